@@ -1,0 +1,175 @@
+// Package api is the client of the registry's True API: codes go in, and a
+// classified outcome per code comes out. It knows no database, and leaves
+// waiting and retrying to its caller.
+package api
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/go-faster/jx"
+)
+
+// MaxCodes is the most codes that the registry takes in one look-up.
+const MaxCodes = 1000
+
+// maxRequests allows for a stale token, and for a second one that another
+// process's sign-in cancelled.
+const maxRequests = 3
+
+// TokenSource supplies the tokens for look-ups.
+type TokenSource interface {
+	Token(ctx context.Context) (string, error)
+	// Reject reports that the registry answered 401 to token. An error, as
+	// from a source that has no other token, ends the look-up.
+	Reject(ctx context.Context, token string) error
+}
+
+// Code is a code to look up.
+type Code struct {
+	CIS  string
+	Hash int64 // of the state that the caller already has, 0 for none
+}
+
+// Answer is the outcome for one code: a state or a failure. PostgreSQL accepts
+// all of its text, and Info as jsonb.
+type Answer struct {
+	Hash    int64    // of the tracked fields; never 0 for a state
+	Status  string   // StatusNotFound for an unknown code
+	Info    []byte   // the item's cisInfo; nil when Hash equals the Code's
+	Failure *Failure // set instead of all the above
+}
+
+// Failure says why one code of a look-up got no state.
+type Failure struct {
+	Cause     string // one of the Cause constants
+	Detail    string // the registry's words, if it had any
+	Permanent bool   // a retry cannot help
+}
+
+// The causes of a Failure.
+const (
+	CauseTimeout    = "timeout"        // inside the registry
+	CauseMissing    = "missing"        // the reply had no item for the code
+	CauseUnreadable = "unreadable"     // the item had no status, or a tracked field of a strange type
+	CausePrice      = "wrong_price"    // the price in a tobacco code is not the registry's
+	CauseOther      = "registry_error" // any other error code
+)
+
+// Client looks codes up. It is safe for concurrent use.
+type Client struct {
+	tokens       TokenSource
+	transport    *transport
+	productGroup string
+}
+
+// New checks the options and contacts nothing.
+func New(tokens TokenSource, opts Options) (*Client, error) {
+	t, err := newTransport(opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{tokens: tokens, transport: t, productGroup: opts.ProductGroup}, nil
+}
+
+// Lookup asks about 1 to MaxCodes codes; answers[i] is for codes[i].
+//
+// Only a refused token is retried. A fault of the registry or of the way to it
+// is an *Error, while errors of ctx, the Gate and the TokenSource are wrapped
+// as they are.
+func (c *Client) Lookup(ctx context.Context, codes []Code) ([]Answer, error) {
+	if len(codes) == 0 || len(codes) > MaxCodes {
+		return nil, fmt.Errorf("look up %d codes: a look-up takes 1 to %d", len(codes), MaxCodes)
+	}
+	body := encodeCodes(codes)
+	for request := 1; ; request++ {
+		token, err := c.tokens.Token(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("get a token: %w", err)
+		}
+		got, err := c.ask(ctx, token, body, codes)
+		switch {
+		case err != nil:
+			return nil, err
+		case !got.tokenRefused:
+			return got.answers, nil
+		case request == maxRequests && got.tokenAccepted:
+			return got.answers, nil
+		case request == maxRequests:
+			return nil, &Error{
+				Kind: Misconfigured, Status: http.StatusUnauthorized,
+				Message: "the registry refuses one fresh token after another: check that they are issued for the registry at api.url",
+			}
+		}
+		if err := c.tokens.Reject(ctx, token); err != nil {
+			return nil, fmt.Errorf("replace a refused token: %w", err)
+		}
+	}
+}
+
+// buffers spares each look-up a megabyte of garbage.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// maxPooledBytes keeps a rare huge reply from staying in memory.
+const maxPooledBytes = 4 << 20
+
+// ask makes one request.
+func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Code) (outcome, error) {
+	if token == "" || strings.ContainsFunc(token, unicode.IsControl) {
+		return outcome{}, &Error{Kind: Misconfigured, Message: "the token is empty or holds a line break: check the token settings"}
+	}
+	req := c.transport.post("/cises/info", body).SetAuthToken(token)
+	if c.productGroup != "" {
+		req.SetQueryParam("pg", c.productGroup)
+	}
+	buf := buffers.Get().(*bytes.Buffer)
+	defer func() {
+		if buf.Cap() <= maxPooledBytes {
+			buf.Reset()
+			buffers.Put(buf)
+		}
+	}()
+
+	resp, err := c.transport.send(ctx, req, buf, token)
+	switch {
+	case err != nil:
+		return outcome{}, err
+	case resp.status == http.StatusUnauthorized:
+		return outcome{tokenRefused: true}, nil
+	case !mayHoldItems(resp.status):
+		return outcome{}, resp.lookupError()
+	}
+	got, err := decodeReply(resp, codes)
+	switch {
+	case err == nil:
+		return got, nil
+	case errors.Is(err, errNoArray) && resp.status != http.StatusOK:
+		return outcome{}, resp.lookupError()
+	default:
+		return outcome{}, resp.brokenError()
+	}
+}
+
+// mayHoldItems reports whether an array under this status is an answer: the
+// registry lifts an error that all items share into the status line.
+func mayHoldItems(status int) bool {
+	return status == http.StatusOK || status == http.StatusNotFound || status == http.StatusGatewayTimeout
+}
+
+func encodeCodes(codes []Code) []byte {
+	const usualBytes = 36 // 31 characters, quotes, a comma and the odd escape
+	var e jx.Encoder
+	e.Grow(len(codes) * usualBytes)
+	e.ArrStart()
+	for _, code := range codes {
+		e.Str(code.CIS)
+	}
+	e.ArrEnd()
+	return e.Bytes()
+}

@@ -1,0 +1,183 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/go-resty/resty/v2"
+)
+
+const (
+	defaultTimeout = time.Minute
+	connectTimeout = 10 * time.Second
+	// idleTimeout is shorter than servers' usual, as a POST on a connection
+	// that the other side has just closed fails.
+	idleTimeout  = 30 * time.Second
+	maxIdleConns = 512
+	// maxReplyBytes leaves room for pallets with long lists of children.
+	maxReplyBytes = 64 << 20
+)
+
+// Gate grants turns. Wait is called immediately before every request, when
+// nothing is left to do but to send it.
+type Gate interface {
+	Wait(ctx context.Context) error
+}
+
+// Options say how to reach the registry. Only URL is required.
+type Options struct {
+	URL          string            // the base, usually ending in /api/v3/true-api
+	Timeout      time.Duration     // of one request, without the wait at the Gate; a minute if 0
+	Headers      map[string]string // sent with every request
+	CAFile       string            // PEM certificates to trust besides the system's
+	ProductGroup string            // with a wrong one, real codes are not found
+	Gate         Gate
+}
+
+// transport sends single requests: it neither retries nor follows redirects.
+type transport struct {
+	resty   *resty.Client
+	gate    Gate
+	timeout time.Duration
+}
+
+// response is what came back for one request.
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+	secret string // what the request held that no message may repeat
+}
+
+func newTransport(opts Options) (*transport, error) {
+	base, err := url.Parse(opts.URL)
+	if err != nil || base.Host == "" || base.RawQuery != "" || (base.Scheme != "http" && base.Scheme != "https") {
+		return nil, errors.New("api.url must look like https://HOST/api/v3/true-api")
+	}
+	roots, err := loadRoots(opts.CAFile)
+	if err != nil {
+		return nil, err
+	}
+	client := resty.NewWithClient(&http.Client{
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment, // never applies to loopback
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSClientConfig:     &tls.Config{RootCAs: roots},
+			TLSHandshakeTimeout: connectTimeout,
+			IdleConnTimeout:     idleTimeout,
+			MaxIdleConnsPerHost: maxIdleConns,
+		},
+	})
+	client.SetBaseURL(opts.URL).
+		SetLogger(silence{}).
+		SetDoNotParseResponse(true).
+		SetHeader("Accept", "*/*").
+		SetHeader("User-Agent", "sverka").
+		SetHeaders(opts.Headers)
+	return &transport{resty: client, gate: opts.Gate, timeout: cmp.Or(opts.Timeout, defaultTimeout)}, nil
+}
+
+// loadRoots returns nil, which means the system's roots, for no file.
+func loadRoots(file string) (*x509.CertPool, error) {
+	if file == "" {
+		return nil, nil
+	}
+	pem, err := os.ReadFile(file)
+	if err != nil {
+		return nil, fmt.Errorf("read api.ca_file: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("api.ca_file %s holds no certificate: it must be in PEM form", file)
+	}
+	return roots, nil
+}
+
+func (t *transport) get(path string) *resty.Request {
+	req := t.resty.R()
+	req.Method, req.URL = http.MethodGet, path
+	return req
+}
+
+func (t *transport) post(path string, json []byte) *resty.Request {
+	// resty copies a []byte twice, and a reader not at all.
+	req := t.resty.R().SetHeader("Content-Type", "application/json").SetBody(bytes.NewReader(json))
+	req.Method, req.URL = http.MethodPost, path
+	return req
+}
+
+// send waits for a turn, makes the request and reads the reply into buf.
+func (t *transport) send(ctx context.Context, req *resty.Request, buf *bytes.Buffer, secret string) (response, error) {
+	if t.gate != nil {
+		if err := t.gate.Wait(ctx); err != nil {
+			return response{}, fmt.Errorf("wait for a turn: %w", err)
+		}
+	}
+	limited, cancel := context.WithTimeout(ctx, t.timeout)
+	defer cancel()
+
+	resp, err := exchange(req.SetContext(limited), buf)
+	resp.secret = secret
+	switch {
+	case err == nil:
+		return resp, nil
+	case ctx.Err() != nil:
+		return response{}, fmt.Errorf("ask the registry: %w", ctx.Err())
+	case limited.Err() != nil:
+		return response{}, resp.fail(TimedOut, fmt.Sprintf("the registry did not answer in %s: raise api.timeout if this lasts", t.timeout))
+	default:
+		return response{}, resp.networkError(err)
+	}
+}
+
+var errTooLarge = errors.New("reply over the size limit")
+
+func exchange(req *resty.Request, buf *bytes.Buffer) (response, error) {
+	raw, err := req.Send()
+	if err != nil {
+		return response{}, err
+	}
+	defer raw.RawBody().Close()
+
+	resp := response{status: raw.StatusCode(), header: raw.Header()}
+	err = readBody(raw.RawResponse, buf)
+	resp.body = buf.Bytes()
+	if !mayHoldItems(resp.status) {
+		err = nil // a 401 or a 429 means the same with half a body
+	}
+	return resp, err
+}
+
+func readBody(resp *http.Response, buf *bytes.Buffer) error {
+	if resp.ContentLength > maxReplyBytes {
+		return errTooLarge
+	}
+	buf.Grow(int(resp.ContentLength) + bytes.MinRead)
+	n, err := buf.ReadFrom(io.LimitReader(resp.Body, maxReplyBytes+1))
+	if n > maxReplyBytes {
+		return errTooLarge
+	}
+	return err
+}
+
+// silence replaces resty's logger, which writes to standard error.
+type silence struct{}
+
+func (silence) Errorf(string, ...any) {}
+func (silence) Warnf(string, ...any)  {}
+func (silence) Debugf(string, ...any) {}

@@ -1,0 +1,149 @@
+package simulator
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"html"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-faster/jx"
+)
+
+const (
+	maxRequestBytes = 1 << 20
+	maxCodes        = 1000
+	minCodeLength   = 18
+	maxCodeLength   = 74
+
+	productGroup = "lp" // of every code
+)
+
+// scratch is the memory of one look-up.
+type scratch struct {
+	request bytes.Buffer
+	codes   []string
+	reply   itemWriter
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func (s *Simulator) lookup(w http.ResponseWriter, r *http.Request, v visit) {
+	token, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	if !bearer || !s.accepts(token) {
+		refuseToken(w, r, token)
+		return
+	}
+	m := scratches.Get().(*scratch)
+	defer scratches.Put(m)
+	if status, message := m.readCodes(w, r); status != http.StatusOK {
+		writeError(w, status, message)
+		return
+	}
+	if !v.wait(r.Context()) {
+		return
+	}
+	switch v.fault {
+	case HTMLPage:
+		writePage(w, http.StatusOK)
+		return
+	case Forbidden:
+		writeError(w, http.StatusForbidden, "Отсутствует действующий договор по товарной группе")
+		return
+	}
+
+	group := r.URL.Query().Get("pg")
+	status := m.answer(v, s.today(), group != "" && group != productGroup)
+	body := m.reply.Buf
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	if v.fault == CutOff {
+		body = body[:len(body)/2] // net/http closes the connection after a short body
+	} else {
+		s.mu.Lock()
+		s.stats.Codes += len(m.codes)
+		s.mu.Unlock()
+	}
+	_, _ = w.Write(body) // fails only if the client has left
+}
+
+// refuseToken answers in XML, token and all, to a client that does not name JSON.
+func refuseToken(w http.ResponseWriter, r *http.Request, token string) {
+	if token == "" || strings.Contains(r.Header.Get("Accept"), "json") {
+		writeError(w, http.StatusUnauthorized, "Токен не действителен")
+		return
+	}
+	w.Header().Set("Content-Type", "application/xml")
+	w.WriteHeader(http.StatusUnauthorized)
+	fmt.Fprintf(w, "<InvalidTokenException><error>invalid_token</error><error_description>%s</error_description></InvalidTokenException>",
+		html.EscapeString(token))
+}
+
+var errCodeLength = errors.New("code too short or too long")
+
+func (m *scratch) readCodes(w http.ResponseWriter, r *http.Request) (status int, message string) {
+	m.request.Reset()
+	if _, err := m.request.ReadFrom(http.MaxBytesReader(w, r.Body, maxRequestBytes)); err != nil {
+		return http.StatusRequestURITooLong, "Слишком большой запрос"
+	}
+	m.codes = m.codes[:0]
+	d := jx.DecodeBytes(m.request.Bytes())
+	err := d.Arr(func(d *jx.Decoder) error {
+		code, err := d.Str()
+		if err == nil && (len(code) < minCodeLength || len(code) > maxCodeLength) {
+			return errCodeLength
+		}
+		m.codes = append(m.codes, code)
+		return err
+	})
+	switch {
+	case errors.Is(err, errCodeLength):
+		return http.StatusBadRequest, "Длина КИ должна быть от 18 до 74 символов"
+	case err != nil || d.Next() != jx.Invalid:
+		return http.StatusBadRequest, "Тело запроса должно быть массивом строк"
+	case len(m.codes) == 0 || len(m.codes) > maxCodes:
+		return http.StatusBadRequest, "Количество КИ в запросе должно быть от 1 до 1000"
+	}
+	return http.StatusOK, ""
+}
+
+// answer writes the items to m.reply and returns the status that goes with them.
+func (m *scratch) answer(v visit, day int, wrongGroup bool) (status int) {
+	dice := rand.New(rand.NewPCG(v.seed, 0))
+	shuffle(dice, m.codes)
+	m.reply.start(dice)
+	var unknown, timedOut int
+	for i, code := range m.codes {
+		unlucky := i%10 == 0
+		state := Truth(code, day)
+		switch {
+		case v.fault == SomeMissing && unlucky:
+		case v.fault == SomeTimeOut && unlucky, v.fault == AllTimeOut:
+			timedOut++
+			m.reply.timedOut(code)
+		case state.Status == notFound, wrongGroup, v.fault == AllUnknown:
+			unknown++
+			m.reply.unknown(code)
+		default:
+			m.reply.found(code, state)
+		}
+	}
+	m.reply.ArrEnd()
+	switch len(m.codes) {
+	case unknown:
+		return http.StatusNotFound
+	case timedOut:
+		return http.StatusGatewayTimeout
+	default:
+		return http.StatusOK
+	}
+}
+
+func shuffle(dice *rand.Rand, codes []string) {
+	dice.Shuffle(len(codes), func(i, j int) { codes[i], codes[j] = codes[j], codes[i] })
+}

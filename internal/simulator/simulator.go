@@ -1,0 +1,187 @@
+// Package simulator plays the registry's True API over HTTP, for the demo, for
+// trying commands without a certificate, and for tests.
+//
+// It remembers neither codes nor tokens: a state is a function of the code and
+// a simulated day. It shares no code with the client, so that each checks the other.
+package simulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// BasePath is where the True API is served.
+	BasePath = "/api/v3/true-api"
+	// GatewayPath is where a company's own gateway hands out tokens.
+	GatewayPath = "/getToken"
+	// StaticToken is always accepted.
+	StaticToken = "simulator"
+
+	lookupPath       = BasePath + "/cises/info"
+	defaultTokenLife = 10 * time.Hour
+)
+
+// Options configure a Simulator. The zero value is a fast, healthy registry on day 0.
+type Options struct {
+	Latency           time.Duration // of each look-up
+	TokenLife         time.Duration // 10 hours if 0
+	RequestsPerSecond int           // any more get 429, and count too; 0 is no limit
+	// FaultRate is the share of look-ups that meet a fault, from a fixed seed.
+	// It is never AllUnknown, which no client can tell from the truth.
+	FaultRate float64
+	Day       int           // the first simulated day
+	DayLength time.Duration // if positive, days pass by themselves
+	// Verify checks a sign-in's base64 signature. If nil, any will do.
+	Verify func(challenge, signature string) error
+}
+
+// Stats count what a Simulator has seen.
+type Stats struct {
+	Lookups       int // requests for a look-up, whatever became of them
+	Codes         int // in the look-ups that were answered with a whole array
+	SignIns       int // tokens issued, by the gateway too
+	Throttled     int // replies with 429
+	PeakPerSecond int // of all True API requests, over any sliding second
+}
+
+// Simulator is an http.Handler. Its methods may be called while it serves.
+type Simulator struct {
+	opts Options
+
+	mu         sync.Mutex
+	day        int
+	daySet     time.Time
+	latency    time.Duration
+	fault      Fault
+	faultOver  chan struct{} // closed when the fault is replaced
+	dice       *rand.Rand
+	generation int         // of tokens; older ones are revoked
+	lastSecond []time.Time // when its requests arrived
+	stats      Stats
+}
+
+// New returns a Simulator, which needs no closing.
+func New(opts Options) *Simulator {
+	opts.TokenLife = cmp.Or(opts.TokenLife, defaultTokenLife)
+	return &Simulator{
+		opts:      opts,
+		day:       opts.Day,
+		daySet:    time.Now(),
+		latency:   opts.Latency,
+		faultOver: make(chan struct{}),
+		dice:      rand.New(rand.NewPCG(1, 2)),
+	}
+}
+
+// SetDay starts the given day now.
+func (s *Simulator) SetDay(day int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.day, s.daySet = day, time.Now()
+}
+
+// SetLatency applies to the look-ups that arrive from now on.
+func (s *Simulator) SetLatency(latency time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latency = latency
+}
+
+// Stats returns the counts since New.
+func (s *Simulator) Stats() Stats {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.stats
+}
+
+func (s *Simulator) today() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.opts.DayLength <= 0 {
+		return s.day
+	}
+	return s.day + int(time.Since(s.daySet)/s.opts.DayLength)
+}
+
+func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	v := s.admit(r.URL.Path)
+	switch v.fault {
+	case Outage:
+		writePage(w, http.StatusServiceUnavailable)
+		return
+	case Throttle:
+		w.Header().Set("Retry-After", "1")
+		writeError(w, http.StatusTooManyRequests, "Превышено количество запросов")
+		return
+	}
+	switch r.Method + " " + r.URL.Path {
+	case "POST " + lookupPath:
+		s.lookup(w, r, v)
+	case "GET " + BasePath + "/auth/key":
+		serveChallenge(w)
+	case "POST " + BasePath + "/auth/simpleSignIn":
+		s.signIn(w, r)
+	case "GET " + GatewayPath, "POST " + GatewayPath:
+		s.gateway(w)
+	default:
+		writeError(w, http.StatusNotFound, "Метод с указанным URL не найден")
+	}
+}
+
+// visit is what is decided about a request when it arrives.
+type visit struct {
+	fault     Fault
+	faultOver <-chan struct{}
+	latency   time.Duration
+	seed      uint64 // of the reply's order and noise
+}
+
+func (s *Simulator) admit(path string) visit {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	v := visit{faultOver: s.faultOver, latency: s.latency}
+	if path == lookupPath {
+		s.stats.Lookups++
+		v.fault, v.seed = s.nextFault(), s.dice.Uint64()
+	} else if s.fault == Outage {
+		v.fault = Outage
+	}
+	if strings.HasPrefix(path, BasePath+"/") {
+		rate := s.countRequest(time.Now())
+		if limit := s.opts.RequestsPerSecond; limit > 0 && rate > limit {
+			v.fault = Throttle
+		}
+	}
+	if v.fault == Throttle {
+		s.stats.Throttled++
+	}
+	return v
+}
+
+// countRequest returns the number of requests in the second that ends with this one.
+func (s *Simulator) countRequest(now time.Time) int {
+	s.lastSecond = append(s.lastSecond, now)
+	for now.Sub(s.lastSecond[0]) >= time.Second {
+		s.lastSecond = s.lastSecond[1:]
+	}
+	s.stats.PeakPerSecond = max(s.stats.PeakPerSecond, len(s.lastSecond))
+	return len(s.lastSecond)
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, body T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has left
+}
+
+func writeError(w http.ResponseWriter, status int, message string) {
+	writeJSON(w, status, struct {
+		Message string `json:"error_message"`
+	}{message})
+}

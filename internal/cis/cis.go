@@ -1,0 +1,66 @@
+// Package cis turns a marking code, in any form that scanners and files give
+// it, into the one identity (КИ) that the registry knows the item by.
+//
+// A full code ends in a crypto tail, which is enough to print a label. This is
+// where the tail is dropped: [Parser.Parse] does it for a good code, and
+// [Redact] for text that was rejected.
+package cis
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Buckets is the number of buckets that codes are spread over.
+const Buckets = 256
+
+// Example is a well-formed identity with a made-up GTIN.
+const Example = "0104609990000012215Ab3dE7gH9jKm"
+
+// Bucket returns the bucket of an identity, from 0 to Buckets-1. Stored data
+// depends on the result, so it must never change.
+func Bucket(cis string) int16 {
+	return int16(xxhash.Sum64String(cis) % Buckets)
+}
+
+// GTIN returns the product number in an identity, or "" for a box, a fur mark
+// or a code of unknown shape.
+func GTIN(cis string) string {
+	switch {
+	case isItem(cis):
+		return cis[2 : 2+gtinLen]
+	case len(cis) == packLen && startsAsPack(cis):
+		return cis[:gtinLen]
+	}
+	return ""
+}
+
+// MayBeBeer reports whether an identity could as well be a beer code that lost
+// its GS and kept its tail. See [Parser.SerialLength].
+func MayBeBeer(cis string) bool {
+	return len(cis) == headLen+usualSerial && hasHead(cis) && mayBeBeer(cis[headLen:])
+}
+
+// Redact returns what may be shown or kept of rejected text: the part before
+// its first GS in any spelling, at most 38 characters. The result is valid
+// UTF-8 and safe to print.
+func Redact(text string) string {
+	var shown strings.Builder
+	count := 0
+	for i, r := range text {
+		if count == headLen+maxSerial || gsLen(text[i:]) > 0 {
+			break
+		}
+		switch {
+		case unicode.IsSpace(r):
+			r = ' '
+		case !unicode.IsPrint(r):
+			r = unicode.ReplacementChar
+		}
+		shown.WriteRune(r)
+		count++
+	}
+	return shown.String()
+}

@@ -1,0 +1,68 @@
+package cis
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestBucketNeverChanges(t *testing.T) {
+	for cis, want := range map[string]int16{
+		"":                     0x99, // the low byte of XXH64's published value
+		Example:                215,
+		"146099900000000019":   131,
+		"RU-123456-ABC0000001": 170,
+	} {
+		if got := Bucket(cis); got != want {
+			t.Errorf("Bucket(%q) = %d, want %d", cis, got, want)
+		}
+	}
+}
+
+func TestGTIN(t *testing.T) {
+	for cis, want := range map[string]string{
+		Example:                 "04609990000012",
+		head + "5Qx7Lp":         "04609990000012",
+		"04609990000036Rt8yUw2": "04609990000036",
+		"012345678901284521abc": "01234567890128",
+		head + "5Ab":            "",
+		head + "5Ab3dE7g":       "",
+		"146099900000000019":    "",
+		"00146099900000000019":  "",
+		"RU-123456-ABC0000001":  "",
+		"":                      "",
+	} {
+		if got := GTIN(cis); got != want {
+			t.Errorf("GTIN(%q) = %q, want %q", cis, got, want)
+		}
+	}
+}
+
+func TestMayBeBeer(t *testing.T) {
+	for cis, want := range map[string]bool{
+		head + "5Rt8yUw93Zz01":        true,
+		head + "5Rt8yUw93Zz01abcdefg": false,
+		head + "5Rt8yUw":              false,
+		Example:                       false,
+		"":                            false,
+	} {
+		if got := MayBeBeer(cis); got != want {
+			t.Errorf("MayBeBeer(%q) = %t, want %t", cis, got, want)
+		}
+	}
+}
+
+func TestRedact(t *testing.T) {
+	cases := map[string]string{
+		Example + "91EE1092secret": Example + "91EE109",
+		strings.Repeat("я", 50):    strings.Repeat("я", 38),
+		"a\tb\x1b[0m\xff\u202e":    "a b\ufffd[0m\ufffd\ufffd",
+	}
+	for _, gs := range separators {
+		cases[Example+gs+"93Zz01"] = Example
+	}
+	for text, want := range cases {
+		if got := Redact(text); got != want {
+			t.Errorf("Redact(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

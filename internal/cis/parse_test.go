@@ -1,0 +1,231 @@
+package cis
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+)
+
+const head = "010460999000001221"
+
+var separators = []string{"\x1d", `\u001d`, `\u001D`, `\x1d`, "&#x1D;", "&#29;", "<GS>", "_x001D_"}
+
+type form struct{ Why, In, CIS, Cause string }
+
+func forms(tb testing.TB) []form {
+	tb.Helper()
+	data, err := os.ReadFile("testdata/code-forms.jsonl")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var all []form
+	for line := range bytes.Lines(data) {
+		var f form
+		if err := json.Unmarshal(line, &f); err != nil {
+			tb.Fatal(err)
+		}
+		all = append(all, f)
+	}
+	return all
+}
+
+func wantCode(t *testing.T, p Parser, text string, want Code) {
+	t.Helper()
+	if got, err := p.Parse(text); got != want || err != nil {
+		t.Errorf("Parse(%q) = %v, %v; want %v", text, got, err, want)
+	}
+}
+
+func TestForms(t *testing.T) {
+	for _, f := range forms(t) {
+		t.Run(f.Why, func(t *testing.T) {
+			if f.Cause == "" {
+				wantCode(t, Parser{}, f.In, Code{f.CIS, true})
+				wantCode(t, Parser{}, f.CIS, Code{f.CIS, true})
+			} else if _, err := (Parser{}).Parse(f.In); err == nil || err.Error() != f.Cause {
+				t.Errorf("got %v, want %q", err, f.Cause)
+			}
+		})
+	}
+}
+
+// Each template is tried with random serials and tails, in every spelling.
+func TestTemplates(t *testing.T) {
+	short, long, shoes := field{"93", 4, false}, field{"92", 44, false}, field{"92", 88, false}
+	key, weight, price := field{"91", 4, false}, field{"3103", 6, true}, field{"8005", 6, true}
+	cases := []struct {
+		length, serial int
+		tail           []field
+	}{
+		{24, 6, nil},
+		{30, 6, []field{short}},
+		{76, 6, []field{key, long}},
+		{40, 6, []field{short, weight}},
+		{86, 6, []field{key, long, weight}},
+		{25, 7, nil},
+		{31, 7, []field{short}},
+		{35, 7, []field{price}},
+		{41, 7, []field{price, short}},
+		{31, 13, nil},
+		{37, 13, []field{short}},
+		{83, 13, []field{key, long}},
+		{127, 13, []field{key, shoes}},
+		{47, 13, []field{short, weight}},
+		{93, 13, []field{key, long, weight}},
+		{38, 20, nil},
+		{44, 20, []field{short}},
+		{90, 20, []field{key, long}},
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	pick := func(from ...string) string { return from[rng.IntN(len(from))] }
+	random := func(n int) string {
+		var s string
+		for len(s) < n {
+			s += pick("91", "92", "93", "8005", "(", ")", "a", "Z", "7", `"`, "'", ",", ";", "&", "<", "_")
+		}
+		return s[:n]
+	}
+	for _, c := range cases {
+		p := Parser{SerialLength: c.serial}
+		for range 500 {
+			serial := random(c.serial)
+			lost, spelled, mixed, bracketed := head+serial, head+serial, head+serial, "(01)04609990000012(21)"+serial
+			gs := pick(separators...)
+			for i, f := range c.tail {
+				value := random(f.size)
+				if f.numeric {
+					value = "000450"
+				}
+				lost += f.ai + value
+				spelled += gs + f.ai + value
+				mixed += strings.Repeat(gs, i%2) + f.ai + value
+				bracketed += "(" + f.ai + ")" + value
+			}
+			if len(lost) != c.length {
+				t.Fatalf("%q has %d characters, want %d", lost, len(lost), c.length)
+			}
+			for _, text := range []string{lost, spelled, mixed, bracketed, head + serial} {
+				prefix := pick("", " ", "]d2", "]C1", "]Q3", "è", gs, "]d2"+gs)
+				wantCode(t, p, prefix+text, Code{head + serial, true})
+			}
+		}
+	}
+}
+
+func TestKnownShapes(t *testing.T) {
+	for text, want := range map[string]string{
+		"012345678901284521abcADI8Zz01":            "012345678901284521abc",
+		"(00)146099900000000019":                   "00146099900000000019",
+		"]C100146099900000000019\x1d":              "00146099900000000019",
+		"\ufeff" + Example + "\u00a0":              Example,
+		head + "5A<GS>7gH9jKm":                     head + "5A<GS>7gH9jKm",
+		head + "5Ab3dE<GS>93K":                     head + "5Ab3dE<GS>93K",
+		head + "5_x001D_H9jKm<GS>93Zz01":           head + "5_x001D_H9jKm",
+		"(01)04609990000012(21)5Ab3dE(93)jKm":      head + "5Ab3dE(93)jKm",
+		"(01)04609990000012(21)5Qx7Lp(17)261231":   head + "5Qx7Lp",
+		head + "5Qx7Lp<GS>93Zz01<GS>":              head + "5Qx7Lp",
+		head + "5Qx7Lp<GS>17261231<GS>93Zz01":      head + "5Qx7Lp",
+		head + "5Rt8yUw_x001D_93Zz01":              head + "5Rt8yUw",
+		Example + "_x001D_91EE10_x001D_92cutshort": Example,
+	} {
+		wantCode(t, Parser{}, text, Code{want, true})
+	}
+}
+
+func TestUnknownShapes(t *testing.T) {
+	for _, text := range []string{
+		"BOX-2026-000000001",
+		strings.Repeat("x", 74),
+		head + "5Ab3dE7g",
+		head + "5Ab3dE7gH9j", // as long as a tobacco pack
+		Example + "abcdef",
+	} {
+		wantCode(t, Parser{}, text, Code{CIS: text})
+	}
+	wantCode(t, Parser{}, head+"5Ab3dE7g\x1d93Zz01", Code{CIS: head + "5Ab3dE7g"})
+}
+
+func TestSerialLengthYieldsToGS(t *testing.T) {
+	const ambiguous = head + "5Rt8yUw93Zz01"
+	beer := Parser{SerialLength: 7}
+	wantCode(t, beer, ambiguous, Code{head + "5Rt8yUw", true})
+	wantCode(t, beer, ambiguous+"\x1d93abcd", Code{ambiguous, true})
+	wantCode(t, beer, Example, Code{Example, true})
+}
+
+func TestRejections(t *testing.T) {
+	for text, want := range map[string]error{
+		" ":                                      errEmpty,
+		"BOX-2026-00000001":                      errShort,
+		head + "5A\x1d93Zz01":                    errShort,
+		strings.Repeat("x", 75):                  errLong,
+		"(01)04609990000012":                     errBarCode,
+		"1.46099900000000E+17":                   errRounded,
+		head + "5\xd4\xe83dE7gH9jKm":             errCyrillic,
+		head + "512345\x1d93Яя01":                errCyrillic,
+		Example + " 93Zz01":                      errCharacter,
+		Example + "91EE1092cutshort":             errTemplate,
+		head + "5Qx7Lp93Zz01;1":                  errTemplate,
+		head + "5Qx7Lp93Zz01\x1d17261231":        errTemplate,
+		`"` + Example + `"`:                      errWrapped,
+		`"` + Example + `93Zz01"`:                errWrapped,
+		"d2" + Example + "93Zz01":                errWrapped,
+		`'(01)04609990000036(21)5Rt8yUw`:         errWrapped,
+		`"04609990000036Rt8yUw2ADI8Zz01"`:        errWrapped,
+		Example[1:] + "<GS>93Zz01":               errTail,
+		"92" + strings.Repeat("A", 43) + "=":     errTail,
+		Example + "\x1d93Zz01" + Example:         errTwoCodes,
+		Example + "\x1d93Zz01" + head + "5Qx7Lp": errTwoCodes,
+	} {
+		if got, err := (Parser{}).Parse(text); !errors.Is(err, want) {
+			t.Errorf("Parse(%q) = %v, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
+func TestUsualFormsDoNotAllocate(t *testing.T) {
+	for _, text := range []string{Example, Example + "\x1d93Zz01", "146099900000000019"} {
+		if n := testing.AllocsPerRun(10, func() { _, _ = Parser{}.Parse(text) }); n > 0 {
+			t.Errorf("Parse(%q) allocates %v times", text, n)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, form := range forms(f) {
+		f.Add(form.In, 0)
+		f.Add(form.In, 7)
+	}
+	f.Fuzz(func(t *testing.T, text string, serialLength int) {
+		shown := Redact(text)
+		if !utf8.ValidString(shown) || utf8.RuneCountInString(shown) > 38 || strings.ContainsFunc(shown, unicode.IsControl) {
+			t.Errorf("Redact(%q) = %q", text, shown)
+		}
+		p := Parser{SerialLength: serialLength}
+		code, err := p.Parse(text)
+		if err != nil {
+			return
+		}
+		if n := len(code.CIS); n < 18 || n > 74 || n > 38 && hasHead(code.CIS) || !inAlphabet(code.CIS) {
+			t.Errorf("Parse(%q) = %q", text, code.CIS)
+		}
+		if MayBeBeer(code.CIS) {
+			p = Parser{}
+		}
+		wantCode(t, p, code.CIS, code)
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for b.Loop() {
+		if _, err := (Parser{}).Parse(Example); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

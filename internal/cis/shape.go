@@ -1,0 +1,92 @@
+package cis
+
+import "strings"
+
+const (
+	gtinLen = 14
+	headLen = 18 // 01, the GTIN and 21: what stands before a serial
+
+	packLen     = 21 // a tobacco pack's identity: the GTIN and a serial, with no AIs
+	fullPackLen = 29 // with the price and the check code
+
+	boxLen = 18 // an SSCC without its AI
+
+	minTransportLen = 18
+	maxTransportLen = 74
+)
+
+// alphabet marks the 82 characters that GS1 allows in a serial.
+var alphabet = func() (set [256]bool) {
+	for _, c := range `0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!"%&'()*+,-./_:;=<>?` {
+		set[c] = true
+	}
+	return set
+}()
+
+func inAlphabet(s string) bool {
+	for i := range len(s) {
+		if !alphabet[s[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+func startsWithDigits(s string, n int) bool {
+	if len(s) < n {
+		return false
+	}
+	for i := range n {
+		if s[i] < '0' || s[i] > '9' {
+			return false
+		}
+	}
+	return true
+}
+
+func knownShape(s string) bool {
+	return isItem(s) || isBox(s) || isFur(s) || len(s) == packLen && startsAsPack(s)
+}
+
+func hasHead(s string) bool {
+	return strings.HasPrefix(s, "01") && startsWithDigits(s, headLen) && s[headLen-2:headLen] == "21"
+}
+
+func isItem(s string) bool {
+	return isSerialLength(len(s)-headLen) && hasHead(s)
+}
+
+func isBox(s string) bool {
+	if len(s) == len("00")+boxLen {
+		s = strings.TrimPrefix(s, "00")
+	}
+	return len(s) == boxLen && startsWithDigits(s, boxLen)
+}
+
+// isFur recognises RU-123456-ABC0000001.
+func isFur(s string) bool {
+	return len(s) == 20 && strings.HasPrefix(s, "RU-") && startsWithDigits(s[3:], 6) && s[9] == '-' &&
+		strings.Trim(s[10:], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+}
+
+// startsAsPack reports whether s opens with a bare GTIN. Such a GTIN can begin
+// with 01 and so pass for an item's head, and an item cut short can pass for a
+// pack. It is a pack unless the check digits say otherwise.
+func startsAsPack(s string) bool {
+	if hasHead(s) {
+		return validGTIN(s[:gtinLen]) || !validGTIN(s[2:2+gtinLen])
+	}
+	return startsWithDigits(s, gtinLen)
+}
+
+func isFullPack(s string) bool {
+	return len(s) == fullPackLen && startsAsPack(s) && inAlphabet(s)
+}
+
+func validGTIN(digits string) bool {
+	sum := 0
+	for i := 0; i < gtinLen; i += 2 {
+		sum += 3*int(digits[i]-'0') + int(digits[i+1]-'0')
+	}
+	return sum%10 == 0
+}

@@ -1,0 +1,133 @@
+package files
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"sverka/internal/cis"
+)
+
+// chooseLayout finds the separator and the column in a sample of lines.
+func chooseLayout(sample []line, opts Options) (layout, error) {
+	best := tryReading(sample, wholeLines, opts.Parser)
+	for separator := range strings.SplitSeq(separators, "") {
+		if !slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, separator) }) {
+			continue
+		}
+		// A table can tie with whole lines: a short code and its price are as
+		// long as a longer code, and whatever follows a GS passes for a tail.
+		r := tryReading(sample, separator, opts.Parser)
+		if r.known > best.known || r.known == best.known && r.isTable() && best.separator == wholeLines {
+			best = r
+		}
+	}
+	l := layout{parser: opts.Parser, separator: best.separator, column: opts.Column - 1}
+	if opts.Column == 0 {
+		var err error
+		if l.column, err = best.findColumn(); err != nil {
+			return layout{}, err
+		}
+	}
+	if c := best.columns[l.column]; c != nil && len(c.widths) > 0 {
+		slices.Sort(c.widths)
+		l.width, l.hasCodes = c.widths[(len(c.widths)-1)/2], true
+	}
+	return l, nil
+}
+
+// A reading is what a sample holds when it is split at one separator.
+type reading struct {
+	separator string
+	rows      int
+	split     int // rows of more than one cell
+	known     int // rows with a code of a known shape
+	columns   map[int]*column
+}
+
+type column struct {
+	known    map[string]bool // codes of a known shape
+	possible map[string]bool // those, other codes, and cells that were surely meant as codes
+	damaged  int
+	widths   []int // of the rows that have a code here
+}
+
+func tryReading(sample []line, separator string, p cis.Parser) reading {
+	r := reading{separator: separator, columns: map[int]*column{}}
+	lines := lineReader{ahead: sample, err: io.EOF}
+	for row := range lines.rows(separator) {
+		known, width := false, row.width()
+		for i, cell := range row.cells {
+			code, err := parse(p, cell)
+			if err != nil && !damaged.MatchString(cell) {
+				continue
+			}
+			if r.columns[i] == nil {
+				r.columns[i] = &column{known: map[string]bool{}, possible: map[string]bool{}}
+			}
+			r.columns[i].add(cell, code, width)
+			known = known || code.KnownShape
+		}
+		r.rows++
+		if known {
+			r.known++
+		}
+		if len(row.cells) > 1 {
+			r.split++
+		}
+	}
+	return r
+}
+
+// add counts a cell; a zero code means that the cell is damaged.
+func (c *column) add(cell string, code cis.Code, width int) {
+	if code.CIS == "" {
+		c.damaged++
+		if longNumber.MatchString(cell) {
+			c.possible[cell] = true
+		}
+		return
+	}
+	c.widths = append(c.widths, width)
+	c.possible[code.CIS] = true
+	if code.KnownShape {
+		c.known[code.CIS] = true
+	}
+}
+
+// isTable reports whether the separator is too common to be part of the codes.
+func (r reading) isTable() bool {
+	return 2*r.split > r.rows && (r.split > 1 || r.separator == "\t")
+}
+
+// findColumn returns the column with the most distinct codes. Known shapes
+// count first, since any long article number passes for a transport code.
+// Failing all codes, damaged ones count, so that rejections give the true cause.
+func (r reading) findColumn() (int, error) {
+	order := slices.Sorted(maps.Keys(r.columns))
+	if len(order) == 0 {
+		return 0, nil
+	}
+	first := slices.MaxFunc(order, func(i, j int) int {
+		a, b := r.columns[i], r.columns[j]
+		return cmp.Or(len(a.known)-len(b.known), len(a.possible)-len(b.possible), a.damaged-b.damaged)
+	})
+	for _, i := range order {
+		if i != first && r.columns[i].rivals(r.columns[first]) {
+			return 0, fmt.Errorf("columns %d and %d could both hold the codes: choose one with --column", min(i, first)+1, max(i, first)+1)
+		}
+	}
+	return first, nil
+}
+
+// rivals reports whether c ties with the best column, or has so many more
+// possible codes that the best may only name their boxes.
+func (c *column) rivals(best *column) bool {
+	if len(best.known) == 0 {
+		return len(c.possible) > 0 && len(c.possible) == len(best.possible)
+	}
+	return len(c.known) == len(best.known) || len(c.possible) > 2*len(best.possible)
+}

@@ -1,0 +1,258 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"sverka/internal/cis"
+)
+
+var samples = []string{
+	"list.txt", "suz-plain.csv", "suz-tabs.csv", "excel-semicolons.csv", "excel-unicode.txt", "registry-export.csv",
+}
+
+// names keeps the cases short: they are written, and compared, with these in
+// place of codes.
+var names = strings.NewReplacer(
+	"$A", cis.Example,
+	"$B", "0104609990000012215Bb3dE7gH9jKm",
+	"$C", "0104609990000012215Cb3dE7gH9jKm",
+	"$milk", "0104609990000029215Qx7Lp",
+	"$kefir", "0104609990000029215Kx7Lp",
+	"$box", "00146099900000000019",
+	"$other", "BOX-2026-000000001",
+	"$head", "010460999000001221",
+)
+
+func load(tb testing.TB, name string) []byte {
+	tb.Helper()
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+func collect(r io.Reader, opts Options) ([]Entry, error) {
+	var entries []Entry
+	for e, err := range Read(r, opts) {
+		if err != nil {
+			return entries, err
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}
+
+// summary writes a code as itself and a rejection as ! and its line.
+func summary(entries []Entry) string {
+	words := make([]string, len(entries))
+	for i, e := range entries {
+		if words[i] = e.Code.CIS; e.Err != nil {
+			words[i] = fmt.Sprint("!", e.Line)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func wantSummary(t *testing.T, text string, opts Options, want string) {
+	t.Helper()
+	entries, err := collect(strings.NewReader(names.Replace(text)), opts)
+	if got, want := summary(entries), names.Replace(want); got != want || err != nil {
+		t.Errorf("got  %s, %v\nwant %s", got, err, want)
+	}
+}
+
+func TestSamples(t *testing.T) {
+	want := strings.Join(strings.Fields(string(load(t, "files.expected.txt"))), " ")
+	for _, name := range samples {
+		entries, err := collect(iotest.OneByteReader(bytes.NewReader(load(t, name))), Options{})
+		if got := summary(entries); got != want || err != nil {
+			t.Errorf("%s: got %s, %v", name, got, err)
+		}
+	}
+}
+
+func TestReadings(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"empty", "", ""},
+		{"line ends", "$A\r$B\r\n\r\nbad\n\r$C", "$A $B !4 $C"},
+		{"BOM and empty rows", "\ufeff$A\n;;\n\"\",\"\"\n \t\n$A\n\x1a", "$A $A"},
+		{"one quoted column", "\"Код\"\n\"$head5\"\"b,d;7gH9jKm\"\n$B", `$head5"b,d;7gH9jKm $B`},
+		{"a comma where a short serial ends", "$head5Ab3dE,gH9jKm", "$head5Ab3dE,gH9jKm"},
+		{"the same among others", "$A\n$head5Ab3dE;gH9jKm\n$B", "$A $head5Ab3dE;gH9jKm $B"},
+		{"a short code and a price", "$milk;1499,5\n$kefir;1499,5", "$milk $kefir"},
+		{"the same under a header", "Код;Цена\n$milk;1499,5", "$milk"},
+		{"spaces and formulas", "sep=,\n1, \"$A\" ,x\n2,=\"$B\",y", "$A $B"},
+		{"transport codes", "Name;Label\nBox;$other\nBox;$other2", "$other $other2"},
+		{"items beside their box", "$box;$A\n$box;$B", "$A $B"},
+		{"items beside long article numbers", "$other1;$A\n$other2;$A", "$A $A"},
+		{"the export's first column", "\"Фильтр(gtin=04609990000012)\"\nКод,Вложенный\n$box,$A\n$box,$B", "$box $box"},
+		{"a row without a code", "a;$A\nb;\nc\nd;$B", "$A !2 !3 $B"},
+		{"a code split by the separator", "$A;a\n$head5Ab3dE;gH9jKm;b\n$head5Ab3dE7g;9jKm\n$B;c", "$A !2 !3 $B"},
+		{"the same before quotes", "$A,a\n$head5Ab,\"dE7g;9jKm\"\n\"$B\",c", "$A !2 $B"},
+
+		{"a stray quote in a list", "\"$A\n$B\n$head5Ab3dE7gH9jK\"", `!1 $B $head5Ab3dE7gH9jK"`},
+		{"a stray quote in a table", "$A;\"TV\n$B;TV\n$C;27\"", "$A $B $C"},
+		{"a stray quote over a bad row", "$A;\"TV\nнет;27\"\n$B;TV", "$A !2 $B"},
+		{"quotes inside a name", "\"Зима\" куртка;$A\nКуртка \"Зима\";$B", "$A $B"},
+		{"line breaks in cells", "1;\"a\nb\nc\";$A\n2;\"d\ne\";$B\n3;f;bad", "$A $B !6"},
+
+		{"titles", "Остатки на 24.12.2026\nStock report\n\xca\xee\xe4\nCodes\n$A", "$A"},
+		{"a long header", "marking_code_identifier\n$A\nmarking_code_identifier", "$A !3"},
+		{"an unknown header in a table", "n,unit-label-payload-value\n1,$A", "$A"},
+		{"unknown words in a list", "not-a-code\nunit_label_payload_value\n$A", "!1 !2 $A"},
+		{"a transport code first", "$other\n$A", "$other $A"},
+		{"damaged codes first", "Код\n$headФи3вУ7пР9оЛь\n1,46099E+17\n4609990000012\n0104609\n$A", "!2 !3 !4 !5 $A"},
+		{"the same in a table", "Товар;Код\nа;1,46099E+17\nб;5Ab3dE7gH9jKm\n$B\nв;$A\nг;$C", "!2 !3 !4 $A $C"},
+		{"text under the header", "Остатки;\nТовар;Марка\n1;2\nа;нет\nб;\nв;$A", "!4 !5 $A"},
+		{"a title below a code", "$A\nИтого\n$B", "$A !2 $B"},
+		{"no code at all", "Код\nнет", "!1 !2"},
+		{"a table of bar codes", "Jacket;4609990000012\nJacket;4609990000029", "!1 !2"},
+	} {
+		t.Run(c.name, func(t *testing.T) { wantSummary(t, c.text, Options{}, c.want) })
+	}
+}
+
+func TestOptions(t *testing.T) {
+	wantSummary(t, "$A;$B", Options{Column: 2}, "$B")
+	wantSummary(t, "$A;$B", Options{Column: 3}, "!1")
+	wantSummary(t, "$head5Rt8yUw93Zz01", Options{Parser: cis.Parser{SerialLength: 7}}, "$head5Rt8yUw")
+}
+
+func TestFileErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"$A;$B\n$B;$C": "columns 1 and 2 could both hold the codes: choose one with --column",
+		"$other1;$box\n$other2;$box\n$other3;$box": "--column",
+		"PK\x03\x04\x14\x00":                       "(.xlsx) or a zip archive: save the codes as CSV or text",
+		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":         "(.xls): save",
+		"%PDF-1.7":                                 "PDF: save",
+		"\ufeff\n<?xml version=\"1.0\"?>":          "XML document: save",
+		"\xff\xfe<\x00?\x00x\x00m\x00l\x00":        "XML document: save",
+	} {
+		entries, err := collect(strings.NewReader(names.Replace(text)), Options{})
+		if len(entries) > 0 || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, %v; want an error with %q", text, entries, err, want)
+		}
+	}
+}
+
+func TestRejectionGivesCauseAndNoTail(t *testing.T) {
+	for _, c := range []struct{ text, shown, cause string }{
+		{"Куртка;1,46099E+17\nКуртка;1,46098E+17", "1,46099E+17", "Excel"},
+		{"$headФи3\x1d93Zz01", "$headФи3", "Cyrillic"},
+	} {
+		entries, err := collect(strings.NewReader(names.Replace(c.text)), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e := entries[0]; e.Text != names.Replace(c.shown) || !strings.Contains(fmt.Sprint(e.Err), c.cause) {
+			t.Errorf("%q: got %+v", c.text, e)
+		}
+	}
+}
+
+func TestCodesBelowASampleWithNone(t *testing.T) {
+	text := strings.Repeat("нет\n", sampleLines) + names.Replace("a;$A\nb;$B")
+	entries, err := collect(strings.NewReader(text), Options{})
+	if err != nil || len(entries) != sampleLines+2 || summary(entries[sampleLines:]) != names.Replace("$A $B") {
+		t.Errorf("got %d entries, %v", len(entries), err)
+	}
+}
+
+type endless byte
+
+func (b endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = byte(b)
+	}
+	return len(p), nil
+}
+
+func TestLongLineIsRejectedAndNotHeld(t *testing.T) {
+	const size = 64 * maxLine
+	file := io.MultiReader(io.LimitReader(endless('x'), size), strings.NewReader("\n"+cis.Example))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	entries, err := collect(file, Options{})
+	runtime.ReadMemStats(&after)
+	if err != nil || summary(entries) != "!1 "+cis.Example || !errors.Is(entries[0].Err, errLongLine) {
+		t.Errorf("got %v, %v", entries, err)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > size/4 {
+		t.Errorf("allocated %d bytes", used)
+	}
+}
+
+func TestReadErrorDropsTheCutLine(t *testing.T) {
+	text := names.Replace("$A\n$B\n$head5Ab3dE")
+	entries, err := collect(io.MultiReader(strings.NewReader(text), iotest.ErrReader(io.ErrUnexpectedEOF)), Options{})
+	if got := summary(entries); got != names.Replace("$A $B") || !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestReadStreams(t *testing.T) {
+	file := strings.NewReader(strings.Repeat(cis.Example+"\n", 100*sampleLines))
+	for e, err := range Read(file, Options{}) {
+		if err != nil || e.Code.CIS != cis.Example {
+			t.Fatal(e, err)
+		}
+		break
+	}
+	if used := file.Size() - int64(file.Len()); used > file.Size()/10 {
+		t.Errorf("read %d bytes for the first entry", used)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, name := range samples {
+		f.Add(load(f, name), uint8(0))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, column uint8) {
+		opts := Options{Column: int(column % 4)}
+		entries, err := collect(bytes.NewReader(data), opts)
+		last := 0
+		for _, e := range entries {
+			again, _ := cis.Parser{}.Parse(e.Code.CIS)
+			if e.Line <= last || again != e.Code || (e.Err == nil) == (e.Code.CIS == "") || e.Text != cis.Redact(e.Text) {
+				t.Errorf("after line %d: %+v", last, e)
+			}
+			last = e.Line
+		}
+		dripped, drippedErr := collect(iotest.OneByteReader(bytes.NewReader(data)), opts)
+		sameEntry := func(a, b Entry) bool { return a.Line == b.Line && a.Code == b.Code }
+		if !slices.EqualFunc(entries, dripped, sameEntry) || (err == nil) != (drippedErr == nil) {
+			t.Errorf("byte by byte: %v, %v; at once: %v, %v", dripped, drippedErr, entries, err)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	const lines = 500_000
+	for name, line := range map[string]string{
+		"list":  "$A\n",
+		"tails": "$A\x1d91EE10\x1d92SDmLhuVtcqcYezdZ/tDDj8hYs5suKcNd8Zra9A9sKPx=\r\n",
+		"table": "Куртка;\"$A\";1499,50\r\n",
+	} {
+		text := strings.Repeat(names.Replace(line), lines)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				for e, err := range Read(strings.NewReader(text), Options{}) {
+					if err != nil || e.Err != nil {
+						b.Fatal(err, e.Err)
+					}
+				}
+			}
+			b.ReportMetric(float64(b.N*lines)/b.Elapsed().Seconds(), "lines/s")
+		})
+	}
+}

@@ -1,0 +1,70 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"sverka/internal/cis"
+)
+
+var (
+	errHeader = errors.New("a column name, not a code")
+	errSplit  = errors.New("a separator without quotes splits the code: quote it, or give one code per line")
+)
+
+// A layout says where in a file's rows the codes are.
+type layout struct {
+	parser    cis.Parser
+	separator string
+	column    int  // counted from 0
+	width     int  // of most rows that hold a code
+	hasCodes  bool // the sample had a code in the column
+}
+
+func (l layout) isTable() bool { return l.width > 1 }
+
+// parse is the parser's, except that a column name is no transport code.
+func parse(p cis.Parser, cell string) (cis.Code, error) {
+	code, err := p.Parse(cell)
+	if err == nil && !code.KnownShape && (header.MatchString(cell) || joinedWords.MatchString(cell)) {
+		return cis.Code{}, errHeader
+	}
+	return code, err
+}
+
+func (l layout) entry(r row) Entry {
+	cell := r.cell(l.column)
+	code, err := parse(l.parser, cell)
+	switch {
+	case r.tooLong:
+		cell, err = r.text, errLongLine
+	case cell == "":
+		cell, err = r.text, fmt.Errorf("no code in column %d", l.column+1)
+	case err == nil && l.splits(r, code):
+		err = errSplit
+	}
+	if err != nil {
+		return Entry{Line: r.number, Text: cis.Redact(cell), Err: err}
+	}
+	if len(code.CIS) < len(r.text) {
+		code.CIS = strings.Clone(code.CIS) // or it would keep the line, tail and all, in memory
+	}
+	return Entry{Line: r.number, Code: code}
+}
+
+// splits reports whether code is only the start of a code that runs on into
+// the next cells.
+func (l layout) splits(r row, code cis.Code) bool {
+	const maxPieces = 6
+	if code.KnownShape && r.width() <= l.width {
+		return false
+	}
+	for end := l.column + 2; end <= min(len(r.cells), l.column+maxPieces); end++ {
+		whole, _ := l.parser.Parse(strings.Join(r.cells[l.column:end], l.separator))
+		if whole.KnownShape && whole != code {
+			return true
+		}
+	}
+	return false
+}

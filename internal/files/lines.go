@@ -1,0 +1,129 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"sverka/internal/cis"
+)
+
+const (
+	// maxLine fits a row of the registry's export that lists all of a pallet's codes.
+	maxLine = 1 << 20
+
+	// A sample ends at whichever of these comes first.
+	sampleLines = 1000
+	sampleBytes = 1 << 20
+)
+
+var errLongLine = errors.New("the line is longer than 1 MiB")
+
+type line struct {
+	number  int
+	text    string
+	tooLong bool // text is then only its redacted start
+}
+
+// isExportFilter recognises the line that opens the registry's export.
+func (l line) isExportFilter() bool {
+	return strings.HasPrefix(strings.TrimPrefix(l.text, `"`), "Фильтр(")
+}
+
+// A lineReader gives the lines that are not blank, and can look ahead. Lines
+// end in LF, CRLF or CR.
+type lineReader struct {
+	text    *bufio.Reader
+	ahead   []line
+	err     error // why there is nothing after ahead; io.EOF for a whole file
+	number  int
+	afterCR bool
+	buf     []byte
+}
+
+func (r *lineReader) next() (line, bool) {
+	if len(r.ahead) == 0 {
+		return r.read()
+	}
+	l := r.ahead[0]
+	r.ahead = r.ahead[1:]
+	return l, true
+}
+
+// peek returns the line that next would give after i others.
+func (r *lineReader) peek(i int) (line, bool) {
+	for len(r.ahead) <= i {
+		l, ok := r.read()
+		if !ok {
+			return line{}, false
+		}
+		r.ahead = append(r.ahead, l)
+	}
+	return r.ahead[i], true
+}
+
+// sample returns the coming lines without consuming them.
+func (r *lineReader) sample() []line {
+	for i, size := 0, 0; i < sampleLines && size < sampleBytes; i++ {
+		l, ok := r.peek(i)
+		if !ok {
+			break
+		}
+		size += len(l.text)
+	}
+	return r.ahead
+}
+
+func (r *lineReader) read() (line, bool) {
+	for r.err == nil {
+		r.number++
+		r.err = r.fill()
+		switch {
+		case r.err != nil && !errors.Is(r.err, io.EOF):
+			// The part that did arrive is dropped: a code cut short can still parse.
+			r.err = fmt.Errorf("read line %d: %w", r.number, r.err)
+		case len(r.buf) > maxLine:
+			return line{number: r.number, text: cis.Redact(string(r.buf)), tooLong: true}, true
+		case bytes.ContainsFunc(r.buf, isContent):
+			return line{number: r.number, text: string(r.buf)}, true
+		}
+	}
+	return line{}, false
+}
+
+// fill consumes one line, and keeps at most maxLine+1 bytes of it in buf.
+func (r *lineReader) fill() error {
+	r.buf = r.buf[:0]
+	for {
+		if _, err := r.text.Peek(1); err != nil {
+			return err
+		}
+		chunk, _ := r.text.Peek(r.text.Buffered())
+		if r.afterCR && chunk[0] == '\n' {
+			r.afterCR = false
+			_, _ = r.text.Discard(1)
+			continue
+		}
+		end := bytes.IndexAny(chunk, "\r\n")
+		ended := end >= 0
+		if !ended {
+			end = len(chunk)
+		}
+		r.afterCR = ended && chunk[end] == '\r'
+		r.buf = append(r.buf, chunk[:min(end, maxLine+1-len(r.buf))]...)
+		_, _ = r.text.Discard(min(end+1, len(chunk)))
+		if ended {
+			return nil
+		}
+	}
+}
+
+// isContent is false for what an empty row is made of, and for the marks left
+// between files that were joined: Ctrl-Z and a BOM.
+func isContent(r rune) bool {
+	return !unicode.IsSpace(r) && !strings.ContainsRune(separators+"\"\x1a\ufeff", r)
+}

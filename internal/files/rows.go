@@ -1,0 +1,146 @@
+package files
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"sverka/internal/cis"
+)
+
+const (
+	separators = "\t;,|" // in order of preference
+	wholeLines = "\n"    // as a separator: no line holds it
+
+	// maxCellLines bounds the search for the end of a cell with line breaks.
+	maxCellLines = 16
+)
+
+// A row is a line split into cells.
+type row struct {
+	line
+	cells []string
+}
+
+func (r row) cell(i int) string {
+	if i >= len(r.cells) {
+		return ""
+	}
+	return r.cells[i]
+}
+
+// width counts the cells up to the last that is not empty.
+func (r row) width() int {
+	n := len(r.cells)
+	for n > 0 && r.cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// rows consumes lines as rows. A row's cells are valid until the next row.
+func (r *lineReader) rows(separator string) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		var cells []string
+		for l, ok := r.next(); ok; l, ok = r.next() {
+			cells = cells[:0]
+			if !l.tooLong {
+				var q quoting
+				if cells, q = split(cells, l.text, separator); q == unclosed {
+					cells = r.continueRow(cells, l.text, separator)
+				}
+			}
+			if !yield(row{l, cells}) {
+				return
+			}
+		}
+	}
+}
+
+// continueRow extends a row whose quote is left open over the following lines,
+// if that is plainly a cell with line breaks. Otherwise the quote is a stray:
+// no line is consumed and cells comes back as it is.
+func (r *lineReader) continueRow(cells []string, text, separator string) []string {
+	for i := range maxCellLines - 1 {
+		l, ok := r.peek(i)
+		if !ok || l.tooLong || len(text)+len(l.text) > maxLine {
+			break
+		}
+		text += "\n" + l.text
+		joined, q := split(nil, text, separator)
+		if q == unclosed {
+			continue
+		}
+		if q == stray || swallowsRows(joined, separator) {
+			break
+		}
+		r.ahead = r.ahead[i+1:]
+		return joined
+	}
+	return cells
+}
+
+// swallowsRows reports whether a cell with line breaks holds a row's worth of
+// separators, or anything like a code.
+func swallowsRows(cells []string, separator string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool {
+		if !strings.Contains(cell, "\n") {
+			return false
+		}
+		parts := strings.Split(strings.ReplaceAll(cell, "\n", separator), separator)
+		return strings.Count(cell, separator) >= len(cells)-1 || slices.ContainsFunc(parts, func(part string) bool {
+			_, err := cis.Parser{}.Parse(part)
+			return err == nil || damaged.MatchString(part)
+		})
+	})
+}
+
+// quoting tells how well the quotes in a line or a cell pair up, from best to worst.
+type quoting int
+
+const (
+	paired   quoting = iota
+	stray            // a quoted cell goes on after its closing quote
+	unclosed         // a quoted cell has no closing quote
+)
+
+// split appends the cells of text to cells. Unlike encoding/csv it takes a
+// quote that does not wrap a whole cell as text: serials hold quotes, and not
+// every program that writes them escapes them.
+func split(cells []string, text, separator string) ([]string, quoting) {
+	worst := paired
+	for more := true; more; {
+		var cell string
+		// ="…" is how a cell is kept from turning into a number in Excel.
+		body, quoted := strings.CutPrefix(strings.TrimPrefix(strings.TrimLeft(text, " \ufeff"), "="), `"`)
+		if quoted {
+			value, rest, q := unquote(body, separator)
+			if worst = max(worst, q); q == paired {
+				cells = append(cells, strings.TrimSpace(value))
+				text, more = strings.CutPrefix(rest, separator)
+				continue
+			}
+		}
+		cell, text, more = strings.Cut(text, separator)
+		cells = append(cells, strings.TrimSpace(cell))
+	}
+	return cells, worst
+}
+
+// unquote reads a cell from just after its opening quote.
+func unquote(body, separator string) (value, rest string, q quoting) {
+	for rest = body; ; rest = rest[1:] {
+		var closed bool
+		if _, rest, closed = strings.Cut(rest, `"`); !closed {
+			return "", "", unclosed
+		}
+		if !strings.HasPrefix(rest, `"`) {
+			break
+		}
+	}
+	value = body[:len(body)-len(rest)-1]
+	if rest = strings.TrimLeft(rest, " "); rest != "" && !strings.HasPrefix(rest, separator) {
+		return "", "", stray
+	}
+	return strings.ReplaceAll(value, `""`, `"`), rest, paired
+}

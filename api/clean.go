@@ -2,7 +2,7 @@ package api
 
 import (
 	"bytes"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,9 +15,8 @@ const (
 	replacement = string(utf8.RuneError)
 
 	maxQuoteBytes = 400
-	// Numbers within these bounds are well inside what jsonb can hold.
-	maxNumberBytes = 100
-	maxExponent    = 1000
+	// maxNumberBytes is well inside the 16383 decimal places of jsonb.
+	maxNumberBytes = 10_000
 )
 
 // clean replaces what PostgreSQL refuses in text, NUL and broken UTF-8, with
@@ -45,17 +44,41 @@ func quote(words, secret string) string {
 // cleanJSON copies the next value in a form that jsonb accepts. Its strings are
 // cleaned just as an item's fields are, so the copy has the hash of the original.
 func cleanJSON(d *jx.Decoder) ([]byte, error) {
-	e := jx.GetEncoder()
-	defer jx.PutEncoder(e)
-	if err := copyValue(e, d); err != nil {
+	raw, err := d.Raw()
+	if err != nil {
 		return nil, err
 	}
-	return bytes.Clone(e.Bytes()), nil
+	if utf8.Valid(raw) && !bytes.Contains(raw, []byte(`\u`)) && !mayOverflow(raw) {
+		return bytes.Clone(raw), nil
+	}
+	var e jx.Encoder
+	e.Grow(len(raw))
+	err = copyValue(&e, jx.DecodeBytes(raw))
+	return e.Bytes(), err
 }
 
+// mayOverflow reports whether json may hold a number that is too much for
+// jsonb. That takes thousands of digits, or an exponent of four.
+func mayOverflow(json []byte) bool {
+	if len(json) > maxNumberBytes {
+		return true
+	}
+	for i, c := range json {
+		if c|0x20 != 'e' || i == 0 || !isDigit(json[i-1]) {
+			continue
+		}
+		exponent := bytes.TrimLeft(json[i+1:], "+-")
+		if len(exponent) >= 4 && !slices.ContainsFunc(exponent[:4], func(c byte) bool { return !isDigit(c) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 func copyValue(e *jx.Encoder, d *jx.Decoder) error {
-	kind := d.Next()
-	switch kind {
+	switch d.Next() {
 	case jx.Object:
 		e.ObjStart()
 		defer e.ObjEnd()
@@ -67,32 +90,17 @@ func copyValue(e *jx.Encoder, d *jx.Decoder) error {
 		e.ArrStart()
 		defer e.ArrEnd()
 		return d.Arr(func(d *jx.Decoder) error { return copyValue(e, d) })
-	}
-
-	raw, err := d.Raw()
-	switch {
-	case err != nil:
-		return err
-	case kind == jx.String && (!utf8.Valid(raw) || bytes.Contains(raw, []byte(`\u`))):
-		text, err := jx.DecodeBytes(raw).StrBytes()
+	case jx.String:
+		text, err := d.StrBytes()
 		e.Str(clean(borrow(text)))
 		return err
-	case kind == jx.Number && !fitsJSONB(borrow(raw)):
-		e.ByteStr(raw)
 	default:
-		e.Raw(raw)
+		raw, err := d.Raw()
+		if mayOverflow(raw) {
+			e.ByteStr(raw)
+		} else {
+			e.Raw(raw)
+		}
+		return err
 	}
-	return nil
-}
-
-func fitsJSONB(number string) bool {
-	if len(number) > maxNumberBytes {
-		return false
-	}
-	e := strings.IndexAny(number, "eE")
-	if e < 0 {
-		return true
-	}
-	exponent, err := strconv.Atoi(number[e+1:])
-	return err == nil && -maxExponent <= exponent && exponent <= maxExponent
 }

@@ -55,7 +55,7 @@ func (r response) lookupError() *Error {
 func (r response) signInError() *Error {
 	switch r.status {
 	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity:
-		return r.fail(Misconfigured, "the registry refused the sign-in "+r.reason()+": check the certificate, the sign command and token.inn")
+		return r.fail(Misconfigured, "the registry refused the sign-in "+r.reason()+": check token.sign_command, its certificate and the tax number")
 	default:
 		return r.statusError()
 	}

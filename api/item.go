@@ -105,7 +105,7 @@ func decodeText(d *jx.Decoder) (string, error) {
 	switch text := strings.TrimSpace(borrow(raw)); {
 	case text == "null", text == "false", isEmptyContainer(text):
 		return "", nil
-	case len(text) <= maxNumberBytes && strings.Trim(text, "0123456789") == "":
+	case strings.Trim(text, "0123456789") == "":
 		return text, nil // jsonb may respell other numbers, which would change the hash
 	default:
 		return "", errOddType

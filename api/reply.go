@@ -71,7 +71,7 @@ func decodeReply(resp response, codes []Code) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	if !errors.Is(d.Skip(), io.EOF) {
+	if d.Skip() != io.EOF { //nolint:errorlint // a wrapped EOF is the end of half a value
 		return outcome{}, errTrailing
 	}
 

@@ -16,10 +16,11 @@ import (
 	"time"
 
 	"github.com/go-resty/resty/v2"
+	"golang.org/x/net/http/httpguts"
 )
 
 const (
-	defaultTimeout = time.Minute
+	defaultTimeout = 2 * time.Minute
 	connectTimeout = 10 * time.Second
 	// idleTimeout is shorter than servers' usual, as a POST on a connection
 	// that the other side has just closed fails.
@@ -38,7 +39,7 @@ type Gate interface {
 // Options say how to reach the registry. Only URL is required.
 type Options struct {
 	URL          string            // the base, usually ending in /api/v3/true-api
-	Timeout      time.Duration     // of one request, without the wait at the Gate; a minute if 0
+	Timeout      time.Duration     // of one request, without the wait at the Gate; two minutes if 0
 	Headers      map[string]string // sent with every request
 	CAFile       string            // PEM certificates to trust besides the system's
 	ProductGroup string            // with a wrong one, real codes are not found
@@ -64,6 +65,11 @@ func newTransport(opts Options) (*transport, error) {
 	base, err := url.Parse(opts.URL)
 	if err != nil || base.Host == "" || base.RawQuery != "" || (base.Scheme != "http" && base.Scheme != "https") {
 		return nil, errors.New("api.url must look like https://HOST/api/v3/true-api")
+	}
+	for name, value := range opts.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, fmt.Errorf("api.headers: %q has a character in its name or value that HTTP does not allow", name)
+		}
 	}
 	roots, err := loadRoots(opts.CAFile)
 	if err != nil {

@@ -27,6 +27,13 @@ const (
 	palletDigit = '2'
 )
 
+var letterValues = func() (values [256]byte) {
+	for i, letter := range alphabet {
+		values[letter] = byte(i)
+	}
+	return values
+}()
+
 var gtins = func() (all [300]string) {
 	for i := range all {
 		all[i] = withCheckDigit(fmt.Appendf(nil, "0%s%05d", company, i+1))
@@ -66,7 +73,7 @@ func codeNumber(code string) (n int, ok bool) {
 	}
 	var digits uint64
 	for i := serialStart + numberLength - 1; i >= serialStart; i-- {
-		digits = digits*uint64(len(alphabet)) + uint64(strings.IndexByte(alphabet, code[i]))
+		digits = digits*uint64(len(alphabet)) + uint64(letterValues[code[i]])
 	}
 	n = int(digits*unscramble&numberMask) - 1
 	spelled := spell(n)

@@ -20,6 +20,7 @@ const untracked = `,"productName":"Куртка утеплённая с капю
 type itemWriter struct {
 	jx.Writer
 	dice *rand.Rand
+	code []byte // of the open item, as a JSON string
 }
 
 func (w *itemWriter) start(dice *rand.Rand) {
@@ -33,7 +34,14 @@ func (w *itemWriter) open(code string) {
 		w.Comma()
 	}
 	w.RawStr(`{"cisInfo":{"requestedCis":`)
+	start := len(w.Buf)
 	w.Str(code)
+	w.code = w.Buf[start:]
+}
+
+func (w *itemWriter) cis() {
+	w.RawStr(`,"cis":`)
+	w.Raw(w.code)
 }
 
 func (w *itemWriter) timedOut(code string) {
@@ -43,16 +51,17 @@ func (w *itemWriter) timedOut(code string) {
 
 func (w *itemWriter) unknown(code string) {
 	w.open(code)
-	w.text(`,"cis":`, code)
+	w.cis()
 	w.RawStr(`,"gtin":"","productGroup":null,"generalPackageType":null},"errorMessage":"КМ/КИ не найден","errorCode":"404"}`)
 }
 
 func (w *itemWriter) found(code string, s State) {
 	w.open(code)
 	if s.Status != unpacked {
-		w.text(`,"cis":`, code)
+		w.cis()
 	}
-	w.text(`,"gtin":`, gtinOf(code))
+	w.RawStr(`,"gtin":`)
+	w.Str(gtinOf(code))
 	w.RawStr(untracked)
 	if len(s.Child) > 0 || s.Status == unpacked {
 		w.RawStr(`,"generalPackageType":"BOX"`)
@@ -83,21 +92,22 @@ func (w *itemWriter) found(code string, s State) {
 func ownerName(inn string) string {
 	switch inn {
 	case producer:
-		return `ООО "Фабрика"`
+		return `ООО \"Фабрика\"`
 	case buyer:
-		return `ООО "Покупатель"`
+		return `ООО \"Покупатель\"`
 	default:
-		return `ООО "Пример"`
+		return `ООО \"Пример\"`
 	}
 }
 
+// text writes a value that needs no escaping.
 func (w *itemWriter) text(key, value string) {
 	if value == "" {
 		w.nothing(key, `""`)
 		return
 	}
-	w.RawStr(key)
-	w.Str(value)
+	w.Buf = append(append(w.Buf, key...), '"')
+	w.Buf = append(append(w.Buf, value...), '"')
 }
 
 func (w *itemWriter) list(key string, codes []string) {
@@ -119,13 +129,8 @@ func (w *itemWriter) list(key string, codes []string) {
 
 // nothing writes a field as empty, as null or not at all.
 func (w *itemWriter) nothing(key, empty string) {
-	switch w.dice.IntN(4) {
-	case 0:
-	case 1:
-		w.RawStr(key)
-		w.Null()
-	default:
-		w.RawStr(key)
-		w.RawStr(empty)
+	spellings := [...]string{empty, empty, "null", ""}
+	if value := spellings[w.dice.IntN(len(spellings))]; value != "" {
+		w.Buf = append(append(w.Buf, key...), value...)
 	}
 }

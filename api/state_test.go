@@ -1,0 +1,100 @@
+package api_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"sverka/api"
+)
+
+// stateOf passes the fields through a look-up, and checks that the answer and
+// the state parsed from it agree.
+func stateOf(t *testing.T, fields string) api.State {
+	t.Helper()
+	answer := lookup(t, reply(200, array(itemWith(codeA, fields))), codesOf(codeA))[0]
+	state, err := api.ParseState(answer.Status, answer.Info)
+	if err != nil || state.Hash() != answer.Hash {
+		t.Fatalf("%s: %+v does not match %+v (%v)", fields, answer, state, err)
+	}
+	return state
+}
+
+const everyField = `"status": "RETIRED", "statusEx": "FTS_CONTROL", "ownerInn": "7700000001", "ogvs": ["RPN", "FNS"],
+	"parent": "p", "child": ["b", "a"], "expirationDate": "2030-01-01T00:00:00.000Z", "withdrawReason": "RETAIL",
+	"markWithdraw": true, "gtin": "04609990000012"`
+
+// A failure here means that an upgrade would give every stored code a new version.
+func TestHashesArePinned(t *testing.T) {
+	got := []int64{
+		api.State{Status: api.StatusNotFound}.Hash(),
+		stateOf(t, `"status": "INTRODUCED", "ownerInn": "7700000001"`).Hash(),
+		stateOf(t, everyField).Hash(),
+	}
+	if want := []int64{-866042452293244032, 4535685266616344433, 8555139534644734449}; !slices.Equal(got, want) {
+		t.Errorf("got %d, want %d", got, want)
+	}
+}
+
+func TestStateJSON(t *testing.T) {
+	const want = `{"status":"RETIRED","status_ex":"FTS_CONTROL","owner_inn":"7700000001","ogvs":["FNS","RPN"],` +
+		`"parent":"p","child":["a","b"],"expiration_date":"2030-01-01T00:00:00.000Z","withdraw_reason":"RETAIL",` +
+		`"mark_withdraw":true,"gtin":"04609990000012"}`
+	if got, err := json.Marshal(stateOf(t, everyField)); err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestWhatCountsAsChange(t *testing.T) {
+	tests := []struct{ before, after, changed string }{
+		{`"status": "EMITTED"`, `"status": "SOMETHING_NEW"`, "status"},
+		{`"statusEx": "EMPTY"`, `"statusEx": "WAIT_SHIPMENT"`, "status_ex"},
+		{`"ownerInn": "7700000001"`, `"ownerInn": "770000000112"`, "owner_inn"},
+		{`"ogvs": []`, `"ogvs": ["RPN"]`, "ogvs"},
+		{`"parent": "a"`, `"parent": null`, "parent"},
+		{`"child": ["ab", "c"]`, `"child": ["a", "bc"]`, "child"},
+		{`"parent": "a"`, `"child": ["a"]`, "parent child"},
+		{`"expirationDate": "2030-01-01"`, `"expirationDate": "2030-01-02"`, "expiration_date"},
+		{`"withdrawReason": ""`, `"withdrawReason": "RETAIL"`, "withdraw_reason"},
+		{`"markWithdraw": false`, `"markWithdraw": true`, "mark_withdraw"},
+
+		{`"gtin": "1", "brand": "a"`, `"gtin": "2", "brand": "b"`, ""},
+		{`"parent": "a", "child": ["b", "c"]`, `"child": ["c", null, "b"], "parent": "\u0061"`, ""},
+		{`"ownerInn": "7700000001"`, `"ownerInn": 7700000001`, ""},
+		{`"markWithdraw": true`, `"markWithdraw": "true"`, ""},
+		{`"ogvs": ["RPN"]`, `"ogvs": "RPN"`, ""},
+	}
+	for name := range strings.FieldsSeq("statusEx ownerInn ogvs parent child expirationDate withdrawReason markWithdraw") {
+		for _, nothing := range []string{`null`, `""`, `"EMPTY"`, `false`, `[ ]`, `{}`} {
+			tests = append(tests, struct{ before, after, changed string }{`"brand": "a"`, `"` + name + `": ` + nothing, ""})
+		}
+	}
+	for _, tt := range tests {
+		before, after := stateOf(t, `"status": "APPLIED", `+tt.before), stateOf(t, `"status": "APPLIED", `+tt.after)
+		changed := strings.Join(after.Changed(before), " ")
+		if sameHash := before.Hash() == after.Hash(); changed != tt.changed || sameHash != (changed == "") {
+			t.Errorf("%s → %s: changed %q with the same hash %t, want %q", tt.before, tt.after, changed, sameHash, tt.changed)
+		}
+	}
+}
+
+func TestParseState(t *testing.T) {
+	for _, info := range []string{"", "null", "{}"} {
+		if got, err := api.ParseState("APPLIED", []byte(info)); err != nil || got.Status != "APPLIED" {
+			t.Errorf("%q: got %+v, %v", info, got, err)
+		}
+	}
+	for _, info := range []string{`{"parent": `, `{"parent": {"a": 1}}`} {
+		if got, err := api.ParseState("APPLIED", []byte(info)); err == nil {
+			t.Errorf("%q: got %+v, want an error", info, got)
+		}
+	}
+
+	info := []byte(`{"parent": "a"}`)
+	got, err := api.ParseState("APPLIED", info)
+	clear(info)
+	if err != nil || got.Parent != "a" {
+		t.Errorf("after its input was overwritten: got %+v, %v", got, err)
+	}
+}

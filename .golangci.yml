@@ -38,5 +38,7 @@ formatters:
     - gofumpt
     - goimports
   settings:
+    gofumpt:
+      module-path: sverka
     goimports:
       local-prefixes: [sverka]

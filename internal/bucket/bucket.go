@@ -1,0 +1,83 @@
+// Package bucket keeps the one locking rule: a transaction that changes a
+// bucket's rows locks the bucket first, takes buckets in ascending order, and
+// brings their counts up to date before it commits.
+package bucket
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	lockBucket  = sql.Query("lock_bucket")
+	tallyBucket = sql.Query("tally_bucket")
+	sumBuckets  = sql.Query("sum_buckets")
+)
+
+// Counts are a bucket's counters, a change to them, or their sum over all buckets.
+type Counts struct {
+	// Codes by state. A claimed code stays counted where it was.
+	Waiting, Processed, Errors, Forgotten int64
+	// Tries is the running total of answers and failures.
+	Tries int64
+	// Running totals of the recheck lane.
+	RecheckChecked, RecheckChanged, RecheckFailed int64
+}
+
+// Locked is a bucket that a transaction holds. Its fields are filled by the next Flush.
+type Locked struct {
+	ID         int16
+	LastCodeID int32
+	// Change is what Save adds to the counters.
+	Change Counts
+
+	tx    *postgres.Tx
+	every map[string]int16
+}
+
+// Lock queues the bucket's lock. Callers lock in ascending order.
+func Lock(tx *postgres.Tx, id int16) *Locked {
+	b := &Locked{ID: id, tx: tx}
+	tx.Scan([]any{&b.LastCodeID, &b.every}, lockBucket, id)
+	return b
+}
+
+// Cadence returns the days between checks for a code with this status; 0 is never.
+// It follows the bucket's own copy of the setting, so that all its rows agree even
+// while processes differ.
+func (b *Locked) Cadence(status string) int16 {
+	if days, ok := b.every[status]; ok {
+		return days
+	}
+	return 1
+}
+
+// Save queues the update of the bucket's counters.
+func (b *Locked) Save() {
+	if c := b.Change; c != (Counts{}) {
+		b.tx.Queue(tallyBucket, b.ID, b.LastCodeID, c.Waiting, c.Processed, c.Errors, c.Forgotten,
+			c.Tries, c.RecheckChecked, c.RecheckChanged, c.RecheckFailed)
+	}
+}
+
+// Sum queues a read of all buckets' counters into c.
+func (c *Counts) Sum(tx *postgres.Tx) {
+	tx.Scan([]any{
+		&c.Waiting, &c.Processed, &c.Errors, &c.Forgotten,
+		&c.Tries, &c.RecheckChecked, &c.RecheckChanged, &c.RecheckFailed,
+	}, sumBuckets)
+}
+
+// Total returns the sum of all buckets' counters.
+func Total(ctx context.Context, pool *pgxpool.Pool) (Counts, error) {
+	var total Counts
+	if err := postgres.Send(ctx, pool, total.Sum); err != nil {
+		return Counts{}, fmt.Errorf("count codes: %w", err)
+	}
+	return total, nil
+}

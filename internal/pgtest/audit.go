@@ -1,0 +1,60 @@
+package pgtest
+
+import (
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// faults are queries for what must never be, in a database where no batch is under way.
+var faults = map[string]string{
+	"codes without exactly one current version": `
+		SELECT c.cis FROM sverka.codes c
+		LEFT JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
+		GROUP BY c.bucket, c.cis HAVING count(v.code_id) <> 1`,
+	"versions numbered with gaps, or the current one not last": `
+		SELECT min(cis) FROM sverka.versions GROUP BY bucket, code_id
+		HAVING max(lifecycle_num) <> count(*) OR count(DISTINCT lifecycle_num) <> count(*)
+		    OR max(lifecycle_num) <> max(lifecycle_num) FILTER (WHERE is_current)`,
+	"answers without a state, or states without an answer": `
+		SELECT coalesce(v.cis, s.code_id::text) FROM sverka.versions v
+		FULL JOIN sverka.states s USING (bucket, code_id, lifecycle_num)
+		WHERE (v.state_hash IS NULL) <> (s.status IS NULL)`,
+	"an older answer after a newer one, or a version equal to the last": `
+		SELECT cis FROM (
+			SELECT v.cis, v.updated_at, v.state_hash, s.first_seen_at,
+			       lag(v.updated_at) OVER code AS previous_at, lag(v.state_hash) OVER code AS previous_hash
+			FROM sverka.versions v JOIN sverka.states s USING (bucket, code_id, lifecycle_num)
+			WINDOW code AS (PARTITION BY bucket, code_id ORDER BY lifecycle_num)
+		) v WHERE first_seen_at < previous_at OR updated_at < first_seen_at OR state_hash = previous_hash`,
+	"codes left in a batch": `
+		SELECT cis FROM sverka.versions WHERE record_status = 'PROCESSING' OR batch_id IS NOT NULL`,
+	"leases left": `SELECT id::text FROM sverka.batches`,
+	"buckets whose counters differ from their rows": `
+		SELECT b.bucket::text FROM sverka.buckets b
+		LEFT JOIN sverka.versions v ON v.bucket = b.bucket AND v.is_current
+		GROUP BY b.bucket HAVING (b.waiting, b.processed, b.errors, b.forgotten) <> (
+			count(*) FILTER (WHERE NOT v.forgotten AND v.record_status = 'NEW'),
+			count(*) FILTER (WHERE NOT v.forgotten AND v.record_status = 'PROCESSED'),
+			count(*) FILTER (WHERE NOT v.forgotten AND v.record_status = 'ERROR'),
+			count(*) FILTER (WHERE v.forgotten))`,
+}
+
+// Audit ends the test unless the tables are consistent and at rest.
+func Audit(t TB, pool *pgxpool.Pool) {
+	t.Helper()
+	Exec(t, pool, "ANALYZE sverka.buckets, sverka.codes, sverka.versions, sverka.states")
+	for fault, query := range faults {
+		if found := Column[string](t, pool, query); len(found) > 0 {
+			t.Fatalf("audit: %s: %d, such as %s", fault, len(found), found[0])
+		}
+	}
+}
+
+// PassDays moves every time in the history back, as if that many days had passed.
+func PassDays(t TB, pool *pgxpool.Pool, days int) {
+	t.Helper()
+	Exec(t, pool, `
+		UPDATE sverka.versions
+		SET updated_at = updated_at - $1 * interval '24h', scheduled_at = scheduled_at - $1 * interval '24h',
+		    failed_at = failed_at - $1 * interval '24h', due_at = due_at - $1 * interval '24h'`, days)
+	Exec(t, pool, `UPDATE sverka.states SET first_seen_at = first_seen_at - $1 * interval '24h'`, days)
+}

@@ -1,0 +1,71 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// A Hint tells other processes to look now rather than at their next poll. It can
+// be lost, so nothing may depend on it.
+type Hint string
+
+// What there is to look at.
+const (
+	Work    Hint = "work"
+	Control Hint = "control"
+)
+
+const (
+	channel = "sverka"
+	// After this long without a hint, the connection is pinged: it may have gone silent.
+	quietTime = 30 * time.Second
+	// Polling covers the gap, so there is no hurry to reconnect.
+	reconnectWait = 2 * time.Second
+)
+
+// Notify sends a hint when the transaction commits.
+func (tx *Tx) Notify(hint Hint) {
+	tx.Queue("SELECT pg_notify($1, $2)", channel, string(hint))
+}
+
+// Listen passes hints on until ctx ends. After each connect it passes every hint
+// once, for those that it may have missed.
+func Listen(ctx context.Context, pool *pgxpool.Pool, heard func(Hint)) {
+	for {
+		listen(ctx, pool.Config().ConnConfig, heard)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(reconnectWait):
+		}
+	}
+}
+
+// listen returns when its connection fails.
+func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Hint)) {
+	config.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { heard(Hint(n.Payload)) }
+	conn, err := pgconn.ConnectConfig(ctx, &config.Config)
+	if err != nil {
+		return
+	}
+	defer within(context.WithoutCancel(ctx), pingTimeout, conn.Close) //nolint:errcheck // It is being thrown away.
+
+	err = within(ctx, pingTimeout, func(ctx context.Context) error { return conn.Exec(ctx, "LISTEN "+channel).Close() })
+	heard(Work)
+	heard(Control)
+	for err == nil && ctx.Err() == nil {
+		if err = within(ctx, quietTime, conn.WaitForNotification); pgconn.Timeout(err) {
+			err = within(ctx, pingTimeout, conn.Ping)
+		}
+	}
+}
+
+func within(ctx context.Context, limit time.Duration, do func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return do(ctx)
+}

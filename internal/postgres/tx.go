@@ -1,0 +1,139 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// Queue tables go from empty to millions of rows faster than their statistics do.
+// Each statement is written to have one good plan, an index scan, and these
+// settings hold the planner to it. They also spare it planning each time.
+var planner = []string{
+	"SET LOCAL plan_cache_mode = force_generic_plan",
+	"SET LOCAL enable_seqscan = off",
+	"SET LOCAL enable_bitmapscan = off",
+	"SET LOCAL enable_sort = off",
+	"SET LOCAL jit = off",
+}
+
+// Tx is a transaction whose statements wait until Flush sends them together, so
+// that hundreds of small ones cost one round trip.
+type Tx struct {
+	// Now is the database's time at the start, known from the first Flush on.
+	Now time.Time
+
+	conn   *pgxpool.Conn
+	queued *pgx.Batch
+}
+
+// Transact runs do in a transaction, and sends what it left queued with the commit.
+// An error may come from a commit that has in fact succeeded.
+func Transact(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error {
+	return transact(ctx, pool, "BEGIN ISOLATION LEVEL READ COMMITTED", do)
+}
+
+// Snapshot is Transact for reads that must all see the same moment.
+func Snapshot(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error {
+	return transact(ctx, pool, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", do)
+}
+
+// Send runs the statements that queue adds as one transaction, in one round trip.
+func Send(ctx context.Context, pool *pgxpool.Pool, queue func(*Tx)) error {
+	return Transact(ctx, pool, func(tx *Tx) error {
+		queue(tx)
+		return nil
+	})
+}
+
+func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx) error) error {
+	waiting, cancel := untilStalled(ctx)
+	conn, err := pool.Acquire(waiting)
+	cancel()
+	if err != nil {
+		return err
+	}
+	defer conn.Release() // The pool drops a connection that is still in a transaction.
+
+	tx := &Tx{conn: conn, queued: &pgx.Batch{}}
+	tx.Queue(begin)
+	for _, statement := range planner {
+		tx.Queue(statement)
+	}
+	tx.Scan([]any{&tx.Now}, "SELECT now()")
+	if err = do(tx); err == nil {
+		tx.Queue("COMMIT")
+		err = tx.Flush(ctx)
+	}
+	if err != nil && conn.Conn().PgConn().TxStatus() != 'I' {
+		_ = within(ctx, pingTimeout, func(ctx context.Context) error { return conn.Conn().PgConn().Exec(ctx, "ROLLBACK").Close() })
+	}
+	return err
+}
+
+// Queue adds a statement to the next Flush.
+func (tx *Tx) Queue(query string, args ...any) *pgx.QueuedQuery {
+	return tx.queued.Queue(query, args...)
+}
+
+// Scan queues a query, whose one row Flush will scan into dest.
+func (tx *Tx) Scan(dest []any, query string, args ...any) {
+	tx.Queue(query, args...).QueryRow(func(row pgx.Row) error { return row.Scan(dest...) })
+}
+
+// Count queues a statement, and adds the number of rows that it wrote to *n on Flush.
+func (tx *Tx) Count(n *int, query string, args ...any) {
+	tx.Queue(query, args...).Exec(func(tag pgconn.CommandTag) error {
+		*n += int(tag.RowsAffected())
+		return nil
+	})
+}
+
+// Each queues a query. For each of its rows, Flush will scan into dest and call visit.
+func (tx *Tx) Each(dest []any, visit func(), query string, args ...any) {
+	tx.Queue(query, args...).Query(func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, dest, func() error {
+			visit()
+			return nil
+		})
+		return err
+	})
+}
+
+// Collect queues a query, whose rows Flush will append to dest, a field per column.
+func Collect[T any](tx *Tx, dest *[]T, query string, args ...any) {
+	tx.Queue(query, args...).Query(func(rows pgx.Rows) (err error) {
+		*dest, err = pgx.AppendRows(*dest, rows, pgx.RowToStructByPos[T])
+		return err
+	})
+}
+
+// Flush sends the queued statements and waits for their results.
+func (tx *Tx) Flush(ctx context.Context) error {
+	queued := tx.queued
+	if queued.Len() == 0 {
+		return nil
+	}
+	tx.queued = &pgx.Batch{}
+	ctx, cancel := untilStalled(ctx)
+	defer cancel()
+	return tx.conn.SendBatch(ctx, queued).Close()
+}
+
+type stallKey struct{}
+
+// WithStallLimit makes every round trip under ctx give up after limit. That is how a
+// long-lived process gets rid of a connection that has gone silent.
+func WithStallLimit(ctx context.Context, limit time.Duration) context.Context {
+	return context.WithValue(ctx, stallKey{}, limit)
+}
+
+func untilStalled(ctx context.Context) (context.Context, context.CancelFunc) {
+	if limit, ok := ctx.Value(stallKey{}).(time.Duration); ok {
+		return context.WithTimeout(ctx, limit)
+	}
+	return ctx, func() {}
+}

@@ -1,0 +1,138 @@
+-- The codes and their history. Every table here is split by `bucket`, 0 to 255,
+-- a hash of the code that the program computes.
+
+-- A transaction that changes a bucket's rows locks its row here first, and takes
+-- buckets in ascending order. That one rule prevents deadlocks and keeps the
+-- counts exact. Only the claim skips it, as it never waits.
+CREATE TABLE sverka.buckets (
+    bucket       smallint PRIMARY KEY,
+    last_code_id integer NOT NULL DEFAULT 0,
+
+    -- Codes by state. A claimed code stays counted where it was.
+    waiting   bigint NOT NULL DEFAULT 0,
+    processed bigint NOT NULL DEFAULT 0,
+    errors    bigint NOT NULL DEFAULT 0,
+    forgotten bigint NOT NULL DEFAULT 0,
+
+    -- Running totals: of all tries, and of the recheck lane's outcomes.
+    tries           bigint NOT NULL DEFAULT 0,
+    recheck_checked bigint NOT NULL DEFAULT 0,
+    recheck_changed bigint NOT NULL DEFAULT 0,
+    recheck_failed  bigint NOT NULL DEFAULT 0,
+
+    -- The `recheck.every` that this bucket's rows follow, and the cadences it yields.
+    every    jsonb      NOT NULL DEFAULT '{}',
+    cadences smallint[] NOT NULL DEFAULT '{1}'
+) WITH (fillfactor = 20);
+
+INSERT INTO sverka.buckets (bucket) SELECT generate_series(0, 255);
+
+-- Identity, written once. The key starts with `cis` because users search by it alone.
+CREATE TABLE sverka.codes (
+    added_at timestamptz NOT NULL DEFAULT now(),
+    id       integer  NOT NULL, -- counts up within the bucket
+    bucket   smallint NOT NULL,
+    cis      text COLLATE "C" NOT NULL,
+    ref      text,
+    PRIMARY KEY (cis, bucket)
+);
+
+CREATE TYPE sverka.record_status AS ENUM ('NEW', 'PROCESSING', 'PROCESSED', 'ERROR');
+
+-- A row per version. Each check rewrites the current one twice, so it is narrow,
+-- its columns are ordered to need no padding, and those that matter only in the
+-- queue are null outside it.
+CREATE TABLE sverka.versions (
+    updated_at    timestamptz, -- the claim of the last check that saw this state
+    state_hash    bigint,      -- of the tracked fields; null before the first answer
+    batch_id      bigint,      -- set while PROCESSING; every write of a batch requires it
+    scheduled_at  timestamptz, -- set while NEW, and while PROCESSING if it was NEW
+    due_at        timestamptz, -- when a failing code first fell due
+    failed_at     timestamptz,
+    code_id       integer NOT NULL,
+    lifecycle_num integer NOT NULL DEFAULT 1,
+    record_status sverka.record_status NOT NULL,
+    bucket        smallint NOT NULL,
+    cadence       smallint NOT NULL DEFAULT 1, -- days between checks; 0 is never
+    priority      smallint,                    -- 0 to 255, or -1 for a retry of the recheck lane
+    attempts      smallint,
+    is_current    boolean NOT NULL DEFAULT true,
+    forgotten     boolean NOT NULL DEFAULT false,
+    hopeless      boolean,                     -- the failure cannot pass by itself
+    cis           text COLLATE "C" NOT NULL,   -- a copy, which spares the claim a join
+    cause         text,
+    detail        text
+) WITH (
+    -- Room for a page's rows to be rewritten in place, which keeps a bucket's rows together.
+    fillfactor = 50,
+    autovacuum_vacuum_scale_factor = 0.05,
+    autovacuum_vacuum_cost_delay = 0
+);
+
+-- One current version per code, and the way to it.
+CREATE UNIQUE INDEX versions_current ON sverka.versions (bucket, code_id) WHERE is_current;
+
+-- The way to the older ones. A primary key would do, but every check would pay for it.
+CREATE UNIQUE INDEX versions_past ON sverka.versions (bucket, code_id, lifecycle_num) WHERE NOT is_current;
+
+-- Without a primary key, a publication of all tables would otherwise refuse updates.
+ALTER TABLE sverka.versions REPLICA IDENTITY FULL;
+
+-- The re-check queue. Within a cadence the due rows come first, so a claim walks past none.
+CREATE INDEX versions_recheck ON sverka.versions (bucket, cadence, updated_at)
+    WHERE is_current AND record_status = 'PROCESSED' AND NOT forgotten;
+
+-- The on-demand queue.
+CREATE INDEX versions_waiting ON sverka.versions (bucket, priority DESC, scheduled_at)
+    WHERE record_status = 'NEW' AND NOT forgotten;
+
+-- The few codes that wait for a retry or lie in ERROR.
+CREATE INDEX versions_failing ON sverka.versions (bucket) WHERE cause IS NOT NULL AND NOT forgotten;
+
+-- The registry's answer for one version, written once.
+CREATE TABLE sverka.states (
+    first_seen_at timestamptz NOT NULL,
+    code_id       integer  NOT NULL,
+    lifecycle_num integer  NOT NULL,
+    bucket        smallint NOT NULL,
+    status        text     NOT NULL,
+    info          jsonb,
+    PRIMARY KEY (bucket, code_id, lifecycle_num)
+);
+
+-- The lease: a row per claimed batch and bucket.
+CREATE TABLE sverka.batches (
+    id           bigint      NOT NULL,
+    expires_at   timestamptz NOT NULL,
+    scheduled_at timestamptz,          -- the earliest among its codes of the new lane
+    bucket       smallint    NOT NULL,
+    recheck      boolean     NOT NULL, -- it holds codes of the recheck lane
+    code_ids     integer[]   NOT NULL, -- so that a rescue needs no index on versions.batch_id
+    PRIMARY KEY (bucket, id)
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 500);
+
+-- A thousand ids fit a page; compressing them would only cost time.
+ALTER TABLE sverka.batches ALTER COLUMN code_ids SET STORAGE PLAIN;
+
+-- The public views. Each half of the history has its own index, hence the union.
+CREATE VIEW sverka.code_history AS
+SELECT cis, lifecycle_num, is_current, record_status::text, status,
+       nullif(nullif(info ->> 'statusEx', ''), 'EMPTY') AS status_ex,
+       nullif(nullif(info ->> 'ownerInn', ''), 'EMPTY') AS owner_inn,
+       nullif(nullif(info ->> 'gtin', ''), 'EMPTY')     AS gtin,
+       nullif(nullif(info ->> 'parent', ''), 'EMPTY')   AS parent,
+       first_seen_at, updated_at, info
+FROM (
+    SELECT c.cis, v.lifecycle_num, true AS is_current, v.record_status, s.status, s.first_seen_at, v.updated_at, s.info
+    FROM sverka.codes c
+    JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
+    LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)
+    UNION ALL
+    SELECT c.cis, v.lifecycle_num, false, v.record_status, s.status, s.first_seen_at, v.updated_at, s.info
+    FROM sverka.codes c
+    JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND NOT v.is_current
+    LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)
+) AS history;
+
+CREATE VIEW sverka.current_codes AS
+SELECT * FROM sverka.code_history WHERE is_current;

@@ -1,0 +1,69 @@
+-- name: survey_waiting
+-- Per bucket, the highest priority from $1 to $2 that waits, and the first time in it.
+SELECT b.bucket, head.priority, head.scheduled_at
+FROM sverka.buckets b,
+LATERAL (
+    SELECT priority, scheduled_at FROM sverka.versions
+    WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND priority BETWEEN $1 AND $2
+    ORDER BY priority DESC, scheduled_at
+    LIMIT 1
+) head
+WHERE b.waiting > 0;
+
+-- name: survey_processed
+-- Per bucket and cadence, the oldest answer.
+SELECT b.bucket, c.cadence, head.updated_at
+FROM sverka.buckets b, unnest(b.cadences) AS c (cadence),
+LATERAL (
+    SELECT updated_at FROM sverka.versions
+    WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = c.cadence
+    ORDER BY updated_at
+    LIMIT 1
+) head
+WHERE b.processed > 0;
+
+-- name: claim_waiting
+WITH picked AS MATERIALIZED (
+    SELECT ctid FROM sverka.versions
+    WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3
+    ORDER BY scheduled_at
+    LIMIT $4
+    FOR UPDATE SKIP LOCKED
+)
+UPDATE sverka.versions SET record_status = 'PROCESSING', batch_id = $5
+WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
+RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(attempts, 0), scheduled_at;
+
+-- name: claim_processed
+WITH picked AS MATERIALIZED (
+    SELECT ctid FROM sverka.versions
+    WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3
+    ORDER BY updated_at
+    LIMIT $4
+    FOR UPDATE SKIP LOCKED
+)
+UPDATE sverka.versions SET record_status = 'PROCESSING', batch_id = $5
+WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
+RETURNING ctid, code_id, lifecycle_num, cis, state_hash;
+
+-- name: take_lease
+INSERT INTO sverka.batches (bucket, id, expires_at, code_ids, scheduled_at, recheck)
+VALUES ($1, $2, now() + $3::interval, $4, $5, $6);
+
+-- name: renew_lease
+UPDATE sverka.batches SET expires_at = now() + $3::interval WHERE bucket = $1 AND id = $2;
+
+-- name: end_lease
+DELETE FROM sverka.batches WHERE bucket = $1 AND id = $2;
+
+-- name: expired_leases
+SELECT id, bucket, code_ids FROM sverka.batches WHERE expires_at < now();
+
+-- name: end_frozen_backends
+-- A client frozen inside a transaction keeps its locks, and in the middle of a pipeline
+-- neither statement_timeout nor idle_in_transaction_session_timeout ends it.
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE datname = current_database() AND usename = current_user AND application_name = 'sverka'
+  AND backend_xid IS NOT NULL
+  AND wait_event IN ('ClientRead', 'ClientWrite')
+  AND greatest(query_start, state_change) < now() - $1::interval;

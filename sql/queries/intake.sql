@@ -1,0 +1,51 @@
+-- Look-ups by key are LATERAL subqueries with a LIMIT, here and elsewhere. That leaves
+-- the planner one plan, a probe per key, even when its statistics say the table is empty.
+
+-- name: find_codes
+SELECT c.cis, v.ctid, v.code_id, v.lifecycle_num, v.record_status::text, v.forgotten, v.priority, v.scheduled_at
+FROM unnest($2::text[]) AS given (cis),
+LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
+LATERAL (SELECT ctid, * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
+
+-- name: lock_codes
+-- As find_codes, but no claim can take the rows until the transaction ends.
+SELECT c.cis, v.ctid, v.code_id, v.lifecycle_num, v.record_status::text, v.forgotten, v.priority, v.scheduled_at
+FROM unnest($2::text[]) AS given (cis),
+LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
+LATERAL (SELECT ctid, * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
+
+-- name: insert_codes
+INSERT INTO sverka.codes (bucket, id, cis, ref)
+SELECT $1::smallint, $2::integer + n, cis, nullif($4::text, '')
+FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
+
+-- name: insert_first_versions
+INSERT INTO sverka.versions (bucket, code_id, cis, record_status, priority, scheduled_at)
+SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz
+FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
+
+-- name: restore_codes
+-- One that still waits for its first check does so on the new terms.
+UPDATE sverka.versions
+SET forgotten = false,
+    priority = CASE WHEN record_status = 'NEW' THEN $3::smallint END,
+    scheduled_at = CASE WHEN record_status = 'NEW' THEN $4::timestamptz END
+WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+
+-- name: hasten_codes
+-- A retry keeps its time.
+UPDATE sverka.versions
+SET priority = greatest(priority, $3::smallint),
+    scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, $4::timestamptz) ELSE scheduled_at END
+WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
+
+-- name: forget_codes
+-- A claimed code leaves its batch, so no answer is written after this.
+UPDATE sverka.versions
+SET forgotten = true, batch_id = NULL,
+    record_status = CASE
+        WHEN record_status <> 'PROCESSING' THEN record_status
+        WHEN scheduled_at IS NULL THEN 'PROCESSED'
+        ELSE 'NEW'
+    END
+WHERE bucket = $1 AND ctid = ANY ($2::tid[]);

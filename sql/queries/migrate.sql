@@ -1,0 +1,24 @@
+-- name: lock_migrations
+-- The key spells "sverka".
+SELECT pg_advisory_xact_lock(x'737665726b61'::bigint);
+
+-- name: find_schema
+SELECT EXISTS (SELECT FROM pg_catalog.pg_tables WHERE schemaname = 'sverka' AND tablename = 'migrations');
+
+-- name: track_schema
+-- CREATE SCHEMA IF NOT EXISTS would demand the right to create one even where it exists.
+DO $$ BEGIN
+    IF NOT EXISTS (SELECT FROM pg_catalog.pg_namespace WHERE nspname = 'sverka') THEN
+        CREATE SCHEMA sverka;
+    END IF;
+END $$;
+CREATE TABLE sverka.migrations (
+    version    integer PRIMARY KEY,
+    applied_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- name: schema_version
+SELECT coalesce(max(version), 0) FROM sverka.migrations;
+
+-- name: note_migration
+INSERT INTO sverka.migrations (version) VALUES ($1);

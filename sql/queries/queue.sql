@@ -1,0 +1,47 @@
+-- name: count_waiting
+SELECT count(*) FROM sverka.versions
+WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3;
+
+-- name: count_processed
+SELECT count(*) FROM sverka.versions
+WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3;
+
+-- name: any_in_hand
+-- Whether a code of lane $1 that was due at $2 is in a batch, or has failed since and
+-- waits for its retry.
+SELECT EXISTS (
+    SELECT FROM sverka.batches
+    WHERE CASE $1::text WHEN 'recheck' THEN recheck ELSE scheduled_at <= $2 END
+) OR EXISTS (
+    SELECT FROM sverka.versions
+    WHERE cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
+      AND (priority < 0) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
+);
+
+-- name: sample_passing
+-- The latest answers of a few buckets, from $1 on and around.
+SELECT latest.cis
+FROM (SELECT bucket, cadences FROM sverka.buckets WHERE processed > 0 ORDER BY (bucket + $1) % 256 LIMIT 16) b,
+LATERAL (
+    SELECT cis FROM sverka.versions
+    WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = ANY (b.cadences)
+    ORDER BY cadence DESC, updated_at DESC
+    LIMIT 1
+) latest;
+
+-- name: stale_cadences
+SELECT bucket FROM sverka.buckets WHERE every <> $1::text::jsonb;
+
+-- name: set_cadences
+UPDATE sverka.buckets SET every = $2::text::jsonb, cadences = $3 WHERE bucket = $1;
+
+-- name: apply_cadences
+UPDATE sverka.versions v
+SET cadence = (
+    SELECT coalesce(($2::text::jsonb ->> status)::smallint, 1) FROM sverka.states
+    WHERE (bucket, code_id, lifecycle_num) = ($1, v.code_id, v.lifecycle_num)
+)
+WHERE bucket = $1 AND is_current AND cadence <> (
+    SELECT coalesce(($2::text::jsonb ->> status)::smallint, 1) FROM sverka.states
+    WHERE (bucket, code_id, lifecycle_num) = ($1, v.code_id, v.lifecycle_num)
+);

@@ -1,0 +1,49 @@
+-- name: lock_runs
+SELECT FROM sverka.registry FOR UPDATE;
+
+-- name: overtake_run
+-- A run of an earlier day gives way: today's takes whatever it has left.
+UPDATE sverka.runs SET ended_at = now() WHERE ended_at IS NULL AND day < $1;
+
+-- name: start_run
+-- Nothing happens if a run is open, or this time of the schedule has had its own.
+INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before)
+SELECT $1::timestamptz, $2::timestamptz, $3::timestamptz, $4::bigint, $5::bigint, $6::bigint
+WHERE NOT EXISTS (SELECT FROM sverka.runs WHERE ended_at IS NULL)
+  AND NOT EXISTS (SELECT FROM sverka.runs WHERE scheduled_for = $1);
+
+-- name: count_run
+UPDATE sverka.runs SET due = $2 WHERE id = $1 AND due IS NULL;
+
+-- name: observe_run
+-- Any node may do this at any time: each accounts for the time since the last. A gap
+-- of over $5 means that no node, or no database, was there.
+UPDATE sverka.runs
+SET checked = greatest(checked, $2 - checked_before),
+    changed = greatest(changed, $3 - changed_before),
+    failed = greatest(failed, $4 - failed_before),
+    lost_to_pauses = lost_to_pauses + CASE WHEN paused THEN greatest(now() - observed_at, '0') ELSE '0' END,
+    lost_to_outages = lost_to_outages + CASE
+        WHEN NOT paused AND (down OR now() - observed_at > $5::interval) THEN greatest(now() - observed_at, '0')
+        ELSE '0'
+    END,
+    observed_at = greatest(observed_at, now()),
+    ended_at = CASE WHEN $6 THEN now() END,
+    complete = $6
+FROM (
+    SELECT down_since IS NOT NULL AS down,
+           EXISTS (SELECT FROM sverka.pauses WHERE lane = 'recheck' AND (until IS NULL OR until > now())) AS paused
+    FROM sverka.registry
+) hindrance
+WHERE id = $1 AND ended_at IS NULL;
+
+-- name: latest_runs
+SELECT id, scheduled_for, day, started_at, deadline, ended_at, complete, due, checked, changed, failed,
+       extract(epoch FROM lost_to_outages)::float8, extract(epoch FROM lost_to_pauses)::float8,
+       CASE WHEN complete THEN ended_at <= deadline WHEN ended_at IS NOT NULL OR now() > deadline THEN false END
+FROM sverka.runs
+ORDER BY id DESC
+LIMIT $1;
+
+-- name: last_scheduled
+SELECT max(scheduled_for) FROM sverka.runs;

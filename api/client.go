@@ -51,6 +51,7 @@ type Failure struct {
 	Cause     string // one of the Cause constants
 	Detail    string // the registry's words, if it had any
 	Permanent bool   // a retry cannot help
+	Final     bool   // a retry cannot help today, though the cause may pass
 }
 
 // The causes of a Failure.

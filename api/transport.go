@@ -4,28 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"time"
 
 	"github.com/go-resty/resty/v2"
 	"golang.org/x/net/http/httpguts"
+
+	"sverka/internal/httpclient"
 )
 
 const (
 	defaultTimeout = 2 * time.Minute
-	connectTimeout = 10 * time.Second
-	// idleTimeout is shorter than servers' usual, as a POST on a connection
-	// that the other side has just closed fails.
-	idleTimeout  = 30 * time.Second
-	maxIdleConns = 512
 	// maxReplyBytes leaves room for pallets with long lists of children.
 	maxReplyBytes = 64 << 20
 )
@@ -71,21 +64,11 @@ func newTransport(opts Options) (*transport, error) {
 			return nil, fmt.Errorf("api.headers: %q has a character in its name or value that HTTP does not allow", name)
 		}
 	}
-	roots, err := loadRoots(opts.CAFile)
+	plain, err := httpclient.New(opts.CAFile)
 	if err != nil {
 		return nil, err
 	}
-	client := resty.NewWithClient(&http.Client{
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment, // never applies to loopback
-			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
-			TLSClientConfig:     &tls.Config{RootCAs: roots},
-			TLSHandshakeTimeout: connectTimeout,
-			IdleConnTimeout:     idleTimeout,
-			MaxIdleConnsPerHost: maxIdleConns,
-		},
-	})
+	client := resty.NewWithClient(plain)
 	client.SetBaseURL(opts.URL).
 		SetLogger(silence{}).
 		SetDoNotParseResponse(true).
@@ -93,25 +76,6 @@ func newTransport(opts Options) (*transport, error) {
 		SetHeader("User-Agent", "sverka").
 		SetHeaders(opts.Headers)
 	return &transport{resty: client, gate: opts.Gate, timeout: cmp.Or(opts.Timeout, defaultTimeout)}, nil
-}
-
-// loadRoots returns nil, which means the system's roots, for no file.
-func loadRoots(file string) (*x509.CertPool, error) {
-	if file == "" {
-		return nil, nil
-	}
-	pem, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("read api.ca_file: %w", err)
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		roots = x509.NewCertPool()
-	}
-	if !roots.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("api.ca_file %s holds no certificate: it must be in PEM form", file)
-	}
-	return roots, nil
 }
 
 func (t *transport) get(path string) *resty.Request {

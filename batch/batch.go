@@ -1,0 +1,160 @@
+// Package batch takes one batch of codes through the database: claim, renew,
+// finish, release and rescue.
+//
+// A claimed row carries its batch's id, and every write of that batch requires
+// it. So a worker that comes back late, or tries twice, writes nothing.
+package batch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var renewLease = sql.Query("renew_lease")
+
+// A Lane is one of the two queues.
+type Lane string
+
+const (
+	// New holds the codes to check on demand, by priority.
+	New Lane = "new"
+	// Recheck holds the known codes as they fall due, and their retries.
+	Recheck Lane = "recheck"
+)
+
+const (
+	urgentPriority = 255
+	// A re-check that failed waits in the on-demand queue, below every real priority.
+	retryPriority = -1
+)
+
+// Options tune a Queue. A zero field takes its default.
+type Options struct {
+	// Lease is how long a batch is its worker's without a renewal: 30 seconds.
+	Lease time.Duration
+	// Backoff is the wait before a code's first retry, which then doubles: 30 seconds.
+	Backoff time.Duration
+	// Attempts is the number of failures that puts a code in ERROR: 5.
+	Attempts int
+}
+
+// Queue hands out batches. It is safe for concurrent use.
+type Queue struct {
+	pool *pgxpool.Pool
+	opts Options
+	// sweep holds the one value that a claim needs, so a process makes one claim at a
+	// time. Claims side by side would split the last codes into many small requests.
+	sweep chan *sweep
+}
+
+// NewQueue returns a queue on a database whose schema is up to date.
+func NewQueue(pool *pgxpool.Pool, opts Options) *Queue {
+	opts.Lease = cmp.Or(opts.Lease, 30*time.Second)
+	opts.Backoff = cmp.Or(opts.Backoff, 30*time.Second)
+	opts.Attempts = cmp.Or(opts.Attempts, 5)
+	q := &Queue{pool: pool, opts: opts, sweep: make(chan *sweep, 1)}
+	q.sweep <- newSweep()
+	return q
+}
+
+// Batch is a set of claimed codes under a lease.
+type Batch struct {
+	queue     *Queue
+	id        int64
+	claimedAt time.Time
+	rows      []row // in the order of their buckets
+}
+
+// row is a claimed code's current version.
+type row struct {
+	api.Code
+	address      pgtype.TID // where the claim left it; it may have moved since
+	scheduledAt  time.Time  // zero unless it came from the on-demand queue
+	id           int32
+	lifecycleNum int32
+	bucket       int16
+	priority     int16
+	attempts     int16
+}
+
+func (r *row) waited() bool { return !r.scheduledAt.IsZero() }
+
+func (r *row) lane() Lane {
+	if r.waited() && r.priority != retryPriority {
+		return New
+	}
+	return Recheck
+}
+
+// Len returns the number of codes.
+func (b *Batch) Len() int { return len(b.rows) }
+
+// Codes returns the codes to ask about, in the order in which Finish wants their answers.
+func (b *Batch) Codes() []api.Code {
+	codes := make([]api.Code, len(b.rows))
+	for i := range b.rows {
+		codes[i] = b.rows[i].Code
+	}
+	return codes
+}
+
+// Lane returns the lane that the i-th code came from.
+func (b *Batch) Lane(i int) Lane { return b.rows[i].lane() }
+
+// Urgent reports whether any of the codes is.
+func (b *Batch) Urgent() bool {
+	return b.has(func(r *row) bool { return r.priority == urgentPriority })
+}
+
+// Holds reports whether any of the codes came from the lane.
+func (b *Batch) Holds(lane Lane) bool {
+	return b.has(func(r *row) bool { return r.lane() == lane })
+}
+
+func (b *Batch) has(is func(*row) bool) bool {
+	for i := range b.rows {
+		if is(&b.rows[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Renew extends the lease. Once the batch has been rescued, it does nothing.
+func (b *Batch) Renew(ctx context.Context) error {
+	err := postgres.Send(ctx, b.queue.pool, func(tx *postgres.Tx) {
+		for _, part := range b.parts() {
+			tx.Queue(renewLease, part.bucket, b.id, b.queue.opts.Lease)
+		}
+	})
+	if err != nil {
+		return fmt.Errorf("renew lease: %w", err)
+	}
+	return nil
+}
+
+// part is the range of a batch's rows that lie in one bucket.
+type part struct {
+	bucket   int16
+	from, to int
+}
+
+func (b *Batch) parts() []part {
+	var parts []part
+	for i := range b.rows {
+		if bucket := b.rows[i].bucket; i == 0 || bucket != b.rows[i-1].bucket {
+			parts = append(parts, part{bucket: bucket, from: i})
+		}
+		parts[len(parts)-1].to = i + 1
+	}
+	return parts
+}

@@ -1,0 +1,123 @@
+package batch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"sverka/api"
+	"sverka/internal/bucket"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var endLease = sql.Query("end_lease")
+
+// causeUnstorable is the failure of a code whose answer could not be written.
+const causeUnstorable = "unstorable"
+
+var errPanic = errors.New("panic")
+
+// Result counts what became of codes. Those that had left their batch are not in it.
+type Result struct {
+	FirstSeen int `json:"first_seen"`
+	Unchanged int `json:"unchanged"`
+	Changed   int `json:"changed"`
+	// Failed codes went to ERROR; retried ones wait for another attempt.
+	Failed  int `json:"failed"`
+	Retried int `json:"retried"`
+	// Released codes went back to where they were.
+	Released int `json:"-"`
+}
+
+// Checked returns the number of codes that were answered.
+func (r Result) Checked() int { return r.FirstSeen + r.Unchanged + r.Changed }
+
+// Add adds another result to r.
+func (r *Result) Add(other Result) {
+	r.FirstSeen += other.FirstSeen
+	r.Unchanged += other.Unchanged
+	r.Changed += other.Changed
+	r.Failed += other.Failed
+	r.Retried += other.Retried
+	r.Released += other.Released
+}
+
+// Finish writes an answer for each of Codes, in one transaction, and ends the lease.
+// A code whose answer is the zero value is released at no cost to it.
+//
+// After an error it may be called again; the result counts what did get written.
+func (b *Batch) Finish(ctx context.Context, answers []api.Answer) (Result, error) {
+	if len(answers) != len(b.rows) {
+		return Result{}, fmt.Errorf("finish batch: %d answers for %d codes", len(answers), len(b.rows))
+	}
+	result, err := b.isolate(ctx, answers, 0, len(b.rows))
+	if err != nil {
+		return result, fmt.Errorf("finish batch: %w", err)
+	}
+	return result, nil
+}
+
+// Release puts every code back where it was, and ends the lease.
+func (b *Batch) Release(ctx context.Context) (Result, error) {
+	return b.Finish(ctx, make([]api.Answer, len(b.rows)))
+}
+
+// isolate writes a range of the rows. If an answer in it cannot be written, it halves
+// the range until that answer is alone, and fails just its code.
+func (b *Batch) isolate(ctx context.Context, answers []api.Answer, from, to int) (Result, error) {
+	result, err := b.write(ctx, answers, from, to)
+	if !postgres.RefusedValue(err) && !errors.Is(err, errPanic) {
+		return result, err
+	}
+	if to-from == 1 {
+		answers[from] = api.Answer{Failure: &api.Failure{Cause: causeUnstorable, Detail: err.Error(), Final: true}}
+		return b.write(ctx, answers, from, to)
+	}
+	middle := (from + to) / 2
+	if result, err = b.isolate(ctx, answers, from, middle); err != nil {
+		return result, err
+	}
+	rest, err := b.isolate(ctx, answers, middle, to)
+	result.Add(rest)
+	return result, err
+}
+
+// write is one transaction of three round trips, however many buckets it spans.
+func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = Result{}, fmt.Errorf("%w: %v", errPanic, cause)
+		}
+	}()
+	var parts []*settlement
+	err = postgres.Transact(ctx, b.queue.pool, func(tx *postgres.Tx) error {
+		for _, p := range b.parts() {
+			if first, end := max(p.from, from), min(p.to, to); first < end {
+				parts = append(parts, &settlement{
+					batch: b, tx: tx, bucket: bucket.Lock(tx, p.bucket),
+					rows: b.rows[first:end], answers: answers[first:end], whole: first == p.from && end == p.to, last: end == p.to,
+				})
+			}
+		}
+		// The last two steps send nothing unless rows have moved since the claim.
+		steps := []func(*settlement){(*settlement).locate, (*settlement).write, (*settlement).relocate, (*settlement).retouch}
+		for _, step := range steps {
+			for _, part := range parts {
+				step(part)
+			}
+			if err := tx.Flush(ctx); err != nil {
+				return err
+			}
+		}
+		for _, part := range parts {
+			part.close()
+			result.Add(part.result)
+		}
+		return nil
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}

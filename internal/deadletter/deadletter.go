@@ -1,0 +1,135 @@
+// Package deadletter lists the codes in ERROR and puts them back in the queue.
+package deadletter
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/bucket"
+	"sverka/internal/cis"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	bucketsWithErrors  = sql.Query("buckets_with_errors")
+	groupErrors        = sql.Query("group_errors")
+	listErrors         = sql.Query("list_errors")
+	retryErrors        = sql.Query("retry_errors")
+	countPassingErrors = sql.Query("count_passing_errors")
+	retryPassingErrors = sql.Query("retry_passing_errors")
+)
+
+// Group is the codes that are in ERROR for one cause.
+type Group struct {
+	Cause string `json:"cause"`
+	Codes int    `json:"codes"`
+	// Permanent causes are left alone by the daily run.
+	Permanent     bool      `json:"permanent"`
+	FirstFailedAt time.Time `json:"first_failed_at"`
+	LastFailedAt  time.Time `json:"last_failed_at"`
+	MinAttempts   int       `json:"min_attempts"`
+	MaxAttempts   int       `json:"max_attempts"`
+	Example       string    `json:"example"`
+	Detail        string    `json:"detail"`
+}
+
+// Groups returns the group of one cause, or with "" all, the largest first.
+func Groups(ctx context.Context, pool *pgxpool.Pool, cause string) ([]Group, error) {
+	var groups []Group
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &groups, groupErrors, cause) }); err != nil {
+		return nil, fmt.Errorf("list errors: %w", err)
+	}
+	slices.SortFunc(groups, func(a, b Group) int { return cmp.Or(b.Codes-a.Codes, cmp.Compare(a.Cause, b.Cause)) })
+	return groups, nil
+}
+
+// Letter is one code in ERROR.
+type Letter struct {
+	CIS      string    `json:"cis"`
+	Cause    string    `json:"cause"`
+	Detail   string    `json:"detail"`
+	Attempts int       `json:"attempts"`
+	FailedAt time.Time `json:"failed_at"`
+}
+
+// Each visits the codes that are in ERROR for one cause, or with "" for any.
+func Each(ctx context.Context, pool *pgxpool.Pool, cause string, visit func(Letter) error) error {
+	return eachBucket(ctx, pool, func(id int16) error {
+		var letters []Letter
+		err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &letters, listErrors, id, cause) })
+		for i := 0; err == nil && i < len(letters); i++ {
+			err = visit(letters[i])
+		}
+		return err
+	})
+}
+
+// Retry queues codes in ERROR afresh, and returns their number. A cause, and codes
+// unless nil, narrow down which.
+func Retry(ctx context.Context, pool *pgxpool.Pool, cause string, codes []string) (int, error) {
+	var inBucket [cis.Buckets][]string
+	for _, code := range codes {
+		inBucket[cis.Bucket(code)] = append(inBucket[cis.Bucket(code)], code)
+	}
+	return requeue(ctx, pool, func(tx *postgres.Tx, id int16, n *int) {
+		if codes == nil || inBucket[id] != nil {
+			tx.Count(n, retryErrors, id, cause, inBucket[id])
+		}
+	})
+}
+
+// RetryPassing gives the recheck lane those codes whose cause may have passed, if they
+// failed before the given time. It returns their number.
+func RetryPassing(ctx context.Context, pool *pgxpool.Pool, before time.Time) (int, error) {
+	return requeue(ctx, pool, func(tx *postgres.Tx, id int16, n *int) { tx.Count(n, retryPassingErrors, id, before) })
+}
+
+// CountPassing returns how many codes RetryPassing would queue.
+func CountPassing(ctx context.Context, pool *pgxpool.Pool, before time.Time) (int, error) {
+	n := 0
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Scan([]any{&n}, countPassingErrors, before) }); err != nil {
+		return 0, fmt.Errorf("count errors: %w", err)
+	}
+	return n, nil
+}
+
+func requeue(ctx context.Context, pool *pgxpool.Pool, update func(tx *postgres.Tx, id int16, n *int)) (int, error) {
+	total := 0
+	err := eachBucket(ctx, pool, func(id int16) error {
+		return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+			n := 0
+			b := bucket.Lock(tx, id)
+			update(tx, id, &n)
+			if err := tx.Flush(ctx); err != nil {
+				return err
+			}
+			b.Change = bucket.Counts{Errors: -int64(n), Waiting: int64(n)}
+			b.Save()
+			total += n
+			return nil
+		})
+	})
+	if err == nil && total > 0 {
+		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Notify(postgres.Work) })
+	}
+	if err != nil {
+		return 0, fmt.Errorf("retry errors: %w", err)
+	}
+	return total, nil
+}
+
+// eachBucket visits the buckets that have codes in ERROR.
+func eachBucket(ctx context.Context, pool *pgxpool.Pool, visit func(id int16) error) error {
+	var buckets []struct{ ID int16 }
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &buckets, bucketsWithErrors) })
+	for i := 0; err == nil && i < len(buckets); i++ {
+		err = visit(buckets[i].ID)
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+// Package httpclient makes the HTTP client for every request that sverka sends.
+package httpclient
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"time"
+)
+
+const (
+	connectTimeout = 10 * time.Second
+	// idleTimeout is shorter than servers' usual, as a POST on a connection
+	// that the other side has just closed fails.
+	idleTimeout  = 30 * time.Second
+	maxIdleConns = 512
+)
+
+// New returns a client that follows no redirect, so that no secret goes where it was
+// not meant to. It trusts the PEM certificates in caFile, if given, beside the system's.
+func New(caFile string) (*http.Client, error) {
+	roots, err := loadRoots(caFile)
+	if err != nil {
+		return nil, err
+	}
+	return &http.Client{
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment, // never applies to loopback
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSClientConfig:     &tls.Config{RootCAs: roots},
+			TLSHandshakeTimeout: connectTimeout,
+			IdleConnTimeout:     idleTimeout,
+			MaxIdleConnsPerHost: maxIdleConns,
+		},
+	}, nil
+}
+
+// loadRoots returns nil, which means the system's roots, for no file.
+func loadRoots(file string) (*x509.CertPool, error) {
+	if file == "" {
+		return nil, nil
+	}
+	pem, err := os.ReadFile(file)
+	if err != nil {
+		return nil, fmt.Errorf("read api.ca_file: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("api.ca_file %s holds no certificate: it must be in PEM form", file)
+	}
+	return roots, nil
+}

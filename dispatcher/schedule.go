@@ -1,0 +1,74 @@
+package dispatcher
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+)
+
+// Schedule says when daily runs start.
+//
+// It follows the clock on the wall: a time that a clock change skips fires right after
+// the change, and one that comes twice fires once.
+type Schedule struct{ cron cron.Schedule }
+
+// ParseSchedule reads five cron fields, or a word such as @daily.
+func ParseSchedule(spec string) (*Schedule, error) {
+	if strings.Contains(spec, "TZ=") {
+		return nil, errors.New("a time zone does not belong in the schedule: set recheck.timezone")
+	}
+	parsed, err := cron.ParseStandard(strings.TrimSpace(spec))
+	if err != nil {
+		return nil, fmt.Errorf("not a cron schedule such as \"30 0 * * *\": %w", err)
+	}
+	if parsed.Next(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)).IsZero() {
+		return nil, errors.New("the schedule names a day that never comes")
+	}
+	return &Schedule{parsed}, nil
+}
+
+// Next returns the first time of the schedule after t, in t's zone.
+func (s *Schedule) Next(t time.Time) time.Time {
+	for wall := onWall(t); ; {
+		if wall = s.cron.Next(wall); wall.IsZero() {
+			return wall
+		}
+		if next := fromWall(wall, t.Location()); next.After(t) {
+			return next
+		}
+	}
+}
+
+// latest returns the last time of the schedule in (after, now], or the zero time.
+func (s *Schedule) latest(after, now time.Time) (last time.Time) {
+	for next := s.Next(after); !next.IsZero() && !next.After(now); next = s.Next(next) {
+		last = next
+	}
+	return last
+}
+
+// onWall returns what the clock shows at t, as a time in UTC, where clocks never change.
+func onWall(t time.Time) time.Time {
+	_, offset := t.Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+// fromWall returns a moment at which the zone's clock shows wall, or the one at which it skips it.
+func fromWall(wall time.Time, zone *time.Location) time.Time {
+	t := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), 0, zone)
+	switch start, end := t.ZoneBounds(); onWall(t).Compare(wall) {
+	case -1:
+		return end
+	case 1:
+		return start
+	}
+	return t
+}
+
+// today returns the start of the calendar day that holds now.
+func (d *Dispatcher) today(now time.Time) time.Time {
+	return fromWall(onWall(now.In(d.opts.Timezone)).Truncate(24*time.Hour), d.opts.Timezone)
+}

@@ -1,0 +1,140 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"sverka/api"
+	"sverka/batch"
+	"sverka/internal/quota"
+)
+
+// worker takes batch after batch until ctx ends. It fails only if it has to leave one behind.
+func (s *shift) worker(ctx context.Context, post *post) error {
+	for {
+		b := s.next(ctx, post)
+		if b == nil {
+			return nil
+		}
+		if err := s.process(b); err != nil {
+			return fmt.Errorf("%d codes stay claimed until their lease runs out: %w", b.Len(), err)
+		}
+	}
+}
+
+func (s *shift) process(b *batch.Batch) error {
+	defer s.keepLease(b)()
+
+	answers, err := s.ask(b)
+	s.heed(b, err)
+	if s.implausible(b, answers) {
+		clear(answers)
+	}
+	result, err := s.finish(b, answers)
+
+	s.ledger.settle(b.Len(), result)
+	s.log.Debug("batch done", "codes", b.Len(), "checked", result.Checked(), "changed", result.Changed,
+		"retried", result.Retried, "failed", result.Failed, "released", result.Released)
+	s.ordinary.wake.raise()
+	return err
+}
+
+// keepLease renews the lease until the returned function is called.
+func (s *shift) keepLease(b *batch.Batch) (stop func()) {
+	held, cancel := context.WithCancel(s.writing)
+	var renewal sync.WaitGroup
+	renewal.Go(func() {
+		for sleep(held, s.opts.Lease/3) {
+			s.complain(s.writing, b.Renew(s.briskly(s.writing)))
+		}
+	})
+	return func() {
+		cancel()
+		renewal.Wait()
+	}
+}
+
+// ask returns an answer for each code. After an error, some or all are the zero value.
+func (s *shift) ask(b *batch.Batch) ([]api.Answer, error) {
+	ctx, cancel := context.WithCancel(s.asking)
+	defer cancel()
+	s.inHand.Store(b, cancel)
+	defer s.inHand.Delete(b)
+	s.dropPaused()
+	if b.Urgent() {
+		ctx = quota.Urgent(ctx)
+	}
+	in := inquiry{shift: s, codes: b.Codes(), answers: make([]api.Answer, b.Len())}
+	err := in.run(ctx)
+	return in.answers, err
+}
+
+// finish does not give answers up while the database is away: they hold as of their claim.
+func (s *shift) finish(b *batch.Batch, answers []api.Answer) (total batch.Result, err error) {
+	for wait := shortestPoll; ; wait = min(2*wait, longestPoll) {
+		result, err := b.Finish(s.writing, answers)
+		total.Add(result)
+		s.complain(s.writing, err)
+		if err == nil || !sleep(s.writing, wait) {
+			return total, err
+		}
+	}
+}
+
+// heed draws the conclusions from how a batch's requests went.
+func (s *shift) heed(b *batch.Batch, err error) {
+	fault, registrys := errors.AsType[*api.Error](err)
+	switch {
+	case err == nil:
+		s.hiccups.Store(0)
+		s.size.passed(b.Len())
+		if s.state.Load().Breaker.Strikes > 0 {
+			s.complain(s.writing, s.breaker.Passed(s.writing))
+		}
+	case registrys:
+		s.heedRegistry(b, fault)
+	case errors.Is(err, quota.ErrBreakerOpen):
+		s.catchUp()
+	case !errors.Is(err, context.Canceled):
+		s.complain(s.asking, err)
+		sleep(s.asking, s.pulse())
+	}
+}
+
+func (s *shift) heedRegistry(b *batch.Batch, fault *api.Error) {
+	switch {
+	case fault.Kind == api.TooLarge && b.Len() > 1:
+		s.log.Warn("sending smaller batches", "size", s.size.shrink(b.Len()), "cause", fault)
+		return
+	case s.fatal(fault):
+		s.abort(fault)
+		return
+	case fault.Kind == api.TimedOut:
+		if size, shrunk := s.size.timedOut(b.Len()); shrunk {
+			s.log.Warn("sending smaller batches", "size", size, "cause", fault)
+		}
+	}
+	// One lost connection is no outage. A 429 or a 5xx is the registry's own word to wait.
+	hiccup := (fault.Kind == api.Unavailable || fault.Kind == api.TimedOut) && fault.Status < 500 && fault.RetryAfter == 0
+	if hiccup && s.hiccups.Add(1) == 1 {
+		s.log.Warn("a request failed; its codes are back in the queue", "cause", fault)
+		return
+	}
+	s.complain(s.writing, s.breaker.Open(s.writing, outage(fault)))
+	s.catchUp()
+}
+
+// fatal reports whether the fault ends a run. A server outlasts it: someone may mend the cause.
+func (s *shift) fatal(fault *api.Error) bool {
+	return !s.node.Serving && (fault.Kind == api.Refused || fault.Kind == api.TooLarge || fault.Kind == api.Misconfigured)
+}
+
+func outage(fault *api.Error) quota.Outage {
+	return quota.Outage{Cause: fault.Message, RetryAfter: fault.RetryAfter, Throttled: fault.Kind == api.Throttled}
+}
+
+// An idle worker looks for codes after the shortest wait, and then ever more seldom.
+const shortestPoll, longestPoll = 50 * time.Millisecond, 5 * time.Second

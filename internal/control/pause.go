@@ -1,0 +1,110 @@
+package control
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	pause          = sql.Query("pause")
+	resume         = sql.Query("resume")
+	probeNow       = sql.Query("probe_now")
+	acceptNotFound = sql.Query("accept_not_found")
+	journal        = sql.Query("journal")
+	readJournal    = sql.Query("read_journal")
+)
+
+// acceptance is long enough for one daily run, and ends before it can be forgotten.
+const acceptance = 24 * time.Hour
+
+// Pause is a lane that no process works on.
+type Pause struct {
+	Lane   string `json:"lane"`
+	By     string `json:"by"`
+	Reason string `json:"reason"`
+	// Automatic is set when sverka itself paused the lane.
+	Automatic bool       `json:"automatic"`
+	Since     time.Time  `json:"since"`
+	Until     *time.Time `json:"until"`
+}
+
+func (p Pause) String() string {
+	text := fmt.Sprintf("lane %s is paused by %s", p.Lane, p.By)
+	if p.Until != nil {
+		text += " until " + p.Until.Format(time.RFC3339)
+	}
+	if p.Reason != "" {
+		text += ": " + p.Reason
+	}
+	return text
+}
+
+// An Order is someone's word to pause or resume lanes.
+type Order struct {
+	Lanes      []string
+	By, Reason string
+	// For ends a pause by itself; 0 is until it is resumed.
+	For       time.Duration
+	Automatic bool
+	// AcceptNotFound, on resuming, lets known codes turn NOT_FOUND in bulk for a day.
+	AcceptNotFound bool
+}
+
+// Pause stops the lanes in every process.
+func (o Order) Pause(ctx context.Context, pool *pgxpool.Pool) error {
+	var length *time.Duration
+	if o.For > 0 {
+		length = &o.For
+	}
+	return o.give(ctx, pool, "pause", func(tx *postgres.Tx) {
+		tx.Queue(pause, o.Lanes, o.By, o.Reason, o.Automatic, length)
+	})
+}
+
+// Resume lets the lanes work again, and has the registry probed at once if it is down.
+func (o Order) Resume(ctx context.Context, pool *pgxpool.Pool) error {
+	return o.give(ctx, pool, "resume", func(tx *postgres.Tx) {
+		tx.Queue(resume, o.Lanes)
+		tx.Queue(probeNow)
+		if o.AcceptNotFound {
+			tx.Queue(acceptNotFound, acceptance)
+			tx.Queue(journal, o.By, "accept NOT_FOUND", o.Reason)
+		}
+	})
+}
+
+func (o Order) give(ctx context.Context, pool *pgxpool.Pool, verb string, queue func(*postgres.Tx)) error {
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		queue(tx)
+		tx.Queue(journal, o.By, verb+" "+strings.Join(o.Lanes, ", "), o.Reason)
+		tx.Notify(postgres.Control)
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", verb, err)
+	}
+	return nil
+}
+
+// Entry is one line of the journal of orders.
+type Entry struct {
+	At     time.Time `json:"at"`
+	By     string    `json:"by"`
+	Action string    `json:"action"`
+	Reason string    `json:"reason"`
+}
+
+// Journal returns the latest orders, the newest first.
+func Journal(ctx context.Context, pool *pgxpool.Pool, limit int) ([]Entry, error) {
+	var entries []Entry
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &entries, readJournal, limit) }); err != nil {
+		return nil, fmt.Errorf("read the journal: %w", err)
+	}
+	return entries, nil
+}

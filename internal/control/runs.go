@@ -1,0 +1,92 @@
+package control
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/bucket"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	lockRuns    = sql.Query("lock_runs")
+	overtakeRun = sql.Query("overtake_run")
+	startRun    = sql.Query("start_run")
+	countRun    = sql.Query("count_run")
+	observeRun  = sql.Query("observe_run")
+	latestRuns  = sql.Query("latest_runs")
+)
+
+// Run is one daily run. It lives in the database, so any node can go on with it.
+type Run struct {
+	ID int64 `json:"id"`
+	// ScheduledFor is nil for a run started by hand.
+	ScheduledFor *time.Time `json:"scheduled_for"`
+	// Day is the start of the day whose due codes it takes.
+	Day       time.Time  `json:"day"`
+	StartedAt time.Time  `json:"started_at"`
+	Deadline  time.Time  `json:"deadline"`
+	EndedAt   *time.Time `json:"ended_at"`
+	// Complete is false for a run that is open, or that the next day's overtook.
+	Complete bool   `json:"complete"`
+	Due      *int64 `json:"due"`
+	Checked  int64  `json:"checked"`
+	Changed  int64  `json:"changed"`
+	Failed   int64  `json:"failed"`
+
+	SecondsLostToOutages float64 `json:"seconds_lost_to_outages"`
+	SecondsLostToPauses  float64 `json:"seconds_lost_to_pauses"`
+	// MetWindow is nil while that is still open.
+	MetWindow *bool `json:"met_window"`
+}
+
+// Start opens the run from its ScheduledFor, Day and Deadline. However many nodes try
+// at once, it is opened once, and not while another run of that day is open.
+func (r Run) Start(ctx context.Context, pool *pgxpool.Pool) error {
+	return withTotals(ctx, pool, "start the daily run", func(tx *postgres.Tx, total bucket.Counts) {
+		tx.Queue(lockRuns)
+		tx.Queue(overtakeRun, r.Day)
+		tx.Queue(startRun, r.ScheduledFor, r.Day, r.Deadline, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed)
+		tx.Notify(postgres.Control)
+	})
+}
+
+// SetDue notes how many codes the run has before it, unless another node has.
+func (r Run) SetDue(ctx context.Context, pool *pgxpool.Pool, due int) error {
+	return postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(countRun, r.ID, due) })
+}
+
+// Observe brings the run's counts and lost time up to date, and ends it if it is
+// complete. A gap since the last observation that is longer than absence is lost time too.
+func (r Run) Observe(ctx context.Context, pool *pgxpool.Pool, absence time.Duration, complete bool) error {
+	return withTotals(ctx, pool, "update the daily run", func(tx *postgres.Tx, total bucket.Counts) {
+		tx.Queue(observeRun, r.ID, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, absence, complete)
+		if complete {
+			tx.Notify(postgres.Control)
+		}
+	})
+}
+
+func withTotals(ctx context.Context, pool *pgxpool.Pool, doing string, queue func(*postgres.Tx, bucket.Counts)) error {
+	total, err := bucket.Total(ctx, pool)
+	if err == nil {
+		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { queue(tx, total) })
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", doing, err)
+	}
+	return nil
+}
+
+// Runs returns the latest daily runs, the newest first.
+func Runs(ctx context.Context, pool *pgxpool.Pool, limit int) ([]Run, error) {
+	var runs []Run
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &runs, latestRuns, limit) }); err != nil {
+		return nil, fmt.Errorf("list runs: %w", err)
+	}
+	return runs, nil
+}

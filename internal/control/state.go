@@ -1,0 +1,122 @@
+// Package control keeps what all processes must agree on: which nodes are alive,
+// what is paused, which host the registry is, and the daily runs.
+package control
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/cis"
+	"sverka/internal/postgres"
+	"sverka/internal/quota"
+	"sverka/sql"
+)
+
+var (
+	heartbeat     = sql.Query("heartbeat")
+	leave         = sql.Query("leave")
+	liveNodes     = sql.Query("live_nodes")
+	readRegistry  = sql.Query("read_registry")
+	readPauses    = sql.Query("read_pauses")
+	lastScheduled = sql.Query("last_scheduled")
+)
+
+// Node is a process that works on codes.
+type Node struct {
+	ID                int64   `json:"-"`
+	Name              string  `json:"name"`
+	Serving           bool    `json:"serving"`
+	Workers           int     `json:"workers"`
+	RequestsPerSecond float64 `json:"requests_per_second"`
+}
+
+// State is all of it at one moment.
+type State struct {
+	Now     time.Time
+	Nodes   []Node
+	Pauses  []Pause
+	Breaker quota.BreakerState
+	Host    string
+	// AcceptNotFound is set while an operator accepts that known codes vanish in bulk.
+	AcceptNotFound bool
+	// Run is the latest daily run, open or not.
+	Run           *Run
+	LastScheduled *time.Time
+}
+
+// Read returns the present state.
+func Read(ctx context.Context, pool *pgxpool.Pool) (*State, error) {
+	return read(ctx, pool, func(*postgres.Tx) {})
+}
+
+// Beat tells the others that the node will live for a while yet, and returns the present state.
+func (n Node) Beat(ctx context.Context, pool *pgxpool.Pool, life time.Duration) (*State, error) {
+	return read(ctx, pool, func(tx *postgres.Tx) {
+		tx.Queue("SET LOCAL synchronous_commit = off")
+		tx.Queue(heartbeat, n.ID, n.Name, n.Serving, n.Workers, n.RequestsPerSecond, life)
+	})
+}
+
+// Leave hands the node's buckets to the others at once.
+func (n Node) Leave(ctx context.Context, pool *pgxpool.Pool) error {
+	return postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Queue(leave, n.ID)
+		tx.Notify(postgres.Control)
+	})
+}
+
+func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*State, error) {
+	var (
+		s    State
+		runs []Run
+	)
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		first(tx)
+		tx.Scan([]any{&s.Now}, "SELECT now()")
+		postgres.Collect(tx, &s.Nodes, liveNodes)
+		postgres.Collect(tx, &s.Pauses, readPauses)
+		s.Breaker.Read(tx)
+		tx.Scan([]any{&s.Host, &s.AcceptNotFound}, readRegistry)
+		postgres.Collect(tx, &runs, latestRuns, 1)
+		tx.Scan([]any{&s.LastScheduled}, lastScheduled)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the shared state: %w", err)
+	}
+	if len(runs) > 0 {
+		s.Run = &runs[0]
+	}
+	return &s, nil
+}
+
+// Buckets returns the range of buckets that a node owns, the end left out. The nodes
+// that serve split them evenly in the order of their ids, so all come to the same
+// shares without a word. Any other node owns none.
+func (s *State) Buckets(node int64) (from, to int16) {
+	serving := slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool { return !n.Serving })
+	i := slices.IndexFunc(serving, func(n Node) bool { return n.ID == node })
+	if i < 0 {
+		return 0, 0
+	}
+	return int16(i * cis.Buckets / len(serving)), int16((i + 1) * cis.Buckets / len(serving))
+}
+
+// Paused returns the lane's pause, or nil.
+func (s *State) Paused(lane string) *Pause {
+	if i := slices.IndexFunc(s.Pauses, func(p Pause) bool { return p.Lane == lane }); i >= 0 {
+		return &s.Pauses[i]
+	}
+	return nil
+}
+
+// OpenRun returns the daily run that is under way, or nil.
+func (s *State) OpenRun() *Run {
+	if s.Run == nil || s.Run.EndedAt != nil {
+		return nil
+	}
+	return s.Run
+}

@@ -1,0 +1,131 @@
+// Package quota decides, for all processes together, when a request may go to the
+// registry: in evenly spaced turns, and not at all while the breaker is open.
+package quota
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	bookTurn    = sql.Query("book_turn")
+	readTurn    = sql.Query("read_turn")
+	refillQuota = sql.Query("refill_quota")
+)
+
+// A turn taken later than this would crowd the next ones: the 2% that the spacing
+// leaves to spare is 20 ms of every second.
+const latest = 15 * time.Millisecond
+
+// ErrBreakerOpen is Wait's answer while the registry is taken to be down.
+var ErrBreakerOpen = errors.New("the registry is not being asked until a probe finds it working")
+
+type rank int
+
+const (
+	ordinary rank = iota
+	urgent
+	probe
+)
+
+type rankKey struct{}
+
+// Urgent marks the requests under ctx to go before the ordinary ones.
+func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx, rankKey{}, urgent) }
+
+// Gate grants turns.
+type Gate struct {
+	pool *pgxpool.Pool
+	rate float64
+	// line lets one ordinary request at a time wait at the database, so an urgent one
+	// has no queue in front of it.
+	line chan struct{}
+
+	mu        sync.Mutex
+	roundTrip time.Duration // the shortest lately; it delays every turn alike
+}
+
+// NewGate returns a gate that keeps to requestsPerSecond, or to a live node's lower limit.
+func NewGate(pool *pgxpool.Pool, requestsPerSecond float64) *Gate {
+	return &Gate{pool: pool, rate: requestsPerSecond, line: make(chan struct{}, 1), roundTrip: time.Hour}
+}
+
+// Wait returns at the moment when the caller may send one request.
+func (g *Gate) Wait(ctx context.Context) error {
+	rank, _ := ctx.Value(rankKey{}).(rank)
+	if rank == ordinary {
+		select {
+		case g.line <- struct{}{}:
+			defer func() { <-g.line }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	for {
+		t, err := g.book(ctx, rank)
+		if err != nil {
+			return err
+		}
+		select {
+		case <-time.After(t.wait):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if t.booked && g.inTime(t) {
+			return nil
+		}
+	}
+}
+
+// turn is the last one given out, perhaps to someone else.
+type turn struct {
+	booked    bool
+	wait      time.Duration
+	askedAt   time.Time
+	roundTrip time.Duration
+}
+
+func (g *Gate) book(ctx context.Context, rank rank) (turn, error) {
+	var (
+		askedAt time.Time
+		booked  int
+		wait    *time.Duration
+		open    bool
+	)
+	err := postgres.Send(ctx, g.pool, func(tx *postgres.Tx) {
+		tx.Count(&booked, bookTurn, g.rate, rank >= urgent, rank == probe)
+		tx.Scan([]any{&wait, &open}, readTurn)
+		askedAt = time.Now()
+	})
+	if err == nil && wait == nil {
+		wait = new(time.Duration)
+		err = postgres.Send(ctx, g.pool, func(tx *postgres.Tx) { tx.Queue(refillQuota) })
+	}
+	switch {
+	case err != nil:
+		return turn{}, fmt.Errorf("book a turn: %w", err)
+	case open && rank != probe:
+		return turn{}, ErrBreakerOpen
+	}
+	return turn{booked: booked > 0, wait: *wait, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
+}
+
+// inTime counts from before the booking, so a stall anywhere since then shows.
+func (g *Gate) inTime(t turn) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.roundTrip = min(g.roundTrip, t.roundTrip)
+	if time.Since(t.askedAt)-t.wait-g.roundTrip <= latest {
+		return true
+	}
+	g.roundTrip += time.Millisecond // The database may have moved further away.
+	return false
+}

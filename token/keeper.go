@@ -1,0 +1,169 @@
+// Package token keeps the registry's token in one row that all processes share,
+// and has the sources that fill it.
+package token
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+)
+
+const (
+	// A process that waits for another's sign-in looks this often.
+	pollInterval = 50 * time.Millisecond
+	// Keep looks at the token this often, and after failures ever more seldom.
+	keepInterval, longestKeepInterval = 5 * time.Second, 5 * time.Minute
+)
+
+// A Source gets a new token. Its failures are *api.Error.
+type Source func(ctx context.Context) (api.Token, error)
+
+// Options tune a Keeper. A zero field takes its default.
+type Options struct {
+	// Lease is how long a process that died while signing in holds up the others: 30 seconds.
+	Lease time.Duration
+	Log   *slog.Logger
+}
+
+// Keeper is an api.TokenSource. However many workers and processes find the token
+// stale together, one of them asks the Source.
+type Keeper struct {
+	row    row
+	source Source
+	log    *slog.Logger
+
+	held     atomic.Pointer[held]
+	renewing chan struct{} // taken by the one goroutine that goes to the row
+	failure  error         // of the last sign-in, at failedAt; guarded by renewing
+	failedAt time.Time
+}
+
+// held is the row's token, with its times on this machine's clock.
+type held struct {
+	value                string
+	generation           int64
+	refreshAt, expiresAt time.Time
+}
+
+func (h *held) valid() bool { return h != nil && h.value != "" && time.Now().Before(h.expiresAt) }
+func (h *held) fresh() bool { return h.valid() && time.Now().Before(h.refreshAt) }
+
+// NewKeeper returns a keeper on a database whose schema is up to date.
+func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
+	return &Keeper{
+		row:      row{pool: pool, lease: cmp.Or(opts.Lease, 30*time.Second)},
+		source:   source,
+		log:      cmp.Or(opts.Log, slog.Default()),
+		renewing: make(chan struct{}, 1),
+	}
+}
+
+// Token returns a valid token. Near its expiry one caller gets the next, while the
+// others go on with the old one.
+func (k *Keeper) Token(ctx context.Context) (string, error) {
+	h, askedAt := k.held.Load(), time.Now()
+	switch {
+	case h.fresh():
+		return h.value, nil
+	case h.valid():
+		select {
+		case k.renewing <- struct{}{}:
+		default:
+			return h.value, nil
+		}
+	default:
+		select {
+		case k.renewing <- struct{}{}:
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+	defer func() { <-k.renewing }()
+
+	if h = k.held.Load(); h.fresh() {
+		return h.value, nil
+	}
+	if k.failedAt.After(askedAt) {
+		return "", k.failure // The sign-in that this caller waited for.
+	}
+	h, err := k.renew(ctx)
+	if err != nil {
+		if _, ok := errors.AsType[*api.Error](err); ok {
+			k.failure, k.failedAt = err, time.Now()
+		}
+		return "", err
+	}
+	k.held.Store(h)
+	return h.value, nil
+}
+
+// renew returns a valid token: the row's, another process's next one, or its own.
+func (k *Keeper) renew(ctx context.Context) (*held, error) {
+	for {
+		old, err := k.row.read(ctx)
+		if err != nil || old.fresh() {
+			return old, err
+		}
+		stored, err := k.row.replace(ctx, old, k.source)
+		switch {
+		case stored != nil:
+			k.log.Info("signed in", "valid_for", time.Until(stored.expiresAt).Round(time.Second))
+			return stored, nil
+		case old.valid():
+			if err != nil && ctx.Err() == nil {
+				k.log.Warn("could not get the next token; going on with the old one", "error", err)
+			}
+			old.refreshAt = time.Now().Add(time.Second)
+			return old, nil
+		case err != nil:
+			return nil, err
+		}
+		select {
+		case <-time.After(pollInterval):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// Reject discards a token that the registry has refused, unless it is replaced already.
+func (k *Keeper) Reject(ctx context.Context, token string) error {
+	select {
+	case k.renewing <- struct{}{}:
+		defer func() { <-k.renewing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	h := k.held.Load()
+	if h == nil || h.value != token {
+		return nil
+	}
+	k.held.Store(nil)
+	return k.row.discard(ctx, h.generation)
+}
+
+// Keep holds a token ready until ctx ends, so that a request after a quiet spell does
+// not wait for a sign-in.
+func (k *Keeper) Keep(ctx context.Context) {
+	for wait := keepInterval; ; {
+		_, err := k.Token(ctx)
+		if _, failed := errors.AsType[*api.Error](err); failed {
+			k.log.Warn("could not sign in", "error", err)
+			wait = min(4*wait, longestKeepInterval)
+		} else {
+			wait = keepInterval
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return
+		}
+	}
+}

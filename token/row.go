@@ -1,0 +1,131 @@
+package token
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	readToken      = sql.Query("read_token")
+	beginSigning   = sql.Query("begin_signing")
+	abandonSigning = sql.Query("abandon_signing")
+	storeToken     = sql.Query("store_token")
+	discardToken   = sql.Query("discard_token")
+)
+
+const (
+	// A token whose expiry is unknown, or past by our clock, is used for this long or until a 401.
+	assumedLife = time.Hour
+	// The next token is fetched this long before the expiry, or at four fifths of a shorter life.
+	refreshAhead = 30 * time.Minute
+)
+
+// row is the token's row. Signing in happens under a lease and not under a lock, so
+// no connection is held meanwhile, and a frozen process holds up nobody for long.
+type row struct {
+	pool  *pgxpool.Pool
+	lease time.Duration
+}
+
+func (r row) read(ctx context.Context) (*held, error) {
+	var (
+		h                    held
+		refreshIn, expiresIn time.Duration
+	)
+	now := time.Now()
+	err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
+		tx.Scan([]any{&h.value, &h.generation, &refreshIn, &expiresIn}, readToken)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the token: %w", err)
+	}
+	h.refreshAt, h.expiresAt = now.Add(refreshIn), now.Add(expiresIn)
+	return &h, nil
+}
+
+// replace gets and stores the successor of old. It returns nil if that is another
+// process's job.
+func (r row) replace(ctx context.Context, old *held, source Source) (*held, error) {
+	signer := rand.Int64()
+	lease := func(ctx context.Context) (ours int, err error) {
+		err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Count(&ours, beginSigning, old.generation, signer, r.lease) })
+		return ours, err
+	}
+	if ours, err := lease(ctx); err != nil || ours == 0 {
+		return nil, err
+	}
+
+	signing, done := context.WithCancel(ctx)
+	var renewal sync.WaitGroup
+	renewal.Go(func() {
+		for {
+			select {
+			case <-time.After(r.lease / 3):
+				_, _ = lease(ctx) // At worst, a second process signs in.
+			case <-signing.Done():
+				return
+			}
+		}
+	})
+	token, err := func() (api.Token, error) {
+		defer renewal.Wait()
+		defer done()
+		return source(ctx)
+	}()
+
+	// Even when stopping, leave the row ready for the next process.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	if err != nil {
+		var rest time.Duration
+		if old.valid() {
+			rest = min(r.lease, time.Until(old.expiresAt)/2) // There is no hurry to fail again.
+		}
+		_ = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(abandonSigning, signer, rest) })
+		return nil, err
+	}
+	return r.store(ctx, signer, old.generation+1, token)
+}
+
+func (r row) store(ctx context.Context, signer, generation int64, token api.Token) (*held, error) {
+	var (
+		h      = held{value: token.Value, generation: generation}
+		stored int
+	)
+	err := postgres.Transact(ctx, r.pool, func(tx *postgres.Tx) error {
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		life := token.Expires.Sub(tx.Now)
+		if life <= 0 {
+			life = assumedLife
+		}
+		useful := life - min(refreshAhead, life/5)
+		h.refreshAt, h.expiresAt = time.Now().Add(useful), time.Now().Add(life)
+		tx.Count(&stored, storeToken, signer, token.Value, tx.Now.Add(useful), tx.Now.Add(life))
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("store the token: %w", err)
+	}
+	if stored == 0 {
+		return nil, nil
+	}
+	return &h, nil
+}
+
+func (r row) discard(ctx context.Context, generation int64) error {
+	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(discardToken, generation) }); err != nil {
+		return fmt.Errorf("discard the token: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package token
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"sverka/api"
+)
+
+// SignInOptions say how to sign the registry's challenge.
+type SignInOptions struct {
+	// Command reads the challenge on standard input, and prints the attached
+	// signature in base64. It is a list of arguments, and no shell sees it.
+	Command []string
+	// INN is the participant's tax number, for a signer under a power of attorney.
+	INN string
+	// Timeout ends a command that hangs, as one that asks for a PIN does: a minute.
+	Timeout time.Duration
+}
+
+// SignIn returns a Source that signs in to the registry.
+func SignIn(auth *api.Auth, opts SignInOptions) Source {
+	opts.Timeout = cmp.Or(opts.Timeout, time.Minute)
+	return func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, opts.INN, opts.sign) }
+}
+
+func (o SignInOptions) sign(ctx context.Context, challenge string) (string, error) {
+	if len(o.Command) == 0 {
+		return "", signError("is not set")
+	}
+	limited, cancel := context.WithTimeout(ctx, o.Timeout)
+	defer cancel()
+	cmd := exec.CommandContext(limited, o.Command[0], o.Command[1:]...)
+	cmd.Stdin = strings.NewReader(challenge)
+	cmd.WaitDelay = time.Second // for a child of the command that keeps its output open
+	out, err := cmd.Output()
+
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case limited.Err() != nil:
+		return "", signError(fmt.Sprintf("did not end in %s", o.Timeout))
+	case ran:
+		return "", signError(fmt.Sprintf("failed (%v%s)", exit, lastLine(exit.Stderr)))
+	case err != nil:
+		return "", signError(fmt.Sprintf("could not be run (%v)", err))
+	}
+
+	var signature strings.Builder
+	for line := range strings.Lines(string(out)) {
+		if !strings.HasPrefix(line, "-----") { // PEM's first and last line
+			signature.WriteString(strings.TrimSpace(line))
+		}
+	}
+	if raw, err := base64.StdEncoding.DecodeString(signature.String()); err != nil || len(raw) == 0 {
+		return "", signError("printed no base64")
+	}
+	return signature.String(), nil
+}
+
+func signError(what string) error {
+	return &api.Error{
+		Kind:    api.Misconfigured,
+		Message: "token.sign_command " + what + ": it must read the challenge on standard input and print its signature in base64",
+	}
+}
+
+// lastLine returns the end of a program's complaints, ready to follow its exit status.
+func lastLine(stderr []byte) string {
+	stderr = bytes.TrimSpace(stderr)
+	if len(stderr) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(": %.200q", stderr[bytes.LastIndexByte(stderr, '\n')+1:])
+}

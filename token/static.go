@@ -1,0 +1,22 @@
+package token
+
+import (
+	"context"
+	"net/http"
+
+	"sverka/api"
+)
+
+// Static is an api.TokenSource with one token for good. It is never stored.
+type Static string
+
+// Token returns the token.
+func (s Static) Token(context.Context) (string, error) { return string(s), nil }
+
+// Reject fails, since there is no other token to try.
+func (Static) Reject(context.Context, string) error {
+	return &api.Error{
+		Kind: api.Misconfigured, Status: http.StatusUnauthorized,
+		Message: "the registry refuses the token (HTTP 401): put a fresh one in token.value",
+	}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/intake"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "add FILE…",
+		Short: "Queue codes for their first check",
+		Long: `Queue the codes in the files for their first check; - is standard input.
+Adding a code again is harmless, and brings a forgotten one back.`,
+		Example: `  sverka add codes.txt
+  sverka add --priority 200 --ref "delivery 41" delivery.csv
+  cut -f1 stock.tsv | sverka add --at "2027-01-10 08:00" -`,
+		Args: needFiles,
+	}
+	var (
+		terms intake.Terms
+		at    string
+	)
+	in := a.newInput(cmd)
+	cmd.Flags().Uint8Var(&terms.Priority, "priority", 0, "`0..255`; the higher goes first, and 255 is urgent")
+	cmd.Flags().StringVar(&at, "at", "", "do not check them before `TIME`")
+	cmd.Flags().StringVar(&terms.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
+
+	cmd.RunE = a.configured(func(ctx context.Context, names []string) (err error) {
+		if terms.At, err = a.parseTime("--at", at); err != nil {
+			return err
+		}
+		if len(terms.Ref) > intake.LongestRef || !utf8.ValidString(terms.Ref) || strings.ContainsRune(terms.Ref, 0) {
+			return usagef("--ref must be UTF-8 text of at most %d bytes", intake.LongestRef)
+		}
+		if _, err := size(names); err != nil {
+			return err
+		}
+		pool, err := a.database(ctx, creating)
+		if err != nil {
+			return err
+		}
+		var total intake.Added
+		err = in.chunks(ctx, "adding", names, func(codes []string) error {
+			added, err := intake.Add(ctx, pool, codes, terms)
+			total.Added, total.Known, total.Restored = total.Added+added.Added, total.Known+added.Known, total.Restored+added.Restored
+			return err
+		})
+		if err != nil {
+			if total.Added > 0 {
+				a.note("%s went in before that; adding them again is harmless", count(total.Added, "code"))
+			}
+			return err
+		}
+
+		result := struct {
+			Read int `json:"read"`
+			intake.Added
+			Rejected int `json:"rejected"`
+		}{in.read, total, in.rejected}
+		restored := ""
+		if total.Restored > 0 {
+			restored = numbers.Sprintf(" (%d brought back)", total.Restored)
+		}
+		err = a.say(result, "Read %s: %d added, %d known%s, %d rejected.", count(in.read, "line"), total.Added, total.Known, restored, in.rejected)
+		return cmp.Or(err, in.findings())
+	})
+	return cmd
+}

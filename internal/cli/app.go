@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/config"
+	"sverka/internal/embedded"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+// app is what every command has: the streams, the settings, and what it has opened.
+type app struct {
+	stdin  io.Reader
+	stdout io.Writer
+	stderr *console
+
+	configFile     string
+	simulate, json bool
+
+	started  bool
+	settings config.Config
+	log      *slog.Logger
+
+	opened cleanups
+	// leftovers would outlive the process, so even a second signal waits for them.
+	leftovers cleanups
+}
+
+// cleanups run once, the latest first.
+type cleanups struct {
+	mu   sync.Mutex
+	list []func()
+}
+
+func (c *cleanups) add(cleanup func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.list = append(c.list, cleanup)
+}
+
+func (c *cleanups) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, cleanup := range slices.Backward(c.list) {
+		cleanup()
+	}
+	c.list = nil
+}
+
+func (a *app) close() {
+	a.opened.clear()
+	a.leftovers.clear()
+}
+
+func (a *app) use(settings config.Config) {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(settings.Log.Level))
+	var handler slog.Handler = slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level})
+	if settings.Log.Format == "json" {
+		handler = slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: level})
+	}
+	a.settings, a.log = settings, slog.New(handler)
+}
+
+// access says whether a command may make the embedded database. One that only looks
+// or steers must not: whoever forgot --config would see an empty, healthy system.
+type access bool
+
+const (
+	existing access = false
+	creating access = true
+)
+
+// database returns a pool on a database whose schema is up to date.
+func (a *app) database(ctx context.Context, may access) (*pgxpool.Pool, error) {
+	pool, err := a.connect(ctx, may)
+	if err != nil {
+		return nil, err
+	}
+	if a.settings.Database.Migrate {
+		_, err = sql.Migrate(ctx, pool)
+	} else {
+		err = sql.Check(ctx, pool)
+	}
+	return pool, err
+}
+
+func (a *app) connect(ctx context.Context, may access) (pool *pgxpool.Pool, err error) {
+	url := string(a.settings.Database.URL)
+	if url == "" || a.simulate {
+		if url, err = a.fallBack(ctx, may); err != nil {
+			return nil, err
+		}
+	}
+	return a.connectTo(ctx, url)
+}
+
+func (a *app) connectTo(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	pool, err := postgres.Connect(ctx, url, a.settings.Database.PoolSize)
+	if errors.Is(err, postgres.ErrBadURL) {
+		return nil, &config.Error{Key: "database.url", Problem: "is " + err.Error()}
+	} else if err != nil {
+		return nil, err
+	}
+	a.opened.add(pool.Close)
+	return pool, nil
+}
+
+// fallBack starts or joins the embedded database, and returns its URL.
+func (a *app) fallBack(ctx context.Context, may access) (string, error) {
+	dir := a.settings.Database.Dir
+	if dir == "" {
+		dir = embedded.DefaultDir()
+	}
+	why, fix := "database.url is not set", "name your settings with --config, or start with `sverka add FILE`"
+	if a.simulate {
+		dir = filepath.Join(dir, "simulated")
+		why, fix = "simulating", "start with `sverka --simulate add FILE`"
+	}
+	if may == existing && !embedded.Exists(dir) {
+		return "", &config.Error{Problem: fmt.Sprintf("%s, and there is no embedded database in %s: %s", why, dir, fix)}
+	}
+	a.note("%s: using the embedded database in %s", why, dir)
+	return a.embed(ctx, embedded.Options{Dir: dir})
+}
+
+func (a *app) embed(ctx context.Context, opts embedded.Options) (string, error) {
+	opts.Binaries, opts.Log = a.settings.Database.Binaries, a.log
+	// Held meanwhile, so that a second signal cannot slip between the start and its cleanup.
+	a.leftovers.mu.Lock()
+	defer a.leftovers.mu.Unlock()
+	server, err := embedded.Open(ctx, opts)
+	if err != nil {
+		return "", err
+	}
+	a.leftovers.list = append(a.leftovers.list, func() {
+		if err := server.Close(); err != nil {
+			a.log.Error("could not stop the embedded database", "error", err)
+		}
+	})
+	return server.URL, nil
+}

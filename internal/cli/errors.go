@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/deadletter"
+)
+
+func (a *app) errorsCommand() *cobra.Command {
+	return group("errors", "List or retry the codes in ERROR", a.errorsListCommand(), a.errorsRetryCommand())
+}
+
+func (a *app) errorsListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the codes in ERROR, grouped by cause",
+		Example: `  sverka errors list
+  sverka errors list --cause forbidden --codes > forbidden.txt`,
+		Args: cobra.NoArgs,
+	}
+	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
+	codes := cmd.Flags().Bool("codes", false, "print every code, a line each")
+
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		if *codes {
+			return deadletter.Each(ctx, pool, *cause, func(l deadletter.Letter) error { return a.say(l, "%s", l.CIS) })
+		}
+		groups, err := deadletter.Groups(ctx, pool, *cause)
+		if err != nil {
+			return err
+		}
+		return table(a, groups, "No such codes are in ERROR.",
+			"CAUSE\tCODES\tATTEMPTS\tEARLIEST\tLATEST\tRETRIED\tEXAMPLE\tDETAIL", a.describeErrors)
+	})
+	return cmd
+}
+
+func (a *app) describeErrors(w io.Writer, g deadletter.Group) {
+	attempts, retried := fmt.Sprint(g.MinAttempts), "daily"
+	if g.MaxAttempts > g.MinAttempts {
+		attempts += fmt.Sprint("-", g.MaxAttempts)
+	}
+	if g.Permanent {
+		retried = "never"
+	}
+	numbers.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s\n", g.Cause, g.Codes, attempts,
+		a.clock(g.FirstFailedAt), a.clock(g.LastFailedAt), retried, g.Example, printable(g.Detail))
+}
+
+func (a *app) errorsRetryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "retry [FILE…]",
+		Short: "Put codes in ERROR back in the queue",
+		Long:  "Put the codes in ERROR back in the queue with fresh attempts: all, those of one cause, or those in the files.",
+		Example: `  sverka errors retry
+  sverka errors retry --cause timeout
+  sverka errors retry mended.txt`,
+	}
+	in := a.newInput(cmd)
+	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
+
+	cmd.RunE = a.configured(func(ctx context.Context, names []string) error {
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		var result struct {
+			Retried int `json:"retried"`
+		}
+		retry := func(codes []string) error {
+			n, err := deadletter.Retry(ctx, pool, *cause, codes)
+			result.Retried += n
+			return err
+		}
+		if len(names) == 0 {
+			err = retry(nil)
+		} else {
+			err = in.chunks(ctx, "retrying", names, retry)
+		}
+		if err != nil {
+			return err
+		}
+		return cmp.Or(a.say(result, "Put %s back in the queue.", count(result.Retried, "code")), in.findings())
+	})
+	return cmd
+}

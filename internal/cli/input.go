@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/cis"
+	"sverka/internal/files"
+	"sverka/internal/intake"
+)
+
+// input reads the codes in a command's files, and counts what it found.
+type input struct {
+	*app
+	opts files.Options
+
+	read, rejected, odd int
+	bytes               atomic.Int64
+}
+
+// newInput gives the command the flags that say how to read files.
+func (a *app) newInput(cmd *cobra.Command) *input {
+	in := &input{app: a}
+	serialLengthFlag(cmd, &in.opts.Parser)
+	cmd.Flags().IntVar(&in.opts.Column, "column", 0, "take the codes from column `N` of a table (default: found by the content)")
+	return in
+}
+
+func serialLengthFlag(cmd *cobra.Command, parser *cis.Parser) {
+	cmd.Flags().IntVar(&parser.SerialLength, "serial-length", 0, "with 7, read 31 characters with 93 at positions 26-27 as a beer code that lost its GS")
+}
+
+func needFiles(_ *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return errors.New("name a file with codes, or - for standard input")
+	}
+	return nil
+}
+
+// size returns the files' total length, or -1 if it is unknown. Calling it first finds a
+// mistyped name before anything is done.
+func size(names []string) (total int, err error) {
+	known := true
+	for _, name := range names {
+		if name == "-" {
+			known = false
+			continue
+		}
+		info, err := os.Stat(name)
+		if err != nil {
+			return 0, usagef("cannot read %s: %w", name, errors.Unwrap(err))
+		}
+		if info.IsDir() {
+			return 0, usagef("%s is a folder: name the files in it", name)
+		}
+		total, known = total+int(info.Size()), known && info.Mode().IsRegular()
+	}
+	if !known {
+		return -1, nil
+	}
+	return total, nil
+}
+
+// chunks passes the files' codes to take, a chunk at a time, while it reads on.
+func (in *input) chunks(ctx context.Context, doing string, names []string, take func([]string) error) error {
+	total, err := size(names)
+	if err != nil {
+		return err
+	}
+	step, end := in.stderr.progress(doing, inBytes)
+	defer end()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	// Nothing waits for the reader on an error: a read of standard input cannot be ended.
+	codes := make(chan string, intake.ChunkSize/2)
+	var readErr error
+	go func() {
+		defer close(codes)
+		for i := 0; readErr == nil && i < len(names); i++ {
+			readErr = in.readFile(ctx, names[i], codes)
+		}
+	}()
+	err = intake.Chunks(ctx, codes, func(chunk []string) error {
+		defer step(int(in.bytes.Load()), total)
+		return take(chunk)
+	})
+	if err != nil {
+		return err
+	}
+	if in.odd > 0 {
+		in.note("%s of no known shape: taken as transport codes, which may be anything", count(in.odd, "code"))
+	}
+	return readErr
+}
+
+func (in *input) readFile(ctx context.Context, name string, codes chan<- string) error {
+	source := in.stdin
+	if name == "-" {
+		name = "standard input"
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		source = file
+	}
+	before := in.read
+	for entry, err := range files.Read(countingReader{source, &in.bytes}, in.opts) {
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if in.read++; entry.Err != nil {
+			in.reject(name, entry)
+			continue
+		}
+		if !entry.Code.KnownShape {
+			in.odd++
+		}
+		select {
+		case codes <- entry.Code.CIS:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	if in.read == before {
+		in.note("%s holds no codes", name)
+	}
+	return nil
+}
+
+func (in *input) reject(name string, entry files.Entry) {
+	in.note("%s, line %s: %v: %s", name, fmt.Sprint(entry.Line), entry.Err, entry.Text)
+	if in.rejected++; in.rejected == 1 {
+		in.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
+	}
+}
+
+// findings is the error to end with once all is read.
+func (in *input) findings() error {
+	if in.rejected > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+type countingReader struct {
+	io.Reader
+	n *atomic.Int64
+}
+
+func (r countingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.n.Add(int64(n))
+	return n, err
+}

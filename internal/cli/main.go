@@ -1,0 +1,150 @@
+// Package cli is the command line: a file per command, and the wiring that they share.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/config"
+	"sverka/internal/control"
+)
+
+// Exit codes, beside 0 for done.
+const (
+	exitFailed   = 1
+	exitUsage    = 2
+	exitFindings = 3
+)
+
+var (
+	// errFindings ends a command that did its work, and has already said what it found.
+	errFindings    = errors.New("done, with findings")
+	errInterrupted = errors.New("interrupted")
+)
+
+// usageError is a mistake in the arguments. Its text carries the fix.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Main runs one command, and returns the exit code.
+func Main(args []string) int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: &console{file: os.Stderr}}
+	defer a.close()
+	ctx, stop := a.catchSignals()
+	defer stop()
+
+	root := a.root()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		err = errInterrupted
+	}
+	_, misused := errors.AsType[usageError](err)
+	_, misconfigured := errors.AsType[*config.Error](err)
+	_, moved := errors.AsType[*control.HostError](err)
+	switch {
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case misused || !a.started && !misconfigured:
+		fmt.Fprintf(a.stderr, "sverka: %v\nSee `%s --help`.\n", err, cmd.CommandPath())
+		return exitUsage
+	case misconfigured || moved:
+		a.fail(err)
+		return exitUsage
+	}
+	a.fail(err)
+	return exitFailed
+}
+
+// catchSignals ends the context on a first signal, and the process on a second.
+func (a *app) catchSignals() (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	// A broken pipe must be an error like any other, or nobody would stop the embedded database.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		if _, ok := <-signals; ok {
+			cancel(errInterrupted)
+		}
+		if _, ok := <-signals; ok {
+			a.leftovers.clear()
+			os.Exit(exitFailed)
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sverka",
+		Short: "Keep marking codes in PostgreSQL in step with the Chestny Znak registry",
+		Example: `  sverka demo                         the whole job on made-up codes
+  sverka --simulate add codes.txt     your own codes, against the simulator
+  sverka --simulate run
+  sverka --config /etc/sverka/config.yaml serve`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.configFile, "config", "", "read the settings from `FILE` (default config.yaml, then /etc/sverka/config.yaml)")
+	flags.BoolVar(&a.simulate, "simulate", false, "use the built-in simulator, and an embedded database of its own")
+	flags.BoolVar(&a.json, "json", false, "print results as JSON")
+
+	root.AddCommand(
+		a.demoCommand(), a.simulateCommand(), a.migrateCommand(),
+		a.addCommand(), a.forgetCommand(), a.runCommand(), a.serveCommand(), a.showCommand(),
+		a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(), a.versionCommand(),
+	)
+	return root
+}
+
+// action is a command's work. Any error before it starts is one of usage.
+type action func(ctx context.Context, args []string) error
+
+// plain makes an action that needs no settings into a command's RunE.
+func (a *app) plain(do action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a.started = true
+		a.use(config.Default())
+		return do(cmd.Context(), args)
+	}
+}
+
+// configured is plain for an action that needs the settings.
+func (a *app) configured(do action) func(*cobra.Command, []string) error {
+	return a.plain(func(ctx context.Context, args []string) error {
+		settings, err := config.Load(a.configFile)
+		if err != nil {
+			return err
+		}
+		a.use(settings)
+		return do(ctx, args)
+	})
+}
+
+// group makes a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}

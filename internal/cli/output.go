@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// numbers prints with thousands separators.
+var numbers = message.NewPrinter(language.English)
+
+// print writes a result: as a line of JSON with --json, and otherwise as text words it.
+// Tabs in the text line its columns up.
+func (a *app) print(result any, text func(w io.Writer)) error {
+	if a.json {
+		return jsonLines(a.stdout).Encode(result)
+	}
+	var out bytes.Buffer
+	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	text(columns)
+	_ = columns.Flush()
+	for line := range strings.Lines(out.String()) {
+		if _, err := fmt.Fprintln(a.stdout, strings.TrimRight(line, " \n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// say is print for a result that is one sentence.
+func (a *app) say(result any, format string, args ...any) error {
+	return a.print(result, func(w io.Writer) { numbers.Fprintf(w, format+"\n", args...) })
+}
+
+func jsonLines(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false) // Serials hold <, > and &.
+	return encoder
+}
+
+// note tells the user something beside the result. Where logs are JSON, so is it.
+func (a *app) note(format string, args ...any) {
+	if text := numbers.Sprintf(format, args...); a.settings.Log.Format == "json" {
+		a.log.Warn(text)
+	} else {
+		fmt.Fprintln(a.stderr, text)
+	}
+}
+
+func (a *app) fail(err error) {
+	if a.settings.Log.Format == "json" {
+		a.log.Error(err.Error())
+	} else {
+		fmt.Fprintf(a.stderr, "sverka: %v\n", err)
+	}
+}
+
+// printable keeps someone else's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text)
+}
+
+// count returns "1 code" or "1,000 codes".
+func count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return numbers.Sprintf("%d %s", n, noun)
+}
+
+// clock shows a time in recheck.timezone.
+func (a *app) clock(t time.Time) string {
+	return t.In(a.settings.Recheck.Timezone.Location).Format("2006-01-02 15:04:05 MST")
+}
+
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05 MST",
+	"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
+	"2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006",
+}
+
+// parseTime reads a flag's time, in recheck.timezone unless it names a zone. "" is the zero time.
+func (a *app) parseTime(flag, text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	zone := a.settings.Recheck.Timezone.Location
+	for _, layout := range timeLayouts {
+		// Go would take an abbreviation that the zone does not have for UTC.
+		t, err := time.ParseInLocation(layout, strings.TrimSpace(text), zone)
+		if err == nil && (!strings.HasSuffix(layout, "MST") || t.Location() == zone || t.Location() == time.UTC) {
+			return t, nil
+		}
+	}
+	return time.Time{}, usagef("%s %q is not a time: write it as 2026-12-25, 25.12.2026 09:30 or 2026-12-25T09:30:00+03:00", flag, text)
+}
+
+// took rounds a duration to what a person cares about.
+func took(d time.Duration) time.Duration {
+	if d < 10*time.Second {
+		return d.Round(10 * time.Millisecond)
+	}
+	return d.Round(time.Second)
+}
+
+// table prints rows under a header, or with --json as a line each.
+func table[T any](a *app, rows []T, empty, header string, row func(io.Writer, T)) error {
+	if len(rows) == 0 {
+		a.note("%s", empty)
+		return nil
+	}
+	if a.json {
+		out := jsonLines(a.stdout)
+		for _, r := range rows {
+			if err := out.Encode(r); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return a.print(nil, func(w io.Writer) {
+		fmt.Fprintln(w, header)
+		for _, r := range rows {
+			row(w, r)
+		}
+	})
+}

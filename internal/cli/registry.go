@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"encoding/base64"
+	"net"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+	"sverka/dispatcher"
+	"sverka/internal/config"
+	"sverka/internal/control"
+	"sverka/internal/quota"
+	"sverka/internal/server"
+	"sverka/internal/simulator"
+	"sverka/token"
+)
+
+// registryLimit is the registry's own, in requests a second per participant.
+const registryLimit = 50
+
+// service is everything that works on codes, wired together.
+type service struct {
+	pool       *pgxpool.Pool
+	tokens     api.TokenSource
+	dispatcher *dispatcher.Dispatcher
+}
+
+// service opens the database and wires the rest to it.
+func (a *app) service(ctx context.Context) (*service, error) {
+	if a.simulate {
+		// Its days are the calendar's, so tomorrow's run finds changes.
+		if err := a.startSimulator(simulator.New(simulator.Options{Day: int(time.Now().Unix() / 86400), DayLength: 24 * time.Hour})); err != nil {
+			return nil, err
+		}
+	} else if err := a.settings.RequireRegistry(); err != nil {
+		return nil, err
+	} else if a.settings.API.RequestsPerSecond > registryLimit {
+		a.log.Warn("api.requests_per_second is above the registry's limit of 50: that can get the company blocked")
+	}
+	pool, err := a.database(ctx, creating)
+	if err != nil {
+		return nil, err
+	}
+	return a.wire(pool)
+}
+
+func (a *app) wire(pool *pgxpool.Pool) (*service, error) {
+	c := a.settings.API
+	opts := api.Options{
+		URL: c.URL, Timeout: c.Timeout, Headers: c.Headers.Reveal(), CAFile: c.CAFile, ProductGroup: c.ProductGroup,
+		Gate: quota.NewGate(pool, c.RequestsPerSecond),
+	}
+	tokens, err := a.tokens(pool, opts)
+	if err != nil {
+		return nil, &config.Error{Problem: err.Error()}
+	}
+	client, err := api.New(tokens, opts)
+	if err != nil {
+		return nil, &config.Error{Problem: err.Error()}
+	}
+	return &service{pool: pool, tokens: tokens, dispatcher: dispatcher.New(pool, client, a.dispatcherOptions())}, nil
+}
+
+func (a *app) dispatcherOptions() dispatcher.Options {
+	c := a.settings
+	return dispatcher.Options{
+		Workers: c.Dispatcher.Workers, BatchSize: c.Dispatcher.BatchSize, Lease: c.Dispatcher.Lease, Grace: c.Dispatcher.Grace,
+		Backoff: c.Retry.Backoff, Attempts: c.Retry.Attempts,
+		Schedule: c.Recheck.Schedule.Schedule, Timezone: c.Recheck.Timezone.Location, Window: c.Recheck.Window,
+		Every: c.Recheck.Every, NotFoundShare: c.Recheck.NotFoundShare,
+		APIHost: control.HostOf(c.API.URL), RequestsPerSecond: c.API.RequestsPerSecond,
+		Log: a.log,
+	}
+}
+
+func (a *app) tokens(pool *pgxpool.Pool, opts api.Options) (api.TokenSource, error) {
+	auth, err := api.NewAuth(opts)
+	if err != nil {
+		return nil, err
+	}
+	var source token.Source
+	switch c := a.settings.Token; {
+	case a.simulate:
+		source = func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, "", signForSimulator) }
+	case c.Mode == "static":
+		return token.Static(c.Value), nil
+	case c.Mode == "signin":
+		source = token.SignIn(auth, token.SignInOptions{Command: c.SignCommand, INN: c.INN})
+	default:
+		source, err = token.Gateway(token.GatewayOptions{
+			URL: string(c.URL), Method: c.Method, Username: c.Username, Password: string(c.Password),
+			Headers: c.Headers.Reveal(), Body: string(c.Body), TokenField: c.TokenField, ExpiryField: c.ExpiryField,
+			CAFile: opts.CAFile, Timeout: opts.Timeout,
+		})
+	}
+	return token.NewKeeper(pool, source, token.Options{Lease: a.settings.Dispatcher.Lease, Log: a.log}), err
+}
+
+// startSimulator serves the simulator for as long as the command runs, and makes it
+// the registry. None of the real one's settings reach it but the pace.
+func (a *app) startSimulator(sim *simulator.Simulator) error {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	a.opened.add(stop)
+	go server.Serve(ctx, listener, sim) //nolint:errcheck // Its client would report the fault.
+
+	a.simulate = true
+	a.settings.API = config.API{
+		URL:               "http://" + listener.Addr().String() + simulator.BasePath,
+		RequestsPerSecond: a.settings.API.RequestsPerSecond,
+		Timeout:           a.settings.API.Timeout,
+	}
+	return nil
+}
+
+func signForSimulator(_ context.Context, challenge string) (string, error) {
+	return base64.StdEncoding.EncodeToString([]byte(challenge)), nil
+}

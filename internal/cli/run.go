@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/spf13/cobra"
+
+	"sverka/batch"
+	"sverka/dispatcher"
+	"sverka/internal/bucket"
+)
+
+var laneNames = []string{string(batch.New), string(batch.Recheck)}
+
+// takeLane lets a command have one lane as its argument.
+func takeLane(cmd *cobra.Command) *cobra.Command {
+	cmd.ValidArgs = laneNames
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) > 1 || len(args) == 1 && !slices.Contains(laneNames, args[0]) {
+			return usagef("%q is not a lane: name new or recheck, or none for both", strings.Join(args, " "))
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) runCommand() *cobra.Command {
+	cmd := takeLane(&cobra.Command{
+		Use:   "run [new|recheck]",
+		Short: "Check the codes that are due, then exit",
+		Long: `Check the codes that are due, in both lanes unless one is named. The run ends when
+each is checked or in ERROR. It does not wait for codes scheduled later.`,
+		Example: `  sverka run
+  sverka run new --limit 1000
+  sverka run recheck --all --dry-run`,
+	})
+	var (
+		opts   dispatcher.RunOptions
+		dryRun bool
+	)
+	cmd.Flags().BoolVar(&opts.All, "all", false, "re-check every code, due or not")
+	cmd.Flags().IntVar(&opts.Limit, "limit", 0, "stop after `N` codes")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count what is due, and ask nothing")
+	cmd.Flags().DurationVar(&opts.Patience, "patience", 15*time.Minute, "give up after this long without progress")
+
+	cmd.RunE = a.configured(func(ctx context.Context, lanes []string) error {
+		for _, lane := range lanes {
+			opts.Lanes = append(opts.Lanes, batch.Lane(lane))
+		}
+		switch {
+		case opts.Limit < 1 && cmd.Flags().Changed("limit"):
+			return usagef("--limit must be 1 or more")
+		case opts.Patience <= 0:
+			return usagef("--patience must be longer than 0s")
+		case opts.All && slices.Contains(opts.Lanes, batch.New):
+			return usagef("--all re-checks known codes, which `run new` leaves alone: use `run --all`")
+		case dryRun:
+			return a.dryRun(ctx, opts)
+		}
+		return a.run(ctx, opts)
+	})
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, opts dispatcher.RunOptions) error {
+	s, err := a.service(ctx)
+	if err != nil {
+		return err
+	}
+	result, elapsed, err := a.timedRun(ctx, s, "checking", opts)
+	done := result.Checked() + result.Failed
+	if err != nil && done == 0 {
+		return err
+	}
+	if done == 0 {
+		a.explainIdle(ctx, s.pool)
+	}
+	summary := struct {
+		Checked int `json:"checked"`
+		batch.Result
+	}{result.Checked(), result}
+	if err = cmp.Or(err, a.say(summary, "Checked %s.", describe(result, elapsed))); err == nil && result.Failed > 0 {
+		a.note("`sverka errors list` shows why %s went to ERROR.", count(result.Failed, "code"))
+		return errFindings
+	}
+	return err
+}
+
+func (a *app) timedRun(ctx context.Context, s *service, doing string, opts dispatcher.RunOptions) (batch.Result, time.Duration, error) {
+	step, end := a.stderr.progress(doing, inCodes)
+	defer end()
+	opts.Progress = step
+	start := time.Now()
+	result, err := s.dispatcher.Run(ctx, opts)
+	return result, time.Since(start), err
+}
+
+func describe(r batch.Result, elapsed time.Duration) string {
+	if r.Checked()+r.Failed == 0 {
+		return "no codes"
+	}
+	return numbers.Sprintf("%s: %d first seen, %d unchanged, %d changed, %d failed",
+		rate(r.Checked(), elapsed), r.FirstSeen, r.Unchanged, r.Changed, r.Failed)
+}
+
+func rate(codes int, elapsed time.Duration) string {
+	return numbers.Sprintf("%s in %v (%.0f a second)", count(codes, "code"), took(elapsed), float64(codes)/elapsed.Seconds())
+}
+
+func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
+	pool, err := a.database(ctx, existing)
+	if err != nil {
+		return err
+	}
+	plan, err := dispatcher.New(pool, nil, a.dispatcherOptions()).Plan(ctx, opts)
+	if err != nil {
+		return err
+	}
+	due := plan.New + plan.Recheck
+	if due == 0 {
+		a.explainIdle(ctx, pool)
+	}
+	due = min(due, cmp.Or(opts.Limit, due))
+	size := a.settings.Dispatcher.BatchSize
+	result := struct {
+		dispatcher.Plan
+		Due      int `json:"due"`
+		Requests int `json:"requests"`
+	}{plan, due, (due + size - 1) / size}
+	atLeast := time.Duration(float64(result.Requests) / a.settings.API.RequestsPerSecond * float64(time.Second))
+	return a.say(result, "Due: %d new, %d to re-check. A run would check %s in %s, which the quota allows in %v.",
+		plan.New, plan.Recheck, count(due, "code"), count(result.Requests, "request"), took(atLeast))
+}
+
+// explainIdle says why a run had nothing to do.
+func (a *app) explainIdle(ctx context.Context, pool *pgxpool.Pool) {
+	total, _ := bucket.Total(ctx, pool)
+	var why []string
+	for _, part := range []struct {
+		n    int64
+		what string
+	}{
+		{total.Processed, "checked recently enough"},
+		{total.Waiting, "waiting for a later time or another lane"},
+		{total.Errors, "in ERROR (see `sverka errors list`)"},
+		{total.Forgotten, "forgotten"},
+	} {
+		if part.n > 0 {
+			why = append(why, count(part.n, "code")+" "+part.what)
+		}
+	}
+	if len(why) == 0 {
+		why = []string{"there are no codes yet, so start with `sverka add FILE`"}
+	}
+	a.note("Nothing is due: %s. `sverka run --all` re-checks every known code now.", strings.Join(why, "; "))
+}

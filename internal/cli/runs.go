@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/control"
+)
+
+func (a *app) runsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "runs",
+		Short: "List the daily runs, the newest first",
+		Example: `  sverka runs --limit 7
+  sverka runs --journal`,
+		Args: cobra.NoArgs,
+	}
+	limit := cmd.Flags().Uint16("limit", 30, "list the last `N`")
+	journal := cmd.Flags().Bool("journal", false, "list instead who paused, resumed or accepted what, and why")
+
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		if *journal {
+			entries, err := control.Journal(ctx, pool, int(*limit))
+			if err != nil {
+				return err
+			}
+			return table(a, entries, "The journal is empty.", "TIME\tWHO\tWHAT\tWHY", func(w io.Writer, e control.Entry) {
+				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", a.clock(e.At), e.By, e.Action, e.Reason)
+			})
+		}
+		runs, err := control.Runs(ctx, pool, int(*limit))
+		if err != nil {
+			return err
+		}
+		return table(a, runs, "There has been no daily run yet.",
+			"RUN\tSTARTED\tENDED\tDUE\tCHECKED\tCHANGED\tFAILED\tWINDOW\tOUTAGES\tPAUSES", a.describeRun)
+	})
+	return cmd
+}
+
+func (a *app) describeRun(w io.Writer, r control.Run) {
+	ended, due, window := "under way", "", "open"
+	if r.Complete {
+		ended = a.clock(*r.EndedAt)
+	} else if r.EndedAt != nil {
+		ended = "overtaken by the next"
+	}
+	if r.Due != nil {
+		due = numbers.Sprint(*r.Due)
+	}
+	if r.MetWindow != nil {
+		window = map[bool]string{true: "met", false: "missed"}[*r.MetWindow]
+	}
+	lost := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }
+	numbers.Fprintf(w, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t%s\t%v\t%v\n", fmt.Sprint(r.ID), a.clock(r.StartedAt), ended,
+		due, r.Checked, r.Changed, r.Failed, window, lost(r.SecondsLostToOutages), lost(r.SecondsLostToPauses))
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sverka/api"
+	"sverka/internal/cis"
+	"sverka/internal/history"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show CODE",
+		Short: "Print a code's state and history",
+		Example: `  sverka show '` + cis.Example + `'
+  sverka show --at 2026-12-01 --json '` + cis.Example + `'`,
+		Args: cobra.ExactArgs(1),
+	}
+	var (
+		parser cis.Parser
+		atText string
+	)
+	serialLengthFlag(cmd, &parser)
+	cmd.Flags().StringVar(&atText, "at", "", "show it as it was known at `TIME`")
+
+	cmd.RunE = a.configured(func(ctx context.Context, args []string) error {
+		code, err := parser.Parse(args[0])
+		if err != nil {
+			return usagef("%v; a valid code looks like %s", err, cis.Example)
+		}
+		at, err := a.parseTime("--at", atText)
+		if err != nil {
+			return err
+		}
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		known, err := history.Read(ctx, pool, code.CIS, at)
+		if cis.MayBeBeer(code.CIS) && (known.State == nil || known.Status == api.StatusNotFound) {
+			a.note("If this is a beer code that lost its GS, give --serial-length 7.")
+		}
+		if errors.Is(err, history.ErrUnknown) {
+			return fmt.Errorf("%s is not known here: queue it with `sverka add`", code.CIS)
+		} else if err != nil {
+			return err
+		}
+		return a.print(known, func(w io.Writer) { a.describeCode(w, known) })
+	})
+	return cmd
+}
+
+func (a *app) describeCode(w io.Writer, c history.Code) {
+	line := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(w, "%s\t%s\n", name, printable(value))
+		}
+	}
+	line("code", c.CIS)
+	if c.State == nil {
+		line("status", "no answer yet")
+	} else {
+		var info struct{ ProductName string }
+		_ = json.Unmarshal(c.Versions[len(c.Versions)-1].Info, &info) // Any field may be of any type.
+		line("product", info.ProductName)
+		for _, field := range fields(*c.State) {
+			line(field.name, field.value)
+		}
+	}
+	line("added", a.clock(c.AddedAt))
+	line("ref", c.Ref)
+	line("record", a.describeRecord(c))
+
+	if len(c.Versions) > 0 {
+		fmt.Fprint(w, "\nVERSION\tFIRST SEEN\tLAST SEEN\tSTATUS\tCHANGE\n")
+	}
+	for i, v := range c.Versions {
+		change := "first answer"
+		if i > 0 {
+			change = describeChange(c.Versions[i-1].State, v.State)
+		}
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(v.Status), printable(change))
+	}
+}
+
+func (a *app) describeRecord(c history.Code) string {
+	text := c.RecordStatus
+	if c.Forgotten {
+		text += ", forgotten"
+	} else if c.RecordStatus == "NEW" {
+		text += ", due from " + a.clock(*c.ScheduledAt)
+	}
+	if c.Cause != "" {
+		text += strings.TrimSuffix(fmt.Sprintf(", after %s: %s: %s", count(c.Attempts, "attempt"), c.Cause, c.Detail), ": ")
+	}
+	return text
+}
+
+type field struct{ name, value string }
+
+func fields(s api.State) []field {
+	var child, withdrawn string
+	if len(s.Child) > 0 {
+		child = count(len(s.Child), "code")
+	}
+	if s.MarkWithdraw {
+		withdrawn = "true"
+	}
+	return []field{
+		{"status", s.Status},
+		{"status_ex", s.StatusEx},
+		{"owner_inn", s.OwnerINN},
+		{"gtin", s.GTIN},
+		{"ogvs", strings.Join(s.OGVs, ", ")},
+		{"parent", s.Parent},
+		{"child", child},
+		{"expiration_date", s.ExpirationDate},
+		{"withdraw_reason", s.WithdrawReason},
+		{"mark_withdraw", withdrawn},
+	}
+}
+
+func describeChange(before, after api.State) string {
+	var changes []string
+	old := fields(before)
+	for i, now := range fields(after) {
+		if slices.Contains(after.Changed(before), now.name) {
+			changes = append(changes, fmt.Sprintf("%s: %s → %s", now.name, cmp.Or(old[i].value, "none"), cmp.Or(now.value, "none")))
+		}
+	}
+	return strings.Join(changes, "; ")
+}

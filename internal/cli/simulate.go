@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"net"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/server"
+	"sverka/internal/simulator"
+)
+
+func (a *app) simulateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "simulate",
+		Short: "Serve a simulator of the True API",
+		Long: `Serve a simulator of the True API. It knows any code, and about 1% of them change
+from one simulated day to the next. It accepts any signature in base64.`,
+		Example: `  sverka simulate --latency 300ms --fault-rate 0.05
+  SVERKA_API_URL=http://127.0.0.1:8081/api/v3/true-api SVERKA_TOKEN_SIGN_COMMAND=base64 sverka run`,
+		Args: cobra.NoArgs,
+	}
+	var opts simulator.Options
+	flags := cmd.Flags()
+	listen := flags.String("listen", "127.0.0.1:8081", "listen on `ADDR`")
+	flags.DurationVar(&opts.Latency, "latency", 0, "take this long over each look-up")
+	flags.Float64Var(&opts.FaultRate, "fault-rate", 0, "the `share` of look-ups, 0 to 1, that meet a fault")
+	flags.IntVar(&opts.RequestsPerSecond, "rate-limit", registryLimit, "answer 429 above `N` requests a second; 0 is no limit")
+	flags.DurationVar(&opts.TokenLife, "token-life", 0, "let tokens expire after this long (default 10h)")
+	flags.IntVar(&opts.Day, "day", 0, "start on simulated day `N`")
+	flags.DurationVar(&opts.DayLength, "day-length", 0, "let a simulated day pass in this time (default: never)")
+
+	cmd.RunE = a.plain(func(ctx context.Context, _ []string) error {
+		if opts.FaultRate < 0 || opts.FaultRate > 1 {
+			return usagef("--fault-rate must be from 0 to 1")
+		}
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", *listen)
+		if err != nil {
+			return fmt.Errorf("%w: choose another --listen", err)
+		}
+		base := "http://" + listener.Addr().String()
+		result := struct {
+			URL        string `json:"url"`
+			GatewayURL string `json:"gateway_url"`
+		}{base + simulator.BasePath, base + simulator.GatewayPath}
+		if err := a.say(result, "SVERKA_API_URL=%s\nSVERKA_TOKEN_SIGN_COMMAND=base64", result.URL); err != nil {
+			return err
+		}
+		return server.Serve(ctx, listener, simulator.New(opts))
+	})
+	cmd.AddCommand(a.simulateCodesCommand())
+	return cmd
+}
+
+func (a *app) simulateCodesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "codes N",
+		Short:   "Print made-up codes, the same each time",
+		Example: "  sverka simulate codes 100000 > codes.txt",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.plain(func(ctx context.Context, args []string) error {
+			n, err := strconv.Atoi(args[0])
+			if err != nil || n < 0 {
+				return usagef("%q is not a number of codes", args[0])
+			}
+			out := bufio.NewWriter(a.stdout)
+			for i := 0; i < n && err == nil; i++ {
+				if _, err = out.WriteString(simulator.Code(i) + "\n"); i%10_000 == 0 && err == nil {
+					err = ctx.Err()
+				}
+			}
+			if err != nil {
+				return err
+			}
+			return out.Flush()
+		}),
+	}
+}

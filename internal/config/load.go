@@ -1,0 +1,173 @@
+package config
+
+import (
+	"cmp"
+	"encoding"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// usualFiles are tried in turn when none is named.
+var usualFiles = []string{"config.yaml", "/etc/sverka/config.yaml"}
+
+// Error names a wrong setting. It never repeats the value, which may be a secret.
+type Error struct {
+	Key     string
+	Problem string
+	// Source is the file and line, or the variable, that the value came from.
+	Source string
+}
+
+func (e *Error) Error() string {
+	text := strings.TrimSpace(e.Key + " " + e.Problem)
+	if e.Source != "" {
+		text = e.Source + ": " + text
+	}
+	return text
+}
+
+// Load reads the file, or with "" the first usual one, and then the environment,
+// which wins. Its errors are *Error.
+func Load(file string) (Config, error) {
+	c := Default()
+	settings := c.settings()
+	if err := settings.readFile(file); err != nil {
+		return c, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		if text, ok := os.LookupEnv(Variable(key)); ok {
+			if err := settings[key](&yaml.Node{Kind: yaml.ScalarNode, Value: text}); err != nil {
+				return c, &Error{Key: key, Problem: err.Error(), Source: Variable(key)}
+			}
+		}
+	}
+	return c, c.validate()
+}
+
+// Variable returns the name of a key in the environment.
+func Variable(key string) string {
+	return "SVERKA_" + strings.ToUpper(strings.ReplaceAll(key, ".", "_"))
+}
+
+// settings has, for each key, the function that sets it.
+type settings map[string]func(*yaml.Node) error
+
+func (c *Config) settings() settings {
+	all := settings{}
+	for section, fields := range reflect.ValueOf(c).Elem().Fields() {
+		for field, value := range fields.Fields() {
+			key := section.Tag.Get("key") + "." + field.Tag.Get("key")
+			all[key] = func(node *yaml.Node) error { return set(value, node) }
+			if field.Type == reflect.TypeFor[Secret]() || field.Type == reflect.TypeFor[Headers]() {
+				all[key+"_file"] = func(node *yaml.Node) error { return setFromFile(value, node.Value) }
+			}
+		}
+	}
+	return all
+}
+
+func (s settings) readFile(file string) error {
+	text, err := os.ReadFile(file)
+	if file == "" {
+		for _, file = range usualFiles {
+			if text, err = os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) {
+				break
+			}
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+	}
+	if err != nil {
+		return &Error{Problem: "cannot read the settings: " + err.Error()}
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return &Error{Problem: err.Error(), Source: file}
+	}
+	if len(document.Content) == 0 {
+		return nil
+	}
+	return s.walk(document.Content[0], "", file, map[string]bool{})
+}
+
+// walk sets the keys under a node. Both nested and dotted keys will do.
+func (s settings) walk(node *yaml.Node, key, file string, seen map[string]bool) error {
+	fail := func(problem string) error {
+		return &Error{Key: key, Problem: problem, Source: fmt.Sprintf("%s:%d", file, node.Line)}
+	}
+	if node.ShortTag() == "!!null" {
+		node.Value = ""
+	}
+	if set, ok := s[key]; ok {
+		if seen[key] {
+			return fail("is set twice")
+		}
+		seen[key] = true
+		if err := set(cmp.Or(node.Alias, node)); err != nil {
+			return fail(err.Error())
+		}
+		return nil
+	}
+	isSection := key == "" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
+	switch {
+	case !isSection && (node.Kind != yaml.MappingNode || len(node.Content) == 0):
+		return fail("is not a setting: see docs/configuration.md")
+	case node.Kind != yaml.MappingNode && node.ShortTag() != "!!null":
+		return fail("must hold keys and their values")
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		if err := s.walk(pair[1], strings.TrimPrefix(key+"."+pair[0].Value, "."), file, seen); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// expected says what each plain type of setting must be.
+var expected = map[reflect.Type]string{
+	reflect.TypeFor[bool]():          "must be true or false",
+	reflect.TypeFor[int]():           "must be a whole number",
+	reflect.TypeFor[float64]():       "must be a number",
+	reflect.TypeFor[time.Duration](): "must be a duration with its unit, such as 30s, 15m or 6h",
+}
+
+func set(value reflect.Value, node *yaml.Node) error {
+	target := value.Addr().Interface()
+	if custom, ok := target.(yaml.Unmarshaler); ok {
+		return custom.UnmarshalYAML(node)
+	}
+	if node.Kind != yaml.ScalarNode {
+		return errors.New("must be a single value")
+	}
+	switch text, isText := target.(encoding.TextUnmarshaler); {
+	case isText:
+		return text.UnmarshalText([]byte(node.Value))
+	case value.Kind() == reflect.String:
+		value.SetString(node.Value)
+	case node.Value == "": // Left empty, a number keeps what it was.
+	case yaml.Unmarshal([]byte(node.Value), target) != nil, value.Kind() == reflect.Int && strings.Contains(node.Value, "."):
+		return errors.New(expected[value.Type()])
+	}
+	return nil
+}
+
+func setFromFile(value reflect.Value, path string) error {
+	if path == "" {
+		return nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	return set(value, &yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(string(text))})
+}

@@ -1,0 +1,132 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // A container or Windows may have no zone files.
+
+	"go.yaml.in/yaml/v3"
+
+	"sverka/dispatcher"
+)
+
+// longestCadence is ten years, in days.
+const longestCadence = 3650
+
+// Secret is text that printing hides. Its key has a twin, KEY_file, to read it from a file.
+type Secret string
+
+// Format implements fmt.Formatter.
+func (Secret) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, "[hidden]") }
+
+// MarshalText hides the secret from encoders too.
+func (s Secret) MarshalText() ([]byte, error) { return fmt.Append(nil, s), nil }
+
+// Headers are HTTP headers, whose values may well be secrets.
+type Headers map[string]Secret
+
+// Reveal returns the headers to send.
+func (h Headers) Reveal() map[string]string {
+	plain := make(map[string]string, len(h))
+	for name, value := range h {
+		plain[name] = string(value)
+	}
+	return plain
+}
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (h *Headers) UnmarshalYAML(node *yaml.Node) error {
+	if decodeMap(node, (*map[string]Secret)(h)) != nil {
+		return errors.New("must be names and values, such as {X-Api-Key: abc}")
+	}
+	return nil
+}
+
+// Command is a program and its arguments: a list, or words.
+type Command []string
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (c *Command) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*c = strings.Fields(node.Value)
+	} else if node.Decode((*[]string)(c)) != nil {
+		return errors.New("must be a list of arguments, such as [sign.sh, --attached]")
+	}
+	return nil
+}
+
+// Cadences are the days between checks by status; 0 is never.
+type Cadences map[string]int
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (c *Cadences) UnmarshalYAML(node *yaml.Node) error {
+	var written map[string]string
+	if node.Value != "daily" && decodeMap(node, &written) != nil {
+		return errors.New("must be days by status, such as {RETIRED: 30, WRITTEN_OFF: never}")
+	}
+	*c = nil
+	if len(written) > 0 {
+		*c = Cadences{}
+	}
+	for status, text := range written {
+		days, err := strconv.Atoi(text)
+		switch word := strings.ToLower(text); {
+		case word == "never":
+			days = 0
+		case word == "daily":
+			days = 1
+		case err != nil || days < 1 || days > longestCadence:
+			return fmt.Errorf("must give %s a number of days from 1 to %d, or never", status, longestCadence)
+		}
+		(*c)[strings.ToUpper(status)] = days
+	}
+	return nil
+}
+
+// decodeMap also takes a mapping from text, as the environment gives it, with or without braces.
+func decodeMap[V ~string](node *yaml.Node, into *map[string]V) error {
+	*into = nil
+	if node.Kind != yaml.ScalarNode {
+		return node.Decode(into)
+	}
+	text := strings.TrimSpace(node.Value)
+	if !strings.HasPrefix(text, "{") && !strings.Contains(text, "\n") {
+		text = "{" + text + "}"
+	}
+	if err := yaml.Unmarshal([]byte(text), into); err != nil {
+		return err
+	}
+	for _, value := range *into {
+		if value == "" {
+			return errors.New("a name has no value")
+		}
+	}
+	return nil
+}
+
+// Schedule is nil inside when it is turned off.
+type Schedule struct{ *dispatcher.Schedule }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Schedule) UnmarshalText(text []byte) (err error) {
+	s.Schedule = nil
+	if len(text) > 0 {
+		s.Schedule, err = dispatcher.ParseSchedule(string(text))
+	}
+	return err
+}
+
+// Timezone is a zone by its IANA name.
+type Timezone struct{ *time.Location }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (z *Timezone) UnmarshalText(text []byte) (err error) {
+	if z.Location, err = time.LoadLocation(string(text)); err != nil || len(text) == 0 {
+		return errors.New("must be a time zone such as Europe/Moscow")
+	}
+	return nil
+}

@@ -1,0 +1,12 @@
+// Sverka keeps product marking codes in PostgreSQL in step with the Chestny Znak registry.
+package main
+
+import (
+	"os"
+
+	"sverka/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:]))
+}

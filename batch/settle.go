@@ -16,7 +16,6 @@ var (
 	touchVersions   = sql.Query("touch_versions")
 	answerVersions  = sql.Query("answer_versions")
 	closeVersions   = sql.Query("close_versions")
-	insertVersions  = sql.Query("insert_versions")
 	insertStates    = sql.Query("insert_states")
 	failVersions    = sql.Query("fail_versions")
 	releaseVersions = sql.Query("release_versions")
@@ -153,21 +152,21 @@ func (s *settlement) settle(w *writes, r *row, address pgtype.TID, answer *api.A
 
 	counts.Processed++
 	counts.RecheckChecked += recheck
-	cadence := s.bucket.Cadence(answer.Status)
+	number := r.lifecycleNum
 	switch r.Hash {
 	case answer.Hash:
-		w.answer(address, answer.Hash, cadence)
 		s.result.Unchanged++
 	case 0:
-		w.answer(address, answer.Hash, cadence)
-		w.state(r.id, r.lifecycleNum, answer)
+		w.state(r.id, number, answer)
 		s.result.FirstSeen++
 	default:
-		w.succeed(address, r, answer.Hash, cadence)
-		w.state(r.id, r.lifecycleNum+1, answer)
+		number++
+		w.closed = append(w.closed, address)
+		w.state(r.id, number, answer)
 		s.result.Changed++
 		counts.RecheckChanged += recheck
 	}
+	w.answer(address, number, answer.Hash, s.bucket.Cadence(answer.Status))
 }
 
 // retryAt returns null for a code that goes to ERROR. There is no jitter: codes that

@@ -39,32 +39,37 @@ CREATE TABLE sverka.codes (
 
 CREATE TYPE sverka.record_status AS ENUM ('NEW', 'PROCESSING', 'PROCESSED', 'ERROR');
 
--- A row per version. Each check rewrites the current one twice, so it is narrow,
--- its columns are ordered to need no padding, and those that matter only in the
--- queue are null outside it.
+-- A row per version. Each check rewrites the current one twice, so it is narrow: the
+-- columns that matter only in the on-demand queue are null outside it, and those that
+-- every check changes come last, which lets the WAL leave out all before them.
 CREATE TABLE sverka.versions (
-    updated_at    timestamptz, -- the claim of the last check that saw this state
-    state_hash    bigint,      -- of the tracked fields; null before the first answer
-    batch_id      bigint,      -- set while PROCESSING; every write of a batch requires it
-    scheduled_at  timestamptz, -- set while NEW, and while PROCESSING if it was NEW
-    due_at        timestamptz, -- when a failing code first fell due
-    failed_at     timestamptz,
-    code_id       integer NOT NULL,
-    lifecycle_num integer NOT NULL DEFAULT 1,
-    record_status sverka.record_status NOT NULL,
     bucket        smallint NOT NULL,
     cadence       smallint NOT NULL DEFAULT 1, -- days between checks; 0 is never
-    priority      smallint,                    -- 0 to 255, or -1 for a retry of the recheck lane
-    attempts      smallint,
-    is_current    boolean NOT NULL DEFAULT true,
-    forgotten     boolean NOT NULL DEFAULT false,
-    hopeless      boolean,                     -- the failure cannot pass by itself
+    code_id       integer  NOT NULL,
+    record_status sverka.record_status NOT NULL,
+    lifecycle_num integer  NOT NULL DEFAULT 1,
+    state_hash    bigint,                      -- of the tracked fields; null before the first answer
+    is_current    boolean  NOT NULL DEFAULT true,
+    forgotten     boolean  NOT NULL DEFAULT false,
     cis           text COLLATE "C" NOT NULL,   -- a copy, which spares the claim a join
-    cause         text,
-    detail        text
+    updated_at    timestamptz,                 -- the claim of the last check that saw this state
+
+    -- Set while the code is in a batch; every write of that batch requires it. The claim of
+    -- a re-check sets nothing else: with no indexed column changed, PostgreSQL writes no
+    -- index entry, which halves its cost. The views show such a row as PROCESSING.
+    batch_id bigint,
+
+    scheduled_at timestamptz,
+    priority     smallint,    -- 0 to 255, or -1 for a retry of the recheck lane
+    attempts     smallint,
+    hopeless     boolean,     -- the failure cannot pass by itself
+    due_at       timestamptz, -- when a failing code first fell due
+    failed_at    timestamptz,
+    cause        text,
+    detail       text
 ) WITH (
-    -- Room for a page's rows to be rewritten in place, which keeps a bucket's rows together.
-    fillfactor = 50,
+    -- Room for all of a page's rows to be rewritten within it, as that claim needs.
+    fillfactor = 45,
     autovacuum_vacuum_scale_factor = 0.05,
     autovacuum_vacuum_cost_delay = 0
 );
@@ -116,19 +121,21 @@ ALTER TABLE sverka.batches ALTER COLUMN code_ids SET STORAGE PLAIN;
 
 -- The public views. Each half of the history has its own index, hence the union.
 CREATE VIEW sverka.code_history AS
-SELECT cis, lifecycle_num, is_current, record_status::text, status,
+SELECT cis, lifecycle_num, is_current,
+       CASE WHEN batch_id IS NULL THEN record_status::text ELSE 'PROCESSING' END AS record_status,
+       status,
        nullif(nullif(info ->> 'statusEx', ''), 'EMPTY') AS status_ex,
        nullif(nullif(info ->> 'ownerInn', ''), 'EMPTY') AS owner_inn,
        nullif(nullif(info ->> 'gtin', ''), 'EMPTY')     AS gtin,
        nullif(nullif(info ->> 'parent', ''), 'EMPTY')   AS parent,
        first_seen_at, updated_at, info
 FROM (
-    SELECT c.cis, v.lifecycle_num, true AS is_current, v.record_status, s.status, s.first_seen_at, v.updated_at, s.info
+    SELECT c.cis, v.lifecycle_num, true AS is_current, v.record_status, v.batch_id, s.status, s.first_seen_at, v.updated_at, s.info
     FROM sverka.codes c
     JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
     LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)
     UNION ALL
-    SELECT c.cis, v.lifecycle_num, false, v.record_status, s.status, s.first_seen_at, v.updated_at, s.info
+    SELECT c.cis, v.lifecycle_num, false, v.record_status, v.batch_id, s.status, s.first_seen_at, v.updated_at, s.info
     FROM sverka.codes c
     JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND NOT v.is_current
     LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)

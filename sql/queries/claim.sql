@@ -11,12 +11,13 @@ LATERAL (
 WHERE b.waiting > 0;
 
 -- name: survey_processed
--- Per bucket and cadence, the oldest answer.
+-- Per bucket and cadence, the oldest answer that no batch holds.
 SELECT b.bucket, c.cadence, head.updated_at
 FROM sverka.buckets b, unnest(b.cadences) AS c (cadence),
 LATERAL (
     SELECT updated_at FROM sverka.versions
     WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = c.cadence
+      AND batch_id IS NULL
     ORDER BY updated_at
     LIMIT 1
 ) head
@@ -38,11 +39,12 @@ RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(a
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.versions
     WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3
+      AND batch_id IS NULL
     ORDER BY updated_at
     LIMIT $4
     FOR UPDATE SKIP LOCKED
 )
-UPDATE sverka.versions SET record_status = 'PROCESSING', batch_id = $5
+UPDATE sverka.versions SET batch_id = $5
 WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
 RETURNING ctid, code_id, lifecycle_num, cis, state_hash;
 

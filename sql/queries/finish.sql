@@ -13,27 +13,25 @@ WHERE v.batch_id = $2;
 
 -- name: touch_versions
 -- The usual outcome of a re-check: nothing changed.
-UPDATE sverka.versions SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4
+UPDATE sverka.versions SET batch_id = NULL, updated_at = $4
+WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
+
+-- name: close_versions
+-- The old version moves out, and its row becomes the next. So current rows stay
+-- together on their pages, however long the history grows.
+INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, cis, state_hash, updated_at, record_status, is_current)
+SELECT bucket, code_id, lifecycle_num, cis, state_hash, updated_at, 'PROCESSED', false
+FROM sverka.versions
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: answer_versions
--- A waiting code's first answer, or one that confirms its state.
+-- Any other answer: a first one, a change, or one that confirms a waiting code's state.
 UPDATE sverka.versions v
-SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4, state_hash = given.hash, cadence = given.cadence,
-    priority = NULL, scheduled_at = NULL, attempts = NULL, due_at = NULL, failed_at = NULL, hopeless = NULL, cause = NULL, detail = NULL
-FROM unnest($3::tid[], $5::bigint[], $6::smallint[]) AS given (address, hash, cadence)
+SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4,
+    lifecycle_num = given.lifecycle_num, state_hash = given.hash, cadence = given.cadence,
+    scheduled_at = NULL, priority = NULL, attempts = NULL, hopeless = NULL, due_at = NULL, failed_at = NULL, cause = NULL, detail = NULL
+FROM unnest($3::tid[], $5::integer[], $6::bigint[], $7::smallint[]) AS given (address, lifecycle_num, hash, cadence)
 WHERE v.bucket = $1 AND v.batch_id = $2 AND v.ctid = given.address;
-
--- name: close_versions
-UPDATE sverka.versions
-SET record_status = 'PROCESSED', batch_id = NULL, is_current = false,
-    priority = NULL, scheduled_at = NULL, attempts = NULL, due_at = NULL, failed_at = NULL, hopeless = NULL, cause = NULL, detail = NULL
-WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
-
--- name: insert_versions
-INSERT INTO sverka.versions (bucket, updated_at, record_status, code_id, lifecycle_num, cis, state_hash, cadence)
-SELECT $1::smallint, $2::timestamptz, 'PROCESSED', given.*
-FROM unnest($3::integer[], $4::integer[], $5::text[], $6::bigint[], $7::smallint[]) AS given;
 
 -- name: insert_states
 INSERT INTO sverka.states (bucket, first_seen_at, code_id, lifecycle_num, status, info)
@@ -51,6 +49,5 @@ WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: release_versions
 UPDATE sverka.versions
-SET record_status = (CASE WHEN scheduled_at IS NULL THEN 'PROCESSED' ELSE 'NEW' END)::sverka.record_status,
-    batch_id = NULL
+SET batch_id = NULL, record_status = CASE record_status WHEN 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);

@@ -25,6 +25,7 @@ FROM (SELECT bucket, cadences FROM sverka.buckets WHERE processed > 0 ORDER BY (
 LATERAL (
     SELECT cis FROM sverka.versions
     WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = ANY (b.cadences)
+      AND batch_id IS NULL
     ORDER BY cadence DESC, updated_at DESC
     LIMIT 1
 ) latest;

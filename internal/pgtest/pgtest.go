@@ -175,3 +175,11 @@ func Await(t TB, what string, holds func() bool) {
 		}
 	}
 }
+
+// Equal ends the test unless got is want.
+func Equal[T comparable](t TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %+v, want %+v", what, got, want)
+	}
+}

@@ -1,0 +1,62 @@
+package sql_test
+
+import (
+	"errors"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"sverka/internal/pgtest"
+	"sverka/sql"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+func TestManyMigrateAtOnceAndOneDoesIt(t *testing.T) {
+	url := pgtest.EmptyURL(t)
+	first := pgtest.Connect(t, url)
+	if err := sql.Check(t.Context(), first); !errors.Is(err, sql.ErrNoSchema) {
+		t.Fatalf("an empty database passed with %v", err)
+	}
+
+	var (
+		group    errgroup.Group
+		migrated atomic.Int32
+	)
+	for range 8 {
+		pool := pgtest.Connect(t, url)
+		group.Go(func() error {
+			done, err := sql.Migrate(t.Context(), pool)
+			if done.From < done.To {
+				migrated.Add(1)
+			}
+			return err
+		})
+	}
+	pgtest.Must(t, group.Wait())
+	pgtest.Equal(t, "processes that migrated", migrated.Load(), 1)
+	pgtest.Must(t, sql.Check(t.Context(), first))
+	pgtest.Equal(t, "token rows", pgtest.Value[int](t, first, "SELECT count(*) FROM sverka.token"), 1)
+}
+
+func TestANewerSchemaIsRefused(t *testing.T) {
+	pool := pgtest.New(t)
+	pgtest.Exec(t, pool, "INSERT INTO sverka.migrations (version) VALUES (999)")
+	_, migrateErr := sql.Migrate(t.Context(), pool)
+	for _, err := range []error{migrateErr, sql.Check(t.Context(), pool)} {
+		if err == nil || !strings.Contains(err.Error(), "upgrade sverka") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestOneCurrentVersionPerCode(t *testing.T) {
+	pool := pgtest.New(t)
+	const insert = "INSERT INTO sverka.versions (bucket, code_id, cis, lifecycle_num, record_status) VALUES (1, 1, 'a', $1, $2)"
+	pgtest.Exec(t, pool, insert, 1, "ERROR")
+	if _, err := pool.Exec(t.Context(), insert, 2, "NEW"); err == nil || !strings.Contains(err.Error(), "versions_current") {
+		t.Fatalf("a second current version went in with %v", err)
+	}
+}

@@ -1,0 +1,114 @@
+package sql_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/pgtest"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+// plans has, for each statement on a large table, a pattern that its plan must match.
+var plans = map[string]string{
+	"claim_waiting":    `using versions_waiting .*\n.*Index Cond: .*bucket.*priority.*scheduled_at`,
+	"claim_processed":  `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence.*updated_at`,
+	"survey_waiting":   `using versions_waiting .*\n.*Index Cond: .*bucket.*priority`,
+	"survey_processed": `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence`,
+	"count_waiting":    `using versions_waiting`,
+	"count_processed":  `using versions_recheck`,
+	"any_in_hand":      `using versions_failing`,
+	"find_codes":       `(?s)using codes_pkey .*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`,
+	"lock_codes":       `using versions_current .*\n.*Index Cond: .*code_id`,
+	"locate_claimed":   `using versions_current .*\n.*Index Cond: .*code_id`,
+	"read_versions":    `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"touch_versions":   `Tid Scan`,
+	"answer_versions":  `Tid Scan`,
+	"close_versions":   `Tid Scan`,
+	"fail_versions":    `Tid Scan`,
+	"release_versions": `Tid Scan`,
+	"hasten_codes":     `Tid Scan`,
+	"restore_codes":    `Tid Scan`,
+	"forget_codes":     `Tid Scan`,
+}
+
+var slow = regexp.MustCompile(`Seq Scan on (codes|versions|states)|Sort`)
+
+// Plans are made once per connection, perhaps while the tables are still empty.
+func TestStatementsUseTheirIndexes(t *testing.T) {
+	pool := pgtest.New(t)
+	for _, stage := range []struct {
+		name    string
+		prepare func()
+	}{
+		{"new", func() {}},
+		{"analyzed while empty", func() { pgtest.Exec(t, pool, "VACUUM ANALYZE") }},
+		{"with history", func() { fillHistory(t, pool) }},
+	} {
+		stage.prepare()
+		for name, want := range plans {
+			if plan := explain(t, pool, sql.Query(name)); !regexp.MustCompile(want).MatchString(plan) || slow.MatchString(plan) {
+				t.Errorf("%s, %s:\n%s", name, stage.name, plan)
+			}
+		}
+	}
+}
+
+// Users' sessions have none of sverka's planner settings.
+func TestViewsFindACodeByIndex(t *testing.T) {
+	pool := pgtest.New(t)
+	fillHistory(t, pool)
+	for view, versions := range map[string]int{"current_codes": 1, "code_history": 3} {
+		query := "SELECT * FROM sverka." + view + " WHERE cis = 'code 777'"
+		plan := strings.Join(pgtest.Column[string](t, pool, "EXPLAIN "+query), "\n")
+		if slow.MatchString(plan) || !strings.Contains(plan, "codes_pkey") {
+			t.Errorf("%s:\n%s", view, plan)
+		}
+		pgtest.Equal(t, view, pgtest.Value[int](t, pool, "SELECT count(*) FROM ("+query+") found"), versions)
+	}
+}
+
+func fillHistory(t *testing.T, pool *pgxpool.Pool) {
+	t.Helper()
+	pgtest.Exec(t, pool, `
+		INSERT INTO sverka.codes (bucket, id, cis) SELECT n % 256, n, 'code ' || n FROM generate_series(1, 20000) n;
+		INSERT INTO sverka.versions (bucket, code_id, cis, lifecycle_num, is_current, record_status, updated_at, priority, scheduled_at)
+		SELECT bucket, id, cis, v, v = 3, (CASE WHEN v = 3 AND id % 5 = 0 THEN 'NEW' ELSE 'PROCESSED' END)::sverka.record_status,
+		       now() - id * interval '1s', id % 3, now()
+		FROM sverka.codes, generate_series(1, 3) v;
+		INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status)
+		SELECT bucket, code_id, lifecycle_num, now(), 'INTRODUCED' FROM sverka.versions;
+		ANALYZE`)
+}
+
+// explain returns the plan that a statement gets in one of sverka's transactions.
+func explain(t *testing.T, pool *pgxpool.Pool, query string) string {
+	t.Helper()
+	last := 0
+	for strings.Contains(query, fmt.Sprint("$", last+1)) {
+		last++
+	}
+	execute := "EXPLAIN EXECUTE explained"
+	if last > 0 {
+		execute += "(" + strings.Repeat("NULL, ", last-1) + "NULL)"
+	}
+	var lines []struct{ Text string }
+	pgtest.Must(t, postgres.Transact(t.Context(), pool, func(tx *postgres.Tx) error {
+		tx.Queue("DO $do$ BEGIN EXECUTE $query$PREPARE explained AS " + query + "$query$; END $do$")
+		if err := tx.Flush(t.Context()); err != nil {
+			return err
+		}
+		postgres.Collect(tx, &lines, execute)
+		tx.Queue("DEALLOCATE explained")
+		return nil
+	}))
+	var plan strings.Builder
+	for _, line := range lines {
+		plan.WriteString(line.Text + "\n")
+	}
+	return plan.String()
+}

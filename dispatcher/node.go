@@ -52,7 +52,7 @@ func (s *shift) heard(hint postgres.Hint) {
 func (s *shift) keepAlive(ctx context.Context) {
 	queue := batch.NewQueue(s.reserve, batch.Options{Lease: s.opts.Lease})
 	var searchedAt time.Time
-	for s.changed.wait(ctx, s.pulse()) {
+	for s.changed.wait(ctx, s.untilNextBeat()) {
 		err := s.beat(ctx)
 		if err == nil && time.Since(searchedAt) >= s.opts.Lease/3 {
 			var ended int
@@ -63,6 +63,14 @@ func (s *shift) keepAlive(ctx context.Context) {
 		}
 		s.complain(ctx, err)
 	}
+}
+
+// untilNextBeat is a pulse, or less if a probe falls due before that.
+func (s *shift) untilNextBeat() time.Duration {
+	if state := s.state.Load(); state.Breaker.IsOpen() && state.Breaker.ProbeAt.After(state.Now) {
+		return min(s.pulse(), state.Breaker.ProbeAt.Sub(state.Now))
+	}
+	return s.pulse()
 }
 
 // beat renews the node's registration, and acts on what has changed in the shared state.

@@ -15,17 +15,18 @@ import (
 // the change, and one that comes twice fires once.
 type Schedule struct{ cron cron.Schedule }
 
-// ParseSchedule reads five cron fields, or a word such as @daily.
+// ParseSchedule reads five cron fields, or a word such as @daily. Its errors read on
+// from the name of the setting.
 func ParseSchedule(spec string) (*Schedule, error) {
 	if strings.Contains(spec, "TZ=") {
-		return nil, errors.New("a time zone does not belong in the schedule: set recheck.timezone")
+		return nil, errors.New("must name no time zone: that is recheck.timezone")
 	}
 	parsed, err := cron.ParseStandard(strings.TrimSpace(spec))
 	if err != nil {
-		return nil, fmt.Errorf("not a cron schedule such as \"30 0 * * *\": %w", err)
+		return nil, fmt.Errorf("must be a cron schedule such as \"30 0 * * *\": %w", err)
 	}
 	if parsed.Next(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)).IsZero() {
-		return nil, errors.New("the schedule names a day that never comes")
+		return nil, errors.New("names a day that never comes")
 	}
 	return &Schedule{parsed}, nil
 }

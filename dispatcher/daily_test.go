@@ -1,0 +1,128 @@
+package dispatcher_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"sverka/dispatcher"
+	"sverka/internal/control"
+	"sverka/internal/intake"
+	"sverka/internal/pgtest"
+)
+
+func schedule(t *testing.T, spec string) *dispatcher.Schedule {
+	t.Helper()
+	parsed, err := dispatcher.ParseSchedule(spec)
+	pgtest.Must(t, err)
+	return parsed
+}
+
+func (w *world) runs() []control.Run {
+	runs, err := control.Runs(w.t.Context(), w.pool, 10)
+	pgtest.Must(w.t, err)
+	return runs
+}
+
+func TestSeveralNodesStartTheRunOnce(t *testing.T) {
+	w := checkedWorld(t, 600)
+	w.registry.SetDay(9)
+	w.opts.Schedule, w.opts.BatchSize = schedule(t, "30 0 * * *"), 50
+	stops := []func(){w.serve(), w.serve(), w.serve()}
+	w.await("runs WHERE complete", 1)
+	for _, stop := range stops {
+		stop()
+	}
+
+	runs := w.runs()
+	pgtest.Equal(t, "runs", len(runs), 1)
+	changed := int64(w.count("code_history WHERE NOT is_current"))
+	pgtest.Equal(t, "due, checked and changed", [3]int64{*runs[0].Due, runs[0].Checked, runs[0].Changed}, [3]int64{600, 600, changed})
+	pgtest.Equal(t, "in its window", *runs[0].MetWindow, true)
+	pgtest.Equal(t, "codes sent", w.registry.Stats().Codes, 600)
+}
+
+func TestARunWaitsForItsTime(t *testing.T) {
+	w := checkedWorld(t, 5)
+	w.opts.Schedule = schedule(t, "0 23 * * *")
+	stop := w.serve()
+	w.add([]string{"146099900000000019"}, intake.Terms{})
+	w.await(processed, 6)
+	stop()
+	pgtest.Equal(t, "runs", w.count("runs"), 0)
+	pgtest.Equal(t, "codes sent", w.registry.Stats().Codes, 1)
+}
+
+func TestAMissedRunStartsLateAndOneCutShortGoesOn(t *testing.T) {
+	w := checkedWorld(t, 30)
+	pgtest.Exec(t, w.pool, `
+		INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before)
+		SELECT t, t, t, 0, 0, 0 FROM (SELECT now() - interval '3 days') stale (t)`)
+	w.opts.Schedule, w.opts.Workers, w.opts.BatchSize, w.opts.Grace = schedule(t, "30 0 * * *"), 1, 10, time.Millisecond
+	release := w.hold(func([]string) bool { return len(w.registry.Lookups()) > 1 })
+	stop := w.serve()
+	w.awaitLookups(2)
+	stop()
+	release()
+
+	defer w.serve()()
+	w.await("runs WHERE complete", 1)
+	runs := w.runs()
+	pgtest.Equal(t, "runs", len(runs), 2)
+	pgtest.Equal(t, "the stale run is overtaken", runs[1].EndedAt != nil && !runs[1].Complete, true)
+	pgtest.Equal(t, "scheduled for", runs[0].ScheduledFor.In(w.opts.Timezone).Format("15:04"), "00:30")
+	pgtest.Equal(t, "checked", runs[0].Checked, 30)
+	pgtest.Equal(t, "in its window", *runs[0].MetWindow, false)
+}
+
+func TestNodesShareTheBucketsOut(t *testing.T) {
+	w := newWorld(t, 0)
+	shares := func(want string) {
+		t.Helper()
+		pgtest.Await(t, "the shares are "+want, func() bool {
+			state, got := w.state(), ""
+			for _, node := range state.Nodes {
+				from, to := state.Buckets(node.ID)
+				got += fmt.Sprintf("[%d %d)", from, to)
+			}
+			return got == want
+		})
+	}
+	defer w.serve()()
+	shares("[0 256)")
+	stop := w.serve()
+	shares("[0 128)[128 256)")
+	_, err := control.Node{ID: 1, Serving: true, RequestsPerSecond: 1}.Beat(t.Context(), w.pool, 2*time.Second) // and then it dies
+	pgtest.Must(t, err)
+	shares("[0 85)[85 170)[170 256)")
+	shares("[0 128)[128 256)")
+	stop()
+	shares("[0 256)")
+}
+
+func TestClockChangesNeitherSkipNorDouble(t *testing.T) {
+	for _, test := range []struct{ zone, spec string }{
+		{"Europe/Berlin", "30 2 * * *"},
+		{"America/New_York", "30 1 * * *"},
+		{"America/New_York", "30 2 * * *"},
+		{"America/Havana", "30 0 * * *"},
+		{"America/Santiago", "0 0 * * *"},
+		{"America/Santiago", "30 23 * * *"},
+	} {
+		zone, err := time.LoadLocation(test.zone)
+		pgtest.Must(t, err)
+		s, at := schedule(t, test.spec), time.Date(2025, 12, 31, 23, 59, 0, 0, zone)
+		for day := 1; day <= 365; day++ {
+			at = s.Next(at)
+			pgtest.Equal(t, fmt.Sprint(test, at), at.YearDay(), day)
+		}
+	}
+}
+
+func TestSchedulesThatCannotWork(t *testing.T) {
+	for spec, words := range map[string]string{"CRON_TZ=UTC": "recheck.timezone", "0 0 30 2 *": "never comes", "daily": "30 0 * * *"} {
+		_, err := dispatcher.ParseSchedule(spec)
+		wantError(t, err, words)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -146,5 +147,9 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(commands...)
+	for _, child := range commands {
+		first, _, _ := strings.Cut(child.Example, "\n")
+		cmd.Example = strings.TrimPrefix(cmd.Example+"\n"+first, "\n")
+	}
 	return cmd
 }

@@ -46,6 +46,7 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	a.log.Info("serving", "address", "http://"+listener.Addr().String(), "version", version(), "next_daily_run", next)
 
 	stopped := ctx
+	defer context.AfterFunc(ctx, func() { a.log.Info("stopping; a second signal exits at once") })()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.dispatcher.Serve(ctx) })
 	group.Go(func() error { return server.Serve(ctx, listener, server.New(s.pool)) })

@@ -97,11 +97,11 @@ type Log struct {
 func Default() Config {
 	c := Config{
 		Database:   Database{Migrate: true, PoolSize: 16},
-		API:        API{RequestsPerSecond: 10, Timeout: 2 * time.Minute},
-		Token:      Token{Mode: "signin", Method: "GET", TokenField: "token", ExpiryField: "validTo"},
+		API:        API{RequestsPerSecond: 10, Timeout: 2 * time.Minute, Headers: Headers{}},
+		Token:      Token{Mode: "signin", Method: "GET", TokenField: "token", ExpiryField: "validTo", SignCommand: Command{}, Headers: Headers{}},
 		Dispatcher: Dispatcher{Workers: 10, BatchSize: api.MaxCodes, Lease: 30 * time.Second, Grace: 10 * time.Second},
 		Retry:      Retry{Backoff: 30 * time.Second, Attempts: 5},
-		Recheck:    Recheck{Window: 6 * time.Hour, NotFoundShare: 0.2},
+		Recheck:    Recheck{Window: 6 * time.Hour, Every: Cadences{}, NotFoundShare: 0.2},
 		HTTP:       HTTP{Listen: "127.0.0.1:8080"},
 		Log:        Log{Level: "info", Format: "text"},
 	}

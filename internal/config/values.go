@@ -68,10 +68,7 @@ func (c *Cadences) UnmarshalYAML(node *yaml.Node) error {
 	if node.Value != "daily" && decodeMap(node, &written) != nil {
 		return errors.New("must be days by status, such as {RETIRED: 30, WRITTEN_OFF: never}")
 	}
-	*c = nil
-	if len(written) > 0 {
-		*c = Cadences{}
-	}
+	*c = Cadences{}
 	for status, text := range written {
 		days, err := strconv.Atoi(text)
 		switch word := strings.ToLower(text); {

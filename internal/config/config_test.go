@@ -1,0 +1,119 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+func write(t *testing.T, text string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "config.yaml")
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func mustLoad(t *testing.T, file string) Config {
+	t.Helper()
+	c, err := Load(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestTheShippedFileHoldsTheDefaults(t *testing.T) {
+	if got := mustLoad(t, "../../config.yaml"); !reflect.DeepEqual(got, Default()) {
+		t.Errorf("got %+v\nwant %+v", got, Default())
+	}
+}
+
+func TestEveryKeyIsInTheShippedFileAndTheManual(t *testing.T) {
+	shipped, _ := os.ReadFile("../../config.yaml")
+	manual, _ := os.ReadFile("../../docs/configuration.md")
+	var sections map[string]map[string]yaml.Node
+	if err := yaml.Unmarshal(shipped, &sections); err != nil {
+		t.Fatal(err)
+	}
+	settings := new(Config).settings()
+	for key := range settings {
+		if secret, twin := strings.CutSuffix(key, "_file"); twin && settings[secret] != nil {
+			continue
+		}
+		section, name, _ := strings.Cut(key, ".")
+		if _, ok := sections[section][name]; !ok {
+			t.Errorf("config.yaml lacks %s", key)
+		}
+		if !bytes.Contains(manual, []byte("| `"+key+"` |")) {
+			t.Errorf("docs/configuration.md lacks %s", key)
+		}
+	}
+}
+
+func TestTheEnvironmentWins(t *testing.T) {
+	file := write(t, "\ufeffapi:\r\n  timeout: 5s\r\ndispatcher.workers: 3\r\nhttp:\r\ntoken:\r\n  inn: 0012345678\r\n  sign_command: [sign, two words]\r\n")
+	c := mustLoad(t, file)
+	if got := fmt.Sprintf("%v %v %v %q", c.API.Timeout, c.Dispatcher.Workers, c.Token.INN, c.Token.SignCommand); got != `5s 3 0012345678 ["sign" "two words"]` {
+		t.Errorf("from the file: %s", got)
+	}
+
+	t.Setenv("SVERKA_API_TIMEOUT", "1h")
+	t.Setenv("SVERKA_TOKEN_SIGN_COMMAND", "sign  --attached")
+	t.Setenv("SVERKA_RECHECK_SCHEDULE", "")
+	t.Setenv("SVERKA_RECHECK_EVERY", "retired: 30, WRITTEN_OFF: never")
+	t.Setenv("SVERKA_DATABASE_MIGRATE", "false")
+	t.Setenv("SVERKA_TOKEN_VALUE_FILE", write(t, "from a file\n"))
+	want := c
+	want.API.Timeout, want.Token.SignCommand, want.Token.Value = time.Hour, Command{"sign", "--attached"}, "from a file"
+	want.Recheck.Schedule, want.Recheck.Every, want.Database.Migrate = Schedule{}, Cadences{"RETIRED": 30, "WRITTEN_OFF": 0}, false
+	if got := mustLoad(t, file); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestAMistakeNamesItsKey(t *testing.T) {
+	for text, want := range map[string]string{
+		"api:\n  ulr: x":                       "config.yaml:2: api.ulr is not a setting",
+		"apy:\n  url: x":                       "apy.url is not a setting",
+		"api: x":                               "api must hold keys",
+		"api: {url: [x]}":                      "api.url must be a single value",
+		"api: {url: markirovka}":               "api.url must look like",
+		"api: {timeout: 30}":                   "api.timeout must be a duration",
+		"api: {headers: hush}":                 "api.headers must be names and values",
+		"api: {requests_per_second: 0}":        "api.requests_per_second must be above 0",
+		"dispatcher: {workers: many}":          "dispatcher.workers must be a whole number",
+		"dispatcher: {workers: 1.5}":           "dispatcher.workers must be a whole number",
+		"dispatcher: {batch_size: 1001}":       "dispatcher.batch_size must be from 1 to 1000",
+		"token: {mode: magic}":                 "token.mode must be one of",
+		"token: {value_file: /no/such/file}":   "token.value_file cannot be read",
+		"recheck: {timezone: Moscow}":          "recheck.timezone must be a time zone",
+		"recheck: {schedule: 0 0 30 2 *}":      "recheck.schedule names a day that never comes",
+		"recheck: {every: {RETIRED: monthly}}": "recheck.every must give RETIRED a number",
+		"log: {level: info}\nlog.level: debug": "log.level is set twice",
+		"api:\n\turl: x":                       "line 2",
+	} {
+		if _, err := Load(write(t, text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%q gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestSecretsAreNeverPrinted(t *testing.T) {
+	c := mustLoad(t, write(t, "database: {url: hush}\napi: {headers: {Key: hush}}\ntoken: {value: hush, password: hush}"))
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "%v %+v %#v %s", c, c, c.Token, c.Token.Value)
+	slog.New(slog.NewJSONHandler(&out, nil)).Info("settings", "all", c, "one", c.Token.Value)
+	if strings.Contains(out.String(), "hush") || c.API.Headers.Reveal()["Key"] != "hush" {
+		t.Error(out.String())
+	}
+}

@@ -1,0 +1,60 @@
+//go:build unix
+
+package chaos_test
+
+import (
+	"fmt"
+	"strings"
+
+	"sverka/internal/apitest"
+	"sverka/internal/pgtest"
+	"sverka/internal/simulator"
+)
+
+func (c *cluster) count(from string) int {
+	c.Helper()
+	return pgtest.Value[int](c, c.pool, "SELECT count(*) FROM "+from)
+}
+
+func (c *cluster) logged(text string) (n int) {
+	for _, node := range c.gone {
+		n += strings.Count(node.Err.String(), text)
+	}
+	return n
+}
+
+func (c *cluster) audit() {
+	stats := c.registry.Stats()
+	c.Logf("%d faults, %d nodes, %d codes, %d versions, %d daily runs; %d look-ups, %d sign-ins, at most %d requests in a second; %d rescues, %d frozen transactions ended",
+		*faults, len(c.gone), c.codes, c.count("sverka.versions"), c.count("sverka.runs"), stats.Lookups, stats.SignIns, stats.PeakPerSecond,
+		c.logged("rescued codes"), c.logged("ended transactions"))
+
+	pgtest.Audit(c, c.pool)
+	pgtest.Equal(c, "codes in ERROR", c.count("sverka.versions WHERE record_status = 'ERROR'"), 0)
+	pgtest.Equal(c, "older answers after newer ones", c.count(`(
+		SELECT (info -> 'served')::bigint - lag((info -> 'served')::bigint) OVER (PARTITION BY cis ORDER BY lifecycle_num) AS step
+		FROM sverka.code_history) steps WHERE step < 0`), 0)
+	c.auditTruth()
+
+	if stats.PeakPerSecond > quota+1 { // One more may arrive through jitter on the way.
+		c.Errorf("%d requests in one second", stats.PeakPerSecond)
+	}
+	if c.logged("rescued codes") == 0 || c.count("sverka.versions WHERE NOT is_current") == 0 {
+		c.Error("the faults hit no batch, or the truth never changed: the run proves nothing")
+	}
+}
+
+func (c *cluster) auditTruth() {
+	stored := map[string]bool{}
+	for _, state := range pgtest.Column[string](c, c.pool, `
+		SELECT format('%s %s %s %s %s %s', cis, status, status_ex, owner_inn, parent, coalesce(info ->> 'ogvs', '') LIKE '["%')
+		FROM sverka.current_codes`) {
+		stored[state] = true
+	}
+	pgtest.Equal(c, "current versions", len(stored), c.codes)
+	for _, code := range apitest.Codes(0, c.codes) {
+		truth := simulator.Truth(code, c.day)
+		want := fmt.Sprintf("%s %s %s %s %s %.1s", code, truth.Status, truth.StatusEx, truth.OwnerINN, truth.Parent, fmt.Sprint(truth.Blocked))
+		pgtest.Equal(c, "stored: "+want, stored[want], true)
+	}
+}

@@ -1,0 +1,192 @@
+//go:build unix
+
+package chaos_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"maps"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/apitest"
+	"sverka/internal/clitest"
+	"sverka/internal/control"
+	"sverka/internal/embedded"
+	"sverka/internal/intake"
+	"sverka/internal/pgtest"
+	"sverka/internal/simulator"
+	"sverka/sql"
+)
+
+const (
+	usualNodes = 3
+	lease      = time.Second
+	quota      = 10
+	firstCodes = 1000
+)
+
+// cluster is a PostgreSQL of its own, a registry, and nodes that serve.
+type cluster struct {
+	*testing.T
+	random   *rand.Rand
+	database *url.URL
+	pool     *pgxpool.Pool
+	registry *apitest.Registry
+	env      clitest.Env
+
+	nodes, gone []*node
+	codes, day  int
+	lasting     atomic.Int32 // faults that have yet to end
+}
+
+type node struct {
+	*clitest.Process
+	proxy *proxy
+}
+
+func newCluster(t *testing.T, random *rand.Rand) *cluster {
+	t.Helper()
+	server, err := embedded.Open(t.Context(), embedded.Options{Dir: t.TempDir(), Throwaway: true, Log: slog.Default()})
+	pgtest.Must(t, err)
+	t.Cleanup(func() { pgtest.Must(t, server.Close()) })
+
+	c := &cluster{T: t, random: random, pool: pgtest.Connect(t, server.URL)}
+	c.database, _ = url.Parse(server.URL)
+	_, err = sql.Migrate(t.Context(), c.pool)
+	pgtest.Must(t, err)
+	c.add(firstCodes)
+
+	// Each item is numbered as it is served, so that the audit can tell an older answer from a newer.
+	var served atomic.Int64
+	c.registry = apitest.New(t, simulator.Options{Latency: 150 * time.Millisecond})
+	c.registry.Rewrite(func(_ string, item json.RawMessage) json.RawMessage {
+		return bytes.Replace(item, []byte(`"requestedCis"`), fmt.Appendf(nil, `"served": %d, "requestedCis"`, served.Add(1)), 1)
+	})
+	c.env = clitest.Env{
+		"API_URL": c.registry.URL, "API_TIMEOUT": "3s", "API_REQUESTS_PER_SECOND": fmt.Sprint(quota), "TOKEN_SIGN_COMMAND": "base64",
+		"DISPATCHER_WORKERS": "2", "DISPATCHER_BATCH_SIZE": "100", "DISPATCHER_LEASE": lease.String(), "DISPATCHER_GRACE": "500ms",
+		"RETRY_BACKOFF": "50ms", "RETRY_ATTEMPTS": "100", "HTTP_LISTEN": "127.0.0.1:0",
+	}
+	for range usualNodes {
+		c.join()
+	}
+	return c
+}
+
+// join starts a node. As under a service manager, one that cannot reach the database at its start tries again.
+func (c *cluster) join() {
+	for {
+		n := &node{proxy: newProxy(c.T, c.database.Host)}
+		address, env := *c.database, maps.Clone(c.env)
+		address.Host = n.proxy.listener.Addr().String()
+		env["DATABASE_URL"] = address.String()
+		n.Process = env.Start(c.T, "", "serve")
+		pgtest.Await(c, "the node starts", func() bool { return n.Ended() || strings.Contains(n.Err.String(), "owning buckets") })
+		if !n.Ended() {
+			c.nodes = append(c.nodes, n)
+			return
+		}
+		n.proxy.close()
+		c.persist(func() error { return c.pool.Ping(c.Context()) })
+	}
+}
+
+func (c *cluster) remove(i int, signal syscall.Signal) {
+	n := c.nodes[i]
+	if n.Ended() {
+		c.Fatalf("a node ended by itself:\n%s", n.Err.String())
+	}
+	c.nodes, c.gone = slices.Delete(c.nodes, i, i+1), append(c.gone, n)
+	n.Signal(signal)
+	go func() {
+		<-n.Done
+		n.proxy.close()
+	}()
+}
+
+func (c *cluster) anyNode() *node { return c.nodes[c.random.IntN(len(c.nodes))] }
+
+func (c *cluster) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(c.random.Int64N(int64(high-low)))
+}
+
+func (c *cluster) after(d time.Duration, end func()) {
+	c.lasting.Add(1)
+	time.AfterFunc(d, func() {
+		end()
+		c.lasting.Add(-1)
+	})
+}
+
+// persist repeats one of the test's own statements until the database is back.
+func (c *cluster) persist(do func() error) {
+	c.Helper()
+	pgtest.Await(c, "the database answers", func() bool { return do() == nil })
+}
+
+func (c *cluster) add(n int) {
+	c.persist(func() error {
+		_, err := intake.Add(c.Context(), c.pool, apitest.Codes(c.codes, c.codes+n), intake.Terms{Priority: uint8(c.codes % 3 * 255 / 2)})
+		return err
+	})
+	c.codes += n
+}
+
+// goOn lets the nodes work a little under the faults so far, while the truth moves on.
+func (c *cluster) goOn() {
+	c.day += 5
+	c.registry.SetDay(c.day)
+	_ = c.beginDay() // It is tried again after the next fault.
+	enough, deadline := c.registry.Stats().Lookups+quota/2, time.Now().Add(lease)
+	pgtest.Await(c, "work goes on", func() bool { return c.registry.Stats().Lookups >= enough || time.Now().After(deadline) })
+}
+
+// beginDay opens a daily run whose day starts now, which makes every code due. If a run
+// is open, it does nothing.
+func (c *cluster) beginDay() error {
+	state, err := control.Read(c.Context(), c.pool)
+	if err != nil || state.OpenRun() != nil {
+		return err
+	}
+	return control.Run{Day: state.Now, Deadline: state.Now.Add(time.Hour)}.Start(c.Context(), c.pool)
+}
+
+// settle ends the faults, and waits until the nodes, with no help, have checked
+// everything against the final truth. Then it stops them.
+func (c *cluster) settle() {
+	for _, n := range slices.Concat(c.nodes, c.gone) {
+		n.proxy.trap.Store(nil)
+	}
+	pgtest.Await(c, "the faults are over", func() bool { return c.lasting.Load() == 0 })
+	for range 2 {
+		c.persist(c.beginDay)
+		pgtest.Await(c, "the run is complete and nothing waits", func() bool {
+			var busy bool
+			return c.pool.QueryRow(c.Context(), `
+				SELECT EXISTS (SELECT FROM sverka.runs WHERE ended_at IS NULL)
+				    OR EXISTS (SELECT FROM sverka.buckets WHERE waiting > 0)`).Scan(&busy) == nil && !busy
+		})
+	}
+	last := slices.Clone(c.nodes)
+	for range last {
+		c.remove(0, syscall.SIGTERM)
+	}
+	for _, n := range last {
+		n.Exits(c.T, 0)
+	}
+	for _, n := range c.gone {
+		pgtest.Await(c, "every node has ended", n.Ended)
+	}
+	c.pool.Reset()
+}

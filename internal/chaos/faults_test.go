@@ -1,0 +1,66 @@
+//go:build unix
+
+package chaos_test
+
+import (
+	"syscall"
+	"time"
+
+	"sverka/internal/simulator"
+)
+
+// kinds are the faults. Those that last end by themselves, so they overlap the next ones.
+var kinds = map[string]func(*cluster){
+	"kill a node": func(c *cluster) { c.replace(syscall.SIGKILL) },
+	"stop a node": func(c *cluster) { c.replace(syscall.SIGTERM) },
+	"one node more or less": func(c *cluster) {
+		if len(c.nodes) > usualNodes {
+			c.remove(c.random.IntN(len(c.nodes)), syscall.SIGTERM)
+		} else {
+			c.join()
+		}
+	},
+	"freeze a node past its lease": func(c *cluster) { c.freeze(c.anyNode(), c.between(2*lease, 4*lease)) },
+	"freeze a node in a transaction": func(c *cluster) {
+		n, length := c.anyNode(), c.between(2*lease, 4*lease)
+		n.proxy.arm(midTransaction, func(*link) { c.freeze(n, length) })
+	},
+
+	"crash PostgreSQL":       (*cluster).crashDatabase,
+	"cut connections":        func(c *cluster) { c.anyNode().proxy.each((*link).cut) },
+	"silence connections":    func(c *cluster) { c.anyNode().proxy.each((*link).silence) },
+	"silence a transaction":  func(c *cluster) { c.anyNode().proxy.arm(midTransaction, (*link).silence) },
+	"lose a commit's reply":  func(c *cluster) { c.anyNode().proxy.arm(commitOfWrites, (*link).cut) },
+	"revoke the token":       func(c *cluster) { c.registry.RevokeTokens() },
+	"take the registry down": registryFault(simulator.Outage, simulator.Throttle, simulator.Hang, simulator.AllTimeOut, simulator.Forbidden),
+	"break replies":          registryFault(simulator.CutOff, simulator.HTMLPage),
+	"fail some items":        registryFault(simulator.SomeTimeOut, simulator.SomeMissing),
+	"add codes":              func(c *cluster) { c.add(50) },
+}
+
+func registryFault(choices ...simulator.Fault) func(*cluster) {
+	return func(c *cluster) {
+		c.registry.SetFault(choices[c.random.IntN(len(choices))])
+		c.after(c.between(200*time.Millisecond, lease), func() { c.registry.SetFault(simulator.NoFault) })
+	}
+}
+
+func (c *cluster) freeze(n *node, length time.Duration) {
+	n.Signal(syscall.SIGSTOP)
+	c.after(length, func() { n.Signal(syscall.SIGCONT) })
+}
+
+func (c *cluster) replace(signal syscall.Signal) {
+	c.remove(c.random.IntN(len(c.nodes)), signal)
+	c.join()
+}
+
+// crashDatabase kills a process that holds shared memory. PostgreSQL then ends all the
+// others, and recovers from its WAL.
+func (c *cluster) crashDatabase() {
+	var pid int
+	c.persist(func() error {
+		return c.pool.QueryRow(c.Context(), "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'").Scan(&pid)
+	})
+	_ = syscall.Kill(pid, syscall.SIGKILL)
+}

@@ -7,7 +7,7 @@ database:
   dir: ""          # where the embedded one lives; empty is ~/.local/share/sverka
   binaries: ""     # the folder of its initdb and pg_ctl; empty finds or downloads them
   migrate: true    # let every command bring the schema up to date
-  pool_size: 16    # connections; a process that works on codes opens two more
+  pool_size: 16    # connections; a process that works on codes opens up to three more
 
 api:
   # The registry:  https://markirovka.crpt.ru/api/v3/true-api
@@ -55,6 +55,23 @@ recheck:
   window: 6h                # the time in which a daily run should finish
   every: {}                 # days between checks by status, such as {RETIRED: 30, WRITTEN_OFF: never}
   not_found_share: 0.2      # pause when more of a batch's known codes than this turn NOT_FOUND
+
+feed:
+  retention: 168h       # events are kept this long,
+  max_retention: 720h   # and up to this long while a consumer has yet to read them
+
+# Consumers that `serve` delivers to, each under its name. There are none by default.
+webhooks:
+#   warehouse:
+#     url: https://warehouse.example.com/sverka
+#     secret: whsec_…     # echo whsec_$(openssl rand -base64 32)
+#     kinds: []           # of first_seen, changed and forgotten; empty is all
+#     fields: []          # only events that change one of these, such as [status, owner_inn]
+#     on_refusal: park    # or stop, to keep strict order
+#     batch_size: 100
+#     timeout: 30s
+#     headers: {}
+#     ca_file: ""
 
 http:
   listen: 127.0.0.1:8080

@@ -66,7 +66,7 @@ func newTransport(opts Options) (*transport, error) {
 	}
 	plain, err := httpclient.New(opts.CAFile)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("api.%w", err)
 	}
 	client := resty.NewWithClient(plain)
 	client.SetBaseURL(opts.URL).

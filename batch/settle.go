@@ -158,11 +158,13 @@ func (s *settlement) settle(w *writes, r *row, address pgtype.TID, answer *api.A
 		s.result.Unchanged++
 	case 0:
 		w.state(r.id, number, answer)
+		s.bucket.Publish(bucket.FirstSeen, r.CIS, r.id, number)
 		s.result.FirstSeen++
 	default:
 		number++
 		w.closed = append(w.closed, address)
 		w.state(r.id, number, answer)
+		s.bucket.Publish(bucket.Changed, r.CIS, r.id, number)
 		s.result.Changed++
 		counts.RecheckChanged += recheck
 	}

@@ -8,7 +8,10 @@ import (
 	"sverka/batch"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
+	"sverka/internal/wait"
 )
+
+const hintInterval = 20 * time.Millisecond
 
 // pulse is how often a node does its chores.
 func (s *shift) pulse() time.Duration { return min(s.opts.Lease/3, time.Second) }
@@ -33,6 +36,7 @@ func (s *shift) join(ctx context.Context) (leave func(), err error) {
 	chores.Go(func() { s.keepAlive(ctx) })
 	chores.Go(func() { s.keepRescuing(ctx) })
 	chores.Go(func() { s.keepProbing(ctx) })
+	chores.Go(func() { s.keepHinting(ctx) })
 	return func() {
 		stop()
 		chores.Wait()
@@ -42,10 +46,23 @@ func (s *shift) join(ctx context.Context) (leave func(), err error) {
 }
 
 func (s *shift) heard(hint postgres.Hint) {
-	if hint == postgres.Control {
+	switch hint {
+	case postgres.Control:
 		s.changed.raise()
-	} else {
+	case postgres.Work:
 		s.wakeWorkers()
+	}
+}
+
+// keepHinting tells those who wait for answers that some were written. A finish does not
+// do so itself, as commits that notify go one at a time.
+func (s *shift) keepHinting(ctx context.Context) {
+	for ok := true; ok; ok = wait.For(ctx, hintInterval) {
+		select {
+		case <-s.wrote:
+			_ = postgres.Notify(s.briskly(ctx), s.pool, postgres.Answers) // They poll too.
+		case <-ctx.Done():
+		}
 	}
 }
 
@@ -128,7 +145,7 @@ func (s *shift) announce(old, now *control.State) {
 // keepRescuing puts the codes of dead and frozen workers back, within a third of a
 // lease after theirs has run out.
 func (s *shift) keepRescuing(ctx context.Context) {
-	for ok := true; ok; ok = sleep(ctx, s.opts.Lease/3) {
+	for ok := true; ok; ok = wait.For(ctx, s.opts.Lease/3) {
 		rescued, err := s.queue.Rescue(ctx)
 		s.complain(ctx, err)
 		if rescued > 0 {

@@ -44,6 +44,7 @@ type shift struct {
 	changed          signal // the shared state has
 	idle             signal // a claim has come back empty
 	probe            signal // the breaker is open
+	wrote            signal // a batch has its outcomes
 
 	size       batchSize
 	ledger     ledger
@@ -74,8 +75,6 @@ func (s signal) wait(ctx context.Context, limit time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-func sleep(ctx context.Context, d time.Duration) bool { return signal(nil).wait(ctx, d) }
-
 // prepare makes the database agree with this process's settings.
 func (d *Dispatcher) prepare(ctx context.Context) error {
 	if d.opts.APIHost != "" {
@@ -96,7 +95,7 @@ func (d *Dispatcher) newShift(lanes []batch.Lane, serving bool) *shift {
 			Serving: serving, Workers: d.opts.Workers, RequestsPerSecond: d.opts.RequestsPerSecond,
 		},
 		ordinary: newPost(false), urgent: newPost(true),
-		changed: newSignal(), idle: newSignal(), probe: newSignal(),
+		changed: newSignal(), idle: newSignal(), probe: newSignal(), wrote: newSignal(),
 		size: batchSize{now: d.opts.BatchSize, most: d.opts.BatchSize},
 	}
 	s.breaker = quota.Breaker{Pool: d.pool, Node: s.node.ID, Backoff: d.opts.Backoff}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/quota"
+	"sverka/internal/wait"
 )
 
 // worker takes batch after batch until ctx ends. It fails only if it has to leave one behind.
@@ -26,7 +26,7 @@ func (s *shift) worker(ctx context.Context, post *post) error {
 }
 
 func (s *shift) process(b *batch.Batch) error {
-	defer s.keepLease(b)()
+	defer wait.Every(s.opts.Lease/3, func() { s.complain(s.writing, b.Renew(s.briskly(s.writing))) })()
 
 	answers, err := s.ask(b)
 	s.heed(b, err)
@@ -39,22 +39,10 @@ func (s *shift) process(b *batch.Batch) error {
 	s.log.Debug("batch done", "codes", b.Len(), "checked", result.Checked(), "changed", result.Changed,
 		"retried", result.Retried, "failed", result.Failed, "released", result.Released)
 	s.ordinary.wake.raise()
-	return err
-}
-
-// keepLease renews the lease until the returned function is called.
-func (s *shift) keepLease(b *batch.Batch) (stop func()) {
-	held, cancel := context.WithCancel(s.writing)
-	var renewal sync.WaitGroup
-	renewal.Go(func() {
-		for sleep(held, s.opts.Lease/3) {
-			s.complain(s.writing, b.Renew(s.briskly(s.writing)))
-		}
-	})
-	return func() {
-		cancel()
-		renewal.Wait()
+	if result.Released < b.Len() {
+		s.wrote.raise()
 	}
+	return err
 }
 
 // ask returns an answer for each code. After an error, some or all are the zero value.
@@ -74,11 +62,11 @@ func (s *shift) ask(b *batch.Batch) ([]api.Answer, error) {
 
 // finish does not give answers up while the database is away: they hold as of their claim.
 func (s *shift) finish(b *batch.Batch, answers []api.Answer) (total batch.Result, err error) {
-	for wait := shortestPoll; ; wait = min(2*wait, longestPoll) {
+	for pause := shortestPoll; ; pause = min(2*pause, longestPoll) {
 		result, err := b.Finish(s.writing, answers)
 		total.Add(result)
 		s.complain(s.writing, err)
-		if err == nil || !sleep(s.writing, wait) {
+		if err == nil || !wait.For(s.writing, pause) {
 			return total, err
 		}
 	}
@@ -100,7 +88,7 @@ func (s *shift) heed(b *batch.Batch, err error) {
 		s.catchUp()
 	case !errors.Is(err, context.Canceled):
 		s.complain(s.asking, err)
-		sleep(s.asking, s.pulse())
+		wait.For(s.asking, s.pulse())
 	}
 }
 

@@ -26,6 +26,12 @@ var plans = map[string]string{
 	"lock_codes":       `using versions_current .*\n.*Index Cond: .*code_id`,
 	"locate_claimed":   `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_versions":    `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"read_events":      `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
+	"scan_states":      `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_states":      `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"find_entries":     `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
+	"probe_entries":    `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
+	"lock_tombstones":  `using index_entries_removed`,
 	"touch_versions":   `Tid Scan`,
 	"answer_versions":  `Tid Scan`,
 	"close_versions":   `Tid Scan`,
@@ -36,7 +42,7 @@ var plans = map[string]string{
 	"forget_codes":     `Tid Scan`,
 }
 
-var slow = regexp.MustCompile(`Seq Scan on (codes|versions|states)|Sort`)
+var slow = regexp.MustCompile(`Seq Scan on (codes|versions|states|events|index_entries)|Sort`)
 
 // Plans are made once per connection, perhaps while the tables are still empty.
 func TestStatementsUseTheirIndexes(t *testing.T) {

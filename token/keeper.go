@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
+	"sverka/internal/wait"
 )
 
 const (
@@ -125,9 +126,7 @@ func (k *Keeper) renew(ctx context.Context) (*held, error) {
 		case err != nil:
 			return nil, err
 		}
-		select {
-		case <-time.After(pollInterval):
-		case <-ctx.Done():
+		if !wait.For(ctx, pollInterval) {
 			return nil, ctx.Err()
 		}
 	}
@@ -152,18 +151,13 @@ func (k *Keeper) Reject(ctx context.Context, token string) error {
 // Keep holds a token ready until ctx ends, so that a request after a quiet spell does
 // not wait for a sign-in.
 func (k *Keeper) Keep(ctx context.Context) {
-	for wait := keepInterval; ; {
+	for pause := time.Duration(0); wait.For(ctx, pause); {
 		_, err := k.Token(ctx)
 		if _, failed := errors.AsType[*api.Error](err); failed {
 			k.log.Warn("could not sign in", "error", err)
-			wait = min(4*wait, longestKeepInterval)
+			pause = min(4*max(pause, keepInterval), longestKeepInterval)
 		} else {
-			wait = keepInterval
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return
+			pause = keepInterval
 		}
 	}
 }

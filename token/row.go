@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
 	"sverka/internal/postgres"
+	"sverka/internal/wait"
 	"sverka/sql"
 )
 
@@ -64,21 +64,8 @@ func (r row) replace(ctx context.Context, old *held, source Source) (*held, erro
 		return nil, err
 	}
 
-	signing, done := context.WithCancel(ctx)
-	var renewal sync.WaitGroup
-	renewal.Go(func() {
-		for {
-			select {
-			case <-time.After(r.lease / 3):
-				_, _ = lease(ctx) // At worst, a second process signs in.
-			case <-signing.Done():
-				return
-			}
-		}
-	})
 	token, err := func() (api.Token, error) {
-		defer renewal.Wait()
-		defer done()
+		defer wait.Every(r.lease/3, func() { _, _ = lease(ctx) })() // At worst, a second process signs in.
 		return source(ctx)
 	}()
 

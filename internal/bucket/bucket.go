@@ -1,6 +1,6 @@
 // Package bucket keeps the one locking rule: a transaction that changes a
 // bucket's rows locks the bucket first, takes buckets in ascending order, and
-// brings their counts up to date before it commits.
+// brings their counts and their feeds up to date before it commits.
 package bucket
 
 import (
@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	lockBucket  = sql.Query("lock_bucket")
-	tallyBucket = sql.Query("tally_bucket")
-	sumBuckets  = sql.Query("sum_buckets")
+	lockBucket   = sql.Query("lock_bucket")
+	tallyBucket  = sql.Query("tally_bucket")
+	sumBuckets   = sql.Query("sum_buckets")
+	insertEvents = sql.Query("insert_events")
 )
 
 // Counts are a bucket's counters, a change to them, or their sum over all buckets.
@@ -36,14 +37,19 @@ type Locked struct {
 	// Change is what Save adds to the counters.
 	Change Counts
 
-	tx    *postgres.Tx
-	every map[string]int16
+	tx      *postgres.Tx
+	every   map[string]int16
+	lastSeq int64
+	events  struct {
+		kinds, codes []string
+		ids, numbers []int32
+	}
 }
 
 // Lock queues the bucket's lock. Callers lock in ascending order.
 func Lock(tx *postgres.Tx, id int16) *Locked {
 	b := &Locked{ID: id, tx: tx}
-	tx.Scan([]any{&b.LastCodeID, &b.every}, lockBucket, id)
+	tx.Scan([]any{&b.LastCodeID, &b.lastSeq, &b.every}, lockBucket, id)
 	return b
 }
 
@@ -57,11 +63,28 @@ func (b *Locked) Cadence(status string) int16 {
 	return 1
 }
 
-// Save queues the update of the bucket's counters.
+// The kinds of event.
+const (
+	FirstSeen = "first_seen"
+	Changed   = "changed"
+	Forgotten = "forgotten"
+)
+
+// Publish adds an event about one version of a code to the feed.
+func (b *Locked) Publish(kind, code string, id, lifecycleNum int32) {
+	e := &b.events
+	e.kinds, e.codes, e.ids, e.numbers = append(e.kinds, kind), append(e.codes, code), append(e.ids, id), append(e.numbers, lifecycleNum)
+}
+
+// Save queues the events, and the update of the bucket's counters.
 func (b *Locked) Save() {
-	if c := b.Change; c != (Counts{}) {
+	if e := b.events; len(e.ids) > 0 {
+		b.tx.Queue(insertEvents, b.ID, b.lastSeq, e.kinds, e.ids, e.numbers, e.codes)
+		b.lastSeq += int64(len(e.ids))
+	}
+	if c := b.Change; c != (Counts{}) || len(b.events.ids) > 0 {
 		b.tx.Queue(tallyBucket, b.ID, b.LastCodeID, c.Waiting, c.Processed, c.Errors, c.Forgotten,
-			c.Tries, c.RecheckChecked, c.RecheckChanged, c.RecheckFailed)
+			c.Tries, c.RecheckChecked, c.RecheckChanged, c.RecheckFailed, b.lastSeq)
 	}
 }
 
@@ -81,3 +104,6 @@ func Total(ctx context.Context, pool *pgxpool.Pool) (Counts, error) {
 	}
 	return total, nil
 }
+
+// Codes returns the number of codes, the forgotten too.
+func (c Counts) Codes() int64 { return c.Waiting + c.Processed + c.Errors + c.Forgotten }

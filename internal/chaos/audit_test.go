@@ -3,10 +3,15 @@
 package chaos_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
+	"syscall"
 
 	"sverka/internal/apitest"
+	"sverka/internal/feed"
+	"sverka/internal/index"
 	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
 )
@@ -35,6 +40,8 @@ func (c *cluster) audit() {
 		SELECT (info -> 'served')::bigint - lag((info -> 'served')::bigint) OVER (PARTITION BY cis ORDER BY lifecycle_num) AS step
 		FROM sverka.code_history) steps WHERE step < 0`), 0)
 	c.auditTruth()
+	c.auditFeed()
+	c.auditIndexes()
 
 	if stats.PeakPerSecond > quota+1 { // One more may arrive through jitter on the way.
 		c.Errorf("%d requests in one second", stats.PeakPerSecond)
@@ -56,5 +63,43 @@ func (c *cluster) auditTruth() {
 		truth := simulator.Truth(code, c.day)
 		want := fmt.Sprintf("%s %s %s %s %s %.1s", code, truth.Status, truth.StatusEx, truth.OwnerINN, truth.Parent, fmt.Sprint(truth.Blocked))
 		pgtest.Equal(c, "stored: "+want, stored[want], true)
+	}
+}
+
+// auditFeed replays what the reader printed, and must end with the whole history.
+func (c *cluster) auditFeed() {
+	pgtest.Await(c, "the reader has caught up", func() bool {
+		list, err := feed.List(c.Context(), c.pool)
+		return c.reader.Ended() || err == nil && list[0].Events == 0
+	})
+	c.reader.Signal(syscall.SIGTERM)
+
+	var replayed []string
+	seqs, states := map[int16]int64{}, map[string]feed.Event{}
+	for line := range strings.Lines(c.reader.Exits(c.T, 0)) {
+		var e feed.Event
+		pgtest.Must(c, json.Unmarshal([]byte(line), &e))
+		if e.Seq <= seqs[e.Bucket] {
+			continue // At least once allows a repeat.
+		}
+		pgtest.Equal(c, "the next event", e.Seq, seqs[e.Bucket]+1)
+		pgtest.Equal(c, "fields in which it does not follow the last", len(e.Old.Changed(states[e.CIS].New)), 0)
+		seqs[e.Bucket], states[e.CIS] = e.Seq, e
+		replayed = append(replayed, fmt.Sprintf("%s %d %s %s %s", e.CIS, e.LifecycleNum, e.New.Status, e.New.OwnerINN, e.New.Parent))
+	}
+	history := pgtest.Column[string](c, c.pool, "SELECT format('%s %s %s %s %s', cis, lifecycle_num, status, owner_inn, parent) FROM sverka.code_history")
+	slices.Sort(history)
+	slices.Sort(replayed)
+	pgtest.Equal(c, "the feed replays into the history", slices.Equal(replayed, history), true)
+}
+
+func (c *cluster) auditIndexes() {
+	for _, name := range []string{"parent", "owner_inn"} {
+		x, err := index.Open(c.Context(), c.pool, name)
+		pgtest.Must(c, err)
+		verdict, err := x.Verify(c.Context())
+		pgtest.Must(c, err)
+		entries := c.count("sverka.current_codes WHERE " + name + " IS NOT NULL")
+		pgtest.Equal(c, "index "+name, verdict, index.Verdict{Codes: int64(c.codes), Entries: int64(entries)})
 	}
 }

@@ -23,6 +23,7 @@ import (
 	"sverka/internal/clitest"
 	"sverka/internal/control"
 	"sverka/internal/embedded"
+	"sverka/internal/index"
 	"sverka/internal/intake"
 	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
@@ -46,6 +47,7 @@ type cluster struct {
 	env      clitest.Env
 
 	nodes, gone []*node
+	reader      *clitest.Process // follows the feed throughout
 	codes, day  int
 	lasting     atomic.Int32 // faults that have yet to end
 }
@@ -78,6 +80,10 @@ func newCluster(t *testing.T, random *rand.Rand) *cluster {
 		"DISPATCHER_WORKERS": "2", "DISPATCHER_BATCH_SIZE": "100", "DISPATCHER_LEASE": lease.String(), "DISPATCHER_GRACE": "500ms",
 		"RETRY_BACKOFF": "50ms", "RETRY_ATTEMPTS": "100", "HTTP_LISTEN": "127.0.0.1:0",
 	}
+	_, err = index.Add(t.Context(), c.pool, "owner_inn")
+	pgtest.Must(t, err)
+	c.reader = clitest.Env{"DATABASE_URL": server.URL}.Start(t, "", "feed", "read", "--consumer", "audit", "--follow")
+	pgtest.Await(t, "the reader starts", func() bool { return c.count("sverka.consumers WHERE reader IS NOT NULL") == 1 })
 	for range usualNodes {
 		c.join()
 	}

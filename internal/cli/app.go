@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -21,7 +22,7 @@ import (
 // app is what every command has: the streams, the settings, and what it has opened.
 type app struct {
 	stdin  io.Reader
-	stdout io.Writer
+	stdout *os.File
 	stderr *console
 
 	configFile     string

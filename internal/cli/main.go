@@ -53,9 +53,12 @@ func Main(args []string) int {
 	_, misused := errors.AsType[usageError](err)
 	_, misconfigured := errors.AsType[*config.Error](err)
 	_, moved := errors.AsType[*control.HostError](err)
+	_, unwritten := errors.AsType[*os.PathError](err)
 	switch {
 	case errors.Is(err, errFindings):
 		return exitFindings
+	case unwritten && errors.Is(err, syscall.EPIPE):
+		return exitFailed // Whoever read the output has had enough.
 	case misused || !a.started && !misconfigured:
 		fmt.Fprintf(a.stderr, "sverka: %v\nSee `%s --help`.\n", err, cmd.CommandPath())
 		return exitUsage
@@ -111,7 +114,8 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.demoCommand(), a.simulateCommand(), a.migrateCommand(),
 		a.addCommand(), a.forgetCommand(), a.runCommand(), a.serveCommand(), a.showCommand(),
-		a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(), a.versionCommand(),
+		a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(),
+		a.feedCommand(), a.indexCommand(), a.findCommand(), a.versionCommand(),
 	)
 	return root
 }

@@ -138,3 +138,10 @@ func table[T any](a *app, rows []T, empty, header string, row func(io.Writer, T)
 		}
 	})
 }
+
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -13,6 +14,8 @@ import (
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/bucket"
+	"sverka/internal/index"
+	"sverka/internal/postgres"
 )
 
 var laneNames = []string{string(batch.New), string(batch.Recheck)}
@@ -96,7 +99,20 @@ func (a *app) timedRun(ctx context.Context, s *service, doing string, opts dispa
 	defer end()
 	opts.Progress = step
 	start := time.Now()
+
+	// With no daemon, nobody else would keep the indexes up.
+	indexes := index.Keeper{Pool: s.pool, Hub: new(postgres.Hub), Log: a.log}
+	keeping, stop := context.WithCancel(a.vigilantly(ctx))
+	var keeper sync.WaitGroup
+	keeper.Go(func() { indexes.Keep(keeping) })
 	result, err := s.dispatcher.Run(ctx, opts)
+	stop()
+	if keeper.Wait(); err == nil {
+		if err := indexes.CatchUp(a.vigilantly(ctx)); err != nil && ctx.Err() == nil {
+			a.log.Warn("the indexes are left behind", "error", err)
+		}
+		a.tidy(a.vigilantly(ctx), s.pool)
+	}
 	return result, time.Since(start), err
 }
 

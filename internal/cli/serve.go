@@ -2,16 +2,29 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"sverka/internal/config"
+	"sverka/internal/feed"
+	"sverka/internal/index"
 	"sverka/internal/postgres"
 	"sverka/internal/server"
+	"sverka/internal/wait"
+	"sverka/internal/webhook"
 	"sverka/token"
+)
+
+const (
+	// Events wait this long at most for others to share their transaction with.
+	indexGather  = 50 * time.Millisecond
+	tidyInterval = 10 * time.Minute
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -35,6 +48,10 @@ a second signal exits at once.`,
 }
 
 func (a *app) serve(ctx context.Context, s *service) error {
+	hooks, err := a.webhooks()
+	if err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.settings.HTTP.Listen)
 	if err != nil {
 		return fmt.Errorf("%w: choose another http.listen", err)
@@ -50,9 +67,25 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.dispatcher.Serve(ctx) })
 	group.Go(func() error { return server.Serve(ctx, listener, server.New(s.pool)) })
+	var hub postgres.Hub
+	chores := []func(context.Context){
+		func(ctx context.Context) { hub.Listen(ctx, s.pool) },
+		index.Keeper{Pool: s.pool, Hub: &hub, Gather: indexGather, Log: a.log}.Keep,
+		func(ctx context.Context) {
+			for ok := true; ok; ok = wait.For(ctx, tidyInterval) {
+				a.tidy(ctx, s.pool)
+			}
+		},
+	}
 	if keeper, ok := s.tokens.(*token.Keeper); ok {
+		chores = append(chores, keeper.Keep)
+	}
+	for _, hook := range hooks {
+		chores = append(chores, func(ctx context.Context) { hook.Deliver(ctx, s.pool, &hub) })
+	}
+	for _, chore := range chores {
 		group.Go(func() error {
-			keeper.Keep(postgres.WithStallLimit(ctx, a.settings.Dispatcher.Lease))
+			chore(a.vigilantly(ctx))
 			return nil
 		})
 	}
@@ -63,4 +96,35 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	}
 	a.log.Info("stopped")
 	return nil
+}
+
+// vigilantly is for work that must outlast a connection that goes silent.
+func (a *app) vigilantly(ctx context.Context) context.Context {
+	return postgres.WithStallLimit(ctx, max(2*a.settings.Dispatcher.Lease, 5*time.Second))
+}
+
+// tidy deletes what has outlived its use.
+func (a *app) tidy(ctx context.Context, pool *pgxpool.Pool) {
+	_, err := feed.Retention{Least: a.settings.Feed.Retention, Most: a.settings.Feed.MaxRetention}.Trim(ctx, pool)
+	if err = errors.Join(err, index.Sweep(ctx, pool)); err != nil && ctx.Err() == nil {
+		a.log.Warn("could not tidy up", "error", err)
+	}
+}
+
+// webhooks returns none while simulating: made-up events must not reach real systems.
+func (a *app) webhooks() (hooks []*webhook.Hook, err error) {
+	if a.simulate {
+		return nil, nil
+	}
+	for name, c := range a.settings.Webhooks {
+		hook, err := webhook.New(webhook.Options{
+			Name: name, URL: string(c.URL), Secret: string(c.Secret), Headers: c.Headers.Reveal(), CAFile: c.CAFile,
+			Kinds: c.Kinds, Fields: c.Fields, Stop: c.OnRefusal == "stop", BatchSize: c.BatchSize, Timeout: c.Timeout, Log: a.log,
+		})
+		if err != nil {
+			return nil, &config.Error{Key: "webhooks." + name + ":", Problem: err.Error()}
+		}
+		hooks = append(hooks, hook)
+	}
+	return hooks, nil
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -72,8 +71,8 @@ func (a *app) describeCode(w io.Writer, c history.Code) {
 		var info struct{ ProductName string }
 		_ = json.Unmarshal(c.Versions[len(c.Versions)-1].Info, &info) // Any field may be of any type.
 		line("product", info.ProductName)
-		for _, field := range fields(*c.State) {
-			line(field.name, field.value)
+		for _, field := range history.Fields {
+			line(field, shown(c.State, field))
 		}
 	}
 	line("added", a.clock(c.AddedAt))
@@ -86,9 +85,9 @@ func (a *app) describeCode(w io.Writer, c history.Code) {
 	for i, v := range c.Versions {
 		change := "first answer"
 		if i > 0 {
-			change = describeChange(c.Versions[i-1].State, v.State)
+			change = describeChange(c.Versions[i-1], v)
 		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(v.Status), printable(change))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(string(v.Status)), printable(change))
 	}
 }
 
@@ -105,37 +104,19 @@ func (a *app) describeRecord(c history.Code) string {
 	return text
 }
 
-type field struct{ name, value string }
-
-func fields(s api.State) []field {
-	var child, withdrawn string
-	if len(s.Child) > 0 {
-		child = count(len(s.Child), "code")
+// shown is a field's value as a person wants to read it.
+func shown(s *history.State, field string) string {
+	if field == "child" && len(s.Child) > 0 {
+		return count(len(s.Child), "code")
 	}
-	if s.MarkWithdraw {
-		withdrawn = "true"
-	}
-	return []field{
-		{"status", s.Status},
-		{"status_ex", s.StatusEx},
-		{"owner_inn", s.OwnerINN},
-		{"gtin", s.GTIN},
-		{"ogvs", strings.Join(s.OGVs, ", ")},
-		{"parent", s.Parent},
-		{"child", child},
-		{"expiration_date", s.ExpirationDate},
-		{"withdraw_reason", s.WithdrawReason},
-		{"mark_withdraw", withdrawn},
-	}
+	return s.Field(field)
 }
 
-func describeChange(before, after api.State) string {
+func describeChange(before, after history.Version) string {
 	var changes []string
-	old := fields(before)
-	for i, now := range fields(after) {
-		if slices.Contains(after.Changed(before), now.name) {
-			changes = append(changes, fmt.Sprintf("%s: %s → %s", now.name, cmp.Or(old[i].value, "none"), cmp.Or(now.value, "none")))
-		}
+	for _, field := range after.Changed {
+		changes = append(changes, fmt.Sprintf("%s: %s → %s", field,
+			cmp.Or(shown(&before.State, field), "none"), cmp.Or(shown(&after.State, field), "none")))
 	}
 	return strings.Join(changes, "; ")
 }

@@ -3,10 +3,6 @@
 package config
 
 import (
-	"fmt"
-	"net"
-	"net/url"
-	"slices"
 	"time"
 
 	"sverka/api"
@@ -20,8 +16,11 @@ type Config struct {
 	Dispatcher Dispatcher `key:"dispatcher"`
 	Retry      Retry      `key:"retry"`
 	Recheck    Recheck    `key:"recheck"`
+	Feed       Feed       `key:"feed"`
 	HTTP       HTTP       `key:"http"`
 	Log        Log        `key:"log"`
+	// Webhooks are sections too: webhooks.NAME.
+	Webhooks map[string]*Webhook
 }
 
 // Database says where the codes are kept.
@@ -46,7 +45,7 @@ type API struct {
 // Token says how to get the registry's token.
 type Token struct {
 	Mode        string  `key:"mode"`
-	SignCommand Command `key:"sign_command"`
+	SignCommand Words   `key:"sign_command"`
 	INN         string  `key:"inn"`
 	URL         Secret  `key:"url"`
 	Method      string  `key:"method"`
@@ -82,6 +81,29 @@ type Recheck struct {
 	NotFoundShare float64       `key:"not_found_share"`
 }
 
+// Feed says how long events are kept.
+type Feed struct {
+	Retention    time.Duration `key:"retention"`
+	MaxRetention time.Duration `key:"max_retention"`
+}
+
+// Webhook is a consumer that `serve` delivers to.
+type Webhook struct {
+	URL       Secret        `key:"url"`
+	Secret    Secret        `key:"secret"`
+	Kinds     Words         `key:"kinds"`
+	Fields    Words         `key:"fields"`
+	OnRefusal string        `key:"on_refusal"`
+	BatchSize int           `key:"batch_size"`
+	Timeout   time.Duration `key:"timeout"`
+	Headers   Headers       `key:"headers"`
+	CAFile    string        `key:"ca_file"`
+}
+
+func defaultWebhook() *Webhook {
+	return &Webhook{OnRefusal: "park", BatchSize: 100, Timeout: 30 * time.Second}
+}
+
 // HTTP says what `serve` listens on.
 type HTTP struct {
 	Listen string `key:"listen"`
@@ -98,79 +120,16 @@ func Default() Config {
 	c := Config{
 		Database:   Database{Migrate: true, PoolSize: 16},
 		API:        API{RequestsPerSecond: 10, Timeout: 2 * time.Minute, Headers: Headers{}},
-		Token:      Token{Mode: "signin", Method: "GET", TokenField: "token", ExpiryField: "validTo", SignCommand: Command{}, Headers: Headers{}},
+		Token:      Token{Mode: "signin", Method: "GET", TokenField: "token", ExpiryField: "validTo", SignCommand: Words{}, Headers: Headers{}},
 		Dispatcher: Dispatcher{Workers: 10, BatchSize: api.MaxCodes, Lease: 30 * time.Second, Grace: 10 * time.Second},
 		Retry:      Retry{Backoff: 30 * time.Second, Attempts: 5},
 		Recheck:    Recheck{Window: 6 * time.Hour, Every: Cadences{}, NotFoundShare: 0.2},
+		Feed:       Feed{Retention: 7 * 24 * time.Hour, MaxRetention: 30 * 24 * time.Hour},
+		Webhooks:   map[string]*Webhook{},
 		HTTP:       HTTP{Listen: "127.0.0.1:8080"},
 		Log:        Log{Level: "info", Format: "text"},
 	}
 	_ = c.Recheck.Schedule.UnmarshalText([]byte("30 0 * * *"))
 	_ = c.Recheck.Timezone.UnmarshalText([]byte("Europe/Moscow"))
 	return c
-}
-
-// rule is something that must hold of a setting.
-type rule struct {
-	key    string
-	holds  bool
-	advice string
-}
-
-func firstBroken(rules []rule) error {
-	for _, r := range rules {
-		if !r.holds {
-			return &Error{Key: r.key, Problem: r.advice}
-		}
-	}
-	return nil
-}
-
-func (c *Config) validate() error {
-	_, _, listenErr := net.SplitHostPort(c.HTTP.Listen)
-	return firstBroken([]rule{
-		between("database.pool_size", c.Database.PoolSize, 2, 1000),
-		{"api.url", c.API.URL == "" || isHTTP(c.API.URL), "must look like https://HOST/api/v3/true-api"},
-		{"api.requests_per_second", c.API.RequestsPerSecond >= 0.001, "must be above 0"},
-		positive("api.timeout", c.API.Timeout),
-		oneOf("token.mode", c.Token.Mode, "signin", "gateway", "static"),
-		{"token.url", c.Token.URL == "" || isHTTP(string(c.Token.URL)), "must look like https://HOST/getToken"},
-		between("dispatcher.workers", c.Dispatcher.Workers, 1, 10_000),
-		between("dispatcher.batch_size", c.Dispatcher.BatchSize, 1, api.MaxCodes),
-		{"dispatcher.lease", c.Dispatcher.Lease >= 100*time.Millisecond, "must be 100ms or longer"},
-		positive("dispatcher.grace", c.Dispatcher.Grace),
-		positive("retry.backoff", c.Retry.Backoff),
-		between("retry.attempts", c.Retry.Attempts, 1, 1000),
-		positive("recheck.window", c.Recheck.Window),
-		{"recheck.not_found_share", c.Recheck.NotFoundShare > 0 && c.Recheck.NotFoundShare <= 1, "must be above 0, and at most 1, which turns the guard off"},
-		{"http.listen", listenErr == nil, "must look like 127.0.0.1:8080"},
-		oneOf("log.level", c.Log.Level, "debug", "info", "warn", "error"),
-		oneOf("log.format", c.Log.Format, "text", "json"),
-	})
-}
-
-// RequireRegistry returns an error unless all is set that asking the registry needs.
-func (c *Config) RequireRegistry() error {
-	t := c.Token
-	return firstBroken([]rule{
-		{"api.url", c.API.URL != "", "is not set: put the True API's address in config.yaml or SVERKA_API_URL, or try --simulate"},
-		{"token.sign_command", t.Mode != "signin" || len(t.SignCommand) > 0, "is not set: name the program that signs the registry's challenge, or choose another token.mode"},
-		{"token.url", t.Mode != "gateway" || t.URL != "", "is not set: token.mode gateway needs the address of your getToken endpoint"},
-		{"token.value", t.Mode != "static" || t.Value != "", "is not set: token.mode static needs the token there, or in token.value_file"},
-	})
-}
-
-func between(key string, n, low, high int) rule {
-	return rule{key, low <= n && n <= high, fmt.Sprintf("must be from %d to %d", low, high)}
-}
-
-func positive(key string, d time.Duration) rule { return rule{key, d > 0, "must be longer than 0s"} }
-
-func oneOf(key, value string, allowed ...string) rule {
-	return rule{key, slices.Contains(allowed, value), fmt.Sprintf("must be one of %q", allowed)}
-}
-
-func isHTTP(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
 }

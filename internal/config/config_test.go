@@ -38,6 +38,32 @@ func TestTheShippedFileHoldsTheDefaults(t *testing.T) {
 	}
 }
 
+func keys() map[string]bool {
+	all := map[string]bool{}
+	for section := range reflect.TypeFor[Config]().Fields() {
+		name, fields := section.Tag.Get("key"), section.Type
+		if name == "" {
+			name, fields = "webhooks.NAME", reflect.TypeFor[Webhook]()
+		}
+		for field := range fields.Fields() {
+			all[name+"."+field.Tag.Get("key")] = true
+		}
+	}
+	return all
+}
+
+func TestWebhooksComeFromTheFileAndTheEnvironment(t *testing.T) {
+	secret := "whsec_" + strings.Repeat("A", 32)
+	t.Setenv("SVERKA_WEBHOOKS_MAIN_STORE_SECRET", secret)
+	t.Setenv("SVERKA_WEBHOOKS_TILLS_URL", "https://tills.example")
+	t.Setenv("SVERKA_WEBHOOKS_TILLS_SECRET", secret)
+	c := mustLoad(t, write(t, "webhooks:\n  main-store: {url: 'https://store.example', kinds: [changed], on_refusal: stop}"))
+	store, tills := c.Webhooks["main-store"], c.Webhooks["tills"]
+	if got := fmt.Sprint(len(c.Webhooks), store.Kinds, store.OnRefusal, " ", tills.OnRefusal, tills.BatchSize); got != "2 [changed]stop park100" {
+		t.Error(got)
+	}
+}
+
 func TestEveryKeyIsInTheShippedFileAndTheManual(t *testing.T) {
 	shipped, _ := os.ReadFile("../../config.yaml")
 	manual, _ := os.ReadFile("../../docs/configuration.md")
@@ -45,13 +71,9 @@ func TestEveryKeyIsInTheShippedFileAndTheManual(t *testing.T) {
 	if err := yaml.Unmarshal(shipped, &sections); err != nil {
 		t.Fatal(err)
 	}
-	settings := new(Config).settings()
-	for key := range settings {
-		if secret, twin := strings.CutSuffix(key, "_file"); twin && settings[secret] != nil {
-			continue
-		}
+	for key := range keys() {
 		section, name, _ := strings.Cut(key, ".")
-		if _, ok := sections[section][name]; !ok {
+		if _, ok := sections[section][name]; !ok && !strings.Contains(string(shipped), "#     "+strings.TrimPrefix(name, "NAME.")+":") {
 			t.Errorf("config.yaml lacks %s", key)
 		}
 		if !bytes.Contains(manual, []byte("| `"+key+"` |")) {
@@ -74,7 +96,7 @@ func TestTheEnvironmentWins(t *testing.T) {
 	t.Setenv("SVERKA_DATABASE_MIGRATE", "false")
 	t.Setenv("SVERKA_TOKEN_VALUE_FILE", write(t, "from a file\n"))
 	want := c
-	want.API.Timeout, want.Token.SignCommand, want.Token.Value = time.Hour, Command{"sign", "--attached"}, "from a file"
+	want.API.Timeout, want.Token.SignCommand, want.Token.Value = time.Hour, Words{"sign", "--attached"}, "from a file"
 	want.Recheck.Schedule, want.Recheck.Every, want.Database.Migrate = Schedule{}, Cadences{"RETIRED": 30, "WRITTEN_OFF": 0}, false
 	if got := mustLoad(t, file); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
@@ -83,24 +105,27 @@ func TestTheEnvironmentWins(t *testing.T) {
 
 func TestAMistakeNamesItsKey(t *testing.T) {
 	for text, want := range map[string]string{
-		"api:\n  ulr: x":                       "config.yaml:2: api.ulr is not a setting",
-		"apy:\n  url: x":                       "apy.url is not a setting",
-		"api: x":                               "api must hold keys",
-		"api: {url: [x]}":                      "api.url must be a single value",
-		"api: {url: markirovka}":               "api.url must look like",
-		"api: {timeout: 30}":                   "api.timeout must be a duration",
-		"api: {headers: hush}":                 "api.headers must be names and values",
-		"api: {requests_per_second: 0}":        "api.requests_per_second must be above 0",
-		"dispatcher: {workers: many}":          "dispatcher.workers must be a whole number",
-		"dispatcher: {workers: 1.5}":           "dispatcher.workers must be a whole number",
-		"dispatcher: {batch_size: 1001}":       "dispatcher.batch_size must be from 1 to 1000",
-		"token: {mode: magic}":                 "token.mode must be one of",
-		"token: {value_file: /no/such/file}":   "token.value_file cannot be read",
-		"recheck: {timezone: Moscow}":          "recheck.timezone must be a time zone",
-		"recheck: {schedule: 0 0 30 2 *}":      "recheck.schedule names a day that never comes",
-		"recheck: {every: {RETIRED: monthly}}": "recheck.every must give RETIRED a number",
-		"log: {level: info}\nlog.level: debug": "log.level is set twice",
-		"api:\n\turl: x":                       "line 2",
+		"api:\n  ulr: x":                                 "config.yaml:2: api.ulr is not a setting",
+		"apy:\n  url: x":                                 "apy.url is not a setting",
+		"api: x":                                         "api must hold keys",
+		"api: {url: [x]}":                                "api.url must be a single value",
+		"api: {url: markirovka}":                         "api.url must look like",
+		"api: {timeout: 30}":                             "api.timeout must be a duration",
+		"api: {headers: hush}":                           "api.headers must be names and values",
+		"api: {requests_per_second: 0}":                  "api.requests_per_second must be above 0",
+		"dispatcher: {workers: many}":                    "dispatcher.workers must be a whole number",
+		"dispatcher: {workers: 1.5}":                     "dispatcher.workers must be a whole number",
+		"dispatcher: {batch_size: 1001}":                 "dispatcher.batch_size must be from 1 to 1000",
+		"token: {mode: magic}":                           "token.mode must be one of",
+		"token: {value_file: /no/such/file}":             "token.value_file cannot be read",
+		"recheck: {timezone: Moscow}":                    "recheck.timezone must be a time zone",
+		"recheck: {schedule: 0 0 30 2 *}":                "recheck.schedule names a day that never comes",
+		"recheck: {every: {RETIRED: monthly}}":           "recheck.every must give RETIRED a number",
+		"log: {level: info}\nlog.level: debug":           "log.level is set twice",
+		"webhooks: {a: {url: 'http://a', secret: hush}}": "webhooks.a.secret must be whsec_",
+		"webhooks: {a: {link: x}}":                       "webhooks.a.link is not a setting",
+		"webhooks: [a]":                                  "webhooks must hold keys",
+		"api:\n\turl: x":                                 "line 2",
 	} {
 		if _, err := Load(write(t, text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%q gave %v, want %q", text, err, want)

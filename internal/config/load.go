@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -39,8 +40,21 @@ func (e *Error) Error() string {
 // which wins. Its errors are *Error.
 func Load(file string) (Config, error) {
 	c := Default()
-	settings := c.settings()
-	if err := settings.readFile(file); err != nil {
+	settings := settings{}
+	for section, fields := range reflect.ValueOf(&c).Elem().Fields() {
+		if name := section.Tag.Get("key"); name != "" {
+			settings.add(name, fields)
+		}
+	}
+	document, file, err := readFile(file)
+	if err != nil {
+		return c, err
+	}
+	for _, name := range webhookNames(document) {
+		c.Webhooks[name] = defaultWebhook()
+		settings.add("webhooks."+name, reflect.ValueOf(c.Webhooks[name]).Elem())
+	}
+	if err := settings.walk(document, "", file, map[string]bool{}); err != nil {
 		return c, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
@@ -55,27 +69,26 @@ func Load(file string) (Config, error) {
 
 // Variable returns the name of a key in the environment.
 func Variable(key string) string {
-	return "SVERKA_" + strings.ToUpper(strings.ReplaceAll(key, ".", "_"))
+	return "SVERKA_" + strings.ToUpper(strings.NewReplacer(".", "_", "-", "_").Replace(key))
 }
 
 // settings has, for each key, the function that sets it.
 type settings map[string]func(*yaml.Node) error
 
-func (c *Config) settings() settings {
-	all := settings{}
-	for section, fields := range reflect.ValueOf(c).Elem().Fields() {
-		for field, value := range fields.Fields() {
-			key := section.Tag.Get("key") + "." + field.Tag.Get("key")
-			all[key] = func(node *yaml.Node) error { return set(value, node) }
-			if field.Type == reflect.TypeFor[Secret]() || field.Type == reflect.TypeFor[Headers]() {
-				all[key+"_file"] = func(node *yaml.Node) error { return setFromFile(value, node.Value) }
-			}
+// add takes in the keys of a section.
+func (s settings) add(section string, fields reflect.Value) {
+	for field, value := range fields.Fields() {
+		key := section + "." + field.Tag.Get("key")
+		s[key] = func(node *yaml.Node) error { return set(value, node) }
+		if field.Type == reflect.TypeFor[Secret]() || field.Type == reflect.TypeFor[Headers]() {
+			s[key+"_file"] = func(node *yaml.Node) error { return setFromFile(value, node.Value) }
 		}
 	}
-	return all
 }
 
-func (s settings) readFile(file string) error {
+// readFile returns the file's content, empty if none is named and none of the usual is there.
+func readFile(file string) (content *yaml.Node, name string, err error) {
+	content = &yaml.Node{Kind: yaml.MappingNode}
 	text, err := os.ReadFile(file)
 	if file == "" {
 		for _, file = range usualFiles {
@@ -84,20 +97,33 @@ func (s settings) readFile(file string) error {
 			}
 		}
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil
+			return content, "", nil
 		}
 	}
 	if err != nil {
-		return &Error{Problem: "cannot read the settings: " + err.Error()}
+		return nil, "", &Error{Problem: "cannot read the settings: " + err.Error()}
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return &Error{Problem: err.Error(), Source: file}
+		return nil, "", &Error{Problem: err.Error(), Source: file}
 	}
-	if len(document.Content) == 0 {
-		return nil
+	return append(document.Content, content)[0], file, nil
+}
+
+var webhookVariable = regexp.MustCompile(`^(SVERKA_WEBHOOKS_(\w+))_URL(_FILE)?=`)
+
+// webhookNames returns those in the file, and those that the environment gives a URL.
+func webhookNames(document *yaml.Node) []string {
+	var file struct{ Webhooks map[string]yaml.Node }
+	_ = document.Decode(&file) // The walk names what is wrong.
+	names := slices.Collect(maps.Keys(file.Webhooks))
+	for _, variable := range os.Environ() {
+		match := webhookVariable.FindStringSubmatch(variable)
+		if match != nil && !slices.ContainsFunc(names, func(name string) bool { return Variable("webhooks."+name) == match[1] }) {
+			names = append(names, strings.ToLower(match[2]))
+		}
 	}
-	return s.walk(document.Content[0], "", file, map[string]bool{})
+	return names
 }
 
 // walk sets the keys under a node. Both nested and dotted keys will do.
@@ -118,7 +144,7 @@ func (s settings) walk(node *yaml.Node, key, file string, seen map[string]bool) 
 		}
 		return nil
 	}
-	isSection := key == "" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
+	isSection := key == "" || key == "webhooks" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
 	switch {
 	case !isSection && (node.Kind != yaml.MappingNode || len(node.Content) == 0):
 		return fail("is not a setting: see docs/configuration.md")

@@ -46,15 +46,15 @@ func (h *Headers) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-// Command is a program and its arguments: a list, or words.
-type Command []string
+// Words are a list, which may also be written as text with spaces between them.
+type Words []string
 
 // UnmarshalYAML implements yaml.Unmarshaler.
-func (c *Command) UnmarshalYAML(node *yaml.Node) error {
+func (c *Words) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode {
 		*c = strings.Fields(node.Value)
 	} else if node.Decode((*[]string)(c)) != nil {
-		return errors.New("must be a list of arguments, such as [sign.sh, --attached]")
+		return errors.New("must be a list, such as [one, two]")
 	}
 	return nil
 }

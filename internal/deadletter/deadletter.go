@@ -116,7 +116,7 @@ func requeue(ctx context.Context, pool *pgxpool.Pool, update func(tx *postgres.T
 		})
 	})
 	if err == nil && total > 0 {
-		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Notify(postgres.Work) })
+		err = postgres.Notify(ctx, pool, postgres.Work)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("retry errors: %w", err)

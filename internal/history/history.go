@@ -1,4 +1,4 @@
-// Package history reads what is known of one code.
+// Package history reads what is known of codes: stored states, and one code's versions.
 package history
 
 import (
@@ -12,7 +12,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/api"
 	"sverka/internal/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -41,7 +40,7 @@ type Code struct {
 	Detail   string `json:"detail,omitempty"`
 
 	// State is that of the last of Versions, if there is one.
-	*api.State
+	*State
 	// Versions are the states that it was seen in, the oldest first.
 	Versions []Version `json:"versions"`
 }
@@ -52,7 +51,7 @@ type Version struct {
 	IsCurrent    bool      `json:"is_current"`
 	FirstSeenAt  time.Time `json:"first_seen_at"`
 	UpdatedAt    time.Time `json:"updated_at"`
-	api.State
+	State
 	// Changed names the fields that differ from the version before.
 	Changed []string        `json:"changed,omitempty"`
 	Info    json.RawMessage `json:"info"`
@@ -85,8 +84,12 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 	slices.SortFunc(c.Versions, func(a, b Version) int { return a.LifecycleNum - b.LifecycleNum })
 	for i := 0; err == nil && i < len(c.Versions); i++ {
 		v := &c.Versions[i]
-		if v.State, err = api.ParseState(v.Status, v.Info); i > 0 {
-			v.Changed = v.State.Changed(*c.State)
+		var state *State
+		if state, err = Parse(string(v.Status), v.Info); err != nil {
+			break
+		}
+		if v.State = *state; i > 0 {
+			v.Changed = state.Changed(c.State)
 		}
 		c.State = &v.State
 	}

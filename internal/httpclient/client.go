@@ -46,14 +46,14 @@ func loadRoots(file string) (*x509.CertPool, error) {
 	}
 	pem, err := os.ReadFile(file)
 	if err != nil {
-		return nil, fmt.Errorf("read api.ca_file: %w", err)
+		return nil, fmt.Errorf("ca_file cannot be read: %w", err)
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
 	if !roots.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("api.ca_file %s holds no certificate: it must be in PEM form", file)
+		return nil, fmt.Errorf("ca_file %s holds no certificate: it must be in PEM form", file)
 	}
 	return roots, nil
 }

@@ -53,7 +53,7 @@ func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, terms Terms) (
 		added.Add(s.insert(tx, terms))
 	})
 	if err == nil {
-		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Notify(postgres.Work) })
+		err = postgres.Notify(ctx, pool, postgres.Work)
 	}
 	if err != nil {
 		return Added{}, fmt.Errorf("add codes: %w", err)

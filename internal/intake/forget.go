@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/bucket"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -26,6 +27,7 @@ func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error
 		for _, k := range s.known {
 			if !k.Forgotten {
 				rows = append(rows, k.Address)
+				s.Publish(bucket.Forgotten, k.CIS, k.ID, k.LifecycleNum)
 				s.Change.Forgotten++
 				*k.counter(&s.Change)--
 			}
@@ -35,6 +37,9 @@ func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error
 			forgotten.Add(int64(len(rows)))
 		}
 	})
+	if err == nil {
+		err = postgres.Notify(ctx, pool, postgres.Answers)
+	}
 	if err != nil {
 		return 0, fmt.Errorf("forget codes: %w", err)
 	}

@@ -36,7 +36,7 @@ type knownCode struct {
 	CIS          string
 	Address      pgtype.TID
 	ID           int32
-	LifecycleNum int32
+	LifecycleNum int32 // 0 before its first answer
 	RecordStatus string
 	Forgotten    bool
 	Priority     pgtype.Int2

@@ -7,6 +7,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/wait"
 )
 
 // A Hint tells other processes to look now rather than at their next poll. It can
@@ -15,8 +17,9 @@ type Hint string
 
 // What there is to look at.
 const (
-	Work    Hint = "work"
-	Control Hint = "control"
+	Work    Hint = "work"    // codes were queued
+	Control Hint = "control" // the shared state has changed
+	Answers Hint = "answers" // outcomes, and perhaps events, were written
 )
 
 const (
@@ -32,16 +35,16 @@ func (tx *Tx) Notify(hint Hint) {
 	tx.Queue("SELECT pg_notify($1, $2)", channel, string(hint))
 }
 
+// Notify sends a hint by itself.
+func Notify(ctx context.Context, pool *pgxpool.Pool, hint Hint) error {
+	return Send(ctx, pool, func(tx *Tx) { tx.Notify(hint) })
+}
+
 // Listen passes hints on until ctx ends. After each connect it passes every hint
 // once, for those that it may have missed.
 func Listen(ctx context.Context, pool *pgxpool.Pool, heard func(Hint)) {
-	for {
+	for ok := true; ok; ok = wait.For(ctx, reconnectWait) {
 		listen(ctx, pool.Config().ConnConfig, heard)
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(reconnectWait):
-		}
 	}
 }
 
@@ -57,6 +60,7 @@ func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Hint)) {
 	err = within(ctx, pingTimeout, func(ctx context.Context) error { return conn.Exec(ctx, "LISTEN "+channel).Close() })
 	heard(Work)
 	heard(Control)
+	heard(Answers)
 	for err == nil && ctx.Err() == nil {
 		if err = within(ctx, quietTime, conn.WaitForNotification); pgconn.Timeout(err) {
 			err = within(ctx, pingTimeout, conn.Ping)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"strconv"
 	"time"
@@ -85,4 +86,15 @@ func RefusedValue(err error) bool {
 		return true
 	}
 	return false
+}
+
+// Unreachable reports whether the connection or the server was lost, so that the same
+// may pass later.
+func Unreachable(err error) bool {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return refusal.Code[:2] == "08" || refusal.Code[:2] == "57" // a connection, or an operator's intervention
+	}
+	_, network := errors.AsType[net.Error](err)
+	_, connect := errors.AsType[*pgconn.ConnectError](err)
+	return network || connect || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, pgconn.ErrConnClosed)
 }

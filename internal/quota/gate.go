@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
+	"sverka/internal/wait"
 	"sverka/sql"
 )
 
@@ -74,9 +75,7 @@ func (g *Gate) Wait(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		select {
-		case <-time.After(t.wait):
-		case <-ctx.Done():
+		if !wait.For(ctx, t.wait) {
 			return ctx.Err()
 		}
 		if t.booked && g.inTime(t) {
@@ -97,16 +96,16 @@ func (g *Gate) book(ctx context.Context, rank rank) (turn, error) {
 	var (
 		askedAt time.Time
 		booked  int
-		wait    *time.Duration
+		until   *time.Duration
 		open    bool
 	)
 	err := postgres.Send(ctx, g.pool, func(tx *postgres.Tx) {
 		tx.Count(&booked, bookTurn, g.rate, rank >= urgent, rank == probe)
-		tx.Scan([]any{&wait, &open}, readTurn)
+		tx.Scan([]any{&until, &open}, readTurn)
 		askedAt = time.Now()
 	})
-	if err == nil && wait == nil {
-		wait = new(time.Duration)
+	if err == nil && until == nil {
+		until = new(time.Duration)
 		err = postgres.Send(ctx, g.pool, func(tx *postgres.Tx) { tx.Queue(refillQuota) })
 	}
 	switch {
@@ -115,7 +114,7 @@ func (g *Gate) book(ctx context.Context, rank rank) (turn, error) {
 	case open && rank != probe:
 		return turn{}, ErrBreakerOpen
 	}
-	return turn{booked: booked > 0, wait: *wait, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
+	return turn{booked: booked > 0, wait: *until, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
 }
 
 // inTime counts from before the booking, so a stall anywhere since then shows.

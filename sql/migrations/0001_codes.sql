@@ -7,6 +7,7 @@
 CREATE TABLE sverka.buckets (
     bucket       smallint PRIMARY KEY,
     last_code_id integer NOT NULL DEFAULT 0,
+    last_seq     bigint  NOT NULL DEFAULT 0, -- the number of its last event
 
     -- Codes by state. A claimed code stays counted where it was.
     waiting   bigint NOT NULL DEFAULT 0,

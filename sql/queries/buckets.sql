@@ -1,12 +1,13 @@
 -- name: lock_bucket
-SELECT last_code_id, every FROM sverka.buckets WHERE bucket = $1 FOR UPDATE;
+SELECT last_code_id, last_seq, every FROM sverka.buckets WHERE bucket = $1 FOR UPDATE;
 
 -- name: tally_bucket
 UPDATE sverka.buckets
 SET last_code_id = $2,
     waiting = waiting + $3, processed = processed + $4, errors = errors + $5, forgotten = forgotten + $6,
     tries = tries + $7,
-    recheck_checked = recheck_checked + $8, recheck_changed = recheck_changed + $9, recheck_failed = recheck_failed + $10
+    recheck_checked = recheck_checked + $8, recheck_changed = recheck_changed + $9, recheck_failed = recheck_failed + $10,
+    last_seq = $11
 WHERE bucket = $1;
 
 -- name: sum_buckets

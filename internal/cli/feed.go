@@ -1,0 +1,218 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/feed"
+	"sverka/internal/postgres"
+)
+
+const (
+	feedPageSize = 500
+	// Without a hint, --follow looks this often.
+	feedPoll = time.Second
+)
+
+func (a *app) feedCommand() *cobra.Command {
+	return group("feed", "Read the change feed, and look after its consumers",
+		a.feedReadCommand(), a.feedListCommand(), a.feedSeekCommand(), a.feedDropCommand(),
+		a.feedParkedCommand(), a.feedReplayCommand(), a.feedDiscardCommand())
+}
+
+// consumerFlag gives a command the --consumer that it cannot do without.
+func consumerFlag(cmd *cobra.Command) *feed.Consumer {
+	c := &feed.Consumer{Part: 1, Parts: 1}
+	cmd.Flags().StringVar(&c.Name, "consumer", "", "the consumer's `NAME`")
+	_ = cmd.MarkFlagRequired("consumer")
+	return c
+}
+
+func (a *app) feedReadCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "read --consumer NAME",
+		Short: "Print a consumer's next events as JSON Lines",
+		Long: `Print a consumer's next events as JSON Lines, and acknowledge those that were written.
+A new consumer starts at the oldest event kept. An event may come twice, but none is
+skipped, and those of one code come in order.`,
+		Example: `  sverka feed read --consumer warehouse --follow
+  sverka feed read --consumer totals --part 2/4 --part-by owner_inn`,
+		Args: cobra.NoArgs,
+	}
+	consumer := consumerFlag(cmd)
+	follow := cmd.Flags().Bool("follow", false, "wait for more events until stopped")
+	part := cmd.Flags().String("part", "1/1", "read part `I/N` of the stream, I from 1")
+	cmd.Flags().StringVar(&consumer.PartBy, "part-by", "", "split the stream by `FIELD` instead of by bucket")
+
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		i, n, _ := strings.Cut(*part, "/")
+		consumer.Part, _ = strconv.Atoi(i)
+		consumer.Parts, _ = strconv.Atoi(n)
+		if err := consumer.Validate(); err != nil {
+			return usageError{err}
+		}
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		reader, err := consumer.Open(ctx, pool, true)
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		if !*follow {
+			return a.printEvents(ctx, reader)
+		}
+
+		var hub postgres.Hub
+		go hub.Listen(ctx, pool)
+		for {
+			news := hub.Expect(postgres.Answers)
+			err := a.printEvents(a.vigilantly(ctx), reader)
+			if err != nil && ctx.Err() == nil {
+				if !postgres.Unreachable(err) {
+					return err
+				}
+				a.log.Warn("database fault; trying again", "error", err)
+			}
+			if !news(ctx, feedPoll) {
+				return nil
+			}
+		}
+	})
+	return cmd
+}
+
+// printEvents prints until the reader has caught up.
+func (a *app) printEvents(ctx context.Context, reader *feed.Reader) error {
+	for {
+		page, err := reader.Fetch(ctx, feedPageSize)
+		if err != nil {
+			return err
+		}
+		var lines bytes.Buffer
+		encoder := jsonLines(&lines)
+		for _, event := range page.Events {
+			if err := encoder.Encode(event); err != nil {
+				return err
+			}
+		}
+		if err := handOver(a.stdout, lines.Bytes()); err != nil {
+			// Not wrapped: a broken pipe here must not pass for a lost connection.
+			return fmt.Errorf("the last events were not taken, and will come again: %s", err.Error())
+		}
+		// What was written is acknowledged even when stopping, or it would come twice.
+		if err := reader.Ack(a.vigilantly(context.WithoutCancel(ctx)), page.Cursor); err != nil || !page.More {
+			return err
+		}
+	}
+}
+
+func (a *app) feedListCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"consumers"},
+		Short:   "List the consumers with their lag",
+		Example: "  sverka feed list",
+		Args:    cobra.NoArgs,
+		RunE: a.configured(func(ctx context.Context, _ []string) error {
+			pool, err := a.database(ctx, existing)
+			if err != nil {
+				return err
+			}
+			parts, err := feed.List(ctx, pool)
+			if err != nil {
+				return err
+			}
+			return table(a, parts, "There are no consumers yet: `sverka feed read --consumer NAME` makes one.",
+				"CONSUMER\tPART\tLAG\tREADING\tLAST ACKNOWLEDGED", a.describeConsumer)
+		}),
+	}
+}
+
+func (a *app) describeConsumer(w io.Writer, p feed.Standing) {
+	part, acked := fmt.Sprintf("%d/%d", p.Part, p.Parts), "never"
+	if p.PartBy != "" {
+		part += " by " + p.PartBy
+	}
+	if p.AckedAt != nil {
+		acked = a.clock(*p.AckedAt)
+	}
+	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", p.Name, part, describeLag(p.Lag), yesNo(p.Reading), acked)
+}
+
+func describeLag(lag feed.Lag) string {
+	switch {
+	case lag.FellOff:
+		return "fell off the end of the feed"
+	case lag.Events == 0:
+		return "none"
+	}
+	return fmt.Sprintf("%s, %v", count(lag.Events, "event"), took(time.Duration(lag.Seconds*float64(time.Second))))
+}
+
+func (a *app) feedSeekCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "seek --consumer NAME start|end|TIME",
+		Short: "Move a consumer to the start, the end or a time",
+		Long:  "Move every part of a consumer, also while it is being read. A consumer that does not exist is made there.",
+		Example: `  sverka feed seek --consumer warehouse end
+  sverka feed seek --consumer warehouse "2026-12-24 18:00"`,
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: []string{"start", "end"},
+	}
+	consumer := consumerFlag(cmd)
+	cmd.RunE = a.configured(func(ctx context.Context, args []string) (err error) {
+		if err := consumer.Validate(); err != nil {
+			return usageError{err}
+		}
+		var at time.Time
+		if args[0] == "end" {
+			at = time.Now().AddDate(1, 0, 0)
+		} else if args[0] != "start" {
+			if at, err = a.parseTime("the place", args[0]); err != nil {
+				return err
+			}
+		}
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		if err := feed.Seek(ctx, pool, consumer.Name, at); err != nil {
+			return err
+		}
+		return a.say(consumer, "Moved consumer %s to %s.", consumer.Name, args[0])
+	})
+	return cmd
+}
+
+func (a *app) feedDropCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "drop --consumer NAME",
+		Short:   "Remove a consumer, so that events are no longer kept for it",
+		Example: "  sverka feed drop --consumer old-tills",
+		Args:    cobra.NoArgs,
+	}
+	consumer := consumerFlag(cmd)
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		if err := consumer.Validate(); err != nil {
+			return usageError{err}
+		}
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		if err := feed.Drop(ctx, pool, consumer.Name); err != nil {
+			return err
+		}
+		return a.say(consumer, "Dropped consumer %s.", consumer.Name)
+	})
+	return cmd
+}

@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/spf13/cobra"
+
+	"sverka/internal/bucket"
+	"sverka/internal/index"
+)
+
+func (a *app) indexCommand() *cobra.Command {
+	return group("index", "Look after the indexes that `find` uses",
+		a.indexAddCommand(), a.indexBuildCommand(), a.indexStatusCommand(), a.indexVerifyCommand(), a.indexDropCommand())
+}
+
+// indexFirst checks a command's first argument, the name of an index.
+func indexFirst(count cobra.PositionalArgs) cobra.PositionalArgs {
+	return cobra.MatchAll(count, func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 && !slices.Contains(index.Fields, args[0]) {
+			return index.MissingError{Name: args[0]}
+		}
+		return nil
+	})
+}
+
+// onIndex makes a command that works on the index that get returns for its one argument.
+func (a *app) onIndex(verb, short string, get func(context.Context, *pgxpool.Pool, string) (index.Index, error),
+	do func(context.Context, *pgxpool.Pool, index.Index) error,
+) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " NAME", Short: short, Example: "  sverka index " + verb + " owner_inn",
+		Args: indexFirst(cobra.ExactArgs(1)), ValidArgs: index.Fields,
+		RunE: a.configured(func(ctx context.Context, args []string) error {
+			pool, err := a.database(ctx, existing)
+			if err != nil {
+				return err
+			}
+			x, err := get(ctx, pool, args[0])
+			if err != nil {
+				return err
+			}
+			return do(ctx, pool, x)
+		}),
+	}
+}
+
+func (a *app) indexAddCommand() *cobra.Command {
+	return a.onIndex("add", "Start an index on parent, gtin or owner_inn", index.Add, func(ctx context.Context, _ *pgxpool.Pool, x index.Index) error {
+		progress, err := x.Progress(ctx)
+		if err != nil {
+			return err
+		}
+		if !progress.Building {
+			return a.say(progress, "Index %s is there already.", x.Name)
+		}
+		return a.say(progress, "Added index %s. `serve` fills it in the background, or `sverka index build %s` does now.", x.Name, x.Name)
+	})
+}
+
+func (a *app) indexBuildCommand() *cobra.Command {
+	var anew bool
+	cmd := a.onIndex("build", "Fill an index from the existing codes; it can be stopped and resumed", index.Open,
+		func(ctx context.Context, pool *pgxpool.Pool, x index.Index) (err error) {
+			if anew {
+				if x, err = x.Renew(ctx); err != nil {
+					return err
+				}
+			}
+			if err := a.catchUp(ctx, pool, &x); err != nil {
+				return err
+			}
+			progress, err := x.Progress(ctx)
+			return cmp.Or(err, index.Sweep(ctx, pool), a.say(progress, "Index %s is complete.", x.Name))
+		})
+	cmd.Flags().BoolVar(&anew, "anew", false, "throw its entries away first")
+	return cmd
+}
+
+// catchUp does an index's pending work under a progress bar.
+func (a *app) catchUp(ctx context.Context, pool *pgxpool.Pool, x *index.Index) error {
+	total, err := bucket.Total(ctx, pool)
+	if err != nil {
+		return err
+	}
+	step, end := a.stderr.progress("building", inCodes)
+	defer end()
+	return x.CatchUp(ctx, func(built int64) { step(int(built), int(max(built, total.Codes()))) })
+}
+
+func (a *app) indexVerifyCommand() *cobra.Command {
+	return a.onIndex("verify", "Compare an index with the codes' states", index.Open, func(ctx context.Context, _ *pgxpool.Pool, x index.Index) error {
+		v, err := x.Verify(ctx)
+		if err != nil {
+			return err
+		}
+		err = a.say(v, "Compared %d entries with %s: %d missing, %d stale.", v.Entries, count(v.Codes, "code"), v.Missing, v.Stale)
+		if err == nil && v.Missing+v.Stale > 0 {
+			a.note("`sverka index build --anew %s` mends that.", x.Name)
+			return errFindings
+		}
+		return err
+	})
+}
+
+func (a *app) indexDropCommand() *cobra.Command {
+	return a.onIndex("drop", "Remove an index", index.Open, func(ctx context.Context, pool *pgxpool.Pool, x index.Index) error {
+		if err := x.Drop(ctx); err != nil {
+			return err
+		}
+		if err := index.Sweep(ctx, pool); err != nil {
+			return err
+		}
+		return a.say(struct {
+			Name string `json:"name"`
+		}{x.Name}, "Dropped index %s.", x.Name)
+	})
+}
+
+type indexStatus struct {
+	index.Progress
+	index.Shape
+}
+
+func (a *app) indexStatusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status [NAME]",
+		Short:   "Show the indexes' progress, lag and size; it reads every entry",
+		Example: "  sverka index status parent",
+		Args:    indexFirst(cobra.MaximumNArgs(1)), ValidArgs: index.Fields,
+		RunE: a.configured(func(ctx context.Context, names []string) error {
+			pool, err := a.database(ctx, existing)
+			if err != nil {
+				return err
+			}
+			all, err := index.All(ctx, pool)
+			if err != nil {
+				return err
+			}
+			shapes, err := index.Shapes(ctx, all)
+			var rows []indexStatus
+			for i := 0; err == nil && i < len(all); i++ {
+				if row := (indexStatus{Shape: shapes[i]}); len(names) == 0 || names[0] == all[i].Name {
+					row.Progress, err = all[i].Progress(ctx)
+					rows = append(rows, row)
+				}
+			}
+			if err != nil {
+				return err
+			} else if len(rows) < len(names) {
+				return index.MissingError{Name: names[0]}
+			}
+			return table(a, rows, "There are no indexes.",
+				"INDEX\tSTATE\tLAG\tENTRIES\tSIZE\tVALUES WITH 1 CODE\t2-10\t11-100\tMORE", func(w io.Writer, s indexStatus) {
+					numbers.Fprintf(w, "%s\t%s\t%s\t%d\t%.1f MB\t%d\t%d\t%d\t%d\n", s.Name, describeBuild(s.Progress), describeLag(s.Lag),
+						s.Entries, float64(s.Bytes)/1e6, s.One, s.UpTo10, s.UpTo100, s.More)
+				})
+		}),
+	}
+}
+
+func describeBuild(p index.Progress) string {
+	if p.Building {
+		return fmt.Sprintf("building, %.0f%%", 100*min(p.Built, 0.99))
+	}
+	return "ready"
+}

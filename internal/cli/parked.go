@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/spf13/cobra"
+
+	"sverka/internal/webhook"
+)
+
+func (a *app) feedParkedCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "parked",
+		Short:   "List the events that webhooks' receivers have refused",
+		Example: "  sverka feed parked --consumer warehouse --json",
+		Args:    cobra.NoArgs,
+	}
+	consumer := cmd.Flags().String("consumer", "", "only those of the webhook `NAME`")
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		parked, err := webhook.ListParked(ctx, pool, *consumer)
+		if err != nil {
+			return err
+		}
+		return table(a, parked, "No events are parked.", "CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p webhook.Parked) {
+			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket, p.Event.Seq, p.Event.Kind, p.Event.CIS, a.clock(p.ParkedAt), p.Cause)
+		})
+	})
+	return cmd
+}
+
+func (a *app) feedReplayCommand() *cobra.Command {
+	return a.unparkCommand("replay", "Have `serve` send a webhook's parked events again", "`sverka serve` will send %s again.", webhook.Replay)
+}
+
+func (a *app) feedDiscardCommand() *cobra.Command {
+	return a.unparkCommand("discard", "Give a webhook's parked events up", "Discarded %s.", webhook.Discard)
+}
+
+func (a *app) unparkCommand(verb, short, done string, unpark func(context.Context, *pgxpool.Pool, string) (int, error)) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: verb + " --consumer NAME", Short: short, Args: cobra.NoArgs,
+		Example: "  sverka feed " + verb + " --consumer warehouse",
+	}
+	consumer := consumerFlag(cmd)
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		var result struct {
+			Events int `json:"events"`
+		}
+		if result.Events, err = unpark(ctx, pool, consumer.Name); err != nil {
+			return err
+		}
+		return a.say(result, done, count(result.Events, "event"))
+	})
+	return cmd
+}

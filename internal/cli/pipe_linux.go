@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A reader that is alive but this slow is trusted with what lies in its pipe.
+const pipePatience = 5 * time.Second
+
+// handOver writes text, and if out is a pipe, waits until its reader has taken it all. A
+// write alone succeeds once the text is in the pipe, where it dies with the reader.
+func handOver(out *os.File, text []byte) error {
+	if _, err := out.Write(text); err != nil {
+		return err
+	}
+	if info, err := out.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
+		return err
+	}
+	pipe := []unix.PollFd{{Fd: int32(out.Fd())}}
+	for deadline := time.Now().Add(pipePatience); time.Now().Before(deadline); {
+		if unread, err := unix.IoctlGetInt(int(out.Fd()), unix.TIOCINQ); err != nil || unread == 0 {
+			return err
+		}
+		if pipe[0].Revents&unix.POLLERR != 0 {
+			return syscall.EPIPE
+		}
+		_, _ = unix.Poll(pipe, 1)
+	}
+	return nil
+}

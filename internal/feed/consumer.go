@@ -1,0 +1,210 @@
+package feed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/cis"
+	"sverka/internal/history"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	lockConsumers = sql.Query("lock_consumers")
+	readConsumers = sql.Query("read_consumers")
+	insertPart    = sql.Query("insert_part")
+	movePart      = sql.Query("move_part")
+	dropConsumer  = sql.Query("drop_consumer")
+	discardParked = sql.Query("discard_parked")
+)
+
+var (
+	// ErrNoConsumer means that no consumer has the name.
+	ErrNoConsumer = errors.New("there is no such consumer: `sverka feed list` shows those that there are")
+	// ErrBusy means that somebody else is reading.
+	ErrBusy = errors.New("another reader is at work")
+)
+
+var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:-]{1,100}$`)
+
+// Consumer names one part of a reader of the feed. One that is not split is part 1 of 1.
+type Consumer struct {
+	Name  string `json:"consumer"`
+	Part  int    `json:"part"`
+	Parts int    `json:"parts"`
+	// PartBy is the field that splits the stream, or "" for the bucket.
+	PartBy string `json:"part_by"`
+}
+
+// Validate returns what is wrong with a consumer as a user gave it.
+func (c Consumer) Validate() error {
+	switch {
+	case !validName.MatchString(c.Name):
+		return errors.New("a consumer's name is 1 to 100 letters, digits and _.:-")
+	case c.Part < 1 || c.Part > c.Parts || c.Parts > cis.Buckets:
+		return fmt.Errorf("a part is I/N, with I from 1 to N, and N at most %d", cis.Buckets)
+	case c.PartBy != "" && !slices.Contains(history.Fields, c.PartBy):
+		return fmt.Errorf("the stream can be split by one of %q", history.Fields)
+	}
+	return nil
+}
+
+func (c Consumer) String() string {
+	if c.Parts == 1 {
+		return "consumer " + c.Name
+	}
+	return fmt.Sprintf("part %d/%d of consumer %s", c.Part, c.Parts, c.Name)
+}
+
+// wants reports whether an event in one of its buckets is the part's. One that changes
+// the field is both the old value's and the new one's.
+func (c Consumer) wants(e Event) bool {
+	owns := func(s *history.State) bool {
+		return int(xxhash.Sum64String(s.Field(c.PartBy))%uint64(c.Parts)) == c.Part-1
+	}
+	return c.PartBy == "" || owns(e.New) || e.Old != nil && owns(e.Old)
+}
+
+// share returns the part's own offsets out of all.
+func (c Consumer) share(all Offsets) Offsets {
+	own := slices.Clone(all)
+	for id := range own {
+		if c.PartBy == "" && id%c.Parts != c.Part-1 {
+			own[id] = foreign
+		}
+	}
+	return own
+}
+
+// Stored is a part of a consumer as the database has it.
+type Stored struct {
+	Consumer
+	Generation int64      `json:"-"`
+	Offsets    Offsets    `json:"-"`
+	AckedAt    *time.Time `json:"acked_at"`
+	Reading    bool       `json:"reading"`
+}
+
+// Standing is a part with its lag.
+type Standing struct {
+	Stored
+	Lag
+}
+
+// withParts runs change on the parts of a consumer, while nobody else sets offsets or trims.
+func withParts(ctx context.Context, pool *pgxpool.Pool, name string, change func(*postgres.Tx, []Stored) error) error {
+	return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+		var parts []Stored
+		tx.Queue(lockConsumers)
+		postgres.Collect(tx, &parts, readConsumers, name)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		return change(tx, parts)
+	})
+}
+
+// register makes the consumer, at the oldest event kept, unless it exists. One that is
+// split in another way is split anew, if nobody reads it, from where its slowest part was.
+func (c Consumer) register(ctx context.Context, pool *pgxpool.Pool) error {
+	return withParts(ctx, pool, c.Name, func(tx *postgres.Tx, parts []Stored) error {
+		var start Offsets
+		switch {
+		case len(parts) == 0:
+			start = position(tx, time.Time{})
+		case parts[0].Parts == c.Parts && parts[0].PartBy == c.PartBy:
+			return nil
+		case slices.ContainsFunc(parts, func(p Stored) bool { return p.Reading }):
+			return fmt.Errorf("%w on this consumer, and splits it in another way", ErrBusy)
+		default:
+			start = slowest(len(parts), func(i int) Offsets { return parts[i].Offsets })
+			tx.Queue(dropConsumer, c.Name)
+		}
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		for c.Part = 1; c.Part <= c.Parts; c.Part++ {
+			tx.Queue(insertPart, c.Name, c.Part, c.Parts, c.PartBy, rand.Int64(), c.share(start))
+		}
+		return nil
+	})
+}
+
+// slowest returns, for each bucket, the lowest of n readers' offsets.
+func slowest(n int, of func(i int) Offsets) Offsets {
+	lowest := slices.Repeat(Offsets{1<<63 - 1}, cis.Buckets)
+	for i := range n {
+		for id, offset := range of(i) {
+			if offset != foreign {
+				lowest[id] = min(lowest[id], offset)
+			}
+		}
+	}
+	return lowest
+}
+
+// Seek moves every part of a consumer to the first event kept from a time on: the zero
+// time is the start, and one in the future the end. It makes the consumer if there is none.
+func Seek(ctx context.Context, pool *pgxpool.Pool, name string, at time.Time) error {
+	return withParts(ctx, pool, name, func(tx *postgres.Tx, parts []Stored) error {
+		var place Offsets
+		if at.After(tx.Now) {
+			place = End(tx)
+		} else {
+			place = position(tx, at)
+		}
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		if len(parts) == 0 {
+			tx.Queue(insertPart, name, 1, 1, "", rand.Int64(), place)
+		}
+		for _, p := range parts {
+			tx.Queue(movePart, name, p.Part, rand.Int64(), p.share(place))
+		}
+		tx.Notify(postgres.Answers)
+		return nil
+	})
+}
+
+// Drop removes a consumer and its parked events, so that it no longer holds the feed back.
+func Drop(ctx context.Context, pool *pgxpool.Pool, name string) error {
+	return withParts(ctx, pool, name, func(tx *postgres.Tx, parts []Stored) error {
+		if len(parts) == 0 {
+			return ErrNoConsumer
+		}
+		tx.Queue(dropConsumer, name)
+		tx.Queue(discardParked, name)
+		return nil
+	})
+}
+
+// List returns every part of every consumer, with its lag.
+func List(ctx context.Context, pool *pgxpool.Pool) ([]Standing, error) {
+	var standings []Standing
+	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
+		var parts []Stored
+		postgres.Collect(tx, &parts, readConsumers, "")
+		end := End(tx)
+		err := tx.Flush(ctx)
+		standings = make([]Standing, len(parts))
+		for i, part := range parts {
+			standings[i].Stored = part
+			part.Offsets.Measure(tx, end, &standings[i].Lag)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list consumers: %w", err)
+	}
+	return standings, nil
+}

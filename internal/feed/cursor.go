@@ -1,0 +1,118 @@
+package feed
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/cis"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	lockPart = sql.Query("lock_part")
+	ackPart  = sql.Query("ack_part")
+)
+
+var (
+	// ErrStaleCursor means that the cursor is from before the consumer was moved, or is another's.
+	ErrStaleCursor = errors.New("the cursor is not this consumer's, or the consumer has been moved since: read again")
+	errBadCursor   = errors.New("not a cursor that sverka gave out")
+)
+
+// Cursor marks the last event of a page in each of its buckets.
+type Cursor struct {
+	generation int64
+	marks      []mark
+}
+
+// A mark has the event's time beside its number. That tells it from another event that
+// got the same number after the database went back in time.
+type mark struct {
+	Bucket    uint8
+	Seq, Time int64
+}
+
+// pass moves the cursor past an event, which is the last one's successor or begins a bucket.
+func (c *Cursor) pass(e Event) {
+	if n := len(c.marks); n > 0 && c.marks[n-1].Bucket == uint8(e.Bucket) {
+		c.marks = c.marks[:n-1]
+	}
+	c.marks = append(c.marks, mark{uint8(e.Bucket), e.Seq, e.At.UnixMicro()})
+}
+
+// StopAt takes the cursor back to an event of its page, in that event's bucket.
+func (c *Cursor) StopAt(e Event) {
+	c.marks = slices.DeleteFunc(slices.Clone(c.marks), func(m mark) bool { return m.Bucket == uint8(e.Bucket) })
+	c.pass(e)
+}
+
+func (c Cursor) advance(offsets Offsets) {
+	for _, m := range c.marks {
+		if offsets[m.Bucket] != foreign {
+			offsets[m.Bucket] = max(offsets[m.Bucket], m.Seq)
+		}
+	}
+}
+
+// Ack acknowledges the cursor's page for the named consumer. Doing so again changes nothing.
+func (c Cursor) Ack(ctx context.Context, pool *pgxpool.Pool, name string) error {
+	if len(c.marks) == 0 {
+		return nil
+	}
+	err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+		var offsets Offsets
+		tx.Scan([]any{&offsets}, lockPart, name, c.generation)
+		end := End(tx)
+		replaced := false
+		for _, m := range c.marks {
+			var (
+				seq int64
+				at  time.Time
+			)
+			tx.Each([]any{&seq, &at}, func() { replaced = replaced || seq == m.Seq && at.UnixMicro() != m.Time }, nextEvent, int16(m.Bucket), m.Seq-1)
+		}
+		switch err := tx.Flush(ctx); {
+		case errors.Is(err, pgx.ErrNoRows):
+			return ErrStaleCursor
+		case err != nil:
+			return err
+		case replaced || slices.ContainsFunc(c.marks, func(m mark) bool { return m.Seq > end[m.Bucket] }):
+			return ErrAhead
+		}
+		c.advance(offsets)
+		tx.Queue(ackPart, name, c.generation, offsets)
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("acknowledge for consumer %s: %w", name, err)
+	}
+	return nil
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (c Cursor) MarshalText() ([]byte, error) {
+	raw, err := binary.Append(binary.BigEndian.AppendUint64(nil, uint64(c.generation)), binary.BigEndian, c.marks)
+	return base64.RawURLEncoding.AppendEncode(nil, raw), err
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (c *Cursor) UnmarshalText(text []byte) error {
+	const head = 8
+	raw, err := base64.RawURLEncoding.AppendDecode(nil, text)
+	size := binary.Size(mark{})
+	if err != nil || len(raw) < head || (len(raw)-head)%size != 0 || len(raw) > head+cis.Buckets*size {
+		return errBadCursor
+	}
+	c.generation, c.marks = int64(binary.BigEndian.Uint64(raw)), make([]mark, (len(raw)-head)/size)
+	_, err = binary.Decode(raw[head:], binary.BigEndian, c.marks)
+	return err
+}

@@ -1,0 +1,168 @@
+// Package feed reads the change feed: its events, and the consumers' places in it.
+//
+// Each bucket numbers its own events 1, 2, 3 in the order of their commits. A place in
+// the feed is therefore a number per bucket, and a gap can always be told.
+package feed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"sverka/internal/bucket"
+	"sverka/internal/cis"
+	"sverka/internal/history"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	feedEnd      = sql.Query("feed_end")
+	feedPosition = sql.Query("feed_position")
+	readEvents   = sql.Query("read_events")
+	nextEvent    = sql.Query("next_event")
+)
+
+var (
+	// ErrTrimmed means that a reader's next events are gone.
+	ErrTrimmed = errors.New("events that were not read yet are older than feed.max_retention and have been deleted")
+	// ErrAhead means that a reader has seen events which the database does not have.
+	ErrAhead = errors.New("the database has gone back in time, as after a failover or a restore: " +
+		"events that were already read are gone, and their numbers will be given to others")
+)
+
+// Kinds are the kinds of event.
+var Kinds = []string{bucket.FirstSeen, bucket.Changed, bucket.Forgotten}
+
+// Event is a first answer, a change, or a code taken off the schedule.
+type Event struct {
+	Bucket       int16  `json:"bucket"`
+	Seq          int64  `json:"seq"`
+	Kind         string `json:"kind"`
+	CIS          string `json:"cis"`
+	LifecycleNum int32  `json:"lifecycle_num"`
+	// Changed names the fields in which Old and New differ.
+	Changed []string `json:"changed"`
+	// Old is null for a first answer. Forgetting changes no state: both are then the last known one.
+	Old *history.State `json:"old"`
+	New *history.State `json:"new"`
+	At  time.Time      `json:"at"`
+
+	CodeID int32 `json:"-"`
+}
+
+// Offsets are a place in the feed: for each bucket, the number of the last event read.
+type Offsets []int64
+
+// foreign is the offset of a bucket that is not the reader's.
+const foreign = -1
+
+// End queues a read of the place after the last event.
+func End(tx *postgres.Tx) Offsets { return offsets(tx, feedEnd) }
+
+// position queues a read of the place before the first event kept from the given time on.
+func position(tx *postgres.Tx, at time.Time) Offsets { return offsets(tx, feedPosition, at) }
+
+func offsets(tx *postgres.Tx, query string, args ...any) Offsets {
+	var (
+		read = make(Offsets, cis.Buckets)
+		id   int16
+		seq  int64
+	)
+	tx.Each([]any{&id, &seq}, func() { read[id] = seq }, query, args...)
+	return read
+}
+
+// Lag returns the number of events between o and the end.
+func (o Offsets) Lag(end Offsets) (lag int64) {
+	for id, offset := range o {
+		if offset != foreign {
+			lag += max(0, end[id]-offset)
+		}
+	}
+	return lag
+}
+
+// Read returns up to limit events between o and end, each bucket's in order. The buckets
+// that are furthest behind go first, so none is left out for long.
+func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int) ([]Event, error) {
+	var behind []int16
+	for id, offset := range o {
+		if offset > end[id] {
+			return nil, ErrAhead
+		} else if offset != foreign && offset < end[id] {
+			behind = append(behind, int16(id))
+		}
+	}
+	slices.SortStableFunc(behind, func(a, b int16) int { return cmp.Compare(end[b]-o[b], end[a]-o[a]) })
+
+	var (
+		events   []Event
+		expected int
+		faults   error
+	)
+	for i := 0; i < len(behind) && expected < limit; i++ {
+		var (
+			e             = Event{Bucket: behind[i]}
+			before, after history.Stored
+			n             = min(end[e.Bucket]-o[e.Bucket], int64(limit-expected))
+		)
+		expected += int(n)
+		tx.Each([]any{&e.Seq, &e.At, &e.Kind, &e.CodeID, &e.LifecycleNum, &e.CIS, &before.Status, &before.Tracked, &after.Status, &after.Tracked}, func() {
+			faults = cmp.Or(faults, e.fill(before, after))
+			events = append(events, e)
+		}, readEvents, e.Bucket, o[e.Bucket], o[e.Bucket]+n)
+	}
+	if err := tx.Flush(ctx); err != nil || faults != nil {
+		return nil, cmp.Or(err, faults)
+	}
+	if len(events) < expected {
+		return nil, ErrTrimmed
+	}
+	return events, nil
+}
+
+func (e *Event) fill(before, after history.Stored) (err error) {
+	if e.New, err = after.Parse(); err != nil {
+		return err
+	}
+	if e.Old, err = before.Parse(); e.Kind == bucket.Forgotten {
+		e.Old = e.New
+	}
+	e.Changed, e.At = e.New.Changed(e.Old), e.At.UTC()
+	return err
+}
+
+// Lag is how far a reader is behind.
+type Lag struct {
+	Events int64 `json:"lag_events"`
+	// Seconds is the age of the oldest event that it has yet to read.
+	Seconds float64 `json:"lag_seconds"`
+	// FellOff is set if some of those have been trimmed.
+	FellOff bool `json:"fell_off"`
+}
+
+// Measure queues the reads that fill lag. Both o and end must be known by now.
+func (o Offsets) Measure(tx *postgres.Tx, end Offsets, lag *Lag) {
+	lag.Events = o.Lag(end)
+	missing := 0 // buckets whose next event has not turned up
+	for id, offset := range o {
+		if offset == foreign || offset >= end[id] {
+			continue
+		}
+		missing++
+		lag.FellOff = true
+		var (
+			seq int64
+			at  time.Time
+		)
+		tx.Each([]any{&seq, &at}, func() {
+			if seq == offset+1 {
+				missing--
+			}
+			lag.Seconds, lag.FellOff = max(lag.Seconds, tx.Now.Sub(at).Seconds()), missing > 0
+		}, nextEvent, int16(id), offset)
+	}
+}

@@ -1,0 +1,79 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/feed"
+	"sverka/internal/postgres"
+	"sverka/internal/wait"
+)
+
+// Without a hint, the feed is looked at this often.
+const pollInterval = 2 * time.Second
+
+// Keeper keeps every index up. Any number may run at once; they take turns.
+type Keeper struct {
+	Pool *pgxpool.Pool
+	Hub  *postgres.Hub
+	// Gather is the least time between two rounds. More of it makes fewer and cheaper ones.
+	Gather time.Duration
+	// Applied, if set, is told how old each event was when its index had it.
+	Applied func(age time.Duration)
+	Log     *slog.Logger
+}
+
+// Keep works until ctx ends.
+func (k Keeper) Keep(ctx context.Context) {
+	for ctx.Err() == nil {
+		news, began := k.Hub.Expect(postgres.Answers), time.Now()
+		more, err := k.round(ctx)
+		if err != nil && ctx.Err() == nil {
+			k.Log.Warn("could not keep the indexes up; trying again", "error", err)
+		}
+		if !more || err != nil {
+			news(ctx, pollInterval)
+			wait.For(ctx, k.Gather-time.Since(began))
+		}
+	}
+}
+
+// CatchUp does all the work that is pending now.
+func (k Keeper) CatchUp(ctx context.Context) error {
+	for {
+		if more, err := k.round(ctx); err != nil || !more {
+			return err
+		}
+	}
+}
+
+// round gives each index that has work one step.
+func (k Keeper) round(ctx context.Context) (more bool, err error) {
+	var (
+		indexes []Index
+		end     feed.Offsets
+	)
+	err = postgres.Send(ctx, k.Pool, func(tx *postgres.Tx) {
+		postgres.Collect(tx, &indexes, readIndexes, "")
+		end = feed.End(tx)
+	})
+	for _, x := range indexes {
+		if x.pool = k.Pool; x.Built == nil && x.Offsets.Lag(end) == 0 && end.Lag(x.Offsets) == 0 {
+			continue
+		}
+		done, fault := x.advance(ctx)
+		if errors.Is(fault, MissingError{x.Name}) {
+			continue // It has just been dropped.
+		}
+		more, err = more || done.more, cmp.Or(err, fault)
+		for i := 0; k.Applied != nil && i < len(done.ages); i++ {
+			k.Applied(done.ages[i])
+		}
+	}
+	return more, err
+}

@@ -1,0 +1,90 @@
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"sverka/internal/feed"
+)
+
+// ParseSecret returns the key in a secret as Standard Webhooks writes it.
+func ParseSecret(secret string) ([]byte, error) {
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
+	if err != nil || len(key) < 24 {
+		return nil, errors.New("the secret is not 24 bytes or more in base64")
+	}
+	return key, nil
+}
+
+// refusal is the receiver's word that it will not take what it was sent.
+type refusal struct{ cause string }
+
+func (r refusal) Error() string { return r.cause }
+
+// unavailable is any other failure. Sending the same again may pass.
+type unavailable struct {
+	error
+	retryAfter time.Duration
+}
+
+type payload struct {
+	Type      string       `json:"type"`
+	Timestamp time.Time    `json:"timestamp"`
+	Data      []feed.Event `json:"data"`
+}
+
+// post sends events in one request, signed as Standard Webhooks specifies.
+func (h *Hook) post(ctx context.Context, events []feed.Event) error {
+	body, err := json.Marshal(payload{Type: "sverka.events", Timestamp: events[len(events)-1].At, Data: events})
+	if err != nil {
+		return err
+	}
+	// The same events have the same id, so a receiver can tell a repeat.
+	id := fmt.Sprintf("msg_%.16x", sha256.Sum256(body))
+	now := strconv.FormatInt(time.Now().Unix(), 10)
+	mac := hmac.New(sha256.New, h.key)
+	fmt.Fprintf(mac, "%s.%s.%s", id, now, body)
+
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, h.opts.URL, bytes.NewReader(body))
+	if err != nil {
+		return errors.New("the url cannot be used")
+	}
+	for name, value := range h.opts.Headers {
+		req.Header.Set(name, value)
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("User-Agent", "sverka")
+	req.Header.Set("Webhook-Id", id)
+	req.Header.Set("Webhook-Timestamp", now)
+	req.Header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
+
+	resp, err := h.client.Do(req)
+	if fault, failed := errors.AsType[*url.Error](err); failed { // The outer error repeats the URL, which may hold a key.
+		return unavailable{error: fault.Err}
+	}
+	defer resp.Body.Close()
+	words, _ := io.ReadAll(io.LimitReader(resp.Body, 200))
+
+	switch resp.StatusCode {
+	case http.StatusBadRequest, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
+		return refusal{fmt.Sprintf("HTTP %d: %q", resp.StatusCode, bytes.TrimSpace(words))}
+	}
+	if resp.StatusCode/100 == 2 {
+		return nil
+	}
+	// A wrong key or address is no fault of an event, so a 401, a 404 or a redirect parks nothing.
+	seconds, _ := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 16)
+	return unavailable{fmt.Errorf("HTTP %d", resp.StatusCode), time.Duration(seconds) * time.Second}
+}

@@ -1,0 +1,53 @@
+-- name: lock_consumers
+-- Held to set offsets and to trim, so that nobody is placed on events that are being deleted.
+SELECT pg_advisory_xact_lock(x'737665726b61'::bigint + 1);
+
+-- name: read_consumers
+SELECT name, part, parts, part_by, generation, offsets, acked_at, coalesce(reading_until > now(), false)
+FROM sverka.consumers
+WHERE $1 IN ('', name)
+ORDER BY name, part;
+
+-- name: read_part
+SELECT generation, offsets, coalesce(reader, 0) FROM sverka.consumers WHERE (name, part, parts, part_by) = ($1, $2, $3, $4);
+
+-- name: lock_part
+SELECT offsets FROM sverka.consumers WHERE name = $1 AND generation = $2 FOR UPDATE;
+
+-- name: insert_part
+INSERT INTO sverka.consumers (name, part, parts, part_by, generation, offsets) VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: move_part
+UPDATE sverka.consumers SET generation = $3, offsets = $4 WHERE name = $1 AND part = $2;
+
+-- name: ack_part
+UPDATE sverka.consumers SET offsets = $3, acked_at = now() WHERE name = $1 AND generation = $2;
+
+-- name: drop_consumer
+DELETE FROM sverka.consumers WHERE name = $1;
+
+-- name: hold_part
+-- Takes the lease or renews it; with no length, gives it up.
+UPDATE sverka.consumers SET reader = $3, reading_until = now() + $4::interval
+WHERE name = $1 AND part = $2 AND (reader = $3 OR reading_until IS NULL OR reading_until < now());
+
+-- name: park_event
+INSERT INTO sverka.parked_events (consumer, bucket, seq, event, cause) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (consumer, bucket, seq) DO UPDATE SET cause = excluded.cause, parked_at = now(), replay = false;
+
+-- name: unpark_event
+DELETE FROM sverka.parked_events WHERE consumer = $1 AND bucket = $2 AND seq = $3;
+
+-- name: read_parked
+SELECT consumer, cause, parked_at, replay, event::json FROM sverka.parked_events
+WHERE $1 IN ('', consumer) AND (replay OR NOT $2)
+ORDER BY consumer, bucket, seq;
+
+-- name: count_parked
+SELECT bucket, count(*) FROM sverka.parked_events WHERE consumer = $1 GROUP BY bucket;
+
+-- name: replay_parked
+UPDATE sverka.parked_events SET replay = true WHERE consumer = $1;
+
+-- name: discard_parked
+DELETE FROM sverka.parked_events WHERE consumer = $1;

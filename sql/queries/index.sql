@@ -1,0 +1,117 @@
+-- name: read_indexes
+SELECT i.id, i.name, i.offsets, b.done
+FROM sverka.indexes i LEFT JOIN sverka.index_builds b ON b.index_id = i.id
+WHERE $1 IN ('', i.name)
+ORDER BY i.id;
+
+-- name: add_index
+INSERT INTO sverka.indexes (name, offsets) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING id;
+
+-- name: begin_build
+INSERT INTO sverka.index_builds (index_id) VALUES ($1);
+
+-- name: drop_index
+WITH dropped AS (DELETE FROM sverka.indexes WHERE id = $1 RETURNING id)
+INSERT INTO sverka.dropped_indexes SELECT id FROM dropped;
+
+-- name: lock_index
+SELECT offsets FROM sverka.indexes WHERE id = $1 FOR UPDATE;
+
+-- name: advance_index
+UPDATE sverka.indexes SET offsets = $2 WHERE id = $1;
+
+-- name: lock_build
+SELECT bucket, code_id FROM sverka.index_builds WHERE index_id = $1 FOR UPDATE;
+
+-- name: advance_build
+UPDATE sverka.index_builds SET bucket = $2, code_id = $3, done = done + $4 WHERE index_id = $1;
+
+-- name: end_build
+DELETE FROM sverka.index_builds WHERE index_id = $1;
+
+-- name: scan_states
+-- The current states of the codes after $2, and the last event that they reflect.
+SELECT v.code_id, v.cis, s.status, s.tracked, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
+FROM (
+    SELECT code_id, lifecycle_num, cis FROM sverka.versions
+    WHERE bucket = $1 AND is_current AND code_id > $2
+    ORDER BY code_id
+    LIMIT $3
+) v
+LEFT JOIN LATERAL (
+    SELECT status, sverka.tracked(info) FROM sverka.states
+    WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
+    LIMIT 1
+) s ON true;
+
+-- name: read_states
+SELECT v.code_id, v.cis, s.status, s.tracked, 0
+FROM unnest($2::integer[]) AS given (code_id),
+LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
+LATERAL (
+    SELECT status, sverka.tracked(info) FROM sverka.states
+    WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
+    LIMIT 1
+) s;
+
+-- name: write_entries
+-- An entry that a later event has written stays as it is.
+INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
+SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
+FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[]) AS given (value_hash, code, seq, removed)
+ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
+WHERE entry.seq < excluded.seq;
+
+-- name: find_entries
+SELECT value_hash, code FROM sverka.index_entries
+WHERE bucket = $1 AND index_id = $2 AND value_hash = $3 AND code > $4 AND removed_at IS NULL
+ORDER BY code
+LIMIT $5;
+
+-- name: scan_entries
+SELECT value_hash, code FROM sverka.index_entries
+WHERE bucket = $1 AND index_id = $2 AND (bucket, index_id, value_hash, code) > ($1, $2, $3, $4) AND removed_at IS NULL
+ORDER BY value_hash, code
+LIMIT $5;
+
+-- name: probe_entries
+SELECT e.value_hash, e.code
+FROM unnest($3::bigint[], $4::bigint[]) AS given (value_hash, code),
+LATERAL (
+    SELECT value_hash, code, removed_at FROM sverka.index_entries
+    WHERE bucket = $1 AND index_id = $2 AND value_hash = given.value_hash AND code = given.code
+    LIMIT 1
+) e
+WHERE e.removed_at IS NULL;
+
+-- name: count_entries
+SELECT coalesce(sum(codes), 0)::bigint, coalesce(sum(tombstones), 0)::bigint,
+       count(*) FILTER (WHERE codes = 1), count(*) FILTER (WHERE codes BETWEEN 2 AND 10),
+       count(*) FILTER (WHERE codes BETWEEN 11 AND 100), count(*) FILTER (WHERE codes > 100)
+FROM (
+    SELECT count(*) - count(removed_at) AS codes, count(removed_at) AS tombstones FROM sverka.index_entries
+    WHERE bucket = $1 AND index_id = $2
+    GROUP BY value_hash
+) per_value;
+
+-- name: entries_size
+SELECT pg_total_relation_size('sverka.index_entries');
+
+-- name: lock_tombstones
+SELECT ctid FROM sverka.index_entries
+WHERE bucket = $1 AND removed_at < now() - $2::interval
+ORDER BY removed_at
+LIMIT 200
+FOR UPDATE SKIP LOCKED;
+
+-- name: read_dropped
+SELECT id FROM sverka.dropped_indexes;
+
+-- name: lock_dropped_entries
+SELECT ctid FROM sverka.index_entries WHERE bucket = $1 AND index_id = $2 ORDER BY value_hash LIMIT 200 FOR UPDATE;
+
+-- name: delete_entries
+DELETE FROM sverka.index_entries WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+
+-- name: end_purge
+DELETE FROM sverka.dropped_indexes WHERE id = $1;

@@ -56,6 +56,11 @@ recheck:
   every: {}                 # days between checks by status, such as {RETIRED: 30, WRITTEN_OFF: never}
   not_found_share: 0.2      # pause when more of a batch's known codes than this turn NOT_FOUND
 
+check:
+  timeout: 2m           # without progress; the codes still unanswered are then not_checked
+  expiring: 168h        # shelf life left below which a code is expiring
+  retention: 168h       # a check made over HTTP is deleted after this long
+
 feed:
   retention: 168h       # events are kept this long,
   max_retention: 720h   # and up to this long while a consumer has yet to read them
@@ -74,7 +79,11 @@ webhooks:
 #     ca_file: ""
 
 http:
-  listen: 127.0.0.1:8080
+  listen: 127.0.0.1:8080    # other machines also need a key: sverka key add NAME
+  tls_cert_file: ""         # PEM; with it, only HTTPS is served
+  tls_key_file: ""          # empty if the key is in the certificate's file
+  max_backlog: 10000000     # with more codes waiting, ordinary intake gets 429
+  max_waiting: 1000         # requests that wait for a check or a change at once
 
 log:
   level: info         # debug, info, warn or error

@@ -16,6 +16,7 @@ type Config struct {
 	Dispatcher Dispatcher `key:"dispatcher"`
 	Retry      Retry      `key:"retry"`
 	Recheck    Recheck    `key:"recheck"`
+	Check      Check      `key:"check"`
 	Feed       Feed       `key:"feed"`
 	HTTP       HTTP       `key:"http"`
 	Log        Log        `key:"log"`
@@ -81,6 +82,13 @@ type Recheck struct {
 	NotFoundShare float64       `key:"not_found_share"`
 }
 
+// Check says how verdicts are reached, and how long they are kept.
+type Check struct {
+	Timeout   time.Duration `key:"timeout"`
+	Expiring  time.Duration `key:"expiring"`
+	Retention time.Duration `key:"retention"`
+}
+
 // Feed says how long events are kept.
 type Feed struct {
 	Retention    time.Duration `key:"retention"`
@@ -104,9 +112,13 @@ func defaultWebhook() *Webhook {
 	return &Webhook{OnRefusal: "park", BatchSize: 100, Timeout: 30 * time.Second}
 }
 
-// HTTP says what `serve` listens on.
+// HTTP says what `serve` listens on, and how much it takes.
 type HTTP struct {
-	Listen string `key:"listen"`
+	Listen      string `key:"listen"`
+	TLSCertFile string `key:"tls_cert_file"`
+	TLSKeyFile  string `key:"tls_key_file"`
+	MaxBacklog  int    `key:"max_backlog"`
+	MaxWaiting  int    `key:"max_waiting"`
 }
 
 // Log says what goes to standard error.
@@ -124,9 +136,10 @@ func Default() Config {
 		Dispatcher: Dispatcher{Workers: 10, BatchSize: api.MaxCodes, Lease: 30 * time.Second, Grace: 10 * time.Second},
 		Retry:      Retry{Backoff: 30 * time.Second, Attempts: 5},
 		Recheck:    Recheck{Window: 6 * time.Hour, Every: Cadences{}, NotFoundShare: 0.2},
+		Check:      Check{Timeout: 2 * time.Minute, Expiring: 7 * 24 * time.Hour, Retention: 7 * 24 * time.Hour},
 		Feed:       Feed{Retention: 7 * 24 * time.Hour, MaxRetention: 30 * 24 * time.Hour},
 		Webhooks:   map[string]*Webhook{},
-		HTTP:       HTTP{Listen: "127.0.0.1:8080"},
+		HTTP:       HTTP{Listen: "127.0.0.1:8080", MaxBacklog: 10_000_000, MaxWaiting: 1000},
 		Log:        Log{Level: "info", Format: "text"},
 	}
 	_ = c.Recheck.Schedule.UnmarshalText([]byte("30 0 * * *"))

@@ -96,6 +96,9 @@ func (a *Auth) SignIn(ctx context.Context, inn string, sign func(ctx context.Con
 }
 
 func (a *Auth) step(ctx context.Context, req *resty.Request, secret string) (response, error) {
+	if err := a.transport.awaitTurn(ctx); err != nil {
+		return response{}, err
+	}
 	resp, err := a.transport.send(ctx, req, new(bytes.Buffer), secret)
 	if err == nil && resp.status != http.StatusOK {
 		return response{}, resp.signInError()

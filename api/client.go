@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 
 	"github.com/go-faster/jx"
@@ -68,6 +69,7 @@ type Client struct {
 	tokens       TokenSource
 	transport    *transport
 	productGroup string
+	metrics      metrics
 }
 
 // New checks the options and contacts nothing.
@@ -76,7 +78,7 @@ func New(tokens TokenSource, opts Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{tokens: tokens, transport: t, productGroup: opts.ProductGroup}, nil
+	return &Client{tokens: tokens, transport: t, productGroup: opts.ProductGroup, metrics: newMetrics(opts.Metrics)}, nil
 }
 
 // Lookup asks about 1 to MaxCodes codes; answers[i] is for codes[i].
@@ -121,7 +123,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 const maxPooledBytes = 4 << 20
 
 // ask makes one request.
-func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Code) (outcome, error) {
+func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Code) (got outcome, err error) {
 	if token == "" || strings.ContainsFunc(token, unicode.IsControl) {
 		return outcome{}, &Error{Kind: Misconfigured, Message: "the token is empty or holds a line break: check the token settings"}
 	}
@@ -137,6 +139,10 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 		}
 	}()
 
+	if err := c.transport.awaitTurn(ctx); err != nil {
+		return outcome{}, err
+	}
+	defer func(began time.Time) { c.metrics.observe(began, got, err) }(time.Now())
 	resp, err := c.transport.send(ctx, req, buf, token)
 	switch {
 	case err != nil:
@@ -146,7 +152,7 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 	case !mayHoldItems(resp.status):
 		return outcome{}, resp.lookupError()
 	}
-	got, err := decodeReply(resp, codes)
+	got, err = decodeReply(resp, codes)
 	switch {
 	case err == nil:
 		return got, nil

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-resty/resty/v2"
+	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/net/http/httpguts"
 
 	"sverka/internal/httpclient"
@@ -37,6 +38,7 @@ type Options struct {
 	CAFile       string            // PEM certificates to trust besides the system's
 	ProductGroup string            // with a wrong one, real codes are not found
 	Gate         Gate
+	Metrics      prometheus.Registerer // for those of a Client, if set
 }
 
 // transport sends single requests: it neither retries nor follows redirects.
@@ -91,13 +93,17 @@ func (t *transport) post(path string, json []byte) *resty.Request {
 	return req
 }
 
-// send waits for a turn, makes the request and reads the reply into buf.
-func (t *transport) send(ctx context.Context, req *resty.Request, buf *bytes.Buffer, secret string) (response, error) {
+func (t *transport) awaitTurn(ctx context.Context) error {
 	if t.gate != nil {
 		if err := t.gate.Wait(ctx); err != nil {
-			return response{}, fmt.Errorf("wait for a turn: %w", err)
+			return fmt.Errorf("wait for a turn: %w", err)
 		}
 	}
+	return nil
+}
+
+// send makes a request whose turn has come, and reads the reply into buf.
+func (t *transport) send(ctx context.Context, req *resty.Request, buf *bytes.Buffer, secret string) (response, error) {
 	limited, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
 

@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"math/rand/v2"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/api"
 	"sverka/batch"
@@ -52,6 +54,8 @@ type Options struct {
 	RequestsPerSecond float64
 
 	Log *slog.Logger
+	// Metrics, if set, is where they are registered.
+	Metrics prometheus.Registerer
 }
 
 // Dispatcher works on the codes in one database, beside any number of others.
@@ -61,6 +65,9 @@ type Dispatcher struct {
 	registry Registry
 	opts     Options
 	log      *slog.Logger
+	id       int64 // as a node that serves
+	activity *activity
+	metrics  *metrics
 }
 
 // New returns a dispatcher on a database whose schema is up to date.
@@ -74,14 +81,21 @@ func New(pool *pgxpool.Pool, registry Registry, opts Options) *Dispatcher {
 	opts.Window = cmp.Or(opts.Window, 6*time.Hour)
 	opts.NotFoundShare = cmp.Or(opts.NotFoundShare, 0.2)
 	opts.RequestsPerSecond = cmp.Or(opts.RequestsPerSecond, 10)
+	workers := newActivity()
 	return &Dispatcher{
 		pool:     pool,
 		queue:    batch.NewQueue(pool, batch.Options{Lease: opts.Lease, Backoff: opts.Backoff, Attempts: opts.Attempts}),
 		registry: registry,
 		opts:     opts,
 		log:      cmp.Or(opts.Log, slog.Default()),
+		id:       rand.Int64(),
+		activity: workers,
+		metrics:  newMetrics(opts.Metrics, workers),
 	}
 }
+
+// NodeID returns the id under which Serve is listed among the nodes.
+func (d *Dispatcher) NodeID() int64 { return d.id }
 
 // Serve works until ctx ends: on new codes as they come, and on the known ones in
 // daily runs. Once started, it rides out faults of the database and the registry.

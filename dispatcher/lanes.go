@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"context"
 	"slices"
+	"time"
 
 	"sverka/batch"
 )
@@ -25,6 +26,9 @@ func newPost(urgentOnly bool) *post {
 
 // next waits for a batch. It returns nil when ctx has ended.
 func (s *shift) next(ctx context.Context, post *post) *batch.Batch {
+	if post == s.ordinary { // The urgent worker counts only while it has a batch.
+		defer s.activity.enter(lining)()
+	}
 	select {
 	case post.first <- struct{}{}:
 		defer func() { <-post.first }()
@@ -37,11 +41,19 @@ func (s *shift) next(ctx context.Context, post *post) *batch.Batch {
 			post.claims++
 			return b
 		}
-		s.complain(ctx, err)
-		s.idle.raise()
-		post.wake.wait(ctx, wait)
+		s.rest(ctx, post, wait, err)
 	}
 	return nil
+}
+
+// rest waits after a claim that came back empty, or with a fault.
+func (s *shift) rest(ctx context.Context, post *post, limit time.Duration, fault error) {
+	if post == s.ordinary && fault == nil {
+		defer s.activity.enter(resting)()
+	}
+	s.complain(ctx, fault)
+	s.idle.raise()
+	post.wake.wait(ctx, limit)
 }
 
 // claim is not cut short by a stop: a cancelled commit may yet succeed, and its codes
@@ -54,9 +66,12 @@ func (s *shift) claim(post *post) (b *batch.Batch, err error) {
 	if want.Size = s.ledger.reserve(s.size.current()); want.Size == 0 {
 		return nil, nil
 	}
+	began := time.Now()
 	b, err = s.queue.Claim(s.writing, want)
 	if b != nil {
 		want.Size -= b.Len()
+		s.metrics.claims.Observe(time.Since(began).Seconds())
+		s.metrics.sizes.Observe(float64(b.Len()))
 	}
 	s.ledger.settle(want.Size, batch.Result{})
 	return b, err

@@ -74,6 +74,7 @@ func (s *shift) keepAlive(ctx context.Context) {
 		if err == nil && time.Since(searchedAt) >= s.opts.Lease/3 {
 			var ended int
 			if ended, err = queue.EndFrozen(s.briskly(ctx)); ended > 0 {
+				s.metrics.frozen.Add(float64(ended))
 				s.log.Warn("ended transactions of a frozen process", "count", ended)
 			}
 			searchedAt = time.Now()
@@ -94,7 +95,9 @@ func (s *shift) untilNextBeat() time.Duration {
 func (s *shift) beat(ctx context.Context) error {
 	s.beating.Lock()
 	defer s.beating.Unlock()
-	state, err := s.node.Beat(s.briskly(ctx), s.reserve, s.opts.Lease)
+	node := s.node
+	node.Load = s.activity.load()
+	state, err := node.Beat(s.briskly(ctx), s.reserve, s.opts.Lease)
 	if err != nil {
 		return err
 	}
@@ -138,6 +141,7 @@ func (s *shift) announce(old, now *control.State) {
 	}
 	from, to := now.Buckets(s.node.ID)
 	if oldFrom, oldTo := old.Buckets(s.node.ID); from != oldFrom || to != oldTo {
+		s.metrics.buckets.Set(float64(to - from))
 		s.log.Info("owning buckets", "count", to-from, "first", from)
 	}
 }
@@ -149,6 +153,7 @@ func (s *shift) keepRescuing(ctx context.Context) {
 		rescued, err := s.queue.Rescue(ctx)
 		s.complain(ctx, err)
 		if rescued > 0 {
+			s.metrics.rescued.Add(float64(rescued))
 			s.log.Warn("rescued codes whose lease had run out", "codes", rescued)
 			s.wakeWorkers()
 		}

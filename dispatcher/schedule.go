@@ -70,6 +70,7 @@ func fromWall(wall time.Time, zone *time.Location) time.Time {
 }
 
 // today returns the start of the calendar day that holds now.
-func (d *Dispatcher) today(now time.Time) time.Time {
-	return fromWall(onWall(now.In(d.opts.Timezone)).Truncate(24*time.Hour), d.opts.Timezone)
-}
+func (d *Dispatcher) today(now time.Time) time.Time { return DayOf(now.In(d.opts.Timezone)) }
+
+// DayOf returns the start of the calendar day that holds t, in t's zone.
+func DayOf(t time.Time) time.Time { return fromWall(onWall(t).Truncate(24*time.Hour), t.Location()) }

@@ -98,6 +98,9 @@ func (d *Dispatcher) newShift(lanes []batch.Lane, serving bool) *shift {
 		changed: newSignal(), idle: newSignal(), probe: newSignal(), wrote: newSignal(),
 		size: batchSize{now: d.opts.BatchSize, most: d.opts.BatchSize},
 	}
+	if serving {
+		s.node.ID = d.id
+	}
 	s.breaker = quota.Breaker{Pool: d.pool, Node: s.node.ID, Backoff: d.opts.Backoff}
 	s.due.Store(&batch.Due{})
 	return s
@@ -151,6 +154,7 @@ func (s *shift) work(ctx context.Context, lead func(context.Context) error) erro
 // complain logs a fault that will be tried again, unless it only comes of stopping.
 func (s *shift) complain(ctx context.Context, err error) {
 	if err != nil && ctx.Err() == nil {
+		s.metrics.faults.Inc()
 		s.log.Warn("database fault; trying again", "error", err)
 	}
 }

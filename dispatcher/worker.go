@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/quota"
@@ -26,7 +28,7 @@ func (s *shift) worker(ctx context.Context, post *post) error {
 }
 
 func (s *shift) process(b *batch.Batch) error {
-	defer wait.Every(s.opts.Lease/3, func() { s.complain(s.writing, b.Renew(s.briskly(s.writing))) })()
+	defer wait.Every(s.opts.Lease/3, func() { s.renew(b) })()
 
 	answers, err := s.ask(b)
 	s.heed(b, err)
@@ -45,9 +47,16 @@ func (s *shift) process(b *batch.Batch) error {
 	return err
 }
 
+func (s *shift) renew(b *batch.Batch) {
+	err := b.Renew(s.briskly(s.writing))
+	s.metrics.renewed(err)
+	s.complain(s.writing, err)
+}
+
 // ask returns an answer for each code. After an error, some or all are the zero value.
 func (s *shift) ask(b *batch.Batch) ([]api.Answer, error) {
-	ctx, cancel := context.WithCancel(s.asking)
+	defer s.activity.enter(asking)()
+	ctx, cancel := context.WithCancel(quota.Watched(s.asking, s.activity))
 	defer cancel()
 	s.inHand.Store(b, cancel)
 	defer s.inHand.Delete(b)
@@ -62,11 +71,15 @@ func (s *shift) ask(b *batch.Batch) ([]api.Answer, error) {
 
 // finish does not give answers up while the database is away: they hold as of their claim.
 func (s *shift) finish(b *batch.Batch, answers []api.Answer) (total batch.Result, err error) {
+	defer s.activity.enter(finishing)()
+	defer prometheus.NewTimer(s.metrics.finishes).ObserveDuration()
 	for pause := shortestPoll; ; pause = min(2*pause, longestPoll) {
 		result, err := b.Finish(s.writing, answers)
 		total.Add(result)
 		s.complain(s.writing, err)
 		if err == nil || !wait.For(s.writing, pause) {
+			s.metrics.count(total)
+			s.activity.finished(b, total)
 			return total, err
 		}
 	}

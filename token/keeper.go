@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/api"
 	"sverka/internal/wait"
@@ -26,11 +27,19 @@ const (
 // A Source gets a new token. Its failures are *api.Error.
 type Source func(ctx context.Context) (api.Token, error)
 
+// isFault tells a Source's failure from one of the context, the gate or the database.
+func isFault(err error) bool {
+	_, is := errors.AsType[*api.Error](err)
+	return is
+}
+
 // Options tune a Keeper. A zero field takes its default.
 type Options struct {
 	// Lease is how long a process that died while signing in holds up the others: 30 seconds.
 	Lease time.Duration
 	Log   *slog.Logger
+	// Metrics, if set, is where they are registered.
+	Metrics prometheus.Registerer
 }
 
 // Keeper is an api.TokenSource. However many workers and processes find the token
@@ -60,7 +69,7 @@ func (h *held) fresh() bool { return h.valid() && time.Now().Before(h.refreshAt)
 func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
 	return &Keeper{
 		row:      row{pool: pool, lease: cmp.Or(opts.Lease, 30*time.Second)},
-		source:   source,
+		source:   measured(source, opts.Metrics),
 		log:      cmp.Or(opts.Log, slog.Default()),
 		renewing: make(chan struct{}, 1),
 	}
@@ -96,7 +105,7 @@ func (k *Keeper) Token(ctx context.Context) (string, error) {
 	}
 	h, err := k.renew(ctx)
 	if err != nil {
-		if _, ok := errors.AsType[*api.Error](err); ok {
+		if isFault(err) {
 			k.failure, k.failedAt = err, time.Now()
 		}
 		return "", err
@@ -153,7 +162,7 @@ func (k *Keeper) Reject(ctx context.Context, token string) error {
 func (k *Keeper) Keep(ctx context.Context) {
 	for pause := time.Duration(0); wait.For(ctx, pause); {
 		_, err := k.Token(ctx)
-		if _, failed := errors.AsType[*api.Error](err); failed {
+		if isFault(err) {
 			k.log.Warn("could not sign in", "error", err)
 			pause = min(4*max(pause, keepInterval), longestKeepInterval)
 		} else {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/internal/config"
 	"sverka/internal/embedded"
@@ -31,6 +32,7 @@ type app struct {
 	started  bool
 	settings config.Config
 	log      *slog.Logger
+	metrics  *prometheus.Registry
 
 	opened cleanups
 	// leftovers would outlive the process, so even a second signal waits for them.

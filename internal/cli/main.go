@@ -36,7 +36,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs one command, and returns the exit code.
 func Main(args []string) int {
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: &console{file: os.Stderr}}
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: &console{file: os.Stderr}, metrics: newMetrics()}
 	defer a.close()
 	ctx, stop := a.catchSignals()
 	defer stop()
@@ -114,7 +114,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.demoCommand(), a.simulateCommand(), a.migrateCommand(),
 		a.addCommand(), a.forgetCommand(), a.runCommand(), a.serveCommand(), a.showCommand(),
-		a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(),
+		a.statusCommand(), a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(),
 		a.feedCommand(), a.indexCommand(), a.findCommand(), a.versionCommand(),
 	)
 	return root

@@ -51,7 +51,7 @@ func (a *app) wire(pool *pgxpool.Pool) (*service, error) {
 	c := a.settings.API
 	opts := api.Options{
 		URL: c.URL, Timeout: c.Timeout, Headers: c.Headers.Reveal(), CAFile: c.CAFile, ProductGroup: c.ProductGroup,
-		Gate: quota.NewGate(pool, c.RequestsPerSecond),
+		Gate: quota.NewGate(pool, c.RequestsPerSecond).Exporting(a.metrics), Metrics: a.metrics,
 	}
 	tokens, err := a.tokens(pool, opts)
 	if err != nil {
@@ -61,7 +61,9 @@ func (a *app) wire(pool *pgxpool.Pool) (*service, error) {
 	if err != nil {
 		return nil, &config.Error{Problem: err.Error()}
 	}
-	return &service{pool: pool, tokens: tokens, dispatcher: dispatcher.New(pool, client, a.dispatcherOptions())}, nil
+	work := a.dispatcherOptions()
+	work.Metrics = a.metrics
+	return &service{pool: pool, tokens: tokens, dispatcher: dispatcher.New(pool, client, work)}, nil
 }
 
 func (a *app) dispatcherOptions() dispatcher.Options {
@@ -96,7 +98,7 @@ func (a *app) tokens(pool *pgxpool.Pool, opts api.Options) (api.TokenSource, err
 			CAFile: opts.CAFile, Timeout: opts.Timeout,
 		})
 	}
-	return token.NewKeeper(pool, source, token.Options{Lease: a.settings.Dispatcher.Lease, Log: a.log}), err
+	return token.NewKeeper(pool, source, token.Options{Lease: a.settings.Dispatcher.Lease, Log: a.log, Metrics: a.metrics}), err
 }
 
 // startSimulator serves the simulator for as long as the command runs, and makes it

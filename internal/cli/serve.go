@@ -52,6 +52,9 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	if err != nil {
 		return err
 	}
+	if err := a.exportStatus(ctx, s); err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.settings.HTTP.Listen)
 	if err != nil {
 		return fmt.Errorf("%w: choose another http.listen", err)
@@ -70,7 +73,7 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	var hub postgres.Hub
 	chores := []func(context.Context){
 		func(ctx context.Context) { hub.Listen(ctx, s.pool) },
-		index.Keeper{Pool: s.pool, Hub: &hub, Gather: indexGather, Log: a.log}.Keep,
+		index.Keeper{Pool: s.pool, Hub: &hub, Gather: indexGather, Log: a.log, Metrics: a.metrics}.Keep,
 		func(ctx context.Context) {
 			for ok := true; ok; ok = wait.For(ctx, tidyInterval) {
 				a.tidy(ctx, s.pool)
@@ -119,7 +122,8 @@ func (a *app) webhooks() (hooks []*webhook.Hook, err error) {
 	for name, c := range a.settings.Webhooks {
 		hook, err := webhook.New(webhook.Options{
 			Name: name, URL: string(c.URL), Secret: string(c.Secret), Headers: c.Headers.Reveal(), CAFile: c.CAFile,
-			Kinds: c.Kinds, Fields: c.Fields, Stop: c.OnRefusal == "stop", BatchSize: c.BatchSize, Timeout: c.Timeout, Log: a.log,
+			Kinds: c.Kinds, Fields: c.Fields, Stop: c.OnRefusal == "stop", BatchSize: c.BatchSize, Timeout: c.Timeout,
+			Log: a.log, Metrics: a.metrics,
 		})
 		if err != nil {
 			return nil, &config.Error{Key: "webhooks." + name + ":", Problem: err.Error()}

@@ -32,7 +32,26 @@ type Node struct {
 	Serving           bool    `json:"serving"`
 	Workers           int     `json:"workers"`
 	RequestsPerSecond float64 `json:"requests_per_second"`
+	// Load is as of its last heartbeat.
+	Load
 }
+
+// Load is what workers have been doing, over the last minute at most.
+type Load struct {
+	// The shares of their time, which add up to 1.
+	Idle     float64 `json:"idle_share"`
+	Quota    float64 `json:"quota_share"`
+	API      float64 `json:"api_share"`
+	Database float64 `json:"database_share"`
+
+	SentPerSecond     float64 `json:"sent_per_second" doc:"Requests to the registry"`
+	CodesPerSecond    float64 `json:"codes_per_second"`
+	RechecksPerSecond float64 `json:"rechecks_per_second" doc:"Those of the codes that came from the recheck lane"`
+	LatencySeconds    float64 `json:"latency_seconds" doc:"The registry's mean time per request"`
+}
+
+// Resting reports whether the workers have done little but look for work.
+func (l Load) Resting() bool { return l.Idle > 0.95 }
 
 // State is all of it at one moment.
 type State struct {
@@ -53,11 +72,13 @@ func Read(ctx context.Context, pool *pgxpool.Pool) (*State, error) {
 	return read(ctx, pool, func(*postgres.Tx) {})
 }
 
-// Beat tells the others that the node will live for a while yet, and returns the present state.
+// Beat tells the others that the node will live for a while yet, and under what load.
+// It returns the present state.
 func (n Node) Beat(ctx context.Context, pool *pgxpool.Pool, life time.Duration) (*State, error) {
 	return read(ctx, pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		tx.Queue(heartbeat, n.ID, n.Name, n.Serving, n.Workers, n.RequestsPerSecond, life)
+		tx.Queue(heartbeat, n.ID, n.Name, n.Serving, n.Workers, n.RequestsPerSecond, life,
+			n.Idle, n.Quota, n.API, n.Database, n.SentPerSecond, n.CodesPerSecond, n.RechecksPerSecond, n.LatencySeconds)
 	})
 }
 
@@ -93,11 +114,16 @@ func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*S
 	return &s, nil
 }
 
+// Serving returns the nodes that serve, in the order of their ids.
+func (s *State) Serving() []Node {
+	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool { return !n.Serving })
+}
+
 // Buckets returns the range of buckets that a node owns, the end left out. The nodes
 // that serve split them evenly in the order of their ids, so all come to the same
 // shares without a word. Any other node owns none.
 func (s *State) Buckets(node int64) (from, to int16) {
-	serving := slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool { return !n.Serving })
+	serving := s.Serving()
 	i := slices.IndexFunc(serving, func(n Node) bool { return n.ID == node })
 	if i < 0 {
 		return 0, 0

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
@@ -23,13 +24,16 @@ type Keeper struct {
 	Hub  *postgres.Hub
 	// Gather is the least time between two rounds. More of it makes fewer and cheaper ones.
 	Gather time.Duration
-	// Applied, if set, is told how old each event was when its index had it.
-	Applied func(age time.Duration)
-	Log     *slog.Logger
+	Log    *slog.Logger
+	// Metrics, if set, is where Keep registers them.
+	Metrics prometheus.Registerer
+
+	lag prometheus.Histogram
 }
 
 // Keep works until ctx ends.
 func (k Keeper) Keep(ctx context.Context) {
+	k.lag = newLagHistogram(k.Metrics)
 	for ctx.Err() == nil {
 		news, began := k.Hub.Expect(postgres.Answers), time.Now()
 		more, err := k.round(ctx)
@@ -71,8 +75,8 @@ func (k Keeper) round(ctx context.Context) (more bool, err error) {
 			continue // It has just been dropped.
 		}
 		more, err = more || done.more, cmp.Or(err, fault)
-		for i := 0; k.Applied != nil && i < len(done.ages); i++ {
-			k.Applied(done.ages[i])
+		for i := 0; k.lag != nil && i < len(done.ages); i++ {
+			k.lag.Observe(done.ages[i].Seconds())
 		}
 	}
 	return more, err

@@ -42,13 +42,29 @@ type rankKey struct{}
 // Urgent marks the requests under ctx to go before the ordinary ones.
 func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx, rankKey{}, urgent) }
 
+// A Watcher is told what requests wait for. Each method returns the one to call afterwards.
+type Watcher interface {
+	// Waiting spans a whole Wait.
+	Waiting() (done func())
+	// Booking spans each round trip to the database within it.
+	Booking() (done func())
+}
+
+type watcherKey struct{}
+
+// Watched has w told of the requests under ctx.
+func Watched(ctx context.Context, w Watcher) context.Context {
+	return context.WithValue(ctx, watcherKey{}, w)
+}
+
 // Gate grants turns.
 type Gate struct {
 	pool *pgxpool.Pool
 	rate float64
 	// line lets one ordinary request at a time wait at the database, so an urgent one
 	// has no queue in front of it.
-	line chan struct{}
+	line    chan struct{}
+	metrics metrics
 
 	mu        sync.Mutex
 	roundTrip time.Duration // the shortest lately; it delays every turn alike
@@ -56,11 +72,15 @@ type Gate struct {
 
 // NewGate returns a gate that keeps to requestsPerSecond, or to a live node's lower limit.
 func NewGate(pool *pgxpool.Pool, requestsPerSecond float64) *Gate {
-	return &Gate{pool: pool, rate: requestsPerSecond, line: make(chan struct{}, 1), roundTrip: time.Hour}
+	return &Gate{pool: pool, rate: requestsPerSecond, line: make(chan struct{}, 1), metrics: newMetrics(nil), roundTrip: time.Hour}
 }
 
 // Wait returns at the moment when the caller may send one request.
 func (g *Gate) Wait(ctx context.Context) error {
+	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok {
+		defer w.Waiting()()
+	}
+	began := time.Now()
 	rank, _ := ctx.Value(rankKey{}).(rank)
 	if rank == ordinary {
 		select {
@@ -79,6 +99,8 @@ func (g *Gate) Wait(ctx context.Context) error {
 			return ctx.Err()
 		}
 		if t.booked && g.inTime(t) {
+			g.metrics.used.Inc()
+			g.metrics.waits[rank].Observe(time.Since(began).Seconds())
 			return nil
 		}
 	}
@@ -93,6 +115,9 @@ type turn struct {
 }
 
 func (g *Gate) book(ctx context.Context, rank rank) (turn, error) {
+	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok {
+		defer w.Booking()()
+	}
 	var (
 		askedAt time.Time
 		booked  int
@@ -125,6 +150,7 @@ func (g *Gate) inTime(t turn) bool {
 	if time.Since(t.askedAt)-t.wait-g.roundTrip <= latest {
 		return true
 	}
+	g.metrics.late.Inc()
 	g.roundTrip += time.Millisecond // The database may have moved further away.
 	return false
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/internal/bucket"
 	"sverka/internal/feed"
@@ -42,14 +43,17 @@ type Options struct {
 	BatchSize int
 	Timeout   time.Duration
 	Log       *slog.Logger
+	// Metrics, if set, is where they are registered.
+	Metrics prometheus.Registerer
 }
 
 // Hook delivers to one receiver.
 type Hook struct {
-	opts   Options
-	key    []byte
-	client *http.Client
-	log    *slog.Logger
+	opts    Options
+	key     []byte
+	client  *http.Client
+	log     *slog.Logger
+	metrics metrics
 }
 
 // New checks the options and contacts nothing.
@@ -63,7 +67,7 @@ func New(opts Options) (*Hook, error) {
 		return nil, err
 	}
 	client.Timeout = opts.Timeout
-	return &Hook{opts: opts, key: key, client: client, log: opts.Log.With("webhook", opts.Name)}, nil
+	return &Hook{opts: opts, key: key, client: client, log: opts.Log.With("webhook", opts.Name), metrics: newMetrics(opts.Metrics, opts.Name)}, nil
 }
 
 // Deliver works until ctx ends. Of all the nodes that call it, one delivers at a time.
@@ -179,7 +183,9 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 // persist repeats a request until the receiver takes or refuses it.
 func (d *delivery) persist(ctx context.Context, events []feed.Event) error {
 	for backoff := firstBackoff; ; backoff = min(2*backoff, longestBackoff) {
+		began := time.Now()
 		err := d.post(ctx, events)
+		d.metrics.observe(began, err)
 		fault, passing := errors.AsType[unavailable](err)
 		if !passing || ctx.Err() != nil {
 			return err

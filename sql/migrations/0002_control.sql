@@ -52,7 +52,17 @@ CREATE TABLE sverka.nodes (
     workers             integer NOT NULL,
     requests_per_second double precision NOT NULL,
     started_at          timestamptz NOT NULL DEFAULT now(),
-    expires_at          timestamptz NOT NULL
+    expires_at          timestamptz NOT NULL,
+
+    -- How its workers have spent the last minute, and what they got done.
+    idle_share          double precision NOT NULL DEFAULT 1,
+    quota_share         double precision NOT NULL DEFAULT 0,
+    api_share           double precision NOT NULL DEFAULT 0,
+    database_share      double precision NOT NULL DEFAULT 0,
+    sent_per_second     double precision NOT NULL DEFAULT 0,
+    codes_per_second    double precision NOT NULL DEFAULT 0,
+    rechecks_per_second double precision NOT NULL DEFAULT 0,
+    latency_seconds     double precision NOT NULL DEFAULT 0
 );
 
 CREATE TABLE sverka.pauses (

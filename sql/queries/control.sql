@@ -1,14 +1,22 @@
 -- name: heartbeat
-INSERT INTO sverka.nodes (id, name, serving, workers, requests_per_second, expires_at)
-VALUES ($1, $2, $3, $4, $5, now() + $6::interval)
-ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at;
+INSERT INTO sverka.nodes (
+    id, name, serving, workers, requests_per_second, expires_at,
+    idle_share, quota_share, api_share, database_share, sent_per_second, codes_per_second, rechecks_per_second, latency_seconds
+)
+VALUES ($1, $2, $3, $4, $5, now() + $6::interval, $7, $8, $9, $10, $11, $12, $13, $14)
+ON CONFLICT (id) DO UPDATE
+SET expires_at = excluded.expires_at,
+    idle_share = $7, quota_share = $8, api_share = $9, database_share = $10,
+    sent_per_second = $11, codes_per_second = $12, rechecks_per_second = $13, latency_seconds = $14;
 
 -- name: leave
 -- It clears away the long dead too.
 DELETE FROM sverka.nodes WHERE id = $1 OR expires_at < now() - interval '1 hour';
 
 -- name: live_nodes
-SELECT id, name, serving, workers, requests_per_second FROM sverka.nodes WHERE expires_at > now() ORDER BY id;
+SELECT id, name, serving, workers, requests_per_second,
+       idle_share, quota_share, api_share, database_share, sent_per_second, codes_per_second, rechecks_per_second, latency_seconds
+FROM sverka.nodes WHERE expires_at > now() ORDER BY id;
 
 -- name: read_registry
 SELECT coalesce(host, ''), coalesce(accept_not_found_until > now(), false) FROM sverka.registry;

@@ -1,0 +1,293 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/status"
+)
+
+// mostListed of the nodes, and of the consumers, keep the status to one screen.
+const mostListed = 3
+
+func (a *app) statusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Show the backlog, the daily run's ETA, and what limits it",
+		Example: `  sverka status
+  watch -n 5 sverka status
+  sverka status --json`,
+		Args: cobra.NoArgs,
+		RunE: a.configured(func(ctx context.Context, _ []string) error {
+			pool, err := a.database(ctx, existing)
+			if err != nil {
+				return err
+			}
+			s, err := status.Read(ctx, pool, a.statusOptions())
+			if err != nil {
+				return err
+			}
+			return a.print(s, func(w io.Writer) { (&screen{Status: s, w: w, zone: a.settings.Recheck.Timezone.Location}).draw() })
+		}),
+	}
+}
+
+func (a *app) statusOptions() status.Options {
+	c := a.settings
+	return status.Options{
+		Schedule: c.Recheck.Schedule.Schedule, Timezone: c.Recheck.Timezone.Location,
+		RequestsPerSecond: c.API.RequestsPerSecond, StaticToken: c.Token.Mode == "static" && !a.simulate, MaxBacklog: int64(c.HTTP.MaxBacklog),
+	}
+}
+
+// screen words a status.
+type screen struct {
+	status.Status
+	w     io.Writer
+	zone  *time.Location
+	topic string // for the next line, and only that
+}
+
+func (s *screen) draw() {
+	for _, part := range []struct {
+		topic string
+		draw  func()
+	}{
+		{"Now", func() { s.line("%s", s.Now.In(s.zone).Format("2006-01-02 15:04:05 MST")) }},
+		{"Daily run", s.run},
+		{"Limited by", s.bottleneck},
+		{"Backlog", s.backlog},
+		{"Codes", s.codes},
+		{"Registry", s.registry},
+		{"Token", s.token},
+		{"Nodes", s.nodes},
+		{"Feed", s.feed},
+		{"Indexes", s.indexes},
+	} {
+		s.topic = part.topic
+		part.draw()
+	}
+}
+
+func (s *screen) line(format string, args ...any) {
+	labelled(s.w, s.topic+"\t", "\t", numbers.Sprintf(format, args...))
+	s.topic = ""
+}
+
+// at leaves the date out of a time of today.
+func (s *screen) at(t time.Time) string {
+	if t = t.In(s.zone); t.Format(time.DateOnly) == s.Now.In(s.zone).Format(time.DateOnly) {
+		return t.Format(time.TimeOnly)
+	}
+	return t.Format(time.DateTime)
+}
+
+func (s *screen) run() {
+	switch r := s.Run; {
+	case r == nil:
+		s.line("none yet")
+	case r.EndedAt == nil:
+		s.openRun(r)
+	case !r.Complete:
+		s.line("the last was overtaken at %s, with %d checked", s.at(*r.EndedAt), r.Checked)
+	default:
+		s.line("ended at %s, %s", s.at(*r.EndedAt), margin(*r.EndedAt, r.Deadline))
+		s.line("%d checked, %d changed, %d failed", r.Checked, r.Changed, r.Failed)
+	}
+	switch next := s.NextRunAt; {
+	case next == nil:
+		s.line("no schedule")
+	case next.Before(s.Now):
+		s.line("the run of %s has NOT STARTED: `sverka serve` starts it", s.at(*next))
+	case s.Run == nil || s.Run.EndedAt != nil:
+		s.line("next at %s", s.at(*next))
+	}
+}
+
+func (s *screen) openRun(r *status.LatestRun) {
+	if r.Due == nil {
+		s.line("began at %s, and is counting what is due", s.at(r.StartedAt))
+		return
+	}
+	s.line("%d%% since %s: %d of %d checked, %d changed, %d failed",
+		100*(*r.Due-r.Left)/max(1, *r.Due), s.at(r.StartedAt), r.Checked, *r.Due, r.Changed, r.Failed)
+	switch {
+	case r.ETA == nil:
+		s.line("no ETA yet; the window ends at %s", s.at(r.Deadline))
+	case r.Stalled:
+		s.line("standing still; at best it ends at %s, %s", s.at(*r.ETA), margin(*r.ETA, r.Deadline))
+	default:
+		s.line("ETA %s, in %s, %s", s.at(*r.ETA), span(r.ETA.Sub(s.Now).Seconds()), margin(*r.ETA, r.Deadline))
+	}
+	if r.SecondsLostToOutages+r.SecondsLostToPauses >= 1 {
+		s.line("lost %s to outages and %s to pauses", span(r.SecondsLostToOutages), span(r.SecondsLostToPauses))
+	}
+}
+
+func margin(end, deadline time.Time) string {
+	if end.After(deadline) {
+		return span(end.Sub(deadline).Seconds()) + " AFTER the end of its window"
+	}
+	return span(deadline.Sub(end).Seconds()) + " within its window"
+}
+
+func (s *screen) bottleneck() {
+	s.line("%s. %s", s.Bottleneck.Cause, s.Bottleneck.Advice)
+	for _, p := range s.Pauses {
+		if p.Until != nil {
+			p.Until = new(p.Until.In(s.zone))
+		}
+		s.line("since %s, %s", s.at(p.Since), p)
+	}
+	if b := s.Breaker; b.Open {
+		s.line("down since %s, next probe at %s: %s", s.at(*b.Since), s.at(*b.ProbeAt), b.Cause)
+	}
+}
+
+func (s *screen) backlog() {
+	for _, lane := range []struct {
+		name string
+		status.Backlog
+	}{{"new", s.Backlog.New}, {"recheck", s.Backlog.Recheck}} {
+		switch {
+		case lane.DueSince == nil && lane.Codes == 0:
+			s.line("%s: none", lane.name)
+		case lane.DueSince == nil:
+			s.line("%s: %s, none due now", lane.name, count(lane.Codes, "code"))
+		case lane.Codes == 0:
+			s.line("%s: some due for %s; the next run counts them", lane.name, s.age(*lane.DueSince))
+		default:
+			s.line("%s: %s, the oldest due for %s", lane.name, count(lane.Codes, "code"), s.age(*lane.DueSince))
+		}
+	}
+	if s.Inbox.OldestAt != nil {
+		s.line("inbox: the oldest row has waited for %s", s.age(*s.Inbox.OldestAt))
+	}
+}
+
+func (s *screen) age(since time.Time) string { return span(s.Now.Sub(since).Seconds()) }
+
+func (s *screen) codes() {
+	c, hint := s.Codes, ""
+	if c.Error > 0 {
+		hint = " (`sverka errors list`)"
+	}
+	s.line("%d processed, %d waiting, %d forgotten, %d in ERROR%s", c.Processed, c.Waiting, c.Forgotten, c.Error, hint)
+	if n := s.Inbox.Rejected; n == status.MostRejected {
+		s.line("%d rows or more in sverka.inbox_rejected", n)
+	} else if n > 0 {
+		s.line("%s in sverka.inbox_rejected", count(n, "row"))
+	}
+}
+
+func (s *screen) registry() {
+	if s.Load.SentPerSecond == 0 && s.Load.LatencySeconds == 0 {
+		s.line("no requests lately, of %.4g a second allowed", s.Quota.RequestsPerSecond)
+		return
+	}
+	s.line("%.1f of %.4g requests a second, %v each; %.0f codes a second", s.Load.SentPerSecond, s.Quota.RequestsPerSecond,
+		time.Duration(s.Load.LatencySeconds*1000)*time.Millisecond, s.Load.CodesPerSecond)
+}
+
+func (s *screen) token() {
+	switch t := s.Token; {
+	case t.Static:
+		s.line("static")
+	case t.ExpiresAt == nil:
+		s.line("none held")
+	case t.ExpiresAt.Before(s.Now):
+		s.line("expired %s ago", s.age(*t.ExpiresAt))
+	default:
+		s.line("%s left", span(t.ExpiresAt.Sub(s.Now).Seconds()))
+	}
+}
+
+func (s *screen) nodes() {
+	if len(s.Nodes) == 0 {
+		s.line("none alive")
+	}
+	for _, n := range s.Nodes[:min(len(s.Nodes), mostListed)] {
+		role := map[bool]string{true: "serve", false: "run"}[n.Serving]
+		s.line("%s (%s), %s: idle %.0f%%, quota %.0f%%, API %.0f%%, database %.0f%%",
+			n.Name, role, count(n.Workers, "worker"), 100*n.Idle, 100*n.Quota, 100*n.API, 100*n.Database)
+	}
+	s.more(len(s.Nodes), "sverka status --json")
+}
+
+func (s *screen) feed() {
+	if len(s.Consumers) == 0 {
+		s.line("no consumers")
+	}
+	for _, c := range s.Consumers[:min(len(s.Consumers), mostListed)] {
+		text := behind(c.Events, c.Seconds)
+		if c.FellOff {
+			text += ", and has lost events"
+		}
+		if c.Parked > 0 {
+			text += numbers.Sprintf(", %d parked", c.Parked)
+		}
+		s.line("%s: %s", c.Name, text)
+	}
+	s.more(len(s.Consumers), "sverka feed list")
+}
+
+func (s *screen) more(all int, command string) {
+	if all > mostListed {
+		s.line("and %d more (`%s`)", all-mostListed, command)
+	}
+}
+
+func (s *screen) indexes() {
+	if len(s.Indexes) == 0 {
+		s.line("none")
+	}
+	for _, x := range s.Indexes {
+		if x.Building {
+			s.line("%s: %.0f%% built", x.Name, 100*x.Built)
+		} else {
+			s.line("%s: %s", x.Name, behind(x.Events, x.Seconds))
+		}
+	}
+}
+
+func behind(events int64, seconds float64) string {
+	if events == 0 {
+		return "up to date"
+	}
+	return fmt.Sprintf("%s and %s behind", count(events, "event"), span(seconds))
+}
+
+// span words a length of time in its two largest units.
+func span(seconds float64) string {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	switch n := max(0, int(seconds+0.5)); {
+	case n < minute:
+		return fmt.Sprintf("%ds", n)
+	case n < hour:
+		return fmt.Sprintf("%dm%02ds", n/minute, n%minute)
+	case n < 2*day:
+		return fmt.Sprintf("%dh%02dm", n/hour, n%hour/minute)
+	default:
+		return fmt.Sprintf("%dd%02dh", n/day, n%day/hour)
+	}
+}
+
+// labelled writes someone's text after a label, and indents what does not fit the line.
+func labelled(w io.Writer, label, indent, text string) {
+	const width = 86
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && utf8.RuneCountInString(line+word) > width {
+			fmt.Fprintln(w, label+line)
+			label, line = indent, ""
+		}
+		line += printable(word) + " "
+	}
+	fmt.Fprintln(w, label+line)
+}

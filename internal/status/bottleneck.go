@@ -1,0 +1,122 @@
+package status
+
+import (
+	"fmt"
+	"math"
+
+	"sverka/batch"
+	"sverka/internal/control"
+)
+
+// A Cause is what limits the work.
+type Cause string
+
+// The causes.
+const (
+	None     Cause = "none"
+	Pause    Cause = "pause"
+	Breaker  Cause = "breaker"
+	Quota    Cause = "quota"
+	API      Cause = "api"
+	Database Cause = "database"
+	Workers  Cause = "workers"
+)
+
+// Bottleneck is what limits the work now: the daily run's, while one is open.
+type Bottleneck struct {
+	Cause  Cause  `json:"cause" enum:"none,pause,breaker,quota,api,database,workers"`
+	Advice string `json:"advice" doc:"One sentence for a person"`
+}
+
+// slow is the seconds per request beyond which the default workers cannot use the default quota.
+const slow = 1.0
+
+// crew is the nodes that are at work. One that rests would only thin their shares out.
+type crew struct {
+	control.Load
+	workers float64
+}
+
+func crewOf(nodes []control.Node) (c crew) {
+	for _, n := range nodes {
+		c.SentPerSecond += n.SentPerSecond
+		c.CodesPerSecond += n.CodesPerSecond
+		c.RechecksPerSecond += n.RechecksPerSecond
+		if !n.Resting() {
+			c.workers += float64(n.Workers)
+		}
+	}
+	var asking float64
+	for _, n := range nodes {
+		if weight := float64(n.Workers) / c.workers; !n.Resting() {
+			c.Idle, c.Quota, c.API, c.Database = c.Idle+weight*n.Idle, c.Quota+weight*n.Quota, c.API+weight*n.API, c.Database+weight*n.Database
+		}
+		if n.LatencySeconds > 0 {
+			asking += float64(n.Workers)
+			c.LatencySeconds += (n.LatencySeconds - c.LatencySeconds) * float64(n.Workers) / asking
+		}
+	}
+	if c.workers == 0 {
+		c.Idle = 1
+	}
+	return c
+}
+
+func (s *Status) diagnose(state *control.State, c crew) Bottleneck {
+	lane := batch.New
+	if state.OpenRun() != nil {
+		lane = batch.Recheck
+	}
+	idle := c.Idle >= 0.5
+	pause := state.Paused(string(lane))
+	if pause == nil && idle && lane == batch.New {
+		pause = state.Paused(string(batch.Recheck))
+	}
+	switch {
+	case pause != nil:
+		return because(Pause, "Lane %s is paused: `sverka resume %[1]s` lets it go on.", pause.Lane)
+	case s.Breaker.Open:
+		return because(Breaker, "No request goes to the registry until a probe passes: `sverka doctor` tries the way to it, and `sverka resume` probes at once.")
+	case len(s.Nodes) == 0 && (lane == batch.Recheck || s.Backlog.New.DueSince != nil || s.Backlog.Recheck.DueSince != nil || s.Inbox.OldestAt != nil):
+		return because(Workers, "Codes are due and no node is alive: start `sverka serve` or `sverka run`.")
+	case len(s.Nodes) == 0:
+		return because(None, "Nothing is due.")
+	case !idle:
+		return c.limit(s.Quota)
+	case lane == batch.Recheck:
+		return because(None, "The workers are mostly idle: the run is starting, or waits for its last batches and retries.")
+	}
+	return because(None, "The workers keep up.")
+}
+
+// limit tells what holds back workers that have enough to do.
+func (c crew) limit(quota QuotaState) Bottleneck {
+	var (
+		saturated = c.Quota >= 0.25 || c.SentPerSecond >= 0.9*quota.RequestsPerSecond && c.Quota > 0
+		// With fewer than two workers at the database there is no queue, and more would get more done.
+		atDatabase = c.Database * c.workers
+		congested  = c.Database > c.API && (atDatabase >= 2 || atDatabase > slow*c.SentPerSecond)
+		// The workers that would use the whole quota, if each request took as long as now.
+		enough = max(c.workers+1, math.Ceil(quota.RequestsPerSecond*(c.LatencySeconds+atDatabase/max(c.SentPerSecond, 1))))
+	)
+	switch {
+	case saturated && quota.Slowdown > 1:
+		return because(Quota, "The registry answered 429, so the quota is down to %.4g requests a second for a while: "+
+			"lower api.requests_per_second if that recurs.", quota.RequestsPerSecond)
+	case saturated:
+		return because(Quota, "The quota of %.4g requests a second is used up: "+
+			"raise api.requests_per_second on every node, as far as the company's limit of 50 has room.", quota.RequestsPerSecond)
+	case congested:
+		return because(Database, "The workers spend %.0f%% of their time on the database: "+
+			"look at its processor, disk and locks, and run `sverka doctor` for its tuning.", 100*c.Database)
+	case c.LatencySeconds > slow:
+		return because(API, "The registry takes %.1f s over a request: "+
+			"about %.0f workers in place of %.0f would make up for that, if it bears more requests at once.", c.LatencySeconds, enough, c.workers)
+	}
+	return because(Workers, "Every worker is busy and the quota has room: "+
+		"raise dispatcher.workers or add a node, from %.0f to about %.0f in all.", c.workers, enough)
+}
+
+func because(cause Cause, format string, args ...any) Bottleneck {
+	return Bottleneck{Cause: cause, Advice: fmt.Sprintf(format, args...)}
+}

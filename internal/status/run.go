@@ -1,0 +1,57 @@
+package status
+
+import (
+	"time"
+
+	"sverka/batch"
+	"sverka/dispatcher"
+	"sverka/internal/control"
+)
+
+// furthestETA keeps a rate near zero from overflowing a Duration.
+const furthestETA = 365 * 24 * time.Hour
+
+// LatestRun is a daily run with its forecast.
+type LatestRun struct {
+	control.Run
+	Left    int64      `json:"left" doc:"Codes; 0 once it has ended"`
+	ETA     *time.Time `json:"eta" doc:"Null once it has ended, and until it has a rate"`
+	Stalled bool       `json:"stalled" doc:"It is open and does not move. The ETA then supposes that it goes on as soon as it may, at its mean rate"`
+}
+
+func forecast(state *control.State, rate float64) *LatestRun {
+	r := &LatestRun{Run: *state.Run}
+	if r.EndedAt != nil || r.Due == nil {
+		return r
+	}
+	done, from := r.Checked+r.Failed, state.Now
+	r.Left = max(0, *r.Due-done)
+
+	pause := state.Paused(string(batch.Recheck))
+	if pause != nil && pause.Until != nil {
+		from = *pause.Until
+	}
+	if r.Stalled = rate == 0 || pause != nil || state.Breaker.IsOpen(); r.Stalled {
+		rate = float64(done) / max(1, state.Now.Sub(r.StartedAt).Seconds()-r.SecondsLostToOutages-r.SecondsLostToPauses)
+	}
+	if rate > 0 {
+		r.ETA = new(from.Add(time.Duration(min(float64(r.Left)/rate, furthestETA.Seconds()) * float64(time.Second))))
+	}
+	return r
+}
+
+// nextRun is the first time of the schedule since the latest run began. One that comes
+// while today's run is open only waits for that to end, and so is not late.
+func nextRun(state *control.State, opts Options) *time.Time {
+	if opts.Schedule == nil {
+		return nil
+	}
+	today := dispatcher.DayOf(state.Now.In(opts.Timezone))
+	after := today.Add(-time.Second)
+	if open := state.OpenRun(); open != nil && !open.Day.Before(today) {
+		after = state.Now
+	} else if state.Run != nil {
+		after = state.Run.StartedAt
+	}
+	return new(opts.Schedule.Next(after.In(opts.Timezone)))
+}

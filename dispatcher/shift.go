@@ -77,12 +77,17 @@ func (s signal) wait(ctx context.Context, limit time.Duration) bool {
 
 // prepare makes the database agree with this process's settings.
 func (d *Dispatcher) prepare(ctx context.Context) error {
-	if d.opts.APIHost != "" {
-		if err := control.BindHost(ctx, d.pool, d.opts.APIHost, ""); err != nil {
-			return err
-		}
+	if err := d.bindHost(ctx); err != nil {
+		return err
 	}
 	return d.queue.SetCadences(ctx, d.opts.Every)
+}
+
+func (d *Dispatcher) bindHost(ctx context.Context) error {
+	if d.opts.APIHost == "" {
+		return nil
+	}
+	return control.BindHost(ctx, d.pool, d.opts.APIHost, "")
 }
 
 func (d *Dispatcher) newShift(lanes []batch.Lane, serving bool) *shift {

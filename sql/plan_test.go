@@ -32,6 +32,8 @@ var plans = map[string]string{
 	"find_entries":     `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"probe_entries":    `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"lock_tombstones":  `using index_entries_removed`,
+	"read_standings":   `(?s)using codes_pkey .*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"hurry_codes":      `Tid Scan`,
 	"touch_versions":   `Tid Scan`,
 	"answer_versions":  `Tid Scan`,
 	"close_versions":   `Tid Scan`,

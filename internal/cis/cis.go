@@ -25,6 +25,15 @@ func Bucket(cis string) int16 {
 	return int16(xxhash.Sum64String(cis) % Buckets)
 }
 
+// ByBucket sorts identities into their buckets.
+func ByBucket(codes []string) (buckets [Buckets][]string) {
+	for _, code := range codes {
+		id := Bucket(code)
+		buckets[id] = append(buckets[id], code)
+	}
+	return buckets
+}
+
 // GTIN returns the product number in an identity, or "" for a box, a fur mark
 // or a code of unknown shape.
 func GTIN(cis string) string {

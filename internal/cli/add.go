@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +33,8 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if terms.At, err = a.parseTime("--at", at); err != nil {
 			return err
 		}
-		if len(terms.Ref) > intake.LongestRef || !utf8.ValidString(terms.Ref) || strings.ContainsRune(terms.Ref, 0) {
-			return usagef("--ref must be UTF-8 text of at most %d bytes", intake.LongestRef)
+		if err := intake.ValidateRef(terms.Ref); err != nil {
+			return usagef("--ref %w", err)
 		}
 		if _, err := size(names); err != nil {
 			return err

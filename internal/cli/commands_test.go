@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"encoding/json"
-	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -31,18 +30,12 @@ func newSite(t *testing.T) *site {
 	t.Helper()
 	t.Parallel()
 	url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
-	return &site{t, clitest.Env{
-		"DATABASE_URL": url, "API_URL": registry.URL, "TOKEN_SIGN_COMMAND": "base64", "HTTP_LISTEN": "127.0.0.1:0",
-		"API_REQUESTS_PER_SECOND": "50", "RETRY_BACKOFF": "10ms", "RECHECK_SCHEDULE": "",
-	}, pgtest.Connect(t, url), registry}
+	return &site{t, clitest.Installed(url, registry.URL), pgtest.Connect(t, url), registry}
 }
 
 // with returns the site with pairs of settings changed.
 func (s site) with(pairs ...string) *site {
-	s.env = maps.Clone(s.env)
-	for i := 0; i < len(pairs); i += 2 {
-		s.env[pairs[i]] = pairs[i+1]
-	}
+	s.env = s.env.With(pairs...)
 	return &s
 }
 

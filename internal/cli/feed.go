@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,9 +50,7 @@ skipped, and those of one code come in order.`,
 	cmd.Flags().StringVar(&consumer.PartBy, "part-by", "", "split the stream by `FIELD` instead of by bucket")
 
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
-		i, n, _ := strings.Cut(*part, "/")
-		consumer.Part, _ = strconv.Atoi(i)
-		consumer.Parts, _ = strconv.Atoi(n)
+		consumer.SetPart(*part)
 		if err := consumer.Validate(); err != nil {
 			return usageError{err}
 		}

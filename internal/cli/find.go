@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
@@ -53,9 +52,9 @@ func (a *app) readyIndex(ctx context.Context, pool *pgxpool.Pool, name string) (
 		return x, err
 	}
 	progress, err := x.Progress(ctx)
-	switch served := slices.ContainsFunc(state.Nodes, func(n control.Node) bool { return n.Serving }); {
+	switch {
 	case err != nil || !progress.Building && progress.Events == 0:
-	case !served || !progress.Building && progress.Events <= quickCatchUp:
+	case !state.Served() || !progress.Building && progress.Events <= quickCatchUp:
 		err = a.catchUp(ctx, pool, &x)
 	case progress.Building:
 		a.note("Codes may be missing: index %s is still %s.", name, describeBuild(progress))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"sync/atomic"
 
@@ -83,9 +84,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	var readErr error
 	go func() {
 		defer close(codes)
-		for i := 0; readErr == nil && i < len(names); i++ {
-			readErr = in.readFile(ctx, names[i], codes)
-		}
+		readErr = in.sift(ctx, names, codes)
 	}()
 	err = intake.Chunks(ctx, codes, func(chunk []string) error {
 		defer step(int(in.bytes.Load()), total)
@@ -94,35 +93,18 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	if err != nil {
 		return err
 	}
-	if in.odd > 0 {
-		in.note("%s of no known shape: taken as transport codes, which may be anything", count(in.odd, "code"))
-	}
+	in.noteOdd()
 	return readErr
 }
 
-func (in *input) readFile(ctx context.Context, name string, codes chan<- string) error {
-	source := in.stdin
-	if name == "-" {
-		name = "standard input"
-	} else {
-		file, err := os.Open(name)
+// sift sends the files' codes on, and reports the other lines.
+func (in *input) sift(ctx context.Context, names []string, codes chan<- string) error {
+	for entry, err := range in.entries(names) {
 		if err != nil {
 			return err
-		}
-		defer file.Close()
-		source = file
-	}
-	before := in.read
-	for entry, err := range files.Read(countingReader{source, &in.bytes}, in.opts) {
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		if in.read++; entry.Err != nil {
-			in.reject(name, entry)
+		} else if entry.Err != nil {
+			in.reject(entry)
 			continue
-		}
-		if !entry.Code.KnownShape {
-			in.odd++
 		}
 		select {
 		case codes <- entry.Code.CIS:
@@ -130,14 +112,58 @@ func (in *input) readFile(ctx context.Context, name string, codes chan<- string)
 			return ctx.Err()
 		}
 	}
-	if in.read == before {
-		in.note("%s holds no codes", name)
-	}
 	return nil
 }
 
-func (in *input) reject(name string, entry files.Entry) {
-	in.note("%s, line %s: %v: %s", name, fmt.Sprint(entry.Line), entry.Err, entry.Text)
+// entries returns the lines of all the files.
+func (in *input) entries(names []string) iter.Seq2[files.Entry, error] {
+	return func(yield func(files.Entry, error) bool) {
+		for _, name := range names {
+			if !in.readFile(name, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (in *input) readFile(name string, yield func(files.Entry, error) bool) (more bool) {
+	source := in.stdin
+	if name == "-" {
+		name = "standard input"
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return yield(files.Entry{}, err)
+		}
+		defer file.Close()
+		source = file
+	}
+	before := in.read
+	for entry, err := range files.Read(countingReader{source, &in.bytes}, in.opts) {
+		if err != nil {
+			return yield(entry, fmt.Errorf("%s: %w", name, err))
+		}
+		if in.read++; entry.Err == nil && !entry.Code.KnownShape {
+			in.odd++
+		}
+		if entry.File = name; !yield(entry, nil) {
+			return false
+		}
+	}
+	if in.read == before {
+		in.note("%s holds no codes", name)
+	}
+	return true
+}
+
+func (in *input) noteOdd() {
+	if in.odd > 0 {
+		in.note("%s of no known shape: taken as transport codes, which may be anything", count(in.odd, "code"))
+	}
+}
+
+func (in *input) reject(entry files.Entry) {
+	in.note("%s, line %s: %v: %s", entry.File, fmt.Sprint(entry.Line), entry.Err, entry.Text)
 	if in.rejected++; in.rejected == 1 {
 		in.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
 	}

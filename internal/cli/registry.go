@@ -30,21 +30,27 @@ type service struct {
 
 // service opens the database and wires the rest to it.
 func (a *app) service(ctx context.Context) (*service, error) {
-	if a.simulate {
-		// Its days are the calendar's, so tomorrow's run finds changes.
-		if err := a.startSimulator(simulator.New(simulator.Options{Day: int(time.Now().Unix() / 86400), DayLength: 24 * time.Hour})); err != nil {
-			return nil, err
-		}
-	} else if err := a.settings.RequireRegistry(); err != nil {
+	if err := a.chooseRegistry(); err != nil {
 		return nil, err
-	} else if a.settings.API.RequestsPerSecond > registryLimit {
-		a.log.Warn("api.requests_per_second is above the registry's limit of 50: that can get the company blocked")
 	}
 	pool, err := a.database(ctx, creating)
 	if err != nil {
 		return nil, err
 	}
 	return a.wire(pool)
+}
+
+// chooseRegistry starts the simulator, or else makes sure that the real registry is set up.
+func (a *app) chooseRegistry() error {
+	if a.simulate {
+		// Its days are the calendar's, so tomorrow's run finds changes.
+		return a.startSimulator(simulator.New(simulator.Options{Day: int(time.Now().Unix() / 86400), DayLength: 24 * time.Hour}))
+	}
+	err := a.settings.RequireRegistry()
+	if err == nil && a.settings.API.RequestsPerSecond > registryLimit {
+		a.log.Warn("api.requests_per_second is above the registry's limit of 50: that can get the company blocked")
+	}
+	return err
 }
 
 func (a *app) wire(pool *pgxpool.Pool) (*service, error) {
@@ -110,7 +116,7 @@ func (a *app) startSimulator(sim *simulator.Simulator) error {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	a.opened.add(stop)
-	go server.Serve(ctx, listener, sim) //nolint:errcheck // Its client would report the fault.
+	go server.Serve(ctx, listener, sim, a.log) //nolint:errcheck // Its client would report the fault.
 
 	a.simulate = true
 	a.settings.API = config.API{

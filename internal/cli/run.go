@@ -75,6 +75,10 @@ func (a *app) run(ctx context.Context, opts dispatcher.RunOptions) error {
 	if err != nil {
 		return err
 	}
+	rejected, err := a.inbox(s.pool).Drain(ctx)
+	if err != nil {
+		return err
+	}
 	result, elapsed, err := a.timedRun(ctx, s, "checking", opts)
 	done := result.Checked() + result.Failed
 	if err != nil && done == 0 {
@@ -89,6 +93,8 @@ func (a *app) run(ctx context.Context, opts dispatcher.RunOptions) error {
 	}{result.Checked(), result}
 	if err = cmp.Or(err, a.say(summary, "Checked %s.", describe(result, elapsed))); err == nil && result.Failed > 0 {
 		a.note("`sverka errors list` shows why %s went to ERROR.", count(result.Failed, "code"))
+	}
+	if err == nil && result.Failed+rejected > 0 {
 		return errFindings
 	}
 	return err

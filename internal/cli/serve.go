@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -11,9 +13,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"sverka/internal/check"
 	"sverka/internal/config"
 	"sverka/internal/feed"
+	"sverka/internal/inbox"
 	"sverka/internal/index"
+	"sverka/internal/intake"
 	"sverka/internal/postgres"
 	"sverka/internal/server"
 	"sverka/internal/wait"
@@ -55,24 +60,32 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	if err := a.exportStatus(ctx, s); err != nil {
 		return err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.settings.HTTP.Listen)
+	listener, address, err := a.listen(ctx)
 	if err != nil {
-		return fmt.Errorf("%w: choose another http.listen", err)
+		return err
 	}
 	next := "never: recheck.schedule is empty"
 	if recheck := a.settings.Recheck; recheck.Schedule.Schedule != nil {
 		next = a.clock(recheck.Schedule.Next(time.Now().In(recheck.Timezone.Location)))
 	}
-	a.log.Info("serving", "address", "http://"+listener.Addr().String(), "version", version(), "next_daily_run", next)
+	a.log.Info("serving", "address", address, "version", version(), "next_daily_run", next)
 
 	stopped := ctx
 	defer context.AfterFunc(ctx, func() { a.log.Info("stopping; a second signal exits at once") })()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.dispatcher.Serve(ctx) })
-	group.Go(func() error { return server.Serve(ctx, listener, server.New(s.pool)) })
 	var hub postgres.Hub
+	checker := a.checker(s.pool, &hub)
+	handler := server.New(ctx, server.Options{
+		Pool: s.pool, Hub: &hub, Checks: checker, Status: a.statusOptions(),
+		MaxBacklog: a.settings.HTTP.MaxBacklog, MaxWaiting: a.settings.HTTP.MaxWaiting,
+		Version: version(), Metrics: a.metrics, Log: a.log,
+	})
+	group.Go(func() error { return server.Serve(ctx, listener, handler, a.log) })
 	chores := []func(context.Context){
 		func(ctx context.Context) { hub.Listen(ctx, s.pool) },
+		func(ctx context.Context) { checker.Keep(ctx, "") },
+		a.inbox(s.pool).Keep,
 		index.Keeper{Pool: s.pool, Hub: &hub, Gather: indexGather, Log: a.log, Metrics: a.metrics}.Keep,
 		func(ctx context.Context) {
 			for ok := true; ok; ok = wait.For(ctx, tidyInterval) {
@@ -86,12 +99,7 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	for _, hook := range hooks {
 		chores = append(chores, func(ctx context.Context) { hook.Deliver(ctx, s.pool, &hub) })
 	}
-	for _, chore := range chores {
-		group.Go(func() error {
-			chore(a.vigilantly(ctx))
-			return nil
-		})
-	}
+	runChores(a.vigilantly(ctx), group, chores...)
 	if err := group.Wait(); err != nil && stopped.Err() == nil {
 		return err
 	} else if err != nil {
@@ -99,6 +107,37 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	}
 	a.log.Info("stopped")
 	return nil
+}
+
+// listen returns the listener for http.listen, and its URL.
+func (a *app) listen(ctx context.Context) (net.Listener, string, error) {
+	c := a.settings.HTTP
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if err != nil {
+		return nil, "", fmt.Errorf("%w: choose another http.listen", err)
+	} else if c.TLSCertFile == "" {
+		return listener, "http://" + listener.Addr().String(), nil
+	}
+	certificate, err := tls.LoadX509KeyPair(c.TLSCertFile, cmp.Or(c.TLSKeyFile, c.TLSCertFile))
+	if err != nil {
+		listener.Close()
+		return nil, "", &config.Error{Key: "http.tls_cert_file", Problem: fmt.Sprintf("and http.tls_key_file must hold a certificate and its key in PEM (%v)", err)}
+	}
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), "https://" + listener.Addr().String(), nil
+}
+
+// runChores adds to a group the work that ends only with its context.
+func runChores(ctx context.Context, group *errgroup.Group, chores ...func(context.Context)) {
+	for _, chore := range chores {
+		group.Go(func() error {
+			chore(ctx)
+			return nil
+		})
+	}
+}
+
+func (a *app) inbox(pool *pgxpool.Pool) inbox.Inbox {
+	return inbox.Inbox{Pool: pool, Meter: intake.NewMeter(a.metrics, "inbox"), Log: a.log}
 }
 
 // vigilantly is for work that must outlast a connection that goes silent.
@@ -109,7 +148,7 @@ func (a *app) vigilantly(ctx context.Context) context.Context {
 // tidy deletes what has outlived its use.
 func (a *app) tidy(ctx context.Context, pool *pgxpool.Pool) {
 	_, err := feed.Retention{Least: a.settings.Feed.Retention, Most: a.settings.Feed.MaxRetention}.Trim(ctx, pool)
-	if err = errors.Join(err, index.Sweep(ctx, pool)); err != nil && ctx.Err() == nil {
+	if err = errors.Join(err, index.Sweep(ctx, pool), check.Sweep(ctx, pool, a.settings.Check.Retention)); err != nil && ctx.Err() == nil {
 		a.log.Warn("could not tidy up", "error", err)
 	}
 }

@@ -49,7 +49,7 @@ from one simulated day to the next. It accepts any signature in base64.`,
 		if err := a.say(result, "SVERKA_API_URL=%s\nSVERKA_TOKEN_SIGN_COMMAND=base64", result.URL); err != nil {
 			return err
 		}
-		return server.Serve(ctx, listener, simulator.New(opts))
+		return server.Serve(ctx, listener, simulator.New(opts), a.log)
 	})
 	cmd.AddCommand(a.simulateCodesCommand())
 	return cmd

@@ -131,6 +131,11 @@ func (s *State) Buckets(node int64) (from, to int16) {
 	return int16(i * cis.Buckets / len(serving)), int16((i + 1) * cis.Buckets / len(serving))
 }
 
+// Served reports whether any daemon is alive.
+func (s *State) Served() bool {
+	return slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Serving })
+}
+
 // Paused returns the lane's pause, or nil.
 func (s *State) Paused(lane string) *Pause {
 	if i := slices.IndexFunc(s.Pauses, func(p Pause) bool { return p.Lane == lane }); i >= 0 {

@@ -73,10 +73,7 @@ func Each(ctx context.Context, pool *pgxpool.Pool, cause string, visit func(Lett
 // Retry queues codes in ERROR afresh, and returns their number. A cause, and codes
 // unless nil, narrow down which.
 func Retry(ctx context.Context, pool *pgxpool.Pool, cause string, codes []string) (int, error) {
-	var inBucket [cis.Buckets][]string
-	for _, code := range codes {
-		inBucket[cis.Bucket(code)] = append(inBucket[cis.Bucket(code)], code)
-	}
+	inBucket := cis.ByBucket(codes)
 	return requeue(ctx, pool, func(tx *postgres.Tx, id int16, n *int) {
 		if codes == nil || inBucket[id] != nil {
 			tx.Count(n, retryErrors, id, cause, inBucket[id])

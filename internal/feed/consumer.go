@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -43,6 +45,13 @@ type Consumer struct {
 	Parts int    `json:"parts"`
 	// PartBy is the field that splits the stream, or "" for the bucket.
 	PartBy string `json:"part_by"`
+}
+
+// SetPart reads a part written as I/N. Validate tells if it is none.
+func (c *Consumer) SetPart(text string) {
+	i, n, _ := strings.Cut(text, "/")
+	c.Part, _ = strconv.Atoi(i)
+	c.Parts, _ = strconv.Atoi(n)
 }
 
 // Validate returns what is wrong with a consumer as a user gave it.

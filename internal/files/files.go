@@ -28,7 +28,8 @@ type Options struct {
 
 // An Entry is one row of a file: a code, or a rejection if Err is set.
 type Entry struct {
-	Line int // counted from 1
+	File string // its name, where a reader of several files sets it
+	Line int    // counted from 1
 	Code cis.Code
 	Text string // of a rejection only, and already redacted
 	Err  error  // why the row is rejected
@@ -42,6 +43,21 @@ func Read(r io.Reader, opts Options) iter.Seq2[Entry, error] {
 		err := read(r, opts, func(e Entry) bool { return yield(e, nil) })
 		if err != nil && !errors.Is(err, io.EOF) {
 			yield(Entry{}, err)
+		}
+	}
+}
+
+// List returns an entry for each of texts, which are not a file: none is a heading or an empty row.
+func List(texts []string, opts Options) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for i, text := range texts {
+			entry := Entry{Line: i + 1}
+			if entry.Code, entry.Err = opts.Parser.Parse(text); entry.Err != nil {
+				entry.Text = cis.Redact(text)
+			}
+			if !yield(entry, nil) {
+				return
+			}
 		}
 	}
 }

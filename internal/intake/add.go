@@ -3,9 +3,10 @@ package intake
 import (
 	"context"
 	"fmt"
-	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -22,8 +23,19 @@ var (
 	hastenCodes         = sql.Query("hasten_codes")
 )
 
-// LongestRef is in bytes. Every code of a list keeps its own copy.
-const LongestRef = 500
+// Urgent is the priority that goes before all other work, and that no backlog limit holds.
+const Urgent = 255
+
+// longestRef is in bytes. Every code of a list keeps its own copy.
+const longestRef = 500
+
+// ValidateRef returns what is wrong with a caller's note, to follow its name in a message.
+func ValidateRef(ref string) error {
+	if len(ref) > longestRef || !utf8.ValidString(ref) || strings.ContainsRune(ref, 0) {
+		return fmt.Errorf("must be UTF-8 text of at most %d bytes", longestRef)
+	}
+	return nil
+}
 
 // Terms say when and how soon added codes get their first check.
 type Terms struct {
@@ -43,14 +55,22 @@ type Added struct {
 // Add queues identities for their first check. A known code that was forgotten is
 // brought back, and one that still waits gets the sooner of its terms and these.
 func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, terms Terms) (Added, error) {
+	return AddEach(ctx, pool, codes, func(string) Terms { return terms })
+}
+
+// AddEach is Add for codes that have terms of their own.
+func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, termsOf func(code string) Terms) (Added, error) {
 	var added, restored atomic.Int64
 	err := byBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, s *share) {
-		terms := terms
-		if terms.At.IsZero() {
-			terms.At = tx.Now
+		termsOf := func(code string) Terms {
+			terms := termsOf(code)
+			if terms.At.IsZero() {
+				terms.At = tx.Now
+			}
+			return terms
 		}
-		restored.Add(s.revisit(tx, terms))
-		added.Add(s.insert(tx, terms))
+		restored.Add(s.revisit(tx, termsOf))
+		added.Add(s.insert(tx, termsOf))
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)
@@ -61,42 +81,49 @@ func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, terms Terms) (
 	return Added{Added: int(added.Load()), Known: len(codes) - int(added.Load()), Restored: int(restored.Load())}, nil
 }
 
-// revisit applies the terms to the known codes, and returns how many it restored.
-func (s *share) revisit(tx *postgres.Tx, terms Terms) int64 {
-	var restore, hasten []pgtype.TID
-	priority := int16(terms.Priority)
+// revisit applies their terms to the known codes, and returns how many it restored.
+func (s *share) revisit(tx *postgres.Tx, termsOf func(string) Terms) (restored int64) {
+	restore, hasten := map[Terms][]pgtype.TID{}, map[Terms][]pgtype.TID{}
 	for _, k := range s.known {
-		switch {
+		switch terms := termsOf(k.CIS); {
 		case k.Forgotten:
-			restore = append(restore, k.Address)
+			restore[terms] = append(restore[terms], k.Address)
+			restored++
 			s.Change.Forgotten--
+			k.Forgotten = false
 			*k.counter(&s.Change)++
-		case k.RecordStatus == "NEW" && k.Priority.Int16 >= 0 && (k.Priority.Int16 < priority || k.ScheduledAt.Time.After(terms.At)):
-			hasten = append(hasten, k.Address)
+		case k.RecordStatus == "NEW" && k.Priority.Int16 >= 0 && (k.Priority.Int16 < int16(terms.Priority) || k.ScheduledAt.Time.After(terms.At)):
+			hasten[terms] = append(hasten[terms], k.Address)
 		}
 	}
-	if len(restore) > 0 {
-		tx.Queue(restoreCodes, s.ID, restore, priority, terms.At)
+	for terms, rows := range restore {
+		tx.Queue(restoreCodes, s.ID, rows, int16(terms.Priority), terms.At)
 	}
-	if len(hasten) > 0 {
-		tx.Queue(hastenCodes, s.ID, hasten, priority, terms.At)
+	for terms, rows := range hasten {
+		tx.Queue(hastenCodes, s.ID, rows, int16(terms.Priority), terms.At)
 	}
-	return int64(len(restore))
+	return restored
 }
 
 // insert writes the codes that are not known, and returns their number.
-func (s *share) insert(tx *postgres.Tx, terms Terms) int64 {
+func (s *share) insert(tx *postgres.Tx, termsOf func(string) Terms) (added int64) {
 	known := make(map[string]bool, len(s.known))
 	for _, k := range s.known {
 		known[k.CIS] = true
 	}
-	fresh := slices.DeleteFunc(slices.Clone(s.codes), func(code string) bool { return known[code] })
-	if len(fresh) == 0 {
-		return 0
+	fresh := map[Terms][]string{}
+	for _, code := range s.codes {
+		if !known[code] {
+			terms := termsOf(code)
+			fresh[terms] = append(fresh[terms], code)
+			added++
+		}
 	}
-	tx.Queue(insertCodes, s.ID, s.LastCodeID, fresh, terms.Ref)
-	tx.Queue(insertFirstVersions, s.ID, s.LastCodeID, fresh, int16(terms.Priority), terms.At)
-	s.LastCodeID += int32(len(fresh))
-	s.Change.Waiting += int64(len(fresh))
-	return int64(len(fresh))
+	for terms, codes := range fresh {
+		tx.Queue(insertCodes, s.ID, s.LastCodeID, codes, terms.Ref)
+		tx.Queue(insertFirstVersions, s.ID, s.LastCodeID, codes, int16(terms.Priority), terms.At)
+		s.LastCodeID += int32(len(codes))
+	}
+	s.Change.Waiting += added
+	return added
 }

@@ -41,11 +41,14 @@ type knownCode struct {
 	Forgotten    bool
 	Priority     pgtype.Int2
 	ScheduledAt  pgtype.Timestamptz
+	UpdatedAt    pgtype.Timestamptz
 }
 
-// counter returns the counter that holds the code unless it is forgotten.
+// counter returns the counter that holds the code.
 func (k knownCode) counter(counts *bucket.Counts) *int64 {
 	switch {
+	case k.Forgotten:
+		return &counts.Forgotten
 	case k.RecordStatus == "ERROR":
 		return &counts.Errors
 	case k.ScheduledAt.Valid:
@@ -59,11 +62,7 @@ func (k knownCode) counter(counts *bucket.Counts) *int64 {
 // knows with the given query, and lets change queue its writes. It calls change from
 // several goroutines.
 func byBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *share)) error {
-	var inBucket [cis.Buckets][]string
-	for _, code := range codes {
-		id := cis.Bucket(code)
-		inBucket[id] = append(inBucket[id], code)
-	}
+	inBucket := cis.ByBucket(codes)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelism)
 	for next := 0; next < cis.Buckets; {

@@ -91,10 +91,12 @@ func RefusedValue(err error) bool {
 // Unreachable reports whether the connection or the server was lost, so that the same
 // may pass later.
 func Unreachable(err error) bool {
+	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect {
+		return true
+	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return refusal.Code[:2] == "08" || refusal.Code[:2] == "57" // a connection, or an operator's intervention
 	}
 	_, network := errors.AsType[net.Error](err)
-	_, connect := errors.AsType[*pgconn.ConnectError](err)
-	return network || connect || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, pgconn.ErrConnClosed)
+	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, pgconn.ErrConnClosed)
 }

@@ -1,52 +1,159 @@
-// Package server is sverka's HTTP side.
+// Package server is sverka's HTTP API. Its OpenAPI description is made from the types here.
 package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net"
+	"log/slog"
 	"net/http"
+	"strconv"
+	"sync/atomic"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"sverka/internal/apikey"
+	"sverka/internal/check"
+	"sverka/internal/postgres"
+	"sverka/internal/status"
 )
 
 const (
-	readyTimeout    = 2 * time.Second
-	shutdownTimeout = 2 * time.Second
+	readyTimeout = 2 * time.Second
+	// A request gives up on a statement after this long, so a silent database does not pile them up.
+	stallLimit = time.Minute
+	// A longer wait is cut to this. Proxies seldom allow more.
+	longestWait = time.Minute
 )
 
-// New returns the handler of every route.
-func New(pool *pgxpool.Pool) http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
-		defer cancel()
-		if pool.Ping(ctx) != nil {
-			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
-	})
-	return mux
+// Options are what the routes work with. All are required.
+type Options struct {
+	Pool   *pgxpool.Pool
+	Hub    *postgres.Hub
+	Checks *check.Checker
+	Status status.Options
+	// MaxBacklog is the number of waiting codes above which ordinary intake is refused.
+	MaxBacklog int
+	// MaxWaiting is the most requests that may wait for something at once.
+	MaxWaiting int
+
+	Version string
+	Metrics *prometheus.Registry
+	Log     *slog.Logger
 }
 
-// Serve answers on the listener until ctx ends.
-func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return fmt.Errorf("serve HTTP: %w", err)
-	case <-ctx.Done():
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+type server struct {
+	Options
+	api     huma.API
+	metrics metrics
+	serving context.Context
+	waiting atomic.Int32
+}
+
+// New returns the handler of every route. When ctx ends, requests that wait are answered at once.
+func New(ctx context.Context, opts Options) http.Handler {
+	s := &server{Options: opts, serving: ctx}
+	s.metrics = newMetrics(s)
+
+	config := huma.DefaultConfig("sverka", opts.Version)
+	config.Info.Description = "Marking codes, kept in step with the Chestny Znak registry. Errors are RFC 9457 problems."
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.RejectUnknownQueryParameters = true // A mistyped owner= must not give verdicts that ignore it.
+	guarded := http.NewServeMux()
+	s.api = humago.New(guarded, config)
+	s.codeRoutes()
+	s.checkRoutes()
+	s.changeRoutes()
+	s.operatorRoutes()
+	guarded.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, "sverka %s\nThe API is described at /openapi.json.\n", opts.Version)
+	})
+
+	open := http.NewServeMux()
+	open.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	open.HandleFunc("GET /readyz", s.ready)
+	open.Handle("GET /metrics", promhttp.HandlerFor(opts.Metrics, promhttp.HandlerOpts{}))
+	open.Handle("/", s.metrics.measure(guarded, s.admit(withProblems(guarded))))
+	return open
+}
+
+func (s *server) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+	if s.Pool.Ping(ctx) != nil {
+		refuse(w, errNoDatabase)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+// reply is a response's body, as huma wants it.
+type reply[T any] struct{ Body T }
+
+// route adds an operation that keys of the given scope may call.
+func route[In, Out any](s *server, scope apikey.Scope, op huma.Operation, handle func(context.Context, *In) (*Out, error)) {
+	op.Security = []map[string][]string{{"key": {string(scope)}}}
+	op.Middlewares = huma.Middlewares{requireScope(scope)}
+	// An Upload reads its body itself, so huma must describe it and yet not touch it.
+	upload := op.RequestBody
+	op.RequestBody = nil
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, s.problem(ctx, err)
+		}
+		return out, nil
+	})
+	if upload != nil {
+		described := *s.api.OpenAPI().Paths[op.Path].Post
+		described.RequestBody = upload
+		s.api.OpenAPI().Paths[op.Path].Post = &described
+	}
+}
+
+// duration is written as 25s or 15m. A bare number is seconds.
+type duration string
+
+func (d duration) parse(name string, otherwise time.Duration) (time.Duration, error) {
+	if d == "" {
+		return otherwise, nil
+	}
+	if _, err := strconv.Atoi(string(d)); err == nil {
+		d += "s"
+	}
+	length, err := time.ParseDuration(string(d))
+	if err != nil || length < 0 {
+		return 0, huma.Error422UnprocessableEntity(name + " must be a duration such as 0s, 25s or 15m")
+	}
+	return length, nil
+}
+
+// Patience is the part of a request that says how long it may wait.
+type Patience struct {
+	Wait duration `query:"wait" example:"25s" doc:"How long to wait for the answer; a minute at most"`
+}
+
+// wait runs do with the time that the request may wait, counting it among those that do.
+// The waiting context ends early when the server stops.
+func (s *server) wait(ctx context.Context, p Patience, do func(waiting context.Context) error) error {
+	limit, err := p.Wait.parse("wait", 0)
+	if err != nil {
 		return err
 	}
-	return server.Close()
+	if limit > 0 {
+		defer s.waiting.Add(-1)
+		if int(s.waiting.Add(1)) > s.MaxWaiting {
+			return retryAfter(time.Second, huma.Error429TooManyRequests(fmt.Sprintf(
+				"%d requests are waiting already (http.max_waiting): try again, or leave out wait", s.MaxWaiting)))
+		}
+	}
+	waiting, cancel := context.WithTimeout(ctx, min(limit, longestWait))
+	defer cancel()
+	defer context.AfterFunc(s.serving, cancel)()
+	return do(waiting)
 }

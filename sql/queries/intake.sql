@@ -3,7 +3,7 @@
 
 -- name: find_codes
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten, v.priority, v.scheduled_at
+       v.record_status::text, v.forgotten, v.priority, v.scheduled_at, v.updated_at
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
@@ -11,7 +11,7 @@ LATERAL (SELECT ctid, * FROM sverka.versions WHERE bucket = $1 AND code_id = c.i
 -- name: lock_codes
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten, v.priority, v.scheduled_at
+       v.record_status::text, v.forgotten, v.priority, v.scheduled_at, v.updated_at
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
@@ -40,6 +40,12 @@ UPDATE sverka.versions
 SET priority = greatest(priority, $3::smallint),
     scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, $4::timestamptz) ELSE scheduled_at END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
+
+-- name: hurry_codes
+-- A claimed code leaves its batch, which may wait for its turn behind many others.
+UPDATE sverka.versions
+SET record_status = 'NEW', priority = 255, scheduled_at = $3, batch_id = NULL, forgotten = false
+WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: forget_codes
 -- A claimed code leaves its batch, so no answer is written after this.

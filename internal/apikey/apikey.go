@@ -1,0 +1,124 @@
+// Package apikey makes, revokes and recognises the keys of the HTTP API.
+//
+// Only a key's SHA-256 is stored. A key is 130 random bits, so a slow hash would add nothing.
+package apikey
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	insertKey = sql.Query("insert_key")
+	revokeKey = sql.Query("revoke_key")
+	listKeys  = sql.Query("list_keys")
+	findKey   = sql.Query("find_key")
+	anyKey    = sql.Query("any_key")
+	journal   = sql.Query("journal")
+)
+
+// A Scope says what a key may do. Each includes those before it.
+type Scope string
+
+// The scopes.
+const (
+	Read  Scope = "read"
+	Write Scope = "write"
+	Admin Scope = "admin"
+)
+
+var scopes = []Scope{Read, Write, Admin}
+
+// Allows reports whether s includes the needed scope.
+func (s Scope) Allows(needed Scope) bool {
+	return slices.Index(scopes, s) >= slices.Index(scopes, needed)
+}
+
+// Key is what is known of one, which is not its secret.
+type Key struct {
+	Name      string     `json:"name"`
+	Scope     Scope      `json:"scope"`
+	CreatedAt time.Time  `json:"created_at"`
+	RevokedAt *time.Time `json:"revoked_at"`
+}
+
+var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:@-]{1,100}$`)
+
+// Validate returns what is wrong with the name and scope that a user gave.
+func (k Key) Validate() error {
+	switch {
+	case !validName.MatchString(k.Name):
+		return errors.New("a key's name is 1 to 100 letters, digits and _.:@-")
+	case !slices.Contains(scopes, k.Scope):
+		return fmt.Errorf("a key's scope is one of %q", scopes)
+	}
+	return nil
+}
+
+// Add stores a new key on someone's word, and returns its secret.
+func Add(ctx context.Context, pool *pgxpool.Pool, k Key, by string) (secret string, err error) {
+	secret = "sverka_" + rand.Text()
+	taken := fmt.Errorf("there is a key named %s: revoke it, or choose another name", k.Name)
+	return secret, change(ctx, pool, by, fmt.Sprintf("add %s key %s", k.Scope, k.Name), taken, func(tx *postgres.Tx, n *int) {
+		tx.Count(n, insertKey, hash(secret), k.Name, k.Scope)
+	})
+}
+
+// Revoke ends a key on someone's word. Every process refuses it from its next request on.
+func Revoke(ctx context.Context, pool *pgxpool.Pool, name, by string) error {
+	missing := fmt.Errorf("no key in use is named %.100q: `sverka key list` shows them", name)
+	return change(ctx, pool, by, "revoke key "+name, missing, func(tx *postgres.Tx, n *int) { tx.Count(n, revokeKey, name) })
+}
+
+// change records the action in the journal, or returns refusal if it wrote no row.
+func change(ctx context.Context, pool *pgxpool.Pool, by, action string, refusal error, write func(*postgres.Tx, *int)) error {
+	return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+		written := 0
+		write(tx, &written)
+		tx.Queue(journal, by, action, "")
+		if err := tx.Flush(ctx); err != nil || written > 0 {
+			return err
+		}
+		return refusal
+	})
+}
+
+// List returns every key, the revoked too.
+func List(ctx context.Context, pool *pgxpool.Pool) (keys []Key, err error) {
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &keys, listKeys) }); err != nil {
+		return nil, fmt.Errorf("list keys: %w", err)
+	}
+	return keys, nil
+}
+
+// Find returns the key in use that has the secret, or nil, and whether any key was ever made.
+func Find(ctx context.Context, pool *pgxpool.Pool, secret string) (key *Key, required bool, err error) {
+	var found []Key
+	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		postgres.Collect(tx, &found, findKey, hash(secret))
+		tx.Scan([]any{&required}, anyKey)
+	})
+	if err != nil {
+		return nil, true, fmt.Errorf("look the key up: %w", err)
+	}
+	if len(found) > 0 {
+		key = &found[0]
+	}
+	return key, required, nil
+}
+
+func hash(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:]
+}

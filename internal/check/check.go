@@ -1,0 +1,176 @@
+// Package check gives a verdict on each of a list of codes, from an answer that is young enough.
+//
+// A check is that list and a time, stored in pages. Whoever drives it queues the codes whose
+// answers are older as urgent, and writes each verdict once its answer is there. The workers
+// know nothing of checks, and any process can go on with one that another has left.
+package check
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"sverka/internal/cis"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	readCheck   = sql.Query("read_check")
+	readPage    = sql.Query("read_page")
+	oldChecks   = sql.Query("old_checks")
+	deleteCheck = sql.Query("delete_check")
+	deletePages = sql.Query("delete_pages")
+)
+
+const (
+	// pageSize is the number of lines on a page. Stored checks depend on it.
+	pageSize = 1000
+	// Without a hint, whatever is waited for is looked at this often.
+	pollInterval = time.Second
+)
+
+// ErrNoCheck means that no check has the id.
+var ErrNoCheck = errors.New("there is no such check, or it is older than check.retention")
+
+// Options tune a Checker.
+type Options struct {
+	// Timeout is how long a check waits while none of its codes is answered.
+	Timeout time.Duration
+	// Expiring is the shelf life left below which a code is expiring.
+	Expiring time.Duration
+	Metrics  prometheus.Registerer
+	Log      *slog.Logger
+}
+
+// Checker stores checks, drives them and reads them. It is safe for concurrent use.
+type Checker struct {
+	pool    *pgxpool.Pool
+	hub     *postgres.Hub
+	opts    Options
+	metrics metrics
+
+	submitted chan struct{} // tells Keep to look for checks now
+	turns     chan struct{} // one for each drive that may use the database at length
+	driving   atomic.Int32
+}
+
+// New returns a checker. A check goes nowhere until some process calls Keep.
+func New(pool *pgxpool.Pool, hub *postgres.Hub, opts Options) *Checker {
+	opts.Log = cmp.Or(opts.Log, slog.Default())
+	c := &Checker{pool: pool, hub: hub, opts: opts, submitted: make(chan struct{}, 1), turns: make(chan struct{}, busyDrives)}
+	c.metrics = newMetrics(opts.Metrics, &c.driving)
+	return c
+}
+
+// Check is a check as it stood when it was read.
+type Check struct {
+	ID         string     `json:"id"`
+	State      string     `json:"state" enum:"running,done"`
+	Ref        string     `json:"ref,omitempty"`
+	Owner      string     `json:"owner,omitempty"`
+	CreatedAt  time.Time  `json:"created_at"`
+	FreshAfter time.Time  `json:"fresh_after" doc:"No older answer is used"`
+	EndedAt    *time.Time `json:"ended_at"`
+	Lines      int        `json:"lines"`
+	Counts     Counts     `json:"counts" doc:"Lines by verdict, so far"`
+
+	expiring, timeout time.Duration
+}
+
+// Done reports whether every line has its verdict.
+func (c *Check) Done() bool { return c.EndedAt != nil }
+
+// Pages returns the number of pages that Items has for the check.
+func (c *Check) Pages() int { return (c.Lines + pageSize - 1) / pageSize }
+
+var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)
+
+// advanced is the hint that a check has new verdicts. Ids share 64 of them, so few waiters wake in vain.
+func advanced(id string) postgres.Hint { return postgres.Hint(fmt.Sprint("check ", cis.Bucket(id)%64)) }
+
+func (c *Check) read(tx *postgres.Tx, id string) {
+	tx.Scan([]any{
+		&c.ID, &c.State, &c.Ref, &c.Owner, &c.CreatedAt, &c.FreshAfter, &c.EndedAt,
+		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad, &c.expiring, &c.timeout,
+	}, readCheck, id)
+}
+
+// Read returns a check as it stands, or ErrNoCheck.
+func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
+	var check Check
+	if !validID.MatchString(id) {
+		return nil, ErrNoCheck
+	}
+	switch err := postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { check.read(tx, id) }); {
+	case errors.Is(err, pgx.ErrNoRows):
+		return nil, ErrNoCheck
+	case err != nil:
+		return nil, fmt.Errorf("read the check: %w", err)
+	}
+	return &check, nil
+}
+
+// Wait returns the check once it is done, or as it stands when patience ends.
+func (c *Checker) Wait(ctx, patience context.Context, id string) (*Check, error) {
+	for {
+		news := c.hub.Expect(advanced(id))
+		check, err := c.Read(ctx, id)
+		if err != nil || check.Done() || !news(patience, pollInterval) {
+			return check, err
+		}
+	}
+}
+
+// Items returns one page of a check's lines, counted from 0.
+func (c *Checker) Items(ctx context.Context, check *Check, page int) (items []Item, err error) {
+	var text []byte
+	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { tx.Scan([]any{&text}, readPage, cis.Bucket(check.ID), check.ID, page) })
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, ErrNoCheck
+	}
+	if err = cmp.Or(err, json.Unmarshal(text, &items)); err != nil {
+		return nil, fmt.Errorf("read the check's verdicts: %w", err)
+	}
+	return items, nil
+}
+
+// Delete removes a check. The codes that it added stay.
+func (c *Checker) Delete(ctx context.Context, id string) error {
+	return postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { remove(tx, id) })
+}
+
+func remove(tx *postgres.Tx, id string) {
+	tx.Queue(deletePages, cis.Bucket(id), id)
+	tx.Queue(deleteCheck, id)
+}
+
+// Sweep deletes the checks that are older than the retention.
+func Sweep(ctx context.Context, pool *pgxpool.Pool, retention time.Duration) error {
+	for {
+		var old []struct{ ID string }
+		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+			postgres.Collect(tx, &old, oldChecks, retention)
+			err := tx.Flush(ctx)
+			for _, check := range old {
+				remove(tx, check.ID)
+			}
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("delete old checks: %w", err)
+		} else if len(old) == 0 {
+			return nil
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"sverka/internal/cis"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	readPendingPages = sql.Query("read_pending_pages")
+	savePage         = sql.Query("save_page")
+	tallyCheck       = sql.Query("tally_check")
+)
+
+// windowSize is in pages: a second of the default quota.
+const windowSize = 10
+
+var errOvertaken = errors.New("another process has worked on the check, or deleted it")
+
+// A window is the pages that a drive has in hand.
+type window []*page
+
+type page struct {
+	number  int
+	items   []Item
+	pending []*Item // as the page is stored
+}
+
+// load returns the next pages that have lines with no verdict.
+func (d *drive) load(ctx context.Context, from int) (w window, err error) {
+	var stored []struct {
+		Number int
+		Items  []byte
+	}
+	err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
+		postgres.Collect(tx, &stored, readPendingPages, cis.Bucket(d.check.ID), d.check.ID, from, windowSize)
+	})
+	for _, s := range stored {
+		p := &page{number: s.Number}
+		err = cmp.Or(err, json.Unmarshal(s.Items, &p.items))
+		for i := range p.items {
+			if p.items[i].pending() {
+				p.pending = append(p.pending, &p.items[i])
+			}
+		}
+		w = append(w, p)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the check's lines: %w", err)
+	}
+	return w, nil
+}
+
+func (w window) pendingItems() iter.Seq[*Item] {
+	return func(yield func(*Item) bool) {
+		for _, p := range w {
+			for _, item := range p.pending {
+				if !yield(item) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (w window) pendingCodes() (codes []string) {
+	for item := range w.pendingItems() {
+		if !slices.Contains(item.Reasons, Unreadable) {
+			codes = append(codes, item.CIS)
+		}
+	}
+	return codes
+}
+
+// save stores the verdicts given since the last time, with their counts. After an error
+// the window must be loaded again.
+func (d *drive) save(ctx context.Context, w window) error {
+	var given Counts
+	for item := range w.pendingItems() {
+		if !item.pending() {
+			*given.Of(item.Verdict)++
+		}
+	}
+	if given.Total() == 0 {
+		return nil
+	}
+	id := d.check.ID
+	err := postgres.Transact(ctx, d.pool, func(tx *postgres.Tx) error {
+		changed, saved := 0, 0
+		for _, p := range w {
+			before := len(p.pending)
+			if p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() }); len(p.pending) < before {
+				text, _ := json.Marshal(p.items)
+				tx.Count(&saved, savePage, cis.Bucket(id), id, p.number, before, len(p.pending), string(text))
+				changed++
+			}
+		}
+		if err := tx.Flush(ctx); err != nil || saved < changed {
+			return cmp.Or(err, errOvertaken)
+		}
+		tx.Queue(tallyCheck, id, given.OK, given.Warn, given.Unknown, given.Bad)
+		d.check.read(tx, id)
+		tx.Notify(advanced(id))
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("store verdicts: %w", err)
+	}
+	d.metrics.observe(d.check, given)
+	return nil
+}

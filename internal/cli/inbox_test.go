@@ -1,0 +1,69 @@
+package cli_test
+
+import (
+	"crypto/rand"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"sverka/internal/pgtest"
+	"sverka/internal/simulator"
+)
+
+func TestTheInbox(t *testing.T) {
+	s := newSite(t)
+	pgtest.Exec(t, s.pool, `
+		INSERT INTO sverka.inbox (code, priority, scheduled_at, ref) VALUES
+		($1, NULL, NULL, 'order 7'), ($1, 9, NULL, NULL), ($2, NULL, now() + interval '1 day', NULL),
+		($3, 256, NULL, NULL), ('junk', NULL, NULL, NULL), (NULL, NULL, NULL, NULL), ($4, NULL, 'infinity', NULL)`,
+		simulator.Code(0), simulator.Code(1), simulator.Code(2)+"\x1d91EE10\x1d92"+strings.Repeat("Tail", 11), simulator.Code(3))
+	s.sverka(3, "run", "--json").prints(`"checked":1`).warns("inbox_rejected")
+	s.sverka(0, "show", simulator.Code(0)).prints("order 7")
+	pgtest.Equal(t, "rows left", s.count("inbox"), 0)
+	pgtest.Equal(t, "codes scheduled later", s.count("current_codes WHERE record_status = 'NEW'"), 1)
+	pgtest.Equal(t, "rows put aside", s.count("inbox_rejected WHERE cause <> ''"), 4)
+	pgtest.Equal(t, "for their priority", s.count("inbox_rejected WHERE cause LIKE 'priority%' AND code NOT LIKE '%Tail%'"), 1)
+
+	// A row that commits after a later one is not skipped.
+	s.env.Start(t, "", "serve")
+	slow, err := s.pool.Begin(t.Context())
+	pgtest.Must(t, err)
+	_, err = slow.Exec(t.Context(), "INSERT INTO sverka.inbox (code) VALUES ($1)", simulator.Code(4))
+	pgtest.Must(t, err)
+	pgtest.Exec(t, s.pool, "INSERT INTO sverka.inbox (code) VALUES ($1)", simulator.Code(5))
+	pgtest.Await(t, "the later row is checked", func() bool { return s.count("current_codes WHERE status IS NOT NULL") == 2 })
+	pgtest.Must(t, slow.Commit(t.Context()))
+	pgtest.Await(t, "the earlier one is", func() bool { return s.count("current_codes WHERE status IS NOT NULL") == 3 })
+}
+
+func TestTheGrantsInTheManual(t *testing.T) {
+	s := newSite(t)
+	s.add(1)
+	manual, err := os.ReadFile("../../docs/integration.md")
+	pgtest.Must(t, err)
+	grants := strings.Join(regexp.MustCompile(`(?m)^GRANT .*$`).FindAllString(string(manual), -1), "\n")
+
+	const insert = "INSERT INTO sverka.inbox (code, priority, scheduled_at, ref) VALUES ('x', 1, now(), 'y')"
+	allowedTo := map[string]string{
+		"SELECT * FROM sverka.current_codes": "reporting", "SELECT * FROM sverka.code_history": "reporting",
+		"SELECT * FROM sverka.inbox_rejected": "reporting", insert: "warehouse",
+		"SELECT * FROM sverka.token": "", "SELECT * FROM sverka.api_keys": "", "SELECT * FROM sverka.inbox": "",
+		"DELETE FROM sverka.inbox": "", "DELETE FROM sverka.versions": "",
+	}
+	// Roles belong to the whole server, so each lives only inside a transaction.
+	for statement, allowed := range allowedTo {
+		for _, role := range []string{"reporting", "warehouse"} {
+			own := "_" + strings.ToLower(rand.Text())
+			tx, err := s.pool.Begin(t.Context())
+			pgtest.Must(t, err)
+			_, err = tx.Exec(t.Context(), strings.NewReplacer("reporting", "reporting"+own, "warehouse", "warehouse"+own).Replace(
+				"CREATE ROLE reporting; CREATE ROLE warehouse;\n"+grants+"\nSET LOCAL ROLE "+role))
+			pgtest.Must(t, err)
+			if _, err := tx.Exec(t.Context(), statement); (err == nil) != (role == allowed) || err != nil && !strings.Contains(err.Error(), "permission denied") {
+				t.Errorf("%s as %s: %v", statement, role, err)
+			}
+			pgtest.Must(t, tx.Rollback(t.Context()))
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/apikey"
+)
+
+func (a *app) keyCommand() *cobra.Command {
+	cmd := group("key", "Make, list and revoke the keys of the HTTP API", a.keyAddCommand(), a.keyListCommand(), a.keyRevokeCommand())
+	cmd.Aliases = []string{"keys"}
+	return cmd
+}
+
+func (a *app) keyAddCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "add NAME",
+		Aliases: []string{"create"},
+		Short:   "Make a key, and print it this once",
+		Long: `Make a key, and print it this once. A read key may look; a write key may also add codes,
+start checks and acknowledge changes; an admin key may also pause, resume and retry.
+From the first key on, every request needs one, on loopback too.`,
+		Example: "  sverka key add warehouse --scope write",
+		Args:    cobra.ExactArgs(1),
+	}
+	scope := cmd.Flags().String("scope", string(apikey.Read), "read, write or admin")
+	cmd.RunE = a.configured(func(ctx context.Context, args []string) error {
+		key := apikey.Key{Name: args[0], Scope: apikey.Scope(*scope)}
+		if err := key.Validate(); err != nil {
+			return usageError{err}
+		}
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		secret, err := apikey.Add(ctx, pool, key, operator())
+		if err != nil {
+			return err
+		}
+		a.note("This %s key is not shown again. Send it as Authorization: Bearer KEY.", key.Scope)
+		result := struct {
+			Name  string       `json:"name"`
+			Scope apikey.Scope `json:"scope"`
+			Key   string       `json:"key"`
+		}{key.Name, key.Scope, secret}
+		return a.say(result, "%s", secret)
+	})
+	return cmd
+}
+
+func (a *app) keyListCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Short:   "List the keys, without their secrets",
+		Example: "  sverka key list",
+		Args:    cobra.NoArgs,
+		RunE: a.configured(func(ctx context.Context, _ []string) error {
+			pool, err := a.database(ctx, existing)
+			if err != nil {
+				return err
+			}
+			keys, err := apikey.List(ctx, pool)
+			if err != nil {
+				return err
+			}
+			return table(a, keys, "There are no keys, so the API serves this machine alone: `sverka key add NAME` makes one.",
+				"NAME\tSCOPE\tMADE\tREVOKED", func(w io.Writer, k apikey.Key) {
+					revoked := ""
+					if k.RevokedAt != nil {
+						revoked = a.clock(*k.RevokedAt)
+					}
+					fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", k.Name, k.Scope, a.clock(k.CreatedAt), revoked)
+				})
+		}),
+	}
+}
+
+func (a *app) keyRevokeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "revoke NAME",
+		Short:   "End a key, at once and in every process",
+		Example: "  sverka key revoke warehouse",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.configured(func(ctx context.Context, args []string) error {
+			pool, err := a.database(ctx, existing)
+			if err != nil {
+				return err
+			}
+			if err := apikey.Revoke(ctx, pool, args[0], operator()); err != nil {
+				return err
+			}
+			result := struct {
+				Revoked string `json:"revoked"`
+			}{args[0]}
+			return a.say(result, "Revoked key %s.", args[0])
+		}),
+	}
+}

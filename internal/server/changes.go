@@ -1,0 +1,78 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sverka/internal/apikey"
+	"sverka/internal/feed"
+	"sverka/internal/postgres"
+)
+
+// Without a hint, a request that waits for changes looks this often.
+const feedPoll = time.Second
+
+func (s *server) changeRoutes() {
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "readChanges", Method: http.MethodGet, Path: "/v1/changes", Summary: "A consumer's next events",
+		Description: "They come again until they are acknowledged. A new consumer starts at the oldest event kept.",
+	}, s.readChanges)
+	route(s, apikey.Write, huma.Operation{
+		OperationID: "ackChanges", Method: http.MethodPost, Path: "/v1/changes/ack", Summary: "Acknowledge a page of events",
+	}, s.ackChanges)
+}
+
+type changesInput struct {
+	Consumer string `query:"consumer" required:"true"`
+	Limit    int    `query:"limit" minimum:"1" maximum:"10000" default:"1000"`
+	Part     string `query:"part" default:"1/1" doc:"Read part I/N of the stream"`
+	PartBy   string `query:"part_by" doc:"Split the stream by this field instead of by bucket"`
+	Patience
+}
+
+type changes struct {
+	Events []feed.Event `json:"events" nullable:"false"`
+	Cursor feed.Cursor  `json:"cursor" doc:"Acknowledges these events"`
+}
+
+func (s *server) readChanges(ctx context.Context, in *changesInput) (*reply[changes], error) {
+	consumer := feed.Consumer{Name: in.Consumer, PartBy: in.PartBy}
+	consumer.SetPart(in.Part)
+	if err := consumer.Validate(); err != nil {
+		return nil, huma.Error422UnprocessableEntity(err.Error())
+	}
+	var page feed.Page
+	err := s.wait(ctx, in.Patience, func(waiting context.Context) error {
+		reader, err := consumer.Open(ctx, s.Pool, false)
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		for {
+			news := s.Hub.Expect(postgres.Answers)
+			if page, err = reader.Fetch(ctx, in.Limit); err != nil || len(page.Events) > 0 {
+				return err
+			}
+			// An empty page may have passed over other parts' events.
+			if err := reader.Ack(ctx, page.Cursor); err != nil || !page.More && !news(waiting, feedPoll) {
+				return err
+			}
+		}
+	})
+	return &reply[changes]{changes{append([]feed.Event{}, page.Events...), page.Cursor}}, err
+}
+
+type acknowledgement struct {
+	Consumer string      `json:"consumer"`
+	Cursor   feed.Cursor `json:"cursor"`
+}
+
+func (s *server) ackChanges(ctx context.Context, in *struct{ Body acknowledgement }) (*struct{}, error) {
+	if err := (feed.Consumer{Name: in.Body.Consumer, Part: 1, Parts: 1}).Validate(); err != nil {
+		return nil, huma.Error422UnprocessableEntity(err.Error())
+	}
+	return nil, in.Body.Cursor.Ack(ctx, s.Pool, in.Body.Consumer)
+}

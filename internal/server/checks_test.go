@@ -1,0 +1,97 @@
+package server_test
+
+import (
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"sverka/internal/apitest"
+	"sverka/internal/check"
+	"sverka/internal/pgtest"
+	"sverka/internal/simulator"
+)
+
+func TestACheckSurvivesARestart(t *testing.T) {
+	n := newNode(t, "DISPATCHER_LEASE", "2s")
+	n.registry.SetFault(simulator.Hang)
+	started := n.call("POST /v1/checks", codes(0, 1500, `"owner": "7700000001"`, `"max_age": "1h"`, `"ref": "УПД 7"`)).is(202, `"state":"running"`)
+	path := "GET " + started.header.Get("Location")
+	n.call(path+"?wait=10ms", "").is(200, `"state":"running"`, "УПД 7")
+	n.call(path+"/items", "").is(409, "still running")
+
+	n.process.Signal(os.Kill)
+	n.process.Exits(t, -1)
+	n.registry.SetFault(simulator.NoFault)
+	n.start()
+	n.call(path+"?wait=50s", "").is(200, `"state":"done"`, `"lines":1500`, `"unknown":0`)
+
+	var got []string
+	for page := (fields{Next: "0"}); page.Next != ""; {
+		page = n.call(path+"/items?next="+page.Next, "").is(200).fields()
+		for _, item := range page.Items {
+			got = append(got, item.CIS)
+		}
+	}
+	pgtest.Equal(t, "the lines are in order", slices.Equal(got, apitest.Codes(0, 1500)), true)
+	n.call(path+"/items?next=2", "").is(422)
+
+	pgtest.Must(t, check.Sweep(t.Context(), n.pool, time.Hour))
+	n.call(path, "").is(200)
+	pgtest.Must(t, check.Sweep(t.Context(), n.pool, 0))
+	n.call(path, "").is(404, "check.retention")
+	pgtest.Equal(t, "pages left", pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.check_pages"), 0)
+}
+
+func TestIdempotencyKeys(t *testing.T) {
+	n := newNode(t)
+	ids := make([]string, 8)
+	var clients sync.WaitGroup
+	for i := range ids {
+		clients.Go(func() { ids[i] = n.call("POST /v1/checks", codes(0, 3), "Idempotency-Key", "a").is(202).fields().ID })
+	}
+	clients.Wait()
+	pgtest.Equal(t, "checks for one key", len(slices.Compact(ids)), 1)
+	n.call("POST /v1/checks", codes(0, 4), "Idempotency-Key", "a").is(422, "Idempotency-Key")
+	n.call("POST /v1/checks", codes(0, 3, `"owner": "7700000001"`), "Idempotency-Key", "a").is(422)
+	pgtest.Equal(t, "another key has the same check", n.call("POST /v1/checks", codes(0, 3), "Idempotency-Key", "b").is(202).fields().ID == ids[0], false)
+	pgtest.Equal(t, "checks stored", pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.checks"), 2)
+}
+
+func TestACheckPassesABacklogThatRefusesIntake(t *testing.T) {
+	n := newNode(t, "HTTP_MAX_BACKLOG", "100", "DISPATCHER_WORKERS", "1", "DISPATCHER_BATCH_SIZE", "50")
+	// The one ordinary worker is stuck on the first batch, which holds the checked code too.
+	n.registry.Intercept(func(_ http.ResponseWriter, r *http.Request, codes []string) bool {
+		if len(codes) == 50 {
+			<-r.Context().Done()
+		}
+		return len(codes) == 50
+	})
+	n.call("POST /v1/codes", codes(0, 200)).is(200)
+	pgtest.Await(t, "the worker is stuck", func() bool { return len(n.registry.Lookups()) == 1 })
+	pgtest.Equal(t, "Retry-After", n.call("POST /v1/codes", codes(200, 201)).is(429, "http.max_backlog").header.Get("Retry-After"), "30")
+	n.call("POST /v1/codes", codes(200, 201, `"priority": 255`)).is(200, `"added":1`)
+	n.call("POST /v1/checks?wait=50s", n.registry.Lookups()[0][0], "Content-Type", "text/plain").is(202, `"state":"done"`, `"unknown":0`)
+}
+
+func TestLimitsOfARequest(t *testing.T) {
+	n := newNode(t, "HTTP_MAX_WAITING", "1")
+	for _, path := range []string{"POST /v1/codes", "POST /v1/checks"} {
+		n.call(path, `{"codes": [`+strings.Repeat(`"a",`, 100_000)+`"a"]}`).is(413, "100,000")
+		n.call(path, strings.Repeat(simulator.Code(0)+"\n", 100_001), "Content-Type", "text/plain").is(413, "100,000")
+		n.call(path, strings.Repeat(" ", 16<<20+1), "Expect", "100-continue").is(413, "16 MiB")
+	}
+	pgtest.Equal(t, "what was stored", pgtest.Value[int](t, n.pool, "SELECT (SELECT count(*) FROM sverka.codes) + count(*) FROM sverka.checks"), 0)
+
+	var waiter sync.WaitGroup
+	waiter.Go(func() { n.call("GET /v1/changes?consumer=a&wait=50s", "").is(200, "first_seen") })
+	pgtest.Await(t, "a request waits", func() bool {
+		return strings.Contains(n.call("GET /metrics", "").body, "sverka_http_waiting_requests 1")
+	})
+	n.call("GET /v1/changes?consumer=b&wait=1s", "").is(429, "http.max_waiting")
+	n.call("POST /v1/checks", codes(0, 1)).is(202)
+	waiter.Wait()
+}

@@ -1,0 +1,171 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sverka/internal/apikey"
+	"sverka/internal/bucket"
+	"sverka/internal/cis"
+	"sverka/internal/history"
+	"sverka/internal/index"
+	"sverka/internal/intake"
+)
+
+const (
+	mostRejections = 1000
+	backlogWait    = 30 * time.Second
+)
+
+func (s *server) codeRoutes() {
+	route(s, apikey.Write, huma.Operation{
+		OperationID: "addCodes", Method: http.MethodPost, Path: "/v1/codes", Summary: "Queue codes for their first check",
+		RequestBody: uploadOf[addRequest](s),
+	}, s.addCodes)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "showCode", Method: http.MethodGet, Path: "/v1/codes", Summary: "A code's state and history",
+	}, s.showCode)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "findCodes", Method: http.MethodGet, Path: "/v1/find", Summary: "The codes whose field has a value, 100 at a time",
+	}, s.findCodes)
+}
+
+// AddTerms are in the JSON body, or else in the query.
+type AddTerms struct {
+	Priority    uint8     `json:"priority,omitempty" query:"priority" maximum:"255" doc:"The higher goes first, and 255 is urgent"`
+	ScheduledAt time.Time `json:"scheduled_at,omitzero" query:"scheduled_at" doc:"Do not check them before this"`
+	Ref         string    `json:"ref,omitempty" query:"ref" doc:"Kept with each new code; at most 500 bytes"`
+}
+
+type addRequest struct {
+	Codes codeList `json:"codes" maxItems:"100000" nullable:"false"`
+	AddTerms
+}
+
+type addInput struct {
+	AddTerms
+	Upload
+}
+
+type addResult struct {
+	Read int `json:"read"`
+	intake.Added
+	Rejected   int         `json:"rejected"`
+	Rejections []rejection `json:"rejections" nullable:"false" doc:"The first 1000"`
+}
+
+type rejection struct {
+	Line  int    `json:"line"`
+	Text  string `json:"text"`
+	Cause string `json:"cause"`
+}
+
+// addCodes reads the whole body first, so that a request which is refused has added nothing.
+func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult], error) {
+	req := addRequest{AddTerms: in.AddTerms}
+	entries, err := in.entries(&req, &req.Codes)
+	if err != nil {
+		return nil, err
+	}
+	if err := invalid("ref", intake.ValidateRef(req.Ref)); err != nil {
+		return nil, err
+	}
+	if req.Priority != intake.Urgent {
+		if err := s.backpressure(ctx); err != nil {
+			return nil, err
+		}
+	}
+	var codes []string
+	result := addResult{Rejections: []rejection{}}
+	for entry, err := range entries {
+		if err != nil {
+			return nil, err
+		}
+		if result.Read++; entry.Err == nil {
+			codes = append(codes, entry.Code.CIS)
+		} else if result.Rejected++; result.Rejected <= mostRejections {
+			result.Rejections = append(result.Rejections, rejection{entry.Line, entry.Text, entry.Err.Error()})
+		}
+	}
+	if result.Read == 0 {
+		return nil, huma.Error422UnprocessableEntity("the request holds no codes")
+	}
+	began := time.Now()
+	if result.Added, err = intake.Add(ctx, s.Pool, codes, intake.Terms{Priority: req.Priority, At: req.ScheduledAt, Ref: req.Ref}); err != nil {
+		return nil, err
+	}
+	s.metrics.intake.Observe(began, result.Added, result.Rejected)
+	return &reply[addResult]{result}, nil
+}
+
+func (s *server) backpressure(ctx context.Context) error {
+	total, err := bucket.Total(ctx, s.Pool)
+	if err != nil || total.Waiting <= int64(s.MaxBacklog) {
+		return err
+	}
+	s.metrics.refusals.Inc()
+	return retryAfter(backlogWait, huma.Error429TooManyRequests(fmt.Sprintf(
+		"%d codes are waiting, which is over http.max_backlog: try again later; checks and priority 255 still pass", total.Waiting)))
+}
+
+type showInput struct {
+	CIS          string    `query:"cis" required:"true" doc:"In any form; percent-encode it, as a serial may hold + and &"`
+	At           time.Time `query:"at" doc:"Show it as it was known then"`
+	SerialLength int       `query:"serial_length" minimum:"0" maximum:"20"`
+}
+
+func (s *server) showCode(ctx context.Context, in *showInput) (*reply[history.Code], error) {
+	code, err := cis.Parser{SerialLength: in.SerialLength}.Parse(in.CIS)
+	if err != nil {
+		return nil, huma.Error422UnprocessableEntity(fmt.Sprintf("%v; a valid code looks like %s, percent-encoded", err, cis.Example))
+	}
+	known, err := history.Read(ctx, s.Pool, code.CIS, in.At)
+	return &reply[history.Code]{known}, err
+}
+
+// Paging is the part of a request that says where its page starts.
+type Paging struct {
+	Next int64 `query:"next" minimum:"0" doc:"As the page before gave it"`
+}
+
+// next returns null after the last page.
+func next(place int64) *string {
+	if place == 0 {
+		return nil
+	}
+	return new(strconv.FormatInt(place, 10))
+}
+
+type findInput struct {
+	Index string `query:"index" required:"true" enum:"parent,gtin,owner_inn"`
+	Value string `query:"value" required:"true" maxLength:"200"`
+	Paging
+}
+
+type findResult struct {
+	Items []index.Hit    `json:"items" nullable:"false"`
+	Next  *string        `json:"next"`
+	Index index.Progress `json:"index" doc:"While it is building or lags, codes may be missing"`
+}
+
+func (s *server) findCodes(ctx context.Context, in *findInput) (*reply[findResult], error) {
+	x, err := index.Open(ctx, s.Pool, in.Index)
+	if err != nil {
+		return nil, err
+	}
+	progress, err := x.Progress(ctx)
+	if err != nil {
+		return nil, err
+	}
+	page, err := x.Find(ctx, in.Value, in.Next)
+	if err != nil {
+		return nil, err
+	}
+	s.metrics.searchBuckets.Observe(float64(page.Buckets))
+	return &reply[findResult]{findResult{page.Hits, next(page.Next), progress}}, nil
+}

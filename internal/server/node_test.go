@@ -1,0 +1,112 @@
+package server_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/apitest"
+	"sverka/internal/clitest"
+	"sverka/internal/pgtest"
+	"sverka/internal/simulator"
+)
+
+func TestMain(m *testing.M) { clitest.Main(m) }
+
+// node is a real `serve` process with a database and a registry of its own.
+type node struct {
+	*testing.T
+	env      clitest.Env
+	pool     *pgxpool.Pool
+	registry *apitest.Registry
+	process  *clitest.Process
+	address  string
+	client   *http.Client
+}
+
+func newNode(t *testing.T, settings ...string) *node {
+	t.Helper()
+	t.Parallel()
+	url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
+	n := &node{T: t, env: clitest.Installed(url, registry.URL).With(settings...), pool: pgtest.Connect(t, url), registry: registry}
+	n.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Minute}}
+	n.start()
+	return n
+}
+
+func (n *node) start() {
+	n.process = n.env.Start(n.T, "", "serve")
+	n.address = n.process.Says(n.T, "address=")
+}
+
+func (n *node) sverka(args ...string) string {
+	n.Helper()
+	return strings.TrimSpace(n.env.Start(n.T, "", args...).Exits(n.T, 0))
+}
+
+type response struct {
+	*testing.T
+	what   string
+	status int
+	header http.Header
+	body   string
+}
+
+// call sends a request such as "GET /healthz", with pairs of headers. A body is JSON unless they say otherwise.
+func (n *node) call(what, body string, headers ...string) response {
+	n.Helper()
+	method, path, _ := strings.Cut(what, " ")
+	req, err := http.NewRequestWithContext(n.Context(), method, n.address+path, strings.NewReader(body))
+	pgtest.Must(n, err)
+	req.Header.Set("Content-Type", "application/json")
+	for i := 0; i < len(headers); i += 2 {
+		req.Header.Set(headers[i], headers[i+1])
+	}
+	req.Host = req.Header.Get("Host")
+	resp, err := n.client.Do(req)
+	pgtest.Must(n, err)
+	defer resp.Body.Close()
+	text, err := io.ReadAll(resp.Body)
+	pgtest.Must(n, err)
+	return response{n.T, what, resp.StatusCode, resp.Header, string(text)}
+}
+
+// is expects the status, an error to be a problem, and the body to hold the parts.
+func (r response) is(status int, parts ...string) response {
+	r.Helper()
+	if r.status != status {
+		r.Fatalf("%s: got %d, want %d: %.500s", r.what, r.status, status, r.body)
+	}
+	if status >= 400 {
+		pgtest.Equal(r, r.what+": its type", r.header.Get("Content-Type"), "application/problem+json")
+	}
+	for _, part := range parts {
+		if !strings.Contains(r.body, part) {
+			r.Errorf("%s: %q is not in %.1000s", r.what, part, r.body)
+		}
+	}
+	return r
+}
+
+// fields are those of any reply that the tests go on with.
+type fields struct {
+	ID, State, Cursor, Next string
+	Items, Events           []struct{ CIS, Verdict string }
+}
+
+func (r response) fields() (f fields) {
+	r.Helper()
+	pgtest.Must(r, json.Unmarshal([]byte(r.body), &f))
+	return f
+}
+
+// codes returns a JSON body with made-up codes, and any more fields.
+func codes(from, to int, more ...string) string {
+	list, _ := json.Marshal(apitest.Codes(from, to))
+	return `{` + strings.Join(append(more, `"codes": `+string(list)), ", ") + `}`
+}

@@ -1,0 +1,119 @@
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sverka/batch"
+	"sverka/internal/apikey"
+	"sverka/internal/control"
+	"sverka/internal/deadletter"
+	"sverka/internal/status"
+)
+
+const runsShown = 30
+
+func (s *server) operatorRoutes() {
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "readStatus", Method: http.MethodGet, Path: "/v1/status", Summary: "The backlog, the daily run's ETA, and what limits it",
+	}, s.readStatus)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "listRuns", Method: http.MethodGet, Path: "/v1/runs", Summary: "The last 30 daily runs, the newest first",
+	}, s.listRuns)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "listErrors", Method: http.MethodGet, Path: "/v1/errors", Summary: "The codes in ERROR, grouped by cause",
+	}, s.listErrors)
+	route(s, apikey.Admin, huma.Operation{
+		OperationID: "retryErrors", Method: http.MethodPost, Path: "/v1/errors/retry", Summary: "Put codes in ERROR back in the queue",
+	}, s.retryErrors)
+	route(s, apikey.Admin, huma.Operation{
+		OperationID: "pause", Method: http.MethodPost, Path: "/v1/pause", Summary: "Stop work in every process",
+	}, s.pause)
+	route(s, apikey.Admin, huma.Operation{
+		OperationID: "resume", Method: http.MethodPost, Path: "/v1/resume", Summary: "Let paused work go on, and probe the registry at once",
+	}, s.resume)
+}
+
+func (s *server) readStatus(ctx context.Context, _ *struct{}) (*reply[status.Status], error) {
+	now, err := status.Read(ctx, s.Pool, s.Status)
+	return &reply[status.Status]{now}, err
+}
+
+type list[T any] struct {
+	Items []T `json:"items" nullable:"false"`
+}
+
+func listOf[T any](items []T, err error) (*reply[list[T]], error) {
+	return &reply[list[T]]{list[T]{append([]T{}, items...)}}, err
+}
+
+func (s *server) listRuns(ctx context.Context, _ *struct{}) (*reply[list[control.Run]], error) {
+	return listOf(control.Runs(ctx, s.Pool, runsShown))
+}
+
+func (s *server) listErrors(ctx context.Context, _ *struct{}) (*reply[list[deadletter.Group]], error) {
+	return listOf(deadletter.Groups(ctx, s.Pool, ""))
+}
+
+type retryRequest struct {
+	Cause string `json:"cause,omitempty" pattern:"^[a-z_]*$" doc:"Only the codes of this cause"`
+}
+
+type retryResult struct {
+	Retried int `json:"retried"`
+}
+
+func (s *server) retryErrors(ctx context.Context, in *struct{ Body *retryRequest }) (*reply[retryResult], error) {
+	n, err := deadletter.Retry(ctx, s.Pool, orZero(in.Body).Cause, nil)
+	return &reply[retryResult]{retryResult{n}}, err
+}
+
+// Order is what pausing and resuming have in common.
+type Order struct {
+	Lane   string `json:"lane,omitempty" enum:"new,recheck" doc:"Both by default"`
+	Reason string `json:"reason,omitempty" maxLength:"500" pattern:"^\\PC*$" patternDescription:"one line of text"`
+}
+
+func (o Order) signed(ctx context.Context) control.Order {
+	order := control.Order{Lanes: []string{string(batch.New), string(batch.Recheck)}, By: caller(ctx).Name + " over HTTP", Reason: o.Reason}
+	if o.Lane != "" {
+		order.Lanes = []string{o.Lane}
+	}
+	return order
+}
+
+type pauseRequest struct {
+	Order
+	For duration `json:"for,omitempty" example:"2h" doc:"Resume by itself after this long"`
+}
+
+func (s *server) pause(ctx context.Context, in *struct{ Body *pauseRequest }) (_ *struct{}, err error) {
+	req := orZero(in.Body)
+	order := req.signed(ctx)
+	if order.For, err = req.For.parse("for", 0); err != nil {
+		return nil, err
+	}
+	return nil, order.Pause(ctx, s.Pool)
+}
+
+type resumeRequest struct {
+	Order
+	AcceptNotFound bool `json:"accept_not_found,omitempty" doc:"For 24 hours, believe the registry when known codes turn NOT_FOUND in bulk"`
+}
+
+func (s *server) resume(ctx context.Context, in *struct{ Body *resumeRequest }) (*struct{}, error) {
+	req := orZero(in.Body)
+	order := req.signed(ctx)
+	order.AcceptNotFound = req.AcceptNotFound
+	return nil, order.Resume(ctx, s.Pool)
+}
+
+// orZero is for a body that may be left out.
+func orZero[T any](body *T) (value T) {
+	if body != nil {
+		value = *body
+	}
+	return value
+}

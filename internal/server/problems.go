@@ -1,0 +1,88 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sverka/internal/check"
+	"sverka/internal/feed"
+	"sverka/internal/history"
+	"sverka/internal/index"
+	"sverka/internal/postgres"
+)
+
+var errNoDatabase = retryAfter(5*time.Second, huma.Error503ServiceUnavailable("the database does not answer"))
+
+// statuses are those of the errors that are the caller's to mend.
+var statuses = map[error]int{
+	history.ErrUnknown:  http.StatusNotFound,
+	check.ErrNoCheck:    http.StatusNotFound,
+	check.ErrNoLines:    http.StatusUnprocessableEntity,
+	check.ErrKeyReused:  http.StatusUnprocessableEntity,
+	check.ErrTooLong:    http.StatusRequestEntityTooLarge,
+	feed.ErrNoConsumer:  http.StatusNotFound,
+	feed.ErrBusy:        http.StatusConflict,
+	feed.ErrStaleCursor: http.StatusConflict,
+	feed.ErrAhead:       http.StatusConflict,
+	feed.ErrTrimmed:     http.StatusGone,
+}
+
+// problem words an error for the caller. What is not theirs to mend goes to the log instead.
+func (s *server) problem(ctx context.Context, err error) error {
+	if _, worded := errors.AsType[*huma.ErrorModel](err); worded {
+		return err
+	}
+	if _, missing := errors.AsType[index.MissingError](err); missing {
+		return huma.Error404NotFound(err.Error())
+	}
+	for known, status := range statuses {
+		if errors.Is(err, known) {
+			return huma.NewError(status, err.Error())
+		}
+	}
+	if ctx.Err() != nil {
+		return huma.Error408RequestTimeout("the caller has left")
+	}
+	s.Log.Warn("could not answer a request", "error", err)
+	if postgres.Unreachable(err) {
+		return errNoDatabase
+	}
+	return huma.Error500InternalServerError("the server's log has the cause")
+}
+
+func retryAfter(d time.Duration, problem error) error {
+	return huma.ErrorWithHeaders(problem, http.Header{"Retry-After": {strconv.Itoa(int(d.Seconds()))}})
+}
+
+// refuse writes one of huma's errors where huma does not.
+func refuse(w http.ResponseWriter, err error) {
+	if headers, ok := errors.AsType[huma.HeadersError](err); ok {
+		maps.Copy(w.Header(), headers.GetHeaders())
+	}
+	problem, _ := errors.AsType[*huma.ErrorModel](err)
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(problem.Status)
+	_ = json.NewEncoder(w).Encode(problem)
+}
+
+// withProblems makes the mux's own 404 and 405 into problems.
+func withProblems(mux *http.ServeMux) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, pattern := mux.Handler(r); pattern != "" {
+			mux.ServeHTTP(w, r)
+			return
+		}
+		plain := httptest.NewRecorder()
+		mux.ServeHTTP(plain, r)
+		w.Header()["Allow"] = plain.Header()["Allow"]
+		refuse(w, huma.NewError(plain.Code, "there is no such route: /openapi.json lists them"))
+	})
+}

@@ -1,0 +1,150 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"mime"
+	"net/http"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/go-faster/jx"
+
+	"sverka/internal/cis"
+	"sverka/internal/files"
+)
+
+const (
+	mostCodes = 100_000
+	// mostBytes fits that many of the longest codes, with their tails.
+	mostBytes = 16 << 20
+)
+
+var (
+	errTooMany  = huma.Error413RequestEntityTooLarge("a request takes at most 100,000 codes: split the list")
+	errTooLarge = huma.Error413RequestEntityTooLarge("a body may be at most 16 MiB: split the list")
+)
+
+// Upload is a request's codes: a list in a JSON object, or a file as it is. huma would
+// hold the body twice over, and repeat it, crypto tails and all, in its errors.
+type Upload struct {
+	SerialLength int `query:"serial_length" minimum:"0" maximum:"20" doc:"With 7, 31 characters with 93 at positions 26-27 are a beer code that lost its GS"`
+	Column       int `query:"column" minimum:"0" doc:"The column of a table that holds the codes; by default it is found from the content"`
+
+	request *http.Request
+}
+
+// Resolve implements huma.Resolver.
+func (u *Upload) Resolve(ctx huma.Context) []error {
+	u.request, _ = humago.Unwrap(ctx)
+	return nil
+}
+
+// uploadOf describes a body that is either a T or a file.
+func uploadOf[T any](s *server) *huma.RequestBody {
+	return &huma.RequestBody{
+		Required:    true,
+		Description: "With a file in place of JSON, the other fields go in the query.",
+		Content: map[string]*huma.MediaType{
+			"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")},
+			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString, Description: "A code per line, or a table"}},
+		},
+	}
+}
+
+// entries returns the lines of the body. A JSON body is first decoded into object, of which list is a field.
+func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, error], error) {
+	if u.request.ContentLength > mostBytes {
+		return nil, errTooLarge
+	}
+	body := http.MaxBytesReader(nil, u.request.Body, mostBytes)
+	opts := files.Options{Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column}
+	switch kind, _, _ := mime.ParseMediaType(u.request.Header.Get("Content-Type")); {
+	case kind == "application/json":
+		decoder := json.NewDecoder(body)
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(object); err != nil {
+			return nil, badBody(err)
+		}
+		if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+			return nil, huma.Error400BadRequest("the body goes on after its JSON object")
+		}
+		return files.List(*list, opts), nil
+	case kind == "", kind == "application/x-www-form-urlencoded", strings.HasPrefix(kind, "multipart/"):
+		return nil, huma.Error415UnsupportedMediaType("set Content-Type to application/json, or to text/plain with the file itself as the body")
+	}
+	return limited(files.Read(body, opts)), nil
+}
+
+// limited ends entries after mostCodes, and words their errors.
+func limited(entries iter.Seq2[files.Entry, error]) iter.Seq2[files.Entry, error] {
+	return func(yield func(files.Entry, error) bool) {
+		n := 0
+		for entry, err := range entries {
+			if n++; err != nil {
+				err = badBody(err)
+			} else if n > mostCodes {
+				err = errTooMany
+			}
+			if !yield(entry, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func badBody(err error) error {
+	_, large := errors.AsType[*http.MaxBytesError](err)
+	_, malformed := errors.AsType[*json.SyntaxError](err)
+	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case errors.Is(err, errTooMany):
+		return err
+	case large:
+		return errTooLarge
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return huma.Error408RequestTimeout("the body took over two minutes to arrive")
+	case malformed, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return huma.Error400BadRequest("the body is cut short or is not JSON: " + err.Error())
+	case isMistyped && mistyped.Field == "":
+		return huma.Error422UnprocessableEntity(`the body must be an object, such as {"codes": ["…"]}`)
+	case isMistyped:
+		return huma.Error422UnprocessableEntity(fmt.Sprintf("%s cannot be that %.20s: see /openapi.json", mistyped.Field, mistyped.Value))
+	}
+	return huma.Error422UnprocessableEntity(fmt.Sprintf("%.300v", err))
+}
+
+// codeList refuses too long a list before it has taken the memory.
+type codeList []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (l *codeList) UnmarshalJSON(text []byte) error {
+	err := jx.DecodeBytes(text).Arr(func(d *jx.Decoder) error {
+		code, err := d.Str()
+		if *l = append(*l, code); len(*l) > mostCodes {
+			return errTooMany
+		}
+		return err
+	})
+	switch {
+	case errors.Is(err, errTooMany):
+		return errTooMany
+	case err != nil:
+		return errors.New("codes must be an array of strings")
+	}
+	return nil
+}
+
+// invalid returns the problem with a field, or nil if its validation found none.
+func invalid(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return huma.Error422UnprocessableEntity(field + " " + err.Error())
+}

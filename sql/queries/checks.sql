@@ -1,0 +1,81 @@
+-- name: insert_check
+INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout)
+VALUES ($1, now() - $2::interval, $3, $4, $5, $6);
+
+-- name: insert_page
+INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES ($1, $2, $3, $4, $5);
+
+-- name: start_check
+UPDATE sverka.checks SET lines = $2, idempotency_key = nullif($3::text, ''), digest = $4 WHERE id = $1;
+
+-- name: find_idempotent
+SELECT id, digest FROM sverka.checks WHERE idempotency_key = $1;
+
+-- name: read_check
+SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner, created_at, fresh_after, ended_at,
+       lines, ok, warn, unknown, bad, expiring, timeout
+FROM sverka.checks
+WHERE id = $1 AND lines IS NOT NULL;
+
+-- name: adopt_checks
+-- The oldest $2 that nobody works on; only $3, if that is given.
+WITH picked AS MATERIALIZED (
+    SELECT id FROM sverka.checks
+    WHERE ended_at IS NULL AND lines IS NOT NULL AND coalesce(driven_until < now(), true) AND $3 IN ('', id)
+    ORDER BY created_at
+    LIMIT $2
+    FOR UPDATE SKIP LOCKED
+)
+UPDATE sverka.checks SET driven_until = now() + $1::interval WHERE id = ANY (ARRAY(SELECT id FROM picked))
+RETURNING id;
+
+-- name: hold_checks
+-- Renews leases; with no length, gives them up. It waits for no row, so it cannot deadlock.
+WITH picked AS MATERIALIZED (SELECT id FROM sverka.checks WHERE id = ANY ($2::text[]) FOR UPDATE SKIP LOCKED)
+UPDATE sverka.checks SET driven_until = now() + $1::interval WHERE id = ANY (ARRAY(SELECT id FROM picked));
+
+-- name: read_pending_pages
+SELECT page, items FROM sverka.check_pages
+WHERE bucket = $1 AND check_id = $2 AND page >= $3 AND pending > 0
+ORDER BY page
+LIMIT $4;
+
+-- name: read_page
+SELECT items FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page = $3;
+
+-- name: save_page
+-- $4 is what was pending when the page was read, so two processes cannot both count a verdict.
+UPDATE sverka.check_pages SET pending = $5, items = $6 WHERE bucket = $1 AND check_id = $2 AND page = $3 AND pending = $4;
+
+-- name: tally_check
+UPDATE sverka.checks
+SET ok = ok + $2, warn = warn + $3, unknown = unknown + $4, bad = bad + $5,
+    ended_at = CASE WHEN ok + warn + unknown + bad + $2 + $3 + $4 + $5 = lines THEN now() END
+WHERE id = $1;
+
+-- name: old_checks
+SELECT id FROM sverka.checks WHERE created_at < now() - $1::interval ORDER BY created_at LIMIT 100;
+
+-- name: delete_check
+DELETE FROM sverka.checks WHERE id = $1;
+
+-- name: delete_pages
+DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
+
+-- name: read_standings
+SELECT c.cis, v.updated_at, v.record_status::text, NOT v.forgotten AND coalesce(v.priority = 255, false), v.scheduled_at,
+       v.failed_at, coalesce(v.cause, ''), s.status, s.tracked, coalesce(s.product, '')
+FROM unnest($2::text[]) AS given (cis),
+LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
+LATERAL (SELECT * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
+LEFT JOIN LATERAL (
+    SELECT status, sverka.tracked(info), left(info ->> 'productName', 200) AS product FROM sverka.states
+    WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
+    LIMIT 1
+) s ON true;
+
+-- name: read_hindrance
+-- Why no urgent code can be asked about now, if that is so, and when that may end.
+SELECT 'the registry is down: ' || cause, probe_at FROM sverka.registry WHERE down_since IS NOT NULL
+UNION ALL
+SELECT 'lane new is paused by ' || paused_by, until FROM sverka.pauses WHERE lane = 'new' AND (until IS NULL OR until > now());

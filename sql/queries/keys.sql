@@ -1,0 +1,14 @@
+-- name: insert_key
+INSERT INTO sverka.api_keys (hash, name, scope) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
+
+-- name: revoke_key
+UPDATE sverka.api_keys SET revoked_at = now() WHERE name = $1 AND revoked_at IS NULL;
+
+-- name: list_keys
+SELECT name, scope, created_at, revoked_at FROM sverka.api_keys ORDER BY created_at;
+
+-- name: find_key
+SELECT name, scope, created_at, revoked_at FROM sverka.api_keys WHERE hash = $1 AND revoked_at IS NULL;
+
+-- name: any_key
+SELECT EXISTS (SELECT FROM sverka.api_keys);

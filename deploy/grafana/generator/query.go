@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// query is PromQL, and the legend of its series.
+type query struct{ expr, legend string }
+
+var selector = regexp.MustCompile(`\b(sverka_\w+)(?:\{([^}]*)\})?`)
+
+// ofJob returns the PromQL with every metric in it narrowed to the dashboard's job.
+func (q query) ofJob() string {
+	return strings.ReplaceAll(selector.ReplaceAllString(q.expr, `$1{job="$$job",$2}`), ",}", "}")
+}
+
+func (q query) as(legend string) query { return query{q.expr, legend} }
+
+// shared reads a metric of the whole database. One node exports it, but a scrape may catch
+// two at a handover, so it is never added up.
+func shared(metric string, by ...string) query { return aggregate("max", metric, by) }
+
+// total adds up a gauge of each node.
+func total(metric string, by ...string) query { return aggregate("sum", metric, by) }
+
+// rate adds up the nodes' rates of a counter.
+func rate(counter string, by ...string) query {
+	return total("rate("+counter+"[$__rate_interval])", by...)
+}
+
+// quantile merges the nodes' buckets first: quantiles themselves cannot be added.
+func quantile(q float64, histogram string, by ...string) query {
+	buckets := rate(histogram+"_bucket", append([]string{"le"}, by...)...)
+	return query{
+		fmt.Sprintf("histogram_quantile(%g, %s)", q, buckets.expr),
+		strings.TrimSpace(fmt.Sprintf("%s p%g", legend(by), q*100)),
+	}
+}
+
+// spread is the usual and the worst of a histogram.
+func spread(histogram string, by ...string) []query {
+	return []query{quantile(0.5, histogram, by...), quantile(0.99, histogram, by...)}
+}
+
+func aggregate(operator, expr string, by []string) query {
+	if len(by) > 0 {
+		operator += " by (" + strings.Join(by, ", ") + ") "
+	}
+	return query{operator + "(" + expr + ")", legend(by)}
+}
+
+func legend(labels []string) string {
+	if len(labels) == 0 {
+		return ""
+	}
+	return "{{" + strings.Join(labels, "}} {{") + "}}"
+}

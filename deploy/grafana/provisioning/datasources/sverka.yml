@@ -1,0 +1,10 @@
+# Not needed where Grafana already knows the Prometheus that scrapes sverka.
+apiVersion: 1
+datasources:
+  - name: Prometheus
+    type: prometheus
+    access: proxy
+    url: $PROMETHEUS_URL
+    isDefault: true
+    jsonData:
+      timeInterval: 15s # the scrape interval

@@ -1,0 +1,198 @@
+# promtool test rules alerts_test.yml
+#
+# Each test names every alert that fires, so one that fires out of turn fails it too.
+# The clock starts at 0, and a series has a value each minute.
+rule_files: [alerts.yml]
+
+tests:
+  - name: all is well
+    interval: 1m
+    input_series:
+      # Node b is down, and the other two hand the shared metrics over in the middle of a run.
+      - &up {series: 'up{job="sverka", instance="a"}', values: 1x180}
+      - {series: 'up{job="sverka", instance="b"}', values: 0x180}
+      - {series: 'up{job="sverka", instance="c"}', values: 1x180}
+      - {series: 'sverka_database_up{job="sverka", instance="a"}', values: 1x89 0x90}
+      - {series: 'sverka_database_up{job="sverka", instance="c"}', values: 1x180}
+      - {series: 'sverka_nodes{job="sverka", instance="a"}', values: 2x89 stale}
+      - {series: 'sverka_nodes{job="sverka", instance="c"}', values: _x91 1x89}
+      - {series: 'sverka_run_open{job="sverka", instance="a"}', values: 1x89 stale}
+      - {series: 'sverka_run_open{job="sverka", instance="c"}', values: _x89 1x30 0x60}
+      # The first estimates are too late, and the deadline passes after the run has ended.
+      - {series: 'sverka_run_eta_timestamp_seconds{job="sverka", instance="a"}', values: 20000x5 7200x83 stale}
+      - {series: 'sverka_run_eta_timestamp_seconds{job="sverka", instance="c"}', values: _x89 7200x91}
+      - {series: 'sverka_run_deadline_timestamp_seconds{job="sverka", instance="a"}', values: 9000x89 stale}
+      - {series: 'sverka_run_deadline_timestamp_seconds{job="sverka", instance="c"}', values: _x89 9000x91}
+      - {series: 'sverka_run_expected_timestamp_seconds{job="sverka"}', values: 86400x180}
+      - {series: 'sverka_pause_age_seconds{job="sverka", lane="new"}', values: 0+60x30 0x150}
+      - {series: 'sverka_breaker_open{job="sverka"}', values: 0x20 1x5 0x155}
+      # One node fails to sign in, and another then does.
+      - {series: 'sverka_sign_ins_total{job="sverka", instance="a", result="failed"}', values: 0x30 1x150}
+      - {series: 'sverka_sign_ins_total{job="sverka", instance="c", result="ok"}', values: 0x31 1x149}
+      # The run retries yesterday's errors, and they fail again.
+      - {series: 'sverka_codes{job="sverka", state="error"}', values: 500 0x99 520x80}
+      - {series: 'sverka_backlog_oldest_age_seconds{job="sverka", lane="new"}', values: 0+60x30 0x150}
+      - {series: 'sverka_backlog_oldest_age_seconds{job="sverka", lane="recheck"}', values: 86400x180}
+      - {series: 'sverka_inbox_oldest_age_seconds{job="sverka"}', values: 1x180}
+      - {series: 'sverka_feed_lag_seconds{job="sverka", consumer="tills"}', values: 600x180}
+      - {series: 'sverka_feed_fell_off{job="sverka", consumer="tills"}', values: 0x180}
+      - {series: 'sverka_feed_parked_events{job="sverka", consumer="tills"}', values: 0x60 1x5 0x115}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[3h])', eval_time: 3h}
+
+  - name: the last node dies, and another job's lives
+    interval: 1m
+    input_series:
+      - {series: 'up{job="sverka", instance="a"}', values: 1x9 0x10}
+      - {series: 'up{job="sverka", instance="b"}', values: 0x20}
+      - {series: 'up{job="sverka-sandbox", instance="c"}', values: 1x20}
+    promql_expr_test:
+      - {expr: &firing 'count by (alertname, job, lane, consumer) (ALERTS{alertstate="firing"})', eval_time: 11m}
+      - {expr: *firing, eval_time: 12m, exp_samples: [{labels: '{alertname="SverkaNoNode", job="sverka"}', value: 1}]}
+
+  - name: no node is scraped at all
+    interval: 1m
+    input_series:
+      - {series: 'up{job="postgres"}', values: 1x5}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 2m, exp_samples: [{labels: '{alertname="SverkaNoNode"}', value: 1}]}
+
+  - name: the database goes away
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_database_up{job="sverka", instance="a"}', values: 1x9 0x10}
+      - {series: 'sverka_database_up{job="sverka", instance="b"}', values: 0x20}
+      - {series: 'sverka_nodes{job="sverka", instance="a"}', values: 1x9 stale}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 11m}
+      - {expr: *firing, eval_time: 12m, exp_samples: [{labels: '{alertname="SverkaDatabaseDown", job="sverka"}', value: 1}]}
+
+  - name: the node that exports the shared metrics is not scraped
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_database_up{job="sverka", instance="a"}', values: 1x20}
+      - {series: 'sverka_nodes{job="sverka", instance="a"}', values: 1x9 stale}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 14m}
+      - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="SverkaStateUnknown", job="sverka"}', value: 1}]}
+
+  - name: the run slows down, and the alert outlives a handover
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_run_open{job="sverka", instance="a"}', values: 1x14 stale}
+      - {series: 'sverka_run_open{job="sverka", instance="b"}', values: _x15 1x15}
+      - {series: 'sverka_run_deadline_timestamp_seconds{job="sverka", instance="a"}', values: 9000x14 stale}
+      - {series: 'sverka_run_deadline_timestamp_seconds{job="sverka", instance="b"}', values: _x15 9000x15}
+      - {series: 'sverka_run_eta_timestamp_seconds{job="sverka", instance="a"}', values: 7200x9 9600x4 stale}
+      - {series: 'sverka_run_eta_timestamp_seconds{job="sverka", instance="b"}', values: _x15 9600x15}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 19m}
+      - {expr: *firing, eval_time: 20m, exp_samples: [{labels: '{alertname="SverkaRunLate", job="sverka"}', value: 1}]}
+
+  - name: a run with no ETA passes its deadline
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_run_open{job="sverka"}', values: 1x30}
+      - {series: 'sverka_run_deadline_timestamp_seconds{job="sverka"}', values: 600x30}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 20m}
+      - {expr: *firing, eval_time: 21m, exp_samples: [{labels: '{alertname="SverkaRunLate", job="sverka"}', value: 1}]}
+
+  - name: the run's time comes and goes
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_run_open{job="sverka"}', values: 0x30}
+      - {series: 'sverka_run_expected_timestamp_seconds{job="sverka"}', values: 600x30}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 20m}
+      - {expr: *firing, eval_time: 21m, exp_samples: [{labels: '{alertname="SverkaRunNotStarted", job="sverka"}', value: 1}]}
+
+  - name: a pause is forgotten
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_pause_age_seconds{job="sverka", lane="recheck"}', values: 0+60x130}
+      - {series: 'sverka_pause_age_seconds{job="sverka", lane="new"}', values: 0x130}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 120m}
+      - {expr: *firing, eval_time: 121m, exp_samples: [{labels: '{alertname="SverkaPauseForgotten", job="sverka", lane="recheck"}', value: 1}]}
+
+  - name: the API goes down, and one probe passes
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_breaker_open{job="sverka"}', values: 0x9 1x3 0 1x15}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 19m}
+      - {expr: *firing, eval_time: 20m, exp_samples: [{labels: '{alertname="SverkaAPIDown", job="sverka"}', value: 1}]}
+
+  - name: sign-in fails on one node after another
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_sign_ins_total{job="sverka", instance="a", result="failed"}', values: 0x9 1x20}
+      - {series: 'sverka_sign_ins_total{job="sverka", instance="b", result="failed"}', values: 0x11 1x18}
+      - {series: 'sverka_sign_ins_total{job="sverka", instance="a", result="ok"}', values: 3x30}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 14m}
+      - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="SverkaSignInFails", job="sverka"}', value: 1}]}
+
+  - name: errors pass the last day's peak
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_codes{job="sverka", state="error"}', values: 500 0x98 700x20}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 104m}
+      - {expr: *firing, eval_time: 105m, exp_samples: [{labels: '{alertname="SverkaErrorsGrow", job="sverka"}', value: 1}]}
+
+  - name: a new code waits
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_backlog_oldest_age_seconds{job="sverka", lane="new"}', values: 0+60x70}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 65m}
+      - {expr: *firing, eval_time: 66m, exp_samples: [{labels: '{alertname="SverkaBacklogOld", job="sverka"}', value: 1}]}
+
+  - name: the inbox is not emptied
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_inbox_oldest_age_seconds{job="sverka"}', values: 0+60x20}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 15m}
+      - {expr: *firing, eval_time: 16m, exp_samples: [{labels: '{alertname="SverkaInboxStuck", job="sverka"}', value: 1}]}
+
+  - name: one consumer stops reading
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_feed_lag_seconds{job="sverka", consumer="tills"}', values: 0+60x70}
+      - {series: 'sverka_feed_lag_seconds{job="sverka", consumer="warehouse"}', values: 0x70}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 65m}
+      - {expr: *firing, eval_time: 66m, exp_samples: [{labels: '{alertname="SverkaConsumerLags", job="sverka", consumer="tills"}', value: 1}]}
+
+  - name: a consumer falls off the feed
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_feed_fell_off{job="sverka", consumer="tills"}', values: 0x9 1x5}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 9m}
+      - {expr: *firing, eval_time: 10m, exp_samples: [{labels: '{alertname="SverkaConsumerFellOff", job="sverka", consumer="tills"}', value: 1}]}
+
+  - name: a receiver refuses events
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_feed_parked_events{job="sverka", consumer="warehouse"}', values: 0x9 2x20}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 24m}
+      - {expr: *firing, eval_time: 25m, exp_samples: [{labels: '{alertname="SverkaEventsParked", job="sverka", consumer="warehouse"}', value: 1}]}

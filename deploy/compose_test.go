@@ -1,0 +1,29 @@
+package deploy_test
+
+import (
+	"strings"
+	"testing"
+)
+
+const composeFile = "../docker-compose.yml"
+
+func TestTheComposeFileIsValid(t *testing.T) {
+	t.Parallel()
+	passes(t, tool(t, "docker-compose", "--file", composeFile, "config", "--quiet"))
+}
+
+func TestComposePublishesOnLoopbackOnly(t *testing.T) {
+	type service struct{ Ports []string }
+	var published []string
+	for _, s := range decode[struct{ Services map[string]service }](t, composeFile).Services {
+		published = append(published, s.Ports...)
+	}
+	if len(published) == 0 {
+		t.Fatal("found no ports")
+	}
+	for _, port := range published {
+		if !strings.HasPrefix(port, "127.0.0.1:") {
+			t.Errorf("%s is open to other machines", port)
+		}
+	}
+}

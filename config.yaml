@@ -7,7 +7,7 @@ database:
   dir: ""          # where the embedded one lives; empty is ~/.local/share/sverka
   binaries: ""     # the folder of its initdb and pg_ctl; empty finds or downloads them
   migrate: true    # let every command bring the schema up to date
-  pool_size: 16    # connections; a process that works on codes opens up to three more
+  pool_size: 16    # connections; a process that works on codes opens up to four more
 
 api:
   # The registry:  https://markirovka.crpt.ru/api/v3/true-api

@@ -95,6 +95,15 @@ func (a *Auth) SignIn(ctx context.Context, inn string, sign func(ctx context.Con
 	return reply.token(), nil
 }
 
+// Clock returns the time, to a second, on whatever answers a request for a challenge.
+func (a *Auth) Clock(ctx context.Context) (time.Time, error) {
+	resp, err := a.step(ctx, a.transport.get("/auth/key"), "")
+	if err != nil {
+		return time.Time{}, err
+	}
+	return http.ParseTime(resp.header.Get("Date"))
+}
+
 func (a *Auth) step(ctx context.Context, req *resty.Request, secret string) (response, error) {
 	if err := a.transport.awaitTurn(ctx); err != nil {
 		return response{}, err

@@ -52,6 +52,15 @@ func (r row) read(ctx context.Context) (*held, error) {
 	return &h, nil
 }
 
+// Stored returns the token in the row, or the zero value if that is due to be replaced.
+func Stored(ctx context.Context, pool *pgxpool.Pool) (api.Token, error) {
+	h, err := row{pool: pool}.read(ctx)
+	if !h.fresh() {
+		return api.Token{}, err
+	}
+	return api.Token{Value: h.value, Expires: h.expiresAt}, nil
+}
+
 // replace gets and stores the successor of old. It returns nil if that is another
 // process's job.
 func (r row) replace(ctx context.Context, old *held, source Source) (*held, error) {

@@ -27,11 +27,12 @@ type SignInOptions struct {
 
 // SignIn returns a Source that signs in to the registry.
 func SignIn(auth *api.Auth, opts SignInOptions) Source {
-	opts.Timeout = cmp.Or(opts.Timeout, time.Minute)
-	return func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, opts.INN, opts.sign) }
+	return func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, opts.INN, opts.Sign) }
 }
 
-func (o SignInOptions) sign(ctx context.Context, challenge string) (string, error) {
+// Sign runs the command on a challenge, and returns the signature.
+func (o SignInOptions) Sign(ctx context.Context, challenge string) (string, error) {
+	o.Timeout = cmp.Or(o.Timeout, time.Minute)
 	if len(o.Command) == 0 {
 		return "", signError("is not set")
 	}

@@ -53,12 +53,14 @@ func (a *app) chooseRegistry() error {
 	return err
 }
 
-func (a *app) wire(pool *pgxpool.Pool) (*service, error) {
+func (a *app) apiOptions() api.Options {
 	c := a.settings.API
-	opts := api.Options{
-		URL: c.URL, Timeout: c.Timeout, Headers: c.Headers.Reveal(), CAFile: c.CAFile, ProductGroup: c.ProductGroup,
-		Gate: quota.NewGate(pool, c.RequestsPerSecond).Exporting(a.metrics), Metrics: a.metrics,
-	}
+	return api.Options{URL: c.URL, Timeout: c.Timeout, Headers: c.Headers.Reveal(), CAFile: c.CAFile, ProductGroup: c.ProductGroup}
+}
+
+func (a *app) wire(pool *pgxpool.Pool) (*service, error) {
+	opts := a.apiOptions()
+	opts.Gate, opts.Metrics = quota.NewGate(pool, a.settings.API.RequestsPerSecond).Exporting(a.metrics), a.metrics
 	tokens, err := a.tokens(pool, opts)
 	if err != nil {
 		return nil, &config.Error{Problem: err.Error()}
@@ -85,26 +87,33 @@ func (a *app) dispatcherOptions() dispatcher.Options {
 }
 
 func (a *app) tokens(pool *pgxpool.Pool, opts api.Options) (api.TokenSource, error) {
+	source, err := a.tokenSource(opts)
+	if source == nil {
+		return token.Static(a.settings.Token.Value), err
+	}
+	return token.NewKeeper(pool, source, token.Options{Lease: a.settings.Dispatcher.Lease, Log: a.log, Metrics: a.metrics}), nil
+}
+
+// tokenSource returns nil for a static token.
+func (a *app) tokenSource(opts api.Options) (token.Source, error) {
 	auth, err := api.NewAuth(opts)
 	if err != nil {
 		return nil, err
 	}
-	var source token.Source
 	switch c := a.settings.Token; {
 	case a.simulate:
-		source = func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, "", signForSimulator) }
+		return func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, "", signForSimulator) }, nil
 	case c.Mode == "static":
-		return token.Static(c.Value), nil
+		return nil, nil
 	case c.Mode == "signin":
-		source = token.SignIn(auth, token.SignInOptions{Command: c.SignCommand, INN: c.INN})
+		return token.SignIn(auth, token.SignInOptions{Command: c.SignCommand, INN: c.INN}), nil
 	default:
-		source, err = token.Gateway(token.GatewayOptions{
+		return token.Gateway(token.GatewayOptions{
 			URL: string(c.URL), Method: c.Method, Username: c.Username, Password: string(c.Password),
 			Headers: c.Headers.Reveal(), Body: string(c.Body), TokenField: c.TokenField, ExpiryField: c.ExpiryField,
 			CAFile: opts.CAFile, Timeout: opts.Timeout,
 		})
 	}
-	return token.NewKeeper(pool, source, token.Options{Lease: a.settings.Dispatcher.Lease, Log: a.log, Metrics: a.metrics}), err
 }
 
 // startSimulator serves the simulator for as long as the command runs, and makes it

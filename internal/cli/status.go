@@ -140,10 +140,14 @@ func margin(end, deadline time.Time) string {
 func (s *screen) bottleneck() {
 	s.line("%s. %s", s.Bottleneck.Cause, s.Bottleneck.Advice)
 	for _, p := range s.Pauses {
+		text := fmt.Sprintf("%s: paused by %s at %s", p.Lane, p.By, s.at(p.Since))
 		if p.Until != nil {
-			p.Until = new(p.Until.In(s.zone))
+			text += ", until " + s.at(*p.Until)
 		}
-		s.line("since %s, %s", s.at(p.Since), p)
+		if p.Reason != "" {
+			text += ": " + p.Reason
+		}
+		s.line("%s", text)
 	}
 	if b := s.Breaker; b.Open {
 		s.line("down since %s, next probe at %s: %s", s.at(*b.Since), s.at(*b.ProbeAt), b.Cause)

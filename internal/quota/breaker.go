@@ -63,7 +63,7 @@ func (b Breaker) Probe(ctx context.Context, try func(context.Context) (*Outage, 
 	if err := b.send(ctx, "begin a probe", func(tx *postgres.Tx) { tx.Count(&ours, beginProbe, b.Node) }); err != nil || ours == 0 {
 		return err
 	}
-	outage, err := try(context.WithValue(ctx, rankKey{}, probe))
+	outage, err := try(Probing(ctx))
 	switch {
 	case err != nil:
 		return err

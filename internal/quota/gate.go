@@ -42,6 +42,9 @@ type rankKey struct{}
 // Urgent marks the requests under ctx to go before the ordinary ones.
 func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx, rankKey{}, urgent) }
 
+// Probing marks the requests under ctx to get their turns while the breaker is open too.
+func Probing(ctx context.Context) context.Context { return context.WithValue(ctx, rankKey{}, probe) }
+
 // A Watcher is told what requests wait for. Each method returns the one to call afterwards.
 type Watcher interface {
 	// Waiting spans a whole Wait.

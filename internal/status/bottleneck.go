@@ -73,6 +73,10 @@ func (s *Status) diagnose(state *control.State, c crew) Bottleneck {
 		pause = state.Paused(string(batch.Recheck))
 	}
 	switch {
+	case pause != nil && pause.Automatic:
+		return because(Pause, "Sverka paused lane %s itself, and waiting will not help: mend the cause, then `sverka resume %[1]s`.", pause.Lane)
+	case len(state.Pauses) > 1:
+		return because(Pause, "Both lanes are paused: `sverka resume` lets them go on.")
 	case pause != nil:
 		return because(Pause, "Lane %s is paused: `sverka resume %[1]s` lets it go on.", pause.Lane)
 	case s.Breaker.Open:

@@ -14,3 +14,14 @@ SELECT consumer, count(*) FROM sverka.parked_events GROUP BY consumer;
 -- Rejected rows are counted up to $1 only.
 SELECT (SELECT added_at FROM sverka.inbox ORDER BY id LIMIT 1),
        (SELECT count(*) FROM (SELECT FROM sverka.inbox_rejected LIMIT $1) first);
+
+-- name: read_server
+SELECT current_setting('server_version_num')::integer, split_part(current_setting('server_version'), ' ', 1),
+       current_setting('server_encoding'), current_setting('transaction_read_only')::boolean,
+       current_setting('autovacuum')::boolean,
+       current_setting('fsync')::boolean AND current_setting('synchronous_commit') <> 'off',
+       pg_size_bytes(current_setting('shared_buffers')), pg_size_bytes(current_setting('max_wal_size')),
+       current_setting('max_connections')::integer - current_setting('superuser_reserved_connections')::integer
+           - (SELECT count(*) FROM pg_stat_activity WHERE datname IS NOT NULL AND application_name <> 'sverka'),
+       (SELECT coalesce(now() - min(xact_start), '0') FROM pg_stat_activity
+        WHERE datname = current_database() AND backend_type = 'client backend' AND coalesce(backend_xmin, backend_xid) IS NOT NULL);

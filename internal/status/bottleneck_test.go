@@ -1,0 +1,106 @@
+package status
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"sverka/dispatcher"
+	"sverka/internal/control"
+	"sverka/internal/pgtest"
+)
+
+var noon = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
+
+// openRun has done 3600 of its 9000 codes in an hour.
+func openRun() *control.Run {
+	return &control.Run{Day: dispatcher.DayOf(noon), StartedAt: noon.Add(-time.Hour), Due: new(int64(9000)), Checked: 3500, Failed: 100}
+}
+
+func nodes(loads ...control.Load) (all []control.Node) {
+	for _, load := range loads {
+		all = append(all, control.Node{Workers: 10, Load: load})
+	}
+	return all
+}
+
+func TestWhatLimitsTheWork(t *testing.T) {
+	var (
+		resting    = control.Load{Idle: 1}
+		quotaBound = control.Load{Quota: .9, API: .05, Database: .05, SentPerSecond: 10, LatencySeconds: .05}
+		slowAPI    = control.Load{API: .99, Database: .01, SentPerSecond: 3.3, LatencySeconds: 3}
+		slowWrites = control.Load{API: .02, Database: .98, SentPerSecond: 4, LatencySeconds: .05}
+		fresh      = control.Pause{Lane: "new"}
+		recheck    = control.Pause{Lane: "recheck"}
+	)
+	for name, c := range map[string]struct {
+		state  control.State
+		status Status
+		cause  Cause
+		advice string
+	}{
+		"nothing to do":       {cause: None},
+		"idle workers":        {state: control.State{Nodes: nodes(resting)}, cause: None},
+		"codes and no node":   {status: Status{Backlog: Backlogs{New: Backlog{DueSince: &noon}}}, cause: Workers, advice: "no node"},
+		"a run and no node":   {state: control.State{Run: openRun()}, cause: Workers, advice: "no node"},
+		"the quota":           {state: control.State{Nodes: nodes(quotaBound)}, cause: Quota, advice: "raise api.requests_per_second"},
+		"after a 429":         {state: control.State{Nodes: nodes(quotaBound)}, status: Status{Quota: QuotaState{Slowdown: 2}}, cause: Quota, advice: "429"},
+		"a slow registry":     {state: control.State{Nodes: nodes(slowAPI)}, cause: API, advice: "31 workers in place of 10"},
+		"one node rests":      {state: control.State{Nodes: nodes(resting, slowAPI)}, cause: API, advice: "3.0 s"},
+		"a slow database":     {state: control.State{Nodes: nodes(slowWrites)}, cause: Database, advice: "98%"},
+		"the breaker":         {state: control.State{Nodes: nodes(resting)}, status: Status{Breaker: BreakerState{Open: true}}, cause: Breaker},
+		"the run's lane":      {state: control.State{Run: openRun(), Nodes: nodes(quotaBound), Pauses: []control.Pause{recheck}}, cause: Pause, advice: "resume recheck"},
+		"not the run's lane":  {state: control.State{Run: openRun(), Nodes: nodes(quotaBound), Pauses: []control.Pause{fresh}}, cause: Quota},
+		"both lanes":          {state: control.State{Pauses: []control.Pause{fresh, recheck}}, cause: Pause, advice: "`sverka resume`"},
+		"sverka's own pause":  {state: control.State{Pauses: []control.Pause{{Lane: "recheck", Automatic: true}}}, cause: Pause, advice: "mend the cause"},
+		"too few for a quota": {state: control.State{Nodes: []control.Node{{Workers: 1, Load: control.Load{API: .9, Database: .1, SentPerSecond: 2, LatencySeconds: .45}}}}, cause: Workers, advice: "from 1 to about 5"},
+	} {
+		s := c.status
+		s.Nodes, s.Quota.RequestsPerSecond = c.state.Nodes, 10
+		if got := s.diagnose(&c.state, crewOf(s.Nodes)); got.Cause != c.cause || !strings.Contains(got.Advice, c.advice) {
+			t.Errorf("%s: got %+v, want %s and %q", name, got, c.cause, c.advice)
+		}
+	}
+}
+
+func TestTheETA(t *testing.T) {
+	for name, c := range map[string]struct {
+		change  func(*control.State)
+		rate    float64
+		in      time.Duration // 0 for no ETA
+		stalled bool
+	}{
+		"at the present rate":  {func(*control.State) {}, 10, 9 * time.Minute, false},
+		"else at the mean":     {func(*control.State) {}, 0, 90 * time.Minute, true},
+		"less the time lost":   {func(s *control.State) { s.Run.SecondsLostToOutages, s.Run.SecondsLostToPauses = 1200, 600 }, 0, 45 * time.Minute, true},
+		"in an outage":         {func(s *control.State) { s.Breaker.DownSince = &noon }, 10, 90 * time.Minute, true},
+		"after a timed pause":  {func(s *control.State) { s.Pauses = []control.Pause{{Lane: "recheck", Until: new(noon.Add(time.Hour))}} }, 10, 150 * time.Minute, true},
+		"at a crawl":           {func(*control.State) {}, 1e-12, furthestETA, false},
+		"before the first":     {func(s *control.State) { s.Run.Checked, s.Run.Failed = 0, 0 }, 0, 0, true},
+		"before it is counted": {func(s *control.State) { s.Run.Due = nil }, 10, 0, false},
+		"after the end":        {func(s *control.State) { s.Run.EndedAt = &noon }, 10, 0, false},
+	} {
+		state := &control.State{Now: noon, Run: openRun()}
+		c.change(state)
+		r, in := forecast(state, c.rate), time.Duration(0)
+		if r.ETA != nil {
+			in = r.ETA.Sub(noon)
+		}
+		if in != c.in || r.Stalled != c.stalled {
+			t.Errorf("%s: got %v and stalled %v, want %v and %v", name, in, r.Stalled, c.in, c.stalled)
+		}
+	}
+}
+
+func TestARunThatNeverStartedIsInThePast(t *testing.T) {
+	schedule, err := dispatcher.ParseSchedule("30 0 * * *")
+	pgtest.Must(t, err)
+	next := func(run *control.Run) time.Time {
+		return *nextRun(&control.State{Now: noon, Run: run}, Options{Schedule: schedule, Timezone: time.UTC})
+	}
+	tonight := dispatcher.DayOf(noon).Add(30 * time.Minute)
+	pgtest.Equal(t, "with no run", next(nil), tonight)
+	pgtest.Equal(t, "after yesterday's", next(&control.Run{StartedAt: tonight.AddDate(0, 0, -1), EndedAt: &noon}), tonight)
+	pgtest.Equal(t, "after today's", next(&control.Run{StartedAt: tonight, EndedAt: &noon}), tonight.AddDate(0, 0, 1))
+	pgtest.Equal(t, "during today's", next(openRun()), tonight.AddDate(0, 0, 1))
+}

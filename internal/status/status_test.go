@@ -1,0 +1,117 @@
+package status_test
+
+import (
+	"log/slog"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
+
+	"sverka/api"
+	"sverka/batch"
+	"sverka/dispatcher"
+	"sverka/internal/apitest"
+	"sverka/internal/control"
+	"sverka/internal/feed"
+	"sverka/internal/intake"
+	"sverka/internal/pgtest"
+	"sverka/internal/status"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+func add(t *testing.T, pool *pgxpool.Pool, from, to int, terms intake.Terms) {
+	t.Helper()
+	_, err := intake.Add(t.Context(), pool, apitest.Codes(from, to), terms)
+	pgtest.Must(t, err)
+}
+
+func TestCountsAndAgesFollowTheCodes(t *testing.T) {
+	t.Parallel()
+	ctx, pool := t.Context(), pgtest.New(t)
+	read := func() status.Status {
+		s, err := status.Read(ctx, pool, status.Options{})
+		pgtest.Must(t, err)
+		return s
+	}
+	reader, err := feed.Consumer{Name: "shop", Part: 1, Parts: 1}.Open(ctx, pool, false)
+	pgtest.Must(t, err)
+	reader.Close()
+
+	add(t, pool, 0, 5, intake.Terms{At: time.Now().Add(100 * time.Hour)})
+	pgtest.Equal(t, "with codes for later", read().Backlog.New, status.Backlog{Codes: 5})
+
+	// In most buckets the oldest codes lie behind younger ones of a higher priority.
+	oldest := time.Now().Add(-time.Hour).Truncate(time.Second)
+	add(t, pool, 5, 6, intake.Terms{At: oldest})
+	add(t, pool, 6, 905, intake.Terms{Priority: 9})
+	pgtest.Equal(t, "the oldest", read().Backlog.New.DueSince.UTC(), oldest.UTC())
+
+	b, err := batch.NewQueue(pool, batch.Options{}).Claim(ctx, batch.Want{Lanes: []batch.Lane{batch.New}})
+	pgtest.Must(t, err)
+	s := read()
+	pgtest.Equal(t, "once claimed", s.Codes, status.CodeCounts{Waiting: 905, InHand: int64(b.Len())})
+	pgtest.Equal(t, "leases", s.Leases, 1)
+	pgtest.Equal(t, "the oldest, in hand or not", s.Backlog.New.DueSince.UTC(), oldest.UTC())
+
+	answer := api.Answer{Hash: api.State{Status: "INTRODUCED"}.Hash(), Status: "INTRODUCED", Info: []byte(`{"status": "INTRODUCED"}`)}
+	_, err = b.Finish(ctx, slices.Repeat([]api.Answer{answer}, b.Len()))
+	pgtest.Must(t, err)
+	s, done := read(), int64(b.Len())
+	pgtest.Equal(t, "once finished", s.Codes, status.CodeCounts{Waiting: 905 - done, Processed: done})
+	pgtest.Equal(t, "re-checks", s.Backlog.Recheck, status.Backlog{})
+	pgtest.Equal(t, "the consumer's lag", s.Consumers[0].Events, done)
+
+	pgtest.PassDays(t, pool, 3)
+	checkedAt := pgtest.Value[time.Time](t, pool, "SELECT min(updated_at) FROM sverka.current_codes")
+	pgtest.Equal(t, "re-checks are due since", read().Backlog.Recheck.DueSince.UTC(), dispatcher.DayOf(checkedAt.UTC()).AddDate(0, 0, 1))
+}
+
+// scrape returns each metric's sum over its labels.
+func scrape(t *testing.T, pool *pgxpool.Pool, node int64) map[string]float64 {
+	t.Helper()
+	collector, err := status.NewCollector(t.Context(), pool, node, status.Options{}, slog.Default())
+	pgtest.Must(t, err)
+	defer collector.Close()
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collector)
+	families, err := registry.Gather()
+	pgtest.Must(t, err)
+	if problems, err := promlint.NewWithMetricFamilies(families).Lint(); err != nil || len(problems) > 0 {
+		t.Errorf("lint: %v %v", problems, err)
+	}
+	sums := map[string]float64{}
+	for _, family := range families {
+		for _, metric := range family.GetMetric() {
+			sums[family.GetName()] += metric.GetGauge().GetValue()
+		}
+	}
+	return sums
+}
+
+func TestASumOverNodesCountsEverythingOnce(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.New(t)
+	add(t, pool, 0, 7, intake.Terms{})
+	nodes := []control.Node{{ID: 1}, {ID: 2, Serving: true}, {ID: 3, Serving: true}}
+	for _, node := range nodes {
+		_, err := node.Beat(t.Context(), pool, time.Hour)
+		pgtest.Must(t, err)
+	}
+	first, second := scrape(t, pool, 2), scrape(t, pool, 3)
+	for name, want := range map[string]float64{
+		"sverka_codes": 7, "sverka_backlog_codes": 7, "sverka_nodes": 3, "sverka_bottleneck": 1, "sverka_database_up": 2,
+	} {
+		pgtest.Equal(t, name, first[name]+second[name], want)
+	}
+
+	pgtest.Must(t, nodes[1].Leave(t.Context(), pool))
+	pgtest.Equal(t, "codes, from the node that is left", scrape(t, pool, 3)["sverka_codes"], 7)
+
+	pgtest.Exec(t, pool, "DROP TABLE sverka.nodes")
+	up, told := scrape(t, pool, 3)["sverka_database_up"]
+	pgtest.Equal(t, "a scrape tells of a failing database", told && up == 0, true)
+}

@@ -88,7 +88,7 @@ func (s *Status) diagnose(state *control.State, c crew) Bottleneck {
 	case !idle:
 		return c.limit(s.Quota)
 	case lane == batch.Recheck:
-		return because(None, "The workers are mostly idle: the run is starting, or waits for its last batches and retries.")
+		return because(None, "The workers are mostly idle: the run is starting, or waits for its last batches and retries, or no node has a recheck.schedule.")
 	}
 	return because(None, "The workers keep up.")
 }
@@ -96,7 +96,7 @@ func (s *Status) diagnose(state *control.State, c crew) Bottleneck {
 // limit tells what holds back workers that have enough to do.
 func (c crew) limit(quota QuotaState) Bottleneck {
 	var (
-		saturated = c.Quota >= 0.25 || c.SentPerSecond >= 0.9*quota.RequestsPerSecond && c.Quota > 0
+		saturated = c.Quota > max(c.API, c.Database) || c.SentPerSecond >= 0.9*quota.RequestsPerSecond && c.Quota > 0
 		// With fewer than two workers at the database there is no queue, and more would get more done.
 		atDatabase = c.Database * c.workers
 		congested  = c.Database > c.API && (atDatabase >= 2 || atDatabase > slow*c.SentPerSecond)

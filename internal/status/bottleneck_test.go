@@ -30,6 +30,7 @@ func TestWhatLimitsTheWork(t *testing.T) {
 		quotaBound = control.Load{Quota: .9, API: .05, Database: .05, SentPerSecond: 10, LatencySeconds: .05}
 		slowAPI    = control.Load{API: .99, Database: .01, SentPerSecond: 3.3, LatencySeconds: 3}
 		slowWrites = control.Load{API: .02, Database: .98, SentPerSecond: 4, LatencySeconds: .05}
+		justLocked = control.Load{Quota: .36, API: .1, Database: .54, SentPerSecond: 4.9, LatencySeconds: .2}
 		fresh      = control.Pause{Lane: "new"}
 		recheck    = control.Pause{Lane: "recheck"}
 	)
@@ -48,6 +49,7 @@ func TestWhatLimitsTheWork(t *testing.T) {
 		"a slow registry":     {state: control.State{Nodes: nodes(slowAPI)}, cause: API, advice: "31 workers in place of 10"},
 		"one node rests":      {state: control.State{Nodes: nodes(resting, slowAPI)}, cause: API, advice: "3.0 s"},
 		"a slow database":     {state: control.State{Nodes: nodes(slowWrites)}, cause: Database, advice: "98%"},
+		"it has just stalled": {state: control.State{Nodes: nodes(justLocked)}, cause: Database},
 		"the breaker":         {state: control.State{Nodes: nodes(resting)}, status: Status{Breaker: BreakerState{Open: true}}, cause: Breaker},
 		"the run's lane":      {state: control.State{Run: openRun(), Nodes: nodes(quotaBound), Pauses: []control.Pause{recheck}}, cause: Pause, advice: "resume recheck"},
 		"not the run's lane":  {state: control.State{Run: openRun(), Nodes: nodes(quotaBound), Pauses: []control.Pause{fresh}}, cause: Quota},

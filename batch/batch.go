@@ -110,23 +110,23 @@ func (b *Batch) Codes() []api.Code {
 // Lane returns the lane that the i-th code came from.
 func (b *Batch) Lane(i int) Lane { return b.rows[i].lane() }
 
-// Urgent reports whether any of the codes is.
-func (b *Batch) Urgent() bool {
-	return b.has(func(r *row) bool { return r.priority == urgentPriority })
+// Urgent returns the number of urgent codes.
+func (b *Batch) Urgent() int {
+	return b.count(func(r *row) bool { return r.priority == urgentPriority })
 }
 
 // Holds reports whether any of the codes came from the lane.
 func (b *Batch) Holds(lane Lane) bool {
-	return b.has(func(r *row) bool { return r.lane() == lane })
+	return b.count(func(r *row) bool { return r.lane() == lane }) > 0
 }
 
-func (b *Batch) has(is func(*row) bool) bool {
+func (b *Batch) count(is func(*row) bool) (n int) {
 	for i := range b.rows {
 		if is(&b.rows[i]) {
-			return true
+			n++
 		}
 	}
-	return false
+	return n
 }
 
 // Renew extends the lease. Once the batch has been rescued, it does nothing.

@@ -162,7 +162,7 @@ func TestHigherPrioritiesGoFirstButNotEarly(t *testing.T) {
 		{newCodes, apitest.Codes(0, 300), false},
 	} {
 		b := f.claim(step.want)
-		pgtest.Equal(t, "urgent", b.Urgent(), step.urgent)
+		pgtest.Equal(t, "urgent", b.Urgent() > 0, step.urgent)
 		pgtest.Equal(t, "size", b.Len(), len(step.codes))
 		for _, code := range b.Codes() {
 			pgtest.Equal(t, code.CIS+" is in turn", slices.Contains(step.codes, code.CIS), true)

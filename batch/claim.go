@@ -26,8 +26,8 @@ var (
 type Want struct {
 	// Lanes are drawn on in this order until the batch is full.
 	Lanes []Lane
-	// UrgentOnly leaves the new lane's other codes alone.
-	UrgentOnly bool
+	// UrgentOnly leaves the new lane's other codes alone, and NoUrgent its urgent ones.
+	UrgentOnly, NoUrgent bool
 	// Due is what the recheck lane holds beside its retries.
 	Due Due
 	// Size is the most codes to take, api.MaxCodes by default.
@@ -44,6 +44,8 @@ type sweep struct {
 	// places are where codes may still be due by due. Keeping them spares each claim a survey.
 	places []place
 	due    Due
+	// waiting are where the last claim of the new lane left codes, all of one priority.
+	waiting []place
 }
 
 func newSweep() *sweep {
@@ -93,32 +95,52 @@ func (q *Queue) Claim(ctx context.Context, want Want) (*Batch, error) {
 
 func (c *claim) room() int { return c.want.Size - c.Len() }
 
-func (c *claim) drawOn(ctx context.Context, lane Lane) error {
+func (c *claim) drawOn(ctx context.Context, lane Lane) (err error) {
 	switch {
 	case lane == Recheck:
-		if err := c.drawWaiting(ctx, lane, retriesOnly); err != nil {
+		if _, err = c.drawWaiting(ctx, lane, retriesOnly); err != nil {
 			return err
 		}
 		return c.drawProcessed(ctx)
 	case c.want.UrgentOnly:
-		return c.drawWaiting(ctx, lane, urgentOnly)
+		_, err = c.drawWaiting(ctx, lane, urgentOnly)
+		return err
 	default:
-		return c.drawWaiting(ctx, lane, anyPriority)
+		return c.drawNew(ctx)
 	}
 }
 
-// drawWaiting takes each priority from all buckets before any lower one.
-func (c *claim) drawWaiting(ctx context.Context, lane Lane, left priorities) error {
-	for c.room() > 0 {
-		places, err := left.next(ctx, c.tx, time.Time{})
-		if len(places) == 0 {
+// drawNew goes on where the last claim stopped, unless a higher priority waits. A survey
+// of a long backlog would step over all of it that is done, in every bucket.
+func (c *claim) drawNew(ctx context.Context) (err error) {
+	allowed := anyPriority
+	if c.want.NoUrgent {
+		allowed.high--
+	}
+	if len(c.waiting) > 0 && c.waiting[0].rank <= allowed.high {
+		if _, err = c.drawWaiting(ctx, New, priorities{c.waiting[0].rank + 1, allowed.high}); err != nil {
 			return err
 		}
-		if _, err := c.fill(ctx, lane, places); err != nil {
+		if c.waiting, err = c.fill(ctx, New, c.waiting); err != nil || c.room() == 0 {
 			return err
 		}
 	}
-	return nil
+	c.waiting, err = c.drawWaiting(ctx, New, allowed)
+	return err
+}
+
+// drawWaiting takes each priority from all buckets before any lower one, and returns the
+// places in the last that may hold more.
+func (c *claim) drawWaiting(ctx context.Context, lane Lane, left priorities) (places []place, err error) {
+	for c.room() > 0 {
+		if places, err = left.next(ctx, c.tx, time.Time{}); len(places) == 0 {
+			return nil, err
+		}
+		if places, err = c.fill(ctx, lane, places); err != nil {
+			return nil, err
+		}
+	}
+	return places, nil
 }
 
 // drawProcessed goes on where the last claim stopped, and surveys anew when that runs dry.

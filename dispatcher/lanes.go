@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"sverka/batch"
@@ -80,10 +81,11 @@ func (s *shift) claim(post *post) (b *batch.Batch, err error) {
 // want says which lanes the post's next claim may draw on, and in what order.
 func (s *shift) want(post *post) batch.Want {
 	state := s.state.Load()
-	if state.Breaker.IsOpen() {
+	gathering := s.gathering.Load() > 0
+	if state.Breaker.IsOpen() || gathering && post.urgentOnly {
 		return batch.Want{}
 	}
-	want := batch.Want{UrgentOnly: post.urgentOnly, Due: *s.due.Load()}
+	want := batch.Want{UrgentOnly: post.urgentOnly, NoUrgent: gathering, Due: *s.due.Load()}
 	for _, lane := range s.lanes {
 		if state.Paused(string(lane)) == nil && (lane == batch.New || !post.urgentOnly) {
 			want.Lanes = append(want.Lanes, lane)
@@ -96,6 +98,20 @@ func (s *shift) want(post *post) batch.Want {
 		want.Owns = func(bucket int16) bool { return from <= bucket && bucket < to }
 	}
 	return want
+}
+
+// gather lets urgent codes pile up while a batch that took the last of them waits for its
+// turn. Otherwise, under many small checks, every worker would book a turn for a few
+// codes, and each check would wait for all those turns.
+func (s *shift) gather(b *batch.Batch) (done func()) {
+	if n := b.Urgent(); n == 0 || n >= s.size.current() {
+		return func() {}
+	}
+	s.gathering.Add(1)
+	return sync.OnceFunc(func() {
+		s.gathering.Add(-1)
+		s.wakeWorkers()
+	})
 }
 
 // dropPaused abandons the requests for codes of a paused lane, so their batches go back.

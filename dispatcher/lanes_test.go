@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"sverka/api"
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/apitest"
@@ -115,6 +116,40 @@ func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
 	w.add(apitest.Codes(100, 103), intake.Terms{Priority: 255})
 	w.await(processed, 3)
 	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 3)
+}
+
+// heldGate gives no turn until it is opened.
+type heldGate struct {
+	api.Gate
+	open chan struct{}
+}
+
+func (g heldGate) Wait(ctx context.Context) error {
+	<-g.open
+	return g.Gate.Wait(ctx)
+}
+
+func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
+	w := newWorld(t, 0)
+	gate := heldGate{w.api.Gate, make(chan struct{})}
+	w.api.Gate = gate
+	defer w.serve()()
+	claimed := func(code int) string {
+		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(simulator.Code(code), "'", "''") + "'"
+	}
+	w.add(apitest.Codes(0, 1), intake.Terms{Priority: 255})
+	w.await(claimed(0), 1)
+	for i := range 3 {
+		// Once the ordinary code is claimed, a worker has passed the urgent one over.
+		w.add(apitest.Codes(10+i, 11+i), intake.Terms{Priority: 255})
+		w.add(apitest.Codes(20+i, 21+i), intake.Terms{})
+		w.await(claimed(20+i), 1)
+	}
+	close(gate.open)
+	w.await(processed, 7)
+	if !slices.ContainsFunc(w.registry.Lookups(), func(codes []string) bool { return len(codes) == 3 }) {
+		t.Errorf("the urgent codes did not go together: %q", w.registry.Lookups())
+	}
 }
 
 func TestStoppingFinishesOrReleasesWhatIsInHand(t *testing.T) {

@@ -50,6 +50,7 @@ type shift struct {
 	ledger     ledger
 	inHand     sync.Map // from each *batch.Batch being asked about to its context.CancelFunc
 	lastPassed atomic.Pointer[string]
+	gathering  atomic.Int32 // batches that urgent codes pile up behind
 	hiccups    atomic.Int32 // failed requests since one passed
 }
 

@@ -56,17 +56,33 @@ func (s *shift) renew(b *batch.Batch) {
 // ask returns an answer for each code. After an error, some or all are the zero value.
 func (s *shift) ask(b *batch.Batch) ([]api.Answer, error) {
 	defer s.activity.enter(asking)()
-	ctx, cancel := context.WithCancel(quota.Watched(s.asking, s.activity))
+	gathered := s.gather(b)
+	defer gathered()
+	ctx, cancel := context.WithCancel(quota.Watched(s.asking, turnWatcher{s.activity, gathered}))
 	defer cancel()
 	s.inHand.Store(b, cancel)
 	defer s.inHand.Delete(b)
 	s.dropPaused()
-	if b.Urgent() {
+	if b.Urgent() > 0 {
 		ctx = quota.Urgent(ctx)
 	}
 	in := inquiry{shift: s, codes: b.Codes(), answers: make([]api.Answer, b.Len())}
 	err := in.run(ctx)
 	return in.answers, err
+}
+
+// turnWatcher also tells when a wait for a turn is over.
+type turnWatcher struct {
+	quota.Watcher
+	over func()
+}
+
+func (w turnWatcher) Waiting() (done func()) {
+	waited := w.Watcher.Waiting()
+	return func() {
+		waited()
+		w.over()
+	}
 }
 
 // finish does not give answers up while the database is away: they hold as of their claim.

@@ -32,7 +32,7 @@ var plans = map[string]string{
 	"find_entries":     `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"probe_entries":    `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"lock_tombstones":  `using index_entries_removed`,
-	"read_standings":   `(?s)using codes_pkey .*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_standings":   `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"hurry_codes":      `Tid Scan`,
 	"touch_versions":   `Tid Scan`,
 	"answer_versions":  `Tid Scan`,
@@ -44,7 +44,7 @@ var plans = map[string]string{
 	"forget_codes":     `Tid Scan`,
 }
 
-var slow = regexp.MustCompile(`Seq Scan on (codes|versions|states|events|index_entries)|Sort`)
+var slow = regexp.MustCompile(`Seq Scan on (codes|\w*versions|states|events|index_entries)|Sort`)
 
 // Plans are made once per connection, perhaps while the tables are still empty.
 func TestStatementsUseTheirIndexes(t *testing.T) {

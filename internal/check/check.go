@@ -61,7 +61,8 @@ type Checker struct {
 	metrics metrics
 
 	submitted chan struct{} // tells Keep to look for checks now
-	turns     chan struct{} // one for each drive that may use the database at length
+	turns     chan struct{} // one for each drive that may read its codes
+	convoy    convoy
 	driving   atomic.Int32
 }
 

@@ -16,7 +16,7 @@ const (
 	// A check outwaits a pause or an outage that may end this soon, but for no longer.
 	grace = 2 * time.Second
 	// Between two glances at its codes, a drive waits this long for each drive that there is.
-	glanceSpacing = 2 * time.Millisecond
+	glanceSpacing = time.Millisecond
 )
 
 // drive takes one check to its end, a window of pages at a time. So a long check takes
@@ -65,7 +65,7 @@ func (d *drive) settle(ctx context.Context, w window) error {
 				return ctx.Err()
 			}
 			news = d.hub.Expect(postgres.Answers)
-			v, err := look(ctx, d.pool, []string{scout})
+			v, err := d.look(ctx, []string{scout}, d.check.FreshAfter)
 			if err != nil {
 				return err
 			}
@@ -79,14 +79,8 @@ func (d *drive) settle(ctx context.Context, w window) error {
 // review gives the verdicts that can be given now, queues the codes that need it, and
 // returns those whose answers are on their way.
 func (d *drive) review(ctx context.Context, w window) (awaited []string, err error) {
-	select {
-	case d.turns <- struct{}{}:
-		defer func() { <-d.turns }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 	codes := w.pendingCodes()
-	v, err := look(ctx, d.pool, codes)
+	v, err := d.look(ctx, codes, d.check.FreshAfter)
 	if err != nil {
 		return nil, err
 	}
@@ -104,13 +98,16 @@ func (d *drive) review(ctx context.Context, w window) (awaited []string, err err
 		}
 	}
 	if len(toQueue) > 0 {
-		if err := intake.Hurry(ctx, d.pool, toQueue, d.check.FreshAfter, d.check.Ref); err != nil {
+		if err := d.convoy.hurry(ctx, d.pool, toQueue, intake.Need{FreshAfter: d.check.FreshAfter, Ref: d.check.Ref}); err != nil {
 			return nil, err
 		}
 	}
 	hopeless := d.hopeless(v)
 	if hopeless != "" {
 		awaited = nil
+		if v, err = d.look(ctx, codes, time.Time{}); err != nil { // for the last known states
+			return nil, err
+		}
 	}
 	for item := range w.pendingItems() {
 		if err := d.judge(item, v, hopeless); err != nil {

@@ -23,8 +23,8 @@ const (
 	lease = 6 * time.Second
 	// A process drives this many checks at once. Later ones wait in the database.
 	mostDrives = 256
-	// So many of them may read or queue their codes at once, which leaves the workers their connections.
-	busyDrives = 3
+	// So many of them may read their codes at once, which leaves the workers their connections.
+	busyDrives = 4
 )
 
 // Keep drives the checks that nobody else does, until ctx ends. Given an id, it drives only that one.

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
-
-	"sverka/internal/cis"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -68,9 +65,15 @@ type hindrance struct {
 }
 
 // look takes no lock, so a check whose answers are all young enough waits for no worker.
-func look(ctx context.Context, pool *pgxpool.Pool, codes []string) (view, error) {
+func (c *Checker) look(ctx context.Context, codes []string, statesFrom time.Time) (view, error) {
+	select {
+	case c.turns <- struct{}{}:
+		defer func() { <-c.turns }()
+	case <-ctx.Done():
+		return view{}, ctx.Err()
+	}
 	v := view{codes: make(map[string]standing, len(codes))}
-	err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+	err := postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
 		var (
 			code string
 			s    standing
@@ -79,14 +82,9 @@ func look(ctx context.Context, pool *pgxpool.Pool, codes []string) (view, error)
 			&code, &s.updatedAt, &s.recordStatus, &s.urgent, &s.scheduledAt,
 			&s.failedAt, &s.cause, &s.state.Status, &s.state.Tracked, &s.product,
 		}
-		for bucket, group := range cis.ByBucket(codes) {
-			if len(group) > 0 {
-				tx.Each(columns, func() { v.codes[code] = s }, readStandings, int16(bucket), group)
-			}
-		}
+		tx.Each(columns, func() { v.codes[code] = s }, readStandings, codes, statesFrom)
 		postgres.Collect(tx, &v.hindrances, readHindrance)
 		tx.Scan([]any{&v.now}, "SELECT clock_timestamp()") // after all that was read
-		return nil
 	})
 	if err != nil {
 		return v, fmt.Errorf("read the codes' states: %w", err)

@@ -51,7 +51,9 @@ type Options struct {
 	Binaries string
 	// Throwaway gives up safety in a crash of the machine for speed.
 	Throwaway bool
-	Log       *slog.Logger
+	// Settings are more lines for a new database's postgresql.conf.
+	Settings []string
+	Log      *slog.Logger
 }
 
 // Server is one process's hold on the running server.
@@ -143,7 +145,7 @@ func (s *Server) create() error {
 		return err
 	}
 	args := []string{"-D", s.inside(draft), "--pwfile", s.inside(passwordFile), "-U", "sverka", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale"}
-	extra := settings
+	extra := settings + strings.Join(s.opts.Settings, "\n") + "\n"
 	if s.opts.Throwaway {
 		args = append(args, "--no-sync")
 		extra += "fsync = off\n"

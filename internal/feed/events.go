@@ -86,8 +86,9 @@ func (o Offsets) Lag(end Offsets) (lag int64) {
 }
 
 // Read returns up to limit events between o and end, each bucket's in order. The buckets
-// that are furthest behind go first, so none is left out for long.
-func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int) ([]Event, error) {
+// that are furthest behind go first, so none is left out for long. If only is
+// set, it is the registry's name for the one field that the states need have.
+func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only string) ([]Event, error) {
 	var behind []int16
 	for id, offset := range o {
 		if offset > end[id] {
@@ -113,7 +114,7 @@ func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit i
 		tx.Each([]any{&e.Seq, &e.At, &e.Kind, &e.CodeID, &e.LifecycleNum, &e.CIS, &before.Status, &before.Tracked, &after.Status, &after.Tracked}, func() {
 			faults = cmp.Or(faults, e.fill(before, after))
 			events = append(events, e)
-		}, readEvents, e.Bucket, o[e.Bucket], o[e.Bucket]+n)
+		}, readEvents, e.Bucket, o[e.Bucket], o[e.Bucket]+n, only)
 	}
 	if err := tx.Flush(ctx); err != nil || faults != nil {
 		return nil, cmp.Or(err, faults)

@@ -28,6 +28,8 @@ var (
 // Fields can be indexed. An index has its field's name.
 var Fields = []string{"parent", "gtin", "owner_inn"}
 
+var registryKeys = map[string]string{"parent": "parent", "gtin": "gtin", "owner_inn": "ownerInn"}
+
 // MissingError means that there is no index of that name.
 type MissingError struct{ Name string }
 

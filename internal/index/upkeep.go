@@ -63,7 +63,7 @@ func (x *Index) follow(ctx context.Context) (done step, err error) {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize); len(events) == 0 {
+		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, registryKeys[x.Name]); len(events) == 0 {
 			return err
 		}
 		x.write(tx, x.entriesOf(events))

@@ -3,6 +3,8 @@ package intake
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -14,14 +16,21 @@ import (
 
 var hurryCodes = sql.Query("hurry_codes")
 
+// Need is what a check wants of a code.
+type Need struct {
+	// FreshAfter is the time of the oldest answer that will do.
+	FreshAfter time.Time
+	Ref        string
+}
+
 // Hurry puts identities ahead of all other work, wherever they are, and adds those that
-// are unknown. It leaves alone a code with an answer from the given time on, and one that
-// is already being asked about as urgent.
-func Hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, freshAfter time.Time, ref string) error {
-	err := byBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, s *share) {
+// are unknown. It leaves alone a code whose answer will do, and one that is already being
+// asked about as urgent.
+func Hurry(ctx context.Context, pool *pgxpool.Pool, needs map[string]Need) error {
+	err := byBucket(ctx, pool, slices.Collect(maps.Keys(needs)), lockCodes, func(tx *postgres.Tx, s *share) {
 		var rows []pgtype.TID
 		for _, k := range s.known {
-			if k.UpdatedAt.Time.Before(freshAfter) && (k.RecordStatus != "PROCESSING" || k.Priority.Int16 != Urgent) {
+			if k.UpdatedAt.Time.Before(needs[k.CIS].FreshAfter) && (k.RecordStatus != "PROCESSING" || k.Priority.Int16 != Urgent) {
 				rows = append(rows, k.Address)
 				*k.counter(&s.Change)--
 				s.Change.Waiting++
@@ -30,7 +39,7 @@ func Hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, freshAfter t
 		if len(rows) > 0 {
 			tx.Queue(hurryCodes, s.ID, rows, tx.Now)
 		}
-		s.insert(tx, func(string) Terms { return Terms{Priority: Urgent, At: tx.Now, Ref: ref} })
+		s.insert(tx, func(code string) Terms { return Terms{Priority: Urgent, At: tx.Now, Ref: needs[code].Ref} })
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)

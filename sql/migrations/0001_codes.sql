@@ -68,32 +68,36 @@ CREATE TABLE sverka.versions (
     failed_at    timestamptz,
     cause        text,
     detail       text
-) WITH (
-    -- Room for all of a page's rows to be rewritten within it, as that claim needs.
-    fillfactor = 45,
+) PARTITION BY LIST (is_current);
+
+-- The daily run rewrites and vacuums this half alone, however long the other grows.
+-- Statements name it directly, as a ctid means nothing across both.
+CREATE TABLE sverka.current_versions PARTITION OF sverka.versions FOR VALUES IN (true) WITH (
+    -- Room for a row's claim and its finish within its page. With less, rows move out on
+    -- every run: the table doubles, and a run takes a tenth longer.
+    fillfactor = 30,
     autovacuum_vacuum_scale_factor = 0.05,
     autovacuum_vacuum_cost_delay = 0
 );
 
--- One current version per code, and the way to it.
-CREATE UNIQUE INDEX versions_current ON sverka.versions (bucket, code_id) WHERE is_current;
+CREATE TABLE sverka.past_versions PARTITION OF sverka.versions (PRIMARY KEY (bucket, code_id, lifecycle_num)) FOR VALUES IN (false);
 
--- The way to the older ones. A primary key would do, but every check would pay for it.
-CREATE UNIQUE INDEX versions_past ON sverka.versions (bucket, code_id, lifecycle_num) WHERE NOT is_current;
+-- One current version per code, and the way to it.
+CREATE UNIQUE INDEX versions_current ON sverka.current_versions (bucket, code_id) WHERE is_current;
 
 -- Without a primary key, a publication of all tables would otherwise refuse updates.
-ALTER TABLE sverka.versions REPLICA IDENTITY FULL;
+ALTER TABLE sverka.current_versions REPLICA IDENTITY FULL;
 
 -- The re-check queue. Within a cadence the due rows come first, so a claim walks past none.
-CREATE INDEX versions_recheck ON sverka.versions (bucket, cadence, updated_at)
+CREATE INDEX versions_recheck ON sverka.current_versions (bucket, cadence, updated_at)
     WHERE is_current AND record_status = 'PROCESSED' AND NOT forgotten;
 
 -- The on-demand queue.
-CREATE INDEX versions_waiting ON sverka.versions (bucket, priority DESC, scheduled_at)
+CREATE INDEX versions_waiting ON sverka.current_versions (bucket, priority DESC, scheduled_at)
     WHERE record_status = 'NEW' AND NOT forgotten;
 
 -- The few codes that wait for a retry or lie in ERROR.
-CREATE INDEX versions_failing ON sverka.versions (bucket) WHERE cause IS NOT NULL AND NOT forgotten;
+CREATE INDEX versions_failing ON sverka.current_versions (bucket) WHERE cause IS NOT NULL AND NOT forgotten;
 
 -- The registry's answer for one version, written once.
 CREATE TABLE sverka.states (
@@ -133,12 +137,12 @@ SELECT cis, lifecycle_num, is_current,
 FROM (
     SELECT c.cis, v.lifecycle_num, true AS is_current, v.record_status, v.batch_id, s.status, s.first_seen_at, v.updated_at, s.info
     FROM sverka.codes c
-    JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
+    JOIN sverka.current_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
     LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)
     UNION ALL
     SELECT c.cis, v.lifecycle_num, false, v.record_status, v.batch_id, s.status, s.first_seen_at, v.updated_at, s.info
     FROM sverka.codes c
-    JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND NOT v.is_current
+    JOIN sverka.past_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id)
     LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)
 ) AS history;
 

@@ -63,16 +63,19 @@ DELETE FROM sverka.checks WHERE id = $1;
 DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
 
 -- name: read_standings
+-- It locks nothing, so one statement may span the buckets. The state is left out unless it is
+-- from $2 on, or the code has failed.
 SELECT c.cis, v.updated_at, v.record_status::text, NOT v.forgotten AND coalesce(v.priority = 255, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), s.status, s.tracked, coalesce(s.product, '')
-FROM unnest($2::text[]) AS given (cis),
-LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
-LATERAL (SELECT * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
+FROM sverka.codes c,
+LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (
     SELECT status, sverka.tracked(info), left(info ->> 'productName', 200) AS product FROM sverka.states
-    WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
+    WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
+      AND (v.updated_at >= $2 OR v.cause IS NOT NULL)
     LIMIT 1
-) s ON true;
+) s ON true
+WHERE c.cis = ANY ($1::text[]);
 
 -- name: read_hindrance
 -- Why no urgent code can be asked about now, if that is so, and when that may end.

@@ -3,7 +3,7 @@
 SELECT b.bucket, head.priority, head.scheduled_at
 FROM sverka.buckets b,
 LATERAL (
-    SELECT priority, scheduled_at FROM sverka.versions
+    SELECT priority, scheduled_at FROM sverka.current_versions
     WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND priority BETWEEN $1 AND $2
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
@@ -15,7 +15,7 @@ WHERE b.waiting > 0;
 SELECT b.bucket, c.cadence, head.updated_at
 FROM sverka.buckets b, unnest(b.cadences) AS c (cadence),
 LATERAL (
-    SELECT updated_at FROM sverka.versions
+    SELECT updated_at FROM sverka.current_versions
     WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = c.cadence
       AND batch_id IS NULL
     ORDER BY updated_at
@@ -25,26 +25,26 @@ WHERE b.processed > 0;
 
 -- name: claim_waiting
 WITH picked AS MATERIALIZED (
-    SELECT ctid FROM sverka.versions
+    SELECT ctid FROM sverka.current_versions
     WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3
     ORDER BY scheduled_at
     LIMIT $4
     FOR UPDATE SKIP LOCKED
 )
-UPDATE sverka.versions SET record_status = 'PROCESSING', batch_id = $5
+UPDATE sverka.current_versions SET record_status = 'PROCESSING', batch_id = $5
 WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
 RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(attempts, 0), scheduled_at;
 
 -- name: claim_processed
 WITH picked AS MATERIALIZED (
-    SELECT ctid FROM sverka.versions
+    SELECT ctid FROM sverka.current_versions
     WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3
       AND batch_id IS NULL
     ORDER BY updated_at
     LIMIT $4
     FOR UPDATE SKIP LOCKED
 )
-UPDATE sverka.versions SET batch_id = $5
+UPDATE sverka.current_versions SET batch_id = $5
 WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
 RETURNING ctid, code_id, lifecycle_num, cis, state_hash;
 

@@ -5,7 +5,7 @@
 SELECT v.code_id, v.ctid
 FROM unnest($3::integer[]) AS given (code_id),
 LATERAL (
-    SELECT ctid, code_id, batch_id FROM sverka.versions
+    SELECT ctid, code_id, batch_id FROM sverka.current_versions
     WHERE bucket = $1 AND code_id = given.code_id AND is_current
     LIMIT 1
 ) v
@@ -13,20 +13,19 @@ WHERE v.batch_id = $2;
 
 -- name: touch_versions
 -- The usual outcome of a re-check: nothing changed.
-UPDATE sverka.versions SET batch_id = NULL, updated_at = $4
+UPDATE sverka.current_versions SET batch_id = NULL, updated_at = $4
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: close_versions
--- The old version moves out, and its row becomes the next. So current rows stay
--- together on their pages, however long the history grows.
-INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, cis, state_hash, updated_at, record_status, is_current)
+-- The old version moves out, and its row becomes the next.
+INSERT INTO sverka.past_versions (bucket, code_id, lifecycle_num, cis, state_hash, updated_at, record_status, is_current)
 SELECT bucket, code_id, lifecycle_num, cis, state_hash, updated_at, 'PROCESSED', false
-FROM sverka.versions
+FROM sverka.current_versions
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: answer_versions
 -- Any other answer: a first one, a change, or one that confirms a waiting code's state.
-UPDATE sverka.versions v
+UPDATE sverka.current_versions v
 SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4,
     lifecycle_num = given.lifecycle_num, state_hash = given.hash, cadence = given.cadence,
     scheduled_at = NULL, priority = NULL, attempts = NULL, hopeless = NULL, due_at = NULL, failed_at = NULL, cause = NULL, detail = NULL
@@ -40,7 +39,7 @@ FROM unnest($3::integer[], $4::integer[], $5::text[], $6::text[]) AS given (code
 
 -- name: fail_versions
 -- $4 is the time of the next attempt; with none, the code goes to ERROR.
-UPDATE sverka.versions
+UPDATE sverka.current_versions
 SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' END)::sverka.record_status,
     batch_id = NULL, scheduled_at = $4, priority = coalesce(priority, -1),
     attempts = coalesce(attempts, 0) + 1, due_at = coalesce(due_at, scheduled_at, updated_at),
@@ -48,6 +47,6 @@ SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' E
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: release_versions
-UPDATE sverka.versions
+UPDATE sverka.current_versions
 SET batch_id = NULL, record_status = CASE record_status WHEN 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);

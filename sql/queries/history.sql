@@ -2,14 +2,14 @@
 SELECT c.id, c.added_at, coalesce(c.ref, ''), CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
        v.forgotten, v.scheduled_at, coalesce(v.attempts, 0), coalesce(v.cause, ''), coalesce(v.detail, '')
 FROM sverka.codes c,
-LATERAL (SELECT * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
+LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
 WHERE c.bucket = $1 AND c.cis = $2;
 
 -- name: read_versions
 SELECT v.lifecycle_num, v.is_current, s.first_seen_at, v.updated_at, s.status, s.info::text
 FROM (
-    SELECT lifecycle_num, is_current, updated_at FROM sverka.versions WHERE bucket = $1 AND code_id = $2 AND is_current
+    SELECT lifecycle_num, is_current, updated_at FROM sverka.current_versions WHERE bucket = $1 AND code_id = $2 AND is_current
     UNION ALL
-    SELECT lifecycle_num, is_current, updated_at FROM sverka.versions WHERE bucket = $1 AND code_id = $2 AND NOT is_current
+    SELECT lifecycle_num, is_current, updated_at FROM sverka.past_versions WHERE bucket = $1 AND code_id = $2
 ) v,
 LATERAL (SELECT * FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = v.lifecycle_num LIMIT 1) s;

@@ -33,7 +33,7 @@ DELETE FROM sverka.index_builds WHERE index_id = $1;
 -- The current states of the codes after $2, and the last event that they reflect.
 SELECT v.code_id, v.cis, s.status, s.tracked, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM (
-    SELECT code_id, lifecycle_num, cis FROM sverka.versions
+    SELECT code_id, lifecycle_num, cis FROM sverka.current_versions
     WHERE bucket = $1 AND is_current AND code_id > $2
     ORDER BY code_id
     LIMIT $3
@@ -47,7 +47,7 @@ LEFT JOIN LATERAL (
 -- name: read_states
 SELECT v.code_id, v.cis, s.status, s.tracked, 0
 FROM unnest($2::integer[]) AS given (code_id),
-LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
+LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
 LATERAL (
     SELECT status, sverka.tracked(info) FROM sverka.states
     WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num

@@ -6,7 +6,7 @@ SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.li
        v.record_status::text, v.forgotten, v.priority, v.scheduled_at, v.updated_at
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
-LATERAL (SELECT ctid, * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
+LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
 
 -- name: lock_codes
 -- As find_codes, but no claim can take the rows until the transaction ends.
@@ -14,7 +14,7 @@ SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.li
        v.record_status::text, v.forgotten, v.priority, v.scheduled_at, v.updated_at
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
-LATERAL (SELECT ctid, * FROM sverka.versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
+LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
 
 -- name: insert_codes
 INSERT INTO sverka.codes (bucket, id, cis, ref)
@@ -22,13 +22,13 @@ SELECT $1::smallint, $2::integer + n, cis, nullif($4::text, '')
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: insert_first_versions
-INSERT INTO sverka.versions (bucket, code_id, cis, record_status, priority, scheduled_at)
+INSERT INTO sverka.current_versions (bucket, code_id, cis, record_status, priority, scheduled_at)
 SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: restore_codes
 -- One that still waits for its first check does so on the new terms.
-UPDATE sverka.versions
+UPDATE sverka.current_versions
 SET forgotten = false,
     priority = CASE WHEN record_status = 'NEW' THEN $3::smallint END,
     scheduled_at = CASE WHEN record_status = 'NEW' THEN $4::timestamptz END
@@ -36,19 +36,19 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: hasten_codes
 -- A retry keeps its time.
-UPDATE sverka.versions
+UPDATE sverka.current_versions
 SET priority = greatest(priority, $3::smallint),
     scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, $4::timestamptz) ELSE scheduled_at END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
 
 -- name: hurry_codes
 -- A claimed code leaves its batch, which may wait for its turn behind many others.
-UPDATE sverka.versions
+UPDATE sverka.current_versions
 SET record_status = 'NEW', priority = 255, scheduled_at = $3, batch_id = NULL, forgotten = false
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: forget_codes
 -- A claimed code leaves its batch, so no answer is written after this.
-UPDATE sverka.versions
+UPDATE sverka.current_versions
 SET forgotten = true, batch_id = NULL, record_status = CASE record_status WHEN 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);

@@ -1,9 +1,9 @@
 -- name: count_waiting
-SELECT count(*) FROM sverka.versions
+SELECT count(*) FROM sverka.current_versions
 WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3;
 
 -- name: count_processed
-SELECT count(*) FROM sverka.versions
+SELECT count(*) FROM sverka.current_versions
 WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3;
 
 -- name: any_in_hand
@@ -13,7 +13,7 @@ SELECT EXISTS (
     SELECT FROM sverka.batches
     WHERE CASE $1::text WHEN 'recheck' THEN recheck ELSE scheduled_at <= $2 END
 ) OR EXISTS (
-    SELECT FROM sverka.versions
+    SELECT FROM sverka.current_versions
     WHERE cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
       AND (priority < 0) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
 );
@@ -23,7 +23,7 @@ SELECT EXISTS (
 SELECT latest.cis
 FROM (SELECT bucket, cadences FROM sverka.buckets WHERE processed > 0 ORDER BY (bucket + $1) % 256 LIMIT 16) b,
 LATERAL (
-    SELECT cis FROM sverka.versions
+    SELECT cis FROM sverka.current_versions
     WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = ANY (b.cadences)
       AND batch_id IS NULL
     ORDER BY cadence DESC, updated_at DESC
@@ -37,7 +37,7 @@ SELECT bucket FROM sverka.buckets WHERE every <> $1::text::jsonb;
 UPDATE sverka.buckets SET every = $2::text::jsonb, cadences = $3 WHERE bucket = $1;
 
 -- name: apply_cadences
-UPDATE sverka.versions v
+UPDATE sverka.current_versions v
 SET cadence = (
     SELECT coalesce(($2::text::jsonb ->> status)::smallint, 1) FROM sverka.states
     WHERE (bucket, code_id, lifecycle_num) = ($1, v.code_id, v.lifecycle_num)

@@ -1,0 +1,218 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/simulator"
+)
+
+// Each peer runs as a process of its own, so that its time and memory can be told apart.
+const peerVariable = "SVERKA_BENCH_PEER"
+
+var peers = map[string]func(ctx context.Context, databaseURL, argument string){"plain": runPlain, "river": runRiver}
+
+func (d database) peer(name, argument string) *exec.Cmd {
+	cmd := exec.CommandContext(d.ctx, must(os.Executable()), d.url, argument)
+	cmd.Env = []string{peerVariable + "=" + name}
+	return cmd
+}
+
+const plainSchema = `
+CREATE TABLE codes (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    cis           text COLLATE "C" NOT NULL,
+    lifecycle_num integer NOT NULL DEFAULT 1,
+    is_current    boolean NOT NULL DEFAULT true,
+    record_status text NOT NULL DEFAULT 'PROCESSED',
+    tracked       text NOT NULL,
+    info          jsonb,
+    updated_at    timestamptz NOT NULL DEFAULT now()
+) WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_cost_delay = 0);
+CREATE UNIQUE INDEX ON codes (cis, lifecycle_num) WHERE NOT is_current;
+CREATE UNIQUE INDEX ON codes (cis) WHERE is_current;
+CREATE INDEX ON codes (updated_at) WHERE is_current AND record_status = 'PROCESSED';
+CREATE INDEX ON codes (id) WHERE record_status = 'NEW'`
+
+const plainClaim = `
+WITH picked AS MATERIALIZED (
+    SELECT id FROM codes WHERE is_current AND record_status = 'PROCESSED' AND updated_at < $1
+    ORDER BY updated_at LIMIT 1000 FOR UPDATE SKIP LOCKED
+)
+UPDATE codes SET record_status = 'PROCESSING' WHERE id = ANY (ARRAY(SELECT id FROM picked))
+RETURNING id, cis, lifecycle_num, tracked`
+
+func (l *lab) measurePlain() []sample {
+	d, day := l.database("plain"), 0
+	defer d.drop()
+	d.exec(plainSchema)
+	l.registry.SetDay(day)
+	client := newPlainClient(l.ctx, l.apiURL)
+	for from := 0; from < l.codes; from += 1000 {
+		var codes []string
+		for i := from; i < min(from+1000, l.codes); i++ {
+			codes = append(codes, simulator.Code(i))
+		}
+		items := lookup[wholeItem](l.ctx, client, codes)
+		must(d.pool.CopyFrom(l.ctx, pgx.Identifier{"codes"}, []string{"cis", "tracked", "info"}, pgx.CopyFromSlice(len(items), func(i int) ([]any, error) {
+			state := items[i].state()
+			return []any{state.RequestedCis, state.tracked(), items[i].CisInfo}, nil
+		})))
+	}
+
+	samples := d.repeat(func() sample {
+		day++
+		l.registry.SetDay(day)
+		return d.sweep(d.peer("plain", l.apiURL), day)
+	})
+	d.verify(day, `
+		SELECT cis, coalesce(info ->> 'status', 'NOT_FOUND'), coalesce(info ->> 'ownerInn', ''), coalesce(info ->> 'parent', '')
+		FROM codes WHERE is_current AND record_status = 'PROCESSED'`)
+	return samples
+}
+
+// runPlain is one wide table with the answer in it, and ten workers. It has no lease, feed or index.
+func runPlain(ctx context.Context, databaseURL, apiURL string) {
+	pool := must(pgxpool.New(ctx, databaseURL+"&pool_max_conns=10"))
+	defer pool.Close()
+	client, began := newPlainClient(ctx, apiURL), time.Now()
+	var (
+		workers          sync.WaitGroup
+		checked, changed atomic.Int64
+	)
+	for range 10 {
+		workers.Go(func() {
+			for done := (tally{Checked: 1}); done.Checked > 0; {
+				done = plainBatch(ctx, pool, client, began)
+				checked.Add(int64(done.Checked))
+				changed.Add(int64(done.Changed))
+			}
+		})
+	}
+	workers.Wait()
+	ok(json.NewEncoder(os.Stdout).Encode(tally{int(checked.Load()), int(changed.Load())}))
+}
+
+func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, began time.Time) tally {
+	type row struct {
+		id      int64
+		number  int32
+		tracked string
+	}
+	var (
+		r       row
+		code    string
+		codes   []string
+		claimed = make(map[string]row, 1000)
+	)
+	must(pgx.ForEachRow(must(pool.Query(ctx, plainClaim, began)), []any{&r.id, &code, &r.number, &r.tracked}, func() error {
+		claimed[code], codes = r, append(codes, code)
+		return nil
+	}))
+	if len(codes) == 0 {
+		return tally{}
+	}
+
+	var (
+		same, old []int64
+		differing []string
+	)
+	for _, item := range lookup[struct{ CisInfo plainState }](ctx, client, codes) {
+		if r := claimed[item.CisInfo.RequestedCis]; r.tracked == item.CisInfo.tracked() {
+			same = append(same, r.id)
+		} else {
+			old, differing = append(old, r.id), append(differing, item.CisInfo.RequestedCis)
+		}
+	}
+	var finish pgx.Batch
+	finish.Queue("UPDATE codes SET record_status = 'PROCESSED', updated_at = now() WHERE id = ANY ($1)", same)
+	if len(old) > 0 {
+		// Asking again about the 1% is far cheaper than keeping every item's text while decoding.
+		var (
+			names, tracked, infos []string
+			numbers               []int32
+		)
+		for _, item := range lookup[wholeItem](ctx, client, differing) {
+			state := item.state()
+			names, numbers = append(names, state.RequestedCis), append(numbers, claimed[state.RequestedCis].number+1)
+			tracked, infos = append(tracked, state.tracked()), append(infos, string(item.CisInfo))
+		}
+		finish.Queue("UPDATE codes SET record_status = 'PROCESSED', is_current = false WHERE id = ANY ($1)", old)
+		finish.Queue("INSERT INTO codes (cis, lifecycle_num, tracked, info) SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[]::jsonb[])",
+			names, numbers, tracked, infos)
+	}
+	ok(pool.SendBatch(ctx, &finish).Close())
+	return tally{len(codes), len(old)}
+}
+
+// plainState is the fields that are compared.
+type plainState struct {
+	RequestedCis, Status, StatusEx, OwnerInn, Parent, ExpirationDate, WithdrawReason string
+	Ogvs, Child                                                                      []string
+	MarkWithdraw                                                                     bool
+}
+
+func (s plainState) tracked() string {
+	slices.Sort(s.Child)
+	fields := []string{s.Status, strings.TrimSuffix(s.StatusEx, "EMPTY"), s.OwnerInn, s.Parent, s.ExpirationDate, s.WithdrawReason}
+	if s.MarkWithdraw {
+		fields = append(fields, "withdrawn")
+	}
+	return strings.Join(slices.Concat(fields, s.Ogvs, s.Child), "|")
+}
+
+type wholeItem struct{ CisInfo json.RawMessage }
+
+func (item wholeItem) state() (s plainState) {
+	ok(json.Unmarshal(item.CisInfo, &s))
+	return s
+}
+
+type plainClient struct {
+	http       *http.Client
+	url, token string
+}
+
+func newPlainClient(ctx context.Context, apiURL string) plainClient {
+	c := plainClient{http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 10}}, url: apiURL}
+	gateway := strings.TrimSuffix(apiURL, simulator.BasePath) + simulator.GatewayPath
+	c.token = call[struct{ Token string }](ctx, c, http.MethodGet, gateway, nil).Token
+	return c
+}
+
+func lookup[Item any](ctx context.Context, c plainClient, codes []string) []Item {
+	return call[[]Item](ctx, c, http.MethodPost, c.url+"/cises/info", must(json.Marshal(codes)))
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func call[Reply any](ctx context.Context, c plainClient, method, url string, body []byte) (reply Reply) {
+	req := must(http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body)))
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Authorization", "Bearer "+c.token)
+	resp, err := c.http.Do(req)
+	ok(err)
+	defer resp.Body.Close()
+	buf := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buf)
+	buf.Reset()
+	must(buf.ReadFrom(resp.Body))
+	if resp.StatusCode >= 300 && resp.StatusCode != http.StatusNotFound {
+		panic(fmt.Sprintf("%s: %s: %.200s", url, resp.Status, buf))
+	}
+	ok(json.Unmarshal(buf.Bytes(), &reply))
+	return reply
+}

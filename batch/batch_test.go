@@ -1,6 +1,7 @@
 package batch_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
@@ -11,9 +12,11 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/apitest"
+	"sverka/internal/bucket"
 	"sverka/internal/cis"
 	"sverka/internal/intake"
 	"sverka/internal/pgtest"
+	"sverka/internal/postgres"
 	"sverka/internal/simulator"
 )
 
@@ -285,12 +288,24 @@ func TestARetryGoesWithWhateverElseIsDue(t *testing.T) {
 
 func TestAFrozenTransactionIsEnded(t *testing.T) {
 	f := setUp(t, nil, batch.Options{Lease: 100 * time.Millisecond})
-	reader, err := f.pool.Begin(t.Context())
-	pgtest.Must(t, err)
-	frozen, err := f.pool.Begin(t.Context())
-	pgtest.Must(t, err)
-	_, err = frozen.Exec(t.Context(), "SELECT FROM sverka.buckets FOR UPDATE")
-	pgtest.Must(t, err)
+	// Both stand still inside a transaction, and only the second holds a lock.
+	thaw := make(chan struct{})
+	defer close(thaw)
+	standStill := func(transact func(context.Context, *pgxpool.Pool, func(*postgres.Tx) error) error, queue func(*postgres.Tx)) <-chan error {
+		outcome := make(chan error, 2)
+		go func() {
+			outcome <- transact(t.Context(), f.pool, func(tx *postgres.Tx) error {
+				queue(tx)
+				outcome <- tx.Flush(t.Context())
+				<-thaw
+				return nil
+			})
+		}()
+		pgtest.Must(t, <-outcome)
+		return outcome
+	}
+	reader := standStill(postgres.Snapshot, new(bucket.Counts).Sum)
+	frozen := standStill(postgres.Transact, func(tx *postgres.Tx) { bucket.Lock(tx, cis.Bucket(simulator.Code(0))) })
 
 	pgtest.Await(t, "it is ended", func() bool {
 		ended, err := f.EndFrozen(t.Context())
@@ -298,8 +313,10 @@ func TestAFrozenTransactionIsEnded(t *testing.T) {
 		return ended == 1
 	})
 	f.add(apitest.Codes(0, 10), intake.Terms{})
-	if frozen.Commit(t.Context()) == nil {
+	thaw <- struct{}{}
+	thaw <- struct{}{}
+	if <-frozen == nil {
 		t.Error("the frozen transaction could still commit")
 	}
-	pgtest.Must(t, reader.Commit(t.Context()))
+	pgtest.Must(t, <-reader)
 }

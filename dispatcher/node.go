@@ -46,10 +46,10 @@ func (s *shift) join(ctx context.Context) (leave func(), err error) {
 }
 
 func (s *shift) heard(hint postgres.Hint) {
-	switch hint {
-	case postgres.Control:
+	if hint == postgres.Control || hint == postgres.Anything {
 		s.changed.raise()
-	case postgres.Work:
+	}
+	if hint == postgres.Work || hint == postgres.Anything {
 		s.wakeWorkers()
 	}
 }

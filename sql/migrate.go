@@ -12,7 +12,12 @@ import (
 // ErrNoSchema means that sverka has never been set up in the database.
 var ErrNoSchema = errors.New("the database has no sverka schema: check database.url, or run `sverka migrate`")
 
+var errNoCitus = errors.New("the database has no Citus: have a superuser run CREATE EXTENSION citus in it on every node, and add the nodes")
+
 var (
+	findCitus      = Query("find_citus")
+	isDistributed  = Query("is_distributed")
+	distribute     = Query("distribute")
 	findSchema     = Query("find_schema")
 	lockMigrations = Query("lock_migrations")
 	trackSchema    = Query("track_schema")
@@ -24,6 +29,8 @@ var (
 type Migration struct {
 	From int `json:"from"`
 	To   int `json:"to"`
+	// Distributed is set if the tables were spread over a Citus cluster, or new ones added to it.
+	Distributed bool `json:"distributed,omitempty"`
 }
 
 // Migrate brings the schema up to date, and refuses one that is newer than this
@@ -32,11 +39,21 @@ type Migration struct {
 // It is one transaction under a transaction-level lock. The migration libraries
 // lock a session, which a pooler in transaction mode hands to someone else.
 func Migrate(ctx context.Context, pool *pgxpool.Pool) (Migration, error) {
-	migrations := read("migrations")
-	done := Migration{From: len(migrations), To: len(migrations)}
 	if Check(ctx, pool) == nil {
-		return done, nil
+		known := len(read("migrations"))
+		return Migration{From: known, To: known}, nil
 	}
+	return migrate(ctx, pool, read("migrations"), false)
+}
+
+// Distribute is Migrate, and also spreads the bucketed tables over a Citus cluster, with any
+// data that they hold. Later migrations keep them so.
+func Distribute(ctx context.Context, pool *pgxpool.Pool) (Migration, error) {
+	return migrate(ctx, pool, read("migrations"), true)
+}
+
+func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, spread bool) (Migration, error) {
+	done := Migration{To: len(migrations)}
 	err := pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 		if _, err = tx.Exec(ctx, lockMigrations); err != nil {
 			return err
@@ -47,25 +64,48 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool) (Migration, error) {
 		if done.From > done.To {
 			return tooNew(done.From, done.To)
 		}
-		if done.From == 0 {
-			if _, err = tx.Exec(ctx, trackSchema); err != nil {
-				return err
-			}
+		if err = apply(ctx, tx, migrations, done.From); err == nil {
+			done.Distributed, err = keepDistributed(ctx, tx, spread)
 		}
-		for n := done.From + 1; n <= done.To; n++ {
-			if _, err = tx.Exec(ctx, migrations[n-1]); err != nil {
-				return fmt.Errorf("step %d: %w", n, err)
-			}
-			if _, err = tx.Exec(ctx, noteMigration, n); err != nil {
-				return err
-			}
-		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return Migration{}, fmt.Errorf("migrate: %w", err)
 	}
 	return done, nil
+}
+
+func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error {
+	if from == 0 {
+		if _, err := tx.Exec(ctx, trackSchema); err != nil {
+			return err
+		}
+	}
+	for n := from + 1; n <= len(migrations); n++ {
+		if _, err := tx.Exec(ctx, migrations[n-1]); err != nil {
+			return fmt.Errorf("step %d: %w", n, err)
+		}
+		if _, err := tx.Exec(ctx, noteMigration, n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keepDistributed spreads the bucketed tables if that is wanted, or was before.
+func keepDistributed(ctx context.Context, tx pgx.Tx, wanted bool) (distributed bool, err error) {
+	var citus bool
+	switch err = tx.QueryRow(ctx, findCitus).Scan(&citus); {
+	case err != nil:
+	case !citus && wanted:
+		err = errNoCitus
+	case citus:
+		if err = tx.QueryRow(ctx, isDistributed).Scan(&distributed); err == nil && (distributed || wanted) {
+			_, err = tx.Exec(ctx, distribute)
+			return true, err
+		}
+	}
+	return false, err
 }
 
 // Check returns an error unless the schema is the one that this program expects.

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"sverka/internal/apitest"
+	"sverka/internal/histest"
 	"sverka/internal/pgtest"
 	"sverka/sql"
 )
@@ -59,4 +61,18 @@ func TestOneCurrentVersionPerCode(t *testing.T) {
 	if _, err := pool.Exec(t.Context(), insert, 2, "NEW"); err == nil || !strings.Contains(err.Error(), "versions_current") {
 		t.Fatalf("a second current version went in with %v", err)
 	}
+}
+
+func TestALaterMigrationWorksOnData(t *testing.T) {
+	pool := pgtest.New(t)
+	pgtest.Must(t, histest.Check(t.Context(), pool, apitest.Codes(0, 50), histest.All(histest.Info{Status: "INTRODUCED"})))
+	done, err := sql.MigrateWith(t.Context(), pool, `
+		ALTER TABLE sverka.checks ADD COLUMN note text;
+		ALTER TABLE sverka.versions ADD COLUMN note text;
+		CREATE INDEX ON sverka.states (bucket, status);
+		UPDATE sverka.versions SET note = 'migrated'`)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "steps", done.To-done.From, 1)
+	pgtest.Equal(t, "distributed", done.Distributed, pgtest.Citus != "")
+	pgtest.Equal(t, "rows migrated", pgtest.Value[int](t, pool, "SELECT count(note) FROM sverka.versions"), 50)
 }

@@ -1,7 +1,7 @@
 package sql_test
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"strings"
 	"testing"
@@ -66,17 +66,38 @@ func TestStatementsUseTheirIndexes(t *testing.T) {
 	}
 }
 
+func TestHotStatementsGoToOneShard(t *testing.T) {
+	if pgtest.Citus == "" {
+		t.Skip("set SVERKA_TEST_CITUS, as docs/scaling.md says")
+	}
+	pool := pgtest.New(t)
+	for name := range strings.FieldsSeq(`
+		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket tally_bucket
+		locate_claimed touch_versions close_versions answer_versions insert_states fail_versions release_versions
+		find_codes lock_codes insert_codes insert_first_versions hurry_codes
+		insert_events read_events write_entries find_entries read_states read_code read_versions`) {
+		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
+			t.Errorf("%s:\n%s", name, plan)
+		}
+	}
+}
+
+// An insert of arrays is planned on the coordinator, which then sends the rows to their one shard.
+var oneTask = regexp.MustCompile(`^Custom Scan \(Citus Adaptive\).*\n\s*Task Count: 1\n|INSERT/SELECT method: pull to coordinator`)
+
 // Users' sessions have none of sverka's planner settings.
 func TestViewsFindACodeByIndex(t *testing.T) {
 	pool := pgtest.New(t)
 	fillHistory(t, pool)
 	for view, versions := range map[string]int{"current_codes": 1, "code_history": 3} {
-		query := "SELECT * FROM sverka." + view + " WHERE cis = 'code 777'"
-		plan := strings.Join(pgtest.Column[string](t, pool, "EXPLAIN "+query), "\n")
-		if slow.MatchString(plan) || !strings.Contains(plan, "codes_pkey") {
-			t.Errorf("%s:\n%s", view, plan)
+		for _, columns := range []string{"*", "lifecycle_num"} {
+			query := "SELECT " + columns + " FROM sverka." + view + " WHERE cis = 'code 777'"
+			plan := strings.Join(pgtest.Column[string](t, pool, "EXPLAIN "+query), "\n")
+			if slow.MatchString(plan) || !strings.Contains(plan, "codes_pkey") {
+				t.Errorf("%s:\n%s", query, plan)
+			}
+			pgtest.Equal(t, view, pgtest.Value[int](t, pool, "SELECT count(*) FROM ("+query+") found"), versions)
 		}
-		pgtest.Equal(t, view, pgtest.Value[int](t, pool, "SELECT count(*) FROM ("+query+") found"), versions)
 	}
 }
 
@@ -93,24 +114,29 @@ func fillHistory(t *testing.T, pool *pgxpool.Pool) {
 		ANALYZE`)
 }
 
+// samples are values by type, as Citus plans for the values that it is given.
+var samples = map[string]string{
+	"timestamp with time zone": "2026-01-01", "interval": "1s", "text": "changed", "boolean": "true",
+	"text[]": "{a,b}", "tid[]": `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
+}
+
+var shardSuffix = regexp.MustCompile(`_\d{6}\b`)
+
 // explain returns the plan that a statement gets in one of sverka's transactions.
 func explain(t *testing.T, pool *pgxpool.Pool, query string) string {
 	t.Helper()
-	last := 0
-	for strings.Contains(query, fmt.Sprint("$", last+1)) {
-		last++
-	}
-	execute := "EXPLAIN EXECUTE explained"
-	if last > 0 {
-		execute += "(" + strings.Repeat("NULL, ", last-1) + "NULL)"
-	}
 	var lines []struct{ Text string }
 	pgtest.Must(t, postgres.Transact(t.Context(), pool, func(tx *postgres.Tx) error {
 		tx.Queue("DO $do$ BEGIN EXECUTE $query$PREPARE explained AS " + query + "$query$; END $do$")
+		var types []string
+		tx.Scan([]any{&types}, "SELECT parameter_types::text[] FROM pg_prepared_statements WHERE name = 'explained'")
 		if err := tx.Flush(t.Context()); err != nil {
 			return err
 		}
-		postgres.Collect(tx, &lines, execute)
+		for i, name := range types {
+			types[i] = "'" + cmp.Or(samples[name], "1") + "'"
+		}
+		postgres.Collect(tx, &lines, strings.TrimSuffix("EXPLAIN EXECUTE explained("+strings.Join(types, ", ")+")", "()"))
 		tx.Queue("DEALLOCATE explained")
 		return nil
 	}))
@@ -118,5 +144,5 @@ func explain(t *testing.T, pool *pgxpool.Pool, query string) string {
 	for _, line := range lines {
 		plan.WriteString(line.Text + "\n")
 	}
-	return plan.String()
+	return shardSuffix.ReplaceAllString(plan.String(), "")
 }

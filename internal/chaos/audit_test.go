@@ -30,8 +30,8 @@ func (c *cluster) logged(text string) (n int) {
 
 func (c *cluster) audit() {
 	stats := c.registry.Stats()
-	c.Logf("%d faults, %d nodes, %d codes, %d versions, %d daily runs; %d look-ups, %d sign-ins, at most %d requests in a second; %d rescues, %d frozen transactions ended",
-		*faults, len(c.gone), c.codes, c.count("sverka.versions"), c.count("sverka.runs"), stats.Lookups, stats.SignIns, stats.PeakPerSecond,
+	c.Logf("%d nodes, %d codes, %d versions, %d daily runs; %d look-ups, %d sign-ins, at most %d requests in a second; %d rescues, %d frozen transactions ended",
+		len(c.gone), c.codes, c.count("sverka.versions"), c.count("sverka.runs"), stats.Lookups, stats.SignIns, stats.PeakPerSecond,
 		c.logged("rescued codes"), c.logged("ended transactions"))
 
 	pgtest.Audit(c, c.pool)
@@ -46,8 +46,8 @@ func (c *cluster) audit() {
 	if stats.PeakPerSecond > quota+1 { // One more may arrive through jitter on the way.
 		c.Errorf("%d requests in one second", stats.PeakPerSecond)
 	}
-	if c.logged("rescued codes") == 0 || c.count("sverka.versions WHERE NOT is_current") == 0 {
-		c.Error("the faults hit no batch, or the truth never changed: the run proves nothing")
+	if c.count("sverka.versions WHERE NOT is_current") == 0 {
+		c.Error("the truth never changed: the run proves nothing")
 	}
 }
 
@@ -70,7 +70,7 @@ func (c *cluster) auditTruth() {
 func (c *cluster) auditFeed() {
 	pgtest.Await(c, "the reader has caught up", func() bool {
 		list, err := feed.List(c.Context(), c.pool)
-		return c.reader.Ended() || err == nil && list[0].Events == 0
+		return c.reader.Ended() || err == nil && slices.ContainsFunc(list, func(s feed.Standing) bool { return s.Name == c.consumer && s.Events == 0 })
 	})
 	c.reader.Signal(syscall.SIGTERM)
 

@@ -23,6 +23,7 @@ func TestMain(m *testing.M) { clitest.Main(m) }
 
 func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))
+	c.start()
 
 	// Dealt like cards, so that even a short run meets every kind.
 	var deck []string
@@ -38,4 +39,7 @@ func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 
 	c.settle()
 	c.audit()
+	if c.logged("rescued codes") == 0 {
+		t.Error("the faults hit no batch: the run proves nothing")
+	}
 }

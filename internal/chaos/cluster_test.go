@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"log/slog"
-	"maps"
 	"math/rand/v2"
 	"net/url"
 	"slices"
@@ -22,12 +20,10 @@ import (
 	"sverka/internal/apitest"
 	"sverka/internal/clitest"
 	"sverka/internal/control"
-	"sverka/internal/embedded"
 	"sverka/internal/index"
 	"sverka/internal/intake"
 	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
-	"sverka/sql"
 )
 
 const (
@@ -35,19 +31,24 @@ const (
 	lease      = time.Second
 	quota      = 10
 	firstCodes = 1000
+
+	databaseName = "chaos"
 )
 
 // cluster is a PostgreSQL of its own, a registry, and nodes that serve.
 type cluster struct {
 	*testing.T
 	random   *rand.Rand
+	servers  *pgtest.Servers
 	database *url.URL
+	standby  string // its host
 	pool     *pgxpool.Pool
 	registry *apitest.Registry
 	env      clitest.Env
 
 	nodes, gone []*node
 	reader      *clitest.Process // follows the feed throughout
+	consumer    string
 	codes, day  int
 	lasting     atomic.Int32 // faults that have yet to end
 }
@@ -59,14 +60,14 @@ type node struct {
 
 func newCluster(t *testing.T, random *rand.Rand) *cluster {
 	t.Helper()
-	server, err := embedded.Open(t.Context(), embedded.Options{Dir: t.TempDir(), Throwaway: true, Log: slog.Default()})
+	servers, err := pgtest.StartServers(t.TempDir())
+	t.Cleanup(func() { pgtest.Must(t, servers.Close()) })
 	pgtest.Must(t, err)
-	t.Cleanup(func() { pgtest.Must(t, server.Close()) })
+	pgtest.Must(t, servers.Install(databaseName))
 
-	c := &cluster{T: t, random: random, pool: pgtest.Connect(t, server.URL)}
-	c.database, _ = url.Parse(server.URL)
-	_, err = sql.Migrate(t.Context(), c.pool)
-	pgtest.Must(t, err)
+	address := servers.URL(0, databaseName)
+	c := &cluster{T: t, random: random, servers: servers, pool: pgtest.Connect(t, address)}
+	c.database, _ = url.Parse(address)
 	c.add(firstCodes)
 
 	// Each item is numbered as it is served, so that the audit can tell an older answer from a newer.
@@ -82,22 +83,37 @@ func newCluster(t *testing.T, random *rand.Rand) *cluster {
 	}
 	_, err = index.Add(t.Context(), c.pool, "owner_inn")
 	pgtest.Must(t, err)
-	c.reader = clitest.Env{"DATABASE_URL": server.URL}.Start(t, "", "feed", "read", "--consumer", "audit", "--follow")
-	pgtest.Await(t, "the reader starts", func() bool { return c.count("sverka.consumers WHERE reader IS NOT NULL") == 1 })
+	return c
+}
+
+// start starts the reader and the nodes.
+func (c *cluster) start() {
+	c.follow("audit")
 	for range usualNodes {
 		c.join()
 	}
-	return c
+}
+
+func (c *cluster) follow(consumer string) {
+	c.consumer = consumer
+	c.reader = clitest.Env{"DATABASE_URL": c.through(c.database.Host)}.Start(c.T, "", "feed", "read", "--consumer", consumer, "--follow")
+	pgtest.Await(c, "the reader starts", func() bool {
+		return c.count("sverka.consumers WHERE reader IS NOT NULL AND name = '"+consumer+"'") == 1
+	})
+}
+
+// through returns the URL of the database at a host, and of the standby if there is one.
+func (c *cluster) through(host string) string {
+	address := *c.database
+	address.Host = strings.Trim(c.standby+","+host, ",")
+	return address.String()
 }
 
 // join starts a node. As under a service manager, one that cannot reach the database at its start tries again.
 func (c *cluster) join() {
 	for {
 		n := &node{proxy: newProxy(c.T, c.database.Host)}
-		address, env := *c.database, maps.Clone(c.env)
-		address.Host = n.proxy.listener.Addr().String()
-		env["DATABASE_URL"] = address.String()
-		n.Process = env.Start(c.T, "", "serve")
+		n.Process = c.env.With("DATABASE_URL", c.through(n.proxy.listener.Addr().String())).Start(c.T, "", "serve")
 		pgtest.Await(c, "the node starts", func() bool { return n.Ended() || strings.Contains(n.Err.String(), "owning buckets") })
 		if !n.Ended() {
 			c.nodes = append(c.nodes, n)
@@ -168,6 +184,14 @@ func (c *cluster) beginDay() error {
 	return control.Run{Day: state.Now, Deadline: state.Now.Add(time.Hour)}.Start(c.Context(), c.pool)
 }
 
+func (c *cluster) awaitRest() {
+	pgtest.Await(c, "the run is complete and nothing waits", func() bool {
+		var open, waiting bool
+		return c.pool.QueryRow(c.Context(), "SELECT count(*) > 0 FROM sverka.runs WHERE ended_at IS NULL").Scan(&open) == nil &&
+			c.pool.QueryRow(c.Context(), "SELECT sum(waiting) > 0 FROM sverka.buckets").Scan(&waiting) == nil && !open && !waiting
+	})
+}
+
 // settle ends the faults, and waits until the nodes, with no help, have checked
 // everything against the final truth. Then it stops them.
 func (c *cluster) settle() {
@@ -177,12 +201,7 @@ func (c *cluster) settle() {
 	pgtest.Await(c, "the faults are over", func() bool { return c.lasting.Load() == 0 })
 	for range 2 {
 		c.persist(c.beginDay)
-		pgtest.Await(c, "the run is complete and nothing waits", func() bool {
-			var busy bool
-			return c.pool.QueryRow(c.Context(), `
-				SELECT EXISTS (SELECT FROM sverka.runs WHERE ended_at IS NULL)
-				    OR EXISTS (SELECT FROM sverka.buckets WHERE waiting > 0)`).Scan(&busy) == nil && !busy
-		})
+		c.awaitRest()
 	}
 	last := slices.Clone(c.nodes)
 	for range last {

@@ -6,6 +6,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/simulator"
 )
 
@@ -26,7 +28,7 @@ var kinds = map[string]func(*cluster){
 		n.proxy.arm(midTransaction, func(*link) { c.freeze(n, length) })
 	},
 
-	"crash PostgreSQL":       (*cluster).crashDatabase,
+	"crash PostgreSQL":       func(c *cluster) { c.crash(c.random.IntN(len(c.servers.All))) },
 	"cut connections":        func(c *cluster) { c.anyNode().proxy.each((*link).cut) },
 	"silence connections":    func(c *cluster) { c.anyNode().proxy.each((*link).silence) },
 	"silence a transaction":  func(c *cluster) { c.anyNode().proxy.arm(midTransaction, (*link).silence) },
@@ -55,12 +57,17 @@ func (c *cluster) replace(signal syscall.Signal) {
 	c.join()
 }
 
-// crashDatabase kills a process that holds shared memory. PostgreSQL then ends all the
-// others, and recovers from its WAL.
-func (c *cluster) crashDatabase() {
+// crash kills a process that holds one server's shared memory. PostgreSQL then ends all
+// the others, and recovers from its WAL.
+func (c *cluster) crash(server int) {
 	var pid int
 	c.persist(func() error {
-		return c.pool.QueryRow(c.Context(), "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'").Scan(&pid)
+		conn, err := pgx.Connect(c.Context(), c.servers.All[server].URL)
+		if err != nil {
+			return err
+		}
+		defer conn.Close(c.Context())
+		return conn.QueryRow(c.Context(), "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'").Scan(&pid)
 	})
 	_ = syscall.Kill(pid, syscall.SIGKILL)
 }

@@ -58,12 +58,16 @@ func TestCheckGivesAVerdictForEachLineInOrder(t *testing.T) {
 		prints(`"reasons":[]`, `"status":"RETIRED"`, `"owner_inn":"`+simulator.Owner+`"`, `"checked_at":"`)
 	pgtest.Equal(t, "a tail is printed", strings.Contains(out.stdout, "Zz01"), false)
 	pgtest.Equal(t, "codes added", s.count("current_codes WHERE status IS NOT NULL"), 3)
+	first := len(s.registry.Lookups())
+	if pgtest.Citus == "" { // There a commit shows on one worker after another.
+		pgtest.Equal(t, "requests for three codes", first, 1)
+	}
 
 	s.pipe(goodCode, 0, "check", "-").prints("ok", goodCode).warns("1 ok")
 	s.pipe(goodCode, 3, "check", "--owner", "7700000009", "-").prints("wrong_owner (" + simulator.Owner + ")")
-	pgtest.Equal(t, "requests while the answers are young", len(s.registry.Lookups()), 1)
+	pgtest.Equal(t, "requests while the answers are young", len(s.registry.Lookups()), first)
 	s.pipe(goodCode, 0, "check", "--max-age", "0s", "-")
-	pgtest.Equal(t, "requests after --max-age 0s", len(s.registry.Lookups()), 2)
+	pgtest.Equal(t, "requests after --max-age 0s", len(s.registry.Lookups()), first+1)
 
 	s.pipe(goodCode, 2, "check", "--owner", "Ромашка", "-").warns("tax number")
 	s.pipe("", 1, "check", "-").warns("no codes")

@@ -42,6 +42,11 @@ func TestTheGrantsInTheManual(t *testing.T) {
 	s.add(1)
 	manual, err := os.ReadFile("../../docs/integration.md")
 	pgtest.Must(t, err)
+	if pgtest.Citus != "" {
+		more, err := os.ReadFile("../../docs/scaling.md")
+		pgtest.Must(t, err)
+		manual = append(manual, more...)
+	}
 	grants := strings.Join(regexp.MustCompile(`(?m)^GRANT .*$`).FindAllString(string(manual), -1), "\n")
 
 	const insert = "INSERT INTO sverka.inbox (code, priority, scheduled_at, ref) VALUES ('x', 1, now(), 'y')"
@@ -51,14 +56,16 @@ func TestTheGrantsInTheManual(t *testing.T) {
 		"SELECT * FROM sverka.token": "", "SELECT * FROM sverka.api_keys": "", "SELECT * FROM sverka.inbox": "",
 		"DELETE FROM sverka.inbox": "", "DELETE FROM sverka.versions": "",
 	}
-	// Roles belong to the whole server, so each lives only inside a transaction.
+	own := "_" + strings.ToLower(rand.Text()) // Roles belong to the whole server.
+	for _, role := range []string{"reporting", "warehouse"} {
+		pgtest.AddRole(t, s.pool, role+own)
+	}
+	pgtest.Exec(t, s.pool, strings.NewReplacer("reporting", "reporting"+own, "warehouse", "warehouse"+own).Replace(grants))
 	for statement, allowed := range allowedTo {
 		for _, role := range []string{"reporting", "warehouse"} {
-			own := "_" + strings.ToLower(rand.Text())
 			tx, err := s.pool.Begin(t.Context())
 			pgtest.Must(t, err)
-			_, err = tx.Exec(t.Context(), strings.NewReplacer("reporting", "reporting"+own, "warehouse", "warehouse"+own).Replace(
-				"CREATE ROLE reporting; CREATE ROLE warehouse;\n"+grants+"\nSET LOCAL ROLE "+role))
+			_, err = tx.Exec(t.Context(), "SET LOCAL ROLE "+role+own)
 			pgtest.Must(t, err)
 			if _, err := tx.Exec(t.Context(), statement); (err == nil) != (role == allowed) || err != nil && !strings.Contains(err.Error(), "permission denied") {
 				t.Errorf("%s as %s: %v", statement, role, err)

@@ -16,9 +16,11 @@ func (a *app) migrateCommand() *cobra.Command {
 		Short: "Bring the database's schema up to date",
 		Long:  "Bring the schema up to date. Other commands do so too, unless database.migrate is false.",
 		Example: `  sverka migrate
+  sverka migrate --citus               on a Citus coordinator, with every sverka stopped
   sverka migrate --accept-api-host     after api.url has moved to another host`,
 		Args: cobra.NoArgs,
 	}
+	citus := cmd.Flags().Bool("citus", false, "spread the large tables over a Citus cluster, with the data that they hold")
 	moved := cmd.Flags().Bool("accept-api-host", false, "go on with this history although api.url names another host than before")
 
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
@@ -30,7 +32,11 @@ func (a *app) migrateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		done, err := sql.Migrate(ctx, pool)
+		migrate := sql.Migrate
+		if *citus {
+			migrate = sql.Distribute
+		}
+		done, err := migrate(ctx, pool)
 		if err != nil {
 			return err
 		}
@@ -39,6 +45,9 @@ func (a *app) migrateCommand() *cobra.Command {
 				return err
 			}
 			a.note("The registry's host is now %s.", host)
+		}
+		if done.Distributed {
+			a.note("The large tables are spread over the cluster; `sverka status` shows how.")
 		}
 		if done.From == done.To {
 			return a.say(done, "The schema is up to date, at version %d.", done.To)

@@ -93,6 +93,8 @@ func TestDoctorFindsFaultsOfTheSettingsAndTheDatabase(t *testing.T) {
 	pgtest.Equal(t, "files of an embedded database", len(made), 0)
 
 	pgtest.Exec(t, s.pool, "ALTER DATABASE "+s.pool.Config().ConnConfig.Database+" SET default_transaction_read_only = on")
+	// A pooler's backends are older than the setting. This one ends last, with an error.
+	_, _ = s.pool.Exec(t.Context(), "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() ORDER BY pid = pg_backend_pid()")
 	s.doctor(3, "database failed: it takes no writes", "lookup ok")
 }
 

@@ -82,7 +82,11 @@ func TestServeWorksUntilItIsStopped(t *testing.T) {
 
 	s.add(100)
 	pgtest.Await(t, "new codes are checked", func() bool { return s.count("current_codes WHERE status IS NOT NULL") == 100 })
-	pgtest.PassDays(t, s.pool, 1)
+	node.Signal(syscall.SIGTERM)
+	node.Exits(t, 0)
+
+	pgtest.PassDays(t, s.pool, 1) // Under a working node, codes could fall due between two runs.
+	node = s.env.Start(t, "", "serve")
 	pgtest.Await(t, "the daily run is done", func() bool { return s.count("runs WHERE complete AND checked = 100") == 1 })
 
 	node.Signal(syscall.SIGTERM)

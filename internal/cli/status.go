@@ -67,6 +67,7 @@ func (s *screen) draw() {
 		{"Registry", s.registry},
 		{"Token", s.token},
 		{"Nodes", s.nodes},
+		{"Citus", s.cluster},
 		{"Feed", s.feed},
 		{"Indexes", s.indexes},
 	} {
@@ -86,6 +87,12 @@ func (s *screen) at(t time.Time) string {
 		return t.Format(time.TimeOnly)
 	}
 	return t.Format(time.DateTime)
+}
+
+func (s *screen) cluster() {
+	if len(s.Cluster) > 0 {
+		s.line("%s", s.Cluster)
+	}
 }
 
 func (s *screen) run() {

@@ -3,11 +3,14 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/bucket"
+	"sverka/internal/cluster"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -16,21 +19,18 @@ import (
 var readServer = sql.Query("read_server")
 
 const (
-	// oldestVersion is the first with SQL-standard function bodies.
-	oldestVersion = 14
 	// extraConnections are a node's beside its pool.
 	extraConnections = 4
 
 	mb = 1 << 20
 	// What a daily run rewrites of a code, with its indexes, and the WAL that this makes.
-	rowBytes, walBytes = 300, 1000
+	rowBytes, walBytes = 450, 700
 	// Beyond these, more gains little.
 	enoughBuffers, enoughWAL = 8192 * mb, 16384 * mb
 )
 
 // server is a row of read_server.
 type server struct {
-	Number                        int
 	Version, Encoding             string
 	ReadOnly, Autovacuum, Durable bool
 	SharedBuffers, MaxWAL         int64
@@ -49,16 +49,16 @@ func (e *Exam) Database(ctx context.Context, pool *pgxpool.Pool) {
 		tx.Scan([]any{&now}, "SELECT now()")
 		postgres.Collect(tx, &rows, readServer)
 	})
-	if e.failed("database", err, fmt.Sprintf("Point database.url at PostgreSQL %d or later, and read the server's log.", oldestVersion)) {
+	if e.failed("database", err, "Read the server's log.") {
 		return
 	}
 	e.compareClock("database", now, before, time.Now())
 	s := rows[0]
 	e.judge("database", "PostgreSQL "+s.Version, []rule{
-		{s.Number/10_000 >= oldestVersion, Failed, "PostgreSQL " + s.Version + " is too old", fmt.Sprintf("Upgrade to %d or later.", oldestVersion)},
 		{!s.ReadOnly, Failed, "it takes no writes", "Point database.url at the primary, with a role whose default_transaction_read_only is off."},
 		{s.Encoding == "UTF8", Failed, "its encoding is " + s.Encoding, "Use a database made with ENCODING 'UTF8'."},
 	})
+	e.cluster(ctx, pool)
 	codes := e.schema(ctx, pool)
 	if s.ReadOnly {
 		e.pool = nil // No turn could be booked.
@@ -68,6 +68,25 @@ func (e *Exam) Database(ctx context.Context, pool *pgxpool.Pool) {
 		nodes = max(nodes, len(e.state.Nodes))
 	}
 	e.judge("tuning", fmt.Sprintf("enough for %d codes", codes), s.tuning(codes, nodes*(int(pool.Config().MaxConns)+extraConnections)))
+}
+
+// cluster says nothing of a single server.
+func (e *Exam) cluster(ctx context.Context, pool *pgxpool.Pool) {
+	const fix = "Start the node, and let every node connect to every other as this role (pg_hba.conf, .pgpass)."
+	workers, err := cluster.Workers(ctx, pool)
+	if e.failed("database", err, fix) || len(workers) == 0 {
+		return
+	}
+	broken, err := cluster.BrokenLinks(ctx, pool)
+	if !e.failed("database", err, fix) {
+		e.judge("database", "Citus: "+workers.String(), []rule{
+			{len(broken) == 0, Failed, "Citus: no connection from " + strings.Join(broken, ", from "), fix},
+			{
+				!slices.ContainsFunc(workers, func(w cluster.Worker) bool { return w.Shards == 0 }), Warn,
+				"Citus: a worker holds none of the data: " + workers.String(), "Run `sverka migrate --citus` if none does; otherwise rebalance, as docs/scaling.md says.",
+			},
+		})
+	}
 }
 
 // schema returns the number of codes.

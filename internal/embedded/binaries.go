@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strconv"
 
+	"sverka/internal/postgres"
+
 	download "github.com/fergusstrange/embedded-postgres/v2"
 )
-
-const oldestVersion = 15
 
 // usualFolders are where Debian, Red Hat, Homebrew and the Windows installer put the server.
 var usualFolders = []string{
@@ -36,11 +36,11 @@ var downloads = map[string]download.PostgresVersion{
 func findBinaries(ctx context.Context, opts Options, major string) (string, error) {
 	suits := func(dir string) bool {
 		found := majorVersion(ctx, dir)
-		return found >= oldestVersion && (major == "" || major == strconv.Itoa(found))
+		return found >= postgres.OldestVersion && (major == "" || major == strconv.Itoa(found))
 	}
 	wanted := major
 	if wanted == "" {
-		wanted = fmt.Sprintf("%d or later", oldestVersion)
+		wanted = fmt.Sprintf("%d or later", postgres.OldestVersion)
 	}
 	if opts.Binaries != "" {
 		if !suits(opts.Binaries) {

@@ -4,6 +4,7 @@
 package embedded
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -51,6 +52,8 @@ type Options struct {
 	Binaries string
 	// Throwaway gives up safety in a crash of the machine for speed.
 	Throwaway bool
+	// Password is a new database's, and random by default.
+	Password string
 	// Settings are more lines for a new database's postgresql.conf.
 	Settings []string
 	Log      *slog.Logger
@@ -133,13 +136,13 @@ func (s *Server) enter(ctx context.Context) error {
 // create makes the data under another name first, so that a kill leaves nothing half made.
 func (s *Server) create() error {
 	const draft = dataDir + ".new"
-	password := []byte(rand.Text())
+	password := []byte(cmp.Or(s.opts.Password, rand.Text()))
 	err := errors.Join(
 		os.RemoveAll(s.path(homeDir)),
 		os.Mkdir(s.path(homeDir), 0o700),
 		os.WriteFile(s.path(passwordFile), password, 0o600),
 		os.WriteFile(s.path(homeDir, passwordFile), password, 0o600),
-		handOver(s.path(homeDir), s.path(homeDir, passwordFile)),
+		HandOver(s.path(homeDir), s.path(homeDir, passwordFile)),
 	)
 	if err != nil {
 		return err

@@ -19,8 +19,8 @@ func detach(cmd *exec.Cmd) error {
 	return err
 }
 
-// handOver gives files to the user that the server runs as.
-func handOver(paths ...string) error {
+// HandOver gives files to the user that the server runs as.
+func HandOver(paths ...string) error {
 	credential, err := serverUser()
 	if credential == nil {
 		return err

@@ -12,4 +12,4 @@ func detach(cmd *exec.Cmd) error {
 	return nil
 }
 
-func handOver(...string) error { return nil }
+func HandOver(...string) error { return nil }

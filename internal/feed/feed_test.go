@@ -123,6 +123,9 @@ func TestEventsComeAgainUntilAcknowledged(t *testing.T) {
 
 // Each commit of a writer is held back for a random time, after its events have their numbers.
 func TestAReaderMissesNothingWhenCommitsAreReordered(t *testing.T) {
+	if pgtest.Citus != "" {
+		t.Skip("Citus allows no trigger on a distributed table")
+	}
 	f := setUp(t)
 	pgtest.Exec(t, f.pool, `
 		CREATE TABLE commits (xid xid8 PRIMARY KEY, at timestamptz);
@@ -239,7 +242,7 @@ func TestTrimmingWaitsForAConsumerUpToALimit(t *testing.T) {
 	f := setUp(t)
 	pgtest.Exec(t, f.pool, "DELETE FROM sverka.indexes")
 	trimAfter := func(days int) int {
-		pgtest.Exec(t, f.pool, "UPDATE sverka.events SET at = at - $1 * interval '24h'", days)
+		pgtest.Backdate(t, f.pool, days, "events", "at")
 		deleted, err := feed.Retention{Least: 7 * 24 * time.Hour, Most: 30 * 24 * time.Hour}.Trim(t.Context(), f.pool)
 		pgtest.Must(t, err)
 		return deleted
@@ -255,7 +258,7 @@ func TestTrimmingWaitsForAConsumerUpToALimit(t *testing.T) {
 	// A held bucket does not hold trimming up, so trimming holds none either.
 	held, err := f.pool.Begin(t.Context())
 	pgtest.Must(t, err)
-	_, err = held.Exec(t.Context(), "SELECT FROM sverka.buckets FOR UPDATE")
+	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET tries = tries")
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "after 31 days", trimAfter(23), 40)
 	pgtest.Must(t, held.Rollback(t.Context()))

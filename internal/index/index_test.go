@@ -174,7 +174,7 @@ func TestVerifyFindsDamageAndRenewingMendsIt(t *testing.T) {
 	check(t, pool, 20, histest.Info{Status: "A", Parent: box})
 	pgtest.Must(t, x.CatchUp(t.Context(), nil))
 	pgtest.Exec(t, pool, `
-		UPDATE sverka.index_entries SET removed_at = CASE WHEN removed_at IS NULL THEN now() END
+		UPDATE sverka.index_entries SET removed_at = CASE WHEN removed_at IS NULL THEN '2026-01-01Z'::timestamptz END
 		WHERE code IN (SELECT DISTINCT code FROM sverka.index_entries LIMIT 3)`)
 	pgtest.Equal(t, "damaged", mustVerify(t, x), Verdict{Codes: 20, Entries: 20, Missing: 3, Stale: 3})
 

@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	countEntries = sql.Query("count_entries")
-	entriesSize  = sql.Query("entries_size")
+	countEntries       = sql.Query("count_entries")
+	entriesSize        = sql.Query("entries_size")
+	entriesSizeOnCitus = sql.Query("entries_size_on_citus")
 )
 
 // Progress says how complete an index is. It is cheap to get.
@@ -72,7 +73,11 @@ func Shapes(ctx context.Context, indexes []Index) ([]Shape, error) {
 					s.One, s.UpTo10, s.UpTo100, s.More = s.One+b.One, s.UpTo10+b.UpTo10, s.UpTo100+b.UpTo100, s.More+b.More
 				}, countEntries, id, x.ID)
 			}
-			tx.Scan([]any{&size}, entriesSize)
+			if tx.Citus() {
+				tx.Scan([]any{&size}, entriesSizeOnCitus)
+			} else {
+				tx.Scan([]any{&size}, entriesSize)
+			}
 			return nil
 		})
 		if err != nil {

@@ -26,15 +26,18 @@ const tombstoneLife = time.Hour
 
 // Sweep deletes old tombstones, and the entries of dropped indexes.
 func Sweep(ctx context.Context, pool *pgxpool.Pool) error {
-	var dropped []struct{ ID int32 }
-	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &dropped, readDropped) })
+	var (
+		dropped []int32
+		id      int32
+	)
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped) })
 	for i := 0; err == nil && i < len(dropped); i++ {
-		if err = drain(ctx, pool, lockDroppedEntries, dropped[i].ID); err == nil {
-			err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(endPurge, dropped[i].ID) })
+		if err = drain(ctx, pool, dropped, lockDroppedEntries, dropped[i]); err == nil {
+			err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(endPurge, dropped[i]) })
 		}
 	}
 	if err == nil {
-		err = drain(ctx, pool, lockTombstones, tombstoneLife)
+		err = drain(ctx, pool, dropped, lockTombstones, tombstoneLife)
 	}
 	if err != nil {
 		return fmt.Errorf("sweep the indexes: %w", err)
@@ -44,7 +47,7 @@ func Sweep(ctx context.Context, pool *pgxpool.Pool) error {
 
 // drain deletes the entries that a query locks in each bucket, in short transactions,
 // until it finds none.
-func drain[T any](ctx context.Context, pool *pgxpool.Pool, query string, arg T) error {
+func drain[T any](ctx context.Context, pool *pgxpool.Pool, dropped []int32, query string, arg T) error {
 	for {
 		deleted := 0
 		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
@@ -59,7 +62,7 @@ func drain[T any](ctx context.Context, pool *pgxpool.Pool, query string, arg T) 
 			tx.Queue("SET LOCAL enable_indexscan = off") // or it may walk the whole bucket for them
 			for bucket, found := range rows {
 				if len(found) > 0 {
-					tx.Count(&deleted, deleteEntries, int16(bucket), found)
+					tx.Count(&deleted, deleteEntries, int16(bucket), found, tombstoneLife, dropped)
 				}
 			}
 			return err

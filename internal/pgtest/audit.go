@@ -1,6 +1,9 @@
 package pgtest
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -52,9 +55,16 @@ func Audit(t TB, pool *pgxpool.Pool) {
 // PassDays moves every time in the history back, as if that many days had passed.
 func PassDays(t TB, pool *pgxpool.Pool, days int) {
 	t.Helper()
-	Exec(t, pool, `
-		UPDATE sverka.versions
-		SET updated_at = updated_at - $1 * interval '24h', scheduled_at = scheduled_at - $1 * interval '24h',
-		    failed_at = failed_at - $1 * interval '24h', due_at = due_at - $1 * interval '24h'`, days)
-	Exec(t, pool, `UPDATE sverka.states SET first_seen_at = first_seen_at - $1 * interval '24h'`, days)
+	Backdate(t, pool, days, "versions", "updated_at", "scheduled_at", "failed_at", "due_at")
+	Backdate(t, pool, days, "states", "first_seen_at")
+}
+
+// Backdate moves the times in a table's columns back. It goes through UTC, or Citus would refuse.
+func Backdate(t TB, pool *pgxpool.Pool, days int, table string, columns ...string) {
+	t.Helper()
+	var moves []string
+	for _, column := range columns {
+		moves = append(moves, fmt.Sprintf("%s = (%[1]s AT TIME ZONE 'UTC' - $1 * interval '24h') AT TIME ZONE 'UTC'", column))
+	}
+	Exec(t, pool, "UPDATE sverka."+table+" SET "+strings.Join(moves, ", "), days)
 }

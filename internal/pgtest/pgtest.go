@@ -5,9 +5,8 @@ package pgtest
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
-	"log/slog"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,9 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"go.uber.org/goleak"
 
-	"sverka/internal/embedded"
 	"sverka/internal/postgres"
-	"sverka/sql"
 )
 
 // TB is the part of testing.T that a property test has too.
@@ -33,7 +30,8 @@ type TB interface {
 }
 
 var (
-	server   *embedded.Server
+	servers  *Servers
+	bouncer  *pooler
 	template string
 	start    = sync.OnceValue(startServer)
 )
@@ -47,9 +45,12 @@ type Suite struct{ *testing.M }
 // Run returns the exit code.
 func (s Suite) Run() int {
 	code := s.M.Run()
-	if server != nil {
-		_ = admin("DROP DATABASE IF EXISTS " + template)
-		if err := server.Close(); err != nil {
+	if bouncer != nil {
+		bouncer.stop()
+	}
+	if servers != nil {
+		_ = servers.everywhere("DROP DATABASE IF EXISTS " + template + " WITH (FORCE)")
+		if err := servers.Close(); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			return 1
 		}
@@ -58,36 +59,40 @@ func (s Suite) Run() int {
 }
 
 func startServer() (err error) {
-	ctx := context.Background()
-	dir := filepath.Join(os.TempDir(), fmt.Sprint("sverka-tests-", os.Getuid()))
-	if server, err = embedded.Open(ctx, embedded.Options{Dir: dir, Throwaway: true, Log: slog.Default()}); err != nil {
+	dir := filepath.Join(os.TempDir(), fmt.Sprint("sverka-test-servers-", os.Getuid()))
+	if Citus != "" {
+		dir += "-citus"
+	}
+	if servers, err = StartServers(dir); err != nil {
 		return err
+	}
+	if Pooled {
+		if bouncer, err = startPooler(servers.address(0)); err != nil {
+			return err
+		}
 	}
 	template = newName()
-	if err := admin("CREATE DATABASE " + template); err != nil {
+	if err := servers.Install(template); err != nil {
 		return err
 	}
-	pool, err := postgres.Connect(ctx, urlOf(template), 1)
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	_, err = sql.Migrate(ctx, pool)
-	return err
+	// Citus keeps a process in each database, and a template may have none.
+	return errors.Join(
+		servers.everywhere("ALTER DATABASE "+template+" ALLOW_CONNECTIONS false"),
+		servers.everywhere("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"+template+"'"))
 }
 
 // URL returns the address of a new database with the schema in it.
 func URL(t TB) string {
 	t.Helper()
-	Must(t, start())
-	return create(t, template)
+	return create(t, func(name string) error {
+		return servers.everywhere("CREATE DATABASE " + name + " TEMPLATE " + template)
+	})
 }
 
-// EmptyURL returns the address of a new database with nothing in it.
+// EmptyURL returns the address of a new database with nothing of sverka's in it.
 func EmptyURL(t TB) string {
 	t.Helper()
-	Must(t, start())
-	return create(t, "template0")
+	return create(t, func(name string) error { return servers.create(name) })
 }
 
 // New returns a pool on a new database with the schema in it.
@@ -105,32 +110,30 @@ func Connect(t TB, url string) *pgxpool.Pool {
 	return pool
 }
 
-func create(t TB, from string) string {
+func create(t TB, build func(name string) error) string {
 	t.Helper()
+	Must(t, start())
 	name := newName()
-	Must(t, admin("CREATE DATABASE "+name+" TEMPLATE "+from))
-	t.Cleanup(func() { Must(t, admin("DROP DATABASE "+name+" WITH (FORCE)")) })
-	return urlOf(name)
+	Must(t, build(name))
+	t.Cleanup(func() { // Citus's own process in a database may start just then.
+		Await(t, "the database is dropped", func() bool { return servers.everywhere("DROP DATABASE IF EXISTS "+name+" WITH (FORCE)") == nil })
+	})
+	if Pooled {
+		return strings.Replace(servers.URL(0, name), servers.address(0).Host, bouncer.host, 1)
+	}
+	return servers.URL(0, name)
+}
+
+// AddRole makes a role whose password is its name.
+func AddRole(t TB, pool *pgxpool.Pool, name string) {
+	t.Helper()
+	Exec(t, pool, fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%[1]s'", name))
+	if Citus != "" {
+		Exec(t, pool, "INSERT INTO pg_dist_authinfo VALUES (0, $1::text, 'password=' || $1)", name)
+	}
 }
 
 func newName() string { return "test_" + strings.ToLower(rand.Text()) }
-
-func urlOf(database string) string {
-	address, _ := url.Parse(server.URL)
-	address.Path = database
-	return address.String()
-}
-
-func admin(statement string) error {
-	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, server.URL)
-	if err != nil {
-		return err
-	}
-	defer conn.Close(ctx)
-	_, err = conn.Exec(ctx, statement)
-	return err
-}
 
 // Must ends the test on an error.
 func Must(t TB, err error) {

@@ -22,9 +22,11 @@ func (h *Hub) Listen(ctx context.Context, pool *pgxpool.Pool) { Listen(ctx, pool
 func (h *Hub) Pass(hint Hint) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if next, ok := h.next[hint]; ok {
-		close(next)
-		delete(h.next, hint)
+	for expected, next := range h.next {
+		if hint == expected || hint == Anything {
+			close(next)
+			delete(h.next, expected)
+		}
 	}
 }
 

@@ -20,6 +20,8 @@ const (
 	Work    Hint = "work"    // codes were queued
 	Control Hint = "control" // the shared state has changed
 	Answers Hint = "answers" // outcomes, and perhaps events, were written
+	// Anything stands for hints that may have been missed.
+	Anything Hint = "anything"
 )
 
 const (
@@ -28,6 +30,8 @@ const (
 	quietTime = 30 * time.Second
 	// Polling covers the gap, so there is no hurry to reconnect.
 	reconnectWait = 2 * time.Second
+	// Behind a pooler no hint arrives, so everything is looked at this often.
+	pooledPoll = 500 * time.Millisecond
 )
 
 // Notify sends a hint when the transaction commits.
@@ -40,8 +44,7 @@ func Notify(ctx context.Context, pool *pgxpool.Pool, hint Hint) error {
 	return Send(ctx, pool, func(tx *Tx) { tx.Notify(hint) })
 }
 
-// Listen passes hints on until ctx ends. After each connect it passes every hint
-// once, for those that it may have missed.
+// Listen passes hints on until ctx ends.
 func Listen(ctx context.Context, pool *pgxpool.Pool, heard func(Hint)) {
 	for ok := true; ok; ok = wait.For(ctx, reconnectWait) {
 		listen(ctx, pool.Config().ConnConfig, heard)
@@ -55,12 +58,17 @@ func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Hint)) {
 	if err != nil {
 		return
 	}
-	defer within(context.WithoutCancel(ctx), pingTimeout, conn.Close) //nolint:errcheck // It is being thrown away.
+	defer hangUp(ctx, conn)
 
+	behind, err := pooled(ctx, conn)
+	if err != nil {
+		return
+	}
+	for behind && wait.For(ctx, pooledPoll) {
+		heard(Anything)
+	}
 	err = within(ctx, pingTimeout, func(ctx context.Context) error { return conn.Exec(ctx, "LISTEN "+channel).Close() })
-	heard(Work)
-	heard(Control)
-	heard(Answers)
+	heard(Anything)
 	for err == nil && ctx.Err() == nil {
 		if err = within(ctx, quietTime, conn.WaitForNotification); pgconn.Timeout(err) {
 			err = within(ctx, pingTimeout, conn.Ping)

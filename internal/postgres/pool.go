@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
@@ -39,17 +42,27 @@ func Connect(ctx context.Context, url string, size int) (*pgxpool.Pool, error) {
 	// The rescuer knows sverka's own backends by this name.
 	conn.RuntimeParams["application_name"] = "sverka"
 
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return nil, err
+	if conn.ValidateConnect == nil && slices.ContainsFunc(conn.Fallbacks, func(f *pgconn.FallbackConfig) bool { return f.Host != conn.Host || f.Port != conn.Port }) {
+		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite // Of several hosts, the primary.
 	}
-	if err := pool.Ping(ctx); err != nil {
-		pool.Close()
+	config.AfterConnect = noteCitus
+
+	first, err := pgconn.ConnectConfig(ctx, &conn.Config)
+	if err != nil {
 		address := net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port)))
 		return nil, fmt.Errorf("cannot reach the database at %s (%w): check database.url and that PostgreSQL is running",
 			address, rootCause(err))
 	}
-	return pool, nil
+	defer hangUp(ctx, first)
+	if err := CheckVersion(first.ParameterStatus("server_version")); err != nil {
+		return nil, err
+	}
+	if behind, err := pooled(ctx, first); err != nil {
+		return nil, fmt.Errorf("try the database: %w", err)
+	} else if behind && !strings.Contains(url, "default_query_exec_mode") {
+		conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe // A prepared statement would stay with the backend.
+	}
+	return pgxpool.NewWithConfig(ctx, config)
 }
 
 // Reserve opens a small second pool like the given one, for work that must go on

@@ -11,14 +11,26 @@ import (
 
 // Queue tables go from empty to millions of rows faster than their statistics do.
 // Each statement is written to have one good plan, an index scan, and these
-// settings hold the planner to it. They also spare it planning each time.
+// settings hold the planner to it.
 var planner = []string{
-	"SET LOCAL plan_cache_mode = force_generic_plan",
 	"SET LOCAL enable_seqscan = off",
 	"SET LOCAL enable_bitmapscan = off",
 	"SET LOCAL enable_sort = off",
 	"SET LOCAL jit = off",
 }
+
+const (
+	// genericPlans spares the server planning each time.
+	genericPlans = "SET LOCAL plan_cache_mode = force_generic_plan"
+	// Citus needs the parameters to find the shard, and the planner's settings on its workers.
+	// With one connection to each worker, a transaction sees one moment of it.
+	onCitus = `SELECT set_config('citus.propagate_set_commands', 'local', true), set_config('citus.multi_shard_modify_mode', 'sequential', true)`
+	// A transaction that writes only on workers has no id here, by which to tell that it holds locks.
+	takeID = "SELECT pg_current_xact_id()"
+
+	writing = "BEGIN ISOLATION LEVEL READ COMMITTED"
+	reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+)
 
 // Tx is a transaction whose statements wait until Flush sends them together, so
 // that hundreds of small ones cost one round trip.
@@ -33,12 +45,12 @@ type Tx struct {
 // Transact runs do in a transaction, and sends what it left queued with the commit.
 // An error may come from a commit that has in fact succeeded.
 func Transact(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error {
-	return transact(ctx, pool, "BEGIN ISOLATION LEVEL READ COMMITTED", do)
+	return transact(ctx, pool, writing, do)
 }
 
 // Snapshot is Transact for reads that must all see the same moment.
 func Snapshot(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error {
-	return transact(ctx, pool, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", do)
+	return transact(ctx, pool, reading, do)
 }
 
 // Send runs the statements that queue adds as one transaction, in one round trip.
@@ -60,6 +72,11 @@ func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx
 
 	tx := &Tx{conn: conn, queued: &pgx.Batch{}}
 	tx.Queue(begin)
+	if !tx.Citus() {
+		tx.Queue(genericPlans)
+	} else if tx.Queue(onCitus); begin == writing {
+		tx.Queue(takeID)
+	}
 	for _, statement := range planner {
 		tx.Queue(statement)
 	}
@@ -73,6 +90,9 @@ func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx
 	}
 	return err
 }
+
+// Citus reports whether the database had that extension when the connection was made.
+func (tx *Tx) Citus() bool { return tx.conn.Conn().PgConn().CustomData()[citusKey] == true }
 
 // Queue adds a statement to the next Flush.
 func (tx *Tx) Queue(query string, args ...any) *pgx.QueuedQuery {

@@ -13,6 +13,7 @@ import (
 
 	"sverka/dispatcher"
 	"sverka/internal/bucket"
+	"sverka/internal/cluster"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -59,6 +60,8 @@ type Status struct {
 	Nodes  []control.Node `json:"nodes" nullable:"false"`
 	Load   control.Load   `json:"load" doc:"Of all the nodes that are at work, together"`
 	Leases int64          `json:"leases" doc:"Batches in hand"`
+
+	Cluster cluster.Nodes `json:"cluster,omitempty" doc:"On Citus, its workers"`
 
 	Consumers []ConsumerLag `json:"consumers" nullable:"false" doc:"The furthest behind first"`
 	Indexes   []IndexLag    `json:"indexes" nullable:"false"`
@@ -126,6 +129,9 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 	})
 	if err == nil {
 		s.Consumers, err = consumers(ctx, pool)
+	}
+	if err == nil {
+		s.Cluster, err = cluster.Workers(ctx, pool)
 	}
 	if err == nil {
 		s.Indexes, err = indexes(ctx, pool)

@@ -124,27 +124,34 @@ CREATE TABLE sverka.batches (
 -- A thousand ids fit a page; compressing them would only cost time.
 ALTER TABLE sverka.batches ALTER COLUMN code_ids SET STORAGE PLAIN;
 
--- The public views. Each half of the history has its own index, hence the union.
+-- The public views. Each half of the history has its own index, hence the union. It is
+-- lateral, as Citus would otherwise gather both halves whole before it filters them.
 CREATE VIEW sverka.code_history AS
-SELECT cis, lifecycle_num, is_current,
-       CASE WHEN batch_id IS NULL THEN record_status::text ELSE 'PROCESSING' END AS record_status,
-       status,
-       nullif(nullif(info ->> 'statusEx', ''), 'EMPTY') AS status_ex,
-       nullif(nullif(info ->> 'ownerInn', ''), 'EMPTY') AS owner_inn,
-       nullif(nullif(info ->> 'gtin', ''), 'EMPTY')     AS gtin,
-       nullif(nullif(info ->> 'parent', ''), 'EMPTY')   AS parent,
-       first_seen_at, updated_at, info
-FROM (
-    SELECT c.cis, v.lifecycle_num, true AS is_current, v.record_status, v.batch_id, s.status, s.first_seen_at, v.updated_at, s.info
-    FROM sverka.codes c
-    JOIN sverka.current_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
-    LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)
+SELECT c.cis, v.lifecycle_num, v.is_current,
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END AS record_status,
+       s.status,
+       nullif(nullif(s.info ->> 'statusEx', ''), 'EMPTY') AS status_ex,
+       nullif(nullif(s.info ->> 'ownerInn', ''), 'EMPTY') AS owner_inn,
+       nullif(nullif(s.info ->> 'gtin', ''), 'EMPTY')     AS gtin,
+       nullif(nullif(s.info ->> 'parent', ''), 'EMPTY')   AS parent,
+       s.first_seen_at, v.updated_at, s.info
+FROM sverka.codes c
+CROSS JOIN LATERAL (
+    SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current
     UNION ALL
-    SELECT c.cis, v.lifecycle_num, false, v.record_status, v.batch_id, s.status, s.first_seen_at, v.updated_at, s.info
-    FROM sverka.codes c
-    JOIN sverka.past_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id)
-    LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (v.bucket, v.code_id, v.lifecycle_num)
-) AS history;
+    SELECT * FROM sverka.past_versions WHERE bucket = c.bucket AND code_id = c.id
+) v
+LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num);
 
 CREATE VIEW sverka.current_codes AS
-SELECT * FROM sverka.code_history WHERE is_current;
+SELECT c.cis, v.lifecycle_num, v.is_current,
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END AS record_status,
+       s.status,
+       nullif(nullif(s.info ->> 'statusEx', ''), 'EMPTY') AS status_ex,
+       nullif(nullif(s.info ->> 'ownerInn', ''), 'EMPTY') AS owner_inn,
+       nullif(nullif(s.info ->> 'gtin', ''), 'EMPTY')     AS gtin,
+       nullif(nullif(s.info ->> 'parent', ''), 'EMPTY')   AS parent,
+       s.first_seen_at, v.updated_at, s.info
+FROM sverka.codes c
+JOIN sverka.current_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
+LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num);

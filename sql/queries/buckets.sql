@@ -1,5 +1,6 @@
 -- name: lock_bucket
-SELECT last_code_id, last_seq, every FROM sverka.buckets WHERE bucket = $1 FOR UPDATE;
+-- An UPDATE, since on Citus only a write keeps the shard from being moved meanwhile.
+UPDATE sverka.buckets SET last_seq = last_seq WHERE bucket = $1 RETURNING last_code_id, last_seq, every;
 
 -- name: tally_bucket
 UPDATE sverka.buckets

@@ -12,16 +12,15 @@ WHERE b.waiting > 0;
 
 -- name: survey_processed
 -- Per bucket and cadence, the oldest answer that no batch holds.
-SELECT b.bucket, c.cadence, head.updated_at
-FROM sverka.buckets b, unnest(b.cadences) AS c (cadence),
+SELECT b.bucket, b.cadence, head.updated_at
+FROM (SELECT bucket, unnest(cadences) AS cadence FROM sverka.buckets WHERE processed > 0) b,
 LATERAL (
     SELECT updated_at FROM sverka.current_versions
-    WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = c.cadence
+    WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = b.cadence
       AND batch_id IS NULL
     ORDER BY updated_at
     LIMIT 1
-) head
-WHERE b.processed > 0;
+) head;
 
 -- name: claim_waiting
 WITH picked AS MATERIALIZED (

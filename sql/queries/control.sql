@@ -25,7 +25,7 @@ SELECT coalesce(host, ''), coalesce(accept_not_found_until > now(), false) FROM 
 SELECT coalesce(host, '') FROM sverka.registry FOR UPDATE;
 
 -- name: any_state
-SELECT EXISTS (SELECT FROM sverka.states);
+SELECT EXISTS (SELECT 1 FROM sverka.states);
 
 -- name: set_host
 -- What was known of the old host does not hold for the new, least of all its token.

@@ -19,13 +19,13 @@ SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis,
        old.status, old.tracked, new.status, new.tracked
 FROM sverka.events e
 LEFT JOIN LATERAL (
-    SELECT status, CASE $4::text WHEN '' THEN sverka.tracked(info) ELSE json_build_object($4, info -> $4)::text END AS tracked
+    SELECT status, CASE WHEN $4::text = '' THEN sverka.tracked(info) ELSE json_build_object($4, info -> $4)::text END AS tracked
     FROM sverka.states
     WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num - 1 AND e.kind = 'changed'
     LIMIT 1
 ) old ON true
 LEFT JOIN LATERAL (
-    SELECT status, CASE $4::text WHEN '' THEN sverka.tracked(info) ELSE json_build_object($4, info -> $4)::text END AS tracked
+    SELECT status, CASE WHEN $4::text = '' THEN sverka.tracked(info) ELSE json_build_object($4, info -> $4)::text END AS tracked
     FROM sverka.states
     WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
     LIMIT 1

@@ -48,5 +48,5 @@ WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: release_versions
 UPDATE sverka.current_versions
-SET batch_id = NULL, record_status = CASE record_status WHEN 'PROCESSING' THEN 'NEW' ELSE record_status END
+SET batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);

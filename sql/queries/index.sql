@@ -111,7 +111,9 @@ SELECT id FROM sverka.dropped_indexes;
 SELECT ctid FROM sverka.index_entries WHERE bucket = $1 AND index_id = $2 ORDER BY value_hash LIMIT 200 FOR UPDATE;
 
 -- name: delete_entries
-DELETE FROM sverka.index_entries WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+-- A shard that has moved meanwhile has other rows at those addresses, so only dead ones may go.
+DELETE FROM sverka.index_entries
+WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND (removed_at < now() - $3::interval OR index_id = ANY ($4::integer[]));
 
 -- name: end_purge
 DELETE FROM sverka.dropped_indexes WHERE id = $1;

@@ -50,5 +50,5 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 -- name: forget_codes
 -- A claimed code leaves its batch, so no answer is written after this.
 UPDATE sverka.current_versions
-SET forgotten = true, batch_id = NULL, record_status = CASE record_status WHEN 'PROCESSING' THEN 'NEW' ELSE record_status END
+SET forgotten = true, batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);

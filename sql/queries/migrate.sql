@@ -1,5 +1,7 @@
 -- name: lock_migrations
--- The key spells "sverka".
+-- The key spells "sverka". Under another name, a long migration is not taken for a frozen worker.
+SET LOCAL application_name = 'sverka migrate';
+SET LOCAL citus.multi_shard_modify_mode = 'sequential';
 SELECT pg_advisory_xact_lock(x'737665726b61'::bigint);
 
 -- name: find_schema

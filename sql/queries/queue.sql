@@ -10,10 +10,10 @@ WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgott
 -- Whether a code of lane $1 that was due at $2 is in a batch, or has failed since and
 -- waits for its retry.
 SELECT EXISTS (
-    SELECT FROM sverka.batches
-    WHERE CASE $1::text WHEN 'recheck' THEN recheck ELSE scheduled_at <= $2 END
+    SELECT 1 FROM sverka.batches
+    WHERE CASE WHEN $1::text = 'recheck' THEN recheck ELSE scheduled_at <= $2 END
 ) OR EXISTS (
-    SELECT FROM sverka.current_versions
+    SELECT 1 FROM sverka.current_versions
     WHERE cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
       AND (priority < 0) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
 );
@@ -21,14 +21,17 @@ SELECT EXISTS (
 -- name: sample_passing
 -- The latest answers of a few buckets, from $1 on and around.
 SELECT latest.cis
-FROM (SELECT bucket, cadences FROM sverka.buckets WHERE processed > 0 ORDER BY (bucket + $1) % 256 LIMIT 16) b,
+FROM sverka.buckets b,
 LATERAL (
     SELECT cis FROM sverka.current_versions
     WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = ANY (b.cadences)
       AND batch_id IS NULL
     ORDER BY cadence DESC, updated_at DESC
     LIMIT 1
-) latest;
+) latest
+WHERE b.processed > 0
+ORDER BY (b.bucket + $1) % 256
+LIMIT 16;
 
 -- name: stale_cadences
 SELECT bucket FROM sverka.buckets WHERE every <> $1::text::jsonb;

@@ -16,7 +16,7 @@ SELECT (SELECT added_at FROM sverka.inbox ORDER BY id LIMIT 1),
        (SELECT count(*) FROM (SELECT FROM sverka.inbox_rejected LIMIT $1) first);
 
 -- name: read_server
-SELECT current_setting('server_version_num')::integer, split_part(current_setting('server_version'), ' ', 1),
+SELECT split_part(current_setting('server_version'), ' ', 1),
        current_setting('server_encoding'), current_setting('transaction_read_only')::boolean,
        current_setting('autovacuum')::boolean,
        current_setting('fsync')::boolean AND current_setting('synchronous_commit') <> 'off',

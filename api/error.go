@@ -9,7 +9,11 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
+
+	"sverka/internal/storable"
 )
 
 // Kind sorts errors by what the caller can do about them.
@@ -134,4 +138,22 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 		now = sent
 	}
 	return max(0, until.Sub(now))
+}
+
+const (
+	hidden        = "[hidden]"
+	maxQuoteBytes = 400
+)
+
+// quote copies the other side's words as one short, clean line without the secret.
+func quote(words, secret string) string {
+	if secret != "" {
+		words = strings.ReplaceAll(words, secret, hidden)
+	}
+	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	words = strings.Join(strings.FieldsFunc(storable.Text(words), blank), " ")
+	if len(words) > maxQuoteBytes {
+		return strings.ToValidUTF8(words[:maxQuoteBytes], "") + "…"
+	}
+	return strings.Clone(words)
 }

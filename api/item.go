@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"sverka/internal/storable"
+
 	"github.com/go-faster/jx"
 )
 
@@ -96,7 +98,7 @@ func decodeText(d *jx.Decoder) (string, error) {
 		if string(b) == "EMPTY" {
 			return "", err
 		}
-		return clean(borrow(b)), err
+		return storable.Text(borrow(b)), err
 	}
 	raw, err := d.Raw()
 	if err != nil {

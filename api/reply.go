@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 
+	"sverka/internal/storable"
+
 	"github.com/go-faster/jx"
 )
 
@@ -137,7 +139,7 @@ func (it *item) answer(known int64, token string) (Answer, error) {
 		return answer, nil
 	}
 	var err error
-	answer.Info, err = cleanJSON(&it.info)
+	answer.Info, err = storable.JSON(&it.info)
 	return answer, err
 }
 

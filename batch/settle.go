@@ -7,6 +7,7 @@ import (
 
 	"sverka/api"
 	"sverka/internal/bucket"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -37,10 +38,11 @@ type settlement struct {
 	whole   bool // rows are all that the batch holds in the bucket
 	last    bool // no later settlement holds rows under this bucket's lease
 
-	located map[int32]pgtype.TID // by code id, of rows that are still the batch's
-	same    []pgtype.TID
-	touched int
-	result  Result
+	located  map[int32]pgtype.TID     // by code id, of rows that are still the batch's
+	imported map[int32]history.Stored // by code id
+	same     []pgtype.TID
+	touched  int
+	result   Result
 }
 
 // usual reports whether row i was a re-check that found nothing changed, and may be
@@ -49,7 +51,10 @@ func (s *settlement) usual(i int) bool {
 	return s.whole && !s.rows[i].waited() && s.answers[i].Hash != 0 && s.answers[i].Hash == s.rows[i].Hash
 }
 
-func (s *settlement) locate() { s.find(false) }
+func (s *settlement) locate() {
+	s.find(false)
+	s.readImported()
+}
 
 // find looks up the rows that are usual, or those that are not.
 func (s *settlement) find(usual bool) {
@@ -153,10 +158,10 @@ func (s *settlement) settle(w *writes, r *row, address pgtype.TID, answer *api.A
 	counts.Processed++
 	counts.RecheckChecked += recheck
 	number := r.lifecycleNum
-	switch r.Hash {
-	case answer.Hash:
+	switch {
+	case r.Hash == answer.Hash, r.Hash == history.Unconfirmed && s.confirm(r, answer):
 		s.result.Unchanged++
-	case 0:
+	case r.Hash == 0:
 		w.state(r.id, number, answer)
 		s.bucket.Publish(bucket.FirstSeen, r.CIS, r.id, number)
 		s.result.FirstSeen++

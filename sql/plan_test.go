@@ -26,6 +26,7 @@ var plans = map[string]string{
 	"lock_codes":       `using versions_current .*\n.*Index Cond: .*code_id`,
 	"locate_claimed":   `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_versions":    `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"read_changes":     `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,
 	"read_events":      `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
 	"scan_states":      `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"read_states":      `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,

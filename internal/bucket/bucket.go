@@ -14,10 +14,11 @@ import (
 )
 
 var (
-	lockBucket   = sql.Query("lock_bucket")
-	tallyBucket  = sql.Query("tally_bucket")
-	sumBuckets   = sql.Query("sum_buckets")
-	insertEvents = sql.Query("insert_events")
+	lockBucket    = sql.Query("lock_bucket")
+	tallyBucket   = sql.Query("tally_bucket")
+	sumBuckets    = sql.Query("sum_buckets")
+	insertEvents  = sql.Query("insert_events")
+	insertBacklog = sql.Query("insert_backlog")
 )
 
 // Counts are a bucket's counters, a change to them, or their sum over all buckets.
@@ -44,6 +45,7 @@ type Locked struct {
 		kinds, codes []string
 		ids, numbers []int32
 	}
+	backlog struct{ ids, formers []int32 }
 }
 
 // Lock queues the bucket's lock. Callers lock in ascending order.
@@ -76,8 +78,16 @@ func (b *Locked) Publish(kind, code string, id, lifecycleNum int32) {
 	e.kinds, e.codes, e.ids, e.numbers = append(e.kinds, kind), append(e.codes, code), append(e.ids, id), append(e.numbers, lifecycleNum)
 }
 
+// Reindex tells the indexes of a code whose state changed with no event, from the version former or from none.
+func (b *Locked) Reindex(id, former int32) {
+	b.backlog.ids, b.backlog.formers = append(b.backlog.ids, id), append(b.backlog.formers, former)
+}
+
 // Save queues the events, and the update of the bucket's counters.
 func (b *Locked) Save() {
+	if len(b.backlog.ids) > 0 {
+		b.tx.Queue(insertBacklog, b.ID, b.backlog.ids, b.backlog.formers)
+	}
 	if e := b.events; len(e.ids) > 0 {
 		b.tx.Queue(insertEvents, b.ID, b.lastSeq, e.kinds, e.ids, e.numbers, e.codes)
 		b.lastSeq += int64(len(e.ids))

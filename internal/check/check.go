@@ -34,7 +34,7 @@ var (
 )
 
 const (
-	// pageSize is the number of lines on a page. Stored checks depend on it.
+	// pageSize is the most lines on a page.
 	pageSize = 1000
 	// Without a hint, whatever is waited for is looked at this often.
 	pollInterval = time.Second
@@ -85,7 +85,9 @@ type Check struct {
 	EndedAt    *time.Time `json:"ended_at"`
 	Lines      int        `json:"lines"`
 	Counts     Counts     `json:"counts" doc:"Lines by verdict, so far"`
+	Delivery   bool       `json:"delivery,omitempty" doc:"It has lines of goods, and its lines grow as boxes are opened"`
 
+	pages, depth      int
 	expiring, timeout time.Duration
 }
 
@@ -93,7 +95,7 @@ type Check struct {
 func (c *Check) Done() bool { return c.EndedAt != nil }
 
 // Pages returns the number of pages that Items has for the check.
-func (c *Check) Pages() int { return (c.Lines + pageSize - 1) / pageSize }
+func (c *Check) Pages() int { return c.pages }
 
 var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)
 
@@ -103,7 +105,8 @@ func advanced(id string) postgres.Hint { return postgres.Hint(fmt.Sprint("check 
 func (c *Check) read(tx *postgres.Tx, id string) {
 	tx.Scan([]any{
 		&c.ID, &c.State, &c.Ref, &c.Owner, &c.CreatedAt, &c.FreshAfter, &c.EndedAt,
-		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad, &c.expiring, &c.timeout,
+		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad,
+		&c.Delivery, &c.pages, &c.depth, &c.expiring, &c.timeout,
 	}, readCheck, id)
 }
 
@@ -144,6 +147,20 @@ func (c *Checker) Items(ctx context.Context, check *Check, page int) (items []It
 		return nil, fmt.Errorf("read the check's verdicts: %w", err)
 	}
 	return items, nil
+}
+
+// Each visits all of a check's lines in their order.
+func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error) error {
+	for page := range check.pages {
+		items, err := c.Items(ctx, check, page)
+		for i := 0; err == nil && i < len(items); i++ {
+			err = visit(items[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Delete removes a check. The codes that it added stay.

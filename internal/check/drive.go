@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"sverka/internal/intake"
@@ -30,6 +29,12 @@ type drive struct {
 
 func (d *drive) run(ctx context.Context) error {
 	for from := 0; !d.check.Done(); {
+		if d.check.Counts.Total() == d.check.Lines {
+			if err := d.openBoxes(ctx); err != nil {
+				return err
+			}
+			continue
+		}
 		w, err := d.load(ctx, from)
 		switch {
 		case err != nil:
@@ -137,8 +142,8 @@ func (d *drive) hopeless(v view) string {
 
 // judge gives the item its verdict, unless a better one may yet be had.
 func (d *drive) judge(item *Item, v view, hopeless string) error {
-	if slices.Contains(item.Reasons, Unreadable) {
-		item.decide(Unreadable)
+	if item.foregone() {
+		item.decide(item.Reasons...)
 		return nil
 	}
 	s := v.codes[item.CIS]
@@ -156,7 +161,10 @@ func (d *drive) judge(item *Item, v view, hopeless string) error {
 	}
 	switch phase {
 	case answered:
-		item.decide(d.check.reasons(state, slices.Contains(item.Reasons, Duplicate), v.now)...)
+		if item.Goods > 0 {
+			item.Holds = len(state.Child)
+		}
+		item.decide(d.check.reasons(item, state, v.now)...)
 	case failed, retrying:
 		item.Detail = "the registry gave no answer for this code: " + s.cause
 		item.decide(NotChecked)

@@ -1,15 +1,22 @@
 package check
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
+	"sverka/internal/cis"
+	"sverka/internal/files"
 	"sverka/internal/history"
 )
 
 // Item is one line of a check.
 type Item struct {
 	File    string   `json:"file,omitempty"`
-	Line    int      `json:"line" doc:"The line of the file, or the place in the list, from 1"`
+	Sheet   string   `json:"sheet,omitempty"`
+	Line    int      `json:"line" doc:"The line of the file, the row of the sheet, the line of goods or the place in the list, from 1"`
 	CIS     string   `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
 	Verdict Verdict  `json:"verdict" enum:"ok,warn,unknown,bad"`
 	Reasons []Reason `json:"reasons" nullable:"false"`
@@ -21,7 +28,31 @@ type Item struct {
 	CheckedAt  *time.Time   `json:"checked_at" doc:"When the registry last said so"`
 	AgeSeconds *int         `json:"age_seconds" doc:"How old that answer was at the verdict"`
 	Product    string       `json:"product,omitempty"`
+
+	// In a delivery.
+	Goods         int    `json:"goods,omitempty" doc:"The place of its line among the check's goods, from 1"`
+	ExpectedOwner string `json:"expected_owner,omitempty" doc:"The document's seller, unless the check names an owner"`
+	Transport     bool   `json:"transport,omitempty" doc:"It is a box or a pallet"`
+	Holds         int    `json:"holds,omitempty" doc:"The number of codes directly inside it"`
+	Box           string `json:"box,omitempty" doc:"It is not in the document, but inside this code"`
+	Depth         int    `json:"depth,omitempty" doc:"The number of boxes around it"`
 }
+
+func itemOf(entry files.Entry) Item {
+	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS}
+	if entry.Err != nil {
+		item.CIS, item.Reasons, item.Detail = entry.Text, []Reason{Unreadable}, entry.Err.Error()
+	}
+	return item
+}
+
+func (i *Item) has(reason Reason) bool { return slices.Contains(i.Reasons, reason) }
+
+// foregone reports whether the verdict of a pending line needs no answer.
+func (i *Item) foregone() bool { return i.has(Unreadable) || i.has(NotChecked) }
+
+// identity is the same for both spellings of a box. It is a hash, as a long list's codes would take five times the memory.
+func (i *Item) identity() uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(i.CIS), i.CIS)) }
 
 func (i *Item) pending() bool { return i.Verdict == "" }
 

@@ -19,7 +19,7 @@ var (
 type standing struct {
 	updatedAt, scheduledAt, failedAt *time.Time
 	recordStatus, cause, product     string
-	urgent                           bool
+	urgent, imported                 bool
 	state                            history.Stored
 }
 
@@ -38,7 +38,7 @@ func (s standing) phase(check *Check, now time.Time) phase {
 	// An earlier failure says nothing: each check gets a try of its own.
 	tried := s.failedAt != nil && !s.failedAt.Before(check.CreatedAt)
 	switch {
-	case s.updatedAt != nil && !s.updatedAt.Before(check.FreshAfter):
+	case s.updatedAt != nil && !s.imported && !s.updatedAt.Before(check.FreshAfter):
 		return answered
 	case tried && s.recordStatus == "ERROR":
 		return failed
@@ -79,7 +79,7 @@ func (c *Checker) look(ctx context.Context, codes []string, statesFrom time.Time
 			s    standing
 		)
 		columns := []any{
-			&code, &s.updatedAt, &s.recordStatus, &s.urgent, &s.scheduledAt,
+			&code, &s.updatedAt, &s.imported, &s.recordStatus, &s.urgent, &s.scheduledAt,
 			&s.failedAt, &s.cause, &s.state.Status, &s.state.Tracked, &s.product,
 		}
 		tx.Each(columns, func() { v.codes[code] = s }, readStandings, codes, statesFrom)

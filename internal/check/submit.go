@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -13,8 +14,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"sverka/internal/cis"
 	"sverka/internal/files"
@@ -34,12 +33,14 @@ const (
 	DefaultMaxAge = 15 * time.Minute
 	// mostLines bounds the memory that finding duplicates takes.
 	mostLines = 5_000_000
+	mostGoods = 50_000
 )
 
 // The ways in which a request can be wrong.
 var (
 	ErrNoLines   = errors.New("there are no codes to check")
 	ErrTooLong   = errors.New("a check takes at most 5,000,000 lines: split the list")
+	ErrManyGoods = errors.New("a check takes at most 50,000 lines of goods: check fewer documents at once")
 	ErrKeyReused = errors.New("the Idempotency-Key was used for another request")
 )
 
@@ -68,7 +69,7 @@ func ValidateOwner(owner string) error {
 // Submit stores a check of the entries, a few pages at a time. If they end in an error,
 // there is no check.
 func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
-	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]bool{}, digest: sha256.New()}
+	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]int32{}, digest: sha256.New()}
 	fmt.Fprintf(d.digest, "%q %d %q", req.Owner, req.MaxAge, req.Ref)
 	check, err := d.store(ctx, entries)
 	if d.stored > 0 && (err != nil || check.ID != d.id) {
@@ -81,15 +82,12 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 // draft is a check whose lines are still being read.
 type draft struct {
 	*Checker
+	pager
 	req    Request
 	id     string
-	seen   map[uint64]bool // hashes, as a long list's codes would take five times the memory
+	seen   map[uint64]int32 // by identity, the goods under which each code last stood
 	digest hash.Hash
-
-	lines  int
-	items  []Item   // of the page being filled
-	pages  []string // that are full and not yet stored
-	stored int      // pages
+	goods  []files.Entry // the first of each line of goods
 }
 
 func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]) (*Check, error) {
@@ -97,45 +95,49 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 		if err != nil {
 			return nil, err
 		}
-		if d.lines++; d.lines > mostLines {
+		if n := len(d.goods); entry.Goods != nil && (n == 0 || d.goods[n-1].Goods != entry.Goods) {
+			d.goods = append(d.goods, entry)
+		}
+		if entry.Code.CIS != "" || entry.Err != nil {
+			d.add(d.item(entry))
+		}
+		switch {
+		case d.lines > mostLines:
 			return nil, ErrTooLong
-		}
-		if d.items = append(d.items, d.item(entry)); len(d.items) == pageSize {
-			d.turnPage()
-		}
-		if len(d.pages) == windowSize {
+		case len(d.goods) > mostGoods:
+			return nil, ErrManyGoods
+		case len(d.full) == windowSize:
 			if err := d.send(ctx, func(*postgres.Tx) {}); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if d.lines == 0 {
+	if d.lines+len(d.goods) == 0 {
 		return nil, ErrNoLines
 	}
-	if len(d.items) > 0 {
-		d.turnPage()
-	}
+	d.turnPage()
 	return d.start(ctx)
 }
 
 // item returns a line with no verdict yet. Its reasons are those that the list itself gives.
 func (d *draft) item(entry files.Entry) Item {
-	item := Item{File: entry.File, Line: entry.Line, CIS: entry.Code.CIS}
-	switch sum := xxhash.Sum64String(item.CIS); {
-	case entry.Err != nil:
-		item.CIS, item.Reasons, item.Detail = entry.Text, []Reason{Unreadable}, entry.Err.Error()
-	case d.seen[sum]:
-		item.Reasons = []Reason{Duplicate}
-	default:
-		d.seen[sum] = true
+	item := itemOf(entry)
+	if entry.Goods != nil {
+		item.Goods, item.Transport = len(d.goods), entry.Box || cis.SSCC(item.CIS) != ""
+		item.ExpectedOwner = cmp.Or(d.req.Owner, entry.Goods.Document.Seller)
+	}
+	if entry.Err == nil {
+		earlier, seen := d.seen[item.identity()]
+		// A box with goods of several lines is named in each of them.
+		if shared := item.Transport && earlier > 0 && d.goods[earlier-1].Goods.Document == entry.Goods.Document; seen && !shared {
+			item.Reasons = []Reason{Duplicate}
+		}
+		d.seen[item.identity()] = int32(item.Goods)
+	}
+	if d.req.IdempotencyKey != "" {
+		_ = json.NewEncoder(d.digest).Encode(item)
 	}
 	return item
-}
-
-func (d *draft) turnPage() {
-	text, _ := json.Marshal(d.items)
-	d.digest.Write(text)
-	d.pages, d.items = append(d.pages, string(text)), d.items[:0]
 }
 
 // send stores the full pages, and what more queues, in one transaction.
@@ -144,27 +146,30 @@ func (d *draft) send(ctx context.Context, more func(*postgres.Tx)) error {
 		if d.stored == 0 {
 			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.req.Owner, d.req.Ref, d.opts.Expiring, d.opts.Timeout)
 		}
-		for i, text := range d.pages {
-			number := d.stored + i
-			tx.Queue(insertPage, cis.Bucket(d.id), d.id, number, min(pageSize, d.lines-number*pageSize), text)
-		}
+		d.queue(tx, d.id)
 		more(tx)
 	})
 	if err != nil {
 		return fmt.Errorf("store the check: %w", err)
 	}
-	d.stored, d.pages = d.stored+len(d.pages), nil
+	d.stored, d.full = d.stored+len(d.full), nil
 	return nil
 }
 
 // start makes the draft a check, unless its key has one.
 func (d *draft) start(ctx context.Context) (*Check, error) {
+	var goods *string
+	if len(d.goods) > 0 {
+		text, _ := json.Marshal(goodsOf(d.goods))
+		d.digest.Write(text)
+		goods = new(string(text))
+	}
 	if first, err := d.first(ctx); first != nil || err != nil {
 		return first, err
 	}
 	var check Check
 	err := d.send(ctx, func(tx *postgres.Tx) {
-		tx.Queue(startCheck, d.id, d.lines, d.req.IdempotencyKey, d.digest.Sum(nil))
+		tx.Queue(startCheck, d.id, d.lines, d.stored+len(d.full), d.req.IdempotencyKey, d.digest.Sum(nil), goods)
 		check.read(tx, d.id)
 	})
 	if postgres.RefusedValue(err) { // Two requests with one key may have come together.

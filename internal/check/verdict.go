@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +47,12 @@ const (
 	Duplicate     Reason = "duplicate"
 )
 
+// Reasons go from the worst to the least.
+var Reasons = []Reason{
+	Retired, NotIntroduced, Disaggregated, WrongOwner, Blocked, Expired, NotFound, Unreadable,
+	NotChecked, Expiring, SpecialState, UnknownStatus, OwnerUnknown, Duplicate,
+}
+
 // Verdict returns the verdict that the reason brings.
 func (r Reason) Verdict() Verdict {
 	switch r {
@@ -79,22 +86,30 @@ func (c *Counts) Of(v Verdict) *int {
 func (c *Counts) Total() int { return c.OK + c.Warn + c.Unknown + c.Bad }
 
 // reasons returns all that is wrong with a code in the given state.
-func (c *Check) reasons(s *history.State, duplicate bool, now time.Time) []Reason {
+func (c *Check) reasons(item *Item, s *history.State, now time.Time) []Reason {
 	if s.Status == api.StatusNotFound {
 		return []Reason{NotFound}
 	}
-	all := []Reason{statusReason(string(s.Status)), c.ownerReason(string(s.OwnerINN)), c.dateReason(string(s.ExpirationDate), now)}
+	all := []Reason{statusReason(string(s.Status)), ownerReason(cmp.Or(c.Owner, item.ExpectedOwner), string(s.OwnerINN)), c.dateReason(string(s.ExpirationDate), now)}
 	if len(s.OGVs) > 0 {
 		all = append(all, Blocked)
 	}
 	if s.StatusEx != "" {
 		all = append(all, SpecialState)
 	}
-	if duplicate {
+	if item.has(Duplicate) {
 		all = append(all, Duplicate)
 	}
 	return slices.DeleteFunc(all, func(r Reason) bool { return r == "" })
 }
+
+// KnowsStatus reports whether a status is one that the registry is known to give.
+func KnowsStatus(status string) bool {
+	return status == api.StatusNotFound || statusReason(status) != UnknownStatus
+}
+
+// IsRetired reports whether a code with the status has left circulation.
+func IsRetired(status string) bool { return statusReason(status) == Retired }
 
 func statusReason(status string) Reason {
 	switch status {
@@ -111,9 +126,9 @@ func statusReason(status string) Reason {
 	return UnknownStatus
 }
 
-func (c *Check) ownerReason(owner string) Reason {
+func ownerReason(expected, owner string) Reason {
 	switch {
-	case c.Owner == "" || c.Owner == owner:
+	case expected == "" || expected == owner:
 		return ""
 	case owner == "":
 		return OwnerUnknown
@@ -121,23 +136,15 @@ func (c *Check) ownerReason(owner string) Reason {
 	return WrongOwner
 }
 
-// dateLayouts with no zone are in UTC, as the registry's times are.
-var dateLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly, "02.01.2006"}
-
 func (c *Check) dateReason(date string, now time.Time) Reason {
 	if date == "" {
 		return ""
 	}
-	for _, layout := range dateLayouts {
-		switch end, err := time.Parse(layout, date); {
-		case err != nil:
-		case !end.After(now):
-			return Expired
-		case end.Sub(now) < c.expiring:
-			return Expiring
-		default:
-			return ""
-		}
+	switch end, ok := history.ParseDate(date); {
+	case ok && !end.After(now):
+		return Expired
+	case !ok, end.Sub(now) < c.expiring: // A date that cannot be read must not pass for a good one.
+		return Expiring
 	}
-	return Expiring // A date that cannot be read must not pass for a good one.
+	return ""
 }

@@ -43,7 +43,7 @@ func TestTheTableOfVerdicts(t *testing.T) {
 			t.Fatal(err)
 		}
 		var item Item
-		item.decide(check.reasons(state, false, now)...)
+		item.decide(check.reasons(&item, state, now)...)
 		if got := fmt.Sprint(item.Verdict, " ", item.Reasons); got != c.want {
 			t.Errorf("%s with %s: got %s, want %s", c.status, c.info, got, c.want)
 		}

@@ -73,7 +73,7 @@ func (w window) pendingItems() iter.Seq[*Item] {
 
 func (w window) pendingCodes() (codes []string) {
 	for item := range w.pendingItems() {
-		if !slices.Contains(item.Reasons, Unreadable) {
+		if !item.foregone() {
 			codes = append(codes, item.CIS)
 		}
 	}

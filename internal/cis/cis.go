@@ -73,3 +73,11 @@ func Redact(text string) string {
 	}
 	return shown.String()
 }
+
+// SSCC returns a box's 18 digits, with or without the 00 before them, or "" for any other code.
+func SSCC(cis string) string {
+	if !isBox(cis) {
+		return ""
+	}
+	return cis[len(cis)-boxLen:]
+}

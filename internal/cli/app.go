@@ -33,6 +33,7 @@ type app struct {
 	settings config.Config
 	log      *slog.Logger
 	metrics  *prometheus.Registry
+	sample   []byte // for the web page, of a simulator that runs here
 
 	opened cleanups
 	// leftovers would outlive the process, so even a second signal waits for them.

@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -18,6 +14,7 @@ import (
 	"sverka/internal/control"
 	"sverka/internal/intake"
 	"sverka/internal/postgres"
+	"sverka/internal/report"
 	"sverka/internal/wait"
 )
 
@@ -29,13 +26,19 @@ func (a *app) checkCommand() *cobra.Command {
 codes are added, young answers are reused, and the rest go ahead of all other work.
 With no daemon running, it asks the registry itself.
 
+A delivery document (УПД) is checked against its seller, its boxes are opened, and the
+result is also given per line of goods.
+
 It exits with 3 if any verdict is bad or unknown.`,
 		Example: `  sverka check --owner 7700000001 delivery.txt
+  sverka check -o report.xlsx --lang ru upd.xml
   sverka check --max-age 0 --json delivery.txt`,
 		Args: needFiles,
 	}
 	var req check.Request
-	in := a.newInput(cmd)
+	in, out := a.newInput(cmd), a.newReportFile(cmd)
+	in.opts.AllGoods = true
+	byGoods := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
 	cmd.Flags().StringVar(&req.Owner, "owner", "", "expect the codes to belong to the tax number `INN`")
 	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers up to this old")
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
@@ -49,8 +52,21 @@ It exits with 3 if any verdict is bad or unknown.`,
 			return usagef("--max-age must not be negative")
 		} else if _, err := size(names); err != nil {
 			return err
+		} else if err := out.validate(names); err != nil {
+			return err
 		}
-		return a.check(ctx, req, in, names)
+		return a.check(ctx, req, in, names, func(checker *check.Checker, c *check.Check) (err error) {
+			if !*byGoods && (out.name == "" || a.json) {
+				err = a.printItems(ctx, checker, c, names)
+			}
+			if err == nil && (*byGoods || c.Delivery && !a.json) {
+				err = a.printGoods(ctx, checker, c)
+			}
+			if err == nil && out.name != "" {
+				err = out.write(func(w io.Writer, opts report.Options) error { return report.Check(ctx, w, checker, c, opts) })
+			}
+			return err
+		})
 	})
 	return cmd
 }
@@ -60,7 +76,7 @@ func (a *app) checker(pool *pgxpool.Pool, hub *postgres.Hub) *check.Checker {
 	return check.New(pool, hub, check.Options{Timeout: c.Timeout, Expiring: c.Expiring, Metrics: a.metrics, Log: a.log})
 }
 
-func (a *app) check(ctx context.Context, req check.Request, in *input, names []string) error {
+func (a *app) check(ctx context.Context, req check.Request, in *input, names []string, show func(*check.Checker, *check.Check) error) error {
 	// Beside a daemon, the registry's settings are not needed here.
 	var unconfigured error
 	if !a.simulate {
@@ -94,7 +110,15 @@ func (a *app) check(ctx context.Context, req check.Request, in *input, names []s
 	if fault := crew.Wait(); err != nil {
 		return cmp.Or(fault, err)
 	}
-	return a.printVerdicts(ctx, checker, c, len(names) > 1)
+	if err := show(checker, c); err != nil {
+		return err
+	}
+	n := c.Counts
+	a.note("%s: %d ok, %d warn, %d unknown, %d bad.", count(c.Lines, "line"), n.OK, n.Warn, n.Unknown, n.Bad)
+	if n.Unknown+n.Bad > 0 {
+		return errFindings
+	}
+	return nil
 }
 
 // assist works on urgent codes as soon as no daemon is there to do so.
@@ -125,54 +149,4 @@ func (a *app) awaitCheck(ctx context.Context, checker *check.Checker, c *check.C
 		cancel()
 	}
 	return c, err
-}
-
-func (a *app) printVerdicts(ctx context.Context, checker *check.Checker, c *check.Check, withFile bool) error {
-	out := bufio.NewWriter(a.stdout)
-	lines := jsonLines(out)
-	for page := range c.Pages() {
-		items, err := checker.Items(ctx, c, page)
-		for _, item := range items {
-			if a.json {
-				_ = lines.Encode(item) // Flush reports a failed write.
-			} else {
-				describeItem(out, item, withFile)
-			}
-		}
-		if err := errors.Join(err, out.Flush()); err != nil {
-			return err
-		}
-	}
-	n := c.Counts
-	a.note("%s: %d ok, %d warn, %d unknown, %d bad.", count(c.Lines, "line"), n.OK, n.Warn, n.Unknown, n.Bad)
-	if n.Unknown+n.Bad > 0 {
-		return errFindings
-	}
-	return nil
-}
-
-func describeItem(w io.Writer, item check.Item, withFile bool) {
-	var words []string
-	for _, reason := range item.Reasons {
-		switch word := string(reason); reason {
-		case check.WrongOwner:
-			words = append(words, word+" ("+string(item.OwnerINN)+")")
-		case check.UnknownStatus:
-			words = append(words, word+" ("+string(item.Status)+")")
-		default:
-			words = append(words, word)
-		}
-	}
-	why := strings.Join(words, ", ")
-	if item.Detail != "" {
-		why += ": " + item.Detail
-	}
-	if item.Verdict == check.Unknown && item.AgeSeconds != nil {
-		why += fmt.Sprintf("; it was %s %v ago", item.Status, time.Duration(*item.AgeSeconds)*time.Second)
-	}
-	place := fmt.Sprint(item.Line)
-	if withFile {
-		place = item.File + ":" + place
-	}
-	fmt.Fprintln(w, printable(strings.TrimRight(fmt.Sprintf("%6s  %-7s  %-31s  %s", place, item.Verdict, item.CIS, why), " ")))
 }

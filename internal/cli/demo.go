@@ -35,11 +35,12 @@ func (a *app) demoCommand() *cobra.Command {
 		Long: `Take made-up codes through their first check and a simulated next day, on the
 simulator and a throwaway database. Nothing is left behind.`,
 		Example: `  sverka demo
+  sverka demo --serve
   sverka demo --codes 1000000`,
 		Args: cobra.NoArgs,
 	}
 	codes := cmd.Flags().Int("codes", 100_000, "use `N` codes")
-	serve := cmd.Flags().Bool("serve", false, "go on serving afterwards, until Ctrl-C")
+	serve := cmd.Flags().Bool("serve", false, "go on serving the web page and the API afterwards, until Ctrl-C")
 
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
 		if *codes < 1 {
@@ -52,8 +53,7 @@ simulator and a throwaway database. Nothing is left behind.`,
 		if err := d.play(ctx); err != nil || !*serve {
 			return err
 		}
-		a.use(d.given)
-		return a.serve(ctx, d.service)
+		return d.stage(ctx)
 	})
 	return cmd
 }
@@ -76,7 +76,7 @@ func (d *demo) setUp(ctx context.Context) error {
 	d.given = d.settings
 	settings := config.Default()
 	settings.Database.Binaries, settings.HTTP = d.given.Database.Binaries, d.given.HTTP
-	settings.API.RequestsPerSecond = 1e6
+	settings.API.RequestsPerSecond, settings.Retry.Attempts = 1e6, 1
 	settings.Log = config.Log{Level: "warn", Format: d.given.Log.Format}
 	d.use(settings)
 

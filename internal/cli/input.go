@@ -28,6 +28,7 @@ type input struct {
 // newInput gives the command the flags that say how to read files.
 func (a *app) newInput(cmd *cobra.Command) *input {
 	in := &input{app: a}
+	in.opts.Skipped = func(note string) { a.note("%s", note) }
 	serialLengthFlag(cmd, &in.opts.Parser)
 	cmd.Flags().IntVar(&in.opts.Column, "column", 0, "take the codes from column `N` of a table (default: found by the content)")
 	return in
@@ -126,32 +127,41 @@ func (in *input) entries(names []string) iter.Seq2[files.Entry, error] {
 	}
 }
 
-func (in *input) readFile(name string, yield func(files.Entry, error) bool) (more bool) {
-	source := in.stdin
+func inputName(name string) string {
 	if name == "-" {
-		name = "standard input"
-	} else {
+		return "standard input"
+	}
+	return name
+}
+
+func (in *input) readFile(name string, yield func(files.Entry, error) bool) (more bool) {
+	var source io.Reader = countingReader{in.stdin, &in.bytes}
+	opts := in.opts
+	if opts.Name = inputName(name); name != "-" {
 		file, err := os.Open(name)
 		if err != nil {
 			return yield(files.Entry{}, err)
 		}
 		defer file.Close()
-		source = file
-	}
-	before := in.read
-	for entry, err := range files.Read(countingReader{source, &in.bytes}, in.opts) {
-		if err != nil {
-			return yield(entry, fmt.Errorf("%s: %w", name, err))
+		source = countingReader{file, &in.bytes}
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			source = io.NewSectionReader(countingFile{file, &in.bytes}, 0, info.Size()) // An archive then needs no copy.
 		}
-		if in.read++; entry.Err == nil && !entry.Code.KnownShape {
+	}
+	empty := true
+	for entry, err := range files.Read(source, opts) {
+		if err != nil {
+			return yield(entry, fmt.Errorf("%s: %w", opts.Name, err))
+		}
+		if in.read, empty = in.read+1, false; entry.Code.CIS != "" && !entry.Code.KnownShape {
 			in.odd++
 		}
-		if entry.File = name; !yield(entry, nil) {
+		if !yield(entry, nil) {
 			return false
 		}
 	}
-	if in.read == before {
-		in.note("%s holds no codes", name)
+	if empty {
+		in.note("%s holds no codes: they must be a line each, in a column of a table, or in a delivery document's lines of goods", opts.Name)
 	}
 	return true
 }
@@ -163,7 +173,7 @@ func (in *input) noteOdd() {
 }
 
 func (in *input) reject(entry files.Entry) {
-	in.note("%s, line %s: %v: %s", entry.File, fmt.Sprint(entry.Line), entry.Err, entry.Text)
+	in.note("%s: %v: %s", entry.Place(), entry.Err, entry.Text)
 	if in.rejected++; in.rejected == 1 {
 		in.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
 	}
@@ -185,5 +195,16 @@ type countingReader struct {
 func (r countingReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	r.n.Add(int64(n))
+	return n, err
+}
+
+type countingFile struct {
+	file *os.File
+	n    *atomic.Int64
+}
+
+func (f countingFile) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := f.file.ReadAt(p, offset)
+	f.n.Add(int64(n))
 	return n, err
 }

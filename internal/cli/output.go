@@ -2,9 +2,11 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -86,24 +88,13 @@ func (a *app) clock(t time.Time) string {
 	return t.In(a.settings.Recheck.Timezone.Location).Format("2006-01-02 15:04:05 MST")
 }
 
-var timeLayouts = []string{
-	time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05 MST",
-	"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
-	"2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006",
-}
-
 // parseTime reads a flag's time, in recheck.timezone unless it names a zone. "" is the zero time.
 func (a *app) parseTime(flag, text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	zone := a.settings.Recheck.Timezone.Location
-	for _, layout := range timeLayouts {
-		// Go would take an abbreviation that the zone does not have for UTC.
-		t, err := time.ParseInLocation(layout, strings.TrimSpace(text), zone)
-		if err == nil && (!strings.HasSuffix(layout, "MST") || t.Location() == zone || t.Location() == time.UTC) {
-			return t, nil
-		}
+	if t, ok := a.settings.Recheck.Timezone.Parse(text); ok {
+		return t, nil
 	}
 	return time.Time{}, usagef("%s %q is not a time: write it as 2026-12-25, 25.12.2026 09:30 or 2026-12-25T09:30:00+03:00", flag, text)
 }
@@ -144,4 +135,17 @@ func yesNo(yes bool) string {
 		return "yes"
 	}
 	return "no"
+}
+
+// writeFile makes the file appear whole or not at all, so that half of it never passes for all.
+func writeFile(name string, fill func(io.Writer) error) error {
+	file, err := os.Create(name + ".part")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := cmp.Or(fill(file), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), name)
 }

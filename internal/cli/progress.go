@@ -44,6 +44,9 @@ func (c *console) progress(doing string, unit progressbar.Option) (step func(don
 				progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionClearOnFinish(),
 				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
 		}
+		if total > 0 {
+			done = min(done, total) // It may be an estimate.
+		}
 		if total > c.bar.GetMax() && c.bar.GetMax() > 0 {
 			c.bar.ChangeMax(total)
 		}
@@ -59,9 +62,11 @@ func (c *console) progress(doing string, unit progressbar.Option) (step func(don
 	}
 }
 
-func inCodes(bar *progressbar.ProgressBar) {
-	progressbar.OptionShowIts()(bar)
-	progressbar.OptionSetItsString("codes")(bar)
+func counting(what string) progressbar.Option {
+	return func(bar *progressbar.ProgressBar) {
+		progressbar.OptionShowIts()(bar)
+		progressbar.OptionSetItsString(what)(bar)
+	}
 }
 
-var inBytes = progressbar.OptionShowBytes(true)
+var inCodes, inRows, inBytes = counting("codes"), counting("rows"), progressbar.OptionShowBytes(true)

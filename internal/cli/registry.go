@@ -127,7 +127,7 @@ func (a *app) startSimulator(sim *simulator.Simulator) error {
 	a.opened.add(stop)
 	go server.Serve(ctx, listener, sim, a.log) //nolint:errcheck // Its client would report the fault.
 
-	a.simulate = true
+	a.simulate, a.sample = true, sim.Delivery()
 	a.settings.API = config.API{
 		URL:               "http://" + listener.Addr().String() + simulator.BasePath,
 		RequestsPerSecond: a.settings.API.RequestsPerSecond,

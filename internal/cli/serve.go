@@ -77,7 +77,7 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	var hub postgres.Hub
 	checker := a.checker(s.pool, &hub)
 	handler := server.New(ctx, server.Options{
-		Pool: s.pool, Hub: &hub, Checks: checker, Status: a.statusOptions(),
+		Pool: s.pool, Hub: &hub, Checks: checker, Status: a.statusOptions(), Sample: a.sample,
 		MaxBacklog: a.settings.HTTP.MaxBacklog, MaxWaiting: a.settings.HTTP.MaxWaiting,
 		Version: version(), Metrics: a.metrics, Log: a.log,
 	})

@@ -87,6 +87,9 @@ func (a *app) describeCode(w io.Writer, c history.Code) {
 		if i > 0 {
 			change = describeChange(c.Versions[i-1], v)
 		}
+		if v.Imported() {
+			change = "imported: " + change
+		}
 		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(string(v.Status)), printable(change))
 	}
 }

@@ -11,28 +11,36 @@ import (
 	"sverka/internal/cis"
 )
 
-// chooseLayout finds the separator and the column in a sample of lines.
-func chooseLayout(sample []line, opts Options) (layout, error) {
-	best := tryReading(sample, wholeLines, opts.Parser)
+// chooseReading finds the separator in a sample of lines.
+func chooseReading(sample []line, p cis.Parser) reading {
+	if sample[0].cells != nil {
+		return tryReading(sample, ";", p) // where Excel splits a code when it opens a list
+	}
+	best := tryReading(sample, wholeLines, p)
 	for separator := range strings.SplitSeq(separators, "") {
 		if !slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, separator) }) {
 			continue
 		}
 		// A table can tie with whole lines: a short code and its price are as
 		// long as a longer code, and whatever follows a GS passes for a tail.
-		r := tryReading(sample, separator, opts.Parser)
+		r := tryReading(sample, separator, p)
 		if r.known > best.known || r.known == best.known && r.isTable() && best.separator == wholeLines {
 			best = r
 		}
 	}
-	l := layout{parser: opts.Parser, separator: best.separator, column: opts.Column - 1}
+	return best
+}
+
+// layout finds the column.
+func (r reading) layout(opts Options) (layout, error) {
+	l := layout{parser: opts.Parser, separator: r.separator, column: opts.Column - 1}
 	if opts.Column == 0 {
 		var err error
-		if l.column, err = best.findColumn(); err != nil {
+		if l.column, err = r.findColumn(); err != nil {
 			return layout{}, err
 		}
 	}
-	if c := best.columns[l.column]; c != nil && len(c.widths) > 0 {
+	if c := r.columns[l.column]; c != nil && len(c.widths) > 0 {
 		slices.Sort(c.widths)
 		l.width, l.hasCodes = c.widths[(len(c.widths)-1)/2], true
 	}

@@ -1,38 +1,60 @@
-// Package files reads marking codes from the text files that people have:
-// plain lists, the ordering station's files, tables saved by Excel and the
-// registry's export.
+// Package files reads marking codes from the files that people have: lists, tables as
+// text or workbooks, delivery documents, and zip archives of these.
 //
-// It streams, in constant memory. How to split a line and which column holds
-// the codes is decided from a sample at the start of the file, by what the
-// cells hold. Apart from empty rows and the headings above the first code,
-// every row comes out, either as a code or as a rejection.
+// It streams, and goes by what a file holds, never by its name. Apart from empty rows and
+// the headings above the first code, every row comes out, as a code or as a rejection.
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 
 	"sverka/internal/cis"
 )
 
 // Options say how to read a file. The zero value suits most.
 type Options struct {
+	// Name is the file's, for its entries.
+	Name   string
 	Parser cis.Parser
 	// Column is the column that holds the codes, counted from 1. With 0 it is
 	// found from the content.
 	Column int
+	// AllGoods adds an entry with neither a code nor an error for each line of goods that has no codes.
+	AllGoods bool
+	// MostUnpacked is the bytes that an archive or a workbook may unpack to: 4 GiB.
+	MostUnpacked int64
+	// Skipped, if set, is told of each member of an archive, and each sheet, that is left out.
+	Skipped func(note string)
 }
 
-// An Entry is one row of a file: a code, or a rejection if Err is set.
+// An Entry is a code and its place, or a rejection if Err is set.
 type Entry struct {
-	File string // its name, where a reader of several files sets it
-	Line int    // counted from 1
-	Code cis.Code
-	Text string // of a rejection only, and already redacted
-	Err  error  // why the row is rejected
+	File  string // with the member's name, in an archive
+	Sheet string
+	Line  int // of a text or a sheet, or of goods; counted from 1
+	Code  cis.Code
+	Text  string // of a rejection only, and already redacted
+	Err   error  // why the row is rejected
+
+	// Goods is set in a delivery document. Its fields are complete once its last entry has passed.
+	Goods *Goods
+	// Box is set where the document names the code as a transport package.
+	Box bool
+}
+
+// Place words where the entry stands.
+func (e Entry) Place() string {
+	switch {
+	case e.Goods != nil:
+		return fmt.Sprintf("%s, line of goods %d", e.File, e.Line)
+	case e.Sheet != "":
+		return fmt.Sprintf("%s, sheet %s, row %d", e.File, e.Sheet, e.Line)
+	}
+	return fmt.Sprintf("%s, line %d", e.File, e.Line)
 }
 
 // Read returns the entries of a file in order, duplicates included. An error
@@ -40,8 +62,13 @@ type Entry struct {
 // sequence consumes r, so it can be ranged over only once.
 func Read(r io.Reader, opts Options) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		err := read(r, opts, func(e Entry) bool { return yield(e, nil) })
-		if err != nil && !errors.Is(err, io.EOF) {
+		if opts.Column < 0 {
+			yield(Entry{}, fmt.Errorf("--column counts from 1, got %d", opts.Column))
+			return
+		}
+		opts.MostUnpacked = cmp.Or(opts.MostUnpacked, 4<<30)
+		f := file{Options: opts, progress: &progress{yield: yield}}
+		if err := f.read(r); err != nil && !errors.Is(err, errEnough) {
 			yield(Entry{}, err)
 		}
 	}
@@ -62,38 +89,47 @@ func List(texts []string, opts Options) iter.Seq2[Entry, error] {
 	}
 }
 
-func read(r io.Reader, opts Options, yield func(Entry) bool) error {
-	if opts.Column < 0 {
-		return fmt.Errorf("--column counts from 1, got %d", opts.Column)
+// errEnough means that the caller wants no more entries.
+var errEnough = errors.New("enough")
+
+// file is what is being read: the given file, a member of an archive in it, or a sheet.
+type file struct {
+	Options
+	*progress
+	sheet string
+	depth int // of the archives around it
+	// picky is set among other members or sheets, where text may be anything.
+	picky bool
+}
+
+// progress is shared by all the parts of the given file.
+type progress struct {
+	yield    func(Entry, error) bool
+	entries  int
+	members  int
+	unpacked int64
+	hasGoods bool
+}
+
+func (f file) emit(e Entry) error {
+	f.entries++
+	if e.File, e.Sheet = f.Name, f.sheet; !f.yield(e, nil) {
+		return errEnough
 	}
-	text, err := decode(r)
-	if err != nil {
-		return err
+	return nil
+}
+
+func (f file) skip(part string, why error) {
+	if f.Skipped != nil {
+		f.Skipped(fmt.Sprintf("skipped %s: %v", part, why))
 	}
-	lines := &lineReader{text: text}
-	if opts.Column == 0 && slices.ContainsFunc(lines.sample(), line.isExportFilter) {
-		opts.Column = 1 // the other columns hold parent and child codes
+}
+
+// unpack counts bytes against the limit, before they are read.
+func (f file) unpack(size uint64) error {
+	if size > uint64(f.MostUnpacked-f.unpacked) {
+		return fmt.Errorf("it unpacks to over %d MiB: split it into smaller files", f.MostUnpacked>>20)
 	}
-	// A sample with no code in it says nothing about the lines below, so those
-	// get a sample of their own.
-	for sample := lines.sample(); len(sample) > 0; sample = lines.sample() {
-		layout, err := chooseLayout(sample, opts)
-		if err != nil {
-			return err
-		}
-		top := headings{layout: layout}
-		for row := range lines.rows(layout.separator) {
-			entry := layout.entry(row)
-			if top.skip(row, entry) {
-				continue
-			}
-			if !yield(entry) {
-				return nil
-			}
-			if !layout.hasCodes && row.number >= sample[len(sample)-1].number {
-				break
-			}
-		}
-	}
-	return lines.err
+	f.unpacked += int64(size)
+	return nil
 }

@@ -17,6 +17,7 @@ import (
 
 var samples = []string{
 	"list.txt", "suz-plain.csv", "suz-tabs.csv", "excel-semicolons.csv", "excel-unicode.txt", "registry-export.csv",
+	"stock.xlsx", "upd-5.01.xml", "upd-5.03.xml",
 }
 
 // names keeps the cases short: they are written, and compared, with these in
@@ -131,12 +132,13 @@ func TestOptions(t *testing.T) {
 func TestFileErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"$A;$B\n$B;$C": "columns 1 and 2 could both hold the codes: choose one with --column",
-		"$other1;$box\n$other2;$box\n$other3;$box": "--column",
-		"PK\x03\x04\x14\x00":                       "(.xlsx) or a zip archive: save the codes as CSV or text",
-		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":         "(.xls): save",
-		"%PDF-1.7":                                 "PDF: save",
-		"\ufeff\n<?xml version=\"1.0\"?>":          "XML document: save",
-		"\xff\xfe<\x00?\x00x\x00m\x00l\x00":        "XML document: save",
+		"$other1;$box\n$other2;$box\n$other3;$box":     "--column",
+		"PK\x03\x04\x14\x00":                           "damaged or cut short",
+		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":             "(.xls), or one with a password: open it in Excel",
+		"%PDF-1.7":                                     "PDF cannot be read: ask the sender",
+		"\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01\x01\x00": "save the codes as .xlsx",
+		"\ufeff\n<?xml version=\"1.0\"?><Workbook/>":   "no delivery document",
+		"\xff\xfe<\x00?\x00x\x00m\x00l\x00":            "damaged or cut short",
 	} {
 		entries, err := collect(strings.NewReader(names.Replace(text)), Options{})
 		if len(entries) > 0 || err == nil || !strings.Contains(err.Error(), want) {
@@ -223,7 +225,7 @@ func FuzzRead(f *testing.F) {
 		last := 0
 		for _, e := range entries {
 			again, _ := cis.Parser{}.Parse(e.Code.CIS)
-			if e.Line <= last || again != e.Code || (e.Err == nil) == (e.Code.CIS == "") || e.Text != cis.Redact(e.Text) {
+			if e.Line <= last && e.Goods == nil && e.Sheet+e.File == "" || again != e.Code || (e.Err == nil) == (e.Code.CIS == "") || e.Text != cis.Redact(e.Text) {
 				t.Errorf("after line %d: %+v", last, e)
 			}
 			last = e.Line

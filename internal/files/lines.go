@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -26,8 +27,14 @@ var errLongLine = errors.New("the line is longer than 1 MiB")
 type line struct {
 	number  int
 	text    string
-	tooLong bool // text is then only its redacted start
+	tooLong bool     // text is then only its redacted start
+	cells   []string // of a sheet's row; text is then these joined
 }
+
+var codeRemains = regexp.MustCompile(`01\)?\d{14}\(?21|\d[.,]\d+E\+?(1[7-9]|2\d)\b`)
+
+// meantAsCode reports whether the line holds what can only be a code, if a damaged one.
+func (l line) meantAsCode() bool { return codeRemains.MatchString(l.text) }
 
 // isExportFilter recognises the line that opens the registry's export.
 func (l line) isExportFilter() bool {
@@ -38,6 +45,7 @@ func (l line) isExportFilter() bool {
 // end in LF, CRLF or CR.
 type lineReader struct {
 	text    *bufio.Reader
+	sheet   *sheet // in place of text
 	ahead   []line
 	err     error // why there is nothing after ahead; io.EOF for a whole file
 	number  int
@@ -78,7 +86,11 @@ func (r *lineReader) sample() []line {
 	return r.ahead
 }
 
-func (r *lineReader) read() (line, bool) {
+func (r *lineReader) read() (l line, ok bool) {
+	if r.sheet != nil && r.err == nil {
+		l, r.err = r.sheet.next()
+		return l, r.err == nil
+	}
 	for r.err == nil {
 		r.number++
 		r.err = r.fill()

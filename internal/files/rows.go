@@ -43,8 +43,8 @@ func (r *lineReader) rows(separator string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		var cells []string
 		for l, ok := r.next(); ok; l, ok = r.next() {
-			cells = cells[:0]
-			if !l.tooLong {
+			cells = append(cells[:0], l.cells...)
+			if !l.tooLong && l.cells == nil {
 				var q quoting
 				if cells, q = split(cells, l.text, separator); q == unclosed {
 					cells = r.continueRow(cells, l.text, separator)

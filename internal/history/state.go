@@ -3,6 +3,7 @@ package history
 import (
 	"encoding/json"
 	"strings"
+	"time"
 
 	"sverka/api"
 )
@@ -22,6 +23,8 @@ type State struct {
 	ExpirationDate Text     `json:"expiration_date"`
 	WithdrawReason Text     `json:"withdraw_reason"`
 	MarkWithdraw   bool     `json:"mark_withdraw"`
+	// Known is nil for an answer that sverka got itself.
+	Known []string `json:"imported_fields,omitempty" doc:"Of an imported state, the fields that its source had. The others are unknown"`
 }
 
 // Text is null in JSON when it is empty.
@@ -44,11 +47,18 @@ func Parse(status string, info []byte) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
+	state := StateOf(s)
+	state.Known = knownFields(info)
+	return state, nil
+}
+
+// StateOf returns a state as programs get it.
+func StateOf(s api.State) *State {
 	return &State{
 		Status: Text(s.Status), StatusEx: Text(s.StatusEx), OwnerINN: Text(s.OwnerINN), GTIN: Text(s.GTIN),
 		OGVs: append([]string{}, s.OGVs...), Parent: Text(s.Parent), Child: append([]string{}, s.Child...),
 		ExpirationDate: Text(s.ExpirationDate), WithdrawReason: Text(s.WithdrawReason), MarkWithdraw: s.MarkWithdraw,
-	}, nil
+	}
 }
 
 // Stored is a state as a query returns it: null, or a status and a sverka.tracked(info).
@@ -97,13 +107,25 @@ func (s *State) Field(name string) string {
 	return ""
 }
 
-// Changed names the fields that differ from old. Either may be nil.
+// Changed names the fields that are known to differ from old. Either may be nil.
 func (s *State) Changed(old *State) []string {
 	changed := []string{}
 	for _, name := range Fields {
-		if s.Field(name) != old.Field(name) {
-			changed = append(changed, name)
+		if a, b := s.Field(name), old.Field(name); a != b && s.knows(name) && old.knows(name) {
+			if name != "expiration_date" || !s.Imported() && !old.Imported() || !sameDate(a, b) {
+				changed = append(changed, name)
+			}
 		}
 	}
 	return changed
+}
+
+// ParseDate reads an expiration date. One with no zone is in UTC, as the registry's times are.
+func ParseDate(date string) (time.Time, bool) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly, "02.01.2006"} {
+		if t, err := time.Parse(layout, date); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
 }

@@ -30,7 +30,7 @@ var (
 const (
 	batchSize = 20_000
 	// Nothing announces a row: a trigger that notified would make the application's commits go one at a time.
-	pollInterval = 500 * time.Millisecond
+	pollInterval = 750 * time.Millisecond
 	faultWait    = 2 * time.Second
 )
 

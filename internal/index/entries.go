@@ -56,7 +56,8 @@ func (x Index) entriesOf(events []feed.Event) (entries []entry) {
 }
 
 // write queues the entries. All writers go in the order of the keys, so they cannot deadlock.
-func (x Index) write(tx *postgres.Tx, entries []entry) {
+// Entries that come from the backlog are newer than others with the same number.
+func (x Index) write(tx *postgres.Tx, entries []entry, backlog bool) {
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.ValueHash, b.ValueHash), cmp.Compare(a.Code, b.Code), cmp.Compare(b.seq, a.seq))
 	})
@@ -64,7 +65,7 @@ func (x Index) write(tx *postgres.Tx, entries []entry) {
 	for bucket, group := range grouped(entries, entry.bucket) {
 		tx.Queue(writeEntries, bucket, x.ID,
 			column(group, func(e entry) int64 { return e.ValueHash }), column(group, func(e entry) int64 { return e.Code }),
-			column(group, func(e entry) int64 { return e.seq }), column(group, func(e entry) bool { return e.removed }), tx.Now)
+			column(group, func(e entry) int64 { return e.seq }), column(group, func(e entry) bool { return e.removed }), tx.Now, backlog)
 	}
 }
 

@@ -47,6 +47,8 @@ type Index struct {
 	Offsets feed.Offsets
 	// Built is the number of codes that its build has covered, or nil once that is done.
 	Built *int64
+	// Backlog is the number of codes that changed with no event and are not taken in yet, or a part of many.
+	Backlog int64
 
 	pool *pgxpool.Pool
 }

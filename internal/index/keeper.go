@@ -67,7 +67,7 @@ func (k Keeper) round(ctx context.Context) (more bool, err error) {
 		end = feed.End(tx)
 	})
 	for _, x := range indexes {
-		if x.pool = k.Pool; x.Built == nil && x.Offsets.Lag(end) == 0 && end.Lag(x.Offsets) == 0 {
+		if x.pool = k.Pool; x.Built == nil && x.Backlog == 0 && x.Offsets.Lag(end) == 0 && end.Lag(x.Offsets) == 0 {
 			continue
 		}
 		done, fault := x.advance(ctx)

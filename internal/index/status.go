@@ -40,7 +40,7 @@ func (x Index) Progress(ctx context.Context) (Progress, error) {
 	if err != nil {
 		return p, fmt.Errorf("measure index %s: %w", x.Name, err)
 	}
-	if p.Building {
+	if p.Events += x.Backlog; p.Building {
 		p.Built = float64(*x.Built) / float64(max(1, total.Codes()))
 	}
 	return p, nil

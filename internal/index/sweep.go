@@ -18,6 +18,7 @@ var (
 	readDropped        = sql.Query("read_dropped")
 	lockDroppedEntries = sql.Query("lock_dropped_entries")
 	deleteEntries      = sql.Query("delete_entries")
+	dropBacklog        = sql.Query("drop_backlog")
 	endPurge           = sql.Query("end_purge")
 )
 
@@ -30,7 +31,10 @@ func Sweep(ctx context.Context, pool *pgxpool.Pool) error {
 		dropped []int32
 		id      int32
 	)
-	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped) })
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Queue(dropBacklog)
+		tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped)
+	})
 	for i := 0; err == nil && i < len(dropped); i++ {
 		if err = drain(ctx, pool, dropped, lockDroppedEntries, dropped[i]); err == nil {
 			err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(endPurge, dropped[i]) })

@@ -42,6 +42,10 @@ func (x *Index) advance(ctx context.Context) (step, error) {
 		}
 		return step{more: true}, err
 	}
+	if err == nil && !done.more && x.Backlog > 0 {
+		err = x.takeBacklog(ctx)
+		done.more = true
+	}
 	if err == nil && !done.more && x.Built != nil {
 		err = x.build(ctx)
 		done.more = x.Built != nil
@@ -66,7 +70,7 @@ func (x *Index) follow(ctx context.Context) (done step, err error) {
 		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, registryKeys[x.Name]); len(events) == 0 {
 			return err
 		}
-		x.write(tx, x.entriesOf(events))
+		x.write(tx, x.entriesOf(events), false)
 		for _, e := range events {
 			x.Offsets[e.Bucket] = e.Seq
 			done.ages = append(done.ages, tx.Now.Sub(e.At))
@@ -109,7 +113,7 @@ func (x *Index) build(ctx context.Context) error {
 				after = int32(found[len(found)-1].code)
 			}
 		}
-		x.write(tx, entries)
+		x.write(tx, entries, false)
 		if bucket < cis.Buckets {
 			tx.Queue(advanceBuild, x.ID, bucket, after, codes)
 		} else {

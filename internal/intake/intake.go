@@ -9,19 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/bucket"
 	"sverka/internal/cis"
 	"sverka/internal/postgres"
-)
-
-const (
-	// A transaction takes buckets until it has this many codes: enough to spread its
-	// cost, and few enough that an urgent check hardly waits behind it.
-	transactionSize = 2000
-	// Transactions in flight. They hold different buckets, so none waits for another.
-	parallelism = 3
 )
 
 // share is the part of a chunk that falls into one bucket.
@@ -41,7 +32,7 @@ type knownCode struct {
 	Forgotten    bool
 	Priority     pgtype.Int2
 	ScheduledAt  pgtype.Timestamptz
-	UpdatedAt    pgtype.Timestamptz
+	UpdatedAt    pgtype.Timestamptz // null for an imported state, which is no answer
 }
 
 // counter returns the counter that holds the code.
@@ -63,38 +54,22 @@ func (k knownCode) counter(counts *bucket.Counts) *int64 {
 // several goroutines.
 func byBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *share)) error {
 	inBucket := cis.ByBucket(codes)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelism)
-	for next := 0; next < cis.Buckets; {
-		var ids []int16
-		for size := 0; next < cis.Buckets && size < transactionSize; next++ {
-			if n := len(inBucket[next]); n > 0 {
-				ids, size = append(ids, int16(next)), size+n
-			}
+	return bucket.Each(ctx, pool, &inBucket, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
+		shares := make([]share, len(ids))
+		for i, id := range ids {
+			slices.Sort(inBucket[id])
+			shares[i] = share{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
+			postgres.Collect(tx, &shares[i].known, find, id, shares[i].codes)
 		}
-		if len(ids) == 0 {
-			break
+		if err := tx.Flush(ctx); err != nil {
+			return err
 		}
-		group.Go(func() error {
-			return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
-				shares := make([]share, len(ids))
-				for i, id := range ids {
-					slices.Sort(inBucket[id])
-					shares[i] = share{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
-					postgres.Collect(tx, &shares[i].known, find, id, shares[i].codes)
-				}
-				if err := tx.Flush(ctx); err != nil {
-					return err
-				}
-				for i := range shares {
-					change(tx, &shares[i])
-					shares[i].Save()
-				}
-				return nil
-			})
-		})
-	}
-	return group.Wait()
+		for i := range shares {
+			change(tx, &shares[i])
+			shares[i].Save()
+		}
+		return nil
+	})
 }
 
 // ChunkSize gives each bucket about a batch's worth of neighbouring rows.

@@ -29,6 +29,15 @@ var ErrBadURL = errors.New("not a PostgreSQL URL such as postgres://user:passwor
 
 // Connect opens a pool of at most size connections, and makes sure that it works.
 func Connect(ctx context.Context, url string, size int) (*pgxpool.Pool, error) {
+	return connect(ctx, url, size, "database.url", CheckVersion)
+}
+
+// ConnectToSource is Connect for a database that is only imported from, and may be of any version.
+func ConnectToSource(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	return connect(ctx, url, 1, "--from", func(string) error { return nil })
+}
+
+func connect(ctx context.Context, url string, size int, setting string, checkVersion func(string) error) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, ErrBadURL
@@ -50,11 +59,11 @@ func Connect(ctx context.Context, url string, size int) (*pgxpool.Pool, error) {
 	first, err := pgconn.ConnectConfig(ctx, &conn.Config)
 	if err != nil {
 		address := net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port)))
-		return nil, fmt.Errorf("cannot reach the database at %s (%w): check database.url and that PostgreSQL is running",
-			address, rootCause(err))
+		return nil, fmt.Errorf("cannot reach the database at %s (%w): check %s and that PostgreSQL is running",
+			address, rootCause(err), setting)
 	}
 	defer hangUp(ctx, first)
-	if err := CheckVersion(first.ParameterStatus("server_version")); err != nil {
+	if err := checkVersion(first.ParameterStatus("server_version")); err != nil {
 		return nil, err
 	}
 	if behind, err := pooled(ctx, first); err != nil {

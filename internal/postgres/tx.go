@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -11,17 +12,15 @@ import (
 
 // Queue tables go from empty to millions of rows faster than their statistics do.
 // Each statement is written to have one good plan, an index scan, and these
-// settings hold the planner to it.
-var planner = []string{
-	"SET LOCAL enable_seqscan = off",
-	"SET LOCAL enable_bitmapscan = off",
-	"SET LOCAL enable_sort = off",
-	"SET LOCAL jit = off",
-}
+// settings, turned off, hold the planner to it.
+var planner = []string{"enable_seqscan", "enable_bitmapscan", "enable_sort", "jit"}
+
+// prelude does that, reads the time, and spares the server planning each time. As one statement and not
+// six, it takes much of the cost off a small transaction.
+var prelude = "SELECT now() WHERE concat(set_config('plan_cache_mode', 'force_generic_plan', true), set_config('" +
+	strings.Join(planner, "', 'off', true), set_config('") + "', 'off', true)) <> ''"
 
 const (
-	// genericPlans spares the server planning each time.
-	genericPlans = "SET LOCAL plan_cache_mode = force_generic_plan"
 	// Citus needs the parameters to find the shard, and the planner's settings on its workers.
 	// With one connection to each worker, a transaction sees one moment of it.
 	onCitus = `SELECT set_config('citus.propagate_set_commands', 'local', true), set_config('citus.multi_shard_modify_mode', 'sequential', true)`
@@ -72,15 +71,18 @@ func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx
 
 	tx := &Tx{conn: conn, queued: &pgx.Batch{}}
 	tx.Queue(begin)
-	if !tx.Citus() {
-		tx.Queue(genericPlans)
-	} else if tx.Queue(onCitus); begin == writing {
-		tx.Queue(takeID)
+	if tx.Citus() {
+		tx.Queue(onCitus)
+		for _, setting := range planner {
+			tx.Queue("SET LOCAL " + setting + " = off") // It passes on no other form.
+		}
+		if begin == writing {
+			tx.Queue(takeID)
+		}
+		tx.Scan([]any{&tx.Now}, "SELECT now()")
+	} else {
+		tx.Scan([]any{&tx.Now}, prelude)
 	}
-	for _, statement := range planner {
-		tx.Queue(statement)
-	}
-	tx.Scan([]any{&tx.Now}, "SELECT now()")
 	if err = do(tx); err == nil {
 		tx.Queue("COMMIT")
 		err = tx.Flush(ctx)

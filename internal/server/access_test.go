@@ -25,6 +25,7 @@ var scopes = []string{"read", "write", "admin"}
 var scopeOf = map[string]string{
 	"GET /v1/codes": "read", "POST /v1/codes": "write", "GET /v1/find": "read",
 	"POST /v1/checks": "write", "GET /v1/checks/{id}": "read", "GET /v1/checks/{id}/items": "read",
+	"GET /v1/checks/{id}/goods": "read", "GET /v1/checks/{id}/report": "read", "GET /v1/report": "read",
 	"GET /v1/changes": "read", "POST /v1/changes/ack": "write",
 	"GET /v1/status": "read", "GET /v1/runs": "read", "GET /v1/errors": "read",
 	"POST /v1/errors/retry": "admin", "POST /v1/pause": "admin", "POST /v1/resume": "admin",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -23,6 +24,9 @@ func (s *server) checkRoutes() {
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "readItems", Method: http.MethodGet, Path: "/v1/checks/{id}/items", Summary: "The verdicts of a check that is done, 1000 at a time",
 	}, s.readItems)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "readGoods", Method: http.MethodGet, Path: "/v1/checks/{id}/goods", Summary: "The result per line of goods, of a delivery's check that is done",
+	}, s.readGoods)
 }
 
 // CheckTerms are in the JSON body, or else in the query.
@@ -46,11 +50,17 @@ type checkInput struct {
 
 type startedCheck struct {
 	Location string `header:"Location"`
-	Body     *check.Check
+	Body     startedBody
+}
+
+type startedBody struct {
+	check.Check
+	Notes []string `json:"notes,omitempty" doc:"The members of an archive, and the sheets, that were skipped"`
 }
 
 func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck, error) {
 	body := checkRequest{CheckTerms: in.CheckTerms}
+	in.allGoods = true
 	entries, err := in.entries(&body, &body.Codes)
 	if err != nil {
 		return nil, err
@@ -63,18 +73,17 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	if in.IdempotencyKey != "" {
 		req.IdempotencyKey = caller(ctx).Name + " " + in.IdempotencyKey // Two systems may well both count from 1.
 	}
-	var started startedCheck
+	var started *check.Check
 	err = s.wait(ctx, in.Patience, func(waiting context.Context) (err error) {
-		if started.Body, err = s.Checks.Submit(ctx, req, entries); err == nil && waiting.Err() == nil {
-			started.Body, err = s.Checks.Wait(ctx, waiting, started.Body.ID)
+		if started, err = s.Checks.Submit(ctx, req, entries); err == nil && waiting.Err() == nil {
+			started, err = s.Checks.Wait(ctx, waiting, started.ID)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	started.Location = "/v1/checks/" + started.Body.ID
-	return &started, nil
+	return &startedCheck{"/v1/checks/" + started.ID, startedBody{*started, in.notes}}, nil
 }
 
 // CheckPath names a check.
@@ -98,6 +107,7 @@ func (s *server) readCheck(ctx context.Context, in *readCheckInput) (*reply[*che
 type itemsInput struct {
 	CheckPath
 	Paging
+	Verdict check.Verdict `query:"verdict" enum:"ok,warn,unknown,bad" doc:"Only the lines with this verdict"`
 }
 
 type items struct {
@@ -105,17 +115,44 @@ type items struct {
 	Next  *string      `json:"next"`
 }
 
-func (s *server) readItems(ctx context.Context, in *itemsInput) (*reply[items], error) {
-	found, err := s.Checks.Read(ctx, in.ID)
-	switch {
-	case err != nil:
-		return nil, err
-	case !found.Done():
-		// Some of the verdicts could be mistaken for all of them.
+// done returns a check that is. Some of the verdicts could be mistaken for all of them.
+func (s *server) done(ctx context.Context, path CheckPath) (*check.Check, error) {
+	found, err := s.Checks.Read(ctx, path.ID)
+	if err == nil && !found.Done() {
 		return nil, huma.Error409Conflict("the check is still running: wait for it with GET /v1/checks/{id}?wait=25s")
-	case in.Next >= int64(found.Pages()):
+	}
+	return found, err
+}
+
+func (s *server) readItems(ctx context.Context, in *itemsInput) (*reply[items], error) {
+	// With a filter, a reply goes on through the stored pages until it has this many.
+	const enough = 200
+	found, err := s.done(ctx, in.CheckPath)
+	if err != nil {
+		return nil, err
+	}
+	pages := int64(found.Pages())
+	if in.Next >= max(pages, 1) {
 		return nil, huma.Error422UnprocessableEntity("next is past the last page")
 	}
-	page, err := s.Checks.Items(ctx, found, int(in.Next))
-	return &reply[items]{items{page, next((in.Next + 1) % int64(found.Pages()))}}, err
+	result, number := items{Items: []check.Item{}}, in.Next
+	for ; number < pages && len(result.Items) < enough; number++ {
+		page, err := s.Checks.Items(ctx, found, int(number))
+		if err != nil {
+			return nil, err
+		}
+		result.Items = append(result.Items, slices.DeleteFunc(page, func(i check.Item) bool { return in.Verdict != "" && i.Verdict != in.Verdict })...)
+	}
+	if number < pages {
+		result.Next = next(number)
+	}
+	return &reply[items]{result}, nil
+}
+
+func (s *server) readGoods(ctx context.Context, in *CheckPath) (*reply[list[check.Goods]], error) {
+	found, err := s.done(ctx, *in)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(s.Checks.Goods(ctx, found))
 }

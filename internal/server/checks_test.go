@@ -1,6 +1,8 @@
 package server_test
 
 import (
+	"archive/zip"
+	"io"
 	"net/http"
 	"os"
 	"slices"
@@ -94,4 +96,29 @@ func TestLimitsOfARequest(t *testing.T) {
 	n.call("GET /v1/changes?consumer=b&wait=1s", "").is(429, "http.max_waiting")
 	n.call("POST /v1/checks", codes(0, 1)).is(202)
 	waiter.Wait()
+}
+
+func TestUploadsAndReports(t *testing.T) {
+	n := newNode(t)
+	var archive strings.Builder
+	w := zip.NewWriter(&archive)
+	for name, content := range map[string]string{"upd.xml": string(n.registry.Delivery()), "upd.pdf": "%PDF-1.4"} {
+		member, _ := w.Create(name)
+		_, _ = io.WriteString(member, content)
+	}
+	pgtest.Must(t, w.Close())
+	upload := func(what, file string) response {
+		return n.call(what, file, "Content-Type", "application/octet-stream")
+	}
+
+	upload("POST /v1/codes", archive.String()).is(200, `"added":11`, "skipped upd.pdf")
+	upload("POST /v1/checks", "%PDF-1.4").is(422, "ask the sender")
+	path := "GET " + upload("POST /v1/checks?wait=50s&name=a.zip", archive.String()).is(202, `"lines":31`, `"delivery":true`, "skipped a.zip/upd.pdf").header.Get("Location")
+	n.call(path+"/goods", "").is(200, `"file":"a.zip/upd.xml"`, `"found":20`, `"by_quantity":true`)
+	pgtest.Equal(t, "lines", len(n.call(path+"/items", "").is(200).fields().Items), 31)
+	pgtest.Equal(t, "bad lines", len(n.call(path+"/items?verdict=bad", "").is(200).fields().Items), 3)
+	n.call(path+"/report?format=csv&lang=ru", "").is(200, "Не принимать;Выбыл из оборота")
+	n.call(path+"/report", "").is(200, "xl/workbook.xml")
+	n.call("GET /v1/report?format=csv&day=2026-01-01", "").is(200, "What happened;Code")
+	n.call("GET /v1/report?day=yesterday", "").is(422)
 }

@@ -57,9 +57,12 @@ type addResult struct {
 	intake.Added
 	Rejected   int         `json:"rejected"`
 	Rejections []rejection `json:"rejections" nullable:"false" doc:"The first 1000"`
+	Notes      []string    `json:"notes,omitempty" doc:"The members of an archive, and the sheets, that were skipped"`
 }
 
 type rejection struct {
+	File  string `json:"file,omitempty"`
+	Sheet string `json:"sheet,omitempty"`
 	Line  int    `json:"line"`
 	Text  string `json:"text"`
 	Cause string `json:"cause"`
@@ -89,10 +92,10 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 		if result.Read++; entry.Err == nil {
 			codes = append(codes, entry.Code.CIS)
 		} else if result.Rejected++; result.Rejected <= mostRejections {
-			result.Rejections = append(result.Rejections, rejection{entry.Line, entry.Text, entry.Err.Error()})
+			result.Rejections = append(result.Rejections, rejection{entry.File, entry.Sheet, entry.Line, entry.Text, entry.Err.Error()})
 		}
 	}
-	if result.Read == 0 {
+	if result.Notes = in.notes; result.Read == 0 {
 		return nil, huma.Error422UnprocessableEntity("the request holds no codes")
 	}
 	began := time.Now()

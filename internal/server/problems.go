@@ -28,6 +28,7 @@ var statuses = map[error]int{
 	check.ErrNoLines:    http.StatusUnprocessableEntity,
 	check.ErrKeyReused:  http.StatusUnprocessableEntity,
 	check.ErrTooLong:    http.StatusRequestEntityTooLarge,
+	check.ErrManyGoods:  http.StatusRequestEntityTooLarge,
 	feed.ErrNoConsumer:  http.StatusNotFound,
 	feed.ErrBusy:        http.StatusConflict,
 	feed.ErrStaleCursor: http.StatusConflict,

@@ -20,6 +20,7 @@ import (
 	"sverka/internal/check"
 	"sverka/internal/postgres"
 	"sverka/internal/status"
+	"sverka/internal/web"
 )
 
 const (
@@ -30,7 +31,7 @@ const (
 	longestWait = time.Minute
 )
 
-// Options are what the routes work with. All are required.
+// Options are what the routes work with. All are required but Sample.
 type Options struct {
 	Pool   *pgxpool.Pool
 	Hub    *postgres.Hub
@@ -40,6 +41,8 @@ type Options struct {
 	MaxBacklog int
 	// MaxWaiting is the most requests that may wait for something at once.
 	MaxWaiting int
+	// Sample is a delivery document that the web page offers to try.
+	Sample []byte
 
 	Version string
 	Metrics *prometheus.Registry
@@ -70,9 +73,8 @@ func New(ctx context.Context, opts Options) http.Handler {
 	s.checkRoutes()
 	s.changeRoutes()
 	s.operatorRoutes()
-	guarded.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, "sverka %s\nThe API is described at /openapi.json.\n", opts.Version)
-	})
+	s.reportRoutes()
+	web.Register(guarded, opts.Sample)
 
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })

@@ -24,6 +24,9 @@ const (
 	mostCodes = 100_000
 	// mostBytes fits that many of the longest codes, with their tails.
 	mostBytes = 16 << 20
+	// mostUnpacked fits that many rows of the registry's export as a workbook.
+	mostUnpacked = 512 << 20
+	mostNotes    = 100
 )
 
 var (
@@ -34,10 +37,13 @@ var (
 // Upload is a request's codes: a list in a JSON object, or a file as it is. huma would
 // hold the body twice over, and repeat it, crypto tails and all, in its errors.
 type Upload struct {
-	SerialLength int `query:"serial_length" minimum:"0" maximum:"20" doc:"With 7, 31 characters with 93 at positions 26-27 are a beer code that lost its GS"`
-	Column       int `query:"column" minimum:"0" doc:"The column of a table that holds the codes; by default it is found from the content"`
+	SerialLength int    `query:"serial_length" minimum:"0" maximum:"20" doc:"With 7, 31 characters with 93 at positions 26-27 are a beer code that lost its GS"`
+	Column       int    `query:"column" minimum:"0" doc:"The column of a table that holds the codes; by default it is found from the content"`
+	Name         string `query:"name" maxLength:"255" pattern:"^\\PC*$" patternDescription:"one line of text" doc:"The file's name, to be shown with its lines"`
 
-	request *http.Request
+	request  *http.Request
+	allGoods bool
+	notes    []string
 }
 
 // Resolve implements huma.Resolver.
@@ -52,8 +58,9 @@ func uploadOf[T any](s *server) *huma.RequestBody {
 		Required:    true,
 		Description: "With a file in place of JSON, the other fields go in the query.",
 		Content: map[string]*huma.MediaType{
-			"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")},
-			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString, Description: "A code per line, or a table"}},
+			"application/json":         {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")},
+			"text/plain":               {Schema: &huma.Schema{Type: huma.TypeString, Description: "A code per line, or a table"}},
+			"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "Those, .xlsx, a delivery document, or a zip of them"}},
 		},
 	}
 }
@@ -64,7 +71,12 @@ func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, err
 		return nil, errTooLarge
 	}
 	body := http.MaxBytesReader(nil, u.request.Body, mostBytes)
-	opts := files.Options{Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column}
+	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, AllGoods: u.allGoods, MostUnpacked: mostUnpacked}
+	opts.Skipped = func(note string) {
+		if len(u.notes) < mostNotes {
+			u.notes = append(u.notes, note)
+		}
+	}
 	switch kind, _, _ := mime.ParseMediaType(u.request.Header.Get("Content-Type")); {
 	case kind == "application/json":
 		decoder := json.NewDecoder(body)
@@ -77,7 +89,7 @@ func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, err
 		}
 		return files.List(*list, opts), nil
 	case kind == "", kind == "application/x-www-form-urlencoded", strings.HasPrefix(kind, "multipart/"):
-		return nil, huma.Error415UnsupportedMediaType("set Content-Type to application/json, or to text/plain with the file itself as the body")
+		return nil, huma.Error415UnsupportedMediaType("set Content-Type to application/json, or to application/octet-stream with the file itself as the body")
 	}
 	return limited(files.Read(body, opts)), nil
 }

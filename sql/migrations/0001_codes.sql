@@ -49,7 +49,7 @@ CREATE TABLE sverka.versions (
     code_id       integer  NOT NULL,
     record_status sverka.record_status NOT NULL,
     lifecycle_num integer  NOT NULL DEFAULT 1,
-    state_hash    bigint,                      -- of the tracked fields; null before the first answer
+    state_hash    bigint,                      -- of the tracked fields; null before the first answer, 2 if imported
     is_current    boolean  NOT NULL DEFAULT true,
     forgotten     boolean  NOT NULL DEFAULT false,
     cis           text COLLATE "C" NOT NULL,   -- a copy, which spares the claim a join
@@ -109,6 +109,9 @@ CREATE TABLE sverka.states (
     info          jsonb,
     PRIMARY KEY (bucket, code_id, lifecycle_num)
 );
+
+-- A day's changes, for the report. First answers, which are most, stay out of it.
+CREATE INDEX states_changes ON sverka.states (bucket, first_seen_at) WHERE lifecycle_num > 1;
 
 -- The lease: a row per claimed batch and bucket.
 CREATE TABLE sverka.batches (

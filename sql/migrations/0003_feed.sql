@@ -19,7 +19,8 @@ CREATE FUNCTION sverka.tracked(info jsonb) RETURNS text LANGUAGE sql STABLE PARA
 RETURN jsonb_build_object(
     'statusEx', info -> 'statusEx', 'ownerInn', info -> 'ownerInn', 'ogvs', info -> 'ogvs',
     'parent', info -> 'parent', 'child', info -> 'child', 'expirationDate', info -> 'expirationDate',
-    'withdrawReason', info -> 'withdrawReason', 'markWithdraw', info -> 'markWithdraw', 'gtin', info -> 'gtin'
+    'withdrawReason', info -> 'withdrawReason', 'markWithdraw', info -> 'markWithdraw', 'gtin', info -> 'gtin',
+    'sverkaImported', info -> 'sverkaImported'
 )::text;
 
 -- A row for each part of a consumer.
@@ -63,6 +64,14 @@ CREATE TABLE sverka.index_builds (
     bucket   smallint NOT NULL DEFAULT 0,
     code_id  integer  NOT NULL DEFAULT 0,
     done     bigint   NOT NULL DEFAULT 0
+);
+
+-- Codes whose states changed with no event: by an import, or by the first answer after one.
+CREATE TABLE sverka.index_backlog (
+    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    bucket   smallint  NOT NULL,
+    code_ids integer[] NOT NULL,
+    formers  integer[] NOT NULL -- the version that each had before, or 0
 );
 
 -- Dropped indexes whose entries have yet to be deleted.

@@ -11,6 +11,7 @@ CREATE TABLE sverka.checks (
     timeout     interval NOT NULL,
 
     lines           integer,     -- null until all its pages are stored
+    pages           integer,
     idempotency_key text UNIQUE,
     digest          bytea,       -- of the request, which a repeated key must match
 
@@ -20,6 +21,10 @@ CREATE TABLE sverka.checks (
     unknown integer NOT NULL DEFAULT 0,
     bad     integer NOT NULL DEFAULT 0,
 
+    -- Of a delivery: its lines of goods in JSON, and how deep its boxes have been opened.
+    goods text,
+    depth smallint,
+
     driven_until timestamptz,    -- a lease; it only spares processes from doing the same work
     ended_at     timestamptz
 );
@@ -28,7 +33,7 @@ CREATE TABLE sverka.checks (
 CREATE INDEX checks_running ON sverka.checks (created_at) WHERE ended_at IS NULL;
 CREATE INDEX checks_age ON sverka.checks (created_at);
 
--- A check's lines, a thousand to a row, in the bucket of its id.
+-- A check's lines, up to a thousand to a row, in the bucket of its id.
 CREATE TABLE sverka.check_pages (
     bucket   smallint NOT NULL,
     pending  smallint NOT NULL, -- lines with no verdict yet

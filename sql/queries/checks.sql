@@ -6,14 +6,16 @@ VALUES ($1, now() - $2::interval, $3, $4, $5, $6);
 INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES ($1, $2, $3, $4, $5);
 
 -- name: start_check
-UPDATE sverka.checks SET lines = $2, idempotency_key = nullif($3::text, ''), digest = $4 WHERE id = $1;
+UPDATE sverka.checks
+SET lines = $2, pages = $3, idempotency_key = nullif($4::text, ''), digest = $5, goods = $6, depth = CASE WHEN $6::text IS NOT NULL THEN 0 END
+WHERE id = $1;
 
 -- name: find_idempotent
 SELECT id, digest FROM sverka.checks WHERE idempotency_key = $1;
 
 -- name: read_check
 SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner, created_at, fresh_after, ended_at,
-       lines, ok, warn, unknown, bad, expiring, timeout
+       lines, ok, warn, unknown, bad, depth IS NOT NULL, pages, coalesce(depth, 0), expiring, timeout
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
@@ -50,8 +52,17 @@ UPDATE sverka.check_pages SET pending = $5, items = $6 WHERE bucket = $1 AND che
 -- name: tally_check
 UPDATE sverka.checks
 SET ok = ok + $2, warn = warn + $3, unknown = unknown + $4, bad = bad + $5,
-    ended_at = CASE WHEN ok + warn + unknown + bad + $2 + $3 + $4 + $5 = lines THEN now() END
+    ended_at = CASE WHEN ok + warn + unknown + bad + $2 + $3 + $4 + $5 = lines AND depth IS NULL THEN now() END
 WHERE id = $1;
+
+-- name: read_goods
+SELECT coalesce(goods, '[]') FROM sverka.checks WHERE id = $1;
+
+-- name: deepen_check
+UPDATE sverka.checks SET depth = depth + 1, lines = lines + $3, pages = pages + $4 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
+
+-- name: end_delivery
+UPDATE sverka.checks SET ended_at = now(), goods = $3 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
 
 -- name: old_checks
 SELECT id FROM sverka.checks WHERE created_at < now() - $1::interval ORDER BY created_at LIMIT 100;
@@ -65,7 +76,7 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
 -- name: read_standings
 -- It locks nothing, so one statement may span the buckets. The state is left out unless it is
 -- from $2 on, or the code has failed.
-SELECT c.cis, v.updated_at, v.record_status::text, NOT v.forgotten AND coalesce(v.priority = 255, false), v.scheduled_at,
+SELECT c.cis, v.updated_at, coalesce(v.state_hash = 2, false), v.record_status::text, NOT v.forgotten AND coalesce(v.priority = 255, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), s.status, s.tracked, coalesce(s.product, '')
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v

@@ -50,3 +50,16 @@ WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 UPDATE sverka.current_versions
 SET batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
+
+-- name: read_imported
+SELECT given.code_id, s.status, s.tracked
+FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
+LATERAL (
+    SELECT status, sverka.tracked(info) FROM sverka.states
+    WHERE bucket = $1 AND code_id = given.code_id AND lifecycle_num = given.lifecycle_num
+    LIMIT 1
+) s;
+
+-- name: fill_state
+-- An answer that agrees with an imported state takes its place.
+UPDATE sverka.states SET info = nullif($4::text, '')::jsonb WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;

@@ -13,3 +13,17 @@ FROM (
     SELECT lifecycle_num, is_current, updated_at FROM sverka.past_versions WHERE bucket = $1 AND code_id = $2
 ) v,
 LATERAL (SELECT * FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = v.lifecycle_num LIMIT 1) s;
+
+-- name: read_changes
+-- A bucket's changes that were first seen from $2 until $3.
+SELECT v.cis, s.first_seen_at, coalesce(left(s.info ->> 'productName', 200), old.product, ''),
+       old.status, old.tracked, s.status, sverka.tracked(s.info)
+FROM sverka.states s,
+LATERAL (SELECT cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = s.code_id AND is_current LIMIT 1) v,
+LATERAL (
+    SELECT status, sverka.tracked(info), left(info ->> 'productName', 200) AS product FROM sverka.states
+    WHERE bucket = $1 AND code_id = s.code_id AND lifecycle_num = s.lifecycle_num - 1
+    LIMIT 1
+) old
+WHERE s.bucket = $1 AND s.lifecycle_num > 1 AND s.first_seen_at >= $2 AND s.first_seen_at < $3
+ORDER BY s.first_seen_at;

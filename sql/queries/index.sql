@@ -1,5 +1,6 @@
 -- name: read_indexes
-SELECT i.id, i.name, i.offsets, b.done
+SELECT i.id, i.name, i.offsets, b.done,
+       (SELECT coalesce(sum(cardinality(code_ids)), 0) FROM (SELECT code_ids FROM sverka.index_backlog ORDER BY id LIMIT 20) first)
 FROM sverka.indexes i LEFT JOIN sverka.index_builds b ON b.index_id = i.id
 WHERE $1 IN ('', i.name)
 ORDER BY i.id;
@@ -45,7 +46,7 @@ LEFT JOIN LATERAL (
 ) s ON true;
 
 -- name: read_states
-SELECT v.code_id, v.cis, s.status, s.tracked, 0
+SELECT v.code_id, v.cis, s.status, s.tracked, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM unnest($2::integer[]) AS given (code_id),
 LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
 LATERAL (
@@ -54,13 +55,35 @@ LATERAL (
     LIMIT 1
 ) s;
 
+-- name: insert_backlog
+INSERT INTO sverka.index_backlog (bucket, code_ids, formers) VALUES ($1, $2, $3);
+
+-- name: take_backlog
+DELETE FROM sverka.index_backlog WHERE id = ANY (ARRAY(SELECT id FROM sverka.index_backlog ORDER BY id LIMIT 8 FOR UPDATE))
+RETURNING bucket, code_ids, formers;
+
+-- name: lock_indexes
+SELECT id, name FROM sverka.indexes ORDER BY id FOR UPDATE;
+
+-- name: drop_backlog
+DELETE FROM sverka.index_backlog WHERE NOT EXISTS (SELECT FROM sverka.indexes);
+
+-- name: read_former_states
+SELECT given.code_id, '', s.status, s.tracked, 0
+FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
+LATERAL (
+    SELECT status, sverka.tracked(info) FROM sverka.states
+    WHERE bucket = $1 AND code_id = given.code_id AND lifecycle_num = given.lifecycle_num AND given.lifecycle_num > 0
+    LIMIT 1
+) s;
+
 -- name: write_entries
--- An entry that a later event has written stays as it is.
+-- An entry that a later event has written stays as it is. With $8, one of the same event does not.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
 SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
 FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[]) AS given (value_hash, code, seq, removed)
 ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
-WHERE entry.seq < excluded.seq;
+WHERE entry.seq < excluded.seq OR entry.seq = excluded.seq AND $8::boolean AND (entry.removed_at IS NULL) <> (excluded.removed_at IS NULL);
 
 -- name: find_entries
 SELECT value_hash, code FROM sverka.index_entries

@@ -1,49 +1,33 @@
-package api
+// Package storable makes others' text and JSON into what PostgreSQL accepts.
+package storable
 
 import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-faster/jx"
 )
 
 const (
-	hidden      = "[hidden]"
 	replacement = string(utf8.RuneError)
-
-	maxQuoteBytes = 400
 	// maxNumberBytes is well inside the 16383 decimal places of jsonb.
 	maxNumberBytes = 10_000
 )
 
-// clean replaces what PostgreSQL refuses in text, NUL and broken UTF-8, with
+// Text replaces what PostgreSQL refuses in text, NUL and broken UTF-8, with
 // U+FFFD. jx has already done so for lone surrogates.
-func clean(s string) string {
+func Text(s string) string {
 	if utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 {
 		return s
 	}
 	return strings.ReplaceAll(strings.ToValidUTF8(s, replacement), "\x00", replacement)
 }
 
-// quote copies the other side's words as one short, clean line without the secret.
-func quote(words, secret string) string {
-	if secret != "" {
-		words = strings.ReplaceAll(words, secret, hidden)
-	}
-	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	words = strings.Join(strings.FieldsFunc(clean(words), blank), " ")
-	if len(words) > maxQuoteBytes {
-		return strings.ToValidUTF8(words[:maxQuoteBytes], "") + "…"
-	}
-	return strings.Clone(words)
-}
-
-// cleanJSON copies the next value in a form that jsonb accepts. Its strings are
-// cleaned just as an item's fields are, so the copy has the hash of the original.
-func cleanJSON(d *jx.Decoder) ([]byte, error) {
+// JSON copies the next value in a form that jsonb accepts. Its strings are
+// cleaned just as by Text, so the copy has the hash of the original.
+func JSON(d *jx.Decoder) ([]byte, error) {
 	raw, err := d.Raw()
 	if err != nil {
 		return nil, err
@@ -83,7 +67,7 @@ func copyValue(e *jx.Encoder, d *jx.Decoder) error {
 		e.ObjStart()
 		defer e.ObjEnd()
 		return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
-			e.FieldStart(clean(borrow(key)))
+			e.FieldStart(Text(string(key)))
 			return copyValue(e, d)
 		})
 	case jx.Array:
@@ -92,7 +76,7 @@ func copyValue(e *jx.Encoder, d *jx.Decoder) error {
 		return d.Arr(func(d *jx.Decoder) error { return copyValue(e, d) })
 	case jx.String:
 		text, err := d.StrBytes()
-		e.Str(clean(borrow(text)))
+		e.Str(Text(string(text)))
 		return err
 	default:
 		raw, err := d.Raw()

@@ -1,0 +1,43 @@
+package batch
+
+import (
+	"sverka/api"
+	"sverka/internal/history"
+	"sverka/sql"
+)
+
+var (
+	readImported = sql.Query("read_imported")
+	fillState    = sql.Query("fill_state")
+)
+
+// readImported queues a read of the states that have no hash to compare an answer with.
+func (s *settlement) readImported() {
+	var ids, numbers []int32
+	for i := range s.rows {
+		if r := &s.rows[i]; r.Hash == history.Unconfirmed && s.answers[i].Hash != 0 {
+			ids, numbers = append(ids, r.id), append(numbers, r.lifecycleNum)
+		}
+	}
+	if len(ids) > 0 {
+		var (
+			id    int32
+			state history.Stored
+		)
+		s.imported = make(map[int32]history.Stored, len(ids))
+		s.tx.Each([]any{&id, &state.Status, &state.Tracked}, func() { s.imported[id] = state }, readImported, s.bucket.ID, ids, numbers)
+	}
+}
+
+// confirm reports whether an answer agrees with all that an imported state knows. If so, it fills
+// in the rest. That is no change, so the indexes hear of it and the feed does not.
+func (s *settlement) confirm(r *row, answer *api.Answer) bool {
+	imported, _ := s.imported[r.id].Parse()
+	answered, _ := history.Parse(answer.Status, answer.Info)
+	if imported == nil || answered == nil || len(answered.Changed(imported)) > 0 {
+		return false
+	}
+	s.tx.Queue(fillState, s.bucket.ID, r.id, r.lifecycleNum, string(answer.Info))
+	s.bucket.Reindex(r.id, 0)
+	return true
+}

@@ -1,0 +1,92 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"sverka/internal/files"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var readGoods = sql.Query("read_goods")
+
+// Goods is one line of a delivery document, and what its codes came to.
+type Goods struct {
+	File     string `json:"file,omitempty"`
+	Document string `json:"document" doc:"The document's number"`
+	Date     string `json:"date" doc:"As the document has it"`
+	Seller   string `json:"seller"`
+
+	Line       int    `json:"line"`
+	Name       string `json:"name"`
+	GTIN       string `json:"gtin,omitempty"`
+	Declared   string `json:"declared" doc:"The quantity, as the document has it"`
+	ByQuantity bool   `json:"by_quantity" doc:"The line, or a part of it, is accounted for by quantity and has no codes to check"`
+
+	Found   int      `json:"found" doc:"Different items, with those inside boxes"`
+	Differs bool     `json:"differs" doc:"The quantity is neither that of the items nor that of the packs. It may be in another unit"`
+	Verdict Verdict  `json:"verdict,omitempty" enum:"ok,warn,unknown,bad" doc:"The worst of its codes'; absent if it has none"`
+	Reasons []Reason `json:"reasons" nullable:"false"`
+	Counts  Counts   `json:"counts" doc:"Of its codes, boxes too"`
+
+	packs int
+}
+
+func goodsOf(entries []files.Entry) []Goods {
+	goods := make([]Goods, len(entries))
+	for i, e := range entries {
+		g, document := e.Goods, e.Goods.Document
+		goods[i] = Goods{
+			File: e.File, Document: document.Number, Date: document.Date, Seller: document.Seller,
+			Line: e.Line, Name: g.Name, GTIN: g.GTIN, Declared: g.Quantity, ByQuantity: g.ByQuantity, Reasons: []Reason{},
+		}
+	}
+	return goods
+}
+
+// count takes one of the line's codes into account.
+func (g *Goods) count(item Item) {
+	*g.Counts.Of(item.Verdict)++
+	g.Verdict = g.Verdict.Worse(item.Verdict)
+	for _, reason := range item.Reasons {
+		if !slices.Contains(g.Reasons, reason) {
+			g.Reasons = append(g.Reasons, reason)
+		}
+	}
+	switch {
+	case item.Transport, item.has(Duplicate), item.has(Unreadable):
+	case item.Holds > 0:
+		g.packs++
+	default:
+		g.Found++
+	}
+}
+
+// conclude follows the last count.
+func (g *Goods) conclude() {
+	slices.SortFunc(g.Reasons, func(a, b Reason) int { return slices.Index(Reasons, a) - slices.Index(Reasons, b) })
+	declared, err := strconv.ParseFloat(strings.Replace(g.Declared, ",", ".", 1), 64)
+	g.Differs = err == nil && g.Verdict != "" && !g.ByQuantity && declared != float64(g.Found) && (g.packs == 0 || declared != float64(g.packs))
+}
+
+// Goods returns a check's lines of goods, which have their results once it is done.
+func (c *Checker) Goods(ctx context.Context, check *Check) (goods []Goods, err error) {
+	var text []byte
+	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { tx.Scan([]any{&text}, readGoods, check.ID) })
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, ErrNoCheck
+	}
+	if err = cmp.Or(err, json.Unmarshal(text, &goods)); err != nil {
+		return nil, fmt.Errorf("read the check's goods: %w", err)
+	}
+	return goods, nil
+}

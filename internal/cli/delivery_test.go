@@ -1,0 +1,167 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"html"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	"sverka/internal/check"
+	"sverka/internal/pgtest"
+	"sverka/internal/simulator"
+)
+
+// document takes, for each line of goods, its quantity, its GTIN, its box and its items.
+func document(lines ...[]string) string {
+	text := `<?xml version="1.0"?><Файл><Документ><СвСчФакт НомерДок="7"><СвПрод><ИдСв><СвЮЛУч ИННЮЛ="` + simulator.Owner + `"/></ИдСв></СвПрод></СвСчФакт><ТаблСчФакт>`
+	for _, line := range lines {
+		text += fmt.Sprintf(`<СведТов НаимТов="Товар" КолТов=%q><ДопСведТов ГТИН=%q><НомСредИдентТов ИдентТрансУпак=%q>`, line[0], line[1], line[2])
+		for _, item := range line[3:] {
+			text += "<КИЗ>" + html.EscapeString(item) + "</КИЗ>"
+		}
+		text += "</НомСредИдентТов></ДопСведТов></СведТов>"
+	}
+	return text + "</ТаблСчФакт></Документ></Файл>"
+}
+
+func (o output) goods(want ...string) {
+	o.Helper()
+	var got []string
+	for line := range strings.Lines(o.stdout) {
+		var g check.Goods
+		pgtest.Must(o, json.Unmarshal([]byte(line), &g))
+		got = append(got, strings.Replace(fmt.Sprintf("%s %v %d of %s %t", g.Verdict, g.Reasons, g.Found, g.Declared, g.Differs), " false", "", 1))
+	}
+	pgtest.Equal(o, "goods", strings.Join(got, "; "), strings.Join(want, "; "))
+}
+
+// packed makes every code sound, but for retiredCode, and gives boxes the children.
+func (s *site) packed(children map[string][]string) {
+	s.registry.Rewrite(func(code string, _ json.RawMessage) json.RawMessage {
+		status := map[bool]string{true: "RETIRED", false: "INTRODUCED"}[code == retiredCode]
+		child, _ := json.Marshal(children[code])
+		return fmt.Appendf(nil, `{"cisInfo": {"requestedCis": %q, "status": %q, "ownerInn": %q, "child": %s, "productName": "=HYPERLINK(1)"}}`,
+			code, status, simulator.Owner, child)
+	})
+}
+
+func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
+	s := newSite(t)
+	sample := string(s.registry.Delivery())
+	s.pipe(sample, 3, "check", "--goods", "--json", "-").goods(
+		"ok [] 4 of 4", "ok [] 20 of 20", "bad [retired] 3 of 3", "bad [wrong_owner blocked] 2 of 2", "warn [special_state] 1 of 2 true", " [] 0 of 48")
+	s.pipe(sample, 3, "check", "-").prints("accounted for by quantity", "the quantity differs", "(in 1460")
+	for _, item := range s.pipe(sample, 3, "check", "--json", "--owner", "7700000009", "-").items() {
+		pgtest.Equal(t, item.CIS+" has another owner", slices.Contains(item.Reasons, check.WrongOwner), true)
+	}
+	s.pipe(document([]string{"5", "", ""}), 0, "check", "-").prints("no codes in the document")
+	s.pipe(sample, 0, "add", "--json", "-").prints(`"read":11,"added":0`)
+	pgtest.Audit(t, s.pool)
+}
+
+func TestBoxesAreOpenedAndNothingIsCountedTwice(t *testing.T) {
+	const milk, kefir = "04609990000029", "04609990000036"
+	s, box := newSite(t), simulator.Box
+	item := func(gtin string, n int) string { return fmt.Sprintf("01%s21%06d", gtin, n) }
+	children := map[string][]string{
+		box(0): {box(1), "00" + box(2)}, box(1): {item(milk, 1), item(milk, 2), box(0)}, box(2): {item(milk, 3), retiredCode},
+		box(3): {item(milk, 4), item(kefir, 1), item(kefir, 2)},
+	}
+	for n := 10; n < 20; n++ {
+		children[box(n)] = []string{box(n + 1)}
+	}
+	for n := range 1500 {
+		children[box(4)] = append(children[box(4)], item(milk, 1000+n))
+	}
+	s.packed(children)
+
+	s.pipe(document(
+		[]string{"4", "", box(0), item(milk, 1)}, []string{"0", "", box(2)},
+	), 3, "check", "--goods", "--json", "-").goods("ok [] 2 of 4 true", "bad [retired] 2 of 0 true")
+	s.pipe(document(
+		[]string{"1", milk, box(3)}, []string{"2.000", kefir, box(3)}, []string{"1", "", "", item(milk, 7), item(milk, 7)},
+	), 0, "check", "--goods", "--json", "-").goods("ok [] 1 of 1", "ok [] 2 of 2.000", "warn [duplicate] 1 of 1")
+	s.pipe(document([]string{"1500", "", box(4)}), 0, "check", "--goods", "--json", "-").goods("ok [] 1500 of 1500")
+	s.pipe(document([]string{"1", "", box(10)}), 3, "check", "-").prints("it lies inside 5 others")
+	s.pipe(box(0), 0, "check", "--json", "-").verdicts("1 ok []") // A list's boxes stay shut.
+}
+
+func openBook(t *testing.T, name string) (*excelize.File, func(sheet string) string) {
+	t.Helper()
+	book, err := excelize.OpenFile(name)
+	pgtest.Must(t, err)
+	t.Cleanup(func() { book.Close() })
+	return book, func(sheet string) string {
+		rows, err := book.GetRows(sheet)
+		pgtest.Must(t, err)
+		return fmt.Sprint(rows)
+	}
+}
+
+func TestTheReportOfACheck(t *testing.T) {
+	s, dir := newSite(t), t.TempDir()
+	s.packed(nil)
+	delivery, name := document([]string{"1", "", simulator.Box(0), goodCode}, []string{"2", "", "", "=cmd|' /C calc'!A0", retiredCode}), filepath.Join(dir, "report.xlsx")
+	s.pipe(delivery, 3, "check", "--lang", "ru", "-o", name, "-")
+
+	book, sheet := openBook(t, name)
+	pgtest.Equal(t, "sheets", fmt.Sprint(book.GetSheetList()), "[Итог Товары Коды]")
+	contains(t, sheet("Итог"), []string{"Нельзя принимать: 2 из 4", "[Выбыл из оборота 1]", simulator.Owner})
+	contains(t, sheet("Товары"), []string{"] [Не принимать Выбыл из оборота; Это не код маркировки; Количество не совпадает с числом кодов 2 Товар 2 1 "})
+	for cell, want := range map[string]string{
+		"A2": "Не принимать", "B2": "Это не код маркировки: пробел или другой недопустимый символ", "C2": "=cmd|' /C calc'!A0",
+		"C3": retiredCode, "D3": "=HYPERLINK(1)", "E3": "Выбыл", "F3": simulator.Owner, "J3": "2", "A4": "В порядке", "C4": simulator.Box(0),
+	} {
+		got, _ := book.GetCellValue("Коды", cell)
+		formula, _ := book.GetCellFormula("Коды", cell)
+		pgtest.Equal(t, cell, got+formula, want)
+	}
+	panes, _ := book.GetPanes("Коды")
+	pgtest.Equal(t, "the header is frozen", panes.Freeze && panes.YSplit == 1, true)
+	contains(t, fmt.Sprint(book.GetDefinedName()), []string{"'Коды'!$A$1:$K$5"})
+
+	name = filepath.Join(dir, "report.csv")
+	s.pipe(delivery, 3, "check", "-o", name, "-")
+	text, err := os.ReadFile(name)
+	pgtest.Must(t, err)
+	contains(t, string(text), []string{"\ufeffVerdict;Why;Code;", ";'=cmd|", ";'=HYPERLINK(1);", ";" + simulator.Box(0) + "\t;"})
+
+	s.sverka(2, "check", "-o", name, name).warns("would overwrite")
+	s.pipe(delivery, 2, "check", "-o", "report.pdf", "-").warns(".xlsx")
+	s.pipe(delivery, 2, "check", "-o", filepath.Join(dir, "no", "report.csv"), "-").warns("cannot write")
+}
+
+func TestTheReportOfADay(t *testing.T) {
+	s, name := newSite(t), filepath.Join(t.TempDir(), "changes.xlsx")
+	s.add(2000)
+	s.sverka(0, "run")
+	s.registry.SetDay(20)
+	s.sverka(0, "run", "--all")
+
+	var blocked, retired, hands, other int
+	for n := range 2000 {
+		switch a, b := simulator.Truth(simulator.Code(n), 0), simulator.Truth(simulator.Code(n), 20); {
+		case b.Blocked && !a.Blocked:
+			blocked++
+		case b.WithdrawReason != "" && a.WithdrawReason == "":
+			retired++
+		case a.OwnerINN != b.OwnerINN:
+			hands++
+		case fmt.Sprint(a) != fmt.Sprint(b):
+			other++
+		}
+	}
+	s.sverka(0, "report", "--json", "-o", name).prints(fmt.Sprintf(`{"blocked":%d,"retired":%d,"changed_hands":%d,"other":%d}`, blocked, retired, hands, other))
+	book, sheet := openBook(t, name)
+	rows, _ := book.GetRows("Changes")
+	pgtest.Equal(t, "rows", len(rows), 1+blocked+retired+hands+other)
+	pgtest.Equal(t, "their order", rows[blocked][0]+", "+rows[blocked+1][0]+", "+rows[blocked+retired+1][0], "Blocked, Retired, Changed hands")
+	contains(t, sheet("Changes"), []string{"Status: In circulation → Retired; Reason for withdrawal: none → RETAIL"})
+	s.sverka(0, "report", "--day", "01.01.2020", "-o", name).prints("0 changes on 2020-01-01")
+}

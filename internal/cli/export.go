@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/export"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write the current states, or the whole history, as CSV or JSON Lines",
+		Long:  "Write the rows of sverka.current_codes, or of sverka.code_history, from one snapshot and in no set order.",
+		Example: `  sverka export > states.csv
+  sverka export --history -o history.jsonl
+  sverka export --status RETIRED,WRITTEN_OFF --owner 7700000001 --since 2026-12-01 --json`,
+		Args: cobra.NoArgs,
+	}
+	var opts export.Options
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.History, "history", false, "every version, not only the current ones")
+	flags.StringSliceVar(&opts.Statuses, "status", nil, "only states with this `STATUS`")
+	flags.StringSliceVar(&opts.Owners, "owner", nil, "only states whose owner is `INN`")
+	since := flags.String("since", "", "only states first seen at `TIME` or later")
+	until := flags.String("until", "", "only states first seen before `TIME`")
+	format := flags.String("format", "", "`csv or jsonl` (default: by the file's name or --json, else csv)")
+	name := flags.StringP("output", "o", "", "write to `FILE` (default standard output)")
+
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) (err error) {
+		if opts.Since, err = a.parseTime("--since", *since); err != nil {
+			return err
+		} else if opts.Until, err = a.parseTime("--until", *until); err != nil {
+			return err
+		}
+		switch strings.ToLower(cmp.Or(*format, strings.TrimPrefix(filepath.Ext(*name), "."))) {
+		case "":
+			opts.JSON = a.json
+		case "jsonl", "ndjson", "json":
+			opts.JSON = true
+		case "csv":
+		default:
+			return usagef("the format must be csv or jsonl: give it with --format")
+		}
+		for i, status := range opts.Statuses {
+			opts.Statuses[i] = strings.ToUpper(strings.TrimSpace(status))
+		}
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		rows := 0
+		write := func(w io.Writer) (err error) {
+			rows, err = export.Write(ctx, w, pool, opts)
+			return err
+		}
+		if *name == "" {
+			return write(a.stdout)
+		}
+		step, end := a.stderr.progress("exporting", inRows)
+		defer end()
+		opts.Progress = func(rows int) { step(rows, -1) }
+		if err := writeFile(*name, write); err != nil {
+			return err
+		}
+		a.note("Wrote %s to %s.", count(rows, "row"), *name)
+		return nil
+	})
+	return cmd
+}

@@ -1,0 +1,216 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/check"
+	"sverka/internal/index"
+	"sverka/internal/legacy"
+	"sverka/internal/postgres"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import --from URL --table NAME",
+		Short: "Bring in the history that another system kept",
+		Long: `Read a table or a view, repair its history, and add what sverka does not have yet. The
+source is never written to. Run it again after an interruption, or to catch up.
+
+Columns are found by their names. Only the code is required; the others are status,
+status_ex, owner_inn, gtin, ogvs, parent, child, expiration_date, withdraw_reason,
+mark_withdraw, lifecycle_num, is_current, record_status, first_seen_at, updated_at,
+info (the registry's answer in JSON) and id.`,
+		Example: `  sverka import --from postgres://reader@old/stock --table marks --dry-run
+  sverka import --from postgres://reader@old/stock --table marks --column cis=km --column info=reply
+  sverka import --from postgres://reader@old/stock --table marks --verify`,
+		Args: cobra.NoArgs,
+	}
+	var opts legacy.Options
+	flags, im := cmd.Flags(), importer{app: a}
+	flags.StringVar(&opts.URL, "from", "", "the source's PostgreSQL `URL` (default database.url)")
+	flags.StringVar(&opts.Table, "table", "", "the table's `NAME`, with its schema unless that is public")
+	flags.StringToStringVar(&opts.Columns, "column", nil, "map a column as `OURS=THEIRS`; OURS= leaves it out")
+	flags.StringVar(&im.rejects, "rejects", "import-rejected.jsonl", "list what cannot be read, or differs, in `FILE`")
+	zone := flags.String("timezone", "", "the `ZONE` of times that name none (default recheck.timezone)")
+	dryRun := flags.Bool("dry-run", false, "read all, write nothing, and print what an import would do")
+	verify := flags.Bool("verify", false, "compare the source with what sverka has, code by code")
+	serialLengthFlag(cmd, &opts.Parser)
+	_ = cmd.MarkFlagRequired("table")
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "verify")
+
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) (err error) {
+		if opts.Zone = a.settings.Recheck.Timezone; *zone != "" {
+			if err := opts.Zone.UnmarshalText([]byte(*zone)); err != nil {
+				return usagef("--timezone %w", err)
+			}
+		}
+		if opts.URL = cmp.Or(opts.URL, string(a.settings.Database.URL)); opts.URL == "" {
+			return usagef("name the source with --from postgres://user@host/database")
+		}
+		im.source, err = legacy.Open(ctx, opts)
+		if _, mistaken := errors.AsType[legacy.MappingError](err); mistaken {
+			return usageError{err}
+		} else if errors.Is(err, postgres.ErrBadURL) {
+			return usagef("--from is %w", err)
+		} else if err != nil {
+			return err
+		}
+		defer im.source.Close()
+		switch {
+		case *dryRun:
+			return im.survey(ctx)
+		case *verify:
+			return im.verify(ctx)
+		}
+		return im.load(ctx)
+	})
+	return cmd
+}
+
+type importer struct {
+	*app
+	source   *legacy.Source
+	rejects  string
+	findings error
+}
+
+// watch shows the progress of a pass over the source, and keeps its rejections. The file is made by the first.
+func (im *importer) watch(doing string, pass func(legacy.Watcher) error) (err error) {
+	var (
+		file  *os.File
+		lines = bufio.NewWriter(nil)
+		fault error
+	)
+	step, end := im.stderr.progress(doing, inRows)
+	defer end()
+	im.note("The source is sorting its rows. On a large table, that takes some minutes.")
+	err = pass(legacy.Watcher{
+		Progress: func(read int) { step(read, cmp.Or(im.source.Rows, -1)) },
+		Reject: func(r legacy.Rejection) {
+			if im.findings == nil {
+				im.findings = errFindings
+				im.note("%s: %s. It is listed in %s, with any others.", r.Code, printable(r.Cause), im.rejects)
+				file, fault = os.Create(im.rejects)
+				lines.Reset(file)
+			}
+			_ = jsonLines(lines).Encode(r) // Flush reports a failed write.
+		},
+	})
+	if file != nil {
+		fault = cmp.Or(lines.Flush(), file.Close())
+	}
+	return cmp.Or(err, fault)
+}
+
+func (im *importer) load(ctx context.Context) error {
+	pool, err := im.database(ctx, creating)
+	if err != nil {
+		return err
+	}
+	if _, unused := im.source.Mapping(); len(unused) > 0 {
+		im.note("These columns are not imported: %s.", printable(strings.Join(unused, ", ")))
+	}
+	var result legacy.Result
+	began := time.Now()
+	err = im.watch("importing", func(w legacy.Watcher) (err error) {
+		result, err = im.source.Import(ctx, pool, w)
+		return err
+	})
+	if err != nil {
+		im.note("What went in is kept. The same command goes on from there.")
+		return err
+	}
+	if err := (index.Keeper{Pool: pool, Log: im.log}).CatchUp(ctx); err != nil {
+		return err
+	}
+	return cmp.Or(im.print(result, func(w io.Writer) {
+		describeImport(w, result)
+		fmt.Fprintf(w, "\nIt took %v. Compare both sides with --verify.\n", took(time.Since(began)))
+	}), im.findings)
+}
+
+func (im *importer) verify(ctx context.Context) error {
+	pool, err := im.database(ctx, existing)
+	if err != nil {
+		return err
+	}
+	var v legacy.Verdict
+	err = im.watch("verifying", func(w legacy.Watcher) (err error) {
+		v, err = im.source.Verify(ctx, pool, w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	err = im.say(v, "Compared %s from %s: %d the same, %d missing, %d different. Rows that cannot be read: %d.",
+		count(v.Codes, "code"), count(v.Read, "row"), v.Same, v.Missing, v.Different, v.Rejected)
+	if err == nil && v.Missing+v.Different > 0 {
+		return errFindings
+	}
+	return err
+}
+
+func (im *importer) survey(ctx context.Context) error {
+	var s legacy.Survey
+	err := im.watch("reading", func(w legacy.Watcher) (err error) {
+		s, err = im.source.Survey(ctx, w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return im.print(s, func(w io.Writer) {
+		fmt.Fprintln(w, "OURS\tTHEIRS")
+		for _, ours := range slices.Sorted(maps.Keys(s.Mapping)) {
+			fmt.Fprintf(w, "%s\t%s\n", ours, printable(s.Mapping[ours]))
+		}
+		if len(s.Unused) > 0 {
+			fmt.Fprintf(w, "not imported\t%s\n", printable(strings.Join(s.Unused, ", ")))
+		}
+		fmt.Fprintln(w, "\nCODE\tVERSION\tSTATUS\tOWNER\tFIRST SEEN\tLAST SEEN\tFIELDS KNOWN")
+		for _, v := range s.Samples {
+			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%d of 9\n", v.CIS, v.LifecycleNum, printable(v.Status), printable(v.OwnerINN),
+				im.clock(v.FirstSeenAt), im.clock(v.UpdatedAt), len(v.Known))
+		}
+		fmt.Fprintln(w)
+		describeImport(w, s.Result)
+		numbers.Fprintf(w, "\nNothing was imported. It would take about %v, and %d MB of disk.\n", took(time.Duration(s.Seconds*float64(time.Second))), s.Bytes/1e6+1)
+	})
+}
+
+func describeImport(w io.Writer, r legacy.Result) {
+	numbers.Fprintf(w, "Read %s of %s: %d imported, %d merged, %d rejected. Queued for a check: %d.\n",
+		count(r.Read, "row"), count(r.Codes, "code"), r.Imported, r.Merged, r.Rejected, r.Queued)
+	fmt.Fprintln(w, "\nSTATUS\tROWS")
+	for _, status := range slices.Sorted(maps.Keys(r.Statuses)) {
+		remark := ""
+		if !check.KnowsStatus(status) {
+			remark = "not one of the registry's: the first re-check will see a change"
+		}
+		numbers.Fprintf(w, "%.40s\t%d\t%s\n", printable(status), r.Statuses[status], remark)
+	}
+	p := r.Repairs
+	numbers.Fprintf(w, `
+REPAIR	COUNT
+codes with several current rows	%d
+codes whose last row is not current	%d
+codes with gaps in the numbering	%d
+codes with repeated numbers	%d
+codes in several spellings	%d
+rows stuck in PROCESSING	%d
+rows equal to the one before	%d
+rows with a time in the future	%d
+`, p.SeveralCurrent, p.NoCurrent, p.NumberingGaps, p.RepeatedNumbers, p.Spellings, p.StuckProcessing, p.EqualNeighbours, p.FutureTimes)
+}

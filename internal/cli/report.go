@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/report"
+	"sverka/internal/words"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report",
+		Short: "Write a day's changes as a workbook",
+		Long:  "Write what was blocked, retired, changed hands or otherwise changed, by the checks of one day.",
+		Example: `  sverka report
+  sverka report --day 2026-12-24 --lang ru -o changes.csv`,
+		Args: cobra.NoArgs,
+	}
+	out := a.newReportFile(cmd)
+	dayText := cmd.Flags().String("day", "", "the `DATE` (default today)")
+
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		day, err := a.parseTime("--day", *dayText)
+		if err != nil {
+			return err
+		}
+		day = cmp.Or(day, time.Now()).In(a.settings.Recheck.Timezone.Location)
+		out.name = cmp.Or(out.name, "changes-"+day.Format(time.DateOnly)+".xlsx")
+		if err := out.validate(nil); err != nil {
+			return err
+		}
+		pool, err := a.database(ctx, existing)
+		if err != nil {
+			return err
+		}
+		var t report.Tally
+		err = out.write(func(w io.Writer, opts report.Options) (err error) {
+			t, err = report.Changes(ctx, w, pool, day, opts)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return a.say(t, "%s on %s: %d blocked, %d retired, %d changed hands, %d other.",
+			count(t.Total(), "change"), day.Format(time.DateOnly), t.Blocked, t.Retired, t.ChangedHands, t.Other)
+	})
+	return cmd
+}
+
+// reportFile is where, and in which language, a command writes its report.
+type reportFile struct {
+	*app
+	name, lang string
+	opts       report.Options
+}
+
+func (a *app) newReportFile(cmd *cobra.Command) *reportFile {
+	f := &reportFile{app: a}
+	cmd.Flags().StringVarP(&f.name, "output", "o", "", "write a report to `FILE`, an .xlsx or a .csv")
+	cmd.Flags().StringVar(&f.lang, "lang", "", "the report's language, `ru or en` (default: by the locale)")
+	return f
+}
+
+// validate finds the mistakes before any work is done.
+func (f *reportFile) validate(inputs []string) error {
+	f.opts = report.Options{
+		Format: report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(f.name), "."))),
+		Lang:   words.Lang(strings.ToLower(f.lang)), Zone: f.settings.Recheck.Timezone.Location,
+	}
+	if f.lang == "" {
+		if f.opts.Lang = words.English; strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "ru") {
+			f.opts.Lang = words.Russian
+		}
+	}
+	switch {
+	case f.opts.Lang != words.Russian && f.opts.Lang != words.English:
+		return usagef("--lang must be ru or en")
+	case f.name == "":
+		return nil
+	case f.opts.Format != report.XLSX && f.opts.Format != report.CSV:
+		return usagef("-o must name an .xlsx or a .csv file")
+	}
+	if _, err := os.Stat(filepath.Dir(f.name)); err != nil {
+		return usagef("cannot write %s: %w", f.name, errors.Unwrap(err))
+	}
+	output, _ := os.Stat(f.name)
+	for _, name := range inputs {
+		if input, _ := os.Stat(name); os.SameFile(input, output) {
+			return usagef("-o would overwrite %s, which holds the codes: choose another name", name)
+		}
+	}
+	return nil
+}
+
+func (f *reportFile) write(fill func(io.Writer, report.Options) error) error {
+	if err := writeFile(f.name, func(w io.Writer) error { return fill(w, f.opts) }); err != nil {
+		return err
+	}
+	f.note("Wrote %s.", f.name)
+	return nil
+}

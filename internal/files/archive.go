@@ -1,0 +1,124 @@
+package files
+
+import (
+	"archive/zip"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+const (
+	mostArchive = 1 << 30
+	mostMembers = 10_000
+	// mostDepth fits a workbook in the archive of one document, in an archive of many.
+	mostDepth = 3
+)
+
+var (
+	errLargeZip  = errors.New("an archive or a workbook may be at most 1 GiB: split it into smaller files")
+	errManyFiles = errors.New("the archive holds over 10,000 files: split it")
+	errDeep      = errors.New("archives are nested over 3 deep: unpack them first")
+	errBrokenZip = errors.New("the archive or workbook is damaged or cut short: get it again")
+	errLocked    = errors.New("the archive has a password: unpack it first")
+)
+
+func (f file) readSpooledZip(r io.Reader) error {
+	var s spool
+	defer s.close()
+	if _, err := io.Copy(&s, io.LimitReader(r, mostArchive+1)); err != nil {
+		return err
+	}
+	whole, err := s.written()
+	if err != nil {
+		return err
+	}
+	return f.readZip(whole)
+}
+
+// readZip reads an archive, or a workbook, which is one too.
+func (f file) readZip(whole seekable) error {
+	if f.depth++; f.depth > mostDepth {
+		return errDeep
+	} else if whole.Size() > mostArchive {
+		return errLargeZip
+	}
+	archive, err := zip.NewReader(whole, whole.Size())
+	if err != nil {
+		return errBrokenZip
+	}
+	if f.members += len(archive.File); f.members > mostMembers {
+		return errManyFiles
+	}
+	parts := map[string]*zip.File{}
+	for _, member := range archive.File {
+		// The zip package fails a member that is longer than it declares.
+		if err := f.unpack(member.UncompressedSize64); err != nil {
+			return err
+		} else if member.Flags&1 != 0 {
+			return errLocked
+		}
+		parts[partName(member.Name)] = member
+	}
+
+	before := f.entries
+	switch {
+	case parts[workbookPart] != nil:
+		err = f.readWorkbook(parts)
+	case parts["[content_types].xml"] != nil, parts["mimetype"] != nil:
+		return errOffice
+	default:
+		err = f.readMembers(archive.File)
+	}
+	if err == nil && f.entries == before && !f.hasGoods {
+		return errNowhere
+	}
+	return err
+}
+
+func (f file) readMembers(members []*zip.File) error {
+	for _, member := range members {
+		name := member.Name
+		if member.NonUTF8 && !utf8.ValidString(name) {
+			name, _ = charmap.CodePage866.NewDecoder().String(name) // as Russian Windows writes them
+		}
+		if name = clip(name); member.FileInfo().IsDir() || strings.HasPrefix(path.Base(name), "._") {
+			continue
+		}
+		inner := f
+		inner.Name, inner.picky = strings.TrimPrefix(f.Name+"/"+name, "/"), true
+		before := f.entries
+		err := inner.readMember(member)
+		if useless, ok := errors.AsType[kindError](err); ok || err == nil && f.entries == before {
+			f.skip(inner.Name, cmp.Or(useless, errNoCodes))
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (f file) readMember(member *zip.File) error {
+	content, err := member.Open()
+	if err != nil {
+		return errBrokenZip
+	}
+	defer content.Close()
+	return f.read(content)
+}
+
+// clip makes a name from a file short enough, and safe, to keep with each entry.
+func clip(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, fmt.Sprintf("%.300s", strings.TrimSpace(name)))
+}

@@ -1,0 +1,142 @@
+package files
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sverka/internal/cis"
+)
+
+// Document is a delivery document (УПД).
+type Document struct {
+	Number, Date string
+	Seller       string // a tax number
+}
+
+// Goods is a line of a delivery document.
+type Goods struct {
+	Document             *Document
+	Name, GTIN, Quantity string
+	// ByQuantity is set if any of the line is accounted for by its quantity, with no codes.
+	ByQuantity bool
+}
+
+// byQuantity is a pack's number that holds a GTIN and a count.
+var byQuantity = regexp.MustCompile(`^\(?02\)?\d{14}\(?37\)?\d+$`)
+
+// delivery reads an УПД of version 5.01 or 5.03.
+type delivery struct {
+	file
+	*markup
+	document *Document
+
+	// Of the line of goods that is open.
+	goods  *Goods
+	number int
+	boxes  map[string]bool
+	before int
+}
+
+// readDelivery is told whether a byte order mark has settled the encoding already.
+func (f file) readDelivery(r io.Reader, decoded bool) error {
+	d := delivery{file: f, document: &Document{}, markup: newMarkup(&gsSpeller{source: bufio.NewReader(r)})}
+	if decoded {
+		d.decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	}
+	var err error
+	for err == nil && d.step() {
+		switch {
+		case len(d.open) > 0 && d.open[0] != "Файл":
+			return errOtherXML
+		case d.end != "":
+			err = d.leave()
+		default:
+			err = d.enter()
+		}
+	}
+	if err = cmp.Or(err, d.err); err == nil && d.number == 0 {
+		return errOtherXML
+	}
+	return err
+}
+
+func (d *delivery) enter() error {
+	switch name := d.start.Name.Local; {
+	case name == "СвСчФакт":
+		d.document.Number, d.document.Date = clip(d.attr("НомерДок", "НомерСчФ")), clip(d.attr("ДатаДок", "ДатаСчФ"))
+	case (name == "СвЮЛУч" || name == "СвИП") && slices.Contains(d.open, "СвПрод"):
+		d.document.Seller = cmp.Or(d.document.Seller, clip(d.attr("ИННЮЛ", "ИННФЛ")))
+	case name == "СведТов" && slices.Contains(d.open, "ТаблСчФакт"):
+		d.goods = &Goods{Document: d.document, Name: clip(d.attr("НаимТов")), Quantity: clip(d.attr("КолТов"))}
+		d.boxes, d.before, d.hasGoods = map[string]bool{}, d.entries, true
+		if number, _ := strconv.Atoi(d.attr("НомСтр")); number > 0 {
+			d.number = number
+		} else {
+			d.number++
+		}
+	case d.goods == nil:
+	case name == "ДопСведТов":
+		d.goods.GTIN = clip(d.attr("ГТИН", "КодТов"))
+	case name == "НомСредИдентТов":
+		d.goods.ByQuantity = d.goods.ByQuantity || d.attr("КолВедМарк") != ""
+		if box := strings.TrimSpace(d.attr("ИдентТрансУпак")); box != "" && !d.boxes[box] {
+			d.boxes[box] = true
+			return d.code(box, true)
+		}
+	}
+	return nil
+}
+
+func (d *delivery) leave() error {
+	switch {
+	case d.goods == nil:
+	case d.end == "КИЗ", d.end == "НомУпак":
+		return d.code(strings.TrimSpace(string(d.text)), false)
+	case d.end == "СведТов":
+		goods := d.goods
+		if d.goods = nil; d.entries == d.before && d.AllGoods {
+			return d.emit(Entry{Line: d.number, Goods: goods})
+		}
+	}
+	return nil
+}
+
+func (d *delivery) code(text string, box bool) error {
+	if byQuantity.MatchString(text) {
+		d.goods.ByQuantity = true
+		return nil
+	}
+	entry := Entry{Line: d.number, Goods: d.goods, Box: box}
+	if entry.Code, entry.Err = d.Parser.Parse(text); entry.Err != nil {
+		entry.Text = cis.Redact(text)
+	}
+	entry.Code.CIS = strings.Clone(entry.Code.CIS)
+	return d.emit(entry)
+}
+
+// gsSpeller spells GS out. XML forbids it in any form, yet some programs write whole codes.
+type gsSpeller struct {
+	source *bufio.Reader
+	ready  string
+}
+
+var spellGS = strings.NewReplacer("\x1d", `\u001d`, "&#x1D;", `\u001d`, "&#x1d;", `\u001d`, "&#x001D;", `\u001d`, "&#29;", `\u001d`)
+
+func (s *gsSpeller) Read(p []byte) (int, error) {
+	if s.ready == "" {
+		piece, err := s.source.ReadSlice('<')
+		if len(piece) == 0 || err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+			return 0, err
+		}
+		s.ready = spellGS.Replace(string(piece))
+	}
+	n := copy(p, s.ready)
+	s.ready = s.ready[n:]
+	return n, nil
+}

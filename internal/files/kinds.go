@@ -1,0 +1,85 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	bufferSize    = 64 << 10
+	signatureSize = 64 // leaves room for blank lines before a signature
+)
+
+// A kindError says that a file is of no use as a whole. In an archive, such a member is skipped.
+type kindError string
+
+func (e kindError) Error() string { return string(e) }
+
+const (
+	errOldExcel kindError = "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password"
+	errPDF      kindError = "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list"
+	errPage     kindError = "a web page, whatever its name: open it in Excel, and save it as .xlsx"
+	errOffice   kindError = "an office document of another kind: save the codes as .xlsx or .csv"
+	errPacked   kindError = "an archive other than zip: unpack it first"
+	errBinary   kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
+	errOtherXML kindError = "XML that is no delivery document (УПД) with lines of goods, or is not in the encoding that it declares"
+	errNoCodes  kindError = "no marking codes in it"
+	errNowhere  kindError = "no marking codes were found: they must be in a column of a table, a line each in a list, or in a delivery document (УПД)"
+)
+
+var refused = map[string]kindError{
+	"\xd0\xcf\x11\xe0": errOldExcel, "%PDF-": errPDF, "<!DOCTYPE": errPage, "<html": errPage,
+	"Rar!\x1a": errPacked, "7z\xbc\xaf": errPacked, "\x1f\x8b": errPacked,
+}
+
+// read tells the kind of a file from its first bytes, and reads it.
+func (f file) read(r io.Reader) error {
+	raw, start, err := peek(r)
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(start, "PK\x03\x04") || strings.HasPrefix(start, "PK\x05\x06") {
+		if whole, ok := r.(seekable); ok {
+			return f.readZip(whole)
+		}
+		return f.readSpooledZip(raw)
+	}
+	unmarked, text, err := peek(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return err
+	}
+	marked := text != start
+	text = strings.TrimSpace(text)
+	for signature, refusal := range refused {
+		if strings.HasPrefix(text, signature) {
+			return refusal
+		}
+	}
+	switch {
+	case strings.HasPrefix(text, "<?xml"), strings.HasPrefix(text, "<Файл"):
+		return f.readDelivery(unmarked, marked)
+	case strings.Count(text, "\x00") > 2:
+		return errBinary
+	}
+	// Codes are ASCII, so it does no harm that windows-1251 letters come out as U+FFFD.
+	return f.readTable(&lineReader{text: bufio.NewReaderSize(unicode.UTF8.NewDecoder().Reader(unmarked), bufferSize)})
+}
+
+// peek returns all of r, and its start.
+func peek(r io.Reader) (io.Reader, string, error) {
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(signatureSize)
+	if errors.Is(err, io.EOF) {
+		return bytes.NewReader(start), string(start), nil // A terminal would wait for more if it were read again.
+	} else if err != nil {
+		return nil, "", fmt.Errorf("read line 1: %w", err)
+	}
+	return buffered, string(start), nil
+}

@@ -1,0 +1,92 @@
+package files
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+const mostColumns = 1000
+
+var (
+	errWide = errors.New("a row has over 1,000 columns: save the column of codes alone")
+	// escape is how a workbook spells a character that XML has no room for, such as GS.
+	escape = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
+	// roundedNumber has zeros past the 15 digits that Excel keeps.
+	roundedNumber = regexp.MustCompile(`^\d{15}0{3,}$`)
+)
+
+// sheet gives a worksheet's rows as lines.
+type sheet struct {
+	workbook *workbook
+	*markup
+	row, column int
+}
+
+// next returns the next row that is not empty, or io.EOF.
+func (s *sheet) next() (line, error) {
+	var (
+		cells       []string
+		kind, value string
+		size        int
+	)
+	for s.step() {
+		switch {
+		case s.start.Name.Local == "row":
+			number, _ := strconv.Atoi(s.attr("r"))
+			s.row, s.column = max(number, s.row+1), 0
+		case s.start.Name.Local == "c":
+			s.column, kind, value = max(columnOf(s.attr("r")), s.column+1), s.attr("t"), ""
+		case s.end == "v", s.endsText():
+			value += string(s.text)
+		case s.end == "c" && value != "":
+			text, err := s.show(kind, value)
+			if size += len(text); err != nil {
+				return line{}, err
+			} else if s.column > mostColumns {
+				return line{}, errWide
+			}
+			if text != "" && s.column > len(cells) {
+				cells = append(append(cells, make([]string, s.column-1-len(cells))...), text)
+			}
+		case s.end == "row" && len(cells) > 0:
+			s.workbook.sawRows = true
+			return line{number: s.row, cells: cells, text: strings.TrimLeft(strings.Join(cells, "\t"), "\t")}, nil
+		}
+		if size+len(value) > maxLine {
+			return line{}, fmt.Errorf("row %d: %w", s.row, errLongLine)
+		}
+	}
+	return line{}, cmp.Or(s.err, io.EOF)
+}
+
+// show returns a cell's text.
+func (s *sheet) show(kind, value string) (text string, err error) {
+	switch kind {
+	case "s":
+		value, err = s.workbook.sharedString(value)
+	case "", "n":
+		if len(value) >= 18 && roundedNumber.MatchString(value) { // It would pass for a box.
+			return fmt.Sprintf("%s.%sE+%d", value[:1], value[1:15], len(value)-1), nil
+		}
+	}
+	if strings.Contains(value, "_x") {
+		value = escape.ReplaceAllStringFunc(value, func(escaped string) string {
+			code, _ := strconv.ParseUint(escaped[2:6], 16, 16)
+			return string(rune(code))
+		})
+	}
+	return strings.TrimSpace(value), err
+}
+
+// columnOf returns 3 for C7.
+func columnOf(cell string) (column int) {
+	for i := 0; i < min(len(cell), 4) && 'A' <= cell[i] && cell[i] <= 'Z'; i++ {
+		column = 26*column + int(cell[i]-'A'+1)
+	}
+	return column
+}

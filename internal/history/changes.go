@@ -1,0 +1,48 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"sverka/internal/cis"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var readChanges = sql.Query("read_changes")
+
+// Change is a code's step from one version to the next.
+type Change struct {
+	CIS, Product string
+	// At is the check that first saw the new state.
+	At       time.Time
+	Old, New *State
+}
+
+// Changes visits those that were first seen in a period, a bucket at a time.
+func Changes(ctx context.Context, tx *postgres.Tx, from, until time.Time, visit func(Change)) error {
+	for bucket := range int16(cis.Buckets) {
+		var (
+			c             Change
+			before, after Stored
+			fault         error
+		)
+		tx.Each([]any{&c.CIS, &c.At, &c.Product, &before.Status, &before.Tracked, &after.Status, &after.Tracked}, func() {
+			if fault == nil {
+				c.Old, fault = before.Parse()
+			}
+			if fault == nil {
+				c.New, fault = after.Parse()
+			}
+			if fault == nil {
+				visit(c)
+			}
+		}, readChanges, bucket, from, until)
+		if err := cmp.Or(tx.Flush(ctx), fault); err != nil {
+			return fmt.Errorf("read the changes: %w", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package index
+
+import (
+	"context"
+
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	takeBacklog      = sql.Query("take_backlog")
+	lockIndexes      = sql.Query("lock_indexes")
+	readFormerStates = sql.Query("read_former_states")
+)
+
+// takeBacklog brings every index up to date on some codes whose states changed with no event.
+// It reads the indexes after the backlog, so one that it misses was built from the new states.
+func (x *Index) takeBacklog(ctx context.Context) error {
+	return postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
+		var (
+			backlog []struct {
+				Bucket       int16
+				IDs, Formers []int32
+			}
+			indexes []struct {
+				ID   int32
+				Name string
+			}
+		)
+		tx.Queue("SET LOCAL synchronous_commit = off")
+		postgres.Collect(tx, &backlog, takeBacklog)
+		postgres.Collect(tx, &indexes, lockIndexes)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		found, err := states(ctx, tx, func(read func(string, int16, ...any)) {
+			for _, b := range backlog {
+				read(readStates, b.Bucket, b.IDs)
+				read(readFormerStates, b.Bucket, b.IDs, b.Formers)
+			}
+		})
+		for _, index := range indexes {
+			each := Index{ID: index.ID, Name: index.Name}
+			each.write(tx, each.entriesAfter(found), true)
+		}
+		x.Backlog = 0
+		tx.Each([]any{nil, nil, nil, nil, &x.Backlog}, func() {}, readIndexes, x.Name)
+		return err
+	})
+}
+
+// entriesAfter is given each code's current state before its former ones, which have no cis.
+func (x Index) entriesAfter(found []current) (entries []entry) {
+	now := map[int64]current{}
+	for _, c := range found {
+		if c.cis != "" {
+			now[c.code] = c
+			entries = append(entries, x.entriesFor([]current{c})...)
+		} else if value, latest := c.Field(x.Name), now[c.code]; value != "" && value != latest.Field(x.Name) {
+			entries = append(entries, entry{key{hashOf(value), c.code}, latest.seq, true})
+		}
+	}
+	return entries
+}

@@ -1,0 +1,164 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sverka/internal/check"
+)
+
+// verdicts is the report of one check, while it is written.
+type verdicts struct {
+	Options
+	book
+	check   *check.Check
+	goods   []check.Goods
+	reasons map[check.Reason]int
+}
+
+// Check writes the verdicts of a check that is done, the worst first.
+func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Check, opts Options) error {
+	goods, err := checker.Goods(ctx, c)
+	if err != nil {
+		return err
+	}
+	r := verdicts{Options: opts, book: opts.open(w), check: c, goods: goods, reasons: map[check.Reason]int{}}
+	columns := []column{
+		{r.say("verdict"), 15},
+		{r.say("reasons"), 38},
+		{r.say("code"), 36},
+		{r.say("product"), 42},
+		{r.say("field.status"), 17},
+		{r.say("field.owner_inn"), 19},
+		{r.say("checked_at"), 19},
+		{r.say("file"), 24},
+		{r.say("sheet"), 12},
+		{r.say("line"), 10},
+	}
+	if c.Delivery {
+		r.writeGoods()
+		columns = append(columns, column{r.say("box"), 24})
+	}
+	r.table(table{name: r.say("codes"), columns: columns, rows: c.Lines})
+	for _, verdict := range slices.Backward(check.Verdicts) {
+		if err == nil && *c.Counts.Of(verdict) > 0 {
+			err = checker.Each(ctx, c, func(item check.Item) error {
+				if item.Verdict == verdict {
+					r.row(r.cells(item)[:len(columns)]...)
+				}
+				return nil
+			})
+		}
+	}
+	return cmp.Or(err, r.close(r.say("check.title"), r.summary()))
+}
+
+func (r *verdicts) cells(item check.Item) []cell {
+	for _, reason := range item.Reasons {
+		r.reasons[reason]++
+	}
+	why := strings.Join(r.inWords(item.Reasons), "; ")
+	if item.Detail != "" {
+		why += ": " + r.Lang.Cause(item.Detail)
+	}
+	if item.Product == "" && item.Goods > 0 {
+		item.Product = r.goods[item.Goods-1].Name
+	}
+	return []cell{
+		r.verdict(item.Verdict),
+		{text: why, look: wrapped},
+		{text: item.CIS, look: code},
+		text(item.Product), text(r.Lang.Status(string(item.Status))),
+		text(string(item.OwnerINN)), r.time(item.CheckedAt), text(item.File), text(item.Sheet), number(item.Line),
+		{text: item.Box, look: code},
+	}
+}
+
+func (r *verdicts) inWords(reasons []check.Reason) (all []string) {
+	for _, reason := range reasons {
+		all = append(all, r.say("reason."+string(reason)))
+	}
+	return all
+}
+
+func (r *verdicts) writeGoods() {
+	r.table(table{name: r.say("goods"), rows: len(r.goods), aside: true, columns: []column{
+		{r.say("verdict"), 15},
+		{r.say("reasons"), 46},
+		{r.say("line"), 10},
+		{r.say("product"), 42},
+		{r.say("goods.declared"), 16},
+		{r.say("goods.found"), 17},
+		{r.say("goods.document"), 22},
+		{r.say("goods.seller"), 19},
+	}})
+	worstFirst := slices.Clone(r.goods)
+	slices.SortStableFunc(worstFirst, func(a, b check.Goods) int {
+		return slices.Index(check.Verdicts, b.Verdict) - slices.Index(check.Verdicts, a.Verdict)
+	})
+	for _, g := range worstFirst {
+		why, found := r.inWords(g.Reasons), number(g.Found)
+		switch {
+		case g.ByQuantity:
+			why = append(why, r.say("goods.by_quantity"))
+		case g.Verdict == "":
+			why = append(why, r.say("goods.no_codes"))
+		case g.Differs:
+			why = append(why, r.say("goods.differs"))
+		}
+		if g.Verdict == "" {
+			found = cell{}
+		}
+		declared := text(g.Declared)
+		if whole, err := strconv.Atoi(g.Declared); err == nil {
+			declared = number(whole)
+		}
+		r.row(r.verdict(g.Verdict), cell{text: strings.Join(why, "; "), look: wrapped}, number(g.Line), cell{text: g.Name, look: wrapped},
+			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller))
+	}
+}
+
+func (r *verdicts) summary() [][]cell {
+	c := r.check
+	conclusion := cell{text: r.say("conclusion.empty"), look: strong}
+	var counts, reasons, terms [][]cell
+	for _, v := range check.Verdicts {
+		n := *c.Counts.Of(v)
+		if counts = slices.Insert(counts, 0, []cell{r.verdict(v), number(n)}); n > 0 {
+			conclusion = cell{text: r.say("conclusion."+string(v), strconv.Itoa(n), strconv.Itoa(c.Lines)), look: look(v)}
+		}
+	}
+	counts = append(counts, []cell{{text: r.say("total"), look: strong}, number(c.Lines)}, nil)
+
+	for _, reason := range check.Reasons {
+		if n := r.reasons[reason]; n > 0 {
+			reasons = append(reasons, []cell{text(r.say("reason." + string(reason))), number(n)})
+		}
+	}
+	if n := len(slices.DeleteFunc(slices.Clone(r.goods), func(g check.Goods) bool { return !g.Differs })); n > 0 {
+		reasons = append(reasons, []cell{text(r.say("goods.differing")), number(n)})
+	}
+	if len(reasons) > 0 {
+		reasons = append(reasons, nil)
+	}
+
+	term := func(name, value string) {
+		if value != "" {
+			terms = append(terms, []cell{text(name), text(value)})
+		}
+	}
+	for i, g := range r.goods {
+		if i == 0 || g.File != r.goods[i-1].File {
+			term(r.say("goods.document"), r.say("goods.named", g.Document, g.Date))
+			term(r.say("goods.seller"), g.Seller)
+		}
+	}
+	term(r.say("check.owner"), c.Owner)
+	term(r.say("check.ref"), c.Ref)
+	terms = append(terms, []cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)})
+	return slices.Concat([][]cell{{conclusion}, nil}, counts, reasons, terms, r.made())
+}

@@ -1,0 +1,75 @@
+package report
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// csvBook is what a Russian Excel opens by a double click: UTF-8 with its mark, and semicolons.
+type csvBook struct {
+	out     *csv.Writer
+	leftOut bool
+	err     error
+}
+
+func newCSV(w io.Writer) *csvBook {
+	b := &csvBook{out: csv.NewWriter(w)}
+	b.out.Comma, b.out.UseCRLF = ';', true
+	_, b.err = io.WriteString(w, "\ufeff")
+	return b
+}
+
+func (b *csvBook) table(t table) {
+	b.leftOut = t.aside
+	var titles []cell
+	for _, c := range t.columns {
+		titles = append(titles, text(c.title))
+	}
+	b.row(titles...)
+}
+
+func (b *csvBook) row(cells ...cell) {
+	if b.leftOut {
+		return
+	}
+	fields := make([]string, len(cells))
+	for i, c := range cells {
+		switch {
+		case c.number != nil:
+			fields[i] = strconv.Itoa(*c.number)
+		case !c.time.IsZero():
+			fields[i] = c.time.Format(time.DateTime)
+		default:
+			fields[i] = keepAsText(c.text)
+		}
+	}
+	b.err = cmp.Or(b.err, b.out.Write(fields))
+}
+
+var numeric = regexp.MustCompile(`^[\d(][\d .,:/%()eE+-]*$`)
+
+// keepAsText stops Excel from taking text for a formula, or for a number that it would round.
+func keepAsText(s string) string {
+	if numeric.MatchString(s) {
+		return s + "\t"
+	}
+	return NoFormula(s)
+}
+
+// NoFormula puts an apostrophe before a field that a spreadsheet would work out.
+func NoFormula(s string) string {
+	if trimmed := strings.TrimSpace(s); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
+		return "'" + s
+	}
+	return s
+}
+
+func (b *csvBook) close(string, [][]cell) error {
+	b.out.Flush()
+	return cmp.Or(b.err, b.out.Error())
+}

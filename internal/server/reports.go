@@ -1,0 +1,82 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sverka/internal/apikey"
+	"sverka/internal/report"
+	"sverka/internal/words"
+)
+
+func (s *server) reportRoutes() {
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "reportCheck", Method: http.MethodGet, Path: "/v1/checks/{id}/report", Summary: "The report of a check that is done",
+	}, s.reportCheck)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "reportChanges", Method: http.MethodGet, Path: "/v1/report", Summary: "The report of a day's changes",
+	}, s.reportChanges)
+}
+
+// ReportForm is the part of a request that says how its report should be.
+type ReportForm struct {
+	Format report.Format `query:"format" enum:"xlsx,csv" default:"xlsx"`
+	Lang   words.Lang    `query:"lang" enum:"en,ru" default:"en"`
+}
+
+type download struct {
+	Type        string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+var mediaTypes = map[report.Format]string{
+	report.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	report.CSV:  "text/csv; charset=utf-8",
+}
+
+// download makes the whole file first, so that a fault is an error and not half a report.
+func (s *server) download(name string, form ReportForm, fill func(io.Writer, report.Options) error) (*download, error) {
+	var file bytes.Buffer
+	err := fill(&file, report.Options{Format: form.Format, Lang: form.Lang, Zone: s.Status.Timezone})
+	return &download{mediaTypes[form.Format], fmt.Sprintf(`attachment; filename="%s.%s"`, name, form.Format), file.Bytes()}, err
+}
+
+type checkReportInput struct {
+	CheckPath
+	ReportForm
+}
+
+func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*download, error) {
+	found, err := s.done(ctx, in.CheckPath)
+	if err != nil {
+		return nil, err
+	}
+	return s.download("check-"+found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405"), in.ReportForm, func(w io.Writer, opts report.Options) error {
+		return report.Check(ctx, w, s.Checks, found, opts)
+	})
+}
+
+type changesReportInput struct {
+	Day string `query:"day" format:"date" doc:"Today by default, in recheck.timezone"`
+	ReportForm
+}
+
+func (s *server) reportChanges(ctx context.Context, in *changesReportInput) (*download, error) {
+	date := cmp.Or(in.Day, time.Now().In(s.Status.Timezone).Format(time.DateOnly))
+	day, err := time.ParseInLocation(time.DateOnly, date, s.Status.Timezone)
+	if err != nil {
+		return nil, huma.Error422UnprocessableEntity("day must be a date such as 2026-12-25")
+	}
+	return s.download("changes-"+date, in.ReportForm, func(w io.Writer, opts report.Options) error {
+		_, err := report.Changes(ctx, w, s.Pool, day, opts)
+		return err
+	})
+}

@@ -1,0 +1,110 @@
+// A check that is done: its conclusion, its lines of goods, and its codes, problems first.
+
+import { download, get } from "./api.js";
+import { action, addRows, codeLink, fill, h, table } from "./dom.js";
+import { cause, lang, number, say, statusName } from "./words.js";
+
+const worstFirst = ["bad", "unknown", "warn", "ok"];
+const rowsAtATime = 100;
+
+/** @type {(verdict?: string, more?: string) => ?HTMLElement} */
+const badge = (verdict, more = "") => verdict && h(`span.badge.${verdict}`, {}, say(`verdict.${verdict}`), more);
+
+/** @type {(reasons: string[]) => string[]} */
+const inWords = (reasons) => reasons.map((reason) => say(`reason.${reason}`));
+
+/** @type {(target: HTMLElement, check: object, notes: string[], signal: AbortSignal) => Promise<void>} */
+export async function showVerdicts(target, check, notes, signal) {
+  const path = `checks/${check.id}`;
+  const present = worstFirst.filter((verdict) => check.counts[verdict] > 0);
+  const goods = check.delivery ? (await get(`${path}/goods`)).items : [];
+  const codes = await listing(
+    say("codes"),
+    [say("verdict"), say("code"), say("reasons"), say("field.status"), say("field.owner_inn"), say("line")],
+    check.lines,
+    items(path, present),
+    codeRow,
+  );
+  const rank = (line) => [...worstFirst, undefined].indexOf(line.verdict);
+  const severalDocuments = goods.some((line) => line.file !== goods[0].file);
+  const lines = await listing(
+    goods.length && !severalDocuments ? `${say("goods")} · ${say("goods.named", goods[0].document, goods[0].date)} · ${say("goods.seller")} ${goods[0].seller}` : say("goods"),
+    [say("verdict"), say("line"), say("product"), say("goods.declared"), say("goods.found"), say("reasons")],
+    goods.length,
+    [...goods].sort((a, b) => rank(a) - rank(b)).values(),
+    (line) => goodsRow(line, severalDocuments),
+  );
+  if (signal.aborted) return;
+
+  const [worst] = present;
+  const differing = goods.filter((line) => line.differs).length;
+  const report = (format) => action(() => download(`${path}/report`, { format, lang }));
+  fill(
+    target,
+    h(`div.card.conclusion.${worst ?? "unknown"}`, {},
+      h("div.grow", {},
+        h("h2", {}, worst ? say(`conclusion.${worst}`, check.counts[worst], check.lines) : say("conclusion.empty")),
+        h("p.row", {}, ...present.map((verdict) => badge(verdict, `: ${number(check.counts[verdict])}`))),
+        differing > 0 && h("p", {}, `${say("goods.differing")}: ${number(differing)}`),
+        ...notes.map((note) => h("p.quiet", {}, cause(note)))),
+      h("div.row", {},
+        h("button.primary", { id: "report", onclick: report("xlsx") }, say("check.xlsx")),
+        h("button", { onclick: report("csv") }, "CSV"))),
+    lines,
+    codes,
+  );
+}
+
+/** @type {(path: string, verdicts: string[]) => AsyncGenerator<object>} */
+async function* items(path, verdicts) {
+  for (const verdict of verdicts) {
+    for (let next = "0"; next; ) {
+      const page = await get(`${path}/items`, { verdict, next });
+      yield* page.items;
+      next = page.next;
+    }
+  }
+}
+
+/** A table that shows more of its source on demand. @type {(title: string, titles: string[], total: number, source: AsyncIterator<object>, row: Function) => Promise<?HTMLElement>} */
+async function listing(title, titles, total, source, row) {
+  if (total === 0) return null;
+  const rows = table(titles, []);
+  const more = h("button", { onclick: action(extend) }, say("check.more"));
+  async function extend() {
+    for (let i = 0, step; i < rowsAtATime && !(step = await source.next()).done; i++) addRows(rows, [row(step.value)]);
+    more.hidden = rows.tBodies[0].rows.length >= total;
+  }
+  await extend();
+  return h("div.card", {}, h("h2", {}, title), rows, more);
+}
+
+/** @param {object} item */
+function codeRow(item) {
+  const why = inWords(item.reasons).join("; ") + (item.detail ? `: ${cause(item.detail)}` : "");
+  const member = item.file?.split("/").slice(1).join("/");
+  return [
+    badge(item.verdict),
+    h("div", {},
+      item.reasons.includes("unreadable") ? h("span.code", {}, item.cis) : codeLink(item.cis),
+      h("small", {}, item.holds ? say("check.holds", item.holds) : item.product),
+      item.box && h("small", {}, `${say("box")} ${item.box}`)),
+    why,
+    statusName(item.status),
+    item.owner_inn,
+    h("div", {}, String(item.line), h("small", {}, [member, item.sheet].filter(Boolean).join(" · "))),
+  ];
+}
+
+/** @type {(line: object, withDocument: boolean) => import("./dom.js").Child[]} */
+function goodsRow(line, withDocument) {
+  const remark = line.by_quantity ? say("goods.by_quantity") : !line.verdict ? say("goods.no_codes") : line.differs && say("goods.differs");
+  return [
+    badge(line.verdict),
+    h("div", {}, String(line.line), withDocument && h("small", {}, say("goods.named", line.document, line.date))),
+    line.name,
+    line.declared,
+    line.verdict && h(line.differs ? "mark" : "span", {}, number(line.found)),
+    [...inWords(line.reasons), remark].filter(Boolean).join("; "),
+  ];
+}

@@ -1,0 +1,37 @@
+// Package web is the page at /. It is static files that call the HTTP API like any other
+// program, so it has no rights of its own.
+package web
+
+import (
+	"embed"
+	"html/template"
+	"net/http"
+
+	"sverka/internal/words"
+)
+
+//go:embed page
+var page embed.FS
+
+var index = template.Must(template.ParseFS(page, "page/index.html"))
+
+// policy lets the page load only its own files, and makes the browser refuse to turn text into markup.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+
+// Register adds the page's routes. With a sample delivery document, the page offers to try it.
+func Register(mux *http.ServeMux, sample []byte) {
+	handle := func(pattern string, handler http.HandlerFunc) {
+		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Security-Policy", policy)
+			w.Header().Set("Referrer-Policy", "no-referrer")
+			handler(w, r)
+		})
+	}
+	handle("/{$}", func(w http.ResponseWriter, _ *http.Request) { _ = index.Execute(w, sample != nil) })
+	handle("/page/{file}", http.FileServerFS(page).ServeHTTP)
+	handle("/words/{file}", http.StripPrefix("/words", http.FileServerFS(words.Files)).ServeHTTP)
+	if sample != nil {
+		handle("/sample.xml", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(sample) })
+	}
+}

@@ -97,9 +97,14 @@ func (r *verdicts) writeGoods() {
 		{r.say("goods.seller"), 19},
 	}})
 	worstFirst := slices.Clone(r.goods)
-	slices.SortStableFunc(worstFirst, func(a, b check.Goods) int {
-		return slices.Index(check.Verdicts, b.Verdict) - slices.Index(check.Verdicts, a.Verdict)
-	})
+	rank := func(g check.Goods) int {
+		rank := 2 * slices.Index(check.Verdicts, g.Verdict)
+		if g.Differs {
+			rank++
+		}
+		return rank
+	}
+	slices.SortStableFunc(worstFirst, func(a, b check.Goods) int { return rank(b) - rank(a) })
 	for _, g := range worstFirst {
 		why, found := r.inWords(g.Reasons), number(g.Found)
 		switch {
@@ -112,6 +117,8 @@ func (r *verdicts) writeGoods() {
 		}
 		if g.Verdict == "" {
 			found = cell{}
+		} else if g.Differs {
+			found.look = r.verdict(check.Warn).look
 		}
 		declared := text(g.Declared)
 		if whole, err := strconv.Atoi(g.Declared); err == nil {

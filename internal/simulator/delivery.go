@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Delivery returns a made-up delivery document (УПД 5.03) whose lines, as things are today, are
-// a sound one, a box, one of each usual fault, and one accounted for by quantity.
+// Delivery returns a made-up delivery document (УПД 5.03) whose lines, as things are today and
+// were yesterday, are a sound one, a box, one of each usual fault, and one accounted for by quantity.
 func (s *Simulator) Delivery() []byte {
 	day := s.today()
 	sound := func(t State) bool {
@@ -16,7 +16,7 @@ func (s *Simulator) Delivery() []byte {
 	next := 0
 	items := func(count int, wanted func(State) bool) (elements string) {
 		for ; count > 0; next++ {
-			if t := Truth(Code(next), day); t.Parent == "" && wanted(t) {
+			if t := Truth(Code(next), day); t.Parent == "" && wanted(t) && wanted(Truth(Code(next), max(0, day-1))) {
 				elements, count = elements+"<КИЗ>"+html.EscapeString(Code(next))+"</КИЗ>", count-1
 			}
 		}

@@ -25,7 +25,7 @@ export async function showVerdicts(target, check, notes, signal) {
     items(path, present),
     codeRow,
   );
-  const rank = (line) => [...worstFirst, undefined].indexOf(line.verdict);
+  const rank = (line) => [...worstFirst, undefined].indexOf(line.verdict) - (line.differs ? 0.5 : 0);
   const severalDocuments = goods.some((line) => line.file !== goods[0].file);
   const lines = await listing(
     goods.length && !severalDocuments ? `${say("goods")} · ${say("goods.named", goods[0].document, goods[0].date)} · ${say("goods.seller")} ${goods[0].seller}` : say("goods"),

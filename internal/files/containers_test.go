@@ -119,6 +119,8 @@ func TestContainers(t *testing.T) {
 				string(errPDF) + "; skipped f/meta.xml: " + string(errOtherXML),
 		},
 		{"an archive with no codes", zipOf("b.sig", signature), "skipped f/b.sig: no marking codes in it; error: " + string(errNowhere)},
+		{"a table with no codes", "Товар;Цена\nКуртка;5", "error: " + string(errNowhere)},
+		{"a sheet with no codes", bookOf("Товар|Цена\nКуртка|5"), "error: sheet Sheet1: " + string(errNowhere)},
 		{"a text document", zipOf("[Content_Types].xml", "", "word/document.xml", list), "error: " + string(errOffice)},
 		{"archives too deep", zipOf("1", zipOf("2", zipOf("3", zipOf("4", list)))), "error: 1: 2: 3: " + errDeep.Error()},
 		{"a bomb", zipOf("a", strings.Repeat(list, 200_000)), "error: it unpacks to over 4 MiB: split it into smaller files"},

@@ -97,6 +97,7 @@ func TestReadings(t *testing.T) {
 		{"items beside their box", "$box;$A\n$box;$B", "$A $B"},
 		{"items beside long article numbers", "$other1;$A\n$other2;$A", "$A $A"},
 		{"the export's first column", "\"Фильтр(gtin=04609990000012)\"\nКод,Вложенный\n$box,$A\n$box,$B", "$box $box"},
+		{"the export with its columns moved", "\"Фильтр(gtin=04609990000012)\"\nВложенный,Код\n$A,$box\n$B,$box", "$box $box"},
 		{"a row without a code", "a;$A\nb;\nc\nd;$B", "$A !2 !3 $B"},
 		{"a code split by the separator", "$A;a\n$head5Ab3dE;gH9jKm;b\n$head5Ab3dE7g;9jKm\n$B;c", "$A !2 !3 $B"},
 		{"the same before quotes", "$A,a\n$head5Ab,\"dE7g;9jKm\"\n\"$B\",c", "$A !2 $B"},
@@ -116,7 +117,7 @@ func TestReadings(t *testing.T) {
 		{"the same in a table", "Товар;Код\nа;1,46099E+17\nб;5Ab3dE7gH9jKm\n$B\nв;$A\nг;$C", "!2 !3 !4 $A $C"},
 		{"text under the header", "Остатки;\nТовар;Марка\n1;2\nа;нет\nб;\nв;$A", "!4 !5 $A"},
 		{"a title below a code", "$A\nИтого\n$B", "$A !2 $B"},
-		{"no code at all", "Код\nнет", "!1 !2"},
+		{"one line that is no code", "нет", "!1"},
 		{"a table of bar codes", "Jacket;4609990000012\nJacket;4609990000029", "!1 !2"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantSummary(t, c.text, Options{}, c.want) })

@@ -9,16 +9,24 @@ import (
 // readTable reads the lines of a text or a sheet. How to split them, and which column
 // holds the codes, is decided from a sample at the start.
 func (f file) readTable(lines *lineReader) error {
-	if f.Column == 0 && slices.ContainsFunc(lines.sample(), line.isExportFilter) {
-		f.Column = 1 // the other columns hold parent and child codes
-	}
+	exported := slices.ContainsFunc(lines.sample(), line.isExportFilter)
+	entries := f.entries
 	// A sample with no code in it says nothing about the lines below, so those
 	// get a sample of their own.
 	for sample := lines.sample(); len(sample) > 0; sample = lines.sample() {
 		best := chooseReading(sample, f.Parser)
-		if f.picky && best.known == 0 && !slices.ContainsFunc(sample, line.meantAsCode) {
-			lines.ahead = nil
-			continue
+		if best.known == 0 && !slices.ContainsFunc(sample, line.meantAsCode) {
+			if f.picky {
+				lines.ahead = nil
+				continue
+			}
+			// One line is rejected, with its cause. A whole file of them is the wrong file.
+			if len(best.columns) == 0 && len(sample) > 1 && f.entries == entries && errors.Is(lines.err, io.EOF) {
+				return errNowhere
+			}
+		}
+		if exported && f.Column == 0 {
+			f.Column = exportColumn(sample, best.separator)
 		}
 		layout, err := best.layout(f.Options)
 		if err != nil {
@@ -42,4 +50,16 @@ func (f file) readTable(lines *lineReader) error {
 		return nil
 	}
 	return lines.err
+}
+
+// exportColumn finds the codes of the registry's export by their heading, since other
+// columns hold parent and child codes.
+func exportColumn(sample []line, separator string) int {
+	lines := lineReader{ahead: sample, err: io.EOF}
+	for row := range lines.rows(separator) {
+		if i := slices.Index(row.cells, "Код"); i >= 0 {
+			return i + 1
+		}
+	}
+	return 1
 }

@@ -11,21 +11,21 @@ import (
 )
 
 const (
-	// A transaction takes buckets until it has this many items: enough to spread its
-	// cost, and few enough that an urgent check hardly waits behind it.
-	transactionSize = 2000
-	// Transactions in flight. They hold different buckets, so none waits for another.
-	parallelism = 3
+	// TransactionSize is enough items to spread a transaction's cost, and few enough
+	// that an urgent check hardly waits behind it.
+	TransactionSize = 2000
+	// Parallelism is the transactions in flight. They hold different buckets, so none waits for another.
+	Parallelism = 3
 )
 
-// Each calls do for the buckets that have items, some in each transaction and in ascending
-// order. It does so from several goroutines.
-func Each[T any](ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]T, do func(ctx context.Context, tx *postgres.Tx, ids []int16) error) error {
+// Each calls do for the buckets that have items, in ascending order and from several
+// goroutines. A transaction takes buckets until it has enough items.
+func Each[T any](ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]T, enough int, do func(ctx context.Context, tx *postgres.Tx, ids []int16) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelism)
+	group.SetLimit(Parallelism)
 	for next := 0; next < cis.Buckets; {
 		var ids []int16
-		for size := 0; next < cis.Buckets && size < transactionSize; next++ {
+		for size := 0; next < cis.Buckets && size < enough; next++ {
 			if n := len(items[next]); n > 0 {
 				ids, size = append(ids, int16(next)), size+n
 			}

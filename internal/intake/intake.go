@@ -54,7 +54,7 @@ func (k knownCode) counter(counts *bucket.Counts) *int64 {
 // several goroutines.
 func byBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *share)) error {
 	inBucket := cis.ByBucket(codes)
-	return bucket.Each(ctx, pool, &inBucket, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
+	return bucket.Each(ctx, pool, &inBucket, bucket.TransactionSize, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 		shares := make([]share, len(ids))
 		for i, id := range ids {
 			slices.Sort(inBucket[id])

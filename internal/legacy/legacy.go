@@ -8,6 +8,7 @@ package legacy
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -20,8 +21,8 @@ import (
 
 // A chunk ends at whichever of these comes first. Two are in memory at a time.
 const (
-	chunkRows  = 100_000
-	chunkBytes = 48 << 20
+	chunkRows  = 30_000
+	chunkBytes = 12 << 20
 )
 
 // Result counts source rows: Read is Imported + Merged + Rejected.
@@ -55,6 +56,12 @@ type Watcher struct {
 
 // chunk is some codes of the source, by bucket.
 type chunk [cis.Buckets][]*code
+
+// each keeps all transactions busy even if the codes are few and their histories long.
+func (c *chunk) each(ctx context.Context, pool *pgxpool.Pool, do func(context.Context, *postgres.Tx, []int16) error) error {
+	share := len(slices.Concat(c[:]...))/bucket.Parallelism + 1
+	return bucket.Each(ctx, pool, (*[cis.Buckets][]*code)(c), min(share, bucket.TransactionSize), do)
+}
 
 // job is one pass over the source.
 type job struct {
@@ -141,7 +148,7 @@ const mostStatuses = 100
 func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Watcher) (Result, error) {
 	j := job{Watcher: w}
 	err := s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
-		return bucket.Each(ctx, pool, (*[cis.Buckets][]*code)(c), func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
+		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 			return j.write(ctx, tx, c, ids)
 		})
 	})

@@ -8,8 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/bucket"
-	"sverka/internal/cis"
 	"sverka/internal/postgres"
 )
 
@@ -29,7 +27,7 @@ type Verdict struct {
 func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Watcher) (v Verdict, err error) {
 	j := job{Watcher: w}
 	err = s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
-		return bucket.Each(ctx, pool, (*[cis.Buckets][]*code)(c), func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
+		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 			for _, id := range ids {
 				shelf := readShelf(tx, id, c[id])
 				if err := cmp.Or(tx.Flush(ctx), shelf.err); err != nil {

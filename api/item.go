@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unsafe"
 
-	"sverka/internal/storable"
-
 	"github.com/go-faster/jx"
+
+	"sverka/internal/storable"
 )
 
 // item is one element of a look-up's reply. Its strings point into the reply's

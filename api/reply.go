@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"strings"
 
-	"sverka/internal/storable"
-
 	"github.com/go-faster/jx"
+
+	"sverka/internal/storable"
 )
 
 // The error codes of an item.

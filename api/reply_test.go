@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -102,7 +103,7 @@ func TestUnknownCodeHasNoOtherFields(t *testing.T) {
 	answer := lookup(t, reply(404, array(item)), codesOf(codeA))[0]
 	state, err := api.ParseState(answer.Status, answer.Info)
 	want := api.State{Status: api.StatusNotFound}
-	if err != nil || state.Changed(want) != nil || answer.Hash != want.Hash() {
+	if err != nil || !reflect.DeepEqual(state, want) || answer.Hash != want.Hash() {
 		t.Errorf("got %+v, %v with the hash %d", state, err, answer.Hash)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-faster/jx"
@@ -17,16 +16,16 @@ const StatusNotFound = "NOT_FOUND"
 // State is the tracked fields of a code, and its GTIN. Absent, null, empty,
 // false and "EMPTY" are all the zero value, and lists are sorted.
 type State struct {
-	Status         string   `json:"status"`
-	StatusEx       string   `json:"status_ex,omitempty"`
-	OwnerINN       string   `json:"owner_inn,omitempty"`
-	OGVs           []string `json:"ogvs,omitempty"` // the authorities that block the code
-	Parent         string   `json:"parent,omitempty"`
-	Child          []string `json:"child,omitempty"`
-	ExpirationDate string   `json:"expiration_date,omitempty"`
-	WithdrawReason string   `json:"withdraw_reason,omitempty"`
-	MarkWithdraw   bool     `json:"mark_withdraw,omitempty"` // sold by a non-owner
-	GTIN           string   `json:"gtin,omitempty"`          // not tracked
+	Status         string
+	StatusEx       string
+	OwnerINN       string
+	OGVs           []string // the authorities that block the code
+	Parent         string
+	Child          []string
+	ExpirationDate string
+	WithdrawReason string
+	MarkWithdraw   bool   // sold by a non-owner
+	GTIN           string // not tracked
 }
 
 // ParseState reads the Status and Info of an Answer, also after a trip through
@@ -74,20 +73,7 @@ func appendValue(buf []byte, field int, value string) []byte {
 	return append(buf, value...)
 }
 
-// Changed names the tracked fields that differ from old, as their JSON tags do.
-func (s State) Changed(old State) []string {
-	var names []string
-	was := old.tracked()
-	for i, f := range s.tracked() {
-		if f.text != was[i].text || !slices.Equal(f.list, was[i].list) {
-			names = append(names, f.name)
-		}
-	}
-	return names
-}
-
 type field struct {
-	name string
 	text string
 	list []string
 }
@@ -99,14 +85,14 @@ func (s *State) tracked() [9]field {
 		markWithdraw = "true"
 	}
 	return [...]field{
-		{name: "status", text: s.Status},
-		{name: "status_ex", text: s.StatusEx},
-		{name: "owner_inn", text: s.OwnerINN},
-		{name: "ogvs", list: s.OGVs},
-		{name: "parent", text: s.Parent},
-		{name: "child", list: s.Child},
-		{name: "expiration_date", text: s.ExpirationDate},
-		{name: "withdraw_reason", text: s.WithdrawReason},
-		{name: "mark_withdraw", text: markWithdraw},
+		{text: s.Status},
+		{text: s.StatusEx},
+		{text: s.OwnerINN},
+		{list: s.OGVs},
+		{text: s.Parent},
+		{list: s.Child},
+		{text: s.ExpirationDate},
+		{text: s.WithdrawReason},
+		{text: markWithdraw},
 	}
 }

@@ -1,12 +1,12 @@
 package api_test
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 
 	"sverka/api"
+	"sverka/internal/history"
 )
 
 // stateOf passes the fields through a look-up, and checks that the answer and
@@ -37,15 +37,6 @@ func TestHashesArePinned(t *testing.T) {
 	}
 }
 
-func TestStateJSON(t *testing.T) {
-	const want = `{"status":"RETIRED","status_ex":"FTS_CONTROL","owner_inn":"7700000001","ogvs":["FNS","RPN"],` +
-		`"parent":"p","child":["a","b"],"expiration_date":"2030-01-01T00:00:00.000Z","withdraw_reason":"RETAIL",` +
-		`"mark_withdraw":true,"gtin":"04609990000012"}`
-	if got, err := json.Marshal(stateOf(t, everyField)); err != nil || string(got) != want {
-		t.Errorf("got %s, %v", got, err)
-	}
-}
-
 func TestWhatCountsAsChange(t *testing.T) {
 	tests := []struct{ before, after, changed string }{
 		{`"status": "EMITTED"`, `"status": "SOMETHING_NEW"`, "status"},
@@ -72,8 +63,10 @@ func TestWhatCountsAsChange(t *testing.T) {
 	}
 	for _, tt := range tests {
 		before, after := stateOf(t, `"status": "APPLIED", `+tt.before), stateOf(t, `"status": "APPLIED", `+tt.after)
-		changed := strings.Join(after.Changed(before), " ")
-		if sameHash := before.Hash() == after.Hash(); changed != tt.changed || sameHash != (changed == "") {
+		sameHash := before.Hash() == after.Hash()
+		after.GTIN = before.GTIN // An event names it too, but it makes no version.
+		changed := strings.Join(history.StateOf(after).Changed(history.StateOf(before)), " ")
+		if changed != tt.changed || sameHash != (changed == "") {
 			t.Errorf("%s → %s: changed %q with the same hash %t, want %q", tt.before, tt.after, changed, sameHash, tt.changed)
 		}
 	}

@@ -56,7 +56,7 @@ func goodsOf(entries []files.Entry) []Goods {
 // count takes one of the line's codes into account.
 func (g *Goods) count(item Item) {
 	*g.Counts.Of(item.Verdict)++
-	g.Verdict = g.Verdict.Worse(item.Verdict)
+	g.Verdict = g.Verdict.worse(item.Verdict)
 	for _, reason := range item.Reasons {
 		if !slices.Contains(g.Reasons, reason) {
 			g.Reasons = append(g.Reasons, reason)

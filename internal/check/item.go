@@ -59,6 +59,6 @@ func (i *Item) pending() bool { return i.Verdict == "" }
 func (i *Item) decide(reasons ...Reason) {
 	i.Verdict, i.Reasons = OK, reasons
 	for _, reason := range reasons {
-		i.Verdict = i.Verdict.Worse(reason.Verdict())
+		i.Verdict = i.Verdict.worse(reason.Verdict())
 	}
 }

@@ -64,8 +64,8 @@ func (r Reason) Verdict() Verdict {
 	return Bad
 }
 
-// Worse returns the worse of two verdicts.
-func (v Verdict) Worse(other Verdict) Verdict {
+// worse returns the worse of two verdicts.
+func (v Verdict) worse(other Verdict) Verdict {
 	return Verdicts[max(0, slices.Index(Verdicts, v), slices.Index(Verdicts, other))]
 }
 

@@ -58,17 +58,17 @@ func Load(file string) (Config, error) {
 		return c, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if text, ok := os.LookupEnv(Variable(key)); ok {
+		if text, ok := os.LookupEnv(variableOf(key)); ok {
 			if err := settings[key](&yaml.Node{Kind: yaml.ScalarNode, Value: text}); err != nil {
-				return c, &Error{Key: key, Problem: err.Error(), Source: Variable(key)}
+				return c, &Error{Key: key, Problem: err.Error(), Source: variableOf(key)}
 			}
 		}
 	}
 	return c, c.validate()
 }
 
-// Variable returns the name of a key in the environment.
-func Variable(key string) string {
+// variableOf returns the name of a key in the environment.
+func variableOf(key string) string {
 	return "SVERKA_" + strings.ToUpper(strings.NewReplacer(".", "_", "-", "_").Replace(key))
 }
 
@@ -119,7 +119,7 @@ func webhookNames(document *yaml.Node) []string {
 	names := slices.Collect(maps.Keys(file.Webhooks))
 	for _, variable := range os.Environ() {
 		match := webhookVariable.FindStringSubmatch(variable)
-		if match != nil && !slices.ContainsFunc(names, func(name string) bool { return Variable("webhooks."+name) == match[1] }) {
+		if match != nil && !slices.ContainsFunc(names, func(name string) bool { return variableOf("webhooks."+name) == match[1] }) {
 			names = append(names, strings.ToLower(match[2]))
 		}
 	}

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strconv"
 
-	"sverka/internal/postgres"
-
 	download "github.com/fergusstrange/embedded-postgres/v2"
+
+	"sverka/internal/postgres"
 )
 
 // usualFolders are where Debian, Red Hat, Homebrew and the Windows installer put the server.

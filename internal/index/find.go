@@ -13,8 +13,8 @@ import (
 
 var findEntries = sql.Query("find_entries")
 
-// PageSize is the most hits that Find returns at a time.
-const PageSize = 100
+// pageSize is the most hits that Find returns at a time.
+const pageSize = 100
 
 // Hit is a code that has the value now.
 type Hit struct {
@@ -41,9 +41,9 @@ func (x Index) Find(ctx context.Context, value string, from int64) (page Page, e
 		value, err := x.spelling(ctx, tx, value)
 		wanted := key{ValueHash: hashOf(value)}
 		visited[wanted.bucket()] = true
-		for page.Next = from; err == nil && len(page.Hits) < PageSize; {
+		for page.Next = from; err == nil && len(page.Hits) < pageSize; {
 			var keys []key
-			limit := PageSize - len(page.Hits)
+			limit := pageSize - len(page.Hits)
 			postgres.Collect(tx, &keys, findEntries, wanted.bucket(), x.ID, wanted.ValueHash, page.Next, limit+1)
 			if err := tx.Flush(ctx); err != nil {
 				return err

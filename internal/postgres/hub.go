@@ -16,10 +16,10 @@ type Hub struct {
 }
 
 // Listen feeds the hub until ctx ends.
-func (h *Hub) Listen(ctx context.Context, pool *pgxpool.Pool) { Listen(ctx, pool, h.Pass) }
+func (h *Hub) Listen(ctx context.Context, pool *pgxpool.Pool) { Listen(ctx, pool, h.pass) }
 
-// Pass wakes those who expect the hint.
-func (h *Hub) Pass(hint Hint) {
+// pass wakes those who expect the hint.
+func (h *Hub) pass(hint Hint) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for expected, next := range h.next {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// What an import costs, as docs/migrating.md measured it.
+// What an import costs, as docs/performance.md measured it.
 const (
 	bytesPerCode, bytesPerVersion = 500, 250
 	timePerCode, timePerVersion   = 20 * time.Microsecond, 12 * time.Microsecond

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -121,24 +122,28 @@ func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
 // heldGate gives no turn until it is opened.
 type heldGate struct {
 	api.Gate
-	open chan struct{}
+	open    chan struct{}
+	waiting *atomic.Int32
 }
 
 func (g heldGate) Wait(ctx context.Context) error {
+	g.waiting.Add(1)
 	<-g.open
 	return g.Gate.Wait(ctx)
 }
 
 func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 	w := newWorld(t, 0)
-	gate := heldGate{w.api.Gate, make(chan struct{})}
+	gate := heldGate{w.api.Gate, make(chan struct{}), new(atomic.Int32)}
 	w.api.Gate = gate
 	defer w.serve()()
 	claimed := func(code int) string {
 		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(simulator.Code(code), "'", "''") + "'"
 	}
 	w.add(apitest.Codes(0, 1), intake.Terms{Priority: 255})
-	w.await(claimed(0), 1)
+	pgtest.Await(t, "its batch waits for a turn", func() bool { return gate.waiting.Load() > 0 })
+	w.add(apitest.Codes(1, 2), intake.Terms{}) // No claim that began before that outlasts this one's.
+	w.await(claimed(1), 1)
 	for i := range 3 {
 		// Once the ordinary code is claimed, a worker has passed the urgent one over.
 		w.add(apitest.Codes(10+i, 11+i), intake.Terms{Priority: 255})
@@ -146,7 +151,7 @@ func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 		w.await(claimed(20+i), 1)
 	}
 	close(gate.open)
-	w.await(processed, 7)
+	w.await(processed, 8)
 	if !slices.ContainsFunc(w.registry.Lookups(), func(codes []string) bool { return len(codes) == 3 }) {
 		t.Errorf("the urgent codes did not go together: %q", w.registry.Lookups())
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -75,6 +76,9 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, sprea
 	return done, nil
 }
 
+// A migration goes a statement at a time, since Citus hands its workers the whole text that it was sent.
+var statementEnd = regexp.MustCompile(`(?m);( +--.*)?$`)
+
 func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error {
 	if from == 0 {
 		if _, err := tx.Exec(ctx, trackSchema); err != nil {
@@ -82,8 +86,10 @@ func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error 
 		}
 	}
 	for n := from + 1; n <= len(migrations); n++ {
-		if _, err := tx.Exec(ctx, migrations[n-1]); err != nil {
-			return fmt.Errorf("step %d: %w", n, err)
+		for _, statement := range statementEnd.Split(migrations[n-1], -1) {
+			if _, err := tx.Exec(ctx, statement); err != nil {
+				return fmt.Errorf("step %d: %w", n, err)
+			}
 		}
 		if _, err := tx.Exec(ctx, noteMigration, n); err != nil {
 			return err

@@ -76,7 +76,7 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket tally_bucket
 		locate_claimed touch_versions close_versions answer_versions insert_states fail_versions release_versions
 		find_codes lock_codes insert_codes insert_first_versions hurry_codes
-		insert_events read_events write_entries find_entries read_states read_code read_versions`) {
+		insert_events read_events write_entries correct_entries find_entries read_states read_code read_versions`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
 			t.Errorf("%s:\n%s", name, plan)
 		}

@@ -41,7 +41,7 @@ func (x *Index) takeBacklog(ctx context.Context) error {
 		})
 		for _, index := range indexes {
 			each := Index{ID: index.ID, Name: index.Name}
-			each.write(tx, each.entriesAfter(found), true)
+			each.write(tx, correctEntries, each.entriesAfter(found))
 		}
 		x.Backlog = 0
 		tx.Each([]any{nil, nil, nil, nil, &x.Backlog}, func() {}, readIndexes, x.Name)

@@ -16,9 +16,10 @@ import (
 )
 
 var (
-	writeEntries = sql.Query("write_entries")
-	scanStates   = sql.Query("scan_states")
-	readStates   = sql.Query("read_states")
+	writeEntries   = sql.Query("write_entries")
+	correctEntries = sql.Query("correct_entries")
+	scanStates     = sql.Query("scan_states")
+	readStates     = sql.Query("read_states")
 )
 
 // key is what an entry says: that a code has a value. Stored data depends on both numbers.
@@ -56,16 +57,15 @@ func (x Index) entriesOf(events []feed.Event) (entries []entry) {
 }
 
 // write queues the entries. All writers go in the order of the keys, so they cannot deadlock.
-// Entries that come from the backlog are newer than others with the same number.
-func (x Index) write(tx *postgres.Tx, entries []entry, backlog bool) {
+func (x Index) write(tx *postgres.Tx, statement string, entries []entry) {
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.ValueHash, b.ValueHash), cmp.Compare(a.Code, b.Code), cmp.Compare(b.seq, a.seq))
 	})
 	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.key == b.key })
 	for bucket, group := range grouped(entries, entry.bucket) {
-		tx.Queue(writeEntries, bucket, x.ID,
+		tx.Queue(statement, bucket, x.ID,
 			column(group, func(e entry) int64 { return e.ValueHash }), column(group, func(e entry) int64 { return e.Code }),
-			column(group, func(e entry) int64 { return e.seq }), column(group, func(e entry) bool { return e.removed }), tx.Now, backlog)
+			column(group, func(e entry) int64 { return e.seq }), column(group, func(e entry) bool { return e.removed }), tx.Now)
 	}
 }
 

@@ -97,7 +97,7 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 			n := rapid.IntRange(min(1, len(pending)), len(pending)).Draw(t, "how many")
 			entries := slices.Clone(pending[:n])
 			landed, pending = append(landed, entries...), pending[n:]
-			pgtest.Must(t, postgres.Send(ctx, pool, func(tx *postgres.Tx) { x.write(tx, entries, false) }))
+			pgtest.Must(t, postgres.Send(ctx, pool, func(tx *postgres.Tx) { x.write(tx, writeEntries, entries) }))
 		}
 		repeat := func(t *rapid.T) {
 			if len(landed) > 0 {

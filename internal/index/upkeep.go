@@ -70,7 +70,7 @@ func (x *Index) follow(ctx context.Context) (done step, err error) {
 		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, registryKeys[x.Name]); len(events) == 0 {
 			return err
 		}
-		x.write(tx, x.entriesOf(events), false)
+		x.write(tx, writeEntries, x.entriesOf(events))
 		for _, e := range events {
 			x.Offsets[e.Bucket] = e.Seq
 			done.ages = append(done.ages, tx.Now.Sub(e.At))
@@ -113,7 +113,7 @@ func (x *Index) build(ctx context.Context) error {
 				after = int32(found[len(found)-1].code)
 			}
 		}
-		x.write(tx, entries, false)
+		x.write(tx, writeEntries, entries)
 		if bucket < cis.Buckets {
 			tx.Queue(advanceBuild, x.ID, bucket, after, codes)
 		} else {

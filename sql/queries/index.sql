@@ -78,12 +78,20 @@ LATERAL (
 ) s;
 
 -- name: write_entries
--- An entry that a later event has written stays as it is. With $8, one of the same event does not.
+-- An entry that a later event has written stays as it is.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
 SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
 FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[]) AS given (value_hash, code, seq, removed)
 ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
-WHERE entry.seq < excluded.seq OR entry.seq = excluded.seq AND $8::boolean AND (entry.removed_at IS NULL) <> (excluded.removed_at IS NULL);
+WHERE entry.seq < excluded.seq;
+
+-- name: correct_entries
+-- This also overwrites an entry of the same event. Citus takes no parameter in ON CONFLICT to tell the two apart.
+INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
+SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
+FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[]) AS given (value_hash, code, seq, removed)
+ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
+WHERE entry.seq < excluded.seq OR entry.seq = excluded.seq AND (entry.removed_at IS NULL) <> (excluded.removed_at IS NULL);
 
 -- name: find_entries
 SELECT value_hash, code FROM sverka.index_entries

@@ -110,7 +110,7 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET tries = tries WHERE bucket = 255")
 	pgtest.Must(t, err)
 	killed := s.env.Start(t, "", o.args...)
-	pgtest.Await(t, "some codes are in", func() bool { return s.count("codes") > 0 })
+	pgtest.Await(t, "two transactions of three are in", func() bool { return 3*s.count("codes") > 2*each*len(scars) })
 	killed.Signal(os.Kill)
 	killed.Exits(t, -1)
 	pgtest.Must(t, held.Rollback(t.Context()))

@@ -231,6 +231,14 @@ func TestAnswersInEveryShape(t *testing.T) {
 	s.sverka(2, "import", "--table", "marks; DROP TABLE x").warns("no table or view")
 }
 
+func TestOddlyTypedColumns(t *testing.T) {
+	s := newSite(t)
+	o := s.newSource(`CREATE TABLE "Marks" ("Code" char(90), lifecycle_num numeric(5, 1), "OwnerINN" numeric(14, 2), response json)`)
+	pgtest.Exec(t, o.db, `INSERT INTO "Marks" VALUES ($1, 1, 770000001, to_json('{"status": "RETIRED"}'::text))`, goodCode)
+	o.imports(0)
+	s.sverka(0, "show", "--json", goodCode).prints(`"status":"RETIRED"`, `"owner_inn":"0770000001"`)
+}
+
 func TestTheWayOutAndBackIn(t *testing.T) {
 	s := newSite(t)
 	s.add(500)

@@ -114,13 +114,15 @@ func list[T any](items []T, name func(T) string) string {
 
 func (m *mapping) has(ours int) bool { return m[ours].name != "" }
 
-// expression gives a column as text. An array comes as JSON.
+// expression gives a column as text. An array comes as JSON, and a whole number with no fraction.
 func (c column) expression() string {
 	switch name := (pgx.Identifier{c.name}).Sanitize(); {
 	case c.name == "":
 		return "NULL::text"
 	case strings.HasSuffix(c.kind, "[]"):
 		return "to_json(" + name + ")::text"
+	case c.kind == "numeric", c.kind == "double precision":
+		return "regexp_replace(" + name + `::numeric::text, '\.0+$', '')`
 	case c.kind == "bytea":
 		return "convert_from(" + name + ", 'UTF8')"
 	default:

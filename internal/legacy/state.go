@@ -26,11 +26,18 @@ func eachField(answer []byte, visit func(key string, value jx.Raw)) (notFound bo
 	switch d.Next() {
 	case jx.Null:
 		return false, nil
-	case jx.Array:
+	case jx.String: // It was encoded twice.
+		inner, err := d.StrBytes()
+		if err != nil {
+			return false, err
+		}
+		d = jx.DecodeBytes(inner)
+	default:
+	}
+	if d.Next() == jx.Array {
 		if some, err := d.Elem(); err != nil || !some {
 			return false, err
 		}
-	default:
 	}
 	if d.Next() != jx.Object {
 		return false, errAnswer

@@ -130,7 +130,11 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 	var reports []string
 	pgtest.Await(t, "the report is downloaded", func() bool {
 		reports, _ = filepath.Glob(filepath.Join(downloads, "check-*.xlsx"))
-		return len(reports) == 1
+		if len(reports) != 1 {
+			return false
+		}
+		file, err := os.Stat(reports[0])
+		return err == nil && file.Size() > 0 // Chromium holds the name with an empty file until the whole one replaces it.
 	})
 	book, err := excelize.OpenFile(reports[0])
 	pgtest.Must(t, err)

@@ -1,0 +1,40 @@
+-- Whom the stored token belongs to: the tax number that it was asked for, and a hash of the
+-- sign-in settings. Both are null for a token from before these columns.
+ALTER TABLE sverka.token ADD COLUMN inn text, ADD COLUMN source text;
+
+-- Until then, an operator accepts that known codes change in bulk.
+ALTER TABLE sverka.registry ADD COLUMN accept_changes_until timestamptz;
+
+-- The views gain `forgotten`. It is the code's, so all its versions show the same.
+CREATE OR REPLACE VIEW sverka.code_history AS
+SELECT c.cis, v.lifecycle_num, v.is_current,
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END AS record_status,
+       s.status,
+       nullif(nullif(s.info ->> 'statusEx', ''), 'EMPTY') AS status_ex,
+       nullif(nullif(s.info ->> 'ownerInn', ''), 'EMPTY') AS owner_inn,
+       nullif(nullif(s.info ->> 'gtin', ''), 'EMPTY')     AS gtin,
+       nullif(nullif(s.info ->> 'parent', ''), 'EMPTY')   AS parent,
+       s.first_seen_at, v.updated_at, s.info,
+       latest.forgotten
+FROM sverka.codes c
+JOIN sverka.current_versions latest ON (latest.bucket, latest.code_id) = (c.bucket, c.id) AND latest.is_current
+CROSS JOIN LATERAL (
+    SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current
+    UNION ALL
+    SELECT * FROM sverka.past_versions WHERE bucket = c.bucket AND code_id = c.id
+) v
+LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num);
+
+CREATE OR REPLACE VIEW sverka.current_codes AS
+SELECT c.cis, v.lifecycle_num, v.is_current,
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END AS record_status,
+       s.status,
+       nullif(nullif(s.info ->> 'statusEx', ''), 'EMPTY') AS status_ex,
+       nullif(nullif(s.info ->> 'ownerInn', ''), 'EMPTY') AS owner_inn,
+       nullif(nullif(s.info ->> 'gtin', ''), 'EMPTY')     AS gtin,
+       nullif(nullif(s.info ->> 'parent', ''), 'EMPTY')   AS parent,
+       s.first_seen_at, v.updated_at, s.info,
+       v.forgotten
+FROM sverka.codes c
+JOIN sverka.current_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
+LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num);

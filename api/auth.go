@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/go-resty/resty/v2"
+
+	"sverka/internal/secret"
 )
 
 // Token is the result of a sign-in. Printing or logging it hides its Value.
@@ -23,10 +25,10 @@ type Token struct {
 }
 
 // Format implements fmt.Formatter, which unlike String covers every verb.
-func (Token) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, hidden) }
+func (Token) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, secret.Hidden) }
 
 // LogValue implements slog.LogValuer.
-func (Token) LogValue() slog.Value { return slog.StringValue(hidden) }
+func (Token) LogValue() slog.Value { return slog.StringValue(secret.Hidden) }
 
 // Auth signs in to the registry. It is safe for concurrent use.
 type Auth struct {
@@ -104,11 +106,11 @@ func (a *Auth) Clock(ctx context.Context) (time.Time, error) {
 	return http.ParseTime(resp.header.Get("Date"))
 }
 
-func (a *Auth) step(ctx context.Context, req *resty.Request, secret string) (response, error) {
+func (a *Auth) step(ctx context.Context, req *resty.Request, signature string) (response, error) {
 	if err := a.transport.awaitTurn(ctx); err != nil {
 		return response{}, err
 	}
-	resp, err := a.transport.send(ctx, req, new(bytes.Buffer), secret)
+	resp, err := a.transport.send(ctx, req, new(bytes.Buffer), signature)
 	if err == nil && resp.status != http.StatusOK {
 		return response{}, resp.signInError()
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode"
 
+	"sverka/internal/secret"
 	"sverka/internal/storable"
 )
 
@@ -89,7 +90,7 @@ func (r response) networkError(err error) *Error {
 	if outer, ok := errors.AsType[*url.Error](err); ok {
 		err = outer.Err
 	}
-	cause := quote(err.Error(), r.secret) // net/http repeats a malformed reply
+	cause := quote(err.Error(), r.secrets) // net/http repeats a malformed reply
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case untrusted:
@@ -114,7 +115,7 @@ func (r response) reason() string {
 		Plain string `json:"message"`
 	}
 	_ = json.Unmarshal(r.body, &body) // any other shape has no words
-	if words := quote(cmp.Or(body.Snake, body.Camel, body.Plain), r.secret); words != "" {
+	if words := quote(cmp.Or(body.Snake, body.Camel, body.Plain), r.secrets); words != "" {
 		return fmt.Sprintf("(HTTP %d: %s)", r.status, words)
 	}
 	return fmt.Sprintf("(HTTP %d)", r.status)
@@ -140,16 +141,11 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 	return max(0, until.Sub(now))
 }
 
-const (
-	hidden        = "[hidden]"
-	maxQuoteBytes = 400
-)
+const maxQuoteBytes = 400
 
-// quote copies the other side's words as one short, clean line without the secret.
-func quote(words, secret string) string {
-	if secret != "" {
-		words = strings.ReplaceAll(words, secret, hidden)
-	}
+// quote copies the other side's words as one short, clean line without secrets.
+func quote(words string, secrets secret.Redactor) string {
+	words = secrets.Redact(words)
 	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	words = strings.Join(strings.FieldsFunc(storable.Text(words), blank), " ")
 	if len(words) > maxQuoteBytes {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"sverka/internal/secret"
 	"sverka/internal/storable"
 )
 
@@ -67,7 +68,7 @@ func decodeReply(resp response, codes []Code) (outcome, error) {
 		}
 		var err error
 		best[i] = it.rank()
-		got.answers[i], err = it.answer(known, resp.secret)
+		got.answers[i], err = it.answer(known, resp.secrets)
 		return err
 	})
 	if err != nil {
@@ -126,13 +127,13 @@ func (it *item) succeeded() bool {
 }
 
 // answer leaves Info out if the state's hash is the known one.
-func (it *item) answer(known int64, token string) (Answer, error) {
+func (it *item) answer(known int64, secrets secret.Redactor) (Answer, error) {
 	state := it.state
 	switch {
 	case it.errorCode == itemNotFound, it.succeeded() && state.Status == StatusNotFound:
 		state = State{Status: StatusNotFound}
 	case !it.succeeded():
-		return Answer{Failure: it.failure(token)}, nil
+		return Answer{Failure: it.failure(secrets)}, nil
 	}
 	answer := Answer{Hash: state.Hash(), Status: strings.Clone(state.Status)}
 	if answer.Hash == known {
@@ -143,15 +144,15 @@ func (it *item) answer(known int64, token string) (Answer, error) {
 	return answer, err
 }
 
-func (it *item) failure(token string) *Failure {
-	words := quote(it.errorMessage, token)
+func (it *item) failure(secrets secret.Redactor) *Failure {
+	words := quote(it.errorMessage, secrets)
 	switch {
 	case it.errorCode == itemTimedOut:
 		return &Failure{Cause: CauseTimeout, Detail: words}
 	case it.errorCode == itemWrongPrice:
 		return &Failure{Cause: CausePrice, Detail: words, Permanent: true}
 	case it.errorCode != "" || it.errorMessage != "":
-		return &Failure{Cause: CauseOther, Detail: quote(it.errorCode+" "+it.errorMessage, token)}
+		return &Failure{Cause: CauseOther, Detail: quote(it.errorCode+" "+it.errorMessage, secrets)}
 	case it.oddField != "":
 		return &Failure{Cause: CauseUnreadable, Detail: it.oddField + " has an unexpected type"}
 	default:

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"sverka/internal/httpclient"
+	"sverka/internal/secret"
 )
 
 const (
@@ -46,14 +47,15 @@ type transport struct {
 	resty   *resty.Client
 	gate    Gate
 	timeout time.Duration
+	secrets secret.Redactor // those that every request holds
 }
 
 // response is what came back for one request.
 type response struct {
-	status int
-	header http.Header
-	body   []byte
-	secret string // what the request held that no message may repeat
+	status  int
+	header  http.Header
+	body    []byte
+	secrets secret.Redactor // what the request held that no message may repeat
 }
 
 func newTransport(opts Options) (*transport, error) {
@@ -77,7 +79,11 @@ func newTransport(opts Options) (*transport, error) {
 		SetHeader("Accept", "*/*").
 		SetHeader("User-Agent", "sverka").
 		SetHeaders(opts.Headers)
-	return &transport{resty: client, gate: opts.Gate, timeout: cmp.Or(opts.Timeout, defaultTimeout)}, nil
+	secrets := secret.New(secret.InHeaders(opts.Headers)...)
+	if base.User != nil {
+		secrets = secrets.With(opts.URL)
+	}
+	return &transport{resty: client, gate: opts.Gate, timeout: cmp.Or(opts.Timeout, defaultTimeout), secrets: secrets}, nil
 }
 
 func (t *transport) get(path string) *resty.Request {
@@ -103,12 +109,13 @@ func (t *transport) awaitTurn(ctx context.Context) error {
 }
 
 // send makes a request whose turn has come, and reads the reply into buf.
-func (t *transport) send(ctx context.Context, req *resty.Request, buf *bytes.Buffer, secret string) (response, error) {
+// credential is the token or the signature that the request holds.
+func (t *transport) send(ctx context.Context, req *resty.Request, buf *bytes.Buffer, credential string) (response, error) {
 	limited, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
 
 	resp, err := exchange(req.SetContext(limited), buf)
-	resp.secret = secret
+	resp.secrets = t.secrets.With(credential)
 	switch {
 	case err == nil:
 		return resp, nil

@@ -1,7 +1,6 @@
 package token
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"sverka/api"
+	"sverka/internal/secret"
 )
 
 // SignInOptions say how to sign the registry's challenge.
@@ -50,7 +50,8 @@ func (o SignInOptions) Sign(ctx context.Context, challenge string) (string, erro
 	case limited.Err() != nil:
 		return "", signError(fmt.Sprintf("did not end in %s", o.Timeout))
 	case ran:
-		return "", signError(fmt.Sprintf("failed (%v%s)", exit, lastLine(exit.Stderr)))
+		stderr := secret.New(secret.InCommand(o.Command)...).Redact(string(exit.Stderr))
+		return "", signError(fmt.Sprintf("failed (%v%s)", exit, lastLine(stderr)))
 	case err != nil:
 		return "", signError(fmt.Sprintf("could not be run (%v)", err))
 	}
@@ -75,10 +76,10 @@ func signError(what string) error {
 }
 
 // lastLine returns the end of a program's complaints, ready to follow its exit status.
-func lastLine(stderr []byte) string {
-	stderr = bytes.TrimSpace(stderr)
-	if len(stderr) == 0 {
+func lastLine(stderr string) string {
+	stderr = strings.TrimSpace(stderr)
+	if stderr == "" {
 		return ""
 	}
-	return fmt.Sprintf(": %.200q", stderr[bytes.LastIndexByte(stderr, '\n')+1:])
+	return fmt.Sprintf(": %.200q", stderr[strings.LastIndexByte(stderr, '\n')+1:])
 }

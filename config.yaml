@@ -54,7 +54,8 @@ recheck:
   timezone: Europe/Moscow   # of the schedule and of "today"
   window: 6h                # the time in which a daily run should finish
   every: {}                 # days between checks by status, such as {RETIRED: 30, WRITTEN_OFF: never}
-  not_found_share: 0.2      # pause when more of a batch's known codes than this turn NOT_FOUND
+  not_found_share: 0.2      # pause when more of the re-checked codes than this turn NOT_FOUND, or lose their owner or date
+  changed_share: 1          # pause when more of the re-checked codes than this change; 1 is never
 
 check:
   timeout: 2m           # without progress; the codes still unanswered are then not_checked

@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-resty/resty/v2"
 
+	"sverka/internal/memory"
 	"sverka/internal/secret"
 )
 
@@ -110,7 +111,7 @@ func (a *Auth) step(ctx context.Context, req *resty.Request, signature string) (
 	if err := a.transport.awaitTurn(ctx); err != nil {
 		return response{}, err
 	}
-	resp, err := a.transport.send(ctx, req, new(bytes.Buffer), signature)
+	resp, err := a.transport.send(ctx, req, replyBuffer{new(bytes.Buffer), memory.TakeOrWait}, signature)
 	if err == nil && resp.status != http.StatusOK {
 		return response{}, resp.signInError()
 	}

@@ -15,6 +15,8 @@ import (
 	"unicode"
 
 	"github.com/go-faster/jx"
+
+	"sverka/internal/memory"
 )
 
 // MaxCodes is the most codes that the registry takes in one look-up.
@@ -61,6 +63,7 @@ const (
 	CauseMissing    = "missing"        // the reply had no item for the code
 	CauseUnreadable = "unreadable"     // the item had no status, or a tracked field of a strange type
 	CausePrice      = "wrong_price"    // the price in a tobacco code is not the registry's
+	CauseForbidden  = "forbidden"      // the participant has no contract for the code's product group
 	CauseOther      = "registry_error" // any other error code
 )
 
@@ -143,7 +146,11 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 		return outcome{}, err
 	}
 	defer func(began time.Time) { c.metrics.observe(began, got, err) }(time.Now())
-	resp, err := c.transport.send(ctx, req, buf, token)
+	take := memory.Take
+	if len(codes) == 1 {
+		take = memory.TakeOrWait
+	}
+	resp, err := c.transport.send(ctx, req, replyBuffer{buf, take}, token)
 	switch {
 	case err != nil:
 		return outcome{}, err

@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
+	"sverka/internal/httpclient"
+	"sverka/internal/memory"
 	"sverka/internal/secret"
 	"sverka/internal/storable"
 )
@@ -41,7 +42,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 func (r response) fail(kind Kind, message string) *Error {
-	return &Error{Kind: kind, Status: r.status, Message: message, RetryAfter: retryAfter(r.header, time.Now())}
+	return &Error{Kind: kind, Status: r.status, Message: message, RetryAfter: httpclient.RetryAfter(r.header, time.Now())}
 }
 
 func (r response) lookupError() *Error {
@@ -75,6 +76,8 @@ func (r response) statusError() *Error {
 		return r.fail(TimedOut, "the registry gave up waiting for the request "+r.reason())
 	case r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed:
 		return r.fail(Misconfigured, "there is no True API at api.url "+r.reason()+": it usually ends in /api/v3/true-api")
+	case r.status == http.StatusGone:
+		return r.fail(Misconfigured, "the registry has removed this method "+r.reason()+": check the version in api.url, or upgrade sverka")
 	case r.status/100 == 3:
 		return r.fail(Misconfigured, "api.url answers with a redirect "+r.reason()+": set it to the final address")
 	default:
@@ -99,6 +102,8 @@ func (r response) networkError(err error) *Error {
 		return r.fail(Misconfigured, "the server at api.url does not speak TLS: check its scheme and port")
 	case errors.Is(err, errTooLarge):
 		return r.fail(TooLarge, fmt.Sprintf("the registry's reply is over %d MB: send fewer codes at a time", maxReplyBytes>>20))
+	case errors.Is(err, memory.ErrFull):
+		return r.fail(TooLarge, "the registry's replies are too large to hold in memory together")
 	case r.status != 0:
 		return r.fail(Unavailable, "the registry's reply was cut off ("+cause+")")
 	default:
@@ -119,26 +124,6 @@ func (r response) reason() string {
 		return fmt.Sprintf("(HTTP %d: %s)", r.status, words)
 	}
 	return fmt.Sprintf("(HTTP %d)", r.status)
-}
-
-// retryAfter reads both forms of the header. A date counts from the server's
-// own clock where the reply shows it.
-func retryAfter(header http.Header, now time.Time) time.Duration {
-	value := header.Get("Retry-After")
-	if value == "" {
-		return 0
-	}
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	until, err := http.ParseTime(value)
-	if err != nil {
-		return 0
-	}
-	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
-		now = sent
-	}
-	return max(0, until.Sub(now))
 }
 
 const maxQuoteBytes = 400

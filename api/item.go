@@ -15,6 +15,7 @@ import (
 // buffer, which is reused: whatever outlives the look-up must be copied.
 type item struct {
 	requested, cis          string
+	productGroup            string
 	errorCode, errorMessage string
 	state                   State
 	oddField                string     // a field that decides the answer and could not be read
@@ -56,6 +57,8 @@ func (it *item) decodeInfo(d *jx.Decoder) error {
 			it.requested, err = decodeOptionalText(d)
 		case "cis":
 			it.cis, err = decodeOptionalText(d)
+		case "productGroup":
+			it.productGroup, err = decodeOptionalText(d)
 		case "gtin":
 			s.GTIN, err = decodeOptionalText(d)
 		case "status":

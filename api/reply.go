@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -15,6 +16,7 @@ import (
 // The error codes of an item.
 const (
 	itemRefusedToken = "401"
+	itemForbidden    = "403"
 	itemNotFound     = "404"
 	itemTimedOut     = "504"
 	itemWrongPrice   = "701"
@@ -149,6 +151,9 @@ func (it *item) failure(secrets secret.Redactor) *Failure {
 	switch {
 	case it.errorCode == itemTimedOut:
 		return &Failure{Cause: CauseTimeout, Detail: words}
+	case it.errorCode == itemForbidden:
+		group := cmp.Or(quote(it.productGroup, secrets), "of this code")
+		return &Failure{Cause: CauseForbidden, Detail: strings.TrimSuffix("you have no contract for the product group "+group+": "+words, ": "), Final: true}
 	case it.errorCode == itemWrongPrice:
 		return &Failure{Cause: CausePrice, Detail: words, Permanent: true}
 	case it.errorCode != "" || it.errorMessage != "":

@@ -110,7 +110,7 @@ func (t *transport) awaitTurn(ctx context.Context) error {
 
 // send makes a request whose turn has come, and reads the reply into buf.
 // credential is the token or the signature that the request holds.
-func (t *transport) send(ctx context.Context, req *resty.Request, buf *bytes.Buffer, credential string) (response, error) {
+func (t *transport) send(ctx context.Context, req *resty.Request, buf replyBuffer, credential string) (response, error) {
 	limited, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
 
@@ -130,7 +130,7 @@ func (t *transport) send(ctx context.Context, req *resty.Request, buf *bytes.Buf
 
 var errTooLarge = errors.New("reply over the size limit")
 
-func exchange(req *resty.Request, buf *bytes.Buffer) (response, error) {
+func exchange(req *resty.Request, buf replyBuffer) (response, error) {
 	raw, err := req.Send()
 	if err != nil {
 		return response{}, err
@@ -138,7 +138,7 @@ func exchange(req *resty.Request, buf *bytes.Buffer) (response, error) {
 	defer raw.RawBody().Close()
 
 	resp := response{status: raw.StatusCode(), header: raw.Header()}
-	err = readBody(raw.RawResponse, buf)
+	err = buf.read(req.Context(), raw.RawResponse)
 	resp.body = buf.Bytes()
 	if !mayHoldItems(resp.status) {
 		err = nil // a 401 or a 429 means the same with half a body
@@ -146,16 +146,33 @@ func exchange(req *resty.Request, buf *bytes.Buffer) (response, error) {
 	return resp, err
 }
 
-func readBody(resp *http.Response, buf *bytes.Buffer) error {
+// replyBuffer receives a reply's body, within the process's memory budget.
+type replyBuffer struct {
+	*bytes.Buffer
+	// take accounts for n more bytes.
+	take func(ctx context.Context, n int64) error
+}
+
+func (b replyBuffer) read(ctx context.Context, resp *http.Response) error {
 	if resp.ContentLength > maxReplyBytes {
 		return errTooLarge
 	}
-	buf.Grow(int(resp.ContentLength) + bytes.MinRead)
-	n, err := buf.ReadFrom(io.LimitReader(resp.Body, maxReplyBytes+1))
-	if n > maxReplyBytes {
-		return errTooLarge
+	if resp.ContentLength >= 0 {
+		if err := b.take(ctx, resp.ContentLength); err != nil {
+			return err
+		}
+		b.Grow(int(resp.ContentLength) + bytes.MinRead)
+		_, err := b.ReadFrom(resp.Body)
+		return err
 	}
-	return err
+	const step = 64 << 10
+	for b.Len() <= maxReplyBytes {
+		n, err := b.ReadFrom(io.LimitReader(resp.Body, step))
+		if err = cmp.Or(err, b.take(ctx, n)); err != nil || n < step {
+			return err
+		}
+	}
+	return errTooLarge
 }
 
 // silence replaces resty's logger, which writes to standard error.

@@ -5,42 +5,89 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"sverka/internal/bucket"
+	"sverka/internal/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
 var (
-	staleCadences = sql.Query("stale_cadences")
-	setCadences   = sql.Query("set_cadences")
-	applyCadences = sql.Query("apply_cadences")
+	staleCadences    = sql.Query("stale_cadences")
+	setCadences      = sql.Query("set_cadences")
+	countDueByStatus = sql.Query("count_due_by_status")
+	applyCadences    = sql.Query("apply_cadences")
 )
+
+// cadenceSetting is `recheck.every` as a bucket stores it.
+type cadenceSetting struct {
+	exceptions map[string]int // days by status, for those that are not checked daily
+	json       string
+	cadences   []int16
+}
+
+func settingOf(every map[string]int) cadenceSetting {
+	s := cadenceSetting{exceptions: map[string]int{}, cadences: []int16{1}}
+	for status, days := range every {
+		if days != 1 {
+			s.cadences, s.exceptions[status] = append(s.cadences, int16(days)), days
+		}
+	}
+	slices.Sort(s.cadences)
+	text, _ := json.Marshal(s.exceptions)
+	s.cadences, s.json = slices.Compact(s.cadences), string(text)
+	return s
+}
+
+// staleBuckets returns those whose codes follow another setting.
+func (q *Queue) staleBuckets(ctx context.Context, s cadenceSetting) (stale []struct{ ID int16 }, err error) {
+	err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &stale, staleCadences, s.json) })
+	return stale, err
+}
 
 // SetCadences makes every code follow the given days between checks by status: 0 is
 // never, and a status that is not named is checked daily. When the setting has
 // changed, that reads each code's state, a bucket at a time; otherwise it is one read.
 func (q *Queue) SetCadences(ctx context.Context, every map[string]int) error {
-	cadences, exceptions := []int16{1}, map[string]int{}
-	for status, days := range every {
-		if days != 1 {
-			cadences, exceptions[status] = append(cadences, int16(days)), days
-		}
-	}
-	slices.Sort(cadences)
-	setting, _ := json.Marshal(exceptions)
-
-	var stale []struct{ ID int16 }
-	err := postgres.Send(ctx, q.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &stale, staleCadences, string(setting)) })
-	for cadences = slices.Compact(cadences); err == nil && len(stale) > 0; stale = stale[1:] {
+	s := settingOf(every)
+	stale, err := q.staleBuckets(ctx, s)
+	for ; err == nil && len(stale) > 0; stale = stale[1:] {
 		err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) {
 			b := bucket.Lock(tx, stale[0].ID)
-			tx.Queue(applyCadences, b.ID, string(setting))
-			tx.Queue(setCadences, b.ID, string(setting), cadences)
+			tx.Queue(applyCadences, b.ID, s.json)
+			tx.Queue(setCadences, b.ID, s.json, s.cadences)
 		})
 	}
 	if err != nil {
 		return fmt.Errorf("apply recheck.every: %w", err)
 	}
 	return nil
+}
+
+// CountUnder returns what Count would after SetCadences(every), and writes nothing.
+func (q *Queue) CountUnder(ctx context.Context, backlog Backlog, every map[string]int) (int, error) {
+	s := settingOf(every)
+	stale, err := q.staleBuckets(ctx, s)
+	if err != nil {
+		return 0, fmt.Errorf("count due codes: %w", err)
+	} else if len(stale) == 0 || backlog.Lane != Recheck {
+		return q.Count(ctx, backlog)
+	}
+	total, err := q.Count(ctx, Backlog{Lane: Recheck, At: backlog.At}) // the retries alone
+	statuses, times := []string{}, []time.Time{}
+	for status, days := range s.exceptions {
+		statuses, times = append(statuses, status), append(times, backlog.Due.before(int16(days)))
+	}
+	for id := int16(0); err == nil && id < cis.Buckets; id++ {
+		n := 0
+		err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) {
+			tx.Scan([]any{&n}, countDueByStatus, id, statuses, times, backlog.Due.before(1))
+		})
+		total += n
+	}
+	if err != nil {
+		return 0, fmt.Errorf("count due codes: %w", err)
+	}
+	return total, nil
 }

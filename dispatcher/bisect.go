@@ -14,12 +14,23 @@ import (
 // mostRequests is what one batch may cost, witnesses included.
 const mostRequests = 50
 
-// refusalCauses name a refusal in ERROR, by its HTTP status.
-var refusalCauses = map[int]string{
-	0:                              "panic",
-	http.StatusBadRequest:          "bad_request",
-	http.StatusForbidden:           "forbidden",
-	http.StatusUnprocessableEntity: "hidden_by_owner",
+// causeOf names, for a code in ERROR, the failure of the request that held it.
+func causeOf(fault *api.Error) string {
+	switch {
+	case fault.Kind == api.TimedOut:
+		return api.CauseTimeout
+	case fault.Kind == api.Unavailable:
+		return "server_error"
+	case fault.Kind == api.TooLarge:
+		return "too_large"
+	case fault.Status == http.StatusForbidden:
+		return api.CauseForbidden
+	case fault.Status == http.StatusUnprocessableEntity:
+		return "hidden_by_owner"
+	case fault.Status == 0:
+		return "panic"
+	}
+	return "bad_request"
 }
 
 // suspect is a code of a refused request.
@@ -28,10 +39,10 @@ type suspect struct {
 	gtin  string
 }
 
-// A group is suspects, in the order of their GTINs, that hold at least one refused code.
+// A group is suspects, in the order of their GTINs, that hold at least one code that fails its request.
 type group struct {
 	suspects []suspect
-	refusal  *api.Error
+	fault    *api.Error
 }
 
 // bisect narrows a refusal down to the codes that cause it, and gets the others' answers.
@@ -52,10 +63,13 @@ func (in *inquiry) bisect(ctx context.Context, refusal *api.Error) error {
 		groups = groups[1:]
 		for i, half := range worst.halves() {
 			if i == 1 && passing && len(half) > 1 {
-				groups = append(groups, group{half, worst.refusal}) // It must be in this half.
+				groups = append(groups, group{half, worst.fault}) // It must be in this half.
 				break
 			}
 			err := in.try(ctx, half)
+			if fault := asBreakdown(err); fault != nil {
+				err = in.findPoison(ctx, half, fault)
+			}
 			if refusal := asRefusal(err, len(half)); refusal != nil {
 				groups = append(groups, group{half, refusal})
 			} else if err != nil {
@@ -95,18 +109,21 @@ func (in *inquiry) try(ctx context.Context, suspects []suspect) error {
 		codes[i] = in.codes[s.index]
 	}
 	answers, err := in.lookup(ctx, codes)
+	if err == nil {
+		in.narrowed.Add(1)
+	}
 	for i, answer := range answers {
 		in.answers[suspects[i].index] = answer
 	}
 	return err
 }
 
-// blame fails a group. A code refused by itself goes to ERROR. A larger group may hold
+// blame fails a group. A code that fails by itself goes to ERROR. A larger group may hold
 // innocent codes, which get their answers when it is retried.
 func (in *inquiry) blame(g group) {
 	failure := &api.Failure{
-		Cause:  cmp.Or(refusalCauses[g.refusal.Status], "too_large"),
-		Detail: g.refusal.Message,
+		Cause:  causeOf(g.fault),
+		Detail: g.fault.Message,
 		Final:  len(g.suspects) == 1,
 	}
 	for _, s := range g.suspects {

@@ -2,7 +2,6 @@ package dispatcher
 
 import (
 	"context"
-	"time"
 
 	"sverka/batch"
 	"sverka/internal/control"
@@ -48,7 +47,7 @@ func (s *shift) startScheduled(ctx context.Context, state *control.State) error 
 	if open := state.OpenRun(); open != nil && !open.Day.Before(today) {
 		return nil
 	}
-	after := today.Add(-time.Second)
+	after := s.opts.Schedule.start(today)
 	if state.LastScheduled != nil {
 		after = state.LastScheduled.In(s.opts.Timezone)
 	}

@@ -126,3 +126,45 @@ func TestSchedulesThatCannotWork(t *testing.T) {
 		wantError(t, err, words)
 	}
 }
+
+func TestSundayIsSevenToo(t *testing.T) {
+	monday := time.Date(2026, 12, 21, 0, 0, 0, 0, time.UTC)
+	for days, want := range map[string]string{
+		"7": "Sun", "0": "Sun", "1,7": "MonSun", "5-7": "FriSatSun", "SAT-SUN": "SatSun", "1-7/2": "MonWedFriSun", "0-7/3": "WedSatSun", "7-7": "Sun",
+	} {
+		s, got := schedule(t, "30 0 * * "+days), ""
+		for at := s.Next(monday); at.Before(monday.AddDate(0, 0, 7)); at = s.Next(at) {
+			got += at.Format("Mon")
+		}
+		pgtest.Equal(t, days, got, want)
+	}
+	_, err := dispatcher.ParseSchedule("30 0 * * 8")
+	wantError(t, err, "cron")
+}
+
+func TestALongIntervalFires(t *testing.T) {
+	w := checkedWorld(t, 5)
+	w.opts.Schedule = schedule(t, "@every 48h")
+	defer w.serve()()
+	w.await("runs WHERE complete AND checked = 5", 1)
+
+	first := w.runs()[0].ScheduledFor.In(w.opts.Timezone)
+	for _, later := range []time.Duration{0, time.Hour, 47 * time.Hour} {
+		pgtest.Equal(t, "the next run, whenever it is asked for", w.opts.Schedule.Next(first.Add(later)).Sub(first), 48*time.Hour)
+	}
+}
+
+func TestAPlanWritesNothingAndCountsWhatARunWould(t *testing.T) {
+	w := checkedWorld(t, 400)
+	const contents = "SELECT md5(string_agg(v::text, '' ORDER BY cis)) || (SELECT min(every::text) FROM sverka.buckets) FROM sverka.versions v"
+	for _, every := range []map[string]int{{"INTRODUCED": 0}, {"RETIRED": 2}, nil} {
+		w.opts.Every = every
+		before := pgtest.Value[string](t, w.pool, contents)
+		plan, err := dispatcher.New(w.pool, nil, w.opts).Plan(t.Context(), due)
+		pgtest.Must(t, err)
+		pgtest.Equal(t, "the codes after a plan", pgtest.Value[string](t, w.pool, contents), before)
+		pgtest.Equal(t, fmt.Sprint("checked with ", every), w.mustRun(due).Checked(), plan.Recheck)
+		pgtest.Equal(t, "all are due", plan.Recheck == 400, every == nil)
+		pgtest.PassDays(t, w.pool, 1)
+	}
+}

@@ -14,6 +14,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/memory"
 )
 
 // Registry answers for codes, as *api.Client does.
@@ -44,9 +45,11 @@ type Options struct {
 	Window time.Duration
 	// Every gives the days between checks by status, 0 for never. The rest are checked daily.
 	Every map[string]int
-	// NotFoundShare is the share of a large batch's known codes, 0.2, over which their
-	// turning NOT_FOUND pauses the lane.
+	// NotFoundShare is the share of recently checked known codes, 0.2, over which their turning
+	// NOT_FOUND, or losing their owner or expiration date, pauses the lane.
 	NotFoundShare float64
+	// ChangedShare is the same for a change of any kind: 1, which is never.
+	ChangedShare float64
 
 	// APIHost, if set, must be the host that the database's history came from.
 	APIHost string
@@ -67,6 +70,7 @@ type Dispatcher struct {
 	log      *slog.Logger
 	id       int64 // as a node that serves
 	activity *activity
+	memory   *memory.Budget
 	metrics  *metrics
 }
 
@@ -80,6 +84,7 @@ func New(pool *pgxpool.Pool, registry Registry, opts Options) *Dispatcher {
 	opts.Timezone = cmp.Or(opts.Timezone, time.UTC)
 	opts.Window = cmp.Or(opts.Window, 6*time.Hour)
 	opts.NotFoundShare = cmp.Or(opts.NotFoundShare, 0.2)
+	opts.ChangedShare = cmp.Or(opts.ChangedShare, 1)
 	opts.RequestsPerSecond = cmp.Or(opts.RequestsPerSecond, 10)
 	workers := newActivity()
 	return &Dispatcher{
@@ -90,6 +95,7 @@ func New(pool *pgxpool.Pool, registry Registry, opts Options) *Dispatcher {
 		log:      cmp.Or(opts.Log, slog.Default()),
 		id:       rand.Int64(),
 		activity: workers,
+		memory:   memory.NewBudget(),
 		metrics:  newMetrics(opts.Metrics, workers),
 	}
 }
@@ -100,7 +106,10 @@ func (d *Dispatcher) NodeID() int64 { return d.id }
 // Serve works until ctx ends: on new codes as they come, and on the known ones in
 // daily runs. Once started, it rides out faults of the database and the registry.
 func (d *Dispatcher) Serve(ctx context.Context) error {
-	if err := d.prepare(ctx); err != nil {
+	if err := d.bindHost(ctx); err != nil {
+		return err
+	}
+	if err := d.queue.SetCadences(ctx, d.opts.Every); err != nil {
 		return err
 	}
 	s := d.newShift([]batch.Lane{batch.New, batch.Recheck}, true)

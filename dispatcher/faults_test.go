@@ -25,7 +25,7 @@ import (
 func TestAnOutageCostsNoAttempt(t *testing.T) {
 	for name, fault := range map[string]simulator.Fault{
 		"503": simulator.Outage, "429": simulator.Throttle, "no reply": simulator.Hang, "cut off": simulator.CutOff,
-		"HTML": simulator.HTMLPage, "504 for all": simulator.AllTimeOut,
+		"500": simulator.ServerError, "HTML": simulator.HTMLPage, "504 for all": simulator.AllTimeOut,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -58,7 +58,7 @@ func TestAnOpenBreakerStopsEveryProcessUntilResumed(t *testing.T) {
 
 	_, err := w.run(dispatcher.RunOptions{Patience: 300 * time.Millisecond})
 	wantError(t, err, "HTTP 503")
-	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 1)
+	pgtest.Equal(t, "requests: the batch and the canary", len(w.registry.Lookups()), 2)
 
 	pgtest.Must(t, control.Order{Lanes: []string{}}.Resume(t.Context(), w.pool))
 	w.await(processed, 10)

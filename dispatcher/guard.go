@@ -1,52 +1,222 @@
 package dispatcher
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"sync"
 
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/control"
+	"sverka/internal/history"
 )
 
-// With fewer known codes than this in a batch, any share of them may truly vanish.
-const largeBatch = 100
+// The guard keeps a registry that is wrong, rather than down, from writing false history. It
+// pauses a lane when too many of the known codes that this process has checked lately differ.
+
+const (
+	// windowSize is the number of recent answers that the guard judges. A larger batch is judged alone.
+	windowSize = 250
+	// Among fewer known codes than this, any share may truly change.
+	minJudged   = 100
+	maxExamples = 3
+)
 
 var notFound = api.State{Status: api.StatusNotFound}.Hash()
 
-// implausible reports whether so many known codes have turned NOT_FOUND that a wrong
-// setting is likelier than the truth. It then pauses the lane that they came from.
-func (s *shift) implausible(b *batch.Batch, answers []api.Answer) bool {
-	if s.state.Load().AcceptNotFound {
-		return false
+// A finding is how the answer for a known code differs from its stored state.
+type finding struct {
+	cis                           string
+	lane                          batch.Lane
+	changed, vanished, lostFields bool
+}
+
+// A guardRule is one kind of difference that must not come in bulk.
+type guardRule struct {
+	matches      func(finding) bool
+	share        float64
+	what, advice string
+	// sampled says that a random sample of all codes must show the same. Goods that were added
+	// together are re-checked together, and they may well have been sold together.
+	sampled bool
+}
+
+// guardRules returns the rules that are neither turned off nor set aside by an operator.
+func (s *shift) guardRules() []guardRule {
+	state := s.state.Load()
+	if state.AcceptChanges {
+		return nil
 	}
-	known, vanished := 0, map[batch.Lane]int{}
-	for i, code := range b.Codes() {
-		if code.Hash != 0 && code.Hash != notFound && answers[i].Hash != 0 {
-			known++
-			if answers[i].Hash == notFound {
-				vanished[b.Lane(i)]++
-			}
+	const accept = "once the registry is right again, run `sverka resume`, or if it is true, `sverka resume --accept-changes`"
+	rules := []guardRule{
+		{
+			matches: func(f finding) bool { return f.vanished && !state.AcceptNotFound }, share: s.opts.NotFoundShare,
+			what:   "came back NOT_FOUND",
+			advice: "check api.url and api.product_group, then run `sverka resume`, or if it is true, `sverka resume --accept-not-found`",
+		},
+		{
+			matches: func(f finding) bool { return f.lostFields }, share: s.opts.NotFoundShare,
+			what: "came back without their owner or expiration date", advice: accept,
+		},
+		{
+			matches: func(f finding) bool { return f.changed && (!f.vanished || !state.AcceptNotFound) }, share: s.opts.ChangedShare,
+			what: "changed, which is more than recheck.changed_share", advice: accept, sampled: true,
+		},
+	}
+	return slices.DeleteFunc(rules, func(r guardRule) bool { return r.share >= 1 })
+}
+
+// matching returns the findings of the rule's kind, and whether they are too many.
+func (r guardRule) matching(findings []finding) (matches []finding, tooMany bool) {
+	for _, f := range findings {
+		if r.matches(f) {
+			matches = append(matches, f)
 		}
 	}
-	total := vanished[batch.New] + vanished[batch.Recheck]
-	if known < largeBatch || float64(total) <= s.opts.NotFoundShare*float64(known) {
-		return false
+	return matches, float64(len(matches)) > r.share*float64(len(findings))
+}
+
+// recentFindings are those of the last answers that this process wrote.
+type recentFindings struct {
+	mu   sync.Mutex
+	last []finding
+}
+
+// judge returns a batch's findings together with the recent ones, and the rules that they break.
+// If they break none, they become the recent ones.
+func (r *recentFindings) judge(own []finding, rules []guardRule) (window []finding, broken []guardRule) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	window = slices.Concat(r.last, own)
+	window = window[max(0, len(window)-max(windowSize, len(own))):]
+	for _, rule := range rules {
+		// The batch itself must be over the share too, or a registry that is right again would be stopped.
+		_, batchOver := rule.matching(own)
+		if _, windowOver := rule.matching(window); batchOver && windowOver && len(window) >= minJudged {
+			broken = append(broken, rule)
+		}
+	}
+	if len(broken) == 0 {
+		r.last = window
+	}
+	return window, broken
+}
+
+// guard reports whether a batch's answers may be written. If not, it has paused their lane, or
+// it returns the error that kept it from judging them.
+func (s *shift) guard(ctx context.Context, b *batch.Batch, answers []api.Answer) (plausible bool, err error) {
+	rules := s.guardRules()
+	if len(rules) == 0 {
+		return true, nil
+	}
+	own, err := s.compare(ctx, b, answers, rules)
+	if err != nil {
+		return false, err
+	}
+	window, broken := s.recent.judge(own, rules)
+	for _, rule := range broken {
+		if rule.sampled {
+			if confirmed, err := s.sampleAgrees(s.asking, rule); err != nil {
+				return false, err
+			} else if !confirmed {
+				continue
+			}
+		}
+		examples, _ := rule.matching(own)
+		all, _ := rule.matching(window)
+		s.pauseFor(mainLane(examples), fmt.Sprintf("%d of the last %d known codes %s, such as %s. The last batch was not written: %s",
+			len(all), len(window), rule.what, describeExamples(examples), rule.advice))
+		return false, nil
+	}
+	return true, nil
+}
+
+// compare returns a finding for each answer about a known code.
+func (s *shift) compare(ctx context.Context, b *batch.Batch, answers []api.Answer, rules []guardRule) ([]finding, error) {
+	var (
+		findings  []finding
+		differing []string
+		answerOf  = map[string]api.Answer{}
+	)
+	for i, code := range b.Codes() {
+		if code.Hash == 0 || code.Hash == notFound || answers[i].Hash == 0 {
+			continue
+		}
+		f := finding{cis: code.CIS, lane: b.Lane(i)}
+		if answers[i].Hash != code.Hash {
+			f.changed = code.Hash != history.Unconfirmed // An imported state has no hash to differ from.
+			differing, answerOf[code.CIS] = append(differing, code.CIS), answers[i]
+		}
+		findings = append(findings, f)
+	}
+	if !slices.ContainsFunc(rules, func(r guardRule) bool { return float64(len(differing)) > r.share*float64(len(findings)) }) {
+		return findings, nil // The usual batch breaks no rule, whatever its few differences are.
 	}
 
-	lane := batch.Recheck
-	if vanished[batch.New] > vanished[lane] {
-		lane = batch.New
+	stored, err := history.Outlines(ctx, s.pool, differing)
+	for i := range findings {
+		f := &findings[i]
+		if old, differs := stored[f.cis]; differs && old.Status != api.StatusNotFound {
+			answer := answerOf[f.cis]
+			now, _ := api.ParseState(answer.Status, answer.Info) // The client has read it once already.
+			f.vanished = now.Status == api.StatusNotFound
+			f.lostFields = now.Status == old.Status && (old.HasOwner && now.OwnerINN == "" || old.HasExpiration && now.ExpirationDate == "")
+		}
 	}
-	order := control.Order{
-		Lanes: []string{string(lane)}, By: "sverka", Automatic: true,
-		Reason: fmt.Sprintf("%d of %d known codes came back NOT_FOUND, and none of it was written: "+
-			"check api.url and api.product_group, then run `sverka resume`, or if it is true, `sverka resume --accept-not-found`", total, known),
+	return findings, err
+}
+
+// sampleAgrees asks about codes picked by chance, and reports whether too many of them break the rule too.
+func (s *shift) sampleAgrees(ctx context.Context, rule guardRule) (bool, error) {
+	codes, err := history.Sample(ctx, s.pool, s.size.current())
+	if err != nil || len(codes) == 0 {
+		return err == nil, err
 	}
+	in := inquiry{shift: s, codes: codes, answers: make([]api.Answer, len(codes))}
+	if err := in.run(ctx); err != nil {
+		return false, err
+	}
+	var findings []finding
+	for i, answer := range in.answers {
+		if answer.Hash != 0 && codes[i].Hash != notFound {
+			findings = append(findings, finding{changed: answer.Hash != codes[i].Hash, vanished: answer.Hash == notFound})
+		}
+	}
+	_, tooMany := rule.matching(findings)
+	return tooMany || len(findings) == 0, nil
+}
+
+// mainLane returns the lane that most of the findings came from.
+func mainLane(findings []finding) batch.Lane {
+	rechecks := 0
+	for _, f := range findings {
+		if f.lane == batch.Recheck {
+			rechecks++
+		}
+	}
+	if 2*rechecks < len(findings) {
+		return batch.New
+	}
+	return batch.Recheck
+}
+
+func describeExamples(findings []finding) string {
+	var codes []string
+	for _, f := range findings[:min(len(findings), maxExamples)] {
+		codes = append(codes, f.cis)
+	}
+	return strings.Join(codes, " and ")
+}
+
+// pauseFor pauses the lane in every process, and ends a run that is not a daemon's.
+func (s *shift) pauseFor(lane batch.Lane, reason string) {
+	order := control.Order{Lanes: []string{string(lane)}, By: "sverka", Automatic: true, Reason: reason}
 	s.complain(s.writing, order.Pause(s.writing, s.pool))
 	if !s.node.Serving {
-		s.abort(errors.New(control.Pause{Lane: string(lane), By: order.By, Reason: order.Reason}.String()))
+		s.abort(errors.New(control.Pause{Lane: string(lane), By: order.By, Reason: reason}.String()))
 	}
 	s.catchUp()
-	return true
 }

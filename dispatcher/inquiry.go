@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"net/http"
 	"runtime/debug"
 	"slices"
 
@@ -31,6 +33,9 @@ func (in *inquiry) run(ctx context.Context) error {
 	answers, err := in.lookup(ctx, in.codes)
 	if refusal := asRefusal(err, len(in.codes)); refusal != nil {
 		return in.bisect(ctx, refusal)
+	}
+	if fault := asBreakdown(err); fault != nil {
+		return in.findPoison(ctx, in.suspects(), fault)
 	}
 	if err != nil {
 		return err
@@ -91,13 +96,17 @@ func (in *inquiry) vouch(ctx context.Context) error {
 // hear returns nil if the registry answers for the code.
 func (in *inquiry) hear(ctx context.Context, code string) error {
 	answers, err := in.lookup(ctx, []api.Code{{CIS: code}})
-	if err == nil && !settled(answers[0]) {
+	switch {
+	case err != nil || settled(answers[0]):
+		return err
+	case answers[0].Failure.Cause == api.CauseForbidden:
+		return &api.Error{Kind: api.Refused, Status: http.StatusForbidden, Message: "the registry refuses even a code that is known to pass: " + answers[0].Failure.Detail}
+	default:
 		return &api.Error{
 			Kind: api.Unavailable, Status: 504,
 			Message: "the registry gives no answer even for a code that is known to pass (" + answers[0].Failure.Cause + ")",
 		}
 	}
-	return err
 }
 
 // witnesses prefers codes from outside the batch, and of different products.
@@ -118,6 +127,8 @@ func (in *inquiry) witnesses(ctx context.Context) ([]string, error) {
 				candidates = append(candidates, code.CIS)
 			}
 		}
+		// One of them may be what fails the batch, so the same must not be picked each time.
+		rand.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 	}
 	var varied, rest []string
 	for _, code := range candidates {

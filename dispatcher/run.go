@@ -36,34 +36,37 @@ type Plan struct {
 	backlogs []batch.Backlog
 }
 
-// Plan counts what Run would check, and checks nothing.
+// Plan counts what Run would check. It asks and writes nothing.
 func (d *Dispatcher) Plan(ctx context.Context, opts RunOptions) (Plan, error) {
-	if err := d.queue.SetCadences(ctx, d.opts.Every); err != nil {
-		return Plan{}, err
-	}
-	return d.plan(ctx, opts)
-}
-
-func (d *Dispatcher) plan(ctx context.Context, opts RunOptions) (plan Plan, err error) {
 	state, err := control.Read(ctx, d.pool)
 	if err != nil {
-		return plan, err
+		return Plan{}, err
 	}
-	due := batch.Due{Since: d.today(state.Now)}
+	return d.plan(ctx, opts, state.Now, !state.Served())
+}
+
+// plan counts by the cadences that the codes have now, or by this process's own.
+func (d *Dispatcher) plan(ctx context.Context, opts RunOptions, now time.Time, ownCadences bool) (plan Plan, err error) {
+	due := batch.Due{Since: d.today(now)}
 	if opts.All {
-		due = batch.Due{Since: state.Now, All: true}
+		due = batch.Due{Since: now, All: true}
 	}
 	if opts.takes(batch.New) {
-		backlog := batch.Backlog{Lane: batch.New, At: state.Now}
+		backlog := batch.Backlog{Lane: batch.New, At: now}
 		plan.backlogs = append(plan.backlogs, backlog)
 		if plan.New, err = d.queue.Count(ctx, backlog); err != nil {
 			return plan, err
 		}
 	}
 	if opts.takes(batch.Recheck) {
-		backlog := batch.Backlog{Lane: batch.Recheck, At: state.Now, Due: due}
+		backlog := batch.Backlog{Lane: batch.Recheck, At: now, Due: due}
 		plan.backlogs = append(plan.backlogs, backlog)
-		if plan.Recheck, err = d.queue.Count(ctx, backlog); err != nil {
+		if ownCadences {
+			plan.Recheck, err = d.queue.CountUnder(ctx, backlog, d.opts.Every)
+		} else {
+			plan.Recheck, err = d.queue.Count(ctx, backlog)
+		}
+		if err != nil {
 			return plan, err
 		}
 		failed, err := deadletter.CountPassing(ctx, d.pool, due.Since)
@@ -84,10 +87,11 @@ func (o RunOptions) takes(lane batch.Lane) bool {
 // The result counts this call's own work, also after an error.
 func (d *Dispatcher) Run(ctx context.Context, opts RunOptions) (batch.Result, error) {
 	opts.Patience = cmp.Or(opts.Patience, 15*time.Minute)
-	if err := d.prepare(ctx); err != nil {
+	now, err := d.prepareRun(ctx)
+	if err != nil {
 		return batch.Result{}, err
 	}
-	plan, err := d.plan(ctx, opts)
+	plan, err := d.plan(ctx, opts, now, false)
 	if err != nil {
 		return batch.Result{}, err
 	}
@@ -109,6 +113,22 @@ func (d *Dispatcher) Run(ctx context.Context, opts RunOptions) (batch.Result, er
 		err = cmp.Or(err, context.Cause(ctx))
 	}
 	return result, err
+}
+
+// prepareRun makes the database agree with this process's settings, and returns its time.
+// While a daemon is alive, the cadences stay as that has set them.
+func (d *Dispatcher) prepareRun(ctx context.Context) (time.Time, error) {
+	if err := d.bindHost(ctx); err != nil {
+		return time.Time{}, err
+	}
+	state, err := control.Read(ctx, d.pool)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if !state.Served() {
+		err = d.queue.SetCadences(ctx, d.opts.Every)
+	}
+	return state.Now, err
 }
 
 // run is a shift with an end.
@@ -188,8 +208,8 @@ func (r *run) review(ctx context.Context) error {
 		}
 	}
 	total, err := bucket.Total(ctx, r.pool)
-	if err == nil && total.Tries != r.tries {
-		r.tries, r.progressAt = total.Tries, time.Now()
+	if tries := total.Tries + r.narrowed.Load(); err == nil && tries != r.tries {
+		r.tries, r.progressAt = tries, time.Now()
 	}
 	return err
 }

@@ -1,8 +1,12 @@
 package dispatcher
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,14 +25,64 @@ func ParseSchedule(spec string) (*Schedule, error) {
 	if strings.Contains(spec, "TZ=") {
 		return nil, errors.New("must name no time zone: that is recheck.timezone")
 	}
-	parsed, err := cron.ParseStandard(strings.TrimSpace(spec))
+	parsed, err := cron.ParseStandard(withSundayAsZero(spec))
 	if err != nil {
 		return nil, fmt.Errorf("must be a cron schedule such as \"30 0 * * *\": %w", err)
 	}
 	if parsed.Next(time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)).IsZero() {
 		return nil, errors.New("names a day that never comes")
 	}
+	if every, ok := parsed.(cron.ConstantDelaySchedule); ok {
+		parsed = interval(every.Delay)
+	}
 	return &Schedule{parsed}, nil
+}
+
+// interval is "@every": the multiples of a duration. The library counts from whatever time it
+// is asked about, so a long interval would always lie ahead.
+type interval time.Duration
+
+func (i interval) Next(t time.Time) time.Time {
+	return t.Truncate(time.Duration(i)).Add(time.Duration(i))
+}
+
+var (
+	weekdays = []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}
+	// toSunday matches a range of weekdays that ends on Sunday, with its first day and its step.
+	toSunday = regexp.MustCompile(`^([0-7]|mon|tue|wed|thu|fri|sat)-(?:7|sun)(?:/([1-7]))?$`)
+)
+
+// withSundayAsZero rewrites the days of the week for the library, which does not take 7 for Sunday as crontab does.
+func withSundayAsZero(spec string) string {
+	fields := strings.Fields(spec)
+	if len(fields) != 5 {
+		return strings.TrimSpace(spec)
+	}
+	var days []string
+	for part := range strings.SplitSeq(strings.ToLower(fields[4]), ",") {
+		match := toSunday.FindStringSubmatch(part)
+		switch {
+		case part == "7":
+			days = append(days, "0")
+		case match == nil || part == "0-sun":
+			days = append(days, part)
+		default:
+			first, _ := strconv.Atoi(match[1])
+			step, _ := strconv.Atoi(cmp.Or(match[2], "1"))
+			for day := max(first, slices.Index(weekdays, match[1])); day <= 7; day += step {
+				days = append(days, strconv.Itoa(day%7))
+			}
+		}
+	}
+	fields[4] = strings.Join(days, ",")
+	return strings.Join(fields, " ")
+}
+
+// start returns the time after which a schedule that has never fired counts: the start of today,
+// or for an interval so much earlier that its first run is due at once.
+func (s *Schedule) start(today time.Time) time.Time {
+	every, _ := s.cron.(interval)
+	return today.Add(-time.Second - time.Duration(every))
 }
 
 // Next returns the first time of the schedule after t, in t's zone.

@@ -51,7 +51,8 @@ type shift struct {
 	inHand     sync.Map // from each *batch.Batch being asked about to its context.CancelFunc
 	lastPassed atomic.Pointer[string]
 	gathering  atomic.Int32 // batches that urgent codes pile up behind
-	hiccups    atomic.Int32 // failed requests since one passed
+	recent     recentFindings
+	narrowed   atomic.Int64 // parts of failed batches that were answered, which is progress before it is written
 }
 
 // A signal wakes one waiter, now or when it next waits.
@@ -74,14 +75,6 @@ func (s signal) wait(ctx context.Context, limit time.Duration) bool {
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
-}
-
-// prepare makes the database agree with this process's settings.
-func (d *Dispatcher) prepare(ctx context.Context) error {
-	if err := d.bindHost(ctx); err != nil {
-		return err
-	}
-	return d.queue.SetCadences(ctx, d.opts.Every)
 }
 
 func (d *Dispatcher) bindHost(ctx context.Context) error {

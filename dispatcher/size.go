@@ -11,9 +11,8 @@ const (
 
 // batchSize shrinks when the registry cannot cope with a batch, and grows back as batches pass.
 type batchSize struct {
-	mu               sync.Mutex
-	now, most        int
-	passes, timeouts int
+	mu                sync.Mutex
+	now, most, passes int
 }
 
 func (z *batchSize) current() int {
@@ -29,7 +28,6 @@ func (z *batchSize) passed(n int) {
 	if n < z.now {
 		return
 	}
-	z.timeouts = 0
 	if z.passes++; z.passes == passesToGrow {
 		z.now, z.passes = min(z.most, z.now+z.now/4+1), 0
 	}
@@ -41,16 +39,4 @@ func (z *batchSize) shrink(n int) int {
 	defer z.mu.Unlock()
 	z.now, z.passes = max(1, min(z.now, n/2)), 0
 	return z.now
-}
-
-// timedOut shrinks the size from the second timeout on.
-func (z *batchSize) timedOut(n int) (size int, shrunk bool) {
-	z.mu.Lock()
-	z.timeouts++
-	shrunk = z.timeouts > 1 && n/2 >= smallestOnTimeout && n/2 < z.now
-	z.mu.Unlock()
-	if !shrunk {
-		return 0, false
-	}
-	return z.shrink(n), true
 }

@@ -30,10 +30,17 @@ func (s *shift) worker(ctx context.Context, post *post) error {
 func (s *shift) process(b *batch.Batch) error {
 	defer wait.Every(s.opts.Lease/3, func() { s.renew(b) })()
 
-	answers, err := s.ask(b)
+	ctx, freeMemory := s.memory.Open(s.asking)
+	defer freeMemory()
+
+	answers, err := s.ask(ctx, b)
 	s.heed(b, err)
-	if s.implausible(b, answers) {
+	// Answers that are in hand are written even while stopping, so they are judged then too.
+	if plausible, err := s.guard(s.writing, b, answers); !plausible {
 		clear(answers)
+		if err != nil {
+			s.heed(b, err)
+		}
 	}
 	result, err := s.finish(b, answers)
 
@@ -54,11 +61,11 @@ func (s *shift) renew(b *batch.Batch) {
 }
 
 // ask returns an answer for each code. After an error, some or all are the zero value.
-func (s *shift) ask(b *batch.Batch) ([]api.Answer, error) {
+func (s *shift) ask(ctx context.Context, b *batch.Batch) ([]api.Answer, error) {
 	defer s.activity.enter(asking)()
 	gathered := s.gather(b)
 	defer gathered()
-	ctx, cancel := context.WithCancel(quota.Watched(s.asking, turnWatcher{s.activity, gathered}))
+	ctx, cancel := context.WithCancel(quota.Watched(ctx, turnWatcher{s.activity, gathered}))
 	defer cancel()
 	s.inHand.Store(b, cancel)
 	defer s.inHand.Delete(b)
@@ -106,7 +113,6 @@ func (s *shift) heed(b *batch.Batch, err error) {
 	fault, registrys := errors.AsType[*api.Error](err)
 	switch {
 	case err == nil:
-		s.hiccups.Store(0)
 		s.size.passed(b.Len())
 		if s.state.Load().Breaker.Strikes > 0 {
 			s.complain(s.writing, s.breaker.Passed(s.writing))
@@ -115,7 +121,7 @@ func (s *shift) heed(b *batch.Batch, err error) {
 		s.heedRegistry(b, fault)
 	case errors.Is(err, quota.ErrBreakerOpen):
 		s.catchUp()
-	case !errors.Is(err, context.Canceled):
+	case !errors.Is(err, context.Canceled) && !errors.Is(err, errSmallerBatches):
 		s.complain(s.asking, err)
 		wait.For(s.asking, s.pulse())
 	}
@@ -128,16 +134,6 @@ func (s *shift) heedRegistry(b *batch.Batch, fault *api.Error) {
 		return
 	case s.fatal(fault):
 		s.abort(fault)
-		return
-	case fault.Kind == api.TimedOut:
-		if size, shrunk := s.size.timedOut(b.Len()); shrunk {
-			s.log.Warn("sending smaller batches", "size", size, "cause", fault)
-		}
-	}
-	// One lost connection is no outage. A 429 or a 5xx is the registry's own word to wait.
-	hiccup := (fault.Kind == api.Unavailable || fault.Kind == api.TimedOut) && fault.Status < 500 && fault.RetryAfter == 0
-	if hiccup && s.hiccups.Add(1) == 1 {
-		s.log.Warn("a request failed; its codes are back in the queue", "cause", fault)
 		return
 	}
 	s.complain(s.writing, s.breaker.Open(s.writing, outage(fault)))

@@ -34,6 +34,8 @@ var plans = map[string]string{
 	"probe_entries":    `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"lock_tombstones":  `using index_entries_removed`,
 	"read_standings":   `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_outlines":    `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"sample_codes":     `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
 	"hurry_codes":      `Tid Scan`,
 	"touch_versions":   `Tid Scan`,
 	"answer_versions":  `Tid Scan`,

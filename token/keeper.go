@@ -37,6 +37,8 @@ func isFault(err error) bool {
 type Options struct {
 	// Lease is how long a process that died while signing in holds up the others: 30 seconds.
 	Lease time.Duration
+	// Owner says whose token is wanted. By default any stored token will do.
+	Owner Owner
 	Log   *slog.Logger
 	// Metrics, if set, is where they are registered.
 	Metrics prometheus.Registerer
@@ -53,12 +55,15 @@ type Keeper struct {
 	renewing chan struct{} // taken by the one goroutine that goes to the row
 	failure  error         // of the last sign-in, at failedAt; guarded by renewing
 	failedAt time.Time
+	// firstGeneration is that of the token that was in the row at the first look; guarded by renewing.
+	firstGeneration *int64
 }
 
 // held is the row's token, with its times on this machine's clock.
 type held struct {
 	value                string
 	generation           int64
+	label                label
 	refreshAt, expiresAt time.Time
 }
 
@@ -68,7 +73,7 @@ func (h *held) fresh() bool { return h.valid() && time.Now().Before(h.refreshAt)
 // NewKeeper returns a keeper on a database whose schema is up to date.
 func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
 	return &Keeper{
-		row:      row{pool: pool, lease: cmp.Or(opts.Lease, 30*time.Second)},
+		row:      row{pool: pool, lease: cmp.Or(opts.Lease, 30*time.Second), label: opts.Owner.label()},
 		source:   measured(source, opts.Metrics),
 		log:      cmp.Or(opts.Log, slog.Default()),
 		renewing: make(chan struct{}, 1),
@@ -117,7 +122,7 @@ func (k *Keeper) Token(ctx context.Context) (string, error) {
 // renew returns a valid token: the row's, another process's next one, or its own.
 func (k *Keeper) renew(ctx context.Context) (*held, error) {
 	for {
-		old, err := k.row.read(ctx)
+		old, err := k.read(ctx)
 		if err != nil || old.fresh() {
 			return old, err
 		}
@@ -139,6 +144,23 @@ func (k *Keeper) renew(ctx context.Context) (*held, error) {
 			return nil, ctx.Err()
 		}
 	}
+}
+
+// read returns the row's token. Another owner's comes back empty, so it is replaced.
+func (k *Keeper) read(ctx context.Context) (*held, error) {
+	h, err := k.row.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if k.firstGeneration == nil {
+		k.firstGeneration = new(h.generation)
+	}
+	if !k.row.label.accepts(h.label, h.generation == *k.firstGeneration) {
+		h.value = ""
+	} else if h.valid() && h.label.inn == nil && k.row.label.inn != nil {
+		err = k.row.adopt(ctx, h.generation)
+	}
+	return h, err
 }
 
 // Reject discards a token that the registry has refused, unless it is replaced already.

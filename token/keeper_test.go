@@ -117,3 +117,26 @@ func TestASignerThatDiedIsReplaced(t *testing.T) {
 	pgtest.Exec(t, pgtest.Connect(t, i.url), "UPDATE sverka.token SET signer = 1, signing_until = now() + interval '200ms'")
 	pgtest.Equal(t, "token", get(t, i.process(t)), "token 1")
 }
+
+func TestAnotherOwnersTokenIsNeverUsed(t *testing.T) {
+	i := &issuer{url: pgtest.URL(t)}
+	pool := pgtest.Connect(t, i.url)
+	start := func(inn, source string) *token.Keeper {
+		return token.NewKeeper(pool, i.source, token.Options{Owner: token.Owner{INN: inn, Source: source}, Log: slog.New(slog.DiscardHandler)})
+	}
+	pgtest.Equal(t, "with no owner", get(t, i.process(t)), "token 1")
+	pgtest.Equal(t, "the first owner adopts it", get(t, start("7700000001", "sign")), "token 1")
+	pgtest.Equal(t, "another tax number", get(t, start("7700000002", "sign")), "token 2")
+	pgtest.Equal(t, "no tax number", get(t, start("", "sign")), "token 3")
+	running := start("", "sign")
+	pgtest.Equal(t, "the same again", get(t, running), "token 3")
+	pgtest.Equal(t, "another certificate", get(t, start("", "other")), "token 4")
+
+	stored, err := token.Owner{Source: "sign"}.Stored(t.Context(), pool)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "what the doctor may borrow", stored.Value, "")
+
+	// Two machines of one company must not cancel each other's tokens for ever.
+	pgtest.Must(t, running.Reject(t.Context(), "token 3"))
+	pgtest.Equal(t, "a running process shares", get(t, running), "token 4")
+}

@@ -19,6 +19,7 @@ var (
 	beginSigning   = sql.Query("begin_signing")
 	abandonSigning = sql.Query("abandon_signing")
 	storeToken     = sql.Query("store_token")
+	labelToken     = sql.Query("label_token")
 	discardToken   = sql.Query("discard_token")
 )
 
@@ -34,6 +35,7 @@ const (
 type row struct {
 	pool  *pgxpool.Pool
 	lease time.Duration
+	label label // of the tokens that this process stores
 }
 
 func (r row) read(ctx context.Context) (*held, error) {
@@ -43,7 +45,7 @@ func (r row) read(ctx context.Context) (*held, error) {
 	)
 	now := time.Now()
 	err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&h.value, &h.generation, &refreshIn, &expiresIn}, readToken)
+		tx.Scan([]any{&h.value, &h.generation, &refreshIn, &expiresIn, &h.label.inn, &h.label.source}, readToken)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the token: %w", err)
@@ -52,13 +54,12 @@ func (r row) read(ctx context.Context) (*held, error) {
 	return &h, nil
 }
 
-// Stored returns the token in the row, or the zero value if that is due to be replaced.
-func Stored(ctx context.Context, pool *pgxpool.Pool) (api.Token, error) {
-	h, err := row{pool: pool}.read(ctx)
-	if !h.fresh() {
-		return api.Token{}, err
+// adopt marks a token that names no owner as this process's.
+func (r row) adopt(ctx context.Context, generation int64) error {
+	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(labelToken, generation, r.label.inn, r.label.source) }); err != nil {
+		return fmt.Errorf("note whose token it is: %w", err)
 	}
-	return api.Token{Value: h.value, Expires: h.expiresAt}, nil
+	return nil
 }
 
 // replace gets and stores the successor of old. It returns nil if that is another
@@ -107,7 +108,7 @@ func (r row) store(ctx context.Context, signer, generation int64, token api.Toke
 		}
 		useful := life - min(refreshAhead, life/5)
 		h.refreshAt, h.expiresAt = time.Now().Add(useful), time.Now().Add(life)
-		tx.Count(&stored, storeToken, signer, token.Value, tx.Now.Add(useful), tx.Now.Add(life))
+		tx.Count(&stored, storeToken, signer, token.Value, tx.Now.Add(useful), tx.Now.Add(life), r.label.inn, r.label.source)
 		return nil
 	})
 	if err != nil {

@@ -75,7 +75,7 @@ func (a *app) examine(ctx context.Context, exam *doctor.Exam) {
 		exam.Note("settings", doctor.Warn, "api.requests_per_second is above the registry's limit, which can get the company blocked",
 			fmt.Sprintf("Set it to %d or less.", registryLimit))
 	}
-	registry := doctor.Registry{API: a.apiOptions(), RequestsPerSecond: c.API.RequestsPerSecond, Source: a.tokenSource, Static: token.Static(c.Token.Value)}
+	registry := doctor.Registry{API: a.apiOptions(), RequestsPerSecond: c.API.RequestsPerSecond, Owner: a.tokenOwner(), Source: a.tokenSource, Static: token.Static(c.Token.Value)}
 	registry.API.Timeout = min(c.API.Timeout, doctorPatience)
 	if c.Token.Mode == "signin" && !a.simulate {
 		registry.Sign = token.SignInOptions{Command: c.Token.SignCommand}.Sign

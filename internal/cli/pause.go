@@ -50,6 +50,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	})
 	var order control.Order
 	cmd.Flags().BoolVar(&order.AcceptNotFound, "accept-not-found", false, "for 24 hours, believe the registry when known codes turn NOT_FOUND in bulk")
+	cmd.Flags().BoolVar(&order.AcceptChanges, "accept-changes", false, "for 24 hours, believe the registry when known codes change in bulk in any way")
 	cmd.Flags().StringVar(&order.Reason, "reason", "", "record `TEXT` as the reason")
 
 	cmd.RunE = a.configured(func(ctx context.Context, lanes []string) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/base64"
+	"fmt"
 	"net"
 	"time"
 
@@ -80,7 +81,7 @@ func (a *app) dispatcherOptions() dispatcher.Options {
 		Workers: c.Dispatcher.Workers, BatchSize: c.Dispatcher.BatchSize, Lease: c.Dispatcher.Lease, Grace: c.Dispatcher.Grace,
 		Backoff: c.Retry.Backoff, Attempts: c.Retry.Attempts,
 		Schedule: c.Recheck.Schedule.Schedule, Timezone: c.Recheck.Timezone.Location, Window: c.Recheck.Window,
-		Every: c.Recheck.Every, NotFoundShare: c.Recheck.NotFoundShare,
+		Every: c.Recheck.Every, NotFoundShare: c.Recheck.NotFoundShare, ChangedShare: c.Recheck.ChangedShare,
 		APIHost: control.HostOf(c.API.URL), RequestsPerSecond: c.API.RequestsPerSecond,
 		Log: a.log,
 	}
@@ -91,7 +92,16 @@ func (a *app) tokens(pool *pgxpool.Pool, opts api.Options) (api.TokenSource, err
 	if source == nil {
 		return token.Static(a.settings.Token.Value), err
 	}
-	return token.NewKeeper(pool, source, token.Options{Lease: a.settings.Dispatcher.Lease, Log: a.log, Metrics: a.metrics}), nil
+	return token.NewKeeper(pool, source, token.Options{Lease: a.settings.Dispatcher.Lease, Owner: a.tokenOwner(), Log: a.log, Metrics: a.metrics}), nil
+}
+
+// tokenOwner gathers the settings that decide which company a token is issued to.
+func (a *app) tokenOwner() token.Owner {
+	c := a.settings.Token
+	if c.Mode == "gateway" {
+		return token.Owner{INN: c.INN, Source: fmt.Sprintf("%q %q %q %q", string(c.URL), c.Username, c.Headers.Reveal(), string(c.Body))}
+	}
+	return token.Owner{INN: c.INN, Source: fmt.Sprintf("%q", c.SignCommand)}
 }
 
 // tokenSource returns nil for a static token.

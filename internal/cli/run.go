@@ -14,6 +14,7 @@ import (
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/bucket"
+	"sverka/internal/control"
 	"sverka/internal/index"
 	"sverka/internal/postgres"
 )
@@ -75,6 +76,9 @@ func (a *app) run(ctx context.Context, opts dispatcher.RunOptions) error {
 	if err != nil {
 		return err
 	}
+	if err := a.compareWithDaemon(ctx, s.pool); err != nil {
+		return err
+	}
 	rejected, err := a.inbox(s.pool).Drain(ctx)
 	if err != nil {
 		return err
@@ -117,7 +121,10 @@ func (a *app) timedRun(ctx context.Context, s *service, doing string, opts dispa
 		if err := indexes.CatchUp(a.vigilantly(ctx)); err != nil && ctx.Err() == nil {
 			a.log.Warn("the indexes are left behind", "error", err)
 		}
-		a.tidy(a.vigilantly(ctx), s.pool)
+		// A daemon deletes what is old by its own settings.
+		if state, err := control.Read(a.vigilantly(ctx), s.pool); err == nil && !state.Served() {
+			a.tidy(a.vigilantly(ctx), s.pool)
+		}
 	}
 	return result, time.Since(start), err
 }
@@ -137,6 +144,9 @@ func rate(codes int, elapsed time.Duration) string {
 func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
 	pool, err := a.database(ctx, existing)
 	if err != nil {
+		return err
+	}
+	if err := a.compareWithDaemon(ctx, pool); err != nil {
 		return err
 	}
 	plan, err := dispatcher.New(pool, nil, a.dispatcherOptions()).Plan(ctx, opts)

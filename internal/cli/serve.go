@@ -64,6 +64,10 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	if err != nil {
 		return err
 	}
+	if err := a.sharedSettings().Publish(ctx, s.pool); err != nil {
+		listener.Close()
+		return err
+	}
 	next := "never: recheck.schedule is empty"
 	if recheck := a.settings.Recheck; recheck.Schedule.Schedule != nil {
 		next = a.clock(recheck.Schedule.Next(time.Now().In(recheck.Timezone.Location)))

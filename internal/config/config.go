@@ -80,6 +80,7 @@ type Recheck struct {
 	Window        time.Duration `key:"window"`
 	Every         Cadences      `key:"every"`
 	NotFoundShare float64       `key:"not_found_share"`
+	ChangedShare  float64       `key:"changed_share"`
 }
 
 // Check says how verdicts are reached, and how long they are kept.
@@ -135,7 +136,7 @@ func Default() Config {
 		Token:      Token{Mode: "signin", Method: "GET", TokenField: "token", ExpiryField: "validTo", SignCommand: Words{}, Headers: Headers{}},
 		Dispatcher: Dispatcher{Workers: 10, BatchSize: api.MaxCodes, Lease: 30 * time.Second, Grace: 10 * time.Second},
 		Retry:      Retry{Backoff: 30 * time.Second, Attempts: 5},
-		Recheck:    Recheck{Window: 6 * time.Hour, Every: Cadences{}, NotFoundShare: 0.2},
+		Recheck:    Recheck{Window: 6 * time.Hour, Every: Cadences{}, NotFoundShare: 0.2, ChangedShare: 1},
 		Check:      Check{Timeout: 2 * time.Minute, Expiring: 7 * 24 * time.Hour, Retention: 7 * 24 * time.Hour},
 		Feed:       Feed{Retention: 7 * 24 * time.Hour, MaxRetention: 30 * 24 * time.Hour},
 		Webhooks:   map[string]*Webhook{},

@@ -47,6 +47,7 @@ func (c *Config) validate() error {
 		between("retry.attempts", c.Retry.Attempts, 1, 1000),
 		positive("recheck.window", c.Recheck.Window),
 		{"recheck.not_found_share", c.Recheck.NotFoundShare > 0 && c.Recheck.NotFoundShare <= 1, "must be above 0, and at most 1, which turns the guard off"},
+		{"recheck.changed_share", c.Recheck.ChangedShare > 0 && c.Recheck.ChangedShare <= 1, "must be above 0, and at most 1, which turns the guard off"},
 		positive("check.timeout", c.Check.Timeout),
 		{"check.expiring", c.Check.Expiring >= 0, "must not be negative"},
 		positive("check.retention", c.Check.Retention),

@@ -17,6 +17,7 @@ var (
 	resume         = sql.Query("resume")
 	probeNow       = sql.Query("probe_now")
 	acceptNotFound = sql.Query("accept_not_found")
+	acceptChanges  = sql.Query("accept_changes")
 	journal        = sql.Query("journal")
 	readJournal    = sql.Query("read_journal")
 )
@@ -55,6 +56,8 @@ type Order struct {
 	Automatic bool
 	// AcceptNotFound, on resuming, lets known codes turn NOT_FOUND in bulk for a day.
 	AcceptNotFound bool
+	// AcceptChanges, on resuming, lets them change in bulk in any way for a day.
+	AcceptChanges bool
 }
 
 // Pause stops the lanes in every process.
@@ -76,6 +79,10 @@ func (o Order) Resume(ctx context.Context, pool *pgxpool.Pool) error {
 		if o.AcceptNotFound {
 			tx.Queue(acceptNotFound, acceptance)
 			tx.Queue(journal, o.By, "accept NOT_FOUND", o.Reason)
+		}
+		if o.AcceptChanges {
+			tx.Queue(acceptChanges, acceptance)
+			tx.Queue(journal, o.By, "accept changes", o.Reason)
 		}
 	})
 }

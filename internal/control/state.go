@@ -60,8 +60,8 @@ type State struct {
 	Pauses  []Pause
 	Breaker quota.BreakerState
 	Host    string
-	// AcceptNotFound is set while an operator accepts that known codes vanish in bulk.
-	AcceptNotFound bool
+	// These are set while an operator accepts that known codes vanish in bulk, or change in any way.
+	AcceptNotFound, AcceptChanges bool
 	// Run is the latest daily run, open or not.
 	Run           *Run
 	LastScheduled *time.Time
@@ -101,7 +101,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*S
 		postgres.Collect(tx, &s.Nodes, liveNodes)
 		postgres.Collect(tx, &s.Pauses, readPauses)
 		s.Breaker.Read(tx)
-		tx.Scan([]any{&s.Host, &s.AcceptNotFound}, readRegistry)
+		tx.Scan([]any{&s.Host, &s.AcceptNotFound, &s.AcceptChanges}, readRegistry)
 		postgres.Collect(tx, &runs, latestRuns, 1)
 		tx.Scan([]any{&s.LastScheduled}, lastScheduled)
 	})

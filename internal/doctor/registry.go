@@ -26,6 +26,7 @@ type Registry struct {
 	// Source makes the source of tokens, or nil if Static is the one.
 	Source func(api.Options) (token.Source, error)
 	Static token.Static
+	Owner  token.Owner
 }
 
 // Registry tries the sign command, the token, one look-up and the clock. Its requests go
@@ -117,7 +118,7 @@ func (e *Exam) tokens(ctx context.Context, r Registry, source token.Source) api.
 	}
 	own := &unstored{source: source}
 	if e.pool != nil && len(e.state.Nodes) > 0 && e.state.Host == control.HostOf(r.API.URL) {
-		if own.token, _ = token.Stored(ctx, e.pool); own.token.Value != "" {
+		if own.token, _ = r.Owner.Stored(ctx, e.pool); own.token.Value != "" {
 			e.pass("token", "the nodes' token has %.1f hours left, so no other was asked for", time.Until(own.token.Expires).Hours())
 			return own
 		}

@@ -101,12 +101,13 @@ func (s *server) pause(ctx context.Context, in *struct{ Body *pauseRequest }) (_
 type resumeRequest struct {
 	Order
 	AcceptNotFound bool `json:"accept_not_found,omitempty" doc:"For 24 hours, believe the registry when known codes turn NOT_FOUND in bulk"`
+	AcceptChanges  bool `json:"accept_changes,omitempty" doc:"For 24 hours, believe the registry when known codes change in bulk in any way"`
 }
 
 func (s *server) resume(ctx context.Context, in *struct{ Body *resumeRequest }) (*struct{}, error) {
 	req := orZero(in.Body)
 	order := req.signed(ctx)
-	order.AcceptNotFound = req.AcceptNotFound
+	order.AcceptNotFound, order.AcceptChanges = req.AcceptNotFound, req.AcceptChanges
 	return nil, order.Resume(ctx, s.Pool)
 }
 

@@ -3,6 +3,7 @@ package simulator
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"time"
 )
@@ -24,6 +25,12 @@ const (
 	SomeMissing       // items left out
 	Forbidden         // 403
 	AllUnknown        // as with a wrong product group
+
+	// FaultRate never picks those from AllUnknown on.
+	NoOwners      // every item lacks its owner
+	AllWrittenOff // every item says WRITTEN_OFF
+	ServerError   // 500
+	NoContract    // items with the error 403
 )
 
 // SetFault makes every look-up meet the fault, until SetFault(NoFault).
@@ -33,6 +40,26 @@ func (s *Simulator) SetFault(fault Fault) {
 	if fault != s.fault {
 		close(s.faultOver)
 		s.fault, s.faultOver = fault, make(chan struct{})
+	}
+}
+
+// Poison makes every look-up that holds the code meet the fault, until Poison(code, NoFault).
+// A Hang lasts until the client leaves, and NoContract concerns only the code's own item.
+func (s *Simulator) Poison(code string, fault Fault) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	poisons := map[string]Fault{} // Look-ups under way still read the old map.
+	maps.Copy(poisons, s.poisons)
+	poisons[code] = fault
+	s.poisons = poisons
+}
+
+// meetPoison gives the visit the fault of a poison code among the codes, unless it has a fault already.
+func (v *visit) meetPoison(codes []string) {
+	for _, code := range codes {
+		if fault := v.poisons[code]; v.fault == NoFault && fault != NoFault && fault != NoContract {
+			v.fault, v.faultOver = fault, nil
+		}
 	}
 }
 
@@ -64,4 +91,15 @@ func writePage(w http.ResponseWriter, status int) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	fmt.Fprint(w, "<html><body><h1>Ведутся технические работы</h1></body></html>")
+}
+
+// distort returns the state as a registry with this fault tells it.
+func (f Fault) distort(s State) State {
+	switch f {
+	case NoOwners:
+		s.OwnerINN = ""
+	case AllWrittenOff:
+		s.Status = "WRITTEN_OFF"
+	}
+	return s
 }

@@ -49,6 +49,11 @@ func (w *itemWriter) timedOut(code string) {
 	w.RawStr(`},"errorMessage":"Отсутствует ответ системы","errorCode":"504"}`)
 }
 
+func (w *itemWriter) forbidden(code string) {
+	w.open(code)
+	w.RawStr(`},"errorMessage":"` + noContract + `","errorCode":"403"}`)
+}
+
 func (w *itemWriter) unknown(code string) {
 	w.open(code)
 	w.cis()
@@ -91,6 +96,8 @@ func (w *itemWriter) found(code string, s State) {
 
 func ownerName(inn string) string {
 	switch inn {
+	case "":
+		return ""
 	case producer:
 		return `ООО \"Фабрика\"`
 	case buyer:

@@ -21,6 +21,7 @@ const (
 	maxCodeLength   = 74
 
 	productGroup = "lp" // of every code
+	noContract   = "Отсутствует действующий договор по товарной группе"
 )
 
 // scratch is the memory of one look-up.
@@ -44,6 +45,7 @@ func (s *Simulator) lookup(w http.ResponseWriter, r *http.Request, v visit) {
 		writeError(w, status, message)
 		return
 	}
+	v.meetPoison(m.codes)
 	if !v.wait(r.Context()) {
 		return
 	}
@@ -51,8 +53,11 @@ func (s *Simulator) lookup(w http.ResponseWriter, r *http.Request, v visit) {
 	case HTMLPage:
 		writePage(w, http.StatusOK)
 		return
+	case ServerError:
+		writeError(w, http.StatusInternalServerError, "Внутренняя ошибка сервера")
+		return
 	case Forbidden:
-		writeError(w, http.StatusForbidden, "Отсутствует действующий договор по товарной группе")
+		writeError(w, http.StatusForbidden, noContract)
 		return
 	}
 
@@ -126,11 +131,13 @@ func (m *scratch) answer(v visit, day int, wrongGroup bool) (status int) {
 		case v.fault == SomeTimeOut && unlucky, v.fault == AllTimeOut:
 			timedOut++
 			m.reply.timedOut(code)
+		case v.fault == NoContract, v.poisons[code] == NoContract:
+			m.reply.forbidden(code)
 		case state.Status == notFound, wrongGroup, v.fault == AllUnknown:
 			unknown++
 			m.reply.unknown(code)
 		default:
-			m.reply.found(code, state)
+			m.reply.found(code, v.fault.distort(state))
 		}
 	}
 	m.reply.ArrEnd()

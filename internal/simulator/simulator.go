@@ -33,7 +33,7 @@ type Options struct {
 	TokenLife         time.Duration // 10 hours if 0
 	RequestsPerSecond int           // any more get 429, and count too; 0 is no limit
 	// FaultRate is the share of look-ups that meet a fault, from a fixed seed.
-	// It is never AllUnknown, which no client can tell from the truth.
+	// It is never a false answer, which no client can tell from the truth.
 	FaultRate float64
 	Day       int           // the first simulated day
 	DayLength time.Duration // if positive, days pass by themselves
@@ -60,6 +60,7 @@ type Simulator struct {
 	latency    time.Duration
 	fault      Fault
 	faultOver  chan struct{} // closed when the fault is replaced
+	poisons    map[string]Fault
 	dice       *rand.Rand
 	generation int         // of tokens; older ones are revoked
 	lastSecond []time.Time // when its requests arrived
@@ -138,6 +139,7 @@ func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 type visit struct {
 	fault     Fault
 	faultOver <-chan struct{}
+	poisons   map[string]Fault
 	latency   time.Duration
 	seed      uint64 // of the reply's order and noise
 }
@@ -145,7 +147,7 @@ type visit struct {
 func (s *Simulator) admit(path string) visit {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	v := visit{faultOver: s.faultOver, latency: s.latency}
+	v := visit{faultOver: s.faultOver, poisons: s.poisons, latency: s.latency}
 	if path == lookupPath {
 		s.stats.Lookups++
 		v.fault, v.seed = s.nextFault(), s.dice.Uint64()

@@ -2,6 +2,12 @@
 -- sign-in settings. Both are null for a token from before these columns.
 ALTER TABLE sverka.token ADD COLUMN inn text, ADD COLUMN source text;
 
+-- The settings of the last daemon to start, which a single run compares its own with.
+CREATE TABLE sverka.daemon_settings (
+    key   text PRIMARY KEY,
+    value text NOT NULL
+);
+
 -- Until then, an operator accepts that known codes change in bulk.
 ALTER TABLE sverka.registry ADD COLUMN accept_changes_until timestamptz;
 

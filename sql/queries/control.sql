@@ -19,7 +19,8 @@ SELECT id, name, serving, workers, requests_per_second,
 FROM sverka.nodes WHERE expires_at > now() ORDER BY id;
 
 -- name: read_registry
-SELECT coalesce(host, ''), coalesce(accept_not_found_until > now(), false) FROM sverka.registry;
+SELECT coalesce(host, ''), coalesce(accept_not_found_until > now(), false), coalesce(accept_changes_until > now(), false)
+FROM sverka.registry;
 
 -- name: lock_host
 SELECT coalesce(host, '') FROM sverka.registry FOR UPDATE;
@@ -56,6 +57,15 @@ UPDATE sverka.registry SET probe_at = now() WHERE down_since IS NOT NULL;
 
 -- name: accept_not_found
 UPDATE sverka.registry SET accept_not_found_until = now() + $1::interval;
+
+-- name: accept_changes
+UPDATE sverka.registry SET accept_changes_until = now() + $1::interval;
+
+-- name: write_daemon_settings
+INSERT INTO sverka.daemon_settings (key, value) VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET value = excluded.value;
+
+-- name: read_daemon_settings
+SELECT key, value FROM sverka.daemon_settings ORDER BY key;
 
 -- name: journal
 INSERT INTO sverka.journal (actor, action, reason) VALUES ($1, $2, $3);

@@ -6,6 +6,15 @@ WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 
 SELECT count(*) FROM sverka.current_versions
 WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3;
 
+-- name: count_due_by_status
+-- The codes of bucket $1 that are due if an answer with a status in $2 must be older than the
+-- matching time in $3, and any other answer older than $4.
+SELECT count(*)
+FROM sverka.current_versions v,
+LATERAL (SELECT status FROM sverka.states WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
+WHERE v.bucket = $1 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.updated_at < $4
+  AND v.updated_at < coalesce(($3::timestamptz[])[array_position($2::text[], s.status)], $4);
+
 -- name: any_in_hand
 -- Whether a code of lane $1 that was due at $2 is in a batch, or has failed since and
 -- waits for its retry.

@@ -1,6 +1,6 @@
 -- name: read_token
 -- Times go out as durations from now, since the database's clock is the one that counts.
-SELECT coalesce(value, ''), generation, coalesce(refresh_at - now(), '0'), coalesce(expires_at - now(), '0')
+SELECT coalesce(value, ''), generation, coalesce(refresh_at - now(), '0'), coalesce(expires_at - now(), '0'), inn, source
 FROM sverka.token;
 
 -- name: begin_signing
@@ -13,7 +13,7 @@ UPDATE sverka.token SET signer = NULL, signing_until = now() + $2::interval WHER
 
 -- name: store_token
 UPDATE sverka.token
-SET value = $2, generation = generation + 1, refresh_at = $3, expires_at = $4, signer = NULL, signing_until = NULL
+SET value = $2, generation = generation + 1, refresh_at = $3, expires_at = $4, inn = $5, source = $6, signer = NULL, signing_until = NULL
 WHERE signer = $1;
 
 -- name: discard_token
@@ -21,3 +21,7 @@ WHERE signer = $1;
 UPDATE sverka.token
 SET value = NULL, refresh_at = NULL, expires_at = NULL, signing_until = CASE WHEN signer IS NOT NULL THEN signing_until END
 WHERE generation = $1;
+
+-- name: label_token
+-- A token that names no owner is taken to belong to the first process that uses it.
+UPDATE sverka.token SET inn = $2, source = $3 WHERE generation = $1 AND inn IS NULL;

@@ -1,0 +1,51 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	readOutlines = sql.Query("read_outlines")
+	sampleCodes  = sql.Query("sample_codes")
+)
+
+// Outline is the little of a stored state that tells whether a new answer has lost something.
+type Outline struct {
+	Status                  string
+	HasOwner, HasExpiration bool
+}
+
+// Outlines returns those of the codes' current states, by code.
+func Outlines(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[string]Outline, error) {
+	var (
+		code     string
+		o        Outline
+		outlines = make(map[string]Outline, len(codes))
+	)
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&code, &o.Status, &o.HasOwner, &o.HasExpiration}, func() { outlines[code] = o }, readOutlines, codes)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the codes' states: %w", err)
+	}
+	return outlines, nil
+}
+
+// Sample returns some of the codes that are re-checked daily, picked by chance: at most limit,
+// and at most one of each bucket.
+func Sample(ctx context.Context, pool *pgxpool.Pool, limit int) ([]api.Code, error) {
+	var codes []api.Code
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &codes, sampleCodes, rand.Int64()) }); err != nil {
+		return nil, fmt.Errorf("pick a sample of the codes: %w", err)
+	}
+	rand.Shuffle(len(codes), func(i, j int) { codes[i], codes[j] = codes[j], codes[i] })
+	return codes[:min(len(codes), limit)], nil
+}

@@ -1,0 +1,18 @@
+-- name: read_outlines
+SELECT c.cis, s.status, coalesce(s.info ->> 'ownerInn', '') NOT IN ('', 'EMPTY'), coalesce(s.info ->> 'expirationDate', '') NOT IN ('', 'EMPTY')
+FROM sverka.codes c,
+LATERAL (SELECT lifecycle_num FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v,
+LATERAL (SELECT status, info FROM sverka.states WHERE bucket = c.bucket AND code_id = c.id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
+WHERE c.cis = ANY ($1::text[]);
+
+-- name: sample_codes
+-- From each bucket, the code whose id the seed $1 picks, if it has an answer and is re-checked daily.
+SELECT v.cis, v.state_hash
+FROM sverka.buckets b,
+LATERAL (
+    SELECT * FROM sverka.current_versions
+    WHERE bucket = b.bucket AND is_current
+      AND code_id = (1 + abs(hashint8extended(b.bucket, $1) % greatest(b.last_code_id, 1)))::integer
+    LIMIT 1
+) v
+WHERE v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.cadence = 1 AND v.state_hash <> 2;

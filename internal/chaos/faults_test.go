@@ -29,6 +29,7 @@ var kinds = map[string]func(*cluster){
 	},
 
 	"crash PostgreSQL":       func(c *cluster) { c.crash(c.random.IntN(len(c.servers.All))) },
+	"a read-only spell":      (*cluster).readOnlySpell,
 	"cut connections":        func(c *cluster) { c.anyNode().proxy.each((*link).cut) },
 	"silence connections":    func(c *cluster) { c.anyNode().proxy.each((*link).silence) },
 	"silence a transaction":  func(c *cluster) { c.anyNode().proxy.arm(midTransaction, (*link).silence) },
@@ -55,6 +56,20 @@ func (c *cluster) freeze(n *node, length time.Duration) {
 func (c *cluster) replace(signal syscall.Signal) {
 	c.remove(c.random.IntN(len(c.nodes)), signal)
 	c.join()
+}
+
+// readOnlySpell makes the server refuse writes for a while, on its open connections too.
+func (c *cluster) readOnlySpell() {
+	set := func(value string) {
+		for _, statement := range []string{"ALTER SYSTEM SET default_transaction_read_only = " + value, "SELECT pg_reload_conf()"} {
+			c.persist(func() error {
+				_, err := c.pool.Exec(c.Context(), statement)
+				return err
+			})
+		}
+	}
+	set("on")
+	c.after(c.between(lease/2, 3*lease), func() { set("off") })
 }
 
 // crash kills a process that holds one server's shared memory. PostgreSQL then ends all

@@ -60,6 +60,8 @@ func (a *app) examine(ctx context.Context, exam *doctor.Exam) {
 		exam.Database(ctx, pool)
 	case unmade != nil && unmade.Key == "": // No embedded database yet: the first `add` makes it.
 		exam.Note("database", doctor.Skipped, err.Error(), "")
+	case errors.Is(err, postgres.ErrEncoding):
+		exam.Note("database", doctor.Failed, err.Error(), "Point database.url at a database made with ENCODING 'UTF8'.")
 	case settings.Database.URL == "" || a.simulate:
 		exam.Note("database", doctor.Failed, err.Error(), "Check database.dir and database.binaries, or set database.url.")
 	default:

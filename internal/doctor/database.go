@@ -31,7 +31,7 @@ const (
 
 // server is a row of read_server.
 type server struct {
-	Version, Encoding             string
+	Version                       string
 	ReadOnly, Autovacuum, Durable bool
 	SharedBuffers, MaxWAL         int64
 	Connections                   int // that other programs leave
@@ -56,7 +56,6 @@ func (e *Exam) Database(ctx context.Context, pool *pgxpool.Pool) {
 	s := rows[0]
 	e.judge("database", "PostgreSQL "+s.Version, []rule{
 		{!s.ReadOnly, Failed, "it takes no writes", "Point database.url at the primary, with a role whose default_transaction_read_only is off."},
-		{s.Encoding == "UTF8", Failed, "its encoding is " + s.Encoding, "Use a database made with ENCODING 'UTF8'."},
 	})
 	e.cluster(ctx, pool)
 	codes := e.schema(ctx, pool)

@@ -95,6 +95,25 @@ func EmptyURL(t TB) string {
 	return create(t, func(name string) error { return servers.create(name) })
 }
 
+// EncodedURL returns the address of a new, empty database in the given server encoding.
+func EncodedURL(t TB, encoding string) string {
+	t.Helper()
+	return create(t, func(name string) error {
+		return servers.everywhere("CREATE DATABASE " + name + " TEMPLATE template0 ENCODING " + encoding)
+	})
+}
+
+// AlterDatabase changes the database at an address, and ends its sessions so that all get the change.
+func AlterDatabase(t TB, address string, changes ...string) {
+	t.Helper()
+	config, err := pgx.ParseConfig(address)
+	Must(t, err)
+	for _, change := range changes {
+		Must(t, servers.exec(0, "postgres", "ALTER DATABASE "+config.Database+" "+change))
+	}
+	Must(t, servers.exec(0, "postgres", "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '"+config.Database+"'"))
+}
+
 // New returns a pool on a new database with the schema in it.
 func New(t TB) *pgxpool.Pool {
 	t.Helper()

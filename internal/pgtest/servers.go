@@ -36,14 +36,15 @@ type Servers struct {
 // StartServers starts or joins those in a folder.
 func StartServers(dir string) (*Servers, error) {
 	s := &Servers{dir: dir}
-	err := s.start()
+	err := s.AddServer()
 	for err == nil && Citus != "" && len(s.All) < 3 {
-		err = s.start()
+		err = s.AddServer()
 	}
 	return s, err
 }
 
-func (s *Servers) start() error {
+// AddServer starts one more, with the same password as the first.
+func (s *Servers) AddServer() error {
 	opts := embedded.Options{Dir: filepath.Join(s.dir, strconv.Itoa(len(s.All))), Binaries: Citus, Throwaway: true, Log: slog.Default()}
 	if Citus != "" {
 		opts.Settings = citusSettings
@@ -117,7 +118,7 @@ func (s *Servers) join(server int, database string) error {
 
 // AddWorker starts one more, which holds no shards yet.
 func (s *Servers) AddWorker(database string) error {
-	if err := s.start(); err != nil {
+	if err := s.AddServer(); err != nil {
 		return err
 	}
 	last := len(s.All) - 1

@@ -26,8 +26,8 @@ const (
 
 const (
 	channel = "sverka"
-	// After this long without a hint, the connection is pinged: it may have gone silent.
-	quietTime = 30 * time.Second
+	// After this long without a hint, the connection is pinged: it may have gone silent, or read-only.
+	quietTime = 10 * time.Second
 	// Polling covers the gap, so there is no hurry to reconnect.
 	reconnectWait = 2 * time.Second
 	// Behind a pooler no hint arrives, so everything is looked at this often.
@@ -51,7 +51,7 @@ func Listen(ctx context.Context, pool *pgxpool.Pool, heard func(Hint)) {
 	}
 }
 
-// listen returns when its connection fails.
+// listen returns when its connection fails or turns read-only: hints are then sent on another host.
 func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Hint)) {
 	config.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { heard(Hint(n.Payload)) }
 	conn, err := pgconn.ConnectConfig(ctx, &config.Config)
@@ -69,7 +69,7 @@ func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Hint)) {
 	}
 	err = within(ctx, pingTimeout, func(ctx context.Context) error { return conn.Exec(ctx, "LISTEN "+channel).Close() })
 	heard(Anything)
-	for err == nil && ctx.Err() == nil {
+	for err == nil && ctx.Err() == nil && !reportsReadOnly(conn) {
 		if err = within(ctx, quietTime, conn.WaitForNotification); pgconn.Timeout(err) {
 			err = within(ctx, pingTimeout, conn.Ping)
 		}

@@ -3,13 +3,13 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,46 +24,62 @@ const (
 	pingTimeout    = 3 * time.Second
 )
 
-// ErrBadURL leaves out the parser's own words, which may repeat a password.
-var ErrBadURL = errors.New("not a PostgreSQL URL such as postgres://user:password@host:5432/database")
-
 // Connect opens a pool of at most size connections, and makes sure that it works.
 func Connect(ctx context.Context, url string, size int) (*pgxpool.Pool, error) {
-	return connect(ctx, url, size, "database.url", CheckVersion)
+	return ConnectThrough(ctx, nil, url, size)
 }
 
-// ConnectToSource is Connect for a database that is only imported from, and may be of any version.
-func ConnectToSource(ctx context.Context, url string) (*pgxpool.Pool, error) {
-	return connect(ctx, url, 1, "--from", func(string) error { return nil })
-}
-
-func connect(ctx context.Context, url string, size int, setting string, checkVersion func(string) error) (*pgxpool.Pool, error) {
-	config, err := pgxpool.ParseConfig(url)
+// ConnectThrough is Connect for a server whose port may change. If dial is not nil, it makes every connection.
+func ConnectThrough(ctx context.Context, dial pgconn.DialFunc, url string, size int) (*pgxpool.Pool, error) {
+	config, err := configure(url, size)
 	if err != nil {
-		return nil, ErrBadURL
+		return nil, err
+	}
+	if dial != nil {
+		config.ConnConfig.DialFunc = dial
+	}
+	return connect(ctx, config, "database.url", func(conn *pgconn.PgConn) error {
+		return cmp.Or(CheckVersion(conn.ParameterStatus("server_version")), checkEncoding(conn))
+	})
+}
+
+// ConnectToSource is Connect for a database that is only imported from, and may be of any version and encoding.
+func ConnectToSource(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := configure(url, 1)
+	if err != nil {
+		return nil, err
+	}
+	return connect(ctx, config, "--from", func(*pgconn.PgConn) error { return nil })
+}
+
+func configure(url string, size int) (*pgxpool.Config, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return nil, err
 	}
 	config.MaxConns = int32(size)
 	config.PingTimeout = pingTimeout
-	conn := config.ConnConfig
-	if conn.ConnectTimeout == 0 {
-		conn.ConnectTimeout = connectTimeout
-	}
-	// The rescuer knows sverka's own backends by this name.
-	conn.RuntimeParams["application_name"] = "sverka"
+	config.AfterConnect = noteConnection
+	dropReadOnlyConnections(config)
 
+	conn := config.ConnConfig
+	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
+	fixSessionSettings(conn.RuntimeParams)
 	if conn.ValidateConnect == nil && slices.ContainsFunc(conn.Fallbacks, func(f *pgconn.FallbackConfig) bool { return f.Host != conn.Host || f.Port != conn.Port }) {
 		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite // Of several hosts, the primary.
 	}
-	config.AfterConnect = noteCitus
+	return config, nil
+}
 
+// connect opens the pool if a first connection works and passes the check. Errors name the setting that holds the URL.
+func connect(ctx context.Context, config *pgxpool.Config, setting string, check func(*pgconn.PgConn) error) (*pgxpool.Pool, error) {
+	conn, url := config.ConnConfig, config.ConnString()
 	first, err := pgconn.ConnectConfig(ctx, &conn.Config)
 	if err != nil {
-		address := net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port)))
-		return nil, fmt.Errorf("cannot reach the database at %s (%w): check %s and that PostgreSQL is running",
-			address, rootCause(err), setting)
+		return nil, explainConnectError(err, &conn.Config, url, setting)
 	}
 	defer hangUp(ctx, first)
-	if err := checkVersion(first.ParameterStatus("server_version")); err != nil {
+	if err := check(first); err != nil {
 		return nil, err
 	}
 	if behind, err := pooled(ctx, first); err != nil {
@@ -82,20 +98,6 @@ func Reserve(ctx context.Context, pool *pgxpool.Pool) (*pgxpool.Pool, error) {
 	return pgxpool.NewWithConfig(ctx, config)
 }
 
-// rootCause picks one line out of pgx's report on every address that it tried.
-func rootCause(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return errors.New(refusal.Message)
-	}
-	if fault, ok := errors.AsType[*net.OpError](err); ok {
-		return fault.Err
-	}
-	if connect, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		return connect.Unwrap()
-	}
-	return err
-}
-
 // RefusedValue reports whether the server turned a statement down for the data in
 // it, so that the same statement with other rows may pass.
 func RefusedValue(err error) bool {
@@ -110,10 +112,10 @@ func RefusedValue(err error) bool {
 	return false
 }
 
-// Unreachable reports whether the connection or the server was lost, so that the same
-// may pass later.
+// Unreachable reports whether the connection or the server was lost, or takes no writes
+// for now, so that the same may pass later.
 func Unreachable(err error) bool {
-	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect {
+	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect || ReadOnly(err) {
 		return true
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -31,12 +32,18 @@ func pooled(ctx context.Context, conn *pgconn.PgConn) (behind bool, err error) {
 	return behind, err
 }
 
-const citusKey = "citus"
+// The keys of a connection's CustomData.
+const (
+	citusKey       = "citus"
+	connectedAtKey = "connected_at"
+)
 
-func noteCitus(ctx context.Context, conn *pgx.Conn) error {
+// noteConnection records whether the database has Citus, and when the connection was ready.
+func noteConnection(ctx context.Context, conn *pgx.Conn) error {
 	return within(ctx, connectTimeout, func(ctx context.Context) error {
 		results, err := conn.PgConn().Exec(ctx, "SELECT FROM pg_catalog.pg_extension WHERE extname = 'citus'").ReadAll()
 		conn.PgConn().CustomData()[citusKey] = err == nil && results[0].CommandTag.RowsAffected() > 0
+		conn.PgConn().CustomData()[connectedAtKey] = time.Now()
 		return err
 	})
 }

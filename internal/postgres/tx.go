@@ -69,8 +69,15 @@ func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx
 	}
 	defer conn.Release() // The pool drops a connection that is still in a transaction.
 
+	// A program that uses sverka as a library brings a pool that Connect has not checked or set up.
+	if err := checkEncoding(conn.Conn().PgConn()); err != nil {
+		return err
+	}
 	tx := &Tx{conn: conn, queued: &pgx.Batch{}}
 	tx.Queue(begin)
+	if conn.Conn().PgConn().ParameterStatus("client_encoding") != "UTF8" {
+		tx.Queue("SET LOCAL client_encoding = 'UTF8'")
+	}
 	if tx.Citus() {
 		tx.Queue(onCitus)
 		for _, setting := range planner {

@@ -19,8 +19,6 @@ import (
 	"sverka/internal/postgres"
 )
 
-var errNoDatabase = retryAfter(5*time.Second, huma.Error503ServiceUnavailable("the database does not answer"))
-
 // statuses are those of the errors that are the caller's to mend.
 var statuses = map[error]int{
 	history.ErrUnknown:  http.StatusNotFound,
@@ -54,9 +52,18 @@ func (s *server) problem(ctx context.Context, err error) error {
 	}
 	s.Log.Warn("could not answer a request", "error", err)
 	if postgres.Unreachable(err) {
-		return errNoDatabase
+		return unavailable(err)
 	}
 	return huma.Error500InternalServerError("the server's log has the cause")
+}
+
+// unavailable is the reply to a fault of the database that will pass.
+func unavailable(err error) error {
+	detail := "the database does not answer"
+	if postgres.ReadOnly(err) {
+		detail = "the database is read-only"
+	}
+	return retryAfter(5*time.Second, huma.Error503ServiceUnavailable(detail))
 }
 
 func retryAfter(d time.Duration, problem error) error {

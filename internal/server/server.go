@@ -24,7 +24,6 @@ import (
 )
 
 const (
-	readyTimeout = 2 * time.Second
 	// A request gives up on a statement after this long, so a silent database does not pile them up.
 	stallLimit = time.Minute
 	// A longer wait is cut to this. Proxies seldom allow more.
@@ -82,16 +81,6 @@ func New(ctx context.Context, opts Options) http.Handler {
 	open.Handle("GET /metrics", promhttp.HandlerFor(opts.Metrics, promhttp.HandlerOpts{}))
 	open.Handle("/", s.metrics.measure(guarded, s.admit(withProblems(guarded))))
 	return open
-}
-
-func (s *server) ready(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
-	defer cancel()
-	if s.Pool.Ping(ctx) != nil {
-		refuse(w, errNoDatabase)
-		return
-	}
-	fmt.Fprintln(w, "ok")
 }
 
 // reply is a response's body, as huma wants it.

@@ -62,7 +62,7 @@ func (c *Collector) scrape() (g gauges) {
 	g.one("database_connections_limit", "The setting database.pool_size.", float64(stat.MaxConns()))
 
 	state, err := control.Read(ctx, c.reserve)
-	g.one("database_up", "Whether the database answered this scrape.", flag(err == nil))
+	g.one("database_up", "Whether the database answered this scrape, and takes writes.", flag(err == nil && postgres.CheckWritable(ctx, c.reserve) == nil))
 	if err != nil || slices.IndexFunc(state.Serving(), func(n control.Node) bool { return n.ID == c.node }) != 0 {
 		return g
 	}

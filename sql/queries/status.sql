@@ -17,7 +17,7 @@ SELECT (SELECT added_at FROM sverka.inbox ORDER BY id LIMIT 1),
 
 -- name: read_server
 SELECT split_part(current_setting('server_version'), ' ', 1),
-       current_setting('server_encoding'), current_setting('transaction_read_only')::boolean,
+       current_setting('transaction_read_only')::boolean,
        current_setting('autovacuum')::boolean,
        current_setting('fsync')::boolean AND current_setting('synchronous_commit') <> 'off',
        pg_size_bytes(current_setting('shared_buffers')), pg_size_bytes(current_setting('max_wal_size')),

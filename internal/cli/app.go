@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -99,18 +100,16 @@ func (a *app) database(ctx context.Context, may access) (*pgxpool.Pool, error) {
 	return pool, err
 }
 
-func (a *app) connect(ctx context.Context, may access) (pool *pgxpool.Pool, err error) {
+func (a *app) connect(ctx context.Context, may access) (*pgxpool.Pool, error) {
 	url := string(a.settings.Database.URL)
 	if url == "" || a.simulate {
-		if url, err = a.fallBack(ctx, may); err != nil {
-			return nil, err
-		}
+		return a.fallBack(ctx, may)
 	}
-	return a.connectTo(ctx, url)
+	return a.connectTo(ctx, nil, url)
 }
 
-func (a *app) connectTo(ctx context.Context, url string) (*pgxpool.Pool, error) {
-	pool, err := postgres.Connect(ctx, url, a.settings.Database.PoolSize)
+func (a *app) connectTo(ctx context.Context, dial pgconn.DialFunc, url string) (*pgxpool.Pool, error) {
+	pool, err := postgres.ConnectThrough(ctx, dial, url, a.settings.Database.PoolSize)
 	if errors.Is(err, postgres.ErrBadURL) {
 		return nil, &config.Error{Key: "database.url", Problem: "is " + err.Error()}
 	} else if err != nil {
@@ -120,8 +119,8 @@ func (a *app) connectTo(ctx context.Context, url string) (*pgxpool.Pool, error) 
 	return pool, nil
 }
 
-// fallBack starts or joins the embedded database, and returns its URL.
-func (a *app) fallBack(ctx context.Context, may access) (string, error) {
+// fallBack connects to the embedded database of the settings.
+func (a *app) fallBack(ctx context.Context, may access) (*pgxpool.Pool, error) {
 	dir := a.settings.Database.Dir
 	if dir == "" {
 		dir = embedded.DefaultDir()
@@ -132,25 +131,35 @@ func (a *app) fallBack(ctx context.Context, may access) (string, error) {
 		why, fix = "simulating", "start with `sverka --simulate add FILE`"
 	}
 	if may == existing && !embedded.Exists(dir) {
-		return "", &config.Error{Problem: fmt.Sprintf("%s, and there is no embedded database in %s: %s", why, dir, fix)}
+		return nil, &config.Error{Problem: fmt.Sprintf("%s, and there is no embedded database in %s: %s", why, dir, fix)}
 	}
 	a.note("%s: using the embedded database in %s", why, dir)
 	return a.embed(ctx, embedded.Options{Dir: dir})
 }
 
-func (a *app) embed(ctx context.Context, opts embedded.Options) (string, error) {
+// embed returns a pool on an embedded database. The pool restarts the server if it dies.
+func (a *app) embed(ctx context.Context, opts embedded.Options) (*pgxpool.Pool, error) {
+	server, err := a.openEmbedded(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	return a.connectTo(ctx, server.Dial, server.URL)
+}
+
+// openEmbedded starts or joins the server, and leaves it when the process ends.
+func (a *app) openEmbedded(ctx context.Context, opts embedded.Options) (*embedded.Server, error) {
 	opts.Binaries, opts.Log = a.settings.Database.Binaries, a.log
 	// Held meanwhile, so that a second signal cannot slip between the start and its cleanup.
 	a.leftovers.mu.Lock()
 	defer a.leftovers.mu.Unlock()
 	server, err := embedded.Open(ctx, opts)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	a.leftovers.list = append(a.leftovers.list, func() {
 		if err := server.Close(); err != nil {
 			a.log.Error("could not stop the embedded database", "error", err)
 		}
 	})
-	return server.URL, nil
+	return server, nil
 }

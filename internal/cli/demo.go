@@ -86,11 +86,7 @@ func (d *demo) setUp(ctx context.Context) error {
 	}
 	d.leftovers.add(func() { _ = os.RemoveAll(dir) })
 	d.tell("Starting a throwaway PostgreSQL and a simulator of the registry.")
-	url, err := d.embed(ctx, embedded.Options{Dir: dir, Throwaway: true})
-	if err != nil {
-		return err
-	}
-	pool, err := d.connectTo(ctx, url)
+	pool, err := d.embed(ctx, embedded.Options{Dir: dir, Throwaway: true})
 	if err != nil {
 		return err
 	}

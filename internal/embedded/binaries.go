@@ -1,7 +1,10 @@
 package embedded
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	download "github.com/fergusstrange/embedded-postgres/v2"
 
@@ -34,30 +38,48 @@ var downloads = map[string]download.PostgresVersion{
 // findBinaries returns a folder with the server's programs, of the given major
 // version if the data needs one.
 func findBinaries(ctx context.Context, opts Options, major string) (string, error) {
-	suits := func(dir string) bool {
-		found := majorVersion(ctx, dir)
-		return found >= postgres.OldestVersion && (major == "" || major == strconv.Itoa(found))
-	}
-	wanted := major
-	if wanted == "" {
-		wanted = fmt.Sprintf("%d or later", postgres.OldestVersion)
+	wanted := cmp.Or(major, fmt.Sprintf("%d or later", postgres.OldestVersion))
+	check := func(dir string) error {
+		found, err := majorVersion(ctx, filepath.Join(dir, "postgres"))
+		if err == nil && (found < postgres.OldestVersion || major != "" && major != strconv.Itoa(found)) {
+			err = fmt.Errorf("it is version %d", found)
+		}
+		return err
 	}
 	if opts.Binaries != "" {
-		if !suits(opts.Binaries) {
-			return "", fmt.Errorf("database.binaries: %s holds no PostgreSQL %s", opts.Binaries, wanted)
+		if err := check(opts.Binaries); err != nil {
+			return "", fmt.Errorf("database.binaries: %s holds no PostgreSQL %s that runs here (%w)", opts.Binaries, wanted, err)
 		}
 		return filepath.Abs(opts.Binaries)
 	}
 	folders := installed()
-	if i := slices.IndexFunc(folders, suits); i >= 0 {
+	if i := slices.IndexFunc(folders, func(dir string) bool { return check(dir) == nil }); i >= 0 {
 		return folders[i], nil
 	}
 	dir, err := fetch(ctx, opts, downloads[major])
 	if err != nil {
-		return "", fmt.Errorf("PostgreSQL %s is not installed and could not be downloaded (%w): "+
-			"install it (`apt install postgresql`, `brew install postgresql@17`) or set database.url", wanted, err)
+		err = fmt.Errorf("it could not be downloaded (%w)", err)
+	} else {
+		err = checkDownloaded(ctx, dir)
+	}
+	if err != nil {
+		return "", fmt.Errorf("PostgreSQL %s is not installed, and %w: set database.url, or install it "+
+			"(Debian and Ubuntu: `apt install postgresql-%[3]s`, from the PostgreSQL project's apt repository if yours lacks it; "+
+			"RHEL: `dnf module install postgresql:%[3]s`; macOS: `brew install postgresql@%[3]s`)", wanted, err, cmp.Or(major, "16"))
 	}
 	return dir, nil
+}
+
+// checkDownloaded makes sure that the system can run the downloaded programs.
+func checkDownloaded(ctx context.Context, dir string) error {
+	for _, program := range []string{"postgres", "initdb", "pg_ctl"} {
+		if _, err := majorVersion(ctx, filepath.Join(dir, program)); err != nil && strings.Contains(err.Error(), "GLIBC_") {
+			return errors.New("the downloaded one needs glibc 2.36 or later, which this system lacks")
+		} else if err != nil {
+			return fmt.Errorf("the downloaded one does not run here (%w)", err)
+		}
+	}
+	return nil
 }
 
 // installed lists the folders that may hold a server: that on PATH, then the newest first.
@@ -78,15 +100,15 @@ func installed() []string {
 
 var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
-// majorVersion returns 0 when dir holds no server.
-func majorVersion(ctx context.Context, dir string) int {
-	out, _ := exec.CommandContext(ctx, filepath.Join(dir, "postgres"), "--version").Output()
-	match := versionLine.FindSubmatch(out)
-	if match == nil {
-		return 0
+// majorVersion runs one of PostgreSQL's programs to learn its version.
+func majorVersion(ctx context.Context, program string) (int, error) {
+	out, err := exec.CommandContext(ctx, program, "--version").CombinedOutput()
+	if match := versionLine.FindSubmatch(out); match != nil {
+		return strconv.Atoi(string(match[1]))
+	} else if err != nil && len(out) == 0 {
+		return 0, err
 	}
-	major, _ := strconv.Atoi(string(match[1]))
-	return major
+	return 0, fmt.Errorf("%s --version printed %q", program, bytes.TrimSpace(out))
 }
 
 func fetch(ctx context.Context, opts Options, version download.PostgresVersion) (string, error) {
@@ -106,7 +128,8 @@ func fetch(ctx context.Context, opts Options, version download.PostgresVersion) 
 		if found, err = provider.Acquire(ctx, request); err != nil {
 			return "", err
 		}
-		if err := openToAll(provider.CacheDir); err != nil {
+		// Only the download is opened: the cache's folder may hold other things, even database.dir.
+		if err := errors.Join(os.Chmod(provider.CacheDir, 0o755), openToAll(filepath.Dir(found.Dir))); err != nil {
 			return "", err
 		}
 	}

@@ -22,8 +22,7 @@ func (s *Server) inside(name string) string {
 	if byDescriptor {
 		return "/proc/self/fd/3/" + name
 	}
-	path, _ := filepath.Abs(s.path(homeDir, name))
-	return path
+	return s.path(homeDir, name)
 }
 
 // run runs one of the server's programs to its end: one cut short would leave a

@@ -19,6 +19,9 @@ func detach(cmd *exec.Cmd) error {
 	return err
 }
 
+// alive reports whether a process runs that this one may signal.
+func alive(pid int) bool { return syscall.Kill(pid, 0) == nil && !zombie(pid) }
+
 // HandOver gives files to the user that the server runs as.
 func HandOver(paths ...string) error {
 	credential, err := serverUser()

@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -10,6 +11,12 @@ import (
 func detach(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 	return nil
+}
+
+// alive reports whether a process exists.
+func alive(pid int) bool {
+	process, err := os.FindProcess(pid)
+	return err == nil && process.Release() == nil
 }
 
 func HandOver(...string) error { return nil }

@@ -10,6 +10,7 @@
 x-sverka: &sverka
   build: .
   read_only: true
+  tmpfs: ["/tmp:mode=1777"] # Large workbooks are unpacked there.
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   environment: &settings

@@ -1,6 +1,7 @@
 package deploy_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -24,6 +25,22 @@ func TestComposePublishesOnLoopbackOnly(t *testing.T) {
 	for _, port := range published {
 		if !strings.HasPrefix(port, "127.0.0.1:") {
 			t.Errorf("%s is open to other machines", port)
+		}
+	}
+}
+
+func TestReadOnlyContainersCanWriteTemporaryFiles(t *testing.T) {
+	type service struct {
+		ReadOnly bool `yaml:"read_only"`
+		Tmpfs    []string
+	}
+	services := decode[struct{ Services map[string]service }](t, composeFile).Services
+	if !services["sverka"].ReadOnly {
+		t.Error("sverka's container is not read-only")
+	}
+	for name, s := range services {
+		if s.ReadOnly && !slices.Contains(s.Tmpfs, "/tmp:mode=1777") {
+			t.Errorf("%s has no writable /tmp", name)
 		}
 	}
 }

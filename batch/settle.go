@@ -38,11 +38,19 @@ type settlement struct {
 	whole   bool // rows are all that the batch holds in the bucket
 	last    bool // no later settlement holds rows under this bucket's lease
 
-	located  map[int32]pgtype.TID     // by code id, of rows that are still the batch's
+	located  map[int32]location       // by code id, of rows that are still the batch's
 	imported map[int32]history.Stored // by code id
 	same     []pgtype.TID
 	touched  int
 	result   Result
+}
+
+// location is where a claimed row is now.
+type location struct {
+	address pgtype.TID
+	// forgotten is true of a code that only a check has queued. It is read under the bucket's
+	// lock, since the code may have been added again after the claim.
+	forgotten bool
 }
 
 // usual reports whether row i was a re-check that found nothing changed, and may be
@@ -64,13 +72,13 @@ func (s *settlement) find(usual bool) {
 			ids = append(ids, s.rows[i].id)
 		}
 	}
-	s.located = make(map[int32]pgtype.TID, len(ids))
+	s.located = make(map[int32]location, len(ids))
 	if len(ids) > 0 {
 		var (
-			id      int32
-			address pgtype.TID
+			id int32
+			at location
 		)
-		s.tx.Each([]any{&id, &address}, func() { s.located[id] = address }, locateClaimed, s.bucket.ID, s.batch.id, ids)
+		s.tx.Each([]any{&id, &at.address, &at.forgotten}, func() { s.located[id] = at }, locateClaimed, s.bucket.ID, s.batch.id, ids)
 	}
 }
 
@@ -81,8 +89,8 @@ func (s *settlement) write() {
 		r := &s.rows[i]
 		if s.usual(i) {
 			s.same = append(s.same, r.address)
-		} else if address, ours := s.located[r.id]; ours {
-			s.settle(&w, r, address, &s.answers[i])
+		} else if at, ours := s.located[r.id]; ours {
+			s.settle(&w, r, at, &s.answers[i])
 		}
 	}
 	w.queue(s.tx, s.bucket.ID, s.batch)
@@ -106,8 +114,8 @@ func (s *settlement) relocate() {
 
 func (s *settlement) retouch() {
 	var rows []pgtype.TID
-	for _, address := range s.located {
-		rows = append(rows, address)
+	for _, at := range s.located {
+		rows = append(rows, at.address)
 	}
 	s.touch(rows)
 }
@@ -123,7 +131,8 @@ func (s *settlement) close() {
 }
 
 // settle decides what one answer does to its row, and counts it.
-func (s *settlement) settle(w *writes, r *row, address pgtype.TID, answer *api.Answer) {
+func (s *settlement) settle(w *writes, r *row, at location, answer *api.Answer) {
+	address := at.address
 	if answer.Hash == 0 && answer.Failure == nil {
 		w.released = append(w.released, address)
 		s.result.Released++
@@ -131,6 +140,9 @@ func (s *settlement) settle(w *writes, r *row, address pgtype.TID, answer *api.A
 	}
 	counts := &s.bucket.Change
 	counts.Tries++
+	if at.forgotten {
+		counts = new(bucket.Counts) // It stays counted as forgotten, whatever the answer.
+	}
 	if r.waited() {
 		counts.Waiting--
 	} else {

@@ -25,6 +25,7 @@ func (a *app) exportCommand() *cobra.Command {
 	var opts export.Options
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.History, "history", false, "every version, not only the current ones")
+	flags.BoolVar(&opts.AllColumns, "all-columns", false, "give CSV the column forgotten too; JSON always has it")
 	flags.StringSliceVar(&opts.Statuses, "status", nil, "only states with this `STATUS`")
 	flags.StringSliceVar(&opts.Owners, "owner", nil, "only states whose owner is `INN`")
 	since := flags.String("since", "", "only states first seen at `TIME` or later")
@@ -54,9 +55,12 @@ func (a *app) exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		rows := 0
+		var result export.Result
 		write := func(w io.Writer) (err error) {
-			rows, err = export.Write(ctx, w, pool, opts)
+			if result, err = export.Write(ctx, w, pool, opts); err == nil && result.Unmarked > 0 {
+				a.note("This CSV has %s of forgotten codes and does not mark them, so an import into another database would check them daily. Add --all-columns to keep that.",
+					count(result.Unmarked, "row"))
+			}
 			return err
 		}
 		if *name == "" {
@@ -68,7 +72,7 @@ func (a *app) exportCommand() *cobra.Command {
 		if err := writeFile(*name, write); err != nil {
 			return err
 		}
-		a.note("Wrote %s to %s.", count(rows, "row"), *name)
+		a.note("Wrote %s to %s.", count(result.Rows, "row"), *name)
 		return nil
 	})
 	return cmd

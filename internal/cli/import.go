@@ -31,7 +31,7 @@ source is never written to. Run it again after an interruption, or to catch up.
 Columns are found by their names. Only the code is required; the others are status,
 status_ex, owner_inn, gtin, ogvs, parent, child, expiration_date, withdraw_reason,
 mark_withdraw, lifecycle_num, is_current, record_status, first_seen_at, updated_at,
-info (the registry's answer in JSON) and id.`,
+info (the registry's answer in JSON), forgotten and id.`,
 		Example: `  sverka import --from postgres://reader@old/stock --table marks --dry-run
   sverka import --from postgres://reader@old/stock --table marks --column cis=km --column info=reply
   sverka import --from postgres://reader@old/stock --table marks --verify`,

@@ -24,7 +24,9 @@ var exportCodes = sql.Query("export_codes")
 
 // Options choose the rows and their form. The zero value is all current states as CSV.
 type Options struct {
-	History, JSON    bool
+	History, JSON bool
+	// AllColumns adds to CSV the columns after `info`. Without them it fits a table made for the first twelve.
+	AllColumns       bool
 	Statuses, Owners []string
 	// Since and Until bound the time at which a state was first seen.
 	Since, Until time.Time
@@ -45,12 +47,23 @@ type row struct {
 	FirstSeenAt  *time.Time      `json:"first_seen_at"`
 	UpdatedAt    *time.Time      `json:"updated_at"`
 	Info         json.RawMessage `json:"info"`
+	Forgotten    bool            `json:"forgotten"`
 }
 
-var header = strings.Fields("cis lifecycle_num is_current record_status status status_ex owner_inn gtin parent first_seen_at updated_at info")
+var header = strings.Fields("cis lifecycle_num is_current record_status status status_ex owner_inn gtin parent first_seen_at updated_at info forgotten")
 
-// Write returns the number of rows. They come from one statement, and so from one snapshot.
-func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (n int, err error) {
+// basicColumns is the number of columns that CSV has without Options.AllColumns.
+const basicColumns = 12
+
+// Result counts what was written.
+type Result struct {
+	Rows int
+	// Unmarked are the rows of forgotten codes that were written without the column that says so.
+	Unmarked int
+}
+
+// Write writes the rows. They come from one statement, and so from one snapshot.
+func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (result Result, err error) {
 	var (
 		r     row
 		out   = bufio.NewWriterSize(w, 64<<10)
@@ -62,8 +75,12 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	if opts.History {
 		query = strings.ReplaceAll(query, "sverka.current_codes", "sverka.code_history")
 	}
+	columns := basicColumns
+	if opts.AllColumns || opts.JSON {
+		columns = len(header)
+	}
 	if !opts.JSON {
-		_ = table.Write(header) // Flush reports a failed write.
+		_ = table.Write(header[:columns]) // Flush reports a failed write.
 	}
 	// Without this, an error would wait for all the remaining rows.
 	ctx, cancel := context.WithCancel(ctx)
@@ -71,7 +88,7 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, orNull(opts.Since), orNull(opts.Until))
 	_, err = pgx.ForEachRow(rows, []any{
 		&r.CIS, &r.LifecycleNum, &r.IsCurrent, &r.RecordStatus, &r.Status, &r.StatusEx, &r.OwnerINN, &r.GTIN, &r.Parent,
-		&r.FirstSeenAt, &r.UpdatedAt, (*[]byte)(&r.Info),
+		&r.FirstSeenAt, &r.UpdatedAt, (*[]byte)(&r.Info), &r.Forgotten,
 	}, func() (err error) {
 		if r.FirstSeenAt != nil && r.UpdatedAt != nil {
 			*r.FirstSeenAt, *r.UpdatedAt = r.FirstSeenAt.UTC(), r.UpdatedAt.UTC()
@@ -79,20 +96,23 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 		if opts.JSON {
 			err = lines.Encode(r)
 		} else {
-			err = table.Write(r.fields())
+			err = table.Write(r.fields()[:columns])
 		}
-		if n++; err != nil {
+		if r.Forgotten && columns == basicColumns {
+			result.Unmarked++
+		}
+		if result.Rows++; err != nil {
 			cancel()
-		} else if n%1000 == 0 && opts.Progress != nil {
-			opts.Progress(n)
+		} else if result.Rows%1000 == 0 && opts.Progress != nil {
+			opts.Progress(result.Rows)
 		}
 		return err
 	})
 	table.Flush()
 	if err = cmp.Or(err, table.Error(), out.Flush()); err != nil {
-		return n, fmt.Errorf("export: %w", err)
+		return result, fmt.Errorf("export: %w", err)
 	}
-	return n, nil
+	return result, nil
 }
 
 func orNull(t time.Time) *time.Time {
@@ -118,5 +138,6 @@ func (r *row) fields() []string {
 	return []string{
 		text(&r.CIS), strconv.Itoa(r.LifecycleNum), strconv.FormatBool(r.IsCurrent), r.RecordStatus, text(r.Status), text(r.StatusEx),
 		text(r.OwnerINN), text(r.GTIN), text(r.Parent), moment(r.FirstSeenAt), moment(r.UpdatedAt), string(r.Info),
+		strconv.FormatBool(r.Forgotten),
 	}
 }

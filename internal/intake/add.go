@@ -20,6 +20,7 @@ var (
 	insertCodes         = sql.Query("insert_codes")
 	insertFirstVersions = sql.Query("insert_first_versions")
 	restoreCodes        = sql.Query("restore_codes")
+	restoreQueuedCode   = sql.Query("restore_queued_code")
 	hastenCodes         = sql.Query("hasten_codes")
 )
 
@@ -87,7 +88,11 @@ func (s *share) revisit(tx *postgres.Tx, termsOf func(string) Terms) (restored i
 	for _, k := range s.known {
 		switch terms := termsOf(k.CIS); {
 		case k.Forgotten:
-			restore[terms] = append(restore[terms], k.Address)
+			if k.ForgetAfter {
+				tx.Queue(restoreQueuedCode, s.ID, k.ID)
+			} else {
+				restore[terms] = append(restore[terms], k.Address)
+			}
 			restored++
 			s.Change.Forgotten--
 			k.Forgotten = false

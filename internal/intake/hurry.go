@@ -25,15 +25,17 @@ type Need struct {
 
 // Hurry puts identities ahead of all other work, wherever they are, and adds those that
 // are unknown. It leaves alone a code whose answer will do, and one that is already being
-// asked about as urgent.
+// asked about as urgent. A forgotten code gets its answer and stays forgotten.
 func Hurry(ctx context.Context, pool *pgxpool.Pool, needs map[string]Need) error {
 	err := byBucket(ctx, pool, slices.Collect(maps.Keys(needs)), lockCodes, func(tx *postgres.Tx, s *share) {
 		var rows []pgtype.TID
 		for _, k := range s.known {
 			if k.UpdatedAt.Time.Before(needs[k.CIS].FreshAfter) && (k.RecordStatus != "PROCESSING" || k.Priority.Int16 != Urgent) {
 				rows = append(rows, k.Address)
-				*k.counter(&s.Change)--
-				s.Change.Waiting++
+				if !k.Forgotten {
+					*k.counter(&s.Change)--
+					s.Change.Waiting++
+				}
 			}
 		}
 		if len(rows) > 0 {

@@ -29,6 +29,7 @@ const (
 	colUpdated
 	colInfo
 	colID
+	colForgotten
 	columnCount
 
 	trackedCount = colCIS
@@ -42,7 +43,7 @@ var columns = [columnCount][]string{
 	colCIS: {"cis", "code", "marking_code", "mark_code", "ki", "kiz"}, colGTIN: {"gtin"},
 	colNumber: {"lifecycle_num"}, colCurrent: {"is_current"}, colRecord: {"record_status"},
 	colFirstSeen: {"first_seen_at", "created_at"}, colUpdated: {"updated_at", "checked_at"},
-	colInfo: {"info", "cis_info", "answer", "response", "api_response"}, colID: {"id"},
+	colInfo: {"info", "cis_info", "answer", "response", "api_response"}, colID: {"id"}, colForgotten: {"forgotten"},
 }
 
 // registryKeys are the tracked fields' names in an answer.

@@ -132,7 +132,7 @@ func (j *job) sort(rows []row) *chunk {
 		}
 	}
 	for _, code := range byCIS {
-		if code.repair(&j.Repairs); code.queued {
+		if code.repair(&j.Repairs); code.queued && !code.forgotten {
 			j.Queued++
 		}
 	}

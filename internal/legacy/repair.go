@@ -26,10 +26,11 @@ var unknownTime = time.Unix(0, 0)
 
 // code is all that the source has of one.
 type code struct {
-	cis      string
-	rows     []*row
-	versions []version
-	queued   bool
+	cis       string
+	rows      []*row
+	versions  []version
+	queued    bool
+	forgotten bool // as its last row says
 }
 
 type version struct {
@@ -49,6 +50,7 @@ func (c *code) repair(count *Repairs) {
 		count.FutureTimes += one(r.future)
 		count.StuckProcessing += one(r.record == "PROCESSING")
 		c.queued = r.state == nil || r.record == "NEW" || r.record == "ERROR" || r.record == "PROCESSING"
+		c.forgotten = r.forgotten
 		if r.state == nil {
 			continue
 		}

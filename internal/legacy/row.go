@@ -24,10 +24,11 @@ type row struct {
 	spelling uint64
 	fault    error
 
-	number   int64
-	numbered bool
-	current  bool
-	record   string
+	number    int64
+	numbered  bool
+	current   bool
+	forgotten bool
+	record    string
 	// Either time stands in for the other. With neither, both are zero.
 	firstSeen, updated time.Time
 	future             bool
@@ -62,6 +63,8 @@ func (s *Source) parse(v values) (r row) {
 	var ok bool
 	r.current, ok = flag(v.text(colCurrent))
 	unreadable(colCurrent, ok, "true or false")
+	r.forgotten, ok = flag(v.text(colForgotten))
+	unreadable(colForgotten, ok, "true or false")
 	r.firstSeen, ok = s.time(v.text(colFirstSeen))
 	unreadable(colFirstSeen, ok, "a time")
 	r.updated, ok = s.time(v.text(colUpdated))

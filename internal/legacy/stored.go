@@ -16,6 +16,7 @@ var readStored = sql.Query("read_stored")
 type stored struct {
 	id                 int32
 	forgotten, resting bool // it rests unless it waits, or lies in ERROR
+	failed             bool // it lies in ERROR
 	versions           []version
 }
 
@@ -38,7 +39,7 @@ func readShelf(tx *postgres.Tx, bucket int16, codes []*code) *shelf {
 	for i, c := range codes {
 		names[i] = c.cis
 	}
-	tx.Each([]any{&name, &found.id, &found.forgotten, &found.resting, &number, &firstSeen, &updated, &state.Status, &state.Tracked}, func() {
+	tx.Each([]any{&name, &found.id, &found.forgotten, &found.resting, &found.failed, &number, &firstSeen, &updated, &state.Status, &state.Tracked}, func() {
 		if s.codes[name] == nil {
 			s.codes[name] = new(found)
 		}

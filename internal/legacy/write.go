@@ -21,6 +21,7 @@ var (
 	advanceCurrent = sql.Query("advance_current")
 	extendCurrent  = sql.Query("extend_current")
 	queueCurrent   = sql.Query("queue_current")
+	forgetCurrent  = sql.Query("forget_current")
 )
 
 // write is one transaction.
@@ -60,10 +61,10 @@ type writer struct {
 	tx    *postgres.Tx
 	shelf *shelf
 
-	current, past versionRows
-	cadences      []int16
-	queued        []bool
-	states        struct {
+	current, past     versionRows
+	cadences          []int16
+	queued, forgotten []bool
+	states            struct {
 		ids, numbers    []int32
 		times           []time.Time
 		statuses, infos []string
@@ -105,9 +106,13 @@ func (w *writer) add(c *code) {
 		w.append(id, c.cis, 0, c.versions)
 		w.Reindex(id, 0)
 	}
-	if w.queued = append(w.queued, c.queued); c.queued {
+	w.queued, w.forgotten = append(w.queued, c.queued), append(w.forgotten, c.forgotten)
+	switch {
+	case c.forgotten:
+		w.Change.Forgotten++
+	case c.queued:
 		w.Change.Waiting++
-	} else {
+	default:
 		w.Change.Processed++
 	}
 }
@@ -150,6 +155,10 @@ func (w *writer) catchUp(c *code, known *stored) {
 			w.Reindex(known.id, had)
 		}
 	}
+	// The source decides this only for a code whose states all came from it.
+	if c.forgotten && !known.forgotten && had > 0 && !known.answered() {
+		w.forget(known)
+	}
 	if c.queued && known.resting && !known.forgotten && (len(newer) > 0 || !known.answered()) {
 		w.tx.Queue(queueCurrent, w.ID, known.id, w.tx.Now)
 		w.Change.Processed--
@@ -157,10 +166,25 @@ func (w *writer) catchUp(c *code, known *stored) {
 	}
 }
 
+// forget takes an imported code off the schedule. It makes no event, as its import made none.
+func (w *writer) forget(known *stored) {
+	w.tx.Queue(forgetCurrent, w.ID, known.id)
+	known.forgotten = true
+	w.Change.Forgotten++
+	switch {
+	case known.resting:
+		w.Change.Processed--
+	case known.failed:
+		w.Change.Errors--
+	default:
+		w.Change.Waiting--
+	}
+}
+
 func (w *writer) save() {
 	if c := w.current; len(c.ids) > 0 {
 		w.tx.Queue(insertCodes, w.ID, w.LastCodeID, c.codes, "")
-		w.tx.Queue(importCurrent, w.ID, w.tx.Now, c.ids, c.codes, c.numbers, c.hashes, c.times, w.cadences, w.queued)
+		w.tx.Queue(importCurrent, w.ID, w.tx.Now, c.ids, c.codes, c.numbers, c.hashes, c.times, w.cadences, w.queued, w.forgotten)
 		w.LastCodeID += int32(len(c.ids))
 	}
 	if p := w.past; len(p.ids) > 0 {

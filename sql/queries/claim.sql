@@ -1,14 +1,16 @@
 -- name: survey_waiting
 -- Per bucket, the highest priority from $1 to $2 that waits, and the first time in it.
+-- A forgotten code may wait for a check: it is urgent, and not counted as waiting.
 SELECT b.bucket, head.priority, head.scheduled_at
 FROM sverka.buckets b,
 LATERAL (
     SELECT priority, scheduled_at FROM sverka.current_versions
-    WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND priority BETWEEN $1 AND $2
+    WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND priority <= $2
+      AND priority >= CASE WHEN b.waiting > 0 THEN $1::smallint ELSE 255::smallint END
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
 ) head
-WHERE b.waiting > 0;
+WHERE b.waiting > 0 OR b.forgotten > 0 AND $2 = 255::smallint;
 
 -- name: survey_processed
 -- Per bucket and cadence, the oldest answer that no batch holds.

@@ -17,7 +17,8 @@ ORDER BY a.attnum;
 
 -- name: read_stored
 -- Every version of those of the codes that are here. One that was never answered has a null status.
-SELECT c.cis, c.id, v.forgotten, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
+SELECT c.cis, c.id, v.forgotten OR v.forget_after IS TRUE, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
+       v.record_status = 'ERROR',
        s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, v.updated_at), s.status, s.tracked
 FROM unnest($2::text[]) AS given (cis)
 CROSS JOIN LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c
@@ -31,12 +32,12 @@ LEFT JOIN LATERAL (
 ) s ON true;
 
 -- name: import_current
-INSERT INTO sverka.current_versions (bucket, code_id, cis, lifecycle_num, state_hash, cadence, updated_at, record_status, priority, scheduled_at)
+INSERT INTO sverka.current_versions (bucket, code_id, cis, lifecycle_num, state_hash, cadence, updated_at, record_status, priority, scheduled_at, forgotten)
 SELECT $1::smallint, code_id, cis, greatest(lifecycle_num, 1), nullif(hash, 0), cadence, CASE WHEN hash <> 0 THEN updated_at END,
        (CASE WHEN queued THEN 'NEW' ELSE 'PROCESSED' END)::sverka.record_status,
-       CASE WHEN queued THEN 0 END, CASE WHEN queued THEN $2::timestamptz END
-FROM unnest($3::integer[], $4::text[], $5::integer[], $6::bigint[], $7::timestamptz[], $8::smallint[], $9::boolean[])
-    AS given (code_id, cis, lifecycle_num, hash, updated_at, cadence, queued);
+       CASE WHEN queued THEN 0 END, CASE WHEN queued THEN $2::timestamptz END, forgotten
+FROM unnest($3::integer[], $4::text[], $5::integer[], $6::bigint[], $7::timestamptz[], $8::smallint[], $9::boolean[], $10::boolean[])
+    AS given (code_id, cis, lifecycle_num, hash, updated_at, cadence, queued, forgotten);
 
 -- name: import_past
 INSERT INTO sverka.past_versions (bucket, code_id, cis, lifecycle_num, state_hash, updated_at, record_status, is_current)
@@ -68,9 +69,14 @@ WHERE bucket = $1 AND code_id = $2 AND is_current;
 UPDATE sverka.current_versions SET record_status = 'NEW', priority = 0, scheduled_at = $3, batch_id = NULL
 WHERE bucket = $1 AND code_id = $2 AND is_current;
 
+-- name: forget_current
+UPDATE sverka.current_versions
+SET forgotten = true, batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
+WHERE bucket = $1 AND code_id = $2 AND is_current;
+
 -- name: export_codes
 -- With code_history for current_codes, it gives every version.
-SELECT cis, lifecycle_num, is_current, record_status, status, status_ex, owner_inn, gtin, parent, first_seen_at, updated_at, info::text
+SELECT cis, lifecycle_num, is_current, record_status, status, status_ex, owner_inn, gtin, parent, first_seen_at, updated_at, info::text, forgotten
 FROM sverka.current_codes
 WHERE ($1::text[] IS NULL OR status = ANY ($1)) AND ($2::text[] IS NULL OR owner_inn = ANY ($2))
   AND ($3::timestamptz IS NULL OR first_seen_at >= $3) AND ($4::timestamptz IS NULL OR first_seen_at < $4);

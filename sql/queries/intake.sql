@@ -3,7 +3,8 @@
 
 -- name: find_codes
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten, v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
+       v.record_status::text, v.forgotten OR v.forget_after IS TRUE, v.forget_after IS TRUE,
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
@@ -11,7 +12,8 @@ LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_
 -- name: lock_codes
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten, v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
+       v.record_status::text, v.forgotten OR v.forget_after IS TRUE, v.forget_after IS TRUE,
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
@@ -34,6 +36,11 @@ SET forgotten = false,
     scheduled_at = CASE WHEN record_status = 'NEW' THEN $4::timestamptz END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
+-- name: restore_queued_code
+-- A forgotten code that a check has queued stays in the queue, or in its batch. A claim may
+-- move its row at any moment, so it is found by its key.
+UPDATE sverka.current_versions SET forget_after = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
+
 -- name: hasten_codes
 -- A retry keeps its time.
 UPDATE sverka.current_versions
@@ -43,8 +50,10 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
 
 -- name: hurry_codes
 -- A claimed code leaves its batch, which may wait for its turn behind many others.
+-- A forgotten code is queued for this one answer.
 UPDATE sverka.current_versions
-SET record_status = 'NEW', priority = 255, scheduled_at = $3, batch_id = NULL, forgotten = false
+SET record_status = 'NEW', priority = 255, scheduled_at = $3, batch_id = NULL,
+    forgotten = false, forget_after = CASE WHEN forgotten OR forget_after THEN true END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: forget_codes

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -103,11 +104,11 @@ func readFile(file string) (content *yaml.Node, name string, err error) {
 	if err != nil {
 		return nil, "", &Error{Problem: "cannot read the settings: " + err.Error()}
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, "", &Error{Problem: err.Error(), Source: file}
+	content, mistake := parseYAML(text)
+	if mistake != nil {
+		return nil, "", mistake.in(file)
 	}
-	return append(document.Content, content)[0], file, nil
+	return content, file, nil
 }
 
 var webhookVariable = regexp.MustCompile(`^(SVERKA_WEBHOOKS_(\w+))_URL(_FILE)?=`)
@@ -117,6 +118,8 @@ func webhookNames(document *yaml.Node) []string {
 	var file struct{ Webhooks map[string]yaml.Node }
 	_ = document.Decode(&file) // The walk names what is wrong.
 	names := slices.Collect(maps.Keys(file.Webhooks))
+	// A URL in the place of a name may hold a key. The walk refuses it without repeating it.
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, ":/") })
 	for _, variable := range os.Environ() {
 		match := webhookVariable.FindStringSubmatch(variable)
 		if match != nil && !slices.ContainsFunc(names, func(name string) bool { return variableOf("webhooks."+name) == match[1] }) {
@@ -144,19 +147,32 @@ func (s settings) walk(node *yaml.Node, key, file string, seen map[string]bool) 
 		}
 		return nil
 	}
-	isSection := key == "" || key == "webhooks" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
 	switch {
-	case !isSection && (node.Kind != yaml.MappingNode || len(node.Content) == 0):
+	case !s.isSection(key) && (node.Kind != yaml.MappingNode || len(node.Content) == 0):
 		return fail("is not a setting: see docs/configuration.md")
 	case node.Kind != yaml.MappingNode && node.ShortTag() != "!!null":
 		return fail("must hold keys and their values")
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
-		if err := s.walk(pair[1], strings.TrimPrefix(key+"."+pair[0].Value, "."), file, seen); err != nil {
+		name, value := pair[0], pair[1]
+		inner := strings.TrimPrefix(key+"."+name.Value, ".")
+		switch isSecret := s[inner+"_file"] != nil; { // Only secrets have such a twin.
+		case isSecret && slices.ContainsFunc(flatten(value), hasUnusedAnchor):
+			return (&syntaxError{name.Line, anchorProblem}).in(file)
+		case isSecret && lostToComment(name, value):
+			return (&syntaxError{name.Line, "YAML takes # for the start of a comment"}).in(file)
+		case s[inner] == nil && !s.isSection(inner) && mayBeSecret(node, name, value):
+			return (&syntaxError{name.Line, "a key here is not a setting (see docs/configuration.md)"}).in(file)
+		}
+		if err := s.walk(value, inner, file, seen); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s settings) isSection(key string) bool {
+	return key == "" || key == "webhooks" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
 }
 
 // expected says what each plain type of setting must be.
@@ -173,7 +189,7 @@ func set(value reflect.Value, node *yaml.Node) error {
 		return custom.UnmarshalYAML(node)
 	}
 	if node.Kind != yaml.ScalarNode {
-		return errors.New("must be a single value")
+		return errors.New("must be a single value: " + quoteHint)
 	}
 	switch text, isText := target.(encoding.TextUnmarshaler); {
 	case isText:
@@ -193,6 +209,9 @@ func setFromFile(value reflect.Value, path string) error {
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
+		if !filepath.IsAbs(path) {
+			err = errors.Unwrap(err) // The secret itself may have been given for its file's name.
+		}
 		return fmt.Errorf("cannot be read: %w", err)
 	}
 	return set(value, &yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(string(text))})

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // A container or Windows may have no zone files.
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/net/http/httpguts"
 
 	"sverka/dispatcher"
 )
@@ -40,8 +42,14 @@ func (h Headers) Reveal() map[string]string {
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (h *Headers) UnmarshalYAML(node *yaml.Node) error {
+	wrong := errors.New("must be names and values, such as {X-Api-Key: abc}: " + quoteHint)
 	if decodeMap(node, (*map[string]Secret)(h)) != nil {
-		return errors.New("must be names and values, such as {X-Api-Key: abc}")
+		return wrong
+	}
+	for name := range *h {
+		if !httpguts.ValidHeaderFieldName(name) { // It may be a name and its value run together.
+			return wrong
+		}
 	}
 	return nil
 }
@@ -87,22 +95,20 @@ func (c *Cadences) UnmarshalYAML(node *yaml.Node) error {
 // decodeMap also takes a mapping from text, as the environment gives it, with or without braces.
 func decodeMap[V ~string](node *yaml.Node, into *map[string]V) error {
 	*into = nil
-	if node.Kind != yaml.ScalarNode {
-		return node.Decode(into)
-	}
-	text := strings.TrimSpace(node.Value)
-	if !strings.HasPrefix(text, "{") && !strings.Contains(text, "\n") {
-		text = "{" + text + "}"
-	}
-	if err := yaml.Unmarshal([]byte(text), into); err != nil {
-		return err
-	}
-	for _, value := range *into {
-		if value == "" {
-			return errors.New("a name has no value")
+	if node.Kind == yaml.ScalarNode {
+		text := strings.TrimSpace(node.Value)
+		if !strings.HasPrefix(text, "{") && !strings.Contains(text, "\n") {
+			text = "{" + text + "}"
+		}
+		var mistake *syntaxError
+		if node, mistake = parseYAML([]byte(text)); mistake != nil {
+			return mistake
 		}
 	}
-	return nil
+	if slices.ContainsFunc(node.Content, func(n *yaml.Node) bool { return n.ShortTag() == "!!null" || hasUnusedAnchor(n) }) {
+		return errors.New("a name has no value, or only a part of it")
+	}
+	return node.Decode(into)
 }
 
 // Schedule is nil inside when it is turned off.

@@ -16,7 +16,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/report"
 	"sverka/sql"
 )
 
@@ -127,7 +126,7 @@ func (r *row) fields() []string {
 		if s == nil {
 			return ""
 		}
-		return report.NoFormula(*s)
+		return escape(*s)
 	}
 	moment := func(t *time.Time) string {
 		if t == nil {

@@ -1,6 +1,7 @@
 package legacy
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,8 +10,10 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/go-faster/jx"
 
 	"sverka/internal/cis"
+	"sverka/internal/export"
 	"sverka/internal/history"
 )
 
@@ -43,7 +46,23 @@ type values [][]byte
 
 func (v values) text(ours int) string { return strings.TrimSpace(string(v[ours])) }
 
+// unescape takes off the apostrophe that a CSV export puts before a formula. Text that the
+// row's answer holds with its apostrophe did not get it that way.
+func (v values) unescape() {
+	for _, ours := range [...]int{colCIS, colStatus, colStatusEx, colOwner, colGTIN, colParent} {
+		if plain := export.Unescape(v[ours]); len(plain) < len(v[ours]) {
+			var quoted jx.Encoder
+			if quoted.ByteStr(v[ours]); !bytes.Contains(v[colInfo], quoted.Bytes()) {
+				v[ours] = plain
+			}
+		}
+	}
+}
+
 func (s *Source) parse(v values) (r row) {
+	if !strings.HasPrefix(s.table, "sverka.") { // Another sverka's views are exact.
+		v.unescape()
+	}
 	r.id, r.spelling = v.text(colID), xxhash.Sum64(v[colCIS])
 	code, err := s.opts.Parser.Parse(string(v[colCIS]))
 	if err != nil {

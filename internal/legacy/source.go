@@ -26,11 +26,12 @@ const (
 )
 
 // sortKey starts with the code's identity, however it is spelled. So all rows of a code lie
-// among those whose keys start with it. Most codes need no regular expression.
-const sortKey = `(CASE WHEN %[1]s LIKE '01______________21%%' THEN %[1]s ELSE regexp_replace(regexp_replace(regexp_replace(%[1]s,
+// among those whose keys start with it. Most codes need no regular expression. Apostrophes at the start
+// do not count, since a CSV export may have added one.
+const sortKey = `(CASE WHEN %[1]s LIKE '01______________21%%' THEN %[1]s ELSE ltrim(regexp_replace(regexp_replace(regexp_replace(%[1]s,
 	'^(\s|\x1d|\xa0|\xe8|\ufeff|\u200b|\](d2|C1|Q3)|\\u001d|\\x1d|&#x1d;|&#29;|<gs>|_x001d_)+', '', 'i'),
 	'^\(?01\)?(\d{14})(\x1d|\\u001d|\\x1d|&#x1d;|&#29;|<gs>|_x001d_)?(\(21\)|21)', '01\121', 'i'),
-	'^\(00\)', '00') END) COLLATE "C"`
+	'^\(00\)', '00'), '''') END) COLLATE "C"`
 
 // Options say where the source is, and how to read it.
 type Options struct {
@@ -141,8 +142,9 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 	for result.Next() {
 		values := result.RawValues()
 		r, key := s.parse(values), string(values[columnCount])
-		if r.cis != "" && !strings.HasPrefix(key, r.cis) {
-			r = row{id: r.id, shown: r.shown, fault: errSpelling}
+		start := strings.TrimLeft(r.cis, "'")
+		if !strings.HasPrefix(key, start) {
+			r, start = row{id: r.id, shown: r.shown, fault: errSpelling}, ""
 		}
 		if open == "" || !strings.HasPrefix(key, open) {
 			if open = ""; len(rows) >= chunkRows || size >= chunkBytes {
@@ -152,8 +154,8 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 				rows, size = make([]row, 0, len(rows)+len(rows)/50), 0
 			}
 		}
-		if r.cis != "" && (open == "" || len(r.cis) < len(open)) {
-			open = r.cis
+		if start != "" && (open == "" || len(start) < len(open)) {
+			open = start
 		}
 		if rows, size = append(rows, r), size+len(r.info); len(rows) > chunkRows+mostRows {
 			return s.abandon(result, fmt.Errorf("%s has over 500,000 rows: is %s the column of codes?", open, s.mapping[colCIS]))

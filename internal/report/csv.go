@@ -58,11 +58,11 @@ func keepAsText(s string) string {
 	if numeric.MatchString(s) {
 		return s + "\t"
 	}
-	return NoFormula(s)
+	return noFormula(s)
 }
 
-// NoFormula puts an apostrophe before a field that a spreadsheet would work out.
-func NoFormula(s string) string {
+// noFormula puts an apostrophe before a field that a spreadsheet would work out.
+func noFormula(s string) string {
 	if trimmed := strings.TrimSpace(s); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
 		return "'" + s
 	}

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -23,10 +21,11 @@ import (
 
 // app is what every command has: the streams, the settings, and what it has opened.
 type app struct {
-	stdin  io.Reader
-	stdout *os.File
-	stderr *console
+	stdin, stdout *stream
+	stderr        *console
+	signalled     <-chan struct{} // closed by the first signal
 
+	args           []string
 	configFile     string
 	simulate, json bool
 
@@ -75,6 +74,7 @@ func (a *app) use(settings config.Config) {
 		handler = slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: level})
 	}
 	a.settings, a.log = settings, slog.New(handler)
+	a.stderr.hide(settings.Redactor().With(secretArguments(a.args)...))
 }
 
 // access says whether a command may make the embedded database. One that only looks

@@ -35,6 +35,10 @@ one look-up and the clock. Nothing is changed. The exit code is 3 if anything fa
 				return ctx.Err()
 			}
 			findings := exam.Findings()
+			secrets := a.settings.Redactor()
+			for i := range findings { // These are errors, though they go to standard output.
+				findings[i].Detail = secrets.Redact(findings[i].Detail)
+			}
 			if err := table(a, findings, "", "PART\tRESULT\tFOUND", describeFinding); err != nil {
 				return err
 			}

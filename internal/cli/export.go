@@ -69,7 +69,7 @@ func (a *app) exportCommand() *cobra.Command {
 		step, end := a.stderr.progress("exporting", inRows)
 		defer end()
 		opts.Progress = func(rows int) { step(rows, -1) }
-		if err := writeFile(*name, write); err != nil {
+		if err := a.writeFile(*name, write); err != nil {
 			return err
 		}
 		a.note("Wrote %s to %s.", count(result.Rows, "row"), *name)

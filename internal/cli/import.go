@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -86,10 +85,10 @@ type importer struct {
 	findings error
 }
 
-// watch shows the progress of a pass over the source, and keeps its rejections. The file is made by the first.
+// watch shows the progress of a pass over the source, and keeps its rejections. With none, or after an error, it writes no file.
 func (im *importer) watch(doing string, pass func(legacy.Watcher) error) (err error) {
 	var (
-		file  *os.File
+		file  outputFile
 		lines = bufio.NewWriter(nil)
 		fault error
 	)
@@ -101,17 +100,23 @@ func (im *importer) watch(doing string, pass func(legacy.Watcher) error) (err er
 		Reject: func(r legacy.Rejection) {
 			if im.findings == nil {
 				im.findings = errFindings
-				im.note("%s: %s. It is listed in %s, with any others.", r.Code, printable(r.Cause), im.rejects)
-				file, fault = os.Create(im.rejects)
+				im.note("%s: %s. It will be listed in %s, with any others.", r.Code, printable(r.Cause), im.rejects)
+				file, fault = im.createFile(im.rejects)
 				lines.Reset(file)
 			}
-			_ = jsonLines(lines).Encode(r) // Flush reports a failed write.
+			if fault == nil {
+				fault = jsonLines(lines).Encode(r)
+			}
 		},
 	})
-	if file != nil {
-		fault = cmp.Or(lines.Flush(), file.Close())
+	if file.Writer == nil {
+		return cmp.Or(err, fault)
 	}
-	return cmp.Or(err, fault)
+	defer file.discard() //nolint:errcheck // At worst, a temporary file is left.
+	if err := cmp.Or(err, fault, lines.Flush()); err != nil {
+		return err
+	}
+	return file.commit()
 }
 
 func (im *importer) load(ctx context.Context) error {

@@ -138,12 +138,13 @@ func (in *input) readFile(name string, yield func(files.Entry, error) bool) (mor
 	var source io.Reader = countingReader{in.stdin, &in.bytes}
 	opts := in.opts
 	if opts.Name = inputName(name); name != "-" {
-		file, err := os.Open(name)
+		opened, err := in.open(name, os.O_RDONLY)
 		if err != nil {
 			return yield(files.Entry{}, err)
 		}
+		file := opened.file
 		defer file.Close()
-		source = countingReader{file, &in.bytes}
+		source = countingReader{opened, &in.bytes}
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			source = io.NewSectionReader(countingFile{file, &in.bytes}, 0, info.Size()) // An archive then needs no copy.
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"strings"
 	"syscall"
 
@@ -36,10 +37,13 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs one command, and returns the exit code.
 func Main(args []string) int {
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: &console{file: os.Stderr}, metrics: newMetrics()}
+	a := &app{args: args, metrics: newMetrics()}
 	defer a.close()
 	ctx, stop := a.catchSignals()
 	defer stop()
+	a.signalled = ctx.Done()
+	a.stdin, a.stdout, a.stderr = a.stream(os.Stdin), a.stream(os.Stdout), &console{out: a.stream(os.Stderr)}
+	a.use(config.Default())
 
 	root := a.root()
 	root.SetArgs(args)
@@ -68,6 +72,19 @@ func Main(args []string) int {
 	}
 	a.fail(err)
 	return exitFailed
+}
+
+// addressWithPassword matches an argument such as that of `import --from`.
+var addressWithPassword = regexp.MustCompile(`^(?:--[\w-]+=)?(.*(?:://.*@|password\s*=).*)$`)
+
+// secretArguments returns the arguments that hold a password, in their right place or not.
+func secretArguments(args []string) (secrets []string) {
+	for _, arg := range args {
+		if match := addressWithPassword.FindStringSubmatch(arg); match != nil {
+			secrets = append(secrets, match[1])
+		}
+	}
+	return secrets
 }
 
 // catchSignals ends the context on a first signal, and the process on a second.
@@ -127,7 +144,6 @@ type action func(ctx context.Context, args []string) error
 func (a *app) plain(do action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.started = true
-		a.use(config.Default())
 		return do(cmd.Context(), args)
 	}
 }

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -135,17 +133,4 @@ func yesNo(yes bool) string {
 		return "yes"
 	}
 	return "no"
-}
-
-// writeFile makes the file appear whole or not at all, so that half of it never passes for all.
-func writeFile(name string, fill func(io.Writer) error) error {
-	file, err := os.Create(name + ".part")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := cmp.Or(fill(file), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), name)
 }

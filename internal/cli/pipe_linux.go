@@ -13,10 +13,15 @@ const pipePatience = 5 * time.Second
 
 // handOver writes text, and if out is a pipe, waits until its reader has taken it all. A
 // write alone succeeds once the text is in the pipe, where it dies with the reader.
-func handOver(out *os.File, text []byte) error {
+func handOver(out *stream, text []byte) error {
 	if _, err := out.Write(text); err != nil {
 		return err
 	}
+	_, err := out.await(func() (int, error) { return 0, awaitDrained(out.file) })
+	return err
+}
+
+func awaitDrained(out *os.File) error {
 	if info, err := out.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
 		return err
 	}

@@ -1,35 +1,49 @@
 package cli
 
 import (
-	"os"
+	"io"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"sverka/internal/secret"
 )
 
-// console is standard error. It wipes a progress bar off the line before other text
-// goes there; the bar's next step draws it again.
+// console is standard error. Every log line, note and error passes it, so this is where secrets
+// are hidden. It wipes a progress bar off the line before other text goes there; the bar's next
+// step draws it again.
 type console struct {
-	file *os.File
-	mu   sync.Mutex
-	bar  *progressbar.ProgressBar
+	out     *stream
+	mu      sync.Mutex
+	secrets secret.Redactor
+	bar     *progressbar.ProgressBar
 }
 
+func (c *console) hide(secrets secret.Redactor) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.secrets = secrets
+}
+
+// Write takes whole messages: a secret that two calls share is not found.
 func (c *console) Write(text []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.bar != nil {
 		_ = c.bar.Clear()
 	}
-	return c.file.Write(text)
+	if _, err := io.WriteString(c.out, c.secrets.Redact(string(text))); err != nil {
+		return 0, err
+	}
+	return len(text), nil
 }
 
 // progress shows a bar with the rate and the time left, on a terminal only. It appears
 // with the first call of step, in which a total of -1 is unknown.
 func (c *console) progress(doing string, unit progressbar.Option) (step func(done, total int), end func()) {
-	if !term.IsTerminal(int(c.file.Fd())) {
+	if !term.IsTerminal(int(c.out.file.Fd())) {
 		return func(int, int) {}, func() {}
 	}
 	step = func(done, total int) {
@@ -40,7 +54,7 @@ func (c *console) progress(doing string, unit progressbar.Option) (step func(don
 		}
 		if c.bar == nil {
 			c.bar = progressbar.NewOptions(total, unit,
-				progressbar.OptionSetWriter(c.file), progressbar.OptionSetDescription(doing),
+				progressbar.OptionSetWriter(c.out), progressbar.OptionSetDescription(doing),
 				progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionClearOnFinish(),
 				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
 		}

@@ -76,6 +76,10 @@ func (f *reportFile) validate(inputs []string) error {
 		Format: report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(f.name), "."))),
 		Lang:   words.Lang(strings.ToLower(f.lang)), Zone: f.settings.Recheck.Timezone.Location,
 	}
+	output, _ := os.Stat(f.name)
+	if f.opts.Format == "" && output != nil && !output.IsDir() && (!output.Mode().IsRegular() || f.stdout.isFile(output)) {
+		f.opts.Format = report.CSV // such as /dev/stdout
+	}
 	if f.lang == "" {
 		if f.opts.Lang = words.English; strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "ru") {
 			f.opts.Lang = words.Russian
@@ -92,17 +96,20 @@ func (f *reportFile) validate(inputs []string) error {
 	if _, err := os.Stat(filepath.Dir(f.name)); err != nil {
 		return usagef("cannot write %s: %w", f.name, errors.Unwrap(err))
 	}
-	output, _ := os.Stat(f.name)
 	for _, name := range inputs {
-		if input, _ := os.Stat(name); os.SameFile(input, output) {
-			return usagef("-o would overwrite %s, which holds the codes: choose another name", name)
+		input, _ := os.Stat(name)
+		if name == "-" {
+			input, _ = f.stdin.file.Stat()
+		}
+		if os.SameFile(input, output) && output.Mode().IsRegular() {
+			return usagef("-o would overwrite %s, which holds the codes: choose another name", f.name)
 		}
 	}
 	return nil
 }
 
 func (f *reportFile) write(fill func(io.Writer, report.Options) error) error {
-	if err := writeFile(f.name, func(w io.Writer) error { return fill(w, f.opts) }); err != nil {
+	if err := f.writeFile(f.name, func(w io.Writer) error { return fill(w, f.opts) }); err != nil {
 		return err
 	}
 	f.note("Wrote %s.", f.name)

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// outputFile is a file that a command is writing.
+type outputFile struct {
+	io.Writer
+	// commit says that all is written. discard must follow in any case, and drops what is not committed.
+	commit, discard func() error
+}
+
+// writeFile writes the file that a flag names.
+func (a *app) writeFile(name string, fill func(io.Writer) error) error {
+	file, err := a.createFile(name)
+	if err != nil {
+		return err
+	}
+	defer file.discard() //nolint:errcheck // At worst, a temporary file is left.
+	if err := fill(file); err != nil {
+		return err
+	}
+	return file.commit()
+}
+
+// createFile starts the file that a flag names. A regular file appears whole or not at all, so
+// that half of it never passes for all. A device or a pipe is written to as it is.
+func (a *app) createFile(name string) (outputFile, error) {
+	file, err := a.openOutput(name)
+	if fault, ok := errors.AsType[*fs.PathError](err); ok { // Its path may be the temporary file's.
+		return file, fmt.Errorf("cannot write %s: %w", name, fault.Err)
+	}
+	return file, err
+}
+
+func (a *app) openOutput(name string) (outputFile, error) {
+	nothing := func() error { return nil }
+	old, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return replaceFile(followLinks(name), nil)
+	case err != nil:
+		return outputFile{}, err
+	case a.stdout.isFile(old): // /dev/stdout, which the shell may have opened to append
+		return outputFile{a.stdout, nothing, nothing}, nil
+	case a.stderr.out.isFile(old):
+		return outputFile{a.stderr.out, nothing, nothing}, nil
+	}
+	out, err := a.open(name, os.O_WRONLY) // This also refuses a file that is read-only.
+	if err != nil {
+		return outputFile{}, err
+	}
+	if !old.Mode().IsRegular() {
+		return outputFile{out, nothing, out.file.Close}, nil
+	}
+	out.file.Close()
+	return replaceFile(followLinks(name), old)
+}
+
+// followLinks returns the name that symbolic links lead to. Unlike filepath.EvalSymlinks, it
+// takes a link to a file that is yet to be made. The links must not form a loop.
+func followLinks(name string) string {
+	for {
+		target, err := os.Readlink(name)
+		if err != nil {
+			return name
+		}
+		if dir, _ := filepath.Split(name); !filepath.IsAbs(target) {
+			target = dir + target // Join would drop a ".." that follows a linked folder.
+		}
+		name = target
+	}
+}

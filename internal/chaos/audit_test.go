@@ -39,6 +39,12 @@ func (c *cluster) audit() {
 	pgtest.Equal(c, "older answers after newer ones", c.count(`(
 		SELECT (info -> 'served')::bigint - lag((info -> 'served')::bigint) OVER (PARTITION BY cis ORDER BY lifecycle_num) AS step
 		FROM sverka.code_history) steps WHERE step < 0`), 0)
+	// A node may write fewer than 100 false answers before it has enough to judge, and 50 after right ones.
+	falseVersions := c.count("sverka.code_history WHERE lifecycle_num > 1 AND owner_inn IS NULL")
+	c.Logf("%d false versions, %d pauses", falseVersions, c.count("sverka.journal WHERE actor = 'sverka'"))
+	if limit := 100 * (usualNodes + 1) * c.dealt["make the registry wrong"]; falseVersions > limit {
+		c.Errorf("%d false versions were written, and the guard allows %d", falseVersions, limit)
+	}
 	c.auditTruth()
 	c.auditFeed()
 	c.auditIndexes()

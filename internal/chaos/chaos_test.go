@@ -33,6 +33,7 @@ func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 			c.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 		}
 		kinds[deck[0]](c)
+		c.dealt[deck[0]]++
 		deck = deck[1:]
 		c.goOn()
 	}

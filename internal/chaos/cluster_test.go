@@ -50,7 +50,8 @@ type cluster struct {
 	reader      *clitest.Process // follows the feed throughout
 	consumer    string
 	codes, day  int
-	lasting     atomic.Int32 // faults that have yet to end
+	dealt       map[string]int // faults by kind
+	lasting     atomic.Int32   // faults that have yet to end
 }
 
 type node struct {
@@ -66,7 +67,7 @@ func newCluster(t *testing.T, random *rand.Rand) *cluster {
 	pgtest.Must(t, servers.Install(databaseName))
 
 	address := servers.URL(0, databaseName)
-	c := &cluster{T: t, random: random, servers: servers, pool: pgtest.Connect(t, address)}
+	c := &cluster{T: t, random: random, dealt: map[string]int{}, servers: servers, pool: pgtest.Connect(t, address)}
 	c.database, _ = url.Parse(address)
 	c.add(firstCodes)
 
@@ -169,9 +170,17 @@ func (c *cluster) add(n int) {
 func (c *cluster) goOn() {
 	c.day += 5
 	c.registry.SetDay(c.day)
+	c.resume()
 	_ = c.beginDay() // It is tried again after the next fault.
 	enough, deadline := c.registry.Stats().Lookups+quota/2, time.Now().Add(lease)
 	pgtest.Await(c, "work goes on", func() bool { return c.registry.Stats().Lookups >= enough || time.Now().After(deadline) })
+}
+
+// resume is the operator, who ends each pause that a wrong registry has caused.
+func (c *cluster) resume() {
+	if state, err := control.Read(c.Context(), c.pool); err == nil && len(state.Pauses) > 0 {
+		_ = control.Order{Lanes: []string{"new", "recheck"}}.Resume(c.Context(), c.pool) // It is tried again.
+	}
 }
 
 // beginDay opens a daily run whose day starts now, which makes every code due. If a run
@@ -186,13 +195,14 @@ func (c *cluster) beginDay() error {
 
 func (c *cluster) awaitRest() {
 	pgtest.Await(c, "the run is complete and nothing waits", func() bool {
+		c.resume()
 		var open, waiting bool
 		return c.pool.QueryRow(c.Context(), "SELECT count(*) > 0 FROM sverka.runs WHERE ended_at IS NULL").Scan(&open) == nil &&
 			c.pool.QueryRow(c.Context(), "SELECT sum(waiting) > 0 FROM sverka.buckets").Scan(&waiting) == nil && !open && !waiting
 	})
 }
 
-// settle ends the faults, and waits until the nodes, with no help, have checked
+// settle ends the faults, and waits until the nodes have checked
 // everything against the final truth. Then it stops them.
 func (c *cluster) settle() {
 	for _, n := range slices.Concat(c.nodes, c.gone) {

@@ -38,7 +38,13 @@ var kinds = map[string]func(*cluster){
 	"take the registry down": registryFault(simulator.Outage, simulator.Throttle, simulator.Hang, simulator.AllTimeOut, simulator.Forbidden),
 	"break replies":          registryFault(simulator.CutOff, simulator.HTMLPage),
 	"fail some items":        registryFault(simulator.SomeTimeOut, simulator.SomeMissing),
-	"add codes":              func(c *cluster) { c.add(50) },
+	"poison a code": func(c *cluster) {
+		code := simulator.Code(c.random.IntN(c.codes))
+		c.registry.Poison(code, []simulator.Fault{simulator.ServerError, simulator.CutOff, simulator.Hang}[c.random.IntN(3)])
+		c.after(c.between(3*lease, 6*lease), func() { c.registry.Poison(code, simulator.NoFault) })
+	},
+	"make the registry wrong": registryFault(simulator.AllUnknown, simulator.NoOwners),
+	"add codes":               func(c *cluster) { c.add(50) },
 }
 
 func registryFault(choices ...simulator.Fault) func(*cluster) {

@@ -26,6 +26,7 @@ var plans = map[string]string{
 	"lock_codes":          `using versions_current .*\n.*Index Cond: .*code_id`,
 	"locate_claimed":      `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_versions":       `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"read_state":          `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_changes":        `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,
 	"read_events":         `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
 	"scan_states":         `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
@@ -79,7 +80,7 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket tally_bucket
 		locate_claimed touch_versions close_versions answer_versions insert_states fail_versions release_versions
 		find_codes lock_codes insert_codes insert_first_versions hurry_codes
-		insert_events read_events write_entries correct_entries find_entries read_states read_code read_versions`) {
+		insert_events read_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
 			t.Errorf("%s:\n%s", name, plan)
 		}

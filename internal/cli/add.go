@@ -33,6 +33,9 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if terms.At, err = a.parseTime("--at", at); err != nil {
 			return err
 		}
+		if err := intake.ValidateTime(terms.At); err != nil {
+			return usagef("--at %w", err)
+		}
 		if err := intake.ValidateRef(terms.Ref); err != nil {
 			return usagef("--ref %w", err)
 		}

@@ -92,7 +92,7 @@ func (a *app) check(ctx context.Context, req check.Request, in *input, names []s
 
 	var hub postgres.Hub
 	checker := a.checker(pool, &hub)
-	c, err := checker.Submit(ctx, req, in.entries(names))
+	c, err := checker.Submit(ctx, req, in.entries(ctx, names))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -65,10 +66,10 @@ type demo struct {
 	service  *service
 	given    config.Config
 
-	Codes   int           `json:"codes"`
-	First   batch.Result  `json:"first_check"`
-	Next    batch.Result  `json:"next_day"`
-	Changed *history.Code `json:"changed_code"`
+	Codes   int               `json:"codes"`
+	First   batch.Result      `json:"first_check"`
+	Next    batch.Result      `json:"next_day"`
+	Changed *history.Document `json:"changed_code"`
 }
 
 // setUp takes nothing from the user's settings that could touch their own data.
@@ -122,13 +123,14 @@ func (d *demo) play(ctx context.Context) (err error) {
 	if err := d.findChanged(ctx); err != nil {
 		return err
 	}
-	return d.print(d, func(w io.Writer) {
-		if d.Changed != nil {
-			fmt.Fprint(w, "\nOne of the codes that changed:\n\n")
-			d.describeCode(w, *d.Changed)
+	var example strings.Builder
+	if d.Changed != nil {
+		example.WriteString("\nOne of the codes that changed:\n\n")
+		if err := d.describeCode(ctx, &example, d.Changed.Code); err != nil {
+			return err
 		}
-		fmt.Fprint(w, whatNext)
-	})
+	}
+	return d.print(d, func(w io.Writer) { fmt.Fprint(w, example.String(), whatNext) })
 }
 
 func (d *demo) add(ctx context.Context) error {
@@ -152,8 +154,14 @@ func (d *demo) findChanged(ctx context.Context) error {
 	for n := range d.Codes {
 		if code := simulator.Code(n); simulator.Truth(code, 0).Status != simulator.Truth(code, 1).Status {
 			known, err := history.Read(ctx, d.service.pool, code, time.Time{})
-			d.Changed = &known
-			return err
+			if err != nil {
+				return err
+			}
+			d.Changed = &history.Document{Code: known}
+			return known.EachVersion(ctx, func(v history.Version, _ *history.State) error {
+				d.Changed.Versions = append(d.Changed.Versions, v)
+				return nil
+			})
 		}
 	}
 	return nil

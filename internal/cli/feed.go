@@ -22,7 +22,7 @@ const (
 func (a *app) feedCommand() *cobra.Command {
 	return group("feed", "Read the change feed, and look after its consumers",
 		a.feedReadCommand(), a.feedListCommand(), a.feedSeekCommand(), a.feedDropCommand(),
-		a.feedParkedCommand(), a.feedReplayCommand(), a.feedDiscardCommand())
+		a.feedParkedCommand(), a.feedReplayCommand(), a.feedDiscardCommand(), a.feedEnableCommand())
 }
 
 // consumerFlag gives a command the --consumer that it cannot do without.
@@ -141,7 +141,15 @@ func (a *app) describeConsumer(w io.Writer, p feed.Standing) {
 	if p.AckedAt != nil {
 		acked = a.clock(*p.AckedAt)
 	}
-	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", p.Name, part, describeLag(p.Lag), yesNo(p.Reading), acked)
+	reading := yesNo(p.Reading)
+	if p.DisabledAt != nil {
+		reading = describeDisabled(a.clock(*p.DisabledAt))
+	}
+	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", p.Name, part, describeLag(p.Lag), reading, acked)
+}
+
+func describeDisabled(since string) string {
+	return "disabled by a 410 at " + since + ": see `sverka feed enable`"
 }
 
 func describeLag(lag feed.Lag) string {

@@ -100,7 +100,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 
 // sift sends the files' codes on, and reports the other lines.
 func (in *input) sift(ctx context.Context, names []string, codes chan<- string) error {
-	for entry, err := range in.entries(names) {
+	for entry, err := range in.entries(ctx, names) {
 		if err != nil {
 			return err
 		} else if entry.Err != nil {
@@ -117,10 +117,10 @@ func (in *input) sift(ctx context.Context, names []string, codes chan<- string) 
 }
 
 // entries returns the lines of all the files.
-func (in *input) entries(names []string) iter.Seq2[files.Entry, error] {
+func (in *input) entries(ctx context.Context, names []string) iter.Seq2[files.Entry, error] {
 	return func(yield func(files.Entry, error) bool) {
 		for _, name := range names {
-			if !in.readFile(name, yield) {
+			if !in.readFile(ctx, name, yield) {
 				return
 			}
 		}
@@ -134,7 +134,7 @@ func inputName(name string) string {
 	return name
 }
 
-func (in *input) readFile(name string, yield func(files.Entry, error) bool) (more bool) {
+func (in *input) readFile(ctx context.Context, name string, yield func(files.Entry, error) bool) (more bool) {
 	var source io.Reader = countingReader{in.stdin, &in.bytes}
 	opts := in.opts
 	if opts.Name = inputName(name); name != "-" {
@@ -150,7 +150,7 @@ func (in *input) readFile(name string, yield func(files.Entry, error) bool) (mor
 		}
 	}
 	empty := true
-	for entry, err := range files.Read(source, opts) {
+	for entry, err := range files.Read(ctx, source, opts) {
 		if err != nil {
 			return yield(entry, fmt.Errorf("%s: %w", opts.Name, err))
 		}

@@ -24,13 +24,42 @@ func (a *app) feedParkedCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		parked, err := webhook.ListParked(ctx, pool, *consumer)
+		var rows []webhook.Parked
+		err = webhook.EachParked(ctx, pool, *consumer, func(p webhook.Parked) (err error) {
+			if a.json {
+				err = jsonLines(a.stdout).Encode(p)
+			}
+			p.Event.Old, p.Event.New = nil, nil // They may be large, and the table does not show them.
+			rows = append(rows, p)
+			return err
+		})
+		if err != nil || a.json && len(rows) > 0 {
+			return err
+		}
+		return table(a, rows, "No events are parked.", "CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p webhook.Parked) {
+			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket, p.Event.Seq, p.Event.Kind, p.Event.CIS, a.clock(p.ParkedAt), p.Cause)
+		})
+	})
+	return cmd
+}
+
+func (a *app) feedEnableCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "enable --consumer NAME",
+		Short:   "Deliver to a webhook again after its receiver answered 410 Gone",
+		Example: "  sverka feed enable --consumer warehouse",
+		Args:    cobra.NoArgs,
+	}
+	consumer := consumerFlag(cmd)
+	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+		pool, err := a.database(ctx, existing)
 		if err != nil {
 			return err
 		}
-		return table(a, parked, "No events are parked.", "CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p webhook.Parked) {
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket, p.Event.Seq, p.Event.Kind, p.Event.CIS, a.clock(p.ParkedAt), p.Cause)
-		})
+		if err := webhook.Enable(ctx, pool, consumer.Name); err != nil {
+			return err
+		}
+		return a.say(consumer, "Webhook %s is enabled: `sverka serve` goes on from where it stopped.", consumer.Name)
 	})
 	return cmd
 }

@@ -53,12 +53,19 @@ func (a *app) showCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		return a.print(known, func(w io.Writer) { a.describeCode(w, known) })
+		if a.json {
+			return known.WriteJSON(ctx, a.stdout)
+		}
+		var text strings.Builder
+		if err := a.describeCode(ctx, &text, known); err != nil {
+			return err
+		}
+		return a.print(nil, func(w io.Writer) { fmt.Fprint(w, text.String()) })
 	})
 	return cmd
 }
 
-func (a *app) describeCode(w io.Writer, c history.Code) {
+func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) error {
 	line := func(name, value string) {
 		if value != "" {
 			fmt.Fprintf(w, "%s\t%s\n", name, printable(value))
@@ -69,7 +76,7 @@ func (a *app) describeCode(w io.Writer, c history.Code) {
 		line("status", "no answer yet")
 	} else {
 		var info struct{ ProductName string }
-		_ = json.Unmarshal(c.Versions[len(c.Versions)-1].Info, &info) // Any field may be of any type.
+		_ = json.Unmarshal(c.Info, &info) // Any field may be of any type.
 		line("product", info.ProductName)
 		for _, field := range history.Fields {
 			line(field, shown(c.State, field))
@@ -79,19 +86,19 @@ func (a *app) describeCode(w io.Writer, c history.Code) {
 	line("ref", c.Ref)
 	line("record", a.describeRecord(c))
 
-	if len(c.Versions) > 0 {
-		fmt.Fprint(w, "\nVERSION\tFIRST SEEN\tLAST SEEN\tSTATUS\tCHANGE\n")
-	}
-	for i, v := range c.Versions {
+	return c.EachVersion(ctx, func(v history.Version, before *history.State) error {
 		change := "first answer"
-		if i > 0 {
-			change = describeChange(c.Versions[i-1], v)
+		if before == nil {
+			fmt.Fprint(w, "\nVERSION\tFIRST SEEN\tLAST SEEN\tSTATUS\tCHANGE\n")
+		} else {
+			change = describeChange(before, v)
 		}
 		if v.Imported() {
 			change = "imported: " + change
 		}
 		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(string(v.Status)), printable(change))
-	}
+		return nil
+	})
 }
 
 func (a *app) describeRecord(c history.Code) string {
@@ -115,11 +122,11 @@ func shown(s *history.State, field string) string {
 	return s.Field(field)
 }
 
-func describeChange(before, after history.Version) string {
+func describeChange(before *history.State, after history.Version) string {
 	var changes []string
 	for _, field := range after.Changed {
 		changes = append(changes, fmt.Sprintf("%s: %s → %s", field,
-			cmp.Or(shown(&before.State, field), "none"), cmp.Or(shown(&after.State, field), "none")))
+			cmp.Or(shown(before, field), "none"), cmp.Or(shown(&after.State, field), "none")))
 	}
 	return strings.Join(changes, "; ")
 }

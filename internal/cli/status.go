@@ -243,6 +243,9 @@ func (s *screen) feed() {
 		if c.Parked > 0 {
 			text += numbers.Sprintf(", %d parked", c.Parked)
 		}
+		if c.DisabledAt != nil {
+			text += ", " + describeDisabled(s.at(*c.DisabledAt))
+		}
 		s.line("%s: %s", c.Name, text)
 	}
 	s.more(len(s.Consumers), "sverka feed list")

@@ -35,7 +35,7 @@ func (env Env) Command(t *testing.T, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, append([]string{"--config", os.DevNull}, args...)...)
 	cmd.Env = []string{playing + "=1", "GORACE=atexit_sleep_ms=0", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
 	for name, value := range env {
-		if name != "TMPDIR" {
+		if name != "TMPDIR" && name != "TZ" {
 			name = "SVERKA_" + name
 		}
 		cmd.Env = append(cmd.Env, name+"="+value)

@@ -101,6 +101,8 @@ type Stored struct {
 	Offsets    Offsets    `json:"-"`
 	AckedAt    *time.Time `json:"acked_at"`
 	Reading    bool       `json:"reading"`
+	// DisabledAt is when a webhook's receiver answered 410 Gone, if delivery has been off since.
+	DisabledAt *time.Time `json:"disabled_at,omitempty"`
 }
 
 // Standing is a part with its lag.

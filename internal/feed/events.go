@@ -5,10 +5,7 @@
 package feed
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"sverka/internal/bucket"
@@ -21,7 +18,6 @@ import (
 var (
 	feedEnd      = sql.Query("feed_end")
 	feedPosition = sql.Query("feed_position")
-	readEvents   = sql.Query("read_events")
 	nextEvent    = sql.Query("next_event")
 )
 
@@ -44,7 +40,7 @@ type Event struct {
 	CIS          string `json:"cis"`
 	LifecycleNum int32  `json:"lifecycle_num"`
 	// Changed names the fields in which Old and New differ.
-	Changed []string `json:"changed"`
+	Changed []string `json:"changed" nullable:"false"`
 	// Old is null for a first answer. Forgetting changes no state: both are then the last known one.
 	Old *history.State `json:"old"`
 	New *history.State `json:"new"`
@@ -83,57 +79,6 @@ func (o Offsets) Lag(end Offsets) (lag int64) {
 		}
 	}
 	return lag
-}
-
-// Read returns up to limit events between o and end, each bucket's in order. The buckets
-// that are furthest behind go first, so none is left out for long. If only is
-// set, it is the registry's name for the one field that the states need have.
-func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only string) ([]Event, error) {
-	var behind []int16
-	for id, offset := range o {
-		if offset > end[id] {
-			return nil, ErrAhead
-		} else if offset != foreign && offset < end[id] {
-			behind = append(behind, int16(id))
-		}
-	}
-	slices.SortStableFunc(behind, func(a, b int16) int { return cmp.Compare(end[b]-o[b], end[a]-o[a]) })
-
-	var (
-		events   []Event
-		expected int
-		faults   error
-	)
-	for i := 0; i < len(behind) && expected < limit; i++ {
-		var (
-			e             = Event{Bucket: behind[i]}
-			before, after history.Stored
-			n             = min(end[e.Bucket]-o[e.Bucket], int64(limit-expected))
-		)
-		expected += int(n)
-		tx.Each([]any{&e.Seq, &e.At, &e.Kind, &e.CodeID, &e.LifecycleNum, &e.CIS, &before.Status, &before.Tracked, &after.Status, &after.Tracked}, func() {
-			faults = cmp.Or(faults, e.fill(before, after))
-			events = append(events, e)
-		}, readEvents, e.Bucket, o[e.Bucket], o[e.Bucket]+n, only)
-	}
-	if err := tx.Flush(ctx); err != nil || faults != nil {
-		return nil, cmp.Or(err, faults)
-	}
-	if len(events) < expected {
-		return nil, ErrTrimmed
-	}
-	return events, nil
-}
-
-func (e *Event) fill(before, after history.Stored) (err error) {
-	if e.New, err = after.Parse(); err != nil {
-		return err
-	}
-	if e.Old, err = before.Parse(); e.Kind == bucket.Forgotten {
-		e.Old = e.New
-	}
-	e.Changed, e.At = e.New.Changed(e.Old), e.At.UTC()
-	return err
 }
 
 // Lag is how far a reader is behind.

@@ -87,8 +87,8 @@ func (r *Reader) Close() {
 	_ = r.hold(context.Background(), nil) // Otherwise the lease runs out.
 }
 
-// Fetch returns up to limit of the events that are not acknowledged, leaving out the
-// buckets to skip. Until they are acknowledged, it returns them again.
+// Fetch returns up to limit of the events that are not acknowledged, or fewer large ones,
+// leaving out the buckets to skip. Until they are acknowledged, it returns them again.
 func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page, err error) {
 	err = postgres.Snapshot(ctx, r.pool, func(tx *postgres.Tx) error {
 		var (

@@ -6,17 +6,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"sverka/internal/spool"
 )
 
 const (
 	mostArchive = 1 << 30
 	mostMembers = 10_000
+	// maxDirectory is in bytes, and fits that many members with long names. The zip package
+	// loads an archive's whole directory before its members can be counted.
+	maxDirectory = 8 << 20
 	// mostDepth fits a workbook in the archive of one document, in an archive of many.
 	mostDepth = 3
 )
@@ -30,12 +36,12 @@ var (
 )
 
 func (f file) readSpooledZip(r io.Reader) error {
-	var s spool
-	defer s.close()
+	var s spool.Spool
+	defer s.Close()
 	if _, err := io.Copy(&s, io.LimitReader(r, mostArchive+1)); err != nil {
 		return err
 	}
-	whole, err := s.written()
+	whole, err := s.Reader()
 	if err != nil {
 		return err
 	}
@@ -49,17 +55,22 @@ func (f file) readZip(whole seekable) error {
 	} else if whole.Size() > mostArchive {
 		return errLargeZip
 	}
-	archive, err := zip.NewReader(whole, whole.Size())
-	if err != nil {
+	source := &zipSource{ctx: f.ctx, ReaderAt: whole, left: maxDirectory}
+	archive, err := zip.NewReader(source, whole.Size())
+	if source.left < 0 {
+		return errManyFiles
+	} else if err != nil {
 		return errBrokenZip
 	}
+	source.left = math.MaxInt64
 	if f.members += len(archive.File); f.members > mostMembers {
 		return errManyFiles
 	}
 	parts := map[string]*zip.File{}
 	for _, member := range archive.File {
-		// The zip package fails a member that is longer than it declares.
-		if err := f.unpack(member.UncompressedSize64); err != nil {
+		// The zip package fails a member that is longer than it declares. Packed bytes count too,
+		// since many members can share the same ones and unpack them to nothing.
+		if err := f.unpack(max(member.UncompressedSize64, member.CompressedSize64)); err != nil {
 			return err
 		} else if member.Flags&1 != 0 {
 			return errLocked

@@ -68,7 +68,7 @@ func tryReading(sample []line, separator string, p cis.Parser) reading {
 	lines := lineReader{ahead: sample, err: io.EOF}
 	for row := range lines.rows(separator) {
 		known, width := false, row.width()
-		for i, cell := range row.cells {
+		for i, cell := range row.cells[:min(len(row.cells), mostColumns)] {
 			code, err := parse(p, cell)
 			if err != nil && !damaged.MatchString(cell) {
 				continue

@@ -152,20 +152,6 @@ func TestADocumentNamesItsSeller(t *testing.T) {
 	}
 }
 
-func TestASpoolMovesToDisk(t *testing.T) {
-	var s spool
-	defer s.close()
-	_, _ = io.Copy(&s, io.MultiReader(strings.NewReader("start"), io.LimitReader(endless('x'), spoolMemory), strings.NewReader("end")))
-	whole, err := s.written()
-	if err != nil || s.memory != nil {
-		t.Fatal(err, len(s.memory))
-	}
-	text, _ := io.ReadAll(io.NewSectionReader(whole, 0, whole.Size()))
-	if got := string(bytes.ReplaceAll(text, []byte("x"), nil)); got != "startend" || len(text) != spoolMemory+len(got) {
-		t.Errorf("got %q in %d bytes", got, len(text))
-	}
-}
-
 // FuzzSheet gets past the checksums, which would stop nearly all that FuzzRead does to a workbook.
 func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="2"><c r="B2" t="s"><v>0</v></c><c t="inlineStr"><is><t>$B_x001D_93Zz01</t></is></c></row>`, `<si><t>$A</t></si>`)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"sverka/internal/cis"
 )
 
@@ -39,7 +41,7 @@ type delivery struct {
 	// Of the line of goods that is open.
 	goods  *Goods
 	number int
-	boxes  map[string]bool
+	boxes  map[uint64]bool // by their hashes, since the text may be long
 	before int
 }
 
@@ -74,7 +76,7 @@ func (d *delivery) enter() error {
 		d.document.Seller = cmp.Or(d.document.Seller, clip(d.attr("ИННЮЛ", "ИННФЛ")))
 	case name == "СведТов" && slices.Contains(d.open, "ТаблСчФакт"):
 		d.goods = &Goods{Document: d.document, Name: clip(d.attr("НаимТов")), Quantity: clip(d.attr("КолТов"))}
-		d.boxes, d.before, d.hasGoods = map[string]bool{}, d.entries, true
+		d.boxes, d.before, d.hasGoods = map[uint64]bool{}, d.entries, true
 		if number, _ := strconv.Atoi(d.attr("НомСтр")); number > 0 {
 			d.number = number
 		} else {
@@ -85,8 +87,10 @@ func (d *delivery) enter() error {
 		d.goods.GTIN = clip(d.attr("ГТИН", "КодТов"))
 	case name == "НомСредИдентТов":
 		d.goods.ByQuantity = d.goods.ByQuantity || d.attr("КолВедМарк") != ""
-		if box := strings.TrimSpace(d.attr("ИдентТрансУпак")); box != "" && !d.boxes[box] {
-			d.boxes[box] = true
+		if box := strings.TrimSpace(d.attr("ИдентТрансУпак")); byQuantity.MatchString(box) {
+			d.goods.ByQuantity = true
+		} else if hash := xxhash.Sum64String(box); box != "" && !d.boxes[hash] {
+			d.boxes[hash] = true
 			return d.code(box, true)
 		}
 	}

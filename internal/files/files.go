@@ -7,6 +7,7 @@ package files
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -59,17 +60,18 @@ func (e Entry) Place() string {
 
 // Read returns the entries of a file in order, duplicates included. An error
 // in the second place ends the file, and may come after some entries. The
-// sequence consumes r, so it can be ranged over only once.
-func Read(r io.Reader, opts Options) iter.Seq2[Entry, error] {
+// sequence consumes r, so it can be ranged over only once. When ctx ends, so does the
+// reading, with ctx's error.
+func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		if opts.Column < 0 {
 			yield(Entry{}, fmt.Errorf("--column counts from 1, got %d", opts.Column))
 			return
 		}
 		opts.MostUnpacked = cmp.Or(opts.MostUnpacked, 4<<30)
-		f := file{Options: opts, progress: &progress{yield: yield}}
+		f := file{Options: opts, progress: &progress{ctx: ctx, yield: yield}}
 		if err := f.read(r); err != nil && !errors.Is(err, errEnough) {
-			yield(Entry{}, err)
+			yield(Entry{}, cmp.Or(ctx.Err(), err)) // An interrupted read may look like a damaged file.
 		}
 	}
 }
@@ -104,6 +106,7 @@ type file struct {
 
 // progress is shared by all the parts of the given file.
 type progress struct {
+	ctx      context.Context
 	yield    func(Entry, error) bool
 	entries  int
 	members  int
@@ -131,5 +134,5 @@ func (f file) unpack(size uint64) error {
 		return fmt.Errorf("it unpacks to over %d MiB: split it into smaller files", f.MostUnpacked>>20)
 	}
 	f.unpacked += int64(size)
-	return nil
+	return f.ctx.Err()
 }

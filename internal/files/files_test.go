@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -44,7 +45,7 @@ func load(tb testing.TB, name string) []byte {
 
 func collect(r io.Reader, opts Options) ([]Entry, error) {
 	var entries []Entry
-	for e, err := range Read(r, opts) {
+	for e, err := range Read(context.Background(), r, opts) {
 		if err != nil {
 			return entries, err
 		}
@@ -205,7 +206,7 @@ func TestReadErrorDropsTheCutLine(t *testing.T) {
 
 func TestReadStreams(t *testing.T) {
 	file := strings.NewReader(strings.Repeat(cis.Example+"\n", 100*sampleLines))
-	for e, err := range Read(file, Options{}) {
+	for e, err := range Read(t.Context(), file, Options{}) {
 		if err != nil || e.Code.CIS != cis.Example {
 			t.Fatal(e, err)
 		}
@@ -249,7 +250,7 @@ func BenchmarkRead(b *testing.B) {
 		text := strings.Repeat(names.Replace(line), lines)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				for e, err := range Read(strings.NewReader(text), Options{}) {
+				for e, err := range Read(b.Context(), strings.NewReader(text), Options{}) {
 					if err != nil || e.Err != nil {
 						b.Fatal(err, e.Err)
 					}

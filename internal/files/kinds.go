@@ -41,7 +41,7 @@ var refused = map[string]kindError{
 
 // read tells the kind of a file from its first bytes, and reads it.
 func (f file) read(r io.Reader) error {
-	raw, start, err := peek(r)
+	raw, start, err := peek(contextReader{f.ctx, r})
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,11 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-const mostNesting = 50
+const (
+	mostNesting = 50
+	// maxName is the bytes of a name that is kept while the XML is read. Real ones have a few dozen.
+	maxName = 1000
+)
 
 var errOddXML = errors.New("the XML has an element of over 1 MiB, or nests over 50 deep")
 
@@ -46,8 +50,10 @@ func (m *markup) step() bool {
 			m.text = append(m.text, token...)
 			continue
 		case xml.StartElement:
-			m.start, m.open, m.text = token, append(m.open, token.Name.Local), m.text[:0]
-			return true
+			if len(token.Name.Space)+len(token.Name.Local) <= maxName {
+				m.start, m.open, m.text = token, append(m.open, token.Name.Local), m.text[:0]
+				return true
+			}
 		case xml.EndElement:
 			if m.inside(token.Name.Local) {
 				m.end, m.open = token.Name.Local, m.open[:len(m.open)-1]

@@ -30,9 +30,10 @@ type sheet struct {
 // next returns the next row that is not empty, or io.EOF.
 func (s *sheet) next() (line, error) {
 	var (
-		cells       []string
-		kind, value string
-		size        int
+		cells []string
+		kind  string
+		value []byte
+		size  int
 	)
 	for s.step() {
 		switch {
@@ -40,11 +41,11 @@ func (s *sheet) next() (line, error) {
 			number, _ := strconv.Atoi(s.attr("r"))
 			s.row, s.column = max(number, s.row+1), 0
 		case s.start.Name.Local == "c":
-			s.column, kind, value = max(columnOf(s.attr("r")), s.column+1), s.attr("t"), ""
+			s.column, kind, value = max(columnOf(s.attr("r")), s.column+1), s.attr("t"), value[:0]
 		case s.end == "v", s.endsText():
-			value += string(s.text)
-		case s.end == "c" && value != "":
-			text, err := s.show(kind, value)
+			value = append(value, s.text...)
+		case s.end == "c" && len(value) > 0:
+			text, err := s.show(kind, string(value))
 			if size += len(text); err != nil {
 				return line{}, err
 			} else if s.column > mostColumns {

@@ -2,28 +2,20 @@ package files
 
 import (
 	"archive/zip"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-const (
-	workbookPart = "xl/workbook.xml"
-	// mostStrings keeps their offsets within 160 MB.
-	mostStrings = 20_000_000
-)
+const workbookPart = "xl/workbook.xml"
 
 // workbook is an .xlsx. It is not read with excelize, which holds the whole file in memory
 // and takes broken XML for the end of a sheet.
 type workbook struct {
 	file
-	parts map[string]*zip.File
-	// The cells' shared strings lie end to end.
-	strings seekable
-	offsets []int64
+	parts   map[string]*zip.File
+	strings sharedStrings
 	sawRows bool // in the sheet being read
 }
 
@@ -35,24 +27,20 @@ func partName(name string) string {
 
 // readWorkbook reads every sheet that holds codes.
 func (f file) readWorkbook(parts map[string]*zip.File) error {
-	w := &workbook{file: f, parts: parts, offsets: []int64{0}}
+	w := &workbook{file: f, parts: parts}
 	sheets, stringsPart, err := w.contents()
 	if err != nil {
 		return err
 	}
-	var shared spool
-	defer shared.close()
+	defer w.strings.close()
 	if w.parts[stringsPart] != nil {
-		if err := w.within(stringsPart, func(m *markup) error { return w.keepStrings(m, &shared) }); err != nil {
+		if err := w.within(stringsPart, w.strings.load); err != nil {
 			return err
 		}
 	}
-	if w.strings, err = shared.written(); err != nil {
-		return err
-	}
 	w.picky = f.picky || len(sheets) > 1 && f.Column == 0
 	for _, s := range sheets {
-		w.sheet = clip(s.name)
+		w.sheet = s.name
 		before := f.entries
 		if err := w.within(s.part, func(m *markup) error { return w.readTable(&lineReader{sheet: &sheet{workbook: w, markup: m}}) }); err != nil {
 			return fmt.Errorf("sheet %s: %w", w.sheet, err)
@@ -76,6 +64,9 @@ func (w *workbook) contents() (sheets []sheetName, stringsPart string, err error
 			}
 			switch path.Base(m.attr("Type")) {
 			case "worksheet":
+				if len(m.attr("Id"))+len(target) > maxName {
+					return errBrokenZip
+				}
 				targets[m.attr("Id")] = partName(target)
 			case "sharedStrings":
 				stringsPart = partName(target)
@@ -92,7 +83,7 @@ func (w *workbook) contents() (sheets []sheetName, stringsPart string, err error
 				if slices.ContainsFunc(sheets, func(s sheetName) bool { return s.part == targets[id] }) {
 					return errBrokenZip // A part that is read again and again would get round the limit on unpacking.
 				}
-				sheets = append(sheets, sheetName{m.attr("name"), targets[id]})
+				sheets = append(sheets, sheetName{clip(m.attr("name")), targets[id]})
 			}
 		}
 		return m.err
@@ -109,39 +100,17 @@ func (w *workbook) within(part string, read func(*markup) error) error {
 		return errBrokenZip
 	}
 	defer content.Close()
-	return read(newMarkup(content))
-}
-
-func (w *workbook) keepStrings(m *markup, shared *spool) error {
-	for m.step() {
-		if m.endsText() {
-			if _, err := shared.Write(m.text); err != nil {
-				return err
-			}
-		} else if m.end == "si" {
-			if w.offsets = append(w.offsets, shared.size); len(w.offsets) > mostStrings {
-				return errors.New("the workbook has over 20,000,000 different texts: save the column of codes alone")
-			}
-		}
-	}
-	return m.err
+	return read(newMarkup(contextReader{w.ctx, content}))
 }
 
 // endsText reports whether the step left a piece of a cell's text, other than a hint at its pronunciation.
 func (m *markup) endsText() bool { return m.end == "t" && !m.inside("rPh") }
 
+// sharedString counts each use of a string as unpacked, so that a long one cannot be read over and over.
 func (w *workbook) sharedString(number string) (string, error) {
-	i, err := strconv.Atoi(strings.TrimSpace(number))
-	if err != nil || i < 0 || i >= len(w.offsets)-1 {
-		return "", errBrokenZip
-	}
-	size := w.offsets[i+1] - w.offsets[i]
-	if size > maxLine {
-		return "", errLongLine
-	} else if err := w.unpack(uint64(size)); err != nil || size == 0 {
+	text, err := w.strings.get(number)
+	if err != nil {
 		return "", err
 	}
-	text := make([]byte, size)
-	_, err = w.strings.ReadAt(text, w.offsets[i])
-	return string(text), err
+	return text, w.unpack(uint64(len(text)))
 }

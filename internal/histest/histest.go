@@ -10,15 +10,17 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/apitest"
 	"sverka/internal/intake"
 )
 
 // Info is the part of the registry's answer that tests vary.
 type Info struct {
-	Status   string `json:"status"`
-	OwnerINN string `json:"ownerInn,omitempty"`
-	Parent   string `json:"parent,omitempty"`
-	GTIN     string `json:"gtin,omitempty"`
+	Status   string   `json:"status"`
+	OwnerINN string   `json:"ownerInn,omitempty"`
+	Parent   string   `json:"parent,omitempty"`
+	GTIN     string   `json:"gtin,omitempty"`
+	Child    []string `json:"child,omitempty"`
 }
 
 // Check adds the codes, and then gives every code in the database the answer that truth has for it.
@@ -48,3 +50,8 @@ func Check(ctx context.Context, pool *pgxpool.Pool, codes []string, truth func(c
 
 // All is the truth in which every code has the same answer.
 func All(info Info) func(string) Info { return func(string) Info { return info } }
+
+// Pallet is the answer for a pallet of 30,000 codes, whose state takes a megabyte.
+func Pallet(status string) Info {
+	return Info{Status: status, OwnerINN: "7700000001", Child: apitest.Codes(1_000_000, 1_030_000)}
+}

@@ -17,9 +17,9 @@ type State struct {
 	StatusEx       Text     `json:"status_ex"`
 	OwnerINN       Text     `json:"owner_inn"`
 	GTIN           Text     `json:"gtin"`
-	OGVs           []string `json:"ogvs"`
+	OGVs           []string `json:"ogvs" nullable:"false"`
 	Parent         Text     `json:"parent"`
-	Child          []string `json:"child"`
+	Child          []string `json:"child" nullable:"false"`
 	ExpirationDate Text     `json:"expiration_date"`
 	WithdrawReason Text     `json:"withdraw_reason"`
 	MarkWithdraw   bool     `json:"mark_withdraw"`

@@ -119,7 +119,7 @@ func (r row) parse(now time.Time) (string, intake.Terms, error) {
 	}
 	if int32(terms.Priority) != r.Priority.Int32 {
 		err = errors.New("priority must be from 0 to 255")
-	} else if r.ScheduledAt.InfinityModifier != pgtype.Finite || terms.At.Year() < 1970 || terms.At.Year() > 9999 {
+	} else if r.ScheduledAt.InfinityModifier != pgtype.Finite || terms.At.Unix() < 0 || intake.ValidateTime(terms.At) != nil {
 		err = errors.New("scheduled_at must be a time between the years 1970 and 9999")
 	} else if fault := intake.ValidateRef(r.Ref); fault != nil {
 		err = fmt.Errorf("ref %w", fault)

@@ -69,7 +69,7 @@ func (x Index) write(tx *postgres.Tx, statement string, entries []entry) {
 	}
 }
 
-// current is a code's current state, or nil before its first answer.
+// current is a code's status and the Fields of its current state, or nil before its first answer.
 type current struct {
 	code int64
 	cis  string

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -38,10 +39,18 @@ func ValidateRef(ref string) error {
 	return nil
 }
 
+// ValidateTime returns what is wrong with the time of a first check, to follow its name in a message.
+func ValidateTime(at time.Time) error {
+	if at.UTC().Year() > 9999 {
+		return errors.New("must be before the year 10000 in UTC")
+	}
+	return nil
+}
+
 // Terms say when and how soon added codes get their first check.
 type Terms struct {
 	Priority uint8
-	At       time.Time // zero for now
+	At       time.Time // zero, or any time before 1970, for now
 	Ref      string    // the caller's own note, kept with each new code
 }
 
@@ -65,7 +74,7 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, termsOf fu
 	err := byBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, s *share) {
 		termsOf := func(code string) Terms {
 			terms := termsOf(code)
-			if terms.At.IsZero() {
+			if terms.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
 				terms.At = tx.Now
 			}
 			return terms

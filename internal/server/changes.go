@@ -27,7 +27,7 @@ func (s *server) changeRoutes() {
 
 type changesInput struct {
 	Consumer string `query:"consumer" required:"true"`
-	Limit    int    `query:"limit" minimum:"1" maximum:"10000" default:"1000"`
+	Limit    int    `query:"limit" minimum:"1" maximum:"10000" default:"1000" doc:"A page of large events has fewer, so read on until one is empty"`
 	Part     string `query:"part" default:"1/1" doc:"Read part I/N of the stream"`
 	PartBy   string `query:"part_by" doc:"Split the stream by this field instead of by bucket"`
 	Patience

@@ -59,6 +59,11 @@ type startedBody struct {
 }
 
 func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck, error) {
+	release, err := in.acquire(s.uploads)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	body := checkRequest{CheckTerms: in.CheckTerms}
 	in.allGoods = true
 	entries, err := in.entries(&body, &body.Codes)
@@ -75,7 +80,9 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	}
 	var started *check.Check
 	err = s.wait(ctx, in.Patience, func(waiting context.Context) (err error) {
-		if started, err = s.Checks.Submit(ctx, req, entries); err == nil && waiting.Err() == nil {
+		started, err = s.Checks.Submit(ctx, req, entries)
+		release() // Waiting for the verdicts takes no slot.
+		if err == nil && waiting.Err() == nil {
 			started, err = s.Checks.Wait(ctx, waiting, started.ID)
 		}
 		return err

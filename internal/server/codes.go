@@ -1,8 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"time"
@@ -29,6 +31,7 @@ func (s *server) codeRoutes() {
 	}, s.addCodes)
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "showCode", Method: http.MethodGet, Path: "/v1/codes", Summary: "A code's state and history",
+		Responses: okResponse(map[string]*huma.Schema{"application/json": schemaOf[Code](s)}),
 	}, s.showCode)
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "findCodes", Method: http.MethodGet, Path: "/v1/find", Summary: "The codes whose field has a value, 100 at a time",
@@ -70,12 +73,17 @@ type rejection struct {
 
 // addCodes reads the whole body first, so that a request which is refused has added nothing.
 func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult], error) {
+	release, err := in.acquire(s.uploads)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	req := addRequest{AddTerms: in.AddTerms}
 	entries, err := in.entries(&req, &req.Codes)
 	if err != nil {
 		return nil, err
 	}
-	if err := invalid("ref", intake.ValidateRef(req.Ref)); err != nil {
+	if err := cmp.Or(invalid("ref", intake.ValidateRef(req.Ref)), invalid("scheduled_at", intake.ValidateTime(req.ScheduledAt))); err != nil {
 		return nil, err
 	}
 	if req.Priority != intake.Urgent {
@@ -116,19 +124,26 @@ func (s *server) backpressure(ctx context.Context) error {
 		"%d codes are waiting, which is over http.max_backlog: try again later; checks and priority 255 still pass", total.Waiting)))
 }
 
+// Code gives the reply of showCode its name in the OpenAPI description.
+type Code history.Document
+
 type showInput struct {
 	CIS          string    `query:"cis" required:"true" doc:"In any form; percent-encode it, as a serial may hold + and &"`
 	At           time.Time `query:"at" doc:"Show it as it was known then"`
 	SerialLength int       `query:"serial_length" minimum:"0" maximum:"20"`
 }
 
-func (s *server) showCode(ctx context.Context, in *showInput) (*reply[history.Code], error) {
+func (s *server) showCode(ctx context.Context, in *showInput) (*huma.StreamResponse, error) {
 	code, err := cis.Parser{SerialLength: in.SerialLength}.Parse(in.CIS)
 	if err != nil {
 		return nil, huma.Error422UnprocessableEntity(fmt.Sprintf("%v; a valid code looks like %s, percent-encoded", err, cis.Example))
 	}
 	known, err := history.Read(ctx, s.Pool, code.CIS, in.At)
-	return &reply[history.Code]{known}, err
+	if err != nil {
+		return nil, err
+	}
+	body, err := spooled("application/json", func(w io.Writer) error { return known.WriteJSON(ctx, w) })
+	return &huma.StreamResponse{Body: body}, err
 }
 
 // Paging is the part of a request that says where its page starts.

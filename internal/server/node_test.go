@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -27,6 +28,8 @@ type node struct {
 	process  *clitest.Process
 	address  string
 	client   *http.Client
+	// description is read with the first call that needs it.
+	description func() *description
 }
 
 func newNode(t *testing.T, settings ...string) *node {
@@ -35,6 +38,7 @@ func newNode(t *testing.T, settings ...string) *node {
 	url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
 	n := &node{T: t, env: clitest.Installed(url, registry.URL).With(settings...), pool: pgtest.Connect(t, url), registry: registry}
 	n.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Minute}}
+	n.description = sync.OnceValue(n.readDescription)
 	n.start()
 	return n
 }
@@ -58,6 +62,7 @@ type response struct {
 }
 
 // call sends a request such as "GET /healthz", with pairs of headers. A body is JSON unless they say otherwise.
+// Every reply of the API is validated against /openapi.json.
 func (n *node) call(what, body string, headers ...string) response {
 	n.Helper()
 	method, path, _ := strings.Cut(what, " ")
@@ -73,7 +78,13 @@ func (n *node) call(what, body string, headers ...string) response {
 	defer resp.Body.Close()
 	text, err := io.ReadAll(resp.Body)
 	pgtest.Must(n, err)
-	return response{n.T, what, resp.StatusCode, resp.Header, string(text)}
+	r := response{n.T, what, resp.StatusCode, resp.Header, string(text)}
+	if strings.HasPrefix(path, "/v1/") {
+		if err := n.description().validate(req, r); err != nil {
+			n.Errorf("%s: the reply contradicts /openapi.json: %.2000v\n%.1000s", what, err, r.body)
+		}
+	}
+	return r
 }
 
 // is expects the status, an error to be a problem, and the body to hold the parts.
@@ -101,8 +112,13 @@ type fields struct {
 
 func (r response) fields() (f fields) {
 	r.Helper()
-	pgtest.Must(r, json.Unmarshal([]byte(r.body), &f))
+	r.decode(&f)
 	return f
+}
+
+func (r response) decode(into any) {
+	r.Helper()
+	pgtest.Must(r, json.Unmarshal([]byte(r.body), into))
 }
 
 // codes returns a JSON body with made-up codes, and any more fields.

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -19,9 +18,11 @@ import (
 func (s *server) reportRoutes() {
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "reportCheck", Method: http.MethodGet, Path: "/v1/checks/{id}/report", Summary: "The report of a check that is done",
+		Responses: reportResponse(),
 	}, s.reportCheck)
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "reportChanges", Method: http.MethodGet, Path: "/v1/report", Summary: "The report of a day's changes",
+		Responses: reportResponse(),
 	}, s.reportChanges)
 }
 
@@ -32,9 +33,8 @@ type ReportForm struct {
 }
 
 type download struct {
-	Type        string `header:"Content-Type"`
 	Disposition string `header:"Content-Disposition"`
-	Body        []byte
+	Body        func(huma.Context)
 }
 
 var mediaTypes = map[report.Format]string{
@@ -42,11 +42,23 @@ var mediaTypes = map[report.Format]string{
 	report.CSV:  "text/csv; charset=utf-8",
 }
 
-// download makes the whole file first, so that a fault is an error and not half a report.
-func (s *server) download(name string, form ReportForm, fill func(io.Writer, report.Options) error) (*download, error) {
-	var file bytes.Buffer
-	err := fill(&file, report.Options{Format: form.Format, Lang: form.Lang, Zone: s.Status.Timezone})
-	return &download{mediaTypes[form.Format], fmt.Sprintf(`attachment; filename="%s.%s"`, name, form.Format), file.Bytes()}, err
+func reportResponse() map[string]*huma.Response {
+	return okResponse(map[string]*huma.Schema{
+		mediaTypes[report.XLSX]: {Type: huma.TypeString, Format: "binary"},
+		"text/csv":              {Type: huma.TypeString},
+	})
+}
+
+func (s *server) download(ctx context.Context, name string, form ReportForm, fill func(io.Writer, report.Options) error) (*download, error) {
+	release, err := s.reports.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	body, err := spooled(mediaTypes[form.Format], func(w io.Writer) error {
+		return fill(w, report.Options{Format: form.Format, Lang: form.Lang, Zone: s.Status.Timezone})
+	})
+	return &download{fmt.Sprintf(`attachment; filename="%s.%s"`, name, form.Format), body}, err
 }
 
 type checkReportInput struct {
@@ -59,7 +71,7 @@ func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*downlo
 	if err != nil {
 		return nil, err
 	}
-	return s.download("check-"+found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405"), in.ReportForm, func(w io.Writer, opts report.Options) error {
+	return s.download(ctx, "check-"+found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405"), in.ReportForm, func(w io.Writer, opts report.Options) error {
 		return report.Check(ctx, w, s.Checks, found, opts)
 	})
 }
@@ -75,7 +87,7 @@ func (s *server) reportChanges(ctx context.Context, in *changesReportInput) (*do
 	if err != nil {
 		return nil, huma.Error422UnprocessableEntity("day must be a date such as 2026-12-25")
 	}
-	return s.download("changes-"+date, in.ReportForm, func(w io.Writer, opts report.Options) error {
+	return s.download(ctx, "changes-"+date, in.ReportForm, func(w io.Writer, opts report.Options) error {
 		_, err := report.Changes(ctx, w, s.Pool, day, opts)
 		return err
 	})

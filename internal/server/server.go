@@ -54,11 +54,13 @@ type server struct {
 	metrics metrics
 	serving context.Context
 	waiting atomic.Int32
+
+	uploads, reports *limiter
 }
 
 // New returns the handler of every route. When ctx ends, requests that wait are answered at once.
 func New(ctx context.Context, opts Options) http.Handler {
-	s := &server{Options: opts, serving: ctx}
+	s := &server{Options: opts, serving: ctx, uploads: newLimiter("uploads", maxUploads), reports: newLimiter("reports", maxReports)}
 	s.metrics = newMetrics(s)
 
 	config := huma.DefaultConfig("sverka", opts.Version)
@@ -73,6 +75,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 	s.changeRoutes()
 	s.operatorRoutes()
 	s.reportRoutes()
+	correctSchemas(config.Components.Schemas)
 	web.Register(guarded, opts.Sample)
 
 	open := http.NewServeMux()

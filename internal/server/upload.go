@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"mime"
 	"net/http"
 	"os"
-	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -27,6 +27,8 @@ const (
 	// mostUnpacked fits that many rows of the registry's export as a workbook.
 	mostUnpacked = 512 << 20
 	mostNotes    = 100
+	// maxSmallJSON is the largest body that does not count among the uploads at work.
+	maxSmallJSON = 256 << 10
 )
 
 var (
@@ -58,18 +60,32 @@ func uploadOf[T any](s *server) *huma.RequestBody {
 		Required:    true,
 		Description: "With a file in place of JSON, the other fields go in the query.",
 		Content: map[string]*huma.MediaType{
-			"application/json":         {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")},
+			"application/json":         {Schema: schemaOf[T](s)},
 			"text/plain":               {Schema: &huma.Schema{Type: huma.TypeString, Description: "A code per line, or a table"}},
 			"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "Those, .xlsx, a delivery document, or a zip of them"}},
 		},
 	}
 }
 
+func (u *Upload) mediaType() string {
+	kind, _, _ := mime.ParseMediaType(u.request.Header.Get("Content-Type"))
+	return kind
+}
+
+// acquire waits until the body may be read. A short JSON list needs no slot, so a till's check
+// never waits behind files. A file always does, since a small one can unpack to a lot.
+func (u *Upload) acquire(uploads *limiter) (release func(), err error) {
+	switch size := u.request.ContentLength; {
+	case size > mostBytes:
+		return nil, errTooLarge
+	case size >= 0 && size <= maxSmallJSON && u.mediaType() == "application/json":
+		return func() {}, nil
+	}
+	return uploads.acquire(u.request.Context())
+}
+
 // entries returns the lines of the body. A JSON body is first decoded into object, of which list is a field.
 func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, error], error) {
-	if u.request.ContentLength > mostBytes {
-		return nil, errTooLarge
-	}
 	body := http.MaxBytesReader(nil, u.request.Body, mostBytes)
 	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, AllGoods: u.allGoods, MostUnpacked: mostUnpacked}
 	opts.Skipped = func(note string) {
@@ -77,7 +93,7 @@ func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, err
 			u.notes = append(u.notes, note)
 		}
 	}
-	switch kind, _, _ := mime.ParseMediaType(u.request.Header.Get("Content-Type")); {
+	switch kind := u.mediaType(); {
 	case kind == "application/json":
 		decoder := json.NewDecoder(body)
 		decoder.DisallowUnknownFields()
@@ -91,7 +107,7 @@ func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, err
 	case kind == "", kind == "application/x-www-form-urlencoded", strings.HasPrefix(kind, "multipart/"):
 		return nil, huma.Error415UnsupportedMediaType("set Content-Type to application/json, or to application/octet-stream with the file itself as the body")
 	}
-	return limited(files.Read(body, opts)), nil
+	return limited(files.Read(u.request.Context(), body, opts)), nil
 }
 
 // limited ends entries after mostCodes, and words their errors.
@@ -116,7 +132,7 @@ func badBody(err error) error {
 	_, malformed := errors.AsType[*json.SyntaxError](err)
 	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
-	case errors.Is(err, errTooMany):
+	case errors.Is(err, errTooMany), errors.Is(err, context.Canceled):
 		return err
 	case large:
 		return errTooLarge

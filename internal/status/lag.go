@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -19,7 +20,8 @@ var sumParked = sql.Query("sum_parked")
 type ConsumerLag struct {
 	Name string `json:"name"`
 	feed.Lag
-	Parked int64 `json:"parked"`
+	Parked     int64      `json:"parked"`
+	DisabledAt *time.Time `json:"disabled_at,omitempty" doc:"When a webhook's receiver answered 410 Gone, if delivery has been off since"`
 }
 
 // IndexLag is how complete an index is.
@@ -40,7 +42,7 @@ func consumers(ctx context.Context, pool *pgxpool.Pool) ([]ConsumerLag, error) {
 	lags := []ConsumerLag{}
 	for i, part := range parts {
 		if i == 0 || part.Name != parts[i-1].Name {
-			lags = append(lags, ConsumerLag{Name: part.Name, Parked: parked[part.Name]})
+			lags = append(lags, ConsumerLag{Name: part.Name, Parked: parked[part.Name], DisabledAt: part.DisabledAt})
 		}
 		lag := &lags[len(lags)-1]
 		lag.Seconds, lag.FellOff = max(lag.Seconds, part.Seconds), lag.FellOff || part.FellOff

@@ -15,6 +15,7 @@ import (
 	"sverka/internal/bucket"
 	"sverka/internal/cluster"
 	"sverka/internal/control"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -142,6 +143,9 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 
 	s.Codes.Waiting, s.Codes.Processed, s.Codes.Error, s.Codes.Forgotten = total.Waiting, total.Processed, total.Errors, total.Forgotten
 	s.Backlog.New.Codes, s.Backlog.Limit = total.Waiting, opts.MaxBacklog
+	if since := s.Backlog.New.DueSince; since != nil { // It comes from a user's scheduled_at.
+		*since = history.ClampTime(*since)
+	}
 	if opts.StaticToken {
 		s.Token = TokenState{Static: true}
 	}

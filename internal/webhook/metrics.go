@@ -9,8 +9,8 @@ import (
 )
 
 type metrics struct {
-	taken, refused, unavailable prometheus.Counter
-	duration                    prometheus.Histogram
+	taken, refused, gone, unavailable prometheus.Counter
+	duration                          prometheus.Histogram
 }
 
 func newMetrics(r prometheus.Registerer, name string) metrics {
@@ -21,6 +21,7 @@ func newMetrics(r prometheus.Registerer, name string) metrics {
 	return metrics{
 		taken:       requests.WithLabelValues("ok"),
 		refused:     requests.WithLabelValues("refused"),
+		gone:        requests.WithLabelValues("gone"),
 		unavailable: requests.WithLabelValues("unavailable"),
 		duration: promauto.With(r).NewHistogram(prometheus.HistogramOpts{
 			Name: "sverka_webhook_request_duration_seconds", Help: "Time of a request to a webhook's receiver.", ConstLabels: hook,
@@ -36,6 +37,8 @@ func (m metrics) observe(began time.Time, err error) {
 		m.taken.Inc()
 	case refused:
 		m.refused.Inc()
+	case errors.Is(err, errGone):
+		m.gone.Inc()
 	default:
 		m.unavailable.Inc()
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/cis"
@@ -19,6 +20,8 @@ var (
 	parkEvent     = sql.Query("park_event")
 	unparkEvent   = sql.Query("unpark_event")
 	readParked    = sql.Query("read_parked")
+	listReplays   = sql.Query("list_replays")
+	readReplay    = sql.Query("read_replay")
 	countParked   = sql.Query("count_parked")
 	replayParked  = sql.Query("replay_parked")
 	discardParked = sql.Query("discard_parked")
@@ -34,12 +37,26 @@ type Parked struct {
 	Event  feed.Event `json:"event"`
 }
 
-// ListParked returns the parked events of one consumer, or with "" of all.
-func ListParked(ctx context.Context, pool *pgxpool.Pool, consumer string) (parked []Parked, err error) {
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &parked, readParked, consumer, false) }); err != nil {
-		return nil, fmt.Errorf("list parked events: %w", err)
+// EachParked visits the parked events of one consumer, or with "" of all. It holds one at a time.
+func EachParked(ctx context.Context, pool *pgxpool.Pool, consumer string, visit func(Parked) error) error {
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Queue(readParked, consumer).Query(func(rows pgx.Rows) error {
+			for rows.Next() {
+				parked, err := pgx.RowToStructByPos[Parked](rows)
+				if err != nil {
+					return err
+				}
+				if err := visit(parked); err != nil {
+					return err
+				}
+			}
+			return rows.Err()
+		})
+	})
+	if err != nil {
+		return fmt.Errorf("list parked events: %w", err)
 	}
-	return parked, nil
+	return nil
 }
 
 // Replay has a consumer's parked events sent again, and returns their number.
@@ -64,15 +81,11 @@ func release(ctx context.Context, pool *pgxpool.Pool, query, consumer string) (n
 // parking is the number of a consumer's parked events in each bucket.
 type parking [cis.Buckets]int
 
-// read fills p, and returns the events that are to be replayed.
-func (p *parking) read(ctx context.Context, pool *pgxpool.Pool, consumer string) (replays []Parked, err error) {
+// count queues the read that fills p.
+func (p *parking) count(tx *postgres.Tx, consumer string) {
 	*p = parking{}
-	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		var id, n int
-		tx.Each([]any{&id, &n}, func() { p[id] = n }, countParked, consumer)
-		postgres.Collect(tx, &replays, readParked, consumer, true)
-	})
-	return replays, err
+	var id, n int
+	tx.Each([]any{&id, &n}, func() { p[id] = n }, countParked, consumer)
 }
 
 func (p *parking) total() (total int) {
@@ -92,13 +105,27 @@ func (d *delivery) park(ctx context.Context, e feed.Event, cause refusal) error 
 	return postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { tx.Queue(parkEvent, d.opts.Name, e.Bucket, e.Seq, string(text), cause.Error()) })
 }
 
-func (d *delivery) replay(ctx context.Context, parked []Parked) error {
-	for _, p := range parked {
-		err := d.persist(ctx, []feed.Event{p.Event})
+// eventKey names an event.
+type eventKey struct {
+	Bucket int16
+	Seq    int64
+}
+
+// replay sends parked events again, and reads each only when its turn comes.
+func (d *delivery) replay(ctx context.Context, keys []eventKey) error {
+	for _, key := range keys {
+		var event feed.Event
+		err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { tx.Scan([]any{&event}, readReplay, d.opts.Name, key.Bucket, key.Seq) })
+		if errors.Is(err, pgx.ErrNoRows) {
+			continue // It was discarded meanwhile.
+		} else if err != nil {
+			return err
+		}
+		err = d.persist(ctx, []feed.Event{event})
 		if refused, ok := errors.AsType[refusal](err); ok {
-			err = d.park(ctx, p.Event, refused)
+			err = d.park(ctx, event, refused)
 		} else if err == nil {
-			err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { tx.Queue(unparkEvent, d.opts.Name, p.Event.Bucket, p.Event.Seq) })
+			err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { tx.Queue(unparkEvent, d.opts.Name, key.Bucket, key.Seq) })
 		}
 		if err != nil {
 			return err

@@ -17,6 +17,13 @@ import (
 	"time"
 
 	"sverka/internal/feed"
+	"sverka/internal/httpclient"
+)
+
+const (
+	// More of a reply is read than is quoted, since a secret that is cut in two is not recognised.
+	maxReplyBytes = 64 << 10
+	maxQuoteBytes = 200
 )
 
 // ParseSecret returns the key in a secret as Standard Webhooks writes it.
@@ -55,7 +62,8 @@ func (h *Hook) post(ctx context.Context, events []feed.Event) error {
 	id := fmt.Sprintf("msg_%.16x", sha256.Sum256(body))
 	now := strconv.FormatInt(time.Now().Unix(), 10)
 	mac := hmac.New(sha256.New, h.key)
-	fmt.Fprintf(mac, "%s.%s.%s", id, now, body)
+	fmt.Fprintf(mac, "%s.%s.", id, now)
+	mac.Write(body)
 
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, h.opts.URL, bytes.NewReader(body))
 	if err != nil {
@@ -72,19 +80,26 @@ func (h *Hook) post(ctx context.Context, events []feed.Event) error {
 
 	resp, err := h.client.Do(req)
 	if fault, failed := errors.AsType[*url.Error](err); failed { // The outer error repeats the URL, which may hold a key.
-		return unavailable{error: fault.Err}
+		return unavailable{error: errors.New(h.secrets.Redact(fault.Err.Error()))} // net/http repeats a malformed reply.
 	}
 	defer resp.Body.Close()
-	words, _ := io.ReadAll(io.LimitReader(resp.Body, 200))
+	words, _ := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
 
 	switch resp.StatusCode {
 	case http.StatusBadRequest, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
-		return refusal{fmt.Sprintf("HTTP %d: %q", resp.StatusCode, bytes.TrimSpace(words))}
+		return refusal{fmt.Sprintf("HTTP %d: %q", resp.StatusCode, h.quote(string(words)))}
+	case http.StatusGone:
+		return errGone
 	}
 	if resp.StatusCode/100 == 2 {
 		return nil
 	}
 	// A wrong key or address is no fault of an event, so a 401, a 404 or a redirect parks nothing.
-	seconds, _ := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 16)
-	return unavailable{fmt.Errorf("HTTP %d", resp.StatusCode), time.Duration(seconds) * time.Second}
+	return unavailable{fmt.Errorf("HTTP %d", resp.StatusCode), httpclient.RetryAfter(resp.Header, time.Now())}
+}
+
+// quote returns the start of the receiver's words, without the secrets that it may have repeated.
+func (h *Hook) quote(words string) string {
+	words = h.secrets.Redact(words)
+	return strings.TrimSpace(words[:min(len(words), maxQuoteBytes)])
 }

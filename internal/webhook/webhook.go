@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -17,11 +18,13 @@ import (
 	"sverka/internal/feed"
 	"sverka/internal/httpclient"
 	"sverka/internal/postgres"
+	"sverka/internal/secret"
 	"sverka/internal/wait"
 )
 
 const (
 	firstBackoff, longestBackoff = 250 * time.Millisecond, 5 * time.Minute
+	maxRetryAfter                = time.Hour
 	// Without a hint, the feed is looked at this often.
 	pollInterval = 2 * time.Second
 	// A receiver that refuses this many events is broken, and the feed is the better place for the rest.
@@ -51,6 +54,7 @@ type Options struct {
 type Hook struct {
 	opts    Options
 	key     []byte
+	secrets secret.Redactor
 	client  *http.Client
 	log     *slog.Logger
 	metrics metrics
@@ -67,7 +71,10 @@ func New(opts Options) (*Hook, error) {
 		return nil, err
 	}
 	client.Timeout = opts.Timeout
-	return &Hook{opts: opts, key: key, client: client, log: opts.Log.With("webhook", opts.Name), metrics: newMetrics(opts.Metrics, opts.Name)}, nil
+	return &Hook{
+		opts: opts, key: key, client: client, log: opts.Log.With("webhook", opts.Name), metrics: newMetrics(opts.Metrics, opts.Name),
+		secrets: secret.New(opts.URL, opts.Secret).With(slices.Collect(maps.Values(opts.Headers))...),
+	}, nil
 }
 
 // Deliver works until ctx ends. Of all the nodes that call it, one delivers at a time.
@@ -93,9 +100,10 @@ func (h *Hook) Deliver(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hu
 // delivery is one node's turn at a hook.
 type delivery struct {
 	*Hook
-	pool   *pgxpool.Pool
-	reader *feed.Reader
-	parked parking
+	pool     *pgxpool.Pool
+	reader   *feed.Reader
+	parked   parking
+	disabled bool
 }
 
 // follow returns when the consumer is no longer this node's.
@@ -103,6 +111,9 @@ func (d *delivery) follow(ctx context.Context, hub *postgres.Hub) error {
 	for backoff := firstBackoff; ctx.Err() == nil; {
 		news := hub.Expect(postgres.Answers)
 		more, err := d.round(ctx)
+		if errors.Is(err, errGone) {
+			more, err = true, d.disable(ctx)
+		}
 		switch {
 		case errors.Is(err, feed.ErrBusy), errors.Is(err, feed.ErrNoConsumer), errors.Is(err, feed.ErrAhead), ctx.Err() != nil:
 			return err
@@ -122,9 +133,20 @@ func (d *delivery) follow(ctx context.Context, hub *postgres.Hub) error {
 
 // round delivers the events that are to be replayed, and then a page of the feed.
 func (d *delivery) round(ctx context.Context) (more bool, err error) {
-	replays, err := d.parked.read(ctx, d.pool, d.opts.Name)
+	var (
+		replays  []eventKey
+		disabled bool
+	)
+	err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
+		tx.Scan([]any{&disabled}, isDisabled, d.opts.Name)
+		d.parked.count(tx, d.opts.Name)
+		postgres.Collect(tx, &replays, listReplays, d.opts.Name)
+	})
 	if err != nil {
 		return false, err
+	}
+	if d.setDisabled(disabled); disabled {
+		return false, nil
 	}
 	if len(replays) > 0 {
 		return true, d.replay(ctx, replays)
@@ -180,7 +202,7 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 	return d.park(ctx, events[0], refused)
 }
 
-// persist repeats a request until the receiver takes or refuses it.
+// persist repeats a request until the receiver takes it, refuses it or is gone.
 func (d *delivery) persist(ctx context.Context, events []feed.Event) error {
 	for backoff := firstBackoff; ; backoff = min(2*backoff, longestBackoff) {
 		began := time.Now()
@@ -190,7 +212,7 @@ func (d *delivery) persist(ctx context.Context, events []feed.Event) error {
 		if !passing || ctx.Err() != nil {
 			return err
 		}
-		pause := max(backoff, min(fault.retryAfter, time.Hour))
+		pause := max(backoff, min(fault.retryAfter, maxRetryAfter))
 		d.log.Warn("the receiver is unavailable; trying again", "error", fault, "in", pause)
 		if !wait.For(ctx, pause) {
 			return ctx.Err()

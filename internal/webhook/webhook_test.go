@@ -112,9 +112,11 @@ func (r *receiver) awaitLag(want int64) {
 func (r *receiver) awaitParked(n int) (parked []webhook.Parked) {
 	r.Helper()
 	pgtest.Await(r, fmt.Sprint(n, " events are parked"), func() bool {
-		var err error
-		parked, err = webhook.ListParked(r.Context(), r.pool, "hook")
-		pgtest.Must(r, err)
+		parked = nil
+		pgtest.Must(r, webhook.EachParked(r.Context(), r.pool, "hook", func(p webhook.Parked) error {
+			parked = append(parked, p)
+			return nil
+		}))
 		return len(parked) == n && !slices.ContainsFunc(parked, func(p webhook.Parked) bool { return p.Replay })
 	})
 	return parked

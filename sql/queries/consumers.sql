@@ -3,7 +3,7 @@
 SELECT pg_advisory_xact_lock(x'737665726b61'::bigint + 1);
 
 -- name: read_consumers
-SELECT name, part, parts, part_by, generation, offsets, acked_at, coalesce(reading_until > now(), false)
+SELECT name, part, parts, part_by, generation, offsets, acked_at, coalesce(reading_until > now(), false), disabled_at
 FROM sverka.consumers
 WHERE $1 IN ('', name)
 ORDER BY name, part;
@@ -31,6 +31,15 @@ DELETE FROM sverka.consumers WHERE name = $1;
 UPDATE sverka.consumers SET reader = $3, reading_until = now() + $4::interval
 WHERE name = $1 AND part = $2 AND (reader = $3 OR reading_until IS NULL OR reading_until < now());
 
+-- name: disable_consumer
+UPDATE sverka.consumers SET disabled_at = now() WHERE name = $1;
+
+-- name: enable_consumer
+UPDATE sverka.consumers SET disabled_at = NULL WHERE name = $1;
+
+-- name: is_disabled
+SELECT EXISTS (SELECT FROM sverka.consumers WHERE name = $1 AND disabled_at IS NOT NULL);
+
 -- name: park_event
 INSERT INTO sverka.parked_events (consumer, bucket, seq, event, cause) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (consumer, bucket, seq) DO UPDATE SET cause = excluded.cause, parked_at = now(), replay = false;
@@ -40,8 +49,14 @@ DELETE FROM sverka.parked_events WHERE consumer = $1 AND bucket = $2 AND seq = $
 
 -- name: read_parked
 SELECT consumer, cause, parked_at, replay, event::json FROM sverka.parked_events
-WHERE $1 IN ('', consumer) AND (replay OR NOT $2)
+WHERE $1 IN ('', consumer)
 ORDER BY consumer, bucket, seq;
+
+-- name: list_replays
+SELECT bucket, seq FROM sverka.parked_events WHERE consumer = $1 AND replay ORDER BY bucket, seq;
+
+-- name: read_replay
+SELECT event::json FROM sverka.parked_events WHERE consumer = $1 AND bucket = $2 AND seq = $3;
 
 -- name: count_parked
 SELECT bucket, count(*) FROM sverka.parked_events WHERE consumer = $1 GROUP BY bucket;

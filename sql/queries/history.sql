@@ -6,13 +6,16 @@ LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c
 WHERE c.bucket = $1 AND c.cis = $2;
 
 -- name: read_versions
-SELECT v.lifecycle_num, v.is_current, s.first_seen_at, v.updated_at, s.status, s.info::text
+SELECT v.lifecycle_num, v.is_current, s.first_seen_at, v.updated_at
 FROM (
     SELECT lifecycle_num, is_current, updated_at FROM sverka.current_versions WHERE bucket = $1 AND code_id = $2 AND is_current
     UNION ALL
     SELECT lifecycle_num, is_current, updated_at FROM sverka.past_versions WHERE bucket = $1 AND code_id = $2
 ) v,
 LATERAL (SELECT * FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = v.lifecycle_num LIMIT 1) s;
+
+-- name: read_state
+SELECT status, info::text FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
 
 -- name: read_changes
 -- A bucket's changes that were first seen from $2 until $3.

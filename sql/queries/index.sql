@@ -31,7 +31,8 @@ UPDATE sverka.index_builds SET bucket = $2, code_id = $3, done = done + $4 WHERE
 DELETE FROM sverka.index_builds WHERE index_id = $1;
 
 -- name: scan_states
--- The current states of the codes after $2, and the last event that they reflect.
+-- The current states of the codes after $2, and the last event that they reflect. Here and below, a
+-- state has only the fields that can be indexed, since a pallet's list of codes may take megabytes.
 SELECT v.code_id, v.cis, s.status, s.tracked, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM (
     SELECT code_id, lifecycle_num, cis FROM sverka.current_versions
@@ -40,7 +41,8 @@ FROM (
     LIMIT $3
 ) v
 LEFT JOIN LATERAL (
-    SELECT status, sverka.tracked(info) FROM sverka.states
+    SELECT status, json_build_object('parent', info -> 'parent', 'gtin', info -> 'gtin', 'ownerInn', info -> 'ownerInn')::text AS tracked
+    FROM sverka.states
     WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
     LIMIT 1
 ) s ON true;
@@ -50,7 +52,8 @@ SELECT v.code_id, v.cis, s.status, s.tracked, (SELECT last_seq FROM sverka.bucke
 FROM unnest($2::integer[]) AS given (code_id),
 LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
 LATERAL (
-    SELECT status, sverka.tracked(info) FROM sverka.states
+    SELECT status, json_build_object('parent', info -> 'parent', 'gtin', info -> 'gtin', 'ownerInn', info -> 'ownerInn')::text AS tracked
+    FROM sverka.states
     WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
     LIMIT 1
 ) s;
@@ -72,7 +75,8 @@ DELETE FROM sverka.index_backlog WHERE NOT EXISTS (SELECT FROM sverka.indexes);
 SELECT given.code_id, '', s.status, s.tracked, 0
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (
-    SELECT status, sverka.tracked(info) FROM sverka.states
+    SELECT status, json_build_object('parent', info -> 'parent', 'gtin', info -> 'gtin', 'ownerInn', info -> 'ownerInn')::text AS tracked
+    FROM sverka.states
     WHERE bucket = $1 AND code_id = given.code_id AND lifecycle_num = given.lifecycle_num AND given.lifecycle_num > 0
     LIMIT 1
 ) s;

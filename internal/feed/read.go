@@ -1,0 +1,114 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"sverka/internal/bucket"
+	"sverka/internal/history"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var readEvents = sql.Query("read_events")
+
+const (
+	// maxPageBytes limits the states in a page. It fits 10,000 ordinary events, but only a
+	// few of pallets, whose states list every code inside. The event that passes it is the last.
+	maxPageBytes = 8 << 20
+	// maxSmallState is in bytes on disk. Larger states are read one event at a time, so that
+	// the database does not send those that the page has no room for.
+	maxSmallState = 4 << 10
+)
+
+// eventRow is an event whose states are not parsed yet.
+type eventRow struct {
+	Event
+	before, after history.Stored
+}
+
+func (r *eventRow) columns() []any {
+	return []any{&r.Seq, &r.At, &r.Kind, &r.CodeID, &r.LifecycleNum, &r.CIS, &r.before.Status, &r.before.Tracked, &r.after.Status, &r.after.Tracked}
+}
+
+func (r *eventRow) size() int { return len(r.before.Tracked) + len(r.after.Tracked) }
+
+// incomplete reports whether the query left out a state for its size.
+func (r *eventRow) incomplete() bool {
+	return r.before.Status != nil && r.before.Tracked == nil || r.after.Status != nil && r.after.Tracked == nil
+}
+
+func (r *eventRow) parse() (e Event, err error) {
+	e = r.Event
+	if e.New, err = r.after.Parse(); err != nil {
+		return e, err
+	}
+	if e.Old, err = r.before.Parse(); e.Kind == bucket.Forgotten {
+		e.Old = e.New
+	}
+	e.Changed, e.At = e.New.Changed(e.Old), e.At.UTC()
+	return e, err
+}
+
+// Read returns up to limit events between o and end, each bucket's in order, and fewer if
+// they are large. The buckets that are furthest behind go first, so none is left out for
+// long. If only is set, it is the registry's name for the one field that the states need have.
+func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only string) ([]Event, error) {
+	rows, err := o.readRows(ctx, tx, end, limit, only)
+	if err != nil {
+		return nil, err
+	}
+	var events []Event
+	for i, size := 0, 0; i < len(rows) && size < maxPageBytes; i++ {
+		row := rows[i]
+		if row.incomplete() {
+			tx.Scan(row.columns(), readEvents, row.Bucket, row.Seq-1, row.Seq, only, math.MaxInt32)
+			if err := tx.Flush(ctx); err != nil {
+				return nil, err
+			}
+		}
+		event, err := row.parse()
+		if err != nil {
+			return nil, err
+		}
+		events, size = append(events, event), size+row.size()
+	}
+	return events, nil
+}
+
+// readRows reads the events of a page in one round trip, without their large states.
+func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only string) ([]eventRow, error) {
+	var behind []int16
+	for id, offset := range o {
+		if offset > end[id] {
+			return nil, ErrAhead
+		} else if offset != foreign && offset < end[id] {
+			behind = append(behind, int16(id))
+		}
+	}
+	slices.SortStableFunc(behind, func(a, b int16) int { return cmp.Compare(end[b]-o[b], end[a]-o[a]) })
+
+	var (
+		rows                  []eventRow
+		expected, found, size int
+	)
+	for i := 0; i < len(behind) && expected < limit; i++ {
+		id := behind[i]
+		row, n := eventRow{Event: Event{Bucket: id}}, min(end[id]-o[id], int64(limit-expected))
+		expected += int(n)
+		tx.Each(row.columns(), func() {
+			if found++; size < maxPageBytes {
+				rows, size = append(rows, row), size+row.size()
+			}
+		}, readEvents, id, o[id], o[id]+n, only, maxSmallState)
+	}
+	if err := tx.Flush(ctx); err != nil {
+		return nil, err
+	}
+	if found < expected {
+		return nil, ErrTrimmed
+	}
+	return rows, nil
+}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/clitest"
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func read(t *testing.T, name string) string {

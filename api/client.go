@@ -16,7 +16,7 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"sverka/internal/memory"
+	"sverka/internal/quota/memory"
 )
 
 // MaxCodes is the most codes that the registry takes in one look-up.

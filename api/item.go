@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"sverka/internal/storable"
+	"sverka/internal/postgres/storable"
 )
 
 // item is one element of a look-up's reply. Its strings point into the reply's

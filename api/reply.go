@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"sverka/internal/secret"
-	"sverka/internal/storable"
+	"sverka/internal/config/secret"
+	"sverka/internal/postgres/storable"
 )
 
 // The error codes of an item.

@@ -15,8 +15,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/net/http/httpguts"
 
+	"sverka/internal/config/secret"
 	"sverka/internal/httpclient"
-	"sverka/internal/secret"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

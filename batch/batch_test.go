@@ -11,13 +11,13 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
-	"sverka/internal/apitest"
-	"sverka/internal/bucket"
-	"sverka/internal/cis"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
+	"sverka/internal/queue/bucket"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -33,12 +33,12 @@ func setUp(t *testing.T, codes []string, opts batch.Options) fixture {
 	t.Parallel()
 	pool := pgtest.New(t)
 	f := fixture{t, batch.NewQueue(pool, opts), pool}
-	f.add(codes, intake.Terms{})
+	f.add(codes, queue.Terms{})
 	return f
 }
 
-func (f fixture) add(codes []string, terms intake.Terms) {
-	_, err := intake.Add(f.Context(), f.pool, codes, terms)
+func (f fixture) add(codes []string, terms queue.Terms) {
+	_, err := queue.Add(f.Context(), f.pool, codes, terms)
 	pgtest.Must(f, err)
 }
 
@@ -151,9 +151,9 @@ func TestClaimsAreFullHoweverCodesLie(t *testing.T) {
 
 func TestHigherPrioritiesGoFirstButNotEarly(t *testing.T) {
 	f := setUp(t, apitest.Codes(0, 300), batch.Options{})
-	f.add(apitest.Codes(300, 600), intake.Terms{Priority: 7})
-	f.add(apitest.Codes(600, 650), intake.Terms{Priority: 255})
-	f.add(apitest.Codes(650, 950), intake.Terms{Priority: 200, At: time.Now().Add(time.Hour)})
+	f.add(apitest.Codes(300, 600), queue.Terms{Priority: 7})
+	f.add(apitest.Codes(600, 650), queue.Terms{Priority: 255})
+	f.add(apitest.Codes(650, 950), queue.Terms{Priority: 200, At: time.Now().Add(time.Hour)})
 
 	for _, step := range []struct {
 		want   batch.Want
@@ -236,7 +236,7 @@ func TestAForgottenCodeLeavesItsBatch(t *testing.T) {
 	f := setUp(t, apitest.Codes(0, 100), batch.Options{})
 	for i, want := range []func() batch.Want{func() batch.Want { return newCodes }, everything} {
 		b := f.claim(want())
-		_, err := intake.Forget(t.Context(), f.pool, apitest.Codes(10*i, 10*i+10))
+		_, err := queue.Forget(t.Context(), f.pool, apitest.Codes(10*i, 10*i+10))
 		pgtest.Must(t, err)
 		pgtest.Equal(t, "checked", f.finish(b, all(b, state("A"))).Checked(), 90-10*i)
 		pgtest.Audit(t, f.pool)
@@ -279,7 +279,7 @@ func TestARetryGoesWithWhateverElseIsDue(t *testing.T) {
 	want := everything()
 	want.Size = 1
 	f.finish(f.claim(want), []api.Answer{{Failure: &api.Failure{Cause: api.CauseMissing}}})
-	f.add(apitest.Codes(10, 15), intake.Terms{})
+	f.add(apitest.Codes(10, 15), queue.Terms{})
 
 	want.Lanes, want.Size = []batch.Lane{batch.New, batch.Recheck}, 0
 	pgtest.Equal(t, "one batch", f.check(want, "A"), batch.Result{FirstSeen: 5, Unchanged: 10})
@@ -312,7 +312,7 @@ func TestAFrozenTransactionIsEnded(t *testing.T) {
 		pgtest.Must(t, err)
 		return ended == 1
 	})
-	f.add(apitest.Codes(0, 10), intake.Terms{})
+	f.add(apitest.Codes(0, 10), queue.Terms{})
 	thaw <- struct{}{}
 	thaw <- struct{}{}
 	if <-frozen == nil {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"sverka/internal/bucket"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 

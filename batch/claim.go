@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

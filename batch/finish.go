@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"sverka/api"
-	"sverka/internal/bucket"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 

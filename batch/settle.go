@@ -6,9 +6,9 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
-	"sverka/internal/bucket"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sverka/batch"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/sql"
 )
 

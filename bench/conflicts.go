@@ -13,9 +13,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/apitest"
 	"sverka/internal/feed"
-	"sverka/internal/histest"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/histest"
 	"sverka/sql"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/embedded"
+	"sverka/internal/postgres/embedded"
 	"sverka/internal/simulator"
 )
 

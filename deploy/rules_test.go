@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"sverka/internal/clitest"
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }

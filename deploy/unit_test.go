@@ -12,10 +12,10 @@ import (
 	"syscall"
 	"testing"
 
-	"sverka/internal/apitest"
-	"sverka/internal/clitest"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 // unitValues returns what the unit gives for a key.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"sverka/api"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 // mostRequests is what one batch may cost, witnesses included.

@@ -5,7 +5,7 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/control"
-	"sverka/internal/deadletter"
+	"sverka/internal/queue"
 )
 
 // keepDailyRuns starts each run when its time has come, and works on the open one,
@@ -65,7 +65,7 @@ func (s *shift) startScheduled(ctx context.Context, state *control.State) error 
 
 func (s *shift) joinRun(ctx context.Context, run *control.Run) error {
 	backlog := s.backlogOf(run)
-	if _, err := deadletter.RetryPassing(ctx, s.pool, run.Day); err != nil {
+	if _, err := queue.RetryTransientErrors(ctx, s.pool, run.Day); err != nil {
 		return err
 	}
 	if run.Due == nil {

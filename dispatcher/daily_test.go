@@ -8,8 +8,8 @@ import (
 
 	"sverka/dispatcher"
 	"sverka/internal/control"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/queue"
+	"sverka/internal/testkit/pgtest"
 )
 
 func schedule(t *testing.T, spec string) *dispatcher.Schedule {
@@ -47,7 +47,7 @@ func TestARunWaitsForItsTime(t *testing.T) {
 	w := checkedWorld(t, 5)
 	w.opts.Schedule = schedule(t, "0 23 * * *")
 	stop := w.serve()
-	w.add([]string{"146099900000000019"}, intake.Terms{})
+	w.add([]string{"146099900000000019"}, queue.Terms{})
 	w.await(processed, 6)
 	stop()
 	pgtest.Equal(t, "runs", w.count("runs"), 0)

@@ -14,7 +14,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
-	"sverka/internal/memory"
+	"sverka/internal/quota/memory"
 )
 
 // Registry answers for codes, as *api.Client does.

@@ -13,13 +13,12 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/dispatcher"
-	"sverka/internal/apitest"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/control"
-	"sverka/internal/deadletter"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/queue"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestAnOutageCostsNoAttempt(t *testing.T) {
@@ -93,7 +92,7 @@ func TestAWrongPriceWaitsForAnOperator(t *testing.T) {
 		codes []string
 		want  int
 	}{{"timeout", nil, 0}, {"", apitest.Codes(0, 2), 0}, {"wrong_price", apitest.Codes(0, 3), 1}} {
-		retried, err := deadletter.Retry(t.Context(), w.pool, retry.cause, retry.codes)
+		retried, err := queue.RetryErrors(t.Context(), w.pool, retry.cause, retry.codes)
 		pgtest.Must(t, err)
 		pgtest.Equal(t, fmt.Sprint(retry), retried, retry.want)
 	}
@@ -124,7 +123,7 @@ func TestARefusedProductFailsAsAGroupWithinFiftyRequests(t *testing.T) {
 	gtin := cis.GTIN(simulator.Code(5))
 	bad := func(code string) bool { return cis.GTIN(code) == gtin }
 	for n := range 300 {
-		w.add([]string{fmt.Sprintf("01%s21%013d", gtin, n)}, intake.Terms{})
+		w.add([]string{fmt.Sprintf("01%s21%013d", gtin, n)}, queue.Terms{})
 	}
 	innocent := len(slices.DeleteFunc(apitest.Codes(0, 700), bad))
 	w.opts.Attempts = 1
@@ -150,7 +149,7 @@ func TestARefusalOfEverythingBlamesNoCode(t *testing.T) {
 				t.Errorf("%d requests", n)
 			}
 
-			w.add(apitest.Codes(300, 310), intake.Terms{})
+			w.add(apitest.Codes(300, 310), queue.Terms{})
 			stop := w.serve()
 			pgtest.Await(t, "the breaker opens", func() bool { return strings.Contains(w.state().Breaker.Cause, "HTTP 403") })
 			w.registry.SetFault(simulator.NoFault)
@@ -249,7 +248,7 @@ func TestAnotherHostIsRefusedOnceThereIsHistory(t *testing.T) {
 	for _, w.opts.APIHost = range []string{"mistyped", "sandbox"} {
 		w.mustRun(due)
 	}
-	w.add(apitest.Codes(0, 1), intake.Terms{})
+	w.add(apitest.Codes(0, 1), queue.Terms{})
 	_, wait := w.background(dispatcher.New(w.pool, w.client(), w.opts).Serve)
 	w.await(processed, 1)
 

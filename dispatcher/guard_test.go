@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"sverka/dispatcher"
-	"sverka/internal/apitest"
 	"sverka/internal/control"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 var bothLanes = []string{"new", "recheck"}

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"sverka/api"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 // mostWitnesses are tried before the registry is blamed: one may have gone bad itself.

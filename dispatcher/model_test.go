@@ -12,9 +12,9 @@ import (
 
 	"sverka/batch"
 	"sverka/dispatcher"
-	"sverka/internal/apitest"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/queue"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 // model is what sverka must do, with no batches, buckets or database.
@@ -104,7 +104,7 @@ func TestHistoryFollowsTheModel(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(t *rapid.T) {
 				codes := someCodes.Draw(t, "codes")
-				w.add(codes, intake.Terms{Priority: rapid.Uint8().Draw(t, "priority")})
+				w.add(codes, queue.Terms{Priority: rapid.Uint8().Draw(t, "priority")})
 				for _, code := range codes {
 					if m.codes[code] == nil {
 						m.codes[code] = &modelCode{}
@@ -114,7 +114,7 @@ func TestHistoryFollowsTheModel(t *testing.T) {
 			},
 			"forget": func(t *rapid.T) {
 				codes := someCodes.Draw(t, "codes")
-				_, err := intake.Forget(t.Context(), w.pool, codes)
+				_, err := queue.Forget(t.Context(), w.pool, codes)
 				pgtest.Must(t, err)
 				for _, code := range codes {
 					if m.codes[code] != nil {

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"sverka/api"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 // A poison code makes the whole request that holds it fail with a 5xx, break off or hang. That

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"sverka/batch"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/pgtest"
 )
 
 func (w *world) errors() string {

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"sverka/api"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/quota"
 )
 

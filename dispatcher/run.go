@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"sverka/batch"
-	"sverka/internal/bucket"
 	"sverka/internal/control"
-	"sverka/internal/deadletter"
+	"sverka/internal/queue"
+	"sverka/internal/queue/bucket"
 )
 
 // RunOptions say what one Run works on.
@@ -69,7 +69,7 @@ func (d *Dispatcher) plan(ctx context.Context, opts RunOptions, now time.Time, o
 		if err != nil {
 			return plan, err
 		}
-		failed, err := deadletter.CountPassing(ctx, d.pool, due.Since)
+		failed, err := queue.CountTransientErrors(ctx, d.pool, due.Since)
 		plan.Recheck += failed
 		return plan, err
 	}
@@ -147,7 +147,7 @@ type run struct {
 // openRecheck readies the recheck lane. Taking all that is due today makes it today's daily run.
 func (r *run) openRecheck(ctx context.Context, backlog batch.Backlog, due int) error {
 	r.due.Store(&backlog.Due)
-	if _, err := deadletter.RetryPassing(ctx, r.pool, backlog.Due.Since); err != nil {
+	if _, err := queue.RetryTransientErrors(ctx, r.pool, backlog.Due.Since); err != nil {
 		return err
 	}
 	if r.opts.All || r.opts.Limit > 0 {

@@ -14,12 +14,12 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/dispatcher"
-	"sverka/internal/apitest"
 	"sverka/internal/control"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/queue"
 	"sverka/internal/quota"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 	"sverka/token"
 )
 
@@ -48,7 +48,7 @@ func newWorld(t pgtest.TB, codes int) *world {
 		Timezone: time.FixedZone("noon", (12-time.Now().UTC().Hour())*3600),
 		Log:      slog.New(slog.DiscardHandler),
 	}
-	w.add(apitest.Codes(0, codes), intake.Terms{})
+	w.add(apitest.Codes(0, codes), queue.Terms{})
 	return w
 }
 
@@ -62,8 +62,8 @@ func checkedWorld(t pgtest.TB, codes int) *world {
 	return w
 }
 
-func (w *world) add(codes []string, terms intake.Terms) {
-	_, err := intake.Add(w.t.Context(), w.pool, codes, terms)
+func (w *world) add(codes []string, terms queue.Terms) {
+	_, err := queue.Add(w.t.Context(), w.pool, codes, terms)
 	pgtest.Must(w.t, err)
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"sverka/internal/apitest"
-	"sverka/internal/histest"
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/histest"
+	"sverka/internal/testkit/pgtest"
 	"sverka/sql"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/postgres"
+	"sverka/internal/testkit/pgtest"
 	"sverka/sql"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"sverka/api"
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/pgtest"
 	"sverka/token"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"sverka/api"
-	"sverka/internal/secret"
+	"sverka/internal/config/secret"
 )
 
 // SignInOptions say how to sign the registry's challenge.

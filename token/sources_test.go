@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"sverka/api"
-	"sverka/internal/apitest"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 	"sverka/token"
 )
 

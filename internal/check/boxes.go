@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
 	"sverka/sql"

@@ -20,7 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

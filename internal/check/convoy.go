@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/intake"
+	"sverka/internal/queue"
 )
 
 // convoy queues the codes of many checks in one go. Scattered codes lock most buckets, so
@@ -18,16 +18,16 @@ type convoy struct {
 }
 
 type trip struct {
-	needs map[string]intake.Need
+	needs map[string]queue.Need
 	made  bool
 	err   error
 }
 
 // hurry returns once the codes are queued, by this caller or by another.
-func (c *convoy) hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, need intake.Need) error {
+func (c *convoy) hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, need queue.Need) error {
 	c.boarding.Lock()
 	if c.next == nil {
-		c.next = &trip{needs: map[string]intake.Need{}}
+		c.next = &trip{needs: map[string]queue.Need{}}
 	}
 	t := c.next
 	for _, code := range codes {
@@ -43,7 +43,7 @@ func (c *convoy) hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, 
 		c.boarding.Lock()
 		c.next = nil
 		c.boarding.Unlock()
-		t.made, t.err = true, intake.Hurry(ctx, pool, t.needs)
+		t.made, t.err = true, queue.Hurry(ctx, pool, t.needs)
 	}
 	return t.err
 }

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"sverka/internal/intake"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/wait"
 )
 
@@ -103,7 +103,7 @@ func (d *drive) review(ctx context.Context, w window) (awaited []string, err err
 		}
 	}
 	if len(toQueue) > 0 {
-		if err := d.convoy.hurry(ctx, d.pool, toQueue, intake.Need{FreshAfter: d.check.FreshAfter, Ref: d.check.Ref}); err != nil {
+		if err := d.convoy.hurry(ctx, d.pool, toQueue, queue.Need{FreshAfter: d.check.FreshAfter, Ref: d.check.Ref}); err != nil {
 			return nil, err
 		}
 	}

@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"sverka/internal/apitest"
 	"sverka/internal/files"
-	"sverka/internal/histest"
-	"sverka/internal/pgtest"
 	"sverka/internal/postgres"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/histest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/files"
 	"sverka/internal/history"
 )

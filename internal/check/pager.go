@@ -3,7 +3,7 @@ package check
 import (
 	"encoding/json"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 )
 

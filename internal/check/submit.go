@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
 	"sverka/sql"

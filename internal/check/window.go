@@ -9,7 +9,7 @@ import (
 	"iter"
 	"slices"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/intake"
+	"sverka/internal/queue"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -21,7 +21,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		Args: needFiles,
 	}
 	var (
-		terms intake.Terms
+		terms queue.Terms
 		at    string
 	)
 	in := a.newInput(cmd)
@@ -33,10 +33,10 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if terms.At, err = a.parseTime("--at", at); err != nil {
 			return err
 		}
-		if err := intake.ValidateTime(terms.At); err != nil {
+		if err := queue.ValidateTime(terms.At); err != nil {
 			return usagef("--at %w", err)
 		}
-		if err := intake.ValidateRef(terms.Ref); err != nil {
+		if err := queue.ValidateRef(terms.Ref); err != nil {
 			return usagef("--ref %w", err)
 		}
 		if _, err := size(names); err != nil {
@@ -46,9 +46,9 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if err != nil {
 			return err
 		}
-		var total intake.Added
+		var total queue.Added
 		err = in.chunks(ctx, "adding", names, func(codes []string) error {
-			added, err := intake.Add(ctx, pool, codes, terms)
+			added, err := queue.Add(ctx, pool, codes, terms)
 			total.Added, total.Known, total.Restored = total.Added+added.Added, total.Known+added.Known, total.Restored+added.Restored
 			return err
 		})
@@ -61,7 +61,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 
 		result := struct {
 			Read int `json:"read"`
-			intake.Added
+			queue.Added
 			Rejected int `json:"rejected"`
 		}{in.read, total, in.rejected}
 		restored := ""

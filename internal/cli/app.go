@@ -14,8 +14,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/internal/config"
-	"sverka/internal/embedded"
 	"sverka/internal/postgres"
+	"sverka/internal/postgres/embedded"
 	"sverka/sql"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"sverka/internal/check"
 	"sverka/internal/control"
-	"sverka/internal/intake"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/report"
 	"sverka/internal/wait"
 )
@@ -46,7 +46,7 @@ It exits with 3 if any verdict is bad or unknown.`,
 	cmd.RunE = a.configured(func(ctx context.Context, names []string) error {
 		if err := check.ValidateOwner(req.Owner); err != nil {
 			return usagef("--owner %w", err)
-		} else if err := intake.ValidateRef(req.Ref); err != nil {
+		} else if err := queue.ValidateRef(req.Ref); err != nil {
 			return usagef("--ref %w", err)
 		} else if req.MaxAge < 0 {
 			return usagef("--max-age must not be negative")

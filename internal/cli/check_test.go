@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"sverka/internal/check"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/pgtest"
 )
 
 // firstCode returns the first made-up code whose state on day 0 is as wanted.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/apitest"
-	"sverka/internal/clitest"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }

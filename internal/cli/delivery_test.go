@@ -13,8 +13,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"sverka/internal/check"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/pgtest"
 )
 
 // document takes, for each line of goods, its quantity, its GTIN, its box and its items.

@@ -13,9 +13,9 @@ import (
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/config"
-	"sverka/internal/embedded"
 	"sverka/internal/history"
-	"sverka/internal/intake"
+	"sverka/internal/postgres/embedded"
+	"sverka/internal/queue"
 	"sverka/internal/simulator"
 	"sverka/sql"
 )
@@ -136,12 +136,12 @@ func (d *demo) play(ctx context.Context) (err error) {
 func (d *demo) add(ctx context.Context) error {
 	step, end := d.stderr.progress("adding", inCodes)
 	defer end()
-	for from := 0; from < d.Codes; from += intake.ChunkSize {
-		chunk := make([]string, min(intake.ChunkSize, d.Codes-from))
+	for from := 0; from < d.Codes; from += queue.ChunkSize {
+		chunk := make([]string, min(queue.ChunkSize, d.Codes-from))
 		for i := range chunk {
 			chunk[i] = simulator.Code(from + i)
 		}
-		if _, err := intake.Add(ctx, d.service.pool, chunk, intake.Terms{Ref: "demo"}); err != nil {
+		if _, err := queue.Add(ctx, d.service.pool, chunk, queue.Terms{Ref: "demo"}); err != nil {
 			return err
 		}
 		step(from+len(chunk), d.Codes)

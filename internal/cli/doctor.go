@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/config"
-	"sverka/internal/doctor"
 	"sverka/internal/postgres"
+	"sverka/internal/status/doctor"
 	"sverka/token"
 )
 

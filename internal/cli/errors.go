@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/deadletter"
+	"sverka/internal/queue"
 )
 
 func (a *app) errorsCommand() *cobra.Command {
@@ -32,9 +32,9 @@ func (a *app) errorsListCommand() *cobra.Command {
 			return err
 		}
 		if *codes {
-			return deadletter.Each(ctx, pool, *cause, func(l deadletter.Letter) error { return a.say(l, "%s", l.CIS) })
+			return queue.EachError(ctx, pool, *cause, func(l queue.FailedCode) error { return a.say(l, "%s", l.CIS) })
 		}
-		groups, err := deadletter.Groups(ctx, pool, *cause)
+		groups, err := queue.ErrorGroups(ctx, pool, *cause)
 		if err != nil {
 			return err
 		}
@@ -44,7 +44,7 @@ func (a *app) errorsListCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) describeErrors(w io.Writer, g deadletter.Group) {
+func (a *app) describeErrors(w io.Writer, g queue.ErrorGroup) {
 	attempts, retried := fmt.Sprint(g.MinAttempts), "daily"
 	if g.MaxAttempts > g.MinAttempts {
 		attempts += fmt.Sprint("-", g.MaxAttempts)
@@ -77,7 +77,7 @@ func (a *app) errorsRetryCommand() *cobra.Command {
 			Retried int `json:"retried"`
 		}
 		retry := func(codes []string) error {
-			n, err := deadletter.Retry(ctx, pool, *cause, codes)
+			n, err := queue.RetryErrors(ctx, pool, *cause, codes)
 			result.Retried += n
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/export"
+	"sverka/internal/transfer/export"
 )
 
 func (a *app) exportCommand() *cobra.Command {

@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"testing"
 
-	"sverka/internal/clitest"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func (o output) lines(want int) output {

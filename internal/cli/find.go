@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/control"
-	"sverka/internal/index"
+	"sverka/internal/feed/index"
 )
 
 func (a *app) findCommand() *cobra.Command {

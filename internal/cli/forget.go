@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/intake"
+	"sverka/internal/queue"
 )
 
 func (a *app) forgetCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		}
 		forgotten := 0
 		err = in.chunks(ctx, "forgetting", names, func(codes []string) error {
-			n, err := intake.Forget(ctx, pool, codes)
+			n, err := queue.Forget(ctx, pool, codes)
 			forgotten += n
 			return err
 		})

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/pgtest"
 )
 
 // exportedTable is a table for the CSV of `export --all-columns`.

@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/check"
-	"sverka/internal/index"
-	"sverka/internal/legacy"
+	"sverka/internal/feed/index"
 	"sverka/internal/postgres"
+	"sverka/internal/transfer/importer"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -36,8 +36,8 @@ info (the registry's answer in JSON), forgotten and id.`,
   sverka import --from postgres://reader@old/stock --table marks --verify`,
 		Args: cobra.NoArgs,
 	}
-	var opts legacy.Options
-	flags, im := cmd.Flags(), importer{app: a}
+	var opts importer.Options
+	flags, im := cmd.Flags(), importRun{app: a}
 	flags.StringVar(&opts.URL, "from", "", "the source's PostgreSQL `URL` (default database.url)")
 	flags.StringVar(&opts.Table, "table", "", "the table's `NAME`, with its schema unless that is public")
 	flags.StringToStringVar(&opts.Columns, "column", nil, "map a column as `OURS=THEIRS`; OURS= leaves it out")
@@ -58,8 +58,8 @@ info (the registry's answer in JSON), forgotten and id.`,
 		if opts.URL = cmp.Or(opts.URL, string(a.settings.Database.URL)); opts.URL == "" {
 			return usagef("name the source with --from postgres://user@host/database")
 		}
-		im.source, err = legacy.Open(ctx, opts)
-		if _, mistaken := errors.AsType[legacy.MappingError](err); mistaken {
+		im.source, err = importer.Open(ctx, opts)
+		if _, mistaken := errors.AsType[importer.MappingError](err); mistaken {
 			return usageError{err}
 		} else if errors.Is(err, postgres.ErrBadURL) {
 			return usagef("--from is %w", err)
@@ -78,15 +78,15 @@ info (the registry's answer in JSON), forgotten and id.`,
 	return cmd
 }
 
-type importer struct {
+type importRun struct {
 	*app
-	source   *legacy.Source
+	source   *importer.Source
 	rejects  string
 	findings error
 }
 
 // watch shows the progress of a pass over the source, and keeps its rejections. With none, or after an error, it writes no file.
-func (im *importer) watch(doing string, pass func(legacy.Watcher) error) (err error) {
+func (im *importRun) watch(doing string, pass func(importer.Watcher) error) (err error) {
 	var (
 		file  outputFile
 		lines = bufio.NewWriter(nil)
@@ -95,9 +95,9 @@ func (im *importer) watch(doing string, pass func(legacy.Watcher) error) (err er
 	step, end := im.stderr.progress(doing, inRows)
 	defer end()
 	im.note("The source is sorting its rows. On a large table, that takes some minutes.")
-	err = pass(legacy.Watcher{
+	err = pass(importer.Watcher{
 		Progress: func(read int) { step(read, cmp.Or(im.source.Rows, -1)) },
-		Reject: func(r legacy.Rejection) {
+		Reject: func(r importer.Rejection) {
 			if im.findings == nil {
 				im.findings = errFindings
 				im.note("%s: %s. It will be listed in %s, with any others.", r.Code, printable(r.Cause), im.rejects)
@@ -119,7 +119,7 @@ func (im *importer) watch(doing string, pass func(legacy.Watcher) error) (err er
 	return file.commit()
 }
 
-func (im *importer) load(ctx context.Context) error {
+func (im *importRun) load(ctx context.Context) error {
 	pool, err := im.database(ctx, creating)
 	if err != nil {
 		return err
@@ -127,9 +127,9 @@ func (im *importer) load(ctx context.Context) error {
 	if _, unused := im.source.Mapping(); len(unused) > 0 {
 		im.note("These columns are not imported: %s.", printable(strings.Join(unused, ", ")))
 	}
-	var result legacy.Result
+	var result importer.Result
 	began := time.Now()
-	err = im.watch("importing", func(w legacy.Watcher) (err error) {
+	err = im.watch("importing", func(w importer.Watcher) (err error) {
 		result, err = im.source.Import(ctx, pool, w)
 		return err
 	})
@@ -146,13 +146,13 @@ func (im *importer) load(ctx context.Context) error {
 	}), im.findings)
 }
 
-func (im *importer) verify(ctx context.Context) error {
+func (im *importRun) verify(ctx context.Context) error {
 	pool, err := im.database(ctx, existing)
 	if err != nil {
 		return err
 	}
-	var v legacy.Verdict
-	err = im.watch("verifying", func(w legacy.Watcher) (err error) {
+	var v importer.Verdict
+	err = im.watch("verifying", func(w importer.Watcher) (err error) {
 		v, err = im.source.Verify(ctx, pool, w)
 		return err
 	})
@@ -167,9 +167,9 @@ func (im *importer) verify(ctx context.Context) error {
 	return err
 }
 
-func (im *importer) survey(ctx context.Context) error {
-	var s legacy.Survey
-	err := im.watch("reading", func(w legacy.Watcher) (err error) {
+func (im *importRun) survey(ctx context.Context) error {
+	var s importer.Survey
+	err := im.watch("reading", func(w importer.Watcher) (err error) {
 		s, err = im.source.Survey(ctx, w)
 		return err
 	})
@@ -195,7 +195,7 @@ func (im *importer) survey(ctx context.Context) error {
 	})
 }
 
-func describeImport(w io.Writer, r legacy.Result) {
+func describeImport(w io.Writer, r importer.Result) {
 	numbers.Fprintf(w, "Read %s of %s: %d imported, %d merged, %d rejected. Queued for a check: %d.\n",
 		count(r.Read, "row"), count(r.Codes, "code"), r.Imported, r.Merged, r.Rejected, r.Queued)
 	fmt.Fprintln(w, "\nSTATUS\tROWS")

@@ -13,9 +13,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/legacy"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/pgtest"
+	"sverka/internal/transfer/importer"
 )
 
 // source is another system's database.
@@ -39,7 +39,7 @@ func (o source) load(code int, args ...string) output {
 	return o.sverka(code, slices.Concat(o.args, args)...)
 }
 
-func (o source) imports(code int) (r legacy.Result) {
+func (o source) imports(code int) (r importer.Result) {
 	o.Helper()
 	pgtest.Must(o, json.Unmarshal([]byte(o.load(code).stdout), &r))
 	return r
@@ -120,7 +120,7 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	r := o.imports(3)
 	pgtest.Equal(t, "read, imported, merged, rejected, queued", [5]int{r.Read, r.Imported, r.Merged, r.Rejected, r.Queued},
 		[5]int{len(rows), 17*each - before, each + before, 1, 3 * each})
-	pgtest.Equal(t, "repairs", r.Repairs, legacy.Repairs{
+	pgtest.Equal(t, "repairs", r.Repairs, importer.Repairs{
 		SeveralCurrent: each, NoCurrent: each, NumberingGaps: each, RepeatedNumbers: each, Spellings: each, StuckProcessing: each, EqualNeighbours: each,
 	})
 	rejects, _ := os.ReadFile(o.rejects)
@@ -264,7 +264,7 @@ func TestTheWayOutAndBackIn(t *testing.T) {
 		_, err := conn.Conn().PgConn().CopyFrom(t.Context(), strings.NewReader(s.sverka(0, "export", "--history").stdout), "COPY marks FROM STDIN CSV HEADER")
 		return err
 	}))
-	pgtest.Equal(t, "repairs", o.imports(0).Repairs, legacy.Repairs{})
+	pgtest.Equal(t, "repairs", o.imports(0).Repairs, importer.Repairs{})
 	const digest = `SELECT md5(string_agg((cis, lifecycle_num, is_current, status, status_ex, owner_inn, parent, first_seen_at, updated_at, info ->> 'brand')::text,
 		'' ORDER BY cis, lifecycle_num)) FROM sverka.code_history`
 	pgtest.Equal(t, "the history", pgtest.Value[string](t, other.pool, digest), pgtest.Value[string](t, s.pool, digest))

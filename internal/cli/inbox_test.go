@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestTheInbox(t *testing.T) {

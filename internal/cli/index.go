@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
-	"sverka/internal/bucket"
-	"sverka/internal/index"
+	"sverka/internal/feed/index"
+	"sverka/internal/queue/bucket"
 )
 
 func (a *app) indexCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/files"
-	"sverka/internal/intake"
+	"sverka/internal/queue"
 )
 
 // input reads the codes in a command's files, and counts what it found.
@@ -81,13 +81,13 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	defer cancel()
 
 	// Nothing waits for the reader on an error: a read of standard input cannot be ended.
-	codes := make(chan string, intake.ChunkSize/2)
+	codes := make(chan string, queue.ChunkSize/2)
 	var readErr error
 	go func() {
 		defer close(codes)
 		readErr = in.sift(ctx, names, codes)
 	}()
-	err = intake.Chunks(ctx, codes, func(chunk []string) error {
+	err = queue.Chunks(ctx, codes, func(chunk []string) error {
 		defer step(int(in.bytes.Load()), total)
 		return take(chunk)
 	})

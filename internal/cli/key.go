@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/apikey"
+	"sverka/internal/server/apikey"
 )
 
 func (a *app) keyCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"sverka/internal/doctor"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/status/doctor"
+	"sverka/internal/testkit/pgtest"
 )
 
 func (s *site) awaitStatus(text string) (screen output) {

@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
-	"sverka/internal/webhook"
+	"sverka/internal/feed/webhook"
 )
 
 func (a *app) feedParkedCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"sverka/internal/secret"
+	"sverka/internal/config/secret"
 )
 
 // console is standard error. Every log line, note and error passes it, so this is where secrets

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/report"
-	"sverka/internal/words"
+	"sverka/internal/report/words"
 )
 
 func (a *app) reportCommand() *cobra.Command {

@@ -13,10 +13,10 @@ import (
 
 	"sverka/batch"
 	"sverka/dispatcher"
-	"sverka/internal/bucket"
 	"sverka/internal/control"
-	"sverka/internal/index"
+	"sverka/internal/feed/index"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
 )
 
 var laneNames = []string{string(batch.New), string(batch.Recheck)}

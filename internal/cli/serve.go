@@ -16,13 +16,13 @@ import (
 	"sverka/internal/check"
 	"sverka/internal/config"
 	"sverka/internal/feed"
-	"sverka/internal/inbox"
-	"sverka/internal/index"
-	"sverka/internal/intake"
+	"sverka/internal/feed/index"
+	"sverka/internal/feed/webhook"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
+	"sverka/internal/queue/inbox"
 	"sverka/internal/server"
 	"sverka/internal/wait"
-	"sverka/internal/webhook"
 	"sverka/token"
 )
 
@@ -141,7 +141,7 @@ func runChores(ctx context.Context, group *errgroup.Group, chores ...func(contex
 }
 
 func (a *app) inbox(pool *pgxpool.Pool) inbox.Inbox {
-	return inbox.Inbox{Pool: pool, Meter: intake.NewMeter(a.metrics, "inbox"), Log: a.log}
+	return inbox.Inbox{Pool: pool, Meter: queue.NewMeter(a.metrics, "inbox"), Log: a.log}
 }
 
 // vigilantly is for work that must outlast a connection that goes silent.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestASchemaOfItsOwnIsAllThatItNeeds(t *testing.T) {

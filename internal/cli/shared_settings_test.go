@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestARunBesideADaemonAppliesNoneOfItsSettings(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/api"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/history"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"sverka/internal/clitest"
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func content(t *testing.T, name string) string {

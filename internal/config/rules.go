@@ -10,8 +10,8 @@ import (
 
 	"sverka/api"
 	"sverka/internal/feed"
+	"sverka/internal/feed/webhook"
 	"sverka/internal/history"
-	"sverka/internal/webhook"
 )
 
 // rule is something that must hold of a setting.

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"sverka/internal/secret"
+	"sverka/internal/config/secret"
 )
 
 // Redactor returns one that hides every setting of the type Secret or Headers, and the

@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/quota"
 	"sverka/sql"

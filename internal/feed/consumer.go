@@ -14,7 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"

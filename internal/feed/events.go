@@ -8,10 +8,10 @@ import (
 	"errors"
 	"time"
 
-	"sverka/internal/bucket"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 

@@ -12,11 +12,11 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/errgroup"
 
-	"sverka/internal/apitest"
 	"sverka/internal/feed"
-	"sverka/internal/histest"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/queue"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/histest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -71,10 +71,10 @@ func TestWhatWritesAnEvent(t *testing.T) {
 	f := setUp(t)
 	code := apitest.Codes(0, 1)
 	forget := func() {
-		_, err := intake.Forget(t.Context(), f.pool, code)
+		_, err := queue.Forget(t.Context(), f.pool, code)
 		pgtest.Must(t, err)
 	}
-	_, err := intake.Add(t.Context(), f.pool, code, intake.Terms{})
+	_, err := queue.Add(t.Context(), f.pool, code, queue.Terms{})
 	pgtest.Must(t, err)
 	forget()
 	f.check(1, "INTRODUCED", "1")
@@ -144,7 +144,7 @@ func TestAReaderMissesNothingWhenCommitsAreReordered(t *testing.T) {
 			for i := 0; err == nil && i < 25; i++ {
 				codes := apitest.Codes(3*w+i%3, 3*w+i%3+1)
 				if err = histest.Check(t.Context(), f.pool, codes, histest.All(histest.Info{Status: fmt.Sprint(random.IntN(9))})); err == nil {
-					_, err = intake.Forget(t.Context(), f.pool, codes)
+					_, err = queue.Forget(t.Context(), f.pool, codes)
 				}
 			}
 			return err

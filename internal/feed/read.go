@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"sverka/internal/bucket"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 

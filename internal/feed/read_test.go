@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"sverka/internal/apitest"
 	"sverka/internal/feed"
-	"sverka/internal/histest"
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/histest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestPagesAreLimitedInBytes(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"sverka/internal/spool"
+	"sverka/internal/files/spool"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 // chooseReading finds the separator in a sample of lines.

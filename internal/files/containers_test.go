@@ -11,7 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 // zipOf takes pairs of names and contents.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 // Document is a delivery document (УПД).

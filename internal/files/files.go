@@ -13,7 +13,7 @@ import (
 	"io"
 	"iter"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 // Options say how to read a file. The zero value suits most.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 var samples = []string{

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 var (

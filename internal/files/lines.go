@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 const (

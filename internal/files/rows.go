@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sverka/internal/spool"
+	"sverka/internal/files/spool"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/postgres"
+	"sverka/internal/testkit/pgtest"
 )
 
 // speaksUTF8 has the server count the letters: garbage would come back unchanged from a plain echo.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/postgres"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {

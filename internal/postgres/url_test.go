@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/postgres"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }

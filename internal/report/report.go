@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"sverka/internal/check"
-	"sverka/internal/words"
+	"sverka/internal/report/words"
 )
 
 // A Format is a file's extension.

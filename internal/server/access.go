@@ -11,8 +11,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"sverka/internal/apikey"
 	"sverka/internal/postgres"
+	"sverka/internal/server/apikey"
 )
 
 type callerKey struct{}

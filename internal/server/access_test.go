@@ -15,8 +15,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/server"
+	"sverka/internal/testkit/pgtest"
 )
 
 var scopes = []string{"read", "write", "admin"}

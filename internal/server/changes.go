@@ -7,9 +7,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/apikey"
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
+	"sverka/internal/server/apikey"
 )
 
 // Without a hint, a request that waits for changes looks this often.

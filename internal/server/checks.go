@@ -8,9 +8,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/apikey"
 	"sverka/internal/check"
-	"sverka/internal/intake"
+	"sverka/internal/queue"
+	"sverka/internal/server/apikey"
 )
 
 func (s *server) checkRoutes() {
@@ -72,7 +72,7 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	}
 	req := check.Request{Owner: body.Owner, Ref: body.Ref}
 	req.MaxAge, err = body.MaxAge.parse("max_age", check.DefaultMaxAge)
-	if err := cmp.Or(err, invalid("owner", check.ValidateOwner(req.Owner)), invalid("ref", intake.ValidateRef(req.Ref))); err != nil {
+	if err := cmp.Or(err, invalid("owner", check.ValidateOwner(req.Owner)), invalid("ref", queue.ValidateRef(req.Ref))); err != nil {
 		return nil, err
 	}
 	if in.IdempotencyKey != "" {

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"sverka/internal/apitest"
 	"sverka/internal/check"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestACheckSurvivesARestart(t *testing.T) {

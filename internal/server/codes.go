@@ -11,12 +11,12 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/apikey"
-	"sverka/internal/bucket"
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
+	"sverka/internal/feed/index"
 	"sverka/internal/history"
-	"sverka/internal/index"
-	"sverka/internal/intake"
+	"sverka/internal/queue"
+	"sverka/internal/queue/bucket"
+	"sverka/internal/server/apikey"
 )
 
 const (
@@ -57,7 +57,7 @@ type addInput struct {
 
 type addResult struct {
 	Read int `json:"read"`
-	intake.Added
+	queue.Added
 	Rejected   int         `json:"rejected"`
 	Rejections []rejection `json:"rejections" nullable:"false" doc:"The first 1000"`
 	Notes      []string    `json:"notes,omitempty" doc:"The members of an archive, and the sheets, that were skipped"`
@@ -83,10 +83,10 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(invalid("ref", intake.ValidateRef(req.Ref)), invalid("scheduled_at", intake.ValidateTime(req.ScheduledAt))); err != nil {
+	if err := cmp.Or(invalid("ref", queue.ValidateRef(req.Ref)), invalid("scheduled_at", queue.ValidateTime(req.ScheduledAt))); err != nil {
 		return nil, err
 	}
-	if req.Priority != intake.Urgent {
+	if req.Priority != queue.Urgent {
 		if err := s.backpressure(ctx); err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 		return nil, huma.Error422UnprocessableEntity("the request holds no codes")
 	}
 	began := time.Now()
-	if result.Added, err = intake.Add(ctx, s.Pool, codes, intake.Terms{Priority: req.Priority, At: req.ScheduledAt, Ref: req.Ref}); err != nil {
+	if result.Added, err = queue.Add(ctx, s.Pool, codes, queue.Terms{Priority: req.Priority, At: req.ScheduledAt, Ref: req.Ref}); err != nil {
 		return nil, err
 	}
 	s.metrics.intake.Observe(began, result.Added, result.Rejected)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/spool"
+	"sverka/internal/files/spool"
 )
 
 // spooled returns a reply's body that may be too large for memory. It has fill write all of it

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestUploadsAtOnceAreLimited(t *testing.T) {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"sverka/internal/apitest"
-	"sverka/internal/histest"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/queue"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/histest"
+	"sverka/internal/testkit/pgtest"
 )
 
 // description is a node's /openapi.json. The schemas of OpenAPI 3.1 are JSON Schema 2020-12.
@@ -123,7 +123,7 @@ func TestRareRepliesAreDescribed(t *testing.T) {
 		pgtest.Must(t, histest.Check(t.Context(), n.pool, apitest.Codes(0, 1), histest.All(histest.Info{Status: status})))
 	}
 	n.call("POST /v1/codes", codes(1, 2)).is(200)
-	_, err := intake.Forget(t.Context(), n.pool, apitest.Codes(0, 2))
+	_, err := queue.Forget(t.Context(), n.pool, apitest.Codes(0, 2))
 	pgtest.Must(t, err)
 	n.call("GET /v1/changes?consumer=hook", "").is(200, `"kind":"changed"`, `"old":null,"new":null`)
 	n.call("GET /v1/codes?cis="+url.QueryEscape(simulator.Code(0)), "").is(200, `"changed":["status"]`, `"owner_inn":null`)

@@ -7,9 +7,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/batch"
-	"sverka/internal/apikey"
 	"sverka/internal/control"
-	"sverka/internal/deadletter"
+	"sverka/internal/queue"
+	"sverka/internal/server/apikey"
 	"sverka/internal/status"
 )
 
@@ -53,8 +53,8 @@ func (s *server) listRuns(ctx context.Context, _ *struct{}) (*reply[list[control
 	return listOf(control.Runs(ctx, s.Pool, runsShown))
 }
 
-func (s *server) listErrors(ctx context.Context, _ *struct{}) (*reply[list[deadletter.Group]], error) {
-	return listOf(deadletter.Groups(ctx, s.Pool, ""))
+func (s *server) listErrors(ctx context.Context, _ *struct{}) (*reply[list[queue.ErrorGroup]], error) {
+	return listOf(queue.ErrorGroups(ctx, s.Pool, ""))
 }
 
 type retryRequest struct {
@@ -66,7 +66,7 @@ type retryResult struct {
 }
 
 func (s *server) retryErrors(ctx context.Context, in *struct{ Body *retryRequest }) (*reply[retryResult], error) {
-	n, err := deadletter.Retry(ctx, s.Pool, orZero(in.Body).Cause, nil)
+	n, err := queue.RetryErrors(ctx, s.Pool, orZero(in.Body).Cause, nil)
 	return &reply[retryResult]{retryResult{n}}, err
 }
 

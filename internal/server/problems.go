@@ -14,8 +14,8 @@ import (
 
 	"sverka/internal/check"
 	"sverka/internal/feed"
+	"sverka/internal/feed/index"
 	"sverka/internal/history"
-	"sverka/internal/index"
 	"sverka/internal/postgres"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestAReadOnlyDatabaseIsNotReadyAndComesBack(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/apikey"
 	"sverka/internal/report"
-	"sverka/internal/words"
+	"sverka/internal/report/words"
+	"sverka/internal/server/apikey"
 )
 
 func (s *server) reportRoutes() {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/apitest"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestAddingAndShowingCodes(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"sverka/internal/apikey"
 	"sverka/internal/check"
 	"sverka/internal/postgres"
+	"sverka/internal/server/apikey"
 	"sverka/internal/status"
 	"sverka/internal/web"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"github.com/go-faster/jx"
 
-	"sverka/internal/cis"
+	"sverka/internal/code/cis"
 	"sverka/internal/files"
 )
 

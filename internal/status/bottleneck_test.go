@@ -7,7 +7,7 @@ import (
 
 	"sverka/dispatcher"
 	"sverka/internal/control"
-	"sverka/internal/pgtest"
+	"sverka/internal/testkit/pgtest"
 )
 
 var noon = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/feed"
-	"sverka/internal/index"
+	"sverka/internal/feed/index"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

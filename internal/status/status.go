@@ -12,11 +12,11 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/dispatcher"
-	"sverka/internal/bucket"
-	"sverka/internal/cluster"
 	"sverka/internal/control"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/postgres/citus"
+	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 
@@ -62,7 +62,7 @@ type Status struct {
 	Load   control.Load   `json:"load" doc:"Of all the nodes that are at work, together"`
 	Leases int64          `json:"leases" doc:"Batches in hand"`
 
-	Cluster cluster.Nodes `json:"cluster,omitempty" doc:"On Citus, its workers"`
+	Cluster citus.Nodes `json:"cluster,omitempty" doc:"On Citus, its workers"`
 
 	Consumers []ConsumerLag `json:"consumers" nullable:"false" doc:"The furthest behind first"`
 	Indexes   []IndexLag    `json:"indexes" nullable:"false"`
@@ -132,7 +132,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		s.Consumers, err = consumers(ctx, pool)
 	}
 	if err == nil {
-		s.Cluster, err = cluster.Workers(ctx, pool)
+		s.Cluster, err = citus.Workers(ctx, pool)
 	}
 	if err == nil {
 		s.Indexes, err = indexes(ctx, pool)

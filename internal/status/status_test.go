@@ -13,19 +13,19 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/dispatcher"
-	"sverka/internal/apitest"
 	"sverka/internal/control"
 	"sverka/internal/feed"
-	"sverka/internal/intake"
-	"sverka/internal/pgtest"
+	"sverka/internal/queue"
 	"sverka/internal/status"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-func add(t *testing.T, pool *pgxpool.Pool, from, to int, terms intake.Terms) {
+func add(t *testing.T, pool *pgxpool.Pool, from, to int, terms queue.Terms) {
 	t.Helper()
-	_, err := intake.Add(t.Context(), pool, apitest.Codes(from, to), terms)
+	_, err := queue.Add(t.Context(), pool, apitest.Codes(from, to), terms)
 	pgtest.Must(t, err)
 }
 
@@ -41,13 +41,13 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 	pgtest.Must(t, err)
 	reader.Close()
 
-	add(t, pool, 0, 5, intake.Terms{At: time.Now().Add(100 * time.Hour)})
+	add(t, pool, 0, 5, queue.Terms{At: time.Now().Add(100 * time.Hour)})
 	pgtest.Equal(t, "with codes for later", read().Backlog.New, status.Backlog{Codes: 5})
 
 	// In most buckets the oldest codes lie behind younger ones of a higher priority.
 	oldest := time.Now().Add(-time.Hour).Truncate(time.Second)
-	add(t, pool, 5, 6, intake.Terms{At: oldest})
-	add(t, pool, 6, 905, intake.Terms{Priority: 9})
+	add(t, pool, 5, 6, queue.Terms{At: oldest})
+	add(t, pool, 6, 905, queue.Terms{Priority: 9})
 	pgtest.Equal(t, "the oldest", read().Backlog.New.DueSince.UTC(), oldest.UTC())
 
 	b, err := batch.NewQueue(pool, batch.Options{}).Claim(ctx, batch.Want{Lanes: []batch.Lane{batch.New}})
@@ -95,7 +95,7 @@ func scrape(t *testing.T, pool *pgxpool.Pool, node int64) map[string]float64 {
 func TestASumOverNodesCountsEverythingOnce(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	add(t, pool, 0, 7, intake.Terms{})
+	add(t, pool, 0, 7, queue.Terms{})
 	nodes := []control.Node{{ID: 1}, {ID: 2, Serving: true}, {ID: 3, Serving: true}}
 	for _, node := range nodes {
 		_, err := node.Beat(t.Context(), pool, time.Hour)

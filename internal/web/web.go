@@ -7,7 +7,7 @@ import (
 	"html/template"
 	"net/http"
 
-	"sverka/internal/words"
+	"sverka/internal/report/words"
 )
 
 //go:embed page

@@ -17,10 +17,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/xuri/excelize/v2"
 
-	"sverka/internal/apitest"
-	"sverka/internal/clitest"
-	"sverka/internal/pgtest"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }

@@ -1,0 +1,91 @@
+package index
+
+import (
+	"context"
+	"fmt"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/feed"
+	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
+	"sverka/sql"
+)
+
+var (
+	countEntries       = sql.Query("count_entries")
+	entriesSize        = sql.Query("entries_size")
+	entriesSizeOnCitus = sql.Query("entries_size_on_citus")
+)
+
+// Progress says how complete an index is. It is cheap to get.
+type Progress struct {
+	Name     string `json:"name"`
+	Building bool   `json:"building"`
+	// Built is the share of the codes that the build has covered, from 0 to 1.
+	Built float64 `json:"built"`
+	feed.Lag
+}
+
+// Progress returns how complete the index was when it was read.
+func (x Index) Progress(ctx context.Context) (Progress, error) {
+	p := Progress{Name: x.Name, Building: x.Built != nil, Built: 1}
+	var total bucket.Counts
+	err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
+		total.Sum(tx)
+		end := feed.End(tx)
+		err := tx.Flush(ctx)
+		x.Offsets.Measure(tx, end, &p.Lag)
+		return err
+	})
+	if err != nil {
+		return p, fmt.Errorf("measure index %s: %w", x.Name, err)
+	}
+	if p.Events += x.Backlog; p.Building {
+		p.Built = float64(*x.Built) / float64(max(1, total.Codes()))
+	}
+	return p, nil
+}
+
+// Shape says what an index holds.
+type Shape struct {
+	Entries    int64 `json:"entries"`
+	Tombstones int64 `json:"tombstones"`
+	// Bytes is its part of the space that all indexes take.
+	Bytes int64 `json:"bytes"`
+	// Values with so many codes.
+	One     int64 `json:"values_with_1"`
+	UpTo10  int64 `json:"values_up_to_10"`
+	UpTo100 int64 `json:"values_up_to_100"`
+	More    int64 `json:"values_over_100"`
+}
+
+// Shapes reads every entry of the given indexes, which must be all that there are.
+func Shapes(ctx context.Context, indexes []Index) ([]Shape, error) {
+	shapes := make([]Shape, len(indexes))
+	var rows, size int64
+	for i, x := range indexes {
+		err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
+			var b Shape
+			s := &shapes[i]
+			for id := range int16(cis.Buckets) {
+				tx.Each([]any{&b.Entries, &b.Tombstones, &b.One, &b.UpTo10, &b.UpTo100, &b.More}, func() {
+					s.Entries, s.Tombstones, rows = s.Entries+b.Entries, s.Tombstones+b.Tombstones, rows+b.Entries+b.Tombstones
+					s.One, s.UpTo10, s.UpTo100, s.More = s.One+b.One, s.UpTo10+b.UpTo10, s.UpTo100+b.UpTo100, s.More+b.More
+				}, countEntries, id, x.ID)
+			}
+			if tx.Citus() {
+				tx.Scan([]any{&size}, entriesSizeOnCitus)
+			} else {
+				tx.Scan([]any{&size}, entriesSize)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, fmt.Errorf("count index %s: %w", x.Name, err)
+		}
+	}
+	for i, s := range shapes {
+		shapes[i].Bytes = int64(float64(size) * float64(s.Entries+s.Tombstones) / float64(max(1, rows)))
+	}
+	return shapes, nil
+}

@@ -1,0 +1,78 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	lockTombstones     = sql.Query("lock_tombstones")
+	readDropped        = sql.Query("read_dropped")
+	lockDroppedEntries = sql.Query("lock_dropped_entries")
+	deleteEntries      = sql.Query("delete_entries")
+	dropBacklog        = sql.Query("drop_backlog")
+	endPurge           = sql.Query("end_purge")
+)
+
+// No insert is later than this, so a tombstone has then done its job.
+const tombstoneLife = time.Hour
+
+// Sweep deletes old tombstones, and the entries of dropped indexes.
+func Sweep(ctx context.Context, pool *pgxpool.Pool) error {
+	var (
+		dropped []int32
+		id      int32
+	)
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Queue(dropBacklog)
+		tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped)
+	})
+	for i := 0; err == nil && i < len(dropped); i++ {
+		if err = drain(ctx, pool, dropped, lockDroppedEntries, dropped[i]); err == nil {
+			err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(endPurge, dropped[i]) })
+		}
+	}
+	if err == nil {
+		err = drain(ctx, pool, dropped, lockTombstones, tombstoneLife)
+	}
+	if err != nil {
+		return fmt.Errorf("sweep the indexes: %w", err)
+	}
+	return nil
+}
+
+// drain deletes the entries that a query locks in each bucket, in short transactions,
+// until it finds none.
+func drain[T any](ctx context.Context, pool *pgxpool.Pool, dropped []int32, query string, arg T) error {
+	for {
+		deleted := 0
+		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+			var (
+				rows [cis.Buckets][]pgtype.TID
+				row  pgtype.TID
+			)
+			for bucket := range int16(cis.Buckets) {
+				tx.Each([]any{&row}, func() { rows[bucket] = append(rows[bucket], row) }, query, bucket, arg)
+			}
+			err := tx.Flush(ctx)
+			tx.Queue("SET LOCAL enable_indexscan = off") // or it may walk the whole bucket for them
+			for bucket, found := range rows {
+				if len(found) > 0 {
+					tx.Count(&deleted, deleteEntries, int16(bucket), found, tombstoneLife, dropped)
+				}
+			}
+			return err
+		})
+		if err != nil || deleted == 0 {
+			return err
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/feed"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	lockIndex    = sql.Query("lock_index")
+	advanceIndex = sql.Query("advance_index")
+	lockBuild    = sql.Query("lock_build")
+	advanceBuild = sql.Query("advance_build")
+	endBuild     = sql.Query("end_build")
+)
+
+// chunkSize is the events, or the codes, of one transaction.
+const chunkSize = 2000
+
+// step is what one turn of upkeep did.
+type step struct {
+	// ages are those of the events that it applied.
+	ages []time.Duration
+	more bool
+}
+
+// advance does one transaction's worth of pending work. Live changes go before the build.
+func (x *Index) advance(ctx context.Context) (step, error) {
+	done, err := x.follow(ctx)
+	if errors.Is(err, feed.ErrTrimmed) || errors.Is(err, feed.ErrAhead) {
+		renewed, err := x.Renew(ctx)
+		if err == nil {
+			*x = renewed
+		}
+		return step{more: true}, err
+	}
+	if err == nil && !done.more && x.Backlog > 0 {
+		err = x.takeBacklog(ctx)
+		done.more = true
+	}
+	if err == nil && !done.more && x.Built != nil {
+		err = x.build(ctx)
+		done.more = x.Built != nil
+	}
+	if err != nil {
+		return step{}, fmt.Errorf("keep index %s up: %w", x.Name, err)
+	}
+	return done, nil
+}
+
+// follow applies the next events, and moves the offsets in the same transaction.
+func (x *Index) follow(ctx context.Context) (done step, err error) {
+	var events []feed.Event
+	began := time.Now()
+	err = postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) (err error) {
+		tx.Queue("SET LOCAL synchronous_commit = off") // A crash takes entries and offsets back together.
+		tx.Scan([]any{&x.Offsets}, lockIndex, x.ID)
+		end := feed.End(tx)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, registryKeys[x.Name]); len(events) == 0 {
+			return err
+		}
+		x.write(tx, writeEntries, x.entriesOf(events))
+		for _, e := range events {
+			x.Offsets[e.Bucket] = e.Seq
+			done.ages = append(done.ages, tx.Now.Sub(e.At))
+		}
+		tx.Queue(advanceIndex, x.ID, x.Offsets)
+		done.more = x.Offsets.Lag(end) > 0
+		return nil
+	})
+	for i := range done.ages {
+		done.ages[i] += time.Since(began)
+	}
+	if errors.Is(err, pgx.ErrNoRows) {
+		return step{}, MissingError{x.Name}
+	}
+	return done, err
+}
+
+// build takes the next codes in, and saves its place in the same transaction.
+func (x *Index) build(ctx context.Context) error {
+	var (
+		bucket int16
+		after  int32
+		codes  int
+	)
+	err := postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
+		tx.Scan([]any{&bucket, &after}, lockBuild, x.ID)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		var entries []entry
+		for codes < chunkSize && bucket < cis.Buckets {
+			found, err := scan(ctx, tx, bucket, after)
+			if err != nil {
+				return err
+			}
+			entries, codes = append(entries, x.entriesFor(found)...), codes+len(found)
+			if len(found) < chunkSize {
+				bucket, after = bucket+1, 0
+			} else {
+				after = int32(found[len(found)-1].code)
+			}
+		}
+		x.write(tx, writeEntries, entries)
+		if bucket < cis.Buckets {
+			tx.Queue(advanceBuild, x.ID, bucket, after, codes)
+		} else {
+			tx.Queue(endBuild, x.ID)
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, pgx.ErrNoRows), err == nil && bucket == cis.Buckets:
+		x.Built = nil
+	case err != nil:
+		return err
+	default:
+		x.Built = new(*x.Built + int64(codes))
+	}
+	return nil
+}
+
+// entriesFor returns the entries that states must have.
+func (x Index) entriesFor(states []current) (entries []entry) {
+	for _, c := range states {
+		if value := c.Field(x.Name); value != "" {
+			entries = append(entries, entry{key: key{hashOf(value), c.code}, seq: c.seq})
+		}
+	}
+	return entries
+}
+
+// CatchUp does the index's pending work: the events so far, and its build. If progress is
+// set, it is told after each step how many codes the build has covered.
+func (x *Index) CatchUp(ctx context.Context, progress func(built int64)) error {
+	for {
+		done, err := x.advance(ctx)
+		if err != nil || !done.more {
+			return err
+		}
+		if progress != nil && x.Built != nil {
+			progress(*x.Built)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package bucket
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/postgres"
+)
+
+const (
+	// TransactionSize is enough items to spread a transaction's cost, and few enough
+	// that an urgent check hardly waits behind it.
+	TransactionSize = 2000
+	// Parallelism is the transactions in flight. They hold different buckets, so none waits for another.
+	Parallelism = 3
+)
+
+// Each calls do for the buckets that have items, in ascending order and from several
+// goroutines. A transaction takes buckets until it has enough items.
+func Each[T any](ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]T, enough int, do func(ctx context.Context, tx *postgres.Tx, ids []int16) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(Parallelism)
+	for next := 0; next < cis.Buckets; {
+		var ids []int16
+		for size := 0; next < cis.Buckets && size < enough; next++ {
+			if n := len(items[next]); n > 0 {
+				ids, size = append(ids, int16(next)), size+n
+			}
+		}
+		if len(ids) > 0 {
+			group.Go(func() error {
+				return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error { return do(ctx, tx, ids) })
+			})
+		}
+	}
+	return group.Wait()
+}

@@ -1,0 +1,47 @@
+package queue
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
+	"sverka/sql"
+)
+
+var (
+	lockCodes   = sql.Query("lock_codes")
+	forgetCodes = sql.Query("forget_codes")
+)
+
+// Forget takes identities off the schedule and keeps their history. It returns how
+// many were on it.
+func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error) {
+	var forgotten atomic.Int64
+	err := byBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, s *share) {
+		var rows []pgtype.TID
+		for _, k := range s.known {
+			if !k.Forgotten {
+				rows = append(rows, k.Address)
+				s.Publish(bucket.Forgotten, k.CIS, k.ID, k.LifecycleNum)
+				s.Change.Forgotten++
+				*k.counter(&s.Change)--
+			}
+		}
+		if len(rows) > 0 {
+			tx.Queue(forgetCodes, s.ID, rows)
+			forgotten.Add(int64(len(rows)))
+		}
+	})
+	if err == nil {
+		err = postgres.Notify(ctx, pool, postgres.Answers)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("forget codes: %w", err)
+	}
+	return int(forgotten.Load()), nil
+}

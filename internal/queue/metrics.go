@@ -1,0 +1,36 @@
+package queue
+
+import (
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+// Meter counts the intake of one source.
+type Meter struct {
+	added, known, rejected prometheus.Counter
+	duration               prometheus.Histogram
+}
+
+// NewMeter returns the meter of a source. With no registerer it is not exported.
+func NewMeter(registerer prometheus.Registerer, source string) *Meter {
+	with, labels := promauto.With(registerer), prometheus.Labels{"source": source}
+	codes := with.NewCounterVec(prometheus.CounterOpts{
+		Name: "sverka_intake_codes_total", Help: "Codes handed in, by what became of them.", ConstLabels: labels,
+	}, []string{"result"})
+	return &Meter{
+		added: codes.WithLabelValues("added"), known: codes.WithLabelValues("known"), rejected: codes.WithLabelValues("rejected"),
+		duration: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "sverka_intake_duration_seconds", Help: "Time to store one request's or one batch's codes.", ConstLabels: labels,
+		}),
+	}
+}
+
+// Observe notes one intake that began at the given time.
+func (m *Meter) Observe(began time.Time, added Added, rejected int) {
+	m.added.Add(float64(added.Added))
+	m.known.Add(float64(added.Known))
+	m.rejected.Add(float64(rejected))
+	m.duration.Observe(time.Since(began).Seconds())
+}

@@ -1,0 +1,111 @@
+//go:build unix
+
+package chaos_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"syscall"
+
+	"sverka/internal/feed"
+	"sverka/internal/feed/index"
+	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
+)
+
+func (c *cluster) count(from string) int {
+	c.Helper()
+	return pgtest.Value[int](c, c.pool, "SELECT count(*) FROM "+from)
+}
+
+func (c *cluster) logged(text string) (n int) {
+	for _, node := range c.gone {
+		n += strings.Count(node.Err.String(), text)
+	}
+	return n
+}
+
+func (c *cluster) audit() {
+	stats := c.registry.Stats()
+	c.Logf("%d nodes, %d codes, %d versions, %d daily runs; %d look-ups, %d sign-ins, at most %d requests in a second; %d rescues, %d frozen transactions ended",
+		len(c.gone), c.codes, c.count("sverka.versions"), c.count("sverka.runs"), stats.Lookups, stats.SignIns, stats.PeakPerSecond,
+		c.logged("rescued codes"), c.logged("ended transactions"))
+
+	pgtest.Audit(c, c.pool)
+	pgtest.Equal(c, "codes in ERROR", c.count("sverka.versions WHERE record_status = 'ERROR'"), 0)
+	pgtest.Equal(c, "older answers after newer ones", c.count(`(
+		SELECT (info -> 'served')::bigint - lag((info -> 'served')::bigint) OVER (PARTITION BY cis ORDER BY lifecycle_num) AS step
+		FROM sverka.code_history) steps WHERE step < 0`), 0)
+	// A node may write fewer than 100 false answers before it has enough to judge, and 50 after right ones.
+	falseVersions := c.count("sverka.code_history WHERE lifecycle_num > 1 AND owner_inn IS NULL")
+	c.Logf("%d false versions, %d pauses", falseVersions, c.count("sverka.journal WHERE actor = 'sverka'"))
+	if limit := 100 * (usualNodes + 1) * c.dealt["make the registry wrong"]; falseVersions > limit {
+		c.Errorf("%d false versions were written, and the guard allows %d", falseVersions, limit)
+	}
+	c.auditTruth()
+	c.auditFeed()
+	c.auditIndexes()
+
+	if stats.PeakPerSecond > quota+1 { // One more may arrive through jitter on the way.
+		c.Errorf("%d requests in one second", stats.PeakPerSecond)
+	}
+	if c.count("sverka.versions WHERE NOT is_current") == 0 {
+		c.Error("the truth never changed: the run proves nothing")
+	}
+}
+
+func (c *cluster) auditTruth() {
+	stored := map[string]bool{}
+	for _, state := range pgtest.Column[string](c, c.pool, `
+		SELECT format('%s %s %s %s %s %s', cis, status, status_ex, owner_inn, parent, coalesce(info ->> 'ogvs', '') LIKE '["%')
+		FROM sverka.current_codes`) {
+		stored[state] = true
+	}
+	pgtest.Equal(c, "current versions", len(stored), c.codes)
+	for _, code := range apitest.Codes(0, c.codes) {
+		truth := simulator.Truth(code, c.day)
+		want := fmt.Sprintf("%s %s %s %s %s %.1s", code, truth.Status, truth.StatusEx, truth.OwnerINN, truth.Parent, fmt.Sprint(truth.Blocked))
+		pgtest.Equal(c, "stored: "+want, stored[want], true)
+	}
+}
+
+// auditFeed replays what the reader printed, and must end with the whole history.
+func (c *cluster) auditFeed() {
+	pgtest.Await(c, "the reader has caught up", func() bool {
+		list, err := feed.List(c.Context(), c.pool)
+		return c.reader.Ended() || err == nil && slices.ContainsFunc(list, func(s feed.Standing) bool { return s.Name == c.consumer && s.Events == 0 })
+	})
+	c.reader.Signal(syscall.SIGTERM)
+
+	var replayed []string
+	seqs, states := map[int16]int64{}, map[string]feed.Event{}
+	for line := range strings.Lines(c.reader.Exits(c.T, 0)) {
+		var e feed.Event
+		pgtest.Must(c, json.Unmarshal([]byte(line), &e))
+		if e.Seq <= seqs[e.Bucket] {
+			continue // At least once allows a repeat.
+		}
+		pgtest.Equal(c, "the next event", e.Seq, seqs[e.Bucket]+1)
+		pgtest.Equal(c, "fields in which it does not follow the last", len(e.Old.Changed(states[e.CIS].New)), 0)
+		seqs[e.Bucket], states[e.CIS] = e.Seq, e
+		replayed = append(replayed, fmt.Sprintf("%s %d %s %s %s", e.CIS, e.LifecycleNum, e.New.Status, e.New.OwnerINN, e.New.Parent))
+	}
+	history := pgtest.Column[string](c, c.pool, "SELECT format('%s %s %s %s %s', cis, lifecycle_num, status, owner_inn, parent) FROM sverka.code_history")
+	slices.Sort(history)
+	slices.Sort(replayed)
+	pgtest.Equal(c, "the feed replays into the history", slices.Equal(replayed, history), true)
+}
+
+func (c *cluster) auditIndexes() {
+	for _, name := range []string{"parent", "owner_inn"} {
+		x, err := index.Open(c.Context(), c.pool, name)
+		pgtest.Must(c, err)
+		verdict, err := x.Verify(c.Context())
+		pgtest.Must(c, err)
+		entries := c.count("sverka.current_codes WHERE " + name + " IS NOT NULL")
+		pgtest.Equal(c, "index "+name, verdict, index.Verdict{Codes: int64(c.codes), Entries: int64(entries)})
+	}
+}

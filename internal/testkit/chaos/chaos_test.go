@@ -1,0 +1,46 @@
+//go:build unix
+
+// Package chaos_test runs real sverka processes through random faults while the
+// registry's truth keeps changing, and then audits the database.
+package chaos_test
+
+import (
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"sverka/internal/testkit/clitest"
+)
+
+var (
+	seed   = flag.Uint64("seed", 1, "the seed of the faults' order and targets")
+	faults = flag.Int("faults", 45, "how many faults to inflict")
+)
+
+func TestMain(m *testing.M) { clitest.Main(m) }
+
+func TestNothingIsLostDoubledOrUndone(t *testing.T) {
+	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))
+	c.start()
+
+	// Dealt like cards, so that even a short run meets every kind.
+	var deck []string
+	for range *faults {
+		if len(deck) == 0 {
+			deck = slices.Sorted(maps.Keys(kinds))
+			c.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
+		}
+		kinds[deck[0]](c)
+		c.dealt[deck[0]]++
+		deck = deck[1:]
+		c.goOn()
+	}
+
+	c.settle()
+	c.audit()
+	if c.logged("rescued codes") == 0 {
+		t.Error("the faults hit no batch: the run proves nothing")
+	}
+}

@@ -1,0 +1,227 @@
+//go:build unix
+
+package chaos_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/control"
+	"sverka/internal/feed/index"
+	"sverka/internal/queue"
+	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
+)
+
+const (
+	usualNodes = 3
+	lease      = time.Second
+	quota      = 10
+	firstCodes = 1000
+
+	databaseName = "chaos"
+)
+
+// cluster is a PostgreSQL of its own, a registry, and nodes that serve.
+type cluster struct {
+	*testing.T
+	random   *rand.Rand
+	servers  *pgtest.Servers
+	database *url.URL
+	standby  string // its host
+	pool     *pgxpool.Pool
+	registry *apitest.Registry
+	env      clitest.Env
+
+	nodes, gone []*node
+	reader      *clitest.Process // follows the feed throughout
+	consumer    string
+	codes, day  int
+	dealt       map[string]int // faults by kind
+	lasting     atomic.Int32   // faults that have yet to end
+}
+
+type node struct {
+	*clitest.Process
+	proxy *proxy
+}
+
+func newCluster(t *testing.T, random *rand.Rand) *cluster {
+	t.Helper()
+	servers, err := pgtest.StartServers(t.TempDir())
+	t.Cleanup(func() { pgtest.Must(t, servers.Close()) })
+	pgtest.Must(t, err)
+	pgtest.Must(t, servers.Install(databaseName))
+
+	address := servers.URL(0, databaseName)
+	c := &cluster{T: t, random: random, dealt: map[string]int{}, servers: servers, pool: pgtest.Connect(t, address)}
+	c.database, _ = url.Parse(address)
+	c.add(firstCodes)
+
+	// Each item is numbered as it is served, so that the audit can tell an older answer from a newer.
+	var served atomic.Int64
+	c.registry = apitest.New(t, simulator.Options{Latency: 150 * time.Millisecond})
+	c.registry.Rewrite(func(_ string, item json.RawMessage) json.RawMessage {
+		return bytes.Replace(item, []byte(`"requestedCis"`), fmt.Appendf(nil, `"served": %d, "requestedCis"`, served.Add(1)), 1)
+	})
+	c.env = clitest.Env{
+		"API_URL": c.registry.URL, "API_TIMEOUT": "3s", "API_REQUESTS_PER_SECOND": fmt.Sprint(quota), "TOKEN_SIGN_COMMAND": "base64",
+		"DISPATCHER_WORKERS": "2", "DISPATCHER_BATCH_SIZE": "100", "DISPATCHER_LEASE": lease.String(), "DISPATCHER_GRACE": "500ms",
+		"RETRY_BACKOFF": "50ms", "RETRY_ATTEMPTS": "100", "HTTP_LISTEN": "127.0.0.1:0",
+	}
+	_, err = index.Add(t.Context(), c.pool, "owner_inn")
+	pgtest.Must(t, err)
+	return c
+}
+
+// start starts the reader and the nodes.
+func (c *cluster) start() {
+	c.follow("audit")
+	for range usualNodes {
+		c.join()
+	}
+}
+
+func (c *cluster) follow(consumer string) {
+	c.consumer = consumer
+	c.reader = clitest.Env{"DATABASE_URL": c.through(c.database.Host)}.Start(c.T, "", "feed", "read", "--consumer", consumer, "--follow")
+	pgtest.Await(c, "the reader starts", func() bool {
+		return c.count("sverka.consumers WHERE reader IS NOT NULL AND name = '"+consumer+"'") == 1
+	})
+}
+
+// through returns the URL of the database at a host, and of the standby if there is one.
+func (c *cluster) through(host string) string {
+	address := *c.database
+	address.Host = strings.Trim(c.standby+","+host, ",")
+	return address.String()
+}
+
+// join starts a node. As under a service manager, one that cannot reach the database at its start tries again.
+func (c *cluster) join() {
+	for {
+		n := &node{proxy: newProxy(c.T, c.database.Host)}
+		n.Process = c.env.With("DATABASE_URL", c.through(n.proxy.listener.Addr().String())).Start(c.T, "", "serve")
+		pgtest.Await(c, "the node starts", func() bool { return n.Ended() || strings.Contains(n.Err.String(), "owning buckets") })
+		if !n.Ended() {
+			c.nodes = append(c.nodes, n)
+			return
+		}
+		n.proxy.close()
+		c.persist(func() error { return c.pool.Ping(c.Context()) })
+	}
+}
+
+func (c *cluster) remove(i int, signal syscall.Signal) {
+	n := c.nodes[i]
+	if n.Ended() {
+		c.Fatalf("a node ended by itself:\n%s", n.Err.String())
+	}
+	c.nodes, c.gone = slices.Delete(c.nodes, i, i+1), append(c.gone, n)
+	n.Signal(signal)
+	go func() {
+		<-n.Done
+		n.proxy.close()
+	}()
+}
+
+func (c *cluster) anyNode() *node { return c.nodes[c.random.IntN(len(c.nodes))] }
+
+func (c *cluster) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(c.random.Int64N(int64(high-low)))
+}
+
+func (c *cluster) after(d time.Duration, end func()) {
+	c.lasting.Add(1)
+	time.AfterFunc(d, func() {
+		end()
+		c.lasting.Add(-1)
+	})
+}
+
+// persist repeats one of the test's own statements until the database is back.
+func (c *cluster) persist(do func() error) {
+	c.Helper()
+	pgtest.Await(c, "the database answers", func() bool { return do() == nil })
+}
+
+func (c *cluster) add(n int) {
+	c.persist(func() error {
+		_, err := queue.Add(c.Context(), c.pool, apitest.Codes(c.codes, c.codes+n), queue.Terms{Priority: uint8(c.codes % 3 * 255 / 2)})
+		return err
+	})
+	c.codes += n
+}
+
+// goOn lets the nodes work a little under the faults so far, while the truth moves on.
+func (c *cluster) goOn() {
+	c.day += 5
+	c.registry.SetDay(c.day)
+	c.resume()
+	_ = c.beginDay() // It is tried again after the next fault.
+	enough, deadline := c.registry.Stats().Lookups+quota/2, time.Now().Add(lease)
+	pgtest.Await(c, "work goes on", func() bool { return c.registry.Stats().Lookups >= enough || time.Now().After(deadline) })
+}
+
+// resume is the operator, who ends each pause that a wrong registry has caused.
+func (c *cluster) resume() {
+	if state, err := control.Read(c.Context(), c.pool); err == nil && len(state.Pauses) > 0 {
+		_ = control.Order{Lanes: []string{"new", "recheck"}}.Resume(c.Context(), c.pool) // It is tried again.
+	}
+}
+
+// beginDay opens a daily run whose day starts now, which makes every code due. If a run
+// is open, it does nothing.
+func (c *cluster) beginDay() error {
+	state, err := control.Read(c.Context(), c.pool)
+	if err != nil || state.OpenRun() != nil {
+		return err
+	}
+	return control.Run{Day: state.Now, Deadline: state.Now.Add(time.Hour)}.Start(c.Context(), c.pool)
+}
+
+func (c *cluster) awaitRest() {
+	pgtest.Await(c, "the run is complete and nothing waits", func() bool {
+		c.resume()
+		var open, waiting bool
+		return c.pool.QueryRow(c.Context(), "SELECT count(*) > 0 FROM sverka.runs WHERE ended_at IS NULL").Scan(&open) == nil &&
+			c.pool.QueryRow(c.Context(), "SELECT sum(waiting) > 0 FROM sverka.buckets").Scan(&waiting) == nil && !open && !waiting
+	})
+}
+
+// settle ends the faults, and waits until the nodes have checked
+// everything against the final truth. Then it stops them.
+func (c *cluster) settle() {
+	for _, n := range slices.Concat(c.nodes, c.gone) {
+		n.proxy.trap.Store(nil)
+	}
+	pgtest.Await(c, "the faults are over", func() bool { return c.lasting.Load() == 0 })
+	for range 2 {
+		c.persist(c.beginDay)
+		c.awaitRest()
+	}
+	last := slices.Clone(c.nodes)
+	for range last {
+		c.remove(0, syscall.SIGTERM)
+	}
+	for _, n := range last {
+		n.Exits(c.T, 0)
+	}
+	for _, n := range c.gone {
+		pgtest.Await(c, "every node has ended", n.Ended)
+	}
+	c.pool.Reset()
+}

@@ -1,0 +1,57 @@
+// Package histest writes history for a test through the real claim and finish, with no registry.
+package histest
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+	"sverka/batch"
+	"sverka/internal/queue"
+	"sverka/internal/testkit/apitest"
+)
+
+// Info is the part of the registry's answer that tests vary.
+type Info struct {
+	Status   string   `json:"status"`
+	OwnerINN string   `json:"ownerInn,omitempty"`
+	Parent   string   `json:"parent,omitempty"`
+	GTIN     string   `json:"gtin,omitempty"`
+	Child    []string `json:"child,omitempty"`
+}
+
+// Check adds the codes, and then gives every code in the database the answer that truth has for it.
+func Check(ctx context.Context, pool *pgxpool.Pool, codes []string, truth func(code string) Info) error {
+	if _, err := queue.Add(ctx, pool, codes, queue.Terms{}); err != nil {
+		return err
+	}
+	queue := batch.NewQueue(pool, batch.Options{})
+	want := batch.Want{Lanes: []batch.Lane{batch.New, batch.Recheck}, Due: batch.Due{Since: time.Now(), All: true}, Size: 200}
+	for {
+		b, err := queue.Claim(ctx, want)
+		if b == nil {
+			return err
+		}
+		var answers []api.Answer
+		for _, code := range b.Codes() {
+			info := truth(code.CIS)
+			raw, _ := json.Marshal(info)
+			state, _ := api.ParseState(info.Status, raw)
+			answers = append(answers, api.Answer{Hash: state.Hash(), Status: info.Status, Info: raw})
+		}
+		if _, err := b.Finish(ctx, answers); err != nil {
+			return err
+		}
+	}
+}
+
+// All is the truth in which every code has the same answer.
+func All(info Info) func(string) Info { return func(string) Info { return info } }
+
+// Pallet is the answer for a pallet of 30,000 codes, whose state takes a megabyte.
+func Pallet(status string) Info {
+	return Info{Status: status, OwnerINN: "7700000001", Child: apitest.Codes(1_000_000, 1_030_000)}
+}

@@ -1,0 +1,166 @@
+// Package importer imports the history that another system kept in a table.
+//
+// The source sorts its rows so that all those of a code come together. Each code is then
+// repaired, and compared with what is stored, so an import can be repeated at any point: it
+// adds only what is missing.
+package importer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
+)
+
+// A chunk ends at whichever of these comes first. Two are in memory at a time.
+const (
+	chunkRows  = 30_000
+	chunkBytes = 12 << 20
+)
+
+// Result counts source rows: Read is Imported + Merged + Rejected.
+type Result struct {
+	Read int `json:"read"`
+	// Imported rows made a version, or a code that has none yet.
+	Imported int `json:"imported"`
+	// Merged rows say nothing that another row, or an earlier import, has not.
+	Merged   int `json:"merged"`
+	Rejected int `json:"rejected"`
+
+	Codes   int     `json:"codes"`
+	Queued  int     `json:"queued"`
+	Repairs Repairs `json:"repairs"`
+	// Statuses are rows by their status.
+	Statuses map[string]int `json:"statuses"`
+}
+
+// Rejection is a source row that is left out, or a code on which source and result differ.
+type Rejection struct {
+	ID    string `json:"id,omitempty"`
+	Code  string `json:"code"` // redacted
+	Cause string `json:"cause"`
+}
+
+// Watcher is told how the work goes, by one goroutine at a time.
+type Watcher struct {
+	Progress func(read int)
+	Reject   func(Rejection)
+}
+
+// chunk is some codes of the source, by bucket.
+type chunk [cis.Buckets][]*code
+
+// each keeps all transactions busy even if the codes are few and their histories long.
+func (c *chunk) each(ctx context.Context, pool *pgxpool.Pool, do func(context.Context, *postgres.Tx, []int16) error) error {
+	share := len(slices.Concat(c[:]...))/bucket.Parallelism + 1
+	return bucket.Each(ctx, pool, (*[cis.Buckets][]*code)(c), min(share, bucket.TransactionSize), do)
+}
+
+// job is one pass over the source.
+type job struct {
+	Watcher
+	mu sync.Mutex
+	Result
+}
+
+func (j *job) reject(r Rejection) {
+	j.Rejected++
+	j.Reject(r)
+}
+
+// pass gives take a chunk at a time, while it reads the next.
+func (s *Source) pass(ctx context.Context, j *job, take func(context.Context, *chunk) error) error {
+	j.Statuses = map[string]int{}
+	chunks := make(chan *chunk)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		for c := range chunks {
+			if err := take(ctx, c); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	group.Go(func() error {
+		defer close(chunks)
+		return s.read(ctx, func(rows []row) error {
+			select {
+			case chunks <- j.sort(rows):
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
+	})
+	err := group.Wait()
+	if !s.mapping.has(colCurrent) {
+		j.Repairs.NoCurrent = 0
+	}
+	return err
+}
+
+// sort makes rows into repaired codes.
+func (j *job) sort(rows []row) *chunk {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	var c chunk
+	byCIS := map[string]*code{}
+	for i := range rows {
+		r := &rows[i]
+		if r.fault != nil {
+			j.reject(Rejection{r.id, r.shown, r.fault.Error()})
+		} else if r.state != nil && (len(j.Statuses) < mostStatuses || j.Statuses[string(r.state.Status)] > 0) {
+			j.Statuses[string(r.state.Status)]++
+		}
+		if r.cis == "" {
+			continue
+		}
+		if byCIS[r.cis] == nil {
+			id := cis.Bucket(r.cis)
+			byCIS[r.cis] = &code{cis: r.cis}
+			c[id] = append(c[id], byCIS[r.cis])
+		}
+		if r.fault == nil { // Otherwise the code is still checked.
+			byCIS[r.cis].rows = append(byCIS[r.cis].rows, r)
+		}
+	}
+	for _, code := range byCIS {
+		if code.repair(&j.Repairs); code.queued && !code.forgotten {
+			j.Queued++
+		}
+	}
+	j.Read, j.Codes = j.Read+len(rows), j.Codes+len(byCIS)
+	j.Progress(j.Read)
+	return &c
+}
+
+// A column of free text taken for the status must not fill the memory.
+const mostStatuses = 100
+
+// Import brings the source's history in. After an error it may be called again.
+func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Watcher) (Result, error) {
+	j := job{Watcher: w}
+	err := s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
+		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
+			return j.write(ctx, tx, c, ids)
+		})
+	})
+	if err == nil {
+		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+			tx.Notify(postgres.Work)
+			tx.Notify(postgres.Answers)
+		})
+	}
+	if err != nil {
+		return j.Result, fmt.Errorf("import: %w", err)
+	}
+	j.Merged = j.Read - j.Imported - j.Rejected
+	return j.Result, nil
+}

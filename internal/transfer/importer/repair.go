@@ -1,0 +1,114 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"sverka/internal/history"
+)
+
+// Repairs count what was wrong with the source: the first five in codes, the rest in rows.
+type Repairs struct {
+	SeveralCurrent  int `json:"several_current"`
+	NoCurrent       int `json:"no_current"` // also where the one marked is not the last
+	NumberingGaps   int `json:"numbering_gaps"`
+	RepeatedNumbers int `json:"repeated_numbers"`
+	Spellings       int `json:"spellings"`
+	StuckProcessing int `json:"stuck_processing"`
+	EqualNeighbours int `json:"equal_neighbours"`
+	FutureTimes     int `json:"future_times"`
+}
+
+// unknownTime is that of a state whose source does not say. It makes the code due at once.
+var unknownTime = time.Unix(0, 0)
+
+// code is all that the source has of one.
+type code struct {
+	cis       string
+	rows      []*row
+	versions  []version
+	queued    bool
+	forgotten bool // as its last row says
+}
+
+type version struct {
+	*history.State
+	firstSeen, updated time.Time
+	rows               []*row // of the source
+	best               *row   // that knows most
+}
+
+func agree(a, b *history.State) bool { return len(a.Changed(b)) == 0 }
+
+// repair orders the rows, and makes them into versions.
+func (c *code) repair(count *Repairs) {
+	c.order(count)
+	at := unknownTime
+	for i, r := range c.rows {
+		count.FutureTimes += one(r.future)
+		count.StuckProcessing += one(r.record == "PROCESSING")
+		c.queued = r.state == nil || r.record == "NEW" || r.record == "ERROR" || r.record == "PROCESSING"
+		c.forgotten = r.forgotten
+		if r.state == nil {
+			continue
+		}
+		first := cmp.Or(r.firstSeen, at)
+		at = cmp.Or(r.updated, at)
+		if n := len(c.versions); n > 0 && agree(c.versions[n-1].State, r.state) {
+			v := &c.versions[n-1]
+			if v.updated, v.rows = later(v.updated, at), append(v.rows, r); len(r.state.Known) >= len(v.Known) {
+				v.State, v.best = r.state, r
+			}
+			count.EqualNeighbours++
+		} else {
+			c.versions = append(c.versions, version{r.state, first, at, c.rows[i : i+1 : i+1], r})
+		}
+	}
+	c.queued = c.queued || len(c.rows) == 0
+}
+
+// order goes by the numbers, unless they repeat or belong to several spellings and there are times to go by.
+func (c *code) order(count *Repairs) {
+	rows := c.rows
+	if len(rows) == 0 {
+		return
+	}
+	byNumber := func(a, b *row) int { return cmp.Compare(a.number, b.number) }
+	byTime := func(a, b *row) int { return cmp.Or(a.firstSeen.Compare(b.firstSeen), a.updated.Compare(b.updated)) }
+	rest := func(a, b *row) int {
+		return cmp.Or(one(a.current)-one(b.current), len(a.id)-len(b.id), strings.Compare(a.id, b.id), cmp.Compare(a.hash, b.hash))
+	}
+	slices.SortFunc(rows, func(a, b *row) int { return cmp.Or(byNumber(a, b), byTime(a, b), rest(a, b)) })
+
+	var (
+		currents                 int
+		gaps, repeats, spellings bool
+		numbered, dated          = true, true
+	)
+	for i, r := range rows {
+		currents, numbered, dated = currents+one(r.current), numbered && r.numbered, dated && !r.firstSeen.IsZero()
+		spellings = spellings || r.spelling != rows[0].spelling
+		if i == 0 {
+			gaps = r.number > 1
+		} else if before := rows[i-1]; r.numbered && before.numbered {
+			gaps, repeats = gaps || r.number > before.number+1, repeats || r.number == before.number
+		}
+	}
+	if dated && (repeats || spellings || !numbered) {
+		slices.SortStableFunc(rows, byTime)
+	}
+	count.NumberingGaps += one(gaps)
+	count.RepeatedNumbers += one(repeats)
+	count.Spellings += one(spellings)
+	count.SeveralCurrent += one(currents > 1)
+	count.NoCurrent += one(currents < 2 && !rows[len(rows)-1].current)
+}
+
+func one(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,131 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/go-faster/jx"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/history"
+	"sverka/internal/transfer/export"
+)
+
+var errSpelling = errors.New("a spelling that cannot be sorted beside the code's other rows: mend it in a view")
+
+// row is one of the source's.
+type row struct {
+	id       string
+	cis      string // "" if the code is unreadable
+	shown    string // what may be kept of a rejected row's code
+	spelling uint64
+	fault    error
+
+	number    int64
+	numbered  bool
+	current   bool
+	forgotten bool
+	record    string
+	// Either time stands in for the other. With neither, both are zero.
+	firstSeen, updated time.Time
+	future             bool
+
+	state *history.State // nil for a row with no status
+	hash  int64
+	info  string
+}
+
+// values are a row's columns as text, of which a null is nil.
+type values [][]byte
+
+func (v values) text(ours int) string { return strings.TrimSpace(string(v[ours])) }
+
+// unescape takes off the apostrophe that a CSV export puts before a formula. Text that the
+// row's answer holds with its apostrophe did not get it that way.
+func (v values) unescape() {
+	for _, ours := range [...]int{colCIS, colStatus, colStatusEx, colOwner, colGTIN, colParent} {
+		if plain := export.Unescape(v[ours]); len(plain) < len(v[ours]) {
+			var quoted jx.Encoder
+			if quoted.ByteStr(v[ours]); !bytes.Contains(v[colInfo], quoted.Bytes()) {
+				v[ours] = plain
+			}
+		}
+	}
+}
+
+func (s *Source) parse(v values) (r row) {
+	if !strings.HasPrefix(s.table, "sverka.") { // Another sverka's views are exact.
+		v.unescape()
+	}
+	r.id, r.spelling = v.text(colID), xxhash.Sum64(v[colCIS])
+	code, err := s.opts.Parser.Parse(string(v[colCIS]))
+	if err != nil {
+		return row{id: r.id, shown: cis.Redact(string(v[colCIS])), fault: err}
+	}
+	r.cis, r.shown, r.record = code.CIS, code.CIS, strings.ToUpper(v.text(colRecord))
+	unreadable := func(ours int, ok bool, kind string) {
+		if !ok {
+			r.fault = cmp.Or(r.fault, fmt.Errorf("%s is not %s: %s", s.mapping[ours], kind, cis.Redact(v.text(ours))))
+		}
+	}
+	if text := v.text(colNumber); text != "" {
+		r.number, err = strconv.ParseInt(text, 10, 64)
+		r.numbered = true
+		unreadable(colNumber, err == nil, "a whole number")
+	}
+	var ok bool
+	r.current, ok = flag(v.text(colCurrent))
+	unreadable(colCurrent, ok, "true or false")
+	r.forgotten, ok = flag(v.text(colForgotten))
+	unreadable(colForgotten, ok, "true or false")
+	r.firstSeen, ok = s.time(v.text(colFirstSeen))
+	unreadable(colFirstSeen, ok, "a time")
+	r.updated, ok = s.time(v.text(colUpdated))
+	unreadable(colUpdated, ok, "a time")
+
+	r.firstSeen, r.updated = cmp.Or(r.firstSeen, r.updated), later(r.firstSeen, r.updated)
+	if r.future = r.updated.After(s.now); r.future { // Such a code would not fall due.
+		if r.updated = s.now; r.firstSeen.After(s.now) {
+			r.firstSeen = s.now
+		}
+	}
+	r.fault = cmp.Or(r.fault, s.parseState(&r, v))
+	return r
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+func flag(text string) (value, ok bool) {
+	switch strings.ToLower(text) {
+	case "true", "t", "1", "y", "yes", "да":
+		return true, true
+	case "false", "f", "0", "n", "no", "нет", "":
+		return false, true
+	}
+	return false, false
+}
+
+// time also reads seconds or milliseconds since 1970. What Go programs write for "never" is no time.
+func (s *Source) time(text string) (time.Time, bool) {
+	if text == "" || text == "0" || strings.HasPrefix(text, "0001-") {
+		return time.Time{}, true
+	}
+	if len(text) == 10 || len(text) == 13 {
+		if n, err := strconv.ParseInt((text + "000")[:13], 10, 64); err == nil {
+			return time.UnixMilli(n), true
+		}
+	}
+	t, ok := s.opts.Zone.Parse(text)
+	return t.Truncate(time.Microsecond), ok
+}

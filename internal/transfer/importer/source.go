@@ -1,0 +1,175 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-faster/jx"
+	"github.com/jackc/pgx/v5"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/config"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var describeSource = sql.Query("describe_source")
+
+const (
+	// The answers that tell which fields the old system kept.
+	answersSampled = 5000
+	// mostRows of one code must fit in memory together.
+	mostRows = 500_000
+)
+
+// sortKey starts with the code's identity, however it is spelled. So all rows of a code lie
+// among those whose keys start with it. Most codes need no regular expression. Apostrophes at the start
+// do not count, since a CSV export may have added one.
+const sortKey = `(CASE WHEN %[1]s LIKE '01______________21%%' THEN %[1]s ELSE ltrim(regexp_replace(regexp_replace(regexp_replace(%[1]s,
+	'^(\s|\x1d|\xa0|\xe8|\ufeff|\u200b|\](d2|C1|Q3)|\\u001d|\\x1d|&#x1d;|&#29;|<gs>|_x001d_)+', '', 'i'),
+	'^\(?01\)?(\d{14})(\x1d|\\u001d|\\x1d|&#x1d;|&#29;|<gs>|_x001d_)?(\(21\)|21)', '01\121', 'i'),
+	'^\(00\)', '00'), '''') END) COLLATE "C"`
+
+// Options say where the source is, and how to read it.
+type Options struct {
+	URL, Table string
+	// Columns map our names to theirs. An empty one is left out.
+	Columns map[string]string
+	Parser  cis.Parser
+	// Zone is that of times which name none.
+	Zone config.Timezone
+}
+
+// Source is the table, in one snapshot that cannot write.
+type Source struct {
+	opts    Options
+	tx      pgx.Tx
+	close   func()
+	table   string
+	theirs  []column
+	mapping mapping
+	// answered are the tracked fields that its JSON answers have.
+	answered [trackedCount]bool
+	now      time.Time
+
+	// Rows is the server's estimate, or -1.
+	Rows int
+}
+
+// Open connects to the source and maps its columns.
+func Open(ctx context.Context, opts Options) (*Source, error) {
+	pool, err := postgres.ConnectToSource(ctx, opts.URL)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{opts: opts, now: time.Now()}
+	if s.tx, err = pool.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("read the source: %w", err)
+	}
+	s.close = func() {
+		_ = s.tx.Rollback(ctx)
+		pool.Close()
+	}
+	if err := s.describe(ctx); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close ends the snapshot.
+func (s *Source) Close() { s.close() }
+
+func (s *Source) describe(ctx context.Context) error {
+	var c column
+	_, err := s.tx.Exec(ctx, `SET LOCAL statement_timeout = 0; SET LOCAL work_mem = '256MB'; SET LOCAL DateStyle = ISO;
+		SET LOCAL TimeZone = 'UTC'; SET LOCAL client_encoding = 'UTF8'; SET LOCAL standard_conforming_strings = on`)
+	if err == nil {
+		rows, _ := s.tx.Query(ctx, describeSource, s.opts.Table)
+		_, err = pgx.ForEachRow(rows, []any{&c.name, &c.kind, &s.table, &s.Rows}, func() error {
+			s.theirs = append(s.theirs, c)
+			return nil
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("read the source: %w", err)
+	} else if len(s.theirs) == 0 {
+		return mappingErrorf("the source has no table or view %s: outside the schema public, write SCHEMA.TABLE", s.opts.Table)
+	}
+	if s.mapping, err = mapColumns(s.theirs, s.opts.Columns); err != nil || !s.mapping.has(colInfo) {
+		return err
+	}
+	return s.sampleAnswers(ctx)
+}
+
+// sampleAnswers finds the fields that the answers have. The registry leaves empty fields out, but so
+// does a system that kept only some. A field that no answer has is therefore unknown, not empty.
+func (s *Source) sampleAnswers(ctx context.Context) error {
+	var answer []byte
+	rows, _ := s.tx.Query(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d", s.mapping[colInfo].expression(), s.table, answersSampled))
+	_, err := pgx.ForEachRow(rows, []any{&answer}, func() error {
+		_, _ = eachField(answer, func(key string, _ jx.Raw) { // A broken one is rejected later.
+			if i := slices.Index(registryKeys[:], key); i >= 0 {
+				s.answered[i] = true
+			}
+		})
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("read the source: %w", err)
+	}
+	return nil
+}
+
+// read passes on the rows in chunks, each of which has all the rows of its codes.
+func (s *Source) read(ctx context.Context, take func([]row) error) error {
+	var expressions []string
+	for _, c := range s.mapping {
+		expressions = append(expressions, c.expression())
+	}
+	query := fmt.Sprintf("SELECT %s, %s FROM %s ORDER BY %d",
+		strings.Join(expressions, ", "), fmt.Sprintf(sortKey, expressions[colCIS]), s.table, columnCount+1)
+	result, _ := s.tx.Query(ctx, query)
+	var (
+		rows []row
+		size int
+		open string // the identity with which the keys have lately started
+	)
+	for result.Next() {
+		values := result.RawValues()
+		r, key := s.parse(values), string(values[columnCount])
+		start := strings.TrimLeft(r.cis, "'")
+		if !strings.HasPrefix(key, start) {
+			r, start = row{id: r.id, shown: r.shown, fault: errSpelling}, ""
+		}
+		if open == "" || !strings.HasPrefix(key, open) {
+			if open = ""; len(rows) >= chunkRows || size >= chunkBytes {
+				if err := take(rows); err != nil {
+					return s.abandon(result, err)
+				}
+				rows, size = make([]row, 0, len(rows)+len(rows)/50), 0
+			}
+		}
+		if start != "" && (open == "" || len(start) < len(open)) {
+			open = start
+		}
+		if rows, size = append(rows, r), size+len(r.info); len(rows) > chunkRows+mostRows {
+			return s.abandon(result, fmt.Errorf("%s has over 500,000 rows: is %s the column of codes?", open, s.mapping[colCIS]))
+		}
+	}
+	if err := result.Err(); err != nil {
+		return fmt.Errorf("read the source: %w", err)
+	}
+	return take(rows)
+}
+
+// abandon hangs up, since closing the result would read all the rest of it.
+func (s *Source) abandon(result pgx.Rows, err error) error {
+	s.tx.Conn().PgConn().Conn().Close()
+	result.Close()
+	return err
+}

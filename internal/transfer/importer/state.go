@@ -1,0 +1,216 @@
+package importer
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-faster/jx"
+
+	"sverka/api"
+	"sverka/internal/code/cis"
+	"sverka/internal/config"
+	"sverka/internal/history"
+	"sverka/internal/postgres/storable"
+)
+
+var errAnswer = errors.New("not a JSON object")
+
+// eachField visits those of an answer's cisInfo. The answer may be that alone, a whole item, or an array of one.
+func eachField(answer []byte, visit func(key string, value jx.Raw)) (notFound bool, err error) {
+	d := jx.DecodeBytes(answer)
+	switch d.Next() {
+	case jx.Null:
+		return false, nil
+	case jx.String: // It was encoded twice.
+		inner, err := d.StrBytes()
+		if err != nil {
+			return false, err
+		}
+		d = jx.DecodeBytes(inner)
+	default:
+	}
+	if d.Next() == jx.Array {
+		if some, err := d.Elem(); err != nil || !some {
+			return false, err
+		}
+	}
+	if d.Next() != jx.Object {
+		return false, errAnswer
+	}
+	err = d.ObjBytes(func(d *jx.Decoder, key []byte) error {
+		name := string(key)
+		value, err := d.Raw()
+		switch value = bytes.TrimSpace(value); {
+		case err != nil:
+		case name == "cisInfo" && value.Type() == jx.Object:
+			err = jx.DecodeBytes(value).Obj(func(d *jx.Decoder, key string) error {
+				value, err := d.Raw()
+				visit(key, bytes.TrimSpace(value))
+				return err
+			})
+		case name == "errorCode":
+			notFound = strings.Trim(string(value), `"`) == "404"
+		case name != "errorMessage" && name != "cisInfo":
+			visit(name, value)
+		}
+		return err
+	})
+	return notFound, err
+}
+
+// parseState makes a row's answer and its columns into one state. A column that is not null wins.
+func (s *Source) parseState(r *row, v values) error {
+	var (
+		e       jx.Encoder
+		known   [trackedCount]bool
+		tracked [trackedCount]jx.Raw
+		gtin    = cis.GTIN(r.cis)
+	)
+	e.Grow(len(v[colInfo]) + 200)
+	e.ObjStart()
+	status, err := s.copyAnswer(&e, r, v[colInfo], &tracked)
+	if err != nil {
+		return fmt.Errorf("%s is %w", s.mapping[colInfo], errAnswer)
+	}
+	if status != "" {
+		known = s.answered
+	}
+	if text := v.text(colStatus); text != "" {
+		status = text
+	}
+	if status = normalStatus(status); status == "" {
+		return nil
+	}
+
+	names := []string{"status"}
+	for field := colStatusEx; field < trackedCount; field++ {
+		text := v.text(field)
+		switch {
+		case text != "":
+			e.FieldStart(registryKeys[field])
+			if err := s.writeField(&e, field, text); err != nil {
+				return fmt.Errorf("%s %w: %s", s.mapping[field], err, cis.Redact(text))
+			}
+		case tracked[field] != nil:
+			e.FieldStart(registryKeys[field])
+			e.Raw(tracked[field])
+		}
+		// The registry hardly ever takes an owner or a date away, so a null there is one that was not kept.
+		if known[field] || text != "" || status == api.StatusNotFound || s.mapping.has(field) && field != colOwner && field != colExpiration {
+			names = append(names, columns[field][0])
+		}
+	}
+	if gtin == "" {
+		gtin = v.text(colGTIN)
+	}
+	for _, pair := range [][2]string{{"status", status}, {"gtin", gtin}, {history.ImportMark, strings.Join(names, " ")}} {
+		if pair[1] != "" {
+			e.FieldStart(pair[0])
+			e.Str(pair[1])
+		}
+	}
+	e.ObjEnd()
+
+	info, err := storable.JSON(jx.DecodeBytes(e.Bytes()))
+	if err != nil {
+		return fmt.Errorf("%s is %w", s.mapping[colInfo], errAnswer)
+	}
+	state, err := api.ParseState(storable.Text(status), info)
+	if err != nil {
+		return err
+	}
+	r.state, r.hash, r.info = history.StateOf(state), state.Hash(), string(info)
+	r.state.Known = names
+	return nil
+}
+
+// copyAnswer writes an answer's untracked fields, sets the tracked ones aside, and returns its status.
+func (s *Source) copyAnswer(e *jx.Encoder, r *row, answer []byte, tracked *[trackedCount]jx.Raw) (status string, err error) {
+	if len(bytes.TrimSpace(answer)) == 0 {
+		return "", nil
+	}
+	notFound, err := eachField(answer, func(key string, value jx.Raw) {
+		switch i := slices.Index(registryKeys[:], key); {
+		case i >= 0:
+			tracked[i] = value
+		case key == "requestedCis", key == "cis": // They may have been sent with their tails.
+			e.FieldStart(key)
+			e.Str(r.cis)
+		case key != history.ImportMark:
+			e.FieldStart(key)
+			e.Raw(value)
+		}
+	})
+	if notFound {
+		return api.StatusNotFound, err
+	}
+	status, _ = jx.DecodeBytes(tracked[colStatus]).Str() // Any other type is no status.
+	return status, err
+}
+
+func normalStatus(status string) string {
+	if status = strings.ToUpper(strings.TrimSpace(status)); status == "NOT FOUND" || status == "NOTFOUND" || status == "404" {
+		return api.StatusNotFound
+	}
+	return status
+}
+
+// writeField spells a column's value as the registry would, or it would pass for a change.
+func (s *Source) writeField(e *jx.Encoder, field int, text string) error {
+	switch field {
+	case colOwner:
+		if len(text) == 11 || len(text) == 9 && s.mapping[field].kind != "text" && !strings.HasPrefix(s.mapping[field].kind, "character") {
+			text = "0" + text // It was kept as a number.
+		}
+	case colParent:
+		text = s.identity(text)
+	case colExpiration:
+		date, ok := config.Timezone{Location: time.UTC}.Parse(text)
+		if !ok {
+			return errors.New("is not a date")
+		}
+		text = date.UTC().Format("2006-01-02T15:04:05.000Z")
+	case colMarkWithdraw:
+		value, ok := flag(text)
+		if e.Bool(value); !ok {
+			return errors.New("is not true or false")
+		}
+		return nil
+	case colOGVs, colChild:
+		return s.writeList(e, field, text)
+	default:
+		text = strings.ToUpper(text)
+	}
+	e.Str(text)
+	return nil
+}
+
+func (s *Source) writeList(e *jx.Encoder, field int, text string) error {
+	items := strings.Fields(text) // A serial may hold commas.
+	if text[0] == '[' || text == "null" {
+		if json.Unmarshal([]byte(text), &items) != nil {
+			return errors.New("is not a list of texts")
+		}
+	} else if field == colOGVs {
+		items = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;{}", r) })
+	}
+	e.ArrStart()
+	for _, item := range items {
+		e.Str(s.identity(item))
+	}
+	e.ArrEnd()
+	return nil
+}
+
+// identity drops a code's tail, and keeps other text up to where a tail could begin.
+func (s *Source) identity(text string) string {
+	if code, err := s.opts.Parser.Parse(text); err == nil {
+		return code.CIS
+	}
+	return cis.Redact(text)
+}

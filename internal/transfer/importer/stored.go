@@ -1,0 +1,100 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"sverka/internal/history"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var readStored = sql.Query("read_stored")
+
+// stored is what sverka has of a code.
+type stored struct {
+	id                 int32
+	forgotten, resting bool // it rests unless it waits, or lies in ERROR
+	failed             bool // it lies in ERROR
+	versions           []version
+}
+
+// shelf is what one bucket has of some codes. It is filled by the next Flush.
+type shelf struct {
+	codes map[string]*stored
+	err   error
+}
+
+func readShelf(tx *postgres.Tx, bucket int16, codes []*code) *shelf {
+	var (
+		s                  = &shelf{codes: map[string]*stored{}}
+		names              = make([]string, len(codes))
+		name               string
+		found              stored
+		number             *int
+		firstSeen, updated *time.Time
+		state              history.Stored
+	)
+	for i, c := range codes {
+		names[i] = c.cis
+	}
+	tx.Each([]any{&name, &found.id, &found.forgotten, &found.resting, &found.failed, &number, &firstSeen, &updated, &state.Status, &state.Tracked}, func() {
+		if s.codes[name] == nil {
+			s.codes[name] = new(found)
+		}
+		if c := s.codes[name]; number != nil {
+			parsed, err := state.Parse()
+			c.versions = append(c.versions, make([]version, max(0, *number-len(c.versions)))...)
+			c.versions[*number-1], s.err = version{State: parsed, firstSeen: *firstSeen, updated: *updated}, cmp.Or(s.err, err)
+		}
+	}, readStored, bucket, names)
+	return s
+}
+
+// answered reports whether sverka has had an answer of its own, and so may have told consumers of the code.
+func (s *stored) answered() bool {
+	return slices.ContainsFunc(s.versions, func(v version) bool { return !v.Imported() })
+}
+
+// missing returns the source's versions that come after the stored ones, and the source's
+// account of the last stored one, if it has any.
+func (s *stored) missing(source []version) (same *version, newer []version) {
+	n := len(s.versions)
+	if n == 0 || len(source) == 0 {
+		return nil, source
+	}
+	last := s.versions[n-1]
+	answered := s.answered()
+	if !answered && n <= len(source) && agree(source[n-1].State, last.State) {
+		return &source[n-1], source[n:]
+	}
+	for i := len(source) - 1; i >= 0; i-- {
+		v := source[i]
+		if agree(v.State, last.State) {
+			return &source[i], newer
+		}
+		// A source that overwrites its row has only a later time of the last check to show, or nothing.
+		if i == len(source)-1 && !v.firstSeen.After(last.updated) && (v.updated.After(last.updated) || !answered && v.updated.Equal(unknownTime)) {
+			v.updated = later(v.updated, last.updated)
+			v.firstSeen = v.updated
+			return nil, []version{v}
+		}
+		if !v.firstSeen.After(last.updated) {
+			break
+		}
+		newer = source[i:]
+	}
+	return nil, newer
+}
+
+// lost returns the source's versions that are older than all the stored ones, and unlike the first.
+// They cannot go in, since events name versions by their numbers.
+func (s *stored) lost(source []version) (lost []version) {
+	for _, v := range source {
+		if len(s.versions) > 0 && v.firstSeen.Before(s.versions[0].firstSeen) && !agree(v.State, s.versions[0].State) {
+			lost = append(lost, v)
+		}
+	}
+	return lost
+}

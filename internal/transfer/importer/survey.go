@@ -1,0 +1,86 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// What an import costs, as docs/performance.md measured it.
+const (
+	bytesPerCode, bytesPerVersion = 500, 250
+	timePerCode, timePerVersion   = 20 * time.Microsecond, 12 * time.Microsecond
+	timePerAnswerByte             = 25 * time.Nanosecond
+)
+
+const samplesShown = 5
+
+// Survey is what an import into an empty database would do.
+type Survey struct {
+	Result
+	// Mapping has their column for each of ours that they have.
+	Mapping map[string]string `json:"mapping"`
+	Unused  []string          `json:"unused"`
+	Samples []Sample          `json:"samples"`
+
+	Seconds float64 `json:"estimated_seconds"`
+	Bytes   int64   `json:"estimated_bytes"`
+}
+
+// Sample is a version as it would be stored.
+type Sample struct {
+	CIS          string    `json:"cis"`
+	LifecycleNum int       `json:"lifecycle_num"`
+	Status       string    `json:"status"`
+	OwnerINN     string    `json:"owner_inn"`
+	FirstSeenAt  time.Time `json:"first_seen_at"`
+	UpdatedAt    time.Time `json:"updated_at"`
+	Known        []string  `json:"imported_fields"`
+}
+
+// Mapping returns their column for each of ours that they have, and their columns that are left.
+func (s *Source) Mapping() (mapped map[string]string, unused []string) {
+	mapped, unused = map[string]string{}, []string{}
+	for ours, c := range s.mapping {
+		if s.mapping.has(ours) {
+			mapped[columns[ours][0]] = c.name
+		}
+	}
+	for _, c := range s.theirs {
+		if !slices.Contains(s.mapping[:], c) {
+			unused = append(unused, c.name)
+		}
+	}
+	return mapped, unused
+}
+
+// Survey reads the whole source, and writes nothing.
+func (s *Source) Survey(ctx context.Context, w Watcher) (Survey, error) {
+	var (
+		survey      Survey
+		j           = job{Watcher: w}
+		began       = time.Now()
+		made, bytes int
+	)
+	err := s.pass(ctx, &j, func(_ context.Context, c *chunk) error {
+		for _, code := range slices.Concat(c[:]...) {
+			made += max(len(code.versions), min(1, len(code.rows)))
+			for i, v := range code.versions {
+				if bytes += len(v.best.info); len(survey.Samples) < samplesShown {
+					survey.Samples = append(survey.Samples, Sample{code.cis, i + 1, string(v.Status), string(v.OwnerINN), v.firstSeen, v.updated, v.Known})
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return survey, fmt.Errorf("survey the source: %w", err)
+	}
+	survey.Result = j.Result
+	survey.Imported, survey.Merged = made, j.Read-made-j.Rejected
+	survey.Mapping, survey.Unused = s.Mapping()
+	survey.Bytes = int64(j.Codes*bytesPerCode + made*bytesPerVersion + bytes*5/4)
+	survey.Seconds = (time.Since(began) + time.Duration(j.Codes)*timePerCode + time.Duration(made)*timePerVersion + time.Duration(bytes)*timePerAnswerByte).Seconds()
+	return survey, nil
+}

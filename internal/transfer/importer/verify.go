@@ -1,0 +1,84 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+)
+
+// Verdict counts where the result differs from the source.
+type Verdict struct {
+	Read     int `json:"read"`
+	Rejected int `json:"rejected"`
+	// Codes = Same + Missing + Different.
+	Codes     int `json:"codes"`
+	Same      int `json:"same"`
+	Missing   int `json:"missing"`
+	Different int `json:"different"`
+}
+
+// Verify compares each code of the source with what is stored, and writes nothing. The
+// watcher is told of each difference as of a rejection.
+func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Watcher) (v Verdict, err error) {
+	j := job{Watcher: w}
+	err = s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
+		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
+			for _, id := range ids {
+				shelf := readShelf(tx, id, c[id])
+				if err := cmp.Or(tx.Flush(ctx), shelf.err); err != nil {
+					return err
+				}
+				j.mu.Lock()
+				for _, code := range c[id] {
+					v.note(w, code, shelf.codes[code.cis])
+				}
+				j.mu.Unlock()
+			}
+			return nil
+		})
+	})
+	if err != nil {
+		return v, fmt.Errorf("verify the import: %w", err)
+	}
+	v.Read, v.Rejected, v.Codes = j.Read, j.Rejected, j.Codes
+	return v, nil
+}
+
+func (v *Verdict) note(w Watcher, c *code, known *stored) {
+	if known == nil {
+		v.Missing++
+		w.Reject(Rejection{Code: c.cis, Cause: "sverka does not have the code"})
+	} else if fault := known.lacks(c.versions); fault != "" {
+		v.Different++
+		w.Reject(Rejection{Code: c.cis, Cause: fault})
+	} else {
+		v.Same++
+	}
+}
+
+// lacks says which of the source's versions is not among the stored ones, in its order and with its times.
+// Sverka's own answers may lie between and after them, and have times of their own.
+func (s *stored) lacks(source []version) string {
+	rest := s.versions
+	for i, v := range source {
+		at := slices.IndexFunc(rest, func(ours version) bool {
+			return agree(v.State, ours.State) && (!ours.Imported() || ours.spans(v, len(source) == 1))
+		})
+		if at < 0 {
+			return fmt.Sprintf("sverka lacks the source's version %d, %s, or has it with other times", i+1, v.Status)
+		}
+		rest = rest[at+1:]
+	}
+	return ""
+}
+
+// spans reports whether a stored version lasts as long as the source's. A time in the future was
+// not kept, and a code's only row may have been overwritten since it was made.
+func (v version) spans(source version, only bool) bool {
+	return source.best.future || !v.updated.Before(source.updated) && (only || !v.firstSeen.After(source.firstSeen))
+}

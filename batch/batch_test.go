@@ -33,11 +33,11 @@ func setUp(t *testing.T, codes []string, opts batch.Options) fixture {
 	t.Parallel()
 	pool := pgtest.New(t)
 	f := fixture{t, batch.NewQueue(pool, opts), pool}
-	f.add(codes, queue.Terms{})
+	f.add(codes, queue.AddOptions{})
 	return f
 }
 
-func (f fixture) add(codes []string, terms queue.Terms) {
+func (f fixture) add(codes []string, terms queue.AddOptions) {
 	_, err := queue.Add(f.Context(), f.pool, codes, terms)
 	pgtest.Must(f, err)
 }
@@ -151,9 +151,9 @@ func TestClaimsAreFullHoweverCodesLie(t *testing.T) {
 
 func TestHigherPrioritiesGoFirstButNotEarly(t *testing.T) {
 	f := setUp(t, apitest.Codes(0, 300), batch.Options{})
-	f.add(apitest.Codes(300, 600), queue.Terms{Priority: 7})
-	f.add(apitest.Codes(600, 650), queue.Terms{Priority: 255})
-	f.add(apitest.Codes(650, 950), queue.Terms{Priority: 200, At: time.Now().Add(time.Hour)})
+	f.add(apitest.Codes(300, 600), queue.AddOptions{Priority: 7})
+	f.add(apitest.Codes(600, 650), queue.AddOptions{Priority: 255})
+	f.add(apitest.Codes(650, 950), queue.AddOptions{Priority: 200, At: time.Now().Add(time.Hour)})
 
 	for _, step := range []struct {
 		want   batch.Want
@@ -279,7 +279,7 @@ func TestARetryGoesWithWhateverElseIsDue(t *testing.T) {
 	want := everything()
 	want.Size = 1
 	f.finish(f.claim(want), []api.Answer{{Failure: &api.Failure{Cause: api.CauseMissing}}})
-	f.add(apitest.Codes(10, 15), queue.Terms{})
+	f.add(apitest.Codes(10, 15), queue.AddOptions{})
 
 	want.Lanes, want.Size = []batch.Lane{batch.New, batch.Recheck}, 0
 	pgtest.Equal(t, "one batch", f.check(want, "A"), batch.Result{FirstSeen: 5, Unchanged: 10})
@@ -312,7 +312,7 @@ func TestAFrozenTransactionIsEnded(t *testing.T) {
 		pgtest.Must(t, err)
 		return ended == 1
 	})
-	f.add(apitest.Codes(0, 10), queue.Terms{})
+	f.add(apitest.Codes(0, 10), queue.AddOptions{})
 	thaw <- struct{}{}
 	thaw <- struct{}{}
 	if <-frozen == nil {

@@ -67,7 +67,7 @@ func (b *Batch) Release(ctx context.Context) (Result, error) {
 // the range until that answer is alone, and fails just its code.
 func (b *Batch) isolate(ctx context.Context, answers []api.Answer, from, to int) (Result, error) {
 	result, err := b.write(ctx, answers, from, to)
-	if !postgres.RefusedValue(err) && !errors.Is(err, errPanic) {
+	if !postgres.IsDataError(err) && !errors.Is(err, errPanic) {
 		return result, err
 	}
 	if to-from == 1 {

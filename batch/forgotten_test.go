@@ -19,11 +19,11 @@ func (f fixture) forget(codes []string) {
 
 // queueForCheck does what a check does with codes whose answers are too old.
 func (f fixture) queueForCheck(codes []string) {
-	needs := map[string]queue.Need{}
+	needs := map[string]queue.UrgentRequest{}
 	for _, code := range codes {
-		needs[code] = queue.Need{FreshAfter: time.Now().Add(time.Hour)}
+		needs[code] = queue.UrgentRequest{FreshAfter: time.Now().Add(time.Hour)}
 	}
-	pgtest.Must(f, queue.Hurry(f.Context(), f.pool, needs))
+	pgtest.Must(f, queue.EnqueueUrgent(f.Context(), f.pool, needs))
 }
 
 // counted compares the counters by state, and the view, with what is wanted.
@@ -66,20 +66,20 @@ func TestAForgottenCodeIsAnsweredForACheckAndStaysForgotten(t *testing.T) {
 			pgtest.Equal(f, "checked", f.finish(b, all(b, state("B"))).Checked(), 20)
 		}, forgotten},
 		"added in its batch": {func(f fixture, b *batch.Batch) {
-			f.add(codes[:5], queue.Terms{})
+			f.add(codes[:5], queue.AddOptions{})
 			f.counted(bucket.Counts{Waiting: 5, Forgotten: 15})
 			pgtest.Equal(f, "checked", f.finish(b, all(b, state("B"))).Checked(), 20)
 		}, bucket.Counts{Processed: 5, Forgotten: 15}},
 		"added before its retry": {func(f fixture, b *batch.Batch) {
 			fail(f, b, false)
-			f.add(codes[:5], queue.Terms{})
+			f.add(codes[:5], queue.AddOptions{})
 			fail(f, f.claim(newCodes), true)
 		}, bucket.Counts{Errors: 5, Forgotten: 15}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t, codes[:10], batch.Options{Backoff: time.Microsecond})
 			f.check(newCodes, "A")
-			f.add(codes[10:], queue.Terms{}) // These are forgotten before their first answer.
+			f.add(codes[10:], queue.AddOptions{}) // These are forgotten before their first answer.
 			f.forget(codes)
 			f.queueForCheck(codes)
 			f.counted(forgotten)

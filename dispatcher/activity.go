@@ -127,7 +127,7 @@ func (a *activity) load() (load control.Load) {
 		if last := a.marks[len(a.marks)-1]; now.at.Sub(last.at) >= time.Second {
 			a.marks = slices.DeleteFunc(a.marks, func(t tally) bool { return now.at.Sub(t.at) > recent && t != last })
 			lately := a.since(last)
-			if now.rested = lately.Resting() && lately.CodesPerSecond == 0; now.rested || last.rested {
+			if now.rested = lately.MostlyIdle() && lately.CodesPerSecond == 0; now.rested || last.rested {
 				a.marks = append(a.marks[:0], last)
 			}
 			a.marks = append(a.marks, now)

@@ -92,7 +92,7 @@ func (s *shift) observe(ctx context.Context, run *control.Run) error {
 	if complete {
 		defer s.changed.raise()
 	}
-	return run.Observe(ctx, s.pool, s.opts.Lease, complete)
+	return run.RecordProgress(ctx, s.pool, s.opts.Lease, complete)
 }
 
 func (s *shift) backlogOf(run *control.Run) batch.Backlog {

@@ -47,7 +47,7 @@ func TestARunWaitsForItsTime(t *testing.T) {
 	w := checkedWorld(t, 5)
 	w.opts.Schedule = schedule(t, "0 23 * * *")
 	stop := w.serve()
-	w.add([]string{"146099900000000019"}, queue.Terms{})
+	w.add([]string{"146099900000000019"}, queue.AddOptions{})
 	w.await(processed, 6)
 	stop()
 	pgtest.Equal(t, "runs", w.count("runs"), 0)
@@ -93,7 +93,7 @@ func TestNodesShareTheBucketsOut(t *testing.T) {
 	shares("[0 256)")
 	stop := w.serve()
 	shares("[0 128)[128 256)")
-	_, err := control.Node{ID: 1, Serving: true, RequestsPerSecond: 1}.Beat(t.Context(), w.pool, 2*time.Second) // and then it dies
+	_, err := control.Node{ID: 1, Serving: true, RequestsPerSecond: 1}.Heartbeat(t.Context(), w.pool, 2*time.Second) // and then it dies
 	pgtest.Must(t, err)
 	shares("[0 85)[85 170)[170 256)")
 	shares("[0 128)[128 256)")

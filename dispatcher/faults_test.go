@@ -59,7 +59,7 @@ func TestAnOpenBreakerStopsEveryProcessUntilResumed(t *testing.T) {
 	wantError(t, err, "HTTP 503")
 	pgtest.Equal(t, "requests: the batch and the canary", len(w.registry.Lookups()), 2)
 
-	pgtest.Must(t, control.Order{Lanes: []string{}}.Resume(t.Context(), w.pool))
+	pgtest.Must(t, control.Request{Lanes: []string{}}.Resume(t.Context(), w.pool))
 	w.await(processed, 10)
 }
 
@@ -123,7 +123,7 @@ func TestARefusedProductFailsAsAGroupWithinFiftyRequests(t *testing.T) {
 	gtin := cis.GTIN(simulator.Code(5))
 	bad := func(code string) bool { return cis.GTIN(code) == gtin }
 	for n := range 300 {
-		w.add([]string{fmt.Sprintf("01%s21%013d", gtin, n)}, queue.Terms{})
+		w.add([]string{fmt.Sprintf("01%s21%013d", gtin, n)}, queue.AddOptions{})
 	}
 	innocent := len(slices.DeleteFunc(apitest.Codes(0, 700), bad))
 	w.opts.Attempts = 1
@@ -149,7 +149,7 @@ func TestARefusalOfEverythingBlamesNoCode(t *testing.T) {
 				t.Errorf("%d requests", n)
 			}
 
-			w.add(apitest.Codes(300, 310), queue.Terms{})
+			w.add(apitest.Codes(300, 310), queue.AddOptions{})
 			stop := w.serve()
 			pgtest.Await(t, "the breaker opens", func() bool { return strings.Contains(w.state().Breaker.Cause, "HTTP 403") })
 			w.registry.SetFault(simulator.NoFault)
@@ -212,7 +212,7 @@ func TestKnownCodesDoNotVanishInBulkUnlessAccepted(t *testing.T) {
 	w := checkedWorld(t, 500)
 	found := w.count("current_codes WHERE status <> 'NOT_FOUND'")
 	w.registry.SetFault(simulator.AllUnknown)
-	resume := control.Order{Lanes: []string{"recheck"}}
+	resume := control.Request{Lanes: []string{"recheck"}}
 	for range 2 {
 		for range 2 {
 			_, err := w.run(due)
@@ -238,7 +238,7 @@ func TestAFifthMayVanish(t *testing.T) {
 	_, err := w.run(dispatcher.RunOptions{All: true})
 	wantError(t, err, "came back NOT_FOUND")
 
-	pgtest.Must(t, control.Order{Lanes: []string{"recheck"}}.Resume(t.Context(), w.pool))
+	pgtest.Must(t, control.Request{Lanes: []string{"recheck"}}.Resume(t.Context(), w.pool))
 	w.opts.NotFoundShare = 0.5
 	pgtest.Equal(t, "with a higher share", w.mustRun(dispatcher.RunOptions{All: true}).Checked(), 500)
 }
@@ -248,7 +248,7 @@ func TestAnotherHostIsRefusedOnceThereIsHistory(t *testing.T) {
 	for _, w.opts.APIHost = range []string{"mistyped", "sandbox"} {
 		w.mustRun(due)
 	}
-	w.add(apitest.Codes(0, 1), queue.Terms{})
+	w.add(apitest.Codes(0, 1), queue.AddOptions{})
 	_, wait := w.background(dispatcher.New(w.pool, w.client(), w.opts).Serve)
 	w.await(processed, 1)
 

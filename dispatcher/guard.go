@@ -213,7 +213,7 @@ func describeExamples(findings []finding) string {
 
 // pauseFor pauses the lane in every process, and ends a run that is not a daemon's.
 func (s *shift) pauseFor(lane batch.Lane, reason string) {
-	order := control.Order{Lanes: []string{string(lane)}, By: "sverka", Automatic: true, Reason: reason}
+	order := control.Request{Lanes: []string{string(lane)}, By: "sverka", Automatic: true, Reason: reason}
 	s.complain(s.writing, order.Pause(s.writing, s.pool))
 	if !s.node.Serving {
 		s.abort(errors.New(control.Pause{Lane: string(lane), By: order.By, Reason: reason}.String()))

@@ -52,8 +52,8 @@ func TestCadencesCountCalendarDays(t *testing.T) {
 
 func TestRunKeepsToItsLaneAndLimit(t *testing.T) {
 	w := checkedWorld(t, 300)
-	w.add(apitest.Codes(300, 500), queue.Terms{})
-	w.add(apitest.Codes(500, 600), queue.Terms{At: time.Now().Add(time.Hour)})
+	w.add(apitest.Codes(300, 500), queue.AddOptions{})
+	w.add(apitest.Codes(500, 600), queue.AddOptions{At: time.Now().Add(time.Hour)})
 
 	plan, err := dispatcher.New(w.pool, nil, w.opts).Plan(t.Context(), due)
 	pgtest.Must(t, err)
@@ -95,7 +95,7 @@ func TestALeaseOutlastsASlowReply(t *testing.T) {
 
 func TestAFloodOfNewCodesLeavesTheDailyRunAShare(t *testing.T) {
 	w := checkedWorld(t, 200)
-	w.add(apitest.Codes(200, 1000), queue.Terms{})
+	w.add(apitest.Codes(200, 1000), queue.AddOptions{})
 	w.opts.Workers, w.opts.BatchSize = 1, 50
 	w.mustRun(due)
 
@@ -114,7 +114,7 @@ func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
 	defer release()
 	w.awaitLookups(2)
 
-	w.add(apitest.Codes(100, 103), queue.Terms{Priority: 255})
+	w.add(apitest.Codes(100, 103), queue.AddOptions{Priority: 255})
 	w.await(processed, 3)
 	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 3)
 }
@@ -140,14 +140,14 @@ func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 	claimed := func(code int) string {
 		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(simulator.Code(code), "'", "''") + "'"
 	}
-	w.add(apitest.Codes(0, 1), queue.Terms{Priority: 255})
+	w.add(apitest.Codes(0, 1), queue.AddOptions{Priority: 255})
 	pgtest.Await(t, "its batch waits for a turn", func() bool { return gate.waiting.Load() > 0 })
-	w.add(apitest.Codes(1, 2), queue.Terms{}) // No claim that began before that outlasts this one's.
+	w.add(apitest.Codes(1, 2), queue.AddOptions{}) // No claim that began before that outlasts this one's.
 	w.await(claimed(1), 1)
 	for i := range 3 {
 		// Once the ordinary code is claimed, a worker has passed the urgent one over.
-		w.add(apitest.Codes(10+i, 11+i), queue.Terms{Priority: 255})
-		w.add(apitest.Codes(20+i, 21+i), queue.Terms{})
+		w.add(apitest.Codes(10+i, 11+i), queue.AddOptions{Priority: 255})
+		w.add(apitest.Codes(20+i, 21+i), queue.AddOptions{})
 		w.await(claimed(20+i), 1)
 	}
 	close(gate.open)
@@ -187,12 +187,12 @@ func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
 		return err
 	})
 	w.awaitLookups(1)
-	order := control.Order{Lanes: []string{"recheck"}, By: "anna", Reason: "stocktaking"}
+	order := control.Request{Lanes: []string{"recheck"}, By: "anna", Reason: "stocktaking"}
 	pgtest.Must(t, order.Pause(t.Context(), w.pool))
 	w.await("batches", 0)
 	release()
 
-	w.add(apitest.Codes(10, 15), queue.Terms{})
+	w.add(apitest.Codes(10, 15), queue.AddOptions{})
 	w.await("current_codes WHERE updated_at > now() - interval '1h'", 5)
 	_, err := w.run(dispatcher.RunOptions{Patience: time.Millisecond})
 	wantError(t, err, "paused by anna: stocktaking")
@@ -205,7 +205,7 @@ func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
 
 func TestATimedPauseEndsByItself(t *testing.T) {
 	w := newWorld(t, 10)
-	pgtest.Must(t, control.Order{Lanes: []string{"new"}, For: 300 * time.Millisecond}.Pause(t.Context(), w.pool))
+	pgtest.Must(t, control.Request{Lanes: []string{"new"}, For: 300 * time.Millisecond}.Pause(t.Context(), w.pool))
 	w.mustRun(due)
 	pgtest.Equal(t, "checked after it", w.count("current_codes, sverka.pauses WHERE updated_at > until"), 10)
 }

@@ -104,7 +104,7 @@ func TestHistoryFollowsTheModel(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(t *rapid.T) {
 				codes := someCodes.Draw(t, "codes")
-				w.add(codes, queue.Terms{Priority: rapid.Uint8().Draw(t, "priority")})
+				w.add(codes, queue.AddOptions{Priority: rapid.Uint8().Draw(t, "priority")})
 				for _, code := range codes {
 					if m.codes[code] == nil {
 						m.codes[code] = &modelCode{}

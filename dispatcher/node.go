@@ -18,12 +18,12 @@ func (s *shift) pulse() time.Duration { return min(s.opts.Lease/3, time.Second) 
 
 // briskly is for statements that never wait for a bucket, and are of no use once a lease is out.
 func (s *shift) briskly(ctx context.Context) context.Context {
-	return postgres.WithStallLimit(ctx, max(s.opts.Lease/3, 2*time.Second))
+	return postgres.WithStatementTimeout(ctx, max(s.opts.Lease/3, 2*time.Second))
 }
 
 // join makes this process a node, and starts its chores. They go on until leave is called.
 func (s *shift) join(ctx context.Context) (leave func(), err error) {
-	if s.reserve, err = postgres.Reserve(ctx, s.pool); err != nil {
+	if s.reserve, err = postgres.SingleConnection(ctx, s.pool); err != nil {
 		return nil, err
 	}
 	if err := s.beat(ctx); err != nil {
@@ -45,7 +45,7 @@ func (s *shift) join(ctx context.Context) (leave func(), err error) {
 	}, nil
 }
 
-func (s *shift) heard(hint postgres.Hint) {
+func (s *shift) heard(hint postgres.Topic) {
 	if hint == postgres.Control || hint == postgres.Anything {
 		s.changed.raise()
 	}
@@ -97,7 +97,7 @@ func (s *shift) beat(ctx context.Context) error {
 	defer s.beating.Unlock()
 	node := s.node
 	node.Load = s.activity.load()
-	state, err := node.Beat(s.briskly(ctx), s.reserve, s.opts.Lease)
+	state, err := node.Heartbeat(s.briskly(ctx), s.reserve, s.opts.Lease)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func (d *Dispatcher) Plan(ctx context.Context, opts RunOptions) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	return d.plan(ctx, opts, state.Now, !state.Served())
+	return d.plan(ctx, opts, state.Now, !state.HasDaemon())
 }
 
 // plan counts by the cadences that the codes have now, or by this process's own.
@@ -125,7 +125,7 @@ func (d *Dispatcher) prepareRun(ctx context.Context) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	if !state.Served() {
+	if !state.HasDaemon() {
 		err = d.queue.SetCadences(ctx, d.opts.Every)
 	}
 	return state.Now, err
@@ -198,7 +198,7 @@ func (r *run) review(ctx context.Context) error {
 	for i, backlog := range slices.Backward(r.left) {
 		cleared, err := r.queue.Cleared(ctx, backlog)
 		if err == nil && backlog.Lane == batch.Recheck && r.daily != nil {
-			err = r.daily.Observe(ctx, r.pool, r.shift.opts.Lease, cleared)
+			err = r.daily.RecordProgress(ctx, r.pool, r.shift.opts.Lease, cleared)
 		}
 		if err != nil {
 			return err

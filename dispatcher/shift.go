@@ -109,7 +109,7 @@ func (d *Dispatcher) newShift(lanes []batch.Lane, serving bool) *shift {
 // finished, or released when the grace period is over.
 func (s *shift) work(ctx context.Context, lead func(context.Context) error) error {
 	// Behind a frozen process, a statement may rightly wait for over a lease.
-	ctx = postgres.WithStallLimit(ctx, max(2*s.opts.Lease, 5*time.Second))
+	ctx = postgres.WithStatementTimeout(ctx, max(2*s.opts.Lease, 5*time.Second))
 	var stopWriting context.CancelFunc
 	s.writing, stopWriting = context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWriting()

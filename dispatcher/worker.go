@@ -65,7 +65,7 @@ func (s *shift) ask(ctx context.Context, b *batch.Batch) ([]api.Answer, error) {
 	defer s.activity.enter(asking)()
 	gathered := s.gather(b)
 	defer gathered()
-	ctx, cancel := context.WithCancel(quota.Watched(ctx, turnWatcher{s.activity, gathered}))
+	ctx, cancel := context.WithCancel(quota.WithObserver(ctx, turnWatcher{s.activity, gathered}))
 	defer cancel()
 	s.inHand.Store(b, cancel)
 	defer s.inHand.Delete(b)
@@ -80,12 +80,12 @@ func (s *shift) ask(ctx context.Context, b *batch.Batch) ([]api.Answer, error) {
 
 // turnWatcher also tells when a wait for a turn is over.
 type turnWatcher struct {
-	quota.Watcher
+	quota.Observer
 	over func()
 }
 
 func (w turnWatcher) Waiting() (done func()) {
-	waited := w.Watcher.Waiting()
+	waited := w.Observer.Waiting()
 	return func() {
 		waited()
 		w.over()
@@ -115,7 +115,7 @@ func (s *shift) heed(b *batch.Batch, err error) {
 	case err == nil:
 		s.size.passed(b.Len())
 		if s.state.Load().Breaker.Strikes > 0 {
-			s.complain(s.writing, s.breaker.Passed(s.writing))
+			s.complain(s.writing, s.breaker.ResetBackoff(s.writing))
 		}
 	case registrys:
 		s.heedRegistry(b, fault)

@@ -41,14 +41,14 @@ type world struct {
 
 func newWorld(t pgtest.TB, codes int) *world {
 	w := &world{t: t, pool: pgtest.New(t), registry: apitest.New(t, simulator.Options{})}
-	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewGate(w.pool, 1000)}
+	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewLimiter(w.pool, 1000)}
 	w.opts = dispatcher.Options{
 		Backoff: 10 * time.Millisecond, Lease: 30 * time.Second, RequestsPerSecond: 1000,
 		// No test meets midnight.
 		Timezone: time.FixedZone("noon", (12-time.Now().UTC().Hour())*3600),
 		Log:      slog.New(slog.DiscardHandler),
 	}
-	w.add(apitest.Codes(0, codes), queue.Terms{})
+	w.add(apitest.Codes(0, codes), queue.AddOptions{})
 	return w
 }
 
@@ -62,7 +62,7 @@ func checkedWorld(t pgtest.TB, codes int) *world {
 	return w
 }
 
-func (w *world) add(codes []string, terms queue.Terms) {
+func (w *world) add(codes []string, terms queue.AddOptions) {
 	_, err := queue.Add(w.t.Context(), w.pool, codes, terms)
 	pgtest.Must(w.t, err)
 }

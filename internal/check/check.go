@@ -100,7 +100,9 @@ func (c *Check) Pages() int { return c.pages }
 var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)
 
 // advanced is the hint that a check has new verdicts. Ids share 64 of them, so few waiters wake in vain.
-func advanced(id string) postgres.Hint { return postgres.Hint(fmt.Sprint("check ", cis.Bucket(id)%64)) }
+func advanced(id string) postgres.Topic {
+	return postgres.Topic(fmt.Sprint("check ", cis.Bucket(id)%64))
+}
 
 func (c *Check) read(tx *postgres.Tx, id string) {
 	tx.Scan([]any{
@@ -128,7 +130,7 @@ func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
 // Wait returns the check once it is done, or as it stands when patience ends.
 func (c *Checker) Wait(ctx, patience context.Context, id string) (*Check, error) {
 	for {
-		news := c.hub.Expect(advanced(id))
+		news := c.hub.Subscribe(advanced(id))
 		check, err := c.Read(ctx, id)
 		if err != nil || check.Done() || !news(patience, pollInterval) {
 			return check, err
@@ -173,8 +175,8 @@ func remove(tx *postgres.Tx, id string) {
 	tx.Queue(deleteCheck, id)
 }
 
-// Sweep deletes the checks that are older than the retention.
-func Sweep(ctx context.Context, pool *pgxpool.Pool, retention time.Duration) error {
+// DeleteExpired deletes the checks that are older than the retention.
+func DeleteExpired(ctx context.Context, pool *pgxpool.Pool, retention time.Duration) error {
 	for {
 		var old []struct{ ID string }
 		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {

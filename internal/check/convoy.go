@@ -18,16 +18,16 @@ type convoy struct {
 }
 
 type trip struct {
-	needs map[string]queue.Need
+	needs map[string]queue.UrgentRequest
 	made  bool
 	err   error
 }
 
 // hurry returns once the codes are queued, by this caller or by another.
-func (c *convoy) hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, need queue.Need) error {
+func (c *convoy) hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, need queue.UrgentRequest) error {
 	c.boarding.Lock()
 	if c.next == nil {
-		c.next = &trip{needs: map[string]queue.Need{}}
+		c.next = &trip{needs: map[string]queue.UrgentRequest{}}
 	}
 	t := c.next
 	for _, code := range codes {
@@ -43,7 +43,7 @@ func (c *convoy) hurry(ctx context.Context, pool *pgxpool.Pool, codes []string, 
 		c.boarding.Lock()
 		c.next = nil
 		c.boarding.Unlock()
-		t.made, t.err = true, queue.Hurry(ctx, pool, t.needs)
+		t.made, t.err = true, queue.EnqueueUrgent(ctx, pool, t.needs)
 	}
 	return t.err
 }

@@ -58,7 +58,7 @@ func (d *drive) run(ctx context.Context) error {
 // settle returns when each of the window's codes has its verdict or waits for a retry.
 func (d *drive) settle(ctx context.Context, w window) error {
 	for {
-		news := d.hub.Expect(postgres.Answers)
+		news := d.hub.Subscribe(postgres.Answers)
 		awaited, err := d.review(ctx, w)
 		if err != nil || len(awaited) == 0 {
 			return err
@@ -69,7 +69,7 @@ func (d *drive) settle(ctx context.Context, w window) error {
 			if !news(ctx, min(pollInterval, d.check.timeout)) {
 				return ctx.Err()
 			}
-			news = d.hub.Expect(postgres.Answers)
+			news = d.hub.Subscribe(postgres.Answers)
 			v, err := d.look(ctx, []string{scout}, d.check.FreshAfter)
 			if err != nil {
 				return err
@@ -103,7 +103,7 @@ func (d *drive) review(ctx context.Context, w window) (awaited []string, err err
 		}
 	}
 	if len(toQueue) > 0 {
-		if err := d.convoy.hurry(ctx, d.pool, toQueue, queue.Need{FreshAfter: d.check.FreshAfter, Ref: d.check.Ref}); err != nil {
+		if err := d.convoy.hurry(ctx, d.pool, toQueue, queue.UrgentRequest{FreshAfter: d.check.FreshAfter, Ref: d.check.Ref}); err != nil {
 			return nil, err
 		}
 	}

@@ -27,8 +27,8 @@ const (
 	busyDrives = 4
 )
 
-// Keep drives the checks that nobody else does, until ctx ends. Given an id, it drives only that one.
-func (c *Checker) Keep(ctx context.Context, only string) {
+// Run drives the checks that nobody else does, until ctx ends. Given an id, it drives only that one.
+func (c *Checker) Run(ctx context.Context, only string) {
 	k := keeper{Checker: c, only: only, held: map[string]bool{}, left: make(chan string, mostDrives)}
 	renewal := time.NewTicker(lease / 3)
 	defer renewal.Stop()
@@ -87,7 +87,7 @@ func (k *keeper) hold(ctx context.Context, length *time.Duration) error {
 }
 
 func (k *keeper) send(ctx context.Context, queue func(*postgres.Tx)) error {
-	return postgres.Send(postgres.WithStallLimit(ctx, lease/2), k.pool, func(tx *postgres.Tx) {
+	return postgres.Send(postgres.WithStatementTimeout(ctx, lease/2), k.pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
 		queue(tx)
 	})

@@ -73,7 +73,7 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 	fmt.Fprintf(d.digest, "%q %d %q", req.Owner, req.MaxAge, req.Ref)
 	check, err := d.store(ctx, entries)
 	if d.stored > 0 && (err != nil || check.ID != d.id) {
-		_ = c.Delete(postgres.WithStallLimit(context.WithoutCancel(ctx), lease), d.id) // Otherwise Sweep will.
+		_ = c.Delete(postgres.WithStatementTimeout(context.WithoutCancel(ctx), lease), d.id) // Otherwise Sweep will.
 	}
 	c.wake()
 	return check, err
@@ -172,7 +172,7 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 		tx.Queue(startCheck, d.id, d.lines, d.stored+len(d.full), d.req.IdempotencyKey, d.digest.Sum(nil), goods)
 		check.read(tx, d.id)
 	})
-	if postgres.RefusedValue(err) { // Two requests with one key may have come together.
+	if postgres.IsDataError(err) { // Two requests with one key may have come together.
 		if first, err := d.first(ctx); first != nil || err != nil {
 			return first, err
 		}

@@ -21,7 +21,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		Args: needFiles,
 	}
 	var (
-		terms queue.Terms
+		terms queue.AddOptions
 		at    string
 	)
 	in := a.newInput(cmd)
@@ -46,7 +46,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if err != nil {
 			return err
 		}
-		var total queue.Added
+		var total queue.AddResult
 		err = in.chunks(ctx, "adding", names, func(codes []string) error {
 			added, err := queue.Add(ctx, pool, codes, terms)
 			total.Added, total.Known, total.Restored = total.Added+added.Added, total.Known+added.Known, total.Restored+added.Restored
@@ -61,7 +61,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 
 		result := struct {
 			Read int `json:"read"`
-			queue.Added
+			queue.AddResult
 			Rejected int `json:"rejected"`
 		}{in.read, total, in.rejected}
 		restored := ""

@@ -86,7 +86,7 @@ func (a *app) check(ctx context.Context, req check.Request, in *input, names []s
 	if err != nil {
 		return err
 	}
-	if state, err := control.Read(ctx, pool); err != nil || unconfigured != nil && !state.Served() {
+	if state, err := control.Read(ctx, pool); err != nil || unconfigured != nil && !state.HasDaemon() {
 		return cmp.Or(err, unconfigured)
 	}
 
@@ -96,15 +96,15 @@ func (a *app) check(ctx context.Context, req check.Request, in *input, names []s
 	if err != nil {
 		return err
 	}
-	defer checker.Delete(a.vigilantly(context.WithoutCancel(ctx)), c.ID) //nolint:errcheck // Otherwise check.retention ends it.
+	defer checker.Delete(a.withStatementTimeout(context.WithoutCancel(ctx)), c.ID) //nolint:errcheck // Otherwise check.retention ends it.
 	in.noteOdd()
 
-	working, stop := context.WithCancel(a.vigilantly(ctx))
+	working, stop := context.WithCancel(a.withStatementTimeout(ctx))
 	defer stop()
 	crew, working := errgroup.WithContext(working)
 	crew.Go(func() error { return a.assist(working, pool) })
 	id := c.ID
-	runChores(working, crew, func(ctx context.Context) { hub.Listen(ctx, pool) }, func(ctx context.Context) { checker.Keep(ctx, id) })
+	runChores(working, crew, func(ctx context.Context) { hub.Listen(ctx, pool) }, func(ctx context.Context) { checker.Run(ctx, id) })
 	c, err = a.awaitCheck(working, checker, c)
 	stop()
 	if fault := crew.Wait(); err != nil {
@@ -124,7 +124,7 @@ func (a *app) check(ctx context.Context, req check.Request, in *input, names []s
 // assist works on urgent codes as soon as no daemon is there to do so.
 func (a *app) assist(ctx context.Context, pool *pgxpool.Pool) error {
 	for ok := true; ok; ok = wait.For(ctx, time.Second) {
-		if state, err := control.Read(ctx, pool); err != nil || state.Served() {
+		if state, err := control.Read(ctx, pool); err != nil || state.HasDaemon() {
 			continue
 		}
 		if err := a.chooseRegistry(); err != nil {

@@ -141,7 +141,7 @@ func (d *demo) add(ctx context.Context) error {
 		for i := range chunk {
 			chunk[i] = simulator.Code(from + i)
 		}
-		if _, err := queue.Add(ctx, d.service.pool, chunk, queue.Terms{Ref: "demo"}); err != nil {
+		if _, err := queue.Add(ctx, d.service.pool, chunk, queue.AddOptions{Ref: "demo"}); err != nil {
 			return err
 		}
 		step(from+len(chunk), d.Codes)

@@ -61,5 +61,5 @@ func (d *demo) playDay(ctx context.Context, day int) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(runs[0].SetDue(ctx, pool, d.Codes), runs[0].Observe(ctx, pool, time.Hour, true))
+	return cmp.Or(runs[0].SetDue(ctx, pool, d.Codes), runs[0].RecordProgress(ctx, pool, time.Hour, true))
 }

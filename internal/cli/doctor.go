@@ -29,8 +29,8 @@ one look-up and the clock. Nothing is changed. The exit code is 3 if anything fa
   sverka --config /etc/sverka/config.yaml doctor --json`,
 		Args: cobra.NoArgs,
 		RunE: a.plain(func(ctx context.Context, _ []string) error {
-			var exam doctor.Exam
-			a.examine(postgres.WithStallLimit(ctx, doctorPatience), &exam)
+			var exam doctor.Examination
+			a.examine(postgres.WithStatementTimeout(ctx, doctorPatience), &exam)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -50,7 +50,7 @@ one look-up and the clock. Nothing is changed. The exit code is 3 if anything fa
 	}
 }
 
-func (a *app) examine(ctx context.Context, exam *doctor.Exam) {
+func (a *app) examine(ctx context.Context, exam *doctor.Examination) {
 	settings, err := config.Load(a.configFile)
 	if err != nil { // What was read so far might name another database.
 		exam.Note("settings", doctor.Failed, err.Error(), doctor.FixSettings)

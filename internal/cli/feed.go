@@ -70,10 +70,10 @@ skipped, and those of one code come in order.`,
 		var hub postgres.Hub
 		go hub.Listen(ctx, pool)
 		for {
-			news := hub.Expect(postgres.Answers)
-			err := a.printEvents(a.vigilantly(ctx), reader)
+			news := hub.Subscribe(postgres.Answers)
+			err := a.printEvents(a.withStatementTimeout(ctx), reader)
 			if err != nil && ctx.Err() == nil {
-				if !postgres.Unreachable(err) {
+				if !postgres.IsUnavailable(err) {
 					return err
 				}
 				a.log.Warn("database fault; trying again", "error", err)
@@ -105,7 +105,7 @@ func (a *app) printEvents(ctx context.Context, reader *feed.Reader) error {
 			return fmt.Errorf("the last events were not taken, and will come again: %s", err.Error())
 		}
 		// What was written is acknowledged even when stopping, or it would come twice.
-		if err := reader.Ack(a.vigilantly(context.WithoutCancel(ctx)), page.Cursor); err != nil || !page.More {
+		if err := reader.Ack(a.withStatementTimeout(context.WithoutCancel(ctx)), page.Cursor); err != nil || !page.More {
 			return err
 		}
 	}
@@ -133,7 +133,7 @@ func (a *app) feedListCommand() *cobra.Command {
 	}
 }
 
-func (a *app) describeConsumer(w io.Writer, p feed.Standing) {
+func (a *app) describeConsumer(w io.Writer, p feed.ConsumerStatus) {
 	part, acked := fmt.Sprintf("%d/%d", p.Part, p.Parts), "never"
 	if p.PartBy != "" {
 		part += " by " + p.PartBy

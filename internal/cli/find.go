@@ -54,7 +54,7 @@ func (a *app) readyIndex(ctx context.Context, pool *pgxpool.Pool, name string) (
 	progress, err := x.Progress(ctx)
 	switch {
 	case err != nil || !progress.Building && progress.Events == 0:
-	case !state.Served() || !progress.Building && progress.Events <= quickCatchUp:
+	case !state.HasDaemon() || !progress.Building && progress.Events <= quickCatchUp:
 		err = a.catchUp(ctx, pool, &x)
 	case progress.Building:
 		a.note("Codes may be missing: index %s is still %s.", name, describeBuild(progress))

@@ -86,7 +86,7 @@ type importRun struct {
 }
 
 // watch shows the progress of a pass over the source, and keeps its rejections. With none, or after an error, it writes no file.
-func (im *importRun) watch(doing string, pass func(importer.Watcher) error) (err error) {
+func (im *importRun) watch(doing string, pass func(importer.Observer) error) (err error) {
 	var (
 		file  outputFile
 		lines = bufio.NewWriter(nil)
@@ -95,7 +95,7 @@ func (im *importRun) watch(doing string, pass func(importer.Watcher) error) (err
 	step, end := im.stderr.progress(doing, inRows)
 	defer end()
 	im.note("The source is sorting its rows. On a large table, that takes some minutes.")
-	err = pass(importer.Watcher{
+	err = pass(importer.Observer{
 		Progress: func(read int) { step(read, cmp.Or(im.source.Rows, -1)) },
 		Reject: func(r importer.Rejection) {
 			if im.findings == nil {
@@ -129,7 +129,7 @@ func (im *importRun) load(ctx context.Context) error {
 	}
 	var result importer.Result
 	began := time.Now()
-	err = im.watch("importing", func(w importer.Watcher) (err error) {
+	err = im.watch("importing", func(w importer.Observer) (err error) {
 		result, err = im.source.Import(ctx, pool, w)
 		return err
 	})
@@ -137,7 +137,7 @@ func (im *importRun) load(ctx context.Context) error {
 		im.note("What went in is kept. The same command goes on from there.")
 		return err
 	}
-	if err := (index.Keeper{Pool: pool, Log: im.log}).CatchUp(ctx); err != nil {
+	if err := (index.Updater{Pool: pool, Log: im.log}).CatchUp(ctx); err != nil {
 		return err
 	}
 	return cmp.Or(im.print(result, func(w io.Writer) {
@@ -151,8 +151,8 @@ func (im *importRun) verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var v importer.Verdict
-	err = im.watch("verifying", func(w importer.Watcher) (err error) {
+	var v importer.Comparison
+	err = im.watch("verifying", func(w importer.Observer) (err error) {
 		v, err = im.source.Verify(ctx, pool, w)
 		return err
 	})
@@ -168,9 +168,9 @@ func (im *importRun) verify(ctx context.Context) error {
 }
 
 func (im *importRun) survey(ctx context.Context) error {
-	var s importer.Survey
-	err := im.watch("reading", func(w importer.Watcher) (err error) {
-		s, err = im.source.Survey(ctx, w)
+	var s importer.Preview
+	err := im.watch("reading", func(w importer.Observer) (err error) {
+		s, err = im.source.Preview(ctx, w)
 		return err
 	})
 	if err != nil {

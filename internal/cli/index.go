@@ -76,7 +76,7 @@ func (a *app) indexBuildCommand() *cobra.Command {
 				return err
 			}
 			progress, err := x.Progress(ctx)
-			return cmp.Or(err, index.Sweep(ctx, pool), a.say(progress, "Index %s is complete.", x.Name))
+			return cmp.Or(err, index.DeleteDeadEntries(ctx, pool), a.say(progress, "Index %s is complete.", x.Name))
 		})
 	cmd.Flags().BoolVar(&anew, "anew", false, "throw its entries away first")
 	return cmd
@@ -113,7 +113,7 @@ func (a *app) indexDropCommand() *cobra.Command {
 		if err := x.Drop(ctx); err != nil {
 			return err
 		}
-		if err := index.Sweep(ctx, pool); err != nil {
+		if err := index.DeleteDeadEntries(ctx, pool); err != nil {
 			return err
 		}
 		return a.say(struct {
@@ -124,7 +124,7 @@ func (a *app) indexDropCommand() *cobra.Command {
 
 type indexStatus struct {
 	index.Progress
-	index.Shape
+	index.Stats
 }
 
 func (a *app) indexStatusCommand() *cobra.Command {
@@ -142,10 +142,10 @@ func (a *app) indexStatusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			shapes, err := index.Shapes(ctx, all)
+			shapes, err := index.ReadStats(ctx, all)
 			var rows []indexStatus
 			for i := 0; err == nil && i < len(all); i++ {
-				if row := (indexStatus{Shape: shapes[i]}); len(names) == 0 || names[0] == all[i].Name {
+				if row := (indexStatus{Stats: shapes[i]}); len(names) == 0 || names[0] == all[i].Name {
 					row.Progress, err = all[i].Progress(ctx)
 					rows = append(rows, row)
 				}

@@ -21,7 +21,7 @@ func (a *app) pauseCommand() *cobra.Command {
 		Example: `  sverka pause --reason "the registry asked us to"
   sverka pause recheck --for 2h`,
 	})
-	var order control.Order
+	var order control.Request
 	cmd.Flags().DurationVar(&order.For, "for", 0, "resume by itself after this long")
 	cmd.Flags().StringVar(&order.Reason, "reason", "", "record `TEXT` as the reason")
 
@@ -33,7 +33,7 @@ func (a *app) pauseCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := signed(order, lanes).Pause(ctx, pool); err != nil {
+		if err := withActor(order, lanes).Pause(ctx, pool); err != nil {
 			return err
 		}
 		return a.printPauses(ctx, pool)
@@ -48,7 +48,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		Example: `  sverka resume
   sverka resume recheck --accept-not-found --reason "the supplier annulled them"`,
 	})
-	var order control.Order
+	var order control.Request
 	cmd.Flags().BoolVar(&order.AcceptNotFound, "accept-not-found", false, "for 24 hours, believe the registry when known codes turn NOT_FOUND in bulk")
 	cmd.Flags().BoolVar(&order.AcceptChanges, "accept-changes", false, "for 24 hours, believe the registry when known codes change in bulk in any way")
 	cmd.Flags().StringVar(&order.Reason, "reason", "", "record `TEXT` as the reason")
@@ -58,7 +58,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := signed(order, lanes).Resume(ctx, pool); err != nil {
+		if err := withActor(order, lanes).Resume(ctx, pool); err != nil {
 			return err
 		}
 		return a.printPauses(ctx, pool)
@@ -66,8 +66,8 @@ func (a *app) resumeCommand() *cobra.Command {
 	return cmd
 }
 
-// signed completes an order with its lanes, both by default, and with who gives it.
-func signed(order control.Order, lanes []string) control.Order {
+// withActor completes an order with its lanes, both by default, and with who gives it.
+func withActor(order control.Request, lanes []string) control.Request {
 	order.Lanes, order.By, order.Reason = laneNames, operator(), printable(order.Reason)
 	if len(lanes) > 0 {
 		order.Lanes = lanes

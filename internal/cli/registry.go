@@ -61,7 +61,7 @@ func (a *app) apiOptions() api.Options {
 
 func (a *app) wire(pool *pgxpool.Pool) (*service, error) {
 	opts := a.apiOptions()
-	opts.Gate, opts.Metrics = quota.NewGate(pool, a.settings.API.RequestsPerSecond).Exporting(a.metrics), a.metrics
+	opts.Gate, opts.Metrics = quota.NewLimiter(pool, a.settings.API.RequestsPerSecond).Exporting(a.metrics), a.metrics
 	tokens, err := a.tokens(pool, opts)
 	if err != nil {
 		return nil, &config.Error{Problem: err.Error()}

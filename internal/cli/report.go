@@ -42,7 +42,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var t report.Tally
+		var t report.ChangeCounts
 		err = out.write(func(w io.Writer, opts report.Options) (err error) {
 			t, err = report.Changes(ctx, w, pool, day, opts)
 			return err

@@ -111,19 +111,19 @@ func (a *app) timedRun(ctx context.Context, s *service, doing string, opts dispa
 	start := time.Now()
 
 	// With no daemon, nobody else would keep the indexes up.
-	indexes := index.Keeper{Pool: s.pool, Hub: new(postgres.Hub), Log: a.log}
-	keeping, stop := context.WithCancel(a.vigilantly(ctx))
+	indexes := index.Updater{Pool: s.pool, Hub: new(postgres.Hub), Log: a.log}
+	keeping, stop := context.WithCancel(a.withStatementTimeout(ctx))
 	var keeper sync.WaitGroup
-	keeper.Go(func() { indexes.Keep(keeping) })
+	keeper.Go(func() { indexes.Run(keeping) })
 	result, err := s.dispatcher.Run(ctx, opts)
 	stop()
 	if keeper.Wait(); err == nil {
-		if err := indexes.CatchUp(a.vigilantly(ctx)); err != nil && ctx.Err() == nil {
+		if err := indexes.CatchUp(a.withStatementTimeout(ctx)); err != nil && ctx.Err() == nil {
 			a.log.Warn("the indexes are left behind", "error", err)
 		}
 		// A daemon deletes what is old by its own settings.
-		if state, err := control.Read(a.vigilantly(ctx), s.pool); err == nil && !state.Served() {
-			a.tidy(a.vigilantly(ctx), s.pool)
+		if state, err := control.Read(a.withStatementTimeout(ctx), s.pool); err == nil && !state.HasDaemon() {
+			a.deleteExpired(a.withStatementTimeout(ctx), s.pool)
 		}
 	}
 	return result, time.Since(start), err

@@ -32,7 +32,7 @@ func (a *app) runsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return table(a, entries, "The journal is empty.", "TIME\tWHO\tWHAT\tWHY", func(w io.Writer, e control.Entry) {
+			return table(a, entries, "The journal is empty.", "TIME\tWHO\tWHAT\tWHY", func(w io.Writer, e control.JournalEntry) {
 				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", a.clock(e.At), e.By, e.Action, e.Reason)
 			})
 		}

@@ -88,12 +88,12 @@ func (a *app) serve(ctx context.Context, s *service) error {
 	group.Go(func() error { return server.Serve(ctx, listener, handler, a.log) })
 	chores := []func(context.Context){
 		func(ctx context.Context) { hub.Listen(ctx, s.pool) },
-		func(ctx context.Context) { checker.Keep(ctx, "") },
-		a.inbox(s.pool).Keep,
-		index.Keeper{Pool: s.pool, Hub: &hub, Gather: indexGather, Log: a.log, Metrics: a.metrics}.Keep,
+		func(ctx context.Context) { checker.Run(ctx, "") },
+		a.inbox(s.pool).Run,
+		index.Updater{Pool: s.pool, Hub: &hub, BatchDelay: indexGather, Log: a.log, Metrics: a.metrics}.Run,
 		func(ctx context.Context) {
 			for ok := true; ok; ok = wait.For(ctx, tidyInterval) {
-				a.tidy(ctx, s.pool)
+				a.deleteExpired(ctx, s.pool)
 			}
 		},
 	}
@@ -101,9 +101,9 @@ func (a *app) serve(ctx context.Context, s *service) error {
 		chores = append(chores, keeper.Keep)
 	}
 	for _, hook := range hooks {
-		chores = append(chores, func(ctx context.Context) { hook.Deliver(ctx, s.pool, &hub) })
+		chores = append(chores, func(ctx context.Context) { hook.Run(ctx, s.pool, &hub) })
 	}
-	runChores(a.vigilantly(ctx), group, chores...)
+	runChores(a.withStatementTimeout(ctx), group, chores...)
 	if err := group.Wait(); err != nil && stopped.Err() == nil {
 		return err
 	} else if err != nil {
@@ -141,24 +141,24 @@ func runChores(ctx context.Context, group *errgroup.Group, chores ...func(contex
 }
 
 func (a *app) inbox(pool *pgxpool.Pool) inbox.Inbox {
-	return inbox.Inbox{Pool: pool, Meter: queue.NewMeter(a.metrics, "inbox"), Log: a.log}
+	return inbox.Inbox{Pool: pool, Metrics: queue.NewMetrics(a.metrics, "inbox"), Log: a.log}
 }
 
-// vigilantly is for work that must outlast a connection that goes silent.
-func (a *app) vigilantly(ctx context.Context) context.Context {
-	return postgres.WithStallLimit(ctx, max(2*a.settings.Dispatcher.Lease, 5*time.Second))
+// withStatementTimeout is for work that must outlast a connection that goes silent.
+func (a *app) withStatementTimeout(ctx context.Context) context.Context {
+	return postgres.WithStatementTimeout(ctx, max(2*a.settings.Dispatcher.Lease, 5*time.Second))
 }
 
-// tidy deletes what has outlived its use.
-func (a *app) tidy(ctx context.Context, pool *pgxpool.Pool) {
-	_, err := feed.Retention{Least: a.settings.Feed.Retention, Most: a.settings.Feed.MaxRetention}.Trim(ctx, pool)
-	if err = errors.Join(err, index.Sweep(ctx, pool), check.Sweep(ctx, pool, a.settings.Check.Retention)); err != nil && ctx.Err() == nil {
+// deleteExpired deletes what has outlived its use.
+func (a *app) deleteExpired(ctx context.Context, pool *pgxpool.Pool) {
+	_, err := feed.Retention{Min: a.settings.Feed.Retention, Max: a.settings.Feed.MaxRetention}.Trim(ctx, pool)
+	if err = errors.Join(err, index.DeleteDeadEntries(ctx, pool), check.DeleteExpired(ctx, pool, a.settings.Check.Retention)); err != nil && ctx.Err() == nil {
 		a.log.Warn("could not tidy up", "error", err)
 	}
 }
 
 // webhooks returns none while simulating: made-up events must not reach real systems.
-func (a *app) webhooks() (hooks []*webhook.Hook, err error) {
+func (a *app) webhooks() (hooks []*webhook.Sender, err error) {
 	if a.simulate {
 		return nil, nil
 	}

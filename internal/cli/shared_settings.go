@@ -27,7 +27,7 @@ func (a *app) sharedSettings() control.Settings {
 // compareWithDaemon says which of the shared settings a live daemon overrules.
 func (a *app) compareWithDaemon(ctx context.Context, pool *pgxpool.Pool) error {
 	state, err := control.Read(ctx, pool)
-	if err != nil || !state.Served() {
+	if err != nil || !state.HasDaemon() {
 		return err
 	}
 	differences, err := a.sharedSettings().Differences(ctx, pool)

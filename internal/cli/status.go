@@ -190,7 +190,7 @@ func (s *screen) codes() {
 		hint = " (`sverka errors list`)"
 	}
 	s.line("%d processed, %d waiting, %d forgotten, %d in ERROR%s", c.Processed, c.Waiting, c.Forgotten, c.Error, hint)
-	if n := s.Inbox.Rejected; n == status.MostRejected {
+	if n := s.Inbox.Rejected; n == status.MaxRejected {
 		s.line("%d rows or more in sverka.inbox_rejected", n)
 	} else if n > 0 {
 		s.line("%s in sverka.inbox_rejected", count(n, "row"))

@@ -47,8 +47,8 @@ func (p Pause) String() string {
 	return text
 }
 
-// An Order is someone's word to pause or resume lanes.
-type Order struct {
+// An Request is someone's word to pause or resume lanes.
+type Request struct {
 	Lanes      []string
 	By, Reason string
 	// For ends a pause by itself; 0 is until it is resumed.
@@ -61,7 +61,7 @@ type Order struct {
 }
 
 // Pause stops the lanes in every process.
-func (o Order) Pause(ctx context.Context, pool *pgxpool.Pool) error {
+func (o Request) Pause(ctx context.Context, pool *pgxpool.Pool) error {
 	var length *time.Duration
 	if o.For > 0 {
 		length = &o.For
@@ -72,7 +72,7 @@ func (o Order) Pause(ctx context.Context, pool *pgxpool.Pool) error {
 }
 
 // Resume lets the lanes work again, and has the registry probed at once if it is down.
-func (o Order) Resume(ctx context.Context, pool *pgxpool.Pool) error {
+func (o Request) Resume(ctx context.Context, pool *pgxpool.Pool) error {
 	return o.give(ctx, pool, "resume", func(tx *postgres.Tx) {
 		tx.Queue(resume, o.Lanes)
 		tx.Queue(probeNow)
@@ -87,7 +87,7 @@ func (o Order) Resume(ctx context.Context, pool *pgxpool.Pool) error {
 	})
 }
 
-func (o Order) give(ctx context.Context, pool *pgxpool.Pool, verb string, queue func(*postgres.Tx)) error {
+func (o Request) give(ctx context.Context, pool *pgxpool.Pool, verb string, queue func(*postgres.Tx)) error {
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
 		queue(tx)
 		tx.Queue(journal, o.By, verb+" "+strings.Join(o.Lanes, ", "), o.Reason)
@@ -99,8 +99,8 @@ func (o Order) give(ctx context.Context, pool *pgxpool.Pool, verb string, queue 
 	return nil
 }
 
-// Entry is one line of the journal of orders.
-type Entry struct {
+// JournalEntry is one line of the journal of orders.
+type JournalEntry struct {
 	At     time.Time `json:"at"`
 	By     string    `json:"by"`
 	Action string    `json:"action"`
@@ -108,8 +108,8 @@ type Entry struct {
 }
 
 // Journal returns the latest orders, the newest first.
-func Journal(ctx context.Context, pool *pgxpool.Pool, limit int) ([]Entry, error) {
-	var entries []Entry
+func Journal(ctx context.Context, pool *pgxpool.Pool, limit int) ([]JournalEntry, error) {
+	var entries []JournalEntry
 	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &entries, readJournal, limit) }); err != nil {
 		return nil, fmt.Errorf("read the journal: %w", err)
 	}

@@ -60,9 +60,9 @@ func (r Run) SetDue(ctx context.Context, pool *pgxpool.Pool, due int) error {
 	return postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(countRun, r.ID, due) })
 }
 
-// Observe brings the run's counts and lost time up to date, and ends it if it is
+// RecordProgress brings the run's counts and lost time up to date, and ends it if it is
 // complete. A gap since the last observation that is longer than absence is lost time too.
-func (r Run) Observe(ctx context.Context, pool *pgxpool.Pool, absence time.Duration, complete bool) error {
+func (r Run) RecordProgress(ctx context.Context, pool *pgxpool.Pool, absence time.Duration, complete bool) error {
 	return withTotals(ctx, pool, "update the daily run", func(tx *postgres.Tx, total bucket.Counts) {
 		tx.Queue(observeRun, r.ID, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, absence, complete)
 		if complete {

@@ -50,8 +50,8 @@ type Load struct {
 	LatencySeconds    float64 `json:"latency_seconds" doc:"The registry's mean time per request"`
 }
 
-// Resting reports whether the workers have done little but look for work.
-func (l Load) Resting() bool { return l.Idle > 0.95 }
+// MostlyIdle reports whether the workers have done little but look for work.
+func (l Load) MostlyIdle() bool { return l.Idle > 0.95 }
 
 // State is all of it at one moment.
 type State struct {
@@ -72,9 +72,9 @@ func Read(ctx context.Context, pool *pgxpool.Pool) (*State, error) {
 	return read(ctx, pool, func(*postgres.Tx) {})
 }
 
-// Beat tells the others that the node will live for a while yet, and under what load.
+// Heartbeat tells the others that the node will live for a while yet, and under what load.
 // It returns the present state.
-func (n Node) Beat(ctx context.Context, pool *pgxpool.Pool, life time.Duration) (*State, error) {
+func (n Node) Heartbeat(ctx context.Context, pool *pgxpool.Pool, life time.Duration) (*State, error) {
 	return read(ctx, pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
 		tx.Queue(heartbeat, n.ID, n.Name, n.Serving, n.Workers, n.RequestsPerSecond, life,
@@ -114,8 +114,8 @@ func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*S
 	return &s, nil
 }
 
-// Serving returns the nodes that serve, in the order of their ids.
-func (s *State) Serving() []Node {
+// Daemons returns the nodes that serve, in the order of their ids.
+func (s *State) Daemons() []Node {
 	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool { return !n.Serving })
 }
 
@@ -123,7 +123,7 @@ func (s *State) Serving() []Node {
 // that serve split them evenly in the order of their ids, so all come to the same
 // shares without a word. Any other node owns none.
 func (s *State) Buckets(node int64) (from, to int16) {
-	serving := s.Serving()
+	serving := s.Daemons()
 	i := slices.IndexFunc(serving, func(n Node) bool { return n.ID == node })
 	if i < 0 {
 		return 0, 0
@@ -131,8 +131,8 @@ func (s *State) Buckets(node int64) (from, to int16) {
 	return int16(i * cis.Buckets / len(serving)), int16((i + 1) * cis.Buckets / len(serving))
 }
 
-// Served reports whether any daemon is alive.
-func (s *State) Served() bool {
+// HasDaemon reports whether any daemon is alive.
+func (s *State) HasDaemon() bool {
 	return slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Serving })
 }
 

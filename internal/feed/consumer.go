@@ -105,8 +105,8 @@ type Stored struct {
 	DisabledAt *time.Time `json:"disabled_at,omitempty"`
 }
 
-// Standing is a part with its lag.
-type Standing struct {
+// ConsumerStatus is a part with its lag.
+type ConsumerStatus struct {
 	Stored
 	Lag
 }
@@ -200,14 +200,14 @@ func Drop(ctx context.Context, pool *pgxpool.Pool, name string) error {
 }
 
 // List returns every part of every consumer, with its lag.
-func List(ctx context.Context, pool *pgxpool.Pool) ([]Standing, error) {
-	var standings []Standing
+func List(ctx context.Context, pool *pgxpool.Pool) ([]ConsumerStatus, error) {
+	var standings []ConsumerStatus
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		var parts []Stored
 		postgres.Collect(tx, &parts, readConsumers, "")
 		end := End(tx)
 		err := tx.Flush(ctx)
-		standings = make([]Standing, len(parts))
+		standings = make([]ConsumerStatus, len(parts))
 		for i, part := range parts {
 			standings[i].Stored = part
 			part.Offsets.Measure(tx, end, &standings[i].Lag)

@@ -74,7 +74,7 @@ func TestWhatWritesAnEvent(t *testing.T) {
 		_, err := queue.Forget(t.Context(), f.pool, code)
 		pgtest.Must(t, err)
 	}
-	_, err := queue.Add(t.Context(), f.pool, code, queue.Terms{})
+	_, err := queue.Add(t.Context(), f.pool, code, queue.AddOptions{})
 	pgtest.Must(t, err)
 	forget()
 	f.check(1, "INTRODUCED", "1")
@@ -243,7 +243,7 @@ func TestTrimmingWaitsForAConsumerUpToALimit(t *testing.T) {
 	pgtest.Exec(t, f.pool, "DELETE FROM sverka.indexes")
 	trimAfter := func(days int) int {
 		pgtest.Backdate(t, f.pool, days, "events", "at")
-		deleted, err := feed.Retention{Least: 7 * 24 * time.Hour, Most: 30 * 24 * time.Hour}.Trim(t.Context(), f.pool)
+		deleted, err := feed.Retention{Min: 7 * 24 * time.Hour, Max: 30 * 24 * time.Hour}.Trim(t.Context(), f.pool)
 		pgtest.Must(t, err)
 		return deleted
 	}

@@ -68,7 +68,7 @@ func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, patience bool) (
 
 func (r *Reader) hold(ctx context.Context, lease *time.Duration) error {
 	ours := 0
-	err := postgres.Send(postgres.WithStallLimit(context.WithoutCancel(ctx), readerLease), r.pool, func(tx *postgres.Tx) {
+	err := postgres.Send(postgres.WithStatementTimeout(context.WithoutCancel(ctx), readerLease), r.pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
 		tx.Count(&ours, holdPart, r.Name, r.Part, r.id, lease)
 	})

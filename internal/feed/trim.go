@@ -18,7 +18,7 @@ var (
 
 // Retention says how long events are kept: for Least, and up to Most while a consumer
 // or an index has yet to read them.
-type Retention struct{ Least, Most time.Duration }
+type Retention struct{ Min, Max time.Duration }
 
 // Trim deletes the events whose time is up, and returns their number. It takes no
 // bucket's lock, and works in short transactions, so workers and vacuum never wait for it.
@@ -31,7 +31,7 @@ func (r Retention) Trim(ctx context.Context, pool *pgxpool.Pool) (total int, err
 			postgres.Collect(tx, &readers, neededOffsets)
 			err := tx.Flush(ctx)
 			for id, needed := range slowest(len(readers), func(i int) Offsets { return readers[i].Offsets }) {
-				tx.Count(&deleted, trimEvents, int16(id), needed, r.Least, r.Most)
+				tx.Count(&deleted, trimEvents, int16(id), needed, r.Min, r.Max)
 			}
 			return err
 		})

@@ -127,7 +127,7 @@ func TestContainers(t *testing.T) {
 		{"a long element", documentOf("<НСИТ><КИЗ>" + strings.Repeat("x", 2*maxLine)), "error: " + errOddXML.Error()},
 		{"deep elements", documentOf(strings.Repeat("<a>", 100)), "error: " + errOddXML.Error()},
 	} {
-		if got, want := places(c.file, Options{AllGoods: true, MostUnpacked: 4 << 20}), names.Replace(c.want); got != want {
+		if got, want := places(c.file, Options{AllGoods: true, MaxUnpacked: 4 << 20}), names.Replace(c.want); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.name, got, want)
 		}
 	}
@@ -135,7 +135,7 @@ func TestContainers(t *testing.T) {
 
 func TestOneLongStringCannotBeReadOverAndOver(t *testing.T) {
 	book := rawBook(strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 100), "<si><t>"+strings.Repeat("x", 100_000)+"</t></si>")
-	if got := places(book, Options{MostUnpacked: 4 << 20}); !strings.Contains(got, "unpacks to over 4 MiB") {
+	if got := places(book, Options{MaxUnpacked: 4 << 20}); !strings.Contains(got, "unpacks to over 4 MiB") {
 		t.Errorf("got %.200s", got)
 	}
 }

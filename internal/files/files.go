@@ -26,8 +26,8 @@ type Options struct {
 	Column int
 	// AllGoods adds an entry with neither a code nor an error for each line of goods that has no codes.
 	AllGoods bool
-	// MostUnpacked is the bytes that an archive or a workbook may unpack to: 4 GiB.
-	MostUnpacked int64
+	// MaxUnpacked is the bytes that an archive or a workbook may unpack to: 4 GiB.
+	MaxUnpacked int64
 	// Skipped, if set, is told of each member of an archive, and each sheet, that is left out.
 	Skipped func(note string)
 }
@@ -68,7 +68,7 @@ func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error
 			yield(Entry{}, fmt.Errorf("--column counts from 1, got %d", opts.Column))
 			return
 		}
-		opts.MostUnpacked = cmp.Or(opts.MostUnpacked, 4<<30)
+		opts.MaxUnpacked = cmp.Or(opts.MaxUnpacked, 4<<30)
 		f := file{Options: opts, progress: &progress{ctx: ctx, yield: yield}}
 		if err := f.read(r); err != nil && !errors.Is(err, errEnough) {
 			yield(Entry{}, cmp.Or(ctx.Err(), err)) // An interrupted read may look like a damaged file.
@@ -130,8 +130,8 @@ func (f file) skip(part string, why error) {
 
 // unpack counts bytes against the limit, before they are read.
 func (f file) unpack(size uint64) error {
-	if size > uint64(f.MostUnpacked-f.unpacked) {
-		return fmt.Errorf("it unpacks to over %d MiB: split it into smaller files", f.MostUnpacked>>20)
+	if size > uint64(f.MaxUnpacked-f.unpacked) {
+		return fmt.Errorf("it unpacks to over %d MiB: split it into smaller files", f.MaxUnpacked>>20)
 	}
 	f.unpacked += int64(size)
 	return f.ctx.Err()

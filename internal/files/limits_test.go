@@ -50,7 +50,7 @@ func TestPackedBytesCountAsUnpacked(t *testing.T) {
 	w := zip.NewWriter(&archive)
 	_, _ = w.CreateRaw(&zip.FileHeader{Name: "a", Method: zip.Deflate, CompressedSize64: 5 << 20})
 	w.Close()
-	if got := places(archive.String(), Options{MostUnpacked: 4 << 20}); !strings.Contains(got, "unpacks to over 4 MiB") {
+	if got := places(archive.String(), Options{MaxUnpacked: 4 << 20}); !strings.Contains(got, "unpacks to over 4 MiB") {
 		t.Errorf("got %.200s", got)
 	}
 }

@@ -12,14 +12,14 @@ import (
 // ready, and until Listen is called its waiters just poll.
 type Hub struct {
 	mu   sync.Mutex
-	next map[Hint]chan struct{}
+	next map[Topic]chan struct{}
 }
 
 // Listen feeds the hub until ctx ends.
 func (h *Hub) Listen(ctx context.Context, pool *pgxpool.Pool) { Listen(ctx, pool, h.pass) }
 
 // pass wakes those who expect the hint.
-func (h *Hub) pass(hint Hint) {
+func (h *Hub) pass(hint Topic) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for expected, next := range h.next {
@@ -30,14 +30,14 @@ func (h *Hub) pass(hint Hint) {
 	}
 }
 
-// Expect returns a function that waits for the next hint from now on, or at most for
+// Subscribe returns a function that waits for the next hint from now on, or at most for
 // poll, and reports whether ctx is still alive. Call Expect before looking, and wait if
 // there was nothing: a hint in between is then not lost.
-func (h *Hub) Expect(hint Hint) (wait func(ctx context.Context, poll time.Duration) bool) {
+func (h *Hub) Subscribe(hint Topic) (wait func(ctx context.Context, poll time.Duration) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.next == nil {
-		h.next = map[Hint]chan struct{}{}
+		h.next = map[Topic]chan struct{}{}
 	}
 	if h.next[hint] == nil {
 		h.next[hint] = make(chan struct{})

@@ -11,17 +11,17 @@ import (
 	"sverka/internal/wait"
 )
 
-// A Hint tells other processes to look now rather than at their next poll. It can
+// A Topic tells other processes to look now rather than at their next poll. It can
 // be lost, so nothing may depend on it.
-type Hint string
+type Topic string
 
 // What there is to look at.
 const (
-	Work    Hint = "work"    // codes were queued
-	Control Hint = "control" // the shared state has changed
-	Answers Hint = "answers" // outcomes, and perhaps events, were written
+	Work    Topic = "work"    // codes were queued
+	Control Topic = "control" // the shared state has changed
+	Answers Topic = "answers" // outcomes, and perhaps events, were written
 	// Anything stands for hints that may have been missed.
-	Anything Hint = "anything"
+	Anything Topic = "anything"
 )
 
 const (
@@ -35,25 +35,25 @@ const (
 )
 
 // Notify sends a hint when the transaction commits.
-func (tx *Tx) Notify(hint Hint) {
+func (tx *Tx) Notify(hint Topic) {
 	tx.Queue("SELECT pg_notify($1, $2)", channel, string(hint))
 }
 
 // Notify sends a hint by itself.
-func Notify(ctx context.Context, pool *pgxpool.Pool, hint Hint) error {
+func Notify(ctx context.Context, pool *pgxpool.Pool, hint Topic) error {
 	return Send(ctx, pool, func(tx *Tx) { tx.Notify(hint) })
 }
 
 // Listen passes hints on until ctx ends.
-func Listen(ctx context.Context, pool *pgxpool.Pool, heard func(Hint)) {
+func Listen(ctx context.Context, pool *pgxpool.Pool, heard func(Topic)) {
 	for ok := true; ok; ok = wait.For(ctx, reconnectWait) {
 		listen(ctx, pool.Config().ConnConfig, heard)
 	}
 }
 
 // listen returns when its connection fails or turns read-only: hints are then sent on another host.
-func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Hint)) {
-	config.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { heard(Hint(n.Payload)) }
+func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Topic)) {
+	config.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { heard(Topic(n.Payload)) }
 	conn, err := pgconn.ConnectConfig(ctx, &config.Config)
 	if err != nil {
 		return

@@ -90,17 +90,17 @@ func connect(ctx context.Context, config *pgxpool.Config, setting string, check 
 	return pgxpool.NewWithConfig(ctx, config)
 }
 
-// Reserve opens a small second pool like the given one, for work that must go on
+// SingleConnection opens a small second pool like the given one, for work that must go on
 // while every connection of the first waits for a lock.
-func Reserve(ctx context.Context, pool *pgxpool.Pool) (*pgxpool.Pool, error) {
+func SingleConnection(ctx context.Context, pool *pgxpool.Pool) (*pgxpool.Pool, error) {
 	config := pool.Config()
 	config.MaxConns = 1
 	return pgxpool.NewWithConfig(ctx, config)
 }
 
-// RefusedValue reports whether the server turned a statement down for the data in
+// IsDataError reports whether the server turned a statement down for the data in
 // it, so that the same statement with other rows may pass.
-func RefusedValue(err error) bool {
+func IsDataError(err error) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
 		return false
@@ -112,10 +112,10 @@ func RefusedValue(err error) bool {
 	return false
 }
 
-// Unreachable reports whether the connection or the server was lost, or takes no writes
+// IsUnavailable reports whether the connection or the server was lost, or takes no writes
 // for now, so that the same may pass later.
-func Unreachable(err error) bool {
-	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect || ReadOnly(err) {
+func IsUnavailable(err error) bool {
+	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect || IsReadOnly(err) {
 		return true
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {

@@ -19,8 +19,8 @@ func CheckWritable(ctx context.Context, pool *pgxpool.Pool) error {
 	return Send(ctx, pool, func(tx *Tx) { tx.Queue("DELETE FROM sverka.nodes WHERE false") })
 }
 
-// ReadOnly reports whether a write was refused because the database takes none.
-func ReadOnly(err error) bool {
+// IsReadOnly reports whether a write was refused because the database takes none.
+func IsReadOnly(err error) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && refusal.Code == "25006" || errors.Is(err, pgconn.ErrReadOnlyConnection)
 }
@@ -40,6 +40,6 @@ func dropReadOnlyConnections(config *pgxpool.Config) {
 	// That happens inside the transaction, which makes PgBouncer drop its own connection.
 	staysOpen := config.ConnConfig.OnPgError
 	config.ConnConfig.OnPgError = func(conn *pgconn.PgConn, err *pgconn.PgError) bool {
-		return !ReadOnly(err) && staysOpen(conn, err)
+		return !IsReadOnly(err) && staysOpen(conn, err)
 	}
 }

@@ -39,7 +39,7 @@ func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {
 	defer listener.Wait()
 	defer stop()
 	listener.Go(func() {
-		postgres.Listen(ctx, reading, func(hint postgres.Hint) {
+		postgres.Listen(ctx, reading, func(hint postgres.Topic) {
 			listening.Store(true)
 			heard.CompareAndSwap(false, hint == postgres.Work)
 		})

@@ -154,9 +154,9 @@ func (tx *Tx) Flush(ctx context.Context) error {
 
 type stallKey struct{}
 
-// WithStallLimit makes every round trip under ctx give up after limit. That is how a
+// WithStatementTimeout makes every round trip under ctx give up after limit. That is how a
 // long-lived process gets rid of a connection that has gone silent.
-func WithStallLimit(ctx context.Context, limit time.Duration) context.Context {
+func WithStatementTimeout(ctx context.Context, limit time.Duration) context.Context {
 	return context.WithValue(ctx, stallKey{}, limit)
 }
 

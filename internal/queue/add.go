@@ -47,15 +47,15 @@ func ValidateTime(at time.Time) error {
 	return nil
 }
 
-// Terms say when and how soon added codes get their first check.
-type Terms struct {
+// AddOptions say when and how soon added codes get their first check.
+type AddOptions struct {
 	Priority uint8
 	At       time.Time // zero, or any time before 1970, for now
 	Ref      string    // the caller's own note, kept with each new code
 }
 
-// Added counts what Add did. Each code given is either added or known.
-type Added struct {
+// AddResult counts what Add did. Each code given is either added or known.
+type AddResult struct {
 	Added int `json:"added"`
 	Known int `json:"known"`
 	// Restored are those of the known that had been forgotten.
@@ -64,15 +64,15 @@ type Added struct {
 
 // Add queues identities for their first check. A known code that was forgotten is
 // brought back, and one that still waits gets the sooner of its terms and these.
-func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, terms Terms) (Added, error) {
-	return AddEach(ctx, pool, codes, func(string) Terms { return terms })
+func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, terms AddOptions) (AddResult, error) {
+	return AddEach(ctx, pool, codes, func(string) AddOptions { return terms })
 }
 
 // AddEach is Add for codes that have terms of their own.
-func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, termsOf func(code string) Terms) (Added, error) {
+func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, termsOf func(code string) AddOptions) (AddResult, error) {
 	var added, restored atomic.Int64
 	err := byBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, s *share) {
-		termsOf := func(code string) Terms {
+		termsOf := func(code string) AddOptions {
 			terms := termsOf(code)
 			if terms.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
 				terms.At = tx.Now
@@ -86,14 +86,14 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, termsOf fu
 		err = postgres.Notify(ctx, pool, postgres.Work)
 	}
 	if err != nil {
-		return Added{}, fmt.Errorf("add codes: %w", err)
+		return AddResult{}, fmt.Errorf("add codes: %w", err)
 	}
-	return Added{Added: int(added.Load()), Known: len(codes) - int(added.Load()), Restored: int(restored.Load())}, nil
+	return AddResult{Added: int(added.Load()), Known: len(codes) - int(added.Load()), Restored: int(restored.Load())}, nil
 }
 
 // revisit applies their terms to the known codes, and returns how many it restored.
-func (s *share) revisit(tx *postgres.Tx, termsOf func(string) Terms) (restored int64) {
-	restore, hasten := map[Terms][]pgtype.TID{}, map[Terms][]pgtype.TID{}
+func (s *share) revisit(tx *postgres.Tx, termsOf func(string) AddOptions) (restored int64) {
+	restore, hasten := map[AddOptions][]pgtype.TID{}, map[AddOptions][]pgtype.TID{}
 	for _, k := range s.known {
 		switch terms := termsOf(k.CIS); {
 		case k.Forgotten:
@@ -120,12 +120,12 @@ func (s *share) revisit(tx *postgres.Tx, termsOf func(string) Terms) (restored i
 }
 
 // insert writes the codes that are not known, and returns their number.
-func (s *share) insert(tx *postgres.Tx, termsOf func(string) Terms) (added int64) {
+func (s *share) insert(tx *postgres.Tx, termsOf func(string) AddOptions) (added int64) {
 	known := make(map[string]bool, len(s.known))
 	for _, k := range s.known {
 		known[k.CIS] = true
 	}
-	fresh := map[Terms][]string{}
+	fresh := map[AddOptions][]string{}
 	for _, code := range s.codes {
 		if !known[code] {
 			terms := termsOf(code)

@@ -27,7 +27,7 @@ func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error
 		for _, k := range s.known {
 			if !k.Forgotten {
 				rows = append(rows, k.Address)
-				s.Publish(bucket.Forgotten, k.CIS, k.ID, k.LifecycleNum)
+				s.AddEvent(bucket.Forgotten, k.CIS, k.ID, k.LifecycleNum)
 				s.Change.Forgotten++
 				*k.counter(&s.Change)--
 			}

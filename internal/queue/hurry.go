@@ -16,17 +16,17 @@ import (
 
 var hurryCodes = sql.Query("hurry_codes")
 
-// Need is what a check wants of a code.
-type Need struct {
+// UrgentRequest is what a check wants of a code.
+type UrgentRequest struct {
 	// FreshAfter is the time of the oldest answer that will do.
 	FreshAfter time.Time
 	Ref        string
 }
 
-// Hurry puts identities ahead of all other work, wherever they are, and adds those that
+// EnqueueUrgent puts identities ahead of all other work, wherever they are, and adds those that
 // are unknown. It leaves alone a code whose answer will do, and one that is already being
 // asked about as urgent. A forgotten code gets its answer and stays forgotten.
-func Hurry(ctx context.Context, pool *pgxpool.Pool, needs map[string]Need) error {
+func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, needs map[string]UrgentRequest) error {
 	err := byBucket(ctx, pool, slices.Collect(maps.Keys(needs)), lockCodes, func(tx *postgres.Tx, s *share) {
 		var rows []pgtype.TID
 		for _, k := range s.known {
@@ -41,7 +41,7 @@ func Hurry(ctx context.Context, pool *pgxpool.Pool, needs map[string]Need) error
 		if len(rows) > 0 {
 			tx.Queue(hurryCodes, s.ID, rows, tx.Now)
 		}
-		s.insert(tx, func(code string) Terms { return Terms{Priority: Urgent, At: tx.Now, Ref: needs[code].Ref} })
+		s.insert(tx, func(code string) AddOptions { return AddOptions{Priority: Urgent, At: tx.Now, Ref: needs[code].Ref} })
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)

@@ -7,19 +7,19 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
-// Meter counts the intake of one source.
-type Meter struct {
+// Metrics counts the intake of one source.
+type Metrics struct {
 	added, known, rejected prometheus.Counter
 	duration               prometheus.Histogram
 }
 
-// NewMeter returns the meter of a source. With no registerer it is not exported.
-func NewMeter(registerer prometheus.Registerer, source string) *Meter {
+// NewMetrics returns the meter of a source. With no registerer it is not exported.
+func NewMetrics(registerer prometheus.Registerer, source string) *Metrics {
 	with, labels := promauto.With(registerer), prometheus.Labels{"source": source}
 	codes := with.NewCounterVec(prometheus.CounterOpts{
 		Name: "sverka_intake_codes_total", Help: "Codes handed in, by what became of them.", ConstLabels: labels,
 	}, []string{"result"})
-	return &Meter{
+	return &Metrics{
 		added: codes.WithLabelValues("added"), known: codes.WithLabelValues("known"), rejected: codes.WithLabelValues("rejected"),
 		duration: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "sverka_intake_duration_seconds", Help: "Time to store one request's or one batch's codes.", ConstLabels: labels,
@@ -28,7 +28,7 @@ func NewMeter(registerer prometheus.Registerer, source string) *Meter {
 }
 
 // Observe notes one intake that began at the given time.
-func (m *Meter) Observe(began time.Time, added Added, rejected int) {
+func (m *Metrics) Observe(began time.Time, added AddResult, rejected int) {
 	m.added.Add(float64(added.Added))
 	m.known.Add(float64(added.Known))
 	m.rejected.Add(float64(rejected))

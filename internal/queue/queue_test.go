@@ -15,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-func add(t *testing.T, pool *pgxpool.Pool, codes []string, terms queue.Terms) queue.Added {
+func add(t *testing.T, pool *pgxpool.Pool, codes []string, terms queue.AddOptions) queue.AddResult {
 	t.Helper()
 	added, err := queue.Add(t.Context(), pool, codes, terms)
 	pgtest.Must(t, err)
@@ -27,9 +27,9 @@ func TestRepeatingChangesNothing(t *testing.T) {
 	const digest = `SELECT md5(string_agg(v::text, '' ORDER BY cis)) FROM sverka.versions v`
 	codes := append(apitest.Codes(0, 5000), apitest.Codes(0, 10)...)
 
-	pgtest.Equal(t, "first", add(t, pool, codes, queue.Terms{}), queue.Added{Added: 5000, Known: 10})
+	pgtest.Equal(t, "first", add(t, pool, codes, queue.AddOptions{}), queue.AddResult{Added: 5000, Known: 10})
 	before := pgtest.Value[string](t, pool, digest)
-	pgtest.Equal(t, "second", add(t, pool, codes, queue.Terms{}), queue.Added{Known: 5010})
+	pgtest.Equal(t, "second", add(t, pool, codes, queue.AddOptions{}), queue.AddResult{Known: 5010})
 	pgtest.Equal(t, "table", pgtest.Value[string](t, pool, digest), before)
 	pgtest.Audit(t, pool)
 }
@@ -37,10 +37,10 @@ func TestRepeatingChangesNothing(t *testing.T) {
 func TestOverlappingListsAtOnce(t *testing.T) {
 	pool := pgtest.New(t)
 	var group errgroup.Group
-	added := make([]queue.Added, 4)
+	added := make([]queue.AddResult, 4)
 	for i := range added {
 		group.Go(func() (err error) {
-			added[i], err = queue.Add(t.Context(), pool, apitest.Codes(i*1000, i*1000+3000), queue.Terms{})
+			added[i], err = queue.Add(t.Context(), pool, apitest.Codes(i*1000, i*1000+3000), queue.AddOptions{})
 			return err
 		})
 	}
@@ -54,24 +54,24 @@ func TestAWaitingCodeGetsTheSoonerTerms(t *testing.T) {
 	code, tomorrow := apitest.Codes(0, 1), time.Now().Add(24*time.Hour)
 	const terms = "SELECT format('%s %s', priority, scheduled_at > now()) FROM sverka.versions"
 
-	add(t, pool, code, queue.Terms{Priority: 9, At: tomorrow})
+	add(t, pool, code, queue.AddOptions{Priority: 9, At: tomorrow})
 	pgtest.Equal(t, "as added", pgtest.Value[string](t, pool, terms), "9 t")
-	add(t, pool, code, queue.Terms{Priority: 3})
+	add(t, pool, code, queue.AddOptions{Priority: 3})
 	pgtest.Equal(t, "sooner", pgtest.Value[string](t, pool, terms), "9 f")
-	add(t, pool, code, queue.Terms{Priority: 200, At: tomorrow})
+	add(t, pool, code, queue.AddOptions{Priority: 200, At: tomorrow})
 	pgtest.Equal(t, "higher", pgtest.Value[string](t, pool, terms), "200 f")
 }
 
 func TestForgetAndBringBack(t *testing.T) {
 	pool := pgtest.New(t)
-	add(t, pool, apitest.Codes(0, 100), queue.Terms{})
+	add(t, pool, apitest.Codes(0, 100), queue.AddOptions{})
 	for _, want := range []int{50, 0} {
 		forgotten, err := queue.Forget(t.Context(), pool, apitest.Codes(50, 150))
 		pgtest.Must(t, err)
 		pgtest.Equal(t, "forgotten", forgotten, want)
 	}
 	pgtest.Audit(t, pool)
-	pgtest.Equal(t, "again", add(t, pool, apitest.Codes(40, 60), queue.Terms{}), queue.Added{Known: 20, Restored: 10})
+	pgtest.Equal(t, "again", add(t, pool, apitest.Codes(40, 60), queue.AddOptions{}), queue.AddResult{Known: 20, Restored: 10})
 	pgtest.Audit(t, pool)
 }
 

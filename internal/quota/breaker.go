@@ -76,9 +76,9 @@ func (b Breaker) Probe(ctx context.Context, try func(context.Context) (*Outage, 
 	})
 }
 
-// Passed notes that real work has passed, so the next outage starts at Backoff again.
+// ResetBackoff notes that real work has passed, so the next outage starts at Backoff again.
 // A probe is no such proof: it may pass where every batch fails.
-func (b Breaker) Passed(ctx context.Context) error {
+func (b Breaker) ResetBackoff(ctx context.Context) error {
 	return b.send(ctx, "reset the breaker", func(tx *postgres.Tx) { tx.Queue(clearStrikes) })
 }
 

@@ -45,8 +45,8 @@ func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx,
 // Probing marks the requests under ctx to get their turns while the breaker is open too.
 func Probing(ctx context.Context) context.Context { return context.WithValue(ctx, rankKey{}, probe) }
 
-// A Watcher is told what requests wait for. Each method returns the one to call afterwards.
-type Watcher interface {
+// A Observer is told what requests wait for. Each method returns the one to call afterwards.
+type Observer interface {
 	// Waiting spans a whole Wait.
 	Waiting() (done func())
 	// Booking spans each round trip to the database within it.
@@ -55,13 +55,13 @@ type Watcher interface {
 
 type watcherKey struct{}
 
-// Watched has w told of the requests under ctx.
-func Watched(ctx context.Context, w Watcher) context.Context {
+// WithObserver has w told of the requests under ctx.
+func WithObserver(ctx context.Context, w Observer) context.Context {
 	return context.WithValue(ctx, watcherKey{}, w)
 }
 
-// Gate grants turns.
-type Gate struct {
+// Limiter grants turns.
+type Limiter struct {
 	pool *pgxpool.Pool
 	rate float64
 	// line lets one ordinary request at a time wait at the database, so an urgent one
@@ -73,14 +73,14 @@ type Gate struct {
 	roundTrip time.Duration // the shortest lately; it delays every turn alike
 }
 
-// NewGate returns a gate that keeps to requestsPerSecond, or to a live node's lower limit.
-func NewGate(pool *pgxpool.Pool, requestsPerSecond float64) *Gate {
-	return &Gate{pool: pool, rate: requestsPerSecond, line: make(chan struct{}, 1), metrics: newMetrics(nil), roundTrip: time.Hour}
+// NewLimiter returns a gate that keeps to requestsPerSecond, or to a live node's lower limit.
+func NewLimiter(pool *pgxpool.Pool, requestsPerSecond float64) *Limiter {
+	return &Limiter{pool: pool, rate: requestsPerSecond, line: make(chan struct{}, 1), metrics: newMetrics(nil), roundTrip: time.Hour}
 }
 
 // Wait returns at the moment when the caller may send one request.
-func (g *Gate) Wait(ctx context.Context) error {
-	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok {
+func (g *Limiter) Wait(ctx context.Context) error {
+	if w, ok := ctx.Value(watcherKey{}).(Observer); ok {
 		defer w.Waiting()()
 	}
 	began := time.Now()
@@ -117,8 +117,8 @@ type turn struct {
 	roundTrip time.Duration
 }
 
-func (g *Gate) book(ctx context.Context, rank rank) (turn, error) {
-	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok {
+func (g *Limiter) book(ctx context.Context, rank rank) (turn, error) {
+	if w, ok := ctx.Value(watcherKey{}).(Observer); ok {
 		defer w.Booking()()
 	}
 	var (
@@ -146,7 +146,7 @@ func (g *Gate) book(ctx context.Context, rank rank) (turn, error) {
 }
 
 // inTime counts from before the booking, so a stall anywhere since then shows.
-func (g *Gate) inTime(t turn) bool {
+func (g *Limiter) inTime(t turn) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.roundTrip = min(g.roundTrip, t.roundTrip)

@@ -26,7 +26,7 @@ func newMetrics(r prometheus.Registerer) (m metrics) {
 }
 
 // Exporting registers the metrics of a gate that is not in use yet, and returns it.
-func (g *Gate) Exporting(r prometheus.Registerer) *Gate {
+func (g *Limiter) Exporting(r prometheus.Registerer) *Limiter {
 	g.metrics = newMetrics(r)
 	return g
 }

@@ -25,7 +25,7 @@ func TestNoSecondHoldsMoreThanTheLimit(t *testing.T) {
 		senders sync.WaitGroup
 	)
 	for range 3 {
-		gate := quota.NewGate(pgtest.Connect(t, url), 30)
+		gate := quota.NewLimiter(pgtest.Connect(t, url), 30)
 		for worker := range 5 {
 			ctx := t.Context()
 			if worker == 0 {
@@ -63,7 +63,7 @@ func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 	defer waiter.Wait()
 	defer cancel()
 	// The ordinary request books nothing so far ahead; the urgent one does not wait for it.
-	gate := quota.NewGate(pool, rate)
+	gate := quota.NewLimiter(pool, rate)
 	waiter.Go(func() { _ = gate.Wait(ctx) })
 	waiter.Go(func() { _ = gate.Wait(quota.Urgent(ctx)) })
 
@@ -81,7 +81,7 @@ func TestTheLowestLimitOfALiveNodeHolds(t *testing.T) {
 	pgtest.Equal(t, "a second holds whole requests", spacing(t, pool, 2.5), "510ms")
 
 	slow := control.Node{ID: 1, RequestsPerSecond: 5}
-	_, err := slow.Beat(t.Context(), pool, time.Hour)
+	_, err := slow.Heartbeat(t.Context(), pool, time.Hour)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "beside a slower node", spacing(t, pool, 50), "204ms")
 	pgtest.Must(t, slow.Leave(t.Context(), pool))
@@ -92,13 +92,13 @@ func TestTheQuotaIsRefilledAfterACrash(t *testing.T) {
 	pool := pgtest.New(t)
 	pgtest.Exec(t, pool, "TRUNCATE sverka.quota")
 	start := time.Now()
-	pgtest.Must(t, quota.NewGate(pool, 50).Wait(t.Context()))
+	pgtest.Must(t, quota.NewLimiter(pool, 50).Wait(t.Context()))
 	pgtest.Equal(t, "waited out the forgotten second", time.Since(start) >= time.Second, true)
 }
 
 func probeNow(t *testing.T, breaker quota.Breaker, outage *quota.Outage) (probed bool) {
 	t.Helper()
-	pgtest.Must(t, control.Order{Lanes: []string{}}.Resume(t.Context(), breaker.Pool))
+	pgtest.Must(t, control.Request{Lanes: []string{}}.Resume(t.Context(), breaker.Pool))
 	pgtest.Must(t, breaker.Probe(t.Context(), func(context.Context) (*quota.Outage, error) {
 		probed = true
 		return outage, nil
@@ -122,16 +122,16 @@ func TestProbesComeEverMoreSeldom(t *testing.T) {
 		probeNow(t, breaker, &down)
 	}
 	probeNow(t, breaker, nil)
-	pgtest.Must(t, breaker.Passed(t.Context()))
+	pgtest.Must(t, breaker.ResetBackoff(t.Context()))
 	pgtest.Must(t, breaker.Open(t.Context(), down))
 	pgtest.Equal(t, "after work has passed", nextProbe(t, pool), 30)
 }
 
 func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
 	pool := pgtest.New(t)
-	gate := quota.NewGate(pool, 50)
+	gate := quota.NewLimiter(pool, 50)
 	one, other := quota.Breaker{Pool: pool, Node: 1, Backoff: time.Nanosecond}, quota.Breaker{Pool: pool, Node: 2}
-	_, err := control.Node{ID: 1, RequestsPerSecond: 50}.Beat(t.Context(), pool, time.Hour)
+	_, err := control.Node{ID: 1, RequestsPerSecond: 50}.Heartbeat(t.Context(), pool, time.Hour)
 	pgtest.Must(t, err)
 	pgtest.Must(t, one.Open(t.Context(), quota.Outage{Cause: "down"}))
 

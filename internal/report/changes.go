@@ -17,8 +17,8 @@ import (
 	"sverka/internal/postgres"
 )
 
-// Tally counts a day's changes, each under the first of these kinds that it is of.
-type Tally struct {
+// ChangeCounts counts a day's changes, each under the first of these kinds that it is of.
+type ChangeCounts struct {
 	Blocked      int `json:"blocked"`
 	Retired      int `json:"retired"`
 	ChangedHands int `json:"changed_hands"`
@@ -26,7 +26,7 @@ type Tally struct {
 }
 
 // Total returns the number of changes.
-func (t Tally) Total() int { return t.Blocked + t.Retired + t.ChangedHands + t.Other }
+func (t ChangeCounts) Total() int { return t.Blocked + t.Retired + t.ChangedHands + t.Other }
 
 type kind struct {
 	name  cell
@@ -34,7 +34,7 @@ type kind struct {
 	is    func(before, after *history.State) bool
 }
 
-func (o Options) kinds(t *Tally) []kind {
+func (o Options) kinds(t *ChangeCounts) []kind {
 	return []kind{
 		{cell{text: o.say("kind.blocked"), look: look(check.Bad)}, &t.Blocked, func(before, after *history.State) bool {
 			return slices.ContainsFunc(after.OGVs, func(authority string) bool { return !slices.Contains(before.OGVs, authority) })
@@ -50,8 +50,8 @@ func (o Options) kinds(t *Tally) []kind {
 }
 
 // Changes writes those that were first seen on the day of the given time, the gravest first.
-func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, day time.Time, opts Options) (Tally, error) {
-	var tally Tally
+func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, day time.Time, opts Options) (ChangeCounts, error) {
+	var tally ChangeCounts
 	year, month, date := day.In(opts.Zone).Date()
 	from, kinds, b := time.Date(year, month, date, 0, 0, 0, 0, opts.Zone), opts.kinds(&tally), opts.open(w)
 

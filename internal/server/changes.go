@@ -30,7 +30,7 @@ type changesInput struct {
 	Limit    int    `query:"limit" minimum:"1" maximum:"10000" default:"1000" doc:"A page of large events has fewer, so read on until one is empty"`
 	Part     string `query:"part" default:"1/1" doc:"Read part I/N of the stream"`
 	PartBy   string `query:"part_by" doc:"Split the stream by this field instead of by bucket"`
-	Patience
+	WaitParam
 }
 
 type changes struct {
@@ -45,14 +45,14 @@ func (s *server) readChanges(ctx context.Context, in *changesInput) (*reply[chan
 		return nil, huma.Error422UnprocessableEntity(err.Error())
 	}
 	var page feed.Page
-	err := s.wait(ctx, in.Patience, func(waiting context.Context) error {
+	err := s.wait(ctx, in.WaitParam, func(waiting context.Context) error {
 		reader, err := consumer.Open(ctx, s.Pool, false)
 		if err != nil {
 			return err
 		}
 		defer reader.Close()
 		for {
-			news := s.Hub.Expect(postgres.Answers)
+			news := s.Hub.Subscribe(postgres.Answers)
 			if page, err = reader.Fetch(ctx, in.Limit); err != nil || len(page.Events) > 0 {
 				return err
 			}

@@ -45,7 +45,7 @@ type checkInput struct {
 	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" pattern:"^[ -~]*$" doc:"The same request with the same key returns the first check"`
 	CheckTerms
 	Upload
-	Patience
+	WaitParam
 }
 
 type startedCheck struct {
@@ -79,7 +79,7 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 		req.IdempotencyKey = caller(ctx).Name + " " + in.IdempotencyKey // Two systems may well both count from 1.
 	}
 	var started *check.Check
-	err = s.wait(ctx, in.Patience, func(waiting context.Context) (err error) {
+	err = s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
 		started, err = s.Checks.Submit(ctx, req, entries)
 		release() // Waiting for the verdicts takes no slot.
 		if err == nil && waiting.Err() == nil {
@@ -100,12 +100,12 @@ type CheckPath struct {
 
 type readCheckInput struct {
 	CheckPath
-	Patience
+	WaitParam
 }
 
 func (s *server) readCheck(ctx context.Context, in *readCheckInput) (*reply[*check.Check], error) {
 	var found reply[*check.Check]
-	return &found, s.wait(ctx, in.Patience, func(waiting context.Context) (err error) {
+	return &found, s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
 		found.Body, err = s.Checks.Wait(ctx, waiting, in.ID)
 		return err
 	})

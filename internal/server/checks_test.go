@@ -41,9 +41,9 @@ func TestACheckSurvivesARestart(t *testing.T) {
 	pgtest.Equal(t, "the lines are in order", slices.Equal(got, apitest.Codes(0, 1500)), true)
 	n.call(path+"/items?next=2", "").is(422)
 
-	pgtest.Must(t, check.Sweep(t.Context(), n.pool, time.Hour))
+	pgtest.Must(t, check.DeleteExpired(t.Context(), n.pool, time.Hour))
 	n.call(path, "").is(200)
-	pgtest.Must(t, check.Sweep(t.Context(), n.pool, 0))
+	pgtest.Must(t, check.DeleteExpired(t.Context(), n.pool, 0))
 	n.call(path, "").is(404, "check.retention")
 	pgtest.Equal(t, "pages left", pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.check_pages"), 0)
 }

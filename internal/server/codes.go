@@ -57,7 +57,7 @@ type addInput struct {
 
 type addResult struct {
 	Read int `json:"read"`
-	queue.Added
+	queue.AddResult
 	Rejected   int         `json:"rejected"`
 	Rejections []rejection `json:"rejections" nullable:"false" doc:"The first 1000"`
 	Notes      []string    `json:"notes,omitempty" doc:"The members of an archive, and the sheets, that were skipped"`
@@ -107,10 +107,10 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 		return nil, huma.Error422UnprocessableEntity("the request holds no codes")
 	}
 	began := time.Now()
-	if result.Added, err = queue.Add(ctx, s.Pool, codes, queue.Terms{Priority: req.Priority, At: req.ScheduledAt, Ref: req.Ref}); err != nil {
+	if result.AddResult, err = queue.Add(ctx, s.Pool, codes, queue.AddOptions{Priority: req.Priority, At: req.ScheduledAt, Ref: req.Ref}); err != nil {
 		return nil, err
 	}
-	s.metrics.intake.Observe(began, result.Added, result.Rejected)
+	s.metrics.intake.Observe(began, result.AddResult, result.Rejected)
 	return &reply[addResult]{result}, nil
 }
 

@@ -15,7 +15,7 @@ import (
 type metrics struct {
 	requests      *prometheus.CounterVec
 	duration      *prometheus.HistogramVec
-	intake        *queue.Meter
+	intake        *queue.Metrics
 	refusals      prometheus.Counter
 	searchBuckets prometheus.Histogram
 }
@@ -31,7 +31,7 @@ func newMetrics(s *server) metrics {
 			Name: "sverka_http_request_duration_seconds", Help: "Time to answer a request, with any wait that it asked for.",
 			Buckets: []float64{.005, .025, .1, .25, .5, 1, 2.5, 10, 30, 60},
 		}, []string{"route"}),
-		intake:   queue.NewMeter(s.Metrics, "http"),
+		intake:   queue.NewMetrics(s.Metrics, "http"),
 		refusals: with.NewCounter(prometheus.CounterOpts{Name: "sverka_intake_refusals_total", Help: "Requests refused because the backlog is over its limit."}),
 		searchBuckets: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "sverka_index_search_buckets", Help: "Buckets visited for one page of a search.", Buckets: prometheus.ExponentialBuckets(1, 2, 8),

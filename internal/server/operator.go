@@ -70,14 +70,14 @@ func (s *server) retryErrors(ctx context.Context, in *struct{ Body *retryRequest
 	return &reply[retryResult]{retryResult{n}}, err
 }
 
-// Order is what pausing and resuming have in common.
-type Order struct {
+// PauseFields is what pausing and resuming have in common.
+type PauseFields struct {
 	Lane   string `json:"lane,omitempty" enum:"new,recheck" doc:"Both by default"`
 	Reason string `json:"reason,omitempty" maxLength:"500" pattern:"^\\PC*$" patternDescription:"one line of text"`
 }
 
-func (o Order) signed(ctx context.Context) control.Order {
-	order := control.Order{Lanes: []string{string(batch.New), string(batch.Recheck)}, By: caller(ctx).Name + " over HTTP", Reason: o.Reason}
+func (o PauseFields) withActor(ctx context.Context) control.Request {
+	order := control.Request{Lanes: []string{string(batch.New), string(batch.Recheck)}, By: caller(ctx).Name + " over HTTP", Reason: o.Reason}
 	if o.Lane != "" {
 		order.Lanes = []string{o.Lane}
 	}
@@ -85,13 +85,13 @@ func (o Order) signed(ctx context.Context) control.Order {
 }
 
 type pauseRequest struct {
-	Order
+	PauseFields
 	For duration `json:"for,omitempty" example:"2h" doc:"Resume by itself after this long"`
 }
 
 func (s *server) pause(ctx context.Context, in *struct{ Body *pauseRequest }) (_ *struct{}, err error) {
 	req := orZero(in.Body)
-	order := req.signed(ctx)
+	order := req.withActor(ctx)
 	if order.For, err = req.For.parse("for", 0); err != nil {
 		return nil, err
 	}
@@ -99,14 +99,14 @@ func (s *server) pause(ctx context.Context, in *struct{ Body *pauseRequest }) (_
 }
 
 type resumeRequest struct {
-	Order
+	PauseFields
 	AcceptNotFound bool `json:"accept_not_found,omitempty" doc:"For 24 hours, believe the registry when known codes turn NOT_FOUND in bulk"`
 	AcceptChanges  bool `json:"accept_changes,omitempty" doc:"For 24 hours, believe the registry when known codes change in bulk in any way"`
 }
 
 func (s *server) resume(ctx context.Context, in *struct{ Body *resumeRequest }) (*struct{}, error) {
 	req := orZero(in.Body)
-	order := req.signed(ctx)
+	order := req.withActor(ctx)
 	order.AcceptNotFound, order.AcceptChanges = req.AcceptNotFound, req.AcceptChanges
 	return nil, order.Resume(ctx, s.Pool)
 }

@@ -51,7 +51,7 @@ func (s *server) problem(ctx context.Context, err error) error {
 		return huma.Error408RequestTimeout("the caller has left")
 	}
 	s.Log.Warn("could not answer a request", "error", err)
-	if postgres.Unreachable(err) {
+	if postgres.IsUnavailable(err) {
 		return unavailable(err)
 	}
 	return huma.Error500InternalServerError("the server's log has the cause")
@@ -60,7 +60,7 @@ func (s *server) problem(ctx context.Context, err error) error {
 // unavailable is the reply to a fault of the database that will pass.
 func unavailable(err error) error {
 	detail := "the database does not answer"
-	if postgres.ReadOnly(err) {
+	if postgres.IsReadOnly(err) {
 		detail = "the database is read-only"
 	}
 	return retryAfter(5*time.Second, huma.Error503ServiceUnavailable(detail))

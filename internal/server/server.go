@@ -127,14 +127,14 @@ func (d duration) parse(name string, otherwise time.Duration) (time.Duration, er
 	return length, nil
 }
 
-// Patience is the part of a request that says how long it may wait.
-type Patience struct {
+// WaitParam is the part of a request that says how long it may wait.
+type WaitParam struct {
 	Wait duration `query:"wait" example:"25s" doc:"How long to wait for the answer; a minute at most"`
 }
 
 // wait runs do with the time that the request may wait, counting it among those that do.
 // The waiting context ends early when the server stops.
-func (s *server) wait(ctx context.Context, p Patience, do func(waiting context.Context) error) error {
+func (s *server) wait(ctx context.Context, p WaitParam, do func(waiting context.Context) error) error {
 	limit, err := p.Wait.parse("wait", 0)
 	if err != nil {
 		return err

@@ -87,7 +87,7 @@ func (u *Upload) acquire(uploads *limiter) (release func(), err error) {
 // entries returns the lines of the body. A JSON body is first decoded into object, of which list is a field.
 func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, error], error) {
 	body := http.MaxBytesReader(nil, u.request.Body, mostBytes)
-	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, AllGoods: u.allGoods, MostUnpacked: mostUnpacked}
+	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, AllGoods: u.allGoods, MaxUnpacked: mostUnpacked}
 	opts.Skipped = func(note string) {
 		if len(u.notes) < mostNotes {
 			u.notes = append(u.notes, note)

@@ -42,13 +42,13 @@ func crewOf(nodes []control.Node) (c crew) {
 		c.SentPerSecond += n.SentPerSecond
 		c.CodesPerSecond += n.CodesPerSecond
 		c.RechecksPerSecond += n.RechecksPerSecond
-		if !n.Resting() {
+		if !n.MostlyIdle() {
 			c.workers += float64(n.Workers)
 		}
 	}
 	var asking float64
 	for _, n := range nodes {
-		if weight := float64(n.Workers) / c.workers; !n.Resting() {
+		if weight := float64(n.Workers) / c.workers; !n.MostlyIdle() {
 			c.Idle, c.Quota, c.API, c.Database = c.Idle+weight*n.Idle, c.Quota+weight*n.Quota, c.API+weight*n.API, c.Database+weight*n.Database
 		}
 		if n.LatencySeconds > 0 {

@@ -33,7 +33,7 @@ type Collector struct {
 
 // NewCollector returns the collector of the node with the given id. Close it afterwards.
 func NewCollector(ctx context.Context, pool *pgxpool.Pool, node int64, opts Options, log *slog.Logger) (*Collector, error) {
-	reserve, err := postgres.Reserve(ctx, pool)
+	reserve, err := postgres.SingleConnection(ctx, pool)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (c *Collector) scrape() (g gauges) {
 
 	state, err := control.Read(ctx, c.reserve)
 	g.one("database_up", "Whether the database answered this scrape, and takes writes.", flag(err == nil && postgres.CheckWritable(ctx, c.reserve) == nil))
-	if err != nil || slices.IndexFunc(state.Serving(), func(n control.Node) bool { return n.ID == c.node }) != 0 {
+	if err != nil || slices.IndexFunc(state.Daemons(), func(n control.Node) bool { return n.ID == c.node }) != 0 {
 		return g
 	}
 	s, err := read(ctx, c.reserve, c.opts, state)

@@ -27,8 +27,8 @@ var (
 	surveyInbox  = sql.Query("survey_inbox")
 )
 
-// MostRejected is where the count of the inbox's rejected rows stops.
-const MostRejected = 10_000
+// MaxRejected is where the count of the inbox's rejected rows stops.
+const MaxRejected = 10_000
 
 // Options are the settings that the database does not know.
 type Options struct {
@@ -125,7 +125,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		tx.Scan([]any{&s.Leases, &s.Codes.InHand, &s.Backlog.New.DueSince}, sumLeases)
 		tx.Scan([]any{&s.Quota.Slowdown}, readSlowdown)
 		tx.Scan([]any{&s.Token.ExpiresAt}, tokenExpiry)
-		tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, surveyInbox, MostRejected)
+		tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, surveyInbox, MaxRejected)
 		return s.Backlog.survey(ctx, tx, opts.Timezone)
 	})
 	if err == nil {

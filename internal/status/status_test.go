@@ -23,7 +23,7 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-func add(t *testing.T, pool *pgxpool.Pool, from, to int, terms queue.Terms) {
+func add(t *testing.T, pool *pgxpool.Pool, from, to int, terms queue.AddOptions) {
 	t.Helper()
 	_, err := queue.Add(t.Context(), pool, apitest.Codes(from, to), terms)
 	pgtest.Must(t, err)
@@ -41,13 +41,13 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 	pgtest.Must(t, err)
 	reader.Close()
 
-	add(t, pool, 0, 5, queue.Terms{At: time.Now().Add(100 * time.Hour)})
+	add(t, pool, 0, 5, queue.AddOptions{At: time.Now().Add(100 * time.Hour)})
 	pgtest.Equal(t, "with codes for later", read().Backlog.New, status.Backlog{Codes: 5})
 
 	// In most buckets the oldest codes lie behind younger ones of a higher priority.
 	oldest := time.Now().Add(-time.Hour).Truncate(time.Second)
-	add(t, pool, 5, 6, queue.Terms{At: oldest})
-	add(t, pool, 6, 905, queue.Terms{Priority: 9})
+	add(t, pool, 5, 6, queue.AddOptions{At: oldest})
+	add(t, pool, 6, 905, queue.AddOptions{Priority: 9})
 	pgtest.Equal(t, "the oldest", read().Backlog.New.DueSince.UTC(), oldest.UTC())
 
 	b, err := batch.NewQueue(pool, batch.Options{}).Claim(ctx, batch.Want{Lanes: []batch.Lane{batch.New}})
@@ -95,10 +95,10 @@ func scrape(t *testing.T, pool *pgxpool.Pool, node int64) map[string]float64 {
 func TestASumOverNodesCountsEverythingOnce(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	add(t, pool, 0, 7, queue.Terms{})
+	add(t, pool, 0, 7, queue.AddOptions{})
 	nodes := []control.Node{{ID: 1}, {ID: 2, Serving: true}, {ID: 3, Serving: true}}
 	for _, node := range nodes {
-		_, err := node.Beat(t.Context(), pool, time.Hour)
+		_, err := node.Heartbeat(t.Context(), pool, time.Hour)
 		pgtest.Must(t, err)
 	}
 	first, second := scrape(t, pool, 2), scrape(t, pool, 3)

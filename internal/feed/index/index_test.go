@@ -51,7 +51,7 @@ func findAll(t pgtest.TB, x *Index, value string) (codes []string, pages []int) 
 	}
 }
 
-func mustVerify(t pgtest.TB, x *Index) Verdict {
+func mustVerify(t pgtest.TB, x *Index) Comparison {
 	v, err := x.Verify(t.Context())
 	pgtest.Must(t, err)
 	return v
@@ -162,7 +162,7 @@ func TestABuildResumesAndYieldsToLiveChanges(t *testing.T) {
 	pgtest.Equal(t, "built while events wait", *x.Built, built)
 
 	v := mustVerify(t, x)
-	pgtest.Equal(t, "verdict", v, Verdict{Codes: 3 * chunkSize, Entries: 3 * chunkSize})
+	pgtest.Equal(t, "verdict", v, Comparison{Codes: 3 * chunkSize, Entries: 3 * chunkSize})
 	found, _ := findAll(t, x, "4609990000029")
 	pgtest.Equal(t, "found by the bar code", len(found), 3*chunkSize)
 }
@@ -176,18 +176,18 @@ func TestVerifyFindsDamageAndRenewingMendsIt(t *testing.T) {
 	pgtest.Exec(t, pool, `
 		UPDATE sverka.index_entries SET removed_at = CASE WHEN removed_at IS NULL THEN '2026-01-01Z'::timestamptz END
 		WHERE code IN (SELECT DISTINCT code FROM sverka.index_entries LIMIT 3)`)
-	pgtest.Equal(t, "damaged", mustVerify(t, x), Verdict{Codes: 20, Entries: 20, Missing: 3, Stale: 3})
+	pgtest.Equal(t, "damaged", mustVerify(t, x), Comparison{Codes: 20, Entries: 20, Missing: 3, Stale: 3})
 
 	renewed, err := x.Renew(t.Context())
 	pgtest.Must(t, err)
-	pgtest.Equal(t, "mended", mustVerify(t, &renewed), Verdict{Codes: 20, Entries: 20})
-	pgtest.Must(t, Sweep(t.Context(), pool))
+	pgtest.Equal(t, "mended", mustVerify(t, &renewed), Comparison{Codes: 20, Entries: 20})
+	pgtest.Must(t, DeleteDeadEntries(t.Context(), pool))
 	pgtest.Equal(t, "rows", pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka.index_entries"), 20)
 }
 
 func TestTombstonesStayForAnHour(t *testing.T) {
 	pool := pgtest.New(t)
-	keeper := Keeper{Pool: pool, Log: slog.Default()}
+	keeper := Updater{Pool: pool, Log: slog.Default()}
 	sizes := map[string]string{}
 	for i, code := range apitest.Codes(0, 130) {
 		sizes[code] = fmt.Sprint(slices.IndexFunc([]int{1, 2, 12, 23, 130}, func(end int) bool { return i < end }))
@@ -201,12 +201,12 @@ func TestTombstonesStayForAnHour(t *testing.T) {
 		tombstones int64
 	}{{"59 min", 130}, {"61 min", 0}} {
 		pgtest.Exec(t, pool, "UPDATE sverka.index_entries SET removed_at = now() - $1::text::interval WHERE removed_at IS NOT NULL", step.age)
-		pgtest.Must(t, Sweep(t.Context(), pool))
-		shapes, err := Shapes(t.Context(), []Index{*mustAdd(t, pool, "parent")})
+		pgtest.Must(t, DeleteDeadEntries(t.Context(), pool))
+		shapes, err := ReadStats(t.Context(), []Index{*mustAdd(t, pool, "parent")})
 		pgtest.Must(t, err)
 		pgtest.Equal(t, "it has a size", shapes[0].Bytes > 0, true)
 		shapes[0].Bytes = 0
-		pgtest.Equal(t, step.age, shapes[0], Shape{Entries: 130, Tombstones: step.tombstones, One: 2, UpTo10: 1, UpTo100: 1, More: 1})
+		pgtest.Equal(t, step.age, shapes[0], Stats{Entries: 130, Tombstones: step.tombstones, One: 2, UpTo10: 1, UpTo100: 1, More: 1})
 	}
 }
 
@@ -215,7 +215,7 @@ func TestAnIndexThatFellOffTheFeedIsBuiltAnew(t *testing.T) {
 	check(t, pool, 20, histest.Info{Status: "A", Parent: box})
 	_, err := feed.Retention{}.Trim(t.Context(), pool)
 	pgtest.Must(t, err)
-	pgtest.Must(t, Keeper{Pool: pool}.CatchUp(t.Context()))
+	pgtest.Must(t, Updater{Pool: pool}.CatchUp(t.Context()))
 	found, _ := findAll(t, mustAdd(t, pool, "parent"), box)
 	pgtest.Equal(t, "found", len(found), 20)
 }

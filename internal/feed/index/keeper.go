@@ -18,37 +18,37 @@ import (
 // Without a hint, the feed is looked at this often.
 const pollInterval = 2 * time.Second
 
-// Keeper keeps every index up. Any number may run at once; they take turns.
-type Keeper struct {
+// Updater keeps every index up. Any number may run at once; they take turns.
+type Updater struct {
 	Pool *pgxpool.Pool
 	Hub  *postgres.Hub
-	// Gather is the least time between two rounds. More of it makes fewer and cheaper ones.
-	Gather time.Duration
-	Log    *slog.Logger
+	// BatchDelay is the least time between two rounds. More of it makes fewer and cheaper ones.
+	BatchDelay time.Duration
+	Log        *slog.Logger
 	// Metrics, if set, is where Keep registers them.
 	Metrics prometheus.Registerer
 
 	lag prometheus.Histogram
 }
 
-// Keep works until ctx ends.
-func (k Keeper) Keep(ctx context.Context) {
+// Run works until ctx ends.
+func (k Updater) Run(ctx context.Context) {
 	k.lag = newLagHistogram(k.Metrics)
 	for ctx.Err() == nil {
-		news, began := k.Hub.Expect(postgres.Answers), time.Now()
+		news, began := k.Hub.Subscribe(postgres.Answers), time.Now()
 		more, err := k.round(ctx)
 		if err != nil && ctx.Err() == nil {
 			k.Log.Warn("could not keep the indexes up; trying again", "error", err)
 		}
 		if !more || err != nil {
 			news(ctx, pollInterval)
-			wait.For(ctx, k.Gather-time.Since(began))
+			wait.For(ctx, k.BatchDelay-time.Since(began))
 		}
 	}
 }
 
 // CatchUp does all the work that is pending now.
-func (k Keeper) CatchUp(ctx context.Context) error {
+func (k Updater) CatchUp(ctx context.Context) error {
 	for {
 		if more, err := k.round(ctx); err != nil || !more {
 			return err
@@ -57,7 +57,7 @@ func (k Keeper) CatchUp(ctx context.Context) error {
 }
 
 // round gives each index that has work one step.
-func (k Keeper) round(ctx context.Context) (more bool, err error) {
+func (k Updater) round(ctx context.Context) (more bool, err error) {
 	var (
 		indexes []Index
 		end     feed.Offsets

@@ -46,8 +46,8 @@ func (x Index) Progress(ctx context.Context) (Progress, error) {
 	return p, nil
 }
 
-// Shape says what an index holds.
-type Shape struct {
+// Stats says what an index holds.
+type Stats struct {
 	Entries    int64 `json:"entries"`
 	Tombstones int64 `json:"tombstones"`
 	// Bytes is its part of the space that all indexes take.
@@ -59,13 +59,13 @@ type Shape struct {
 	More    int64 `json:"values_over_100"`
 }
 
-// Shapes reads every entry of the given indexes, which must be all that there are.
-func Shapes(ctx context.Context, indexes []Index) ([]Shape, error) {
-	shapes := make([]Shape, len(indexes))
+// ReadStats reads every entry of the given indexes, which must be all that there are.
+func ReadStats(ctx context.Context, indexes []Index) ([]Stats, error) {
+	shapes := make([]Stats, len(indexes))
 	var rows, size int64
 	for i, x := range indexes {
 		err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
-			var b Shape
+			var b Stats
 			s := &shapes[i]
 			for id := range int16(cis.Buckets) {
 				tx.Each([]any{&b.Entries, &b.Tombstones, &b.One, &b.UpTo10, &b.UpTo100, &b.More}, func() {

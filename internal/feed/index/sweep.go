@@ -25,8 +25,8 @@ var (
 // No insert is later than this, so a tombstone has then done its job.
 const tombstoneLife = time.Hour
 
-// Sweep deletes old tombstones, and the entries of dropped indexes.
-func Sweep(ctx context.Context, pool *pgxpool.Pool) error {
+// DeleteDeadEntries deletes old tombstones, and the entries of dropped indexes.
+func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
 	var (
 		dropped []int32
 		id      int32

@@ -19,8 +19,8 @@ var (
 // A difference must outlast this many catch-ups to count: it may be a change on its way in.
 const verifyRounds = 3
 
-// Verdict counts where an index differs from the codes' states.
-type Verdict struct {
+// Comparison counts where an index differs from the codes' states.
+type Comparison struct {
 	Codes   int64 `json:"codes"`
 	Entries int64 `json:"entries"`
 	// Missing entries hide codes from a search. Stale ones only cost it time.
@@ -29,7 +29,7 @@ type Verdict struct {
 }
 
 // Verify compares the index with the current states, both ways, while workers go on.
-func (x *Index) Verify(ctx context.Context) (v Verdict, err error) {
+func (x *Index) Verify(ctx context.Context) (v Comparison, err error) {
 	err = x.CatchUp(ctx, nil)
 	for bucket := int16(0); err == nil && bucket < cis.Buckets; bucket++ {
 		if err = x.verifyCodes(ctx, bucket, &v); err == nil {
@@ -42,7 +42,7 @@ func (x *Index) Verify(ctx context.Context) (v Verdict, err error) {
 	return v, nil
 }
 
-func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Verdict) error {
+func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Comparison) error {
 	for after := int32(0); ; {
 		var found []current
 		err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) (err error) {
@@ -60,7 +60,7 @@ func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Verdict) error
 	}
 }
 
-func (x *Index) verifyEntries(ctx context.Context, bucket int16, v *Verdict) error {
+func (x *Index) verifyEntries(ctx context.Context, bucket int16, v *Comparison) error {
 	for after := (key{ValueHash: math.MinInt64}); ; {
 		var keys []key
 		err := postgres.Send(ctx, x.pool, func(tx *postgres.Tx) {

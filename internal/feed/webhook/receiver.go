@@ -53,7 +53,7 @@ type payload struct {
 }
 
 // post sends events in one request, signed as Standard Webhooks specifies.
-func (h *Hook) post(ctx context.Context, events []feed.Event) error {
+func (h *Sender) post(ctx context.Context, events []feed.Event) error {
 	body, err := json.Marshal(payload{Type: "sverka.events", Timestamp: events[len(events)-1].At, Data: events})
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func (h *Hook) post(ctx context.Context, events []feed.Event) error {
 }
 
 // quote returns the start of the receiver's words, without the secrets that it may have repeated.
-func (h *Hook) quote(words string) string {
+func (h *Sender) quote(words string) string {
 	words = h.secrets.Redact(words)
 	return strings.TrimSpace(words[:min(len(words), maxQuoteBytes)])
 }

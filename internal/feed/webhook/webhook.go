@@ -50,8 +50,8 @@ type Options struct {
 	Metrics prometheus.Registerer
 }
 
-// Hook delivers to one receiver.
-type Hook struct {
+// Sender delivers to one receiver.
+type Sender struct {
 	opts    Options
 	key     []byte
 	secrets secret.Redactor
@@ -61,7 +61,7 @@ type Hook struct {
 }
 
 // New checks the options and contacts nothing.
-func New(opts Options) (*Hook, error) {
+func New(opts Options) (*Sender, error) {
 	key, err := ParseSecret(opts.Secret)
 	if err != nil {
 		return nil, err
@@ -71,20 +71,20 @@ func New(opts Options) (*Hook, error) {
 		return nil, err
 	}
 	client.Timeout = opts.Timeout
-	return &Hook{
+	return &Sender{
 		opts: opts, key: key, client: client, log: opts.Log.With("webhook", opts.Name), metrics: newMetrics(opts.Metrics, opts.Name),
 		secrets: secret.New(opts.URL, opts.Secret).With(slices.Collect(maps.Values(opts.Headers))...),
 	}, nil
 }
 
-// Deliver works until ctx ends. Of all the nodes that call it, one delivers at a time.
-func (h *Hook) Deliver(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hub) {
+// Run works until ctx ends. Of all the nodes that call it, one delivers at a time.
+func (h *Sender) Run(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hub) {
 	defer h.client.CloseIdleConnections()
 	for backoff := firstBackoff; ctx.Err() == nil; {
 		reader, err := feed.Consumer{Name: h.opts.Name, Part: 1, Parts: 1}.Open(ctx, pool, false)
 		if err == nil {
 			backoff = firstBackoff
-			err = (&delivery{Hook: h, pool: pool, reader: reader}).follow(ctx, hub)
+			err = (&delivery{Sender: h, pool: pool, reader: reader}).follow(ctx, hub)
 			reader.Close()
 		}
 		if errors.Is(err, feed.ErrBusy) {
@@ -99,7 +99,7 @@ func (h *Hook) Deliver(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hu
 
 // delivery is one node's turn at a hook.
 type delivery struct {
-	*Hook
+	*Sender
 	pool     *pgxpool.Pool
 	reader   *feed.Reader
 	parked   parking
@@ -109,7 +109,7 @@ type delivery struct {
 // follow returns when the consumer is no longer this node's.
 func (d *delivery) follow(ctx context.Context, hub *postgres.Hub) error {
 	for backoff := firstBackoff; ctx.Err() == nil; {
-		news := hub.Expect(postgres.Answers)
+		news := hub.Subscribe(postgres.Answers)
 		more, err := d.round(ctx)
 		if errors.Is(err, errGone) {
 			more, err = true, d.disable(ctx)
@@ -119,7 +119,7 @@ func (d *delivery) follow(ctx context.Context, hub *postgres.Hub) error {
 			return err
 		case err != nil:
 			d.log.Warn("could not deliver; trying again", "error", err, "in", backoff)
-			news, backoff = hub.Expect(postgres.Control), min(2*backoff, longestBackoff)
+			news, backoff = hub.Subscribe(postgres.Control), min(2*backoff, longestBackoff)
 			news(ctx, backoff)
 		case !more:
 			news(ctx, pollInterval)
@@ -172,7 +172,7 @@ func (d *delivery) round(ctx context.Context) (more bool, err error) {
 	return page.More, d.reader.Ack(ctx, page.Cursor)
 }
 
-func (h *Hook) unwanted(e feed.Event) bool {
+func (h *Sender) unwanted(e feed.Event) bool {
 	if len(h.opts.Kinds) > 0 && !slices.Contains(h.opts.Kinds, e.Kind) {
 		return true
 	}

@@ -92,7 +92,7 @@ func (r *receiver) deliver() {
 		node sync.WaitGroup
 	)
 	node.Go(func() { hub.Listen(r.Context(), r.pool) })
-	node.Go(func() { hook.Deliver(r.Context(), r.pool, &hub) })
+	node.Go(func() { hook.Run(r.Context(), r.pool, &hub) })
 	r.Cleanup(node.Wait)
 }
 

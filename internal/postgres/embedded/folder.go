@@ -114,7 +114,7 @@ func (s *Server) create() error {
 		os.MkdirAll(s.path(homeDir), 0o700),
 		writePassword(s.path(passwordFile), password),
 		writePassword(s.path(homeDir, passwordFile), password),
-		HandOver(s.path(homeDir), s.path(homeDir, passwordFile)),
+		ChownToServerUser(s.path(homeDir), s.path(homeDir, passwordFile)),
 	)
 	if err != nil {
 		return err

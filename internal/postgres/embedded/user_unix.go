@@ -22,8 +22,8 @@ func detach(cmd *exec.Cmd) error {
 // alive reports whether a process runs that this one may signal.
 func alive(pid int) bool { return syscall.Kill(pid, 0) == nil && !zombie(pid) }
 
-// HandOver gives files to the user that the server runs as.
-func HandOver(paths ...string) error {
+// ChownToServerUser gives files to the user that the server runs as.
+func ChownToServerUser(paths ...string) error {
 	credential, err := serverUser()
 	if credential == nil {
 		return err

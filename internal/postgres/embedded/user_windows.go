@@ -19,4 +19,4 @@ func alive(pid int) bool {
 	return err == nil && process.Release() == nil
 }
 
-func HandOver(...string) error { return nil }
+func ChownToServerUser(...string) error { return nil }

@@ -72,8 +72,8 @@ const (
 	Forgotten = "forgotten"
 )
 
-// Publish adds an event about one version of a code to the feed.
-func (b *Locked) Publish(kind, code string, id, lifecycleNum int32) {
+// AddEvent adds an event about one version of a code to the feed.
+func (b *Locked) AddEvent(kind, code string, id, lifecycleNum int32) {
 	e := &b.events
 	e.kinds, e.codes, e.ids, e.numbers = append(e.kinds, kind), append(e.codes, code), append(e.ids, id), append(e.numbers, lifecycleNum)
 }

@@ -36,13 +36,13 @@ const (
 
 // Inbox empties the table. Any number of processes may do so at once.
 type Inbox struct {
-	Pool  *pgxpool.Pool
-	Meter *queue.Meter
-	Log   *slog.Logger
+	Pool    *pgxpool.Pool
+	Metrics *queue.Metrics
+	Log     *slog.Logger
 }
 
-// Keep takes rows in as they come, until ctx ends.
-func (in Inbox) Keep(ctx context.Context) {
+// Run takes rows in as they come, until ctx ends.
+func (in Inbox) Run(ctx context.Context) {
 	for ok := true; ok; ok = wait.For(ctx, pollInterval) {
 		if _, err := in.Drain(ctx); err != nil && ctx.Err() == nil {
 			in.Log.Warn("database fault; trying again", "error", err)
@@ -78,7 +78,7 @@ type row struct {
 func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 	var (
 		rows  []row
-		added queue.Added
+		added queue.AddResult
 		began = time.Now()
 	)
 	err = postgres.Transact(ctx, in.Pool, func(tx *postgres.Tx) (err error) {
@@ -86,7 +86,7 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		if err := tx.Flush(ctx); err != nil || len(rows) == 0 {
 			return err
 		}
-		ids, termsOf := make([]int64, len(rows)), map[string]queue.Terms{}
+		ids, termsOf := make([]int64, len(rows)), map[string]queue.AddOptions{}
 		for i, r := range rows {
 			ids[i] = r.ID
 			code, terms, err := r.parse(tx.Now)
@@ -101,19 +101,19 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 			}
 		}
 		tx.Queue(clearInbox, ids)
-		added, err = queue.AddEach(ctx, in.Pool, slices.Collect(maps.Keys(termsOf)), func(code string) queue.Terms { return termsOf[code] })
+		added, err = queue.AddEach(ctx, in.Pool, slices.Collect(maps.Keys(termsOf)), func(code string) queue.AddOptions { return termsOf[code] })
 		return err
 	})
 	if err == nil && len(rows) > 0 {
 		added.Known = len(rows) - rejected - added.Added
-		in.Meter.Observe(began, added, rejected)
+		in.Metrics.Observe(began, added, rejected)
 	}
 	return len(rows), rejected, err
 }
 
-func (r row) parse(now time.Time) (string, queue.Terms, error) {
+func (r row) parse(now time.Time) (string, queue.AddOptions, error) {
 	code, err := cis.Parser{}.Parse(r.Code.String)
-	terms := queue.Terms{Priority: uint8(r.Priority.Int32), At: now, Ref: r.Ref}
+	terms := queue.AddOptions{Priority: uint8(r.Priority.Int32), At: now, Ref: r.Ref}
 	if r.ScheduledAt.Valid {
 		terms.At = r.ScheduledAt.Time
 	}
@@ -128,8 +128,8 @@ func (r row) parse(now time.Time) (string, queue.Terms, error) {
 }
 
 // sooner gives a code that came twice the terms that adding it twice would.
-func sooner(first, second queue.Terms) queue.Terms {
-	return queue.Terms{
+func sooner(first, second queue.AddOptions) queue.AddOptions {
+	return queue.AddOptions{
 		Priority: max(first.Priority, second.Priority),
 		At:       slices.MinFunc([]time.Time{first.At, second.At}, time.Time.Compare),
 		Ref:      cmp.Or(first.Ref, second.Ref),

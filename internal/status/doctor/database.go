@@ -39,7 +39,7 @@ type server struct {
 }
 
 // Database tries the server, the schema, the tuning and the clock.
-func (e *Exam) Database(ctx context.Context, pool *pgxpool.Pool) {
+func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 	var (
 		rows   []server
 		now    time.Time
@@ -70,7 +70,7 @@ func (e *Exam) Database(ctx context.Context, pool *pgxpool.Pool) {
 }
 
 // cluster says nothing of a single server.
-func (e *Exam) cluster(ctx context.Context, pool *pgxpool.Pool) {
+func (e *Examination) cluster(ctx context.Context, pool *pgxpool.Pool) {
 	const fix = "Start the node, and let every node connect to every other as this role (pg_hba.conf, .pgpass)."
 	workers, err := citus.Workers(ctx, pool)
 	if e.failed("database", err, fix) || len(workers) == 0 {
@@ -89,7 +89,7 @@ func (e *Exam) cluster(ctx context.Context, pool *pgxpool.Pool) {
 }
 
 // schema returns the number of codes.
-func (e *Exam) schema(ctx context.Context, pool *pgxpool.Pool) int64 {
+func (e *Examination) schema(ctx context.Context, pool *pgxpool.Pool) int64 {
 	if e.failed("schema", sql.Check(ctx, pool), "Run `sverka migrate`, with the newest sverka and a role that may create the schema.") {
 		return 0
 	}
@@ -137,7 +137,7 @@ type rule struct {
 }
 
 // judge notes each broken rule, or else that the part is well.
-func (e *Exam) judge(part, well string, rules []rule) {
+func (e *Examination) judge(part, well string, rules []rule) {
 	known := len(e.findings)
 	for _, r := range rules {
 		if !r.holds {

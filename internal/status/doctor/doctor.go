@@ -37,8 +37,8 @@ type Finding struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-// Exam gathers findings. Try the database first, so that the registry's trial can draw on it.
-type Exam struct {
+// Examination gathers findings. Try the database first, so that the registry's trial can draw on it.
+type Examination struct {
 	findings []Finding
 	// Both are nil unless the schema is right, and the pool unless it takes writes too.
 	pool  *pgxpool.Pool
@@ -46,16 +46,16 @@ type Exam struct {
 }
 
 // Note adds a finding.
-func (e *Exam) Note(part string, result Result, detail, fix string) {
+func (e *Examination) Note(part string, result Result, detail, fix string) {
 	e.findings = append(e.findings, Finding{Part: part, Result: result, Detail: detail, Fix: fix})
 }
 
-func (e *Exam) pass(part, format string, args ...any) {
+func (e *Examination) pass(part, format string, args ...any) {
 	e.Note(part, OK, fmt.Sprintf(format, args...), "")
 }
 
 // failed notes err, if there is one.
-func (e *Exam) failed(part string, err error, fix string) bool {
+func (e *Examination) failed(part string, err error, fix string) bool {
 	if err != nil {
 		e.Note(part, Failed, err.Error(), fix)
 	}
@@ -63,7 +63,7 @@ func (e *Exam) failed(part string, err error, fix string) bool {
 }
 
 // Findings returns at least one for each part.
-func (e *Exam) Findings() (all []Finding) {
+func (e *Examination) Findings() (all []Finding) {
 	for _, part := range parts {
 		found := slices.DeleteFunc(slices.Clone(e.findings), func(f Finding) bool { return f.Part != part })
 		if len(found) == 0 {
@@ -78,7 +78,7 @@ func (e *Exam) Findings() (all []Finding) {
 const mostSkew = 5 * time.Second
 
 // compareClock takes another's time, as it was read between two moments of this machine's.
-func (e *Exam) compareClock(whose string, theirs, before, after time.Time) {
+func (e *Examination) compareClock(whose string, theirs, before, after time.Time) {
 	const fix = "Turn time synchronisation on (`timedatectl set-ntp true`), here and on the database's host."
 	switch {
 	case theirs.Sub(after) > mostSkew:

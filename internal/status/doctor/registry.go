@@ -31,11 +31,11 @@ type Registry struct {
 
 // Registry tries the sign command, the token, one look-up and the clock. Its requests go
 // out while the breaker is open too, as its probes do.
-func (e *Exam) Registry(ctx context.Context, r Registry) {
+func (e *Examination) Registry(ctx context.Context, r Registry) {
 	ctx = quota.Probing(ctx)
 	gate := &timedGate{Gate: ownPace(float64(time.Second) / r.RequestsPerSecond)}
 	if e.pool != nil {
-		gate.Gate = quota.NewGate(e.pool, r.RequestsPerSecond)
+		gate.Gate = quota.NewLimiter(e.pool, r.RequestsPerSecond)
 	}
 	r.API.Gate = gate
 
@@ -82,7 +82,7 @@ func (g *timedGate) Wait(ctx context.Context) error {
 }
 
 // knownCodes returns some that this registry has answered for.
-func (e *Exam) knownCodes(ctx context.Context, host string) []string {
+func (e *Examination) knownCodes(ctx context.Context, host string) []string {
 	if e.pool == nil {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (e *Exam) knownCodes(ctx context.Context, host string) []string {
 	return codes
 }
 
-func (e *Exam) sign(ctx context.Context, r Registry) (passed bool) {
+func (e *Examination) sign(ctx context.Context, r Registry) (passed bool) {
 	if r.Sign == nil {
 		e.Note("sign_command", Skipped, "not in use", "")
 		return true
@@ -111,7 +111,7 @@ func (e *Exam) sign(ctx context.Context, r Registry) (passed bool) {
 
 // tokens returns nil if none can be had. A new token may cancel the old one, so while
 // nodes work with a fresh one, that is borrowed.
-func (e *Exam) tokens(ctx context.Context, r Registry, source token.Source) api.TokenSource {
+func (e *Examination) tokens(ctx context.Context, r Registry, source token.Source) api.TokenSource {
 	if source == nil {
 		e.Note("token", Skipped, "static: only the look-up can try it", "")
 		return r.Static
@@ -147,7 +147,7 @@ func (u *unstored) Reject(ctx context.Context, _ string) (err error) {
 	return err
 }
 
-func (e *Exam) lookUp(ctx context.Context, client *api.Client, known []string, gate *timedGate) {
+func (e *Examination) lookUp(ctx context.Context, client *api.Client, known []string, gate *timedGate) {
 	codes, what := []api.Code{{CIS: cis.Example}}, "a made-up code"
 	if len(known) > 0 {
 		codes, what = nil, "known codes"

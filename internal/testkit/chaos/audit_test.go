@@ -76,7 +76,7 @@ func (c *cluster) auditTruth() {
 func (c *cluster) auditFeed() {
 	pgtest.Await(c, "the reader has caught up", func() bool {
 		list, err := feed.List(c.Context(), c.pool)
-		return c.reader.Ended() || err == nil && slices.ContainsFunc(list, func(s feed.Standing) bool { return s.Name == c.consumer && s.Events == 0 })
+		return c.reader.Ended() || err == nil && slices.ContainsFunc(list, func(s feed.ConsumerStatus) bool { return s.Name == c.consumer && s.Events == 0 })
 	})
 	c.reader.Signal(syscall.SIGTERM)
 
@@ -106,6 +106,6 @@ func (c *cluster) auditIndexes() {
 		verdict, err := x.Verify(c.Context())
 		pgtest.Must(c, err)
 		entries := c.count("sverka.current_codes WHERE " + name + " IS NOT NULL")
-		pgtest.Equal(c, "index "+name, verdict, index.Verdict{Codes: int64(c.codes), Entries: int64(entries)})
+		pgtest.Equal(c, "index "+name, verdict, index.Comparison{Codes: int64(c.codes), Entries: int64(entries)})
 	}
 }

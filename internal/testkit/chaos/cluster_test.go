@@ -160,7 +160,7 @@ func (c *cluster) persist(do func() error) {
 
 func (c *cluster) add(n int) {
 	c.persist(func() error {
-		_, err := queue.Add(c.Context(), c.pool, apitest.Codes(c.codes, c.codes+n), queue.Terms{Priority: uint8(c.codes % 3 * 255 / 2)})
+		_, err := queue.Add(c.Context(), c.pool, apitest.Codes(c.codes, c.codes+n), queue.AddOptions{Priority: uint8(c.codes % 3 * 255 / 2)})
 		return err
 	})
 	c.codes += n
@@ -179,7 +179,7 @@ func (c *cluster) goOn() {
 // resume is the operator, who ends each pause that a wrong registry has caused.
 func (c *cluster) resume() {
 	if state, err := control.Read(c.Context(), c.pool); err == nil && len(state.Pauses) > 0 {
-		_ = control.Order{Lanes: []string{"new", "recheck"}}.Resume(c.Context(), c.pool) // It is tried again.
+		_ = control.Request{Lanes: []string{"new", "recheck"}}.Resume(c.Context(), c.pool) // It is tried again.
 	}
 }
 

@@ -66,7 +66,7 @@ func (c *cluster) startStandby(wire *proxy) *url.URL {
 	}
 	password, _ := primary.User.Password()
 	pgtest.Must(c, os.WriteFile(filepath.Join(dir, "password"), []byte(password), 0o600))
-	pgtest.Must(c, filepath.WalkDir(home, func(path string, _ fs.DirEntry, _ error) error { return embedded.HandOver(path) }))
+	pgtest.Must(c, filepath.WalkDir(home, func(path string, _ fs.DirEntry, _ error) error { return embedded.ChownToServerUser(path) }))
 
 	server, err := embedded.Open(c.Context(), embedded.Options{Dir: dir, Log: slog.Default()})
 	pgtest.Must(c, err)

@@ -25,7 +25,7 @@ type Info struct {
 
 // Check adds the codes, and then gives every code in the database the answer that truth has for it.
 func Check(ctx context.Context, pool *pgxpool.Pool, codes []string, truth func(code string) Info) error {
-	if _, err := queue.Add(ctx, pool, codes, queue.Terms{}); err != nil {
+	if _, err := queue.Add(ctx, pool, codes, queue.AddOptions{}); err != nil {
 		return err
 	}
 	queue := batch.NewQueue(pool, batch.Options{})

@@ -48,8 +48,8 @@ type Rejection struct {
 	Cause string `json:"cause"`
 }
 
-// Watcher is told how the work goes, by one goroutine at a time.
-type Watcher struct {
+// Observer is told how the work goes, by one goroutine at a time.
+type Observer struct {
 	Progress func(read int)
 	Reject   func(Rejection)
 }
@@ -65,7 +65,7 @@ func (c *chunk) each(ctx context.Context, pool *pgxpool.Pool, do func(context.Co
 
 // job is one pass over the source.
 type job struct {
-	Watcher
+	Observer
 	mu sync.Mutex
 	Result
 }
@@ -145,8 +145,8 @@ func (j *job) sort(rows []row) *chunk {
 const mostStatuses = 100
 
 // Import brings the source's history in. After an error it may be called again.
-func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Watcher) (Result, error) {
-	j := job{Watcher: w}
+func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Observer) (Result, error) {
+	j := job{Observer: w}
 	err := s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
 		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 			return j.write(ctx, tx, c, ids)

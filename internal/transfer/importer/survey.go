@@ -16,8 +16,8 @@ const (
 
 const samplesShown = 5
 
-// Survey is what an import into an empty database would do.
-type Survey struct {
+// Preview is what an import into an empty database would do.
+type Preview struct {
 	Result
 	// Mapping has their column for each of ours that they have.
 	Mapping map[string]string `json:"mapping"`
@@ -55,11 +55,11 @@ func (s *Source) Mapping() (mapped map[string]string, unused []string) {
 	return mapped, unused
 }
 
-// Survey reads the whole source, and writes nothing.
-func (s *Source) Survey(ctx context.Context, w Watcher) (Survey, error) {
+// Preview reads the whole source, and writes nothing.
+func (s *Source) Preview(ctx context.Context, w Observer) (Preview, error) {
 	var (
-		survey      Survey
-		j           = job{Watcher: w}
+		survey      Preview
+		j           = job{Observer: w}
 		began       = time.Now()
 		made, bytes int
 	)

@@ -11,8 +11,8 @@ import (
 	"sverka/internal/postgres"
 )
 
-// Verdict counts where the result differs from the source.
-type Verdict struct {
+// Comparison counts where the result differs from the source.
+type Comparison struct {
 	Read     int `json:"read"`
 	Rejected int `json:"rejected"`
 	// Codes = Same + Missing + Different.
@@ -24,8 +24,8 @@ type Verdict struct {
 
 // Verify compares each code of the source with what is stored, and writes nothing. The
 // watcher is told of each difference as of a rejection.
-func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Watcher) (v Verdict, err error) {
-	j := job{Watcher: w}
+func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Observer) (v Comparison, err error) {
+	j := job{Observer: w}
 	err = s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
 		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 			for _, id := range ids {
@@ -49,7 +49,7 @@ func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Watcher) (v V
 	return v, nil
 }
 
-func (v *Verdict) note(w Watcher, c *code, known *stored) {
+func (v *Comparison) note(w Observer, c *code, known *stored) {
 	if known == nil {
 		v.Missing++
 		w.Reject(Rejection{Code: c.cis, Cause: "sverka does not have the code"})

@@ -149,7 +149,7 @@ func (w *writer) catchUp(c *code, known *stored) {
 		w.append(known.id, c.cis, had, newer)
 		if known.answered() { // This is news, which no later check would find.
 			for i := range newer {
-				w.Publish(bucket.Changed, c.cis, known.id, had+int32(i)+1)
+				w.AddEvent(bucket.Changed, c.cis, known.id, had+int32(i)+1)
 			}
 		} else {
 			w.Reindex(known.id, had)

@@ -47,11 +47,11 @@ func (s *shift) startScheduled(ctx context.Context, state *control.State) error 
 	if open := state.OpenRun(); open != nil && !open.Day.Before(today) {
 		return nil
 	}
-	after := s.opts.Schedule.start(today)
+	after := s.opts.Schedule.times.Start(today)
 	if state.LastScheduled != nil {
 		after = state.LastScheduled.In(s.opts.Timezone)
 	}
-	at := s.opts.Schedule.latest(after, state.Now)
+	at := s.opts.Schedule.times.Latest(after, state.Now)
 	if at.IsZero() {
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 	"time"
-	_ "time/tzdata"
 
 	"sverka/dispatcher"
 	"sverka/internal/control"
@@ -99,47 +98,6 @@ func TestNodesShareTheBucketsOut(t *testing.T) {
 	shares("[0 128)[128 256)")
 	stop()
 	shares("[0 256)")
-}
-
-func TestClockChangesNeitherSkipNorDouble(t *testing.T) {
-	for _, test := range []struct{ zone, spec string }{
-		{"Europe/Berlin", "30 2 * * *"},
-		{"America/New_York", "30 1 * * *"},
-		{"America/New_York", "30 2 * * *"},
-		{"America/Havana", "30 0 * * *"},
-		{"America/Santiago", "0 0 * * *"},
-		{"America/Santiago", "30 23 * * *"},
-	} {
-		zone, err := time.LoadLocation(test.zone)
-		pgtest.Must(t, err)
-		s, at := schedule(t, test.spec), time.Date(2025, 12, 31, 23, 59, 0, 0, zone)
-		for day := 1; day <= 365; day++ {
-			at = s.Next(at)
-			pgtest.Equal(t, fmt.Sprint(test, at), at.YearDay(), day)
-		}
-	}
-}
-
-func TestSchedulesThatCannotWork(t *testing.T) {
-	for spec, words := range map[string]string{"CRON_TZ=UTC": "recheck.timezone", "0 0 30 2 *": "never comes", "daily": "30 0 * * *"} {
-		_, err := dispatcher.ParseSchedule(spec)
-		wantError(t, err, words)
-	}
-}
-
-func TestSundayIsSevenToo(t *testing.T) {
-	monday := time.Date(2026, 12, 21, 0, 0, 0, 0, time.UTC)
-	for days, want := range map[string]string{
-		"7": "Sun", "0": "Sun", "1,7": "MonSun", "5-7": "FriSatSun", "SAT-SUN": "SatSun", "1-7/2": "MonWedFriSun", "0-7/3": "WedSatSun", "7-7": "Sun",
-	} {
-		s, got := schedule(t, "30 0 * * "+days), ""
-		for at := s.Next(monday); at.Before(monday.AddDate(0, 0, 7)); at = s.Next(at) {
-			got += at.Format("Mon")
-		}
-		pgtest.Equal(t, days, got, want)
-	}
-	_, err := dispatcher.ParseSchedule("30 0 * * 8")
-	wantError(t, err, "cron")
 }
 
 func TestALongIntervalFires(t *testing.T) {

@@ -80,7 +80,7 @@ func (a *app) dispatcherOptions() dispatcher.Options {
 	return dispatcher.Options{
 		Workers: c.Dispatcher.Workers, BatchSize: c.Dispatcher.BatchSize, Lease: c.Dispatcher.Lease, Grace: c.Dispatcher.Grace,
 		Backoff: c.Retry.Backoff, Attempts: c.Retry.Attempts,
-		Schedule: c.Recheck.Schedule.Schedule, Timezone: c.Recheck.Timezone.Location, Window: c.Recheck.Window,
+		Schedule: dispatcher.ScheduleOf(c.Recheck.Schedule.Schedule), Timezone: c.Recheck.Timezone.Location, Window: c.Recheck.Window,
 		Every: c.Recheck.Every, NotFoundShare: c.Recheck.NotFoundShare, ChangedShare: c.Recheck.ChangedShare,
 		APIHost: control.HostOf(c.API.URL), RequestsPerSecond: c.API.RequestsPerSecond,
 		Log: a.log,

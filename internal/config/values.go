@@ -10,10 +10,10 @@ import (
 	"time"
 	_ "time/tzdata" // A container or Windows may have no zone files.
 
+	"sverka/internal/config/calendar"
+
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/http/httpguts"
-
-	"sverka/dispatcher"
 )
 
 // longestCadence is ten years, in days.
@@ -112,13 +112,13 @@ func decodeMap[V ~string](node *yaml.Node, into *map[string]V) error {
 }
 
 // Schedule is nil inside when it is turned off.
-type Schedule struct{ *dispatcher.Schedule }
+type Schedule struct{ *calendar.Schedule }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *Schedule) UnmarshalText(text []byte) (err error) {
 	s.Schedule = nil
 	if len(text) > 0 {
-		s.Schedule, err = dispatcher.ParseSchedule(string(text))
+		s.Schedule, err = calendar.ParseSchedule(string(text))
 	}
 	return err
 }

@@ -58,7 +58,7 @@ func BindHost(ctx context.Context, pool *pgxpool.Pool, host, movedBy string) err
 		case known == host:
 			return nil
 		case movedBy != "":
-			tx.Queue(journal, movedBy, "accept API host "+host, "it was "+known)
+			AddJournalEntry(tx, movedBy, "accept API host "+host, "it was "+known)
 		case known != "" && answered:
 			return &HostError{Known: known, Given: host}
 		}

@@ -18,8 +18,6 @@ var (
 	probeNow       = sql.Query("probe_now")
 	acceptNotFound = sql.Query("accept_not_found")
 	acceptChanges  = sql.Query("accept_changes")
-	journal        = sql.Query("journal")
-	readJournal    = sql.Query("read_journal")
 )
 
 // acceptance is long enough for one daily run, and ends before it can be forgotten.
@@ -78,11 +76,11 @@ func (o Request) Resume(ctx context.Context, pool *pgxpool.Pool) error {
 		tx.Queue(probeNow)
 		if o.AcceptNotFound {
 			tx.Queue(acceptNotFound, acceptance)
-			tx.Queue(journal, o.By, "accept NOT_FOUND", o.Reason)
+			AddJournalEntry(tx, o.By, "accept NOT_FOUND", o.Reason)
 		}
 		if o.AcceptChanges {
 			tx.Queue(acceptChanges, acceptance)
-			tx.Queue(journal, o.By, "accept changes", o.Reason)
+			AddJournalEntry(tx, o.By, "accept changes", o.Reason)
 		}
 	})
 }
@@ -90,28 +88,11 @@ func (o Request) Resume(ctx context.Context, pool *pgxpool.Pool) error {
 func (o Request) give(ctx context.Context, pool *pgxpool.Pool, verb string, queue func(*postgres.Tx)) error {
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
 		queue(tx)
-		tx.Queue(journal, o.By, verb+" "+strings.Join(o.Lanes, ", "), o.Reason)
+		AddJournalEntry(tx, o.By, verb+" "+strings.Join(o.Lanes, ", "), o.Reason)
 		tx.Notify(postgres.Control)
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", verb, err)
 	}
 	return nil
-}
-
-// JournalEntry is one line of the journal of orders.
-type JournalEntry struct {
-	At     time.Time `json:"at"`
-	By     string    `json:"by"`
-	Action string    `json:"action"`
-	Reason string    `json:"reason"`
-}
-
-// Journal returns the latest orders, the newest first.
-func Journal(ctx context.Context, pool *pgxpool.Pool, limit int) ([]JournalEntry, error) {
-	var entries []JournalEntry
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &entries, readJournal, limit) }); err != nil {
-		return nil, fmt.Errorf("read the journal: %w", err)
-	}
-	return entries, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"sverka/dispatcher"
+	"sverka/internal/config/calendar"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -60,7 +60,7 @@ func (b *Backlogs) survey(ctx context.Context, tx *postgres.Tx, zone *time.Locat
 	}
 	for _, h := range known {
 		if days := int(h.Rank); days > 0 {
-			b.Recheck.note(dispatcher.DayOf(h.At.In(zone).AddDate(0, 0, days)), tx.Now)
+			b.Recheck.note(calendar.DayOf(h.At.In(zone).AddDate(0, 0, days)), tx.Now)
 		}
 	}
 	return nil

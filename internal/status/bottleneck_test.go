@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"sverka/dispatcher"
+	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/testkit/pgtest"
 )
@@ -14,7 +14,7 @@ var noon = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
 
 // openRun has done 3600 of its 9000 codes in an hour.
 func openRun() *control.Run {
-	return &control.Run{Day: dispatcher.DayOf(noon), StartedAt: noon.Add(-time.Hour), Due: new(int64(9000)), Checked: 3500, Failed: 100}
+	return &control.Run{Day: calendar.DayOf(noon), StartedAt: noon.Add(-time.Hour), Due: new(int64(9000)), Checked: 3500, Failed: 100}
 }
 
 func nodes(loads ...control.Load) (all []control.Node) {
@@ -95,12 +95,12 @@ func TestTheETA(t *testing.T) {
 }
 
 func TestARunThatNeverStartedIsInThePast(t *testing.T) {
-	schedule, err := dispatcher.ParseSchedule("30 0 * * *")
+	schedule, err := calendar.ParseSchedule("30 0 * * *")
 	pgtest.Must(t, err)
 	next := func(run *control.Run) time.Time {
 		return *nextRun(&control.State{Now: noon, Run: run}, Options{Schedule: schedule, Timezone: time.UTC})
 	}
-	tonight := dispatcher.DayOf(noon).Add(30 * time.Minute)
+	tonight := calendar.DayOf(noon).Add(30 * time.Minute)
 	pgtest.Equal(t, "with no run", next(nil), tonight)
 	pgtest.Equal(t, "after yesterday's", next(&control.Run{StartedAt: tonight.AddDate(0, 0, -1), EndedAt: &noon}), tonight)
 	pgtest.Equal(t, "after today's", next(&control.Run{StartedAt: tonight, EndedAt: &noon}), tonight.AddDate(0, 0, 1))

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"sverka/batch"
-	"sverka/dispatcher"
+	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 )
 
@@ -46,7 +46,7 @@ func nextRun(state *control.State, opts Options) *time.Time {
 	if opts.Schedule == nil {
 		return nil
 	}
-	today := dispatcher.DayOf(state.Now.In(opts.Timezone))
+	today := calendar.DayOf(state.Now.In(opts.Timezone))
 	after := today.Add(-time.Second)
 	if open := state.OpenRun(); open != nil && !open.Day.Before(today) {
 		after = state.Now

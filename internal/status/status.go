@@ -11,7 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/dispatcher"
+	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
@@ -33,7 +33,7 @@ const MaxRejected = 10_000
 // Options are the settings that the database does not know.
 type Options struct {
 	// Schedule is nil if there is none.
-	Schedule *dispatcher.Schedule
+	Schedule *calendar.Schedule
 	// Timezone is UTC by default.
 	Timezone *time.Location
 	// RequestsPerSecond is told as the quota while no node is alive.

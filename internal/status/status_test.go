@@ -12,7 +12,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
-	"sverka/dispatcher"
+	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/feed"
 	"sverka/internal/queue"
@@ -67,7 +67,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 
 	pgtest.PassDays(t, pool, 3)
 	checkedAt := pgtest.Value[time.Time](t, pool, "SELECT min(updated_at) FROM sverka.current_codes")
-	pgtest.Equal(t, "re-checks are due since", read().Backlog.Recheck.DueSince.UTC(), dispatcher.DayOf(checkedAt.UTC()).AddDate(0, 0, 1))
+	pgtest.Equal(t, "re-checks are due since", read().Backlog.Recheck.DueSince.UTC(), calendar.DayOf(checkedAt.UTC()).AddDate(0, 0, 1))
 }
 
 // scrape returns each metric's sum over its labels.

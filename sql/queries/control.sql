@@ -67,7 +67,7 @@ INSERT INTO sverka.daemon_settings (key, value) VALUES ($1, $2) ON CONFLICT (key
 -- name: read_daemon_settings
 SELECT key, value FROM sverka.daemon_settings ORDER BY key;
 
--- name: journal
+-- name: insert_journal_entry
 INSERT INTO sverka.journal (actor, action, reason) VALUES ($1, $2, $3);
 
 -- name: read_journal

@@ -15,6 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -25,7 +26,6 @@ var (
 	listKeys  = sql.Query("list_keys")
 	findKey   = sql.Query("find_key")
 	anyKey    = sql.Query("any_key")
-	journal   = sql.Query("journal")
 )
 
 // A Scope says what a key may do. Each includes those before it.
@@ -86,7 +86,7 @@ func change(ctx context.Context, pool *pgxpool.Pool, by, action string, refusal 
 	return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 		written := 0
 		write(tx, &written)
-		tx.Queue(journal, by, action, "")
+		control.AddJournalEntry(tx, by, action, "")
 		if err := tx.Flush(ctx); err != nil || written > 0 {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/files/formula"
 )
 
 var (
@@ -20,6 +21,7 @@ type layout struct {
 	column    int  // counted from 0
 	width     int  // of most rows that hold a code
 	hasCodes  bool // the sample had a code in the column
+	own       bool // sverka wrote the file, so its cells are properly quoted and its formulas are escaped
 }
 
 func (l layout) isTable() bool { return l.width > 1 }
@@ -35,13 +37,16 @@ func parse(p cis.Parser, cell string) (cis.Code, error) {
 
 func (l layout) entry(r row) Entry {
 	cell := r.cell(l.column)
+	if l.own {
+		cell = formula.Unescape(cell)
+	}
 	code, err := parse(l.parser, cell)
 	switch {
 	case r.tooLong:
 		cell, err = r.text, errLongLine
 	case cell == "":
 		cell, err = r.text, fmt.Errorf("no code in column %d", l.column+1)
-	case err == nil && l.splits(r, code):
+	case err == nil && !l.own && l.splits(r, code):
 		err = errSplit
 	}
 	if err != nil {

@@ -62,6 +62,14 @@ func (r *lineReader) next() (line, bool) {
 	return l, true
 }
 
+// failure returns the error that ended the reading, or nil if the file was read to its end.
+func (r *lineReader) failure() error {
+	if errors.Is(r.err, io.EOF) {
+		return nil
+	}
+	return r.err
+}
+
 // peek returns the line that next would give after i others.
 func (r *lineReader) peek(i int) (line, bool) {
 	for len(r.ahead) <= i {

@@ -9,6 +9,11 @@ import (
 // readTable reads the lines of a text or a sheet. How to split them, and which column
 // holds the codes, is decided from a sample at the start.
 func (f file) readTable(lines *lineReader) error {
+	if first, ok := lines.peek(0); ok {
+		if own, ok := ownLayout(first, f.Options); ok {
+			return f.readOwnTable(lines, own)
+		}
+	}
 	exported := slices.ContainsFunc(lines.sample(), line.isExportFilter)
 	entries := f.entries
 	// A sample with no code in it says nothing about the lines below, so those
@@ -46,10 +51,7 @@ func (f file) readTable(lines *lineReader) error {
 			}
 		}
 	}
-	if errors.Is(lines.err, io.EOF) {
-		return nil
-	}
-	return lines.err
+	return lines.failure()
 }
 
 // exportColumn finds the codes of the registry's export by their heading, since other

@@ -6,8 +6,9 @@ import (
 	"io"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
+
+	"sverka/internal/files/formula"
 )
 
 // csvBook is what a Russian Excel opens by a double click: UTF-8 with its mark, and semicolons.
@@ -58,15 +59,7 @@ func keepAsText(s string) string {
 	if numeric.MatchString(s) {
 		return s + "\t"
 	}
-	return noFormula(s)
-}
-
-// noFormula puts an apostrophe before a field that a spreadsheet would work out.
-func noFormula(s string) string {
-	if trimmed := strings.TrimSpace(s); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
-		return "'" + s
-	}
-	return s
+	return formula.Escape(s)
 }
 
 func (b *csvBook) close(string, [][]cell) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/files/formula"
 	"sverka/sql"
 )
 
@@ -126,7 +127,7 @@ func (r *row) fields() []string {
 		if s == nil {
 			return ""
 		}
-		return escape(*s)
+		return formula.Escape(*s)
 	}
 	moment := func(t *time.Time) string {
 		if t == nil {

@@ -13,8 +13,8 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/files/formula"
 	"sverka/internal/history"
-	"sverka/internal/transfer/export"
 )
 
 var errSpelling = errors.New("a spelling that cannot be sorted beside the code's other rows: mend it in a view")
@@ -50,7 +50,7 @@ func (v values) text(ours int) string { return strings.TrimSpace(string(v[ours])
 // row's answer holds with its apostrophe did not get it that way.
 func (v values) unescape() {
 	for _, ours := range [...]int{colCIS, colStatus, colStatusEx, colOwner, colGTIN, colParent} {
-		if plain := export.Unescape(v[ours]); len(plain) < len(v[ours]) {
+		if plain := formula.Unescape(v[ours]); len(plain) < len(v[ours]) {
 			var quoted jx.Encoder
 			if quoted.ByteStr(v[ours]); !bytes.Contains(v[colInfo], quoted.Bytes()) {
 				v[ours] = plain

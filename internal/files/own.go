@@ -1,0 +1,41 @@
+package files
+
+import (
+	"cmp"
+	"regexp"
+)
+
+// ownFormats are the CSV files that sverka itself writes. Each is recognised by the start of its
+// header, in which the pattern's group is the separator.
+var ownFormats = []struct {
+	header *regexp.Regexp
+	column int // of the codes, counted from 1
+}{
+	{regexp.MustCompile(`^"?cis"?([\t;,|])"?lifecycle_num\b`), 1},           // an export, even if a spreadsheet saved it again
+	{regexp.MustCompile(`^(?:Verdict;Why;Code|Решение;Причина;Код)(;)`), 3}, // the report of a check
+	{regexp.MustCompile(`^(?:What happened;Code|Что произошло;Код)(;)`), 2}, // the report of a day's changes
+}
+
+// ownLayout returns the layout of a file that sverka wrote, if the line is the header of one.
+func ownLayout(first line, opts Options) (layout, bool) {
+	for _, format := range ownFormats {
+		if match := format.header.FindStringSubmatch(first.text); match != nil {
+			return layout{parser: opts.Parser, separator: match[1], column: cmp.Or(opts.Column, format.column) - 1, own: true}, true
+		}
+	}
+	return layout{}, false
+}
+
+// readOwnTable reads the rows of a file that sverka wrote. Exports may have been joined, so a header may come again.
+func (f file) readOwnTable(lines *lineReader, l layout) error {
+	header, _ := lines.next()
+	for row := range lines.rows(l.separator) {
+		if row.text == header.text {
+			continue
+		}
+		if err := f.emit(l.entry(row)); err != nil {
+			return err
+		}
+	}
+	return lines.failure()
+}

@@ -97,7 +97,7 @@ func (s *share) revisit(tx *postgres.Tx, termsOf func(string) AddOptions) (resto
 	for _, k := range s.known {
 		switch terms := termsOf(k.CIS); {
 		case k.Forgotten:
-			if k.ForgetAfter {
+			if k.CheckOnly {
 				tx.Queue(restoreQueuedCode, s.ID, k.ID)
 			} else {
 				restore[terms] = append(restore[terms], k.Address)

@@ -30,7 +30,7 @@ type knownCode struct {
 	LifecycleNum int32 // 0 before its first answer
 	RecordStatus string
 	Forgotten    bool
-	ForgetAfter  bool // it is forgotten, and queued for a check's answer
+	CheckOnly    bool // it is forgotten, and queued for a check's answer
 	Priority     pgtype.Int2
 	ScheduledAt  pgtype.Timestamptz
 	UpdatedAt    pgtype.Timestamptz // null for an imported state, which is no answer

@@ -14,7 +14,7 @@ ALTER TABLE sverka.registry ADD COLUMN accept_changes_until timestamptz;
 -- Set on a forgotten code while a check waits for its answer. The queues' indexes leave out rows
 -- that have `forgotten`, so that column is false until the code is answered or goes to ERROR.
 -- Everywhere else the code is still a forgotten one, and its bucket counts it so.
-ALTER TABLE sverka.versions ADD COLUMN forget_after boolean;
+ALTER TABLE sverka.versions ADD COLUMN check_only boolean;
 
 -- The views gain `forgotten`. It is the code's, so all its versions show the same.
 CREATE OR REPLACE VIEW sverka.code_history AS
@@ -26,7 +26,7 @@ SELECT c.cis, v.lifecycle_num, v.is_current,
        nullif(nullif(s.info ->> 'gtin', ''), 'EMPTY')     AS gtin,
        nullif(nullif(s.info ->> 'parent', ''), 'EMPTY')   AS parent,
        s.first_seen_at, v.updated_at, s.info,
-       latest.forgotten OR latest.forget_after IS TRUE AS forgotten
+       latest.forgotten OR latest.check_only IS TRUE AS forgotten
 FROM sverka.codes c
 JOIN sverka.current_versions latest ON (latest.bucket, latest.code_id) = (c.bucket, c.id) AND latest.is_current
 CROSS JOIN LATERAL (
@@ -45,7 +45,7 @@ SELECT c.cis, v.lifecycle_num, v.is_current,
        nullif(nullif(s.info ->> 'gtin', ''), 'EMPTY')     AS gtin,
        nullif(nullif(s.info ->> 'parent', ''), 'EMPTY')   AS parent,
        s.first_seen_at, v.updated_at, s.info,
-       v.forgotten OR v.forget_after IS TRUE AS forgotten
+       v.forgotten OR v.check_only IS TRUE AS forgotten
 FROM sverka.codes c
 JOIN sverka.current_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
 LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num);

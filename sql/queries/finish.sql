@@ -2,10 +2,10 @@
 -- requires the batch's id, so a late or repeated finish writes nothing.
 
 -- name: locate_claimed
-SELECT v.code_id, v.ctid, v.forget_after IS TRUE
+SELECT v.code_id, v.ctid, v.check_only IS TRUE
 FROM unnest($3::integer[]) AS given (code_id),
 LATERAL (
-    SELECT ctid, code_id, batch_id, forget_after FROM sverka.current_versions
+    SELECT ctid, code_id, batch_id, check_only FROM sverka.current_versions
     WHERE bucket = $1 AND code_id = given.code_id AND is_current
     LIMIT 1
 ) v
@@ -28,7 +28,7 @@ WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 UPDATE sverka.current_versions v
 SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4,
     lifecycle_num = given.lifecycle_num, state_hash = given.hash, cadence = given.cadence,
-    forgotten = forget_after IS TRUE, forget_after = NULL,
+    forgotten = check_only IS TRUE, check_only = NULL,
     scheduled_at = NULL, priority = NULL, attempts = NULL, hopeless = NULL, due_at = NULL, failed_at = NULL, cause = NULL, detail = NULL
 FROM unnest($3::tid[], $5::integer[], $6::bigint[], $7::smallint[]) AS given (address, lifecycle_num, hash, cadence)
 WHERE v.bucket = $1 AND v.batch_id = $2 AND v.ctid = given.address;
@@ -45,8 +45,8 @@ SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' E
     batch_id = NULL, scheduled_at = $4, priority = coalesce(priority, -1),
     attempts = coalesce(attempts, 0) + 1, due_at = coalesce(due_at, scheduled_at, updated_at),
     failed_at = now(), cause = $5, detail = $6, hopeless = $7,
-    forgotten = forget_after IS TRUE AND $4::timestamptz IS NULL,
-    forget_after = CASE WHEN $4::timestamptz IS NOT NULL THEN forget_after END
+    forgotten = check_only IS TRUE AND $4::timestamptz IS NULL,
+    check_only = CASE WHEN $4::timestamptz IS NOT NULL THEN check_only END
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: release_versions

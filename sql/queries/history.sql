@@ -1,6 +1,6 @@
 -- name: read_code
 SELECT c.id, c.added_at, coalesce(c.ref, ''), CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
-       v.forgotten OR v.forget_after IS TRUE, v.scheduled_at, coalesce(v.attempts, 0), coalesce(v.cause, ''), coalesce(v.detail, '')
+       v.forgotten OR v.check_only IS TRUE, v.scheduled_at, coalesce(v.attempts, 0), coalesce(v.cause, ''), coalesce(v.detail, '')
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
 WHERE c.bucket = $1 AND c.cis = $2;

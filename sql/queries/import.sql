@@ -17,7 +17,7 @@ ORDER BY a.attnum;
 
 -- name: read_stored
 -- Every version of those of the codes that are here. One that was never answered has a null status.
-SELECT c.cis, c.id, v.forgotten OR v.forget_after IS TRUE, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
+SELECT c.cis, c.id, v.forgotten OR v.check_only IS TRUE, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
        v.record_status = 'ERROR',
        s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, v.updated_at), s.status, s.tracked
 FROM unnest($2::text[]) AS given (cis)

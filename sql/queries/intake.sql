@@ -3,7 +3,7 @@
 
 -- name: find_codes
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten OR v.forget_after IS TRUE, v.forget_after IS TRUE,
+       v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
        v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
@@ -12,7 +12,7 @@ LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_
 -- name: lock_codes
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten OR v.forget_after IS TRUE, v.forget_after IS TRUE,
+       v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
        v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
@@ -39,7 +39,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 -- name: restore_queued_code
 -- A forgotten code that a check has queued stays in the queue, or in its batch. A claim may
 -- move its row at any moment, so it is found by its key.
-UPDATE sverka.current_versions SET forget_after = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
+UPDATE sverka.current_versions SET check_only = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
 
 -- name: hasten_codes
 -- A retry keeps its time.
@@ -53,7 +53,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
 -- A forgotten code is queued for this one answer.
 UPDATE sverka.current_versions
 SET record_status = 'NEW', priority = 255, scheduled_at = $3, batch_id = NULL,
-    forgotten = false, forget_after = CASE WHEN forgotten OR forget_after THEN true END
+    forgotten = false, check_only = CASE WHEN forgotten OR check_only THEN true END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: forget_codes

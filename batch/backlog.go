@@ -8,6 +8,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/sql"
 )
 
@@ -55,7 +56,7 @@ func (q *Queue) Count(ctx context.Context, backlog Backlog) (int, error) {
 func (q *Queue) Cleared(ctx context.Context, backlog Backlog) (bool, error) {
 	var left bool
 	err := postgres.Snapshot(ctx, q.pool, func(tx *postgres.Tx) error {
-		tx.Scan([]any{&left}, anyInHand, string(backlog.Lane), backlog.At)
+		tx.Scan([]any{&left}, anyInHand, string(backlog.Lane), backlog.At, queue.RetryPriority)
 		if err := tx.Flush(ctx); err != nil || left {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 
 	"sverka/api"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/sql"
 )
 
@@ -29,12 +30,6 @@ const (
 	New Lane = "new"
 	// Recheck holds the known codes as they fall due, and their retries.
 	Recheck Lane = "recheck"
-)
-
-const (
-	urgentPriority = 255
-	// A re-check that failed waits in the on-demand queue, below every real priority.
-	retryPriority = -1
 )
 
 // Options tune a Queue. A zero field takes its default.
@@ -89,7 +84,7 @@ type row struct {
 func (r *row) waited() bool { return !r.scheduledAt.IsZero() }
 
 func (r *row) lane() Lane {
-	if r.waited() && r.priority != retryPriority {
+	if r.waited() && r.priority != queue.RetryPriority {
 		return New
 	}
 	return Recheck
@@ -112,7 +107,7 @@ func (b *Batch) Lane(i int) Lane { return b.rows[i].lane() }
 
 // Urgent returns the number of urgent codes.
 func (b *Batch) Urgent() int {
-	return b.count(func(r *row) bool { return r.priority == urgentPriority })
+	return b.count(func(r *row) bool { return r.priority == queue.UrgentPriority })
 }
 
 // Holds reports whether any of the codes came from the lane.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/sql"
 )
 
@@ -52,9 +53,9 @@ type head struct {
 type priorities struct{ low, high int16 }
 
 var (
-	anyPriority = priorities{0, urgentPriority}
-	urgentOnly  = priorities{urgentPriority, urgentPriority}
-	retriesOnly = priorities{retryPriority, retryPriority}
+	anyPriority = priorities{0, queue.UrgentPriority}
+	urgentOnly  = priorities{queue.UrgentPriority, queue.UrgentPriority}
+	retriesOnly = priorities{queue.RetryPriority, queue.RetryPriority}
 )
 
 // next finds the highest priority at which codes were due by the given time (zero for
@@ -64,7 +65,7 @@ func (p *priorities) next(ctx context.Context, tx *postgres.Tx, by time.Time) ([
 	var places []place
 	for len(places) == 0 && p.low <= p.high {
 		var heads []head
-		postgres.Collect(tx, &heads, surveyWaiting, p.low, p.high)
+		postgres.Collect(tx, &heads, surveyWaiting, p.low, p.high, queue.UrgentPriority)
 		if err := tx.Flush(ctx); err != nil || len(heads) == 0 {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"sverka/api"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 )
 
 // writes gathers one bucket's rows into an array per column, for a statement per kind of write.
@@ -55,7 +56,7 @@ func (w *writes) queue(tx *postgres.Tx, bucket int16, b *Batch) {
 		tx.Queue(releaseVersions, bucket, b.id, w.released)
 	}
 	for f, rows := range w.failed {
-		tx.Queue(failVersions, bucket, b.id, rows, f.retryAt, f.Cause, f.Detail, f.Permanent)
+		tx.Queue(failVersions, bucket, b.id, rows, f.retryAt, f.Cause, f.Detail, f.Permanent, queue.RetryPriority)
 	}
 	if len(w.closed) > 0 {
 		tx.Queue(closeVersions, bucket, b.id, w.closed)

@@ -7,6 +7,7 @@ import (
 
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/sql"
 )
 
@@ -82,7 +83,7 @@ func (c *Checker) look(ctx context.Context, codes []string, statesFrom time.Time
 			&code, &s.updatedAt, &s.imported, &s.recordStatus, &s.urgent, &s.scheduledAt,
 			&s.failedAt, &s.cause, &s.state.Status, &s.state.Tracked, &s.product,
 		}
-		tx.Each(columns, func() { v.codes[code] = s }, readStandings, codes, statesFrom)
+		tx.Each(columns, func() { v.codes[code] = s }, readStandings, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
 		postgres.Collect(tx, &v.hindrances, readHindrance)
 		tx.Scan([]any{&v.now}, "SELECT clock_timestamp()") // after all that was read
 	})

@@ -43,7 +43,7 @@ func Outlines(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[stri
 // and at most one of each bucket.
 func Sample(ctx context.Context, pool *pgxpool.Pool, limit int) ([]api.Code, error) {
 	var codes []api.Code
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &codes, sampleCodes, rand.Int64()) }); err != nil {
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &codes, sampleCodes, rand.Int64(), Unconfirmed) }); err != nil {
 		return nil, fmt.Errorf("pick a sample of the codes: %w", err)
 	}
 	rand.Shuffle(len(codes), func(i, j int) { codes[i], codes[j] = codes[j], codes[i] })

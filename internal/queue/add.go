@@ -25,9 +25,6 @@ var (
 	hastenCodes         = sql.Query("hasten_codes")
 )
 
-// Urgent is the priority that goes before all other work, and that no backlog limit holds.
-const Urgent = 255
-
 // longestRef is in bytes. Every code of a list keeps its own copy.
 const longestRef = 500
 

@@ -83,7 +83,7 @@ func RetryErrors(ctx context.Context, pool *pgxpool.Pool, cause string, codes []
 // RetryTransientErrors gives the recheck lane those codes whose cause may have passed, if they
 // failed before the given time. It returns their number.
 func RetryTransientErrors(ctx context.Context, pool *pgxpool.Pool, before time.Time) (int, error) {
-	return requeue(ctx, pool, func(tx *postgres.Tx, id int16, n *int) { tx.Count(n, retryPassingErrors, id, before) })
+	return requeue(ctx, pool, func(tx *postgres.Tx, id int16, n *int) { tx.Count(n, retryPassingErrors, id, before, RetryPriority) })
 }
 
 // CountTransientErrors returns how many codes RetryTransientErrors would queue.

@@ -30,7 +30,7 @@ func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, needs map[string]Urg
 	err := byBucket(ctx, pool, slices.Collect(maps.Keys(needs)), lockCodes, func(tx *postgres.Tx, s *share) {
 		var rows []pgtype.TID
 		for _, k := range s.known {
-			if k.UpdatedAt.Time.Before(needs[k.CIS].FreshAfter) && (k.RecordStatus != "PROCESSING" || k.Priority.Int16 != Urgent) {
+			if k.UpdatedAt.Time.Before(needs[k.CIS].FreshAfter) && (k.RecordStatus != "PROCESSING" || k.Priority.Int16 != UrgentPriority) {
 				rows = append(rows, k.Address)
 				if !k.Forgotten {
 					*k.counter(&s.Change)--
@@ -39,9 +39,9 @@ func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, needs map[string]Urg
 			}
 		}
 		if len(rows) > 0 {
-			tx.Queue(hurryCodes, s.ID, rows, tx.Now)
+			tx.Queue(hurryCodes, s.ID, rows, tx.Now, UrgentPriority)
 		}
-		s.insert(tx, func(code string) AddOptions { return AddOptions{Priority: Urgent, At: tx.Now, Ref: needs[code].Ref} })
+		s.insert(tx, func(code string) AddOptions { return AddOptions{Priority: UrgentPriority, At: tx.Now, Ref: needs[code].Ref} })
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
 )
@@ -60,7 +61,7 @@ func byBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find stri
 		for i, id := range ids {
 			slices.Sort(inBucket[id])
 			shares[i] = share{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
-			postgres.Collect(tx, &shares[i].known, find, id, shares[i].codes)
+			postgres.Collect(tx, &shares[i].known, find, id, shares[i].codes, history.Unconfirmed)
 		}
 		if err := tx.Flush(ctx); err != nil {
 			return err

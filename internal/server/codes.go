@@ -86,7 +86,7 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 	if err := cmp.Or(invalid("ref", queue.ValidateRef(req.Ref)), invalid("scheduled_at", queue.ValidateTime(req.ScheduledAt))); err != nil {
 		return nil, err
 	}
-	if req.Priority != queue.Urgent {
+	if req.Priority != queue.UrgentPriority {
 		if err := s.backpressure(ctx); err != nil {
 			return nil, err
 		}

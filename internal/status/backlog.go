@@ -6,6 +6,7 @@ import (
 
 	"sverka/internal/config/calendar"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/sql"
 )
 
@@ -13,9 +14,6 @@ var (
 	surveyWaiting   = sql.Query("survey_waiting")
 	surveyProcessed = sql.Query("survey_processed")
 )
-
-// The on-demand queue's priorities. The lowest holds the recheck lane's retries.
-const retryPriority, urgentPriority int16 = -1, 255
 
 // Backlogs are what waits in each lane.
 type Backlogs struct {
@@ -42,16 +40,16 @@ func (b *Backlogs) survey(ctx context.Context, tx *postgres.Tx, zone *time.Locat
 	postgres.Collect(tx, &known, surveyProcessed)
 
 	// A round sees each bucket's highest priority, so it takes one for each that is in use.
-	for top := urgentPriority; top >= retryPriority; {
+	for top := int16(queue.UrgentPriority); top >= queue.RetryPriority; {
 		var heads []head
-		postgres.Collect(tx, &heads, surveyWaiting, retryPriority, top)
+		postgres.Collect(tx, &heads, surveyWaiting, queue.RetryPriority, top, queue.UrgentPriority)
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		top = retryPriority - 1
+		top = queue.RetryPriority - 1
 		for _, h := range heads {
 			top = max(top, h.Rank-1)
-			if h.Rank == retryPriority {
+			if h.Rank == queue.RetryPriority {
 				b.Recheck.note(h.At, tx.Now)
 			} else {
 				b.New.note(h.At, tx.Now)

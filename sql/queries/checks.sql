@@ -75,8 +75,8 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
 
 -- name: read_standings
 -- It locks nothing, so one statement may span the buckets. The state is left out unless it is
--- from $2 on, or the code has failed.
-SELECT c.cis, v.updated_at, coalesce(v.state_hash = 2, false), v.record_status::text, NOT v.forgotten AND coalesce(v.priority = 255, false), v.scheduled_at,
+-- from $2 on, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
+SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false), v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), s.status, s.tracked, coalesce(s.product, '')
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v

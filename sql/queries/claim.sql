@@ -6,11 +6,11 @@ FROM sverka.buckets b,
 LATERAL (
     SELECT priority, scheduled_at FROM sverka.current_versions
     WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND priority <= $2
-      AND priority >= CASE WHEN b.waiting > 0 THEN $1::smallint ELSE 255::smallint END
+      AND priority >= CASE WHEN b.waiting > 0 THEN $1::smallint ELSE $3::smallint END
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
 ) head
-WHERE b.waiting > 0 OR b.forgotten > 0 AND $2 = 255::smallint;
+WHERE b.waiting > 0 OR b.forgotten > 0 AND $2 = $3::smallint;
 
 -- name: survey_processed
 -- Per bucket and cadence, the oldest answer that no batch holds.

@@ -25,5 +25,5 @@ WHERE cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND NOT ho
 
 -- name: retry_passing_errors
 -- A daily run's retry keeps the attempts, so a code that has used them up gets one more.
-UPDATE sverka.current_versions SET record_status = 'NEW', priority = -1, scheduled_at = $2, due_at = NULL
+UPDATE sverka.current_versions SET record_status = 'NEW', priority = $3, scheduled_at = $2, due_at = NULL
 WHERE bucket = $1 AND cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND NOT hopeless AND failed_at < $2;

@@ -42,7 +42,7 @@ FROM unnest($3::integer[], $4::integer[], $5::text[], $6::text[]) AS given (code
 -- $4 is the time of the next attempt; with none, the code goes to ERROR.
 UPDATE sverka.current_versions
 SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' END)::sverka.record_status,
-    batch_id = NULL, scheduled_at = $4, priority = coalesce(priority, -1),
+    batch_id = NULL, scheduled_at = $4, priority = coalesce(priority, $8),
     attempts = coalesce(attempts, 0) + 1, due_at = coalesce(due_at, scheduled_at, updated_at),
     failed_at = now(), cause = $5, detail = $6, hopeless = $7,
     forgotten = check_only IS TRUE AND $4::timestamptz IS NULL,

@@ -7,6 +7,7 @@ WHERE c.cis = ANY ($1::text[]);
 
 -- name: sample_codes
 -- From each bucket, the code whose id the seed $1 picks, if it has an answer and is re-checked daily.
+-- $2 is the hash of an imported state.
 SELECT v.cis, v.state_hash
 FROM sverka.buckets b,
 LATERAL (
@@ -15,4 +16,4 @@ LATERAL (
       AND code_id = (1 + abs(hashint8extended(b.bucket, $1) % greatest(b.last_code_id, 1)))::integer
     LIMIT 1
 ) v
-WHERE v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.cadence = 1 AND v.state_hash <> 2;
+WHERE v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.cadence = 1 AND v.state_hash <> $2;

@@ -4,7 +4,7 @@
 -- name: find_codes
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
@@ -13,7 +13,7 @@ LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> 2 THEN v.updated_at END
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
@@ -52,7 +52,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
 -- A claimed code leaves its batch, which may wait for its turn behind many others.
 -- A forgotten code is queued for this one answer.
 UPDATE sverka.current_versions
-SET record_status = 'NEW', priority = 255, scheduled_at = $3, batch_id = NULL,
+SET record_status = 'NEW', priority = $4, scheduled_at = $3, batch_id = NULL,
     forgotten = false, check_only = CASE WHEN forgotten OR check_only THEN true END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 

@@ -24,7 +24,7 @@ SELECT EXISTS (
 ) OR EXISTS (
     SELECT 1 FROM sverka.current_versions
     WHERE cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
-      AND (priority < 0) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
+      AND (priority = $3) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
 );
 
 -- name: sample_passing

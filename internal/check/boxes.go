@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -109,7 +110,7 @@ func (u *unpacking) open(ctx context.Context, boxes []Item) error {
 
 // leaveShut adds a line for what the box holds, so that it cannot pass for checked.
 func (u *unpacking) leaveShut(box Item, why string) {
-	item := u.inside(box, Item{CIS: box.CIS, Reasons: []Reason{NotChecked}, Detail: why})
+	item := u.inside(box, Item{CIS: box.CIS, Reasons: []rules.Reason{rules.NotChecked}, Detail: why})
 	item.Transport = true
 	u.add(item)
 }

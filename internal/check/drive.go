@@ -1,11 +1,13 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
+	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/wait"
@@ -142,8 +144,12 @@ func (d *drive) hopeless(v view) string {
 
 // judge gives the item its verdict, unless a better one may yet be had.
 func (d *drive) judge(item *Item, v view, hopeless string) error {
+	facts := rules.Facts{
+		Now: v.now, ExpectedOwner: cmp.Or(d.check.Owner, item.ExpectedOwner), MinShelfLife: d.check.expiring,
+		Unreadable: item.has(rules.Unreadable), Duplicate: item.has(rules.Duplicate),
+	}
 	if item.foregone() {
-		item.decide(item.Reasons...)
+		item.Verdict, item.Reasons = rules.Judge(facts)
 		return nil
 	}
 	s := v.codes[item.CIS]
@@ -164,13 +170,12 @@ func (d *drive) judge(item *Item, v view, hopeless string) error {
 		if item.Goods > 0 {
 			item.Holds = len(state.Child)
 		}
-		item.decide(d.check.reasons(item, state, v.now)...)
+		facts.State = state
 	case failed, retrying:
 		item.Detail = "the registry gave no answer for this code: " + s.cause
-		item.decide(NotChecked)
 	case stale, queued:
 		item.Detail = hopeless
-		item.decide(NotChecked)
 	}
+	item.Verdict, item.Reasons = rules.Judge(facts)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -32,11 +33,11 @@ type Goods struct {
 	Declared   string `json:"declared" doc:"The quantity, as the document has it"`
 	ByQuantity bool   `json:"by_quantity" doc:"The line, or a part of it, is accounted for by quantity and has no codes to check"`
 
-	Found   int      `json:"found" doc:"Different items, with those inside boxes"`
-	Differs bool     `json:"differs" doc:"The quantity is neither that of the items nor that of the packs. It may be in another unit"`
-	Verdict Verdict  `json:"verdict,omitempty" enum:"ok,warn,unknown,bad" doc:"The worst of its codes'; absent if it has none"`
-	Reasons []Reason `json:"reasons" nullable:"false"`
-	Counts  Counts   `json:"counts" doc:"Of its codes, boxes too"`
+	Found   int            `json:"found" doc:"Different items, with those inside boxes"`
+	Differs bool           `json:"differs" doc:"The quantity is neither that of the items nor that of the packs. It may be in another unit"`
+	Verdict rules.Verdict  `json:"verdict,omitempty" doc:"The worst of its codes'; absent if it has none"`
+	Reasons []rules.Reason `json:"reasons" nullable:"false"`
+	Counts  Counts         `json:"counts" doc:"Of its codes, boxes too"`
 
 	packs int
 }
@@ -47,7 +48,7 @@ func goodsOf(entries []files.Entry) []Goods {
 		g, document := e.Goods, e.Goods.Document
 		goods[i] = Goods{
 			File: e.File, Document: document.Number, Date: document.Date, Seller: document.Seller,
-			Line: e.Line, Name: g.Name, GTIN: g.GTIN, Declared: g.Quantity, ByQuantity: g.ByQuantity, Reasons: []Reason{},
+			Line: e.Line, Name: g.Name, GTIN: g.GTIN, Declared: g.Quantity, ByQuantity: g.ByQuantity, Reasons: []rules.Reason{},
 		}
 	}
 	return goods
@@ -56,14 +57,14 @@ func goodsOf(entries []files.Entry) []Goods {
 // count takes one of the line's codes into account.
 func (g *Goods) count(item Item) {
 	*g.Counts.Of(item.Verdict)++
-	g.Verdict = g.Verdict.worse(item.Verdict)
+	g.Verdict = rules.Worse(g.Verdict, item.Verdict)
 	for _, reason := range item.Reasons {
 		if !slices.Contains(g.Reasons, reason) {
 			g.Reasons = append(g.Reasons, reason)
 		}
 	}
 	switch {
-	case item.Transport, item.has(Duplicate), item.has(Unreadable):
+	case item.Transport, item.has(rules.Duplicate), item.has(rules.Unreadable):
 	case item.Holds > 0:
 		g.packs++
 	default:
@@ -73,7 +74,7 @@ func (g *Goods) count(item Item) {
 
 // conclude follows the last count.
 func (g *Goods) conclude() {
-	slices.SortFunc(g.Reasons, func(a, b Reason) int { return slices.Index(Reasons, a) - slices.Index(Reasons, b) })
+	rules.SortReasons(g.Reasons)
 	declared, err := strconv.ParseFloat(strings.Replace(g.Declared, ",", ".", 1), 64)
 	g.Differs = err == nil && g.Verdict != "" && !g.ByQuantity && declared != float64(g.Found) && (g.packs == 0 || declared != float64(g.packs))
 }

@@ -8,19 +8,20 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/history"
 )
 
 // Item is one line of a check.
 type Item struct {
-	File    string   `json:"file,omitempty"`
-	Sheet   string   `json:"sheet,omitempty"`
-	Line    int      `json:"line" doc:"The line of the file, the row of the sheet, the line of goods or the place in the list, from 1"`
-	CIS     string   `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
-	Verdict Verdict  `json:"verdict" enum:"ok,warn,unknown,bad"`
-	Reasons []Reason `json:"reasons" nullable:"false"`
-	Detail  string   `json:"detail,omitempty" doc:"Why the line is unreadable, or was not checked"`
+	File    string         `json:"file,omitempty"`
+	Sheet   string         `json:"sheet,omitempty"`
+	Line    int            `json:"line" doc:"The line of the file, the row of the sheet, the line of goods or the place in the list, from 1"`
+	CIS     string         `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
+	Verdict rules.Verdict  `json:"verdict"`
+	Reasons []rules.Reason `json:"reasons" nullable:"false"`
+	Detail  string         `json:"detail,omitempty" doc:"Why the line is unreadable, or was not checked"`
 
 	// The last known state, which under an unknown verdict may be old.
 	Status     history.Text `json:"status" nullable:"true"`
@@ -41,24 +42,17 @@ type Item struct {
 func itemOf(entry files.Entry) Item {
 	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS}
 	if entry.Err != nil {
-		item.CIS, item.Reasons, item.Detail = entry.Text, []Reason{Unreadable}, entry.Err.Error()
+		item.CIS, item.Reasons, item.Detail = entry.Text, []rules.Reason{rules.Unreadable}, entry.Err.Error()
 	}
 	return item
 }
 
-func (i *Item) has(reason Reason) bool { return slices.Contains(i.Reasons, reason) }
+func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
 
 // foregone reports whether the verdict of a pending line needs no answer.
-func (i *Item) foregone() bool { return i.has(Unreadable) || i.has(NotChecked) }
+func (i *Item) foregone() bool { return i.has(rules.Unreadable) || i.has(rules.NotChecked) }
 
 // identity is the same for both spellings of a box. It is a hash, as a long list's codes would take five times the memory.
 func (i *Item) identity() uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(i.CIS), i.CIS)) }
 
 func (i *Item) pending() bool { return i.Verdict == "" }
-
-func (i *Item) decide(reasons ...Reason) {
-	i.Verdict, i.Reasons = OK, reasons
-	for _, reason := range reasons {
-		i.Verdict = i.Verdict.worse(reason.Verdict())
-	}
-}

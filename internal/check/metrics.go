@@ -3,6 +3,8 @@ package check
 import (
 	"sync/atomic"
 
+	"sverka/internal/code/rules"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
@@ -28,7 +30,7 @@ func newMetrics(registerer prometheus.Registerer, driving *atomic.Int32) metrics
 }
 
 func (m metrics) observe(check *Check, given Counts) {
-	for _, verdict := range Verdicts {
+	for _, verdict := range rules.Verdicts {
 		m.verdicts.WithLabelValues(string(verdict)).Add(float64(*given.Of(verdict)))
 	}
 	if check.Done() {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -130,7 +131,7 @@ func (d *draft) item(entry files.Entry) Item {
 		earlier, seen := d.seen[item.identity()]
 		// A box with goods of several lines is named in each of them.
 		if shared := item.Transport && earlier > 0 && d.goods[earlier-1].Goods.Document == entry.Goods.Document; seen && !shared {
-			item.Reasons = []Reason{Duplicate}
+			item.Reasons = []rules.Reason{rules.Duplicate}
 		}
 		d.seen[item.identity()] = int32(item.Goods)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/pgtest"
 )
@@ -58,7 +59,7 @@ func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
 		"ok [] 4 of 4", "ok [] 20 of 20", "bad [retired] 3 of 3", "bad [wrong_owner blocked] 2 of 2", "warn [special_state] 1 of 2 true", " [] 0 of 48")
 	s.pipe(sample, 3, "check", "-").prints("accounted for by quantity", "the quantity differs", "(in 1460")
 	for _, item := range s.pipe(sample, 3, "check", "--json", "--owner", "7700000009", "-").items() {
-		pgtest.Equal(t, item.CIS+" has another owner", slices.Contains(item.Reasons, check.WrongOwner), true)
+		pgtest.Equal(t, item.CIS+" has another owner", slices.Contains(item.Reasons, rules.WrongOwner), true)
 	}
 	s.pipe(document([]string{"5", "", ""}), 0, "check", "-").prints("no codes in the document")
 	s.pipe(sample, 0, "add", "--json", "-").prints(`"read":11,"added":0`)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/feed/index"
 	"sverka/internal/postgres"
 	"sverka/internal/transfer/importer"
@@ -201,7 +201,7 @@ func describeImport(w io.Writer, r importer.Result) {
 	fmt.Fprintln(w, "\nSTATUS\tROWS")
 	for _, status := range slices.Sorted(maps.Keys(r.Statuses)) {
 		remark := ""
-		if !check.KnowsStatus(status) {
+		if !rules.IsKnownStatus(status) {
 			remark = "not one of the registry's: the first re-check will see a change"
 		}
 		numbers.Fprintf(w, "%.40s\t%d\t%s\n", printable(status), r.Statuses[status], remark)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sverka/internal/check"
+	"sverka/internal/code/rules"
 )
 
 func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) error {
@@ -57,9 +58,9 @@ func describeItem(item check.Item) string {
 	var words []string
 	for _, reason := range item.Reasons {
 		switch word := string(reason); reason {
-		case check.WrongOwner:
+		case rules.WrongOwner:
 			words = append(words, word+" ("+string(item.OwnerINN)+")")
-		case check.UnknownStatus:
+		case rules.UnknownStatus:
 			words = append(words, word+" ("+string(item.Status)+")")
 		default:
 			words = append(words, word)
@@ -69,7 +70,7 @@ func describeItem(item check.Item) string {
 	if item.Detail != "" {
 		why += ": " + item.Detail
 	}
-	if item.Verdict == check.Unknown && item.AgeSeconds != nil {
+	if item.Verdict == rules.Unknown && item.AgeSeconds != nil {
 		why += fmt.Sprintf("; it was %s %v ago", item.Status, time.Duration(*item.AgeSeconds)*time.Second)
 	}
 	if item.Box != "" {

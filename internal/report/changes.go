@@ -12,7 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 )
@@ -36,16 +36,16 @@ type kind struct {
 
 func (o Options) kinds(t *ChangeCounts) []kind {
 	return []kind{
-		{cell{text: o.say("kind.blocked"), look: look(check.Bad)}, &t.Blocked, func(before, after *history.State) bool {
+		{cell{text: o.say("kind.blocked"), look: look(rules.Bad)}, &t.Blocked, func(before, after *history.State) bool {
 			return slices.ContainsFunc(after.OGVs, func(authority string) bool { return !slices.Contains(before.OGVs, authority) })
 		}},
-		{cell{text: o.say("kind.retired"), look: look(check.Bad)}, &t.Retired, func(before, after *history.State) bool {
-			return check.IsRetired(string(after.Status)) && !check.IsRetired(string(before.Status))
+		{cell{text: o.say("kind.retired"), look: look(rules.Bad)}, &t.Retired, func(before, after *history.State) bool {
+			return rules.IsRetired(string(after.Status)) && !rules.IsRetired(string(before.Status))
 		}},
-		{cell{text: o.say("kind.owner"), look: look(check.Warn)}, &t.ChangedHands, func(before, after *history.State) bool {
+		{cell{text: o.say("kind.owner"), look: look(rules.Warn)}, &t.ChangedHands, func(before, after *history.State) bool {
 			return before.OwnerINN != after.OwnerINN && before.OwnerINN != "" && after.OwnerINN != ""
 		}},
-		{cell{text: o.say("kind.other"), look: look(check.Unknown)}, &t.Other, func(_, _ *history.State) bool { return true }},
+		{cell{text: o.say("kind.other"), look: look(rules.Unknown)}, &t.Other, func(_, _ *history.State) bool { return true }},
 	}
 }
 

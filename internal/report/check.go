@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sverka/internal/check"
+	"sverka/internal/code/rules"
 )
 
 // verdicts is the report of one check, while it is written.
@@ -17,7 +18,7 @@ type verdicts struct {
 	book
 	check   *check.Check
 	goods   []check.Goods
-	reasons map[check.Reason]int
+	reasons map[rules.Reason]int
 }
 
 // Check writes the verdicts of a check that is done, the worst first.
@@ -26,7 +27,7 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 	if err != nil {
 		return err
 	}
-	r := verdicts{Options: opts, book: opts.open(w), check: c, goods: goods, reasons: map[check.Reason]int{}}
+	r := verdicts{Options: opts, book: opts.open(w), check: c, goods: goods, reasons: map[rules.Reason]int{}}
 	columns := []column{
 		{r.say("verdict"), 15},
 		{r.say("reasons"), 38},
@@ -44,7 +45,7 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 		columns = append(columns, column{r.say("box"), 24})
 	}
 	r.table(table{name: r.say("codes"), columns: columns, rows: c.Lines})
-	for _, verdict := range slices.Backward(check.Verdicts) {
+	for _, verdict := range slices.Backward(rules.Verdicts) {
 		if err == nil && *c.Counts.Of(verdict) > 0 {
 			err = checker.Each(ctx, c, func(item check.Item) error {
 				if item.Verdict == verdict {
@@ -78,7 +79,7 @@ func (r *verdicts) cells(item check.Item) []cell {
 	}
 }
 
-func (r *verdicts) inWords(reasons []check.Reason) (all []string) {
+func (r *verdicts) inWords(reasons []rules.Reason) (all []string) {
 	for _, reason := range reasons {
 		all = append(all, r.say("reason."+string(reason)))
 	}
@@ -98,7 +99,7 @@ func (r *verdicts) writeGoods() {
 	}})
 	worstFirst := slices.Clone(r.goods)
 	rank := func(g check.Goods) int {
-		rank := 2 * slices.Index(check.Verdicts, g.Verdict)
+		rank := 2 * slices.Index(rules.Verdicts, g.Verdict)
 		if g.Differs {
 			rank++
 		}
@@ -118,7 +119,7 @@ func (r *verdicts) writeGoods() {
 		if g.Verdict == "" {
 			found = cell{}
 		} else if g.Differs {
-			found.look = r.verdict(check.Warn).look
+			found.look = r.verdict(rules.Warn).look
 		}
 		declared := text(g.Declared)
 		if whole, err := strconv.Atoi(g.Declared); err == nil {
@@ -133,7 +134,7 @@ func (r *verdicts) summary() [][]cell {
 	c := r.check
 	conclusion := cell{text: r.say("conclusion.empty"), look: strong}
 	var counts, reasons, terms [][]cell
-	for _, v := range check.Verdicts {
+	for _, v := range rules.Verdicts {
 		n := *c.Counts.Of(v)
 		if counts = slices.Insert(counts, 0, []cell{r.verdict(v), number(n)}); n > 0 {
 			conclusion = cell{text: r.say("conclusion."+string(v), strconv.Itoa(n), strconv.Itoa(c.Lines)), look: look(v)}
@@ -141,7 +142,7 @@ func (r *verdicts) summary() [][]cell {
 	}
 	counts = append(counts, []cell{{text: r.say("total"), look: strong}, number(c.Lines)}, nil)
 
-	for _, reason := range check.Reasons {
+	for _, reason := range rules.Reasons {
 		if n := r.reasons[reason]; n > 0 {
 			reasons = append(reasons, []cell{text(r.say("reason." + string(reason))), number(n)})
 		}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/report/words"
 )
 
@@ -83,7 +83,7 @@ func (o Options) time(t *time.Time) cell {
 	return cell{time: t.In(o.Zone).Truncate(time.Second)}
 }
 
-func (o Options) verdict(v check.Verdict) cell {
+func (o Options) verdict(v rules.Verdict) cell {
 	if v == "" {
 		return cell{}
 	}

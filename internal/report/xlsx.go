@@ -6,9 +6,9 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/xuri/excelize/v2"
+	"sverka/internal/code/rules"
 
-	"sverka/internal/check"
+	"github.com/xuri/excelize/v2"
 )
 
 // A table with more rows than a sheet has goes on in the next.
@@ -42,10 +42,10 @@ func styles() map[look]*excelize.Style {
 		moment:  {CustomNumFmt: new("dd.mm.yyyy hh:mm"), Alignment: top},
 		heading: coloured("FFFFFF", "33415C"),
 
-		look(check.OK):      coloured("14532D", "D7F2DF"),
-		look(check.Warn):    coloured("713F12", "FDF0C2"),
-		look(check.Unknown): coloured("1E3A5F", "DDE6F3"),
-		look(check.Bad):     coloured("8B1A1A", "FAD9D9"),
+		look(rules.OK):      coloured("14532D", "D7F2DF"),
+		look(rules.Warn):    coloured("713F12", "FDF0C2"),
+		look(rules.Unknown): coloured("1E3A5F", "DDE6F3"),
+		look(rules.Bad):     coloured("8B1A1A", "FAD9D9"),
 	}
 }
 

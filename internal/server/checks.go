@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/queue"
 	"sverka/internal/server/apikey"
 )
@@ -114,7 +115,7 @@ func (s *server) readCheck(ctx context.Context, in *readCheckInput) (*reply[*che
 type itemsInput struct {
 	CheckPath
 	Paging
-	Verdict check.Verdict `query:"verdict" enum:"ok,warn,unknown,bad" doc:"Only the lines with this verdict"`
+	Verdict verdictParam `query:"verdict" doc:"Only the lines with this verdict"`
 }
 
 type items struct {
@@ -148,7 +149,7 @@ func (s *server) readItems(ctx context.Context, in *itemsInput) (*reply[items], 
 		if err != nil {
 			return nil, err
 		}
-		result.Items = append(result.Items, slices.DeleteFunc(page, func(i check.Item) bool { return in.Verdict != "" && i.Verdict != in.Verdict })...)
+		result.Items = append(result.Items, slices.DeleteFunc(page, func(i check.Item) bool { return in.Verdict != "" && i.Verdict != rules.Verdict(in.Verdict) })...)
 	}
 	if number < pages {
 		result.Next = next(number)

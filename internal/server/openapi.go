@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"sverka/internal/code/rules"
 	"sverka/internal/history"
 )
 
@@ -26,6 +27,7 @@ func schemaOf[T any](s *server) *huma.Schema {
 
 // correctSchemas adds what encoding/json does and huma does not infer from the types: a
 // nil pointer to a struct is null, an embedded one leaves its fields out, and an empty Text is null.
+// It also lists the verdicts and the reasons.
 func correctSchemas(registry huma.Registry) {
 	for name, schema := range registry.Map() {
 		for _, field := range reflect.VisibleFields(registry.TypeFromRef("#/components/schemas/" + name)) {
@@ -37,7 +39,12 @@ func correctSchemas(registry huma.Registry) {
 					optional, _ := jsonTag(inner)
 					schema.Required = slices.DeleteFunc(schema.Required, func(required string) bool { return required == optional })
 				}
-			case property == nil, strings.Contains(options, "omit"):
+			case property == nil:
+			case field.Type == reflect.TypeFor[rules.Verdict]():
+				property.Enum = enumOf(rules.Verdicts)
+			case field.Type == reflect.TypeFor[[]rules.Reason]():
+				property.Items.Enum = enumOf(rules.Reasons)
+			case strings.Contains(options, "omit"):
 			case field.Type == reflect.TypeFor[history.Text]():
 				property.Nullable = true
 			case pointer && property.Ref != "":
@@ -45,6 +52,21 @@ func correctSchemas(registry huma.Registry) {
 			}
 		}
 	}
+}
+
+// verdictParam is a verdict in a query. huma refuses a value that its schema does not list.
+type verdictParam rules.Verdict
+
+// Schema implements huma.SchemaProvider.
+func (verdictParam) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Enum: enumOf(rules.Verdicts)}
+}
+
+func enumOf[T ~string](values []T) (enum []any) {
+	for _, value := range values {
+		enum = append(enum, string(value))
+	}
+	return enum
 }
 
 func jsonTag(field reflect.StructField) (key, options string) {

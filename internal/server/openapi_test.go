@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"mime"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"sverka/internal/code/rules"
 	"sverka/internal/queue"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
@@ -134,4 +136,15 @@ func TestRareRepliesAreDescribed(t *testing.T) {
 	pgtest.Equal(t, "both commands show a disabled webhook", strings.Count(n.sverka("status")+n.sverka("feed", "list"), "disabled by a 410"), 2)
 	n.sverka("feed", "enable", "--consumer", "hook")
 	pgtest.Equal(t, "it is still disabled", strings.Contains(n.sverka("feed", "list"), "disabled"), false)
+}
+
+func TestTheDescriptionListsVerdictsAndReasons(t *testing.T) {
+	n := newNode(t)
+	verdicts, _ := json.Marshal(rules.Verdicts)
+	reasons, _ := json.Marshal(rules.Reasons)
+	text := n.call("GET /openapi.json", "").is(200).body
+	pgtest.Equal(t, "lists of verdicts: an item's, a line of goods' and the filter's", strings.Count(text, `"enum":`+string(verdicts)), 3)
+	pgtest.Equal(t, "lists of reasons: an item's and a line of goods'", strings.Count(text, `"enum":`+string(reasons)), 2)
+	id := n.call("POST /v1/checks?wait=60s", codes(0, 1)).is(202).fields().ID
+	n.call("GET /v1/checks/"+id+"/items?verdict=good", "").is(422, "ok, warn, unknown, bad")
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"sverka/internal/check"
 )
 
 func sources(t *testing.T, patterns ...string) string {
@@ -31,9 +29,6 @@ func TestEveryKeyInUseHasBothWordings(t *testing.T) {
 	var keys []string
 	for _, use := range regexp.MustCompile(`(?:[sS]ay\(|data-(?:say|hint)=)"([a-z_.]*[a-z])"`).FindAllStringSubmatch(sources(t, "../*.go", "../../web/page/*"), -1) {
 		keys = append(keys, use[1])
-	}
-	for _, reason := range check.Reasons {
-		keys = append(keys, "reason."+string(reason), "verdict."+string(reason.Verdict()))
 	}
 	if len(keys) < 100 {
 		t.Fatalf("only %d keys were found", len(keys))

@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"sverka/internal/report/words"
+)
+
+func TestTheDocsHaveTheSameTable(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../../docs/checks.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A row with an empty first cell has the verdict of the row above.
+	docsRow := regexp.MustCompile("(?m)^\\| *(?:`(bad|unknown|warn)`)? *\\| *`(\\w+)` *\\|(.+)\\|$")
+	var got, want strings.Builder
+	verdict := ""
+	for _, row := range docsRow.FindAllStringSubmatch(string(page), -1) {
+		verdict = cmp.Or(row[1], verdict)
+		fmt.Fprintln(&got, verdict, row[2], "alone:", strings.Contains(strings.ToLower(row[3]), "alone"))
+	}
+	for _, r := range table {
+		fmt.Fprintln(&want, r.verdict, r.reason, "alone:", r.group == standsAlone)
+	}
+	if got.String() != want.String() {
+		t.Errorf("docs/checks.md has\n%s\nbut reasons.go has\n%s", &got, &want)
+	}
+}
+
+func TestEveryReasonHasWordsInBothLanguages(t *testing.T) {
+	t.Parallel()
+	var keys []string
+	for _, reason := range Reasons {
+		keys = append(keys, "reason."+string(reason))
+	}
+	for _, verdict := range Verdicts {
+		keys = append(keys, "verdict."+string(verdict), "conclusion."+string(verdict))
+	}
+	for _, key := range keys {
+		for _, lang := range []words.Lang{words.English, words.Russian} {
+			if lang.Say(key) == key {
+				t.Errorf("words.json has no %q text for %s", lang, key)
+			}
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"time"
+
+	"sverka/internal/history"
+)
+
+// Facts are all that the rules know when they judge one code.
+type Facts struct {
+	// State is from a fresh answer of the registry. It is nil if there is no such answer.
+	State *history.State
+	Now   time.Time
+
+	// ExpectedOwner is the tax number that the code should belong to. If it is empty, any owner will do.
+	ExpectedOwner string
+	// MinShelfLife is the time to the expiration date below which a code is expiring.
+	MinShelfLife time.Duration
+
+	// Unreadable is set if the user's text is not a code.
+	Unreadable bool
+	// Duplicate is set if the user's list has the same code on an earlier line.
+	Duplicate bool
+}
+
+func (f *Facts) status() string {
+	if f.State == nil {
+		return ""
+	}
+	return string(f.State.Status)
+}
+
+func (f *Facts) owner() string { return string(f.State.OwnerINN) }
+
+func (f *Facts) isExpired() bool {
+	if f.State.ExpirationDate == "" {
+		return false
+	}
+	end, readable := history.ParseDate(string(f.State.ExpirationDate))
+	return readable && !end.After(f.Now)
+}
+
+// isExpiring is also true for a date that cannot be read, which must not count as a good one.
+func (f *Facts) isExpiring() bool {
+	if f.State.ExpirationDate == "" {
+		return false
+	}
+	end, readable := history.ParseDate(string(f.State.ExpirationDate))
+	return !readable || end.After(f.Now) && end.Sub(f.Now) < f.MinShelfLife
+}

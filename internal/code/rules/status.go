@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"strings"
+
+	"sverka/api"
+)
+
+// IsKnownStatus reports whether a status is one that the registry is known to give.
+func IsKnownStatus(status string) bool {
+	return status == "INTRODUCED" || IsRetired(status) || isNotIntroduced(status) || isDisaggregated(status) || isNotFound(status)
+}
+
+// IsRetired reports whether a code with the status has left circulation.
+func IsRetired(status string) bool {
+	return status == "RETIRED" || status == "WITHDRAWN" || status == "WRITTEN_OFF"
+}
+
+func isNotIntroduced(status string) bool {
+	return status == "EMITTED" || strings.HasPrefix(status, "APPLIED")
+}
+
+func isDisaggregated(status string) bool {
+	return status == "DISAGGREGATION" || status == "DISAGGREGATED"
+}
+
+func isNotFound(status string) bool { return status == api.StatusNotFound }

@@ -1,8 +1,3 @@
-// Package batch takes one batch of codes through the database: claim, renew,
-// finish, release and rescue.
-//
-// A claimed row carries its batch's id, and every write of that batch requires
-// it. So a worker that comes back late, or tries twice, writes nothing.
 package batch
 
 import (

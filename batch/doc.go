@@ -1,0 +1,14 @@
+// Package batch is the queue of marking codes in PostgreSQL.
+//
+// A program puts codes in with [Queue.Add]. A worker takes up to 1000 due codes
+// with [Queue.Claim], asks the registry about them, and stores the answers with
+// [Batch.Finish]. Package dispatcher has such workers, so most programs call only Add.
+//
+// A claim is a lease. The worker extends it with [Batch.Renew], or gives the codes back
+// with [Batch.Release]. If the worker dies, [Queue.Rescue] in any process gives them back.
+//
+// A claimed row carries its batch's id, and every write of that batch requires
+// the id. So a worker that finishes late, or twice, writes nothing.
+//
+// The database must have sverka's schema. See Configure and Migrate in package sql.
+package batch

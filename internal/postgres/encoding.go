@@ -6,25 +6,26 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // ErrEncoding marks a database that cannot hold all of the registry's text.
 var ErrEncoding = errors.New("sverka needs UTF8")
 
-// sessionSettings are sent at connection, where they override those of the server, the database,
-// the role and PGOPTIONS. PgBouncer passes on these, and refuses most others.
-var sessionSettings = map[string]string{
-	"application_name":            "sverka", // The rescuer knows sverka's own backends by this name.
-	"client_encoding":             "UTF8",
-	"datestyle":                   "ISO",
-	"standard_conforming_strings": "on",
+// setTextFormats fixes how the connection writes text, dates and string literals.
+// PgBouncer passes these parameters on, and refuses most others.
+func setTextFormats(config *pgx.ConnConfig) {
+	setParameter(config, "client_encoding", "UTF8")
+	setParameter(config, "datestyle", "ISO")
+	setParameter(config, "standard_conforming_strings", "on")
 }
 
-// fixSessionSettings replaces what the URL says of the sessionSettings, in any letter case.
-func fixSessionSettings(params map[string]string) {
-	maps.DeleteFunc(params, func(name, _ string) bool { return sessionSettings[strings.ToLower(name)] != "" })
-	maps.Copy(params, sessionSettings)
+// setParameter sets a parameter that is sent on connecting. It overrides the URL's, in any
+// letter case, and those of the server, the database, the role and PGOPTIONS.
+func setParameter(config *pgx.ConnConfig, name, value string) {
+	maps.DeleteFunc(config.RuntimeParams, func(other, _ string) bool { return strings.EqualFold(other, name) })
+	config.RuntimeParams[name] = value
 }
 
 func checkEncoding(conn *pgconn.PgConn) error {

@@ -4,80 +4,74 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/wait"
 )
 
-// A Topic tells other processes to look now rather than at their next poll. It can
-// be lost, so nothing may depend on it.
+// A Topic is what a notification is about. A notification tells other processes to read the
+// database now, and not at their next poll. It can be lost, so nothing may depend on it.
 type Topic string
 
-// What there is to look at.
+// The topics.
 const (
 	Work    Topic = "work"    // codes were queued
-	Control Topic = "control" // the shared state has changed
-	Answers Topic = "answers" // outcomes, and perhaps events, were written
-	// Anything stands for hints that may have been missed.
+	Control Topic = "control" // a pause, a run or the circuit breaker has changed
+	Answers Topic = "answers" // answers, and perhaps events, were written
+	// Anything is delivered when notifications of any topic may have been missed.
 	Anything Topic = "anything"
 )
 
 const (
 	channel = "sverka"
-	// After this long without a hint, the connection is pinged: it may have gone silent, or read-only.
-	quietTime = 10 * time.Second
+	// After this long without a notification, the listener pings its connection, which may be dead or read-only.
+	pingInterval = 10 * time.Second
 	// Polling covers the gap, so there is no hurry to reconnect.
 	reconnectWait = 2 * time.Second
-	// Behind a pooler no hint arrives, so everything is looked at this often.
-	pooledPoll = 500 * time.Millisecond
+	// No notification comes through a pooler, so there the listener delivers Anything this often.
+	poolerPollInterval = 500 * time.Millisecond
 )
 
-// Notify sends a hint when the transaction commits.
-func (tx *Tx) Notify(hint Topic) {
-	tx.Queue("SELECT pg_notify($1, $2)", channel, string(hint))
+// Notify sends a notification when the transaction commits.
+func (tx *Tx) Notify(topic Topic) {
+	tx.Queue("SELECT pg_notify($1, $2)", channel, string(topic))
 }
 
-// Notify sends a hint by itself.
-func Notify(ctx context.Context, pool *pgxpool.Pool, hint Topic) error {
-	return Send(ctx, pool, func(tx *Tx) { tx.Notify(hint) })
+// Notify sends a notification in a transaction of its own.
+func Notify(ctx context.Context, pool *pgxpool.Pool, topic Topic) error {
+	return Send(ctx, pool, func(tx *Tx) { tx.Notify(topic) })
 }
 
-// Listen passes hints on until ctx ends.
-func Listen(ctx context.Context, pool *pgxpool.Pool, heard func(Topic)) {
+// Listen calls deliver for each notification until ctx ends.
+func Listen(ctx context.Context, pool *pgxpool.Pool, deliver func(Topic)) {
 	for ok := true; ok; ok = wait.For(ctx, reconnectWait) {
-		listen(ctx, pool.Config().ConnConfig, heard)
+		listen(ctx, pool.Config(), deliver)
 	}
 }
 
-// listen returns when its connection fails or turns read-only: hints are then sent on another host.
-func listen(ctx context.Context, config *pgx.ConnConfig, heard func(Topic)) {
-	config.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { heard(Topic(n.Payload)) }
-	conn, err := pgconn.ConnectConfig(ctx, &config.Config)
+// listen returns when its connection fails or becomes read-only. After a failover,
+// notifications are sent on another host.
+func listen(ctx context.Context, config *pgxpool.Config, deliver func(Topic)) {
+	config.ConnConfig.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { deliver(Topic(n.Payload)) }
+	conn, err := connectOutsidePool(ctx, config)
 	if err != nil {
 		return
 	}
-	defer hangUp(ctx, conn)
+	defer closeConn(ctx, conn)
 
-	behind, err := pooled(ctx, conn)
+	pooled, err := behindPooler(ctx, conn)
 	if err != nil {
 		return
 	}
-	for behind && wait.For(ctx, pooledPoll) {
-		heard(Anything)
+	for pooled && wait.For(ctx, poolerPollInterval) {
+		deliver(Anything)
 	}
-	err = within(ctx, pingTimeout, func(ctx context.Context) error { return conn.Exec(ctx, "LISTEN "+channel).Close() })
-	heard(Anything)
+	err = withTimeout(ctx, pingTimeout, func(ctx context.Context) error { return conn.Exec(ctx, "LISTEN "+channel).Close() })
+	deliver(Anything)
 	for err == nil && ctx.Err() == nil && !reportsReadOnly(conn) {
-		if err = within(ctx, quietTime, conn.WaitForNotification); pgconn.Timeout(err) {
-			err = within(ctx, pingTimeout, conn.Ping)
+		if err = withTimeout(ctx, pingInterval, conn.WaitForNotification); pgconn.Timeout(err) {
+			err = withTimeout(ctx, pingTimeout, conn.Ping)
 		}
 	}
-}
-
-func within(ctx context.Context, limit time.Duration, do func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	return do(ctx)
 }

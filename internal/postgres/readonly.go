@@ -21,8 +21,8 @@ func CheckWritable(ctx context.Context, pool *pgxpool.Pool) error {
 
 // IsReadOnly reports whether a write was refused because the database takes none.
 func IsReadOnly(err error) bool {
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && refusal.Code == "25006" || errors.Is(err, pgconn.ErrReadOnlyConnection)
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && pgErr.Code == "25006" || errors.Is(err, pgconn.ErrReadOnlyConnection)
 }
 
 // reportsReadOnly reads what the server said with its last reply. It sends nothing.
@@ -30,16 +30,29 @@ func reportsReadOnly(conn *pgconn.PgConn) bool {
 	return conn.ParameterStatus("default_transaction_read_only") == "on" || conn.ParameterStatus("in_hot_standby") == "on"
 }
 
+// firstUseKey is where a connection's CustomData keeps the time when the pool first handed it out.
+const firstUseKey = "sverka.first_use"
+
 // dropReadOnlyConnections makes a pool replace the connections that take no writes.
+// It calls the hooks that config already has.
 func dropReadOnlyConnections(config *pgxpool.Config) {
-	config.PrepareConn = func(_ context.Context, conn *pgx.Conn) (bool, error) {
-		connectedAt, _ := conn.PgConn().CustomData()[connectedAtKey].(time.Time)
-		return !reportsReadOnly(conn.PgConn()) || time.Since(connectedAt) < readOnlyLifetime, nil
+	prepare, beforeAcquire := config.PrepareConn, config.BeforeAcquire //nolint:staticcheck // the pool ignores BeforeAcquire once PrepareConn is set
+	config.PrepareConn = func(ctx context.Context, conn *pgx.Conn) (bool, error) {
+		firstUse, used := conn.PgConn().CustomData()[firstUseKey].(time.Time)
+		if !used {
+			conn.PgConn().CustomData()[firstUseKey] = time.Now()
+		} else if reportsReadOnly(conn.PgConn()) && time.Since(firstUse) >= readOnlyLifetime {
+			return false, nil
+		}
+		if prepare != nil {
+			return prepare(ctx, conn)
+		}
+		return beforeAcquire == nil || beforeAcquire(ctx, conn), nil
 	}
 	// PgBouncer's reports can be out of date, so a refused write closes the connection too.
 	// That happens inside the transaction, which makes PgBouncer drop its own connection.
 	staysOpen := config.ConnConfig.OnPgError
 	config.ConnConfig.OnPgError = func(conn *pgconn.PgConn, err *pgconn.PgError) bool {
-		return !IsReadOnly(err) && staysOpen(conn, err)
+		return (staysOpen == nil || staysOpen(conn, err)) && !IsReadOnly(err)
 	}
 }

@@ -1,19 +1,18 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
-	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // OldestVersion is the first PostgreSQL that sverka works on.
 const OldestVersion = 15
 
-// CheckVersion refuses a server_version such as "14.9 (Debian)".
+// CheckVersion refuses a server_version that is too old, such as "14.9 (Debian)".
 func CheckVersion(version string) error {
 	var major int
 	if _, err := fmt.Sscanf(version, "%d", &major); err == nil && major < OldestVersion {
@@ -22,32 +21,37 @@ func CheckVersion(version string) error {
 	return nil
 }
 
-// pooled reports whether a pooler stands in between, which gives its clients process ids of its own.
-func pooled(ctx context.Context, conn *pgconn.PgConn) (behind bool, err error) {
-	err = within(ctx, connectTimeout, func(ctx context.Context) error {
+// checkServer refuses a database that sverka cannot keep its data in.
+func checkServer(conn *pgconn.PgConn) error {
+	return cmp.Or(CheckVersion(conn.ParameterStatus("server_version")), checkEncoding(conn))
+}
+
+// behindPooler reports whether conn goes through a pooler such as PgBouncer.
+// A pooler tells its client a process id that is not the backend's.
+func behindPooler(ctx context.Context, conn *pgconn.PgConn) (pooled bool, err error) {
+	err = withTimeout(ctx, connectTimeout, func(ctx context.Context) error {
 		results, err := conn.Exec(ctx, "SELECT pg_backend_pid()").ReadAll()
-		behind = err == nil && string(results[0].Rows[0][0]) != strconv.FormatUint(uint64(conn.PID()), 10)
+		pooled = err == nil && string(results[0].Rows[0][0]) != strconv.FormatUint(uint64(conn.PID()), 10)
 		return err
 	})
-	return behind, err
+	return pooled, err
 }
 
-// The keys of a connection's CustomData.
-const (
-	citusKey       = "citus"
-	connectedAtKey = "connected_at"
-)
+// citusKey is where a connection's CustomData keeps the result of hasCitus.
+const citusKey = "sverka.citus"
 
-// noteConnection records whether the database has Citus, and when the connection was ready.
-func noteConnection(ctx context.Context, conn *pgx.Conn) error {
-	return within(ctx, connectTimeout, func(ctx context.Context) error {
-		results, err := conn.PgConn().Exec(ctx, "SELECT FROM pg_catalog.pg_extension WHERE extname = 'citus'").ReadAll()
-		conn.PgConn().CustomData()[citusKey] = err == nil && results[0].CommandTag.RowsAffected() > 0
-		conn.PgConn().CustomData()[connectedAtKey] = time.Now()
-		return err
-	})
-}
-
-func hangUp(ctx context.Context, conn *pgconn.PgConn) {
-	_ = within(context.WithoutCancel(ctx), pingTimeout, conn.Close)
+// hasCitus reports whether the database has that extension. It asks the server once per connection.
+func hasCitus(ctx context.Context, conn *pgconn.PgConn) (bool, error) {
+	if citus, known := conn.CustomData()[citusKey].(bool); known {
+		return citus, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	results, err := conn.Exec(ctx, "SELECT FROM pg_catalog.pg_extension WHERE extname = 'citus'").ReadAll()
+	if err != nil {
+		return false, err
+	}
+	citus := results[0].CommandTag.RowsAffected() > 0
+	conn.CustomData()[citusKey] = citus
+	return citus, nil
 }

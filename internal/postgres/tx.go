@@ -10,25 +10,26 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// Queue tables go from empty to millions of rows faster than their statistics do.
-// Each statement is written to have one good plan, an index scan, and these
-// settings, turned off, hold the planner to it.
-var planner = []string{"enable_seqscan", "enable_bitmapscan", "enable_sort", "jit"}
+// plannerSettingsOff are turned off in every transaction. The queue's tables grow from empty to
+// millions of rows faster than their statistics follow. Each statement is written to have one
+// good plan, an index scan, and this keeps the planner from choosing another.
+var plannerSettingsOff = []string{"enable_seqscan", "enable_bitmapscan", "enable_sort", "jit"}
 
-// prelude does that, reads the time, and spares the server planning each time. As one statement and not
-// six, it takes much of the cost off a small transaction.
-var prelude = "SELECT now() WHERE concat(set_config('plan_cache_mode', 'force_generic_plan', true), set_config('" +
-	strings.Join(planner, "', 'off', true), set_config('") + "', 'off', true)) <> ''"
+// setUpSingleServer turns plannerSettingsOff off, makes the server reuse its plans, and returns the
+// time. It is one statement, because six would be much of the cost of a small transaction.
+var setUpSingleServer = "SELECT now() WHERE concat(set_config('plan_cache_mode', 'force_generic_plan', true), set_config('" +
+	strings.Join(plannerSettingsOff, "', 'off', true), set_config('") + "', 'off', true)) <> ''"
 
 const (
-	// Citus needs the parameters to find the shard, and the planner's settings on its workers.
-	// With one connection to each worker, a transaction sees one moment of it.
-	onCitus = `SELECT set_config('citus.propagate_set_commands', 'local', true), set_config('citus.multi_shard_modify_mode', 'sequential', true)`
-	// A transaction that writes only on workers has no id here, by which to tell that it holds locks.
-	takeID = "SELECT pg_current_xact_id()"
+	// setUpCitus passes SET LOCAL on to the Citus workers, and uses one connection to each, so that a
+	// transaction sees one snapshot of it. Plans are not reused: Citus needs the parameters to find the shard.
+	setUpCitus = `SELECT set_config('citus.propagate_set_commands', 'local', true), set_config('citus.multi_shard_modify_mode', 'sequential', true)`
+	// A transaction that writes only on Citus workers gets no id on the coordinator by itself.
+	// Frozen transactions that hold locks are found by having an id.
+	assignTransactionID = "SELECT pg_current_xact_id()"
 
-	writing = "BEGIN ISOLATION LEVEL READ COMMITTED"
-	reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+	beginWrite    = "BEGIN ISOLATION LEVEL READ COMMITTED"
+	beginSnapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 )
 
 // Tx is a transaction whose statements wait until Flush sends them together, so
@@ -39,17 +40,18 @@ type Tx struct {
 
 	conn   *pgxpool.Conn
 	queued *pgx.Batch
+	citus  bool
 }
 
 // Transact runs do in a transaction, and sends what it left queued with the commit.
 // An error may come from a commit that has in fact succeeded.
 func Transact(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error {
-	return transact(ctx, pool, writing, do)
+	return transact(ctx, pool, beginWrite, do)
 }
 
 // Snapshot is Transact for reads that must all see the same moment.
 func Snapshot(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error {
-	return transact(ctx, pool, reading, do)
+	return transact(ctx, pool, beginSnapshot, do)
 }
 
 // Send runs the statements that queue adds as one transaction, in one round trip.
@@ -61,47 +63,60 @@ func Send(ctx context.Context, pool *pgxpool.Pool, queue func(*Tx)) error {
 }
 
 func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx) error) error {
-	waiting, cancel := untilStalled(ctx)
-	conn, err := pool.Acquire(waiting)
-	cancel()
+	acquireCtx, cancel := roundTripContext(ctx)
+	defer cancel()
+	conn, err := pool.Acquire(acquireCtx)
 	if err != nil {
 		return err
 	}
 	defer conn.Release() // The pool drops a connection that is still in a transaction.
 
-	// A program that uses sverka as a library brings a pool that Connect has not checked or set up.
-	if err := checkEncoding(conn.Conn().PgConn()); err != nil {
+	// The pool may be another program's, which neither Connect nor Configure has checked.
+	pgConn := conn.Conn().PgConn()
+	if err := checkEncoding(pgConn); err != nil {
 		return err
 	}
 	tx := &Tx{conn: conn, queued: &pgx.Batch{}}
-	tx.Queue(begin)
-	if conn.Conn().PgConn().ParameterStatus("client_encoding") != "UTF8" {
-		tx.Queue("SET LOCAL client_encoding = 'UTF8'")
+	if tx.citus, err = hasCitus(acquireCtx, pgConn); err != nil {
+		return err
 	}
-	if tx.Citus() {
-		tx.Queue(onCitus)
-		for _, setting := range planner {
-			tx.Queue("SET LOCAL " + setting + " = off") // It passes on no other form.
-		}
-		if begin == writing {
-			tx.Queue(takeID)
-		}
-		tx.Scan([]any{&tx.Now}, "SELECT now()")
-	} else {
-		tx.Scan([]any{&tx.Now}, prelude)
-	}
+	tx.begin(begin)
 	if err = do(tx); err == nil {
 		tx.Queue("COMMIT")
 		err = tx.Flush(ctx)
 	}
-	if err != nil && conn.Conn().PgConn().TxStatus() != 'I' {
-		_ = within(ctx, pingTimeout, func(ctx context.Context) error { return conn.Conn().PgConn().Exec(ctx, "ROLLBACK").Close() })
+	if err != nil && pgConn.TxStatus() != 'I' {
+		_ = withTimeout(ctx, pingTimeout, func(ctx context.Context) error { return pgConn.Exec(ctx, "ROLLBACK").Close() })
 	}
 	return err
 }
 
-// Citus reports whether the database had that extension when the connection was made.
-func (tx *Tx) Citus() bool { return tx.conn.Conn().PgConn().CustomData()[citusKey] == true }
+// begin queues the BEGIN statement, and the settings that last until the transaction ends.
+func (tx *Tx) begin(statement string) {
+	tx.Queue(statement)
+	conn := tx.conn.Conn().PgConn()
+	if conn.ParameterStatus("client_encoding") != "UTF8" {
+		tx.Queue("SET LOCAL client_encoding = 'UTF8'")
+	}
+	if conn.ParameterStatus("application_name") != applicationName {
+		tx.Queue("SET LOCAL application_name = '" + applicationName + "'")
+	}
+	if !tx.citus {
+		tx.Scan([]any{&tx.Now}, setUpSingleServer)
+		return
+	}
+	tx.Queue(setUpCitus)
+	for _, setting := range plannerSettingsOff {
+		tx.Queue("SET LOCAL " + setting + " = off") // Citus does not pass set_config on to its workers.
+	}
+	if statement == beginWrite {
+		tx.Queue(assignTransactionID)
+	}
+	tx.Scan([]any{&tx.Now}, "SELECT now()")
+}
+
+// Citus reports whether the database had that extension when sverka first used the connection.
+func (tx *Tx) Citus() bool { return tx.citus }
 
 // Queue adds a statement to the next Flush.
 func (tx *Tx) Queue(query string, args ...any) *pgx.QueuedQuery {
@@ -147,22 +162,7 @@ func (tx *Tx) Flush(ctx context.Context) error {
 		return nil
 	}
 	tx.queued = &pgx.Batch{}
-	ctx, cancel := untilStalled(ctx)
+	ctx, cancel := roundTripContext(ctx)
 	defer cancel()
 	return tx.conn.SendBatch(ctx, queued).Close()
-}
-
-type stallKey struct{}
-
-// WithStatementTimeout makes every round trip under ctx give up after limit. That is how a
-// long-lived process gets rid of a connection that has gone silent.
-func WithStatementTimeout(ctx context.Context, limit time.Duration) context.Context {
-	return context.WithValue(ctx, stallKey{}, limit)
-}
-
-func untilStalled(ctx context.Context) (context.Context, context.CancelFunc) {
-	if limit, ok := ctx.Value(stallKey{}).(time.Duration); ok {
-		return context.WithTimeout(ctx, limit)
-	}
-	return ctx, func() {}
 }

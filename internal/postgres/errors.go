@@ -1,0 +1,36 @@
+package postgres
+
+import (
+	"errors"
+	"io"
+	"net"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// IsDataError reports whether the server refused a statement because of its data,
+// so that the same statement may succeed with other rows.
+func IsDataError(err error) bool {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return false
+	}
+	switch pgErr.Code[:2] {
+	case "22", "23", "54", "P0": // bad data, a constraint, a limit, an error raised by a trigger
+		return true
+	}
+	return false
+}
+
+// IsUnavailable reports whether the connection or the server was lost, or the server takes no
+// writes for now. The same statement may succeed later.
+func IsUnavailable(err error) bool {
+	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect || IsReadOnly(err) {
+		return true
+	}
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return pgErr.Code[:2] == "08" || pgErr.Code[:2] == "57" // a connection error, or a shutdown or cancellation
+	}
+	_, network := errors.AsType[net.Error](err)
+	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, pgconn.ErrConnClosed)
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
+	"sverka/internal/feed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
@@ -175,13 +176,13 @@ func (s *settlement) settle(w *writes, r *row, at location, answer *api.Answer) 
 		s.result.Unchanged++
 	case r.Hash == 0:
 		w.state(r.id, number, answer)
-		s.bucket.AddEvent(bucket.FirstSeen, r.CIS, r.id, number)
+		s.bucket.AddEvent(feed.FirstSeen, r.CIS, r.id, number)
 		s.result.FirstSeen++
 	default:
 		number++
 		w.closed = append(w.closed, address)
 		w.state(r.id, number, answer)
-		s.bucket.AddEvent(bucket.Changed, r.CIS, r.id, number)
+		s.bucket.AddEvent(feed.Changed, r.CIS, r.id, number)
 		s.result.Changed++
 		counts.RecheckChanged += recheck
 	}

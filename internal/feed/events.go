@@ -11,7 +11,6 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
-	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 
@@ -28,9 +27,6 @@ var (
 	ErrAhead = errors.New("the database has gone back in time, as after a failover or a restore: " +
 		"events that were already read are gone, and their numbers will be given to others")
 )
-
-// Kinds are the kinds of event.
-var Kinds = []string{bucket.FirstSeen, bucket.Changed, bucket.Forgotten}
 
 // Event is a first answer, a change, or a code taken off the schedule.
 type Event struct {

@@ -8,7 +8,6 @@ import (
 
 	"sverka/internal/history"
 	"sverka/internal/postgres"
-	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 
@@ -45,7 +44,7 @@ func (r *eventRow) parse() (e Event, err error) {
 	if e.New, err = r.after.Parse(); err != nil {
 		return e, err
 	}
-	if e.Old, err = r.before.Parse(); e.Kind == bucket.Forgotten {
+	if e.Old, err = r.before.Parse(); e.Kind == Forgotten {
 		e.Old = e.New
 	}
 	e.Changed, e.At = e.New.Changed(e.Old), e.At.UTC()

@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/feed"
 	"sverka/internal/postgres"
-	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 
@@ -27,7 +27,7 @@ func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error
 		for _, k := range s.known {
 			if !k.Forgotten {
 				rows = append(rows, k.Address)
-				s.AddEvent(bucket.Forgotten, k.CIS, k.ID, k.LifecycleNum)
+				s.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
 				s.Change.Forgotten++
 				*k.counter(&s.Change)--
 			}

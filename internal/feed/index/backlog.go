@@ -3,12 +3,12 @@ package index
 import (
 	"context"
 
+	"sverka/internal/feed/index/backlog"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
 var (
-	takeBacklog      = sql.Query("take_backlog")
 	lockIndexes      = sql.Query("lock_indexes")
 	readFormerStates = sql.Query("read_former_states")
 )
@@ -18,25 +18,22 @@ var (
 func (x *Index) takeBacklog(ctx context.Context) error {
 	return postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
 		var (
-			backlog []struct {
-				Bucket       int16
-				IDs, Formers []int32
-			}
+			rows    []backlog.Row
 			indexes []struct {
 				ID   int32
 				Name string
 			}
 		)
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		postgres.Collect(tx, &backlog, takeBacklog)
+		backlog.Take(tx, &rows)
 		postgres.Collect(tx, &indexes, lockIndexes)
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
 		found, err := states(ctx, tx, func(read func(string, int16, ...any)) {
-			for _, b := range backlog {
+			for _, b := range rows {
 				read(readStates, b.Bucket, b.IDs)
-				read(readFormerStates, b.Bucket, b.IDs, b.Formers)
+				read(readFormerStates, b.Bucket, b.IDs, b.Previous)
 			}
 		})
 		for _, index := range indexes {

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/feed/index/backlog"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -18,7 +19,6 @@ var (
 	readDropped        = sql.Query("read_dropped")
 	lockDroppedEntries = sql.Query("lock_dropped_entries")
 	deleteEntries      = sql.Query("delete_entries")
-	dropBacklog        = sql.Query("drop_backlog")
 	endPurge           = sql.Query("end_purge")
 )
 
@@ -32,7 +32,7 @@ func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
 		id      int32
 	)
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		tx.Queue(dropBacklog)
+		backlog.DropIfUnused(tx)
 		tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped)
 	})
 	for i := 0; err == nil && i < len(dropped); i++ {

@@ -18,7 +18,6 @@ import (
 	"sverka/internal/feed"
 	"sverka/internal/httpclient"
 	"sverka/internal/postgres"
-	"sverka/internal/queue/bucket"
 	"sverka/internal/wait"
 )
 
@@ -176,7 +175,7 @@ func (h *Sender) unwanted(e feed.Event) bool {
 	if len(h.opts.Kinds) > 0 && !slices.Contains(h.opts.Kinds, e.Kind) {
 		return true
 	}
-	return len(h.opts.Fields) > 0 && e.Kind != bucket.Forgotten &&
+	return len(h.opts.Fields) > 0 && e.Kind != feed.Forgotten &&
 		!slices.ContainsFunc(e.Changed, func(field string) bool { return slices.Contains(h.opts.Fields, field) })
 }
 

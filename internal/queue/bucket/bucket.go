@@ -9,16 +9,16 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/feed"
+	"sverka/internal/feed/index/backlog"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
 var (
-	lockBucket    = sql.Query("lock_bucket")
-	tallyBucket   = sql.Query("tally_bucket")
-	sumBuckets    = sql.Query("sum_buckets")
-	insertEvents  = sql.Query("insert_events")
-	insertBacklog = sql.Query("insert_backlog")
+	lockBucket  = sql.Query("lock_bucket")
+	tallyBucket = sql.Query("tally_bucket")
+	sumBuckets  = sql.Query("sum_buckets")
 )
 
 // Counts are a bucket's counters, a change to them, or their sum over all buckets.
@@ -41,11 +41,8 @@ type Locked struct {
 	tx      *postgres.Tx
 	every   map[string]int16
 	lastSeq int64
-	events  struct {
-		kinds, codes []string
-		ids, numbers []int32
-	}
-	backlog struct{ ids, formers []int32 }
+	events  feed.Writer
+	backlog backlog.Codes
 }
 
 // Lock queues the bucket's lock. Callers lock in ascending order.
@@ -65,34 +62,22 @@ func (b *Locked) Cadence(status string) int16 {
 	return 1
 }
 
-// The kinds of event.
-const (
-	FirstSeen = "first_seen"
-	Changed   = "changed"
-	Forgotten = "forgotten"
-)
-
 // AddEvent adds an event about one version of a code to the feed.
 func (b *Locked) AddEvent(kind, code string, id, lifecycleNum int32) {
-	e := &b.events
-	e.kinds, e.codes, e.ids, e.numbers = append(e.kinds, kind), append(e.codes, code), append(e.ids, id), append(e.numbers, lifecycleNum)
+	b.events.Add(kind, code, id, lifecycleNum)
 }
 
 // Reindex tells the indexes of a code whose state changed with no event, from the version former or from none.
 func (b *Locked) Reindex(id, former int32) {
-	b.backlog.ids, b.backlog.formers = append(b.backlog.ids, id), append(b.backlog.formers, former)
+	b.backlog.Add(id, former)
 }
 
 // Save queues the events, and the update of the bucket's counters.
 func (b *Locked) Save() {
-	if len(b.backlog.ids) > 0 {
-		b.tx.Queue(insertBacklog, b.ID, b.backlog.ids, b.backlog.formers)
-	}
-	if e := b.events; len(e.ids) > 0 {
-		b.tx.Queue(insertEvents, b.ID, b.lastSeq, e.kinds, e.ids, e.numbers, e.codes)
-		b.lastSeq += int64(len(e.ids))
-	}
-	if c := b.Change; c != (Counts{}) || len(b.events.ids) > 0 {
+	b.backlog.Write(b.tx, b.ID)
+	b.events.Write(b.tx, b.ID, b.lastSeq)
+	b.lastSeq += int64(b.events.Len())
+	if c := b.Change; c != (Counts{}) || b.events.Len() > 0 {
 		b.tx.Queue(tallyBucket, b.ID, b.LastCodeID, c.Waiting, c.Processed, c.Errors, c.Forgotten,
 			c.Tries, c.RecheckChecked, c.RecheckChanged, c.RecheckFailed, b.lastSeq)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sverka/api"
+	"sverka/internal/feed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
@@ -149,7 +150,7 @@ func (w *writer) catchUp(c *code, known *stored) {
 		w.append(known.id, c.cis, had, newer)
 		if known.answered() { // This is news, which no later check would find.
 			for i := range newer {
-				w.AddEvent(bucket.Changed, c.cis, known.id, had+int32(i)+1)
+				w.AddEvent(feed.Changed, c.cis, known.id, had+int32(i)+1)
 			}
 		} else {
 			w.Reindex(known.id, had)

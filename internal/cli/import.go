@@ -50,11 +50,13 @@ info (the registry's answer in JSON), forgotten and id.`,
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "verify")
 
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) (err error) {
-		if opts.Zone = a.settings.Recheck.Timezone; *zone != "" {
-			if err := opts.Zone.UnmarshalText([]byte(*zone)); err != nil {
+		sourceZone := a.settings.Recheck.Timezone
+		if *zone != "" {
+			if err := sourceZone.UnmarshalText([]byte(*zone)); err != nil {
 				return usagef("--timezone %w", err)
 			}
 		}
+		opts.Zone = sourceZone.Location
 		if opts.URL = cmp.Or(opts.URL, string(a.settings.Database.URL)); opts.URL == "" {
 			return usagef("name the source with --from postgres://user@host/database")
 		}

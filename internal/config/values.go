@@ -134,20 +134,5 @@ func (z *Timezone) UnmarshalText(text []byte) (err error) {
 	return nil
 }
 
-var timeLayouts = []string{
-	"2006-01-02 15:04:05Z07", time.DateTime, time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 MST",
-	"2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly,
-	"2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006",
-}
-
 // Parse reads a time as people and databases write it, in this zone unless it names another.
-func (z Timezone) Parse(text string) (time.Time, bool) {
-	for _, layout := range timeLayouts {
-		// Go would take an abbreviation that the zone does not have for UTC.
-		t, err := time.ParseInLocation(layout, strings.TrimSpace(text), z.Location)
-		if err == nil && (!strings.HasSuffix(layout, "MST") || t.Location() == z.Location || t.Location() == time.UTC) {
-			return t, true
-		}
-	}
-	return time.Time{}, false
-}
+func (z Timezone) Parse(text string) (time.Time, bool) { return calendar.Parse(text, z.Location) }

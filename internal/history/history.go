@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/config/calendar"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -76,7 +77,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 		var v Version
 		tx.Each([]any{&v.LifecycleNum, &v.IsCurrent, &v.FirstSeenAt, &v.UpdatedAt}, func() {
 			if at.IsZero() || !v.FirstSeenAt.After(at) {
-				v.FirstSeenAt, v.UpdatedAt = ClampTime(v.FirstSeenAt), ClampTime(v.UpdatedAt)
+				v.FirstSeenAt, v.UpdatedAt = calendar.Clamp(v.FirstSeenAt), calendar.Clamp(v.UpdatedAt)
 				c.versions = append(c.versions, v)
 			}
 		}, readVersions, cis.Bucket(code), c.id)
@@ -87,8 +88,8 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 	} else if err != nil {
 		return c, fmt.Errorf("read the code's history: %w", err)
 	}
-	if c.AddedAt = ClampTime(c.AddedAt); c.ScheduledAt != nil {
-		c.ScheduledAt = new(ClampTime(*c.ScheduledAt))
+	if c.AddedAt = calendar.Clamp(c.AddedAt); c.ScheduledAt != nil {
+		c.ScheduledAt = new(calendar.Clamp(*c.ScheduledAt))
 	}
 	if len(c.versions) == 0 {
 		return c, nil

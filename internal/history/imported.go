@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"sverka/internal/config/calendar"
 )
 
 // Stored data depends on both of these.
@@ -33,7 +35,7 @@ func (s *State) knows(field string) bool { return !s.Imported() || slices.Contai
 
 // sameDate allows for a system that kept only the day, or the time without its zone.
 func sameDate(a, b string) bool {
-	first, ok := ParseDate(a)
-	second, alsoOK := ParseDate(b)
+	first, ok := calendar.ParseDate(a)
+	second, alsoOK := calendar.ParseDate(b)
 	return ok && alsoOK && first.Sub(second).Abs() < 24*time.Hour
 }

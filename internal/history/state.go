@@ -3,7 +3,6 @@ package history
 import (
 	"encoding/json"
 	"strings"
-	"time"
 
 	"sverka/api"
 )
@@ -118,14 +117,4 @@ func (s *State) Changed(old *State) []string {
 		}
 	}
 	return changed
-}
-
-// ParseDate reads an expiration date. One with no zone is in UTC, as the registry's times are.
-func ParseDate(date string) (time.Time, bool) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly, "02.01.2006"} {
-		if t, err := time.Parse(layout, date); err == nil {
-			return t, true
-		}
-	}
-	return time.Time{}, false
 }

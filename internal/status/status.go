@@ -13,7 +13,6 @@ import (
 
 	"sverka/internal/config/calendar"
 	"sverka/internal/control"
-	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/postgres/citus"
 	"sverka/internal/queue/bucket"
@@ -144,7 +143,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 	s.Codes.Waiting, s.Codes.Processed, s.Codes.Error, s.Codes.Forgotten = total.Waiting, total.Processed, total.Errors, total.Forgotten
 	s.Backlog.New.Codes, s.Backlog.Limit = total.Waiting, opts.MaxBacklog
 	if since := s.Backlog.New.DueSince; since != nil { // It comes from a user's scheduled_at.
-		*since = history.ClampTime(*since)
+		*since = calendar.Clamp(*since)
 	}
 	if opts.StaticToken {
 		s.Token = TokenState{Static: true}

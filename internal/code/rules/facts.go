@@ -3,6 +3,7 @@ package rules
 import (
 	"time"
 
+	"sverka/internal/config/calendar"
 	"sverka/internal/history"
 )
 
@@ -36,7 +37,7 @@ func (f *Facts) isExpired() bool {
 	if f.State.ExpirationDate == "" {
 		return false
 	}
-	end, readable := history.ParseDate(string(f.State.ExpirationDate))
+	end, readable := calendar.ParseDate(string(f.State.ExpirationDate))
 	return readable && !end.After(f.Now)
 }
 
@@ -45,6 +46,6 @@ func (f *Facts) isExpiring() bool {
 	if f.State.ExpirationDate == "" {
 		return false
 	}
-	end, readable := history.ParseDate(string(f.State.ExpirationDate))
+	end, readable := calendar.ParseDate(string(f.State.ExpirationDate))
 	return !readable || end.After(f.Now) && end.Sub(f.Now) < f.MinShelfLife
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/config/calendar"
 	"sverka/internal/files/formula"
 	"sverka/internal/history"
 )
@@ -84,9 +85,9 @@ func (s *Source) parse(v values) (r row) {
 	unreadable(colCurrent, ok, "true or false")
 	r.forgotten, ok = flag(v.text(colForgotten))
 	unreadable(colForgotten, ok, "true or false")
-	r.firstSeen, ok = s.time(v.text(colFirstSeen))
+	r.firstSeen, ok = calendar.ParseTimestamp(v.text(colFirstSeen), s.opts.Zone)
 	unreadable(colFirstSeen, ok, "a time")
-	r.updated, ok = s.time(v.text(colUpdated))
+	r.updated, ok = calendar.ParseTimestamp(v.text(colUpdated), s.opts.Zone)
 	unreadable(colUpdated, ok, "a time")
 
 	r.firstSeen, r.updated = cmp.Or(r.firstSeen, r.updated), later(r.firstSeen, r.updated)
@@ -114,18 +115,4 @@ func flag(text string) (value, ok bool) {
 		return false, true
 	}
 	return false, false
-}
-
-// time also reads seconds or milliseconds since 1970. What Go programs write for "never" is no time.
-func (s *Source) time(text string) (time.Time, bool) {
-	if text == "" || text == "0" || strings.HasPrefix(text, "0001-") {
-		return time.Time{}, true
-	}
-	if len(text) == 10 || len(text) == 13 {
-		if n, err := strconv.ParseInt((text + "000")[:13], 10, 64); err == nil {
-			return time.UnixMilli(n), true
-		}
-	}
-	t, ok := s.opts.Zone.Parse(text)
-	return t.Truncate(time.Microsecond), ok
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -40,7 +39,7 @@ type Options struct {
 	Columns map[string]string
 	Parser  cis.Parser
 	// Zone is that of times which name none.
-	Zone config.Timezone
+	Zone *time.Location
 }
 
 // Source is the table, in one snapshot that cannot write.

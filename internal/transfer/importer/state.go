@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-faster/jx"
 
 	"sverka/api"
 	"sverka/internal/code/cis"
-	"sverka/internal/config"
+	"sverka/internal/config/calendar"
 	"sverka/internal/history"
 	"sverka/internal/postgres/storable"
 )
@@ -170,7 +169,7 @@ func (s *Source) writeField(e *jx.Encoder, field int, text string) error {
 	case colParent:
 		text = s.identity(text)
 	case colExpiration:
-		date, ok := config.Timezone{Location: time.UTC}.Parse(text)
+		date, ok := calendar.ParseDate(text)
 		if !ok {
 			return errors.New("is not a date")
 		}

@@ -1,11 +1,17 @@
-// Package config reads sverka's settings from a YAML file and the environment.
-// docs/configuration.md describes each one.
+// Package config reads sverka's settings from a YAML file and the environment. They are plain
+// data, and docs/configuration.md describes each one.
+//
+// A setting is one field below. Its tags say all about it:
+//
+//	key      its name within the section
+//	default  its value if it is not set, written as in the file
+//	min, max the least and the greatest value allowed
+//	above    a value that it must exceed
+//	oneof    the words allowed, for a text or for each item of a list
 package config
 
 import (
 	"time"
-
-	"sverka/api"
 )
 
 // Config is every setting. A key is its section's and its field's tags, joined by a dot.
@@ -20,7 +26,7 @@ type Config struct {
 	Feed       Feed       `key:"feed"`
 	HTTP       HTTP       `key:"http"`
 	Log        Log        `key:"log"`
-	// Webhooks are sections too: webhooks.NAME.
+	// Each webhook is a section too: webhooks.NAME.
 	Webhooks map[string]*Webhook
 }
 
@@ -29,15 +35,15 @@ type Database struct {
 	URL      Secret `key:"url"`
 	Dir      string `key:"dir"`
 	Binaries string `key:"binaries"`
-	Migrate  bool   `key:"migrate"`
-	PoolSize int    `key:"pool_size"`
+	Migrate  bool   `key:"migrate" default:"true"`
+	PoolSize int    `key:"pool_size" default:"16" min:"2" max:"1000"`
 }
 
 // API says how to reach the registry.
 type API struct {
 	URL               string        `key:"url"`
-	RequestsPerSecond float64       `key:"requests_per_second"`
-	Timeout           time.Duration `key:"timeout"`
+	RequestsPerSecond float64       `key:"requests_per_second" default:"10" above:"0" min:"0.001"`
+	Timeout           time.Duration `key:"timeout" default:"2m" above:"0s"`
 	Headers           Headers       `key:"headers"`
 	CAFile            string        `key:"ca_file"`
 	ProductGroup      string        `key:"product_group"`
@@ -45,105 +51,92 @@ type API struct {
 
 // Token says how to get the registry's token.
 type Token struct {
-	Mode        string  `key:"mode"`
+	Mode        string  `key:"mode" default:"signin" oneof:"signin gateway static"`
 	SignCommand Words   `key:"sign_command"`
 	INN         string  `key:"inn"`
 	URL         Secret  `key:"url"`
-	Method      string  `key:"method"`
+	Method      string  `key:"method" default:"GET"`
 	Username    string  `key:"username"`
 	Password    Secret  `key:"password"`
 	Headers     Headers `key:"headers"`
 	Body        Secret  `key:"body"`
-	TokenField  string  `key:"token_field"`
-	ExpiryField string  `key:"expiry_field"`
+	TokenField  string  `key:"token_field" default:"token"`
+	ExpiryField string  `key:"expiry_field" default:"validTo"`
 	Value       Secret  `key:"value"`
 }
 
 // Dispatcher sizes the work of one process.
 type Dispatcher struct {
-	Workers   int           `key:"workers"`
-	BatchSize int           `key:"batch_size"`
-	Lease     time.Duration `key:"lease"`
-	Grace     time.Duration `key:"grace"`
+	Workers   int           `key:"workers" default:"10" min:"1" max:"10000"`
+	BatchSize int           `key:"batch_size" default:"1000" min:"1" max:"1000"`
+	Lease     time.Duration `key:"lease" default:"30s" min:"100ms"`
+	Grace     time.Duration `key:"grace" default:"10s" above:"0s"`
 }
 
 // Retry says what follows a failure.
 type Retry struct {
-	Backoff  time.Duration `key:"backoff"`
-	Attempts int           `key:"attempts"`
+	Backoff  time.Duration `key:"backoff" default:"30s" above:"0s"`
+	Attempts int           `key:"attempts" default:"5" min:"1" max:"1000"`
 }
 
-// Recheck says when known codes are checked again.
+// Recheck says when known codes are checked again, and how many of them may change at once.
 type Recheck struct {
-	Schedule      Schedule      `key:"schedule"`
-	Timezone      Timezone      `key:"timezone"`
-	Window        time.Duration `key:"window"`
-	Every         Cadences      `key:"every"`
-	NotFoundShare float64       `key:"not_found_share"`
-	ChangedShare  float64       `key:"changed_share"`
+	Schedule      Schedule      `key:"schedule" default:"30 0 * * *"`
+	Timezone      Timezone      `key:"timezone" default:"Europe/Moscow"`
+	Window        time.Duration `key:"window" default:"6h" above:"0s"`
+	Every         Cadences      `key:"every" default:"daily"`
+	NotFoundShare float64       `key:"not_found_share" default:"0.2" above:"0" max:"1"`
+	ChangedShare  float64       `key:"changed_share" default:"1" above:"0" max:"1"`
 }
 
 // Check says how verdicts are reached, and how long they are kept.
 type Check struct {
-	Timeout   time.Duration `key:"timeout"`
-	Expiring  time.Duration `key:"expiring"`
-	Retention time.Duration `key:"retention"`
+	Timeout   time.Duration `key:"timeout" default:"2m" above:"0s"`
+	Expiring  time.Duration `key:"expiring" default:"168h" min:"0s"`
+	Retention time.Duration `key:"retention" default:"168h" above:"0s"`
 }
 
 // Feed says how long events are kept.
 type Feed struct {
-	Retention    time.Duration `key:"retention"`
-	MaxRetention time.Duration `key:"max_retention"`
+	Retention    time.Duration `key:"retention" default:"168h" above:"0s"`
+	MaxRetention time.Duration `key:"max_retention" default:"720h"`
 }
 
 // Webhook is a consumer that `serve` delivers to.
 type Webhook struct {
 	URL       Secret        `key:"url"`
 	Secret    Secret        `key:"secret"`
-	Kinds     Words         `key:"kinds"`
+	Kinds     Words         `key:"kinds" oneof:"first_seen changed forgotten"`
 	Fields    Words         `key:"fields"`
-	OnRefusal string        `key:"on_refusal"`
-	BatchSize int           `key:"batch_size"`
-	Timeout   time.Duration `key:"timeout"`
+	OnRefusal string        `key:"on_refusal" default:"park" oneof:"park stop"`
+	BatchSize int           `key:"batch_size" default:"100" min:"1" max:"10000"`
+	Timeout   time.Duration `key:"timeout" default:"30s" above:"0s"`
 	Headers   Headers       `key:"headers"`
 	CAFile    string        `key:"ca_file"`
 }
 
-func defaultWebhook() *Webhook {
-	return &Webhook{OnRefusal: "park", BatchSize: 100, Timeout: 30 * time.Second}
-}
-
 // HTTP says what `serve` listens on, and how much it takes.
 type HTTP struct {
-	Listen      string `key:"listen"`
+	Listen      string `key:"listen" default:"127.0.0.1:8080"`
 	TLSCertFile string `key:"tls_cert_file"`
 	TLSKeyFile  string `key:"tls_key_file"`
-	MaxBacklog  int    `key:"max_backlog"`
-	MaxWaiting  int    `key:"max_waiting"`
+	MaxBacklog  int    `key:"max_backlog" default:"10000000" min:"1"`
+	MaxWaiting  int    `key:"max_waiting" default:"1000" min:"1"`
 }
 
 // Log says what goes to standard error.
 type Log struct {
-	Level  string `key:"level"`
-	Format string `key:"format"`
+	Level  string `key:"level" default:"info" oneof:"debug info warn error"`
+	Format string `key:"format" default:"text" oneof:"text json"`
 }
 
 // Default returns the settings that hold where nothing else is said.
 func Default() Config {
-	c := Config{
-		Database:   Database{Migrate: true, PoolSize: 16},
-		API:        API{RequestsPerSecond: 10, Timeout: 2 * time.Minute, Headers: Headers{}},
-		Token:      Token{Mode: "signin", Method: "GET", TokenField: "token", ExpiryField: "validTo", SignCommand: Words{}, Headers: Headers{}},
-		Dispatcher: Dispatcher{Workers: 10, BatchSize: api.MaxCodes, Lease: 30 * time.Second, Grace: 10 * time.Second},
-		Retry:      Retry{Backoff: 30 * time.Second, Attempts: 5},
-		Recheck:    Recheck{Window: 6 * time.Hour, Every: Cadences{}, NotFoundShare: 0.2, ChangedShare: 1},
-		Check:      Check{Timeout: 2 * time.Minute, Expiring: 7 * 24 * time.Hour, Retention: 7 * 24 * time.Hour},
-		Feed:       Feed{Retention: 7 * 24 * time.Hour, MaxRetention: 30 * 24 * time.Hour},
-		Webhooks:   map[string]*Webhook{},
-		HTTP:       HTTP{Listen: "127.0.0.1:8080", MaxBacklog: 10_000_000, MaxWaiting: 1000},
-		Log:        Log{Level: "info", Format: "text"},
-	}
-	_ = c.Recheck.Schedule.UnmarshalText([]byte("30 0 * * *"))
-	_ = c.Recheck.Timezone.UnmarshalText([]byte("Europe/Moscow"))
+	c := Config{Webhooks: map[string]*Webhook{}}
+	setDefaults(c.all())
 	return c
 }
+
+// StatementTimeout is how long a long-lived process waits for the database before it gives the
+// connection up. A statement may rightly wait for over a lease, for a lock that a frozen process holds.
+func (c *Config) StatementTimeout() time.Duration { return max(2*c.Dispatcher.Lease, 5*time.Second) }

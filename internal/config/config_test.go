@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -38,20 +39,6 @@ func TestTheShippedFileHoldsTheDefaults(t *testing.T) {
 	}
 }
 
-func keys() map[string]bool {
-	all := map[string]bool{}
-	for section := range reflect.TypeFor[Config]().Fields() {
-		name, fields := section.Tag.Get("key"), section.Type
-		if name == "" {
-			name, fields = "webhooks.NAME", reflect.TypeFor[Webhook]()
-		}
-		for field := range fields.Fields() {
-			all[name+"."+field.Tag.Get("key")] = true
-		}
-	}
-	return all
-}
-
 func TestWebhooksComeFromTheFileAndTheEnvironment(t *testing.T) {
 	secret := "whsec_" + strings.Repeat("A", 32)
 	t.Setenv("SVERKA_WEBHOOKS_MAIN_STORE_SECRET", secret)
@@ -64,21 +51,33 @@ func TestWebhooksComeFromTheFileAndTheEnvironment(t *testing.T) {
 	}
 }
 
-func TestEveryKeyIsInTheShippedFileAndTheManual(t *testing.T) {
+// The manual must have a row for each setting with its default, and none for a setting that does not exist.
+func TestTheManualAndTheShippedFileAgreeWithTheCode(t *testing.T) {
 	shipped, _ := os.ReadFile("../../config.yaml")
 	manual, _ := os.ReadFile("../../docs/configuration.md")
 	var sections map[string]map[string]yaml.Node
 	if err := yaml.Unmarshal(shipped, &sections); err != nil {
 		t.Fatal(err)
 	}
-	for key := range keys() {
-		section, name, _ := strings.Cut(key, ".")
+	documented := map[string]string{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+\\.[\\w.]+)` \\| (.*?) \\|").FindAllStringSubmatch(string(manual), -1) {
+		documented[row[1]] = strings.Trim(row[2], "`")
+	}
+	c := Config{Webhooks: map[string]*Webhook{"NAME": {}}}
+	for _, s := range c.all() {
+		section, name, _ := strings.Cut(s.key, ".")
 		if _, ok := sections[section][name]; !ok && !strings.Contains(string(shipped), "#     "+strings.TrimPrefix(name, "NAME.")+":") {
-			t.Errorf("config.yaml lacks %s", key)
+			t.Errorf("config.yaml lacks %s", s.key)
 		}
-		if !bytes.Contains(manual, []byte("| `"+key+"` |")) {
-			t.Errorf("docs/configuration.md lacks %s", key)
+		if got, ok := documented[s.key]; !ok {
+			t.Errorf("docs/configuration.md lacks %s", s.key)
+		} else if want := s.tag.Get("default"); want != "" && got != want {
+			t.Errorf("docs/configuration.md gives %s the default %q, and the code %q", s.key, got, want)
 		}
+		delete(documented, s.key)
+	}
+	for key := range documented {
+		t.Errorf("docs/configuration.md describes %s, which is not a setting", key)
 	}
 }
 
@@ -116,6 +115,10 @@ func TestAMistakeNamesItsKey(t *testing.T) {
 		"dispatcher: {workers: many}":                    "dispatcher.workers must be a whole number",
 		"dispatcher: {workers: 1.5}":                     "dispatcher.workers must be a whole number",
 		"dispatcher: {batch_size: 1001}":                 "dispatcher.batch_size must be from 1 to 1000",
+		"dispatcher: {lease: 99ms}":                      "dispatcher.lease must be 100ms or more",
+		"recheck: {changed_share: 1.5}":                  "recheck.changed_share must be at most 1",
+		"recheck: {not_found_share: .nan}":               "recheck.not_found_share must be above 0",
+		"webhooks: {a: {kinds: [sold]}}":                 "webhooks.a.kinds must be one of",
 		"token: {mode: magic}":                           "token.mode must be one of",
 		"token: {value_file: /no/such/file}":             "token.value_file cannot be read",
 		"recheck: {timezone: Moscow}":                    "recheck.timezone must be a time zone",

@@ -41,20 +41,15 @@ func (e *Error) Error() string {
 // which wins. Its errors are *Error.
 func Load(file string) (Config, error) {
 	c := Default()
-	settings := settings{}
-	for section, fields := range reflect.ValueOf(&c).Elem().Fields() {
-		if name := section.Tag.Get("key"); name != "" {
-			settings.add(name, fields)
-		}
-	}
 	document, file, err := readFile(file)
 	if err != nil {
 		return c, err
 	}
 	for _, name := range webhookNames(document) {
-		c.Webhooks[name] = defaultWebhook()
-		settings.add("webhooks."+name, reflect.ValueOf(c.Webhooks[name]).Elem())
+		c.Webhooks[name] = &Webhook{}
+		setDefaults(c.Webhooks[name].all(name))
 	}
+	settings := settersOf(c.all())
 	if err := settings.walk(document, "", file, map[string]bool{}); err != nil {
 		return c, err
 	}
@@ -73,18 +68,18 @@ func variableOf(key string) string {
 	return "SVERKA_" + strings.ToUpper(strings.NewReplacer(".", "_", "-", "_").Replace(key))
 }
 
-// settings has, for each key, the function that sets it.
-type settings map[string]func(*yaml.Node) error
+// setters has, for each key, the function that sets it. A secret's twin, KEY_file, has one too.
+type setters map[string]func(*yaml.Node) error
 
-// add takes in the keys of a section.
-func (s settings) add(section string, fields reflect.Value) {
-	for field, value := range fields.Fields() {
-		key := section + "." + field.Tag.Get("key")
-		s[key] = func(node *yaml.Node) error { return set(value, node) }
-		if field.Type == reflect.TypeFor[Secret]() || field.Type == reflect.TypeFor[Headers]() {
-			s[key+"_file"] = func(node *yaml.Node) error { return setFromFile(value, node.Value) }
+func settersOf(settings []setting) setters {
+	all := setters{}
+	for _, s := range settings {
+		all[s.key] = func(node *yaml.Node) error { return set(s.value, node) }
+		if kind := s.value.Type(); kind == reflect.TypeFor[Secret]() || kind == reflect.TypeFor[Headers]() {
+			all[s.key+"_file"] = func(node *yaml.Node) error { return setFromFile(s.value, node.Value) }
 		}
 	}
+	return all
 }
 
 // readFile returns the file's content, empty if none is named and none of the usual is there.
@@ -130,7 +125,7 @@ func webhookNames(document *yaml.Node) []string {
 }
 
 // walk sets the keys under a node. Both nested and dotted keys will do.
-func (s settings) walk(node *yaml.Node, key, file string, seen map[string]bool) error {
+func (s setters) walk(node *yaml.Node, key, file string, seen map[string]bool) error {
 	fail := func(problem string) error {
 		return &Error{Key: key, Problem: problem, Source: fmt.Sprintf("%s:%d", file, node.Line)}
 	}
@@ -171,7 +166,7 @@ func (s settings) walk(node *yaml.Node, key, file string, seen map[string]bool) 
 	return nil
 }
 
-func (s settings) isSection(key string) bool {
+func (s setters) isSection(key string) bool {
 	return key == "" || key == "webhooks" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
 }
 

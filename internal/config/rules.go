@@ -5,12 +5,12 @@ import (
 	"maps"
 	"net"
 	"net/url"
+	"reflect"
+	"regexp"
 	"slices"
-	"time"
+	"strings"
 
-	"sverka/api"
-	"sverka/internal/feed"
-	"sverka/internal/feed/webhook"
+	"sverka/internal/config/secret"
 	"sverka/internal/history"
 )
 
@@ -31,59 +31,65 @@ func firstBroken(rules []rule) error {
 }
 
 func (c *Config) validate() error {
+	var rules []rule
+	for _, s := range c.all() {
+		rules = append(rules, s.rules()...)
+	}
 	_, _, listenErr := net.SplitHostPort(c.HTTP.Listen)
-	rules := []rule{
-		between("database.pool_size", c.Database.PoolSize, 2, 1000),
+	rules = append(rules, []rule{
 		{"api.url", c.API.URL == "" || isHTTP(c.API.URL), "must look like https://HOST/api/v3/true-api"},
-		{"api.requests_per_second", c.API.RequestsPerSecond >= 0.001, "must be above 0"},
-		positive("api.timeout", c.API.Timeout),
-		oneOf("token.mode", c.Token.Mode, "signin", "gateway", "static"),
 		{"token.url", c.Token.URL == "" || isHTTP(string(c.Token.URL)), "must look like https://HOST/getToken"},
-		between("dispatcher.workers", c.Dispatcher.Workers, 1, 10_000),
-		between("dispatcher.batch_size", c.Dispatcher.BatchSize, 1, api.MaxCodes),
-		{"dispatcher.lease", c.Dispatcher.Lease >= 100*time.Millisecond, "must be 100ms or longer"},
-		positive("dispatcher.grace", c.Dispatcher.Grace),
-		positive("retry.backoff", c.Retry.Backoff),
-		between("retry.attempts", c.Retry.Attempts, 1, 1000),
-		positive("recheck.window", c.Recheck.Window),
-		{"recheck.not_found_share", c.Recheck.NotFoundShare > 0 && c.Recheck.NotFoundShare <= 1, "must be above 0, and at most 1, which turns the guard off"},
-		{"recheck.changed_share", c.Recheck.ChangedShare > 0 && c.Recheck.ChangedShare <= 1, "must be above 0, and at most 1, which turns the guard off"},
-		positive("check.timeout", c.Check.Timeout),
-		{"check.expiring", c.Check.Expiring >= 0, "must not be negative"},
-		positive("check.retention", c.Check.Retention),
-		positive("feed.retention", c.Feed.Retention),
 		{"feed.max_retention", c.Feed.MaxRetention >= c.Feed.Retention, "must be at least feed.retention"},
 		{"http.listen", listenErr == nil, "must look like 127.0.0.1:8080"},
 		{"http.tls_key_file", c.HTTP.TLSKeyFile == "" || c.HTTP.TLSCertFile != "", "needs http.tls_cert_file beside it"},
-		{"http.max_backlog", c.HTTP.MaxBacklog > 0, "must be 1 or more"},
-		{"http.max_waiting", c.HTTP.MaxWaiting > 0, "must be 1 or more"},
-		oneOf("log.level", c.Log.Level, "debug", "info", "warn", "error"),
-		oneOf("log.format", c.Log.Format, "text", "json"),
-	}
+	}...)
 	for _, name := range slices.Sorted(maps.Keys(c.Webhooks)) {
 		rules = append(rules, c.Webhooks[name].rules(name)...)
 	}
 	return firstBroken(rules)
 }
 
-func (w *Webhook) rules(name string) []rule {
-	key := "webhooks." + name
-	_, secretErr := webhook.ParseSecret(string(w.Secret))
-	rules := []rule{
-		{key, feed.Consumer{Name: name, Part: 1, Parts: 1}.Validate() == nil, "must have a name of letters, digits, _ and -"},
-		{key + ".url", isHTTP(string(w.URL)), "must look like https://HOST/PATH"},
-		{key + ".secret", secretErr == nil, "must be whsec_ and 24 bytes or more in base64, as `echo whsec_$(openssl rand -base64 32)` prints"},
-		oneOf(key+".on_refusal", w.OnRefusal, "park", "stop"),
-		between(key+".batch_size", w.BatchSize, 1, 10_000),
-		positive(key+".timeout", w.Timeout),
+// rules returns those that the setting's tags give.
+func (s setting) rules() (rules []rule) {
+	above, low, high := s.tag.Get("above"), s.tag.Get("min"), s.tag.Get("max")
+	if above != "" {
+		rules = append(rules, rule{s.key, number(s.value) > number(s.parse(above)), "must be above " + above})
 	}
-	for _, kind := range w.Kinds {
-		rules = append(rules, oneOf(key+".kinds", kind, feed.Kinds...))
+	inRange := (low == "" || number(s.value) >= number(s.parse(low))) && (high == "" || number(s.value) <= number(s.parse(high)))
+	switch {
+	case low != "" && high != "":
+		rules = append(rules, rule{s.key, inRange, "must be from " + low + " to " + high})
+	case low != "":
+		rules = append(rules, rule{s.key, inRange, "must be " + low + " or more"})
+	case high != "":
+		rules = append(rules, rule{s.key, inRange, "must be at most " + high})
 	}
-	for _, field := range w.Fields {
-		rules = append(rules, oneOf(key+".fields", field, history.Fields...))
+	if allowed := strings.Fields(s.tag.Get("oneof")); len(allowed) > 0 {
+		words, isList := s.value.Interface().(Words)
+		if !isList {
+			words = Words{s.value.String()}
+		}
+		rules = append(rules, eachOneOf(s.key, words, allowed))
 	}
 	return rules
+}
+
+func number(value reflect.Value) float64 { return value.Convert(reflect.TypeFor[float64]()).Float() }
+
+var consumerName = regexp.MustCompile(`^[\p{L}\p{N}_.:-]{1,100}$`)
+
+// IsConsumerName reports whether a consumer of the feed, such as a webhook, may have the name.
+func IsConsumerName(name string) bool { return consumerName.MatchString(name) }
+
+func (w *Webhook) rules(name string) []rule {
+	key := "webhooks." + name
+	_, secretErr := secret.ParseWebhookKey(string(w.Secret))
+	return []rule{
+		{key, IsConsumerName(name), "must have a name of letters, digits, _ and -"},
+		{key + ".url", isHTTP(string(w.URL)), "must look like https://HOST/PATH"},
+		{key + ".secret", secretErr == nil, "must be whsec_ and 24 bytes or more in base64, as `echo whsec_$(openssl rand -base64 32)` prints"},
+		eachOneOf(key+".fields", w.Fields, history.Fields),
+	}
 }
 
 // RequireRegistry returns an error unless all is set that asking the registry needs.
@@ -97,14 +103,9 @@ func (c *Config) RequireRegistry() error {
 	})
 }
 
-func between(key string, n, low, high int) rule {
-	return rule{key, low <= n && n <= high, fmt.Sprintf("must be from %d to %d", low, high)}
-}
-
-func positive(key string, d time.Duration) rule { return rule{key, d > 0, "must be longer than 0s"} }
-
-func oneOf(key, value string, allowed ...string) rule {
-	return rule{key, slices.Contains(allowed, value), fmt.Sprintf("must be one of %q", allowed)}
+func eachOneOf(key string, words, allowed []string) rule {
+	holds := !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(allowed, word) })
+	return rule{key, holds, fmt.Sprintf("must be one of %q", allowed)}
 }
 
 func isHTTP(address string) bool {

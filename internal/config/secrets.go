@@ -1,7 +1,6 @@
 package config
 
 import (
-	"reflect"
 	"strings"
 
 	"sverka/internal/config/secret"
@@ -10,7 +9,7 @@ import (
 // Redactor returns one that hides every setting of the type Secret or Headers, and the
 // passwords that other settings may hold.
 func (c *Config) Redactor() secret.Redactor {
-	r := secret.New(secretsIn(reflect.ValueOf(c))...).
+	r := secret.New(c.secrets()...).
 		With(secret.BasicAuth(c.Token.Username, string(c.Token.Password))).
 		With(secret.InCommand(c.Token.SignCommand)...)
 	if strings.Contains(c.API.URL, "@") {
@@ -19,22 +18,13 @@ func (c *Config) Redactor() secret.Redactor {
 	return r
 }
 
-func secretsIn(value reflect.Value) (secrets []string) {
-	switch {
-	case !value.IsValid() || !value.CanInterface():
-	case value.Type() == reflect.TypeFor[Secret]():
-		return []string{value.String()}
-	case value.Type() == reflect.TypeFor[Headers]():
-		return secret.InHeaders(value.Interface().(Headers))
-	case value.Kind() == reflect.Pointer:
-		return secretsIn(value.Elem())
-	case value.Kind() == reflect.Struct:
-		for _, field := range value.Fields() {
-			secrets = append(secrets, secretsIn(field)...)
-		}
-	case value.Kind() == reflect.Map, value.Kind() == reflect.Slice:
-		for _, element := range value.Seq2() {
-			secrets = append(secrets, secretsIn(element)...)
+func (c *Config) secrets() (secrets []string) {
+	for _, s := range c.all() {
+		switch value := s.value.Interface().(type) {
+		case Secret:
+			secrets = append(secrets, string(value))
+		case Headers:
+			secrets = append(secrets, secret.InHeaders(value)...)
 		}
 	}
 	return secrets

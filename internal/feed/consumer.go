@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/config"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -36,8 +36,6 @@ var (
 	ErrBusy = errors.New("another reader is at work")
 )
 
-var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:-]{1,100}$`)
-
 // Consumer names one part of a reader of the feed. One that is not split is part 1 of 1.
 type Consumer struct {
 	Name  string `json:"consumer"`
@@ -57,7 +55,7 @@ func (c *Consumer) SetPart(text string) {
 // Validate returns what is wrong with a consumer as a user gave it.
 func (c Consumer) Validate() error {
 	switch {
-	case !validName.MatchString(c.Name):
+	case !config.IsConsumerName(c.Name):
 		return errors.New("a consumer's name is 1 to 100 letters, digits and _.:-")
 	case c.Part < 1 || c.Part > c.Parts || c.Parts > cis.Buckets:
 		return fmt.Errorf("a part is I/N, with I from 1 to N, and N at most %d", cis.Buckets)

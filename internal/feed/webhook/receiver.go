@@ -26,15 +26,6 @@ const (
 	maxQuoteBytes = 200
 )
 
-// ParseSecret returns the key in a secret as Standard Webhooks writes it.
-func ParseSecret(secret string) ([]byte, error) {
-	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
-	if err != nil || len(key) < 24 {
-		return nil, errors.New("the secret is not 24 bytes or more in base64")
-	}
-	return key, nil
-}
-
 // refusal is the receiver's word that it will not take what it was sent.
 type refusal struct{ cause string }
 

@@ -61,7 +61,7 @@ type Sender struct {
 
 // New checks the options and contacts nothing.
 func New(opts Options) (*Sender, error) {
-	key, err := ParseSecret(opts.Secret)
+	key, err := secret.ParseWebhookKey(opts.Secret)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -27,7 +26,6 @@ import (
 
 var (
 	readCheck   = sql.Query("read_check")
-	readPage    = sql.Query("read_page")
 	oldChecks   = sql.Query("old_checks")
 	deleteCheck = sql.Query("delete_check")
 	deletePages = sql.Query("delete_pages")
@@ -94,9 +92,6 @@ type Check struct {
 // Done reports whether every line has its verdict.
 func (c *Check) Done() bool { return c.EndedAt != nil }
 
-// Pages returns the number of pages that Items has for the check.
-func (c *Check) Pages() int { return c.pages }
-
 var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)
 
 // advanced is the hint that a check has new verdicts. Ids share 64 of them, so few waiters wake in vain.
@@ -136,33 +131,6 @@ func (c *Checker) Wait(ctx, patience context.Context, id string) (*Check, error)
 			return check, err
 		}
 	}
-}
-
-// Items returns one page of a check's lines, counted from 0.
-func (c *Checker) Items(ctx context.Context, check *Check, page int) (items []Item, err error) {
-	var text []byte
-	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { tx.Scan([]any{&text}, readPage, cis.Bucket(check.ID), check.ID, page) })
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, ErrNoCheck
-	}
-	if err = cmp.Or(err, json.Unmarshal(text, &items)); err != nil {
-		return nil, fmt.Errorf("read the check's verdicts: %w", err)
-	}
-	return items, nil
-}
-
-// Each visits all of a check's lines in their order.
-func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error) error {
-	for page := range check.pages {
-		items, err := c.Items(ctx, check, page)
-		for i := 0; err == nil && i < len(items); i++ {
-			err = visit(items[i])
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Delete removes a check. The codes that it added stay.

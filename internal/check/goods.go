@@ -1,24 +1,13 @@
 package check
 
 import (
-	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
-	"sverka/internal/postgres"
-	"sverka/sql"
 )
-
-var readGoods = sql.Query("read_goods")
 
 // Goods is one line of a delivery document, and what its codes came to.
 type Goods struct {
@@ -77,17 +66,4 @@ func (g *Goods) conclude() {
 	rules.SortReasons(g.Reasons)
 	declared, err := strconv.ParseFloat(strings.Replace(g.Declared, ",", ".", 1), 64)
 	g.Differs = err == nil && g.Verdict != "" && !g.ByQuantity && declared != float64(g.Found) && (g.packs == 0 || declared != float64(g.packs))
-}
-
-// Goods returns a check's lines of goods, which have their results once it is done.
-func (c *Checker) Goods(ctx context.Context, check *Check) (goods []Goods, err error) {
-	var text []byte
-	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { tx.Scan([]any{&text}, readGoods, check.ID) })
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, ErrNoCheck
-	}
-	if err = cmp.Or(err, json.Unmarshal(text, &goods)); err != nil {
-		return nil, fmt.Errorf("read the check's goods: %w", err)
-	}
-	return goods, nil
 }

@@ -3,17 +3,12 @@ package server
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/feed"
-	"sverka/internal/postgres"
 	"sverka/internal/server/apikey"
 )
-
-// Without a hint, a request that waits for changes looks this often.
-const feedPoll = time.Second
 
 func (s *server) changeRoutes() {
 	route(s, apikey.Read, huma.Operation{
@@ -45,22 +40,9 @@ func (s *server) readChanges(ctx context.Context, in *changesInput) (*reply[chan
 		return nil, huma.Error422UnprocessableEntity(err.Error())
 	}
 	var page feed.Page
-	err := s.wait(ctx, in.WaitParam, func(waiting context.Context) error {
-		reader, err := consumer.Open(ctx, s.Pool, false)
-		if err != nil {
-			return err
-		}
-		defer reader.Close()
-		for {
-			news := s.Hub.Subscribe(postgres.Answers)
-			if page, err = reader.Fetch(ctx, in.Limit); err != nil || len(page.Events) > 0 {
-				return err
-			}
-			// An empty page may have passed over other parts' events.
-			if err := reader.Ack(ctx, page.Cursor); err != nil || !page.More && !news(waiting, feedPoll) {
-				return err
-			}
-		}
+	err := s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
+		page, err = consumer.LongPoll(ctx, waiting, s.Pool, s.Hub, in.Limit)
+		return err
 	})
 	return &reply[changes]{changes{append([]feed.Event{}, page.Events...), page.Cursor}}, err
 }

@@ -3,8 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -123,42 +123,26 @@ type items struct {
 	Next  *string      `json:"next"`
 }
 
-// done returns a check that is. Some of the verdicts could be mistaken for all of them.
-func (s *server) done(ctx context.Context, path CheckPath) (*check.Check, error) {
-	found, err := s.Checks.Read(ctx, path.ID)
-	if err == nil && !found.Done() {
-		return nil, huma.Error409Conflict("the check is still running: wait for it with GET /v1/checks/{id}?wait=25s")
+// finishedCheck returns the check, or a 409 if it is still running.
+func (s *server) finishedCheck(ctx context.Context, path CheckPath) (*check.Check, error) {
+	found, err := s.Checks.ReadFinished(ctx, path.ID)
+	if errors.Is(err, check.ErrRunning) {
+		return nil, huma.Error409Conflict(err.Error() + ": wait for it with GET /v1/checks/{id}?wait=25s")
 	}
 	return found, err
 }
 
 func (s *server) readItems(ctx context.Context, in *itemsInput) (*reply[items], error) {
-	// With a filter, a reply goes on through the stored pages until it has this many.
-	const enough = 200
-	found, err := s.done(ctx, in.CheckPath)
+	found, err := s.finishedCheck(ctx, in.CheckPath)
 	if err != nil {
 		return nil, err
 	}
-	pages := int64(found.Pages())
-	if in.Next >= max(pages, 1) {
-		return nil, huma.Error422UnprocessableEntity("next is past the last page")
-	}
-	result, number := items{Items: []check.Item{}}, in.Next
-	for ; number < pages && len(result.Items) < enough; number++ {
-		page, err := s.Checks.Items(ctx, found, int(number))
-		if err != nil {
-			return nil, err
-		}
-		result.Items = append(result.Items, slices.DeleteFunc(page, func(i check.Item) bool { return in.Verdict != "" && i.Verdict != rules.Verdict(in.Verdict) })...)
-	}
-	if number < pages {
-		result.Next = next(number)
-	}
-	return &reply[items]{result}, nil
+	page, rest, err := s.Checks.Items(ctx, found, rules.Verdict(in.Verdict), in.Next)
+	return &reply[items]{items{page, next(rest)}}, err
 }
 
 func (s *server) readGoods(ctx context.Context, in *CheckPath) (*reply[list[check.Goods]], error) {
-	found, err := s.done(ctx, *in)
+	found, err := s.finishedCheck(ctx, *in)
 	if err != nil {
 		return nil, err
 	}

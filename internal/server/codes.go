@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,7 +16,6 @@ import (
 	"sverka/internal/feed/index"
 	"sverka/internal/history"
 	"sverka/internal/queue"
-	"sverka/internal/queue/bucket"
 	"sverka/internal/server/apikey"
 )
 
@@ -86,10 +86,8 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 	if err := cmp.Or(invalid("ref", queue.ValidateRef(req.Ref)), invalid("scheduled_at", queue.ValidateTime(req.ScheduledAt))); err != nil {
 		return nil, err
 	}
-	if req.Priority != queue.UrgentPriority {
-		if err := s.backpressure(ctx); err != nil {
-			return nil, err
-		}
+	if err := s.checkBacklog(ctx, req.Priority); err != nil {
+		return nil, err
 	}
 	var codes []string
 	result := addResult{Rejections: []rejection{}}
@@ -114,14 +112,15 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 	return &reply[addResult]{result}, nil
 }
 
-func (s *server) backpressure(ctx context.Context) error {
-	total, err := bucket.Total(ctx, s.Pool)
-	if err != nil || total.Waiting <= int64(s.MaxBacklog) {
+// checkBacklog returns a 429 if the queue takes no codes of this priority now.
+func (s *server) checkBacklog(ctx context.Context, priority uint8) error {
+	err := queue.CheckBacklog(ctx, s.Pool, priority, s.MaxBacklog)
+	if _, full := errors.AsType[queue.BacklogError](err); !full {
 		return err
 	}
 	s.metrics.refusals.Inc()
-	return retryAfter(backlogWait, huma.Error429TooManyRequests(fmt.Sprintf(
-		"%d codes are waiting, which is over http.max_backlog: try again later; checks and priority 255 still pass", total.Waiting)))
+	return retryAfter(backlogWait, huma.Error429TooManyRequests(
+		err.Error()+", which is over http.max_backlog: try again later; checks and priority 255 still pass"))
 }
 
 // Code gives the reply of showCode its name in the OpenAPI description.

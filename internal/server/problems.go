@@ -24,6 +24,7 @@ var statuses = map[error]int{
 	history.ErrUnknown:  http.StatusNotFound,
 	check.ErrNoCheck:    http.StatusNotFound,
 	check.ErrNoLines:    http.StatusUnprocessableEntity,
+	check.ErrPastLast:   http.StatusUnprocessableEntity,
 	check.ErrKeyReused:  http.StatusUnprocessableEntity,
 	check.ErrTooLong:    http.StatusRequestEntityTooLarge,
 	check.ErrManyGoods:  http.StatusRequestEntityTooLarge,

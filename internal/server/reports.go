@@ -67,7 +67,7 @@ type checkReportInput struct {
 }
 
 func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*download, error) {
-	found, err := s.done(ctx, in.CheckPath)
+	found, err := s.finishedCheck(ctx, in.CheckPath)
 	if err != nil {
 		return nil, err
 	}

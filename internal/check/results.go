@@ -1,0 +1,103 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	readPage  = sql.Query("read_page")
+	readGoods = sql.Query("read_goods")
+)
+
+// minItems is the number of lines at which Items stops reading further stored pages.
+const minItems = 200
+
+// Errors of reading a check's results.
+var (
+	ErrRunning  = errors.New("the check is still running")
+	ErrPastLast = errors.New("next is past the last page")
+)
+
+// ReadFinished returns the check, or ErrRunning if it is not done. Some of its verdicts could
+// otherwise be mistaken for all of them.
+func (c *Checker) ReadFinished(ctx context.Context, id string) (*Check, error) {
+	check, err := c.Read(ctx, id)
+	if err == nil && !check.Done() {
+		return nil, ErrRunning
+	}
+	return check, err
+}
+
+// Items returns some of a check's lines: those with the given verdict, or all if it is empty.
+// The first call starts from 0, and each later one from next, which is 0 after the last lines.
+func (c *Checker) Items(ctx context.Context, check *Check, only rules.Verdict, from int64) (items []Item, next int64, err error) {
+	pages := int64(check.pages)
+	if from >= max(pages, 1) {
+		return nil, 0, ErrPastLast
+	}
+	items = []Item{}
+	for next = from; next < pages; next++ {
+		if len(items) >= minItems {
+			return items, next, nil
+		}
+		page, err := c.readPage(ctx, check, int(next))
+		if err != nil {
+			return nil, 0, err
+		}
+		for _, item := range page {
+			if only == "" || item.Verdict == only {
+				items = append(items, item)
+			}
+		}
+	}
+	return items, 0, nil
+}
+
+// Each visits all of a check's lines in their order.
+func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error) error {
+	for number := range check.pages {
+		items, err := c.readPage(ctx, check, number)
+		if err != nil {
+			return err
+		}
+		for _, item := range items {
+			if err := visit(item); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Goods returns a check's lines of goods. They have their results once the check is done.
+func (c *Checker) Goods(ctx context.Context, check *Check) ([]Goods, error) {
+	return readList[Goods](ctx, c, "goods", readGoods, check.ID)
+}
+
+func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Item, error) {
+	return readList[Item](ctx, c, "verdicts", readPage, cis.Bucket(check.ID), check.ID, number)
+}
+
+// readList runs a query whose one value is a JSON array. The name is for its errors.
+func readList[T any](ctx context.Context, c *Checker, name, query string, args ...any) (list []T, err error) {
+	var text []byte
+	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { tx.Scan([]any{&text}, query, args...) })
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, ErrNoCheck
+	}
+	if err = cmp.Or(err, json.Unmarshal(text, &list)); err != nil {
+		return nil, fmt.Errorf("read the check's %s: %w", name, err)
+	}
+	return list, nil
+}

@@ -9,13 +9,13 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
 	"sverka/sql"
 )
 
 var (
 	staleCadences    = sql.Query("stale_cadences")
-	setCadences      = sql.Query("set_cadences")
 	countDueByStatus = sql.Query("count_due_by_status")
 	applyCadences    = sql.Query("apply_cadences")
 )
@@ -56,7 +56,7 @@ func (q *Queue) SetCadences(ctx context.Context, every map[string]int) error {
 		err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) {
 			b := bucket.Lock(tx, stale[0].ID)
 			tx.Queue(applyCadences, b.ID, s.json)
-			tx.Queue(setCadences, b.ID, s.json, s.cadences)
+			b.SetCadences(s.json, s.cadences)
 		})
 	}
 	if err != nil {
@@ -77,7 +77,7 @@ func (q *Queue) CountUnder(ctx context.Context, backlog Backlog, every map[strin
 	total, err := q.Count(ctx, Backlog{Lane: Recheck, At: backlog.At}) // the retries alone
 	statuses, times := []string{}, []time.Time{}
 	for status, days := range s.exceptions {
-		statuses, times = append(statuses, status), append(times, backlog.Due.before(int16(days)))
+		statuses, times = append(statuses, status), append(times, backlog.Due.before(queue.Cadence(days)))
 	}
 	for id := int16(0); err == nil && id < cis.Buckets; id++ {
 		n := 0

@@ -6,10 +6,7 @@ import (
 	"sverka/sql"
 )
 
-var (
-	readImported = sql.Query("read_imported")
-	fillState    = sql.Query("fill_state")
-)
+var readImported = sql.Query("read_imported")
 
 // readImported queues a read of the states that have no hash to compare an answer with.
 func (s *settlement) readImported() {
@@ -31,13 +28,13 @@ func (s *settlement) readImported() {
 
 // confirm reports whether an answer agrees with all that an imported state knows. If so, it fills
 // in the rest. That is no change, so the indexes hear of it and the feed does not.
-func (s *settlement) confirm(r *row, answer *api.Answer) bool {
+func (s *settlement) confirm(w *writes, r *row, answer *api.Answer) bool {
 	imported, _ := s.imported[r.id].Parse()
 	answered, _ := history.Parse(answer.Status, answer.Info)
 	if imported == nil || answered == nil || len(answered.Changed(imported)) > 0 {
 		return false
 	}
-	s.tx.Queue(fillState, s.bucket.ID, r.id, r.lifecycleNum, string(answer.Info))
+	w.history.CompleteState(r.id, r.lifecycleNum, string(answer.Info))
 	s.bucket.Reindex(r.id, 0)
 	return true
 }

@@ -17,8 +17,6 @@ var (
 	locateClaimed   = sql.Query("locate_claimed")
 	touchVersions   = sql.Query("touch_versions")
 	answerVersions  = sql.Query("answer_versions")
-	closeVersions   = sql.Query("close_versions")
-	insertStates    = sql.Query("insert_states")
 	failVersions    = sql.Query("fail_versions")
 	releaseVersions = sql.Query("release_versions")
 )
@@ -52,6 +50,7 @@ type location struct {
 	// forgotten is true of a code that only a check has queued. It is read under the bucket's
 	// lock, since the code may have been added again after the claim.
 	forgotten bool
+	updatedAt pgtype.Timestamptz // null before the first answer
 }
 
 // usual reports whether row i was a re-check that found nothing changed, and may be
@@ -79,7 +78,7 @@ func (s *settlement) find(usual bool) {
 			id int32
 			at location
 		)
-		s.tx.Each([]any{&id, &at.address, &at.forgotten}, func() { s.located[id] = at }, locateClaimed, s.bucket.ID, s.batch.id, ids)
+		s.tx.Each([]any{&id, &at.address, &at.forgotten, &at.updatedAt}, func() { s.located[id] = at }, locateClaimed, s.bucket.ID, s.batch.id, ids)
 	}
 }
 
@@ -172,16 +171,16 @@ func (s *settlement) settle(w *writes, r *row, at location, answer *api.Answer) 
 	counts.RecheckChecked += recheck
 	number := r.lifecycleNum
 	switch {
-	case r.Hash == answer.Hash, r.Hash == history.Unconfirmed && s.confirm(r, answer):
+	case r.Hash == answer.Hash, r.Hash == history.Unconfirmed && s.confirm(w, r, answer):
 		s.result.Unchanged++
 	case r.Hash == 0:
-		w.state(r.id, number, answer)
+		w.history.AddState(r.id, number, s.batch.claimedAt, answer.Status, string(answer.Info))
 		s.bucket.AddEvent(feed.FirstSeen, r.CIS, r.id, number)
 		s.result.FirstSeen++
 	default:
+		w.history.AddPastVersion(history.PastVersion{CodeID: r.id, Number: number, CIS: r.CIS, Hash: r.Hash, UpdatedAt: at.updatedAt.Time})
 		number++
-		w.closed = append(w.closed, address)
-		w.state(r.id, number, answer)
+		w.history.AddState(r.id, number, s.batch.claimedAt, answer.Status, string(answer.Info))
 		s.bucket.AddEvent(feed.Changed, r.CIS, r.id, number)
 		s.result.Changed++
 		counts.RecheckChanged += recheck

@@ -7,12 +7,6 @@ import (
 
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
-	"sverka/sql"
-)
-
-var (
-	surveyWaiting   = sql.Query("survey_waiting")
-	surveyProcessed = sql.Query("survey_processed")
 )
 
 // Due says which known codes are to be checked again. The zero value says none.
@@ -25,14 +19,11 @@ type Due struct {
 }
 
 // before returns the time that a code's answer must precede for it to be due.
-func (d Due) before(cadence int16) time.Time {
-	switch {
-	case d.All:
+func (d Due) before(cadence queue.Cadence) time.Time {
+	if d.All || d.Since.IsZero() {
 		return d.Since
-	case cadence == 0 || d.Since.IsZero():
-		return time.Time{}
 	}
-	return d.Since.AddDate(0, 0, 1-int(cadence))
+	return cadence.DueBefore(d.Since)
 }
 
 // A place is a stretch of a queue's index in which due codes lie.
@@ -41,12 +32,6 @@ type place struct {
 	waiting bool  // in the on-demand queue
 	rank    int16 // the priority there, otherwise the cadence
 	before  time.Time
-}
-
-// head is the first entry of such a stretch, due or not.
-type head struct {
-	Bucket, Rank int16
-	At           time.Time
 }
 
 // priorities is a range of them, both ends included.
@@ -64,17 +49,17 @@ var (
 func (p *priorities) next(ctx context.Context, tx *postgres.Tx, by time.Time) ([]place, error) {
 	var places []place
 	for len(places) == 0 && p.low <= p.high {
-		var heads []head
-		postgres.Collect(tx, &heads, surveyWaiting, p.low, p.high, queue.UrgentPriority)
+		var heads []queue.WaitingHead
+		queue.FindWaitingHeads(tx, &heads, p.low, p.high)
 		if err := tx.Flush(ctx); err != nil || len(heads) == 0 {
 			return nil, err
 		}
 		if by.IsZero() {
 			by = tx.Now
 		}
-		top := slices.MaxFunc(heads, func(a, b head) int { return int(a.Rank - b.Rank) }).Rank
+		top := slices.MaxFunc(heads, func(a, b queue.WaitingHead) int { return int(a.Priority - b.Priority) }).Priority
 		for _, h := range heads {
-			if h.Rank == top && !h.At.After(by) {
+			if h.Priority == top && !h.ScheduledAt.After(by) {
 				places = append(places, place{bucket: h.Bucket, waiting: true, rank: top, before: by})
 			}
 		}
@@ -88,15 +73,15 @@ func (d Due) places(ctx context.Context, tx *postgres.Tx) ([]place, error) {
 	if d.Since.IsZero() {
 		return nil, nil
 	}
-	var heads []head
-	postgres.Collect(tx, &heads, surveyProcessed)
+	var heads []queue.ProcessedHead
+	queue.FindProcessedHeads(tx, &heads)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err
 	}
 	var places []place
 	for _, h := range heads {
-		if before := d.before(h.Rank); h.At.Before(before) {
-			places = append(places, place{bucket: h.Bucket, rank: h.Rank, before: before})
+		if before := d.before(h.Cadence); h.UpdatedAt.Before(before) {
+			places = append(places, place{bucket: h.Bucket, rank: int16(h.Cadence), before: before})
 		}
 	}
 	return places, nil

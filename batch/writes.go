@@ -4,6 +4,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 )
@@ -12,17 +13,13 @@ import (
 type writes struct {
 	released []pgtype.TID
 	failed   map[failure][]pgtype.TID
-	closed   []pgtype.TID
+	history  history.Writer
 
 	answered struct {
 		rows     []pgtype.TID
 		numbers  []int32
 		hashes   []int64
 		cadences []int16
-	}
-	states struct {
-		ids, numbers    []int32
-		statuses, infos []string
 	}
 }
 
@@ -45,12 +42,6 @@ func (w *writes) answer(address pgtype.TID, lifecycleNum int32, hash int64, cade
 	a.hashes, a.cadences = append(a.hashes, hash), append(a.cadences, cadence)
 }
 
-func (w *writes) state(id, lifecycleNum int32, answer *api.Answer) {
-	s := &w.states
-	s.ids, s.numbers = append(s.ids, id), append(s.numbers, lifecycleNum)
-	s.statuses, s.infos = append(s.statuses, answer.Status), append(s.infos, string(answer.Info))
-}
-
 func (w *writes) queue(tx *postgres.Tx, bucket int16, b *Batch) {
 	if len(w.released) > 0 {
 		tx.Queue(releaseVersions, bucket, b.id, w.released)
@@ -58,13 +49,8 @@ func (w *writes) queue(tx *postgres.Tx, bucket int16, b *Batch) {
 	for f, rows := range w.failed {
 		tx.Queue(failVersions, bucket, b.id, rows, f.retryAt, f.Cause, f.Detail, f.Permanent, queue.RetryPriority)
 	}
-	if len(w.closed) > 0 {
-		tx.Queue(closeVersions, bucket, b.id, w.closed)
-	}
 	if a := w.answered; len(a.rows) > 0 {
 		tx.Queue(answerVersions, bucket, b.id, a.rows, b.claimedAt, a.numbers, a.hashes, a.cadences)
 	}
-	if s := w.states; len(s.ids) > 0 {
-		tx.Queue(insertStates, bucket, b.claimedAt, s.ids, s.numbers, s.statuses, s.infos)
-	}
+	w.history.Write(tx, bucket)
 }

@@ -37,18 +37,9 @@ type knownCode struct {
 	UpdatedAt    pgtype.Timestamptz // null for an imported state, which is no answer
 }
 
-// counter returns the counter that holds the code.
+// counter returns the one of counts that includes the code.
 func (k knownCode) counter(counts *bucket.Counts) *int64 {
-	switch {
-	case k.Forgotten:
-		return &counts.Forgotten
-	case k.RecordStatus == "ERROR":
-		return &counts.Errors
-	case k.ScheduledAt.Valid:
-		return &counts.Waiting
-	default:
-		return &counts.Processed
-	}
+	return StoredCode{Forgotten: k.Forgotten, InError: k.RecordStatus == "ERROR", Processed: !k.ScheduledAt.Valid}.counter(counts)
 }
 
 // byBucket locks each bucket that the codes fall into, finds those of them that it

@@ -4,15 +4,8 @@ import (
 	"context"
 	"time"
 
-	"sverka/internal/config/calendar"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
-	"sverka/sql"
-)
-
-var (
-	surveyWaiting   = sql.Query("survey_waiting")
-	surveyProcessed = sql.Query("survey_processed")
 )
 
 // Backlogs are what waits in each lane.
@@ -28,37 +21,31 @@ type Backlog struct {
 	DueSince *time.Time `json:"due_since" doc:"When the oldest code fell due; null if none is due"`
 }
 
-// head is the first entry of a bucket's queue for one priority or cadence.
-type head struct {
-	Bucket, Rank int16
-	At           time.Time
-}
+// findOldestDue sets each lane's DueSince from the first codes in the queue's indexes.
+func (b *Backlogs) findOldestDue(ctx context.Context, tx *postgres.Tx, zone *time.Location) error {
+	var processed []queue.ProcessedHead
+	queue.FindProcessedHeads(tx, &processed)
 
-// survey finds each lane's oldest due code among the heads of the queues' indexes.
-func (b *Backlogs) survey(ctx context.Context, tx *postgres.Tx, zone *time.Location) error {
-	var known []head
-	postgres.Collect(tx, &known, surveyProcessed)
-
-	// A round sees each bucket's highest priority, so it takes one for each that is in use.
-	for top := int16(queue.UrgentPriority); top >= queue.RetryPriority; {
-		var heads []head
-		postgres.Collect(tx, &heads, surveyWaiting, queue.RetryPriority, top, queue.UrgentPriority)
+	// One read sees only each bucket's highest priority, so there is a read for each priority in use.
+	for high := int16(queue.UrgentPriority); high >= queue.RetryPriority; {
+		var waiting []queue.WaitingHead
+		queue.FindWaitingHeads(tx, &waiting, queue.RetryPriority, high)
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		top = queue.RetryPriority - 1
-		for _, h := range heads {
-			top = max(top, h.Rank-1)
-			if h.Rank == queue.RetryPriority {
-				b.Recheck.note(h.At, tx.Now)
+		high = queue.RetryPriority - 1
+		for _, head := range waiting {
+			high = max(high, head.Priority-1)
+			if head.Priority == queue.RetryPriority {
+				b.Recheck.note(head.ScheduledAt, tx.Now)
 			} else {
-				b.New.note(h.At, tx.Now)
+				b.New.note(head.ScheduledAt, tx.Now)
 			}
 		}
 	}
-	for _, h := range known {
-		if days := int(h.Rank); days > 0 {
-			b.Recheck.note(calendar.DayOf(h.At.In(zone).AddDate(0, 0, days)), tx.Now)
+	for _, head := range processed {
+		if due, ever := head.Cadence.DueAt(head.UpdatedAt.In(zone)); ever {
+			b.Recheck.note(due, tx.Now)
 		}
 	}
 	return nil

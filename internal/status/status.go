@@ -125,7 +125,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		tx.Scan([]any{&s.Quota.Slowdown}, readSlowdown)
 		tx.Scan([]any{&s.Token.ExpiresAt}, tokenExpiry)
 		tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, surveyInbox, MaxRejected)
-		return s.Backlog.survey(ctx, tx, opts.Timezone)
+		return s.Backlog.findOldestDue(ctx, tx, opts.Timezone)
 	})
 	if err == nil {
 		s.Consumers, err = consumers(ctx, pool)

@@ -15,3 +15,7 @@ WHERE bucket = $1;
 SELECT sum(waiting)::bigint, sum(processed)::bigint, sum(errors)::bigint, sum(forgotten)::bigint, sum(tries)::bigint,
        sum(recheck_checked)::bigint, sum(recheck_changed)::bigint, sum(recheck_failed)::bigint
 FROM sverka.buckets;
+
+-- name: set_cadences
+-- $2 is the setting recheck.every as JSON, and $3 the distinct cadences in it.
+UPDATE sverka.buckets SET every = $2::text::jsonb, cadences = $3 WHERE bucket = $1;

@@ -1,4 +1,4 @@
--- name: survey_waiting
+-- name: find_waiting_heads
 -- Per bucket, the highest priority from $1 to $2 that waits, and the first time in it.
 -- A forgotten code may wait for a check: it is urgent, and not counted as waiting.
 SELECT b.bucket, head.priority, head.scheduled_at
@@ -12,7 +12,7 @@ LATERAL (
 ) head
 WHERE b.waiting > 0 OR b.forgotten > 0 AND $2 = $3::smallint;
 
--- name: survey_processed
+-- name: find_processed_heads
 -- Per bucket and cadence, the oldest answer that no batch holds.
 SELECT b.bucket, b.cadence, head.updated_at
 FROM (SELECT bucket, unnest(cadences) AS cadence FROM sverka.buckets WHERE processed > 0) b,

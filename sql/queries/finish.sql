@@ -2,10 +2,10 @@
 -- requires the batch's id, so a late or repeated finish writes nothing.
 
 -- name: locate_claimed
-SELECT v.code_id, v.ctid, v.check_only IS TRUE
+SELECT v.code_id, v.ctid, v.check_only IS TRUE, v.updated_at
 FROM unnest($3::integer[]) AS given (code_id),
 LATERAL (
-    SELECT ctid, code_id, batch_id, check_only FROM sverka.current_versions
+    SELECT ctid, code_id, batch_id, check_only, updated_at FROM sverka.current_versions
     WHERE bucket = $1 AND code_id = given.code_id AND is_current
     LIMIT 1
 ) v
@@ -14,13 +14,6 @@ WHERE v.batch_id = $2;
 -- name: touch_versions
 -- The usual outcome of a re-check: nothing changed.
 UPDATE sverka.current_versions SET batch_id = NULL, updated_at = $4
-WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
-
--- name: close_versions
--- The old version moves out, and its row becomes the next.
-INSERT INTO sverka.past_versions (bucket, code_id, lifecycle_num, cis, state_hash, updated_at, record_status, is_current)
-SELECT bucket, code_id, lifecycle_num, cis, state_hash, updated_at, 'PROCESSED', false
-FROM sverka.current_versions
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: answer_versions
@@ -32,11 +25,6 @@ SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4,
     scheduled_at = NULL, priority = NULL, attempts = NULL, hopeless = NULL, due_at = NULL, failed_at = NULL, cause = NULL, detail = NULL
 FROM unnest($3::tid[], $5::integer[], $6::bigint[], $7::smallint[]) AS given (address, lifecycle_num, hash, cadence)
 WHERE v.bucket = $1 AND v.batch_id = $2 AND v.ctid = given.address;
-
--- name: insert_states
-INSERT INTO sverka.states (bucket, first_seen_at, code_id, lifecycle_num, status, info)
-SELECT $1::smallint, $2::timestamptz, code_id, lifecycle_num, status, nullif(info, '')::jsonb
-FROM unnest($3::integer[], $4::integer[], $5::text[], $6::text[]) AS given (code_id, lifecycle_num, status, info);
 
 -- name: fail_versions
 -- $4 is the time of the next attempt; with none, the code goes to ERROR.
@@ -62,7 +50,3 @@ LATERAL (
     WHERE bucket = $1 AND code_id = given.code_id AND lifecycle_num = given.lifecycle_num
     LIMIT 1
 ) s;
-
--- name: fill_state
--- An answer that agrees with an imported state takes its place.
-UPDATE sverka.states SET info = nullif($4::text, '')::jsonb WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;

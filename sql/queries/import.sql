@@ -18,7 +18,7 @@ ORDER BY a.attnum;
 -- name: read_stored
 -- Every version of those of the codes that are here. One that was never answered has a null status.
 SELECT c.cis, c.id, v.forgotten OR v.check_only IS TRUE, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
-       v.record_status = 'ERROR',
+       v.record_status = 'ERROR', coalesce(v.state_hash, 0),
        s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, v.updated_at), s.status, s.tracked
 FROM unnest($2::text[]) AS given (cis)
 CROSS JOIN LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c
@@ -30,49 +30,6 @@ LEFT JOIN LATERAL (
     FROM sverka.states WHERE bucket = $1 AND code_id = c.id
     OFFSET 0
 ) s ON true;
-
--- name: import_current
-INSERT INTO sverka.current_versions (bucket, code_id, cis, lifecycle_num, state_hash, cadence, updated_at, record_status, priority, scheduled_at, forgotten)
-SELECT $1::smallint, code_id, cis, greatest(lifecycle_num, 1), nullif(hash, 0), cadence, CASE WHEN hash <> 0 THEN updated_at END,
-       (CASE WHEN queued THEN 'NEW' ELSE 'PROCESSED' END)::sverka.record_status,
-       CASE WHEN queued THEN 0 END, CASE WHEN queued THEN $2::timestamptz END, forgotten
-FROM unnest($3::integer[], $4::text[], $5::integer[], $6::bigint[], $7::timestamptz[], $8::smallint[], $9::boolean[], $10::boolean[])
-    AS given (code_id, cis, lifecycle_num, hash, updated_at, cadence, queued, forgotten);
-
--- name: import_past
-INSERT INTO sverka.past_versions (bucket, code_id, cis, lifecycle_num, state_hash, updated_at, record_status, is_current)
-SELECT $1::smallint, code_id, cis, lifecycle_num, hash, updated_at, 'PROCESSED', false
-FROM unnest($2::integer[], $3::text[], $4::integer[], $5::bigint[], $6::timestamptz[]) AS given (code_id, cis, lifecycle_num, hash, updated_at);
-
--- name: import_states
-INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status, info)
-SELECT $1::smallint, code_id, lifecycle_num, first_seen_at, status, info::jsonb
-FROM unnest($2::integer[], $3::integer[], $4::timestamptz[], $5::text[], $6::text[]) AS given (code_id, lifecycle_num, first_seen_at, status, info);
-
--- name: extend_current
-UPDATE sverka.current_versions SET updated_at = $3 WHERE bucket = $1 AND code_id = $2 AND is_current;
-
--- name: close_current
-INSERT INTO sverka.past_versions (bucket, code_id, lifecycle_num, cis, state_hash, updated_at, record_status, is_current)
-SELECT bucket, code_id, lifecycle_num, cis, state_hash, updated_at, 'PROCESSED', false
-FROM sverka.current_versions
-WHERE bucket = $1 AND code_id = $2 AND is_current AND state_hash IS NOT NULL;
-
--- name: advance_current
--- The code leaves any batch, whose answer would be compared with a version that is no longer current.
-UPDATE sverka.current_versions
-SET lifecycle_num = $3, state_hash = $4, updated_at = $5, cadence = $6, batch_id = NULL,
-    record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
-WHERE bucket = $1 AND code_id = $2 AND is_current;
-
--- name: queue_current
-UPDATE sverka.current_versions SET record_status = 'NEW', priority = 0, scheduled_at = $3, batch_id = NULL
-WHERE bucket = $1 AND code_id = $2 AND is_current;
-
--- name: forget_current
-UPDATE sverka.current_versions
-SET forgotten = true, batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
-WHERE bucket = $1 AND code_id = $2 AND is_current;
 
 -- name: export_codes
 -- With code_history for current_codes, it gives every version.

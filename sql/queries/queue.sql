@@ -45,9 +45,6 @@ LIMIT 16;
 -- name: stale_cadences
 SELECT bucket FROM sverka.buckets WHERE every <> $1::text::jsonb;
 
--- name: set_cadences
-UPDATE sverka.buckets SET every = $2::text::jsonb, cadences = $3 WHERE bucket = $1;
-
 -- name: apply_cadences
 UPDATE sverka.current_versions v
 SET cadence = (

@@ -19,6 +19,7 @@ var (
 	lockBucket  = sql.Query("lock_bucket")
 	tallyBucket = sql.Query("tally_bucket")
 	sumBuckets  = sql.Query("sum_buckets")
+	setCadences = sql.Query("set_cadences")
 )
 
 // Counts are a bucket's counters, a change to them, or their sum over all buckets.
@@ -60,6 +61,11 @@ func (b *Locked) Cadence(status string) int16 {
 		return days
 	}
 	return 1
+}
+
+// SetCadences stores the bucket's copy of the setting recheck.every, and the distinct cadences in it.
+func (b *Locked) SetCadences(everyJSON string, cadences []int16) {
+	b.tx.Queue(setCadences, b.ID, everyJSON, cadences)
 }
 
 // AddEvent adds an event about one version of a code to the feed.

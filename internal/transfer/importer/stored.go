@@ -7,6 +7,7 @@ import (
 
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/sql"
 )
 
@@ -14,10 +15,9 @@ var readStored = sql.Query("read_stored")
 
 // stored is what sverka has of a code.
 type stored struct {
-	id                 int32
-	forgotten, resting bool // it rests unless it waits, or lies in ERROR
-	failed             bool // it lies in ERROR
-	versions           []version
+	queue.StoredCode
+	hash     int64 // of the current version
+	versions []version
 }
 
 // shelf is what one bucket has of some codes. It is filled by the next Flush.
@@ -39,7 +39,7 @@ func readShelf(tx *postgres.Tx, bucket int16, codes []*code) *shelf {
 	for i, c := range codes {
 		names[i] = c.cis
 	}
-	tx.Each([]any{&name, &found.id, &found.forgotten, &found.resting, &found.failed, &number, &firstSeen, &updated, &state.Status, &state.Tracked}, func() {
+	tx.Each([]any{&name, &found.ID, &found.Forgotten, &found.Processed, &found.InError, &found.hash, &number, &firstSeen, &updated, &state.Status, &state.Tracked}, func() {
 		if s.codes[name] == nil {
 			s.codes[name] = new(found)
 		}

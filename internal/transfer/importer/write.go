@@ -3,33 +3,21 @@ package importer
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"sverka/api"
 	"sverka/internal/feed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
-	"sverka/sql"
-)
-
-var (
-	insertCodes    = sql.Query("insert_codes")
-	importCurrent  = sql.Query("import_current")
-	importPast     = sql.Query("import_past")
-	importStates   = sql.Query("import_states")
-	closeCurrent   = sql.Query("close_current")
-	advanceCurrent = sql.Query("advance_current")
-	extendCurrent  = sql.Query("extend_current")
-	queueCurrent   = sql.Query("queue_current")
-	forgetCurrent  = sql.Query("forget_current")
 )
 
 // write is one transaction.
 func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16) error {
 	writers := make([]writer, len(ids))
 	for i, id := range ids {
-		writers[i] = writer{tx: tx, Locked: bucket.Lock(tx, id), shelf: readShelf(tx, id, c[id])}
+		b := bucket.Lock(tx, id)
+		writers[i] = writer{bucket: b, queue: queue.NewImport(tx, b), shelf: readShelf(tx, id, c[id])}
 	}
 	err := tx.Flush(ctx)
 	for i := range writers {
@@ -37,14 +25,16 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16)
 		if err = cmp.Or(err, w.shelf.err); err != nil {
 			return err
 		}
-		for _, code := range c[w.ID] {
+		for _, code := range c[w.bucket.ID] {
 			if known := w.shelf.codes[code.cis]; known != nil {
 				w.catchUp(code, known)
 			} else {
 				w.add(code)
 			}
 		}
-		w.save()
+		w.queue.Write()
+		w.history.Write(tx, w.bucket.ID)
+		w.bucket.Save()
 
 		j.mu.Lock()
 		j.Imported += w.imported
@@ -56,143 +46,92 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16)
 	return nil
 }
 
-// writer gathers one bucket's rows into an array per column.
+// writer decides what the import changes in one bucket.
 type writer struct {
-	*bucket.Locked
-	tx    *postgres.Tx
-	shelf *shelf
+	bucket  *bucket.Locked
+	queue   *queue.Import
+	history history.Writer
+	shelf   *shelf
 
-	current, past     versionRows
-	cadences          []int16
-	queued, forgotten []bool
-	states            struct {
-		ids, numbers    []int32
-		times           []time.Time
-		statuses, infos []string
+	imported int    // source rows that made a version or a code
+	lost     []*row // source rows that are too old to be stored
+}
+
+// asCurrent returns v as a code's current version with the given number.
+func (v version) asCurrent(number int) queue.ImportedVersion {
+	current := queue.ImportedVersion{Number: int32(number), Hash: history.Unconfirmed, Status: string(v.Status), UpdatedAt: v.updated}
+	if v.Status == api.StatusNotFound { // Such a state has no other fields, so its hash is that of a real answer.
+		current.Hash = v.best.hash
 	}
-	imported int
-	lost     []*row
+	return current
 }
 
-type versionRows struct {
-	ids, numbers []int32
-	codes        []string
-	hashes       []int64
-	times        []time.Time
-}
-
-func (r *versionRows) add(id int32, cis string, number int32, hash int64, updated time.Time) {
-	r.ids, r.codes, r.numbers = append(r.ids, id), append(r.codes, cis), append(r.numbers, number)
-	r.hashes, r.times = append(r.hashes, hash), append(r.times, updated)
-}
-
-// currentHash is a true one only where the status says all that there is.
-func (v version) currentHash() int64 {
-	if v.Status == api.StatusNotFound {
-		return v.best.hash
-	}
-	return history.Unconfirmed
-}
-
+// add stores a code that sverka does not have.
 func (w *writer) add(c *code) {
-	id := w.LastCodeID + int32(len(w.current.ids)) + 1
-	if n := len(c.versions); n == 0 {
-		w.current.add(id, c.cis, 0, 0, unknownTime)
-		w.cadences = append(w.cadences, 1)
+	added := queue.ImportedCode{CIS: c.cis, Queued: c.queued, Forgotten: c.forgotten}
+	n := len(c.versions)
+	if n == 0 {
+		w.queue.Add(added)
 		w.imported += min(1, len(c.rows))
-	} else {
-		last := c.versions[n-1]
-		w.current.add(id, c.cis, int32(n), last.currentHash(), last.updated)
-		w.cadences = append(w.cadences, w.Cadence(string(last.Status)))
-		w.append(id, c.cis, 0, c.versions)
-		w.Reindex(id, 0)
+		return
 	}
-	w.queued, w.forgotten = append(w.queued, c.queued), append(w.forgotten, c.forgotten)
-	switch {
-	case c.forgotten:
-		w.Change.Forgotten++
-	case c.queued:
-		w.Change.Waiting++
-	default:
-		w.Change.Processed++
-	}
+	added.Current = c.versions[n-1].asCurrent(n)
+	id := w.queue.Add(added)
+	w.addHistory(id, c.cis, 0, c.versions)
+	w.bucket.Reindex(id, 0)
 }
 
-// append writes the states of versions that follow a number, and all but the last as past ones.
-func (w *writer) append(id int32, cis string, after int32, versions []version) {
-	s := &w.states
+// addHistory stores the states of the versions that follow the number after. All but the last become past versions.
+func (w *writer) addHistory(id int32, cis string, after int32, versions []version) {
 	for i, v := range versions {
 		number := after + int32(i) + 1
-		s.ids, s.numbers, s.times = append(s.ids, id), append(s.numbers, number), append(s.times, v.firstSeen)
-		s.statuses, s.infos = append(s.statuses, string(v.Status)), append(s.infos, v.best.info)
+		w.history.AddState(id, number, v.firstSeen, string(v.Status), v.best.info)
 		if i < len(versions)-1 {
-			w.past.add(id, cis, number, v.best.hash, v.updated)
+			w.history.AddPastVersion(history.PastVersion{CodeID: id, Number: number, CIS: cis, Hash: v.best.hash, UpdatedAt: v.updated})
 		}
 	}
 	w.imported += len(versions)
 }
 
-// catchUp adds what the source has learnt since the stored versions.
+// catchUp adds to a stored code what the source has recorded since the stored versions.
 func (w *writer) catchUp(c *code, known *stored) {
 	for _, v := range known.lost(c.versions) {
 		w.lost = append(w.lost, v.rows...)
 	}
-	had := int32(len(known.versions))
 	same, newer := known.missing(c.versions)
-	// Only sverka's own check may make an answer of its own look younger.
-	if same != nil && known.versions[had-1].Imported() && same.updated.After(known.versions[had-1].updated) {
-		w.tx.Queue(extendCurrent, w.ID, known.id, same.updated)
-	}
-	if len(newer) > 0 {
-		last := newer[len(newer)-1]
-		w.tx.Queue(closeCurrent, w.ID, known.id)
-		w.tx.Queue(advanceCurrent, w.ID, known.id, had+int32(len(newer)), last.currentHash(), last.updated, w.Cadence(string(last.Status)))
-		w.append(known.id, c.cis, had, newer)
-		if known.answered() { // This is news, which no later check would find.
-			for i := range newer {
-				w.AddEvent(feed.Changed, c.cis, known.id, had+int32(i)+1)
-			}
-		} else {
-			w.Reindex(known.id, had)
+	if same != nil {
+		// The source may extend an imported version, but never one that sverka got from the registry.
+		if current := &known.versions[len(known.versions)-1]; current.Imported() && same.updated.After(current.updated) {
+			current.updated = same.updated
+			w.queue.Extend(known.ID, same.updated)
 		}
 	}
-	// The source decides this only for a code whose states all came from it.
-	if c.forgotten && !known.forgotten && had > 0 && !known.answered() {
-		w.forget(known)
+	if len(newer) > 0 {
+		w.advance(c.cis, known, newer)
 	}
-	if c.queued && known.resting && !known.forgotten && (len(newer) > 0 || !known.answered()) {
-		w.tx.Queue(queueCurrent, w.ID, known.id, w.tx.Now)
-		w.Change.Processed--
-		w.Change.Waiting++
+	// The source may forget only a code whose states all came from it.
+	if c.forgotten && len(known.versions) > 0 && !known.answered() {
+		w.queue.Forget(&known.StoredCode)
 	}
-}
-
-// forget takes an imported code off the schedule. It makes no event, as its import made none.
-func (w *writer) forget(known *stored) {
-	w.tx.Queue(forgetCurrent, w.ID, known.id)
-	known.forgotten = true
-	w.Change.Forgotten++
-	switch {
-	case known.resting:
-		w.Change.Processed--
-	case known.failed:
-		w.Change.Errors--
-	default:
-		w.Change.Waiting--
+	if c.queued && (len(newer) > 0 || !known.answered()) {
+		w.queue.Enqueue(&known.StoredCode)
 	}
 }
 
-func (w *writer) save() {
-	if c := w.current; len(c.ids) > 0 {
-		w.tx.Queue(insertCodes, w.ID, w.LastCodeID, c.codes, "")
-		w.tx.Queue(importCurrent, w.ID, w.tx.Now, c.ids, c.codes, c.numbers, c.hashes, c.times, w.cadences, w.queued, w.forgotten)
-		w.LastCodeID += int32(len(c.ids))
+// advance appends newer versions to a stored code's history.
+func (w *writer) advance(cis string, known *stored, newer []version) {
+	last := int32(len(known.versions))
+	if last > 0 {
+		w.history.AddPastVersion(history.PastVersion{CodeID: known.ID, Number: last, CIS: cis, Hash: known.hash, UpdatedAt: known.versions[last-1].updated})
 	}
-	if p := w.past; len(p.ids) > 0 {
-		w.tx.Queue(importPast, w.ID, p.ids, p.codes, p.numbers, p.hashes, p.times)
+	w.queue.Advance(known.ID, newer[len(newer)-1].asCurrent(len(known.versions)+len(newer)))
+	w.addHistory(known.ID, cis, last, newer)
+	if !known.answered() {
+		w.bucket.Reindex(known.ID, last)
+		return
 	}
-	if s := w.states; len(s.ids) > 0 {
-		w.tx.Queue(importStates, w.ID, s.ids, s.numbers, s.times, s.statuses, s.infos)
+	// Consumers already know the code, and no later check would find these changes.
+	for i := range newer {
+		w.bucket.AddEvent(feed.Changed, cis, known.ID, last+int32(i)+1)
 	}
-	w.Save()
 }

@@ -1,0 +1,58 @@
+package queue
+
+import (
+	"time"
+
+	"sverka/internal/config/calendar"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	findWaitingHeads   = sql.Query("find_waiting_heads")
+	findProcessedHeads = sql.Query("find_processed_heads")
+)
+
+// A Cadence is the number of calendar days between a code's checks. 0 means never.
+//
+// A code is due from the start of the day that many days after the day of its answer.
+// DueAt and DueBefore are that one rule, seen from the answer and from the day.
+type Cadence int16
+
+// DueAt returns when a code that was answered at the given time becomes due, if it ever does.
+// Days are those of the time's zone.
+func (c Cadence) DueAt(answeredAt time.Time) (due time.Time, ever bool) {
+	return calendar.DayOf(answeredAt.AddDate(0, 0, int(c))), c != 0
+}
+
+// DueBefore returns the time that an answer must precede for its code to be due on
+// the day that starts at dayStart. It is the zero time if no code is due.
+func (c Cadence) DueBefore(dayStart time.Time) time.Time {
+	if c == 0 {
+		return time.Time{}
+	}
+	return dayStart.AddDate(0, 0, 1-int(c))
+}
+
+// WaitingHead is the first of a bucket's waiting codes. It may not be due yet.
+type WaitingHead struct {
+	Bucket, Priority int16
+	ScheduledAt      time.Time
+}
+
+// FindWaitingHeads queues a read of each bucket's first waiting code with a priority from low to high.
+func FindWaitingHeads(tx *postgres.Tx, heads *[]WaitingHead, low, high int16) {
+	postgres.Collect(tx, heads, findWaitingHeads, low, high, UrgentPriority)
+}
+
+// ProcessedHead is the oldest answer among a bucket's unclaimed codes of one cadence. It may not be due yet.
+type ProcessedHead struct {
+	Bucket    int16
+	Cadence   Cadence
+	UpdatedAt time.Time
+}
+
+// FindProcessedHeads queues a read of the head of each bucket and cadence.
+func FindProcessedHeads(tx *postgres.Tx, heads *[]ProcessedHead) {
+	postgres.Collect(tx, heads, findProcessedHeads)
+}

@@ -1,0 +1,127 @@
+package queue
+
+import (
+	"time"
+
+	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
+	"sverka/sql"
+)
+
+var (
+	insertImported  = sql.Query("insert_imported")
+	extendImported  = sql.Query("extend_imported")
+	advanceImported = sql.Query("advance_imported")
+	enqueueImported = sql.Query("enqueue_imported")
+	forgetImported  = sql.Query("forget_imported")
+)
+
+// Import makes the changes that an import needs to one bucket's codes and their current
+// versions, and keeps the bucket's counters right. The caller writes the history and the events.
+type Import struct {
+	tx     *postgres.Tx
+	bucket *bucket.Locked
+	// added has an array per column, so that one statement inserts all the new codes.
+	added struct {
+		ids, numbers      []int32
+		codes             []string
+		hashes            []int64
+		updatedAt         []time.Time
+		cadences          []int16
+		queued, forgotten []bool
+	}
+}
+
+// NewImport returns an Import into a bucket that tx has locked.
+func NewImport(tx *postgres.Tx, b *bucket.Locked) *Import { return &Import{tx: tx, bucket: b} }
+
+// ImportedVersion is a code's latest version in the source.
+type ImportedVersion struct {
+	Number    int32
+	Hash      int64
+	Status    string
+	UpdatedAt time.Time
+}
+
+// ImportedCode is a code that sverka does not have yet.
+type ImportedCode struct {
+	CIS string
+	// Current is the zero value if the source has no state of the code.
+	Current ImportedVersion
+	// Queued makes the code wait in the new lane.
+	Queued    bool
+	Forgotten bool
+}
+
+// StoredCode says where a code that sverka already has is in the queue.
+// It is waiting, unless it is Processed or InError.
+type StoredCode struct {
+	ID                 int32
+	Forgotten          bool
+	Processed, InError bool
+}
+
+// Add stores a new code, and returns its id.
+func (im *Import) Add(code ImportedCode) int32 {
+	a, v := &im.added, code.Current
+	id := im.bucket.LastCodeID + int32(len(a.ids)) + 1
+	a.ids, a.codes = append(a.ids, id), append(a.codes, code.CIS)
+	a.numbers, a.hashes, a.updatedAt = append(a.numbers, v.Number), append(a.hashes, v.Hash), append(a.updatedAt, v.UpdatedAt)
+	a.cadences = append(a.cadences, im.bucket.Cadence(v.Status))
+	a.queued, a.forgotten = append(a.queued, code.Queued), append(a.forgotten, code.Forgotten)
+	*StoredCode{Forgotten: code.Forgotten, Processed: !code.Queued}.counter(&im.bucket.Change)++
+	return id
+}
+
+// Extend records that the source saw a code's current state again at a later time.
+func (im *Import) Extend(id int32, updatedAt time.Time) {
+	im.tx.Queue(extendImported, im.bucket.ID, id, updatedAt)
+}
+
+// Advance makes a later version the code's current one.
+func (im *Import) Advance(id int32, v ImportedVersion) {
+	im.tx.Queue(advanceImported, im.bucket.ID, id, v.Number, v.Hash, v.UpdatedAt, im.bucket.Cadence(v.Status))
+}
+
+// Enqueue puts a processed code in the new lane. It does nothing to any other code, or to a forgotten one.
+func (im *Import) Enqueue(code *StoredCode) {
+	if code.Processed && !code.Forgotten {
+		im.tx.Queue(enqueueImported, im.bucket.ID, code.ID, im.tx.Now)
+		im.bucket.Change.Processed--
+		im.bucket.Change.Waiting++
+		code.Processed = false
+	}
+}
+
+// Forget takes a code off the schedule. It makes no event, because the code's import made none.
+func (im *Import) Forget(code *StoredCode) {
+	if !code.Forgotten {
+		im.tx.Queue(forgetImported, im.bucket.ID, code.ID)
+		*code.counter(&im.bucket.Change)--
+		im.bucket.Change.Forgotten++
+		code.Forgotten = true
+	}
+}
+
+// Write queues the insert of the added codes. Call it once, before the bucket's Save.
+func (im *Import) Write() {
+	if a, b := im.added, im.bucket; len(a.ids) > 0 {
+		im.tx.Queue(insertCodes, b.ID, b.LastCodeID, a.codes, "")
+		im.tx.Queue(insertImported, b.ID, im.tx.Now, a.ids, a.codes, a.numbers, a.hashes, a.updatedAt, a.cadences, a.queued, a.forgotten)
+		b.LastCodeID += int32(len(a.ids))
+	}
+}
+
+// counter returns the one of counts that includes the code.
+func (c StoredCode) counter(counts *bucket.Counts) *int64 {
+	switch {
+	case c.Forgotten:
+		return &counts.Forgotten
+	case c.InError:
+		return &counts.Errors
+	case c.Processed:
+		return &counts.Processed
+	default:
+		return &counts.Waiting
+	}
+}

@@ -119,9 +119,9 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 		return err
 	}))
 	v.press("#check-go", "Check the codes")
-	v.shows("#fault", "scan at least one code")
+	v.shows("#error", "scan at least one code")
 	v.upload("scan.pdf", []byte("%PDF-1.4"))
-	v.shows("#fault", "ask the sender")
+	v.shows("#error", "ask the sender")
 
 	v.upload("upd.xml", v.registry.Delivery())
 	v.shows("#check-result", "Codes to refuse: 3 of 31", "Goods", "Refuse", "Withdrawn from circulation", "Take care", "OK", "Accounted for by quantity",
@@ -195,7 +195,7 @@ func TestOperatingWithKeys(t *testing.T) {
 
 	enter("read")
 	v.press("#pause", "Pause")
-	v.shows("#fault", "Your key does not allow this")
+	v.shows("#error", "Your key does not allow this")
 	v.press("#forget-key", "Forget the key")
 	enter("admin")
 	v.press("#pause", "Pause")

@@ -1,20 +1,20 @@
 // Sending codes to be checked, and waiting for the verdicts.
 
 import { get, post } from "./api.js";
-import { $, acceptScanner, action, fill, h, scanned } from "./dom.js";
+import { $, acceptScanner, action, fill, h, scannedText } from "./dom.js";
 import { showVerdicts } from "./verdicts.js";
 import { say } from "./words.js";
 
-const mostBytes = 16 << 20;
+const maxFileSize = 16 << 20;
 const result = $("check-result");
 
-/** @type {?File} The last one, so that it can be tried again with another owner or column. */
+/** @type {?File} The last file, kept so that it can be tried again with another owner or column. */
 let lastFile = null;
 
 /** @param {Blob & {name?: string}} file */
 async function start(file) {
   fill(result);
-  if (file.size > mostBytes) throw new Error(say("check.too_large"));
+  if (file.size > maxFileSize) throw new Error(say("check.too_large"));
   fill(result, progress(say("check.sending")));
   try {
     const check = await post("checks", file, { name: file.name, owner: $("owner").value.trim(), column: $("column").value });
@@ -61,7 +61,7 @@ export async function showCheck(id, signal) {
 acceptScanner($("codes"));
 $("codes").addEventListener("keydown", (event) => event.ctrlKey && event.key === "Enter" && $("check-form").requestSubmit());
 $("check-form").onsubmit = action(async () => {
-  const codes = scanned($("codes"));
+  const codes = scannedText($("codes"));
   if (codes.trim()) lastFile = null;
   else if (!lastFile) throw new Error(say("check.nothing"));
   await start(lastFile ?? new Blob([codes]));

@@ -1,19 +1,19 @@
 // One code: its state, its history, its box and its contents.
 
 import { get, post } from "./api.js";
-import { $, acceptScanner, action, codeLink, facts, fill, h, loading, scanned } from "./dom.js";
-import { cause, moment, number, say, statusName } from "./words.js";
+import { $, acceptScanner, action, codeLink, definitionList, fill, h, loading, scannedText } from "./dom.js";
+import { translateError, dateTime, number, say, statusName } from "./words.js";
 
 const fields = ["status", "status_ex", "owner_inn", "gtin", "ogvs", "parent", "expiration_date", "withdraw_reason", "mark_withdraw"];
-const mostChildren = 1000;
+const maxChildren = 1000;
 const result = $("code-result");
 
 /** @type {(state: object, field: string) => string} */
-function shown(state, field) {
+function fieldText(state, field) {
   const value = state[field];
   if (field === "status") return statusName(value);
   if (field === "child") return number(value.length);
-  if (field === "expiration_date" && Date.parse(value)) return moment(value);
+  if (field === "expiration_date" && Date.parse(value)) return dateTime(value);
   return value === true ? "✓" : [value || []].flat().join(", ");
 }
 
@@ -31,16 +31,16 @@ export async function showCode(cis, signal) {
   });
   if (signal?.aborted) return;
   if (code.cis) history.replaceState(null, "", `#code/${encodeURIComponent(code.cis)}`);
-  fill(result, ...(code.versions.length ? describe(code) : [unknown(cis)]));
+  fill(result, ...(code.versions.length ? codeCards(code) : [unknownCodeCard(cis)]));
 }
 
 /** @param {string} cis */
-function unknown(cis) {
+function unknownCodeCard(cis) {
   const ask = action(async () => {
     fill(result, loading());
     try {
       const check = await post("checks", { codes: [cis] }, { wait: "60s" });
-      if (check.counts.unknown) throw new Error(`${say("reason.not_checked")}: ${cause((await get(`checks/${check.id}/items`)).items[0].detail)}`);
+      if (check.counts.unknown) throw new Error(`${say("reason.not_checked")}: ${translateError((await get(`checks/${check.id}/items`)).items[0].detail)}`);
     } finally {
       await showCode(cis);
     }
@@ -49,7 +49,7 @@ function unknown(cis) {
 }
 
 /** @param {object} code */
-function describe(code) {
+function codeCards(code) {
   const latest = code.versions.at(-1);
   const product = latest.info?.productName;
   return [
@@ -58,29 +58,29 @@ function describe(code) {
       typeof product === "string" && h("p", {}, product),
       code.forgotten && h("p.notice.warn", {}, say("code.forgotten")),
       code.cause && h("p.notice.warn", {}, say("code.failing", code.cause)),
-      facts([
-        ...fields.map((field) => [say(`field.${field}`), field === "parent" && code.parent ? codeLink(code.parent) : shown(code, field)]),
-        [say("checked_at"), moment(latest.updated_at)],
+      definitionList([
+        ...fields.map((field) => [say(`field.${field}`), field === "parent" && code.parent ? codeLink(code.parent) : fieldText(code, field)]),
+        [say("checked_at"), dateTime(latest.updated_at)],
       ])),
     h("div.card", {},
       h("h2", {}, say("code.history")),
-      h("ol.timeline", { reversed: true }, ...code.versions.map((version, i) => step(version, code.versions[i - 1])).reverse())),
+      h("ol.timeline", { reversed: true }, ...code.versions.map((version, i) => historyEntry(version, code.versions[i - 1])).reverse())),
     code.child.length > 0 &&
       h("div.card", {},
         h("h2", {}, `${say("field.child")}: ${number(code.child.length)}`),
-        h("ul.contents", {}, ...code.child.slice(0, mostChildren).map((child) => h("li", {}, codeLink(child))), code.child.length > mostChildren && h("li", {}, "…"))),
+        h("ul.contents", {}, ...code.child.slice(0, maxChildren).map((child) => h("li", {}, codeLink(child))), code.child.length > maxChildren && h("li", {}, "…"))),
   ];
 }
 
 /** @type {(version: object, before?: object) => HTMLElement} */
-function step(version, before) {
-  const change = (field) => `${say(`field.${field}`)}: ${shown(before, field) || say("none")} → ${shown(version, field) || say("none")}`;
+function historyEntry(version, before) {
+  const change = (field) => `${say(`field.${field}`)}: ${fieldText(before, field) || say("none")} → ${fieldText(version, field) || say("none")}`;
   return h("li", {},
     h("strong", {}, statusName(version.status)),
-    h("small", {}, say("code.between", moment(version.first_seen_at), moment(version.updated_at))),
+    h("small", {}, say("code.between", dateTime(version.first_seen_at), dateTime(version.updated_at))),
     ...(before ? (version.changed ?? []).map(change) : [say("code.first")]).map((text) => h("div", {}, text)));
 }
 
 acceptScanner($("cis"));
 // What follows a GS is the crypto tail, which has no place in an address.
-$("code-form").onsubmit = action(() => showCode(scanned($("cis")).split("\x1d").find((part) => part.trim().length > 3) ?? ""));
+$("code-form").onsubmit = action(() => showCode(scannedText($("cis")).split("\x1d").find((part) => part.trim().length > 3) ?? ""));

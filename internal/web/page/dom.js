@@ -39,7 +39,7 @@ export function addRows(table, rows) {
 }
 
 /** Pairs of a name and a value. One with no value is left out. @type {(pairs: [string, Child][]) => HTMLElement} */
-export const facts = (pairs) =>
+export const definitionList = (pairs) =>
   h("dl", {}, ...pairs.filter(([, value]) => value).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
 
 /** @type {(cis: string) => HTMLElement} */
@@ -48,22 +48,22 @@ export const codeLink = (cis) => h("a.code", { href: `#code/${encodeURIComponent
 export const loading = () => h("p.quiet", {}, say("loading"));
 
 /** @param {?Error} error */
-export function showFault(error) {
-  $("fault").hidden = !error;
-  $("fault").textContent = error?.message ?? "";
+export function showError(error) {
+  $("error").hidden = !error;
+  $("error").textContent = error?.message ?? "";
 }
 
-/** Makes a handler of events whose failure is shown. @type {(act: (event: Event) => Promise<void>) => (event: Event) => void} */
+/** Makes an event handler that shows its error on the page. @type {(act: (event: Event) => Promise<void>) => (event: Event) => void} */
 export const action = (act) => (event) => {
   event.preventDefault();
-  showFault(null);
+  showError(null);
   act(event).catch((error) => {
-    showFault(error);
-    $("fault").scrollIntoView({ block: "nearest" });
+    showError(error);
+    $("error").scrollIntoView({ block: "nearest" });
   });
 };
 
-// A field cannot show GS, so this stands for it.
+// A field cannot show GS, so it shows this character instead.
 const shownGS = "\u241d";
 
 /** Lets a field take GS from a scanner, which types it as Ctrl+] or as F8. @param {HTMLInputElement | HTMLTextAreaElement} field */
@@ -77,4 +77,4 @@ export function acceptScanner(field) {
 }
 
 /** @type {(field: HTMLInputElement | HTMLTextAreaElement) => string} */
-export const scanned = (field) => field.value.replaceAll(shownGS, "\x1d");
+export const scannedText = (field) => field.value.replaceAll(shownGS, "\x1d");

@@ -2,17 +2,17 @@
 
 import { showCheck } from "./check.js";
 import { showCode } from "./code.js";
-import { $, showFault } from "./dom.js";
+import { $, showError } from "./dom.js";
 import { showRun } from "./run.js";
 import { lang, say, switchLanguage } from "./words.js";
 
 const views = new Map([["check", showCheck], ["code", showCode], ["run", showRun]]);
-let visit = new AbortController();
+let navigation = new AbortController();
 
 async function route() {
-  visit.abort();
-  visit = new AbortController();
-  const { signal } = visit;
+  navigation.abort();
+  navigation = new AbortController();
+  const { signal } = navigation;
   const [wanted, argument = ""] = location.hash.slice(1).split("/");
   const name = views.has(wanted) ? wanted : "check";
   for (const view of views.keys()) {
@@ -20,11 +20,11 @@ async function route() {
     document.querySelector(`nav a[href="#${view}"]`).ariaCurrent = view === name ? "page" : null;
   }
   document.title = `${say(`tab.${name}`)} · sverka`;
-  showFault(null);
+  showError(null);
   try {
     await views.get(name)(decodeURIComponent(argument), signal);
   } catch (error) {
-    if (!signal.aborted) showFault(error);
+    if (!signal.aborted) showError(error);
   }
 }
 

@@ -1,10 +1,10 @@
 // The daily run: its progress, past runs, errors, and the pause.
 
 import { download, get, post } from "./api.js";
-import { $, action, codeLink, facts, fill, h, loading, showFault, table } from "./dom.js";
-import { cause, day, duration, lang, moment, number, say } from "./words.js";
+import { $, action, codeLink, definitionList, fill, h, loading, showError, table } from "./dom.js";
+import { translateError, day, duration, lang, dateTime, number, say } from "./words.js";
 
-const refreshEvery = 2000;
+const refreshInterval = 2000;
 
 /** What each part was last drawn from. Drawing it again would take the keyboard's focus away. @type {Map<string, string>} */
 const drawn = new Map();
@@ -18,9 +18,9 @@ function draw(id, data, render) {
 
 async function refresh() {
   const [status, runs, errors] = await Promise.all([get("status"), get("runs"), get("errors")]);
-  draw("run-now", status, present);
+  draw("run-now", status, currentRun);
   draw("run-past", runs.items.filter((run) => run.ended_at).reverse(), chart);
-  draw("run-errors", errors.items, failures);
+  draw("run-errors", errors.items, errorTable);
   $("pause").hidden = status.pauses.length > 1;
   $("resume").hidden = status.pauses.length === 0;
 }
@@ -28,38 +28,38 @@ async function refresh() {
 /** @type {(argument: string, signal: AbortSignal) => Promise<void>} */
 export async function showRun(_, signal) {
   if (drawn.size === 0) fill($("run-now"), loading());
-  for (let failed = false; !signal.aborted; await new Promise((resolve) => setTimeout(resolve, refreshEvery))) {
+  for (let failed = false; !signal.aborted; await new Promise((resolve) => setTimeout(resolve, refreshInterval))) {
     try {
       await refresh();
-      if (failed) showFault(null);
+      if (failed) showError(null);
       failed = false;
     } catch (error) {
       if (error.status === 401) throw error;
-      if (!signal.aborted) showFault(error);
+      if (!signal.aborted) showError(error);
       failed = true;
     }
   }
 }
 
 /** @param {object} status */
-function present({ run, bottleneck, pauses, backlog, next_run_at }) {
+function currentRun({ run, bottleneck, pauses, backlog, next_run_at }) {
   const open = run && !run.ended_at;
   const done = run && run.checked + run.failed;
   const total = run && done + run.left;
   const late = run?.eta && new Date(run.eta) > new Date(run.deadline);
   return [
-    h("h2", {}, !run ? say("run.none") : open ? say("run.open", moment(run.started_at)) : run.complete ? say("run.done", moment(run.ended_at)) : say("run.overtaken")),
+    h("h2", {}, !run ? say("run.none") : open ? say("run.open", dateTime(run.started_at)) : run.complete ? say("run.done", dateTime(run.ended_at)) : say("run.overtaken")),
     ...pauses.map((pause) => h("p.notice.warn", {}, [say("run.paused", pause.lane, pause.by), pause.reason].filter(Boolean).join(". "))),
     run && h("label", {}, say("check.progress", done, total), h("progress", { max: Math.max(1, total), value: done })),
-    facts([
-      [say("run.eta"), run?.eta && (late ? h("mark", {}, `${moment(run.eta)}, ${say("run.late")}`) : moment(run.eta))],
-      [say("run.deadline"), open && moment(run.deadline)],
-      [say("run.next"), !open && next_run_at && moment(next_run_at)],
+    definitionList([
+      [say("run.eta"), run?.eta && (late ? h("mark", {}, `${dateTime(run.eta)}, ${say("run.late")}`) : dateTime(run.eta))],
+      [say("run.deadline"), open && dateTime(run.deadline)],
+      [say("run.next"), !open && next_run_at && dateTime(next_run_at)],
       [say("run.changed"), run && number(run.changed)],
       [say("run.failed"), run && number(run.failed)],
       [say("run.waiting"), number(backlog.new.codes)],
     ]),
-    facts([[say("run.limit"), lang === "en" ? bottleneck.advice.replaceAll("`", "") : say(`limit.${bottleneck.cause}`)]]),
+    definitionList([[say("run.limit"), lang === "en" ? bottleneck.advice.replaceAll("`", "") : say(`limit.${bottleneck.cause}`)]]),
   ];
 }
 
@@ -67,38 +67,38 @@ function present({ run, bottleneck, pauses, backlog, next_run_at }) {
 function chart(runs) {
   if (runs.length === 0) return [h("p.quiet", {}, say("run.past_none"))];
   const seconds = (run) => (new Date(run.ended_at) - new Date(run.started_at)) / 1000;
-  const longest = Math.max(...runs.map(seconds), 0.001);
+  const maxSeconds = Math.max(...runs.map(seconds), 0.001);
   const bars = runs.map((run) => {
     const missed = run.met_window === false;
-    const title = say("run.bar", moment(run.started_at), duration(seconds(run)), run.checked, run.changed) + (missed ? `; ${say("run.missed")}` : "");
+    const title = say("run.bar", dateTime(run.started_at), duration(seconds(run)), run.checked, run.changed) + (missed ? `; ${say("run.missed")}` : "");
     const bar = h(missed ? "i.missed" : "i");
-    bar.style.height = `${(7 * seconds(run)) / longest}rem`;
+    bar.style.height = `${(7 * seconds(run)) / maxSeconds}rem`;
     return h("li", { title, ariaLabel: title }, h("small", {}, duration(seconds(run)), missed && " !"), bar, h("small", {}, day(run.started_at)));
   });
   return [h("ol.chart", { tabIndex: 0 }, ...bars), h("small", {}, say("run.past_hint"))];
 }
 
 /** @param {object[]} groups */
-function failures(groups) {
+function errorTable(groups) {
   if (groups.length === 0) return [h("p.quiet", {}, say("run.errors_none"))];
   return [
     table([say("run.cause"), say("codes"), say("run.example"), ""], groups.map((group) => [
-      h("div", {}, group.cause, h("small", {}, cause(group.detail))),
+      h("div", {}, group.cause, h("small", {}, translateError(group.detail))),
       number(group.codes),
       codeLink(group.example),
-      h("button.retry", { onclick: order("errors/retry", { cause: group.cause }) }, say("run.retry")),
+      h("button.retry", { onclick: postAction("errors/retry", { cause: group.cause }) }, say("run.retry")),
     ])),
   ];
 }
 
 /** @type {(path: string, body: object, focusNext?: string) => (event: Event) => void} */
-const order = (path, body, focusNext) =>
+const postAction = (path, body, focusNext) =>
   action(async () => {
     await post(path, body);
     await refresh();
     if (focusNext) $(focusNext).focus();
   });
 
-$("pause").onclick = order("pause", {}, "resume");
-$("resume").onclick = order("resume", {}, "pause");
+$("pause").onclick = postAction("pause", {}, "resume");
+$("resume").onclick = postAction("resume", {}, "pause");
 $("day-report").onclick = action(() => download("report", { lang }));

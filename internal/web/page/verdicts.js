@@ -2,32 +2,32 @@
 
 import { download, get } from "./api.js";
 import { action, addRows, codeLink, fill, h, table } from "./dom.js";
-import { cause, lang, number, say, statusName } from "./words.js";
+import { translateError, lang, number, say, statusName } from "./words.js";
 
 const worstFirst = ["bad", "unknown", "warn", "ok"];
-const rowsAtATime = 100;
+const rowsPerPage = 100;
 
 /** @type {(verdict?: string, more?: string) => ?HTMLElement} */
 const badge = (verdict, more = "") => verdict && h(`span.badge.${verdict}`, {}, say(`verdict.${verdict}`), more);
 
 /** @type {(reasons: string[]) => string[]} */
-const inWords = (reasons) => reasons.map((reason) => say(`reason.${reason}`));
+const reasonTexts = (reasons) => reasons.map((reason) => say(`reason.${reason}`));
 
 /** @type {(target: HTMLElement, check: object, notes: string[], signal: AbortSignal) => Promise<void>} */
 export async function showVerdicts(target, check, notes, signal) {
   const path = `checks/${check.id}`;
-  const present = worstFirst.filter((verdict) => check.counts[verdict] > 0);
+  const givenVerdicts = worstFirst.filter((verdict) => check.counts[verdict] > 0);
   const goods = check.delivery ? (await get(`${path}/goods`)).items : [];
-  const codes = await listing(
+  const codes = await pagedTable(
     say("codes"),
     [say("verdict"), say("code"), say("reasons"), say("field.status"), say("field.owner_inn"), say("line")],
     check.lines,
-    items(path, present),
+    items(path, givenVerdicts),
     codeRow,
   );
   const rank = (line) => [...worstFirst, undefined].indexOf(line.verdict) - (line.differs ? 0.5 : 0);
   const severalDocuments = goods.some((line) => line.file !== goods[0].file);
-  const lines = await listing(
+  const lines = await pagedTable(
     goods.length && !severalDocuments ? `${say("goods")} · ${say("goods.named", goods[0].document, goods[0].date)} · ${say("goods.seller")} ${goods[0].seller}` : say("goods"),
     [say("verdict"), say("line"), say("product"), say("goods.declared"), say("goods.found"), say("reasons")],
     goods.length,
@@ -36,7 +36,7 @@ export async function showVerdicts(target, check, notes, signal) {
   );
   if (signal.aborted) return;
 
-  const [worst] = present;
+  const [worst] = givenVerdicts;
   const differing = goods.filter((line) => line.differs).length;
   const report = (format) => action(() => download(`${path}/report`, { format, lang }));
   fill(
@@ -44,9 +44,9 @@ export async function showVerdicts(target, check, notes, signal) {
     h(`div.card.conclusion.${worst ?? "unknown"}`, {},
       h("div.grow", {},
         h("h2", {}, worst ? say(`conclusion.${worst}`, check.counts[worst], check.lines) : say("conclusion.empty")),
-        h("p.row", {}, ...present.map((verdict) => badge(verdict, `: ${number(check.counts[verdict])}`))),
+        h("p.row", {}, ...givenVerdicts.map((verdict) => badge(verdict, `: ${number(check.counts[verdict])}`))),
         differing > 0 && h("p", {}, `${say("goods.differing")}: ${number(differing)}`),
-        ...notes.map((note) => h("p.quiet", {}, cause(note)))),
+        ...notes.map((note) => h("p.quiet", {}, translateError(note)))),
       h("div.row", {},
         h("button.primary", { id: "report", onclick: report("xlsx") }, say("check.xlsx")),
         h("button", { onclick: report("csv") }, "CSV"))),
@@ -67,21 +67,21 @@ async function* items(path, verdicts) {
 }
 
 /** A table that shows more of its source on demand. @type {(title: string, titles: string[], total: number, source: AsyncIterator<object>, row: Function) => Promise<?HTMLElement>} */
-async function listing(title, titles, total, source, row) {
+async function pagedTable(title, titles, total, source, row) {
   if (total === 0) return null;
   const rows = table(titles, []);
-  const more = h("button", { onclick: action(extend) }, say("check.more"));
-  async function extend() {
-    for (let i = 0, step; i < rowsAtATime && !(step = await source.next()).done; i++) addRows(rows, [row(step.value)]);
+  const more = h("button", { onclick: action(showMore) }, say("check.more"));
+  async function showMore() {
+    for (let i = 0, step; i < rowsPerPage && !(step = await source.next()).done; i++) addRows(rows, [row(step.value)]);
     more.hidden = rows.tBodies[0].rows.length >= total;
   }
-  await extend();
+  await showMore();
   return h("div.card", {}, h("h2", {}, title), rows, more);
 }
 
 /** @param {object} item */
 function codeRow(item) {
-  const why = inWords(item.reasons).join("; ") + (item.detail ? `: ${cause(item.detail)}` : "");
+  const why = reasonTexts(item.reasons).join("; ") + (item.detail ? `: ${translateError(item.detail)}` : "");
   const member = item.file?.split("/").slice(1).join("/");
   return [
     badge(item.verdict),
@@ -105,6 +105,6 @@ function goodsRow(line, withDocument) {
     line.name,
     line.declared,
     line.verdict && h(line.differs ? "mark" : "span", {}, number(line.found)),
-    [...inWords(line.reasons), remark].filter(Boolean).join("; "),
+    [...reasonTexts(line.reasons), remark].filter(Boolean).join("; "),
   ];
 }

@@ -1,7 +1,7 @@
 // The page's language, and its words, numbers and times.
 
 const load = async (name) => (await fetch(`words/${name}.json`)).json();
-const [wordings, causes] = await Promise.all([load("words"), load("causes")]);
+const [texts, causes] = await Promise.all([load("words"), load("causes")]);
 
 export const lang = localStorage.getItem("lang") ?? (navigator.language.startsWith("ru") ? "ru" : "en");
 const locale = lang === "ru" ? "ru-RU" : "en-GB";
@@ -12,19 +12,19 @@ export function switchLanguage() {
 }
 
 /** @type {(key: string, ...values: (string | number)[]) => string} */
-export const say = (key, ...values) => (wordings[key]?.[lang] ?? key).replace(/{(\d)}/g, (_, i) => values[i].toLocaleString(locale));
+export const say = (key, ...values) => (texts[key]?.[lang] ?? key).replace(/{(\d)}/g, (_, i) => values[i].toLocaleString(locale));
 
 /** @type {(status: ?string) => string} */
-export const statusName = (status) => wordings[`status.${status}`]?.[lang] ?? status ?? "";
+export const statusName = (status) => texts[`status.${status}`]?.[lang] ?? status ?? "";
 
 /** Translates what it knows of an error's text. @type {(text: string) => string} */
-export const cause = (text) => (lang === "ru" ? Object.entries(causes).reduce((t, [from, to]) => t.replace(from, to), text) : text);
+export const translateError = (text) => (lang === "ru" ? Object.entries(causes).reduce((t, [from, to]) => t.replace(from, to), text) : text);
 
 /** @type {(n: number) => string} */
 export const number = (n) => n.toLocaleString(locale);
 
 /** @type {(time: string) => string} */
-export const moment = (time) => new Date(time).toLocaleString(locale, { dateStyle: "short", timeStyle: "short" });
+export const dateTime = (time) => new Date(time).toLocaleString(locale, { dateStyle: "short", timeStyle: "short" });
 
 /** @type {(time: string) => string} */
 export const day = (time) => new Date(time).toLocaleDateString(locale, { day: "2-digit", month: "2-digit" });

@@ -34,7 +34,7 @@ var plans = map[string]string{
 	"find_entries":         `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"probe_entries":        `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"lock_tombstones":      `using index_entries_removed`,
-	"read_standings":       `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_code_statuses":   `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"read_outlines":        `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"sample_codes":         `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
 	"hurry_codes":          `Tid Scan`,

@@ -1,8 +1,8 @@
-// Package check gives a verdict on each of a list of codes, from an answer that is young enough.
+// Package check gives a verdict on each of a list of codes, from a fresh answer of the registry.
 //
-// A check is that list and a time, stored in pages. Whoever drives it queues the codes whose
-// answers are older as urgent, and writes each verdict once its answer is there. The workers
-// know nothing of checks, and any process can go on with one that another has left.
+// A check is that list and a time, stored in pages. The node that runs it queues as urgent the
+// codes whose answers are older than that time, and writes each verdict when its answer arrives.
+// The workers know nothing of checks, and any node can continue a check that another has left.
 package check
 
 import (
@@ -25,16 +25,16 @@ import (
 )
 
 var (
-	readCheck   = sql.Query("read_check")
-	oldChecks   = sql.Query("old_checks")
-	deleteCheck = sql.Query("delete_check")
-	deletePages = sql.Query("delete_pages")
+	readCheck         = sql.Query("read_check")
+	findExpiredChecks = sql.Query("find_expired_checks")
+	deleteCheck       = sql.Query("delete_check")
+	deletePages       = sql.Query("delete_pages")
 )
 
 const (
-	// pageSize is the most lines on a page.
+	// pageSize is the maximum number of lines on a stored page.
 	pageSize = 1000
-	// Without a hint, whatever is waited for is looked at this often.
+	// pollInterval is how often a waiter reads the database if no notification comes.
 	pollInterval = time.Second
 )
 
@@ -51,28 +51,28 @@ type Options struct {
 	Log      *slog.Logger
 }
 
-// Checker stores checks, drives them and reads them. It is safe for concurrent use.
+// Checker stores checks, runs them and reads them. It is safe for concurrent use.
 type Checker struct {
 	pool    *pgxpool.Pool
 	hub     *postgres.Hub
 	opts    Options
 	metrics metrics
 
-	submitted chan struct{} // tells Keep to look for checks now
-	turns     chan struct{} // one for each drive that may read its codes
-	convoy    convoy
-	driving   atomic.Int32
+	submitted chan struct{} // tells the loop to claim checks now
+	readSlots chan struct{} // limits the runners that read their codes at once
+	batcher   enqueueBatcher
+	running   atomic.Int32
 }
 
-// New returns a checker. A check goes nowhere until some process calls Keep.
+// New returns a checker. A check makes no progress until some node calls Run.
 func New(pool *pgxpool.Pool, hub *postgres.Hub, opts Options) *Checker {
 	opts.Log = cmp.Or(opts.Log, slog.Default())
-	c := &Checker{pool: pool, hub: hub, opts: opts, submitted: make(chan struct{}, 1), turns: make(chan struct{}, busyDrives)}
-	c.metrics = newMetrics(opts.Metrics, &c.driving)
+	c := &Checker{pool: pool, hub: hub, opts: opts, submitted: make(chan struct{}, 1), readSlots: make(chan struct{}, maxReaders)}
+	c.metrics = newMetrics(opts.Metrics, &c.running)
 	return c
 }
 
-// Check is a check as it stood when it was read.
+// Check is a check as it was when it was read.
 type Check struct {
 	ID         string     `json:"id"`
 	State      string     `json:"state" enum:"running,done"`
@@ -94,8 +94,9 @@ func (c *Check) Done() bool { return c.EndedAt != nil }
 
 var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)
 
-// advanced is the hint that a check has new verdicts. Ids share 64 of them, so few waiters wake in vain.
-func advanced(id string) postgres.Topic {
+// progressTopic is the notification that a check has new verdicts. All checks share 64 topics,
+// so few waiters wake for another check.
+func progressTopic(id string) postgres.Topic {
 	return postgres.Topic(fmt.Sprint("check ", cis.Bucket(id)%64))
 }
 
@@ -107,7 +108,7 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 	}, readCheck, id)
 }
 
-// Read returns a check as it stands, or ErrNoCheck.
+// Read returns a check as it is now, or ErrNoCheck.
 func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
 	var check Check
 	if !validID.MatchString(id) {
@@ -122,12 +123,12 @@ func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
 	return &check, nil
 }
 
-// Wait returns the check once it is done, or as it stands when patience ends.
-func (c *Checker) Wait(ctx, patience context.Context, id string) (*Check, error) {
+// Wait returns the check once it is done, or as it is when the waiting context ends.
+func (c *Checker) Wait(ctx, waiting context.Context, id string) (*Check, error) {
 	for {
-		news := c.hub.Subscribe(advanced(id))
+		waitForNews := c.hub.Subscribe(progressTopic(id))
 		check, err := c.Read(ctx, id)
-		if err != nil || check.Done() || !news(patience, pollInterval) {
+		if err != nil || check.Done() || !waitForNews(waiting, pollInterval) {
 			return check, err
 		}
 	}
@@ -148,7 +149,7 @@ func DeleteExpired(ctx context.Context, pool *pgxpool.Pool, retention time.Durat
 	for {
 		var old []struct{ ID string }
 		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
-			postgres.Collect(tx, &old, oldChecks, retention)
+			postgres.Collect(tx, &old, findExpiredChecks, retention)
 			err := tx.Flush(ctx)
 			for _, check := range old {
 				remove(tx, check.ID)

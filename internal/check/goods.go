@@ -9,7 +9,7 @@ import (
 	"sverka/internal/files"
 )
 
-// Goods is one line of a delivery document, and what its codes came to.
+// Goods is one line of a delivery document, with the results of its codes.
 type Goods struct {
 	File     string `json:"file,omitempty"`
 	Document string `json:"document" doc:"The document's number"`
@@ -43,7 +43,7 @@ func goodsOf(entries []files.Entry) []Goods {
 	return goods
 }
 
-// count takes one of the line's codes into account.
+// count adds one of the line's codes to its results.
 func (g *Goods) count(item Item) {
 	*g.Counts.Of(item.Verdict)++
 	g.Verdict = rules.Worse(g.Verdict, item.Verdict)
@@ -61,8 +61,8 @@ func (g *Goods) count(item Item) {
 	}
 }
 
-// conclude follows the last count.
-func (g *Goods) conclude() {
+// finish completes the results, after all codes are counted.
+func (g *Goods) finish() {
 	rules.SortReasons(g.Reasons)
 	declared, err := strconv.ParseFloat(strings.Replace(g.Declared, ",", ".", 1), 64)
 	g.Differs = err == nil && g.Verdict != "" && !g.ByQuantity && declared != float64(g.Found) && (g.packs == 0 || declared != float64(g.packs))

@@ -49,10 +49,11 @@ func itemOf(entry files.Entry) Item {
 
 func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
 
-// foregone reports whether the verdict of a pending line needs no answer.
-func (i *Item) foregone() bool { return i.has(rules.Unreadable) || i.has(rules.NotChecked) }
+// needsNoLookup reports whether a pending line gets its verdict without an answer from the registry.
+func (i *Item) needsNoLookup() bool { return i.has(rules.Unreadable) || i.has(rules.NotChecked) }
 
-// identity is the same for both spellings of a box. It is a hash, as a long list's codes would take five times the memory.
+// identity is the same for both spellings of a box. It is a hash, because the codes
+// themselves would take five times the memory.
 func (i *Item) identity() uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(i.CIS), i.CIS)) }
 
 func (i *Item) pending() bool { return i.Verdict == "" }

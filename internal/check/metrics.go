@@ -14,10 +14,10 @@ type metrics struct {
 	verdicts *prometheus.CounterVec
 }
 
-func newMetrics(registerer prometheus.Registerer, driving *atomic.Int32) metrics {
+func newMetrics(registerer prometheus.Registerer, running *atomic.Int32) metrics {
 	with := promauto.With(registerer)
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "sverka_checks_running", Help: "Checks that this node works on."},
-		func() float64 { return float64(driving.Load()) })
+		func() float64 { return float64(running.Load()) })
 	m := metrics{
 		duration: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "sverka_check_duration_seconds", Help: "Time from a check's request to its last verdict.",

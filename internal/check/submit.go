@@ -26,33 +26,33 @@ var (
 	insertCheck    = sql.Query("insert_check")
 	insertPage     = sql.Query("insert_page")
 	startCheck     = sql.Query("start_check")
-	findIdempotent = sql.Query("find_idempotent")
+	findCheckByKey = sql.Query("find_check_by_key")
 )
 
 const (
 	// DefaultMaxAge is the age up to which an answer is reused, unless a request says otherwise.
 	DefaultMaxAge = 15 * time.Minute
-	// mostLines bounds the memory that finding duplicates takes.
-	mostLines = 5_000_000
-	mostGoods = 50_000
+	// maxLines bounds the memory that finding duplicates takes.
+	maxLines = 5_000_000
+	maxGoods = 50_000
 )
 
 // The ways in which a request can be wrong.
 var (
-	ErrNoLines   = errors.New("there are no codes to check")
-	ErrTooLong   = errors.New("a check takes at most 5,000,000 lines: split the list")
-	ErrManyGoods = errors.New("a check takes at most 50,000 lines of goods: check fewer documents at once")
-	ErrKeyReused = errors.New("the Idempotency-Key was used for another request")
+	ErrNoLines      = errors.New("there are no codes to check")
+	ErrTooLong      = errors.New("a check takes at most 5,000,000 lines: split the list")
+	ErrTooManyGoods = errors.New("a check takes at most 50,000 lines of goods: check fewer documents at once")
+	ErrKeyReused    = errors.New("the Idempotency-Key was used for another request")
 )
 
 // Request is what a check's caller expects.
 type Request struct {
 	// Owner is the tax number that the codes should belong to, if any.
 	Owner string
-	// MaxAge is that of the oldest answer that will do.
+	// MaxAge is the age of the oldest answer that may be reused.
 	MaxAge time.Duration
 	Ref    string
-	// IdempotencyKey, if set, makes the same request again return the first check.
+	// IdempotencyKey, if set, makes a repeated request return the check that the first one made.
 	IdempotencyKey string
 }
 
@@ -74,7 +74,7 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 	fmt.Fprintf(d.digest, "%q %d %q", req.Owner, req.MaxAge, req.Ref)
 	check, err := d.store(ctx, entries)
 	if d.stored > 0 && (err != nil || check.ID != d.id) {
-		_ = c.Delete(postgres.WithStatementTimeout(context.WithoutCancel(ctx), lease), d.id) // Otherwise Sweep will.
+		_ = c.Delete(postgres.WithStatementTimeout(context.WithoutCancel(ctx), leaseTime), d.id) // If this fails, DeleteExpired deletes it.
 	}
 	c.wake()
 	return check, err
@@ -83,12 +83,12 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 // draft is a check whose lines are still being read.
 type draft struct {
 	*Checker
-	pager
+	pageBuilder
 	req    Request
 	id     string
-	seen   map[uint64]int32 // by identity, the goods under which each code last stood
+	seen   map[uint64]int32 // by identity, the line of goods on which each code was last seen
 	digest hash.Hash
-	goods  []files.Entry // the first of each line of goods
+	goods  []files.Entry // the first entry of each line of goods
 }
 
 func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]) (*Check, error) {
@@ -103,10 +103,10 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 			d.add(d.item(entry))
 		}
 		switch {
-		case d.lines > mostLines:
+		case d.lines > maxLines:
 			return nil, ErrTooLong
-		case len(d.goods) > mostGoods:
-			return nil, ErrManyGoods
+		case len(d.goods) > maxGoods:
+			return nil, ErrTooManyGoods
 		case len(d.full) == windowSize:
 			if err := d.send(ctx, func(*postgres.Tx) {}); err != nil {
 				return nil, err
@@ -116,7 +116,7 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 	if d.lines+len(d.goods) == 0 {
 		return nil, ErrNoLines
 	}
-	d.turnPage()
+	d.endPage()
 	return d.start(ctx)
 }
 
@@ -141,13 +141,13 @@ func (d *draft) item(entry files.Entry) Item {
 	return item
 }
 
-// send stores the full pages, and what more queues, in one transaction.
+// send stores the full pages, in one transaction with the statements that more queues.
 func (d *draft) send(ctx context.Context, more func(*postgres.Tx)) error {
 	err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
 		if d.stored == 0 {
 			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.req.Owner, d.req.Ref, d.opts.Expiring, d.opts.Timeout)
 		}
-		d.queue(tx, d.id)
+		d.queueInserts(tx, d.id)
 		more(tx)
 	})
 	if err != nil {
@@ -157,7 +157,7 @@ func (d *draft) send(ctx context.Context, more func(*postgres.Tx)) error {
 	return nil
 }
 
-// start makes the draft a check, unless its key has one.
+// start makes the draft a check. If its idempotency key already has a check, it returns that one.
 func (d *draft) start(ctx context.Context) (*Check, error) {
 	var goods *string
 	if len(d.goods) > 0 {
@@ -165,7 +165,7 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 		d.digest.Write(text)
 		goods = new(string(text))
 	}
-	if first, err := d.first(ctx); first != nil || err != nil {
+	if first, err := d.findByKey(ctx); first != nil || err != nil {
 		return first, err
 	}
 	var check Check
@@ -173,16 +173,16 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 		tx.Queue(startCheck, d.id, d.lines, d.stored+len(d.full), d.req.IdempotencyKey, d.digest.Sum(nil), goods)
 		check.read(tx, d.id)
 	})
-	if postgres.IsDataError(err) { // Two requests with one key may have come together.
-		if first, err := d.first(ctx); first != nil || err != nil {
+	if postgres.IsDataError(err) { // Two requests with one key may have come at the same time.
+		if first, err := d.findByKey(ctx); first != nil || err != nil {
 			return first, err
 		}
 	}
 	return &check, err
 }
 
-// first returns the check that was made with the request's key, or nil.
-func (d *draft) first(ctx context.Context) (*Check, error) {
+// findByKey returns the check that was made with the request's key, or nil.
+func (d *draft) findByKey(ctx context.Context) (*Check, error) {
 	if d.req.IdempotencyKey == "" {
 		return nil, nil
 	}
@@ -190,7 +190,7 @@ func (d *draft) first(ctx context.Context) (*Check, error) {
 		ID     string
 		Digest []byte
 	}
-	switch err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &found, findIdempotent, d.req.IdempotencyKey) }); {
+	switch err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &found, findCheckByKey, d.req.IdempotencyKey) }); {
 	case err != nil || len(found) == 0:
 		return nil, err
 	case !bytes.Equal(found[0].Digest, d.digest.Sum(nil)):

@@ -17,31 +17,31 @@ import (
 var (
 	readPendingPages = sql.Query("read_pending_pages")
 	savePage         = sql.Query("save_page")
-	tallyCheck       = sql.Query("tally_check")
+	countVerdicts    = sql.Query("count_verdicts")
 )
 
-// windowSize is in pages: a second of the default quota.
+// windowSize is the number of pages in a window. At the default quota, their codes take a second.
 const windowSize = 10
 
-var errOvertaken = errors.New("another process has worked on the check, or deleted it")
+var errTakenOver = errors.New("another node has worked on the check, or deleted it")
 
-// A window is the pages that a drive has in hand.
+// A window is the pages that a runner holds in memory.
 type window []*page
 
 type page struct {
 	number  int
 	items   []Item
-	pending []*Item // as the page is stored
+	pending []*Item // the lines that have no verdict in the database
 }
 
-// load returns the next pages that have lines with no verdict.
-func (d *drive) load(ctx context.Context, from int) (w window, err error) {
+// loadWindow returns the next pages that have lines with no verdict.
+func (r *runner) loadWindow(ctx context.Context, from int) (w window, err error) {
 	var stored []struct {
 		Number int
 		Items  []byte
 	}
-	err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
-		postgres.Collect(tx, &stored, readPendingPages, cis.Bucket(d.check.ID), d.check.ID, from, windowSize)
+	err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
+		postgres.Collect(tx, &stored, readPendingPages, cis.Bucket(r.check.ID), r.check.ID, from, windowSize)
 	})
 	for _, s := range stored {
 		p := &page{number: s.Number}
@@ -73,16 +73,16 @@ func (w window) pendingItems() iter.Seq[*Item] {
 
 func (w window) pendingCodes() (codes []string) {
 	for item := range w.pendingItems() {
-		if !item.foregone() {
+		if !item.needsNoLookup() {
 			codes = append(codes, item.CIS)
 		}
 	}
 	return codes
 }
 
-// save stores the verdicts given since the last time, with their counts. After an error
+// saveWindow stores the verdicts given since the last time, with their counts. After an error
 // the window must be loaded again.
-func (d *drive) save(ctx context.Context, w window) error {
+func (r *runner) saveWindow(ctx context.Context, w window) error {
 	var given Counts
 	for item := range w.pendingItems() {
 		if !item.pending() {
@@ -92,8 +92,8 @@ func (d *drive) save(ctx context.Context, w window) error {
 	if given.Total() == 0 {
 		return nil
 	}
-	id := d.check.ID
-	err := postgres.Transact(ctx, d.pool, func(tx *postgres.Tx) error {
+	id := r.check.ID
+	err := postgres.Transact(ctx, r.pool, func(tx *postgres.Tx) error {
 		changed, saved := 0, 0
 		for _, p := range w {
 			before := len(p.pending)
@@ -104,16 +104,16 @@ func (d *drive) save(ctx context.Context, w window) error {
 			}
 		}
 		if err := tx.Flush(ctx); err != nil || saved < changed {
-			return cmp.Or(err, errOvertaken)
+			return cmp.Or(err, errTakenOver)
 		}
-		tx.Queue(tallyCheck, id, given.OK, given.Warn, given.Unknown, given.Bad)
-		d.check.read(tx, id)
-		tx.Notify(advanced(id))
+		tx.Queue(countVerdicts, id, given.OK, given.Warn, given.Unknown, given.Bad)
+		r.check.read(tx, id)
+		tx.Notify(progressTopic(id))
 		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("store verdicts: %w", err)
 	}
-	d.metrics.observe(d.check, given)
+	r.metrics.observe(r.check, given)
 	return nil
 }

@@ -51,7 +51,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return err
 		}
 		return a.say(t, "%s on %s: %d blocked, %d retired, %d changed hands, %d other.",
-			count(t.Total(), "change"), day.Format(time.DateOnly), t.Blocked, t.Retired, t.ChangedHands, t.Other)
+			count(t.Total(), "change"), day.Format(time.DateOnly), t.Blocked, t.Retired, t.OwnerChanged, t.Other)
 	})
 	return cmd
 }

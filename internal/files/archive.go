@@ -18,27 +18,27 @@ import (
 )
 
 const (
-	mostArchive = 1 << 30
-	mostMembers = 10_000
+	maxArchiveSize = 1 << 30
+	maxMembers     = 10_000
 	// maxDirectory is in bytes, and fits that many members with long names. The zip package
 	// loads an archive's whole directory before its members can be counted.
 	maxDirectory = 8 << 20
-	// mostDepth fits a workbook in the archive of one document, in an archive of many.
-	mostDepth = 3
+	// maxArchiveDepth allows for a workbook, inside the archive of one document, inside an archive of many.
+	maxArchiveDepth = 3
 )
 
 var (
-	errLargeZip  = errors.New("an archive or a workbook may be at most 1 GiB: split it into smaller files")
-	errManyFiles = errors.New("the archive holds over 10,000 files: split it")
-	errDeep      = errors.New("archives are nested over 3 deep: unpack them first")
-	errBrokenZip = errors.New("the archive or workbook is damaged or cut short: get it again")
-	errLocked    = errors.New("the archive has a password: unpack it first")
+	errLargeZip    = errors.New("an archive or a workbook may be at most 1 GiB: split it into smaller files")
+	errManyFiles   = errors.New("the archive holds over 10,000 files: split it")
+	errDeepArchive = errors.New("archives are nested over 3 deep: unpack them first")
+	errBrokenZip   = errors.New("the archive or workbook is damaged or cut short: get it again")
+	errPassword    = errors.New("the archive has a password: unpack it first")
 )
 
 func (f file) readSpooledZip(r io.Reader) error {
 	var s spool.Spool
 	defer s.Close()
-	if _, err := io.Copy(&s, io.LimitReader(r, mostArchive+1)); err != nil {
+	if _, err := io.Copy(&s, io.LimitReader(r, maxArchiveSize+1)); err != nil {
 		return err
 	}
 	whole, err := s.Reader()
@@ -48,11 +48,11 @@ func (f file) readSpooledZip(r io.Reader) error {
 	return f.readZip(whole)
 }
 
-// readZip reads an archive, or a workbook, which is one too.
+// readZip reads an archive, or a workbook, which is also a zip archive.
 func (f file) readZip(whole seekable) error {
-	if f.depth++; f.depth > mostDepth {
-		return errDeep
-	} else if whole.Size() > mostArchive {
+	if f.depth++; f.depth > maxArchiveDepth {
+		return errDeepArchive
+	} else if whole.Size() > maxArchiveSize {
 		return errLargeZip
 	}
 	source := &zipSource{ctx: f.ctx, ReaderAt: whole, left: maxDirectory}
@@ -63,17 +63,17 @@ func (f file) readZip(whole seekable) error {
 		return errBrokenZip
 	}
 	source.left = math.MaxInt64
-	if f.members += len(archive.File); f.members > mostMembers {
+	if f.members += len(archive.File); f.members > maxMembers {
 		return errManyFiles
 	}
 	parts := map[string]*zip.File{}
 	for _, member := range archive.File {
 		// The zip package fails a member that is longer than it declares. Packed bytes count too,
 		// since many members can share the same ones and unpack them to nothing.
-		if err := f.unpack(max(member.UncompressedSize64, member.CompressedSize64)); err != nil {
+		if err := f.countUnpacked(max(member.UncompressedSize64, member.CompressedSize64)); err != nil {
 			return err
 		} else if member.Flags&1 != 0 {
-			return errLocked
+			return errPassword
 		}
 		parts[partName(member.Name)] = member
 	}
@@ -88,7 +88,7 @@ func (f file) readZip(whole seekable) error {
 		err = f.readMembers(archive.File)
 	}
 	if err == nil && f.entries == before && !f.hasGoods {
-		return errNowhere
+		return errNoCodesFound
 	}
 	return err
 }
@@ -99,15 +99,15 @@ func (f file) readMembers(members []*zip.File) error {
 		if member.NonUTF8 && !utf8.ValidString(name) {
 			name, _ = charmap.CodePage866.NewDecoder().String(name) // as Russian Windows writes them
 		}
-		if name = clip(name); member.FileInfo().IsDir() || strings.HasPrefix(path.Base(name), "._") {
+		if name = cleanName(name); member.FileInfo().IsDir() || strings.HasPrefix(path.Base(name), "._") {
 			continue
 		}
 		inner := f
-		inner.Name, inner.picky = strings.TrimPrefix(f.Name+"/"+name, "/"), true
+		inner.Name, inner.skipWithoutCodes = strings.TrimPrefix(f.Name+"/"+name, "/"), true
 		before := f.entries
 		err := inner.readMember(member)
-		if useless, ok := errors.AsType[kindError](err); ok || err == nil && f.entries == before {
-			f.skip(inner.Name, cmp.Or(useless, errNoCodes))
+		if cause, ok := errors.AsType[kindError](err); ok || err == nil && f.entries == before {
+			f.skip(inner.Name, cmp.Or(cause, errNoCodes))
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -124,8 +124,9 @@ func (f file) readMember(member *zip.File) error {
 	return f.read(content)
 }
 
-// clip makes a name from a file short enough, and safe, to keep with each entry.
-func clip(name string) string {
+// cleanName shortens a name that comes from a file and removes its control characters,
+// since it is kept with each entry.
+func cleanName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '

@@ -35,31 +35,32 @@ var byQuantity = regexp.MustCompile(`^\(?02\)?\d{14}\(?37\)?\d+$`)
 // delivery reads an УПД of version 5.01 or 5.03.
 type delivery struct {
 	file
-	*markup
+	*xmlReader
 	document *Document
 
-	// Of the line of goods that is open.
-	goods  *Goods
-	number int
-	boxes  map[uint64]bool // by their hashes, since the text may be long
-	before int
+	// These are about the line of goods that is being read.
+	goods         *Goods
+	number        int
+	boxes         map[uint64]bool // by their hashes, since the text may be long
+	entriesBefore int
 }
 
-// readDelivery is told whether a byte order mark has settled the encoding already.
+// readDelivery reads a delivery document. decoded says that a byte order mark has already
+// decided the encoding.
 func (f file) readDelivery(r io.Reader, decoded bool) error {
-	d := delivery{file: f, document: &Document{}, markup: newMarkup(&gsSpeller{source: bufio.NewReader(r)})}
+	d := delivery{file: f, document: &Document{}, xmlReader: newXMLReader(&gsEscaper{source: bufio.NewReader(r)})}
 	if decoded {
 		d.decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	}
 	var err error
-	for err == nil && d.step() {
+	for err == nil && d.next() {
 		switch {
 		case len(d.open) > 0 && d.open[0] != "Файл":
 			return errOtherXML
 		case d.end != "":
-			err = d.leave()
+			err = d.endElement()
 		default:
-			err = d.enter()
+			err = d.startElement()
 		}
 	}
 	if err = cmp.Or(err, d.err); err == nil && d.number == 0 {
@@ -68,15 +69,15 @@ func (f file) readDelivery(r io.Reader, decoded bool) error {
 	return err
 }
 
-func (d *delivery) enter() error {
+func (d *delivery) startElement() error {
 	switch name := d.start.Name.Local; {
 	case name == "СвСчФакт":
-		d.document.Number, d.document.Date = clip(d.attr("НомерДок", "НомерСчФ")), clip(d.attr("ДатаДок", "ДатаСчФ"))
+		d.document.Number, d.document.Date = cleanName(d.attr("НомерДок", "НомерСчФ")), cleanName(d.attr("ДатаДок", "ДатаСчФ"))
 	case (name == "СвЮЛУч" || name == "СвИП") && slices.Contains(d.open, "СвПрод"):
-		d.document.Seller = cmp.Or(d.document.Seller, clip(d.attr("ИННЮЛ", "ИННФЛ")))
+		d.document.Seller = cmp.Or(d.document.Seller, cleanName(d.attr("ИННЮЛ", "ИННФЛ")))
 	case name == "СведТов" && slices.Contains(d.open, "ТаблСчФакт"):
-		d.goods = &Goods{Document: d.document, Name: clip(d.attr("НаимТов")), Quantity: clip(d.attr("КолТов"))}
-		d.boxes, d.before, d.hasGoods = map[uint64]bool{}, d.entries, true
+		d.goods = &Goods{Document: d.document, Name: cleanName(d.attr("НаимТов")), Quantity: cleanName(d.attr("КолТов"))}
+		d.boxes, d.entriesBefore, d.hasGoods = map[uint64]bool{}, d.entries, true
 		if number, _ := strconv.Atoi(d.attr("НомСтр")); number > 0 {
 			d.number = number
 		} else {
@@ -84,34 +85,34 @@ func (d *delivery) enter() error {
 		}
 	case d.goods == nil:
 	case name == "ДопСведТов":
-		d.goods.GTIN = clip(d.attr("ГТИН", "КодТов"))
+		d.goods.GTIN = cleanName(d.attr("ГТИН", "КодТов"))
 	case name == "НомСредИдентТов":
 		d.goods.ByQuantity = d.goods.ByQuantity || d.attr("КолВедМарк") != ""
 		if box := strings.TrimSpace(d.attr("ИдентТрансУпак")); byQuantity.MatchString(box) {
 			d.goods.ByQuantity = true
 		} else if hash := xxhash.Sum64String(box); box != "" && !d.boxes[hash] {
 			d.boxes[hash] = true
-			return d.code(box, true)
+			return d.emitCode(box, true)
 		}
 	}
 	return nil
 }
 
-func (d *delivery) leave() error {
+func (d *delivery) endElement() error {
 	switch {
 	case d.goods == nil:
 	case d.end == "КИЗ", d.end == "НомУпак":
-		return d.code(strings.TrimSpace(string(d.text)), false)
+		return d.emitCode(strings.TrimSpace(string(d.text)), false)
 	case d.end == "СведТов":
 		goods := d.goods
-		if d.goods = nil; d.entries == d.before && d.AllGoods {
+		if d.goods = nil; d.entries == d.entriesBefore && d.AllGoods {
 			return d.emit(Entry{Line: d.number, Goods: goods})
 		}
 	}
 	return nil
 }
 
-func (d *delivery) code(text string, box bool) error {
+func (d *delivery) emitCode(text string, box bool) error {
 	if byQuantity.MatchString(text) {
 		d.goods.ByQuantity = true
 		return nil
@@ -124,21 +125,22 @@ func (d *delivery) code(text string, box bool) error {
 	return d.emit(entry)
 }
 
-// gsSpeller spells GS out. XML forbids it in any form, yet some programs write whole codes.
-type gsSpeller struct {
+// gsEscaper writes each GS as \u001d. XML forbids that character in any form, but some programs
+// write full codes with it.
+type gsEscaper struct {
 	source *bufio.Reader
 	ready  string
 }
 
-var spellGS = strings.NewReplacer("\x1d", `\u001d`, "&#x1D;", `\u001d`, "&#x1d;", `\u001d`, "&#x001D;", `\u001d`, "&#29;", `\u001d`)
+var escapeGS = strings.NewReplacer("\x1d", `\u001d`, "&#x1D;", `\u001d`, "&#x1d;", `\u001d`, "&#x001D;", `\u001d`, "&#29;", `\u001d`)
 
-func (s *gsSpeller) Read(p []byte) (int, error) {
+func (s *gsEscaper) Read(p []byte) (int, error) {
 	if s.ready == "" {
 		piece, err := s.source.ReadSlice('<')
 		if len(piece) == 0 || err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 			return 0, err
 		}
-		s.ready = spellGS.Replace(string(piece))
+		s.ready = escapeGS.Replace(string(piece))
 	}
 	n := copy(p, s.ready)
 	s.ready = s.ready[n:]

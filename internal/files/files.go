@@ -1,7 +1,7 @@
 // Package files reads marking codes from the files that people have: lists, tables as
 // text or workbooks, delivery documents, and zip archives of these.
 //
-// It streams, and goes by what a file holds, never by its name. Apart from empty rows and
+// It streams, and decides by what a file holds, never by its name. Apart from empty rows and
 // the headings above the first code, every row comes out, as a code or as a rejection.
 package files
 
@@ -16,7 +16,7 @@ import (
 	"sverka/internal/code/cis"
 )
 
-// Options say how to read a file. The zero value suits most.
+// Options say how to read a file. The zero value suits most files.
 type Options struct {
 	// Name is the file's, for its entries.
 	Name   string
@@ -26,7 +26,7 @@ type Options struct {
 	Column int
 	// AllGoods adds an entry with neither a code nor an error for each line of goods that has no codes.
 	AllGoods bool
-	// MaxUnpacked is the bytes that an archive or a workbook may unpack to: 4 GiB.
+	// MaxUnpacked is the size in bytes that an archive or a workbook may unpack to; 4 GiB by default.
 	MaxUnpacked int64
 	// Skipped, if set, is told of each member of an archive, and each sheet, that is left out.
 	Skipped func(note string)
@@ -47,7 +47,7 @@ type Entry struct {
 	Box bool
 }
 
-// Place words where the entry stands.
+// Place says where the entry is in its file.
 func (e Entry) Place() string {
 	switch {
 	case e.Goods != nil:
@@ -59,7 +59,7 @@ func (e Entry) Place() string {
 }
 
 // Read returns the entries of a file in order, duplicates included. An error
-// in the second place ends the file, and may come after some entries. The
+// as the second value ends the file, and may come after some entries. The
 // sequence consumes r, so it can be ranged over only once. When ctx ends, so does the
 // reading, with ctx's error.
 func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error] {
@@ -70,7 +70,7 @@ func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error
 		}
 		opts.MaxUnpacked = cmp.Or(opts.MaxUnpacked, 4<<30)
 		f := file{Options: opts, progress: &progress{ctx: ctx, yield: yield}}
-		if err := f.read(r); err != nil && !errors.Is(err, errEnough) {
+		if err := f.read(r); err != nil && !errors.Is(err, errStopped) {
 			yield(Entry{}, cmp.Or(ctx.Err(), err)) // An interrupted read may look like a damaged file.
 		}
 	}
@@ -91,8 +91,8 @@ func List(texts []string, opts Options) iter.Seq2[Entry, error] {
 	}
 }
 
-// errEnough means that the caller wants no more entries.
-var errEnough = errors.New("enough")
+// errStopped means that the caller wants no more entries.
+var errStopped = errors.New("the caller stopped reading")
 
 // file is what is being read: the given file, a member of an archive in it, or a sheet.
 type file struct {
@@ -100,8 +100,9 @@ type file struct {
 	*progress
 	sheet string
 	depth int // of the archives around it
-	// picky is set among other members or sheets, where text may be anything.
-	picky bool
+	// skipWithoutCodes is set for one of several members or sheets, which may hold any text.
+	// It is skipped if it has no codes.
+	skipWithoutCodes bool
 }
 
 // progress is shared by all the parts of the given file.
@@ -117,7 +118,7 @@ type progress struct {
 func (f file) emit(e Entry) error {
 	f.entries++
 	if e.File, e.Sheet = f.Name, f.sheet; !f.yield(e, nil) {
-		return errEnough
+		return errStopped
 	}
 	return nil
 }
@@ -128,8 +129,8 @@ func (f file) skip(part string, why error) {
 	}
 }
 
-// unpack counts bytes against the limit, before they are read.
-func (f file) unpack(size uint64) error {
+// countUnpacked counts bytes against the limit, before they are read.
+func (f file) countUnpacked(size uint64) error {
 	if size > uint64(f.MaxUnpacked-f.unpacked) {
 		return fmt.Errorf("it unpacks to over %d MiB: split it into smaller files", f.MaxUnpacked>>20)
 	}

@@ -12,12 +12,12 @@ var (
 	header = regexp.MustCompile(`(?i)^(sep=.?|((коды?|маркировки|идентификации|ки|киз|км|` +
 		`mark(ing)?|(bar)?code|kod|markirovki|cis|ki|kiz|km|uitu?|s?gtin|sscc|dm|qr|data|matrix|` +
 		`identif(ier|ication)|id|serial|number|full|product|item|box|list|value|column)(e?s)?[ _.-]?)+\d?:?)$`)
-	// joinedWords is any other name that would pass for a transport code.
+	// joinedWords is any other name that would be read as a transport code.
 	joinedWords = regexp.MustCompile(`^([A-Za-z]+([_;,][A-Za-z]+)+|[A-Z]?[a-z]+([A-Z][a-z]+)+)$`)
 	asciiWord   = regexp.MustCompile(`^[\x00-\x1f!-~]+$`)
 	// smallNumber is a date or the number of a column.
 	smallNumber = regexp.MustCompile(`^\d{1,4}([./-]\d{1,4})*$`)
-	// longNumber is more than a bar code, and is how most codes start.
+	// longNumber is longer than a bar code, and is how most codes start.
 	longNumber = regexp.MustCompile(`\d{16}|01\)\d{14}`)
 	// damaged is what remains of a code: a run of digits, a rounded number or a GS.
 	damaged = regexp.MustCompile(`^\S*\d{6}|^[\d ]{4,}$|^\d([.,]\d+)?[Ee]\+?\d+$|\x1d|` + longNumber.String())
@@ -26,7 +26,7 @@ var (
 // headings picks out the titles and headers above a file's first code.
 type headings struct {
 	layout     layout
-	pastHeader bool // a heading as wide as the table has gone by
+	pastHeader bool // a heading as wide as the table has been read
 	pastCode   bool
 }
 
@@ -45,8 +45,8 @@ func (h *headings) skip(r row, e Entry) bool {
 	return true
 }
 
-// isHeading says no when in doubt: a needless rejection is seen, and a dropped
-// code is not.
+// isHeading returns false when in doubt: the user sees a wrong rejection, but would
+// not see a dropped code.
 func (h *headings) isHeading(r row, e Entry) bool {
 	cell := r.cell(h.layout.column)
 	switch {

@@ -17,29 +17,29 @@ const (
 	signatureSize = 64 // leaves room for blank lines before a signature
 )
 
-// A kindError says that a file is of no use as a whole. In an archive, such a member is skipped.
+// A kindError says that a file cannot be used at all. In an archive, such a member is skipped.
 type kindError string
 
 func (e kindError) Error() string { return string(e) }
 
 const (
-	errOldExcel kindError = "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password"
-	errPDF      kindError = "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list"
-	errPage     kindError = "a web page, whatever its name: open it in Excel, and save it as .xlsx"
-	errOffice   kindError = "an office document of another kind: save the codes as .xlsx or .csv"
-	errPacked   kindError = "an archive other than zip: unpack it first"
-	errBinary   kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
-	errOtherXML kindError = "XML that is no delivery document (УПД) with lines of goods, or is not in the encoding that it declares"
-	errNoCodes  kindError = "no marking codes in it"
-	errNowhere  kindError = "no marking codes were found: they must be in a column of a table, a line each in a list, or in a delivery document (УПД)"
+	errOldExcel     kindError = "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password"
+	errPDF          kindError = "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list"
+	errWebPage      kindError = "a web page, whatever its name: open it in Excel, and save it as .xlsx"
+	errOffice       kindError = "an office document of another kind: save the codes as .xlsx or .csv"
+	errOtherArchive kindError = "an archive other than zip: unpack it first"
+	errBinary       kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
+	errOtherXML     kindError = "XML that is no delivery document (УПД) with lines of goods, or is not in the encoding that it declares"
+	errNoCodes      kindError = "no marking codes in it"
+	errNoCodesFound kindError = "no marking codes were found: they must be in a column of a table, a line each in a list, or in a delivery document (УПД)"
 )
 
-var refused = map[string]kindError{
-	"\xd0\xcf\x11\xe0": errOldExcel, "%PDF-": errPDF, "<!DOCTYPE": errPage, "<html": errPage,
-	"Rar!\x1a": errPacked, "7z\xbc\xaf": errPacked, "\x1f\x8b": errPacked,
+var unsupportedKinds = map[string]kindError{
+	"\xd0\xcf\x11\xe0": errOldExcel, "%PDF-": errPDF, "<!DOCTYPE": errWebPage, "<html": errWebPage,
+	"Rar!\x1a": errOtherArchive, "7z\xbc\xaf": errOtherArchive, "\x1f\x8b": errOtherArchive,
 }
 
-// read tells the kind of a file from its first bytes, and reads it.
+// read finds the kind of a file from its first bytes, and reads it.
 func (f file) read(r io.Reader) error {
 	raw, start, err := peek(contextReader{f.ctx, r})
 	if err != nil {
@@ -57,7 +57,7 @@ func (f file) read(r io.Reader) error {
 	}
 	marked := text != start
 	text = strings.TrimSpace(text)
-	for signature, refusal := range refused {
+	for signature, refusal := range unsupportedKinds {
 		if strings.HasPrefix(text, signature) {
 			return refusal
 		}
@@ -72,7 +72,7 @@ func (f file) read(r io.Reader) error {
 	return f.readTable(&lineReader{text: bufio.NewReaderSize(unicode.UTF8.NewDecoder().Reader(unmarked), bufferSize)})
 }
 
-// peek returns all of r, and its start.
+// peek returns a reader of all of r, and its first bytes.
 func peek(r io.Reader) (io.Reader, string, error) {
 	buffered := bufio.NewReader(r)
 	start, err := buffered.Peek(signatureSize)

@@ -26,7 +26,7 @@ type layout struct {
 
 func (l layout) isTable() bool { return l.width > 1 }
 
-// parse is the parser's, except that a column name is no transport code.
+// parse is Parser.Parse, except that it does not take a column name for a transport code.
 func parse(p cis.Parser, cell string) (cis.Code, error) {
 	code, err := p.Parse(cell)
 	if err == nil && !code.KnownShape && (header.MatchString(cell) || joinedWords.MatchString(cell)) {
@@ -53,7 +53,7 @@ func (l layout) entry(r row) Entry {
 		return Entry{Line: r.number, Text: cis.Redact(cell), Err: err}
 	}
 	if len(code.CIS) < len(r.text) {
-		code.CIS = strings.Clone(code.CIS) // or it would keep the line, tail and all, in memory
+		code.CIS = strings.Clone(code.CIS) // Otherwise the code keeps its whole line in memory, with the crypto tail.
 	}
 	return Entry{Line: r.number, Code: code}
 }

@@ -28,13 +28,13 @@ type line struct {
 	number  int
 	text    string
 	tooLong bool     // text is then only its redacted start
-	cells   []string // of a sheet's row; text is then these joined
+	cells   []string // set for a sheet's row, whose text is the cells joined by tabs
 }
 
-var codeRemains = regexp.MustCompile(`01\)?\d{14}\(?21|\d[.,]\d+E\+?(1[7-9]|2\d)\b`)
+var codeFragment = regexp.MustCompile(`01\)?\d{14}\(?21|\d[.,]\d+E\+?(1[7-9]|2\d)\b`)
 
-// meantAsCode reports whether the line holds what can only be a code, if a damaged one.
-func (l line) meantAsCode() bool { return codeRemains.MatchString(l.text) }
+// looksLikeCode reports whether the line holds something that can only be a code, even if it is damaged.
+func (l line) looksLikeCode() bool { return codeFragment.MatchString(l.text) }
 
 // isExportFilter recognises the line that opens the registry's export.
 func (l line) isExportFilter() bool {
@@ -45,7 +45,7 @@ func (l line) isExportFilter() bool {
 // end in LF, CRLF or CR.
 type lineReader struct {
 	text    *bufio.Reader
-	sheet   *sheet // in place of text
+	sheet   *sheet // if set, it is read in place of text
 	ahead   []line
 	err     error // why there is nothing after ahead; io.EOF for a whole file
 	number  int
@@ -96,7 +96,7 @@ func (r *lineReader) sample() []line {
 
 func (r *lineReader) read() (l line, ok bool) {
 	if r.sheet != nil && r.err == nil {
-		l, r.err = r.sheet.next()
+		l, r.err = r.sheet.nextRow()
 		return l, r.err == nil
 	}
 	for r.err == nil {

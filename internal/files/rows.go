@@ -58,7 +58,7 @@ func (r *lineReader) rows(separator string) iter.Seq[row] {
 }
 
 // continueRow extends a row whose quote is left open over the following lines,
-// if that is plainly a cell with line breaks. Otherwise the quote is a stray:
+// if that is clearly a cell with line breaks. Otherwise the quote is just text:
 // no line is consumed and cells comes back as it is.
 func (r *lineReader) continueRow(cells []string, text, separator string) []string {
 	for i := range maxCellLines - 1 {
@@ -71,7 +71,7 @@ func (r *lineReader) continueRow(cells []string, text, separator string) []strin
 		if q == unclosed {
 			continue
 		}
-		if q == stray || swallowsRows(joined, separator) {
+		if q == stray || containsRows(joined, separator) {
 			break
 		}
 		r.ahead = r.ahead[i+1:]
@@ -80,9 +80,9 @@ func (r *lineReader) continueRow(cells []string, text, separator string) []strin
 	return cells
 }
 
-// swallowsRows reports whether a cell with line breaks holds a row's worth of
-// separators, or anything like a code.
-func swallowsRows(cells []string, separator string) bool {
+// containsRows reports whether a cell with line breaks holds as many separators
+// as a row does, or anything like a code.
+func containsRows(cells []string, separator string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {
 		if !strings.Contains(cell, "\n") {
 			return false

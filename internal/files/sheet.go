@@ -10,11 +10,11 @@ import (
 	"strings"
 )
 
-const mostColumns = 1000
+const maxColumns = 1000
 
 var (
-	errWide = errors.New("a row has over 1,000 columns: save the column of codes alone")
-	// escape is how a workbook spells a character that XML has no room for, such as GS.
+	errWideRow = errors.New("a row has over 1,000 columns: save the column of codes alone")
+	// escape is how a workbook writes a character that XML does not allow, such as GS.
 	escape = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
 	// roundedNumber has zeros past the 15 digits that Excel keeps.
 	roundedNumber = regexp.MustCompile(`^\d{15}0{3,}$`)
@@ -23,19 +23,19 @@ var (
 // sheet gives a worksheet's rows as lines.
 type sheet struct {
 	workbook *workbook
-	*markup
+	*xmlReader
 	row, column int
 }
 
-// next returns the next row that is not empty, or io.EOF.
-func (s *sheet) next() (line, error) {
+// nextRow returns the next row that is not empty, or io.EOF.
+func (s *sheet) nextRow() (line, error) {
 	var (
 		cells []string
 		kind  string
 		value []byte
 		size  int
 	)
-	for s.step() {
+	for s.next() {
 		switch {
 		case s.start.Name.Local == "row":
 			number, _ := strconv.Atoi(s.attr("r"))
@@ -45,11 +45,11 @@ func (s *sheet) next() (line, error) {
 		case s.end == "v", s.endsText():
 			value = append(value, s.text...)
 		case s.end == "c" && len(value) > 0:
-			text, err := s.show(kind, string(value))
+			text, err := s.cellText(kind, string(value))
 			if size += len(text); err != nil {
 				return line{}, err
-			} else if s.column > mostColumns {
-				return line{}, errWide
+			} else if s.column > maxColumns {
+				return line{}, errWideRow
 			}
 			if text != "" && s.column > len(cells) {
 				cells = append(append(cells, make([]string, s.column-1-len(cells))...), text)
@@ -65,13 +65,13 @@ func (s *sheet) next() (line, error) {
 	return line{}, cmp.Or(s.err, io.EOF)
 }
 
-// show returns a cell's text.
-func (s *sheet) show(kind, value string) (text string, err error) {
+// cellText returns a cell's text.
+func (s *sheet) cellText(kind, value string) (text string, err error) {
 	switch kind {
 	case "s":
 		value, err = s.workbook.sharedString(value)
 	case "", "n":
-		if len(value) >= 18 && roundedNumber.MatchString(value) { // It would pass for a box.
+		if len(value) >= 18 && roundedNumber.MatchString(value) { // Otherwise it would be read as a box's code.
 			return fmt.Sprintf("%s.%sE+%d", value[:1], value[1:15], len(value)-1), nil
 		}
 	}

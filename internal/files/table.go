@@ -19,15 +19,15 @@ func (f file) readTable(lines *lineReader) error {
 	// A sample with no code in it says nothing about the lines below, so those
 	// get a sample of their own.
 	for sample := lines.sample(); len(sample) > 0; sample = lines.sample() {
-		best := chooseReading(sample, f.Parser)
-		if best.known == 0 && !slices.ContainsFunc(sample, line.meantAsCode) {
-			if f.picky {
+		best := chooseSeparator(sample, f.Parser)
+		if best.known == 0 && !slices.ContainsFunc(sample, line.looksLikeCode) {
+			if f.skipWithoutCodes {
 				lines.ahead = nil
 				continue
 			}
 			// One line is rejected, with its cause. A whole file of them is the wrong file.
 			if len(best.columns) == 0 && len(sample) > 1 && f.entries == entries && errors.Is(lines.err, io.EOF) {
-				return errNowhere
+				return errNoCodesFound
 			}
 		}
 		if exported && f.Column == 0 {

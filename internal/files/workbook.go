@@ -34,15 +34,15 @@ func (f file) readWorkbook(parts map[string]*zip.File) error {
 	}
 	defer w.strings.close()
 	if w.parts[stringsPart] != nil {
-		if err := w.within(stringsPart, w.strings.load); err != nil {
+		if err := w.readPart(stringsPart, w.strings.load); err != nil {
 			return err
 		}
 	}
-	w.picky = f.picky || len(sheets) > 1 && f.Column == 0
+	w.skipWithoutCodes = f.skipWithoutCodes || len(sheets) > 1 && f.Column == 0
 	for _, s := range sheets {
 		w.sheet = s.name
 		before := f.entries
-		if err := w.within(s.part, func(m *markup) error { return w.readTable(&lineReader{sheet: &sheet{workbook: w, markup: m}}) }); err != nil {
+		if err := w.readPart(s.part, func(x *xmlReader) error { return w.readTable(&lineReader{sheet: &sheet{workbook: w, xmlReader: x}}) }); err != nil {
 			return fmt.Errorf("sheet %s: %w", w.sheet, err)
 		}
 		if f.entries == before && w.sawRows {
@@ -56,42 +56,42 @@ func (f file) readWorkbook(parts map[string]*zip.File) error {
 // contents returns the sheets in their order, and the name of the part with the shared strings.
 func (w *workbook) contents() (sheets []sheetName, stringsPart string, err error) {
 	targets := map[string]string{}
-	err = w.within("xl/_rels/workbook.xml.rels", func(m *markup) error {
-		for m.step() && len(targets) < mostMembers {
-			target := m.attr("Target")
+	err = w.readPart("xl/_rels/workbook.xml.rels", func(x *xmlReader) error {
+		for x.next() && len(targets) < maxMembers {
+			target := x.attr("Target")
 			if !strings.HasPrefix(target, "/") {
 				target = path.Join("xl", target)
 			}
-			switch path.Base(m.attr("Type")) {
+			switch path.Base(x.attr("Type")) {
 			case "worksheet":
-				if len(m.attr("Id"))+len(target) > maxName {
+				if len(x.attr("Id"))+len(target) > maxName {
 					return errBrokenZip
 				}
-				targets[m.attr("Id")] = partName(target)
+				targets[x.attr("Id")] = partName(target)
 			case "sharedStrings":
 				stringsPart = partName(target)
 			}
 		}
-		return m.err
+		return x.err
 	})
 	if err != nil {
 		return nil, "", err
 	}
-	err = w.within(workbookPart, func(m *markup) error {
-		for m.step() {
-			if id := m.attr("id"); m.start.Name.Local == "sheet" && targets[id] != "" {
+	err = w.readPart(workbookPart, func(x *xmlReader) error {
+		for x.next() {
+			if id := x.attr("id"); x.start.Name.Local == "sheet" && targets[id] != "" {
 				if slices.ContainsFunc(sheets, func(s sheetName) bool { return s.part == targets[id] }) {
-					return errBrokenZip // A part that is read again and again would get round the limit on unpacking.
+					return errBrokenZip // A part that is read again and again would avoid the limit on unpacking.
 				}
-				sheets = append(sheets, sheetName{clip(m.attr("name")), targets[id]})
+				sheets = append(sheets, sheetName{cleanName(x.attr("name")), targets[id]})
 			}
 		}
-		return m.err
+		return x.err
 	})
 	return sheets, stringsPart, err
 }
 
-func (w *workbook) within(part string, read func(*markup) error) error {
+func (w *workbook) readPart(part string, read func(*xmlReader) error) error {
 	if w.parts[part] == nil {
 		return errBrokenZip
 	}
@@ -100,11 +100,11 @@ func (w *workbook) within(part string, read func(*markup) error) error {
 		return errBrokenZip
 	}
 	defer content.Close()
-	return read(newMarkup(contextReader{w.ctx, content}))
+	return read(newXMLReader(contextReader{w.ctx, content}))
 }
 
-// endsText reports whether the step left a piece of a cell's text, other than a hint at its pronunciation.
-func (m *markup) endsText() bool { return m.end == "t" && !m.inside("rPh") }
+// endsText reports whether the reader has just left a piece of a cell's text. A pronunciation guide is not one.
+func (x *xmlReader) endsText() bool { return x.end == "t" && !x.inside("rPh") }
 
 // sharedString counts each use of a string as unpacked, so that a long one cannot be read over and over.
 func (w *workbook) sharedString(number string) (string, error) {
@@ -112,5 +112,5 @@ func (w *workbook) sharedString(number string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return text, w.unpack(uint64(len(text)))
+	return text, w.countUnpacked(uint64(len(text)))
 }

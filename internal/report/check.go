@@ -12,10 +12,10 @@ import (
 	"sverka/internal/code/rules"
 )
 
-// verdicts is the report of one check, while it is written.
-type verdicts struct {
+// checkReport is the report of one check, while it is written.
+type checkReport struct {
 	Options
-	book
+	writer
 	check   *check.Check
 	goods   []check.Goods
 	reasons map[rules.Reason]int
@@ -27,7 +27,7 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 	if err != nil {
 		return err
 	}
-	r := verdicts{Options: opts, book: opts.open(w), check: c, goods: goods, reasons: map[rules.Reason]int{}}
+	r := checkReport{Options: opts, writer: opts.newWriter(w), check: c, goods: goods, reasons: map[rules.Reason]int{}}
 	columns := []column{
 		{r.say("verdict"), 15},
 		{r.say("reasons"), 38},
@@ -58,11 +58,11 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 	return cmp.Or(err, r.close(r.say("check.title"), r.summary()))
 }
 
-func (r *verdicts) cells(item check.Item) []cell {
+func (r *checkReport) cells(item check.Item) []cell {
 	for _, reason := range item.Reasons {
 		r.reasons[reason]++
 	}
-	why := strings.Join(r.inWords(item.Reasons), "; ")
+	why := strings.Join(r.reasonTexts(item.Reasons), "; ")
 	if item.Detail != "" {
 		why += ": " + r.Lang.Cause(item.Detail)
 	}
@@ -71,23 +71,23 @@ func (r *verdicts) cells(item check.Item) []cell {
 	}
 	return []cell{
 		r.verdict(item.Verdict),
-		{text: why, look: wrapped},
-		{text: item.CIS, look: code},
+		{text: why, style: wrapped},
+		{text: item.CIS, style: code},
 		text(item.Product), text(r.Lang.Status(string(item.Status))),
 		text(string(item.OwnerINN)), r.time(item.CheckedAt), text(item.File), text(item.Sheet), number(item.Line),
-		{text: item.Box, look: code},
+		{text: item.Box, style: code},
 	}
 }
 
-func (r *verdicts) inWords(reasons []rules.Reason) (all []string) {
+func (r *checkReport) reasonTexts(reasons []rules.Reason) (all []string) {
 	for _, reason := range reasons {
 		all = append(all, r.say("reason."+string(reason)))
 	}
 	return all
 }
 
-func (r *verdicts) writeGoods() {
-	r.table(table{name: r.say("goods"), rows: len(r.goods), aside: true, columns: []column{
+func (r *checkReport) writeGoods() {
+	r.table(table{name: r.say("goods"), rows: len(r.goods), xlsxOnly: true, columns: []column{
 		{r.say("verdict"), 15},
 		{r.say("reasons"), 46},
 		{r.say("line"), 10},
@@ -107,7 +107,7 @@ func (r *verdicts) writeGoods() {
 	}
 	slices.SortStableFunc(worstFirst, func(a, b check.Goods) int { return rank(b) - rank(a) })
 	for _, g := range worstFirst {
-		why, found := r.inWords(g.Reasons), number(g.Found)
+		why, found := r.reasonTexts(g.Reasons), number(g.Found)
 		switch {
 		case g.ByQuantity:
 			why = append(why, r.say("goods.by_quantity"))
@@ -119,28 +119,28 @@ func (r *verdicts) writeGoods() {
 		if g.Verdict == "" {
 			found = cell{}
 		} else if g.Differs {
-			found.look = r.verdict(rules.Warn).look
+			found.style = r.verdict(rules.Warn).style
 		}
 		declared := text(g.Declared)
 		if whole, err := strconv.Atoi(g.Declared); err == nil {
 			declared = number(whole)
 		}
-		r.row(r.verdict(g.Verdict), cell{text: strings.Join(why, "; "), look: wrapped}, number(g.Line), cell{text: g.Name, look: wrapped},
+		r.row(r.verdict(g.Verdict), cell{text: strings.Join(why, "; "), style: wrapped}, number(g.Line), cell{text: g.Name, style: wrapped},
 			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller))
 	}
 }
 
-func (r *verdicts) summary() [][]cell {
+func (r *checkReport) summary() [][]cell {
 	c := r.check
-	conclusion := cell{text: r.say("conclusion.empty"), look: strong}
-	var counts, reasons, terms [][]cell
+	conclusion := cell{text: r.say("conclusion.empty"), style: bold}
+	var counts, reasons, details [][]cell
 	for _, v := range rules.Verdicts {
 		n := *c.Counts.Of(v)
 		if counts = slices.Insert(counts, 0, []cell{r.verdict(v), number(n)}); n > 0 {
-			conclusion = cell{text: r.say("conclusion."+string(v), strconv.Itoa(n), strconv.Itoa(c.Lines)), look: look(v)}
+			conclusion = cell{text: r.say("conclusion."+string(v), strconv.Itoa(n), strconv.Itoa(c.Lines)), style: style(v)}
 		}
 	}
-	counts = append(counts, []cell{{text: r.say("total"), look: strong}, number(c.Lines)}, nil)
+	counts = append(counts, []cell{{text: r.say("total"), style: bold}, number(c.Lines)}, nil)
 
 	for _, reason := range rules.Reasons {
 		if n := r.reasons[reason]; n > 0 {
@@ -154,19 +154,19 @@ func (r *verdicts) summary() [][]cell {
 		reasons = append(reasons, nil)
 	}
 
-	term := func(name, value string) {
+	addDetail := func(name, value string) {
 		if value != "" {
-			terms = append(terms, []cell{text(name), text(value)})
+			details = append(details, []cell{text(name), text(value)})
 		}
 	}
 	for i, g := range r.goods {
 		if i == 0 || g.File != r.goods[i-1].File {
-			term(r.say("goods.document"), r.say("goods.named", g.Document, g.Date))
-			term(r.say("goods.seller"), g.Seller)
+			addDetail(r.say("goods.document"), r.say("goods.named", g.Document, g.Date))
+			addDetail(r.say("goods.seller"), g.Seller)
 		}
 	}
-	term(r.say("check.owner"), c.Owner)
-	term(r.say("check.ref"), c.Ref)
-	terms = append(terms, []cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)})
-	return slices.Concat([][]cell{{conclusion}, nil}, counts, reasons, terms, r.made())
+	addDetail(r.say("check.owner"), c.Owner)
+	addDetail(r.say("check.ref"), c.Ref)
+	details = append(details, []cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)})
+	return slices.Concat([][]cell{{conclusion}, nil}, counts, reasons, details, r.footer())
 }

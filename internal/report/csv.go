@@ -11,22 +11,22 @@ import (
 	"sverka/internal/files/formula"
 )
 
-// csvBook is what a Russian Excel opens by a double click: UTF-8 with its mark, and semicolons.
-type csvBook struct {
-	out     *csv.Writer
-	leftOut bool
-	err     error
+// csvWriter writes what a Russian Excel opens by a double click: UTF-8 with a byte order mark, and semicolons.
+type csvWriter struct {
+	out      *csv.Writer
+	skipping bool
+	err      error
 }
 
-func newCSV(w io.Writer) *csvBook {
-	b := &csvBook{out: csv.NewWriter(w)}
+func newCSVWriter(w io.Writer) *csvWriter {
+	b := &csvWriter{out: csv.NewWriter(w)}
 	b.out.Comma, b.out.UseCRLF = ';', true
 	_, b.err = io.WriteString(w, "\ufeff")
 	return b
 }
 
-func (b *csvBook) table(t table) {
-	b.leftOut = t.aside
+func (b *csvWriter) table(t table) {
+	b.skipping = t.xlsxOnly
 	var titles []cell
 	for _, c := range t.columns {
 		titles = append(titles, text(c.title))
@@ -34,8 +34,8 @@ func (b *csvBook) table(t table) {
 	b.row(titles...)
 }
 
-func (b *csvBook) row(cells ...cell) {
-	if b.leftOut {
+func (b *csvWriter) row(cells ...cell) {
+	if b.skipping {
 		return
 	}
 	fields := make([]string, len(cells))
@@ -62,7 +62,7 @@ func keepAsText(s string) string {
 	return formula.Escape(s)
 }
 
-func (b *csvBook) close(string, [][]cell) error {
+func (b *csvWriter) close(string, [][]cell) error {
 	b.out.Flush()
 	return cmp.Or(b.err, b.out.Error())
 }

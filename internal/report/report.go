@@ -25,9 +25,9 @@ type Options struct {
 	Zone   *time.Location
 }
 
-// A book takes a report. Its methods keep their first error for close.
-type book interface {
-	// table starts one of so many rows, each of which row then adds.
+// A writer writes a report in one format. Its methods keep their first error, and close returns it.
+type writer interface {
+	// table starts a table. Each of its rows is then added with row.
 	table(t table)
 	row(cells ...cell)
 	// close is given the summary, which comes first in the file.
@@ -35,10 +35,10 @@ type book interface {
 }
 
 type table struct {
-	name    string
-	columns []column
-	rows    int
-	aside   bool // from the table of codes
+	name     string
+	columns  []column
+	rows     int
+	xlsxOnly bool // a CSV file leaves this table out
 }
 
 type column struct {
@@ -51,27 +51,27 @@ type cell struct {
 	text   string
 	number *int
 	time   time.Time
-	look   look
+	style  style
 }
 
-// A look is a verdict's colour, or one of these.
-type look string
+// A style is a verdict's colour, or one of these.
+type style string
 
 const (
-	plain   look = ""
-	code    look = "code"
-	wrapped look = "wrapped"
-	strong  look = "strong"
+	plain   style = ""
+	code    style = "code"
+	wrapped style = "wrapped"
+	bold    style = "strong"
 )
 
 func text(s string) cell { return cell{text: s} }
 func number(n int) cell  { return cell{number: &n} }
 
-func (o Options) open(w io.Writer) book {
+func (o Options) newWriter(w io.Writer) writer {
 	if o.Format == CSV {
-		return newCSV(w)
+		return newCSVWriter(w)
 	}
-	return newWorkbook(w, o.Lang.Say("summary"))
+	return newXLSXWriter(w, o.Lang.Say("summary"))
 }
 
 func (o Options) say(key string, values ...string) string { return o.Lang.Say(key, values...) }
@@ -87,10 +87,10 @@ func (o Options) verdict(v rules.Verdict) cell {
 	if v == "" {
 		return cell{}
 	}
-	return cell{text: o.say("verdict." + string(v)), look: look(v)}
+	return cell{text: o.say("verdict." + string(v)), style: style(v)}
 }
 
-// made is the rows that end a summary.
-func (o Options) made() [][]cell {
+// footer returns the rows that end a summary.
+func (o Options) footer() [][]cell {
 	return [][]cell{{text(o.say("made_at")), o.time(new(time.Now()))}, {text(o.say("time_zone")), text(o.Zone.String())}}
 }

@@ -23,25 +23,25 @@ func caller(ctx context.Context) *apikey.Key {
 	return key
 }
 
-// admit finds out who is calling. Until a first key is made, programs on this machine
-// may do anything, and nobody else gets further.
-func (s *server) admit(next http.Handler) http.Handler {
+// authenticate finds out who is calling. Until a first key is made, programs on this machine
+// may do anything, and all other callers are refused.
+func (s *server) authenticate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		ctx := postgres.WithStatementTimeout(r.Context(), stallLimit)
+		ctx := postgres.WithStatementTimeout(r.Context(), statementTimeout)
 		scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		if !strings.EqualFold(scheme, "Bearer") {
 			secret = ""
 		}
 		key, required, err := apikey.Find(ctx, s.Pool, strings.TrimSpace(secret))
 		if err != nil {
-			refuse(w, s.problem(ctx, err))
+			writeProblem(w, s.problem(ctx, err))
 			return
 		}
 		if !required {
-			if why := foreign(r); why != "" {
-				refuse(w, huma.Error403Forbidden(why+", and no API key has been made: run `sverka key add NAME`"))
+			if why := whyNotLocal(r); why != "" {
+				writeProblem(w, huma.Error403Forbidden(why+", and no API key has been made: run `sverka key add NAME`"))
 				return
 			}
 			key = &apikey.Key{Name: "localhost", Scope: apikey.Admin}
@@ -50,9 +50,9 @@ func (s *server) admit(next http.Handler) http.Handler {
 	})
 }
 
-// foreign returns what shows that a request is not this machine's own, or "". A page of
-// any site can make a browser here send one, also under a name that it has pointed at loopback.
-func foreign(r *http.Request) string {
+// whyNotLocal returns the sign that a request is not this machine's own, or "". Any web site can make
+// a browser on this machine send a request, also to a host name that it has pointed at loopback.
+func whyNotLocal(r *http.Request) string {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
 	_, originHost, _ := strings.Cut(origin, "://")
@@ -81,9 +81,9 @@ func requireScope(scope apikey.Scope) func(huma.Context, func(huma.Context)) {
 		switch key := caller(ctx.Context()); {
 		case key == nil:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, huma.Error401Unauthorized("send an API key that is in use, as Authorization: Bearer KEY"))
+			writeProblem(w, huma.Error401Unauthorized("send an API key that is in use, as Authorization: Bearer KEY"))
 		case !key.Scope.Allows(scope):
-			refuse(w, huma.Error403Forbidden(fmt.Sprintf("key %s has the scope %s, and this needs %s", key.Name, key.Scope, scope)))
+			writeProblem(w, huma.Error403Forbidden(fmt.Sprintf("key %s has the scope %s, and this needs %s", key.Name, key.Scope, scope)))
 		default:
 			next(ctx)
 		}

@@ -30,8 +30,8 @@ func (s *server) checkRoutes() {
 	}, s.readGoods)
 }
 
-// CheckTerms are in the JSON body, or else in the query.
-type CheckTerms struct {
+// CheckOptions are in the JSON body, or else in the query.
+type CheckOptions struct {
 	Owner  string   `json:"owner,omitempty" query:"owner" doc:"The tax number that the codes should belong to"`
 	MaxAge duration `json:"max_age,omitempty" query:"max_age" example:"15m" doc:"Answers up to this old are reused; 15m by default"`
 	Ref    string   `json:"ref,omitempty" query:"ref" doc:"Kept with the check and with each new code; at most 500 bytes"`
@@ -39,12 +39,12 @@ type CheckTerms struct {
 
 type checkRequest struct {
 	Codes codeList `json:"codes" maxItems:"100000" nullable:"false"`
-	CheckTerms
+	CheckOptions
 }
 
 type checkInput struct {
 	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" pattern:"^[ -~]*$" doc:"The same request with the same key returns the first check"`
-	CheckTerms
+	CheckOptions
 	Upload
 	WaitParam
 }
@@ -65,7 +65,7 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 		return nil, err
 	}
 	defer release()
-	body := checkRequest{CheckTerms: in.CheckTerms}
+	body := checkRequest{CheckOptions: in.CheckOptions}
 	in.allGoods = true
 	entries, err := in.entries(&body, &body.Codes)
 	if err != nil {
@@ -77,7 +77,7 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 		return nil, err
 	}
 	if in.IdempotencyKey != "" {
-		req.IdempotencyKey = caller(ctx).Name + " " + in.IdempotencyKey // Two systems may well both count from 1.
+		req.IdempotencyKey = caller(ctx).Name + " " + in.IdempotencyKey // Two callers may use the same idempotency keys.
 	}
 	var started *check.Check
 	err = s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
@@ -138,7 +138,7 @@ func (s *server) readItems(ctx context.Context, in *itemsInput) (*reply[items], 
 		return nil, err
 	}
 	page, rest, err := s.Checks.Items(ctx, found, rules.Verdict(in.Verdict), in.Next)
-	return &reply[items]{items{page, next(rest)}}, err
+	return &reply[items]{items{page, nextParam(rest)}}, err
 }
 
 func (s *server) readGoods(ctx context.Context, in *CheckPath) (*reply[list[check.Goods]], error) {

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	mostRejections = 1000
-	backlogWait    = 30 * time.Second
+	maxRejections     = 1000
+	backlogRetryAfter = 30 * time.Second
 )
 
 func (s *server) codeRoutes() {
@@ -38,8 +38,8 @@ func (s *server) codeRoutes() {
 	}, s.findCodes)
 }
 
-// AddTerms are in the JSON body, or else in the query.
-type AddTerms struct {
+// AddOptions are in the JSON body, or else in the query.
+type AddOptions struct {
 	Priority    uint8     `json:"priority,omitempty" query:"priority" maximum:"255" doc:"The higher goes first, and 255 is urgent"`
 	ScheduledAt time.Time `json:"scheduled_at,omitzero" query:"scheduled_at" doc:"Do not check them before this"`
 	Ref         string    `json:"ref,omitempty" query:"ref" doc:"Kept with each new code; at most 500 bytes"`
@@ -47,11 +47,11 @@ type AddTerms struct {
 
 type addRequest struct {
 	Codes codeList `json:"codes" maxItems:"100000" nullable:"false"`
-	AddTerms
+	AddOptions
 }
 
 type addInput struct {
-	AddTerms
+	AddOptions
 	Upload
 }
 
@@ -78,7 +78,7 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 		return nil, err
 	}
 	defer release()
-	req := addRequest{AddTerms: in.AddTerms}
+	req := addRequest{AddOptions: in.AddOptions}
 	entries, err := in.entries(&req, &req.Codes)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 		}
 		if result.Read++; entry.Err == nil {
 			codes = append(codes, entry.Code.CIS)
-		} else if result.Rejected++; result.Rejected <= mostRejections {
+		} else if result.Rejected++; result.Rejected <= maxRejections {
 			result.Rejections = append(result.Rejections, rejection{entry.File, entry.Sheet, entry.Line, entry.Text, entry.Err.Error()})
 		}
 	}
@@ -119,7 +119,7 @@ func (s *server) checkBacklog(ctx context.Context, priority uint8) error {
 		return err
 	}
 	s.metrics.refusals.Inc()
-	return retryAfter(backlogWait, huma.Error429TooManyRequests(
+	return retryAfter(backlogRetryAfter, huma.Error429TooManyRequests(
 		err.Error()+", which is over http.max_backlog: try again later; checks and priority 255 still pass"))
 }
 
@@ -147,11 +147,11 @@ func (s *server) showCode(ctx context.Context, in *showInput) (*huma.StreamRespo
 
 // Paging is the part of a request that says where its page starts.
 type Paging struct {
-	Next int64 `query:"next" minimum:"0" doc:"As the page before gave it"`
+	Next int64 `query:"next" minimum:"0" doc:"The value of next in the previous page"`
 }
 
-// next returns null after the last page.
-func next(place int64) *string {
+// nextParam returns null after the last page.
+func nextParam(place int64) *string {
 	if place == 0 {
 		return nil
 	}
@@ -184,5 +184,5 @@ func (s *server) findCodes(ctx context.Context, in *findInput) (*reply[findResul
 		return nil, err
 	}
 	s.metrics.searchBuckets.Observe(float64(page.Buckets))
-	return &reply[findResult]{findResult{page.Hits, next(page.Next), progress}}, nil
+	return &reply[findResult]{findResult{page.Hits, nextParam(page.Next), progress}}, nil
 }

@@ -11,20 +11,20 @@ import (
 )
 
 const (
-	// Each of these may take tens of megabytes, and a core.
+	// Each upload or report may take tens of megabytes, and a core.
 	maxUploads = 4
 	maxReports = 2
 
-	maxQueued    = 32
-	maxQueueTime = 30 * time.Second
-	busyWait     = 5 * time.Second
+	maxQueued      = 32
+	maxQueueTime   = 30 * time.Second
+	busyRetryAfter = 5 * time.Second
 )
 
 // limiter lets a few heavy requests work at once, and queues some more for a short time.
 type limiter struct {
 	what     string
 	slots    chan struct{}
-	admitted atomic.Int32 // at work or in the queue
+	admitted atomic.Int32 // the requests that have a slot or wait for one
 }
 
 func newLimiter(what string, atOnce int) *limiter {
@@ -45,6 +45,6 @@ func (l *limiter) acquire(ctx context.Context) (release func(), err error) {
 		}
 	}
 	l.admitted.Add(-1)
-	return nil, retryAfter(busyWait, huma.Error429TooManyRequests(fmt.Sprintf(
+	return nil, retryAfter(busyRetryAfter, huma.Error429TooManyRequests(fmt.Sprintf(
 		"the server is busy with other %s, and works on %d at once: try again in a few seconds", l.what, cap(l.slots))))
 }

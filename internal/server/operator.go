@@ -76,12 +76,12 @@ type PauseFields struct {
 	Reason string `json:"reason,omitempty" maxLength:"500" pattern:"^\\PC*$" patternDescription:"one line of text"`
 }
 
-func (o PauseFields) withActor(ctx context.Context) control.Request {
-	order := control.Request{Lanes: []string{string(batch.New), string(batch.Recheck)}, By: caller(ctx).Name + " over HTTP", Reason: o.Reason}
+func (o PauseFields) request(ctx context.Context) control.Request {
+	change := control.Request{Lanes: []string{string(batch.New), string(batch.Recheck)}, By: caller(ctx).Name + " over HTTP", Reason: o.Reason}
 	if o.Lane != "" {
-		order.Lanes = []string{o.Lane}
+		change.Lanes = []string{o.Lane}
 	}
-	return order
+	return change
 }
 
 type pauseRequest struct {
@@ -91,11 +91,11 @@ type pauseRequest struct {
 
 func (s *server) pause(ctx context.Context, in *struct{ Body *pauseRequest }) (_ *struct{}, err error) {
 	req := orZero(in.Body)
-	order := req.withActor(ctx)
-	if order.For, err = req.For.parse("for", 0); err != nil {
+	change := req.request(ctx)
+	if change.For, err = req.For.parse("for", 0); err != nil {
 		return nil, err
 	}
-	return nil, order.Pause(ctx, s.Pool)
+	return nil, change.Pause(ctx, s.Pool)
 }
 
 type resumeRequest struct {
@@ -106,9 +106,9 @@ type resumeRequest struct {
 
 func (s *server) resume(ctx context.Context, in *struct{ Body *resumeRequest }) (*struct{}, error) {
 	req := orZero(in.Body)
-	order := req.withActor(ctx)
-	order.AcceptNotFound, order.AcceptChanges = req.AcceptNotFound, req.AcceptChanges
-	return nil, order.Resume(ctx, s.Pool)
+	change := req.request(ctx)
+	change.AcceptNotFound, change.AcceptChanges = req.AcceptNotFound, req.AcceptChanges
+	return nil, change.Resume(ctx, s.Pool)
 }
 
 // orZero is for a body that may be left out.

@@ -19,31 +19,31 @@ import (
 	"sverka/internal/postgres"
 )
 
-// statuses are those of the errors that are the caller's to mend.
-var statuses = map[error]int{
-	history.ErrUnknown:  http.StatusNotFound,
-	check.ErrNoCheck:    http.StatusNotFound,
-	check.ErrNoLines:    http.StatusUnprocessableEntity,
-	check.ErrPastLast:   http.StatusUnprocessableEntity,
-	check.ErrKeyReused:  http.StatusUnprocessableEntity,
-	check.ErrTooLong:    http.StatusRequestEntityTooLarge,
-	check.ErrManyGoods:  http.StatusRequestEntityTooLarge,
-	feed.ErrNoConsumer:  http.StatusNotFound,
-	feed.ErrBusy:        http.StatusConflict,
-	feed.ErrStaleCursor: http.StatusConflict,
-	feed.ErrAhead:       http.StatusConflict,
-	feed.ErrTrimmed:     http.StatusGone,
+// errorStatuses has the HTTP status of each error that the caller can fix.
+var errorStatuses = map[error]int{
+	history.ErrUnknown:    http.StatusNotFound,
+	check.ErrNoCheck:      http.StatusNotFound,
+	check.ErrNoLines:      http.StatusUnprocessableEntity,
+	check.ErrPastLast:     http.StatusUnprocessableEntity,
+	check.ErrKeyReused:    http.StatusUnprocessableEntity,
+	check.ErrTooLong:      http.StatusRequestEntityTooLarge,
+	check.ErrTooManyGoods: http.StatusRequestEntityTooLarge,
+	feed.ErrNoConsumer:    http.StatusNotFound,
+	feed.ErrBusy:          http.StatusConflict,
+	feed.ErrStaleCursor:   http.StatusConflict,
+	feed.ErrAhead:         http.StatusConflict,
+	feed.ErrTrimmed:       http.StatusGone,
 }
 
-// problem words an error for the caller. What is not theirs to mend goes to the log instead.
+// problem turns an error into a reply. An error that the caller cannot fix goes to the log instead.
 func (s *server) problem(ctx context.Context, err error) error {
-	if _, worded := errors.AsType[*huma.ErrorModel](err); worded {
+	if _, isProblem := errors.AsType[*huma.ErrorModel](err); isProblem {
 		return err
 	}
 	if _, missing := errors.AsType[index.MissingError](err); missing {
 		return huma.Error404NotFound(err.Error())
 	}
-	for known, status := range statuses {
+	for known, status := range errorStatuses {
 		if errors.Is(err, known) {
 			return huma.NewError(status, err.Error())
 		}
@@ -58,7 +58,7 @@ func (s *server) problem(ctx context.Context, err error) error {
 	return huma.Error500InternalServerError("the server's log has the cause")
 }
 
-// unavailable is the reply to a fault of the database that will pass.
+// unavailable is the reply to a transient failure of the database.
 func unavailable(err error) error {
 	detail := "the database does not answer"
 	if postgres.IsReadOnly(err) {
@@ -71,8 +71,8 @@ func retryAfter(d time.Duration, problem error) error {
 	return huma.ErrorWithHeaders(problem, http.Header{"Retry-After": {strconv.Itoa(int(d.Seconds()))}})
 }
 
-// refuse writes one of huma's errors where huma does not.
-func refuse(w http.ResponseWriter, err error) {
+// writeProblem writes one of huma's errors from a handler that is outside huma.
+func writeProblem(w http.ResponseWriter, err error) {
 	if headers, ok := errors.AsType[huma.HeadersError](err); ok {
 		maps.Copy(w.Header(), headers.GetHeaders())
 	}
@@ -92,6 +92,6 @@ func withProblems(mux *http.ServeMux) http.Handler {
 		plain := httptest.NewRecorder()
 		mux.ServeHTTP(plain, r)
 		w.Header()["Allow"] = plain.Header()["Allow"]
-		refuse(w, huma.NewError(plain.Code, "there is no such route: /openapi.json lists them"))
+		writeProblem(w, huma.NewError(plain.Code, "there is no such route: /openapi.json lists them"))
 	})
 }

@@ -16,7 +16,7 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
 	if err := postgres.CheckWritable(ctx, s.Pool); err != nil {
-		refuse(w, unavailable(err))
+		writeProblem(w, unavailable(err))
 		return
 	}
 	fmt.Fprintln(w, "ok")

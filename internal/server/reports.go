@@ -26,8 +26,8 @@ func (s *server) reportRoutes() {
 	}, s.reportChanges)
 }
 
-// ReportForm is the part of a request that says how its report should be.
-type ReportForm struct {
+// ReportParams is the part of a request that chooses its report's format and language.
+type ReportParams struct {
 	Format report.Format `query:"format" enum:"xlsx,csv" default:"xlsx"`
 	Lang   words.Lang    `query:"lang" enum:"en,ru" default:"en"`
 }
@@ -49,7 +49,7 @@ func reportResponse() map[string]*huma.Response {
 	})
 }
 
-func (s *server) download(ctx context.Context, name string, form ReportForm, fill func(io.Writer, report.Options) error) (*download, error) {
+func (s *server) download(ctx context.Context, name string, form ReportParams, fill func(io.Writer, report.Options) error) (*download, error) {
 	release, err := s.reports.acquire(ctx)
 	if err != nil {
 		return nil, err
@@ -63,7 +63,7 @@ func (s *server) download(ctx context.Context, name string, form ReportForm, fil
 
 type checkReportInput struct {
 	CheckPath
-	ReportForm
+	ReportParams
 }
 
 func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*download, error) {
@@ -71,14 +71,14 @@ func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*downlo
 	if err != nil {
 		return nil, err
 	}
-	return s.download(ctx, "check-"+found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405"), in.ReportForm, func(w io.Writer, opts report.Options) error {
+	return s.download(ctx, "check-"+found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405"), in.ReportParams, func(w io.Writer, opts report.Options) error {
 		return report.Check(ctx, w, s.Checks, found, opts)
 	})
 }
 
 type changesReportInput struct {
 	Day string `query:"day" format:"date" doc:"Today by default, in recheck.timezone"`
-	ReportForm
+	ReportParams
 }
 
 func (s *server) reportChanges(ctx context.Context, in *changesReportInput) (*download, error) {
@@ -87,7 +87,7 @@ func (s *server) reportChanges(ctx context.Context, in *changesReportInput) (*do
 	if err != nil {
 		return nil, huma.Error422UnprocessableEntity("day must be a date such as 2026-12-25")
 	}
-	return s.download(ctx, "changes-"+date, in.ReportForm, func(w io.Writer, opts report.Options) error {
+	return s.download(ctx, "changes-"+date, in.ReportParams, func(w io.Writer, opts report.Options) error {
 		_, err := report.Changes(ctx, w, s.Pool, day, opts)
 		return err
 	})

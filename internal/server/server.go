@@ -24,10 +24,10 @@ import (
 )
 
 const (
-	// A request gives up on a statement after this long, so a silent database does not pile them up.
-	stallLimit = time.Minute
-	// A longer wait is cut to this. Proxies seldom allow more.
-	longestWait = time.Minute
+	// statementTimeout keeps requests from piling up while the database does not answer.
+	statementTimeout = time.Minute
+	// maxWait is the longest that a request waits, whatever it asks for. Proxies seldom allow more.
+	maxWait = time.Minute
 )
 
 // Options are what the routes work with. All are required but Sample.
@@ -36,9 +36,9 @@ type Options struct {
 	Hub    *postgres.Hub
 	Checks *check.Checker
 	Status status.Options
-	// MaxBacklog is the number of waiting codes above which ordinary intake is refused.
+	// MaxBacklog is the number of waiting codes above which codes that are not urgent are refused.
 	MaxBacklog int
-	// MaxWaiting is the most requests that may wait for something at once.
+	// MaxWaiting is the number of requests that may wait at once for a check or for changes.
 	MaxWaiting int
 	// Sample is a delivery document that the web page offers to try.
 	Sample []byte
@@ -82,7 +82,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 	open.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	open.HandleFunc("GET /readyz", s.ready)
 	open.Handle("GET /metrics", promhttp.HandlerFor(opts.Metrics, promhttp.HandlerOpts{}))
-	open.Handle("/", s.metrics.measure(guarded, s.admit(withProblems(guarded))))
+	open.Handle("/", s.metrics.measure(guarded, s.authenticate(withProblems(guarded))))
 	return open
 }
 
@@ -113,9 +113,9 @@ func route[In, Out any](s *server, scope apikey.Scope, op huma.Operation, handle
 // duration is written as 25s or 15m. A bare number is seconds.
 type duration string
 
-func (d duration) parse(name string, otherwise time.Duration) (time.Duration, error) {
+func (d duration) parse(name string, fallback time.Duration) (time.Duration, error) {
 	if d == "" {
-		return otherwise, nil
+		return fallback, nil
 	}
 	if _, err := strconv.Atoi(string(d)); err == nil {
 		d += "s"
@@ -132,8 +132,8 @@ type WaitParam struct {
 	Wait duration `query:"wait" example:"25s" doc:"How long to wait for the answer; a minute at most"`
 }
 
-// wait runs do with the time that the request may wait, counting it among those that do.
-// The waiting context ends early when the server stops.
+// wait calls do with a context that ends when the request's wait is over, or when the server stops.
+// It returns a 429 if too many requests are waiting already.
 func (s *server) wait(ctx context.Context, p WaitParam, do func(waiting context.Context) error) error {
 	limit, err := p.Wait.parse("wait", 0)
 	if err != nil {
@@ -146,7 +146,7 @@ func (s *server) wait(ctx context.Context, p WaitParam, do func(waiting context.
 				"%d requests are waiting already (http.max_waiting): try again, or leave out wait", s.MaxWaiting)))
 		}
 	}
-	waiting, cancel := context.WithTimeout(ctx, min(limit, longestWait))
+	waiting, cancel := context.WithTimeout(ctx, min(limit, maxWait))
 	defer cancel()
 	defer context.AfterFunc(s.serving, cancel)()
 	return do(waiting)

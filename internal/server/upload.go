@@ -21,13 +21,13 @@ import (
 )
 
 const (
-	mostCodes = 100_000
-	// mostBytes fits that many of the longest codes, with their tails.
-	mostBytes = 16 << 20
-	// mostUnpacked fits that many rows of the registry's export as a workbook.
-	mostUnpacked = 512 << 20
-	mostNotes    = 100
-	// maxSmallJSON is the largest body that does not count among the uploads at work.
+	maxCodes = 100_000
+	// maxBodySize fits that many of the longest codes, with their tails.
+	maxBodySize = 16 << 20
+	// maxUnpacked fits that many rows of the registry's export as a workbook.
+	maxUnpacked = 512 << 20
+	maxNotes    = 100
+	// maxSmallJSON is the largest body that needs no upload slot.
 	maxSmallJSON = 256 << 10
 )
 
@@ -37,7 +37,7 @@ var (
 )
 
 // Upload is a request's codes: a list in a JSON object, or a file as it is. huma would
-// hold the body twice over, and repeat it, crypto tails and all, in its errors.
+// hold the body twice, and would repeat it in its errors with the crypto tails.
 type Upload struct {
 	SerialLength int    `query:"serial_length" minimum:"0" maximum:"20" doc:"With 7, 31 characters with 93 at positions 26-27 are a beer code that lost its GS"`
 	Column       int    `query:"column" minimum:"0" doc:"The column of a table that holds the codes; by default it is found from the content"`
@@ -76,7 +76,7 @@ func (u *Upload) mediaType() string {
 // never waits behind files. A file always does, since a small one can unpack to a lot.
 func (u *Upload) acquire(uploads *limiter) (release func(), err error) {
 	switch size := u.request.ContentLength; {
-	case size > mostBytes:
+	case size > maxBodySize:
 		return nil, errTooLarge
 	case size >= 0 && size <= maxSmallJSON && u.mediaType() == "application/json":
 		return func() {}, nil
@@ -86,10 +86,10 @@ func (u *Upload) acquire(uploads *limiter) (release func(), err error) {
 
 // entries returns the lines of the body. A JSON body is first decoded into object, of which list is a field.
 func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, error], error) {
-	body := http.MaxBytesReader(nil, u.request.Body, mostBytes)
-	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, AllGoods: u.allGoods, MaxUnpacked: mostUnpacked}
+	body := http.MaxBytesReader(nil, u.request.Body, maxBodySize)
+	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, AllGoods: u.allGoods, MaxUnpacked: maxUnpacked}
 	opts.Skipped = func(note string) {
-		if len(u.notes) < mostNotes {
+		if len(u.notes) < maxNotes {
 			u.notes = append(u.notes, note)
 		}
 	}
@@ -110,14 +110,14 @@ func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, err
 	return limited(files.Read(u.request.Context(), body, opts)), nil
 }
 
-// limited ends entries after mostCodes, and words their errors.
+// limited ends entries after maxCodes, and turns their errors into replies.
 func limited(entries iter.Seq2[files.Entry, error]) iter.Seq2[files.Entry, error] {
 	return func(yield func(files.Entry, error) bool) {
 		n := 0
 		for entry, err := range entries {
 			if n++; err != nil {
 				err = badBody(err)
-			} else if n > mostCodes {
+			} else if n > maxCodes {
 				err = errTooMany
 			}
 			if !yield(entry, err) || err != nil {
@@ -155,7 +155,7 @@ type codeList []string
 func (l *codeList) UnmarshalJSON(text []byte) error {
 	err := jx.DecodeBytes(text).Arr(func(d *jx.Decoder) error {
 		code, err := d.Str()
-		if *l = append(*l, code); len(*l) > mostCodes {
+		if *l = append(*l, code); len(*l) > maxCodes {
 			return errTooMany
 		}
 		return err

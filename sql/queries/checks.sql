@@ -1,16 +1,21 @@
 -- name: insert_check
+-- $1 id, $2 max age of an answer, $3 expected owner, $4 note, $5 check.expiring, $6 check.timeout.
+-- The check is a draft, which nobody sees, until start_check gives it its number of lines.
 INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout)
 VALUES ($1, now() - $2::interval, $3, $4, $5, $6);
 
 -- name: insert_page
+-- $1 bucket, $2 check, $3 page number, $4 lines with no verdict, $5 the lines as JSON.
 INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES ($1, $2, $3, $4, $5);
 
 -- name: start_check
+-- $1 id, $2 lines, $3 pages, $4 idempotency key, $5 digest of the request, $6 lines of goods as JSON, or null for a list.
+-- Only a delivery has a depth: the number of levels of boxes that have been opened.
 UPDATE sverka.checks
 SET lines = $2, pages = $3, idempotency_key = nullif($4::text, ''), digest = $5, goods = $6, depth = CASE WHEN $6::text IS NOT NULL THEN 0 END
 WHERE id = $1;
 
--- name: find_idempotent
+-- name: find_check_by_key
 SELECT id, digest FROM sverka.checks WHERE idempotency_key = $1;
 
 -- name: read_check
@@ -19,8 +24,8 @@ SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
--- name: adopt_checks
--- The oldest $2 that nobody works on; only $3, if that is given.
+-- name: claim_checks
+-- Takes a lease of length $1 on the oldest $2 checks that no node works on. If $3 is not empty, it takes only that check.
 WITH picked AS MATERIALIZED (
     SELECT id FROM sverka.checks
     WHERE ended_at IS NULL AND lines IS NOT NULL AND coalesce(driven_until < now(), true) AND $3 IN ('', id)
@@ -31,12 +36,13 @@ WITH picked AS MATERIALIZED (
 UPDATE sverka.checks SET driven_until = now() + $1::interval WHERE id = ANY (ARRAY(SELECT id FROM picked))
 RETURNING id;
 
--- name: hold_checks
--- Renews leases; with no length, gives them up. It waits for no row, so it cannot deadlock.
+-- name: set_check_leases
+-- Renews the leases of checks $2 for the time $1, or gives them up if $1 is null. It waits for no row, so it cannot deadlock.
 WITH picked AS MATERIALIZED (SELECT id FROM sverka.checks WHERE id = ANY ($2::text[]) FOR UPDATE SKIP LOCKED)
 UPDATE sverka.checks SET driven_until = now() + $1::interval WHERE id = ANY (ARRAY(SELECT id FROM picked));
 
 -- name: read_pending_pages
+-- Up to $4 pages, from number $3 on, that have lines with no verdict.
 SELECT page, items FROM sverka.check_pages
 WHERE bucket = $1 AND check_id = $2 AND page >= $3 AND pending > 0
 ORDER BY page
@@ -46,10 +52,11 @@ LIMIT $4;
 SELECT items FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page = $3;
 
 -- name: save_page
--- $4 is what was pending when the page was read, so two processes cannot both count a verdict.
+-- $4 is the number of lines that had no verdict when the page was read, so two nodes cannot both count a verdict.
 UPDATE sverka.check_pages SET pending = $5, items = $6 WHERE bucket = $1 AND check_id = $2 AND page = $3 AND pending = $4;
 
--- name: tally_check
+-- name: count_verdicts
+-- $2 to $5 are the new verdicts: ok, warn, unknown and bad. A list ends with its last verdict; a delivery ends in end_delivery.
 UPDATE sverka.checks
 SET ok = ok + $2, warn = warn + $3, unknown = unknown + $4, bad = bad + $5,
     ended_at = CASE WHEN ok + warn + unknown + bad + $2 + $3 + $4 + $5 = lines AND depth IS NULL THEN now() END
@@ -58,13 +65,16 @@ WHERE id = $1;
 -- name: read_goods
 SELECT coalesce(goods, '[]') FROM sverka.checks WHERE id = $1;
 
--- name: deepen_check
+-- name: add_box_contents
+-- Adds $3 lines in $4 pages, unless another node has already opened the boxes at depth $2.
 UPDATE sverka.checks SET depth = depth + 1, lines = lines + $3, pages = pages + $4 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
 
 -- name: end_delivery
+-- Stores the results of the lines of goods, $3, unless the check has moved on from depth $2.
 UPDATE sverka.checks SET ended_at = now(), goods = $3 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
 
--- name: old_checks
+-- name: find_expired_checks
+-- $1 is the retention.
 SELECT id FROM sverka.checks WHERE created_at < now() - $1::interval ORDER BY created_at LIMIT 100;
 
 -- name: delete_check
@@ -73,9 +83,9 @@ DELETE FROM sverka.checks WHERE id = $1;
 -- name: delete_pages
 DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
 
--- name: read_standings
--- It locks nothing, so one statement may span the buckets. The state is left out unless it is
--- from $2 on, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
+-- name: read_code_statuses
+-- It locks nothing, so one statement may span the buckets. The state is left out unless its
+-- answer came at $2 or later, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
 SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false), v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), s.status, s.tracked, coalesce(s.product, '')
 FROM sverka.codes c,
@@ -88,8 +98,8 @@ LEFT JOIN LATERAL (
 ) s ON true
 WHERE c.cis = ANY ($1::text[]);
 
--- name: read_hindrance
--- Why no urgent code can be asked about now, if that is so, and when that may end.
+-- name: read_blockers
+-- Why the registry cannot be asked about urgent codes now, and the earliest time at which that may end.
 SELECT 'the registry is down: ' || cause, probe_at FROM sverka.registry WHERE down_since IS NOT NULL
 UNION ALL
 SELECT 'lane new is paused by ' || paused_by, until FROM sverka.pauses WHERE lane = 'new' AND (until IS NULL OR until > now());

@@ -1,4 +1,5 @@
 -- name: insert_key
+-- $1 is the SHA-256 of the secret. It writes no row if a key in use has the name.
 INSERT INTO sverka.api_keys (hash, name, scope) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
 
 -- name: revoke_key
@@ -11,4 +12,5 @@ SELECT name, scope, created_at, revoked_at FROM sverka.api_keys ORDER BY created
 SELECT name, scope, created_at, revoked_at FROM sverka.api_keys WHERE hash = $1 AND revoked_at IS NULL;
 
 -- name: any_key
+-- Whether a key was ever made. Revoked keys count, so revoking the last one does not open the API.
 SELECT EXISTS (SELECT FROM sverka.api_keys);

@@ -21,7 +21,7 @@ var (
 	errTwoCodes  = errors.New("two codes run together")
 )
 
-// These only sort out text that has no known shape.
+// These patterns find the cause for rejecting text that has no known shape.
 var (
 	rounded  = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+?\d{1,3}$`)
 	barCode  = regexp.MustCompile(`^(\d{8}|\d{12,14}|(01|\(01\))\d{14})$`)
@@ -31,7 +31,7 @@ var (
 
 // A Parser reads marking codes. The zero value is ready to use.
 type Parser struct {
-	// SerialLength settles the one ambiguous form: 31 characters with no GS
+	// SerialLength decides the one ambiguous form: 31 characters with no GS
 	// and 93 at positions 26-27. With 7 it is a beer code and its tail; with
 	// any other value it is a whole identity.
 	SerialLength int
@@ -71,8 +71,8 @@ func (p Parser) Parse(text string) (Code, error) {
 	return Code{CIS: id}, nil
 }
 
-// isClean is a short cut for the usual input: an item's identity with nothing
-// in it that could be a spelled GS or a beer code's tail.
+// isClean is the fast path for the usual input: an item's identity with nothing
+// in it that could be an escaped GS or a beer code's tail.
 func (p Parser) isClean(s string) bool {
 	return isItem(s) && inAlphabet(s) && !strings.ContainsAny(s, "<_") &&
 		(p.SerialLength != beerSerial || !MayBeBeer(s))
@@ -128,7 +128,7 @@ func (p Parser) identity(s string) (string, error) {
 		return id, nil
 	case n < minSerial:
 		return "", errShort
-	case holdsHead(tail):
+	case containsHead(tail):
 		return "", errTwoCodes
 	case isFullPack(id), Parser{}.serialEnd(serial, false) != n:
 		return "", errTemplate // on its own, the identity would read as another code
@@ -145,7 +145,7 @@ func cutHead(s string) (gtin, rest string, ok bool) {
 	return s[:gtinLen], rest, ok
 }
 
-func holdsHead(s string) bool {
+func containsHead(s string) bool {
 	for i := range len(s) - headLen {
 		if s[i] == '0' || s[i] == '(' {
 			if _, _, ok := cutHead(s[i:]); ok {
@@ -169,7 +169,7 @@ func checkTransport(s string) error {
 		return errShort
 	case !inAlphabet(s):
 		return errCharacter
-	case hasHead(s) && mayHoldTail(s[headLen:]):
+	case hasHead(s) && mayContainTail(s[headLen:]):
 		return errTemplate
 	case len(s) > maxTransportLen:
 		return errLong
@@ -181,7 +181,7 @@ func checkTransport(s string) error {
 	return nil
 }
 
-func mayHoldTail(serial string) bool {
+func mayContainTail(serial string) bool {
 	for _, t := range templates {
 		if _, ok := t.match(serial); ok {
 			return true

@@ -69,8 +69,8 @@ func isFur(s string) bool {
 		strings.Trim(s[10:], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 }
 
-// startsAsPack reports whether s opens with a bare GTIN. Such a GTIN can begin
-// with 01 and so pass for an item's head, and an item cut short can pass for a
+// startsAsPack reports whether s starts with a bare GTIN. Such a GTIN can begin
+// with 01 and so look like an item's head, and an item cut short can look like a
 // pack. It is a pack unless the check digits say otherwise.
 func startsAsPack(s string) bool {
 	if hasHead(s) {

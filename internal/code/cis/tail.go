@@ -57,7 +57,7 @@ var templates = []template{
 	{20, []field{key, signature}},
 }
 
-// match reports whether s opens with the template's serial and tail, and
+// match reports whether s starts with the template's serial and tail, and
 // returns what is left over.
 func (t template) match(s string) (rest string, ok bool) {
 	if len(s) < t.serial+len(check.ai)+check.size { // no tail is shorter
@@ -73,10 +73,10 @@ func (t template) match(s string) (rest string, ok bool) {
 	return s[gsLen(s):], true
 }
 
-// serialEnd returns the length of the serial that s opens with, or len(s) when
+// serialEnd returns the length of the serial that s starts with, or len(s) when
 // nothing marks its end.
 func (p Parser) serialEnd(s string, bracketed bool) int {
-	end := indexSureGS(s)
+	end := indexUnambiguousGS(s)
 	if end < len(s) && isSerialLength(end) {
 		return end
 	}
@@ -91,7 +91,7 @@ func (p Parser) serialEnd(s string, bracketed bool) int {
 	}
 	// The tail is cut short or has AIs that no template lists.
 	for _, n := range serialLengths {
-		if n < end && (opensField(s[n:]) || bracketed && !isSerialLength(end) && opensBrackets(s[n:])) {
+		if n < end && (startsWithField(s[n:]) || bracketed && !isSerialLength(end) && startsWithBracketedAI(s[n:])) {
 			return n
 		}
 	}
@@ -102,13 +102,13 @@ func mayBeBeer(serial string) bool {
 	return strings.HasPrefix(serial[beerSerial:], check.ai)
 }
 
-// opensField reports whether s is a GS with either nothing or a field behind it.
-func opensField(s string) bool {
+// startsWithField reports whether s is a GS with either nothing or a field behind it.
+func startsWithField(s string) bool {
 	n := gsLen(s)
 	return n > 0 && (n == len(s) || startsWithDigits(s[n:], 2) && len(s[n:]) >= 2+check.size)
 }
 
-func opensBrackets(s string) bool {
+func startsWithBracketedAI(s string) bool {
 	ai, _, closed := strings.Cut(s[1:], ")")
 	return s[0] == '(' && closed && len(ai) >= 2 && len(ai) <= 4 && startsWithDigits(ai, len(ai))
 }
@@ -128,7 +128,7 @@ func cutAI(s, ai string) (rest string, ok bool) {
 
 var gsSpellings = []string{"\x1d", `\u001d`, `\x1d`, "&#x1d;", "&#29;", "<gs>", "_x001d_"}
 
-// gsLen returns the length of the GS that s opens with, in any spelling, or 0.
+// gsLen returns the length of the GS that s starts with, in any spelling, or 0.
 func gsLen(s string) int {
 	for _, gs := range gsSpellings {
 		if len(s) >= len(gs) && s[0] == gs[0] && strings.EqualFold(s[:len(gs)], gs) {
@@ -138,9 +138,9 @@ func gsLen(s string) int {
 	return 0
 }
 
-// indexSureGS returns the index of the first GS in a spelling that no serial
+// indexUnambiguousGS returns the index of the first GS in a spelling that no serial
 // can hold, or len(s).
-func indexSureGS(s string) int {
+func indexUnambiguousGS(s string) int {
 	for i := range len(s) {
 		if (!alphabet[s[i]] || s[i] == '&') && gsLen(s[i:]) > 0 {
 			return i

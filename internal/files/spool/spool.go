@@ -18,7 +18,7 @@ const (
 
 // Spool is ready for use as its zero value. Close it afterwards.
 type Spool struct {
-	// MaxMemory is the bytes beyond which it moves to a file: 16 MiB by default.
+	// MaxMemory is the size in bytes above which the data moves to a file; 16 MiB by default.
 	MaxMemory int64
 
 	memory bytes.Buffer
@@ -35,7 +35,7 @@ func (s *Spool) Write(p []byte) (n int, err error) {
 		if s.file, err = os.CreateTemp("", "sverka-"); err != nil {
 			return 0, fmt.Errorf("a large file needs room for a temporary one: %w", err)
 		}
-		_ = os.Remove(s.file.Name()) // It may hold crypto tails, so not even a kill may leave it. Windows refuses.
+		_ = os.Remove(s.file.Name()) // It may hold crypto tails, so it must not remain after a kill. On Windows only Close can remove it.
 		s.disk = bufio.NewWriterSize(s.file, bufferSize)
 		_, _ = s.disk.Write(s.memory.Bytes()) // The next write reports a failure.
 		s.memory = bytes.Buffer{}

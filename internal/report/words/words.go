@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Files are words.json, with both wordings of each key, and causes.json, with the
+// Files are words.json, with the text of each key in both languages, and causes.json, with the
 // Russian for phrases of the program's own errors.
 //
 //go:embed *.json
@@ -25,8 +25,8 @@ const (
 )
 
 var (
-	wordings = load[map[Lang]string]("words.json")
-	causes   = load[string]("causes.json")
+	texts  = load[map[Lang]string]("words.json")
+	causes = load[string]("causes.json")
 )
 
 func load[V any](name string) (entries map[string]V) {
@@ -37,9 +37,9 @@ func load[V any](name string) (entries map[string]V) {
 	return entries
 }
 
-// Say returns a key's wording, with the values in place of {0}, {1} and so on.
+// Say returns a key's text, with the values in place of {0}, {1} and so on.
 func (l Lang) Say(key string, values ...string) string {
-	text := cmp.Or(wordings[key][l], key)
+	text := cmp.Or(texts[key][l], key)
 	if len(values) == 0 {
 		return text
 	}
@@ -50,8 +50,8 @@ func (l Lang) Say(key string, values ...string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-// Status words one of the registry's statuses, and leaves an unknown one as it is.
-func (l Lang) Status(status string) string { return cmp.Or(wordings["status."+status][l], status) }
+// Status translates one of the registry's statuses, and leaves an unknown one as it is.
+func (l Lang) Status(status string) string { return cmp.Or(texts["status."+status][l], status) }
 
 // Cause translates what it knows of an error's text.
 func (l Lang) Cause(text string) string {

@@ -25,7 +25,7 @@ func sources(t *testing.T, patterns ...string) string {
 	return all.String()
 }
 
-func TestEveryKeyInUseHasBothWordings(t *testing.T) {
+func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 	var keys []string
 	for _, use := range regexp.MustCompile(`(?:[sS]ay\(|data-(?:say|hint)=)"([a-z_.]*[a-z])"`).FindAllStringSubmatch(sources(t, "../*.go", "../../web/page/*"), -1) {
 		keys = append(keys, use[1])
@@ -37,7 +37,7 @@ func TestEveryKeyInUseHasBothWordings(t *testing.T) {
 		return slices.Sorted(slices.Values(regexp.MustCompile(`{\d}`).FindAllString(text, -1)))
 	}
 	for _, key := range keys {
-		if w := wordings[key]; w[English] == "" || w[Russian] == "" || !slices.Equal(places(w[English]), places(w[Russian])) {
+		if w := texts[key]; w[English] == "" || w[Russian] == "" || !slices.Equal(places(w[English]), places(w[Russian])) {
 			t.Errorf("%s is %q", key, w)
 		}
 	}

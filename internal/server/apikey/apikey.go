@@ -45,7 +45,7 @@ func (s Scope) Allows(needed Scope) bool {
 	return slices.Index(scopes, s) >= slices.Index(scopes, needed)
 }
 
-// Key is what is known of one, which is not its secret.
+// Key describes a key. It does not hold the secret.
 type Key struct {
 	Name      string     `json:"name"`
 	Scope     Scope      `json:"scope"`
@@ -66,27 +66,27 @@ func (k Key) Validate() error {
 	return nil
 }
 
-// Add stores a new key on someone's word, and returns its secret.
-func Add(ctx context.Context, pool *pgxpool.Pool, k Key, by string) (secret string, err error) {
+// Add stores a new key, records the actor in the journal, and returns the key's secret.
+func Add(ctx context.Context, pool *pgxpool.Pool, k Key, actor string) (secret string, err error) {
 	secret = "sverka_" + rand.Text()
 	taken := fmt.Errorf("there is a key named %s: revoke it, or choose another name", k.Name)
-	return secret, change(ctx, pool, by, fmt.Sprintf("add %s key %s", k.Scope, k.Name), taken, func(tx *postgres.Tx, n *int) {
+	return secret, change(ctx, pool, actor, fmt.Sprintf("add %s key %s", k.Scope, k.Name), taken, func(tx *postgres.Tx, n *int) {
 		tx.Count(n, insertKey, hash(secret), k.Name, k.Scope)
 	})
 }
 
-// Revoke ends a key on someone's word. Every process refuses it from its next request on.
-func Revoke(ctx context.Context, pool *pgxpool.Pool, name, by string) error {
+// Revoke ends a key, and records the actor in the journal. Every daemon refuses the key from its next request on.
+func Revoke(ctx context.Context, pool *pgxpool.Pool, name, actor string) error {
 	missing := fmt.Errorf("no key in use is named %.100q: `sverka key list` shows them", name)
-	return change(ctx, pool, by, "revoke key "+name, missing, func(tx *postgres.Tx, n *int) { tx.Count(n, revokeKey, name) })
+	return change(ctx, pool, actor, "revoke key "+name, missing, func(tx *postgres.Tx, n *int) { tx.Count(n, revokeKey, name) })
 }
 
-// change records the action in the journal, or returns refusal if it wrote no row.
-func change(ctx context.Context, pool *pgxpool.Pool, by, action string, refusal error, write func(*postgres.Tx, *int)) error {
+// change runs write and records the action in the journal. If write changes no row, it returns refusal.
+func change(ctx context.Context, pool *pgxpool.Pool, actor, action string, refusal error, write func(*postgres.Tx, *int)) error {
 	return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 		written := 0
 		write(tx, &written)
-		control.AddJournalEntry(tx, by, action, "")
+		control.AddJournalEntry(tx, actor, action, "")
 		if err := tx.Flush(ctx); err != nil || written > 0 {
 			return err
 		}

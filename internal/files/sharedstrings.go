@@ -29,14 +29,14 @@ type sharedStrings struct {
 }
 
 // load reads the workbook's part that holds the strings.
-func (s *sharedStrings) load(m *markup) (err error) {
+func (s *sharedStrings) load(x *xmlReader) (err error) {
 	s.offsetSpool.MaxMemory = maxOffsetsInMemory * offsetSize
 	offset := make([]byte, offsetSize)
 	_, err = s.offsetSpool.Write(offset)
-	for err == nil && m.step() {
-		if m.endsText() {
-			_, err = s.textSpool.Write(m.text)
-		} else if m.end == "si" {
+	for err == nil && x.next() {
+		if x.endsText() {
+			_, err = s.textSpool.Write(x.text)
+		} else if x.end == "si" {
 			if s.count++; s.count > maxStrings || s.textSpool.Size() > math.MaxUint32 {
 				return errManyStrings
 			}
@@ -53,7 +53,7 @@ func (s *sharedStrings) load(m *markup) (err error) {
 	if s.offsets, err = s.offsetSpool.Reader(); err != nil {
 		return err
 	}
-	return m.err
+	return x.err
 }
 
 // get returns the string whose number a cell holds.

@@ -7,12 +7,12 @@ import (
 	"sverka/internal/postgres"
 )
 
-// pager fills pages with lines that have no verdict yet.
-type pager struct {
-	lines  int
+// pageBuilder fills pages with lines that have no verdict yet.
+type pageBuilder struct {
+	lines  int    // added so far
 	items  []Item // of the page being filled
 	full   []fullPage
-	stored int // pages
+	stored int // the number of pages already in the database
 }
 
 type fullPage struct {
@@ -20,21 +20,21 @@ type fullPage struct {
 	text  string
 }
 
-func (p *pager) add(item Item) {
+func (p *pageBuilder) add(item Item) {
 	p.lines++
 	if p.items = append(p.items, item); len(p.items) == pageSize {
-		p.turnPage()
+		p.endPage()
 	}
 }
 
-func (p *pager) turnPage() {
+func (p *pageBuilder) endPage() {
 	if len(p.items) > 0 {
 		text, _ := json.Marshal(p.items)
 		p.full, p.items = append(p.full, fullPage{len(p.items), string(text)}), p.items[:0]
 	}
 }
 
-func (p *pager) queue(tx *postgres.Tx, id string) {
+func (p *pageBuilder) queueInserts(tx *postgres.Tx, id string) {
 	for i, page := range p.full {
 		tx.Queue(insertPage, cis.Bucket(id), id, p.stored+i, page.lines, page.text)
 	}

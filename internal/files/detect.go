@@ -11,19 +11,19 @@ import (
 	"sverka/internal/code/cis"
 )
 
-// chooseReading finds the separator in a sample of lines.
-func chooseReading(sample []line, p cis.Parser) reading {
+// chooseSeparator finds the separator in a sample of lines.
+func chooseSeparator(sample []line, p cis.Parser) splitSample {
 	if sample[0].cells != nil {
-		return tryReading(sample, ";", p) // where Excel splits a code when it opens a list
+		return trySeparator(sample, ";", p) // where Excel splits a code when it opens a list
 	}
-	best := tryReading(sample, wholeLines, p)
+	best := trySeparator(sample, wholeLines, p)
 	for separator := range strings.SplitSeq(separators, "") {
 		if !slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, separator) }) {
 			continue
 		}
 		// A table can tie with whole lines: a short code and its price are as
-		// long as a longer code, and whatever follows a GS passes for a tail.
-		r := tryReading(sample, separator, p)
+		// long as a longer code, and whatever follows a GS looks like a tail.
+		r := trySeparator(sample, separator, p)
 		if r.known > best.known || r.known == best.known && r.isTable() && best.separator == wholeLines {
 			best = r
 		}
@@ -31,8 +31,8 @@ func chooseReading(sample []line, p cis.Parser) reading {
 	return best
 }
 
-// layout finds the column.
-func (r reading) layout(opts Options) (layout, error) {
+// layout chooses the column of codes, unless the options name one.
+func (r splitSample) layout(opts Options) (layout, error) {
 	l := layout{parser: opts.Parser, separator: r.separator, column: opts.Column - 1}
 	if opts.Column == 0 {
 		var err error
@@ -47,8 +47,8 @@ func (r reading) layout(opts Options) (layout, error) {
 	return l, nil
 }
 
-// A reading is what a sample holds when it is split at one separator.
-type reading struct {
+// A splitSample is what a sample holds when it is split at one separator.
+type splitSample struct {
 	separator string
 	rows      int
 	split     int // rows of more than one cell
@@ -58,17 +58,17 @@ type reading struct {
 
 type column struct {
 	known    map[string]bool // codes of a known shape
-	possible map[string]bool // those, other codes, and cells that were surely meant as codes
+	possible map[string]bool // all codes, and the cells that are clearly damaged codes
 	damaged  int
 	widths   []int // of the rows that have a code here
 }
 
-func tryReading(sample []line, separator string, p cis.Parser) reading {
-	r := reading{separator: separator, columns: map[int]*column{}}
+func trySeparator(sample []line, separator string, p cis.Parser) splitSample {
+	r := splitSample{separator: separator, columns: map[int]*column{}}
 	lines := lineReader{ahead: sample, err: io.EOF}
 	for row := range lines.rows(separator) {
 		known, width := false, row.width()
-		for i, cell := range row.cells[:min(len(row.cells), mostColumns)] {
+		for i, cell := range row.cells[:min(len(row.cells), maxColumns)] {
 			code, err := parse(p, cell)
 			if err != nil && !damaged.MatchString(cell) {
 				continue
@@ -107,14 +107,14 @@ func (c *column) add(cell string, code cis.Code, width int) {
 }
 
 // isTable reports whether the separator is too common to be part of the codes.
-func (r reading) isTable() bool {
+func (r splitSample) isTable() bool {
 	return 2*r.split > r.rows && (r.split > 1 || r.separator == "\t")
 }
 
 // findColumn returns the column with the most distinct codes. Known shapes
-// count first, since any long article number passes for a transport code.
-// Failing all codes, damaged ones count, so that rejections give the true cause.
-func (r reading) findColumn() (int, error) {
+// count first, since any long article number looks like a transport code.
+// If there are no codes at all, damaged ones count, so that rejections give the true cause.
+func (r splitSample) findColumn() (int, error) {
 	order := slices.Sorted(maps.Keys(r.columns))
 	if len(order) == 0 {
 		return 0, nil
@@ -124,16 +124,16 @@ func (r reading) findColumn() (int, error) {
 		return cmp.Or(len(a.known)-len(b.known), len(a.possible)-len(b.possible), a.damaged-b.damaged)
 	})
 	for _, i := range order {
-		if i != first && r.columns[i].rivals(r.columns[first]) {
+		if i != first && r.columns[i].competesWith(r.columns[first]) {
 			return 0, fmt.Errorf("columns %d and %d could both hold the codes: choose one with --column", min(i, first)+1, max(i, first)+1)
 		}
 	}
 	return first, nil
 }
 
-// rivals reports whether c ties with the best column, or has so many more
+// competesWith reports whether c ties with the best column, or has so many more
 // possible codes that the best may only name their boxes.
-func (c *column) rivals(best *column) bool {
+func (c *column) competesWith(best *column) bool {
 	if len(best.known) == 0 {
 		return len(c.possible) > 0 && len(c.possible) == len(best.possible)
 	}

@@ -14,19 +14,20 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-// A frozen process that wakes drives a check beside the one that took it over.
-func TestDrivesSideBySideCountEachVerdictOnce(t *testing.T) {
+// A node that was frozen runs its check at the same time as the node that took the check over.
+func TestConcurrentRunnersCountEachVerdictOnce(t *testing.T) {
+	t.Parallel()
 	pool, codes := pgtest.New(t), apitest.Codes(0, 2500)
 	pgtest.Must(t, histest.Check(t.Context(), pool, codes, histest.All(histest.Info{Status: "INTRODUCED"})))
 	checker := New(pool, new(postgres.Hub), Options{Timeout: time.Minute})
 	check, err := checker.Submit(t.Context(), Request{MaxAge: time.Hour}, files.List(codes, files.Options{}))
 	pgtest.Must(t, err)
 
-	var drives sync.WaitGroup
+	var runners sync.WaitGroup
 	for range 4 {
-		drives.Go(func() { checker.persist(t.Context(), check.ID) })
+		runners.Go(func() { checker.runToEnd(t.Context(), check.ID) })
 	}
-	drives.Wait()
+	runners.Wait()
 	check, err = checker.Read(t.Context(), check.ID)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "state", check.State, "done")

@@ -9,8 +9,8 @@ import (
 	"sverka/internal/files/spool"
 )
 
-// spooled returns a reply's body that may be too large for memory. It has fill write all of it
-// first, so that a fault is an error and not half a reply.
+// spooled returns a reply's body that may be too large for memory. fill writes all of it
+// first, so that a failure gives an error and not half a reply.
 func spooled(mediaType string, fill func(io.Writer) error) (send func(huma.Context), err error) {
 	var (
 		file spool.Spool

@@ -1,0 +1,182 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"sverka/internal/code/rules"
+	"sverka/internal/postgres"
+	"sverka/internal/queue"
+	"sverka/internal/wait"
+)
+
+const (
+	// maxBlockedTime is how long a check waits for a pause or an outage to end.
+	maxBlockedTime = 2 * time.Second
+	// sampleSpacing, times the number of runners, is the pause between two reads of a sample code.
+	sampleSpacing = time.Millisecond
+)
+
+// runner takes one check to its end, a window of pages at a time. So a long check takes little
+// memory, and has at most one window of codes in the queue ahead of a short check.
+type runner struct {
+	*Checker
+	check        *Check
+	lastAnswerAt time.Time // when a code was last answered
+	blockedSince time.Time // zero while the registry can be asked
+}
+
+func (r *runner) run(ctx context.Context) error {
+	for from := 0; !r.check.Done(); {
+		if r.check.Counts.Total() == r.check.Lines {
+			if err := r.openBoxes(ctx); err != nil {
+				return err
+			}
+			continue
+		}
+		w, err := r.loadWindow(ctx, from)
+		switch {
+		case err != nil:
+			return err
+		case len(w) > 0:
+			from = w[len(w)-1].number + 1
+			if err := r.judgeWindow(ctx, w); err != nil {
+				return err
+			}
+		case from == 0:
+			return errTakenOver
+		default: // Only retries are left.
+			if from = 0; !wait.For(ctx, min(pollInterval, r.check.timeout)) {
+				return ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
+// judgeWindow returns when each of the window's codes has its verdict or waits for a retry.
+func (r *runner) judgeWindow(ctx context.Context, w window) error {
+	for {
+		waitForNews := r.hub.Subscribe(postgres.Answers)
+		awaited, err := r.judgeAnswered(ctx, w)
+		if err != nil || len(awaited) == 0 {
+			return err
+		}
+		// Reading every code again after each batch would cost more than the batches do.
+		// So the runner watches one random code, and reads the others when that one has moved.
+		sampleCode := awaited[rand.N(len(awaited))]
+		for moved := false; !moved; {
+			if !waitForNews(ctx, min(pollInterval, r.check.timeout)) {
+				return ctx.Err()
+			}
+			waitForNews = r.hub.Subscribe(postgres.Answers)
+			snap, err := r.readSnapshot(ctx, []string{sampleCode}, r.check.FreshAfter)
+			if err != nil {
+				return err
+			}
+			if moved = snap.codes[sampleCode].phase(r.check, snap.now) != queued || r.causeToGiveUp(snap) != ""; !moved {
+				wait.For(ctx, time.Duration(r.running.Load())*sampleSpacing)
+			}
+		}
+	}
+}
+
+// judgeAnswered gives the verdicts that can be given now, queues the codes that need it, and
+// returns those whose answers are on their way.
+func (r *runner) judgeAnswered(ctx context.Context, w window) (awaited []string, err error) {
+	codes := w.pendingCodes()
+	snap, err := r.readSnapshot(ctx, codes, r.check.FreshAfter)
+	if err != nil {
+		return nil, err
+	}
+	var toQueue []string
+	for _, code := range codes {
+		switch snap.codes[code].phase(r.check, snap.now) {
+		case stale:
+			toQueue = append(toQueue, code)
+			fallthrough
+		case queued:
+			awaited = append(awaited, code)
+		case answered, failed:
+			r.lastAnswerAt = time.Now()
+		case retrying:
+		}
+	}
+	if len(toQueue) > 0 {
+		if err := r.batcher.enqueue(ctx, r.pool, toQueue, queue.UrgentRequest{FreshAfter: r.check.FreshAfter, Ref: r.check.Ref}); err != nil {
+			return nil, err
+		}
+	}
+	giveUp := r.causeToGiveUp(snap)
+	if giveUp != "" {
+		awaited = nil
+		if snap, err = r.readSnapshot(ctx, codes, time.Time{}); err != nil { // for the last known states
+			return nil, err
+		}
+	}
+	for item := range w.pendingItems() {
+		if err := r.judge(item, snap, giveUp); err != nil {
+			return nil, err
+		}
+	}
+	return awaited, r.saveWindow(ctx, w)
+}
+
+// causeToGiveUp returns why no more answers are worth waiting for, or "".
+func (r *runner) causeToGiveUp(snap snapshot) string {
+	if len(snap.blockers) == 0 {
+		r.blockedSince = time.Time{}
+	} else if r.blockedSince.IsZero() {
+		r.blockedSince = snap.now
+	}
+	for _, b := range snap.blockers {
+		if end := r.blockedSince.Add(maxBlockedTime); b.Until == nil || b.Until.After(end) || snap.now.After(end) {
+			return b.Cause
+		}
+	}
+	if time.Since(r.lastAnswerAt) >= r.check.timeout {
+		return fmt.Sprintf("no answer came in %v (check.timeout)", r.check.timeout)
+	}
+	return ""
+}
+
+// judge gives the item its verdict, unless its answer may still come. giveUp is the result of causeToGiveUp.
+func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
+	facts := rules.Facts{
+		Now: snap.now, ExpectedOwner: cmp.Or(r.check.Owner, item.ExpectedOwner), MinShelfLife: r.check.expiring,
+		Unreadable: item.has(rules.Unreadable), Duplicate: item.has(rules.Duplicate),
+	}
+	if item.needsNoLookup() {
+		item.Verdict, item.Reasons = rules.Judge(facts)
+		return nil
+	}
+	s := snap.codes[item.CIS]
+	phase := s.phase(r.check, snap.now)
+	if phase < failed && giveUp == "" {
+		return nil
+	}
+	state, err := s.state.Parse()
+	if err != nil {
+		return err
+	}
+	if state != nil {
+		item.Status, item.OwnerINN, item.Product = state.Status, state.OwnerINN, s.product
+		item.CheckedAt, item.AgeSeconds = new(s.updatedAt.UTC()), new(int(snap.now.Sub(*s.updatedAt).Seconds()))
+	}
+	switch phase {
+	case answered:
+		if item.Goods > 0 {
+			item.Holds = len(state.Child)
+		}
+		facts.State = state
+	case failed, retrying:
+		item.Detail = "the registry gave no answer for this code: " + s.cause
+	case stale, queued:
+		item.Detail = giveUp
+	}
+	item.Verdict, item.Reasons = rules.Judge(facts)
+	return nil
+}

@@ -1,0 +1,96 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"sverka/internal/history"
+	"sverka/internal/postgres"
+	"sverka/internal/queue"
+	"sverka/sql"
+)
+
+var (
+	readCodeStatuses = sql.Query("read_code_statuses")
+	readBlockers     = sql.Query("read_blockers")
+)
+
+// codeStatus is a code's last answer and its place in the queues. The zero value is an unknown code's.
+type codeStatus struct {
+	updatedAt, scheduledAt, failedAt *time.Time
+	recordStatus, cause, product     string
+	urgent, imported                 bool
+	state                            history.Stored
+}
+
+// A phase is how far a code has come, as one check sees it.
+type phase int
+
+const (
+	stale    phase = iota // nothing is being done to get it a fresh answer
+	queued                // it is urgent, and due or being asked about
+	retrying              // it failed, and waits for another attempt
+	failed                // it failed for the last time
+	answered
+)
+
+func (s codeStatus) phase(check *Check, now time.Time) phase {
+	// A failure from before the check does not count: each check gets an attempt of its own.
+	tried := s.failedAt != nil && !s.failedAt.Before(check.CreatedAt)
+	switch {
+	case s.updatedAt != nil && !s.imported && !s.updatedAt.Before(check.FreshAfter):
+		return answered
+	case tried && s.recordStatus == "ERROR":
+		return failed
+	case !s.urgent || s.recordStatus == "ERROR":
+		return stale
+	case s.recordStatus == "PROCESSING" || !s.scheduledAt.After(now):
+		return queued
+	case tried:
+		return retrying
+	}
+	return stale
+}
+
+// snapshot is the status of some codes at one moment, and the blockers at that moment.
+type snapshot struct {
+	now      time.Time
+	codes    map[string]codeStatus
+	blockers []blocker
+}
+
+// A blocker is a pause or an outage that keeps the workers from asking the registry.
+type blocker struct {
+	Cause string
+	Until *time.Time // the earliest that it can end by itself
+}
+
+// readSnapshot leaves out the states of answers from before statesFrom. It takes no lock, so a
+// check whose answers are all fresh waits for no worker.
+func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom time.Time) (snapshot, error) {
+	select {
+	case c.readSlots <- struct{}{}:
+		defer func() { <-c.readSlots }()
+	case <-ctx.Done():
+		return snapshot{}, ctx.Err()
+	}
+	snap := snapshot{codes: make(map[string]codeStatus, len(codes))}
+	err := postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
+		var (
+			code string
+			s    codeStatus
+		)
+		columns := []any{
+			&code, &s.updatedAt, &s.imported, &s.recordStatus, &s.urgent, &s.scheduledAt,
+			&s.failedAt, &s.cause, &s.state.Status, &s.state.Tracked, &s.product,
+		}
+		tx.Each(columns, func() { snap.codes[code] = s }, readCodeStatuses, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
+		postgres.Collect(tx, &snap.blockers, readBlockers)
+		tx.Scan([]any{&snap.now}, "SELECT clock_timestamp()") // last, so that no answer is newer
+	})
+	if err != nil {
+		return snap, fmt.Errorf("read the codes' states: %w", err)
+	}
+	return snap, nil
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"sverka/internal/code/field"
 	"sverka/internal/config/secret"
 	"sverka/internal/postgres/storable"
 )
@@ -125,19 +126,20 @@ func (it *item) rank() rank {
 }
 
 func (it *item) succeeded() bool {
-	return it.errorCode == "" && it.errorMessage == "" && it.oddField == "" && it.state.Status != ""
+	return it.errorCode == "" && it.errorMessage == "" && it.wrongTypeKey == "" && it.state.Status() != ""
 }
 
 // answer leaves Info out if the state's hash is the known one.
 func (it *item) answer(known int64, secrets secret.Redactor) (Answer, error) {
-	state := it.state
+	state := &it.state
 	switch {
-	case it.errorCode == itemNotFound, it.succeeded() && state.Status == StatusNotFound:
-		state = State{Status: StatusNotFound}
+	case it.errorCode == itemNotFound, it.succeeded() && state.Status() == StatusNotFound:
+		state = &field.State{}
+		state.SetText(field.Status, StatusNotFound)
 	case !it.succeeded():
 		return Answer{Failure: it.failure(secrets)}, nil
 	}
-	answer := Answer{Hash: state.Hash(), Status: strings.Clone(state.Status)}
+	answer := Answer{Hash: state.Hash(), Status: strings.Clone(state.Status())}
 	if answer.Hash == known {
 		return answer, nil
 	}
@@ -158,8 +160,8 @@ func (it *item) failure(secrets secret.Redactor) *Failure {
 		return &Failure{Cause: CausePrice, Detail: words, Permanent: true}
 	case it.errorCode != "" || it.errorMessage != "":
 		return &Failure{Cause: CauseOther, Detail: quote(it.errorCode+" "+it.errorMessage, secrets)}
-	case it.oddField != "":
-		return &Failure{Cause: CauseUnreadable, Detail: it.oddField + " has an unexpected type"}
+	case it.wrongTypeKey != "":
+		return &Failure{Cause: CauseUnreadable, Detail: it.wrongTypeKey + " has an unexpected type"}
 	default:
 		return &Failure{Cause: CauseUnreadable, Detail: "neither a status nor an error"}
 	}

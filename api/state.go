@@ -1,17 +1,10 @@
 package api
 
-import (
-	"bytes"
-	"encoding/binary"
-	"fmt"
-
-	"github.com/cespare/xxhash/v2"
-	"github.com/go-faster/jx"
-)
+import "sverka/internal/code/field"
 
 // StatusNotFound is the status of a code that the registry does not know. Such
 // a state has no other tracked field.
-const StatusNotFound = "NOT_FOUND"
+const StatusNotFound = field.NotFound
 
 // State is the tracked fields of a code, and its GTIN. Absent, null, empty,
 // false and "EMPTY" are all the zero value, and lists are sorted.
@@ -26,73 +19,45 @@ type State struct {
 	WithdrawReason string
 	MarkWithdraw   bool   // sold by a non-owner
 	GTIN           string // not tracked
+
+	// other holds the fields that have no member above, so that Hash covers them too.
+	other field.State
 }
 
 // ParseState reads the Status and Info of an Answer, also after a trip through
 // jsonb. An empty info gives a state with only its status.
 func ParseState(status string, info []byte) (State, error) {
-	var it item
-	if len(info) > 0 {
-		d := jx.DecodeBytes(bytes.Clone(info)) // the state's strings point into it
-		if err := it.decodeInfo(d); err != nil {
-			return State{}, fmt.Errorf("parse a state: %w", err)
-		}
+	all, err := field.Parse(status, info)
+	if err != nil {
+		return State{}, err
 	}
-	if status == StatusNotFound {
-		return State{Status: status, GTIN: it.state.GTIN}, nil
-	}
-	if it.oddField != "" {
-		return State{}, fmt.Errorf("parse a state: %s has an unexpected type", it.oddField)
-	}
-	it.state.Status = status
-	return it.state, nil
+	all.Known = nil
+	return State{
+		Status: all.Status(), StatusEx: all.Text(field.StatusEx), OwnerINN: all.Text(field.OwnerINN), OGVs: all.List(field.OGVs),
+		Parent: all.Text(field.Parent), Child: all.List(field.Child), ExpirationDate: all.Text(field.ExpirationDate),
+		WithdrawReason: all.Text(field.WithdrawReason), MarkWithdraw: all.Flag(field.MarkWithdraw), GTIN: all.Text(field.GTIN),
+		other: State{other: *all}.allFields(), // This empties the fields that have members.
+	}, nil
 }
 
-// Hash identifies the tracked fields, and is never 0.
-//
-// Hashes are stored: were the recipe to change, every code would get a new
-// version. Empty fields add nothing, so one more field can be tracked without that.
+// Hash identifies the tracked fields, and is never 0. For a state from ParseState, it equals Answer.Hash.
 func (s State) Hash() int64 {
-	buf := make([]byte, 0, 256)
-	for i, f := range s.tracked() {
-		if f.text != "" {
-			buf = appendValue(buf, i, f.text)
-		}
-		for _, element := range f.list {
-			buf = appendValue(buf, i, element)
-		}
-	}
-	if sum := xxhash.Sum64(buf); sum != 0 {
-		return int64(sum)
-	}
-	return 1
+	all := s.allFields()
+	return all.Hash()
 }
 
-func appendValue(buf []byte, field int, value string) []byte {
-	buf = binary.AppendUvarint(append(buf, byte(field)), uint64(len(value)))
-	return append(buf, value...)
-}
-
-type field struct {
-	text string
-	list []string
-}
-
-// tracked lists the tracked fields. Their positions are part of the hash.
-func (s *State) tracked() [9]field {
-	var markWithdraw string
-	if s.MarkWithdraw {
-		markWithdraw = "true"
-	}
-	return [...]field{
-		{text: s.Status},
-		{text: s.StatusEx},
-		{text: s.OwnerINN},
-		{list: s.OGVs},
-		{text: s.Parent},
-		{list: s.Child},
-		{text: s.ExpirationDate},
-		{text: s.WithdrawReason},
-		{text: markWithdraw},
-	}
+// allFields returns the other fields together with the values of the members.
+func (s State) allFields() field.State {
+	all := s.other
+	all.SetText(field.Status, s.Status)
+	all.SetText(field.StatusEx, s.StatusEx)
+	all.SetText(field.OwnerINN, s.OwnerINN)
+	all.SetList(field.OGVs, s.OGVs)
+	all.SetText(field.Parent, s.Parent)
+	all.SetList(field.Child, s.Child)
+	all.SetText(field.ExpirationDate, s.ExpirationDate)
+	all.SetText(field.WithdrawReason, s.WithdrawReason)
+	all.SetFlag(field.MarkWithdraw, s.MarkWithdraw)
+	all.SetText(field.GTIN, s.GTIN)
+	return all
 }

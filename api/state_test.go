@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"sverka/api"
-	"sverka/internal/history"
+	"sverka/internal/code/field"
 )
 
 // stateOf passes the fields through a look-up, and checks that the answer and
@@ -37,6 +37,28 @@ func TestHashesArePinned(t *testing.T) {
 	}
 }
 
+func trackedFields(t *testing.T, fields string) *field.State {
+	t.Helper()
+	answer := lookup(t, reply(200, array(itemWith(codeA, fields))), codesOf(codeA))[0]
+	state, err := field.Parse(answer.Status, answer.Info)
+	if err != nil {
+		t.Fatal(err)
+	}
+	state.SetText(field.GTIN, "") // An event names it too, but it makes no version.
+	return state
+}
+
+// State has no members for fields that were added to the table after its release.
+func TestEveryTrackedFieldIsInTheHashOfAParsedState(t *testing.T) {
+	t.Parallel()
+	plain := stateOf(t, `"status": "APPLIED"`).Hash()
+	for _, f := range field.Tracked {
+		if stateOf(t, `"status": "APPLIED", "`+f.Key+`": "1"`).Hash() == plain {
+			t.Errorf("%s does not change the hash", f.Name)
+		}
+	}
+}
+
 func TestWhatCountsAsChange(t *testing.T) {
 	tests := []struct{ before, after, changed string }{
 		{`"status": "EMITTED"`, `"status": "SOMETHING_NEW"`, "status"},
@@ -62,10 +84,9 @@ func TestWhatCountsAsChange(t *testing.T) {
 		}
 	}
 	for _, tt := range tests {
-		before, after := stateOf(t, `"status": "APPLIED", `+tt.before), stateOf(t, `"status": "APPLIED", `+tt.after)
-		sameHash := before.Hash() == after.Hash()
-		after.GTIN = before.GTIN // An event names it too, but it makes no version.
-		changed := strings.Join(history.StateOf(after).Changed(history.StateOf(before)), " ")
+		before, after := `"status": "APPLIED", `+tt.before, `"status": "APPLIED", `+tt.after
+		sameHash := stateOf(t, before).Hash() == stateOf(t, after).Hash()
+		changed := strings.Join(trackedFields(t, after).Changed(trackedFields(t, before)), " ")
 		if changed != tt.changed || sameHash != (changed == "") {
 			t.Errorf("%s → %s: changed %q with the same hash %t, want %q", tt.before, tt.after, changed, sameHash, tt.changed)
 		}

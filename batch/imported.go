@@ -2,6 +2,7 @@ package batch
 
 import (
 	"sverka/api"
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/sql"
 )
@@ -22,7 +23,7 @@ func (s *settlement) readImported() {
 			state history.Stored
 		)
 		s.imported = make(map[int32]history.Stored, len(ids))
-		s.tx.Each([]any{&id, &state.Status, &state.Tracked}, func() { s.imported[id] = state }, readImported, s.bucket.ID, ids, numbers)
+		s.tx.Each([]any{&id, &state.Status, &state.Info}, func() { s.imported[id] = state }, readImported, s.bucket.ID, ids, numbers)
 	}
 }
 
@@ -30,7 +31,7 @@ func (s *settlement) readImported() {
 // in the rest. That is no change, so the indexes hear of it and the feed does not.
 func (s *settlement) confirm(w *writes, r *row, answer *api.Answer) bool {
 	imported, _ := s.imported[r.id].Parse()
-	answered, _ := history.Parse(answer.Status, answer.Info)
+	answered, _ := field.Parse(answer.Status, answer.Info)
 	if imported == nil || answered == nil || len(answered.Changed(imported)) > 0 {
 		return false
 	}

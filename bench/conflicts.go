@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
@@ -65,7 +66,7 @@ func (l *lab) conflicts() {
 func (l *lab) addToTotals(pool *pgxpool.Pool, events []feed.Event) (retries int64) {
 	added := map[string]int{}
 	for _, e := range events {
-		added[e.New.Field("owner_inn")]++
+		added[e.New.Text(field.OwnerINN)]++
 	}
 	for ; ; retries++ {
 		err := pgx.BeginTxFunc(l.ctx, pool, pgx.TxOptions{IsoLevel: pgx.Serializable}, func(tx pgx.Tx) error {

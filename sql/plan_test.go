@@ -29,6 +29,7 @@ var plans = map[string]string{
 	"read_state":           `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_changes":         `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,
 	"read_events":          `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
+	"read_field_events":    `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
 	"scan_states":          `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"read_states":          `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"find_entries":         `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
@@ -79,7 +80,7 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket tally_bucket
 		locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions release_versions
 		find_codes lock_codes insert_codes insert_first_versions hurry_codes
-		insert_events read_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
+		insert_events read_events read_field_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
 			t.Errorf("%s:\n%s", name, plan)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
@@ -91,10 +92,10 @@ func (o *boxOpener) open(ctx context.Context, boxes []Item) error {
 			o.addUnopened(box, "the box was not opened: its state is no longer known")
 		case box.Depth == maxBoxDepth:
 			o.addUnopened(box, "the box was not opened: it lies inside 5 others")
-		case o.check.Lines+o.lines+len(state.Child) > maxOpenedLines:
+		case o.check.Lines+o.lines+len(state.List(field.Child)) > maxOpenedLines:
 			o.addUnopened(box, "the box was not opened: the check would have over 1,000,000 lines")
 		default:
-			for entry, err := range files.List(state.Child, files.Options{}) {
+			for entry, err := range files.List(state.List(field.Child), files.Options{}) {
 				if err != nil {
 					return err
 				}

@@ -7,7 +7,9 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/wait"
@@ -163,13 +165,13 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 		return err
 	}
 	if state != nil {
-		item.Status, item.OwnerINN, item.Product = state.Status, state.OwnerINN, s.product
+		item.Status, item.OwnerINN, item.Product = history.Text(state.Status()), history.Text(state.Text(field.OwnerINN)), s.product
 		item.CheckedAt, item.AgeSeconds = new(s.updatedAt.UTC()), new(int(snap.now.Sub(*s.updatedAt).Seconds()))
 	}
 	switch phase {
 	case answered:
 		if item.Goods > 0 {
-			item.Holds = len(state.Child)
+			item.Holds = len(state.List(field.Child))
 		}
 		facts.State = state
 	case failed, retrying:

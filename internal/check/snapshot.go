@@ -83,7 +83,7 @@ func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom t
 		)
 		columns := []any{
 			&code, &s.updatedAt, &s.imported, &s.recordStatus, &s.urgent, &s.scheduledAt,
-			&s.failedAt, &s.cause, &s.state.Status, &s.state.Tracked, &s.product,
+			&s.failedAt, &s.cause, &s.state.Status, &s.state.Info, &s.product,
 		}
 		tx.Each(columns, func() { snap.codes[code] = s }, readCodeStatuses, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
 		postgres.Collect(tx, &snap.blockers, readBlockers)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/feed/index"
 	"sverka/internal/postgres"
@@ -27,10 +28,10 @@ func (a *app) importCommand() *cobra.Command {
 		Long: `Read a table or a view, repair its history, and add what sverka does not have yet. The
 source is never written to. Run it again after an interruption, or to catch up.
 
-Columns are found by their names. Only the code is required; the others are status,
-status_ex, owner_inn, gtin, ogvs, parent, child, expiration_date, withdraw_reason,
-mark_withdraw, lifecycle_num, is_current, record_status, first_seen_at, updated_at,
-info (the registry's answer in JSON), forgotten and id.`,
+Columns are found by their names. Only the code is required. The others are lifecycle_num,
+is_current, record_status, first_seen_at, updated_at, info (the registry's answer in JSON),
+forgotten, id, and the fields of a state:
+` + strings.Join(field.Names(field.All), ", ") + ".",
 		Example: `  sverka import --from postgres://reader@old/stock --table marks --dry-run
   sverka import --from postgres://reader@old/stock --table marks --column cis=km --column info=reply
   sverka import --from postgres://reader@old/stock --table marks --verify`,
@@ -188,8 +189,8 @@ func (im *importRun) survey(ctx context.Context) error {
 		}
 		fmt.Fprintln(w, "\nCODE\tVERSION\tSTATUS\tOWNER\tFIRST SEEN\tLAST SEEN\tFIELDS KNOWN")
 		for _, v := range s.Samples {
-			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%d of 9\n", v.CIS, v.LifecycleNum, printable(v.Status), printable(v.OwnerINN),
-				im.clock(v.FirstSeenAt), im.clock(v.UpdatedAt), len(v.Known))
+			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%d of %d\n", v.CIS, v.LifecycleNum, printable(v.Status), printable(v.OwnerINN),
+				im.clock(v.FirstSeenAt), im.clock(v.UpdatedAt), len(v.Known), len(field.Tracked))
 		}
 		fmt.Fprintln(w)
 		describeImport(w, s.Result)

@@ -13,6 +13,7 @@ import (
 
 	"sverka/api"
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 )
 
@@ -45,7 +46,7 @@ func (a *app) showCommand() *cobra.Command {
 			return err
 		}
 		known, err := history.Read(ctx, pool, code.CIS, at)
-		if cis.MayBeBeer(code.CIS) && (known.State == nil || known.Status == api.StatusNotFound) {
+		if cis.MayBeBeer(code.CIS) && (known.State == nil || known.State.Status() == api.StatusNotFound) {
 			a.note("If this is a beer code that lost its GS, give --serial-length 7.")
 		}
 		if errors.Is(err, history.ErrUnknown) {
@@ -78,25 +79,25 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		var info struct{ ProductName string }
 		_ = json.Unmarshal(c.Info, &info) // Any field may be of any type.
 		line("product", info.ProductName)
-		for _, field := range history.Fields {
-			line(field, shown(c.State, field))
+		for _, f := range field.All {
+			line(f.Name, shown(c.State, f))
 		}
 	}
 	line("added", a.clock(c.AddedAt))
 	line("ref", c.Ref)
 	line("record", a.describeRecord(c))
 
-	return c.EachVersion(ctx, func(v history.Version, before *history.State) error {
+	return c.EachVersion(ctx, func(v history.Version, before *field.State) error {
 		change := "first answer"
 		if before == nil {
 			fmt.Fprint(w, "\nVERSION\tFIRST SEEN\tLAST SEEN\tSTATUS\tCHANGE\n")
 		} else {
 			change = describeChange(before, v)
 		}
-		if v.Imported() {
+		if v.State.Imported() {
 			change = "imported: " + change
 		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(string(v.Status)), printable(change))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(v.State.Status()), printable(change))
 		return nil
 	})
 }
@@ -115,18 +116,18 @@ func (a *app) describeRecord(c history.Code) string {
 }
 
 // shown is a field's value as a person wants to read it.
-func shown(s *history.State, field string) string {
-	if field == "child" && len(s.Child) > 0 {
-		return count(len(s.Child), "code")
+func shown(s *field.State, f *field.Field) string {
+	if f.Kind == field.Codes && s.Len(f) > 0 {
+		return count(s.Len(f), "code")
 	}
-	return s.Field(field)
+	return s.Format(f)
 }
 
-func describeChange(before *history.State, after history.Version) string {
+func describeChange(before *field.State, after history.Version) string {
 	var changes []string
-	for _, field := range after.Changed {
-		changes = append(changes, fmt.Sprintf("%s: %s → %s", field,
-			cmp.Or(shown(before, field), "none"), cmp.Or(shown(&after.State, field), "none")))
+	for _, name := range after.Changed {
+		f := field.ByName(name)
+		changes = append(changes, fmt.Sprintf("%s: %s → %s", name, cmp.Or(shown(before, f), "none"), cmp.Or(shown(after.State, f), "none")))
 	}
 	return strings.Join(changes, "; ")
 }

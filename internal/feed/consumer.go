@@ -14,8 +14,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/config"
-	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -59,8 +59,8 @@ func (c Consumer) Validate() error {
 		return errors.New("a consumer's name is 1 to 100 letters, digits and _.:-")
 	case c.Part < 1 || c.Part > c.Parts || c.Parts > cis.Buckets:
 		return fmt.Errorf("a part is I/N, with I from 1 to N, and N at most %d", cis.Buckets)
-	case c.PartBy != "" && !slices.Contains(history.Fields, c.PartBy):
-		return fmt.Errorf("the stream can be split by one of %q", history.Fields)
+	case c.PartBy != "" && field.ByName(c.PartBy) == nil:
+		return fmt.Errorf("the stream can be split by one of %q", field.Names(field.All))
 	}
 	return nil
 }
@@ -75,8 +75,8 @@ func (c Consumer) String() string {
 // wants reports whether an event in one of its buckets is the part's. One that changes
 // the field is both the old value's and the new one's.
 func (c Consumer) wants(e Event) bool {
-	owns := func(s *history.State) bool {
-		return int(xxhash.Sum64String(s.Field(c.PartBy))%uint64(c.Parts)) == c.Part-1
+	owns := func(s *field.State) bool {
+		return int(xxhash.Sum64String(s.Format(field.ByName(c.PartBy)))%uint64(c.Parts)) == c.Part-1
 	}
 	return c.PartBy == "" || owns(e.New) || e.Old != nil && owns(e.Old)
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/history"
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -38,9 +38,9 @@ type Event struct {
 	// Changed names the fields in which Old and New differ.
 	Changed []string `json:"changed" nullable:"false"`
 	// Old is null for a first answer. Forgetting changes no state: both are then the last known one.
-	Old *history.State `json:"old"`
-	New *history.State `json:"new"`
-	At  time.Time      `json:"at"`
+	Old *field.State `json:"old"`
+	New *field.State `json:"new"`
+	At  time.Time    `json:"at"`
 
 	CodeID int32 `json:"-"`
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/errgroup"
 
+	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/queue"
 	"sverka/internal/testkit/apitest"
@@ -85,7 +86,7 @@ func TestWhatWritesAnEvent(t *testing.T) {
 
 	var got []string
 	for _, e := range f.read(whole("a")) {
-		got = append(got, fmt.Sprintf("%d %s v%d %v %s→%s", e.Seq, e.Kind, e.LifecycleNum, e.Changed, e.Old.Field("status"), e.New.Field("status")))
+		got = append(got, fmt.Sprintf("%d %s v%d %v %s→%s", e.Seq, e.Kind, e.LifecycleNum, e.Changed, e.Old.Status(), e.New.Status()))
 	}
 	pgtest.Equal(t, "events", strings.Join(got, "\n"), `1 forgotten v1 [] →
 2 first_seen v1 [status owner_inn] →INTRODUCED
@@ -158,8 +159,8 @@ func TestAReaderMissesNothingWhenCommitsAreReordered(t *testing.T) {
 		writing = len(done) == 0
 		for _, e := range f.read(whole("a")) {
 			pgtest.Equal(t, "the next number", e.Seq, seqs[e.Bucket]+1)
-			pgtest.Equal(t, "the state before", e.Old.Field("status"), states[e.CIS])
-			seqs[e.Bucket], states[e.CIS], total = e.Seq, e.New.Field("status"), total+1
+			pgtest.Equal(t, "the state before", e.Old.Status(), states[e.CIS])
+			seqs[e.Bucket], states[e.CIS], total = e.Seq, e.New.Status(), total+1
 		}
 	}
 	pgtest.Must(t, <-done)
@@ -198,7 +199,7 @@ func TestPartsByOwnerCanKeepTotalsApart(t *testing.T) {
 		parts[i] = f.read(feed.Consumer{Name: "a", Part: i + 1, Parts: 3, PartBy: "owner_inn"})
 		for _, e := range parts[i] {
 			if e.Old == nil {
-				owner := e.New.Field("owner_inn")
+				owner := e.New.Text(field.OwnerINN)
 				if other, seen := partOf[owner]; seen && other != i {
 					t.Errorf("owner %s is in two parts", owner)
 				}
@@ -209,10 +210,10 @@ func TestPartsByOwnerCanKeepTotalsApart(t *testing.T) {
 	for owner, i := range partOf {
 		total := 0
 		for _, e := range parts[i] {
-			if e.New.Field("owner_inn") == owner {
+			if e.New.Text(field.OwnerINN) == owner {
 				total++
 			}
-			if e.Old.Field("owner_inn") == owner {
+			if e.Old.Text(field.OwnerINN) == owner {
 				total--
 			}
 		}

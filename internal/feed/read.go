@@ -6,12 +6,16 @@ import (
 	"math"
 	"slices"
 
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
-var readEvents = sql.Query("read_events")
+var (
+	readEvents      = sql.Query("read_events")
+	readFieldEvents = sql.Query("read_field_events")
+)
 
 const (
 	// maxPageBytes limits the states in a page. It fits 10,000 ordinary events, but only a
@@ -29,14 +33,14 @@ type eventRow struct {
 }
 
 func (r *eventRow) columns() []any {
-	return []any{&r.Seq, &r.At, &r.Kind, &r.CodeID, &r.LifecycleNum, &r.CIS, &r.before.Status, &r.before.Tracked, &r.after.Status, &r.after.Tracked}
+	return []any{&r.Seq, &r.At, &r.Kind, &r.CodeID, &r.LifecycleNum, &r.CIS, &r.before.Status, &r.before.Info, &r.after.Status, &r.after.Info}
 }
 
-func (r *eventRow) size() int { return len(r.before.Tracked) + len(r.after.Tracked) }
+func (r *eventRow) size() int { return len(r.before.Info) + len(r.after.Info) }
 
 // incomplete reports whether the query left out a state for its size.
 func (r *eventRow) incomplete() bool {
-	return r.before.Status != nil && r.before.Tracked == nil || r.after.Status != nil && r.after.Tracked == nil
+	return r.before.Status != nil && r.before.Info == nil || r.after.Status != nil && r.after.Info == nil
 }
 
 func (r *eventRow) parse() (e Event, err error) {
@@ -53,8 +57,8 @@ func (r *eventRow) parse() (e Event, err error) {
 
 // Read returns up to limit events between o and end, each bucket's in order, and fewer if
 // they are large. The buckets that are furthest behind go first, so none is left out for
-// long. If only is set, it is the registry's name for the one field that the states need have.
-func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only string) ([]Event, error) {
+// long. If only is not nil, the states have just their status and that field.
+func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only *field.Field) ([]Event, error) {
 	rows, err := o.readRows(ctx, tx, end, limit, only)
 	if err != nil {
 		return nil, err
@@ -63,7 +67,7 @@ func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit i
 	for i, size := 0, 0; i < len(rows) && size < maxPageBytes; i++ {
 		row := rows[i]
 		if row.incomplete() {
-			tx.Scan(row.columns(), readEvents, row.Bucket, row.Seq-1, row.Seq, only, math.MaxInt32)
+			tx.Scan(row.columns(), readEvents, row.Bucket, row.Seq-1, row.Seq, math.MaxInt32)
 			if err := tx.Flush(ctx); err != nil {
 				return nil, err
 			}
@@ -78,7 +82,7 @@ func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit i
 }
 
 // readRows reads the events of a page in one round trip, without their large states.
-func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only string) ([]eventRow, error) {
+func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only *field.Field) ([]eventRow, error) {
 	var behind []int16
 	for id, offset := range o {
 		if offset > end[id] {
@@ -97,11 +101,16 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 		id := behind[i]
 		row, n := eventRow{Event: Event{Bucket: id}}, min(end[id]-o[id], int64(limit-expected))
 		expected += int(n)
-		tx.Each(row.columns(), func() {
+		keep := func() {
 			if found++; size < maxPageBytes {
 				rows, size = append(rows, row), size+row.size()
 			}
-		}, readEvents, id, o[id], o[id]+n, only, maxSmallState)
+		}
+		if only == nil {
+			tx.Each(row.columns(), keep, readEvents, id, o[id], o[id]+n, maxSmallState)
+		} else {
+			tx.Each(row.columns(), keep, readFieldEvents, id, o[id], o[id]+n, only.Key)
+		}
 	}
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err

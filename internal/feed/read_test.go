@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
@@ -48,7 +49,7 @@ func TestPagesAreLimitedInBytes(t *testing.T) {
 				for _, e := range page.Events {
 					versions[e.CIS] += fmt.Sprint(e.LifecycleNum)
 					want := len(children(e.CIS))
-					pgtest.Equal(t, "both states are whole", len(e.New.Child) == want && (e.Old == nil || len(e.Old.Child) == want), true)
+					pgtest.Equal(t, "both states are whole", len(e.New.List(field.Child)) == want && (e.Old == nil || len(e.Old.List(field.Child)) == want), true)
 				}
 				pgtest.Must(t, reader.Ack(t.Context(), page.Cursor))
 			}

@@ -111,7 +111,7 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		for _, id := range skip {
 			from[id] = foreign
 		}
-		events, err := from.Read(ctx, tx, end, limit, "")
+		events, err := from.Read(ctx, tx, end, limit, nil)
 		page.More = from.Lag(end) > int64(len(events))
 		for _, e := range events {
 			page.Cursor.pass(e)

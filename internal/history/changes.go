@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -18,29 +19,29 @@ type Change struct {
 	CIS, Product string
 	// At is the check that first saw the new state.
 	At       time.Time
-	Old, New *State
+	Old, New *field.State
 }
 
-// Changes visits those that were first seen in a period, a bucket at a time.
+// Changes visits the changes that were first seen in a period, a bucket at a time.
 func Changes(ctx context.Context, tx *postgres.Tx, from, until time.Time, visit func(Change)) error {
 	for bucket := range int16(cis.Buckets) {
 		var (
 			c             Change
 			before, after Stored
-			fault         error
+			parseErr      error
 		)
-		tx.Each([]any{&c.CIS, &c.At, &c.Product, &before.Status, &before.Tracked, &after.Status, &after.Tracked}, func() {
-			if fault == nil {
-				c.Old, fault = before.Parse()
+		tx.Each([]any{&c.CIS, &c.At, &c.Product, &before.Status, &before.Info, &after.Status, &after.Info}, func() {
+			if parseErr == nil {
+				c.Old, parseErr = before.Parse()
 			}
-			if fault == nil {
-				c.New, fault = after.Parse()
+			if parseErr == nil {
+				c.New, parseErr = after.Parse()
 			}
-			if fault == nil {
+			if parseErr == nil {
 				visit(c)
 			}
 		}, readChanges, bucket, from, until)
-		if err := cmp.Or(tx.Flush(ctx), fault); err != nil {
+		if err := cmp.Or(tx.Flush(ctx), parseErr); err != nil {
 			return fmt.Errorf("read the changes: %w", err)
 		}
 	}

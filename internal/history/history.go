@@ -2,12 +2,10 @@
 package history
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -44,25 +43,36 @@ type Code struct {
 	Detail   string `json:"detail,omitempty"`
 
 	// State is that of the last version, if there is one, and Info is the answer that it came from.
-	*State
-	Info json.RawMessage `json:"-"`
+	State *field.State    `json:"-"`
+	Info  json.RawMessage `json:"-"`
 
 	pool *pgxpool.Pool
 	id   int32
-	// versions have no states. A pallet's may be many, and take megabytes each.
-	versions []Version
+	// periods are the versions without their states, which for a pallet take megabytes each.
+	periods []Period
 }
 
-// Version is one state, and the checks between which it held.
+// Version is one row of a code's history.
 type Version struct {
+	Period
+	State *field.State `json:"-"`
+	Details
+}
+
+// Period is a version's number, and the first and last checks that saw its state.
+type Period struct {
 	LifecycleNum int       `json:"lifecycle_num"`
 	IsCurrent    bool      `json:"is_current"`
 	FirstSeenAt  time.Time `json:"first_seen_at"`
 	UpdatedAt    time.Time `json:"updated_at"`
-	State
+}
+
+// Details are what a version has besides its period and its state.
+type Details struct {
 	// Changed names the fields that differ from the version before.
-	Changed []string        `json:"changed,omitempty" nullable:"false"`
-	Info    json.RawMessage `json:"info"`
+	Changed []string `json:"changed,omitempty" nullable:"false"`
+	// Info is the whole answer.
+	Info json.RawMessage `json:"info"`
 }
 
 // Read returns a code as it is, or as it was known at a time that is not zero.
@@ -74,11 +84,11 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		var v Version
+		var v Period
 		tx.Each([]any{&v.LifecycleNum, &v.IsCurrent, &v.FirstSeenAt, &v.UpdatedAt}, func() {
 			if at.IsZero() || !v.FirstSeenAt.After(at) {
 				v.FirstSeenAt, v.UpdatedAt = calendar.Clamp(v.FirstSeenAt), calendar.Clamp(v.UpdatedAt)
-				c.versions = append(c.versions, v)
+				c.periods = append(c.periods, v)
 			}
 		}, readVersions, cis.Bucket(code), c.id)
 		return nil
@@ -91,38 +101,39 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 	if c.AddedAt = calendar.Clamp(c.AddedAt); c.ScheduledAt != nil {
 		c.ScheduledAt = new(calendar.Clamp(*c.ScheduledAt))
 	}
-	if len(c.versions) == 0 {
+	if len(c.periods) == 0 {
 		return c, nil
 	}
-	slices.SortFunc(c.versions, func(a, b Version) int { return a.LifecycleNum - b.LifecycleNum })
-	c.State, c.Info, err = c.readState(ctx, c.versions[len(c.versions)-1])
+	slices.SortFunc(c.periods, func(a, b Period) int { return a.LifecycleNum - b.LifecycleNum })
+	c.State, c.Info, err = c.readState(ctx, c.periods[len(c.periods)-1])
 	return c, err
 }
 
-func (c Code) readState(ctx context.Context, v Version) (state *State, info []byte, err error) {
-	var status string
+func (c Code) readState(ctx context.Context, v Period) (state *field.State, info []byte, err error) {
+	var stored Stored
 	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&status, &info}, readState, cis.Bucket(c.CIS), c.id, v.LifecycleNum)
+		tx.Scan([]any{&stored.Status, &stored.Info}, readState, cis.Bucket(c.CIS), c.id, v.LifecycleNum)
 	})
 	if err == nil {
-		state, err = Parse(status, info)
+		state, err = stored.Parse()
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("read version %d of the code: %w", v.LifecycleNum, err)
 	}
-	return state, info, nil
+	return state, stored.Info, nil
 }
 
 // EachVersion visits the code's versions, the oldest first, and reads them one at a time.
 // It passes the state of the version before, which is nil for the first.
-func (c Code) EachVersion(ctx context.Context, visit func(v Version, before *State) error) error {
-	var before *State
-	for _, v := range c.versions {
-		state, info, err := c.readState(ctx, v)
+func (c Code) EachVersion(ctx context.Context, visit func(v Version, before *field.State) error) error {
+	var before *field.State
+	for _, period := range c.periods {
+		state, info, err := c.readState(ctx, period)
 		if err != nil {
 			return err
 		}
-		if v.State, v.Info = *state, info; before != nil {
+		v := Version{period, state, Details{Info: info}}
+		if before != nil {
 			v.Changed = state.Changed(before)
 		}
 		if err := visit(v, before); err != nil {
@@ -131,39 +142,4 @@ func (c Code) EachVersion(ctx context.Context, visit func(v Version, before *Sta
 		before = state
 	}
 	return nil
-}
-
-// Document is the form of the JSON that WriteJSON writes.
-type Document struct {
-	Code
-	Versions []Version `json:"versions" nullable:"false" doc:"The oldest first"`
-}
-
-// WriteJSON writes the code with all its versions as one line.
-func (c Code) WriteJSON(ctx context.Context, w io.Writer) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false) // Serials hold <, > and &.
-	if err := encoder.Encode(Document{c, []Version{}}); err != nil {
-		return err
-	}
-	const end = "]}\n" // The versions are the last field, and go before this.
-	text.Truncate(text.Len() - len(end))
-	err := c.EachVersion(ctx, func(v Version, before *State) error {
-		if before != nil {
-			text.WriteByte(',')
-		}
-		if err := encoder.Encode(v); err != nil {
-			return err
-		}
-		text.Truncate(text.Len() - len("\n"))
-		_, err := text.WriteTo(w)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	text.WriteString(end)
-	_, err = text.WriteTo(w)
-	return err
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -8,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -17,29 +19,34 @@ var (
 	sampleCodes  = sql.Query("sample_codes")
 )
 
-// Outline is the little of a stored state that tells whether a new answer has lost something.
+// Outline is the part of a stored state that tells whether a new answer has lost a field.
 type Outline struct {
 	Status                  string
 	HasOwner, HasExpiration bool
 }
 
-// Outlines returns those of the codes' current states, by code.
+// Outlines returns the outlines of the codes' current states, by code.
 func Outlines(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[string]Outline, error) {
 	var (
 		code     string
-		o        Outline
+		stored   Stored
+		parseErr error
 		outlines = make(map[string]Outline, len(codes))
 	)
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		tx.Each([]any{&code, &o.Status, &o.HasOwner, &o.HasExpiration}, func() { outlines[code] = o }, readOutlines, codes)
+		tx.Each([]any{&code, &stored.Status, &stored.Info}, func() {
+			state, err := stored.Parse()
+			outlines[code] = Outline{state.Status(), state.Text(field.OwnerINN) != "", state.Text(field.ExpirationDate) != ""}
+			parseErr = cmp.Or(parseErr, err)
+		}, readOutlines, codes)
 	})
-	if err != nil {
+	if err := cmp.Or(err, parseErr); err != nil {
 		return nil, fmt.Errorf("read the codes' states: %w", err)
 	}
 	return outlines, nil
 }
 
-// Sample returns some of the codes that are re-checked daily, picked by chance: at most limit,
+// Sample returns some of the codes that are re-checked daily, picked at random: at most limit,
 // and at most one of each bucket.
 func Sample(ctx context.Context, pool *pgxpool.Pool, limit int) ([]api.Code, error) {
 	var codes []api.Code

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
@@ -31,21 +32,21 @@ func (t ChangeCounts) Total() int { return t.Blocked + t.Retired + t.OwnerChange
 type kind struct {
 	name    cell
 	count   *int
-	matches func(before, after *history.State) bool
+	matches func(before, after *field.State) bool
 }
 
 func (o Options) kinds(t *ChangeCounts) []kind {
 	return []kind{
-		{cell{text: o.say("kind.blocked"), style: style(rules.Bad)}, &t.Blocked, func(before, after *history.State) bool {
-			return slices.ContainsFunc(after.OGVs, func(authority string) bool { return !slices.Contains(before.OGVs, authority) })
+		{cell{text: o.say("kind.blocked"), style: style(rules.Bad)}, &t.Blocked, func(before, after *field.State) bool {
+			return slices.ContainsFunc(after.List(field.OGVs), func(authority string) bool { return !slices.Contains(before.List(field.OGVs), authority) })
 		}},
-		{cell{text: o.say("kind.retired"), style: style(rules.Bad)}, &t.Retired, func(before, after *history.State) bool {
-			return rules.IsRetired(string(after.Status)) && !rules.IsRetired(string(before.Status))
+		{cell{text: o.say("kind.retired"), style: style(rules.Bad)}, &t.Retired, func(before, after *field.State) bool {
+			return rules.IsRetired(after.Status()) && !rules.IsRetired(before.Status())
 		}},
-		{cell{text: o.say("kind.owner"), style: style(rules.Warn)}, &t.OwnerChanged, func(before, after *history.State) bool {
-			return before.OwnerINN != after.OwnerINN && before.OwnerINN != "" && after.OwnerINN != ""
+		{cell{text: o.say("kind.owner"), style: style(rules.Warn)}, &t.OwnerChanged, func(before, after *field.State) bool {
+			return before.Text(field.OwnerINN) != after.Text(field.OwnerINN) && before.Text(field.OwnerINN) != "" && after.Text(field.OwnerINN) != ""
 		}},
-		{cell{text: o.say("kind.other"), style: style(rules.Unknown)}, &t.Other, func(_, _ *history.State) bool { return true }},
+		{cell{text: o.say("kind.other"), style: style(rules.Unknown)}, &t.Other, func(_, _ *field.State) bool { return true }},
 	}
 }
 
@@ -77,7 +78,7 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, day time.Time
 				err = scan(func(kind int, c history.Change) {
 					if kind == i {
 						b.row(k.name, cell{text: c.CIS, style: code}, text(c.Product), cell{text: opts.describe(c), style: wrapped},
-							text(opts.Lang.Status(string(c.New.Status))), text(string(c.New.OwnerINN)), opts.time(&c.At))
+							text(opts.Lang.Status(c.New.Status())), text(c.New.Text(field.OwnerINN)), opts.time(&c.At))
 					}
 				})
 			}
@@ -94,18 +95,19 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, day time.Time
 }
 
 func (o Options) describe(c history.Change) string {
-	shown := func(s *history.State, field string) string {
-		switch field {
-		case "status":
-			return o.Lang.Status(string(s.Status))
-		case "child":
-			return strconv.Itoa(len(s.Child))
+	shown := func(s *field.State, f *field.Field) string {
+		switch {
+		case f == field.Status.Field:
+			return o.Lang.Status(s.Status())
+		case f.Kind == field.Codes:
+			return strconv.Itoa(s.Len(f))
 		}
-		return cmp.Or(s.Field(field), o.say("none"))
+		return cmp.Or(s.Format(f), o.say("none"))
 	}
 	var parts []string
-	for _, field := range c.New.Changed(c.Old) {
-		parts = append(parts, fmt.Sprintf("%s: %s → %s", o.say("field."+field), shown(c.Old, field), shown(c.New, field)))
+	for _, name := range c.New.Changed(c.Old) {
+		f := field.ByName(name)
+		parts = append(parts, fmt.Sprintf("%s: %s → %s", o.say("field."+name), shown(c.Old, f), shown(c.New, f)))
 	}
 	return strings.Join(parts, "; ")
 }

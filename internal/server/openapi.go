@@ -1,13 +1,14 @@
 package server
 
 import (
+	"maps"
 	"net/http"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
 )
@@ -26,26 +27,26 @@ func schemaOf[T any](s *server) *huma.Schema {
 }
 
 // correctSchemas adds what encoding/json does and huma does not infer from the types: a
-// nil pointer to a struct is null, an embedded one leaves its fields out, and an empty Text is null.
+// nil pointer to a struct is null, an empty Text is null, and a state has the fields of the table.
 // It also lists the verdicts and the reasons.
 func correctSchemas(registry huma.Registry) {
+	state := registry.Schema(reflect.TypeFor[field.State](), false, "")
+	addStateFields(state)
 	for name, schema := range registry.Map() {
-		for _, field := range reflect.VisibleFields(registry.TypeFromRef("#/components/schemas/" + name)) {
-			key, options := jsonTag(field)
-			property, pointer := schema.Properties[key], field.Type.Kind() == reflect.Pointer
+		goType := registry.TypeFromRef("#/components/schemas/" + name)
+		for _, member := range reflect.VisibleFields(goType) {
+			key, options := jsonTag(member)
+			property, pointer := schema.Properties[key], member.Type.Kind() == reflect.Pointer
 			switch {
-			case field.Anonymous && pointer && key == "":
-				for _, inner := range reflect.VisibleFields(field.Type.Elem()) {
-					optional, _ := jsonTag(inner)
-					schema.Required = slices.DeleteFunc(schema.Required, func(required string) bool { return required == optional })
-				}
+			case key == "-" && member.Type == reflect.TypeFor[*field.State]():
+				inlineState(state, schema, goType == reflect.TypeFor[history.Version]())
 			case property == nil:
-			case field.Type == reflect.TypeFor[rules.Verdict]():
+			case member.Type == reflect.TypeFor[rules.Verdict]():
 				property.Enum = enumOf(rules.Verdicts)
-			case field.Type == reflect.TypeFor[[]rules.Reason]():
+			case member.Type == reflect.TypeFor[[]rules.Reason]():
 				property.Items.Enum = enumOf(rules.Reasons)
 			case strings.Contains(options, "omit"):
-			case field.Type == reflect.TypeFor[history.Text]():
+			case member.Type == reflect.TypeFor[history.Text]():
 				property.Nullable = true
 			case pointer && property.Ref != "":
 				property.AnyOf, property.Ref = []*huma.Schema{{Ref: property.Ref}, {Type: huma.TypeNull}}, ""
@@ -69,7 +70,29 @@ func enumOf[T ~string](values []T) (enum []any) {
 	return enum
 }
 
-func jsonTag(field reflect.StructField) (key, options string) {
-	key, options, _ = strings.Cut(field.Tag.Get("json"), ",")
+// addStateFields describes the keys that field.State writes for the rows of its table.
+func addStateFields(schema *huma.Schema) {
+	for _, f := range field.All {
+		property := &huma.Schema{Type: huma.TypeString, Nullable: true}
+		if f.Kind.IsList() {
+			property = &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}}
+		} else if f.Kind == field.Bool {
+			property = &huma.Schema{Type: huma.TypeBoolean}
+		}
+		schema.Properties[f.Name], schema.Required = property, append(schema.Required, f.Name)
+	}
+}
+
+// inlineState adds a state's keys to an object that writes them among its own. A version always
+// has them, and a code only after its first answer.
+func inlineState(state, schema *huma.Schema, required bool) {
+	maps.Copy(schema.Properties, state.Properties)
+	if required {
+		schema.Required = append(schema.Required, state.Required...)
+	}
+}
+
+func jsonTag(member reflect.StructField) (key, options string) {
+	key, options, _ = strings.Cut(member.Tag.Get("json"), ",")
 	return key, options
 }

@@ -87,11 +87,11 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
 -- It locks nothing, so one statement may span the buckets. The state is left out unless its
 -- answer came at $2 or later, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
 SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false), v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
-       v.failed_at, coalesce(v.cause, ''), s.status, s.tracked, coalesce(s.product, '')
+       v.failed_at, coalesce(v.cause, ''), s.status, s.info, coalesce(s.product, '')
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (
-    SELECT status, sverka.tracked(info), left(info ->> 'productName', 200) AS product FROM sverka.states
+    SELECT status, info, product FROM {{states}}
     WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
       AND (v.updated_at >= $2 OR v.cause IS NOT NULL)
     LIMIT 1

@@ -14,22 +14,34 @@ FROM sverka.buckets b
 LEFT JOIN LATERAL (SELECT seq FROM sverka.events WHERE bucket = b.bucket AND at >= $1 ORDER BY seq LIMIT 1) first ON true;
 
 -- name: read_events
--- With a key of the registry's in $4, the states have that field alone, at half the cost. Otherwise a
--- state that takes more than $5 bytes on disk comes with its status alone.
-SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis,
-       old.status, old.tracked, new.status, new.tracked
+-- The events of bucket $1 after number $2 and up to number $3, with their old and new states.
+-- A state that takes more than $4 bytes on disk comes with its status alone.
+SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info
 FROM sverka.events e
 LEFT JOIN LATERAL (
-    SELECT status, CASE WHEN $4::text <> '' THEN json_build_object($4, info -> $4)::text
-                        WHEN coalesce(pg_column_size(info), 0) <= $5::integer THEN sverka.tracked(info) END AS tracked
-    FROM sverka.states
+    SELECT status, CASE WHEN stored_bytes <= $4::integer THEN info END AS info FROM {{states}}
     WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num - 1 AND e.kind = 'changed'
     LIMIT 1
 ) old ON true
 LEFT JOIN LATERAL (
-    SELECT status, CASE WHEN $4::text <> '' THEN json_build_object($4, info -> $4)::text
-                        WHEN coalesce(pg_column_size(info), 0) <= $5::integer THEN sverka.tracked(info) END AS tracked
-    FROM sverka.states
+    SELECT status, CASE WHEN stored_bytes <= $4::integer THEN info END AS info FROM {{states}}
+    WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
+    LIMIT 1
+) new ON true
+WHERE e.bucket = $1 AND e.seq > $2 AND e.seq <= $3
+ORDER BY e.seq;
+
+-- name: read_field_events
+-- The same as read_events at half the cost: the states have only the field whose registry key is $4.
+SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info
+FROM sverka.events e
+LEFT JOIN LATERAL (
+    SELECT status, info FROM {{states $4}}
+    WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num - 1 AND e.kind = 'changed'
+    LIMIT 1
+) old ON true
+LEFT JOIN LATERAL (
+    SELECT status, info FROM {{states $4}}
     WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
     LIMIT 1
 ) new ON true

@@ -43,10 +43,10 @@ SET batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: read_imported
-SELECT given.code_id, s.status, s.tracked
+SELECT given.code_id, s.status, s.info
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (
-    SELECT status, sverka.tracked(info) FROM sverka.states
+    SELECT status, info FROM {{states}}
     WHERE bucket = $1 AND code_id = given.code_id AND lifecycle_num = given.lifecycle_num
     LIMIT 1
 ) s;

@@ -1,8 +1,9 @@
 -- name: read_outlines
-SELECT c.cis, s.status, coalesce(s.info ->> 'ownerInn', '') NOT IN ('', 'EMPTY'), coalesce(s.info ->> 'expirationDate', '') NOT IN ('', 'EMPTY')
+-- The current states of the codes $1.
+SELECT c.cis, s.status, s.info
 FROM sverka.codes c,
 LATERAL (SELECT lifecycle_num FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v,
-LATERAL (SELECT status, info FROM sverka.states WHERE bucket = c.bucket AND code_id = c.id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
+LATERAL (SELECT status, info FROM {{states owner_inn expiration_date}} WHERE bucket = c.bucket AND code_id = c.id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
 WHERE c.cis = ANY ($1::text[]);
 
 -- name: sample_codes

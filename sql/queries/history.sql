@@ -15,16 +15,15 @@ FROM (
 LATERAL (SELECT * FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = v.lifecycle_num LIMIT 1) s;
 
 -- name: read_state
-SELECT status, info::text FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
+SELECT status, info FROM {{states whole}} WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
 
 -- name: read_changes
 -- A bucket's changes that were first seen from $2 until $3.
-SELECT v.cis, s.first_seen_at, coalesce(left(s.info ->> 'productName', 200), old.product, ''),
-       old.status, old.tracked, s.status, sverka.tracked(s.info)
-FROM sverka.states s,
+SELECT v.cis, s.first_seen_at, coalesce(s.product, old.product, ''), old.status, old.info, s.status, s.info
+FROM (SELECT * FROM {{states}}) s,
 LATERAL (SELECT cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = s.code_id AND is_current LIMIT 1) v,
 LATERAL (
-    SELECT status, sverka.tracked(info), left(info ->> 'productName', 200) AS product FROM sverka.states
+    SELECT status, info, product FROM {{states}}
     WHERE bucket = $1 AND code_id = s.code_id AND lifecycle_num = s.lifecycle_num - 1
     LIMIT 1
 ) old

@@ -19,15 +19,15 @@ ORDER BY a.attnum;
 -- Every version of those of the codes that are here. One that was never answered has a null status.
 SELECT c.cis, c.id, v.forgotten OR v.check_only IS TRUE, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
        v.record_status = 'ERROR', coalesce(v.state_hash, 0),
-       s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, v.updated_at), s.status, s.tracked
+       s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, v.updated_at), s.status, s.info
 FROM unnest($2::text[]) AS given (cis)
 CROSS JOIN LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c
 CROSS JOIN LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (
-    SELECT lifecycle_num, first_seen_at, status, sverka.tracked(info), (
+    SELECT lifecycle_num, first_seen_at, status, info, (
         SELECT updated_at FROM sverka.past_versions p WHERE p.bucket = $1 AND p.code_id = c.id AND p.lifecycle_num = states.lifecycle_num
     ) AS updated_at
-    FROM sverka.states WHERE bucket = $1 AND code_id = c.id
+    FROM {{states}} WHERE bucket = $1 AND code_id = c.id
     OFFSET 0
 ) s ON true;
 

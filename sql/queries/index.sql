@@ -33,7 +33,7 @@ DELETE FROM sverka.index_builds WHERE index_id = $1;
 -- name: scan_states
 -- The current states of the codes after $2, and the last event that they reflect. Here and below, a
 -- state has only the fields that can be indexed, since a pallet's list of codes may take megabytes.
-SELECT v.code_id, v.cis, s.status, s.tracked, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
+SELECT v.code_id, v.cis, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM (
     SELECT code_id, lifecycle_num, cis FROM sverka.current_versions
     WHERE bucket = $1 AND is_current AND code_id > $2
@@ -41,19 +41,17 @@ FROM (
     LIMIT $3
 ) v
 LEFT JOIN LATERAL (
-    SELECT status, json_build_object('parent', info -> 'parent', 'gtin', info -> 'gtin', 'ownerInn', info -> 'ownerInn')::text AS tracked
-    FROM sverka.states
+    SELECT status, info FROM {{states indexable}}
     WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
     LIMIT 1
 ) s ON true;
 
 -- name: read_states
-SELECT v.code_id, v.cis, s.status, s.tracked, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
+SELECT v.code_id, v.cis, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM unnest($2::integer[]) AS given (code_id),
 LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
 LATERAL (
-    SELECT status, json_build_object('parent', info -> 'parent', 'gtin', info -> 'gtin', 'ownerInn', info -> 'ownerInn')::text AS tracked
-    FROM sverka.states
+    SELECT status, info FROM {{states indexable}}
     WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
     LIMIT 1
 ) s;
@@ -72,11 +70,10 @@ SELECT id, name FROM sverka.indexes ORDER BY id FOR UPDATE;
 DELETE FROM sverka.index_backlog WHERE NOT EXISTS (SELECT FROM sverka.indexes);
 
 -- name: read_former_states
-SELECT given.code_id, '', s.status, s.tracked, 0
+SELECT given.code_id, '', s.status, s.info, 0
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (
-    SELECT status, json_build_object('parent', info -> 'parent', 'gtin', info -> 'gtin', 'ownerInn', info -> 'ownerInn')::text AS tracked
-    FROM sverka.states
+    SELECT status, info FROM {{states indexable}}
     WHERE bucket = $1 AND code_id = given.code_id AND lifecycle_num = given.lifecycle_num AND given.lifecycle_num > 0
     LIMIT 1
 ) s;

@@ -3,14 +3,14 @@ package rules
 import (
 	"time"
 
+	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
-	"sverka/internal/history"
 )
 
 // Facts are all that the rules know when they judge one code.
 type Facts struct {
 	// State is from a fresh answer of the registry. It is nil if there is no such answer.
-	State *history.State
+	State *field.State
 	Now   time.Time
 
 	// ExpectedOwner is the tax number that the code should belong to. If it is empty, any owner will do.
@@ -28,24 +28,24 @@ func (f *Facts) status() string {
 	if f.State == nil {
 		return ""
 	}
-	return string(f.State.Status)
+	return f.State.Status()
 }
 
-func (f *Facts) owner() string { return string(f.State.OwnerINN) }
+func (f *Facts) owner() string { return f.State.Text(field.OwnerINN) }
 
 func (f *Facts) isExpired() bool {
-	if f.State.ExpirationDate == "" {
+	if f.State.Text(field.ExpirationDate) == "" {
 		return false
 	}
-	end, readable := calendar.ParseDate(string(f.State.ExpirationDate))
+	end, readable := calendar.ParseDate(f.State.Text(field.ExpirationDate))
 	return readable && !end.After(f.Now)
 }
 
 // isExpiring is also true for a date that cannot be read, which must not count as a good one.
 func (f *Facts) isExpiring() bool {
-	if f.State.ExpirationDate == "" {
+	if f.State.Text(field.ExpirationDate) == "" {
 		return false
 	}
-	end, readable := calendar.ParseDate(string(f.State.ExpirationDate))
+	end, readable := calendar.ParseDate(f.State.Text(field.ExpirationDate))
 	return !readable || end.After(f.Now) && end.Sub(f.Now) < f.MinShelfLife
 }

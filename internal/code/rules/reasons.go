@@ -1,5 +1,7 @@
 package rules
 
+import "sverka/internal/code/field"
+
 // A Reason is one thing that is wrong with a code.
 type Reason string
 
@@ -19,7 +21,7 @@ var table = []rule{
 	{"not_introduced", Bad, aboutStatus, func(f *Facts) bool { return isNotIntroduced(f.status()) }},
 	{"disaggregated", Bad, aboutStatus, func(f *Facts) bool { return isDisaggregated(f.status()) }},
 	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ExpectedOwner != "" && f.owner() != "" && f.owner() != f.ExpectedOwner }},
-	{"blocked", Bad, aboutOther, func(f *Facts) bool { return len(f.State.OGVs) > 0 }},
+	{"blocked", Bad, aboutOther, func(f *Facts) bool { return len(f.State.List(field.OGVs)) > 0 }},
 	{"expired", Bad, aboutDate, (*Facts).isExpired},
 	{"not_found", Bad, standsAlone, func(f *Facts) bool { return isNotFound(f.status()) }},
 	{Unreadable, Bad, standsAlone, func(f *Facts) bool { return f.Unreadable }},
@@ -27,7 +29,7 @@ var table = []rule{
 	{NotChecked, Unknown, standsAlone, func(f *Facts) bool { return f.State == nil }},
 
 	{"expiring", Warn, aboutDate, (*Facts).isExpiring},
-	{"special_state", Warn, aboutOther, func(f *Facts) bool { return f.State.StatusEx != "" }},
+	{"special_state", Warn, aboutOther, func(f *Facts) bool { return f.State.Text(field.StatusEx) != "" }},
 	{UnknownStatus, Warn, aboutStatus, func(f *Facts) bool { return !IsKnownStatus(f.status()) }},
 	{"owner_unknown", Warn, aboutOwner, func(f *Facts) bool { return f.ExpectedOwner != "" && f.owner() == "" }},
 	{Duplicate, Warn, aboutOther, func(f *Facts) bool { return f.Duplicate }},

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 )
 
@@ -41,7 +42,7 @@ func TestJudgingAState(t *testing.T) {
 		if c.info != "" {
 			info = `{"ownerInn": "` + us + `", ` + c.info + `}`
 		}
-		state, err := history.Stored{Status: &c.status, Tracked: []byte(info)}.Parse()
+		state, err := history.Stored{Status: &c.status, Info: []byte(info)}.Parse()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -54,8 +55,8 @@ func TestJudgingAState(t *testing.T) {
 
 func TestJudgingWhatTheListSays(t *testing.T) {
 	t.Parallel()
-	state := func(status string) *history.State {
-		parsed, err := history.Parse(status, []byte(`{"ownerInn": "7700000002"}`))
+	state := func(status string) *field.State {
+		parsed, err := field.Parse(status, []byte(`{"ownerInn": "7700000002"}`))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -53,7 +53,7 @@ func (x Index) entriesAfter(found []current) (entries []entry) {
 		if c.cis != "" {
 			now[c.code] = c
 			entries = append(entries, x.entriesFor([]current{c})...)
-		} else if value, latest := c.Field(x.Name), now[c.code]; value != "" && value != latest.Field(x.Name) {
+		} else if value, latest := x.value(c.state), now[c.code]; value != "" && value != x.value(latest.state) {
 			entries = append(entries, entry{key{hashOf(value), c.code}, latest.seq, true})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
@@ -45,7 +46,7 @@ type entry struct {
 // entriesOf returns what events do to the index.
 func (x Index) entriesOf(events []feed.Event) (entries []entry) {
 	for _, e := range events {
-		before, after := e.Old.Field(x.Name), e.New.Field(x.Name)
+		before, after := x.value(e.Old), x.value(e.New)
 		if before != "" && before != after {
 			entries = append(entries, entry{key{hashOf(before), codeOf(e.Bucket, e.CodeID)}, e.Seq, true})
 		}
@@ -71,10 +72,10 @@ func (x Index) write(tx *postgres.Tx, statement string, entries []entry) {
 
 // current is a code's status and the Fields of its current state, or nil before its first answer.
 type current struct {
-	code int64
-	cis  string
-	*history.State
-	seq int64 // of the last event that the state reflects
+	code  int64
+	cis   string
+	state *field.State
+	seq   int64 // of the last event that the state reflects
 }
 
 // states reads current states from the queries that queue adds through read.
@@ -89,9 +90,9 @@ func states(ctx context.Context, tx *postgres.Tx, queue func(read func(query str
 			id     int32
 			stored history.Stored
 		)
-		tx.Each([]any{&id, &c.cis, &stored.Status, &stored.Tracked, &c.seq}, func() {
+		tx.Each([]any{&id, &c.cis, &stored.Status, &stored.Info, &c.seq}, func() {
 			state, err := stored.Parse()
-			c.code, c.State, faults = codeOf(bucket, id), state, cmp.Or(faults, err)
+			c.code, c.state, faults = codeOf(bucket, id), state, cmp.Or(faults, err)
 			found = append(found, c)
 		}, query, append([]any{bucket}, args...)...)
 	})

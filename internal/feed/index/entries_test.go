@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
@@ -20,8 +21,8 @@ func TestAPalletIsReadWithoutItsCodes(t *testing.T) {
 		confirmed, err := confirm(ctx, tx, []key{{Code: scanned[0].code}})
 		pgtest.Must(t, err)
 		for _, c := range []current{scanned[0], confirmed[scanned[0].code]} {
-			pgtest.Equal(t, "its owner", c.Field("owner_inn"), "7700000001")
-			pgtest.Equal(t, "codes read", len(c.Child), 0)
+			pgtest.Equal(t, "its owner", c.state.Text(field.OwnerINN), "7700000001")
+			pgtest.Equal(t, "codes read", len(c.state.List(field.Child)), 0)
 		}
 		return nil
 	}))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -53,8 +54,8 @@ func (x Index) Find(ctx context.Context, value string, from int64) (page Page, e
 			var now map[int64]current
 			now, err = confirm(ctx, tx, keys)
 			for _, k := range keys {
-				if c := now[k.Code]; c.State != nil && c.Field(x.Name) == value {
-					page.Hits = append(page.Hits, Hit{c.cis, c.Status})
+				if c := now[k.Code]; c.state != nil && x.value(c.state) == value {
+					page.Hits = append(page.Hits, Hit{c.cis, history.Text(c.state.Status())})
 				}
 				page.Next, visited[k.codeBucket()] = k.Code, true
 			}
@@ -79,9 +80,9 @@ func (x Index) spelling(ctx context.Context, tx *postgres.Tx, value string) (str
 	code, _ := cis.Parser{}.Parse(value)
 	var other string
 	switch digits := strings.Trim(code.CIS, "0123456789") == ""; {
-	case x.Name == "gtin" && len(value) < 14:
+	case x.Name == field.GTIN.Name && len(value) < 14:
 		other = strings.Repeat("0", 14-len(value)) + value
-	case x.Name != "parent" || code.CIS == "":
+	case field.ByName(x.Name).Kind != field.Code || code.CIS == "":
 		return value, nil
 	case digits && len(code.CIS) == 18:
 		value, other = code.CIS, "00"+code.CIS

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -26,9 +27,7 @@ var (
 )
 
 // Fields can be indexed. An index has its field's name.
-var Fields = []string{"parent", "gtin", "owner_inn"}
-
-var registryKeys = map[string]string{"parent": "parent", "gtin": "gtin", "owner_inn": "ownerInn"}
+var Fields = field.Names(field.Indexable)
 
 // MissingError means that there is no index of that name.
 type MissingError struct{ Name string }
@@ -52,6 +51,9 @@ type Index struct {
 
 	pool *pgxpool.Pool
 }
+
+// value returns the value that a state has in the indexed field.
+func (x Index) value(s *field.State) string { return s.Format(field.ByName(x.Name)) }
 
 // All returns every index.
 func All(ctx context.Context, pool *pgxpool.Pool) ([]Index, error) { return read(ctx, pool, "") }

@@ -78,7 +78,7 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 			pgtest.Must(t, postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 				end := feed.End(tx)
 				pgtest.Must(t, tx.Flush(ctx))
-				events, err := x.Offsets.Read(ctx, tx, end, 1000, "")
+				events, err := x.Offsets.Read(ctx, tx, end, 1000, nil)
 				pending, x.Offsets = append(pending, x.entriesOf(events)...), end
 				return err
 			}))

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -67,7 +68,7 @@ func (x *Index) follow(ctx context.Context) (done step, err error) {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, registryKeys[x.Name]); len(events) == 0 {
+		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, field.ByName(x.Name)); len(events) == 0 {
 			return err
 		}
 		x.write(tx, writeEntries, x.entriesOf(events))
@@ -135,7 +136,7 @@ func (x *Index) build(ctx context.Context) error {
 // entriesFor returns the entries that states must have.
 func (x Index) entriesFor(states []current) (entries []entry) {
 	for _, c := range states {
-		if value := c.Field(x.Name); value != "" {
+		if value := x.value(c.state); value != "" {
 			entries = append(entries, entry{key: key{hashOf(value), c.code}, seq: c.seq})
 		}
 	}

@@ -94,7 +94,7 @@ func (x *Index) differences(ctx context.Context, keys []key) (int64, error) {
 					column(group, func(k key) int64 { return k.ValueHash }), column(group, func(k key) int64 { return k.Code }))
 			}
 			now, err := confirm(ctx, tx, keys)
-			keys = slices.DeleteFunc(keys, func(k key) bool { return indexed[k] == (hashOf(now[k.Code].Field(x.Name)) == k.ValueHash) })
+			keys = slices.DeleteFunc(keys, func(k key) bool { return indexed[k] == (hashOf(x.value(now[k.Code].state)) == k.ValueHash) })
 			return err
 		})
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/feed/index"
 	"sverka/internal/simulator"
@@ -91,7 +92,7 @@ func (c *cluster) auditFeed() {
 		pgtest.Equal(c, "the next event", e.Seq, seqs[e.Bucket]+1)
 		pgtest.Equal(c, "fields in which it does not follow the last", len(e.Old.Changed(states[e.CIS].New)), 0)
 		seqs[e.Bucket], states[e.CIS] = e.Seq, e
-		replayed = append(replayed, fmt.Sprintf("%s %d %s %s %s", e.CIS, e.LifecycleNum, e.New.Status, e.New.OwnerINN, e.New.Parent))
+		replayed = append(replayed, fmt.Sprintf("%s %d %s %s %s", e.CIS, e.LifecycleNum, e.New.Status(), e.New.Text(field.OwnerINN), e.New.Text(field.Parent)))
 	}
 	history := pgtest.Column[string](c, c.pool, "SELECT format('%s %s %s %s %s', cis, lifecycle_num, status, owner_inn, parent) FROM sverka.code_history")
 	slices.Sort(history)

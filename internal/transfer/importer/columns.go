@@ -6,21 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"sverka/internal/code/field"
+
 	"github.com/jackc/pgx/v5"
 )
 
-// The columns that an import knows. The tracked fields come first.
+// Our columns, to which the source's are mapped. A column for each tracked field follows these.
 const (
-	colStatus = iota
-	colStatusEx
-	colOwner
-	colOGVs
-	colParent
-	colChild
-	colExpiration
-	colWithdrawReason
-	colMarkWithdraw
-	colCIS
+	colCIS = iota
 	colGTIN
 	colNumber
 	colCurrent
@@ -30,24 +23,26 @@ const (
 	colInfo
 	colID
 	colForgotten
-	columnCount
-
-	trackedCount = colCIS
+	firstFieldColumn
 )
 
-// columns have our name first, and then others that mean the same. Case and underscores do not count.
-var columns = [columnCount][]string{
-	colStatus: {"status", "cis_status"}, colStatusEx: {"status_ex"}, colOwner: {"owner_inn", "owner"}, colOGVs: {"ogvs"},
-	colParent: {"parent"}, colChild: {"child", "children"}, colExpiration: {"expiration_date"},
-	colWithdrawReason: {"withdraw_reason"}, colMarkWithdraw: {"mark_withdraw"},
-	colCIS: {"cis", "code", "marking_code", "mark_code", "ki", "kiz"}, colGTIN: {"gtin"},
-	colNumber: {"lifecycle_num"}, colCurrent: {"is_current"}, colRecord: {"record_status"},
-	colFirstSeen: {"first_seen_at", "created_at"}, colUpdated: {"updated_at", "checked_at"},
-	colInfo: {"info", "cis_info", "answer", "response", "api_response"}, colID: {"id"}, colForgotten: {"forgotten"},
-}
+// columnOf returns our column for a tracked field.
+func columnOf(f *field.Field) int { return firstFieldColumn + f.Position }
 
-// registryKeys are the tracked fields' names in an answer.
-var registryKeys = [trackedCount]string{"status", "statusEx", "ownerInn", "ogvs", "parent", "child", "expirationDate", "withdrawReason", "markWithdraw"}
+// columns has the names of each of our columns: its own, and then others that mean the same.
+// Case and underscores do not count.
+var columns = func() [][]string {
+	names := [][]string{
+		colCIS: {"cis", "code", "marking_code", "mark_code", "ki", "kiz"}, colGTIN: {field.GTIN.Name},
+		colNumber: {"lifecycle_num"}, colCurrent: {"is_current"}, colRecord: {"record_status"},
+		colFirstSeen: {"first_seen_at", "created_at"}, colUpdated: {"updated_at", "checked_at"},
+		colInfo: {"info", "cis_info", "answer", "response", "api_response"}, colID: {"id"}, colForgotten: {"forgotten"},
+	}
+	for _, f := range field.Tracked {
+		names = append(names, append([]string{f.Name}, f.Aliases...))
+	}
+	return names
+}()
 
 // A MappingError is a mistake in the table's name or in --column.
 type MappingError struct{ error }
@@ -59,8 +54,8 @@ func mappingErrorf(format string, args ...any) error {
 // column is one of the source's.
 type column struct{ name, kind string }
 
-// mapping has the zero column for each that the source lacks.
-type mapping [columnCount]column
+// mapping has the source's column for each of ours, or the zero column if the source has none.
+type mapping []column
 
 func fold(name string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "")
@@ -75,25 +70,26 @@ func find(theirs []column, name string) int {
 
 // mapColumns follows the given pairs of our names and theirs, and finds the rest by their names.
 func mapColumns(theirs []column, given map[string]string) (m mapping, err error) {
-	var settled [columnCount]bool
+	m = make(mapping, len(columns))
+	mapped := make([]bool, len(columns))
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		ours := slices.IndexFunc(columns[:], func(names []string) bool {
+		ours := slices.IndexFunc(columns, func(names []string) bool {
 			return slices.ContainsFunc(names, func(n string) bool { return fold(n) == fold(name) })
 		})
 		if ours < 0 {
-			return m, mappingErrorf("--column %s=…: the name before = must be one of %s", name, list(columns[:], func(n []string) string { return n[0] }))
+			return m, mappingErrorf("--column %s=…: the name before = must be one of %s", name, list(columns, func(n []string) string { return n[0] }))
 		}
 		if i := find(theirs, given[name]); i >= 0 {
 			m[ours] = theirs[i]
 		} else if given[name] != "" {
 			return m, mappingErrorf("--column %s=%s: the table has no such column, only %s", name, given[name], list(theirs, column.String))
 		}
-		settled[ours] = true
+		mapped[ours] = true
 	}
 	for ours, names := range columns {
 		for _, name := range names {
-			if i := find(theirs, name); i >= 0 && !settled[ours] && !slices.Contains(m[:], theirs[i]) {
-				m[ours], settled[ours] = theirs[i], true
+			if i := find(theirs, name); i >= 0 && !mapped[ours] && !slices.Contains(m, theirs[i]) {
+				m[ours], mapped[ours] = theirs[i], true
 			}
 		}
 	}
@@ -113,7 +109,7 @@ func list[T any](items []T, name func(T) string) string {
 	return strings.Join(names, ", ")
 }
 
-func (m *mapping) has(ours int) bool { return m[ours].name != "" }
+func (m mapping) has(ours int) bool { return m[ours].name != "" }
 
 // expression gives a column as text. An array comes as JSON, and a whole number with no fraction.
 func (c column) expression() string {

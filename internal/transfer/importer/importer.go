@@ -116,8 +116,8 @@ func (j *job) sort(rows []row) *chunk {
 		r := &rows[i]
 		if r.fault != nil {
 			j.reject(Rejection{r.id, r.shown, r.fault.Error()})
-		} else if r.state != nil && (len(j.Statuses) < mostStatuses || j.Statuses[string(r.state.Status)] > 0) {
-			j.Statuses[string(r.state.Status)]++
+		} else if r.state != nil && (len(j.Statuses) < mostStatuses || j.Statuses[r.state.Status()] > 0) {
+			j.Statuses[r.state.Status()]++
 		}
 		if r.cis == "" {
 			continue

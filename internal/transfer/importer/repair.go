@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"sverka/internal/history"
+	"sverka/internal/code/field"
 )
 
 // Repairs count what was wrong with the source: the first five in codes, the rest in rows.
@@ -34,13 +34,13 @@ type code struct {
 }
 
 type version struct {
-	*history.State
+	*field.State
 	firstSeen, updated time.Time
 	rows               []*row // of the source
 	best               *row   // that knows most
 }
 
-func agree(a, b *history.State) bool { return len(a.Changed(b)) == 0 }
+func agree(a, b *field.State) bool { return len(a.Changed(b)) == 0 }
 
 // repair orders the rows, and makes them into versions.
 func (c *code) repair(count *Repairs) {

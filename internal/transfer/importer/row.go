@@ -13,9 +13,9 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
 	"sverka/internal/files/formula"
-	"sverka/internal/history"
 )
 
 var errSpelling = errors.New("a spelling that cannot be sorted beside the code's other rows: mend it in a view")
@@ -37,7 +37,7 @@ type row struct {
 	firstSeen, updated time.Time
 	future             bool
 
-	state *history.State // nil for a row with no status
+	state *field.State // nil for a row with no status
 	hash  int64
 	info  string
 }
@@ -50,7 +50,7 @@ func (v values) text(ours int) string { return strings.TrimSpace(string(v[ours])
 // unescape takes off the apostrophe that a CSV export puts before a formula. Text that the
 // row's answer holds with its apostrophe did not get it that way.
 func (v values) unescape() {
-	for _, ours := range [...]int{colCIS, colStatus, colStatusEx, colOwner, colGTIN, colParent} {
+	for _, ours := range [...]int{colCIS, colGTIN, columnOf(field.Status.Field), columnOf(field.StatusEx.Field), columnOf(field.OwnerINN.Field), columnOf(field.Parent.Field)} {
 		if plain := formula.Unescape(v[ours]); len(plain) < len(v[ours]) {
 			var quoted jx.Encoder
 			if quoted.ByteStr(v[ours]); !bytes.Contains(v[colInfo], quoted.Bytes()) {

@@ -3,7 +3,6 @@ package importer
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -50,9 +50,9 @@ type Source struct {
 	table   string
 	theirs  []column
 	mapping mapping
-	// answered are the tracked fields that its JSON answers have.
-	answered [trackedCount]bool
-	now      time.Time
+	// inAnswers holds the fields that the source's JSON answers have.
+	inAnswers map[*field.Field]bool
+	now       time.Time
 
 	// Rows is the server's estimate, or -1.
 	Rows int
@@ -64,7 +64,7 @@ func Open(ctx context.Context, opts Options) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{opts: opts, now: time.Now()}
+	s := &Source{opts: opts, inAnswers: map[*field.Field]bool{}, now: time.Now()}
 	if s.tx, err = pool.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}); err != nil {
 		pool.Close()
 		return nil, fmt.Errorf("read the source: %w", err)
@@ -112,8 +112,8 @@ func (s *Source) sampleAnswers(ctx context.Context) error {
 	rows, _ := s.tx.Query(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d", s.mapping[colInfo].expression(), s.table, answersSampled))
 	_, err := pgx.ForEachRow(rows, []any{&answer}, func() error {
 		_, _ = eachField(answer, func(key string, _ jx.Raw) { // A broken one is rejected later.
-			if i := slices.Index(registryKeys[:], key); i >= 0 {
-				s.answered[i] = true
+			if f := field.ByKey([]byte(key)); f != nil {
+				s.inAnswers[f] = true
 			}
 		})
 		return nil
@@ -131,7 +131,7 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 		expressions = append(expressions, c.expression())
 	}
 	query := fmt.Sprintf("SELECT %s, %s FROM %s ORDER BY %d",
-		strings.Join(expressions, ", "), fmt.Sprintf(sortKey, expressions[colCIS]), s.table, columnCount+1)
+		strings.Join(expressions, ", "), fmt.Sprintf(sortKey, expressions[colCIS]), s.table, len(columns)+1)
 	result, _ := s.tx.Query(ctx, query)
 	var (
 		rows []row
@@ -140,7 +140,7 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 	)
 	for result.Next() {
 		values := result.RawValues()
-		r, key := s.parse(values), string(values[columnCount])
+		r, key := s.parse(values), string(values[len(columns)])
 		start := strings.TrimLeft(r.cis, "'")
 		if !strings.HasPrefix(key, start) {
 			r, start = row{id: r.id, shown: r.shown, fault: errSpelling}, ""

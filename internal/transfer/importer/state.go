@@ -2,18 +2,17 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
 
-	"sverka/api"
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
-	"sverka/internal/history"
 	"sverka/internal/postgres/storable"
 )
 
@@ -66,48 +65,42 @@ func eachField(answer []byte, visit func(key string, value jx.Raw)) (notFound bo
 func (s *Source) parseState(r *row, v values) error {
 	var (
 		e       jx.Encoder
-		known   [trackedCount]bool
-		tracked [trackedCount]jx.Raw
+		tracked = make([]jx.Raw, len(field.Tracked)) // the answer's values, by position
 		gtin    = cis.GTIN(r.cis)
 	)
 	e.Grow(len(v[colInfo]) + 200)
 	e.ObjStart()
-	status, err := s.copyAnswer(&e, r, v[colInfo], &tracked)
+	status, err := s.copyAnswer(&e, r, v[colInfo], tracked)
 	if err != nil {
 		return fmt.Errorf("%s is %w", s.mapping[colInfo], errAnswer)
 	}
-	if status != "" {
-		known = s.answered
-	}
-	if text := v.text(colStatus); text != "" {
-		status = text
-	}
-	if status = normalStatus(status); status == "" {
+	hasAnswer := status != ""
+	if status = normalStatus(cmp.Or(v.text(columnOf(field.Status.Field)), status)); status == "" {
 		return nil
 	}
 
-	names := []string{"status"}
-	for field := colStatusEx; field < trackedCount; field++ {
-		text := v.text(field)
+	known := []string{field.Status.Name}
+	for _, f := range field.Tracked[field.Status.Position+1:] {
+		text := v.text(columnOf(f))
 		switch {
 		case text != "":
-			e.FieldStart(registryKeys[field])
-			if err := s.writeField(&e, field, text); err != nil {
-				return fmt.Errorf("%s %w: %s", s.mapping[field], err, cis.Redact(text))
+			e.FieldStart(f.Key)
+			if err := s.writeField(&e, f, text); err != nil {
+				return fmt.Errorf("%s %w: %s", s.mapping[columnOf(f)], err, cis.Redact(text))
 			}
-		case tracked[field] != nil:
-			e.FieldStart(registryKeys[field])
-			e.Raw(tracked[field])
+		case tracked[f.Position] != nil:
+			e.FieldStart(f.Key)
+			e.Raw(tracked[f.Position])
 		}
-		// The registry hardly ever takes an owner or a date away, so a null there is one that was not kept.
-		if known[field] || text != "" || status == api.StatusNotFound || s.mapping.has(field) && field != colOwner && field != colExpiration {
-			names = append(names, columns[field][0])
+		nullMeansEmpty := s.mapping.has(columnOf(f)) && !f.RarelyCleared
+		if text != "" || nullMeansEmpty || hasAnswer && s.inAnswers[f] || status == field.NotFound {
+			known = append(known, f.Name)
 		}
 	}
 	if gtin == "" {
 		gtin = v.text(colGTIN)
 	}
-	for _, pair := range [][2]string{{"status", status}, {"gtin", gtin}, {history.ImportMark, strings.Join(names, " ")}} {
+	for _, pair := range [][2]string{{field.Status.Key, status}, {field.GTIN.Key, gtin}, {field.ImportMark, strings.Join(known, " ")}} {
 		if pair[1] != "" {
 			e.FieldStart(pair[0])
 			e.Str(pair[1])
@@ -119,83 +112,84 @@ func (s *Source) parseState(r *row, v values) error {
 	if err != nil {
 		return fmt.Errorf("%s is %w", s.mapping[colInfo], errAnswer)
 	}
-	state, err := api.ParseState(storable.Text(status), info)
+	state, err := field.Parse(storable.Text(status), info)
 	if err != nil {
 		return err
 	}
-	r.state, r.hash, r.info = history.StateOf(state), state.Hash(), string(info)
-	r.state.Known = names
+	r.state, r.hash, r.info = state, state.Hash(), string(info)
 	return nil
 }
 
 // copyAnswer writes an answer's untracked fields, sets the tracked ones aside, and returns its status.
-func (s *Source) copyAnswer(e *jx.Encoder, r *row, answer []byte, tracked *[trackedCount]jx.Raw) (status string, err error) {
+func (s *Source) copyAnswer(e *jx.Encoder, r *row, answer []byte, tracked []jx.Raw) (status string, err error) {
 	if len(bytes.TrimSpace(answer)) == 0 {
 		return "", nil
 	}
 	notFound, err := eachField(answer, func(key string, value jx.Raw) {
-		switch i := slices.Index(registryKeys[:], key); {
-		case i >= 0:
-			tracked[i] = value
+		switch f := field.ByKey([]byte(key)); {
+		case f != nil && f.Tracked():
+			tracked[f.Position] = value
 		case key == "requestedCis", key == "cis": // They may have been sent with their tails.
 			e.FieldStart(key)
 			e.Str(r.cis)
-		case key != history.ImportMark:
+		case key != field.ImportMark:
 			e.FieldStart(key)
 			e.Raw(value)
 		}
 	})
 	if notFound {
-		return api.StatusNotFound, err
+		return field.NotFound, err
 	}
-	status, _ = jx.DecodeBytes(tracked[colStatus]).Str() // Any other type is no status.
+	status, _ = jx.DecodeBytes(tracked[field.Status.Position]).Str() // Any other type is no status.
 	return status, err
 }
 
 func normalStatus(status string) string {
 	if status = strings.ToUpper(strings.TrimSpace(status)); status == "NOT FOUND" || status == "NOTFOUND" || status == "404" {
-		return api.StatusNotFound
+		return field.NotFound
 	}
 	return status
 }
 
 // writeField spells a column's value as the registry would, or it would pass for a change.
-func (s *Source) writeField(e *jx.Encoder, field int, text string) error {
-	switch field {
-	case colOwner:
-		if len(text) == 11 || len(text) == 9 && s.mapping[field].kind != "text" && !strings.HasPrefix(s.mapping[field].kind, "character") {
-			text = "0" + text // It was kept as a number.
+func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
+	switch f.Kind {
+	case field.INN:
+		sqlType := s.mapping[columnOf(f)].kind
+		isText := sqlType == "text" || strings.HasPrefix(sqlType, "character")
+		if len(text) == 11 || len(text) == 9 && !isText {
+			text = "0" + text // It lost its leading zero when it was stored as a number.
 		}
-	case colParent:
+	case field.Code:
 		text = s.identity(text)
-	case colExpiration:
+	case field.Date:
 		date, ok := calendar.ParseDate(text)
 		if !ok {
 			return errors.New("is not a date")
 		}
 		text = date.UTC().Format("2006-01-02T15:04:05.000Z")
-	case colMarkWithdraw:
+	case field.Bool:
 		value, ok := flag(text)
 		if e.Bool(value); !ok {
 			return errors.New("is not true or false")
 		}
 		return nil
-	case colOGVs, colChild:
-		return s.writeList(e, field, text)
-	default:
+	case field.Words, field.Codes:
+		return s.writeList(e, f, text)
+	case field.Word:
 		text = strings.ToUpper(text)
 	}
 	e.Str(text)
 	return nil
 }
 
-func (s *Source) writeList(e *jx.Encoder, field int, text string) error {
+func (s *Source) writeList(e *jx.Encoder, f *field.Field, text string) error {
 	items := strings.Fields(text) // A serial may hold commas.
 	if text[0] == '[' || text == "null" {
 		if json.Unmarshal([]byte(text), &items) != nil {
 			return errors.New("is not a list of texts")
 		}
-	} else if field == colOGVs {
+	} else if f.Kind == field.Words {
 		items = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;{}", r) })
 	}
 	e.ArrStart()

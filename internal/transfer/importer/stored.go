@@ -39,7 +39,7 @@ func readShelf(tx *postgres.Tx, bucket int16, codes []*code) *shelf {
 	for i, c := range codes {
 		names[i] = c.cis
 	}
-	tx.Each([]any{&name, &found.ID, &found.Forgotten, &found.Processed, &found.InError, &found.hash, &number, &firstSeen, &updated, &state.Status, &state.Tracked}, func() {
+	tx.Each([]any{&name, &found.ID, &found.Forgotten, &found.Processed, &found.InError, &found.hash, &number, &firstSeen, &updated, &state.Status, &state.Info}, func() {
 		if s.codes[name] == nil {
 			s.codes[name] = new(found)
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"sverka/internal/code/field"
 )
 
 // What an import costs, as docs/performance.md measured it.
@@ -48,7 +50,7 @@ func (s *Source) Mapping() (mapped map[string]string, unused []string) {
 		}
 	}
 	for _, c := range s.theirs {
-		if !slices.Contains(s.mapping[:], c) {
+		if !slices.Contains(s.mapping, c) {
 			unused = append(unused, c.name)
 		}
 	}
@@ -68,7 +70,7 @@ func (s *Source) Preview(ctx context.Context, w Observer) (Preview, error) {
 			made += max(len(code.versions), min(1, len(code.rows)))
 			for i, v := range code.versions {
 				if bytes += len(v.best.info); len(survey.Samples) < samplesShown {
-					survey.Samples = append(survey.Samples, Sample{code.cis, i + 1, string(v.Status), string(v.OwnerINN), v.firstSeen, v.updated, v.Known})
+					survey.Samples = append(survey.Samples, Sample{code.cis, i + 1, v.Status(), v.Text(field.OwnerINN), v.firstSeen, v.updated, v.Known})
 				}
 			}
 		}

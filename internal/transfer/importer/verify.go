@@ -70,7 +70,7 @@ func (s *stored) lacks(source []version) string {
 			return agree(v.State, ours.State) && (!ours.Imported() || ours.spans(v, len(source) == 1))
 		})
 		if at < 0 {
-			return fmt.Sprintf("sverka lacks the source's version %d, %s, or has it with other times", i+1, v.Status)
+			return fmt.Sprintf("sverka lacks the source's version %d, %s, or has it with other times", i+1, v.Status())
 		}
 		rest = rest[at+1:]
 	}

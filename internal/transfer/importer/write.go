@@ -59,8 +59,8 @@ type writer struct {
 
 // asCurrent returns v as a code's current version with the given number.
 func (v version) asCurrent(number int) queue.ImportedVersion {
-	current := queue.ImportedVersion{Number: int32(number), Hash: history.Unconfirmed, Status: string(v.Status), UpdatedAt: v.updated}
-	if v.Status == api.StatusNotFound { // Such a state has no other fields, so its hash is that of a real answer.
+	current := queue.ImportedVersion{Number: int32(number), Hash: history.Unconfirmed, Status: v.Status(), UpdatedAt: v.updated}
+	if v.Status() == api.StatusNotFound { // Such a state has no other fields, so its hash is that of a real answer.
 		current.Hash = v.best.hash
 	}
 	return current
@@ -85,7 +85,7 @@ func (w *writer) add(c *code) {
 func (w *writer) addHistory(id int32, cis string, after int32, versions []version) {
 	for i, v := range versions {
 		number := after + int32(i) + 1
-		w.history.AddState(id, number, v.firstSeen, string(v.Status), v.best.info)
+		w.history.AddState(id, number, v.firstSeen, v.Status(), v.best.info)
 		if i < len(versions)-1 {
 			w.history.AddPastVersion(history.PastVersion{CodeID: id, Number: number, CIS: cis, Hash: v.best.hash, UpdatedAt: v.updated})
 		}

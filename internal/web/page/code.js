@@ -2,9 +2,8 @@
 
 import { get, post } from "./api.js";
 import { $, acceptScanner, action, codeLink, definitionList, fill, h, loading, scannedText } from "./dom.js";
-import { translateError, dateTime, number, say, statusName } from "./words.js";
+import { translateError, dateTime, hasWords, number, say, statusName } from "./words.js";
 
-const fields = ["status", "status_ex", "owner_inn", "gtin", "ogvs", "parent", "expiration_date", "withdraw_reason", "mark_withdraw"];
 const maxChildren = 1000;
 const result = $("code-result");
 
@@ -51,6 +50,8 @@ function unknownCodeCard(cis) {
 /** @param {object} code */
 function codeCards(code) {
   const latest = code.versions.at(-1);
+  // A key is a field of the state if it has a field's words. The contents have a card of their own.
+  const fields = Object.keys(code).filter((key) => hasWords(`field.${key}`) && key !== "child");
   const product = latest.info?.productName;
   return [
     h("div.card", {},

@@ -14,6 +14,9 @@ export function switchLanguage() {
 /** @type {(key: string, ...values: (string | number)[]) => string} */
 export const say = (key, ...values) => (texts[key]?.[lang] ?? key).replace(/{(\d)}/g, (_, i) => values[i].toLocaleString(locale));
 
+/** @type {(key: string) => boolean} */
+export const hasWords = (key) => key in wordings;
+
 /** @type {(status: ?string) => string} */
 export const statusName = (status) => texts[`status.${status}`]?.[lang] ?? status ?? "";
 

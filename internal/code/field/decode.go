@@ -1,0 +1,168 @@
+package field
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/go-faster/jx"
+
+	"sverka/internal/postgres/storable"
+)
+
+// ImportMark is the key under which an imported answer names its Known fields, with spaces between them.
+// Stored data depends on it.
+const ImportMark = "sverkaImported"
+
+// ErrWrongType is returned for a value that is valid JSON of a wrong type. The value has
+// been skipped, so decoding can go on, which it cannot after any other error.
+var ErrWrongType = errors.New("unexpected type")
+
+// Parse reads the state in an answer, or in a part of its keys. The given status
+// replaces the answer's own. An empty answer gives a state with only that status.
+func Parse(status string, answer []byte) (*State, error) {
+	s := new(State)
+	wrongKey, err := s.decodeAnswer(bytes.Clone(answer)) // The state's strings point into the copy.
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("parse a state: %w", err)
+	case status == NotFound:
+		for _, f := range Tracked {
+			s.clear(f)
+		}
+	case wrongKey != "":
+		return nil, fmt.Errorf("parse a state: %s has an unexpected type", wrongKey)
+	}
+	s.SetText(Status, status)
+	return s, nil
+}
+
+// decodeAnswer also returns the key of a tracked field whose value has a wrong type, if there is one.
+func (s *State) decodeAnswer(answer []byte) (wrongKey string, err error) {
+	if len(answer) == 0 {
+		return "", nil
+	}
+	d := jx.DecodeBytes(answer)
+	if d.Next() != jx.Object {
+		return "", d.Skip()
+	}
+	err = d.ObjBytes(func(d *jx.Decoder, key []byte) error {
+		if string(key) == ImportMark && d.Next() == jx.String {
+			names, err := d.Str()
+			s.Known = strings.Fields(names)
+			return err
+		}
+		f := ByKey(key)
+		if f == nil {
+			return d.Skip()
+		}
+		err := s.Decode(d, f)
+		if !errors.Is(err, ErrWrongType) {
+			return err
+		}
+		if f.Tracked() {
+			wrongKey = f.Key
+		}
+		return nil
+	})
+	return wrongKey, err
+}
+
+func (s *State) clear(f *Field) {
+	if f.Kind.IsList() {
+		s.lists[f.slot] = nil
+	} else {
+		s.texts[f.slot] = ""
+	}
+}
+
+// Decode reads the next value into a field. The state's strings may then point into the decoder's buffer.
+func (s *State) Decode(d *jx.Decoder, f *Field) (err error) {
+	switch {
+	case f.Kind.IsList():
+		s.lists[f.slot], err = decodeList(d)
+	case f.Kind == Bool:
+		var value bool
+		value, err = decodeBool(d)
+		s.SetFlag(Flag{f}, value)
+	default:
+		s.texts[f.slot], err = DecodeText(d)
+	}
+	return err
+}
+
+// DecodeText reads a string or a whole number, and reads every form of an empty value as "".
+// The result may point into the decoder's buffer.
+func DecodeText(d *jx.Decoder) (string, error) {
+	if d.Next() == jx.String {
+		b, err := d.StrBytes()
+		if string(b) == "EMPTY" {
+			return "", err
+		}
+		return storable.Text(borrow(b)), err
+	}
+	raw, err := d.Raw()
+	if err != nil {
+		return "", err
+	}
+	switch text := strings.TrimSpace(borrow(raw)); {
+	case text == "null", text == "false", isEmptyContainer(text):
+		return "", nil
+	case strings.Trim(text, "0123456789") == "":
+		return text, nil // jsonb may respell other numbers, which would change the hash
+	default:
+		return "", ErrWrongType
+	}
+}
+
+func isEmptyContainer(json string) bool {
+	return (json[0] == '[' || json[0] == '{') && strings.TrimSpace(json[1:len(json)-1]) == ""
+}
+
+func decodeBool(d *jx.Decoder) (bool, error) {
+	if d.Next() == jx.Bool {
+		return d.Bool()
+	}
+	switch text, err := DecodeText(d); text {
+	case "true", "1":
+		return true, err
+	case "false", "0", "":
+		return false, err
+	default:
+		return false, ErrWrongType
+	}
+}
+
+// decodeList reads a sorted list, and takes a lone value for a list of one.
+func decodeList(d *jx.Decoder) ([]string, error) {
+	var list []string
+	var wrongType error
+	add := func(d *jx.Decoder) error {
+		text, err := DecodeText(d)
+		if errors.Is(err, ErrWrongType) {
+			wrongType = err
+			return nil
+		}
+		if text != "" {
+			list = append(list, text)
+		}
+		return err
+	}
+	var err error
+	if d.Next() == jx.Array {
+		err = d.Arr(add)
+	} else {
+		err = add(d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(list)
+	return list, wrongType
+}
+
+// borrow makes a string that shares its memory with b, so it is valid only while b is not changed.
+func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

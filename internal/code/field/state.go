@@ -1,0 +1,131 @@
+package field
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"sverka/internal/config/calendar"
+)
+
+// NotFound is the Status of a code that the registry does not know. Such a state has no other tracked field.
+const NotFound = "NOT_FOUND"
+
+// A State has room for this many values. Arrays let a reply be decoded with no allocation.
+const maxTexts, maxLists = 16, 4
+
+// flagSet is how State.texts, and so the hash, holds a flag that is true.
+const flagSet = "true"
+
+// State holds a value for each field of the table. Absent, null, empty, false
+// and "EMPTY" are all the zero value. A nil State reads as an empty one.
+type State struct {
+	texts [maxTexts]string
+	lists [maxLists][]string
+
+	// Known names the fields that the source of an imported state had; the others are unknown.
+	// It is nil for an answer that sverka got itself.
+	Known []string `json:"imported_fields,omitempty" doc:"Of an imported state, the fields that its source had. The others are unknown"`
+}
+
+// Text returns a field's value.
+func (s *State) Text(f Text) string { return s.Format(f.Field) }
+
+// Flag returns a field's value.
+func (s *State) Flag(f Flag) bool { return s.Format(f.Field) == flagSet }
+
+// List returns a field's value.
+func (s *State) List(f List) []string {
+	if s == nil {
+		return nil
+	}
+	return s.lists[f.slot]
+}
+
+// Status returns the value of the field Status.
+func (s *State) Status() string { return s.Text(Status) }
+
+// Format returns the value of any field as text: a list with spaces between its items, and a flag as "true" or "".
+func (s *State) Format(f *Field) string {
+	switch {
+	case s == nil:
+		return ""
+	case f.Kind.IsList():
+		return strings.Join(s.lists[f.slot], " ")
+	}
+	return s.texts[f.slot]
+}
+
+// Len returns the number of items in a field whose Kind is a list.
+func (s *State) Len(f *Field) int { return len(s.List(List{f})) }
+
+// SetText sets a field's value.
+func (s *State) SetText(f Text, value string) { s.texts[f.slot] = value }
+
+// SetList sets a field's value, which must be sorted.
+func (s *State) SetList(f List, value []string) { s.lists[f.slot] = value }
+
+// SetFlag sets a field's value.
+func (s *State) SetFlag(f Flag, value bool) {
+	s.texts[f.slot] = ""
+	if value {
+		s.texts[f.slot] = flagSet
+	}
+}
+
+// Hash identifies the values of the tracked fields, and is never 0.
+//
+// Hashes are stored, so a change of the recipe would give every code a new version.
+// An empty field adds nothing, so a new field changes only the hashes of codes that have it.
+func (s *State) Hash() int64 {
+	buf := make([]byte, 0, 256)
+	for _, f := range Tracked {
+		if f.Kind.IsList() {
+			for _, item := range s.lists[f.slot] {
+				buf = appendValue(buf, f.Position, item)
+			}
+		} else if value := s.texts[f.slot]; value != "" {
+			buf = appendValue(buf, f.Position, value)
+		}
+	}
+	if sum := xxhash.Sum64(buf); sum != 0 {
+		return int64(sum)
+	}
+	return 1
+}
+
+func appendValue(buf []byte, position int, value string) []byte {
+	buf = binary.AppendUvarint(append(buf, byte(position)), uint64(len(value)))
+	return append(buf, value...)
+}
+
+// Imported reports whether the state came from another system, and no answer has confirmed it.
+func (s *State) Imported() bool { return s != nil && s.Known != nil }
+
+func (s *State) knows(f *Field) bool { return !s.Imported() || slices.Contains(s.Known, f.Name) }
+
+// Changed names the fields that are known to differ from old. Either state may be nil.
+func (s *State) Changed(old *State) []string {
+	changed := []string{}
+	imported := s.Imported() || old.Imported()
+	for _, f := range All {
+		after, before := s.Format(f), old.Format(f)
+		if after == before || !s.knows(f) || !old.knows(f) {
+			continue
+		}
+		if f.Kind == Date && imported && withinADay(after, before) {
+			continue // The other system may have kept only the day, or the time without its zone.
+		}
+		changed = append(changed, f.Name)
+	}
+	return changed
+}
+
+func withinADay(a, b string) bool {
+	first, firstOK := calendar.ParseDate(a)
+	second, secondOK := calendar.ParseDate(b)
+	return firstOK && secondOK && first.Sub(second).Abs() < 24*time.Hour
+}

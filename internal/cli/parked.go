@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 
+	"sverka/internal/feed"
+
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
-
-	"sverka/internal/feed/webhook"
 )
 
 func (a *app) feedParkedCommand() *cobra.Command {
@@ -24,8 +24,8 @@ func (a *app) feedParkedCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var rows []webhook.Parked
-		err = webhook.EachParked(ctx, pool, *consumer, func(p webhook.Parked) (err error) {
+		var rows []feed.Parked
+		err = feed.EachParked(ctx, pool, *consumer, func(p feed.Parked) (err error) {
 			if a.json {
 				err = jsonLines(a.stdout).Encode(p)
 			}
@@ -36,7 +36,7 @@ func (a *app) feedParkedCommand() *cobra.Command {
 		if err != nil || a.json && len(rows) > 0 {
 			return err
 		}
-		return table(a, rows, "No events are parked.", "CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p webhook.Parked) {
+		return table(a, rows, "No events are parked.", "CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p feed.Parked) {
 			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket, p.Event.Seq, p.Event.Kind, p.Event.CIS, a.clock(p.ParkedAt), p.Cause)
 		})
 	})
@@ -56,7 +56,7 @@ func (a *app) feedEnableCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := webhook.Enable(ctx, pool, consumer.Name); err != nil {
+		if err := feed.Enable(ctx, pool, consumer.Name); err != nil {
 			return err
 		}
 		return a.say(consumer, "Webhook %s is enabled: `sverka serve` goes on from where it stopped.", consumer.Name)
@@ -65,11 +65,11 @@ func (a *app) feedEnableCommand() *cobra.Command {
 }
 
 func (a *app) feedReplayCommand() *cobra.Command {
-	return a.unparkCommand("replay", "Have `serve` send a webhook's parked events again", "`sverka serve` will send %s again.", webhook.Replay)
+	return a.unparkCommand("replay", "Have `serve` send a webhook's parked events again", "`sverka serve` will send %s again.", feed.ReplayParked)
 }
 
 func (a *app) feedDiscardCommand() *cobra.Command {
-	return a.unparkCommand("discard", "Give a webhook's parked events up", "Discarded %s.", webhook.Discard)
+	return a.unparkCommand("discard", "Give a webhook's parked events up", "Discarded %s.", feed.DiscardParked)
 }
 
 func (a *app) unparkCommand(verb, short, done string, unpark func(context.Context, *pgxpool.Pool, string) (int, error)) *cobra.Command {

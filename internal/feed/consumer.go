@@ -26,7 +26,6 @@ var (
 	insertPart    = sql.Query("insert_part")
 	movePart      = sql.Query("move_part")
 	dropConsumer  = sql.Query("drop_consumer")
-	discardParked = sql.Query("discard_parked")
 )
 
 var (

@@ -26,6 +26,9 @@ const (
 	maxQuoteBytes = 200
 )
 
+// errGone means that the receiver wants no more requests. Standard Webhooks tells the sender to disable the webhook then.
+var errGone = errors.New("the receiver answered 410 Gone")
+
 // refusal is the receiver's word that it will not take what it was sent.
 type refusal struct{ cause string }
 

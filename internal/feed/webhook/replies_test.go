@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"sverka/internal/feed"
-	"sverka/internal/feed/webhook"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/histest"
@@ -60,8 +59,8 @@ func TestAGoneReceiverIsDisabledUntilItIsEnabled(t *testing.T) {
 	ids, _ := r.seen()
 	pgtest.Equal(t, "requests", len(ids), 1)
 
-	pgtest.Equal(t, "a wrong name is refused", errors.Is(webhook.Enable(t.Context(), r.pool, "other"), feed.ErrNoConsumer), true)
-	pgtest.Must(t, webhook.Enable(t.Context(), r.pool, "hook"))
+	pgtest.Equal(t, "a wrong name is refused", errors.Is(feed.Enable(t.Context(), r.pool, "other"), feed.ErrNoConsumer), true)
+	pgtest.Must(t, feed.Enable(t.Context(), r.pool, "hook"))
 	r.awaitLag(0)
 	_, taken := r.seen()
 	pgtest.Equal(t, "events", len(taken), 80)

@@ -109,15 +109,15 @@ func (r *receiver) awaitLag(want int64) {
 	})
 }
 
-func (r *receiver) awaitParked(n int) (parked []webhook.Parked) {
+func (r *receiver) awaitParked(n int) (parked []feed.Parked) {
 	r.Helper()
 	pgtest.Await(r, fmt.Sprint(n, " events are parked"), func() bool {
 		parked = nil
-		pgtest.Must(r, webhook.EachParked(r.Context(), r.pool, "hook", func(p webhook.Parked) error {
+		pgtest.Must(r, feed.EachParked(r.Context(), r.pool, "hook", func(p feed.Parked) error {
 			parked = append(parked, p)
 			return nil
 		}))
-		return len(parked) == n && !slices.ContainsFunc(parked, func(p webhook.Parked) bool { return p.Replay })
+		return len(parked) == n && !slices.ContainsFunc(parked, func(p feed.Parked) bool { return p.Replay })
 	})
 	return parked
 }
@@ -192,7 +192,7 @@ func TestARefusedEventIsParkedAndReplayed(t *testing.T) {
 	_, err := feed.Retention{}.Trim(t.Context(), r.pool)
 	pgtest.Must(t, err)
 	for _, parked := range []int{1, 0} {
-		_, err := webhook.Replay(t.Context(), r.pool, "hook")
+		_, err := feed.ReplayParked(t.Context(), r.pool, "hook")
 		pgtest.Must(t, err)
 		r.awaitParked(parked)
 		r.answer(nil)
@@ -203,7 +203,7 @@ func TestARefusedEventIsParkedAndReplayed(t *testing.T) {
 }
 
 func TestARefusalStopsItsBucketToKeepTheOrder(t *testing.T) {
-	for want, release := range map[string]func(context.Context, *pgxpool.Pool, string) (int, error){"1234": webhook.Replay, "134": webhook.Discard} {
+	for want, release := range map[string]func(context.Context, *pgxpool.Pool, string) (int, error){"1234": feed.ReplayParked, "134": feed.DiscardParked} {
 		t.Run(want, func(t *testing.T) {
 			r, code := newReceiver(t), simulator.Code(7)
 			r.opts.Stop = true

@@ -1,0 +1,170 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"sverka/internal/feed"
+	"sverka/internal/postgres"
+	"sverka/internal/wait"
+)
+
+// delivery is one node's turn at a hook.
+type delivery struct {
+	*Sender
+	reader *feed.Reader
+	status feed.DeliveryStatus
+}
+
+// follow returns when the consumer is no longer this node's.
+func (d *delivery) follow(ctx context.Context, hub *postgres.Hub) error {
+	for backoff := firstBackoff; ctx.Err() == nil; {
+		news := hub.Subscribe(postgres.Answers)
+		more, err := d.round(ctx)
+		if errors.Is(err, errGone) {
+			more, err = true, d.reader.Disable(ctx)
+		}
+		switch {
+		case errors.Is(err, feed.ErrBusy), errors.Is(err, feed.ErrNoConsumer), errors.Is(err, feed.ErrAhead), ctx.Err() != nil:
+			return err
+		case err != nil:
+			d.log.Warn("could not deliver; trying again", "error", err, "in", backoff)
+			news, backoff = hub.Subscribe(postgres.Control), min(2*backoff, longestBackoff)
+			news(ctx, backoff)
+		case !more:
+			news(ctx, pollInterval)
+			fallthrough
+		default:
+			backoff = firstBackoff
+		}
+	}
+	return ctx.Err()
+}
+
+// round delivers the events that are to be replayed, and then a page of the feed.
+func (d *delivery) round(ctx context.Context) (more bool, err error) {
+	if err := d.refreshStatus(ctx); err != nil || d.status.Disabled {
+		return false, err
+	}
+	if len(d.status.Replays) > 0 {
+		return true, d.replay(ctx, d.status.Replays)
+	}
+	if d.status.TotalParked() >= mostParked {
+		return false, fmt.Errorf("%d events are parked: see `sverka feed parked`", d.status.TotalParked())
+	}
+	var stopped []int16
+	for id, n := range d.status.Parked {
+		if n > 0 && d.opts.Stop {
+			stopped = append(stopped, int16(id))
+		}
+	}
+	page, err := d.reader.Fetch(ctx, max(pageSize, d.opts.BatchSize), stopped...)
+	if err != nil {
+		return false, err
+	}
+	for events := range slices.Chunk(slices.DeleteFunc(page.Events, d.unwanted), d.opts.BatchSize) {
+		if err := d.send(ctx, events, &page.Cursor); err != nil {
+			return false, err
+		}
+	}
+	return page.More, d.reader.Ack(ctx, page.Cursor)
+}
+
+func (h *Sender) unwanted(e feed.Event) bool {
+	if len(h.opts.Kinds) > 0 && !slices.Contains(h.opts.Kinds, e.Kind) {
+		return true
+	}
+	return len(h.opts.Fields) > 0 && e.Kind != feed.Forgotten &&
+		!slices.ContainsFunc(e.Changed, func(field string) bool { return slices.Contains(h.opts.Fields, field) })
+}
+
+// send halves a refused batch until the refused event is alone, and parks that.
+func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.Cursor) error {
+	events = slices.DeleteFunc(slices.Clone(events), func(e feed.Event) bool { return d.opts.Stop && d.status.Parked[e.Bucket] > 0 })
+	if len(events) == 0 {
+		return nil
+	}
+	err := d.persist(ctx, events)
+	refused, ok := errors.AsType[refusal](err)
+	switch {
+	case !ok:
+		return err
+	case len(events) > 1:
+		if err := d.send(ctx, events[:len(events)/2], cursor); err != nil {
+			return err
+		}
+		return d.send(ctx, events[len(events)/2:], cursor)
+	case d.opts.Stop:
+		cursor.StopAt(events[0])
+	}
+	return d.park(ctx, events[0], refused)
+}
+
+// persist repeats a request until the receiver takes it, refuses it or is gone.
+func (d *delivery) persist(ctx context.Context, events []feed.Event) error {
+	for backoff := firstBackoff; ; backoff = min(2*backoff, longestBackoff) {
+		began := time.Now()
+		err := d.post(ctx, events)
+		d.metrics.observe(began, err)
+		fault, passing := errors.AsType[unavailable](err)
+		if !passing || ctx.Err() != nil {
+			return err
+		}
+		pause := max(backoff, min(fault.retryAfter, maxRetryAfter))
+		d.log.Warn("the receiver is unavailable; trying again", "error", fault, "in", pause)
+		if !wait.For(ctx, pause) {
+			return ctx.Err()
+		}
+		// A node that was frozen meanwhile must not send old events after its successor's.
+		if err := d.reader.Check(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func (d *delivery) park(ctx context.Context, e feed.Event, cause refusal) error {
+	d.log.Warn("the receiver refused an event; it is parked", "bucket", e.Bucket, "seq", e.Seq, "cause", cause, "bucket_stopped", d.opts.Stop)
+	d.status.Parked[e.Bucket]++
+	return d.reader.Park(ctx, e, cause.Error())
+}
+
+// replay sends parked events again. It holds one in memory at a time.
+func (d *delivery) replay(ctx context.Context, ids []feed.EventID) error {
+	for _, id := range ids {
+		event, err := d.reader.ReadParked(ctx, id)
+		if err != nil {
+			return err
+		} else if event == nil {
+			continue
+		}
+		err = d.persist(ctx, []feed.Event{*event})
+		if refused, ok := errors.AsType[refusal](err); ok {
+			err = d.park(ctx, *event, refused)
+		} else if err == nil {
+			err = d.reader.Unpark(ctx, id)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refreshStatus reads the consumer's status, and logs when the webhook has been disabled or enabled.
+func (d *delivery) refreshStatus(ctx context.Context) error {
+	status, err := d.reader.DeliveryStatus(ctx)
+	if err != nil {
+		return err
+	}
+	if status.Disabled && !d.status.Disabled {
+		d.log.Error("the webhook is disabled, since its receiver answered 410 Gone; its events wait in the feed",
+			"fix", "sverka feed enable --consumer "+d.opts.Name)
+	} else if !status.Disabled && d.status.Disabled {
+		d.log.Info("the webhook is enabled again")
+	}
+	d.status = status
+	return nil
+}

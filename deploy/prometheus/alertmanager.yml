@@ -1,4 +1,4 @@
-# An example: critical alerts wake someone through a webhook, and warnings go by mail.
+# An example: critical alerts go to a webhook, and warnings go by mail.
 route:
   receiver: mail
   group_by: [job, alertname]
@@ -6,7 +6,7 @@ route:
     - matchers: [severity = critical]
       receiver: on-call
 
-# While a cause fires, keep quiet about what follows from it.
+# While one alert fires, mute the alerts that are only its consequences.
 inhibit_rules:
   - source_matchers: [alertname = SverkaSignInFails]
     target_matchers: [alertname = SverkaAPIDown]

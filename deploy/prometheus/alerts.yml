@@ -1,5 +1,5 @@
-# One node at a time exports what is true of the whole database. "max by (job)" keeps an
-# alert on such a metric the same alert when another node takes over.
+# Only one daemon at a time reports the metrics of the whole system. "max by (job)" drops the
+# instance label, so an alert on such a metric keeps firing when another daemon takes over.
 groups:
   - name: sverka-nodes
     rules:
@@ -8,7 +8,7 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: No node is alive, so nothing is checked.
+          summary: Prometheus cannot reach any sverka daemon. Probably no codes are being checked.
           runbook: docs/operations.md#sverkanonode
 
       - alert: SverkaDatabaseDown
@@ -16,7 +16,7 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: No node can reach the database.
+          summary: No daemon can reach a database that accepts writes.
           runbook: docs/operations.md#sverkadatabasedown
 
       - alert: SverkaStateUnknown
@@ -24,13 +24,13 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: No scraped node reports runs, backlogs and consumers, so their alerts cannot fire.
+          summary: Prometheus gets no metrics about daily runs, backlogs and consumers, so their alerts cannot fire.
           runbook: docs/operations.md#sverkastateunknown
 
   - name: sverka-run
     rules:
       - alert: SverkaRunLate
-        # A run that stands still has no ETA, but its deadline passes all the same.
+        # A run may have no ETA yet, so the alert also fires when the deadline has passed.
         expr: |
           max by (job) (sverka_run_open) == 1 and (
             max by (job) (sverka_run_eta_timestamp_seconds) > max by (job) (sverka_run_deadline_timestamp_seconds)
@@ -39,7 +39,7 @@ groups:
         for: 10m
         labels: {severity: critical}
         annotations:
-          summary: The daily run will miss its window.
+          summary: The daily run will not finish within recheck.window.
           runbook: docs/operations.md#sverkarunlate
 
       - alert: SverkaRunNotStarted
@@ -62,12 +62,13 @@ groups:
   - name: sverka-registry
     rules:
       - alert: SverkaAPIDown
-        # A probe that passes closes the breaker for a moment, also while every batch fails.
+        # A successful probe closes the circuit breaker for a moment, even if every batch still fails.
+        # max_over_time ignores those moments.
         expr: max by (job) (max_over_time(sverka_breaker_open[1m])) == 1
         for: 10m
         labels: {severity: critical}
         annotations:
-          summary: The registry's API is down, and checks give the verdict unknown.
+          summary: Requests to the registry fail, so checks give the verdict "unknown".
           runbook: docs/operations.md#sverkaapidown
 
       - alert: SverkaSignInFails
@@ -77,19 +78,19 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: No node can get a token from the registry.
+          summary: No daemon can get a token for the registry.
           runbook: docs/operations.md#sverkasigninfails
 
       - alert: SverkaErrorsGrow
-        # Each daily run retries the codes in ERROR, so their number dips and returns. Only
-        # what is above the last day's peak is news.
+        # Each daily run retries the codes in ERROR, so their number falls and rises again.
+        # The alert therefore compares it with the highest value of the last day.
         expr: |
           max by (job) (sverka_codes{state="error"})
           - max by (job) (max_over_time(sverka_codes{state="error"}[1d] offset 1h)) > 100
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: '{{ $value | printf "%.0f" }} more codes are in ERROR than at any time in the day before.'
+          summary: '{{ $value | printf "%.0f" }} more codes are in ERROR than at any time in the previous 24 hours.'
           runbook: docs/operations.md#sverkaerrorsgrow
 
   - name: sverka-queues
@@ -99,7 +100,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: A code has waited {{ $value | humanizeDuration }} in the lane new.
+          summary: A new code has waited {{ $value | humanizeDuration }} to be checked.
           runbook: docs/operations.md#sverkabacklogold
 
       - alert: SverkaInboxStuck

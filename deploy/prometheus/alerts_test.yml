@@ -1,6 +1,6 @@
 # promtool test rules alerts_test.yml
 #
-# Each test names every alert that fires, so one that fires out of turn fails it too.
+# Each test names every alert that fires, so an unexpected alert also fails the test.
 # The clock starts at 0, and a series has a value each minute.
 rule_files: [alerts.yml]
 
@@ -8,7 +8,7 @@ tests:
   - name: all is well
     interval: 1m
     input_series:
-      # Node b is down, and the other two hand the shared metrics over in the middle of a run.
+      # Node b is down, and in the middle of a run node c takes over the shared metrics from node a.
       - &up {series: 'up{job="sverka", instance="a"}', values: 1x180}
       - {series: 'up{job="sverka", instance="b"}', values: 0x180}
       - {series: 'up{job="sverka", instance="c"}', values: 1x180}
@@ -26,7 +26,7 @@ tests:
       - {series: 'sverka_run_expected_timestamp_seconds{job="sverka"}', values: 86400x180}
       - {series: 'sverka_pause_age_seconds{job="sverka", lane="new"}', values: 0+60x30 0x150}
       - {series: 'sverka_breaker_open{job="sverka"}', values: 0x20 1x5 0x155}
-      # One node fails to sign in, and another then does.
+      # One node fails to sign in, and then another node succeeds.
       - {series: 'sverka_sign_ins_total{job="sverka", instance="a", result="failed"}', values: 0x30 1x150}
       - {series: 'sverka_sign_ins_total{job="sverka", instance="c", result="ok"}', values: 0x31 1x149}
       # The run retries yesterday's errors, and they fail again.
@@ -40,7 +40,7 @@ tests:
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[3h])', eval_time: 3h}
 
-  - name: the last node dies, and another job's lives
+  - name: the last node dies, while a node of another job stays up
     interval: 1m
     input_series:
       - {series: 'up{job="sverka", instance="a"}', values: 1x9 0x10}
@@ -78,7 +78,7 @@ tests:
       - {expr: *firing, eval_time: 14m}
       - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="SverkaStateUnknown", job="sverka"}', value: 1}]}
 
-  - name: the run slows down, and the alert outlives a handover
+  - name: the run slows down, and the alert keeps firing when another node reports the run
     interval: 1m
     input_series:
       - *up
@@ -102,7 +102,7 @@ tests:
       - {expr: *firing, eval_time: 20m}
       - {expr: *firing, eval_time: 21m, exp_samples: [{labels: '{alertname="SverkaRunLate", job="sverka"}', value: 1}]}
 
-  - name: the run's time comes and goes
+  - name: the scheduled time passes and no run starts
     interval: 1m
     input_series:
       - *up
@@ -112,7 +112,7 @@ tests:
       - {expr: *firing, eval_time: 20m}
       - {expr: *firing, eval_time: 21m, exp_samples: [{labels: '{alertname="SverkaRunNotStarted", job="sverka"}', value: 1}]}
 
-  - name: a pause is forgotten
+  - name: a lane stays paused for two hours
     interval: 1m
     input_series:
       - *up
@@ -122,7 +122,7 @@ tests:
       - {expr: *firing, eval_time: 120m}
       - {expr: *firing, eval_time: 121m, exp_samples: [{labels: '{alertname="SverkaPauseForgotten", job="sverka", lane="recheck"}', value: 1}]}
 
-  - name: the API goes down, and one probe passes
+  - name: the API goes down, and one probe succeeds
     interval: 1m
     input_series:
       - *up
@@ -142,7 +142,7 @@ tests:
       - {expr: *firing, eval_time: 14m}
       - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="SverkaSignInFails", job="sverka"}', value: 1}]}
 
-  - name: errors pass the last day's peak
+  - name: errors exceed the last day's peak
     interval: 1m
     input_series:
       - *up
@@ -179,7 +179,7 @@ tests:
       - {expr: *firing, eval_time: 65m}
       - {expr: *firing, eval_time: 66m, exp_samples: [{labels: '{alertname="SverkaConsumerLags", job="sverka", consumer="tills"}', value: 1}]}
 
-  - name: a consumer falls off the feed
+  - name: events are deleted before a consumer reads them
     interval: 1m
     input_series:
       - *up

@@ -5,12 +5,12 @@ global:
 rule_files: [alerts.yml]
 
 scrape_configs:
-  # A job per database, with every node in it. Its name must begin with "sverka".
+  # Use one job per database, and list all its daemons. The job's name must start with "sverka".
   - job_name: sverka
     static_configs:
       - targets: ["sverka:8080"]
 
-# To be told of alerts, run an Alertmanager with alertmanager.yml and name it here.
+# To receive alerts, run an Alertmanager with alertmanager.yml and put its address here.
 # alerting:
 #   alertmanagers:
 #     - static_configs:

@@ -13,7 +13,7 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/timeseries"
 )
 
-// gridWidth is Grafana's. The panels of a row share it evenly.
+// gridWidth is the number of columns in Grafana's grid. The panels of a row share them evenly.
 const gridWidth = 24
 
 var source = common.DataSourceRef{Type: new("prometheus"), Uid: new("$datasource")}
@@ -24,7 +24,7 @@ type board struct {
 	rows        []row
 }
 
-// row is a line of panels. One with no title goes on under the one before.
+// row is a line of panels. A row with no title continues the section above it.
 type row struct {
 	title  string
 	panels []panel
@@ -88,7 +88,7 @@ func (g graph) build(id, width uint32) cog.Builder[dashboard.Panel] {
 	return builder
 }
 
-// figure shows one value, as it is now. A query with a legend shows that instead.
+// figure shows the current value of a query. If the query has a legend, it shows the legend instead.
 type figure struct {
 	title, help, unit string
 	query             query
@@ -125,7 +125,7 @@ func redBelow(limit float64) []dashboard.Threshold {
 	return []dashboard.Threshold{{Color: "red"}, {Color: "green", Value: &limit}}
 }
 
-// target makes the query a panel's nth. With no legend, it goes by the panel's title.
+// target builds the query as a panel's nth target. If the query has no legend, the panel's title is used.
 func (q query) target(n int, title string) *prometheus.DataqueryBuilder {
 	return prometheus.NewDataqueryBuilder().RefId(string(rune('A' + n))).Expr(q.ofJob()).LegendFormat(cmp.Or(q.legend, title))
 }

@@ -18,8 +18,8 @@ func (q query) ofJob() string {
 
 func (q query) as(legend string) query { return query{q.expr, legend} }
 
-// shared reads a metric of the whole database. One node exports it, but a scrape may catch
-// two at a handover, so it is never added up.
+// shared reads a metric of the whole system. Only one daemon reports it, but two may do so
+// for a moment when one takes over. So the query takes the maximum, not the sum.
 func shared(metric string, by ...string) query { return aggregate("max", metric, by) }
 
 // total adds up a gauge of each node.
@@ -39,8 +39,8 @@ func quantile(q float64, histogram string, by ...string) query {
 	}
 }
 
-// spread is the usual and the worst of a histogram.
-func spread(histogram string, by ...string) []query {
+// medianAndP99 returns the queries for a histogram's median and its 99th percentile.
+func medianAndP99(histogram string, by ...string) []query {
 	return []query{quantile(0.5, histogram, by...), quantile(0.99, histogram, by...)}
 }
 

@@ -11,10 +11,10 @@ import (
 	"sverka/sql"
 )
 
-// The large table has this many versions of each code.
-const depth = 18
+// versionsPerCode is how many versions each code has in the large table.
+const versionsPerCode = 18
 
-// generate writes one bucket: $2 codes with $3 versions each, and a state for the current ones.
+// generate fills bucket $1 with $2 codes of $3 versions each. Only the current versions get a state.
 var generate = []string{
 	`INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, is_current, cis, record_status, state_hash, updated_at)
 	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED', id + n,
@@ -25,7 +25,7 @@ var generate = []string{
 	`UPDATE sverka.buckets SET processed = $2::int, last_code_id = $2::int WHERE bucket = $1::int AND $3::int > 0`,
 }
 
-// noNewerVersion finds a batch as a table without is_current must.
+// noNewerVersion is the query that would find a batch if the table had no column is_current.
 const noNewerVersion = `
 SELECT count(*) FROM (
     SELECT FROM sverka.versions v
@@ -35,29 +35,29 @@ SELECT count(*) FROM (
     ORDER BY updated_at LIMIT 1000
 ) batch`
 
-func (l *lab) claim() {
-	small, large := l.claimAmong(l.codes, 1), l.claimAmong(l.versions/depth, depth)
+func (e *env) claim() {
+	small, large := e.claimAmong(e.codes, 1), e.claimAmong(e.versions/versionsPerCode, versionsPerCode)
 	fmt.Printf("The second claim takes %.2f× the first.\n", large.Seconds()/small.Seconds())
 }
 
-func (l *lab) claimAmong(codes, versionsEach int) time.Duration {
-	d := l.database("claim")
+func (e *env) claimAmong(codes, versionsEach int) time.Duration {
+	d := e.database("claim")
 	defer d.drop()
-	must(sql.Migrate(l.ctx, d.pool))
+	must(sql.Migrate(e.ctx, d.pool))
 	perBucket := max(1, codes/cis.Buckets)
 	var writers errgroup.Group
 	writers.SetLimit(2)
 	for bucket := range cis.Buckets {
 		writers.Go(func() error {
 			for _, statement := range generate {
-				if _, err := d.pool.Exec(l.ctx, statement, bucket, perBucket, versionsEach); err != nil {
+				if _, err := d.pool.Exec(e.ctx, statement, bucket, perBucket, versionsEach); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
 	}
-	ok(writers.Wait())
+	mustSucceed(writers.Wait())
 	d.exec("VACUUM ANALYZE")
 	d.exec("CHECKPOINT")
 
@@ -66,14 +66,14 @@ func (l *lab) claimAmong(codes, versionsEach int) time.Duration {
 	want := batch.Want{Lanes: []batch.Lane{batch.New, batch.Recheck}, Due: batch.Due{Since: time.Now(), All: true}}
 	var times []time.Duration
 	for range min(200, perBucket*cis.Buckets/1000) {
-		began := time.Now()
-		expect("codes claimed", must(queue.Claim(l.ctx, want)).Len(), 1000)
-		times = append(times, time.Since(began).Round(10*time.Microsecond))
+		start := time.Now()
+		expect("codes claimed", must(queue.Claim(e.ctx, want)).Len(), 1000)
+		times = append(times, time.Since(start).Round(10*time.Microsecond))
 	}
-	began := time.Now()
-	expect("codes with no newer version", value[int](d, noNewerVersion), 1000)
+	start := time.Now()
+	expect("codes with no newer version", queryValue[int](d, noNewerVersion), 1000)
 	fmt.Printf("%d versions, %d of them current, %s: a claim takes %v (median), %v (95%%); \"no newer version exists\" %v\n",
-		perBucket*cis.Buckets*versionsEach, perBucket*cis.Buckets, value[string](d, "SELECT pg_size_pretty(pg_total_relation_size('sverka.current_versions') + pg_total_relation_size('sverka.past_versions'))"),
-		quantile(times, 0.5), quantile(times, 0.95), time.Since(began).Round(time.Millisecond))
+		perBucket*cis.Buckets*versionsEach, perBucket*cis.Buckets, queryValue[string](d, "SELECT pg_size_pretty(pg_total_relation_size('sverka.current_versions') + pg_total_relation_size('sverka.past_versions'))"),
+		quantile(times, 0.5), quantile(times, 0.95), time.Since(start).Round(time.Millisecond))
 	return quantile(times, 0.5)
 }

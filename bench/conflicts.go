@@ -22,62 +22,63 @@ import (
 
 const readers, owners = 10, 200
 
-// conflicts has a feed of its own, as the simulator knows only three owners.
-func (l *lab) conflicts() {
-	d := l.database("conflicts")
+// conflicts counts the transaction retries of parallel feed readers. It writes its own events,
+// because the simulator has only three owners.
+func (e *env) conflicts() {
+	d := e.database("conflicts")
 	defer d.drop()
-	must(sql.Migrate(l.ctx, d.pool))
-	codes, n := apitest.Codes(0, l.codes/20), 0
-	ok(histest.Check(l.ctx, d.pool, codes, func(string) histest.Info {
+	must(sql.Migrate(e.ctx, d.pool))
+	codes, n := apitest.Codes(0, e.codes/20), 0
+	mustSucceed(histest.Check(e.ctx, d.pool, codes, func(string) histest.Info {
 		n++
 		return histest.Info{Status: "INTRODUCED", OwnerINN: fmt.Sprint(7700000000 + n%owners)}
 	}))
-	pool := must(pgxpool.New(l.ctx, fmt.Sprint(d.url, "&pool_max_conns=", 2*readers)))
+	pool := must(pgxpool.New(e.ctx, fmt.Sprint(d.url, "&pool_max_conns=", 2*readers)))
 	defer pool.Close()
 
 	for _, by := range []string{"", "owner_inn"} {
 		d.exec("DROP TABLE IF EXISTS totals; CREATE TABLE totals (owner_inn text PRIMARY KEY, codes integer NOT NULL) WITH (fillfactor = 20)")
 		var (
-			crew             sync.WaitGroup
+			group            sync.WaitGroup
 			commits, retries atomic.Int64
 		)
-		began := time.Now()
+		start := time.Now()
 		for part := 1; part <= readers; part++ {
-			reader := must(feed.Consumer{Name: "totals" + by, Part: part, Parts: readers, PartBy: by}.Open(l.ctx, pool, false))
-			crew.Go(func() {
+			reader := must(feed.Consumer{Name: "totals" + by, Part: part, Parts: readers, PartBy: by}.Open(e.ctx, pool, false))
+			group.Go(func() {
 				defer reader.Close()
 				for page := (feed.Page{More: true}); page.More; {
-					page = must(reader.Fetch(l.ctx, 1000))
+					page = must(reader.Fetch(e.ctx, 1000))
 					for events := range slices.Chunk(page.Events, 100) {
-						retries.Add(l.addToTotals(pool, events))
+						retries.Add(e.addToTotals(pool, events))
 						commits.Add(1)
 					}
-					ok(reader.Ack(l.ctx, page.Cursor))
+					mustSucceed(reader.Ack(e.ctx, page.Cursor))
 				}
 			})
 		}
-		crew.Wait()
-		expect("the totals' sum", value[int](d, "SELECT sum(codes) FROM totals"), len(codes))
-		fmt.Printf("--part-by %-11q %d commits, %d retries, %.1f s\n", by, commits.Load(), retries.Load(), time.Since(began).Seconds())
+		group.Wait()
+		expect("the totals' sum", queryValue[int](d, "SELECT sum(codes) FROM totals"), len(codes))
+		fmt.Printf("--part-by %-11q %d commits, %d retries, %.1f s\n", by, commits.Load(), retries.Load(), time.Since(start).Seconds())
 	}
 }
 
-// addToTotals takes the owners in order, so a conflict is a retry and never a deadlock.
-func (l *lab) addToTotals(pool *pgxpool.Pool, events []feed.Event) (retries int64) {
+// addToTotals updates the owners' rows in sorted order, so a conflict causes a retry and never a deadlock.
+func (e *env) addToTotals(pool *pgxpool.Pool, events []feed.Event) (retries int64) {
 	added := map[string]int{}
-	for _, e := range events {
-		added[e.New.Text(field.OwnerINN)]++
+	for _, event := range events {
+		added[event.New.Text(field.OwnerINN)]++
 	}
 	for ; ; retries++ {
-		err := pgx.BeginTxFunc(l.ctx, pool, pgx.TxOptions{IsoLevel: pgx.Serializable}, func(tx pgx.Tx) error {
+		err := pgx.BeginTxFunc(e.ctx, pool, pgx.TxOptions{IsoLevel: pgx.Serializable}, func(tx pgx.Tx) error {
 			var writes pgx.Batch
 			for _, owner := range slices.Sorted(maps.Keys(added)) {
 				writes.Queue("INSERT INTO totals VALUES ($1, $2) ON CONFLICT (owner_inn) DO UPDATE SET codes = totals.codes + excluded.codes", owner, added[owner])
 			}
-			return tx.SendBatch(l.ctx, &writes).Close()
+			return tx.SendBatch(e.ctx, &writes).Close()
 		})
-		if refusal, refused := errors.AsType[*pgconn.PgError](err); !refused || refusal.Code != "40001" {
-			ok(err)
+		if pgErr, isPgErr := errors.AsType[*pgconn.PgError](err); !isPgErr || pgErr.Code != "40001" {
+			mustSucceed(err)
 			return retries
 		}
 	}

@@ -1,4 +1,4 @@
-// Bench measures the real binary against the simulator, on a PostgreSQL of its own with
+// Bench measures the real binary against the simulator, on its own PostgreSQL server with
 // fsync on. It needs Linux, and an otherwise idle machine.
 //
 //	go -C bench run . [flags] [scenario…]
@@ -17,44 +17,44 @@ import (
 
 type scenario struct {
 	name, about string
-	run         func(*lab)
+	run         func(*env)
 }
 
 var scenarios = []scenario{
-	{"recheck", "sverka's daily run alone", (*lab).recheck},
-	{"compare", "the daily run beside the plain design and River", (*lab).compare},
-	{"month", "daily runs in a row", (*lab).month},
-	{"snapshot", "daily runs while another connection holds an old snapshot", (*lab).snapshot},
-	{"quota", "a quota of 50 and a latency of 500 ms", (*lab).quota},
-	{"slow", "a slow API and 100 workers", (*lab).slow},
-	{"service", "checks and the index's lag during a daily run", (*lab).service},
-	{"idle", "serve with nothing to do", (*lab).idle},
-	{"conflicts", "ten feed readers that keep totals per owner", (*lab).conflicts},
-	{"claim", "a claim in a table with a long history", (*lab).claim},
+	{"recheck", "sverka's daily run alone", (*env).recheck},
+	{"compare", "the daily run compared with the plain design and River", (*env).compare},
+	{"month", "daily runs in a row", (*env).month},
+	{"snapshot", "daily runs while another connection holds an old snapshot", (*env).snapshot},
+	{"quota", "a quota of 50 and a latency of 500 ms", (*env).quota},
+	{"slow", "a slow API and 100 workers", (*env).slow},
+	{"service", "checks and the index's lag during a daily run", (*env).service},
+	{"idle", "serve with nothing to do", (*env).idle},
+	{"conflicts", "ten feed readers that keep a total for each owner", (*env).conflicts},
+	{"claim", "a claim in a table with a long history", (*env).claim},
 }
 
-// sizes are the flags.
-type sizes struct {
+// options holds the values of the command-line flags.
+type options struct {
 	codes, runs, days, versions int
-	latency, watch              time.Duration
+	latency, duration           time.Duration
 	dir                         string
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if peer := peers[os.Getenv(peerVariable)]; peer != nil {
-		peer(ctx, os.Args[1], os.Args[2])
+	if baseline := baselines[os.Getenv(baselineVariable)]; baseline != nil {
+		baseline(ctx, os.Args[1], os.Args[2])
 		return
 	}
 
-	var s sizes
+	var s options
 	flag.IntVar(&s.codes, "codes", 1_000_000, "the number of codes")
-	flag.IntVar(&s.runs, "runs", 3, "measured runs, after one that warms up")
+	flag.IntVar(&s.runs, "runs", 3, "measured runs, after one warm-up run")
 	flag.IntVar(&s.days, "days", 30, "month: the number of runs")
 	flag.IntVar(&s.versions, "versions", 90_000_000, "claim: the versions in the large table")
 	flag.DurationVar(&s.latency, "latency", 30*time.Second, "slow: the API's latency")
-	flag.DurationVar(&s.watch, "watch", 30*time.Second, "service, idle: how long to measure")
+	flag.DurationVar(&s.duration, "watch", 30*time.Second, "service, idle: how long to measure")
 	flag.StringVar(&s.dir, "dir", "", "where the database is made (default: the folder for temporary files)")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "Scenarios (compare by default, or all):")
@@ -66,12 +66,12 @@ func main() {
 	flag.Parse()
 
 	chosen := choose(flag.Args())
-	l := &lab{sizes: s, ctx: ctx}
-	defer l.close()
-	l.open()
+	e := &env{options: s, ctx: ctx}
+	defer e.close()
+	e.open()
 	for _, s := range chosen {
 		fmt.Printf("\n## %s: %s\n\n", s.name, s.about)
-		s.run(l)
+		s.run(e)
 	}
 }
 
@@ -92,15 +92,15 @@ func choose(names []string) (chosen []scenario) {
 	return chosen
 }
 
-// A benchmark has no use for half a result, so any fault ends it.
-func ok(err error) {
+// mustSucceed panics on an error, because a partial benchmark result is useless.
+func mustSucceed(err error) {
 	if err != nil {
 		panic(err)
 	}
 }
 
 func must[T any](value T, err error) T {
-	ok(err)
+	mustSucceed(err)
 	return value
 }
 

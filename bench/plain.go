@@ -20,14 +20,15 @@ import (
 	"sverka/internal/simulator"
 )
 
-// Each peer runs as a process of its own, so that its time and memory can be told apart.
-const peerVariable = "SVERKA_BENCH_PEER"
+// A baseline is a program that sverka is compared with. The benchmark starts itself with this
+// environment variable to run one, so that its CPU time and memory are measured separately.
+const baselineVariable = "SVERKA_BENCH_BASELINE"
 
-var peers = map[string]func(ctx context.Context, databaseURL, argument string){"plain": runPlain, "river": runRiver}
+var baselines = map[string]func(ctx context.Context, databaseURL, argument string){"plain": runPlain, "river": runRiver}
 
-func (d database) peer(name, argument string) *exec.Cmd {
+func (d database) baseline(name, argument string) *exec.Cmd {
 	cmd := exec.CommandContext(d.ctx, must(os.Executable()), d.url, argument)
-	cmd.Env = []string{peerVariable + "=" + name}
+	cmd.Env = []string{baselineVariable + "=" + name}
 	return cmd
 }
 
@@ -55,19 +56,19 @@ WITH picked AS MATERIALIZED (
 UPDATE codes SET record_status = 'PROCESSING' WHERE id = ANY (ARRAY(SELECT id FROM picked))
 RETURNING id, cis, lifecycle_num, tracked`
 
-func (l *lab) measurePlain() []sample {
-	d, day := l.database("plain"), 0
+func (e *env) measurePlain() []sample {
+	d, day := e.database("plain"), 0
 	defer d.drop()
 	d.exec(plainSchema)
-	l.registry.SetDay(day)
-	client := newPlainClient(l.ctx, l.apiURL)
-	for from := 0; from < l.codes; from += 1000 {
+	e.registry.SetDay(day)
+	client := newPlainClient(e.ctx, e.apiURL)
+	for from := 0; from < e.codes; from += 1000 {
 		var codes []string
-		for i := from; i < min(from+1000, l.codes); i++ {
+		for i := from; i < min(from+1000, e.codes); i++ {
 			codes = append(codes, simulator.Code(i))
 		}
-		items := lookup[wholeItem](l.ctx, client, codes)
-		must(d.pool.CopyFrom(l.ctx, pgx.Identifier{"codes"}, []string{"cis", "tracked", "info"}, pgx.CopyFromSlice(len(items), func(i int) ([]any, error) {
+		items := lookup[rawItem](e.ctx, client, codes)
+		must(d.pool.CopyFrom(e.ctx, pgx.Identifier{"codes"}, []string{"cis", "tracked", "info"}, pgx.CopyFromSlice(len(items), func(i int) ([]any, error) {
 			state := items[i].state()
 			return []any{state.RequestedCis, state.tracked(), items[i].CisInfo}, nil
 		})))
@@ -75,8 +76,8 @@ func (l *lab) measurePlain() []sample {
 
 	samples := d.repeat(func() sample {
 		day++
-		l.registry.SetDay(day)
-		return d.sweep(d.peer("plain", l.apiURL), day)
+		e.registry.SetDay(day)
+		return d.measureRecheck(d.baseline("plain", e.apiURL), day)
 	})
 	d.verify(day, `
 		SELECT cis, coalesce(info ->> 'status', 'NOT_FOUND'), coalesce(info ->> 'ownerInn', ''), coalesce(info ->> 'parent', '')
@@ -84,29 +85,30 @@ func (l *lab) measurePlain() []sample {
 	return samples
 }
 
-// runPlain is one wide table with the answer in it, and ten workers. It has no lease, feed or index.
+// runPlain re-checks all codes with the plain design: ten workers, and one wide table that holds
+// the answers. It has no leases, feed or index.
 func runPlain(ctx context.Context, databaseURL, apiURL string) {
 	pool := must(pgxpool.New(ctx, databaseURL+"&pool_max_conns=10"))
 	defer pool.Close()
-	client, began := newPlainClient(ctx, apiURL), time.Now()
+	client, start := newPlainClient(ctx, apiURL), time.Now()
 	var (
 		workers          sync.WaitGroup
 		checked, changed atomic.Int64
 	)
 	for range 10 {
 		workers.Go(func() {
-			for done := (tally{Checked: 1}); done.Checked > 0; {
-				done = plainBatch(ctx, pool, client, began)
+			for done := (runCounts{Checked: 1}); done.Checked > 0; {
+				done = plainBatch(ctx, pool, client, start)
 				checked.Add(int64(done.Checked))
 				changed.Add(int64(done.Changed))
 			}
 		})
 	}
 	workers.Wait()
-	ok(json.NewEncoder(os.Stdout).Encode(tally{int(checked.Load()), int(changed.Load())}))
+	mustSucceed(json.NewEncoder(os.Stdout).Encode(runCounts{int(checked.Load()), int(changed.Load())}))
 }
 
-func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, began time.Time) tally {
+func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, start time.Time) runCounts {
 	type row struct {
 		id      int64
 		number  int32
@@ -118,12 +120,12 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, beg
 		codes   []string
 		claimed = make(map[string]row, 1000)
 	)
-	must(pgx.ForEachRow(must(pool.Query(ctx, plainClaim, began)), []any{&r.id, &code, &r.number, &r.tracked}, func() error {
+	must(pgx.ForEachRow(must(pool.Query(ctx, plainClaim, start)), []any{&r.id, &code, &r.number, &r.tracked}, func() error {
 		claimed[code], codes = r, append(codes, code)
 		return nil
 	}))
 	if len(codes) == 0 {
-		return tally{}
+		return runCounts{}
 	}
 
 	var (
@@ -140,12 +142,12 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, beg
 	var finish pgx.Batch
 	finish.Queue("UPDATE codes SET record_status = 'PROCESSED', updated_at = now() WHERE id = ANY ($1)", same)
 	if len(old) > 0 {
-		// Asking again about the 1% is far cheaper than keeping every item's text while decoding.
+		// Asking again about the 1% that changed is much cheaper than keeping every item's text while decoding.
 		var (
 			names, tracked, infos []string
 			numbers               []int32
 		)
-		for _, item := range lookup[wholeItem](ctx, client, differing) {
+		for _, item := range lookup[rawItem](ctx, client, differing) {
 			state := item.state()
 			names, numbers = append(names, state.RequestedCis), append(numbers, claimed[state.RequestedCis].number+1)
 			tracked, infos = append(tracked, state.tracked()), append(infos, string(item.CisInfo))
@@ -154,11 +156,11 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, beg
 		finish.Queue("INSERT INTO codes (cis, lifecycle_num, tracked, info) SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[]::jsonb[])",
 			names, numbers, tracked, infos)
 	}
-	ok(pool.SendBatch(ctx, &finish).Close())
-	return tally{len(codes), len(old)}
+	mustSucceed(pool.SendBatch(ctx, &finish).Close())
+	return runCounts{len(codes), len(old)}
 }
 
-// plainState is the fields that are compared.
+// plainState holds the fields that the plain design compares.
 type plainState struct {
 	RequestedCis, Status, StatusEx, OwnerInn, Parent, ExpirationDate, WithdrawReason string
 	Ogvs, Child                                                                      []string
@@ -174,10 +176,10 @@ func (s plainState) tracked() string {
 	return strings.Join(slices.Concat(fields, s.Ogvs, s.Child), "|")
 }
 
-type wholeItem struct{ CisInfo json.RawMessage }
+type rawItem struct{ CisInfo json.RawMessage }
 
-func (item wholeItem) state() (s plainState) {
-	ok(json.Unmarshal(item.CisInfo, &s))
+func (item rawItem) state() (s plainState) {
+	mustSucceed(json.Unmarshal(item.CisInfo, &s))
 	return s
 }
 
@@ -204,7 +206,7 @@ func call[Reply any](ctx context.Context, c plainClient, method, url string, bod
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("Authorization", "Bearer "+c.token)
 	resp, err := c.http.Do(req)
-	ok(err)
+	mustSucceed(err)
 	defer resp.Body.Close()
 	buf := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buf)
@@ -213,6 +215,6 @@ func call[Reply any](ctx context.Context, c plainClient, method, url string, bod
 	if resp.StatusCode >= 300 && resp.StatusCode != http.StatusNotFound {
 		panic(fmt.Sprintf("%s: %s: %.200s", url, resp.Status, buf))
 	}
-	ok(json.Unmarshal(buf.Bytes(), &reply))
+	mustSucceed(json.Unmarshal(buf.Bytes(), &reply))
 	return reply
 }

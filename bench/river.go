@@ -19,30 +19,30 @@ type job struct {
 
 func (job) Kind() string { return "check" }
 
-// measureRiver leaves the jobs' insertion out, though a daily run would need it each day.
-func (l *lab) measureRiver() []sample {
-	d := l.database("river")
+// measureRiver does not count the time to insert the jobs, although a daily run would need that every day.
+func (e *env) measureRiver() []sample {
+	d := e.database("river")
 	defer d.drop()
 	driver := riverpgxv5.New(d.pool)
-	must(must(rivermigrate.New(driver, nil)).Migrate(l.ctx, rivermigrate.DirectionUp, nil))
+	must(must(rivermigrate.New(driver, nil)).Migrate(e.ctx, rivermigrate.DirectionUp, nil))
 	client := must(river.NewClient(driver, &river.Config{}))
 	return d.repeat(func() sample {
 		d.exec("TRUNCATE river_job")
 		var jobs []river.InsertManyParams
-		for i := range l.codes {
-			if jobs = append(jobs, river.InsertManyParams{Args: job{simulator.Code(i)}}); len(jobs) == 10_000 || i == l.codes-1 {
-				must(client.InsertManyFast(l.ctx, jobs))
+		for i := range e.codes {
+			if jobs = append(jobs, river.InsertManyParams{Args: job{simulator.Code(i)}}); len(jobs) == 10_000 || i == e.codes-1 {
+				must(client.InsertManyFast(e.ctx, jobs))
 				jobs = jobs[:0]
 			}
 		}
 		d.exec("VACUUM ANALYZE river_job")
-		run, _ := d.measure(d.peer("river", strconv.Itoa(l.codes)), l.codes)
-		expect("jobs completed", value[int](d, "SELECT count(*) FROM river_job WHERE state = 'completed'"), l.codes)
+		run, _ := d.measure(d.baseline("river", strconv.Itoa(e.codes)), e.codes)
+		expect("jobs completed", queryValue[int](d, "SELECT count(*) FROM river_job WHERE state = 'completed'"), e.codes)
 		return run
 	})
 }
 
-// runRiver works jobs that do nothing, with the settings of River's own benchmark.
+// runRiver runs jobs that do nothing, with the settings of River's own benchmark.
 func runRiver(ctx context.Context, databaseURL, count string) {
 	pool := must(pgxpool.New(ctx, databaseURL+"&pool_max_conns=10"))
 	defer pool.Close()
@@ -54,9 +54,9 @@ func runRiver(ctx context.Context, databaseURL, count string) {
 	}))
 	completed, unsubscribe := client.SubscribeConfig(&river.SubscribeConfig{ChanSize: 75_000, Kinds: []river.EventKind{river.EventKindJobCompleted}})
 	defer unsubscribe()
-	ok(client.Start(ctx))
+	mustSucceed(client.Start(ctx))
 	for range must(strconv.Atoi(count)) {
 		<-completed
 	}
-	ok(client.Stop(ctx))
+	mustSucceed(client.Stop(ctx))
 }

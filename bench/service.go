@@ -21,83 +21,83 @@ import (
 
 // daemon is a running `serve`.
 type daemon struct {
-	*site
+	*installation
 	pid  int
 	url  string
 	stop func()
 }
 
-func (s *site) serve(settings ...string) daemon {
+func (s *installation) serve(settings ...string) daemon {
 	cmd := s.sverka(append(settings, "HTTP_LISTEN=127.0.0.1:0", "API_REQUESTS_PER_SECOND=10", "LOG_FORMAT=json"), "serve")
 	log := bufio.NewReader(must(cmd.StderrPipe()))
-	ok(cmd.Start())
+	mustSucceed(cmd.Start())
 	var line struct{ Address string }
 	for line.Address == "" {
-		ok(json.Unmarshal(must(log.ReadBytes('\n')), &line))
+		mustSucceed(json.Unmarshal(must(log.ReadBytes('\n')), &line))
 	}
-	go io.Copy(io.Discard, log) //nolint:errcheck // It ends with the process.
+	go io.Copy(io.Discard, log) //nolint:errcheck // The copy ends when the process does.
 	return daemon{s, cmd.Process.Pid, line.Address, func() {
-		ok(cmd.Process.Signal(syscall.SIGTERM))
-		ok(cmd.Wait())
+		mustSucceed(cmd.Process.Signal(syscall.SIGTERM))
+		mustSucceed(cmd.Wait())
 	}}
 }
 
-func (l *lab) idle() {
-	d := l.site().serve()
+func (e *env) idle() {
+	d := e.install().serve()
 	defer d.stop()
 	d.exec("VACUUM ANALYZE")
 	d.exec("CHECKPOINT")
-	time.Sleep(l.watch / 3) // The workers back off.
-	program, postgres := cpuOf(d.pid), l.postgresCPU()
-	time.Sleep(l.watch)
-	program, postgres = cpuOf(d.pid)-program, l.postgresCPU()-postgres
-	fmt.Printf("%.2f%% of a core, and PostgreSQL %.2f%%\n", 100*program.Seconds()/l.watch.Seconds(), 100*postgres.Seconds()/l.watch.Seconds())
+	time.Sleep(e.duration / 3) // Let the idle workers reach their longest polling interval.
+	program, postgres := cpuOf(d.pid), e.postgresCPU()
+	time.Sleep(e.duration)
+	program, postgres = cpuOf(d.pid)-program, e.postgresCPU()-postgres
+	fmt.Printf("%.2f%% of a core, and PostgreSQL %.2f%%\n", 100*program.Seconds()/e.duration.Seconds(), 100*postgres.Seconds()/e.duration.Seconds())
 }
 
-// service measures while a daily run takes up the default quota.
-func (l *lab) service() {
+// service measures checks and the index's lag while a daily run uses the whole default quota.
+func (e *env) service() {
 	const latency = 200 * time.Millisecond
-	s := l.site()
+	s := e.install()
 	s.exec("UPDATE sverka.versions SET updated_at = updated_at - interval '2 days' WHERE is_current")
 	s.exec("DELETE FROM sverka.runs")
 	s.exec("VACUUM sverka.current_versions")
 	s.day++
-	l.registry.SetDay(s.day)
-	l.registry.SetLatency(latency)
+	e.registry.SetDay(s.day)
+	e.registry.SetLatency(latency)
 	d := s.serve("RECHECK_SCHEDULE=0 0 * * *")
 
-	time.Sleep(l.watch / 3)
-	fmt.Printf("From a change to its index entry: %s\n", d.shares("sverka_index_lag_seconds"))
-	fmt.Printf("With a latency of %v and turns of 102 ms:\n", latency)
+	time.Sleep(e.duration / 3)
+	fmt.Printf("From a change to its index entry: %s\n", d.describeHistogram("sverka_index_lag_seconds"))
+	fmt.Printf("With a latency of %v and a request slot every 102 ms:\n", latency)
 	for _, load := range [][2]int{{1, 1}, {1, 1000}, {200, 10}, {200, 100}} {
 		d.checks(load[0], load[1])
 	}
 	d.stop()
-	l.registry.SetLatency(0)
-	ok(s.sverka(nil, "run").Run())
+	e.registry.SetLatency(0)
+	mustSucceed(s.sverka(nil, "run").Run())
 	s.verify()
 }
 
-// checks has each client ask for one verdict on some codes after another.
+// checks measures checks of size random codes. Each client sends one check after another.
 func (d daemon) checks(clients, size int) {
 	var (
-		crowd sync.WaitGroup
+		group sync.WaitGroup
 		mu    sync.Mutex
 		times []time.Duration
 	)
 	client := plainClient{http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients}}}
 	defer client.http.CloseIdleConnections()
-	began, before := time.Now(), d.rechecked()
+	start, before := time.Now(), d.rechecked()
 	for range clients {
-		crowd.Go(func() {
-			for again := true; again; again = time.Since(began) < d.watch/3 {
+		group.Go(func() {
+			for again := true; again; again = time.Since(start) < d.duration/3 {
 				request := struct {
 					Codes []string `json:"codes"`
 				}{}
 				for range size {
 					request.Codes = append(request.Codes, simulator.Code(rand.N(d.codes)))
 				}
-				time.Sleep(rand.N(100 * time.Millisecond)) // so as not to fall in step with the turns
+				time.Sleep(rand.N(100 * time.Millisecond)) // Do not synchronize with the request slots.
 				asked := time.Now()
 				got := call[check.Check](d.ctx, client, http.MethodPost, d.url+"/v1/checks?wait=60s&max_age=0s", must(json.Marshal(request)))
 				expect("verdicts other than unknown", got.Counts.Total()-got.Counts.Unknown, size)
@@ -107,19 +107,19 @@ func (d daemon) checks(clients, size int) {
 			}
 		})
 	}
-	crowd.Wait()
+	group.Wait()
 	fmt.Printf("%3d clients × %4d codes: median %v, 95%% within %v, of %d checks; the daily run did %.0f codes a second\n",
-		clients, size, quantile(times, 0.5), quantile(times, 0.95), len(times), (d.rechecked()-before)/time.Since(began).Seconds())
+		clients, size, quantile(times, 0.5), quantile(times, 0.95), len(times), (d.rechecked()-before)/time.Since(start).Seconds())
 }
 
 func (d daemon) rechecked() float64 {
-	return value[float64](d.database, "SELECT sum(recheck_checked) FROM sverka.buckets")
+	return queryValue[float64](d.database, "SELECT sum(recheck_checked) FROM sverka.buckets")
 }
 
-// shares words one of the daemon's histograms.
-func (d daemon) shares(name string) string {
+// describeHistogram returns one of the daemon's histograms as text.
+func (d daemon) describeHistogram(name string) string {
 	resp, err := http.DefaultClient.Do(must(http.NewRequestWithContext(d.ctx, http.MethodGet, d.url+"/metrics", nil)))
-	ok(err)
+	mustSucceed(err)
 	defer resp.Body.Close()
 	parser := expfmt.NewTextParser(model.UTF8Validation)
 	histogram := must(parser.TextToMetricFamilies(resp.Body))[name].GetMetric()[0].GetHistogram()

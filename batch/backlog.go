@@ -13,13 +13,13 @@ import (
 )
 
 var (
-	countWaiting   = sql.Query("count_waiting")
-	countProcessed = sql.Query("count_processed")
-	anyInHand      = sql.Query("any_in_hand")
-	samplePassing  = sql.Query("sample_passing")
+	countWaiting         = sql.Query("count_waiting")
+	countProcessed       = sql.Query("count_processed")
+	anyClaimedOrRetrying = sql.Query("any_claimed_or_retrying")
+	sampleAnswered       = sql.Query("sample_answered")
 )
 
-// Backlog names the codes of one lane that were due at some moment.
+// Backlog names the codes of one lane that were due at the time At.
 type Backlog struct {
 	Lane Lane
 	At   time.Time
@@ -27,19 +27,19 @@ type Backlog struct {
 	Due Due
 }
 
-// Count returns how many of the backlog's codes lie in their queue. It reads each one.
+// Count returns how many of the backlog's codes are still queued. Its cost grows with their number.
 func (q *Queue) Count(ctx context.Context, backlog Backlog) (int, error) {
 	total := 0
 	err := postgres.Snapshot(ctx, q.pool, func(tx *postgres.Tx) error {
-		places, err := backlog.places(ctx, tx)
-		for i := 0; err == nil && i < len(places); i++ {
-			p := places[i]
+		ranges, err := backlog.ranges(ctx, tx)
+		for i := 0; err == nil && i < len(ranges); i++ {
+			p := ranges[i]
 			query, n := countProcessed, 0
 			if p.waiting {
 				query = countWaiting
 			}
-			tx.Each([]any{&n}, func() { total += n }, query, p.bucket, p.rank, p.before)
-			if i%8 == 7 { // so that no round trip is long enough to pass for a stall
+			tx.Each([]any{&n}, func() { total += n }, query, p.bucket, p.key, p.before)
+			if i%8 == 7 { // Short round trips stay within the statement timeout.
 				err = tx.Flush(ctx)
 			}
 		}
@@ -54,51 +54,52 @@ func (q *Queue) Count(ctx context.Context, backlog Backlog) (int, error) {
 // Cleared reports whether each of the backlog's codes has been answered or is in
 // ERROR: none is queued, in any process's batch, or waiting to be retried.
 func (q *Queue) Cleared(ctx context.Context, backlog Backlog) (bool, error) {
-	var left bool
+	var pending bool
 	err := postgres.Snapshot(ctx, q.pool, func(tx *postgres.Tx) error {
-		tx.Scan([]any{&left}, anyInHand, string(backlog.Lane), backlog.At, queue.RetryPriority)
-		if err := tx.Flush(ctx); err != nil || left {
+		tx.Scan([]any{&pending}, anyClaimedOrRetrying, string(backlog.Lane), backlog.At, queue.RetryPriority)
+		if err := tx.Flush(ctx); err != nil || pending {
 			return err
 		}
-		places, err := backlog.places(ctx, tx)
-		left = len(places) > 0
+		ranges, err := backlog.ranges(ctx, tx)
+		pending = len(ranges) > 0
 		return err
 	})
 	if err != nil {
-		return false, fmt.Errorf("look for due codes: %w", err)
+		return false, fmt.Errorf("find due codes: %w", err)
 	}
-	return !left, nil
+	return !pending, nil
 }
 
-func (b Backlog) places(ctx context.Context, tx *postgres.Tx) (places []place, err error) {
-	left := anyPriority
+// ranges returns every index range that holds codes of the backlog.
+func (b Backlog) ranges(ctx context.Context, tx *postgres.Tx) (ranges []indexRange, err error) {
+	priorities := anyPriority
 	if b.Lane == Recheck {
-		left = retriesOnly
-		if places, err = b.Due.places(ctx, tx); err != nil {
+		priorities = retriesOnly
+		if ranges, err = b.Due.ranges(ctx, tx); err != nil {
 			return nil, err
 		}
 	}
 	for {
-		more, err := left.next(ctx, tx, b.At)
+		more, err := priorities.nextDue(ctx, tx, b.At)
 		if len(more) == 0 {
-			return places, err
+			return ranges, err
 		}
-		places = append(places, more...)
+		ranges = append(ranges, more...)
 	}
 }
 
-// Passing returns a few codes that the registry answered lately, picked by chance.
-// Asking about them tells a fault of the registry from a fault of some codes.
+// Passing returns a few random codes that the registry answered recently. They serve as canaries:
+// if a request for them fails too, the registry is at fault, and not some other codes.
 func (q *Queue) Passing(ctx context.Context) ([]string, error) {
 	var (
 		codes []string
 		code  string
 	)
 	err := postgres.Send(ctx, q.pool, func(tx *postgres.Tx) {
-		tx.Each([]any{&code}, func() { codes = append(codes, code) }, samplePassing, rand.N(cis.Buckets))
+		tx.Each([]any{&code}, func() { codes = append(codes, code) }, sampleAnswered, rand.N(cis.Buckets))
 	})
 	if err != nil {
-		return nil, fmt.Errorf("find codes known to pass: %w", err)
+		return nil, fmt.Errorf("find recently answered codes: %w", err)
 	}
 	return codes, nil
 }

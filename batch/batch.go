@@ -23,17 +23,17 @@ type Lane string
 const (
 	// New holds the codes to check on demand, by priority.
 	New Lane = "new"
-	// Recheck holds the known codes as they fall due, and their retries.
+	// Recheck holds the answered codes that are due again, and their retries.
 	Recheck Lane = "recheck"
 )
 
 // Options tune a Queue. A zero field takes its default.
 type Options struct {
-	// Lease is how long a batch is its worker's without a renewal: 30 seconds.
+	// Lease is how long a batch stays claimed without a renewal. The default is 30 seconds.
 	Lease time.Duration
-	// Backoff is the wait before a code's first retry, which then doubles: 30 seconds.
+	// Backoff is the wait before a code's first retry, which then doubles. The default is 30 seconds.
 	Backoff time.Duration
-	// Attempts is the number of failures that puts a code in ERROR: 5.
+	// Attempts is the number of failures that puts a code in ERROR. The default is 5.
 	Attempts int
 }
 
@@ -41,9 +41,9 @@ type Options struct {
 type Queue struct {
 	pool *pgxpool.Pool
 	opts Options
-	// sweep holds the one value that a claim needs, so a process makes one claim at a
-	// time. Claims side by side would split the last codes into many small requests.
-	sweep chan *sweep
+	// cursor holds one value, which a claim takes and puts back. So a process makes one claim at
+	// a time. Concurrent claims would split the last codes into many small requests.
+	cursor chan *cursor
 }
 
 // NewQueue returns a queue on a database whose schema is up to date.
@@ -51,8 +51,8 @@ func NewQueue(pool *pgxpool.Pool, opts Options) *Queue {
 	opts.Lease = cmp.Or(opts.Lease, 30*time.Second)
 	opts.Backoff = cmp.Or(opts.Backoff, 30*time.Second)
 	opts.Attempts = cmp.Or(opts.Attempts, 5)
-	q := &Queue{pool: pool, opts: opts, sweep: make(chan *sweep, 1)}
-	q.sweep <- newSweep()
+	q := &Queue{pool: pool, opts: opts, cursor: make(chan *cursor, 1)}
+	q.cursor <- newCursor()
 	return q
 }
 
@@ -67,8 +67,8 @@ type Batch struct {
 // row is a claimed code's current version.
 type row struct {
 	api.Code
-	address      pgtype.TID // where the claim left it; it may have moved since
-	scheduledAt  time.Time  // zero unless it came from the on-demand queue
+	ctid         pgtype.TID // the row's place after the claim; the row may have moved since
+	scheduledAt  time.Time  // zero unless the code was waiting
 	id           int32
 	lifecycleNum int32
 	bucket       int16
@@ -76,10 +76,11 @@ type row struct {
 	attempts     int16
 }
 
-func (r *row) waited() bool { return !r.scheduledAt.IsZero() }
+// wasWaiting reports whether the code was NEW when it was claimed, and not PROCESSED.
+func (r *row) wasWaiting() bool { return !r.scheduledAt.IsZero() }
 
 func (r *row) lane() Lane {
-	if r.waited() && r.priority != queue.RetryPriority {
+	if r.wasWaiting() && r.priority != queue.RetryPriority {
 		return New
 	}
 	return Recheck
@@ -110,9 +111,9 @@ func (b *Batch) Holds(lane Lane) bool {
 	return b.count(func(r *row) bool { return r.lane() == lane }) > 0
 }
 
-func (b *Batch) count(is func(*row) bool) (n int) {
+func (b *Batch) count(match func(*row) bool) (n int) {
 	for i := range b.rows {
-		if is(&b.rows[i]) {
+		if match(&b.rows[i]) {
 			n++
 		}
 	}

@@ -37,8 +37,8 @@ func setUp(t *testing.T, codes []string, opts batch.Options) fixture {
 	return f
 }
 
-func (f fixture) add(codes []string, terms queue.AddOptions) {
-	_, err := queue.Add(f.Context(), f.pool, codes, terms)
+func (f fixture) add(codes []string, opts queue.AddOptions) {
+	_, err := queue.Add(f.Context(), f.pool, codes, opts)
 	pgtest.Must(f, err)
 }
 
@@ -127,7 +127,7 @@ func TestAnAnswerIsAsOldAsItsClaim(t *testing.T) {
 	pgtest.Equal(t, "before the request", f.value("SELECT updated_at < '"+asked+"' FROM sverka.current_codes"), "true")
 }
 
-func TestClaimsAreFullHoweverCodesLie(t *testing.T) {
+func TestClaimsAreFullHoweverCodesAreSpread(t *testing.T) {
 	for name, codes := range map[string][]string{
 		"scattered":  apitest.Codes(0, 2500),
 		"one bucket": inBucket(7, 2500),
@@ -168,7 +168,7 @@ func TestHigherPrioritiesGoFirstButNotEarly(t *testing.T) {
 		pgtest.Equal(t, "urgent", b.Urgent() > 0, step.urgent)
 		pgtest.Equal(t, "size", b.Len(), len(step.codes))
 		for _, code := range b.Codes() {
-			pgtest.Equal(t, code.CIS+" is in turn", slices.Contains(step.codes, code.CIS), true)
+			pgtest.Equal(t, code.CIS+" is expected", slices.Contains(step.codes, code.CIS), true)
 		}
 	}
 	pgtest.Equal(t, "before their time", f.claim(newCodes), nil)
@@ -288,24 +288,24 @@ func TestARetryGoesWithWhateverElseIsDue(t *testing.T) {
 
 func TestAFrozenTransactionIsEnded(t *testing.T) {
 	f := setUp(t, nil, batch.Options{Lease: 100 * time.Millisecond})
-	// Both stand still inside a transaction, and only the second holds a lock.
-	thaw := make(chan struct{})
-	defer close(thaw)
-	standStill := func(transact func(context.Context, *pgxpool.Pool, func(*postgres.Tx) error) error, queue func(*postgres.Tx)) <-chan error {
+	// Both freeze inside a transaction, and only the second holds a lock.
+	resume := make(chan struct{})
+	defer close(resume)
+	freeze := func(transact func(context.Context, *pgxpool.Pool, func(*postgres.Tx) error) error, queue func(*postgres.Tx)) <-chan error {
 		outcome := make(chan error, 2)
 		go func() {
 			outcome <- transact(t.Context(), f.pool, func(tx *postgres.Tx) error {
 				queue(tx)
 				outcome <- tx.Flush(t.Context())
-				<-thaw
+				<-resume
 				return nil
 			})
 		}()
 		pgtest.Must(t, <-outcome)
 		return outcome
 	}
-	reader := standStill(postgres.Snapshot, new(bucket.Counts).Sum)
-	frozen := standStill(postgres.Transact, func(tx *postgres.Tx) { bucket.Lock(tx, cis.Bucket(simulator.Code(0))) })
+	reader := freeze(postgres.Snapshot, new(bucket.Counts).Sum)
+	frozen := freeze(postgres.Transact, func(tx *postgres.Tx) { bucket.Lock(tx, cis.Bucket(simulator.Code(0))) })
 
 	pgtest.Await(t, "it is ended", func() bool {
 		ended, err := f.EndFrozen(t.Context())
@@ -313,8 +313,8 @@ func TestAFrozenTransactionIsEnded(t *testing.T) {
 		return ended == 1
 	})
 	f.add(apitest.Codes(0, 10), queue.AddOptions{})
-	thaw <- struct{}{}
-	thaw <- struct{}{}
+	resume <- struct{}{}
+	resume <- struct{}{}
 	if <-frozen == nil {
 		t.Error("the frozen transaction could still commit")
 	}

@@ -15,19 +15,19 @@ import (
 )
 
 var (
-	staleCadences    = sql.Query("stale_cadences")
-	countDueByStatus = sql.Query("count_due_by_status")
-	applyCadences    = sql.Query("apply_cadences")
+	findOutdatedCadences = sql.Query("find_outdated_cadences")
+	countDueByStatus     = sql.Query("count_due_by_status")
+	applyCadences        = sql.Query("apply_cadences")
 )
 
 // cadenceSetting is `recheck.every` as a bucket stores it.
 type cadenceSetting struct {
-	exceptions map[string]int // days by status, for those that are not checked daily
+	exceptions map[string]int // days by status, for the statuses that are not checked daily
 	json       string
 	cadences   []int16
 }
 
-func settingOf(every map[string]int) cadenceSetting {
+func newCadenceSetting(every map[string]int) cadenceSetting {
 	s := cadenceSetting{exceptions: map[string]int{}, cadences: []int16{1}}
 	for status, days := range every {
 		if days != 1 {
@@ -40,21 +40,21 @@ func settingOf(every map[string]int) cadenceSetting {
 	return s
 }
 
-// staleBuckets returns those whose codes follow another setting.
-func (q *Queue) staleBuckets(ctx context.Context, s cadenceSetting) (stale []struct{ ID int16 }, err error) {
-	err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &stale, staleCadences, s.json) })
-	return stale, err
+// outdatedBuckets returns the buckets whose codes follow another setting than s.
+func (q *Queue) outdatedBuckets(ctx context.Context, s cadenceSetting) (outdated []struct{ ID int16 }, err error) {
+	err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &outdated, findOutdatedCadences, s.json) })
+	return outdated, err
 }
 
 // SetCadences makes every code follow the given days between checks by status: 0 is
 // never, and a status that is not named is checked daily. When the setting has
 // changed, that reads each code's state, a bucket at a time; otherwise it is one read.
 func (q *Queue) SetCadences(ctx context.Context, every map[string]int) error {
-	s := settingOf(every)
-	stale, err := q.staleBuckets(ctx, s)
-	for ; err == nil && len(stale) > 0; stale = stale[1:] {
+	s := newCadenceSetting(every)
+	outdated, err := q.outdatedBuckets(ctx, s)
+	for ; err == nil && len(outdated) > 0; outdated = outdated[1:] {
 		err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) {
-			b := bucket.Lock(tx, stale[0].ID)
+			b := bucket.Lock(tx, outdated[0].ID)
 			tx.Queue(applyCadences, b.ID, s.json)
 			b.SetCadences(s.json, s.cadences)
 		})
@@ -67,14 +67,14 @@ func (q *Queue) SetCadences(ctx context.Context, every map[string]int) error {
 
 // CountUnder returns what Count would after SetCadences(every), and writes nothing.
 func (q *Queue) CountUnder(ctx context.Context, backlog Backlog, every map[string]int) (int, error) {
-	s := settingOf(every)
-	stale, err := q.staleBuckets(ctx, s)
+	s := newCadenceSetting(every)
+	outdated, err := q.outdatedBuckets(ctx, s)
 	if err != nil {
 		return 0, fmt.Errorf("count due codes: %w", err)
-	} else if len(stale) == 0 || backlog.Lane != Recheck {
+	} else if len(outdated) == 0 || backlog.Lane != Recheck {
 		return q.Count(ctx, backlog)
 	}
-	total, err := q.Count(ctx, Backlog{Lane: Recheck, At: backlog.At}) // the retries alone
+	total, err := q.Count(ctx, Backlog{Lane: Recheck, At: backlog.At}) // With no Due, this counts only the retries.
 	statuses, times := []string{}, []time.Time{}
 	for status, days := range s.exceptions {
 		statuses, times = append(statuses, status), append(times, backlog.Due.before(queue.Cadence(days)))

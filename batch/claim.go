@@ -24,39 +24,39 @@ var (
 
 // Want says what a claim may take.
 type Want struct {
-	// Lanes are drawn on in this order until the batch is full.
+	// Lanes are claimed from in this order until the batch is full.
 	Lanes []Lane
-	// UrgentOnly leaves the new lane's other codes alone, and NoUrgent its urgent ones.
+	// UrgentOnly takes only urgent codes from the new lane, and NoUrgent only the others.
 	UrgentOnly, NoUrgent bool
-	// Due is what the recheck lane holds beside its retries.
+	// Due says which answered codes the recheck lane gives. It always gives its retries.
 	Due Due
-	// Size is the most codes to take, api.MaxCodes by default.
+	// Size is the maximum number of codes. The default, and the limit, is api.MaxCodes.
 	Size int
-	// Owns, if set, names the buckets to draw on before the others.
+	// Owns, if set, names the buckets to claim from before the others.
 	Owns func(bucket int16) bool
 }
 
-// sweep is what one claim leaves for the next.
-type sweep struct {
-	// next is the bucket at which each lane's next claim starts. Moving on after every
-	// batch walks the table once, in the order in which intake wrote it.
+// cursor is where the last claim stopped, so that the next one need not search again.
+type cursor struct {
+	// next is the bucket at which each lane's next claim starts. It moves on after every
+	// batch, so the table is read once, in the order in which it was written.
 	next map[Lane]int16
-	// places are where codes may still be due by due. Keeping them spares each claim a survey.
-	places []place
-	due    Due
-	// waiting are where the last claim of the new lane left codes, all of one priority.
-	waiting []place
+	// processed are the ranges that may still hold re-checks. They were found for due.
+	processed []indexRange
+	due       Due
+	// waiting are the ranges that may still hold codes of the new lane, all of one priority.
+	waiting []indexRange
 }
 
-func newSweep() *sweep {
-	start := rand.N[int16](cis.Buckets) // so that processes start apart
-	return &sweep{next: map[Lane]int16{New: start, Recheck: start}}
+func newCursor() *cursor {
+	start := rand.N[int16](cis.Buckets) // Each process starts at another bucket.
+	return &cursor{next: map[Lane]int16{New: start, Recheck: start}}
 }
 
 // claim is a batch being filled.
 type claim struct {
 	*Batch
-	*sweep
+	*cursor
 	tx   *postgres.Tx
 	want Want
 }
@@ -66,22 +66,22 @@ func (q *Queue) Claim(ctx context.Context, want Want) (*Batch, error) {
 	want.Size = min(cmp.Or(want.Size, api.MaxCodes), api.MaxCodes)
 	c := claim{Batch: &Batch{queue: q, id: rand.Int64()}, want: want}
 	select {
-	case c.sweep = <-q.sweep:
-		defer func() { q.sweep <- c.sweep }()
+	case c.cursor = <-q.cursor:
+		defer func() { q.cursor <- c.cursor }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 	err := postgres.Transact(ctx, q.pool, func(tx *postgres.Tx) error {
-		// A claim that a crash loses has lost nothing: its finish finds no row to write.
+		// A claim need not survive a crash: its finish then finds no row to write, and the codes are still due.
 		tx.Queue("SET LOCAL synchronous_commit = off")
 		c.tx = tx
 		for _, lane := range want.Lanes {
-			if err := c.drawOn(ctx, lane); err != nil {
+			if err := c.claimFrom(ctx, lane); err != nil {
 				return err
 			}
 		}
 		c.claimedAt = tx.Now
-		c.lease()
+		c.takeLeases()
 		return nil
 	})
 	if err != nil {
@@ -93,86 +93,87 @@ func (q *Queue) Claim(ctx context.Context, want Want) (*Batch, error) {
 	return c.Batch, nil
 }
 
+// room returns how many more codes the batch can take.
 func (c *claim) room() int { return c.want.Size - c.Len() }
 
-func (c *claim) drawOn(ctx context.Context, lane Lane) (err error) {
+func (c *claim) claimFrom(ctx context.Context, lane Lane) (err error) {
 	switch {
 	case lane == Recheck:
-		if _, err = c.drawWaiting(ctx, lane, retriesOnly); err != nil {
+		if _, err = c.claimByPriority(ctx, lane, retriesOnly); err != nil {
 			return err
 		}
-		return c.drawProcessed(ctx)
+		return c.claimRechecks(ctx)
 	case c.want.UrgentOnly:
-		_, err = c.drawWaiting(ctx, lane, urgentOnly)
+		_, err = c.claimByPriority(ctx, lane, urgentOnly)
 		return err
 	default:
-		return c.drawNew(ctx)
+		return c.claimNew(ctx)
 	}
 }
 
-// drawNew goes on where the last claim stopped, unless a higher priority waits. A survey
-// of a long backlog would step over all of it that is done, in every bucket.
-func (c *claim) drawNew(ctx context.Context) (err error) {
+// claimNew continues where the last claim stopped, unless a higher priority waits. Searching
+// again each time would be slow: in every bucket, it skips the index entries of finished codes.
+func (c *claim) claimNew(ctx context.Context) (err error) {
 	allowed := anyPriority
 	if c.want.NoUrgent {
 		allowed.high--
 	}
-	if len(c.waiting) > 0 && c.waiting[0].rank <= allowed.high {
-		if _, err = c.drawWaiting(ctx, New, priorities{c.waiting[0].rank + 1, allowed.high}); err != nil {
+	if len(c.waiting) > 0 && c.waiting[0].key <= allowed.high {
+		if _, err = c.claimByPriority(ctx, New, priorityRange{c.waiting[0].key + 1, allowed.high}); err != nil {
 			return err
 		}
 		if c.waiting, err = c.fill(ctx, New, c.waiting); err != nil || c.room() == 0 {
 			return err
 		}
 	}
-	c.waiting, err = c.drawWaiting(ctx, New, allowed)
+	c.waiting, err = c.claimByPriority(ctx, New, allowed)
 	return err
 }
 
-// drawWaiting takes each priority from all buckets before any lower one, and returns the
-// places in the last that may hold more.
-func (c *claim) drawWaiting(ctx context.Context, lane Lane, left priorities) (places []place, err error) {
+// claimByPriority takes each priority from all buckets before any lower one. It returns the
+// ranges of the last priority that may hold more codes.
+func (c *claim) claimByPriority(ctx context.Context, lane Lane, priorities priorityRange) (ranges []indexRange, err error) {
 	for c.room() > 0 {
-		if places, err = left.next(ctx, c.tx, time.Time{}); len(places) == 0 {
+		if ranges, err = priorities.nextDue(ctx, c.tx, time.Time{}); len(ranges) == 0 {
 			return nil, err
 		}
-		if places, err = c.fill(ctx, lane, places); err != nil {
+		if ranges, err = c.fill(ctx, lane, ranges); err != nil {
 			return nil, err
 		}
 	}
-	return places, nil
+	return ranges, nil
 }
 
-// drawProcessed goes on where the last claim stopped, and surveys anew when that runs dry.
-func (c *claim) drawProcessed(ctx context.Context) (err error) {
+// claimRechecks continues where the last claim stopped, and searches again when those ranges are empty.
+func (c *claim) claimRechecks(ctx context.Context) (err error) {
 	if c.due != c.want.Due {
-		c.due, c.places = c.want.Due, nil
+		c.due, c.processed = c.want.Due, nil
 	}
-	if c.places, err = c.fill(ctx, Recheck, c.places); err != nil || c.room() == 0 {
+	if c.processed, err = c.fill(ctx, Recheck, c.processed); err != nil || c.room() == 0 {
 		return err
 	}
-	if c.places, err = c.due.places(ctx, c.tx); err != nil {
+	if c.processed, err = c.due.ranges(ctx, c.tx); err != nil {
 		return err
 	}
-	c.places, err = c.fill(ctx, Recheck, c.places)
+	c.processed, err = c.fill(ctx, Recheck, c.processed)
 	return err
 }
 
-// fill takes codes from the places until the batch is full, and returns the places
-// that may hold more. Usually the first has enough. Otherwise each round asks as many
-// places as all rounds before it, so codes scattered over every bucket take nine.
-func (c *claim) fill(ctx context.Context, lane Lane, places []place) ([]place, error) {
-	if len(places) == 0 || c.room() == 0 {
-		return places, nil
+// fill takes codes from the ranges until the batch is full, and returns the ranges that may
+// hold more. Usually the first range has enough. If not, each round trip reads as many ranges
+// as all earlier ones together, so codes that are scattered over 256 buckets take nine round trips.
+func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]indexRange, error) {
+	if len(ranges) == 0 || c.room() == 0 {
+		return ranges, nil
 	}
-	slices.SortFunc(places, func(a, b place) int { return c.distance(lane, a) - c.distance(lane, b) })
-	c.next[lane] = (places[0].bucket + 1) % cis.Buckets
+	slices.SortFunc(ranges, func(a, b indexRange) int { return c.distance(lane, a) - c.distance(lane, b) })
+	c.next[lane] = (ranges[0].bucket + 1) % cis.Buckets
 
-	for asked := 0; len(places) > 0 && c.room() > 0; {
-		width := min(max(asked, 1), len(places), c.room())
+	for asked := 0; len(ranges) > 0 && c.room() > 0; {
+		width := min(max(asked, 1), len(ranges), c.room())
 		limit := c.room() / width
 		taken := make([]int, width)
-		for i, p := range places[:width] {
+		for i, p := range ranges[:width] {
 			c.take(p, limit, &taken[i])
 		}
 		if err := c.tx.Flush(ctx); err != nil {
@@ -180,17 +181,17 @@ func (c *claim) fill(ctx context.Context, lane Lane, places []place) ([]place, e
 		}
 		for i := width - 1; i >= 0; i-- {
 			if taken[i] < limit {
-				places = slices.Delete(places, i, i+1)
+				ranges = slices.Delete(ranges, i, i+1)
 			}
 		}
 		asked += width
 	}
-	return places, nil
+	return ranges, nil
 }
 
-// distance orders places: the worker's own from the sweep's position on, then the
-// others backwards, away from where their owners are heading.
-func (c *claim) distance(lane Lane, p place) int {
+// distance is the sort key of a range. The worker's own buckets come first, from the cursor on.
+// The others follow in reverse order, so that the worker seldom meets their owners.
+func (c *claim) distance(lane Lane, p indexRange) int {
 	ahead := int(p.bucket-c.next[lane]+cis.Buckets) % cis.Buckets
 	if c.want.Owns != nil && !c.want.Owns(p.bucket) {
 		return 2*cis.Buckets - ahead
@@ -198,23 +199,23 @@ func (c *claim) distance(lane Lane, p place) int {
 	return ahead
 }
 
-// take queues the claim of one place's codes, and counts them in *taken.
-func (c *claim) take(p place, limit int, taken *int) {
+// take queues the claim of one range's codes, and counts them in *taken.
+func (c *claim) take(p indexRange, limit int, taken *int) {
 	r := row{bucket: p.bucket}
-	query, columns := claimProcessed, []any{&r.address, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash}
+	query, columns := claimProcessed, []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash}
 	if p.waiting {
-		r.priority = p.rank
+		r.priority = p.key
 		query, columns = claimWaiting, append(columns, &r.attempts, &r.scheduledAt)
 	}
 	c.rows = slices.Grow(c.rows, c.room())
 	c.tx.Each(columns, func() {
 		c.rows = append(c.rows, r)
 		*taken++
-	}, query, p.bucket, p.rank, p.before, limit, c.id)
+	}, query, p.bucket, p.key, p.before, limit, c.id)
 }
 
-// lease queues a lease for each bucket that gave codes.
-func (c *claim) lease() {
+// takeLeases queues a lease for each bucket that gave codes.
+func (c *claim) takeLeases() {
 	slices.SortStableFunc(c.rows, func(a, b row) int { return int(a.bucket - b.bucket) })
 	for _, part := range c.parts() {
 		var (

@@ -18,7 +18,7 @@ const causeUnstorable = "unstorable"
 
 var errPanic = errors.New("panic")
 
-// Result counts what became of codes. Those that had left their batch are not in it.
+// Result counts what a finish did. It leaves out codes that were no longer in the batch.
 type Result struct {
 	FirstSeen int `json:"first_seen"`
 	Unchanged int `json:"unchanged"`
@@ -26,7 +26,7 @@ type Result struct {
 	// Failed codes went to ERROR; retried ones wait for another attempt.
 	Failed  int `json:"failed"`
 	Retried int `json:"retried"`
-	// Released codes went back to where they were.
+	// Released codes went back to the queue unchanged.
 	Released int `json:"-"`
 }
 
@@ -44,14 +44,14 @@ func (r *Result) Add(other Result) {
 }
 
 // Finish writes an answer for each of Codes, in one transaction, and ends the lease.
-// A code whose answer is the zero value is released at no cost to it.
+// A code whose answer is the zero value is released, which does not count as an attempt.
 //
-// After an error it may be called again; the result counts what did get written.
+// After an error Finish may be called again. The result counts what was written.
 func (b *Batch) Finish(ctx context.Context, answers []api.Answer) (Result, error) {
 	if len(answers) != len(b.rows) {
 		return Result{}, fmt.Errorf("finish batch: %d answers for %d codes", len(answers), len(b.rows))
 	}
-	result, err := b.isolate(ctx, answers, 0, len(b.rows))
+	result, err := b.writeOrSplit(ctx, answers, 0, len(b.rows))
 	if err != nil {
 		return result, fmt.Errorf("finish batch: %w", err)
 	}
@@ -63,9 +63,9 @@ func (b *Batch) Release(ctx context.Context) (Result, error) {
 	return b.Finish(ctx, make([]api.Answer, len(b.rows)))
 }
 
-// isolate writes a range of the rows. If an answer in it cannot be written, it halves
-// the range until that answer is alone, and fails just its code.
-func (b *Batch) isolate(ctx context.Context, answers []api.Answer, from, to int) (Result, error) {
+// writeOrSplit writes a range of the rows. If the database refuses an answer, it halves
+// the range until that answer is alone, and fails only its code.
+func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to int) (Result, error) {
 	result, err := b.write(ctx, answers, from, to)
 	if !postgres.IsDataError(err) && !errors.Is(err, errPanic) {
 		return result, err
@@ -75,10 +75,10 @@ func (b *Batch) isolate(ctx context.Context, answers []api.Answer, from, to int)
 		return b.write(ctx, answers, from, to)
 	}
 	middle := (from + to) / 2
-	if result, err = b.isolate(ctx, answers, from, middle); err != nil {
+	if result, err = b.writeOrSplit(ctx, answers, from, middle); err != nil {
 		return result, err
 	}
-	rest, err := b.isolate(ctx, answers, middle, to)
+	rest, err := b.writeOrSplit(ctx, answers, middle, to)
 	result.Add(rest)
 	return result, err
 }
@@ -90,18 +90,19 @@ func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (
 			result, err = Result{}, fmt.Errorf("%w: %v", errPanic, cause)
 		}
 	}()
-	var parts []*settlement
+	var parts []*bucketWrite
 	err = postgres.Transact(ctx, b.queue.pool, func(tx *postgres.Tx) error {
 		for _, p := range b.parts() {
 			if first, end := max(p.from, from), min(p.to, to); first < end {
-				parts = append(parts, &settlement{
+				parts = append(parts, &bucketWrite{
 					batch: b, tx: tx, bucket: bucket.Lock(tx, p.bucket),
-					rows: b.rows[first:end], answers: answers[first:end], whole: first == p.from && end == p.to, last: end == p.to,
+					rows: b.rows[first:end], answers: answers[first:end],
+					allRows: first == p.from && end == p.to, endsLease: end == p.to,
 				})
 			}
 		}
 		// The last two steps send nothing unless rows have moved since the claim.
-		steps := []func(*settlement){(*settlement).locate, (*settlement).write, (*settlement).relocate, (*settlement).retouch}
+		steps := []func(*bucketWrite){(*bucketWrite).locateOthers, (*bucketWrite).write, (*bucketWrite).locateMoved, (*bucketWrite).touchMoved}
 		for _, step := range steps {
 			for _, part := range parts {
 				step(part)
@@ -111,7 +112,7 @@ func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (
 			}
 		}
 		for _, part := range parts {
-			part.close()
+			part.save()
 			result.Add(part.result)
 		}
 		return nil

@@ -19,11 +19,11 @@ func (f fixture) forget(codes []string) {
 
 // queueForCheck does what a check does with codes whose answers are too old.
 func (f fixture) queueForCheck(codes []string) {
-	needs := map[string]queue.UrgentRequest{}
+	requests := map[string]queue.UrgentRequest{}
 	for _, code := range codes {
-		needs[code] = queue.UrgentRequest{FreshAfter: time.Now().Add(time.Hour)}
+		requests[code] = queue.UrgentRequest{FreshAfter: time.Now().Add(time.Hour)}
 	}
-	pgtest.Must(f, queue.EnqueueUrgent(f.Context(), f.pool, needs))
+	pgtest.Must(f, queue.EnqueueUrgent(f.Context(), f.pool, requests))
 }
 
 // counted compares the counters by state, and the view, with what is wanted.

@@ -10,7 +10,7 @@ import (
 var readImported = sql.Query("read_imported")
 
 // readImported queues a read of the states that have no hash to compare an answer with.
-func (s *settlement) readImported() {
+func (s *bucketWrite) readImported() {
 	var ids, numbers []int32
 	for i := range s.rows {
 		if r := &s.rows[i]; r.Hash == history.Unconfirmed && s.answers[i].Hash != 0 {
@@ -27,9 +27,9 @@ func (s *settlement) readImported() {
 	}
 }
 
-// confirm reports whether an answer agrees with all that an imported state knows. If so, it fills
+// confirmImported reports whether an answer agrees with all that an imported state knows. If so, it fills
 // in the rest. That is no change, so the indexes hear of it and the feed does not.
-func (s *settlement) confirm(w *writes, r *row, answer *api.Answer) bool {
+func (s *bucketWrite) confirmImported(w *rowUpdates, r *row, answer *api.Answer) bool {
 	imported, _ := s.imported[r.id].Parse()
 	answered, _ := field.Parse(answer.Status, answer.Info)
 	if imported == nil || answered == nil || len(answered.Changed(imported)) > 0 {

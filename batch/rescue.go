@@ -48,9 +48,9 @@ func (q *Queue) Rescue(ctx context.Context) (int, error) {
 	return rescued, nil
 }
 
-// EndFrozen disconnects the sverka processes that have stood still inside a
+// EndFrozen disconnects the sverka processes that have been silent inside a
 // transaction for longer than a lease, which frees their locks. It returns their
-// number. Call it on a Queue whose pool cannot be waiting for those locks.
+// number. Call it on a Queue with a pool of its own: other pools may be waiting for those locks.
 func (q *Queue) EndFrozen(ctx context.Context) (int, error) {
 	ended := 0
 	err := postgres.Send(ctx, q.pool, func(tx *postgres.Tx) { tx.Count(&ended, endFrozenBackends, q.opts.Lease) })

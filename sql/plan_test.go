@@ -15,38 +15,38 @@ import (
 
 // plans has, for each statement on a large table, a pattern that its plan must match.
 var plans = map[string]string{
-	"claim_waiting":        `using versions_waiting .*\n.*Index Cond: .*bucket.*priority.*scheduled_at`,
-	"claim_processed":      `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence.*updated_at`,
-	"find_waiting_heads":   `using versions_waiting .*\n.*Index Cond: .*bucket.*priority`,
-	"find_processed_heads": `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence`,
-	"count_waiting":        `using versions_waiting`,
-	"count_processed":      `using versions_recheck`,
-	"any_in_hand":          `using versions_failing`,
-	"find_codes":           `(?s)using codes_pkey .*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`,
-	"lock_codes":           `using versions_current .*\n.*Index Cond: .*code_id`,
-	"locate_claimed":       `using versions_current .*\n.*Index Cond: .*code_id`,
-	"read_versions":        `using states_pkey .*\n.*Index Cond: .*code_id`,
-	"read_state":           `using states_pkey .*\n.*Index Cond: .*code_id`,
-	"read_changes":         `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,
-	"read_events":          `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
-	"read_field_events":    `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
-	"scan_states":          `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
-	"read_states":          `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
-	"find_entries":         `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
-	"probe_entries":        `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
-	"lock_tombstones":      `using index_entries_removed`,
-	"read_code_statuses":   `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
-	"read_outlines":        `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
-	"sample_codes":         `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
-	"hurry_codes":          `Tid Scan`,
-	"restore_queued_code":  `using versions_current .*\n.*Index Cond: .*code_id`,
-	"touch_versions":       `Tid Scan`,
-	"answer_versions":      `Tid Scan`,
-	"fail_versions":        `Tid Scan`,
-	"release_versions":     `Tid Scan`,
-	"hasten_codes":         `Tid Scan`,
-	"restore_codes":        `Tid Scan`,
-	"forget_codes":         `Tid Scan`,
+	"claim_waiting":           `using versions_waiting .*\n.*Index Cond: .*bucket.*priority.*scheduled_at`,
+	"claim_processed":         `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence.*updated_at`,
+	"find_waiting_heads":      `using versions_waiting .*\n.*Index Cond: .*bucket.*priority`,
+	"find_processed_heads":    `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence`,
+	"count_waiting":           `using versions_waiting`,
+	"count_processed":         `using versions_recheck`,
+	"any_claimed_or_retrying": `using versions_failing`,
+	"find_codes":              `(?s)using codes_pkey .*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`,
+	"lock_codes":              `using versions_current .*\n.*Index Cond: .*code_id`,
+	"locate_claimed":          `using versions_current .*\n.*Index Cond: .*code_id`,
+	"read_versions":           `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"read_state":              `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"read_changes":            `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,
+	"read_events":             `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
+	"read_field_events":       `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
+	"scan_states":             `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_states":             `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"find_entries":            `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
+	"probe_entries":           `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
+	"lock_tombstones":         `using index_entries_removed`,
+	"read_code_statuses":      `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_outlines":           `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"sample_codes":            `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
+	"enqueue_urgent":          `Tid Scan`,
+	"restore_queued_code":     `using versions_current .*\n.*Index Cond: .*code_id`,
+	"touch_versions":          `Tid Scan`,
+	"answer_versions":         `Tid Scan`,
+	"fail_versions":           `Tid Scan`,
+	"release_versions":        `Tid Scan`,
+	"raise_priority":          `Tid Scan`,
+	"restore_codes":           `Tid Scan`,
+	"forget_codes":            `Tid Scan`,
 }
 
 var slow = regexp.MustCompile(`Seq Scan on (codes|\w*versions|states|events|index_entries)|Sort`)
@@ -77,9 +77,9 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 	}
 	pool := pgtest.New(t)
 	for name := range strings.FieldsSeq(`
-		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket tally_bucket
+		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket update_counters
 		locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions release_versions
-		find_codes lock_codes insert_codes insert_first_versions hurry_codes
+		find_codes lock_codes insert_codes insert_first_versions enqueue_urgent
 		insert_events read_events read_field_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
 			t.Errorf("%s:\n%s", name, plan)

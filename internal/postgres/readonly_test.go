@@ -33,15 +33,15 @@ func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {
 	var (
 		listener  sync.WaitGroup
 		listening atomic.Bool
-		heard     atomic.Bool
+		received  atomic.Bool
 	)
 	ctx, stop := context.WithCancel(t.Context())
 	defer listener.Wait()
 	defer stop()
 	listener.Go(func() {
-		postgres.Listen(ctx, reading, func(hint postgres.Topic) {
+		postgres.Listen(ctx, reading, func(topic postgres.Topic) {
 			listening.Store(true)
-			heard.CompareAndSwap(false, hint == postgres.Work)
+			received.CompareAndSwap(false, topic == postgres.Work)
 		})
 	})
 	pgtest.Await(t, "it listens", listening.Load)
@@ -51,6 +51,6 @@ func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {
 	pgtest.Await(t, "a pool that never writes has moved", func() bool { return port(reading) == second.Port() })
 	pgtest.Await(t, "the listener has moved", func() bool {
 		pgtest.Must(t, postgres.Notify(ctx, promoted, postgres.Work))
-		return heard.Load()
+		return received.Load()
 	})
 }

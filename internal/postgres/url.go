@@ -34,9 +34,9 @@ const (
 var (
 	// The parser ends the password at the first @, so this URL has the rest of it as its host.
 	atInHost = regexp.MustCompile(`^\w+://[^@/]*@[^/?]*@`)
-	// An @ after a delimiter may end a password that was not escaped,
+	// An @ after a delimiter may end a password that was not escaped.
 	lateAt = regexp.MustCompile(`(?s)^\w+://.*[@/?].*@`)
-	// unless it is in one of these parameters of a well-formed URL.
+	// An @ in the parameters user and password of a well-formed URL is harmless.
 	atInParameter = regexp.MustCompile(`^\w+://[^/?]*/[^@?]*\?([^@&]*&)*((user|password)=[^&]*&?)+[^@]*$`)
 
 	settingName  = regexp.MustCompile(`^[\w.]+$`)
@@ -82,13 +82,13 @@ func explainParseError(err error) error {
 	return fmt.Errorf("%w (%s)", ErrBadURL, escapeAdvice)
 }
 
-// explainConnectError words the failure of a first connection to the URL in the named setting.
+// explainConnectError describes the failure of a first connection to the URL in the named setting.
 func explainConnectError(err error, config *pgconn.Config, address, setting string) error {
 	if ambiguous(address) {
 		return fmt.Errorf("cannot reach the database (%s): check %s, which is %s", errorCode(err), setting, errUnescaped.Error())
 	}
-	refusal, _ := errors.AsType[*pgconn.PgError](err)
-	if config.Password == "" && refusal != nil && (refusal.Code == "28P01" || refusal.Code == "08P01") { // A wrong password; PgBouncer uses the second.
+	pgErr, _ := errors.AsType[*pgconn.PgError](err)
+	if config.Password == "" && pgErr != nil && (pgErr.Code == "28P01" || pgErr.Code == "08P01") { // A wrong password; PgBouncer uses the second.
 		if err := checkPassfile(address); err != nil {
 			return urlError("without a password, and its passfile cannot be read: " + err.Error())
 		}
@@ -113,8 +113,8 @@ func checkPassfile(address string) error {
 
 // errorCode describes a failed connection with no word from its URL.
 func errorCode(err error) string {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return "the server refused with SQLSTATE " + refusal.Code
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return "the server refused with SQLSTATE " + pgErr.Code
 	}
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		return errno.Error()
@@ -124,11 +124,11 @@ func errorCode(err error) string {
 
 // rootCause picks one line out of pgx's report on every address that it tried.
 func rootCause(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return errors.New(refusal.Message)
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return errors.New(pgErr.Message)
 	}
-	if fault, ok := errors.AsType[*net.OpError](err); ok {
-		return fault.Err
+	if opErr, ok := errors.AsType[*net.OpError](err); ok {
+		return opErr.Err
 	}
 	if connect, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		return connect.Unwrap()

@@ -22,21 +22,21 @@ var (
 	insertFirstVersions = sql.Query("insert_first_versions")
 	restoreCodes        = sql.Query("restore_codes")
 	restoreQueuedCode   = sql.Query("restore_queued_code")
-	hastenCodes         = sql.Query("hasten_codes")
+	raisePriority       = sql.Query("raise_priority")
 )
 
-// longestRef is in bytes. Every code of a list keeps its own copy.
-const longestRef = 500
+// maxRefBytes is small because every code of a list keeps its own copy of the note.
+const maxRefBytes = 500
 
-// ValidateRef returns what is wrong with a caller's note, to follow its name in a message.
+// ValidateRef checks a caller's note. The error reads well after the name of the flag or field.
 func ValidateRef(ref string) error {
-	if len(ref) > longestRef || !utf8.ValidString(ref) || strings.ContainsRune(ref, 0) {
-		return fmt.Errorf("must be UTF-8 text of at most %d bytes", longestRef)
+	if len(ref) > maxRefBytes || !utf8.ValidString(ref) || strings.ContainsRune(ref, 0) {
+		return fmt.Errorf("must be UTF-8 text of at most %d bytes", maxRefBytes)
 	}
 	return nil
 }
 
-// ValidateTime returns what is wrong with the time of a first check, to follow its name in a message.
+// ValidateTime checks the time of a first check. The error reads well after the name of the flag or field.
 func ValidateTime(at time.Time) error {
 	if at.UTC().Year() > 9999 {
 		return errors.New("must be before the year 10000 in UTC")
@@ -55,29 +55,29 @@ type AddOptions struct {
 type AddResult struct {
 	Added int `json:"added"`
 	Known int `json:"known"`
-	// Restored are those of the known that had been forgotten.
+	// Restored counts the known codes that had been forgotten.
 	Restored int `json:"restored"`
 }
 
-// Add queues identities for their first check. A known code that was forgotten is
-// brought back, and one that still waits gets the sooner of its terms and these.
-func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, terms AddOptions) (AddResult, error) {
-	return AddEach(ctx, pool, codes, func(string) AddOptions { return terms })
+// Add queues codes for their first check. They must be identities, as cis.Parser returns them.
+// A forgotten code is restored. One that still waits gets the higher priority and the earlier time.
+func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, opts AddOptions) (AddResult, error) {
+	return AddEach(ctx, pool, codes, func(string) AddOptions { return opts })
 }
 
-// AddEach is Add for codes that have terms of their own.
-func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, termsOf func(code string) AddOptions) (AddResult, error) {
+// AddEach is Add with separate options for each code.
+func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf func(code string) AddOptions) (AddResult, error) {
 	var added, restored atomic.Int64
-	err := byBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, s *share) {
-		termsOf := func(code string) AddOptions {
-			terms := termsOf(code)
-			if terms.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
-				terms.At = tx.Now
+	err := changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, s *bucketCodes) {
+		optionsOf := func(code string) AddOptions {
+			opts := optionsOf(code)
+			if opts.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
+				opts.At = tx.Now
 			}
-			return terms
+			return opts
 		}
-		restored.Add(s.revisit(tx, termsOf))
-		added.Add(s.insert(tx, termsOf))
+		restored.Add(s.updateKnown(tx, optionsOf))
+		added.Add(s.insertUnknown(tx, optionsOf))
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)
@@ -88,51 +88,57 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, termsOf fu
 	return AddResult{Added: int(added.Load()), Known: len(codes) - int(added.Load()), Restored: int(restored.Load())}, nil
 }
 
-// revisit applies their terms to the known codes, and returns how many it restored.
-func (s *share) revisit(tx *postgres.Tx, termsOf func(string) AddOptions) (restored int64) {
-	restore, hasten := map[AddOptions][]pgtype.TID{}, map[AddOptions][]pgtype.TID{}
+// updateKnown restores forgotten codes and moves waiting ones forward. It returns how many it restored.
+func (s *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int64) {
+	restore, raise := map[AddOptions][]pgtype.TID{}, map[AddOptions][]pgtype.TID{}
 	for _, k := range s.known {
-		switch terms := termsOf(k.CIS); {
+		switch opts := optionsOf(k.CIS); {
 		case k.Forgotten:
 			if k.CheckOnly {
 				tx.Queue(restoreQueuedCode, s.ID, k.ID)
 			} else {
-				restore[terms] = append(restore[terms], k.Address)
+				restore[opts] = append(restore[opts], k.CTID)
 			}
 			restored++
 			s.Change.Forgotten--
 			k.Forgotten = false
 			*k.counter(&s.Change)++
-		case k.RecordStatus == "NEW" && k.Priority.Int16 >= 0 && (k.Priority.Int16 < int16(terms.Priority) || k.ScheduledAt.Time.After(terms.At)):
-			hasten[terms] = append(hasten[terms], k.Address)
+		case k.waitsLongerThan(opts):
+			raise[opts] = append(raise[opts], k.CTID)
 		}
 	}
-	for terms, rows := range restore {
-		tx.Queue(restoreCodes, s.ID, rows, int16(terms.Priority), terms.At)
+	for opts, rows := range restore {
+		tx.Queue(restoreCodes, s.ID, rows, int16(opts.Priority), opts.At)
 	}
-	for terms, rows := range hasten {
-		tx.Queue(hastenCodes, s.ID, rows, int16(terms.Priority), terms.At)
+	for opts, rows := range raise {
+		tx.Queue(raisePriority, s.ID, rows, int16(opts.Priority), opts.At)
 	}
 	return restored
 }
 
-// insert writes the codes that are not known, and returns their number.
-func (s *share) insert(tx *postgres.Tx, termsOf func(string) AddOptions) (added int64) {
+// waitsLongerThan reports whether the code waits in the new lane with a lower priority or a later time than opts give.
+func (k knownCode) waitsLongerThan(opts AddOptions) bool {
+	inNewLane := k.RecordStatus == "NEW" && k.Priority.Int16 != RetryPriority
+	return inNewLane && (k.Priority.Int16 < int16(opts.Priority) || k.ScheduledAt.Time.After(opts.At))
+}
+
+// insertUnknown writes the codes that are not known, and returns their number.
+func (s *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddOptions) (added int64) {
 	known := make(map[string]bool, len(s.known))
 	for _, k := range s.known {
 		known[k.CIS] = true
 	}
-	fresh := map[AddOptions][]string{}
+	unknown := map[AddOptions][]string{}
 	for _, code := range s.codes {
 		if !known[code] {
-			terms := termsOf(code)
-			fresh[terms] = append(fresh[terms], code)
+			opts := optionsOf(code)
+			unknown[opts] = append(unknown[opts], code)
 			added++
 		}
 	}
-	for terms, codes := range fresh {
-		tx.Queue(insertCodes, s.ID, s.LastCodeID, codes, terms.Ref)
-		tx.Queue(insertFirstVersions, s.ID, s.LastCodeID, codes, int16(terms.Priority), terms.At)
+	for opts, codes := range unknown {
+		tx.Queue(insertCodes, s.ID, s.LastCodeID, codes, opts.Ref)
+		tx.Queue(insertFirstVersions, s.ID, s.LastCodeID, codes, int16(opts.Priority), opts.At)
 		s.LastCodeID += int32(len(codes))
 	}
 	s.Change.Waiting += added

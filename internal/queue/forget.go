@@ -18,15 +18,14 @@ var (
 	forgetCodes = sql.Query("forget_codes")
 )
 
-// Forget takes identities off the schedule and keeps their history. It returns how
-// many were on it.
+// Forget stops checking codes, and keeps their history. It returns how many were not forgotten before.
 func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error) {
 	var forgotten atomic.Int64
-	err := byBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, s *share) {
+	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, s *bucketCodes) {
 		var rows []pgtype.TID
 		for _, k := range s.known {
 			if !k.Forgotten {
-				rows = append(rows, k.Address)
+				rows = append(rows, k.CTID)
 				s.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
 				s.Change.Forgotten++
 				*k.counter(&s.Change)--

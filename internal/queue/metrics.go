@@ -7,13 +7,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
-// Metrics counts the intake of one source.
+// Metrics counts the codes that one source adds.
 type Metrics struct {
 	added, known, rejected prometheus.Counter
 	duration               prometheus.Histogram
 }
 
-// NewMetrics returns the meter of a source. With no registerer it is not exported.
+// NewMetrics returns the metrics of a source. With a nil registerer they are not exported.
 func NewMetrics(registerer prometheus.Registerer, source string) *Metrics {
 	with, labels := promauto.With(registerer), prometheus.Labels{"source": source}
 	codes := with.NewCounterVec(prometheus.CounterOpts{
@@ -27,7 +27,7 @@ func NewMetrics(registerer prometheus.Registerer, source string) *Metrics {
 	}
 }
 
-// Observe notes one intake that began at the given time.
+// Observe records one request or batch that began at the given time.
 func (m *Metrics) Observe(began time.Time, added AddResult, rejected int) {
 	m.added.Add(float64(added.Added))
 	m.known.Add(float64(added.Known))

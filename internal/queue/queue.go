@@ -1,11 +1,11 @@
-// Package queue puts codes on the schedule and takes them off it. Whatever it
-// does can be repeated with no further effect.
+// Package queue makes every change of a code's state that is not part of a batch: it adds,
+// imports, forgets and restores codes, makes them urgent, and retries those in ERROR.
+// Package batch makes the others. Repeating a call has no further effect.
 package queue
 
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -16,8 +16,8 @@ import (
 	"sverka/internal/queue/bucket"
 )
 
-// share is the part of a chunk that falls into one bucket.
-type share struct {
+// bucketCodes are those of a call's codes that belong to one bucket.
+type bucketCodes struct {
 	*bucket.Locked
 	codes []string // sorted, each once
 	known []knownCode
@@ -26,15 +26,15 @@ type share struct {
 // knownCode is a code's current version.
 type knownCode struct {
 	CIS          string
-	Address      pgtype.TID
+	CTID         pgtype.TID
 	ID           int32
 	LifecycleNum int32 // 0 before its first answer
 	RecordStatus string
 	Forgotten    bool
-	CheckOnly    bool // it is forgotten, and queued for a check's answer
+	CheckOnly    bool // the code is forgotten, and queued only for a check
 	Priority     pgtype.Int2
 	ScheduledAt  pgtype.Timestamptz
-	UpdatedAt    pgtype.Timestamptz // null for an imported state, which is no answer
+	UpdatedAt    pgtype.Timestamptz // null for an imported state, which does not count as an answer
 }
 
 // counter returns the one of counts that includes the code.
@@ -42,58 +42,24 @@ func (k knownCode) counter(counts *bucket.Counts) *int64 {
 	return StoredCode{Forgotten: k.Forgotten, InError: k.RecordStatus == "ERROR", Processed: !k.ScheduledAt.Valid}.counter(counts)
 }
 
-// byBucket locks each bucket that the codes fall into, finds those of them that it
-// knows with the given query, and lets change queue its writes. It calls change from
-// several goroutines.
-func byBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *share)) error {
+// changeByBucket locks each bucket that the codes belong to, reads the known ones with the
+// statement find, and lets change queue its writes. It calls change from several goroutines.
+func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *bucketCodes)) error {
 	inBucket := cis.ByBucket(codes)
 	return bucket.Each(ctx, pool, &inBucket, bucket.TransactionSize, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
-		shares := make([]share, len(ids))
+		parts := make([]bucketCodes, len(ids))
 		for i, id := range ids {
 			slices.Sort(inBucket[id])
-			shares[i] = share{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
-			postgres.Collect(tx, &shares[i].known, find, id, shares[i].codes, history.Unconfirmed)
+			parts[i] = bucketCodes{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
+			postgres.Collect(tx, &parts[i].known, find, id, parts[i].codes, history.Unconfirmed)
 		}
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		for i := range shares {
-			change(tx, &shares[i])
-			shares[i].Save()
+		for i := range parts {
+			change(tx, &parts[i])
+			parts[i].Save()
 		}
 		return nil
 	})
-}
-
-// ChunkSize gives each bucket about a batch's worth of neighbouring rows.
-const ChunkSize = 200_000
-
-// Chunks passes what arrives on codes to take, a chunk at a time, until codes is
-// closed. A slow source's codes wait a second at most.
-func Chunks(ctx context.Context, codes <-chan string, take func([]string) error) error {
-	var chunk []string
-	tick := time.NewTicker(time.Second)
-	defer tick.Stop()
-	for open := true; open; {
-		var code string
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-tick.C:
-		case code, open = <-codes:
-			if open {
-				if chunk = append(chunk, code); len(chunk) < ChunkSize {
-					continue
-				}
-			}
-		}
-		if len(chunk) > 0 {
-			if err := take(chunk); err != nil {
-				return err
-			}
-			chunk = chunk[:0]
-			tick.Reset(time.Second)
-		}
-	}
-	return nil
 }

@@ -15,14 +15,15 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-func add(t *testing.T, pool *pgxpool.Pool, codes []string, terms queue.AddOptions) queue.AddResult {
+func add(t *testing.T, pool *pgxpool.Pool, codes []string, opts queue.AddOptions) queue.AddResult {
 	t.Helper()
-	added, err := queue.Add(t.Context(), pool, codes, terms)
+	added, err := queue.Add(t.Context(), pool, codes, opts)
 	pgtest.Must(t, err)
 	return added
 }
 
 func TestRepeatingChangesNothing(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	const digest = `SELECT md5(string_agg(v::text, '' ORDER BY cis)) FROM sverka.versions v`
 	codes := append(apitest.Codes(0, 5000), apitest.Codes(0, 10)...)
@@ -35,6 +36,7 @@ func TestRepeatingChangesNothing(t *testing.T) {
 }
 
 func TestOverlappingListsAtOnce(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	var group errgroup.Group
 	added := make([]queue.AddResult, 4)
@@ -49,20 +51,22 @@ func TestOverlappingListsAtOnce(t *testing.T) {
 	pgtest.Audit(t, pool)
 }
 
-func TestAWaitingCodeGetsTheSoonerTerms(t *testing.T) {
+func TestAWaitingCodeGetsTheHigherPriorityAndEarlierTime(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	code, tomorrow := apitest.Codes(0, 1), time.Now().Add(24*time.Hour)
-	const terms = "SELECT format('%s %s', priority, scheduled_at > now()) FROM sverka.versions"
+	const schedule = "SELECT format('%s %s', priority, scheduled_at > now()) FROM sverka.versions"
 
 	add(t, pool, code, queue.AddOptions{Priority: 9, At: tomorrow})
-	pgtest.Equal(t, "as added", pgtest.Value[string](t, pool, terms), "9 t")
+	pgtest.Equal(t, "as added", pgtest.Value[string](t, pool, schedule), "9 t")
 	add(t, pool, code, queue.AddOptions{Priority: 3})
-	pgtest.Equal(t, "sooner", pgtest.Value[string](t, pool, terms), "9 f")
+	pgtest.Equal(t, "sooner", pgtest.Value[string](t, pool, schedule), "9 f")
 	add(t, pool, code, queue.AddOptions{Priority: 200, At: tomorrow})
-	pgtest.Equal(t, "higher", pgtest.Value[string](t, pool, terms), "200 f")
+	pgtest.Equal(t, "higher", pgtest.Value[string](t, pool, schedule), "200 f")
 }
 
-func TestForgetAndBringBack(t *testing.T) {
+func TestForgetAndRestore(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	add(t, pool, apitest.Codes(0, 100), queue.AddOptions{})
 	for _, want := range []int{50, 0} {

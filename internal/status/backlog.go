@@ -37,21 +37,21 @@ func (b *Backlogs) findOldestDue(ctx context.Context, tx *postgres.Tx, zone *tim
 		for _, head := range waiting {
 			high = max(high, head.Priority-1)
 			if head.Priority == queue.RetryPriority {
-				b.Recheck.note(head.ScheduledAt, tx.Now)
+				b.Recheck.noteDue(head.ScheduledAt, tx.Now)
 			} else {
-				b.New.note(head.ScheduledAt, tx.Now)
+				b.New.noteDue(head.ScheduledAt, tx.Now)
 			}
 		}
 	}
 	for _, head := range processed {
 		if due, ever := head.Cadence.DueAt(head.UpdatedAt.In(zone)); ever {
-			b.Recheck.note(due, tx.Now)
+			b.Recheck.noteDue(due, tx.Now)
 		}
 	}
 	return nil
 }
 
-func (b *Backlog) note(due, now time.Time) {
+func (b *Backlog) noteDue(due, now time.Time) {
 	if !due.After(now) && (b.DueSince == nil || due.Before(*b.DueSince)) {
 		b.DueSince = &due
 	}

@@ -22,22 +22,23 @@ const (
 	Workers  Cause = "workers"
 )
 
-// Bottleneck is what limits the work now: the daily run's, while one is open.
+// Bottleneck is what limits the work now. While a daily run is open, it is about that run.
 type Bottleneck struct {
 	Cause  Cause  `json:"cause" enum:"none,pause,breaker,quota,api,database,workers"`
 	Advice string `json:"advice" doc:"One sentence for a person"`
 }
 
-// slow is the seconds per request beyond which the default workers cannot use the default quota.
-const slow = 1.0
+// If a request takes longer than slowRequestSeconds, the default workers cannot use the default quota.
+const slowRequestSeconds = 1.0
 
-// crew is the nodes that are at work. One that rests would only thin their shares out.
-type crew struct {
+// busyNodes is the combined load of the nodes. Its shares of time leave out the mostly
+// idle nodes, which would hide what the busy ones wait for.
+type busyNodes struct {
 	control.Load
 	workers float64
 }
 
-func crewOf(nodes []control.Node) (c crew) {
+func sumBusyNodes(nodes []control.Node) (c busyNodes) {
 	for _, n := range nodes {
 		c.SentPerSecond += n.SentPerSecond
 		c.CodesPerSecond += n.CodesPerSecond
@@ -46,14 +47,14 @@ func crewOf(nodes []control.Node) (c crew) {
 			c.workers += float64(n.Workers)
 		}
 	}
-	var asking float64
+	var workersWithLatency float64
 	for _, n := range nodes {
 		if weight := float64(n.Workers) / c.workers; !n.MostlyIdle() {
 			c.Idle, c.Quota, c.API, c.Database = c.Idle+weight*n.Idle, c.Quota+weight*n.Quota, c.API+weight*n.API, c.Database+weight*n.Database
 		}
 		if n.LatencySeconds > 0 {
-			asking += float64(n.Workers)
-			c.LatencySeconds += (n.LatencySeconds - c.LatencySeconds) * float64(n.Workers) / asking
+			workersWithLatency += float64(n.Workers)
+			c.LatencySeconds += (n.LatencySeconds - c.LatencySeconds) * float64(n.Workers) / workersWithLatency
 		}
 	}
 	if c.workers == 0 {
@@ -62,7 +63,7 @@ func crewOf(nodes []control.Node) (c crew) {
 	return c
 }
 
-func (s *Status) diagnose(state *control.State, c crew) Bottleneck {
+func (s *Status) diagnose(state *control.State, c busyNodes) Bottleneck {
 	lane := batch.New
 	if state.OpenRun() != nil {
 		lane = batch.Recheck
@@ -74,53 +75,53 @@ func (s *Status) diagnose(state *control.State, c crew) Bottleneck {
 	}
 	switch {
 	case pause != nil && pause.Automatic:
-		return because(Pause, "Sverka paused lane %s itself, and waiting will not help: mend the cause, then `sverka resume %[1]s`.", pause.Lane)
+		return newBottleneck(Pause, "Sverka paused lane %s itself, and waiting will not help: fix the cause, then `sverka resume %[1]s`.", pause.Lane)
 	case len(state.Pauses) > 1:
-		return because(Pause, "Both lanes are paused: `sverka resume` lets them go on.")
+		return newBottleneck(Pause, "Both lanes are paused: `sverka resume` lets them go on.")
 	case pause != nil:
-		return because(Pause, "Lane %s is paused: `sverka resume %[1]s` lets it go on.", pause.Lane)
+		return newBottleneck(Pause, "Lane %s is paused: `sverka resume %[1]s` lets it go on.", pause.Lane)
 	case s.Breaker.Open:
-		return because(Breaker, "No request goes to the registry until a probe passes: `sverka doctor` tries the way to it, and `sverka resume` probes at once.")
+		return newBottleneck(Breaker, "No request goes to the registry until a probe succeeds: `sverka doctor` tests the connection, and `sverka resume` probes at once.")
 	case len(s.Nodes) == 0 && (lane == batch.Recheck || s.Backlog.New.DueSince != nil || s.Backlog.Recheck.DueSince != nil || s.Inbox.OldestAt != nil):
-		return because(Workers, "Codes are due and no node is alive: start `sverka serve` or `sverka run`.")
+		return newBottleneck(Workers, "Codes are due and no node is alive: start `sverka serve` or `sverka run`.")
 	case len(s.Nodes) == 0:
-		return because(None, "Nothing is due.")
+		return newBottleneck(None, "Nothing is due.")
 	case !idle:
-		return c.limit(s.Quota)
+		return c.bottleneck(s.Quota)
 	case lane == batch.Recheck:
-		return because(None, "The workers are mostly idle: the run is starting, or waits for its last batches and retries, or no node has a recheck.schedule.")
+		return newBottleneck(None, "The workers are mostly idle: the run is starting, or waits for its last batches and retries, or no node has a recheck.schedule.")
 	}
-	return because(None, "The workers keep up.")
+	return newBottleneck(None, "The workers keep up.")
 }
 
-// limit tells what holds back workers that have enough to do.
-func (c crew) limit(quota QuotaState) Bottleneck {
+// bottleneck tells what slows down workers that have enough to do.
+func (c busyNodes) bottleneck(quota QuotaState) Bottleneck {
 	var (
 		saturated = c.Quota > max(c.API, c.Database) || c.SentPerSecond >= 0.9*quota.RequestsPerSecond && c.Quota > 0
-		// With fewer than two workers at the database there is no queue, and more would get more done.
+		// With fewer than two workers at the database, none waits for another, and more workers would get more done.
 		atDatabase = c.Database * c.workers
-		congested  = c.Database > c.API && (atDatabase >= 2 || atDatabase > slow*c.SentPerSecond)
+		congested  = c.Database > c.API && (atDatabase >= 2 || atDatabase > slowRequestSeconds*c.SentPerSecond)
 		// The workers that would use the whole quota, if each request took as long as now.
 		enough = max(c.workers+1, math.Ceil(quota.RequestsPerSecond*(c.LatencySeconds+atDatabase/max(c.SentPerSecond, 1))))
 	)
 	switch {
 	case saturated && quota.Slowdown > 1:
-		return because(Quota, "The registry answered 429, so the quota is down to %.4g requests a second for a while: "+
+		return newBottleneck(Quota, "The registry answered 429, so the quota is down to %.4g requests a second for a while: "+
 			"lower api.requests_per_second if that recurs.", quota.RequestsPerSecond)
 	case saturated:
-		return because(Quota, "The quota of %.4g requests a second is used up: "+
+		return newBottleneck(Quota, "The quota of %.4g requests a second is used up: "+
 			"raise api.requests_per_second on every node, as far as the company's limit of 50 has room.", quota.RequestsPerSecond)
 	case congested:
-		return because(Database, "The workers spend %.0f%% of their time on the database: "+
+		return newBottleneck(Database, "The workers spend %.0f%% of their time on the database: "+
 			"look at its processor, disk and locks, and run `sverka doctor` for its tuning.", 100*c.Database)
-	case c.LatencySeconds > slow:
-		return because(API, "The registry takes %.1f s over a request: "+
-			"about %.0f workers in place of %.0f would make up for that, if it bears more requests at once.", c.LatencySeconds, enough, c.workers)
+	case c.LatencySeconds > slowRequestSeconds:
+		return newBottleneck(API, "The registry takes %.1f s over a request: "+
+			"about %.0f workers in place of %.0f would make up for that, if it accepts more requests at once.", c.LatencySeconds, enough, c.workers)
 	}
-	return because(Workers, "Every worker is busy and the quota has room: "+
+	return newBottleneck(Workers, "Every worker is busy and the quota has room: "+
 		"raise dispatcher.workers or add a node, from %.0f to about %.0f in all.", c.workers, enough)
 }
 
-func because(cause Cause, format string, args ...any) Bottleneck {
+func newBottleneck(cause Cause, format string, args ...any) Bottleneck {
 	return Bottleneck{Cause: cause, Advice: fmt.Sprintf(format, args...)}
 }

@@ -26,7 +26,7 @@ func nodes(loads ...control.Load) (all []control.Node) {
 
 func TestWhatLimitsTheWork(t *testing.T) {
 	var (
-		resting    = control.Load{Idle: 1}
+		idle       = control.Load{Idle: 1}
 		quotaBound = control.Load{Quota: .9, API: .05, Database: .05, SentPerSecond: 10, LatencySeconds: .05}
 		slowAPI    = control.Load{API: .99, Database: .01, SentPerSecond: 3.3, LatencySeconds: 3}
 		slowWrites = control.Load{API: .02, Database: .98, SentPerSecond: 4, LatencySeconds: .05}
@@ -41,25 +41,25 @@ func TestWhatLimitsTheWork(t *testing.T) {
 		advice string
 	}{
 		"nothing to do":       {cause: None},
-		"idle workers":        {state: control.State{Nodes: nodes(resting)}, cause: None},
+		"idle workers":        {state: control.State{Nodes: nodes(idle)}, cause: None},
 		"codes and no node":   {status: Status{Backlog: Backlogs{New: Backlog{DueSince: &noon}}}, cause: Workers, advice: "no node"},
 		"a run and no node":   {state: control.State{Run: openRun()}, cause: Workers, advice: "no node"},
 		"the quota":           {state: control.State{Nodes: nodes(quotaBound)}, cause: Quota, advice: "raise api.requests_per_second"},
 		"after a 429":         {state: control.State{Nodes: nodes(quotaBound)}, status: Status{Quota: QuotaState{Slowdown: 2}}, cause: Quota, advice: "429"},
 		"a slow registry":     {state: control.State{Nodes: nodes(slowAPI)}, cause: API, advice: "31 workers in place of 10"},
-		"one node rests":      {state: control.State{Nodes: nodes(resting, slowAPI)}, cause: API, advice: "3.0 s"},
+		"one node is idle":    {state: control.State{Nodes: nodes(idle, slowAPI)}, cause: API, advice: "3.0 s"},
 		"a slow database":     {state: control.State{Nodes: nodes(slowWrites)}, cause: Database, advice: "98%"},
 		"it has just stalled": {state: control.State{Nodes: nodes(justLocked)}, cause: Database},
-		"the breaker":         {state: control.State{Nodes: nodes(resting)}, status: Status{Breaker: BreakerState{Open: true}}, cause: Breaker},
+		"the breaker":         {state: control.State{Nodes: nodes(idle)}, status: Status{Breaker: BreakerState{Open: true}}, cause: Breaker},
 		"the run's lane":      {state: control.State{Run: openRun(), Nodes: nodes(quotaBound), Pauses: []control.Pause{recheck}}, cause: Pause, advice: "resume recheck"},
 		"not the run's lane":  {state: control.State{Run: openRun(), Nodes: nodes(quotaBound), Pauses: []control.Pause{fresh}}, cause: Quota},
 		"both lanes":          {state: control.State{Pauses: []control.Pause{fresh, recheck}}, cause: Pause, advice: "`sverka resume`"},
-		"sverka's own pause":  {state: control.State{Pauses: []control.Pause{{Lane: "recheck", Automatic: true}}}, cause: Pause, advice: "mend the cause"},
+		"sverka's own pause":  {state: control.State{Pauses: []control.Pause{{Lane: "recheck", Automatic: true}}}, cause: Pause, advice: "fix the cause"},
 		"too few for a quota": {state: control.State{Nodes: []control.Node{{Workers: 1, Load: control.Load{API: .9, Database: .1, SentPerSecond: 2, LatencySeconds: .45}}}}, cause: Workers, advice: "from 1 to about 5"},
 	} {
 		s := c.status
 		s.Nodes, s.Quota.RequestsPerSecond = c.state.Nodes, 10
-		if got := s.diagnose(&c.state, crewOf(s.Nodes)); got.Cause != c.cause || !strings.Contains(got.Advice, c.advice) {
+		if got := s.diagnose(&c.state, sumBusyNodes(s.Nodes)); got.Cause != c.cause || !strings.Contains(got.Advice, c.advice) {
 			t.Errorf("%s: got %+v, want %s and %q", name, got, c.cause, c.advice)
 		}
 	}
@@ -77,7 +77,7 @@ func TestTheETA(t *testing.T) {
 		"less the time lost":   {func(s *control.State) { s.Run.SecondsLostToOutages, s.Run.SecondsLostToPauses = 1200, 600 }, 0, 45 * time.Minute, true},
 		"in an outage":         {func(s *control.State) { s.Breaker.DownSince = &noon }, 10, 90 * time.Minute, true},
 		"after a timed pause":  {func(s *control.State) { s.Pauses = []control.Pause{{Lane: "recheck", Until: new(noon.Add(time.Hour))}} }, 10, 150 * time.Minute, true},
-		"at a crawl":           {func(*control.State) {}, 1e-12, furthestETA, false},
+		"at a rate near zero":  {func(*control.State) {}, 1e-12, maxETA, false},
 		"before the first":     {func(s *control.State) { s.Run.Checked, s.Run.Failed = 0, 0 }, 0, 0, true},
 		"before it is counted": {func(s *control.State) { s.Run.Due = nil }, 10, 0, false},
 		"after the end":        {func(s *control.State) { s.Run.EndedAt = &noon }, 10, 0, false},

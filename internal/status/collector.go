@@ -16,14 +16,14 @@ import (
 	"sverka/internal/postgres"
 )
 
-// scrapeTime is well within the ten seconds that Prometheus allows by default.
-const scrapeTime = 4 * time.Second
+// scrapeTimeout is well within the ten seconds that Prometheus allows by default.
+const scrapeTimeout = 4 * time.Second
 
-// Collector exports the node's hold on the database, and on the first of the nodes that
-// serve the status too. So a sum over nodes counts everything once.
+// Collector exports the metrics of the node's pool. On the first of the daemons it also exports
+// the system-wide status, so that a sum over nodes counts everything once.
 type Collector struct {
 	pool *pgxpool.Pool
-	// reserve gets a scrape through while the pool is used up, when it is needed most.
+	// reserve is a separate connection, so that a scrape works while the pool is used up.
 	reserve *pgxpool.Pool
 	node    int64
 	opts    Options
@@ -40,7 +40,7 @@ func NewCollector(ctx context.Context, pool *pgxpool.Pool, node int64, opts Opti
 	return &Collector{pool: pool, reserve: reserve, node: node, opts: opts, log: log}, nil
 }
 
-// Close gives its connection up.
+// Close closes the collector's own connection.
 func (c *Collector) Close() { c.reserve.Close() }
 
 // Describe sends nothing, as the set of metrics varies.
@@ -55,14 +55,14 @@ func (c *Collector) Collect(out chan<- prometheus.Metric) {
 }
 
 func (c *Collector) scrape() (g gauges) {
-	ctx, cancel := context.WithTimeout(context.Background(), scrapeTime)
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
 	stat := c.pool.Stat()
-	g.by("state", "database_connections", "Connections of the pool.", series{"busy": float64(stat.AcquiredConns()), "idle": float64(stat.IdleConns())})
-	g.one("database_connections_limit", "The setting database.pool_size.", float64(stat.MaxConns()))
+	g.addByLabel("state", "database_connections", "Connections of the pool.", series{"busy": float64(stat.AcquiredConns()), "idle": float64(stat.IdleConns())})
+	g.add("database_connections_limit", "The setting database.pool_size.", float64(stat.MaxConns()))
 
 	state, err := control.Read(ctx, c.reserve)
-	g.one("database_up", "Whether the database answered this scrape, and takes writes.", flag(err == nil && postgres.CheckWritable(ctx, c.reserve) == nil))
+	g.add("database_up", "Whether the database answered this scrape, and takes writes.", oneIf(err == nil && postgres.CheckWritable(ctx, c.reserve) == nil))
 	if err != nil || slices.IndexFunc(state.Daemons(), func(n control.Node) bool { return n.ID == c.node }) != 0 {
 		return g
 	}
@@ -84,42 +84,42 @@ func (g *gauges) addWork(s Status) {
 		}
 		return max(0, s.Now.Sub(*since).Seconds())
 	}
-	lanes := func(fresh, recheck float64) series {
-		return series{string(batch.New): fresh, string(batch.Recheck): recheck}
+	lanes := func(newLane, recheck float64) series {
+		return series{string(batch.New): newLane, string(batch.Recheck): recheck}
 	}
-	g.by("state", "codes", "Codes by state.", series{
+	g.addByLabel("state", "codes", "Codes by state.", series{
 		"waiting": float64(s.Codes.Waiting), "processed": float64(s.Codes.Processed),
 		"error": float64(s.Codes.Error), "forgotten": float64(s.Codes.Forgotten),
 	})
-	g.by("lane", "backlog_codes", "Codes that wait in a lane.", lanes(float64(s.Backlog.New.Codes), float64(s.Backlog.Recheck.Codes)))
-	g.by("lane", "backlog_oldest_age_seconds", "Time since a lane's oldest code fell due.", lanes(age(s.Backlog.New.DueSince), age(s.Backlog.Recheck.DueSince)))
-	g.one("backlog_limit_codes", "The setting http.max_backlog.", float64(s.Backlog.Limit))
-	g.one("inbox_oldest_age_seconds", "Time that the inbox's first row has waited.", age(s.Inbox.OldestAt))
-	g.one("quota_requests_per_second", "The pace that all processes keep together.", s.Quota.RequestsPerSecond)
-	g.one("breaker_open", "Whether requests to the registry are stopped.", flag(s.Breaker.Open))
-	g.one("nodes", "Live processes that work on codes.", float64(len(s.Nodes)))
-	g.one("leases", "Batches in hand.", float64(s.Leases))
+	g.addByLabel("lane", "backlog_codes", "Codes that wait in a lane.", lanes(float64(s.Backlog.New.Codes), float64(s.Backlog.Recheck.Codes)))
+	g.addByLabel("lane", "backlog_oldest_age_seconds", "Time since a lane's oldest code fell due.", lanes(age(s.Backlog.New.DueSince), age(s.Backlog.Recheck.DueSince)))
+	g.add("backlog_limit_codes", "The setting http.max_backlog.", float64(s.Backlog.Limit))
+	g.add("inbox_oldest_age_seconds", "Time that the inbox's first row has waited.", age(s.Inbox.OldestAt))
+	g.add("quota_requests_per_second", "The pace that all processes keep together.", s.Quota.RequestsPerSecond)
+	g.add("breaker_open", "Whether requests to the registry are stopped.", oneIf(s.Breaker.Open))
+	g.add("nodes", "Live processes that work on codes.", float64(len(s.Nodes)))
+	g.add("leases", "Batches that are claimed now.", float64(s.Leases))
 
 	pauses := lanes(0, 0)
 	for _, p := range s.Pauses {
 		pauses[p.Lane] = age(&p.Since)
 	}
-	g.by("lane", "pause_age_seconds", "Time since a lane was paused, or 0.", pauses)
+	g.addByLabel("lane", "pause_age_seconds", "Time since a lane was paused, or 0.", pauses)
 
 	causes := series{}
 	for _, cause := range []Cause{None, Pause, Breaker, Quota, API, Database, Workers} {
-		causes[string(cause)] = flag(cause == s.Bottleneck.Cause)
+		causes[string(cause)] = oneIf(cause == s.Bottleneck.Cause)
 	}
-	g.by("cause", "bottleneck", "1 for what limits the work now.", causes)
+	g.addByLabel("cause", "bottleneck", "1 for what limits the work now.", causes)
 	if !s.Token.Static {
-		g.time("token_expiry", "When the token expires; now, if none is held.", s.Token.ExpiresAt, &s.Now)
+		g.addTimestamp("token_expiry", "When the token expires; now, if none is held.", s.Token.ExpiresAt, &s.Now)
 	}
 }
 
 func (g *gauges) addRun(s Status) {
 	r := s.Run
-	g.time("run_expected", "The first time of the schedule that has had no run.", s.NextRunAt)
-	g.one("run_open", "Whether a daily run is under way.", flag(r != nil && r.EndedAt == nil))
+	g.addTimestamp("run_expected", "The first time of the schedule that has had no run.", s.NextRunAt)
+	g.add("run_open", "Whether a daily run is under way.", oneIf(r != nil && r.EndedAt == nil))
 	if r == nil {
 		return
 	}
@@ -127,23 +127,23 @@ func (g *gauges) addRun(s Status) {
 	if r.Due != nil {
 		codes["due"] = float64(*r.Due)
 	}
-	g.by("state", "run_codes", "Codes of the latest run.", codes)
-	g.by("cause", "run_lost_seconds", "Time that the latest run stood still.", series{"outage": r.SecondsLostToOutages, "pause": r.SecondsLostToPauses})
-	g.time("run_start", "When the latest run began.", &r.StartedAt)
-	g.time("run_deadline", "The end of the latest run's window.", &r.Deadline)
-	g.time("run_eta", "When the latest run is expected to end, or did.", r.ETA, r.EndedAt)
+	g.addByLabel("state", "run_codes", "Codes of the latest run.", codes)
+	g.addByLabel("cause", "run_lost_seconds", "Time that the latest run stood still.", series{"outage": r.SecondsLostToOutages, "pause": r.SecondsLostToPauses})
+	g.addTimestamp("run_start", "When the latest run began.", &r.StartedAt)
+	g.addTimestamp("run_deadline", "The end of the latest run's window.", &r.Deadline)
+	g.addTimestamp("run_eta", "When the latest run is expected to end, or did.", r.ETA, r.EndedAt)
 }
 
 func (g *gauges) addLag(s Status) {
 	for _, c := range s.Consumers {
-		g.by("consumer", "feed_lag_events", "Events that a consumer has yet to acknowledge.", series{c.Name: float64(c.Events)})
-		g.by("consumer", "feed_lag_seconds", "Age of a consumer's oldest unread event.", series{c.Name: c.Seconds})
-		g.by("consumer", "feed_fell_off", "Whether events were trimmed before a consumer read them.", series{c.Name: flag(c.FellOff)})
-		g.by("consumer", "feed_parked_events", "Events that a webhook's receiver refused.", series{c.Name: float64(c.Parked)})
+		g.addByLabel("consumer", "feed_lag_events", "Events that a consumer has yet to acknowledge.", series{c.Name: float64(c.Events)})
+		g.addByLabel("consumer", "feed_lag_seconds", "Age of a consumer's oldest unread event.", series{c.Name: c.Seconds})
+		g.addByLabel("consumer", "feed_fell_off", "Whether events were trimmed before a consumer read them.", series{c.Name: oneIf(c.FellOff)})
+		g.addByLabel("consumer", "feed_parked_events", "Events that a webhook's receiver refused.", series{c.Name: float64(c.Parked)})
 	}
 	for _, x := range s.Indexes {
-		g.by("index", "index_lag_events", "Events that an index has yet to take in.", series{x.Name: float64(x.Events)})
-		g.by("index", "index_build_ratio", "Share of the codes that an index's build has covered.", series{x.Name: x.Built})
+		g.addByLabel("index", "index_lag_events", "Events that an index has yet to take in.", series{x.Name: float64(x.Events)})
+		g.addByLabel("index", "index_build_ratio", "Share of the codes that an index's build has covered.", series{x.Name: x.Built})
 	}
 }
 
@@ -153,25 +153,25 @@ type (
 	series map[string]float64
 )
 
-func (g *gauges) one(name, help string, value float64) {
+func (g *gauges) add(name, help string, value float64) {
 	*g = append(*g, prometheus.MustNewConstMetric(prometheus.NewDesc("sverka_"+name, help, nil, nil), prometheus.GaugeValue, value))
 }
 
-func (g *gauges) by(label, name, help string, values series) {
+func (g *gauges) addByLabel(label, name, help string, values series) {
 	desc := prometheus.NewDesc("sverka_"+name, help, []string{label}, nil)
-	for of, value := range values {
-		*g = append(*g, prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, of))
+	for labelValue, value := range values {
+		*g = append(*g, prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labelValue))
 	}
 }
 
-// time adds the first of the times that is known, if any is.
-func (g *gauges) time(name, help string, times ...*time.Time) {
+// addTimestamp adds the first of the times that is known, if any is.
+func (g *gauges) addTimestamp(name, help string, times ...*time.Time) {
 	if t := cmp.Or(times...); t != nil {
-		g.one(name+"_timestamp_seconds", help, float64(t.UnixMilli())/1000)
+		g.add(name+"_timestamp_seconds", help, float64(t.UnixMilli())/1000)
 	}
 }
 
-func flag(set bool) float64 {
+func oneIf(set bool) float64 {
 	if set {
 		return 1
 	}

@@ -8,8 +8,8 @@ import (
 	"sverka/internal/control"
 )
 
-// furthestETA keeps a rate near zero from overflowing a Duration.
-const furthestETA = 365 * 24 * time.Hour
+// maxETA keeps a rate near zero from overflowing a Duration.
+const maxETA = 365 * 24 * time.Hour
 
 // LatestRun is a daily run with its forecast.
 type LatestRun struct {
@@ -19,6 +19,7 @@ type LatestRun struct {
 	Stalled bool       `json:"stalled" doc:"It is open and does not move. The ETA then supposes that it goes on as soon as it may, at its mean rate"`
 }
 
+// forecast estimates when the latest run ends, given the re-checks per second.
 func forecast(state *control.State, rate float64) *LatestRun {
 	r := &LatestRun{Run: *state.Run}
 	if r.EndedAt != nil || r.Due == nil {
@@ -35,13 +36,13 @@ func forecast(state *control.State, rate float64) *LatestRun {
 		rate = float64(done) / max(1, state.Now.Sub(r.StartedAt).Seconds()-r.SecondsLostToOutages-r.SecondsLostToPauses)
 	}
 	if rate > 0 {
-		r.ETA = new(from.Add(time.Duration(min(float64(r.Left)/rate, furthestETA.Seconds()) * float64(time.Second))))
+		r.ETA = new(from.Add(time.Duration(min(float64(r.Left)/rate, maxETA.Seconds()) * float64(time.Second))))
 	}
 	return r
 }
 
-// nextRun is the first time of the schedule since the latest run began. One that comes
-// while today's run is open only waits for that to end, and so is not late.
+// nextRun returns the first time of the schedule since the latest run began. A time that
+// comes while today's run is open only waits for that run to end, so it does not count as late.
 func nextRun(state *control.State, opts Options) *time.Time {
 	if opts.Schedule == nil {
 		return nil

@@ -20,10 +20,10 @@ import (
 )
 
 var (
-	sumLeases    = sql.Query("sum_leases")
-	readSlowdown = sql.Query("read_slowdown")
-	tokenExpiry  = sql.Query("token_expiry")
-	surveyInbox  = sql.Query("survey_inbox")
+	sumLeases      = sql.Query("sum_leases")
+	readSlowdown   = sql.Query("read_slowdown")
+	tokenExpiry    = sql.Query("token_expiry")
+	readInboxState = sql.Query("read_inbox_state")
 )
 
 // MaxRejected is where the count of the inbox's rejected rows stops.
@@ -35,7 +35,7 @@ type Options struct {
 	Schedule *calendar.Schedule
 	// Timezone is UTC by default.
 	Timezone *time.Location
-	// RequestsPerSecond is told as the quota while no node is alive.
+	// RequestsPerSecond is reported as the quota while no node is alive.
 	RequestsPerSecond float64
 	StaticToken       bool
 	MaxBacklog        int64
@@ -59,7 +59,7 @@ type Status struct {
 
 	Nodes  []control.Node `json:"nodes" nullable:"false"`
 	Load   control.Load   `json:"load" doc:"Of all the nodes that are at work, together"`
-	Leases int64          `json:"leases" doc:"Batches in hand"`
+	Leases int64          `json:"leases" doc:"Batches that are claimed now"`
 
 	Cluster citus.Nodes `json:"cluster,omitempty" doc:"On Citus, its workers"`
 
@@ -96,7 +96,7 @@ type BreakerState struct {
 	ProbeAt *time.Time `json:"probe_at,omitempty"`
 }
 
-// TokenState tells of the token, but never its value.
+// TokenState describes the token, and never holds its value.
 type TokenState struct {
 	Static    bool       `json:"static"`
 	ExpiresAt *time.Time `json:"expires_at" doc:"Null for a static token, or if none is held"`
@@ -124,7 +124,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		tx.Scan([]any{&s.Leases, &s.Codes.InHand, &s.Backlog.New.DueSince}, sumLeases)
 		tx.Scan([]any{&s.Quota.Slowdown}, readSlowdown)
 		tx.Scan([]any{&s.Token.ExpiresAt}, tokenExpiry)
-		tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, surveyInbox, MaxRejected)
+		tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, readInboxState, MaxRejected)
 		return s.Backlog.findOldestDue(ctx, tx, opts.Timezone)
 	})
 	if err == nil {
@@ -153,12 +153,12 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 	}
 	s.Quota.RequestsPerSecond = lowestLimit(s.Nodes, opts.RequestsPerSecond) / float64(s.Quota.Slowdown)
 
-	team := crewOf(s.Nodes)
-	s.Load = team.Load
-	s.Bottleneck = s.diagnose(state, team)
+	busy := sumBusyNodes(s.Nodes)
+	s.Load = busy.Load
+	s.Bottleneck = s.diagnose(state, busy)
 	s.NextRunAt = nextRun(state, opts)
 	if state.Run != nil {
-		s.Run = forecast(state, team.RechecksPerSecond)
+		s.Run = forecast(state, busy.RechecksPerSecond)
 		s.Backlog.Recheck.Codes = s.Run.Left
 	}
 	return s, nil

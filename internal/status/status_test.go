@@ -23,9 +23,9 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-func add(t *testing.T, pool *pgxpool.Pool, from, to int, terms queue.AddOptions) {
+func add(t *testing.T, pool *pgxpool.Pool, from, to int, opts queue.AddOptions) {
 	t.Helper()
-	_, err := queue.Add(t.Context(), pool, apitest.Codes(from, to), terms)
+	_, err := queue.Add(t.Context(), pool, apitest.Codes(from, to), opts)
 	pgtest.Must(t, err)
 }
 
@@ -44,7 +44,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 	add(t, pool, 0, 5, queue.AddOptions{At: time.Now().Add(100 * time.Hour)})
 	pgtest.Equal(t, "with codes for later", read().Backlog.New, status.Backlog{Codes: 5})
 
-	// In most buckets the oldest codes lie behind younger ones of a higher priority.
+	// In most buckets the oldest codes lie behind newer ones of a higher priority.
 	oldest := time.Now().Add(-time.Hour).Truncate(time.Second)
 	add(t, pool, 5, 6, queue.AddOptions{At: oldest})
 	add(t, pool, 6, 905, queue.AddOptions{Priority: 9})
@@ -55,7 +55,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 	s := read()
 	pgtest.Equal(t, "once claimed", s.Codes, status.CodeCounts{Waiting: 905, InHand: int64(b.Len())})
 	pgtest.Equal(t, "leases", s.Leases, 1)
-	pgtest.Equal(t, "the oldest, in hand or not", s.Backlog.New.DueSince.UTC(), oldest.UTC())
+	pgtest.Equal(t, "the oldest, claimed or not", s.Backlog.New.DueSince.UTC(), oldest.UTC())
 
 	answer := api.Answer{Hash: api.State{Status: "INTRODUCED"}.Hash(), Status: "INTRODUCED", Info: []byte(`{"status": "INTRODUCED"}`)}
 	_, err = b.Finish(ctx, slices.Repeat([]api.Answer{answer}, b.Len()))
@@ -112,6 +112,6 @@ func TestASumOverNodesCountsEverythingOnce(t *testing.T) {
 	pgtest.Equal(t, "codes, from the node that is left", scrape(t, pool, 3)["sverka_codes"], 7)
 
 	pgtest.Exec(t, pool, "DROP TABLE sverka.nodes")
-	up, told := scrape(t, pool, 3)["sverka_database_up"]
-	pgtest.Equal(t, "a scrape tells of a failing database", told && up == 0, true)
+	up, exported := scrape(t, pool, 3)["sverka_database_up"]
+	pgtest.Equal(t, "a scrape reports a failing database", exported && up == 0, true)
 }

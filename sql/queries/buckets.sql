@@ -1,8 +1,8 @@
 -- name: lock_bucket
--- An UPDATE, since on Citus only a write keeps the shard from being moved meanwhile.
+-- This is an UPDATE, because on Citus only a write keeps the shard from being moved meanwhile.
 UPDATE sverka.buckets SET last_seq = last_seq WHERE bucket = $1 RETURNING last_code_id, last_seq, every;
 
--- name: tally_bucket
+-- name: update_counters
 UPDATE sverka.buckets
 SET last_code_id = $2,
     waiting = waiting + $3, processed = processed + $4, errors = errors + $5, forgotten = forgotten + $6,

@@ -1,6 +1,8 @@
+-- Claims and leases. A statement about one bucket has it in $1.
+
 -- name: find_waiting_heads
--- Per bucket, the highest priority from $1 to $2 that waits, and the first time in it.
--- A forgotten code may wait for a check: it is urgent, and not counted as waiting.
+-- For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority.
+-- A forgotten code that a check has queued is urgent, and the counter `waiting` leaves it out.
 SELECT b.bucket, head.priority, head.scheduled_at
 FROM sverka.buckets b,
 LATERAL (
@@ -25,6 +27,7 @@ LATERAL (
 ) head;
 
 -- name: claim_waiting
+-- The batch $5 takes at most $4 codes of priority $2 that are due by $3.
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.current_versions
     WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3
@@ -37,6 +40,7 @@ WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
 RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(attempts, 0), scheduled_at;
 
 -- name: claim_processed
+-- The batch $5 takes at most $4 codes of cadence $2 whose answers are older than $3.
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.current_versions
     WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3
@@ -50,10 +54,13 @@ WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
 RETURNING ctid, code_id, lifecycle_num, cis, state_hash;
 
 -- name: take_lease
+-- The batch $2 holds the codes $4 for the time $3. $5 is the earliest scheduled_at of those from the
+-- new lane, and $6 says whether any came from the recheck lane.
 INSERT INTO sverka.batches (bucket, id, expires_at, code_ids, scheduled_at, recheck)
 VALUES ($1, $2, now() + $3::interval, $4, $5, $6);
 
 -- name: renew_lease
+-- The lease of batch $2 now lasts for the time $3.
 UPDATE sverka.batches SET expires_at = now() + $3::interval WHERE bucket = $1 AND id = $2;
 
 -- name: end_lease
@@ -63,8 +70,8 @@ DELETE FROM sverka.batches WHERE bucket = $1 AND id = $2;
 SELECT id, bucket, code_ids FROM sverka.batches WHERE expires_at < now();
 
 -- name: end_frozen_backends
--- A client frozen inside a transaction keeps its locks, and in the middle of a pipeline
--- neither statement_timeout nor idle_in_transaction_session_timeout ends it.
+-- Ends sverka's transactions that hold locks and have been silent for the time $1. In the middle
+-- of a pipeline, neither statement_timeout nor idle_in_transaction_session_timeout would end them.
 SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 WHERE datname = current_database() AND usename = current_user AND application_name = 'sverka'
   AND backend_xid IS NOT NULL

@@ -1,7 +1,8 @@
--- A finish holds the bucket's lock, and addresses rows by ctid. Each statement also
--- requires the batch's id, so a late or repeated finish writes nothing.
+-- A finish holds the lock of the bucket $1. Each write requires the batch's id, $2, on the rows with
+-- the ctids $3, so a late or repeated finish writes nothing.
 
 -- name: locate_claimed
+-- Finds those of the codes $3 that are still in the batch.
 SELECT v.code_id, v.ctid, v.check_only IS TRUE, v.updated_at
 FROM unnest($3::integer[]) AS given (code_id),
 LATERAL (
@@ -12,22 +13,23 @@ LATERAL (
 WHERE v.batch_id = $2;
 
 -- name: touch_versions
--- The usual outcome of a re-check: nothing changed.
+-- The usual outcome of a re-check: nothing changed. $4 is the time of the claim.
 UPDATE sverka.current_versions SET batch_id = NULL, updated_at = $4
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: answer_versions
--- Any other answer: a first one, a change, or one that confirms a waiting code's state.
+-- Any other answer: a first one, a change, or no change for a code that was waiting. $4 is the time of the claim.
 UPDATE sverka.current_versions v
 SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4,
     lifecycle_num = given.lifecycle_num, state_hash = given.hash, cadence = given.cadence,
     forgotten = check_only IS TRUE, check_only = NULL,
     scheduled_at = NULL, priority = NULL, attempts = NULL, hopeless = NULL, due_at = NULL, failed_at = NULL, cause = NULL, detail = NULL
-FROM unnest($3::tid[], $5::integer[], $6::bigint[], $7::smallint[]) AS given (address, lifecycle_num, hash, cadence)
-WHERE v.bucket = $1 AND v.batch_id = $2 AND v.ctid = given.address;
+FROM unnest($3::tid[], $5::integer[], $6::bigint[], $7::smallint[]) AS given (row_ctid, lifecycle_num, hash, cadence)
+WHERE v.bucket = $1 AND v.batch_id = $2 AND v.ctid = given.row_ctid;
 
 -- name: fail_versions
--- $4 is the time of the next attempt; with none, the code goes to ERROR.
+-- $4 is the time of the next attempt. If it is null, the code goes to ERROR. $5 and $6 describe the failure,
+-- and $7 says that it is permanent. A re-check has no priority, and gets the retry priority $8.
 UPDATE sverka.current_versions
 SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' END)::sverka.record_status,
     batch_id = NULL, scheduled_at = $4, priority = coalesce(priority, $8),

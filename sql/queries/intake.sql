@@ -1,7 +1,10 @@
--- Look-ups by key are LATERAL subqueries with a LIMIT, here and elsewhere. That leaves
--- the planner one plan, a probe per key, even when its statistics say the table is empty.
+-- Adding, restoring and forgetting codes. $1 is the bucket, and the caller holds its lock.
+--
+-- Look-ups by key are LATERAL subqueries with a LIMIT, here and elsewhere. That leaves the
+-- planner one plan, an index look-up per key, even when its statistics say the table is empty.
 
 -- name: find_codes
+-- The current versions of the codes $2. $3 is the hash of an imported state, which has no time of an answer.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
        v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 THEN v.updated_at END
@@ -19,17 +22,19 @@ LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis 
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
 
 -- name: insert_codes
+-- The codes $3 get the ids that follow $2, and the note $4.
 INSERT INTO sverka.codes (bucket, id, cis, ref)
 SELECT $1::smallint, $2::integer + n, cis, nullif($4::text, '')
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: insert_first_versions
+-- The codes $3, with the ids that follow $2, wait with the priority $4 for the time $5.
 INSERT INTO sverka.current_versions (bucket, code_id, cis, record_status, priority, scheduled_at)
 SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: restore_codes
--- One that still waits for its first check does so on the new terms.
+-- Restores the rows $2. A code that still waits gets the priority $3 and the time $4.
 UPDATE sverka.current_versions
 SET forgotten = false,
     priority = CASE WHEN record_status = 'NEW' THEN $3::smallint END,
@@ -41,23 +46,23 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 -- move its row at any moment, so it is found by its key.
 UPDATE sverka.current_versions SET check_only = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
 
--- name: hasten_codes
--- A retry keeps its time.
+-- name: raise_priority
+-- The rows $2 get at least the priority $3, and at the latest the time $4. A retry keeps its time.
 UPDATE sverka.current_versions
 SET priority = greatest(priority, $3::smallint),
     scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, $4::timestamptz) ELSE scheduled_at END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
 
--- name: hurry_codes
--- A claimed code leaves its batch, which may wait for its turn behind many others.
--- A forgotten code is queued for this one answer.
+-- name: enqueue_urgent
+-- The rows $2 get the time $3 and the urgent priority $4. A claimed code leaves its batch, which may be
+-- waiting for a request slot behind many others. A forgotten code is queued for this one answer.
 UPDATE sverka.current_versions
 SET record_status = 'NEW', priority = $4, scheduled_at = $3, batch_id = NULL,
     forgotten = false, check_only = CASE WHEN forgotten OR check_only THEN true END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: forget_codes
--- A claimed code leaves its batch, so no answer is written after this.
+-- Forgets the rows $2. A claimed code leaves its batch, so no answer is written after this.
 UPDATE sverka.current_versions
 SET forgotten = true, batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);

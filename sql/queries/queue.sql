@@ -1,8 +1,12 @@
+-- Counts of due codes, and the cadences that decide when a code is due.
+
 -- name: count_waiting
+-- The codes of bucket $1 and priority $2 that are due by $3.
 SELECT count(*) FROM sverka.current_versions
 WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3;
 
 -- name: count_processed
+-- The codes of bucket $1 and cadence $2 whose answers are older than $3.
 SELECT count(*) FROM sverka.current_versions
 WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3;
 
@@ -15,9 +19,9 @@ LATERAL (SELECT status FROM sverka.states WHERE bucket = $1 AND code_id = v.code
 WHERE v.bucket = $1 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.updated_at < $4
   AND v.updated_at < coalesce(($3::timestamptz[])[array_position($2::text[], s.status)], $4);
 
--- name: any_in_hand
+-- name: any_claimed_or_retrying
 -- Whether a code of lane $1 that was due at $2 is in a batch, or has failed since and
--- waits for its retry.
+-- waits for its retry. $3 is the retry priority.
 SELECT EXISTS (
     SELECT 1 FROM sverka.batches
     WHERE CASE WHEN $1::text = 'recheck' THEN recheck ELSE scheduled_at <= $2 END
@@ -27,8 +31,8 @@ SELECT EXISTS (
       AND (priority = $3) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
 );
 
--- name: sample_passing
--- The latest answers of a few buckets, from $1 on and around.
+-- name: sample_answered
+-- The most recently answered code of each of 16 buckets. The random number $1 picks the buckets.
 SELECT latest.cis
 FROM sverka.buckets b,
 LATERAL (
@@ -42,10 +46,12 @@ WHERE b.processed > 0
 ORDER BY (b.bucket + $1) % 256
 LIMIT 16;
 
--- name: stale_cadences
+-- name: find_outdated_cadences
+-- The buckets whose copy of the setting recheck.every is not $1.
 SELECT bucket FROM sverka.buckets WHERE every <> $1::text::jsonb;
 
 -- name: apply_cadences
+-- Gives each code of bucket $1 the cadence that the setting $2 has for its status.
 UPDATE sverka.current_versions v
 SET cadence = (
     SELECT coalesce(($2::text::jsonb ->> status)::smallint, 1) FROM sverka.states

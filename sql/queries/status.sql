@@ -10,8 +10,8 @@ SELECT expires_at FROM sverka.token;
 -- name: sum_parked
 SELECT consumer, count(*) FROM sverka.parked_events GROUP BY consumer;
 
--- name: survey_inbox
--- Rejected rows are counted up to $1 only.
+-- name: read_inbox_state
+-- When the oldest row was added, and the number of rejected rows, counted up to $1 only.
 SELECT (SELECT added_at FROM sverka.inbox ORDER BY id LIMIT 1),
        (SELECT count(*) FROM (SELECT FROM sverka.inbox_rejected LIMIT $1) first);
 

@@ -1,4 +1,4 @@
-// Package citus tells how the tables lie on a Citus cluster.
+// Package citus reports how the tables are spread over a Citus cluster.
 package citus
 
 import (
@@ -23,7 +23,7 @@ type Worker struct {
 	Shards  int    `json:"shards" doc:"Of each bucketed table"`
 }
 
-// Nodes are all of them.
+// Nodes are all the cluster's workers.
 type Nodes []Worker
 
 func (n Nodes) String() string {
@@ -34,7 +34,7 @@ func (n Nodes) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Workers returns none for a single server.
+// Workers returns the cluster's workers, or none for a single server.
 func Workers(ctx context.Context, pool *pgxpool.Pool) (Nodes, error) {
 	var workers []Worker
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {

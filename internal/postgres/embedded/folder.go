@@ -15,10 +15,10 @@ import (
 
 // What the folder holds.
 const (
-	doorLock     = "door.lock"  // held while a process comes or goes
-	usersLock    = "users.lock" // shared by all who use the server; the system frees it if one is killed
-	passwordFile = "password"   // with a copy in homeDir, for initdb
-	homeDir      = "postgres"   // belongs to the user that the server runs as
+	startStopLock = "door.lock"  // held while a process starts, joins, leaves or stops the server
+	usersLock     = "users.lock" // shared by all who use the server; the system frees it if one is killed
+	passwordFile  = "password"   // with a copy in homeDir, for initdb
+	homeDir       = "postgres"   // belongs to the user that the server runs as
 
 	// In homeDir.
 	dataDir     = "data"
@@ -120,7 +120,7 @@ func (s *Server) create() error {
 		return err
 	}
 	draft := draftPrefix + rand.Text()
-	args := []string{"-D", s.inside(draft), "--pwfile", s.inside(passwordFile), "-U", "sverka", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale"}
+	args := []string{"-D", s.serverPath(draft), "--pwfile", s.serverPath(passwordFile), "-U", "sverka", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale"}
 	extra := settings + strings.Join(s.opts.Settings, "\n") + "\n"
 	if s.opts.Throwaway {
 		args = append(args, "--no-sync")
@@ -147,7 +147,7 @@ func (s *Server) choosePassword() (string, error) {
 		return "", err
 	}
 	if len(old) > 0 && !randomText.Match(old) {
-		return "", notOurs(s.path(passwordFile))
+		return "", foreignFileError(s.path(passwordFile))
 	}
 	return cmp.Or(string(old), s.opts.Password, rand.Text()), nil
 }
@@ -179,7 +179,7 @@ func (s *Server) clearHome(password string) error {
 		case name == passwordFile && (usedBefore || killedEarly):
 		case (name == logFile || name == oldDraft) && usedBefore:
 		default:
-			return notOurs(s.path(homeDir, name))
+			return foreignFileError(s.path(homeDir, name))
 		}
 	}
 	for _, draft := range drafts {
@@ -188,6 +188,6 @@ func (s *Server) clearHome(password string) error {
 	return nil
 }
 
-func notOurs(path string) error {
+func foreignFileError(path string) error {
 	return fmt.Errorf("there is no database yet, and %s is in the way: sverka did not make it, so move it away or choose another database.dir", path)
 }

@@ -21,7 +21,7 @@ import (
 const (
 	// startTimeout is long, because recovery after a crash can be.
 	startTimeout = 10 * time.Minute
-	// probeTimeout keeps a program that does not answer from holding sverka up.
+	// probeTimeout keeps a program that does not answer from blocking sverka.
 	probeTimeout = 10 * time.Second
 	// A larger log is deleted before a start.
 	maxLogBytes = 1 << 20
@@ -53,7 +53,7 @@ func (p postmaster) dial(ctx context.Context) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "tcp", p.address())
 }
 
-// ensureRunning finds the folder's server, or starts it. The door must be locked.
+// ensureRunning finds the folder's server, or starts it. The caller holds startStopLock.
 func (s *Server) ensureRunning(ctx context.Context) error {
 	if running, err := s.findRunning(ctx); err != nil || running {
 		return err
@@ -81,7 +81,7 @@ func (s *Server) findRunning(ctx context.Context) (bool, error) {
 		}
 		conn.Close()
 		if found != s.known {
-			err = s.proveOwn(ctx, found)
+			err = s.verifyOwnServer(ctx, found)
 		}
 		if err == nil {
 			s.known = found
@@ -94,8 +94,8 @@ func (s *Server) findRunning(ctx context.Context) (bool, error) {
 	}
 }
 
-// proveOwn puts a new file into the folder's data, and asks the server whether it sees that file.
-func (s *Server) proveOwn(ctx context.Context, p postmaster) error {
+// verifyOwnServer puts a new file into the folder's data, and asks the server whether it sees that file.
+func (s *Server) verifyOwnServer(ctx context.Context, p postmaster) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	conn, err := pgx.Connect(ctx, s.url(p))
@@ -133,7 +133,7 @@ func (s *Server) start() (err error) {
 		if port, err = freePort(); err != nil {
 			return err
 		}
-		err = s.run("pg_ctl", "start", "-D", s.inside(dataDir), "-l", s.inside(logFile), "-o", "-p "+strconv.Itoa(port), "-t", fmt.Sprint(startTimeout.Seconds()), "-s")
+		err = s.run("pg_ctl", "start", "-D", s.serverPath(dataDir), "-l", s.serverPath(logFile), "-o", "-p "+strconv.Itoa(port), "-t", fmt.Sprint(startTimeout.Seconds()), "-s")
 		if err == nil {
 			s.known = s.readPostmaster()
 			return nil
@@ -167,7 +167,7 @@ func isServerLog(path string) bool {
 	return bytes.Contains(head, []byte("LOG:  ")) || bytes.Contains(head, []byte("FATAL:  "))
 }
 
-// zombie reports whether a process has ended and its parent has not collected it. Only Linux tells.
+// zombie reports whether a process has ended and its parent has not collected it. It works only on Linux.
 func zombie(pid int) bool {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	return bytes.Contains(status, []byte("\nState:\tZ"))

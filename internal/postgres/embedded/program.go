@@ -14,19 +14,19 @@ import (
 
 // byDescriptor is set for root on Linux. PostgreSQL refuses to run as root, and the
 // user that it runs as instead may be unable to walk down to its folder, as under
-// /root. So it is handed the folder open, and reaches it through /proc.
+// /root. So it inherits the open folder, and reaches it through /proc.
 var byDescriptor = runtime.GOOS == "linux" && os.Geteuid() == 0
 
-// inside returns the path by which the server's programs reach a file in their folder.
-func (s *Server) inside(name string) string {
+// serverPath returns the path by which the server's programs reach a file in their folder.
+func (s *Server) serverPath(name string) string {
 	if byDescriptor {
 		return "/proc/self/fd/3/" + name
 	}
 	return s.path(homeDir, name)
 }
 
-// run runs one of the server's programs to its end: one cut short would leave a
-// server that nobody stops.
+// run runs one of the server's programs and cannot be cancelled. An interrupted
+// pg_ctl would leave a server that nobody stops.
 func (s *Server) run(program string, args ...string) error {
 	cmd := exec.CommandContext(context.Background(), filepath.Join(s.bin, program), args...)
 	cmd.Dir = s.bin

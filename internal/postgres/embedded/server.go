@@ -25,16 +25,16 @@ type Options struct {
 	Dir string
 	// Binaries is the folder of initdb, pg_ctl and postgres. Empty finds them, or downloads them.
 	Binaries string
-	// Throwaway gives up safety in a crash of the machine for speed.
+	// Throwaway turns fsync off. That is faster, but a crash of the machine may destroy the data.
 	Throwaway bool
-	// Password is a new database's, and random by default.
+	// Password is for a new database. The default is a random one.
 	Password string
 	// Settings are more lines for a new database's postgresql.conf.
 	Settings []string
 	Log      *slog.Logger
 }
 
-// Server is one process's hold on the running server.
+// Server is one process's handle of the shared server.
 type Server struct {
 	// URL connects to the database as its owner. A restart changes the port, which Dial follows.
 	URL string
@@ -56,22 +56,22 @@ type Server struct {
 // Open creates the database if there is none, and starts its server unless it runs.
 func Open(ctx context.Context, opts Options) (*Server, error) {
 	s := &Server{opts: opts}
-	if err := s.enter(ctx); err != nil {
+	if err := s.open(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("start the embedded database in %s: %w", opts.Dir, err), s.Close())
 	}
 	s.URL = s.url(s.known)
 	return s, nil
 }
 
-func (s *Server) enter(ctx context.Context) (err error) {
+func (s *Server) open(ctx context.Context) (err error) {
 	if s.opts.Dir, err = makeFolder(s.opts.Dir); err != nil {
 		return err
 	}
-	door, err := s.lockDoor(ctx)
+	lock, err := s.lockStartStop(ctx)
 	if err != nil {
 		return err
 	}
-	defer door.Close()
+	defer lock.Close()
 
 	major, err := s.dataVersion()
 	if err != nil {
@@ -94,13 +94,13 @@ func (s *Server) enter(ctx context.Context) (err error) {
 	return s.ensureRunning(ctx)
 }
 
-func (s *Server) lockDoor(ctx context.Context) (*flock.Flock, error) {
-	door := flock.New(s.path(doorLock))
-	_, err := door.TryLockContext(ctx, pollInterval)
-	return door, err
+func (s *Server) lockStartStop(ctx context.Context) (*flock.Flock, error) {
+	lock := flock.New(s.path(startStopLock))
+	_, err := lock.TryLockContext(ctx, pollInterval)
+	return lock, err
 }
 
-// register counts this process among the server's users. The door must be locked.
+// register counts this process among the server's users. The caller holds startStopLock.
 func (s *Server) register(ctx context.Context) (err error) {
 	s.users, s.dataUsers = flock.New(s.path(usersLock)), flock.New(s.path(homeDir, dataDir, versionFile))
 	if first, err := s.users.TryLock(); err != nil {
@@ -141,20 +141,20 @@ func (s *Server) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
 }
 
 func (s *Server) restart(ctx context.Context) error {
-	if !s.inPlace() {
+	if !s.dataUnmoved() {
 		return errors.New("the folder was moved or removed")
 	}
-	door, err := s.lockDoor(ctx)
+	lock, err := s.lockStartStop(ctx)
 	if err != nil {
 		return err
 	}
-	defer door.Close()
+	defer lock.Close()
 	s.opts.Log.Warn("the embedded database has stopped; starting it again", "dir", s.opts.Dir)
 	return s.ensureRunning(ctx) // Another process may have been first.
 }
 
-// inPlace reports whether the path still leads to the data that was opened.
-func (s *Server) inPlace() bool {
+// dataUnmoved reports whether the path still leads to the data that was opened.
+func (s *Server) dataUnmoved() bool {
 	now, err := os.Stat(s.path(homeDir, dataDir))
 	return err == nil && os.SameFile(now, s.data)
 }
@@ -170,18 +170,18 @@ func (s *Server) Close() error {
 	defer s.users.Close()
 	defer s.dataUsers.Close()
 	// The server of a removed folder ends itself, and the next user of a moved one stops it.
-	if s.known == (postmaster{}) || !s.inPlace() {
+	if s.known == (postmaster{}) || !s.dataUnmoved() {
 		return nil
 	}
 	return s.stopIfLast(context.Background())
 }
 
 func (s *Server) stopIfLast(ctx context.Context) error {
-	door, err := s.lockDoor(ctx)
+	lock, err := s.lockStartStop(ctx)
 	if err != nil {
 		return err
 	}
-	defer door.Close()
+	defer lock.Close()
 
 	if err := errors.Join(s.dataUsers.Unlock(), s.users.Unlock()); err != nil {
 		return err
@@ -189,11 +189,11 @@ func (s *Server) stopIfLast(ctx context.Context) error {
 	if last, err := s.users.TryLock(); err != nil || !last {
 		return err
 	}
-	defer s.users.Close() // Before the door opens.
+	defer s.users.Close() // This must happen before startStopLock is released.
 	if running, err := s.findRunning(ctx); err != nil || !running {
 		return err
 	}
-	return s.run("pg_ctl", "stop", "-D", s.inside(dataDir), "-m", "fast", "-t", "600", "-s")
+	return s.run("pg_ctl", "stop", "-D", s.serverPath(dataDir), "-m", "fast", "-t", "600", "-s")
 }
 
 func (s *Server) url(p postmaster) string {

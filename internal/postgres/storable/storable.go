@@ -1,4 +1,4 @@
-// Package storable makes others' text and JSON into what PostgreSQL accepts.
+// Package storable cleans text and JSON from outside, so that PostgreSQL accepts them.
 package storable
 
 import (

@@ -1,6 +1,6 @@
-// Package bucket keeps the one locking rule: a transaction that changes a
-// bucket's rows locks the bucket first, takes buckets in ascending order, and
-// brings their counts and their feeds up to date before it commits.
+// Package bucket owns the table buckets, and the rule that prevents deadlocks. A transaction
+// that changes a bucket's rows locks the bucket first, and locks buckets in ascending order.
+// Before it commits, it saves each bucket's counters and events.
 package bucket
 
 import (
@@ -16,15 +16,15 @@ import (
 )
 
 var (
-	lockBucket  = sql.Query("lock_bucket")
-	tallyBucket = sql.Query("tally_bucket")
-	sumBuckets  = sql.Query("sum_buckets")
-	setCadences = sql.Query("set_cadences")
+	lockBucket     = sql.Query("lock_bucket")
+	updateCounters = sql.Query("update_counters")
+	sumBuckets     = sql.Query("sum_buckets")
+	setCadences    = sql.Query("set_cadences")
 )
 
 // Counts are a bucket's counters, a change to them, or their sum over all buckets.
 type Counts struct {
-	// Codes by state. A claimed code stays counted where it was.
+	// These count codes by state. A claimed code stays counted under the state that it had.
 	Waiting, Processed, Errors, Forgotten int64
 	// Tries is the running total of answers and failures.
 	Tries int64
@@ -54,8 +54,8 @@ func Lock(tx *postgres.Tx, id int16) *Locked {
 }
 
 // Cadence returns the days between checks for a code with this status; 0 is never.
-// It follows the bucket's own copy of the setting, so that all its rows agree even
-// while processes differ.
+// It uses the bucket's own copy of the setting, so that all the bucket's rows follow
+// one setting even while processes have different ones.
 func (b *Locked) Cadence(status string) int16 {
 	if days, ok := b.every[status]; ok {
 		return days
@@ -73,7 +73,8 @@ func (b *Locked) AddEvent(kind, code string, id, lifecycleNum int32) {
 	b.events.Add(kind, code, id, lifecycleNum)
 }
 
-// Reindex tells the indexes of a code whose state changed with no event, from the version former or from none.
+// Reindex tells the indexes that a code's state changed without an event.
+// former is the number of the version that they last saw, or 0.
 func (b *Locked) Reindex(id, former int32) {
 	b.backlog.Add(id, former)
 }
@@ -84,7 +85,7 @@ func (b *Locked) Save() {
 	b.events.Write(b.tx, b.ID, b.lastSeq)
 	b.lastSeq += int64(b.events.Len())
 	if c := b.Change; c != (Counts{}) || b.events.Len() > 0 {
-		b.tx.Queue(tallyBucket, b.ID, b.LastCodeID, c.Waiting, c.Processed, c.Errors, c.Forgotten,
+		b.tx.Queue(updateCounters, b.ID, b.LastCodeID, c.Waiting, c.Processed, c.Errors, c.Forgotten,
 			c.Tries, c.RecheckChecked, c.RecheckChanged, c.RecheckFailed, b.lastSeq)
 	}
 }

@@ -12,20 +12,20 @@ import (
 
 const (
 	// TransactionSize is enough items to spread a transaction's cost, and few enough
-	// that an urgent check hardly waits behind it.
+	// that an urgent check hardly waits for the transaction's locks.
 	TransactionSize = 2000
-	// Parallelism is the transactions in flight. They hold different buckets, so none waits for another.
+	// Parallelism is the number of transactions at once. They hold different buckets, so none waits for another.
 	Parallelism = 3
 )
 
 // Each calls do for the buckets that have items, in ascending order and from several
-// goroutines. A transaction takes buckets until it has enough items.
-func Each[T any](ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]T, enough int, do func(ctx context.Context, tx *postgres.Tx, ids []int16) error) error {
+// goroutines. A transaction takes buckets until it has minItems.
+func Each[T any](ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]T, minItems int, do func(ctx context.Context, tx *postgres.Tx, ids []int16) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(Parallelism)
 	for next := 0; next < cis.Buckets; {
 		var ids []int16
-		for size := 0; next < cis.Buckets && size < enough; next++ {
+		for size := 0; next < cis.Buckets && size < minItems; next++ {
 			if n := len(items[next]); n > 0 {
 				ids, size = append(ids, int16(next)), size+n
 			}

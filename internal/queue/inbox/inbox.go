@@ -1,4 +1,4 @@
-// Package inbox takes in the codes that other applications insert into sverka.inbox.
+// Package inbox adds the codes that other applications insert into sverka.inbox.
 package inbox
 
 import (
@@ -29,9 +29,9 @@ var (
 
 const (
 	batchSize = 20_000
-	// Nothing announces a row: a trigger that notified would make the application's commits go one at a time.
+	// The table is polled, because a trigger with NOTIFY would make the application's commits go one at a time.
 	pollInterval = 750 * time.Millisecond
-	faultWait    = 2 * time.Second
+	errorWait    = 2 * time.Second
 )
 
 // Inbox empties the table. Any number of processes may do so at once.
@@ -41,22 +41,22 @@ type Inbox struct {
 	Log     *slog.Logger
 }
 
-// Run takes rows in as they come, until ctx ends.
+// Run drains the table again and again, until ctx ends.
 func (in Inbox) Run(ctx context.Context) {
 	for ok := true; ok; ok = wait.For(ctx, pollInterval) {
 		if _, err := in.Drain(ctx); err != nil && ctx.Err() == nil {
 			in.Log.Warn("database fault; trying again", "error", err)
-			wait.For(ctx, faultWait)
+			wait.For(ctx, errorWait)
 		}
 	}
 }
 
-// Drain takes in the rows that are there, and returns how many of them it put aside.
+// Drain adds the codes of all rows in the table, and returns how many rows it rejected.
 func (in Inbox) Drain(ctx context.Context) (rejected int, err error) {
 	for taken := batchSize; taken == batchSize; {
 		var bad int
 		if taken, bad, err = in.take(ctx); err != nil {
-			return rejected, fmt.Errorf("take in the inbox: %w", err)
+			return rejected, fmt.Errorf("drain the inbox: %w", err)
 		}
 		if rejected += bad; bad > 0 {
 			in.Log.Warn("rows of the inbox were rejected; sverka.inbox_rejected has them with their causes", "rows", bad)
@@ -73,8 +73,8 @@ type row struct {
 	Ref         string
 }
 
-// take deletes a batch of rows once their codes are in. After a crash in between, they
-// are added again, which is harmless.
+// take adds the codes of a batch of rows, and then deletes the rows. After a crash in between,
+// the codes are added again, which is harmless.
 func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 	var (
 		rows  []row
@@ -86,22 +86,22 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		if err := tx.Flush(ctx); err != nil || len(rows) == 0 {
 			return err
 		}
-		ids, termsOf := make([]int64, len(rows)), map[string]queue.AddOptions{}
+		ids, optionsOf := make([]int64, len(rows)), map[string]queue.AddOptions{}
 		for i, r := range rows {
 			ids[i] = r.ID
-			code, terms, err := r.parse(tx.Now)
+			code, opts, err := r.parse(tx.Now)
 			if err != nil {
 				r.Code.String = cis.Redact(r.Code.String)
 				tx.Queue(rejectInbox, r.ID, r.Code, err.Error())
 				rejected++
-			} else if earlier, repeated := termsOf[code]; repeated {
-				termsOf[code] = sooner(earlier, terms)
+			} else if earlier, repeated := optionsOf[code]; repeated {
+				optionsOf[code] = mergeOptions(earlier, opts)
 			} else {
-				termsOf[code] = terms
+				optionsOf[code] = opts
 			}
 		}
 		tx.Queue(clearInbox, ids)
-		added, err = queue.AddEach(ctx, in.Pool, slices.Collect(maps.Keys(termsOf)), func(code string) queue.AddOptions { return termsOf[code] })
+		added, err = queue.AddEach(ctx, in.Pool, slices.Collect(maps.Keys(optionsOf)), func(code string) queue.AddOptions { return optionsOf[code] })
 		return err
 	})
 	if err == nil && len(rows) > 0 {
@@ -113,22 +113,22 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 
 func (r row) parse(now time.Time) (string, queue.AddOptions, error) {
 	code, err := cis.Parser{}.Parse(r.Code.String)
-	terms := queue.AddOptions{Priority: uint8(r.Priority.Int32), At: now, Ref: r.Ref}
+	opts := queue.AddOptions{Priority: uint8(r.Priority.Int32), At: now, Ref: r.Ref}
 	if r.ScheduledAt.Valid {
-		terms.At = r.ScheduledAt.Time
+		opts.At = r.ScheduledAt.Time
 	}
-	if int32(terms.Priority) != r.Priority.Int32 {
-		err = errors.New("priority must be from 0 to 255")
-	} else if r.ScheduledAt.InfinityModifier != pgtype.Finite || terms.At.Unix() < 0 || queue.ValidateTime(terms.At) != nil {
+	if int32(opts.Priority) != r.Priority.Int32 {
+		err = fmt.Errorf("priority must be from 0 to %d", queue.UrgentPriority)
+	} else if r.ScheduledAt.InfinityModifier != pgtype.Finite || opts.At.Unix() < 0 || queue.ValidateTime(opts.At) != nil {
 		err = errors.New("scheduled_at must be a time between the years 1970 and 9999")
-	} else if fault := queue.ValidateRef(r.Ref); fault != nil {
-		err = fmt.Errorf("ref %w", fault)
+	} else if invalid := queue.ValidateRef(r.Ref); invalid != nil {
+		err = fmt.Errorf("ref %w", invalid)
 	}
-	return code.CIS, terms, err
+	return code.CIS, opts, err
 }
 
-// sooner gives a code that came twice the terms that adding it twice would.
-func sooner(first, second queue.AddOptions) queue.AddOptions {
+// mergeOptions gives a code that came twice the options that adding it twice would.
+func mergeOptions(first, second queue.AddOptions) queue.AddOptions {
 	return queue.AddOptions{
 		Priority: max(first.Priority, second.Priority),
 		At:       slices.MinFunc([]time.Time{first.At, second.At}, time.Time.Compare),

@@ -19,11 +19,11 @@ import (
 var readServer = sql.Query("read_server")
 
 const (
-	// extraConnections are a node's beside its pool.
+	// extraConnections is how many a node opens outside its pool.
 	extraConnections = 4
 
 	mb = 1 << 20
-	// What a daily run rewrites of a code, with its indexes, and the WAL that this makes.
+	// A daily run rewrites rowBytes for each code, indexes included, and that makes walBytes of WAL.
 	rowBytes, walBytes = 450, 700
 	// Beyond these, more gains little.
 	enoughBuffers, enoughWAL = 8192 * mb, 16384 * mb
@@ -34,11 +34,11 @@ type server struct {
 	Version                       string
 	ReadOnly, Autovacuum, Durable bool
 	SharedBuffers, MaxWAL         int64
-	Connections                   int // that other programs leave
+	Connections                   int // those that other programs leave free
 	OldestTransaction             time.Duration
 }
 
-// Database tries the server, the schema, the tuning and the clock.
+// Database tests the server, the schema, the tuning and the clock.
 func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 	var (
 		rows   []server
@@ -54,22 +54,22 @@ func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 	}
 	e.compareClock("database", now, before, time.Now())
 	s := rows[0]
-	e.judge("database", "PostgreSQL "+s.Version, []rule{
+	e.applyRules("database", "PostgreSQL "+s.Version, []rule{
 		{!s.ReadOnly, Failed, "it takes no writes", "Point database.url at the primary, with a role whose default_transaction_read_only is off."},
 	})
 	e.cluster(ctx, pool)
 	codes := e.schema(ctx, pool)
 	if s.ReadOnly {
-		e.pool = nil // No turn could be booked.
+		e.pool = nil // The rate limiter needs to write.
 	}
 	nodes := 1
 	if e.state != nil {
 		nodes = max(nodes, len(e.state.Nodes))
 	}
-	e.judge("tuning", fmt.Sprintf("enough for %d codes", codes), s.tuning(codes, nodes*(int(pool.Config().MaxConns)+extraConnections)))
+	e.applyRules("tuning", fmt.Sprintf("enough for %d codes", codes), s.tuning(codes, nodes*(int(pool.Config().MaxConns)+extraConnections)))
 }
 
-// cluster says nothing of a single server.
+// cluster tests the nodes of a Citus cluster. It adds no finding for a single server.
 func (e *Examination) cluster(ctx context.Context, pool *pgxpool.Pool) {
 	const fix = "Start the node, and let every node connect to every other as this role (pg_hba.conf, .pgpass)."
 	workers, err := citus.Workers(ctx, pool)
@@ -78,7 +78,7 @@ func (e *Examination) cluster(ctx context.Context, pool *pgxpool.Pool) {
 	}
 	broken, err := citus.BrokenLinks(ctx, pool)
 	if !e.failed("database", err, fix) {
-		e.judge("database", "Citus: "+workers.String(), []rule{
+		e.applyRules("database", "Citus: "+workers.String(), []rule{
 			{len(broken) == 0, Failed, "Citus: no connection from " + strings.Join(broken, ", from "), fix},
 			{
 				!slices.ContainsFunc(workers, func(w citus.Worker) bool { return w.Shards == 0 }), Warn,
@@ -88,7 +88,7 @@ func (e *Examination) cluster(ctx context.Context, pool *pgxpool.Pool) {
 	}
 }
 
-// schema returns the number of codes.
+// schema tests the schema, and returns the number of codes.
 func (e *Examination) schema(ctx context.Context, pool *pgxpool.Pool) int64 {
 	if e.failed("schema", sql.Check(ctx, pool), "Run `sverka migrate`, with the newest sverka and a role that may create the schema.") {
 		return 0
@@ -136,8 +136,8 @@ type rule struct {
 	detail, fix string
 }
 
-// judge notes each broken rule, or else that the part is well.
-func (e *Examination) judge(part, well string, rules []rule) {
+// applyRules adds a finding for each broken rule. If none is broken, it adds okDetail.
+func (e *Examination) applyRules(part, okDetail string, rules []rule) {
 	known := len(e.findings)
 	for _, r := range rules {
 		if !r.holds {
@@ -145,6 +145,6 @@ func (e *Examination) judge(part, well string, rules []rule) {
 		}
 	}
 	if len(e.findings) == known {
-		e.Note(part, OK, well, "")
+		e.Note(part, OK, okDetail, "")
 	}
 }

@@ -1,5 +1,5 @@
-// Package doctor tries a set-up part by part, and says how to mend what fails. It writes
-// nothing but the turns that its requests take from the quota.
+// Package doctor tests a set-up part by part, and says how to fix what fails. It writes
+// nothing to the database, except that its requests take slots from the rate limiter.
 package doctor
 
 import (
@@ -12,7 +12,7 @@ import (
 	"sverka/internal/control"
 )
 
-// A Result is how a trial went.
+// A Result is how the test of a part went.
 type Result string
 
 // The results. Only Failed keeps sverka from working.
@@ -23,13 +23,13 @@ const (
 	Skipped Result = "skipped"
 )
 
-// parts are what is tried, in this order.
+// parts are what is tested, in this order.
 var parts = []string{"settings", "database", "schema", "tuning", "sign_command", "token", "lookup", "clock"}
 
 // FixSettings follows an error that names a wrong setting.
 const FixSettings = "Correct it in the file or the environment; see docs/configuration.md."
 
-// Finding is one thing that was found of a part.
+// Finding is one result about a part.
 type Finding struct {
 	Part   string `json:"part"`
 	Result Result `json:"result"`
@@ -37,10 +37,10 @@ type Finding struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-// Examination gathers findings. Try the database first, so that the registry's trial can draw on it.
+// Examination collects findings. Test the database first, because the registry's test uses it.
 type Examination struct {
 	findings []Finding
-	// Both are nil unless the schema is right, and the pool unless it takes writes too.
+	// state is nil unless the schema is up to date. pool is nil unless the database also takes writes.
 	pool  *pgxpool.Pool
 	state *control.State
 }
@@ -54,7 +54,7 @@ func (e *Examination) pass(part, format string, args ...any) {
 	e.Note(part, OK, fmt.Sprintf(format, args...), "")
 }
 
-// failed notes err, if there is one.
+// failed reports whether there is an error, and adds a finding if so.
 func (e *Examination) failed(part string, err error, fix string) bool {
 	if err != nil {
 		e.Note(part, Failed, err.Error(), fix)
@@ -74,16 +74,16 @@ func (e *Examination) Findings() (all []Finding) {
 	return all
 }
 
-// mostSkew is far more than synchronised clocks differ by, and than a Date header's second.
-const mostSkew = 5 * time.Second
+// maxClockSkew is far more than synchronised clocks differ by. It also covers the rounding of a Date header.
+const maxClockSkew = 5 * time.Second
 
-// compareClock takes another's time, as it was read between two moments of this machine's.
+// compareClock compares this machine's clock with another, which showed theirs at some moment from before to after.
 func (e *Examination) compareClock(whose string, theirs, before, after time.Time) {
 	const fix = "Turn time synchronisation on (`timedatectl set-ntp true`), here and on the database's host."
 	switch {
-	case theirs.Sub(after) > mostSkew:
+	case theirs.Sub(after) > maxClockSkew:
 		e.Note("clock", Failed, fmt.Sprintf("%v behind the %s's", theirs.Sub(after).Round(time.Second), whose), fix)
-	case before.Sub(theirs) > mostSkew:
+	case before.Sub(theirs) > maxClockSkew:
 		e.Note("clock", Failed, fmt.Sprintf("%v ahead of the %s's", before.Sub(theirs).Round(time.Second), whose), fix)
 	default:
 		e.pass("clock", "agrees with the %s's", whose)

@@ -9,8 +9,8 @@ import (
 	"sverka/internal/queue"
 )
 
-// writes gathers one bucket's rows into an array per column, for a statement per kind of write.
-type writes struct {
+// rowUpdates collects one bucket's rows by what happens to them, so that each kind takes one statement.
+type rowUpdates struct {
 	released []pgtype.TID
 	failed   map[failure][]pgtype.TID
 	history  history.Writer
@@ -28,21 +28,21 @@ type failure struct {
 	retryAt pgtype.Timestamptz
 }
 
-func (w *writes) fail(address pgtype.TID, cause *api.Failure, retryAt pgtype.Timestamptz) {
+func (w *rowUpdates) fail(ctid pgtype.TID, cause *api.Failure, retryAt pgtype.Timestamptz) {
 	if w.failed == nil {
 		w.failed = map[failure][]pgtype.TID{}
 	}
 	key := failure{*cause, retryAt}
-	w.failed[key] = append(w.failed[key], address)
+	w.failed[key] = append(w.failed[key], ctid)
 }
 
-func (w *writes) answer(address pgtype.TID, lifecycleNum int32, hash int64, cadence int16) {
+func (w *rowUpdates) answer(ctid pgtype.TID, lifecycleNum int32, hash int64, cadence int16) {
 	a := &w.answered
-	a.rows, a.numbers = append(a.rows, address), append(a.numbers, lifecycleNum)
+	a.rows, a.numbers = append(a.rows, ctid), append(a.numbers, lifecycleNum)
 	a.hashes, a.cadences = append(a.hashes, hash), append(a.cadences, cadence)
 }
 
-func (w *writes) queue(tx *postgres.Tx, bucket int16, b *Batch) {
+func (w *rowUpdates) write(tx *postgres.Tx, bucket int16, b *Batch) {
 	if len(w.released) > 0 {
 		tx.Queue(releaseVersions, bucket, b.id, w.released)
 	}

@@ -1,0 +1,57 @@
+package queue
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var enqueueUrgent = sql.Query("enqueue_urgent")
+
+// UrgentRequest is what a check wants of a code.
+type UrgentRequest struct {
+	// FreshAfter is the time of the oldest answer that is fresh enough.
+	FreshAfter time.Time
+	Ref        string
+}
+
+// EnqueueUrgent puts codes ahead of all other work, whatever their state, and adds the unknown ones.
+// It skips a code whose answer is fresh, and one that a worker has already claimed as urgent.
+// A forgotten code gets its answer and stays forgotten.
+func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]UrgentRequest) error {
+	err := changeByBucket(ctx, pool, slices.Collect(maps.Keys(requests)), lockCodes, func(tx *postgres.Tx, s *bucketCodes) {
+		var rows []pgtype.TID
+		for _, k := range s.known {
+			stale := k.UpdatedAt.Time.Before(requests[k.CIS].FreshAfter)
+			claimedAsUrgent := k.RecordStatus == "PROCESSING" && k.Priority.Int16 == UrgentPriority
+			if stale && !claimedAsUrgent {
+				rows = append(rows, k.CTID)
+				if !k.Forgotten {
+					*k.counter(&s.Change)--
+					s.Change.Waiting++
+				}
+			}
+		}
+		if len(rows) > 0 {
+			tx.Queue(enqueueUrgent, s.ID, rows, tx.Now, UrgentPriority)
+		}
+		s.insertUnknown(tx, func(code string) AddOptions {
+			return AddOptions{Priority: UrgentPriority, At: tx.Now, Ref: requests[code].Ref}
+		})
+	})
+	if err == nil {
+		err = postgres.Notify(ctx, pool, postgres.Work)
+	}
+	if err != nil {
+		return fmt.Errorf("queue urgent codes: %w", err)
+	}
+	return nil
+}

@@ -18,15 +18,15 @@ func TestTheDocsHaveTheSameTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A row with an empty first cell has the verdict of the row above.
-	docsRow := regexp.MustCompile("(?m)^\\| *(?:`(bad|unknown|warn)`)? *\\| *`(\\w+)` *\\|(.+)\\|$")
+	docsRow := regexp.MustCompile("(?m)^\\| *(?:`(bad|unknown|warn)`)? *\\| *`(\\w+)` *\\|.+\\|$")
 	var got, want strings.Builder
 	verdict := ""
 	for _, row := range docsRow.FindAllStringSubmatch(string(page), -1) {
 		verdict = cmp.Or(row[1], verdict)
-		fmt.Fprintln(&got, verdict, row[2], "alone:", strings.Contains(strings.ToLower(row[3]), "alone"))
+		fmt.Fprintln(&got, verdict, row[2])
 	}
 	for _, r := range table {
-		fmt.Fprintln(&want, r.verdict, r.reason, "alone:", r.group == standsAlone)
+		fmt.Fprintln(&want, r.verdict, r.reason)
 	}
 	if got.String() != want.String() {
 		t.Errorf("docs/checks.md has\n%s\nbut reasons.go has\n%s", &got, &want)

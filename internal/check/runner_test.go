@@ -5,31 +5,93 @@ import (
 	"testing"
 	"time"
 
-	"sverka/internal/files"
-	"sverka/internal/postgres"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestMain(m *testing.M) { pgtest.Main(m) }
+func TestEachLineOfAListGetsItsVerdict(t *testing.T) {
+	t.Parallel()
+	f, codes := newFixture(t, time.Minute), apitest.Codes(0, 3)
+	f.answer(append(codes, box(1)), map[string]histest.Info{
+		codes[1]: {Status: "RETIRED", OwnerINN: "7700000002"},
+		codes[2]: {Status: "NOT_FOUND"},
+	})
+	check := f.finish(f.submit(Request{MaxAge: time.Hour, Owner: seller}, codes[0], codes[1], codes[2], "x", codes[0], box(1)))
+	pgtest.Equal(t, "verdicts", f.verdicts(check),
+		"1 ok []; 2 bad [retired wrong_owner]; 3 bad [not_found]; 4 bad [unreadable] too short for a marking code; 5 warn [duplicate]; 6 ok []")
+	pgtest.Equal(t, "counts", check.Counts, Counts{OK: 2, Warn: 1, Bad: 3})
+}
+
+func TestAStaleAnswerIsNeverOK(t *testing.T) {
+	t.Parallel()
+	f, codes := newFixture(t, time.Millisecond), apitest.Codes(0, 1)
+	f.answer(codes, nil)
+	check := f.finish(f.submit(Request{MaxAge: 0}, codes...))
+	pgtest.Equal(t, "verdicts", f.verdicts(check), "1 unknown [not_checked] no answer came in 1ms (check.timeout)")
+	items, _, err := f.Items(t.Context(), check, "", 0)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "the last known status", string(items[0].Status), "INTRODUCED")
+}
 
 // A node that was frozen runs its check at the same time as the node that took the check over.
 func TestConcurrentRunnersCountEachVerdictOnce(t *testing.T) {
 	t.Parallel()
-	pool, codes := pgtest.New(t), apitest.Codes(0, 2500)
-	pgtest.Must(t, histest.Check(t.Context(), pool, codes, histest.All(histest.Info{Status: "INTRODUCED"})))
-	checker := New(pool, new(postgres.Hub), Options{Timeout: time.Minute})
-	check, err := checker.Submit(t.Context(), Request{MaxAge: time.Hour}, files.List(codes, files.Options{}))
+	f, codes := newFixture(t, time.Minute), apitest.Codes(0, 2500)
+	f.answer(codes, nil)
+	check, err := f.submit(Request{MaxAge: time.Hour}, codes...)
 	pgtest.Must(t, err)
 
 	var runners sync.WaitGroup
 	for range 4 {
-		runners.Go(func() { checker.runToEnd(t.Context(), check.ID) })
+		runners.Go(func() { f.runToEnd(t.Context(), check.ID) })
 	}
 	runners.Wait()
-	check, err = checker.Read(t.Context(), check.ID)
+	check, err = f.Read(t.Context(), check.ID)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "state", check.State, "done")
 	pgtest.Equal(t, "counts", check.Counts, Counts{OK: len(codes)})
+}
+
+func TestARunnerWaitsOnlyForABlockerThatEndsSoon(t *testing.T) {
+	t.Parallel()
+	start := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	for name, c := range map[string]struct {
+		until      *time.Time
+		blockedFor time.Duration
+		want       string
+	}{
+		"no end":                  {nil, 0, "paused"},
+		"a late end":              {new(start.Add(time.Minute)), 0, "paused"},
+		"an early end":            {new(start.Add(time.Second)), 0, ""},
+		"an early end, long past": {new(start.Add(time.Second)), time.Minute, "paused"},
+	} {
+		r := runner{check: &Check{timeout: time.Hour}, lastAnswerAt: time.Now(), blockedSince: start}
+		pgtest.Equal(t, name, r.causeToGiveUp(snapshot{now: start.Add(c.blockedFor), blockers: []blocker{{"paused", c.until}}}), c.want)
+	}
+}
+
+func TestThePhaseOfACode(t *testing.T) {
+	t.Parallel()
+	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	check := &Check{CreatedAt: now, FreshAfter: now}
+	before, after := new(now.Add(-time.Second)), new(now.Add(time.Second))
+	for name, c := range map[string]struct {
+		status codeStatus
+		want   phase
+	}{
+		"an unknown code":            {codeStatus{}, stale},
+		"a fresh answer":             {codeStatus{updatedAt: &now}, answered},
+		"an old answer":              {codeStatus{updatedAt: before}, stale},
+		"a fresh import":             {codeStatus{updatedAt: after, imported: true}, stale},
+		"waiting, but not urgent":    {codeStatus{recordStatus: "NEW", scheduledAt: before}, stale},
+		"urgent and due":             {codeStatus{recordStatus: "NEW", urgent: true, scheduledAt: before}, queued},
+		"being asked about":          {codeStatus{recordStatus: "PROCESSING", urgent: true}, queued},
+		"a retry after this check":   {codeStatus{recordStatus: "NEW", urgent: true, scheduledAt: after, failedAt: &now}, retrying},
+		"a retry of an earlier try":  {codeStatus{recordStatus: "NEW", urgent: true, scheduledAt: after, failedAt: before}, stale},
+		"in ERROR after this check":  {codeStatus{recordStatus: "ERROR", failedAt: after}, failed},
+		"in ERROR before this check": {codeStatus{recordStatus: "ERROR", urgent: true, failedAt: before}, stale},
+	} {
+		pgtest.Equal(t, name, c.status.phase(check, now), c.want)
+	}
 }

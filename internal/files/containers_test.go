@@ -84,6 +84,7 @@ func places(text string, opts Options) string {
 }
 
 func TestContainers(t *testing.T) {
+	t.Parallel()
 	inUTF16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Replace(documentOf("<НСИТ><КИЗ>$A</КИЗ></НСИТ>"), "UTF-8", "UTF-16", 1))
 	list, signature := names.Replace("$A\n"), strings.Repeat("MIIGxwYJKoZIhvcNAQcCoIIGuDCCBrQCAQExDjAMBggqhQMHAQECAgUAMAsGCSq\n", 9)
 	for _, c := range []struct{ name, file, want string }{
@@ -134,6 +135,7 @@ func TestContainers(t *testing.T) {
 }
 
 func TestOneLongStringCannotBeReadOverAndOver(t *testing.T) {
+	t.Parallel()
 	book := rawBook(strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 100), "<si><t>"+strings.Repeat("x", 100_000)+"</t></si>")
 	if got := places(book, Options{MaxUnpacked: 4 << 20}); !strings.Contains(got, "unpacks to over 4 MiB") {
 		t.Errorf("got %.200s", got)
@@ -141,6 +143,7 @@ func TestOneLongStringCannotBeReadOverAndOver(t *testing.T) {
 }
 
 func TestADocumentNamesItsSeller(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]Document{
 		string(load(t, "upd-5.01.xml")):          {"41", "24.12.2026", "7700000001"},
 		string(load(t, "upd-5.03.xml")):          {"41", "24.12.2026", "7700000001"},

@@ -74,6 +74,7 @@ func wantSummary(t *testing.T, text string, opts Options, want string) {
 }
 
 func TestSamples(t *testing.T) {
+	t.Parallel()
 	want := strings.Join(strings.Fields(string(load(t, "files.expected.txt"))), " ")
 	for _, name := range samples {
 		entries, err := collect(iotest.OneByteReader(bytes.NewReader(load(t, name))), Options{})
@@ -84,6 +85,7 @@ func TestSamples(t *testing.T) {
 }
 
 func TestReadings(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, text, want string }{
 		{"empty", "", ""},
 		{"line ends", "$A\r$B\r\n\r\nbad\n\r$C", "$A $B !4 $C"},
@@ -126,12 +128,14 @@ func TestReadings(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
+	t.Parallel()
 	wantSummary(t, "$A;$B", Options{Column: 2}, "$B")
 	wantSummary(t, "$A;$B", Options{Column: 3}, "!1")
 	wantSummary(t, "$head5Rt8yUw93Zz01", Options{Parser: cis.Parser{SerialLength: 7}}, "$head5Rt8yUw")
 }
 
 func TestFileErrors(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"$A;$B\n$B;$C": "columns 1 and 2 could both hold the codes: choose one with --column",
 		"$other1;$box\n$other2;$box\n$other3;$box":     "--column",
@@ -150,6 +154,7 @@ func TestFileErrors(t *testing.T) {
 }
 
 func TestRejectionGivesCauseAndNoTail(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ text, shown, cause string }{
 		{"Куртка;1,46099E+17\nКуртка;1,46098E+17", "1,46099E+17", "Excel"},
 		{"$headФи3\x1d93Zz01", "$headФи3", "Cyrillic"},
@@ -165,6 +170,7 @@ func TestRejectionGivesCauseAndNoTail(t *testing.T) {
 }
 
 func TestCodesBelowASampleWithNone(t *testing.T) {
+	t.Parallel()
 	text := strings.Repeat("нет\n", sampleLines) + names.Replace("a;$A\nb;$B")
 	entries, err := collect(strings.NewReader(text), Options{})
 	if err != nil || len(entries) != sampleLines+2 || summary(entries[sampleLines:]) != names.Replace("$A $B") {
@@ -197,6 +203,7 @@ func TestLongLineIsRejectedAndNotHeld(t *testing.T) {
 }
 
 func TestReadErrorDropsTheCutLine(t *testing.T) {
+	t.Parallel()
 	text := names.Replace("$A\n$B\n$head5Ab3dE")
 	entries, err := collect(io.MultiReader(strings.NewReader(text), iotest.ErrReader(io.ErrUnexpectedEOF)), Options{})
 	if got := summary(entries); got != names.Replace("$A $B") || !errors.Is(err, io.ErrUnexpectedEOF) {
@@ -205,6 +212,7 @@ func TestReadErrorDropsTheCutLine(t *testing.T) {
 }
 
 func TestReadStreams(t *testing.T) {
+	t.Parallel()
 	file := strings.NewReader(strings.Repeat(cis.Example+"\n", 100*sampleLines))
 	for e, err := range Read(t.Context(), file, Options{}) {
 		if err != nil || e.Code.CIS != cis.Example {

@@ -46,6 +46,7 @@ func TestOddFilesCostLittle(t *testing.T) {
 }
 
 func TestPackedBytesCountAsUnpacked(t *testing.T) {
+	t.Parallel()
 	var archive strings.Builder
 	w := zip.NewWriter(&archive)
 	_, _ = w.CreateRaw(&zip.FileHeader{Name: "a", Method: zip.Deflate, CompressedSize64: 5 << 20})
@@ -56,6 +57,7 @@ func TestPackedBytesCountAsUnpacked(t *testing.T) {
 }
 
 func TestSharedStringsAreReadBackFromDisk(t *testing.T) {
+	t.Parallel()
 	const empty = maxOffsetsInMemory
 	book := rawBook(fmt.Sprintf(`<row><c t="s"><v>%d</v></c></row><row><c t="s"><v>0</v></c></row>`, empty+1),
 		"<si><t>$A</t></si>"+strings.Repeat("<si/>", empty)+"<si><t>$B</t></si>")
@@ -65,6 +67,7 @@ func TestSharedStringsAreReadBackFromDisk(t *testing.T) {
 }
 
 func TestReadingEndsWithItsContext(t *testing.T) {
+	t.Parallel()
 	const rows = 20_000
 	list := strings.Repeat(names.Replace("$A\n"), rows)
 	for name, file := range map[string]string{

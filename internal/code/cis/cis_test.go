@@ -6,6 +6,7 @@ import (
 )
 
 func TestBucketNeverChanges(t *testing.T) {
+	t.Parallel()
 	for cis, want := range map[string]int16{
 		"":                     0x99, // the low byte of XXH64's published value
 		Example:                215,
@@ -19,6 +20,7 @@ func TestBucketNeverChanges(t *testing.T) {
 }
 
 func TestGTIN(t *testing.T) {
+	t.Parallel()
 	for cis, want := range map[string]string{
 		Example:                 "04609990000012",
 		head + "5Qx7Lp":         "04609990000012",
@@ -38,6 +40,7 @@ func TestGTIN(t *testing.T) {
 }
 
 func TestMayBeBeer(t *testing.T) {
+	t.Parallel()
 	for cis, want := range map[string]bool{
 		head + "5Rt8yUw93Zz01":        true,
 		head + "5Rt8yUw93Zz01abcdefg": false,
@@ -52,6 +55,7 @@ func TestMayBeBeer(t *testing.T) {
 }
 
 func TestRedact(t *testing.T) {
+	t.Parallel()
 	cases := map[string]string{
 		Example + "91EE1092secret": Example + "91EE109",
 		strings.Repeat("я", 50):    strings.Repeat("я", 38),

@@ -43,6 +43,7 @@ func wantCode(t *testing.T, p Parser, text string, want Code) {
 }
 
 func TestForms(t *testing.T) {
+	t.Parallel()
 	for _, f := range forms(t) {
 		t.Run(f.Why, func(t *testing.T) {
 			if f.Cause == "" {
@@ -57,6 +58,7 @@ func TestForms(t *testing.T) {
 
 // Each template is tried with random serials and tails, in every spelling.
 func TestTemplates(t *testing.T) {
+	t.Parallel()
 	short, long, shoes := field{"93", 4, false}, field{"92", 44, false}, field{"92", 88, false}
 	key, weight, price := field{"91", 4, false}, field{"3103", 6, true}, field{"8005", 6, true}
 	cases := []struct {
@@ -119,6 +121,7 @@ func TestTemplates(t *testing.T) {
 }
 
 func TestKnownShapes(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"012345678901284521abcADI8Zz01":            "012345678901284521abc",
 		"(00)146099900000000019":                   "00146099900000000019",
@@ -139,6 +142,7 @@ func TestKnownShapes(t *testing.T) {
 }
 
 func TestUnknownShapes(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{
 		"BOX-2026-000000001",
 		strings.Repeat("x", 74),
@@ -152,6 +156,7 @@ func TestUnknownShapes(t *testing.T) {
 }
 
 func TestSerialLengthYieldsToGS(t *testing.T) {
+	t.Parallel()
 	const ambiguous = head + "5Rt8yUw93Zz01"
 	beer := Parser{SerialLength: 7}
 	wantCode(t, beer, ambiguous, Code{head + "5Rt8yUw", true})
@@ -160,6 +165,7 @@ func TestSerialLengthYieldsToGS(t *testing.T) {
 }
 
 func TestRejections(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]error{
 		" ":                                      errEmpty,
 		"BOX-2026-00000001":                      errShort,

@@ -1,7 +1,10 @@
 package spool
 
 import (
+	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -19,5 +22,40 @@ func TestASpoolMovesToDisk(t *testing.T) {
 	}
 	if text, _ := io.ReadAll(whole); string(text) != strings.Join(pieces, "") {
 		t.Errorf("got %d bytes that start with %.10q", len(text), text)
+	}
+}
+
+func TestOnlyDataOverTheLimitNeedsAFile(t *testing.T) {
+	folder := t.TempDir()
+	for _, name := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(name, folder)
+	}
+	for text, wantFile := range map[string]bool{"": false, "1234": false, "12345": true} {
+		s := Spool{MaxMemory: 4}
+		if _, err := io.WriteString(&s, text); err != nil {
+			t.Fatal(err)
+		}
+		whole, err := s.Reader()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := io.ReadAll(whole); string(got) != text || s.Size() != int64(len(text)) || (s.file != nil) != wantFile {
+			t.Errorf("%q came back as %q, with size %d and file %v", text, got, s.Size(), s.file)
+		}
+		s.Close()
+	}
+	if left, _ := os.ReadDir(folder); len(left) > 0 {
+		t.Errorf("%v is left after Close", left)
+	}
+}
+
+func TestAMissingTemporaryFolderIsAnError(t *testing.T) {
+	for _, name := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(name, filepath.Join(t.TempDir(), "missing"))
+	}
+	s := Spool{MaxMemory: 1}
+	defer s.Close()
+	if _, err := io.WriteString(&s, "12"); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -26,6 +26,7 @@ func sources(t *testing.T, patterns ...string) string {
 }
 
 func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
+	t.Parallel()
 	var keys []string
 	for _, use := range regexp.MustCompile(`(?:[sS]ay\(|data-(?:say|hint)=)"([a-z_.]*[a-z])"`).FindAllStringSubmatch(sources(t, "../*.go", "../../web/page/*"), -1) {
 		keys = append(keys, use[1])
@@ -44,6 +45,7 @@ func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 }
 
 func TestEveryTranslatedCauseIsStillGiven(t *testing.T) {
+	t.Parallel()
 	program := sources(t, "../../code/*/*.go", "../../files/*.go", "../../check/*.go", "../../server/*.go", "../../../sql/queries/*.sql")
 	for english := range causes {
 		if !strings.Contains(program, english) {

@@ -1,0 +1,34 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"sverka/internal/code/rules"
+	"sverka/internal/testkit/pgtest"
+)
+
+func TestPagingThroughTheLines(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, time.Minute)
+	f.answer([]string{box(1)}, nil)
+	running, err := f.submit(Request{MaxAge: time.Hour}, append(slices.Repeat([]string{"x"}, 2100), box(1))...)
+	pgtest.Must(t, err)
+	_, err = f.ReadFinished(t.Context(), running.ID)
+	pgtest.Equal(t, "a running check", err, ErrRunning)
+
+	check := f.finish(running, nil)
+	for verdict, want := range map[rules.Verdict]string{"": "[1000 1000 101]", rules.Bad: "[1000 1000 100]", rules.OK: "[1]", rules.Warn: "[0]"} {
+		var sizes []int
+		for from := int64(0); from > 0 || sizes == nil; {
+			items, next, err := f.Items(t.Context(), check, verdict, from)
+			pgtest.Must(t, err)
+			sizes, from = append(sizes, len(items)), next
+		}
+		pgtest.Equal(t, "pages of verdict "+string(verdict), fmt.Sprint(sizes), want)
+	}
+	_, _, err = f.Items(t.Context(), check, "", 3)
+	pgtest.Equal(t, "a fourth page", err, ErrPastLast)
+}

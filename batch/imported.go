@@ -9,7 +9,7 @@ import (
 
 var readImported = sql.Query("read_imported")
 
-// readImported queues a read of the states that have no hash to compare an answer with.
+// readImported queues a read of the imported states. They have no hash to compare an answer with.
 func (s *bucketWrite) readImported() {
 	var ids, numbers []int32
 	for i := range s.rows {
@@ -27,8 +27,8 @@ func (s *bucketWrite) readImported() {
 	}
 }
 
-// confirmImported reports whether an answer agrees with all that an imported state knows. If so, it fills
-// in the rest. That is no change, so the indexes hear of it and the feed does not.
+// confirmImported reports whether an answer agrees with every field that an imported state has. If so,
+// the answer replaces that state. This is no change, so it updates the indexes and makes no event.
 func (s *bucketWrite) confirmImported(w *rowUpdates, r *row, answer *api.Answer) bool {
 	imported, _ := s.imported[r.id].Parse()
 	answered, _ := field.Parse(answer.Status, answer.Info)

@@ -45,6 +45,7 @@ SET batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: read_imported
+-- The states of the codes $2 at the versions $3.
 SELECT given.code_id, s.status, s.info
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (

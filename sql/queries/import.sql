@@ -1,5 +1,6 @@
 -- name: describe_source
--- This one runs on the source. The name needs no quotes, and its case counts only between two tables.
+-- Runs on the source, and lists the columns of the table $1. The name needs no quotes.
+-- Its letter case matters only if two tables differ in nothing else.
 SELECT a.attname::text, format_type(coalesce(nullif(t.typbasetype, 0), t.oid), NULL), c.oid::regclass::text, c.reltuples::bigint
 FROM pg_catalog.pg_class c
 JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
@@ -16,7 +17,7 @@ WHERE c.oid = (
 ORDER BY a.attnum;
 
 -- name: read_stored
--- Every version of those of the codes that are here. One that was never answered has a null status.
+-- Every version that bucket $1 has of the codes $2. A code with no state has one row, with a null status.
 SELECT c.cis, c.id, v.forgotten OR v.check_only IS TRUE, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
        v.record_status = 'ERROR', coalesce(v.state_hash, 0),
        s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, v.updated_at), s.status, s.info
@@ -32,7 +33,8 @@ LEFT JOIN LATERAL (
 ) s ON true;
 
 -- name: export_codes
--- With code_history for current_codes, it gives every version.
+-- $1 are statuses and $2 owners, and first_seen_at is from $3 until $4. Null matches any.
+-- For an export of all versions, the program replaces current_codes with code_history.
 SELECT cis, lifecycle_num, is_current, record_status, status, status_ex, owner_inn, gtin, parent, first_seen_at, updated_at, info::text, forgotten
 FROM sverka.current_codes
 WHERE ($1::text[] IS NULL OR status = ANY ($1)) AND ($2::text[] IS NULL OR owner_inn = ANY ($2))

@@ -20,15 +20,15 @@ type stored struct {
 	versions []version
 }
 
-// shelf is what one bucket has of some codes. It is filled by the next Flush.
-type shelf struct {
+// storedCodes is what one bucket has of some codes, by identity. The next Flush fills it.
+type storedCodes struct {
 	codes map[string]*stored
 	err   error
 }
 
-func readShelf(tx *postgres.Tx, bucket int16, codes []*code) *shelf {
+func readStoredCodes(tx *postgres.Tx, bucket int16, codes []*code) *storedCodes {
 	var (
-		s                  = &shelf{codes: map[string]*stored{}}
+		s                  = &storedCodes{codes: map[string]*stored{}}
 		names              = make([]string, len(codes))
 		name               string
 		found              stored
@@ -52,13 +52,13 @@ func readShelf(tx *postgres.Tx, bucket int16, codes []*code) *shelf {
 	return s
 }
 
-// answered reports whether sverka has had an answer of its own, and so may have told consumers of the code.
+// answered reports whether any version came from the registry. If so, the feed may have told consumers of the code.
 func (s *stored) answered() bool {
 	return slices.ContainsFunc(s.versions, func(v version) bool { return !v.Imported() })
 }
 
-// missing returns the source's versions that come after the stored ones, and the source's
-// account of the last stored one, if it has any.
+// missing returns the source's versions that come after the stored ones. same is the source's
+// version that agrees with the last stored one, if there is one.
 func (s *stored) missing(source []version) (same *version, newer []version) {
 	n := len(s.versions)
 	if n == 0 || len(source) == 0 {
@@ -74,27 +74,30 @@ func (s *stored) missing(source []version) (same *version, newer []version) {
 		if agree(v.State, last.State) {
 			return &source[i], newer
 		}
-		// A source that overwrites its row has only a later time of the last check to show, or nothing.
-		if i == len(source)-1 && !v.firstSeen.After(last.updated) && (v.updated.After(last.updated) || !answered && v.updated.Equal(unknownTime)) {
+		if v.firstSeen.After(last.updated) {
+			newer = source[i:]
+			continue
+		}
+		// Some sources overwrite a code's row. The new state then keeps the old firstSeen,
+		// and has a later time of the last check, or no times at all.
+		overwritten := v.updated.After(last.updated) || !answered && v.updated.Equal(unknownTime)
+		if i == len(source)-1 && overwritten {
 			v.updated = later(v.updated, last.updated)
 			v.firstSeen = v.updated
 			return nil, []version{v}
 		}
-		if !v.firstSeen.After(last.updated) {
-			break
-		}
-		newer = source[i:]
+		break
 	}
 	return nil, newer
 }
 
-// lost returns the source's versions that are older than all the stored ones, and unlike the first.
-// They cannot go in, since events name versions by their numbers.
-func (s *stored) lost(source []version) (lost []version) {
+// tooOld returns the source's versions that are older than all the stored ones, and differ from the first.
+// They cannot be inserted, because events refer to versions by their numbers.
+func (s *stored) tooOld(source []version) (old []version) {
 	for _, v := range source {
 		if len(s.versions) > 0 && v.firstSeen.Before(s.versions[0].firstSeen) && !agree(v.State, s.versions[0].State) {
-			lost = append(lost, v)
+			old = append(old, v)
 		}
 	}
-	return lost
+	return old
 }

@@ -29,13 +29,13 @@ func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Observer) (v 
 	err = s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
 		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 			for _, id := range ids {
-				shelf := readShelf(tx, id, c[id])
-				if err := cmp.Or(tx.Flush(ctx), shelf.err); err != nil {
+				inBucket := readStoredCodes(tx, id, c[id])
+				if err := cmp.Or(tx.Flush(ctx), inBucket.err); err != nil {
 					return err
 				}
 				j.mu.Lock()
 				for _, code := range c[id] {
-					v.note(w, code, shelf.codes[code.cis])
+					v.note(w, code, inBucket.codes[code.cis])
 				}
 				j.mu.Unlock()
 			}

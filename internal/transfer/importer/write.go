@@ -12,21 +12,21 @@ import (
 	"sverka/internal/queue/bucket"
 )
 
-// write is one transaction.
+// write imports a chunk's codes in the buckets ids, within one transaction.
 func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16) error {
 	writers := make([]writer, len(ids))
 	for i, id := range ids {
 		b := bucket.Lock(tx, id)
-		writers[i] = writer{bucket: b, queue: queue.NewImport(tx, b), shelf: readShelf(tx, id, c[id])}
+		writers[i] = writer{bucket: b, queue: queue.NewImport(tx, b), stored: readStoredCodes(tx, id, c[id])}
 	}
 	err := tx.Flush(ctx)
 	for i := range writers {
 		w := &writers[i]
-		if err = cmp.Or(err, w.shelf.err); err != nil {
+		if err = cmp.Or(err, w.stored.err); err != nil {
 			return err
 		}
 		for _, code := range c[w.bucket.ID] {
-			if known := w.shelf.codes[code.cis]; known != nil {
+			if known := w.stored.codes[code.cis]; known != nil {
 				w.catchUp(code, known)
 			} else {
 				w.add(code)
@@ -38,7 +38,7 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16)
 
 		j.mu.Lock()
 		j.Imported += w.imported
-		for _, r := range w.lost {
+		for _, r := range w.tooOld {
 			j.reject(Rejection{r.id, r.cis, "sverka had checked the code before this import, and older versions cannot go before its own"})
 		}
 		j.mu.Unlock()
@@ -51,10 +51,10 @@ type writer struct {
 	bucket  *bucket.Locked
 	queue   *queue.Import
 	history history.Writer
-	shelf   *shelf
+	stored  *storedCodes
 
 	imported int    // source rows that made a version or a code
-	lost     []*row // source rows that are too old to be stored
+	tooOld   []*row // source rows that are too old to be stored
 }
 
 // asCurrent returns v as a code's current version with the given number.
@@ -95,8 +95,8 @@ func (w *writer) addHistory(id int32, cis string, after int32, versions []versio
 
 // catchUp adds to a stored code what the source has recorded since the stored versions.
 func (w *writer) catchUp(c *code, known *stored) {
-	for _, v := range known.lost(c.versions) {
-		w.lost = append(w.lost, v.rows...)
+	for _, v := range known.tooOld(c.versions) {
+		w.tooOld = append(w.tooOld, v.rows...)
 	}
 	same, newer := known.missing(c.versions)
 	if same != nil {

@@ -26,15 +26,19 @@ const (
 	maxBoxDepth = 5
 	// maxOpenedLines is the number of lines in a check above which no more boxes are opened.
 	maxOpenedLines = 1_000_000
+	// Boxes are read in groups, which end at either of these limits.
+	maxGroupBoxes    = 100
+	maxGroupContents = 50_000
 )
 
 // boxOpener opens one level of a delivery's boxes.
 type boxOpener struct {
 	*runner
 	pageBuilder
-	goods  []Goods
-	byGTIN map[product]int
-	seen   map[uint64]bool
+	spooled pageSpool
+	goods   []Goods
+	byGTIN  map[product]int
+	seen    map[uint64]bool
 }
 
 // product is a GTIN in one document.
@@ -44,6 +48,7 @@ type product struct{ file, gtin string }
 // each new code inside the boxes that were added last. If there is no such code, it ends the check.
 func (r *runner) openBoxes(ctx context.Context) (err error) {
 	o := boxOpener{runner: r, pageBuilder: pageBuilder{stored: r.check.pages}, byGTIN: map[product]int{}, seen: map[uint64]bool{}}
+	defer o.spooled.Close()
 	if o.goods, err = r.Goods(ctx, r.check); err != nil {
 		return err
 	}
@@ -61,15 +66,32 @@ func (r *runner) openBoxes(ctx context.Context) (err error) {
 		}
 		return nil
 	})
-	for some := range slices.Chunk(boxes, 100) {
-		if err == nil {
-			err = o.open(ctx, some)
-		}
-	}
 	if err != nil {
 		return err
 	}
+	for len(boxes) > 0 {
+		n := groupSize(boxes)
+		if err := cmp.Or(o.open(ctx, boxes[:n]), o.spooled.take(&o.pageBuilder)); err != nil {
+			return err
+		}
+		boxes = boxes[n:]
+	}
+	o.endPage()
+	if err := o.spooled.take(&o.pageBuilder); err != nil {
+		return err
+	}
 	return o.save(ctx)
+}
+
+// groupSize returns how many of the first boxes are read together. It is at least 1.
+func groupSize(boxes []Item) int {
+	held := 0
+	for i, box := range boxes {
+		if held += box.Holds; i == maxGroupBoxes || i > 0 && held > maxGroupContents {
+			return i
+		}
+	}
+	return len(boxes)
 }
 
 func productOf(file, gtin string) product { return product{file, strings.TrimLeft(gtin, "0")} }
@@ -79,23 +101,23 @@ func (o *boxOpener) open(ctx context.Context, boxes []Item) error {
 	for _, box := range boxes {
 		codes = append(codes, box.CIS)
 	}
-	snap, err := o.readSnapshot(ctx, codes, o.check.FreshAfter)
+	snap, err := o.readSnapshot(ctx, codes, o.check.FreshAfter, withContents)
 	if err != nil {
 		return err
 	}
 	for _, box := range boxes {
-		state, err := snap.codes[box.CIS].state.Parse()
+		s := snap.codes[box.CIS]
 		switch {
-		case err != nil:
-			return err
-		case state == nil:
+		case s.stateErr != nil:
+			return s.stateErr
+		case s.state == nil:
 			o.addUnopened(box, "the box was not opened: its state is no longer known")
 		case box.Depth == maxBoxDepth:
 			o.addUnopened(box, "the box was not opened: it lies inside 5 others")
-		case o.check.Lines+o.lines+len(state.List(field.Child)) > maxOpenedLines:
+		case o.check.Lines+o.lines+s.holds > maxOpenedLines:
 			o.addUnopened(box, "the box was not opened: the check would have over 1,000,000 lines")
 		default:
-			for entry, err := range files.List(state.List(field.Child), files.Options{}) {
+			for entry, err := range files.List(s.state.List(field.Child), files.Options{}) {
 				if err != nil {
 					return err
 				}
@@ -131,8 +153,8 @@ func (o *boxOpener) save(ctx context.Context) error {
 	id := o.check.ID
 	err := postgres.Transact(ctx, o.pool, func(tx *postgres.Tx) error {
 		updated := 0
-		if o.endPage(); o.lines > 0 {
-			tx.Count(&updated, addBoxContents, id, o.check.depth, o.lines, len(o.full))
+		if o.lines > 0 {
+			tx.Count(&updated, addBoxContents, id, o.check.depth, o.lines, len(o.spooled.pages))
 		} else {
 			for i := range o.goods {
 				o.goods[i].finish()
@@ -143,7 +165,9 @@ func (o *boxOpener) save(ctx context.Context) error {
 		if err := tx.Flush(ctx); err != nil || updated == 0 {
 			return cmp.Or(err, errTakenOver)
 		}
-		o.queueInserts(tx, id)
+		if err := o.spooled.insert(ctx, tx, id, o.stored); err != nil {
+			return err
+		}
 		o.check.read(tx, id)
 		tx.Notify(progressTopic(id))
 		return nil

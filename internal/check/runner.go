@@ -75,7 +75,7 @@ func (r *runner) judgeWindow(ctx context.Context, w window) error {
 				return ctx.Err()
 			}
 			waitForNews = r.hub.Subscribe(postgres.Answers)
-			snap, err := r.readSnapshot(ctx, []string{sampleCode}, r.check.FreshAfter)
+			snap, err := r.readSnapshot(ctx, []string{sampleCode}, r.check.FreshAfter, withoutContents)
 			if err != nil {
 				return err
 			}
@@ -90,7 +90,7 @@ func (r *runner) judgeWindow(ctx context.Context, w window) error {
 // returns those whose answers are on their way.
 func (r *runner) judgeAnswered(ctx context.Context, w window) (awaited []string, err error) {
 	codes := w.pendingCodes()
-	snap, err := r.readSnapshot(ctx, codes, r.check.FreshAfter)
+	snap, err := r.readSnapshot(ctx, codes, r.check.FreshAfter, withoutContents)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (r *runner) judgeAnswered(ctx context.Context, w window) (awaited []string,
 	giveUp := r.causeToGiveUp(snap)
 	if giveUp != "" {
 		awaited = nil
-		if snap, err = r.readSnapshot(ctx, codes, time.Time{}); err != nil { // for the last known states
+		if snap, err = r.readSnapshot(ctx, codes, time.Time{}, withoutContents); err != nil { // for the last known states
 			return nil, err
 		}
 	}
@@ -160,20 +160,19 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 	if phase < failed && giveUp == "" {
 		return nil
 	}
-	state, err := s.state.Parse()
-	if err != nil {
-		return err
+	if s.stateErr != nil {
+		return s.stateErr
 	}
-	if state != nil {
+	if state := s.state; state != nil {
 		item.Status, item.OwnerINN, item.Product = history.Text(state.Status()), history.Text(state.Text(field.OwnerINN)), s.product
 		item.CheckedAt, item.AgeSeconds = new(s.updatedAt.UTC()), new(int(snap.now.Sub(*s.updatedAt).Seconds()))
 	}
 	switch phase {
 	case answered:
 		if item.Goods > 0 {
-			item.Holds = len(state.List(field.Child))
+			item.Holds = s.holds
 		}
-		facts.State = state
+		facts.State = s.state
 	case failed, retrying:
 		item.Detail = "the registry gave no answer for this code: " + s.cause
 	case stale, queued:

@@ -2,9 +2,11 @@ package check
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
@@ -21,7 +23,28 @@ type codeStatus struct {
 	updatedAt, scheduledAt, failedAt *time.Time
 	recordStatus, cause, product     string
 	urgent, imported                 bool
-	state                            history.Stored
+	state                            *field.State // nil if there is none, or if the snapshot leaves it out
+	stateErr                         error        // why the stored state cannot be read
+	holds                            int          // the number of codes directly inside
+}
+
+// contents says whether a snapshot keeps the list of codes inside each box. A pallet's list takes a megabyte.
+type contents bool
+
+const (
+	withContents    contents = true
+	withoutContents contents = false
+)
+
+func (s *codeStatus) setState(stored history.Stored, keep contents) {
+	s.state, s.stateErr = stored.Parse()
+	if s.holds = len(s.state.List(field.Child)); s.holds == 0 || keep {
+		return
+	}
+	// A state's values point into its whole answer. Only a copy lets that memory be freed.
+	s.state.SetList(field.Child, nil)
+	text, _ := json.Marshal(s.state)
+	s.stateErr = json.Unmarshal(text, s.state)
 }
 
 // A phase is how far a code has come, as one check sees it.
@@ -68,7 +91,7 @@ type blocker struct {
 
 // readSnapshot leaves out the states of answers from before statesFrom. It takes no lock, so a
 // check whose answers are all fresh waits for no worker.
-func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom time.Time) (snapshot, error) {
+func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom time.Time, keep contents) (snapshot, error) {
 	select {
 	case c.readSlots <- struct{}{}:
 		defer func() { <-c.readSlots }()
@@ -78,14 +101,18 @@ func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom t
 	snap := snapshot{codes: make(map[string]codeStatus, len(codes))}
 	err := postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
 		var (
-			code string
-			s    codeStatus
+			code   string
+			s      codeStatus
+			stored history.Stored
 		)
 		columns := []any{
 			&code, &s.updatedAt, &s.imported, &s.recordStatus, &s.urgent, &s.scheduledAt,
-			&s.failedAt, &s.cause, &s.state.Status, &s.state.Info, &s.product,
+			&s.failedAt, &s.cause, &stored.Status, &stored.Info, &s.product,
 		}
-		tx.Each(columns, func() { snap.codes[code] = s }, readCodeStatuses, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
+		tx.Each(columns, func() {
+			s.setState(stored, keep)
+			snap.codes[code] = s
+		}, readCodeStatuses, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
 		postgres.Collect(tx, &snap.blockers, readBlockers)
 		tx.Scan([]any{&snap.now}, "SELECT clock_timestamp()") // last, so that no answer is newer
 	})

@@ -10,6 +10,7 @@ import (
 // Facts are all that the rules know when they judge one code.
 type Facts struct {
 	// State is from a fresh answer of the registry. It is nil if there is no such answer.
+	// A check leaves out its field Child, which takes a megabyte for a pallet.
 	State *field.State
 	Now   time.Time
 
@@ -24,12 +25,7 @@ type Facts struct {
 	Duplicate bool
 }
 
-func (f *Facts) status() string {
-	if f.State == nil {
-		return ""
-	}
-	return f.State.Status()
-}
+func (f *Facts) status() string { return f.State.Status() }
 
 func (f *Facts) owner() string { return f.State.Text(field.OwnerINN) }
 

@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"sverka/api"
+	"sverka/internal/code/field"
 )
 
 // IsKnownStatus reports whether a status is one that the registry is known to give.
@@ -24,4 +24,4 @@ func isDisaggregated(status string) bool {
 	return status == "DISAGGREGATION" || status == "DISAGGREGATED"
 }
 
-func isNotFound(status string) bool { return status == api.StatusNotFound }
+func isNotFound(status string) bool { return status == field.NotFound }

@@ -108,7 +108,7 @@ func (a *Auth) Clock(ctx context.Context) (time.Time, error) {
 }
 
 func (a *Auth) step(ctx context.Context, req *resty.Request, signature string) (response, error) {
-	if err := a.transport.awaitTurn(ctx); err != nil {
+	if err := a.transport.awaitSlot(ctx); err != nil {
 		return response{}, err
 	}
 	resp, err := a.transport.send(ctx, req, replyBuffer{new(bytes.Buffer), memory.TakeOrWait}, signature)

@@ -54,7 +54,7 @@ type Failure struct {
 	Cause     string // one of the Cause constants
 	Detail    string // the registry's words, if it had any
 	Permanent bool   // a retry cannot help
-	Final     bool   // a retry cannot help today, though the cause may pass
+	Final     bool   // a retry cannot help today, though the cause may be transient
 }
 
 // The causes of a Failure.
@@ -119,7 +119,7 @@ func (c *Client) Lookup(ctx context.Context, codes []Code) ([]Answer, error) {
 	}
 }
 
-// buffers spares each look-up a megabyte of garbage.
+// buffers are reused, or each look-up would allocate a megabyte.
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // maxPooledBytes keeps a rare huge reply from staying in memory.
@@ -142,7 +142,7 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 		}
 	}()
 
-	if err := c.transport.awaitTurn(ctx); err != nil {
+	if err := c.transport.awaitSlot(ctx); err != nil {
 		return outcome{}, err
 	}
 	defer func(began time.Time) { c.metrics.observe(began, got, err) }(time.Now())
@@ -170,8 +170,8 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 	}
 }
 
-// mayHoldItems reports whether an array under this status is an answer: the
-// registry lifts an error that all items share into the status line.
+// mayHoldItems reports whether an array under this status is an answer: when
+// all items have the same error, the registry also gives it as the HTTP status.
 func mayHoldItems(status int) bool {
 	return status == http.StatusOK || status == http.StatusNotFound || status == http.StatusGatewayTimeout
 }

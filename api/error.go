@@ -26,9 +26,9 @@ const (
 	Unavailable   Kind = iota + 1 // a network fault, a 5xx or a broken reply
 	TimedOut                      // no whole reply within Options.Timeout
 	Throttled                     // 429
-	TooLarge                      // 413, 414 or a reply over the size limit: fewer codes may pass
+	TooLarge                      // 413, 414 or a reply over the size limit: a request with fewer codes may succeed
 	Refused                       // 400, 403 or 422 to a look-up, perhaps for only some of its codes
-	Misconfigured                 // waiting cannot mend it
+	Misconfigured                 // waiting cannot fix it
 )
 
 // Error is the failure of a whole request. It never holds a token.

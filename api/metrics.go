@@ -4,8 +4,9 @@ import (
 	"errors"
 	"time"
 
+	"sverka/internal/status/metric"
+
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
 // results are the label's values, by Kind.
@@ -20,16 +21,16 @@ type metrics struct {
 }
 
 func newMetrics(r prometheus.Registerer) (m metrics) {
-	requests := promauto.With(r).NewCounterVec(prometheus.CounterOpts{
+	requests := metric.Register(r, prometheus.NewCounterVec(prometheus.CounterOpts{
 		Name: "sverka_api_requests_total", Help: "Look-ups sent to the registry.",
-	}, []string{"result"})
+	}, []string{"result"}))
 	for kind, result := range results {
 		m.requests[kind] = requests.WithLabelValues(result)
 	}
-	m.duration = promauto.With(r).NewHistogram(prometheus.HistogramOpts{
-		Name: "sverka_api_request_duration_seconds", Help: "Time of a look-up, without the wait for its turn.",
+	m.duration = metric.Register(r, prometheus.NewHistogram(prometheus.HistogramOpts{
+		Name: "sverka_api_request_duration_seconds", Help: "Time of a look-up, without the wait for the rate limiter.",
 		Buckets: []float64{.01, .025, .05, .1, .25, .5, 1, 2, 5, 10, 30, 60, 120},
-	})
+	}))
 	return m
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"sverka/internal/config/secret"
 	"sverka/internal/httpclient"
+	"sverka/internal/quota/pace"
 )
 
 const (
@@ -25,8 +26,7 @@ const (
 	maxReplyBytes = 64 << 20
 )
 
-// Gate grants turns. Wait is called immediately before every request, when
-// nothing is left to do but to send it.
+// Gate is a rate limiter. Wait is called right before every request, and returns when it may be sent.
 type Gate interface {
 	Wait(ctx context.Context) error
 }
@@ -38,8 +38,10 @@ type Options struct {
 	Headers      map[string]string // sent with every request
 	CAFile       string            // PEM certificates to trust besides the system's
 	ProductGroup string            // with a wrong one, real codes are not found
-	Gate         Gate
-	Metrics      prometheus.Registerer // for those of a Client, if set
+	// Gate limits the rate of requests. With nil, a client that a dispatcher calls uses the limit
+	// that all processes share, and any other keeps just under the registry's 50 requests a second.
+	Gate    Gate
+	Metrics prometheus.Registerer // for those of a Client, if set
 }
 
 // transport sends single requests: it neither retries nor follows redirects.
@@ -74,7 +76,7 @@ func newTransport(opts Options) (*transport, error) {
 	}
 	client := resty.NewWithClient(plain)
 	client.SetBaseURL(opts.URL).
-		SetLogger(silence{}).
+		SetLogger(silentLogger{}).
 		SetDoNotParseResponse(true).
 		SetHeader("Accept", "*/*").
 		SetHeader("User-Agent", "sverka").
@@ -82,6 +84,9 @@ func newTransport(opts Options) (*transport, error) {
 	secrets := secret.New(secret.InHeaders(opts.Headers)...)
 	if base.User != nil {
 		secrets = secrets.With(opts.URL)
+	}
+	if opts.Gate == nil {
+		opts.Gate = pace.Default()
 	}
 	return &transport{resty: client, gate: opts.Gate, timeout: cmp.Or(opts.Timeout, defaultTimeout), secrets: secrets}, nil
 }
@@ -99,16 +104,14 @@ func (t *transport) post(path string, json []byte) *resty.Request {
 	return req
 }
 
-func (t *transport) awaitTurn(ctx context.Context) error {
-	if t.gate != nil {
-		if err := t.gate.Wait(ctx); err != nil {
-			return fmt.Errorf("wait for a turn: %w", err)
-		}
+func (t *transport) awaitSlot(ctx context.Context) error {
+	if err := t.gate.Wait(ctx); err != nil {
+		return fmt.Errorf("wait for the rate limiter: %w", err)
 	}
 	return nil
 }
 
-// send makes a request whose turn has come, and reads the reply into buf.
+// send makes a request that the rate limiter has let through, and reads the reply into buf.
 // credential is the token or the signature that the request holds.
 func (t *transport) send(ctx context.Context, req *resty.Request, buf replyBuffer, credential string) (response, error) {
 	limited, cancel := context.WithTimeout(ctx, t.timeout)
@@ -175,9 +178,9 @@ func (b replyBuffer) read(ctx context.Context, resp *http.Response) error {
 	return errTooLarge
 }
 
-// silence replaces resty's logger, which writes to standard error.
-type silence struct{}
+// silentLogger replaces resty's logger, which writes to standard error.
+type silentLogger struct{}
 
-func (silence) Errorf(string, ...any) {}
-func (silence) Warnf(string, ...any)  {}
-func (silence) Debugf(string, ...any) {}
+func (silentLogger) Errorf(string, ...any) {}
+func (silentLogger) Warnf(string, ...any)  {}
+func (silentLogger) Debugf(string, ...any) {}

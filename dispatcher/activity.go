@@ -9,23 +9,23 @@ import (
 	"sverka/internal/control"
 )
 
-// recent is the time over which a node's load is told.
-const recent = time.Minute
+// loadWindow is the time over which a node reports its load.
+const loadWindow = time.Minute
 
-// A step is a stretch of a worker's loop.
+// A step is a part of a worker's loop.
 type step int
 
 const (
-	lining    step = iota // at the ordinary post, for a batch
-	resting               // within lining: the first in line has found none
-	asking                // the registry
-	waiting               // within asking: for a turn
-	booking               // within waiting: a round trip to the database
-	finishing             // a batch
+	stepClaim   step = iota // waiting in the ordinary claim queue
+	stepIdle                // within stepClaim: the first in the queue has found no codes
+	stepLookup              // asking the registry
+	stepLimiter             // within stepLookup: waiting for the rate limiter
+	stepReserve             // within stepLimiter: a round trip to the database
+	stepFinish              // writing a batch
 	steps
 )
 
-// What a worker waits for.
+// A worker's state is what it waits for.
 const (
 	onNothing = iota
 	onQuota
@@ -36,25 +36,25 @@ const (
 
 var stateNames = [states]string{onNothing: "idle", onQuota: "quota", onAPI: "api", onDatabase: "database"}
 
-// activity accounts for the workers' time. It is their quota.Watcher too.
+// activity measures what the workers spend their time on. It is their quota.Observer too.
 type activity struct {
-	mu    sync.Mutex
-	in    [steps]int // workers in each step
-	total tally
-	marks []tally // earlier totals, a second or more apart, the oldest first
+	mu      sync.Mutex
+	in      [steps]int // workers in each step
+	total   totals
+	samples []totals // earlier totals, a second or more apart, the oldest first
 }
 
-// tally is all that the workers had done by some moment.
-type tally struct {
+// totals are all that the workers had done by some moment.
+type totals struct {
 	at                        time.Time
-	spent                     [states]float64 // seconds of a worker
+	spent                     [states]float64 // seconds, added up over the workers
 	requests, codes, rechecks float64
-	rested                    bool // since the mark before
+	idle                      bool // nothing was done since the sample before
 }
 
 func newActivity() *activity {
-	start := tally{at: time.Now()}
-	return &activity{total: start, marks: []tally{start}}
+	start := totals{at: time.Now()}
+	return &activity{total: start, samples: []totals{start}}
 }
 
 func (a *activity) enter(s step) (leave func()) {
@@ -62,10 +62,10 @@ func (a *activity) enter(s step) (leave func()) {
 	return func() { a.update(func() { a.in[s]-- }) }
 }
 
-func (a *activity) Booking() (done func()) { return a.enter(booking) }
+func (a *activity) Reserving() (done func()) { return a.enter(stepReserve) }
 
 func (a *activity) Waiting() (done func()) {
-	leave := a.enter(waiting)
+	leave := a.enter(stepLimiter)
 	return func() {
 		leave()
 		a.update(func() { a.total.requests++ })
@@ -91,53 +91,53 @@ func (a *activity) update(change func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
-	for state, n := range a.census() {
+	for state, n := range a.workersByState() {
 		a.total.spent[state] += float64(n) * now.Sub(a.total.at).Seconds()
 	}
 	a.total.at = now
 	change()
 }
 
-// census counts those who stand in a line as waiting for what the first in it waits for.
-func (a *activity) census() (workers [states]int) {
-	post, gate := onDatabase, onQuota
-	if a.in[resting] > 0 {
-		post = onNothing
+// workersByState counts the workers in a queue as waiting for whatever the first of them waits for.
+func (a *activity) workersByState() (workers [states]int) {
+	claiming, limited := onDatabase, onQuota
+	if a.in[stepIdle] > 0 {
+		claiming = onNothing
 	}
-	if a.in[booking] > 0 {
-		gate = onDatabase
+	if a.in[stepReserve] > 0 {
+		limited = onDatabase
 	}
-	workers[post] += a.in[lining]
-	workers[gate] += a.in[waiting]
-	workers[onAPI] += a.in[asking] - a.in[waiting]
-	workers[onDatabase] += a.in[finishing]
+	workers[claiming] += a.in[stepClaim]
+	workers[limited] += a.in[stepLimiter]
+	workers[onAPI] += a.in[stepLookup] - a.in[stepLimiter]
+	workers[onDatabase] += a.in[stepFinish]
 	return workers
 }
 
 func (a *activity) now() (workers [states]int) {
-	a.update(func() { workers = a.census() })
+	a.update(func() { workers = a.workersByState() })
 	return workers
 }
 
-// load tells of the recent time, but of none before the last second of rest. So it
+// load covers the last loadWindow, but no time before the last idle second. So it
 // describes a run from its first seconds on, and a pause at once.
 func (a *activity) load() (load control.Load) {
 	a.update(func() {
 		now := a.total
-		if last := a.marks[len(a.marks)-1]; now.at.Sub(last.at) >= time.Second {
-			a.marks = slices.DeleteFunc(a.marks, func(t tally) bool { return now.at.Sub(t.at) > recent && t != last })
+		if last := a.samples[len(a.samples)-1]; now.at.Sub(last.at) >= time.Second {
+			a.samples = slices.DeleteFunc(a.samples, func(t totals) bool { return now.at.Sub(t.at) > loadWindow && t != last })
 			lately := a.since(last)
-			if now.rested = lately.MostlyIdle() && lately.CodesPerSecond == 0; now.rested || last.rested {
-				a.marks = append(a.marks[:0], last)
+			if now.idle = lately.MostlyIdle() && lately.CodesPerSecond == 0; now.idle || last.idle {
+				a.samples = append(a.samples[:0], last)
 			}
-			a.marks = append(a.marks, now)
+			a.samples = append(a.samples, now)
 		}
-		load = a.since(a.marks[0])
+		load = a.since(a.samples[0])
 	})
 	return load
 }
 
-func (a *activity) since(then tally) control.Load {
+func (a *activity) since(then totals) control.Load {
 	var (
 		spent [states]float64
 		all   float64
@@ -156,6 +156,6 @@ func (a *activity) since(then tally) control.Load {
 		CodesPerSecond:    (a.total.codes - then.codes) / seconds,
 		RechecksPerSecond: (a.total.rechecks - then.rechecks) / seconds,
 		// Requests that hang count too, or a dead registry would seem to take no time.
-		LatencySeconds: spent[onAPI] / max(1, requests, float64(a.census()[onAPI])),
+		LatencySeconds: spent[onAPI] / max(1, requests, float64(a.workersByState()[onAPI])),
 	}
 }

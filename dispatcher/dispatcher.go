@@ -1,5 +1,3 @@
-// Package dispatcher decides who works on what, and when: the workers, the two
-// lanes, the daily run and each node's share of the buckets.
 package dispatcher
 
 import (
@@ -14,6 +12,11 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/account"
+	"sverka/internal/config"
+	"sverka/internal/control"
+	"sverka/internal/postgres"
+	"sverka/internal/quota"
 	"sverka/internal/quota/memory"
 )
 
@@ -22,96 +25,105 @@ type Registry interface {
 	Lookup(ctx context.Context, codes []api.Code) ([]api.Answer, error)
 }
 
-// Options tune a Dispatcher. A zero field takes the default that its comment names.
-type Options struct {
-	// Workers is their number, 10, not counting the one kept for urgent codes.
-	Workers int
-	// BatchSize is the most codes in a request: 1000.
-	BatchSize int
-	// Lease is how long a batch is its worker's without a renewal: 30 seconds.
-	Lease time.Duration
-	// Grace is how long the batches in hand may go on once work is to stop: 10 seconds.
-	Grace time.Duration
-	// Backoff is the first wait for a code's retry, and for a probe of the registry: 30 seconds.
-	Backoff time.Duration
-	// Attempts is the number of failures that puts a code in ERROR: 5.
-	Attempts int
-
-	// Schedule starts the daily runs of Serve. With none, it starts none.
-	Schedule *Schedule
-	// Timezone is that of the schedule and of "today": UTC.
-	Timezone *time.Location
-	// Window is the time in which a daily run should finish: 6 hours.
-	Window time.Duration
-	// Every gives the days between checks by status, 0 for never. The rest are checked daily.
-	Every map[string]int
-	// NotFoundShare is the share of recently checked known codes, 0.2, over which their turning
-	// NOT_FOUND, or losing their owner or expiration date, pauses the lane.
-	NotFoundShare float64
-	// ChangedShare is the same for a change of any kind: 1, which is never.
-	ChangedShare float64
-
-	// APIHost, if set, must be the host that the database's history came from.
-	APIHost string
-	// RequestsPerSecond is the limit that this process asks all others to keep too: 10.
-	RequestsPerSecond float64
-
-	Log *slog.Logger
-	// Metrics, if set, is where they are registered.
-	Metrics prometheus.Registerer
-}
-
 // Dispatcher works on the codes in one database, beside any number of others.
 type Dispatcher struct {
 	pool     *pgxpool.Pool
 	queue    *batch.Queue
-	registry Registry
-	opts     Options
-	log      *slog.Logger
-	id       int64 // as a node that serves
-	activity *activity
+	account  *account.Account
+	settings config.Config
+	nodeID   int64 // under which Serve is listed
 	memory   *memory.Budget
+	activity *activity
 	metrics  *metrics
+	log      *slog.Logger
 }
 
 // New returns a dispatcher on a database whose schema is up to date.
+//
+// If the registry is an *api.Client with no Gate of its own, its requests pass the rate limiter
+// and the circuit breaker that all processes on the database share.
 func New(pool *pgxpool.Pool, registry Registry, opts Options) *Dispatcher {
-	opts.Workers = cmp.Or(opts.Workers, 10)
-	opts.BatchSize = cmp.Or(opts.BatchSize, api.MaxCodes)
-	opts.Lease = cmp.Or(opts.Lease, 30*time.Second)
-	opts.Grace = cmp.Or(opts.Grace, 10*time.Second)
-	opts.Backoff = cmp.Or(opts.Backoff, 30*time.Second)
-	opts.Timezone = cmp.Or(opts.Timezone, time.UTC)
-	opts.Window = cmp.Or(opts.Window, 6*time.Hour)
-	opts.NotFoundShare = cmp.Or(opts.NotFoundShare, 0.2)
-	opts.ChangedShare = cmp.Or(opts.ChangedShare, 1)
-	opts.RequestsPerSecond = cmp.Or(opts.RequestsPerSecond, 10)
+	settings := opts.settings()
+	company := &account.Account{
+		Registry: registry,
+		Host:     opts.APIHost,
+		Limiter:  quota.NewLimiter(pool, settings.API.RequestsPerSecond, nil),
+		Breaker:  quota.Breaker{Pool: pool, Backoff: settings.Retry.Backoff},
+	}
+	return ForAccount(pool, company, settings, cmp.Or(opts.Log, slog.Default()), opts.Metrics)
+}
+
+// ForAccount is New for the sverka program itself. Its types are internal, so other programs use New.
+func ForAccount(pool *pgxpool.Pool, company *account.Account, settings config.Config, log *slog.Logger, metrics prometheus.Registerer) *Dispatcher {
 	workers := newActivity()
 	return &Dispatcher{
 		pool:     pool,
-		queue:    batch.NewQueue(pool, batch.Options{Lease: opts.Lease, Backoff: opts.Backoff, Attempts: opts.Attempts}),
-		registry: registry,
-		opts:     opts,
-		log:      cmp.Or(opts.Log, slog.Default()),
-		id:       rand.Int64(),
-		activity: workers,
+		queue:    batch.NewQueue(pool, batch.Options{Lease: settings.Dispatcher.Lease, Backoff: settings.Retry.Backoff, Attempts: settings.Retry.Attempts}),
+		account:  company,
+		settings: settings,
+		nodeID:   rand.Int64(),
 		memory:   memory.NewBudget(),
-		metrics:  newMetrics(opts.Metrics, workers),
+		activity: workers,
+		metrics:  newMetrics(metrics, workers),
+		log:      log,
 	}
 }
 
 // NodeID returns the id under which Serve is listed among the nodes.
-func (d *Dispatcher) NodeID() int64 { return d.id }
+func (d *Dispatcher) NodeID() int64 { return d.nodeID }
 
-// Serve works until ctx ends: on new codes as they come, and on the known ones in
-// daily runs. Once started, it rides out faults of the database and the registry.
+// Serve works until ctx ends: on new codes as they come, and on the known ones in daily runs.
+// Once it has started, no fault of the database or the registry ends it.
 func (d *Dispatcher) Serve(ctx context.Context) error {
 	if err := d.bindHost(ctx); err != nil {
 		return err
 	}
-	if err := d.queue.SetCadences(ctx, d.opts.Every); err != nil {
+	if err := d.queue.SetCadences(ctx, d.settings.Recheck.Every); err != nil {
 		return err
 	}
-	s := d.newShift([]batch.Lane{batch.New, batch.Recheck}, true)
-	return s.work(ctx, s.keepDailyRuns)
+	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New, batch.Recheck}, daemon: true, grace: d.settings.Dispatcher.Grace})
+	return s.work(ctx, (&scheduler{Dispatcher: d, heartbeat: s.heartbeat, claims: s.claims}).run)
+}
+
+// Assist works on urgent codes alone until ctx ends, and then releases the batches that it holds.
+// It is for a process that needs some answers while no daemon is alive. Like Run, it fails at
+// once on a refusal that waiting cannot fix.
+func (d *Dispatcher) Assist(ctx context.Context) error {
+	if err := d.bindHost(ctx); err != nil {
+		return err
+	}
+	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New}, urgentOnly: true})
+	return s.work(ctx, func(ctx context.Context) error {
+		<-ctx.Done()
+		return nil
+	})
+}
+
+func (d *Dispatcher) bindHost(ctx context.Context) error {
+	if d.account.Host == "" {
+		return nil
+	}
+	return control.BindHost(ctx, d.pool, d.account.Host, "")
+}
+
+// heartbeatInterval is how often a node reads the shared state and looks at its run.
+func (d *Dispatcher) heartbeatInterval() time.Duration {
+	return min(d.renewalInterval(), time.Second)
+}
+
+// renewalInterval leaves time for two renewals of a lease to fail.
+func (d *Dispatcher) renewalInterval() time.Duration { return d.settings.Dispatcher.Lease / 3 }
+
+// withShortTimeout is for statements that never wait for a bucket's lock, and are of no use once a lease has run out.
+func (d *Dispatcher) withShortTimeout(ctx context.Context) context.Context {
+	return postgres.WithStatementTimeout(ctx, max(d.renewalInterval(), 2*time.Second))
+}
+
+// logError logs a database error after which the work is tried again. An error that only comes
+// from ctx having ended is left out.
+func (d *Dispatcher) logError(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		d.metrics.faults.Inc()
+		d.log.Warn("database fault; trying again", "error", err)
+	}
 }

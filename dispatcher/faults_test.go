@@ -22,6 +22,7 @@ import (
 )
 
 func TestAnOutageCostsNoAttempt(t *testing.T) {
+	t.Parallel()
 	for name, fault := range map[string]simulator.Fault{
 		"503": simulator.Outage, "429": simulator.Throttle, "no reply": simulator.Hang, "cut off": simulator.CutOff,
 		"500": simulator.ServerError, "HTML": simulator.HTMLPage, "504 for all": simulator.AllTimeOut,
@@ -48,6 +49,7 @@ func TestAnOutageCostsNoAttempt(t *testing.T) {
 }
 
 func TestAnOpenBreakerStopsEveryProcessUntilResumed(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 10)
 	w.opts.Backoff = time.Hour
 	w.registry.SetFault(simulator.Outage)
@@ -64,6 +66,7 @@ func TestAnOpenBreakerStopsEveryProcessUntilResumed(t *testing.T) {
 }
 
 func TestACodeThatAlwaysTimesOutGoesToErrorAndIsTriedDaily(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 50)
 	w.registry.FailItems("504", is(7))
 	pgtest.Equal(t, "result", w.mustRun(due), batch.Result{Unchanged: 49, Retried: 4, Failed: 1})
@@ -74,12 +77,13 @@ func TestACodeThatAlwaysTimesOutGoesToErrorAndIsTriedDaily(t *testing.T) {
 	pgtest.Equal(t, "one more try", w.mustRun(due), batch.Result{Unchanged: 49, Failed: 1})
 	pgtest.PassDays(t, w.pool, 1)
 	w.registry.Intercept(nil)
-	pgtest.Equal(t, "mended", w.mustRun(due), batch.Result{Unchanged: 50})
+	pgtest.Equal(t, "fixed", w.mustRun(due), batch.Result{Unchanged: 50})
 	pgtest.Equal(t, "blamed", w.count(blamed), 0)
 	pgtest.Audit(t, w.pool)
 }
 
 func TestAWrongPriceWaitsForAnOperator(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 5)
 	w.registry.FailItems("701", is(2))
 	pgtest.Equal(t, "result", w.mustRun(due), batch.Result{FirstSeen: 4, Failed: 1})
@@ -101,6 +105,7 @@ func TestAWrongPriceWaitsForAnOperator(t *testing.T) {
 }
 
 func TestOneRefusedCodeCostsAboutTwentyRequests(t *testing.T) {
+	t.Parallel()
 	for status, cause := range map[int]string{400: "bad_request", 403: "forbidden", 422: "hidden_by_owner"} {
 		for name, world := range map[string]func(pgtest.TB, int) *world{"new": newWorld, "known": checkedWorld} {
 			t.Run(cause+" "+name, func(t *testing.T) {
@@ -119,6 +124,7 @@ func TestOneRefusedCodeCostsAboutTwentyRequests(t *testing.T) {
 }
 
 func TestARefusedProductFailsAsAGroupWithinFiftyRequests(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 700)
 	gtin := cis.GTIN(simulator.Code(5))
 	bad := func(code string) bool { return cis.GTIN(code) == gtin }
@@ -136,6 +142,7 @@ func TestARefusedProductFailsAsAGroupWithinFiftyRequests(t *testing.T) {
 }
 
 func TestARefusalOfEverythingBlamesNoCode(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		world    func(pgtest.TB, int) *world
 		requests int
@@ -162,6 +169,7 @@ func TestARefusalOfEverythingBlamesNoCode(t *testing.T) {
 }
 
 func TestARefusalThatBeginsMidwayBlamesNoCode(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 100)
 	w.registry.Refuse(http.StatusForbidden, func(string) bool { return len(w.registry.Lookups()) != 2 })
 	_, err := w.run(due)
@@ -179,6 +187,7 @@ func (p panicking) Lookup(ctx context.Context, codes []api.Code) ([]api.Answer, 
 }
 
 func TestAPanicCostsOnlyItsCode(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 100)
 	result, err := dispatcher.New(w.pool, panicking{w.client()}, w.opts).Run(t.Context(), due)
 	pgtest.Must(t, err)
@@ -186,22 +195,33 @@ func TestAPanicCostsOnlyItsCode(t *testing.T) {
 	pgtest.Equal(t, "cause", w.count("versions WHERE cause = 'panic'"), 1)
 }
 
+// failing is a registry that gives the error for each request that fails, with no wait.
+type failing struct {
+	dispatcher.Registry
+	err   *api.Error
+	fails func(codes []api.Code) bool
+}
+
+func (f failing) Lookup(ctx context.Context, codes []api.Code) ([]api.Answer, error) {
+	if f.fails(codes) {
+		return nil, f.err
+	}
+	return f.Registry.Lookup(ctx, codes)
+}
+
 func TestBatchesShrinkAndGrowBack(t *testing.T) {
-	for name, tooMany := range map[string]func(http.ResponseWriter, *http.Request){
-		"413":      func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusRequestEntityTooLarge) },
-		"timeouts": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
-	} {
+	t.Parallel()
+	for name, kind := range map[string]api.Kind{"413": api.TooLarge, "timeouts": api.TimedOut} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, 2000)
-			w.opts.Workers, w.opts.BatchSize, w.api.Timeout = 1, 100, time.Second
-			w.registry.Intercept(func(rw http.ResponseWriter, r *http.Request, codes []string) bool {
-				if len(codes) > 30 && !slices.ContainsFunc(w.registry.Lookups(), func(c []string) bool { return len(c) == 25 }) {
-					tooMany(rw, r)
-					return true
-				}
-				return false
-			})
-			pgtest.Equal(t, "result", w.mustRun(due), batch.Result{FirstSeen: 2000})
+			w := newWorld(t, 2500)
+			w.opts.Workers, w.opts.BatchSize, w.opts.Attempts = 1, 100, 1
+			// The registry recovers only once the dispatcher has got 100 codes through in small requests.
+			registry := failing{w.client(), &api.Error{Kind: kind}, func(codes []api.Code) bool {
+				return len(codes) > 30 && w.registry.Stats().Codes < 100
+			}}
+			result, err := dispatcher.New(w.pool, registry, w.opts).Run(t.Context(), due)
+			pgtest.Must(t, err)
+			pgtest.Equal(t, "first seen, and failed", [2]int{result.FirstSeen, result.Failed}, [2]int{2500, 0})
 			lookups := w.registry.Lookups()
 			pgtest.Equal(t, "size near the end", len(lookups[len(lookups)-2]), 100)
 		})
@@ -209,6 +229,7 @@ func TestBatchesShrinkAndGrowBack(t *testing.T) {
 }
 
 func TestKnownCodesDoNotVanishInBulkUnlessAccepted(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 500)
 	found := w.count("current_codes WHERE status <> 'NOT_FOUND'")
 	w.registry.SetFault(simulator.AllUnknown)
@@ -230,6 +251,7 @@ func TestKnownCodesDoNotVanishInBulkUnlessAccepted(t *testing.T) {
 }
 
 func TestAFifthMayVanish(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 500)
 	w.registry.FailItems("404", func(code string) bool { return slices.Contains(apitest.Codes(0, 95), code) })
 	pgtest.Equal(t, "checked", w.mustRun(due).Checked(), 500)
@@ -244,6 +266,7 @@ func TestAFifthMayVanish(t *testing.T) {
 }
 
 func TestAnotherHostIsRefusedOnceThereIsHistory(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 0)
 	for _, w.opts.APIHost = range []string{"mistyped", "sandbox"} {
 		w.mustRun(due)

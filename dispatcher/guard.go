@@ -14,8 +14,15 @@ import (
 	"sverka/internal/history"
 )
 
-// The guard keeps a registry that is wrong, rather than down, from writing false history. It
-// pauses a lane when too many of the known codes that this process has checked lately differ.
+// guard keeps a registry that is wrong, rather than down, from writing false history. It pauses
+// a lane when too many of the known codes that this process has checked lately differ.
+type guard struct {
+	*Dispatcher
+	heartbeat *heartbeat
+	registry  *registryClient
+	abort     func(error)
+	recent    recentFindings
+}
 
 const (
 	// windowSize is the number of recent answers that the guard judges. A larger batch is judged alone.
@@ -44,25 +51,25 @@ type guardRule struct {
 	sampled bool
 }
 
-// guardRules returns the rules that are neither turned off nor set aside by an operator.
-func (s *shift) guardRules() []guardRule {
-	state := s.state.Load()
+// activeRules returns the rules that are neither turned off nor set aside by an operator.
+func (g *guard) activeRules() []guardRule {
+	state := g.heartbeat.state()
 	if state.AcceptChanges {
 		return nil
 	}
 	const accept = "once the registry is right again, run `sverka resume`, or if it is true, `sverka resume --accept-changes`"
 	rules := []guardRule{
 		{
-			matches: func(f finding) bool { return f.vanished && !state.AcceptNotFound }, share: s.opts.NotFoundShare,
+			matches: func(f finding) bool { return f.vanished && !state.AcceptNotFound }, share: g.settings.Recheck.NotFoundShare,
 			what:   "came back NOT_FOUND",
 			advice: "check api.url and api.product_group, then run `sverka resume`, or if it is true, `sverka resume --accept-not-found`",
 		},
 		{
-			matches: func(f finding) bool { return f.lostFields }, share: s.opts.NotFoundShare,
+			matches: func(f finding) bool { return f.lostFields }, share: g.settings.Recheck.NotFoundShare,
 			what: "came back without their owner or expiration date", advice: accept,
 		},
 		{
-			matches: func(f finding) bool { return f.changed && (!f.vanished || !state.AcceptNotFound) }, share: s.opts.ChangedShare,
+			matches: func(f finding) bool { return f.changed && (!f.vanished || !state.AcceptNotFound) }, share: g.settings.Recheck.ChangedShare,
 			what: "changed, which is more than recheck.changed_share", advice: accept, sampled: true,
 		},
 	}
@@ -105,21 +112,21 @@ func (r *recentFindings) judge(own []finding, rules []guardRule) (window []findi
 	return window, broken
 }
 
-// guard reports whether a batch's answers may be written. If not, it has paused their lane, or
+// allows reports whether a batch's answers may be written. If not, it has paused their lane, or
 // it returns the error that kept it from judging them.
-func (s *shift) guard(ctx context.Context, b *batch.Batch, answers []api.Answer) (plausible bool, err error) {
-	rules := s.guardRules()
+func (g *guard) allows(asking, writing context.Context, b *batch.Batch, answers []api.Answer) (bool, error) {
+	rules := g.activeRules()
 	if len(rules) == 0 {
 		return true, nil
 	}
-	own, err := s.compare(ctx, b, answers, rules)
+	own, err := g.compare(writing, b, answers, rules)
 	if err != nil {
 		return false, err
 	}
-	window, broken := s.recent.judge(own, rules)
+	window, broken := g.recent.judge(own, rules)
 	for _, rule := range broken {
 		if rule.sampled {
-			if confirmed, err := s.sampleAgrees(s.asking, rule); err != nil {
+			if confirmed, err := g.sampleAgrees(asking, rule); err != nil {
 				return false, err
 			} else if !confirmed {
 				continue
@@ -127,7 +134,7 @@ func (s *shift) guard(ctx context.Context, b *batch.Batch, answers []api.Answer)
 		}
 		examples, _ := rule.matching(own)
 		all, _ := rule.matching(window)
-		s.pauseFor(mainLane(examples), fmt.Sprintf("%d of the last %d known codes %s, such as %s. The last batch was not written: %s",
+		g.pause(asking, writing, mainLane(examples), fmt.Sprintf("%d of the last %d known codes %s, such as %s. The last batch was not written: %s",
 			len(all), len(window), rule.what, describeExamples(examples), rule.advice))
 		return false, nil
 	}
@@ -135,7 +142,7 @@ func (s *shift) guard(ctx context.Context, b *batch.Batch, answers []api.Answer)
 }
 
 // compare returns a finding for each answer about a known code.
-func (s *shift) compare(ctx context.Context, b *batch.Batch, answers []api.Answer, rules []guardRule) ([]finding, error) {
+func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answer, rules []guardRule) ([]finding, error) {
 	var (
 		findings  []finding
 		differing []string
@@ -156,7 +163,7 @@ func (s *shift) compare(ctx context.Context, b *batch.Batch, answers []api.Answe
 		return findings, nil // The usual batch breaks no rule, whatever its few differences are.
 	}
 
-	stored, err := history.Outlines(ctx, s.pool, differing)
+	stored, err := history.Outlines(ctx, g.pool, differing)
 	for i := range findings {
 		f := &findings[i]
 		if old, differs := stored[f.cis]; differs && old.Status != api.StatusNotFound {
@@ -170,17 +177,17 @@ func (s *shift) compare(ctx context.Context, b *batch.Batch, answers []api.Answe
 }
 
 // sampleAgrees asks about codes picked by chance, and reports whether too many of them break the rule too.
-func (s *shift) sampleAgrees(ctx context.Context, rule guardRule) (bool, error) {
-	codes, err := history.Sample(ctx, s.pool, s.size.current())
+func (g *guard) sampleAgrees(ctx context.Context, rule guardRule) (bool, error) {
+	codes, err := history.Sample(ctx, g.pool, g.registry.size.current())
 	if err != nil || len(codes) == 0 {
 		return err == nil, err
 	}
-	in := inquiry{shift: s, codes: codes, answers: make([]api.Answer, len(codes))}
-	if err := in.run(ctx); err != nil {
+	l := g.registry.newLookup(codes)
+	if err := l.run(ctx); err != nil {
 		return false, err
 	}
 	var findings []finding
-	for i, answer := range in.answers {
+	for i, answer := range l.answers {
 		if answer.Hash != 0 && codes[i].Hash != notFound {
 			findings = append(findings, finding{changed: answer.Hash != codes[i].Hash, vanished: answer.Hash == notFound})
 		}
@@ -211,12 +218,12 @@ func describeExamples(findings []finding) string {
 	return strings.Join(codes, " and ")
 }
 
-// pauseFor pauses the lane in every process, and ends a run that is not a daemon's.
-func (s *shift) pauseFor(lane batch.Lane, reason string) {
-	order := control.Request{Lanes: []string{string(lane)}, By: "sverka", Automatic: true, Reason: reason}
-	s.complain(s.writing, order.Pause(s.writing, s.pool))
-	if !s.node.Serving {
-		s.abort(errors.New(control.Pause{Lane: string(lane), By: order.By, Reason: reason}.String()))
+// pause pauses the lane in every process, and ends a run that is not a daemon'g.
+func (g *guard) pause(asking, writing context.Context, lane batch.Lane, reason string) {
+	request := control.Request{Lanes: []string{string(lane)}, By: "sverka", Automatic: true, Reason: reason}
+	g.logError(writing, request.Pause(writing, g.pool))
+	if !g.heartbeat.node.Serving {
+		g.abort(errors.New(control.Pause{Lane: string(lane), By: request.By, Reason: reason}.String()))
 	}
-	s.catchUp()
+	g.heartbeat.beatNow(asking)
 }

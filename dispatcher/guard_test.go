@@ -18,6 +18,7 @@ import (
 var bothLanes = []string{"new", "recheck"}
 
 func TestAWrongRegistryIsStoppedWhateverTheBatchSize(t *testing.T) {
+	t.Parallel()
 	fault := func(f simulator.Fault) func(*apitest.Registry) { return func(r *apitest.Registry) { r.SetFault(f) } }
 	for name, test := range map[string]struct {
 		goWrong func(*apitest.Registry)
@@ -59,6 +60,7 @@ func TestAWrongRegistryIsStoppedWhateverTheBatchSize(t *testing.T) {
 }
 
 func TestADaemonGoesOnOnceTheRegistryIsRightAgain(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 1000)
 	w.opts.BatchSize, w.opts.Schedule = 50, schedule(t, "30 0 * * *")
 	w.registry.SetFault(simulator.AllUnknown)
@@ -71,6 +73,7 @@ func TestADaemonGoesOnOnceTheRegistryIsRightAgain(t *testing.T) {
 }
 
 func TestMassChangesPassOnceAccepted(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 300)
 	found := w.count("current_codes WHERE status <> 'NOT_FOUND'")
 	w.registry.SetFault(simulator.NoOwners)
@@ -85,6 +88,7 @@ func TestMassChangesPassOnceAccepted(t *testing.T) {
 
 // The oldest goods are sold first, and re-checked first: whole batches of them change.
 func TestATenthOfTheStockMayBeSoldTogether(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 3000)
 	sold := apitest.Codes(0, 300)
 	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = updated_at + interval '1 day' WHERE cis <> ALL ($1)", sold)

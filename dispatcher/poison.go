@@ -5,11 +5,10 @@ import (
 	"errors"
 
 	"sverka/api"
-	"sverka/internal/code/cis"
 )
 
 // A poison code makes the whole request that holds it fail with a 5xx, break off or hang. That
-// looks like an outage, except that a request without the code passes.
+// looks like an outage, except that a request without the code succeeds.
 
 const (
 	// maxPoisonRequests is enough to find about five poison codes among 1000.
@@ -17,15 +16,17 @@ const (
 	// failuresToBlame is how many requests with a code must fail in a row, so that a registry
 	// that fails at random hardly ever puts a sound code in ERROR.
 	failuresToBlame = 6
+	// A registry that cannot answer for this many codes at once is down, not slow.
+	minShrunkSize = 10
 )
 
 // errSmallerBatches ends a batch that was too large for the registry. The batch size is already lowered.
 var errSmallerBatches = errors.New("the batch was too large")
 
-// partsPassedError means that a request failed, and each of its codes then passed.
-type partsPassedError struct{ codes int }
+// partsSucceededError means that a request failed, and each of its codes then succeeded.
+type partsSucceededError struct{ codes int }
 
-func (partsPassedError) Error() string { return "the parts of a failed request passed" }
+func (partsSucceededError) Error() string { return "the parts of a failed request succeeded" }
 
 // asBreakdown returns the error if it may come either from an outage or from a poison code.
 // A Retry-After is the registry's own word that it is down.
@@ -37,42 +38,42 @@ func asBreakdown(err error) *api.Error {
 	return nil
 }
 
-// findPoison follows a breakdown of the request for the suspects. If the registry is up, it
+// findPoison follows a breakdown of the request for a group. If the registry is up, it
 // fails the poison codes and gets the others' answers.
-func (in *inquiry) findPoison(ctx context.Context, suspects []suspect, fault *api.Error) error {
-	if err := in.askCanary(ctx); err != nil {
+func (l *batchLookup) findPoison(ctx context.Context, g group) error {
+	if err := l.verifyRegistryIsUp(ctx); err != nil {
 		return err
 	}
-	err := in.narrow(ctx, group{suspects, fault}, 1)
-	passed, noPoison := errors.AsType[partsPassedError](err)
+	err := l.narrow(ctx, g, 1)
+	parts, noPoison := errors.AsType[partsSucceededError](err)
 	if !noPoison {
 		return err
 	}
-	allAnswered, large := passed.codes == len(suspects), passed.codes/2 >= smallestOnTimeout
+	allAnswered, large := parts.codes == len(g.suspects), parts.codes/2 >= minShrunkSize
 	switch {
-	case large && (fault.Kind == api.TimedOut || !allAnswered):
-		in.log.Warn("sending smaller batches", "size", in.size.shrink(passed.codes), "cause", fault)
+	case large && (g.fault.Kind == api.TimedOut || !allAnswered):
+		l.shrinkBatches(parts.codes, g.fault)
 		return errSmallerBatches
 	case allAnswered:
-		in.log.Warn("a request failed, and passed when it was repeated", "cause", fault)
+		l.log.Warn("a request failed, and succeeded when it was repeated", "cause", g.fault)
 		return nil
 	}
-	return fault // A registry that answers only for a few codes at a time is down.
+	return g.fault // A registry that answers only for a few codes at a time is down.
 }
 
 // narrow halves a group that has failed so many times in a row, until a poison code is alone.
-func (in *inquiry) narrow(ctx context.Context, g group, failures int) error {
+func (l *batchLookup) narrow(ctx context.Context, g group, failures int) error {
 	if len(g.suspects) == 1 {
-		return in.confirmPoison(ctx, g, failures)
+		return l.confirmPoison(ctx, g, failures)
 	}
-	if in.requests >= maxPoisonRequests {
-		return in.blameIfUp(ctx, g)
+	if l.requests >= maxPoisonRequests {
+		return l.blameIfUp(ctx, g)
 	}
-	var outcome error = partsPassedError{len(g.suspects)}
+	var outcome error = partsSucceededError{len(g.suspects)}
 	for _, half := range g.halves() {
-		err := in.try(ctx, half)
+		err := l.try(ctx, half)
 		if fault := asCodeFault(err, len(half)); fault != nil {
-			outcome, err = nil, in.narrow(ctx, group{half, fault}, failures+1)
+			outcome, err = nil, l.narrow(ctx, group{half, fault}, failures+1)
 		}
 		if err != nil {
 			return err
@@ -81,27 +82,27 @@ func (in *inquiry) narrow(ctx context.Context, g group, failures int) error {
 	return outcome
 }
 
-// confirmPoison repeats the request for one code, each time after the canary has passed.
-func (in *inquiry) confirmPoison(ctx context.Context, g group, failures int) error {
+// confirmPoison repeats the request for one code, each time after the canary has succeeded.
+func (l *batchLookup) confirmPoison(ctx context.Context, g group, failures int) error {
 	for range max(1, failuresToBlame-failures) {
-		if err := in.askCanary(ctx); err != nil {
+		if err := l.verifyRegistryIsUp(ctx); err != nil {
 			return err
 		}
-		err := in.try(ctx, g.suspects)
+		err := l.try(ctx, g.suspects)
 		if err == nil {
-			return partsPassedError{1}
+			return partsSucceededError{1}
 		} else if g.fault = asCodeFault(err, 1); g.fault == nil {
 			return err
 		}
 	}
-	return in.blameIfUp(ctx, g)
+	return l.blameIfUp(ctx, g)
 }
 
-func (in *inquiry) blameIfUp(ctx context.Context, g group) error {
-	if err := in.askCanary(ctx); err != nil {
+func (l *batchLookup) blameIfUp(ctx context.Context, g group) error {
+	if err := l.verifyRegistryIsUp(ctx); err != nil {
 		return err
 	}
-	in.blame(g)
+	l.blame(g)
 	return nil
 }
 
@@ -111,14 +112,4 @@ func asCodeFault(err error, n int) *api.Error {
 		return refusal
 	}
 	return asBreakdown(err)
-}
-
-// askCanary returns nil if the registry is up. Where no code has passed yet, "not found" for a
-// made-up one is a good answer too.
-func (in *inquiry) askCanary(ctx context.Context) error {
-	err := in.vouch(ctx)
-	if errors.Is(err, errNoWitness) {
-		return in.hear(ctx, cis.Example)
-	}
-	return err
 }

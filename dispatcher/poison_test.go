@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"sverka/api"
 	"sverka/batch"
+	"sverka/dispatcher"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/pgtest"
 )
@@ -21,14 +23,18 @@ func (w *world) errors() string {
 }
 
 func TestPoisonCodesGoToErrorAndStopNothingElse(t *testing.T) {
+	t.Parallel()
 	for name, world := range map[string]func(pgtest.TB, int) *world{"new": newWorld, "known": checkedWorld} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := world(t, 200)
-			w.opts.Backoff, w.api.Timeout = time.Hour, time.Second // An open breaker, or a retry, would outlast the test.
+			w.opts.Backoff = time.Hour // An open breaker, or a retry, would outlast the test.
 			w.registry.Poison(simulator.Code(7), simulator.ServerError)
-			w.registry.Poison(simulator.Code(150), simulator.Hang)
-			result := w.mustRun(due)
+			hanging := failing{w.client(), &api.Error{Kind: api.TimedOut}, func(codes []api.Code) bool {
+				return slices.ContainsFunc(codes, func(c api.Code) bool { return c.CIS == simulator.Code(150) })
+			}}
+			result, err := dispatcher.New(w.pool, hanging, w.opts).Run(t.Context(), due)
+			pgtest.Must(t, err)
 			pgtest.Equal(t, "checked, failed and retried", [3]int{result.Checked(), result.Failed, result.Retried}, [3]int{198, 2, 0})
 			pgtest.Equal(t, "in ERROR", w.errors(), simulator.Code(7)+" server_error\n"+simulator.Code(150)+" timeout")
 			pgtest.Audit(t, w.pool)
@@ -37,6 +43,7 @@ func TestPoisonCodesGoToErrorAndStopNothingElse(t *testing.T) {
 }
 
 func TestAnyBreakdownOfOneCodeIsSingledOut(t *testing.T) {
+	t.Parallel()
 	for name, fault := range map[string]simulator.Fault{"cut off": simulator.CutOff, "HTML": simulator.HTMLPage} {
 		for _, codes := range []int{1, 1000} {
 			t.Run(fmt.Sprint(name, " ", codes), func(t *testing.T) {
@@ -54,6 +61,7 @@ func TestAnyBreakdownOfOneCodeIsSingledOut(t *testing.T) {
 }
 
 func TestARefusedCodeBesideAPoisonOne(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 100)
 	w.registry.Refuse(http.StatusUnprocessableEntity, is(3))
 	w.registry.Poison(simulator.Code(4), simulator.ServerError)
@@ -62,6 +70,7 @@ func TestARefusedCodeBesideAPoisonOne(t *testing.T) {
 }
 
 func TestARegistryThatHalfWorksCostsNoAttempt(t *testing.T) {
+	t.Parallel()
 	for name, fails := range map[string]func(request int64, codes []string) bool{
 		"two requests in three fail":   func(request int64, _ []string) bool { return request%3 != 0 && request < 200 },
 		"only single codes pass":       func(request int64, codes []string) bool { return len(codes) > 1 && request < 100 },
@@ -85,6 +94,7 @@ func TestARegistryThatHalfWorksCostsNoAttempt(t *testing.T) {
 }
 
 func TestAnItemWithNoContractFailsAtOnce(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 20)
 	w.registry.Rewrite(func(code string, item json.RawMessage) json.RawMessage {
 		if code != simulator.Code(3) {
@@ -106,6 +116,7 @@ func TestAnItemWithNoContractFailsAtOnce(t *testing.T) {
 }
 
 func TestLargeRepliesMakeBatchesSmaller(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 60)
 	padding := fmt.Sprintf(`{"cisInfo":{"padding":%q,`, strings.Repeat("x", 400<<10))
 	w.registry.Rewrite(func(_ string, item json.RawMessage) json.RawMessage {

@@ -31,12 +31,4 @@ func DayOf(t time.Time) time.Time { return calendar.DayOf(t) }
 // today returns the start of the day that holds now, in recheck.timezone.
 func (d *Dispatcher) today(now time.Time) time.Time { return DayOf(d.inZone(now)) }
 
-func (d *Dispatcher) inZone(t time.Time) time.Time { return t.In(d.opts.Timezone) }
-
-// ScheduleOf wraps a schedule that the settings hold.
-func ScheduleOf(times *calendar.Schedule) *Schedule {
-	if times == nil {
-		return nil
-	}
-	return &Schedule{times}
-}
+func (d *Dispatcher) inZone(t time.Time) time.Time { return t.In(d.settings.Recheck.Timezone.Location) }

@@ -2,41 +2,39 @@ package dispatcher
 
 import "sync"
 
-const (
-	// So many batches must pass for the size to grow by a quarter.
-	passesToGrow = 3
-	// A registry that cannot answer for this many codes is down, not slow.
-	smallestOnTimeout = 10
-)
+// So many batches must succeed for the size to grow by a quarter.
+const successesToGrow = 3
 
-// batchSize shrinks when the registry cannot cope with a batch, and grows back as batches pass.
+// batchSize shrinks when a batch is too large for the registry, and grows back as batches succeed.
 type batchSize struct {
-	mu                sync.Mutex
-	now, most, passes int
+	mu                  sync.Mutex
+	now, max, successes int
 }
 
-func (z *batchSize) current() int {
-	z.mu.Lock()
-	defer z.mu.Unlock()
-	return z.now
+func newBatchSize(size int) *batchSize { return &batchSize{now: size, max: size} }
+
+func (s *batchSize) current() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.now
 }
 
-// passed notes that a batch of n codes was answered. A small one proves nothing.
-func (z *batchSize) passed(n int) {
-	z.mu.Lock()
-	defer z.mu.Unlock()
-	if n < z.now {
+// succeeded notes that a batch of n codes was answered. One that was not full proves nothing.
+func (s *batchSize) succeeded(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if n < s.now {
 		return
 	}
-	if z.passes++; z.passes == passesToGrow {
-		z.now, z.passes = min(z.most, z.now+z.now/4+1), 0
+	if s.successes++; s.successes == successesToGrow {
+		s.now, s.successes = min(s.max, s.now+s.now/4+1), 0
 	}
 }
 
-// shrink halves the size that failed, so workers that fail together halve it once.
-func (z *batchSize) shrink(n int) int {
-	z.mu.Lock()
-	defer z.mu.Unlock()
-	z.now, z.passes = max(1, min(z.now, n/2)), 0
-	return z.now
+// shrink halves the size that failed, and returns the new size. Workers that fail together halve it once.
+func (s *batchSize) shrink(failed int) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.now, s.successes = max(1, min(s.now, failed/2)), 0
+	return s.now
 }

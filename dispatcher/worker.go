@@ -2,9 +2,7 @@ package dispatcher
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -14,140 +12,102 @@ import (
 	"sverka/internal/wait"
 )
 
-// worker takes batch after batch until ctx ends. It fails only if it has to leave one behind.
-func (s *shift) worker(ctx context.Context, post *post) error {
+// A worker claims a batch, asks the registry about its codes, and writes the answers.
+type worker struct {
+	*session
+	// When the session stops, these end in this order.
+	claiming, asking, writing context.Context
+}
+
+// run takes batch after batch until claiming ends. It fails only if it must leave one unfinished.
+func (w worker) run(queue *claimQueue) error {
 	for {
-		b := s.next(ctx, post)
+		b := w.claims.next(w.claiming, w.writing, queue)
 		if b == nil {
 			return nil
 		}
-		if err := s.process(b); err != nil {
+		if err := w.process(b); err != nil {
 			return fmt.Errorf("%d codes stay claimed until their lease runs out: %w", b.Len(), err)
 		}
 	}
 }
 
-func (s *shift) process(b *batch.Batch) error {
-	defer wait.Every(s.opts.Lease/3, func() { s.renew(b) })()
-
-	ctx, freeMemory := s.memory.Open(s.asking)
+func (w worker) process(b *batch.Batch) error {
+	defer wait.Every(w.renewalInterval(), func() { w.renewLease(b) })()
+	ctx, freeMemory := w.memory.Open(w.asking)
 	defer freeMemory()
 
-	answers, err := s.ask(ctx, b)
-	s.heed(b, err)
-	// Answers that are in hand are written even while stopping, so they are judged then too.
-	if plausible, err := s.guard(s.writing, b, answers); !plausible {
+	answers := w.lookUp(ctx, b)
+	if !w.plausible(b, answers) {
 		clear(answers)
-		if err != nil {
-			s.heed(b, err)
-		}
 	}
-	result, err := s.finish(b, answers)
-
-	s.ledger.settle(b.Len(), result)
-	s.log.Debug("batch done", "codes", b.Len(), "checked", result.Checked(), "changed", result.Changed,
-		"retried", result.Retried, "failed", result.Failed, "released", result.Released)
-	s.ordinary.wake.raise()
-	if result.Released < b.Len() {
-		s.wrote.raise()
-	}
+	result, err := w.finish(b, answers)
+	w.report(b, result)
 	return err
 }
 
-func (s *shift) renew(b *batch.Batch) {
-	err := b.Renew(s.briskly(s.writing))
-	s.metrics.renewed(err)
-	s.complain(s.writing, err)
+func (w worker) renewLease(b *batch.Batch) {
+	err := b.Renew(w.withShortTimeout(w.writing))
+	w.metrics.renewed(err)
+	w.logError(w.writing, err)
 }
 
-// ask returns an answer for each code. After an error, some or all are the zero value.
-func (s *shift) ask(ctx context.Context, b *batch.Batch) ([]api.Answer, error) {
-	defer s.activity.enter(asking)()
-	gathered := s.gather(b)
-	defer gathered()
-	ctx, cancel := context.WithCancel(quota.WithObserver(ctx, turnWatcher{s.activity, gathered}))
-	defer cancel()
-	s.inHand.Store(b, cancel)
-	defer s.inHand.Delete(b)
-	s.dropPaused()
-	if b.Urgent() > 0 {
-		ctx = quota.Urgent(ctx)
-	}
-	in := inquiry{shift: s, codes: b.Codes(), answers: make([]api.Answer, b.Len())}
-	err := in.run(ctx)
-	return in.answers, err
+// lookUp returns an answer for each code. One that is the zero value puts its code back in the queue.
+func (w worker) lookUp(ctx context.Context, b *batch.Batch) []api.Answer {
+	leave, releaseUrgent := w.activity.enter(stepLookup), w.claims.holdUrgent(b)
+	answers, err := w.registry.lookUp(quota.WithObserver(ctx, slotObserver{w.activity, releaseUrgent}), b)
+	releaseUrgent()
+	leave()
+	w.registry.handleOutcome(w.asking, w.writing, b, err)
+	return answers
 }
 
-// turnWatcher also tells when a wait for a turn is over.
-type turnWatcher struct {
+// slotObserver also calls granted when a wait for the rate limiter is over.
+type slotObserver struct {
 	quota.Observer
-	over func()
+	granted func()
 }
 
-func (w turnWatcher) Waiting() (done func()) {
-	waited := w.Observer.Waiting()
+func (o slotObserver) Waiting() (done func()) {
+	waited := o.Observer.Waiting()
 	return func() {
 		waited()
-		w.over()
+		o.granted()
 	}
 }
 
-// finish does not give answers up while the database is away: they hold as of their claim.
-func (s *shift) finish(b *batch.Batch, answers []api.Answer) (total batch.Result, err error) {
-	defer s.activity.enter(finishing)()
-	defer prometheus.NewTimer(s.metrics.finishes).ObserveDuration()
-	for pause := shortestPoll; ; pause = min(2*pause, longestPoll) {
-		result, err := b.Finish(s.writing, answers)
+// plausible reports whether the guard lets the answers be written.
+func (w worker) plausible(b *batch.Batch, answers []api.Answer) bool {
+	allowed, err := w.guard.allows(w.asking, w.writing, b, answers)
+	if err != nil {
+		w.registry.handleOutcome(w.asking, w.writing, b, err)
+	}
+	return allowed
+}
+
+// finish writes the answers. While the database is away it keeps trying, since they stay true as
+// of the time of their claim.
+func (w worker) finish(b *batch.Batch, answers []api.Answer) (total batch.Result, err error) {
+	defer w.activity.enter(stepFinish)()
+	defer prometheus.NewTimer(w.metrics.finishes).ObserveDuration()
+	for pause := minPoll; ; pause = min(2*pause, maxPoll) {
+		result, err := b.Finish(w.writing, answers)
 		total.Add(result)
-		s.complain(s.writing, err)
-		if err == nil || !wait.For(s.writing, pause) {
-			s.metrics.count(total)
-			s.activity.finished(b, total)
+		w.logError(w.writing, err)
+		if err == nil || !wait.For(w.writing, pause) {
 			return total, err
 		}
 	}
 }
 
-// heed draws the conclusions from how a batch's requests went.
-func (s *shift) heed(b *batch.Batch, err error) {
-	fault, registrys := errors.AsType[*api.Error](err)
-	switch {
-	case err == nil:
-		s.size.passed(b.Len())
-		if s.state.Load().Breaker.Strikes > 0 {
-			s.complain(s.writing, s.breaker.ResetBackoff(s.writing))
-		}
-	case registrys:
-		s.heedRegistry(b, fault)
-	case errors.Is(err, quota.ErrBreakerOpen):
-		s.catchUp()
-	case !errors.Is(err, context.Canceled) && !errors.Is(err, errSmallerBatches):
-		s.complain(s.asking, err)
-		wait.For(s.asking, s.pulse())
+// report tells everyone who counts or waits what became of a batch.
+func (w worker) report(b *batch.Batch, result batch.Result) {
+	w.metrics.count(result)
+	w.activity.finished(b, result)
+	w.claims.done(b, result)
+	if result.Released < b.Len() {
+		w.notifier.written.Raise()
 	}
+	w.log.Debug("batch done", "codes", b.Len(), "checked", result.Checked(), "changed", result.Changed,
+		"retried", result.Retried, "failed", result.Failed, "released", result.Released)
 }
-
-func (s *shift) heedRegistry(b *batch.Batch, fault *api.Error) {
-	switch {
-	case fault.Kind == api.TooLarge && b.Len() > 1:
-		s.log.Warn("sending smaller batches", "size", s.size.shrink(b.Len()), "cause", fault)
-		return
-	case s.fatal(fault):
-		s.abort(fault)
-		return
-	}
-	s.complain(s.writing, s.breaker.Open(s.writing, outage(fault)))
-	s.catchUp()
-}
-
-// fatal reports whether the fault ends a run. A server outlasts it: someone may mend the cause.
-func (s *shift) fatal(fault *api.Error) bool {
-	return !s.node.Serving && (fault.Kind == api.Refused || fault.Kind == api.TooLarge || fault.Kind == api.Misconfigured)
-}
-
-func outage(fault *api.Error) quota.Outage {
-	return quota.Outage{Cause: fault.Message, RetryAfter: fault.RetryAfter, Throttled: fault.Kind == api.Throttled}
-}
-
-// An idle worker looks for codes after the shortest wait, and then ever more seldom.
-const shortestPoll, longestPoll = 50 * time.Millisecond, 5 * time.Second

@@ -3,8 +3,10 @@ package dispatcher_test
 import (
 	"context"
 	"flag"
+	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -41,7 +43,7 @@ type world struct {
 
 func newWorld(t pgtest.TB, codes int) *world {
 	w := &world{t: t, pool: pgtest.New(t), registry: apitest.New(t, simulator.Options{})}
-	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewLimiter(w.pool, 1000)}
+	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewLimiter(w.pool, 1000, nil)}
 	w.opts = dispatcher.Options{
 		Backoff: 10 * time.Millisecond, Lease: 30 * time.Second, RequestsPerSecond: 1000,
 		// No test meets midnight.
@@ -152,3 +154,21 @@ const (
 )
 
 var due = dispatcher.RunOptions{}
+
+// exampleT stands in for the testing.T that an example does not have.
+type exampleT struct{ cleanups []func() }
+
+func (*exampleT) Helper()                           {}
+func (*exampleT) Context() context.Context          { return context.Background() }
+func (*exampleT) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
+func (t *exampleT) Cleanup(cleanup func())          { t.cleanups = append(t.cleanups, cleanup) }
+
+// startTestServers returns the addresses of an empty database and of a simulator of the registry.
+func startTestServers() (databaseURL, apiURL string, stop func()) {
+	t := &exampleT{}
+	return pgtest.EmptyURL(t), apitest.New(t, simulator.Options{}).URL, func() {
+		for _, cleanup := range slices.Backward(t.cleanups) {
+			cleanup()
+		}
+	}
+}

@@ -17,6 +17,7 @@ import (
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestManyMigrateAtOnceAndOneDoesIt(t *testing.T) {
+	t.Parallel()
 	url := pgtest.EmptyURL(t)
 	first := pgtest.Connect(t, url)
 	if err := sql.Check(t.Context(), first); !errors.Is(err, sql.ErrNoSchema) {
@@ -44,6 +45,7 @@ func TestManyMigrateAtOnceAndOneDoesIt(t *testing.T) {
 }
 
 func TestANewerSchemaIsRefused(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	pgtest.Exec(t, pool, "INSERT INTO sverka.migrations (version) VALUES (999)")
 	_, migrateErr := sql.Migrate(t.Context(), pool)
@@ -55,6 +57,7 @@ func TestANewerSchemaIsRefused(t *testing.T) {
 }
 
 func TestOneCurrentVersionPerCode(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	const insert = "INSERT INTO sverka.versions (bucket, code_id, cis, lifecycle_num, record_status) VALUES (1, 1, 'a', $1, $2)"
 	pgtest.Exec(t, pool, insert, 1, "ERROR")
@@ -64,6 +67,7 @@ func TestOneCurrentVersionPerCode(t *testing.T) {
 }
 
 func TestALaterMigrationWorksOnData(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	pgtest.Must(t, histest.Check(t.Context(), pool, apitest.Codes(0, 50), histest.All(histest.Info{Status: "INTRODUCED"})))
 	done, err := sql.MigrateWith(t.Context(), pool, `

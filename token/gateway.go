@@ -93,7 +93,7 @@ func (o GatewayOptions) read(reply io.Reader) (token api.Token, err error) {
 	if json.Unmarshal(fields[o.TokenField], &token.Value) != nil || token.Value == "" {
 		return token, gatewayError(api.Misconfigured, 0, fmt.Sprintf("sent no %q: check token.token_field", o.TokenField))
 	}
-	_ = json.Unmarshal(fields[o.ExpiryField], &token.Expires) // Without it, a 401 will tell.
+	_ = json.Unmarshal(fields[o.ExpiryField], &token.Expires) // With no expiry, the token is used until a 401.
 	return token, nil
 }
 

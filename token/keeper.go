@@ -21,14 +21,14 @@ const (
 	// A process that waits for another's sign-in looks this often.
 	pollInterval = 50 * time.Millisecond
 	// Keep looks at the token this often, and after failures ever more seldom.
-	keepInterval, longestKeepInterval = 5 * time.Second, 5 * time.Minute
+	keepInterval, maxKeepInterval = 5 * time.Second, 5 * time.Minute
 )
 
 // A Source gets a new token. Its failures are *api.Error.
 type Source func(ctx context.Context) (api.Token, error)
 
-// isFault tells a Source's failure from one of the context, the gate or the database.
-func isFault(err error) bool {
+// isSourceError reports whether the Source failed, rather than the context, the rate limiter or the database.
+func isSourceError(err error) bool {
 	_, is := errors.AsType[*api.Error](err)
 	return is
 }
@@ -51,7 +51,7 @@ type Keeper struct {
 	source Source
 	log    *slog.Logger
 
-	held     atomic.Pointer[held]
+	current  atomic.Pointer[storedToken]
 	renewing chan struct{} // taken by the one goroutine that goes to the row
 	failure  error         // of the last sign-in, at failedAt; guarded by renewing
 	failedAt time.Time
@@ -59,16 +59,18 @@ type Keeper struct {
 	firstGeneration *int64
 }
 
-// held is the row's token, with its times on this machine's clock.
-type held struct {
+// storedToken is the row's token, with its times on this machine's clock.
+type storedToken struct {
 	value                string
 	generation           int64
 	label                label
 	refreshAt, expiresAt time.Time
 }
 
-func (h *held) valid() bool { return h != nil && h.value != "" && time.Now().Before(h.expiresAt) }
-func (h *held) fresh() bool { return h.valid() && time.Now().Before(h.refreshAt) }
+func (h *storedToken) valid() bool {
+	return h != nil && h.value != "" && time.Now().Before(h.expiresAt)
+}
+func (h *storedToken) fresh() bool { return h.valid() && time.Now().Before(h.refreshAt) }
 
 // NewKeeper returns a keeper on a database whose schema is up to date.
 func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
@@ -83,7 +85,7 @@ func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
 // Token returns a valid token. Near its expiry one caller gets the next, while the
 // others go on with the old one.
 func (k *Keeper) Token(ctx context.Context) (string, error) {
-	h, askedAt := k.held.Load(), time.Now()
+	h, askedAt := k.current.Load(), time.Now()
 	switch {
 	case h.fresh():
 		return h.value, nil
@@ -102,7 +104,7 @@ func (k *Keeper) Token(ctx context.Context) (string, error) {
 	}
 	defer func() { <-k.renewing }()
 
-	if h = k.held.Load(); h.fresh() {
+	if h = k.current.Load(); h.fresh() {
 		return h.value, nil
 	}
 	if k.failedAt.After(askedAt) {
@@ -110,17 +112,17 @@ func (k *Keeper) Token(ctx context.Context) (string, error) {
 	}
 	h, err := k.renew(ctx)
 	if err != nil {
-		if isFault(err) {
+		if isSourceError(err) {
 			k.failure, k.failedAt = err, time.Now()
 		}
 		return "", err
 	}
-	k.held.Store(h)
+	k.current.Store(h)
 	return h.value, nil
 }
 
 // renew returns a valid token: the row's, another process's next one, or its own.
-func (k *Keeper) renew(ctx context.Context) (*held, error) {
+func (k *Keeper) renew(ctx context.Context) (*storedToken, error) {
 	for {
 		old, err := k.read(ctx)
 		if err != nil || old.fresh() {
@@ -147,7 +149,7 @@ func (k *Keeper) renew(ctx context.Context) (*held, error) {
 }
 
 // read returns the row's token. Another owner's comes back empty, so it is replaced.
-func (k *Keeper) read(ctx context.Context) (*held, error) {
+func (k *Keeper) read(ctx context.Context) (*storedToken, error) {
 	h, err := k.row.read(ctx)
 	if err != nil {
 		return nil, err
@@ -171,22 +173,22 @@ func (k *Keeper) Reject(ctx context.Context, token string) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	h := k.held.Load()
+	h := k.current.Load()
 	if h == nil || h.value != token {
 		return nil
 	}
-	k.held.Store(nil)
+	k.current.Store(nil)
 	return k.row.discard(ctx, h.generation)
 }
 
-// Keep holds a token ready until ctx ends, so that a request after a quiet spell does
+// Keep holds a token ready until ctx ends, so that a request after an idle time does
 // not wait for a sign-in.
 func (k *Keeper) Keep(ctx context.Context) {
 	for pause := time.Duration(0); wait.For(ctx, pause); {
 		_, err := k.Token(ctx)
-		if isFault(err) {
+		if isSourceError(err) {
 			k.log.Warn("could not sign in", "error", err)
-			pause = min(4*max(pause, keepInterval), longestKeepInterval)
+			pause = min(4*max(pause, keepInterval), maxKeepInterval)
 		} else {
 			pause = keepInterval
 		}

@@ -49,6 +49,7 @@ func get(t *testing.T, tokens api.TokenSource) string {
 }
 
 func TestManyFindItStaleAndOneSignsIn(t *testing.T) {
+	t.Parallel()
 	i := &issuer{url: pgtest.URL(t)}
 	keepers := []*token.Keeper{i.process(t), i.process(t), i.process(t)}
 	for round := 1; round <= 3; round++ {
@@ -69,6 +70,7 @@ func TestManyFindItStaleAndOneSignsIn(t *testing.T) {
 }
 
 func TestALate401LeavesTheNewTokenAlone(t *testing.T) {
+	t.Parallel()
 	i := &issuer{url: pgtest.URL(t)}
 	quick, slow := i.process(t), i.process(t)
 	old := get(t, slow)
@@ -82,6 +84,7 @@ func TestALate401LeavesTheNewTokenAlone(t *testing.T) {
 }
 
 func TestRefreshAheadHoldsNobodyUp(t *testing.T) {
+	t.Parallel()
 	i := &issuer{url: pgtest.URL(t)}
 	pool := pgtest.Connect(t, i.url)
 	get(t, i.process(t))
@@ -98,6 +101,7 @@ func TestRefreshAheadHoldsNobodyUp(t *testing.T) {
 }
 
 func TestAFailedRefreshKeepsTheOldTokenUntilItExpires(t *testing.T) {
+	t.Parallel()
 	i := &issuer{url: pgtest.URL(t)}
 	pool := pgtest.Connect(t, i.url)
 	get(t, i.process(t))
@@ -113,12 +117,14 @@ func TestAFailedRefreshKeepsTheOldTokenUntilItExpires(t *testing.T) {
 }
 
 func TestASignerThatDiedIsReplaced(t *testing.T) {
+	t.Parallel()
 	i := &issuer{url: pgtest.URL(t)}
 	pgtest.Exec(t, pgtest.Connect(t, i.url), "UPDATE sverka.token SET signer = 1, signing_until = now() + interval '200ms'")
 	pgtest.Equal(t, "token", get(t, i.process(t)), "token 1")
 }
 
 func TestAnotherOwnersTokenIsNeverUsed(t *testing.T) {
+	t.Parallel()
 	i := &issuer{url: pgtest.URL(t)}
 	pool := pgtest.Connect(t, i.url)
 	start := func(inn, source string) *token.Keeper {

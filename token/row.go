@@ -19,6 +19,7 @@ var (
 	beginSigning   = sql.Query("begin_signing")
 	abandonSigning = sql.Query("abandon_signing")
 	storeToken     = sql.Query("store_token")
+	deleteToken    = sql.Query("delete_token")
 	labelToken     = sql.Query("label_token")
 	discardToken   = sql.Query("discard_token")
 )
@@ -38,9 +39,9 @@ type row struct {
 	label label // of the tokens that this process stores
 }
 
-func (r row) read(ctx context.Context) (*held, error) {
+func (r row) read(ctx context.Context) (*storedToken, error) {
 	var (
-		h                    held
+		h                    storedToken
 		refreshIn, expiresIn time.Duration
 	)
 	now := time.Now()
@@ -64,7 +65,7 @@ func (r row) adopt(ctx context.Context, generation int64) error {
 
 // replace gets and stores the successor of old. It returns nil if that is another
 // process's job.
-func (r row) replace(ctx context.Context, old *held, source Source) (*held, error) {
+func (r row) replace(ctx context.Context, old *storedToken, source Source) (*storedToken, error) {
 	signer := rand.Int64()
 	lease := func(ctx context.Context) (ours int, err error) {
 		err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Count(&ours, beginSigning, old.generation, signer, r.lease) })
@@ -83,19 +84,19 @@ func (r row) replace(ctx context.Context, old *held, source Source) (*held, erro
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	if err != nil {
-		var rest time.Duration
+		var pause time.Duration
 		if old.valid() {
-			rest = min(r.lease, time.Until(old.expiresAt)/2) // There is no hurry to fail again.
+			pause = min(r.lease, time.Until(old.expiresAt)/2) // The old token still works, so the next try can wait.
 		}
-		_ = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(abandonSigning, signer, rest) })
+		_ = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(abandonSigning, signer, pause) })
 		return nil, err
 	}
 	return r.store(ctx, signer, old.generation+1, token)
 }
 
-func (r row) store(ctx context.Context, signer, generation int64, token api.Token) (*held, error) {
+func (r row) store(ctx context.Context, signer, generation int64, token api.Token) (*storedToken, error) {
 	var (
-		h      = held{value: token.Value, generation: generation}
+		h      = storedToken{value: token.Value, generation: generation}
 		stored int
 	)
 	err := postgres.Transact(ctx, r.pool, func(tx *postgres.Tx) error {
@@ -123,6 +124,14 @@ func (r row) store(ctx context.Context, signer, generation int64, token api.Toke
 func (r row) discard(ctx context.Context, generation int64) error {
 	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(discardToken, generation) }); err != nil {
 		return fmt.Errorf("discard the token: %w", err)
+	}
+	return nil
+}
+
+// Delete removes the stored token, so that the next process which needs one signs in.
+func Delete(ctx context.Context, pool *pgxpool.Pool) error {
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(deleteToken) }); err != nil {
+		return fmt.Errorf("delete the token: %w", err)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAGatewayThatEchoesTheRequestShowsNoSecret(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
 			fmt.Fprintf(conn, "%s,%s,%s\r\n\r\n", r.URL.Query().Get("key"), r.Header.Get("X-Key"), strings.Fields(r.Header.Get("Authorization"))[1])
@@ -30,6 +31,7 @@ func TestAGatewayThatEchoesTheRequestShowsNoSecret(t *testing.T) {
 }
 
 func TestASignCommandThatEchoesItsPINShowsNoSecret(t *testing.T) {
+	t.Parallel()
 	opts := token.SignInOptions{Command: []string{"sh", "-c", `echo "wrong $*" >&2; exit 1`, "sign", "-pin", "12345678"}}
 	if _, err := opts.Sign(t.Context(), "challenge"); err == nil || !strings.Contains(err.Error(), "wrong -pin [hidden]") {
 		t.Error(err)

@@ -75,7 +75,7 @@ func signError(what string) error {
 	}
 }
 
-// lastLine returns the end of a program's complaints, ready to follow its exit status.
+// lastLine returns the end of a program's error output, ready to follow its exit status.
 func lastLine(stderr string) string {
 	stderr = strings.TrimSpace(stderr)
 	if stderr == "" {

@@ -50,6 +50,7 @@ func gostKey(t *testing.T) (certificate string, command []string) {
 }
 
 func TestSignInWithAGOSTSignature(t *testing.T) {
+	t.Parallel()
 	trusted, command := gostKey(t)
 	registry := apitest.New(t, simulator.Options{Verify: func(challenge, signature string) error {
 		der, err := base64.StdEncoding.DecodeString(signature)
@@ -77,6 +78,7 @@ func TestSignInWithAGOSTSignature(t *testing.T) {
 }
 
 func TestAFailingSignCommandSaysHow(t *testing.T) {
+	t.Parallel()
 	registry := apitest.New(t, simulator.Options{})
 	for words, opts := range map[string]token.SignInOptions{
 		`exit status 7: "no key"`: {Command: []string{"sh", "-c", "echo looking >&2; echo no key >&2; exit 7"}},
@@ -90,6 +92,7 @@ func TestAFailingSignCommandSaysHow(t *testing.T) {
 }
 
 func TestARefusedStaticTokenCannotBeMended(t *testing.T) {
+	t.Parallel()
 	registry := apitest.New(t, simulator.Options{})
 	client, err := api.New(token.Static("expired"), api.Options{URL: registry.URL})
 	pgtest.Must(t, err)
@@ -109,6 +112,7 @@ func askGateway(t *testing.T, opts token.GatewayOptions, handler http.HandlerFun
 }
 
 func TestGatewayFollowsItsSettings(t *testing.T) {
+	t.Parallel()
 	opts := token.GatewayOptions{
 		Method: "post", Username: "u", Password: "p", Headers: map[string]string{"X-Key": "k"}, Body: `{"inn": 1}`,
 		TokenField: "access", ExpiryField: "until",
@@ -124,6 +128,7 @@ func TestGatewayFollowsItsSettings(t *testing.T) {
 }
 
 func TestGatewayFaults(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		status int
 		body   string

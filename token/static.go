@@ -7,7 +7,7 @@ import (
 	"sverka/api"
 )
 
-// Static is an api.TokenSource with one token for good. It is never stored.
+// Static is an api.TokenSource that always gives the same token. It is never stored.
 type Static string
 
 // Token returns the token.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/queue"
+	"sverka/internal/service"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -42,7 +43,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if _, err := size(names); err != nil {
 			return err
 		}
-		pool, err := a.database(ctx, creating)
+		pool, err := a.service().Database(ctx, service.CreateIfMissing)
 		if err != nil {
 			return err
 		}

@@ -1,21 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/check"
-	"sverka/internal/control"
-	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/report"
-	"sverka/internal/wait"
+	"sverka/internal/service"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -23,7 +17,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check FILE…",
 		Short: "Give a verdict on each code, now",
 		Long: `Give a verdict on each line of the files, in their order; - is standard input. Unknown
-codes are added, young answers are reused, and the rest go ahead of all other work.
+codes are added, fresh answers are reused, and the rest go ahead of all other work.
 With no daemon running, it asks the registry itself.
 
 A delivery document (УПД) is checked against its seller, its boxes are opened, and the
@@ -55,62 +49,40 @@ It exits with 3 if any verdict is bad or unknown.`,
 		} else if err := out.validate(names); err != nil {
 			return err
 		}
-		return a.check(ctx, req, in, names, func(checker *check.Checker, c *check.Check) (err error) {
-			if !*byGoods && (out.name == "" || a.json) {
-				err = a.printItems(ctx, checker, c, names)
-			}
-			if err == nil && (*byGoods || c.Delivery && !a.json) {
-				err = a.printGoods(ctx, checker, c)
-			}
-			if err == nil && out.name != "" {
-				err = out.write(func(w io.Writer, opts report.Options) error { return report.Check(ctx, w, checker, c, opts) })
-			}
-			return err
+		step, endProgress := a.stderr.progress("checking", inCodes)
+		defer endProgress()
+		return a.service().Check(ctx, service.CheckJob{
+			Request: req, Entries: in.entries(ctx, names), Progress: step,
+			Done: func(checker *check.Checker, c *check.Check) error {
+				endProgress()
+				in.noteOdd()
+				return a.printCheck(ctx, checker, c, checkOutput{names, *byGoods, out})
+			},
 		})
 	})
 	return cmd
 }
 
-func (a *app) checker(pool *pgxpool.Pool, hub *postgres.Hub) *check.Checker {
-	c := a.settings.Check
-	return check.New(pool, hub, check.Options{Timeout: c.Timeout, Expiring: c.Expiring, Metrics: a.metrics, Log: a.log})
+// checkOutput says where and how a check's result goes.
+type checkOutput struct {
+	inputs    []string
+	goodsOnly bool
+	report    *reportFile
 }
 
-func (a *app) check(ctx context.Context, req check.Request, in *input, names []string, show func(*check.Checker, *check.Check) error) error {
-	// Beside a daemon, the registry's settings are not needed here.
-	var unconfigured error
-	if !a.simulate {
-		unconfigured = a.settings.RequireRegistry()
+// printCheck returns errFindings if any verdict is bad or unknown.
+func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.Check, out checkOutput) (err error) {
+	toFile := out.report.name != ""
+	if !out.goodsOnly && (!toFile || a.json) {
+		err = a.printItems(ctx, checker, c, out.inputs)
 	}
-	pool, err := a.database(ctx, unconfigured == nil)
+	if err == nil && (out.goodsOnly || c.Delivery && !a.json) {
+		err = a.printGoods(ctx, checker, c)
+	}
+	if err == nil && toFile {
+		err = out.report.write(func(w io.Writer, opts report.Options) error { return report.Check(ctx, w, checker, c, opts) })
+	}
 	if err != nil {
-		return err
-	}
-	if state, err := control.Read(ctx, pool); err != nil || unconfigured != nil && !state.HasDaemon() {
-		return cmp.Or(err, unconfigured)
-	}
-
-	var hub postgres.Hub
-	checker := a.checker(pool, &hub)
-	c, err := checker.Submit(ctx, req, in.entries(ctx, names))
-	if err != nil {
-		return err
-	}
-	defer checker.Delete(a.withStatementTimeout(context.WithoutCancel(ctx)), c.ID) //nolint:errcheck // Otherwise check.retention ends it.
-	in.noteOdd()
-
-	working, stop := context.WithCancel(a.withStatementTimeout(ctx))
-	defer stop()
-	crew, working := errgroup.WithContext(working)
-	crew.Go(func() error { return a.assist(working, pool) })
-	id := c.ID
-	runChores(working, crew, func(ctx context.Context) { hub.Listen(ctx, pool) }, func(ctx context.Context) { checker.Run(ctx, id) })
-	c, err = a.awaitCheck(working, checker, c)
-	stop()
-	if fault := crew.Wait(); err != nil {
-		return cmp.Or(fault, err)
-	}
-	if err := show(checker, c); err != nil {
 		return err
 	}
 	n := c.Counts
@@ -119,34 +91,4 @@ func (a *app) check(ctx context.Context, req check.Request, in *input, names []s
 		return errFindings
 	}
 	return nil
-}
-
-// assist works on urgent codes as soon as no daemon is there to do so.
-func (a *app) assist(ctx context.Context, pool *pgxpool.Pool) error {
-	for ok := true; ok; ok = wait.For(ctx, time.Second) {
-		if state, err := control.Read(ctx, pool); err != nil || state.HasDaemon() {
-			continue
-		}
-		if err := a.chooseRegistry(); err != nil {
-			return err
-		}
-		s, err := a.wire(pool)
-		if err != nil {
-			return err
-		}
-		return s.dispatcher.Assist(ctx)
-	}
-	return nil
-}
-
-func (a *app) awaitCheck(ctx context.Context, checker *check.Checker, c *check.Check) (_ *check.Check, err error) {
-	step, end := a.stderr.progress("checking", inCodes)
-	defer end()
-	for err == nil && !c.Done() {
-		step(c.Counts.Total(), c.Lines)
-		waiting, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
-		c, err = checker.Wait(ctx, waiting, c.ID)
-		cancel()
-	}
-	return c, err
 }

@@ -27,7 +27,7 @@ func (a *app) errorsListCommand() *cobra.Command {
 	codes := cmd.Flags().Bool("codes", false, "print every code, a line each")
 
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (a *app) errorsRetryCommand() *cobra.Command {
 	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
 
 	cmd.RunE = a.configured(func(ctx context.Context, names []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

@@ -51,7 +51,7 @@ func (a *app) exportCommand() *cobra.Command {
 		for i, status := range opts.Statuses {
 			opts.Statuses[i] = strings.ToUpper(strings.TrimSpace(status))
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

@@ -54,7 +54,7 @@ skipped, and those of one code come in order.`,
 		if err := consumer.Validate(); err != nil {
 			return usageError{err}
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ skipped, and those of one code come in order.`,
 		go hub.Listen(ctx, pool)
 		for {
 			news := hub.Subscribe(postgres.Answers)
-			err := a.printEvents(a.withStatementTimeout(ctx), reader)
+			err := a.printEvents(a.service().WithStatementTimeout(ctx), reader)
 			if err != nil && ctx.Err() == nil {
 				if !postgres.IsUnavailable(err) {
 					return err
@@ -105,7 +105,7 @@ func (a *app) printEvents(ctx context.Context, reader *feed.Reader) error {
 			return fmt.Errorf("the last events were not taken, and will come again: %s", err.Error())
 		}
 		// What was written is acknowledged even when stopping, or it would come twice.
-		if err := reader.Ack(a.withStatementTimeout(context.WithoutCancel(ctx)), page.Cursor); err != nil || !page.More {
+		if err := reader.Ack(a.service().WithStatementTimeout(context.WithoutCancel(ctx)), page.Cursor); err != nil || !page.More {
 			return err
 		}
 	}
@@ -119,7 +119,7 @@ func (a *app) feedListCommand() *cobra.Command {
 		Example: "  sverka feed list",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
-			pool, err := a.database(ctx, existing)
+			pool, err := a.database(ctx)
 			if err != nil {
 				return err
 			}
@@ -185,7 +185,7 @@ func (a *app) feedSeekCommand() *cobra.Command {
 				return err
 			}
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
@@ -209,7 +209,7 @@ func (a *app) feedDropCommand() *cobra.Command {
 		if err := consumer.Validate(); err != nil {
 			return usageError{err}
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

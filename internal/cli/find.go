@@ -20,7 +20,7 @@ running, it first does the index's pending work.`,
   sverka find --json owner_inn 7700000001`,
 		Args: indexFirst(cobra.ExactArgs(2)),
 		RunE: a.configured(func(ctx context.Context, args []string) error {
-			pool, err := a.database(ctx, existing)
+			pool, err := a.database(ctx)
 			if err != nil {
 				return err
 			}

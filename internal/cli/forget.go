@@ -19,7 +19,7 @@ func (a *app) forgetCommand() *cobra.Command {
 	}
 	in := a.newInput(cmd)
 	cmd.RunE = a.configured(func(ctx context.Context, names []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

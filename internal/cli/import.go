@@ -18,6 +18,7 @@ import (
 	"sverka/internal/code/rules"
 	"sverka/internal/feed/index"
 	"sverka/internal/postgres"
+	"sverka/internal/service"
 	"sverka/internal/transfer/importer"
 )
 
@@ -123,7 +124,7 @@ func (im *importRun) watch(doing string, pass func(importer.Observer) error) (er
 }
 
 func (im *importRun) load(ctx context.Context) error {
-	pool, err := im.database(ctx, creating)
+	pool, err := im.service().Database(ctx, service.CreateIfMissing)
 	if err != nil {
 		return err
 	}
@@ -150,7 +151,7 @@ func (im *importRun) load(ctx context.Context) error {
 }
 
 func (im *importRun) verify(ctx context.Context) error {
-	pool, err := im.database(ctx, existing)
+	pool, err := im.database(ctx)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (a *app) onIndex(verb, short string, get func(context.Context, *pgxpool.Poo
 		Use: verb + " NAME", Short: short, Example: "  sverka index " + verb + " owner_inn",
 		Args: indexFirst(cobra.ExactArgs(1)), ValidArgs: index.Fields,
 		RunE: a.configured(func(ctx context.Context, args []string) error {
-			pool, err := a.database(ctx, existing)
+			pool, err := a.database(ctx)
 			if err != nil {
 				return err
 			}
@@ -134,7 +134,7 @@ func (a *app) indexStatusCommand() *cobra.Command {
 		Example: "  sverka index status parent",
 		Args:    indexFirst(cobra.MaximumNArgs(1)), ValidArgs: index.Fields,
 		RunE: a.configured(func(ctx context.Context, names []string) error {
-			pool, err := a.database(ctx, existing)
+			pool, err := a.database(ctx)
 			if err != nil {
 				return err
 			}

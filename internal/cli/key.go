@@ -33,7 +33,7 @@ From the first key on, every request needs one, on loopback too.`,
 		if err := key.Validate(); err != nil {
 			return usageError{err}
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func (a *app) keyListCommand() *cobra.Command {
 		Example: "  sverka key list",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
-			pool, err := a.database(ctx, existing)
+			pool, err := a.database(ctx)
 			if err != nil {
 				return err
 			}
@@ -86,7 +86,7 @@ func (a *app) keyRevokeCommand() *cobra.Command {
 		Example: "  sverka key revoke warehouse",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.configured(func(ctx context.Context, args []string) error {
-			pool, err := a.database(ctx, existing)
+			pool, err := a.database(ctx)
 			if err != nil {
 				return err
 			}

@@ -1,4 +1,4 @@
-// Package cli is the command line: a file per command, and the wiring that they share.
+// Package cli is the command line: a file per command, which parses its arguments, calls the service and prints.
 package cli
 
 import (
@@ -37,13 +37,13 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs one command, and returns the exit code.
 func Main(args []string) int {
-	a := &app{args: args, metrics: newMetrics()}
+	a := &app{args: args}
 	defer a.close()
 	ctx, stop := a.catchSignals()
 	defer stop()
 	a.signalled = ctx.Done()
 	a.stdin, a.stdout, a.stderr = a.stream(os.Stdin), a.stream(os.Stdout), &console{out: a.stream(os.Stderr)}
-	a.use(config.Default())
+	a.useSettings(config.Default())
 
 	root := a.root()
 	root.SetArgs(args)
@@ -62,7 +62,7 @@ func Main(args []string) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case unwritten && errors.Is(err, syscall.EPIPE):
-		return exitFailed // Whoever read the output has had enough.
+		return exitFailed // The reader of the output has gone, so there is nobody to tell.
 	case misused || !a.started && !misconfigured:
 		fmt.Fprintf(a.stderr, "sverka: %v\nSee `%s --help`.\n", err, cmd.CommandPath())
 		return exitUsage
@@ -102,7 +102,7 @@ func (a *app) catchSignals() (context.Context, func()) {
 			cancel(errInterrupted)
 		}
 		if _, ok := <-signals; ok {
-			a.leftovers.clear()
+			a.abort()
 			os.Exit(exitFailed)
 		}
 	}()
@@ -155,7 +155,7 @@ func (a *app) configured(do action) func(*cobra.Command, []string) error {
 		if err != nil {
 			return err
 		}
-		a.use(settings)
+		a.useSettings(settings)
 		return do(ctx, args)
 	})
 }

@@ -3,11 +3,9 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/cobra"
+	"sverka/internal/service"
 
-	"sverka/internal/config"
-	"sverka/internal/control"
-	"sverka/sql"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) migrateCommand() *cobra.Command {
@@ -24,27 +22,13 @@ func (a *app) migrateCommand() *cobra.Command {
 	moved := cmd.Flags().Bool("accept-api-host", false, "go on with this history although api.url names another host than before")
 
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
-		host := control.HostOf(a.settings.API.URL)
-		if *moved && (host == "" || a.simulate) {
-			return &config.Error{Key: "api.url", Problem: "must name the host to accept"}
-		}
-		pool, err := a.connect(ctx, creating)
-		if err != nil {
-			return err
-		}
-		migrate := sql.Migrate
-		if *citus {
-			migrate = sql.Distribute
-		}
-		done, err := migrate(ctx, pool)
-		if err != nil {
-			return err
-		}
+		opts := service.MigrateOptions{Citus: *citus}
 		if *moved {
-			if err := control.BindHost(ctx, pool, host, operator()); err != nil {
-				return err
-			}
-			a.note("The registry's host is now %s.", host)
+			opts.AcceptHostBy = operator()
+		}
+		done, err := a.service().Migrate(ctx, opts)
+		if err != nil {
+			return err
 		}
 		if done.Distributed {
 			a.note("The large tables are spread over the cluster; `sverka status` shows how.")

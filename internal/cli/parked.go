@@ -20,7 +20,7 @@ func (a *app) feedParkedCommand() *cobra.Command {
 	}
 	consumer := cmd.Flags().String("consumer", "", "only those of the webhook `NAME`")
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (a *app) feedEnableCommand() *cobra.Command {
 	}
 	consumer := consumerFlag(cmd)
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (a *app) unparkCommand(verb, short, done string, unpark func(context.Contex
 	}
 	consumer := consumerFlag(cmd)
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func (a *app) pauseCommand() *cobra.Command {
 		if order.For <= 0 && cmd.Flags().Changed("for") {
 			return usagef("--for must be longer than 0s")
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	cmd.Flags().StringVar(&order.Reason, "reason", "", "record `TEXT` as the reason")
 
 	cmd.RunE = a.configured(func(ctx context.Context, lanes []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

@@ -38,7 +38,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if err := out.validate(nil); err != nil {
 			return err
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

@@ -5,18 +5,14 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
 	"sverka/batch"
 	"sverka/dispatcher"
-	"sverka/internal/control"
-	"sverka/internal/feed/index"
-	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/service"
 )
 
 var laneNames = []string{string(batch.New), string(batch.Recheck)}
@@ -72,69 +68,36 @@ each is checked or in ERROR. It does not wait for codes scheduled later.`,
 }
 
 func (a *app) run(ctx context.Context, opts dispatcher.RunOptions) error {
-	s, err := a.service(ctx)
-	if err != nil {
-		return err
-	}
-	if err := a.compareWithDaemon(ctx, s.pool); err != nil {
-		return err
-	}
-	rejected, err := a.inbox(s.pool).Drain(ctx)
-	if err != nil {
-		return err
-	}
-	result, elapsed, err := a.timedRun(ctx, s, "checking", opts)
+	step, endProgress := a.stderr.progress("checking", inCodes)
+	opts.Progress = step
+	result, err := a.service().Run(ctx, opts)
+	endProgress()
 	done := result.Checked() + result.Failed
 	if err != nil && done == 0 {
 		return err
 	}
 	if done == 0 {
-		a.explainIdle(ctx, s.pool)
+		a.explainIdle(ctx)
 	}
 	summary := struct {
 		Checked int `json:"checked"`
 		batch.Result
-	}{result.Checked(), result}
-	if err = cmp.Or(err, a.say(summary, "Checked %s.", describe(result, elapsed))); err == nil && result.Failed > 0 {
+	}{result.Checked(), result.Result}
+	if err = cmp.Or(err, a.say(summary, "Checked %s.", describeResult(result))); err == nil && result.Failed > 0 {
 		a.note("`sverka errors list` shows why %s went to ERROR.", count(result.Failed, "code"))
 	}
-	if err == nil && result.Failed+rejected > 0 {
+	if err == nil && result.Failed+result.RejectedRows > 0 {
 		return errFindings
 	}
 	return err
 }
 
-func (a *app) timedRun(ctx context.Context, s *service, doing string, opts dispatcher.RunOptions) (batch.Result, time.Duration, error) {
-	step, end := a.stderr.progress(doing, inCodes)
-	defer end()
-	opts.Progress = step
-	start := time.Now()
-
-	// With no daemon, nobody else would keep the indexes up.
-	indexes := index.Updater{Pool: s.pool, Hub: new(postgres.Hub), Log: a.log}
-	keeping, stop := context.WithCancel(a.withStatementTimeout(ctx))
-	var keeper sync.WaitGroup
-	keeper.Go(func() { indexes.Run(keeping) })
-	result, err := s.dispatcher.Run(ctx, opts)
-	stop()
-	if keeper.Wait(); err == nil {
-		if err := indexes.CatchUp(a.withStatementTimeout(ctx)); err != nil && ctx.Err() == nil {
-			a.log.Warn("the indexes are left behind", "error", err)
-		}
-		// A daemon deletes what is old by its own settings.
-		if state, err := control.Read(a.withStatementTimeout(ctx), s.pool); err == nil && !state.HasDaemon() {
-			a.deleteExpired(a.withStatementTimeout(ctx), s.pool)
-		}
-	}
-	return result, time.Since(start), err
-}
-
-func describe(r batch.Result, elapsed time.Duration) string {
+func describeResult(r service.RunResult) string {
 	if r.Checked()+r.Failed == 0 {
 		return "no codes"
 	}
 	return numbers.Sprintf("%s: %d first seen, %d unchanged, %d changed, %d failed",
-		rate(r.Checked(), elapsed), r.FirstSeen, r.Unchanged, r.Changed, r.Failed)
+		rate(r.Checked(), r.Elapsed), r.FirstSeen, r.Unchanged, r.Changed, r.Failed)
 }
 
 func rate(codes int, elapsed time.Duration) string {
@@ -142,20 +105,13 @@ func rate(codes int, elapsed time.Duration) string {
 }
 
 func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
-	pool, err := a.database(ctx, existing)
-	if err != nil {
-		return err
-	}
-	if err := a.compareWithDaemon(ctx, pool); err != nil {
-		return err
-	}
-	plan, err := dispatcher.New(pool, nil, a.dispatcherOptions()).Plan(ctx, opts)
+	plan, err := a.service().Plan(ctx, opts)
 	if err != nil {
 		return err
 	}
 	due := plan.New + plan.Recheck
 	if due == 0 {
-		a.explainIdle(ctx, pool)
+		a.explainIdle(ctx)
 	}
 	due = min(due, cmp.Or(opts.Limit, due))
 	size := a.settings.Dispatcher.BatchSize
@@ -170,7 +126,11 @@ func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
 }
 
 // explainIdle says why a run had nothing to do.
-func (a *app) explainIdle(ctx context.Context, pool *pgxpool.Pool) {
+func (a *app) explainIdle(ctx context.Context) {
+	pool, err := a.database(ctx)
+	if err != nil {
+		return
+	}
 	total, _ := bucket.Total(ctx, pool)
 	var why []string
 	for _, part := range []struct {

@@ -23,7 +23,7 @@ func (a *app) runsCommand() *cobra.Command {
 	journal := cmd.Flags().Bool("journal", false, "list instead who paused, resumed or accepted what, and why")
 
 	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

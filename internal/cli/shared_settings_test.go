@@ -21,7 +21,7 @@ func TestARunBesideADaemonAppliesNoneOfItsSettings(t *testing.T) {
 	for _, args := range [][]string{{"run", "--dry-run"}, {"run"}} {
 		run := other.Start(t, "", args...)
 		run.Exits(t, 0)
-		for _, want := range []string{"feed.max_retention is 1ms here, and 720h0m0s there", "recheck.every is {INTRODUCED:0} here"} {
+		for _, want := range []string{"feed.max_retention is 1ms here, and 720h0m0s there", "recheck.every is {INTRODUCED: never} here"} {
 			if !strings.Contains(run.Err.String(), want) {
 				t.Errorf("%s does not say %q:\n%s", args, want, run.Err.String())
 			}

@@ -41,7 +41,7 @@ func (a *app) showCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pool, err := a.database(ctx, existing)
+		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}

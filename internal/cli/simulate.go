@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sverka/internal/quota/pace"
 	"sverka/internal/server"
 	"sverka/internal/simulator"
 )
@@ -28,7 +29,7 @@ from one simulated day to the next. It accepts any signature in base64.`,
 	listen := flags.String("listen", "127.0.0.1:8081", "listen on `ADDR`")
 	flags.DurationVar(&opts.Latency, "latency", 0, "take this long over each look-up")
 	flags.Float64Var(&opts.FaultRate, "fault-rate", 0, "the `share` of look-ups, 0 to 1, that meet a fault")
-	flags.IntVar(&opts.RequestsPerSecond, "rate-limit", registryLimit, "answer 429 above `N` requests a second; 0 is no limit")
+	flags.IntVar(&opts.RequestsPerSecond, "rate-limit", pace.RegistryLimit, "answer 429 above `N` requests a second; 0 is no limit")
 	flags.DurationVar(&opts.TokenLife, "token-life", 0, "let tokens expire after this long (default 10h)")
 	flags.IntVar(&opts.Day, "day", 0, "start on simulated day `N`")
 	flags.DurationVar(&opts.DayLength, "day-length", 0, "let a simulated day pass in this time (default: never)")

@@ -25,24 +25,12 @@ func (a *app) statusCommand() *cobra.Command {
   sverka status --json`,
 		Args: cobra.NoArgs,
 		RunE: a.configured(func(ctx context.Context, _ []string) error {
-			pool, err := a.database(ctx, existing)
-			if err != nil {
-				return err
-			}
-			s, err := status.Read(ctx, pool, a.statusOptions())
+			s, err := a.service().Status(ctx)
 			if err != nil {
 				return err
 			}
 			return a.print(s, func(w io.Writer) { (&screen{Status: s, w: w, zone: a.settings.Recheck.Timezone.Location}).draw() })
 		}),
-	}
-}
-
-func (a *app) statusOptions() status.Options {
-	c := a.settings
-	return status.Options{
-		Schedule: c.Recheck.Schedule.Schedule, Timezone: c.Recheck.Timezone.Location,
-		RequestsPerSecond: c.API.RequestsPerSecond, StaticToken: c.Token.Mode == "static" && !a.simulate, MaxBacklog: int64(c.HTTP.MaxBacklog),
 	}
 }
 

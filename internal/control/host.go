@@ -10,13 +10,14 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
+	"sverka/internal/quota"
 	"sverka/sql"
+	"sverka/token"
 )
 
 var (
 	lockHost = sql.Query("lock_host")
 	anyState = sql.Query("any_state")
-	setHost  = sql.Query("set_host")
 )
 
 // HostError means that the history came from another registry than the one configured.
@@ -42,28 +43,44 @@ func HostOf(apiURL string) string {
 
 // BindHost ties the database to the registry's host, so that simulated or sandbox
 // history never mixes with the real one. It returns a *HostError for another host than
-// the known one, unless no answer has been stored yet or movedBy names who means the move.
+// the known one, unless no answer has been stored yet or movedBy names an operator who accepts the move.
 func BindHost(ctx context.Context, pool *pgxpool.Pool, host, movedBy string) error {
+	// The old host's token must not be sent to the new one, so it is deleted before the move.
+	var moving bool
+	err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) (err error) {
+		_, moving, err = checkMove(ctx, tx, host, movedBy)
+		return err
+	})
+	if err != nil || !moving {
+		return err
+	}
+	if err := token.Delete(ctx, pool); err != nil {
+		return err
+	}
 	return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
-		var (
-			known    string
-			answered bool
-		)
-		tx.Scan([]any{&known}, lockHost)
-		tx.Scan([]any{&answered}, anyState)
-		if err := tx.Flush(ctx); err != nil {
-			return fmt.Errorf("read the registry's host: %w", err)
+		known, moving, err := checkMove(ctx, tx, host, movedBy)
+		if !moving {
+			return err
 		}
-		switch {
-		case known == host:
-			return nil
-		case movedBy != "":
+		if movedBy != "" {
 			AddJournalEntry(tx, movedBy, "accept API host "+host, "it was "+known)
-		case known != "" && answered:
-			return &HostError{Known: known, Given: host}
 		}
-		tx.Queue(setHost, host)
+		quota.SetHost(tx, host)
 		tx.Notify(postgres.Control)
 		return nil
 	})
+}
+
+// checkMove locks the known host, and reports whether it is to be replaced.
+func checkMove(ctx context.Context, tx *postgres.Tx, host, movedBy string) (known string, moving bool, err error) {
+	var answered bool
+	tx.Scan([]any{&known}, lockHost)
+	tx.Scan([]any{&answered}, anyState)
+	if err := tx.Flush(ctx); err != nil {
+		return "", false, fmt.Errorf("read the registry's host: %w", err)
+	}
+	if known != host && known != "" && answered && movedBy == "" {
+		return known, false, &HostError{Known: known, Given: host}
+	}
+	return known, known != host, nil
 }

@@ -9,19 +9,17 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
+	"sverka/internal/quota"
 	"sverka/sql"
 )
 
 var (
-	pause          = sql.Query("pause")
-	resume         = sql.Query("resume")
-	probeNow       = sql.Query("probe_now")
-	acceptNotFound = sql.Query("accept_not_found")
-	acceptChanges  = sql.Query("accept_changes")
+	pause  = sql.Query("pause")
+	resume = sql.Query("resume")
 )
 
-// acceptance is long enough for one daily run, and ends before it can be forgotten.
-const acceptance = 24 * time.Hour
+// acceptanceTime is long enough for one daily run, and too short to be left on by mistake.
+const acceptanceTime = 24 * time.Hour
 
 // Pause is a lane that no process works on.
 type Pause struct {
@@ -45,7 +43,7 @@ func (p Pause) String() string {
 	return text
 }
 
-// An Request is someone's word to pause or resume lanes.
+// An Request asks to pause or resume lanes.
 type Request struct {
 	Lanes      []string
 	By, Reason string
@@ -59,36 +57,36 @@ type Request struct {
 }
 
 // Pause stops the lanes in every process.
-func (o Request) Pause(ctx context.Context, pool *pgxpool.Pool) error {
+func (r Request) Pause(ctx context.Context, pool *pgxpool.Pool) error {
 	var length *time.Duration
-	if o.For > 0 {
-		length = &o.For
+	if r.For > 0 {
+		length = &r.For
 	}
-	return o.give(ctx, pool, "pause", func(tx *postgres.Tx) {
-		tx.Queue(pause, o.Lanes, o.By, o.Reason, o.Automatic, length)
+	return r.send(ctx, pool, "pause", func(tx *postgres.Tx) {
+		tx.Queue(pause, r.Lanes, r.By, r.Reason, r.Automatic, length)
 	})
 }
 
 // Resume lets the lanes work again, and has the registry probed at once if it is down.
-func (o Request) Resume(ctx context.Context, pool *pgxpool.Pool) error {
-	return o.give(ctx, pool, "resume", func(tx *postgres.Tx) {
-		tx.Queue(resume, o.Lanes)
-		tx.Queue(probeNow)
-		if o.AcceptNotFound {
-			tx.Queue(acceptNotFound, acceptance)
-			AddJournalEntry(tx, o.By, "accept NOT_FOUND", o.Reason)
+func (r Request) Resume(ctx context.Context, pool *pgxpool.Pool) error {
+	return r.send(ctx, pool, "resume", func(tx *postgres.Tx) {
+		tx.Queue(resume, r.Lanes)
+		quota.ProbeNow(tx)
+		if r.AcceptNotFound {
+			quota.AcceptNotFound(tx, acceptanceTime)
+			AddJournalEntry(tx, r.By, "accept NOT_FOUND", r.Reason)
 		}
-		if o.AcceptChanges {
-			tx.Queue(acceptChanges, acceptance)
-			AddJournalEntry(tx, o.By, "accept changes", o.Reason)
+		if r.AcceptChanges {
+			quota.AcceptChanges(tx, acceptanceTime)
+			AddJournalEntry(tx, r.By, "accept changes", r.Reason)
 		}
 	})
 }
 
-func (o Request) give(ctx context.Context, pool *pgxpool.Pool, verb string, queue func(*postgres.Tx)) error {
+func (r Request) send(ctx context.Context, pool *pgxpool.Pool, verb string, queue func(*postgres.Tx)) error {
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
 		queue(tx)
-		AddJournalEntry(tx, o.By, verb+" "+strings.Join(o.Lanes, ", "), o.Reason)
+		AddJournalEntry(tx, r.By, verb+" "+strings.Join(r.Lanes, ", "), r.Reason)
 		tx.Notify(postgres.Control)
 	})
 	if err != nil {

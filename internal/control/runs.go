@@ -13,12 +13,12 @@ import (
 )
 
 var (
-	lockRuns    = sql.Query("lock_runs")
-	overtakeRun = sql.Query("overtake_run")
-	startRun    = sql.Query("start_run")
-	countRun    = sql.Query("count_run")
-	observeRun  = sql.Query("observe_run")
-	latestRuns  = sql.Query("latest_runs")
+	lockRuns       = sql.Query("lock_runs")
+	overtakeRun    = sql.Query("overtake_run")
+	startRun       = sql.Query("start_run")
+	countRun       = sql.Query("count_run")
+	recordProgress = sql.Query("record_run_progress")
+	latestRuns     = sql.Query("latest_runs")
 )
 
 // Run is one daily run. It lives in the database, so any node can go on with it.
@@ -40,7 +40,7 @@ type Run struct {
 
 	SecondsLostToOutages float64 `json:"seconds_lost_to_outages"`
 	SecondsLostToPauses  float64 `json:"seconds_lost_to_pauses"`
-	// MetWindow is nil while that is still open.
+	// MetWindow says whether it ended by its deadline. It is nil while it still can.
 	MetWindow *bool `json:"met_window"`
 }
 
@@ -55,16 +55,16 @@ func (r Run) Start(ctx context.Context, pool *pgxpool.Pool) error {
 	})
 }
 
-// SetDue notes how many codes the run has before it, unless another node has.
+// SetDue records how many codes the run has to check, unless another node has done so.
 func (r Run) SetDue(ctx context.Context, pool *pgxpool.Pool, due int) error {
 	return postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(countRun, r.ID, due) })
 }
 
 // RecordProgress brings the run's counts and lost time up to date, and ends it if it is
-// complete. A gap since the last observation that is longer than absence is lost time too.
-func (r Run) RecordProgress(ctx context.Context, pool *pgxpool.Pool, absence time.Duration, complete bool) error {
+// complete. A gap of over maxGap since the last call counts as an outage.
+func (r Run) RecordProgress(ctx context.Context, pool *pgxpool.Pool, maxGap time.Duration, complete bool) error {
 	return withTotals(ctx, pool, "update the daily run", func(tx *postgres.Tx, total bucket.Counts) {
-		tx.Queue(observeRun, r.ID, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, absence, complete)
+		tx.Queue(recordProgress, r.ID, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, maxGap, complete)
 		if complete {
 			tx.Notify(postgres.Control)
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
@@ -53,7 +54,7 @@ type Load struct {
 // MostlyIdle reports whether the workers have done little but look for work.
 func (l Load) MostlyIdle() bool { return l.Idle > 0.95 }
 
-// State is all of it at one moment.
+// State is what all processes share, as it was at one moment.
 type State struct {
 	Now     time.Time
 	Nodes   []Node
@@ -72,13 +73,16 @@ func Read(ctx context.Context, pool *pgxpool.Pool) (*State, error) {
 	return read(ctx, pool, func(*postgres.Tx) {})
 }
 
-// Heartbeat tells the others that the node will live for a while yet, and under what load.
+// Heartbeat records that the node is alive for the given time, and its load.
 // It returns the present state.
 func (n Node) Heartbeat(ctx context.Context, pool *pgxpool.Pool, life time.Duration) (*State, error) {
 	return read(ctx, pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		tx.Queue(heartbeat, n.ID, n.Name, n.Serving, n.Workers, n.RequestsPerSecond, life,
-			n.Idle, n.Quota, n.API, n.Database, n.SentPerSecond, n.CodesPerSecond, n.RechecksPerSecond, n.LatencySeconds)
+		tx.Queue(heartbeat, pgx.StrictNamedArgs{
+			"id": n.ID, "name": n.Name, "serving": n.Serving, "workers": n.Workers, "requests_per_second": n.RequestsPerSecond, "life": life,
+			"idle": n.Idle, "quota": n.Quota, "api": n.API, "database": n.Database,
+			"sent": n.SentPerSecond, "codes": n.CodesPerSecond, "rechecks": n.RechecksPerSecond, "latency": n.LatencySeconds,
+		})
 	})
 }
 
@@ -114,14 +118,14 @@ func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*S
 	return &s, nil
 }
 
-// Daemons returns the nodes that serve, in the order of their ids.
+// Daemons returns the nodes that run `serve`, in the order of their ids.
 func (s *State) Daemons() []Node {
 	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool { return !n.Serving })
 }
 
-// Buckets returns the range of buckets that a node owns, the end left out. The nodes
-// that serve split them evenly in the order of their ids, so all come to the same
-// shares without a word. Any other node owns none.
+// Buckets returns the range of buckets that a node owns, without its end. The daemons split
+// the buckets evenly in the order of their ids, so each works out the same shares. Any other node
+// owns none.
 func (s *State) Buckets(node int64) (from, to int16) {
 	serving := s.Daemons()
 	i := slices.IndexFunc(serving, func(n Node) bool { return n.ID == node })

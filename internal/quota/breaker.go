@@ -12,21 +12,20 @@ import (
 )
 
 var (
-	openBreaker    = sql.Query("open_breaker")
-	heedRetryAfter = sql.Query("heed_retry_after")
-	beginProbe     = sql.Query("begin_probe")
-	closeBreaker   = sql.Query("close_breaker")
-	clearStrikes   = sql.Query("clear_strikes")
-	readBreaker    = sql.Query("read_breaker")
+	openBreaker  = sql.Query("open_breaker")
+	extendWait   = sql.Query("extend_breaker_wait")
+	beginProbe   = sql.Query("begin_probe")
+	closeBreaker = sql.Query("close_breaker")
+	resetBackoff = sql.Query("reset_breaker_backoff")
+	readBreaker  = sql.Query("read_breaker")
 )
 
-// A Retry-After beyond this is taken for a mistake.
-const longestRetryAfter = time.Hour
+// maxRetryAfter is the longest Retry-After that is obeyed. A longer one is taken for a mistake.
+const maxRetryAfter = time.Hour
 
-// Breaker is one node's handle on the breaker that all share.
+// Breaker is the circuit breaker that all nodes share. While it is open, only probes go to the registry.
 type Breaker struct {
 	Pool *pgxpool.Pool
-	Node int64
 	// Backoff is the wait before the first probe. It doubles, up to five minutes.
 	Backoff time.Duration
 }
@@ -40,27 +39,26 @@ type Outage struct {
 	Throttled bool
 }
 
-// Open stops all requests until a probe passes.
+// Open stops all requests until a probe succeeds.
 func (b Breaker) Open(ctx context.Context, outage Outage) error { return b.open(ctx, outage, nil) }
 
 func (b Breaker) open(ctx context.Context, outage Outage, prober *int64) error {
 	var retryAfter *time.Duration
 	if outage.RetryAfter > 0 {
-		retryAfter = new(min(outage.RetryAfter, longestRetryAfter))
+		retryAfter = new(min(outage.RetryAfter, maxRetryAfter))
 	}
 	return b.send(ctx, "open the breaker", func(tx *postgres.Tx) {
 		tx.Queue(openBreaker, outage.Cause, b.Backoff, retryAfter, prober, outage.Throttled)
-		tx.Queue(heedRetryAfter, retryAfter)
+		tx.Queue(extendWait, retryAfter)
 		tx.Notify(postgres.Control)
 	})
 }
 
-// Probe runs try if a probe is due and no other node is making one. The Gate lets
-// try's requests through. The breaker closes if try finds no outage; an error from
-// try leaves it as it is.
-func (b Breaker) Probe(ctx context.Context, try func(context.Context) (*Outage, error)) error {
+// Probe runs try for the node, if a probe is due and no other node is making one. The limiter lets
+// try's requests through. The breaker closes if try finds no outage, and stays as it is if try fails.
+func (b Breaker) Probe(ctx context.Context, node int64, try func(context.Context) (*Outage, error)) error {
 	ours := 0
-	if err := b.send(ctx, "begin a probe", func(tx *postgres.Tx) { tx.Count(&ours, beginProbe, b.Node) }); err != nil || ours == 0 {
+	if err := b.send(ctx, "begin a probe", func(tx *postgres.Tx) { tx.Count(&ours, beginProbe, node) }); err != nil || ours == 0 {
 		return err
 	}
 	outage, err := try(Probing(ctx))
@@ -68,18 +66,18 @@ func (b Breaker) Probe(ctx context.Context, try func(context.Context) (*Outage, 
 	case err != nil:
 		return err
 	case outage != nil:
-		return b.open(ctx, *outage, &b.Node)
+		return b.open(ctx, *outage, &node)
 	}
 	return b.send(ctx, "close the breaker", func(tx *postgres.Tx) {
-		tx.Queue(closeBreaker, b.Node)
+		tx.Queue(closeBreaker, node)
 		tx.Notify(postgres.Control)
 	})
 }
 
-// ResetBackoff notes that real work has passed, so the next outage starts at Backoff again.
-// A probe is no such proof: it may pass where every batch fails.
+// ResetBackoff notes that a real batch was answered, so the next outage starts at Backoff again.
+// A probe is no such proof: it may succeed while every batch fails.
 func (b Breaker) ResetBackoff(ctx context.Context) error {
-	return b.send(ctx, "reset the breaker", func(tx *postgres.Tx) { tx.Queue(clearStrikes) })
+	return b.send(ctx, "reset the breaker", func(tx *postgres.Tx) { tx.Queue(resetBackoff) })
 }
 
 func (b Breaker) send(ctx context.Context, doing string, queue func(*postgres.Tx)) error {
@@ -93,7 +91,7 @@ func (b Breaker) send(ctx context.Context, doing string, queue func(*postgres.Tx
 type BreakerState struct {
 	DownSince *time.Time
 	Cause     string
-	Strikes   int
+	Strikes   int // failures since a batch was last answered
 	ProbeAt   *time.Time
 }
 

@@ -2,7 +2,8 @@ package quota
 
 import (
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"sverka/internal/status/metric"
 )
 
 type metrics struct {
@@ -11,22 +12,16 @@ type metrics struct {
 }
 
 func newMetrics(r prometheus.Registerer) (m metrics) {
-	waits := promauto.With(r).NewHistogramVec(prometheus.HistogramOpts{
-		Name: "sverka_quota_wait_seconds", Help: "Time that a request waited for its turn.",
+	waits := metric.Register(r, prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "sverka_quota_wait_seconds", Help: "Time that a request waited for the rate limiter.",
 		Buckets: []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 15, 60},
-	}, []string{"rank"})
+	}, []string{"rank"}))
 	for rank, name := range [...]string{ordinary: "ordinary", urgent: "urgent", probe: "probe"} {
 		m.waits[rank] = waits.WithLabelValues(name)
 	}
-	turns := promauto.With(r).NewCounterVec(prometheus.CounterOpts{
-		Name: "sverka_quota_turns_total", Help: "Turns booked. A late one is given up.",
-	}, []string{"result"})
-	m.used, m.late = turns.WithLabelValues("used"), turns.WithLabelValues("late")
+	slots := metric.Register(r, prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "sverka_quota_turns_total", Help: "Request slots reserved. One that is too late is not used.",
+	}, []string{"result"}))
+	m.used, m.late = slots.WithLabelValues("used"), slots.WithLabelValues("late")
 	return m
-}
-
-// Exporting registers the metrics of a gate that is not in use yet, and returns it.
-func (g *Limiter) Exporting(r prometheus.Registerer) *Limiter {
-	g.metrics = newMetrics(r)
-	return g
 }

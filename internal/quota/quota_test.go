@@ -3,7 +3,6 @@ package quota_test
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -17,15 +16,24 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
+// Three things together keep the limit, and none of them depends on how fast this machine is: the
+// slots are far enough apart, no request goes before its slot, and none goes long after it.
 func TestNoSecondHoldsMoreThanTheLimit(t *testing.T) {
+	t.Parallel()
 	url := pgtest.URL(t)
+	pool := pgtest.Connect(t, url)
+	pgtest.Exec(t, pool, `
+		CREATE TABLE public.slots (at timestamptz);
+		CREATE FUNCTION public.record_slot() RETURNS trigger LANGUAGE plpgsql
+		AS 'BEGIN INSERT INTO public.slots VALUES (NEW.last_turn); RETURN NULL; END';
+		CREATE TRIGGER record_slot AFTER UPDATE ON sverka.quota FOR EACH ROW EXECUTE FUNCTION public.record_slot()`)
 	var (
 		mu      sync.Mutex
 		sent    []time.Time
 		senders sync.WaitGroup
 	)
 	for range 3 {
-		gate := quota.NewLimiter(pgtest.Connect(t, url), 30)
+		limiter := quota.NewLimiter(pgtest.Connect(t, url), 30, nil)
 		for worker := range 5 {
 			ctx := t.Context()
 			if worker == 0 {
@@ -33,28 +41,53 @@ func TestNoSecondHoldsMoreThanTheLimit(t *testing.T) {
 			}
 			senders.Go(func() {
 				for range 5 {
-					err := gate.Wait(ctx)
-					now := time.Now()
-					if err != nil {
+					if err := limiter.Wait(ctx); err != nil {
 						t.Error(err)
 					}
 					mu.Lock()
-					sent = append(sent, now)
+					sent = append(sent, time.Now())
 					mu.Unlock()
 				}
 			})
 		}
 	}
 	senders.Wait()
-	slices.SortFunc(sent, time.Time.Compare)
-	for i := range sent[30:] {
-		if span := sent[i+30].Sub(sent[i]); span < time.Second {
-			t.Fatalf("31 requests within %s", span)
+
+	slots := pgtest.Column[time.Time](t, pool, "SELECT at FROM public.slots ORDER BY at")
+	pgtest.Equal(t, "each request has a slot", len(slots) >= len(sent), true)
+	for i := range slots[30:] {
+		if span := slots[i+30].Sub(slots[i]); span < time.Second+20*time.Millisecond {
+			t.Fatalf("31 slots within %s, which leaves no room for a late request", span)
+		}
+	}
+	for i, at := range sent {
+		if at.Before(slots[i]) {
+			t.Fatalf("request %d went %s before its slot", i+1, slots[i].Sub(at))
 		}
 	}
 }
 
-// spacing books a turn behind one that is an hour away, and returns how far behind.
+// delayer holds up the first reservation by as much as the spacing leaves to spare.
+type delayer struct{ reservations int }
+
+func (*delayer) Waiting() func() { return func() {} }
+
+func (d *delayer) Reserving() func() {
+	return func() {
+		if d.reservations++; d.reservations == 1 {
+			time.Sleep(20 * time.Millisecond)
+		}
+	}
+}
+
+func TestALateSlotIsNotUsed(t *testing.T) {
+	t.Parallel()
+	var d delayer
+	pgtest.Must(t, quota.NewLimiter(pgtest.New(t), 50, nil).Wait(quota.WithObserver(t.Context(), &d)))
+	pgtest.Equal(t, "another slot was reserved", d.reservations > 1, true)
+}
+
+// spacing reserves a slot behind one that is an hour away, and returns how far behind.
 func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 	t.Helper()
 	last := pgtest.Value[time.Time](t, pool, "UPDATE sverka.quota SET last_turn = now() + interval '1h' RETURNING last_turn")
@@ -62,13 +95,13 @@ func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 	var waiter sync.WaitGroup
 	defer waiter.Wait()
 	defer cancel()
-	// The ordinary request books nothing so far ahead; the urgent one does not wait for it.
-	gate := quota.NewLimiter(pool, rate)
-	waiter.Go(func() { _ = gate.Wait(ctx) })
-	waiter.Go(func() { _ = gate.Wait(quota.Urgent(ctx)) })
+	// The ordinary request reserves nothing so far ahead; the urgent one does not wait for it.
+	limiter := quota.NewLimiter(pool, rate, nil)
+	waiter.Go(func() { _ = limiter.Wait(ctx) })
+	waiter.Go(func() { _ = limiter.Wait(quota.Urgent(ctx)) })
 
 	var behind time.Duration
-	pgtest.Await(t, "a turn is booked", func() bool {
+	pgtest.Await(t, "a slot is reserved", func() bool {
 		behind = pgtest.Value[time.Duration](t, pool, "SELECT last_turn - $1 FROM sverka.quota", last)
 		return behind > 0
 	})
@@ -76,6 +109,7 @@ func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 }
 
 func TestTheLowestLimitOfALiveNodeHolds(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	pgtest.Equal(t, "alone", spacing(t, pool, 50), "20.4ms")
 	pgtest.Equal(t, "a second holds whole requests", spacing(t, pool, 2.5), "510ms")
@@ -89,17 +123,19 @@ func TestTheLowestLimitOfALiveNodeHolds(t *testing.T) {
 }
 
 func TestTheQuotaIsRefilledAfterACrash(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	pgtest.Exec(t, pool, "TRUNCATE sverka.quota")
 	start := time.Now()
-	pgtest.Must(t, quota.NewLimiter(pool, 50).Wait(t.Context()))
+	pgtest.Must(t, quota.NewLimiter(pool, 50, nil).Wait(t.Context()))
 	pgtest.Equal(t, "waited out the forgotten second", time.Since(start) >= time.Second, true)
 }
 
+// probeNow makes a probe due, and has node 2 try to make it.
 func probeNow(t *testing.T, breaker quota.Breaker, outage *quota.Outage) (probed bool) {
 	t.Helper()
 	pgtest.Must(t, control.Request{Lanes: []string{}}.Resume(t.Context(), breaker.Pool))
-	pgtest.Must(t, breaker.Probe(t.Context(), func(context.Context) (*quota.Outage, error) {
+	pgtest.Must(t, breaker.Probe(t.Context(), 2, func(context.Context) (*quota.Outage, error) {
 		probed = true
 		return outage, nil
 	}))
@@ -112,8 +148,9 @@ func nextProbe(t *testing.T, pool *pgxpool.Pool) int {
 }
 
 func TestProbesComeEverMoreSeldom(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
-	breaker, down := quota.Breaker{Pool: pool, Node: 1, Backoff: 30 * time.Second}, quota.Outage{Cause: "down"}
+	breaker, down := quota.Breaker{Pool: pool, Backoff: 30 * time.Second}, quota.Outage{Cause: "down"}
 	for range 10 {
 		pgtest.Must(t, breaker.Open(t.Context(), down))
 	}
@@ -124,34 +161,36 @@ func TestProbesComeEverMoreSeldom(t *testing.T) {
 	probeNow(t, breaker, nil)
 	pgtest.Must(t, breaker.ResetBackoff(t.Context()))
 	pgtest.Must(t, breaker.Open(t.Context(), down))
-	pgtest.Equal(t, "after work has passed", nextProbe(t, pool), 30)
+	pgtest.Equal(t, "after a batch was answered", nextProbe(t, pool), 30)
 }
 
 func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
-	gate := quota.NewLimiter(pool, 50)
-	one, other := quota.Breaker{Pool: pool, Node: 1, Backoff: time.Nanosecond}, quota.Breaker{Pool: pool, Node: 2}
+	limiter := quota.NewLimiter(pool, 50, nil)
+	breaker := quota.Breaker{Pool: pool, Backoff: time.Nanosecond}
 	_, err := control.Node{ID: 1, RequestsPerSecond: 50}.Heartbeat(t.Context(), pool, time.Hour)
 	pgtest.Must(t, err)
-	pgtest.Must(t, one.Open(t.Context(), quota.Outage{Cause: "down"}))
+	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Cause: "down"}))
 
 	died := errors.New("the prober died")
-	err = one.Probe(t.Context(), func(ctx context.Context) (*quota.Outage, error) {
-		pgtest.Must(t, gate.Wait(ctx))
-		pgtest.Equal(t, "an urgent request", gate.Wait(quota.Urgent(t.Context())), quota.ErrBreakerOpen)
-		pgtest.Equal(t, "a second probe", probeNow(t, other, nil), false)
+	err = breaker.Probe(t.Context(), 1, func(ctx context.Context) (*quota.Outage, error) {
+		pgtest.Must(t, limiter.Wait(ctx))
+		pgtest.Equal(t, "an urgent request", limiter.Wait(quota.Urgent(t.Context())), quota.ErrBreakerOpen)
+		pgtest.Equal(t, "a second probe", probeNow(t, breaker, nil), false)
 		return nil, died
 	})
 	pgtest.Equal(t, "error", err, died)
 
 	pgtest.Exec(t, pool, "UPDATE sverka.nodes SET expires_at = now()")
-	pgtest.Equal(t, "a probe after the prober's death", probeNow(t, other, nil), true)
-	pgtest.Must(t, gate.Wait(t.Context()))
+	pgtest.Equal(t, "a probe after the prober's death", probeNow(t, breaker, nil), true)
+	pgtest.Must(t, limiter.Wait(t.Context()))
 }
 
 func TestA429IsWaitedOutAndSlowsEveryone(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
-	breaker := quota.Breaker{Pool: pool, Node: 1, Backoff: 30 * time.Second}
+	breaker := quota.Breaker{Pool: pool, Backoff: 30 * time.Second}
 	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Throttled: true, RetryAfter: 10 * time.Second}))
 	pgtest.Equal(t, "as the registry asked", nextProbe(t, pool), 10)
 	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Throttled: true, RetryAfter: 600 * time.Second}))

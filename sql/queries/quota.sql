@@ -1,7 +1,7 @@
--- name: book_turn
--- Turns are evenly spaced, with 2% to spare, by the lowest limit of any live node.
--- An ordinary request books only the very next one; an urgent one ($2) books at once.
--- While the breaker is open only its probe ($3) gets a turn.
+-- name: reserve_slot
+-- Request slots are evenly spaced, with 2% to spare, by $1 requests a second or by a live node's lower limit.
+-- An ordinary request reserves only the very next slot; an urgent one ($2) reserves one at once.
+-- While the circuit breaker is open, only a probe ($3) gets a slot.
 UPDATE sverka.quota
 SET last_turn = greatest(clock_timestamp(), last_turn + make_interval(secs => pace.spacing))
 FROM (
@@ -12,11 +12,12 @@ FROM (
 ) pace
 WHERE $2 OR last_turn <= clock_timestamp();
 
--- name: read_turn
+-- name: read_last_slot
+-- The time until the last slot that was handed out, and whether the breaker is open.
 SELECT (SELECT last_turn - clock_timestamp() FROM sverka.quota), down_since IS NOT NULL FROM sverka.registry;
 
--- name: refill_quota
--- The turns before a crash are forgotten, so the next waits out their second.
+-- name: restore_quota
+-- A crash empties the table. The slots before it are then unknown, so the next one waits a whole second.
 INSERT INTO sverka.quota (last_turn) VALUES (clock_timestamp() + interval '1 second') ON CONFLICT DO NOTHING;
 
 -- name: open_breaker
@@ -34,23 +35,36 @@ FROM (
 ) next
 WHERE down_since IS NULL OR prober = $4;
 
--- name: heed_retry_after
+-- name: extend_breaker_wait
+-- A reply that comes late may still ask for a longer wait, $1.
 UPDATE sverka.registry SET probe_at = greatest(probe_at, now() + $1::interval) WHERE down_since IS NOT NULL;
 
 -- name: begin_probe
--- A probe whose node has died is nobody's.
+-- Node $1 takes the probe that is due, unless another live node is making it.
 UPDATE sverka.registry SET prober = $1
 WHERE down_since IS NOT NULL AND probe_at <= now()
   AND NOT EXISTS (SELECT FROM sverka.nodes WHERE id = prober AND id <> $1 AND expires_at > now());
 
 -- name: close_breaker
--- Unless a late reply has asked for a longer wait meanwhile.
+-- The probe of node $1 has succeeded. The breaker stays open if a late reply has asked for a longer wait meanwhile.
 UPDATE sverka.registry
 SET prober = NULL, down_since = CASE WHEN probe_at > now() THEN down_since END
 WHERE prober = $1;
 
--- name: clear_strikes
+-- name: reset_breaker_backoff
 UPDATE sverka.registry SET strikes = 0 WHERE strikes > 0 AND down_since IS NULL;
 
 -- name: read_breaker
 SELECT down_since, coalesce(cause, ''), strikes, probe_at FROM sverka.registry;
+
+-- name: probe_now
+UPDATE sverka.registry SET probe_at = now() WHERE down_since IS NOT NULL;
+
+-- name: set_host
+UPDATE sverka.registry SET host = $1, down_since = NULL, strikes = 0, prober = NULL, slow_until = NULL;
+
+-- name: accept_not_found
+UPDATE sverka.registry SET accept_not_found_until = now() + $1::interval;
+
+-- name: accept_changes
+UPDATE sverka.registry SET accept_changes_until = now() + $1::interval;

@@ -2,11 +2,11 @@
 SELECT FROM sverka.registry FOR UPDATE;
 
 -- name: overtake_run
--- A run of an earlier day gives way: today's takes whatever it has left.
+-- Ends a run of a day before $1. Today's run takes whatever codes it has left.
 UPDATE sverka.runs SET ended_at = now() WHERE ended_at IS NULL AND day < $1;
 
 -- name: start_run
--- Nothing happens if a run is open, or this time of the schedule has had its own.
+-- Nothing happens if a run is open, or if the scheduled time $1 has had a run already.
 INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before)
 SELECT $1::timestamptz, $2::timestamptz, $3::timestamptz, $4::bigint, $5::bigint, $6::bigint
 WHERE NOT EXISTS (SELECT FROM sverka.runs WHERE ended_at IS NULL)
@@ -15,9 +15,10 @@ WHERE NOT EXISTS (SELECT FROM sverka.runs WHERE ended_at IS NULL)
 -- name: count_run
 UPDATE sverka.runs SET due = $2 WHERE id = $1 AND due IS NULL;
 
--- name: observe_run
--- Any node may do this at any time: each accounts for the time since the last. A gap
--- of over $5 means that no node, or no database, was there.
+-- name: record_run_progress
+-- Updates run $1 from the buckets' running totals $2 to $4, and ends it if $6. Any node may do this
+-- at any time: each call accounts for the time since the last. A gap of over $5 means that no node,
+-- or no database, was there.
 UPDATE sverka.runs
 SET checked = greatest(checked, $2 - checked_before),
     changed = greatest(changed, $3 - changed_before),
@@ -34,7 +35,7 @@ FROM (
     SELECT down_since IS NOT NULL AS down,
            EXISTS (SELECT FROM sverka.pauses WHERE lane = 'recheck' AND (until IS NULL OR until > now())) AS paused
     FROM sverka.registry
-) hindrance
+) blockers
 WHERE id = $1 AND ended_at IS NULL;
 
 -- name: latest_runs

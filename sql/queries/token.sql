@@ -4,11 +4,12 @@ SELECT coalesce(value, ''), generation, coalesce(refresh_at - now(), '0'), coale
 FROM sverka.token;
 
 -- name: begin_signing
--- Of all who found generation $1 stale, one gets the lease. It renews it the same way.
+-- Of all processes that found generation $1 stale, one ($2) gets a lease of length $3 to sign in. This also renews the lease.
 UPDATE sverka.token SET signer = $2, signing_until = now() + $3::interval
 WHERE generation = $1 AND (signer = $2 OR signing_until IS NULL OR signing_until < now());
 
 -- name: abandon_signing
+-- The sign-in of $1 has failed, and nobody tries again for $2.
 UPDATE sverka.token SET signer = NULL, signing_until = now() + $2::interval WHERE signer = $1;
 
 -- name: store_token
@@ -25,3 +26,6 @@ WHERE generation = $1;
 -- name: label_token
 -- A token that names no owner is taken to belong to the first process that uses it.
 UPDATE sverka.token SET inn = $2, source = $3 WHERE generation = $1 AND inn IS NULL;
+
+-- name: delete_token
+UPDATE sverka.token SET value = NULL, refresh_at = NULL, expires_at = NULL, generation = generation + 1;

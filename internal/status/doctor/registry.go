@@ -9,84 +9,66 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/account"
 	"sverka/internal/code/cis"
+	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/quota"
-	"sverka/internal/wait"
+	"sverka/internal/quota/pace"
 	"sverka/token"
 )
 
-// Registry says how to reach it.
-type Registry struct {
-	// API has no Gate: the exam brings its own.
-	API               api.Options
-	RequestsPerSecond float64
-	// Sign is nil unless a command signs.
-	Sign func(ctx context.Context, challenge string) (string, error)
-	// Source makes the source of tokens, or nil if Static is the one.
-	Source func(api.Options) (token.Source, error)
-	Static token.Static
-	Owner  token.Owner
-}
-
-// Registry tries the sign command, the token, one look-up and the clock. Its requests go
-// out while the breaker is open too, as its probes do.
-func (e *Examination) Registry(ctx context.Context, r Registry) {
+// Registry tries the sign command, the token, one look-up and the clock. Like probes, its requests
+// go out even while the circuit breaker is open.
+func (e *Examination) Registry(ctx context.Context, settings config.Config) {
 	ctx = quota.Probing(ctx)
-	gate := &timedGate{Gate: ownPace(float64(time.Second) / r.RequestsPerSecond)}
+	limiter := &timedLimiter{Limiter: pace.Local(settings.API.RequestsPerSecond)}
 	if e.pool != nil {
-		gate.Gate = quota.NewLimiter(e.pool, r.RequestsPerSecond)
+		limiter.Limiter = quota.NewLimiter(e.pool, settings.API.RequestsPerSecond, nil)
 	}
-	r.API.Gate = gate
+	opts := account.APIOptions(settings.API)
+	opts.Gate = limiter
 
-	auth, err := api.NewAuth(r.API)
+	auth, err := api.NewAuth(opts)
 	if e.failed("settings", err, FixSettings) {
 		return
 	}
-	source, err := r.Source(r.API)
+	source, err := account.TokenSource(settings.Token, opts)
 	if e.failed("settings", err, FixSettings) {
 		return
 	}
-	known := e.knownCodes(ctx, control.HostOf(r.API.URL))
+	known := e.knownCodes(ctx, control.HostOf(opts.URL))
 	if !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Part == "settings" }) {
 		e.pass("settings", "complete")
 	}
-	if e.sign(ctx, r) {
-		if tokens := e.tokens(ctx, r, source); tokens != nil {
-			client, _ := api.New(tokens, r.API) // NewAuth has passed the same options.
-			e.lookUp(ctx, client, known, gate)
+	if e.sign(ctx, settings.Token) {
+		if tokens := e.tokens(ctx, settings, source); tokens != nil {
+			client, _ := api.New(tokens, opts) // NewAuth has accepted the same options.
+			e.lookUp(ctx, client, known, limiter)
 		}
 	}
 	if now, err := auth.Clock(ctx); err == nil {
-		e.compareClock("registry", now, gate.opened, time.Now())
+		e.compareClock("registry", now, limiter.sentAt, time.Now())
 	}
 }
 
-// ownPace stands in for the shared quota when the database cannot be had.
-type ownPace time.Duration
-
-func (p ownPace) Wait(ctx context.Context) error {
-	wait.For(ctx, time.Duration(p))
-	return ctx.Err()
+// timedLimiter notes when the last request went out.
+type timedLimiter struct {
+	pace.Limiter
+	sentAt time.Time
 }
 
-// timedGate notes when the last request went out.
-type timedGate struct {
-	api.Gate
-	opened time.Time
+func (g *timedLimiter) Wait(ctx context.Context) error {
+	defer func() { g.sentAt = time.Now() }()
+	return g.Limiter.Wait(ctx)
 }
 
-func (g *timedGate) Wait(ctx context.Context) error {
-	defer func() { g.opened = time.Now() }()
-	return g.Gate.Wait(ctx)
-}
-
-// knownCodes returns some that this registry has answered for.
+// knownCodes returns some codes that this registry has answered for.
 func (e *Examination) knownCodes(ctx context.Context, host string) []string {
 	if e.pool == nil {
 		return nil
 	}
-	codes, _ := batch.NewQueue(e.pool, batch.Options{}).Passing(ctx) // A made-up one will do.
+	codes, _ := batch.NewQueue(e.pool, batch.Options{}).Passing(ctx) // If this fails, a made-up code will do.
 	if len(codes) > 0 && e.state.Host != "" && e.state.Host != host {
 		e.Note("settings", Failed, fmt.Sprintf("this database's history comes from %s, but api.url names %s", e.state.Host, host),
 			"Use another database, or if the move is meant, run `sverka migrate --accept-api-host`.")
@@ -95,14 +77,14 @@ func (e *Examination) knownCodes(ctx context.Context, host string) []string {
 	return codes
 }
 
-func (e *Examination) sign(ctx context.Context, r Registry) (passed bool) {
-	if r.Sign == nil {
+func (e *Examination) sign(ctx context.Context, c config.Token) (passed bool) {
+	if c.Mode != "signin" {
 		e.Note("sign_command", Skipped, "not in use", "")
 		return true
 	}
 	began := time.Now()
-	_, err := r.Sign(ctx, "sverka doctor")
-	if e.failed("sign_command", err, "As the user that sverka runs as, pipe some text into the command, and mend it until it prints base64 and asks for no PIN.") {
+	_, err := token.SignInOptions{Command: c.SignCommand}.Sign(ctx, "sverka doctor")
+	if e.failed("sign_command", err, "As the user that sverka runs as, pipe some text into the command, and fix it until it prints base64 and asks for no PIN.") {
 		return false
 	}
 	e.pass("sign_command", "signs in %v", time.Since(began).Round(time.Millisecond))
@@ -111,14 +93,14 @@ func (e *Examination) sign(ctx context.Context, r Registry) (passed bool) {
 
 // tokens returns nil if none can be had. A new token may cancel the old one, so while
 // nodes work with a fresh one, that is borrowed.
-func (e *Examination) tokens(ctx context.Context, r Registry, source token.Source) api.TokenSource {
+func (e *Examination) tokens(ctx context.Context, settings config.Config, source token.Source) api.TokenSource {
 	if source == nil {
 		e.Note("token", Skipped, "static: only the look-up can try it", "")
-		return r.Static
+		return token.Static(settings.Token.Value)
 	}
 	own := &unstored{source: source}
-	if e.pool != nil && len(e.state.Nodes) > 0 && e.state.Host == control.HostOf(r.API.URL) {
-		if own.token, _ = r.Owner.Stored(ctx, e.pool); own.token.Value != "" {
+	if e.pool != nil && len(e.state.Nodes) > 0 && e.state.Host == control.HostOf(settings.API.URL) {
+		if own.token, _ = account.TokenOwner(settings.Token).Stored(ctx, e.pool); own.token.Value != "" {
 			e.pass("token", "the nodes' token has %.1f hours left, so no other was asked for", time.Until(own.token.Expires).Hours())
 			return own
 		}
@@ -134,7 +116,7 @@ func (e *Examination) tokens(ctx context.Context, r Registry, source token.Sourc
 	return own
 }
 
-// unstored keeps its tokens to itself.
+// unstored is a source of tokens that never writes the shared row.
 type unstored struct {
 	source token.Source
 	token  api.Token
@@ -147,7 +129,7 @@ func (u *unstored) Reject(ctx context.Context, _ string) (err error) {
 	return err
 }
 
-func (e *Examination) lookUp(ctx context.Context, client *api.Client, known []string, gate *timedGate) {
+func (e *Examination) lookUp(ctx context.Context, client *api.Client, known []string, limiter *timedLimiter) {
 	codes, what := []api.Code{{CIS: cis.Example}}, "a made-up code"
 	if len(known) > 0 {
 		codes, what = nil, "known codes"
@@ -167,7 +149,7 @@ func (e *Examination) lookUp(ctx context.Context, client *api.Client, known []st
 	case len(known) > 0 && !slices.ContainsFunc(answers, func(a api.Answer) bool { return a.Failure == nil && a.Status != api.StatusNotFound }):
 		e.Note("lookup", Warn, "the registry finds none of the codes that were tried", "Unless it never knew them, check api.url and api.product_group.")
 	default:
-		e.pass("lookup", "answered for %s in %v", what, time.Since(gate.opened).Round(time.Millisecond))
+		e.pass("lookup", "answered for %s in %v", what, time.Since(limiter.sentAt).Round(time.Millisecond))
 		if e.state != nil && e.state.Breaker.IsOpen() {
 			e.Note("lookup", Warn, "the breaker is still open: "+e.state.Breaker.Cause, "Run `sverka resume` to have the registry probed at once.")
 		}

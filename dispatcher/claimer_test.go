@@ -19,6 +19,7 @@ import (
 )
 
 func TestRequestsAreFull(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 20_000)
 	pgtest.Equal(t, "first check", w.mustRun(due).FirstSeen, 20_000)
 	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 20)
@@ -28,6 +29,7 @@ func TestRequestsAreFull(t *testing.T) {
 }
 
 func TestCadencesCountCalendarDays(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 1)
 	status := simulator.Truth(simulator.Code(0), 0).Status
 	now := time.Now().In(w.opts.Timezone)
@@ -51,6 +53,7 @@ func TestCadencesCountCalendarDays(t *testing.T) {
 }
 
 func TestRunKeepsToItsLaneAndLimit(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 300)
 	w.add(apitest.Codes(300, 500), queue.AddOptions{})
 	w.add(apitest.Codes(500, 600), queue.AddOptions{At: time.Now().Add(time.Hour)})
@@ -69,6 +72,7 @@ func TestRunKeepsToItsLaneAndLimit(t *testing.T) {
 }
 
 func TestRunWaitsForAnotherProcessAndRescuesItsBatch(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 100)
 	w.opts.Lease = time.Second
 	abandoned, err := batch.NewQueue(w.pool, batch.Options{Lease: time.Second}).Claim(t.Context(), batch.Want{Lanes: []batch.Lane{batch.New}, Size: 40})
@@ -79,6 +83,7 @@ func TestRunWaitsForAnotherProcessAndRescuesItsBatch(t *testing.T) {
 }
 
 func TestALeaseOutlastsASlowReply(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 1)
 	w.opts.Lease = 2 * time.Second
 	release := w.hold(always)
@@ -94,6 +99,7 @@ func TestALeaseOutlastsASlowReply(t *testing.T) {
 }
 
 func TestAFloodOfNewCodesLeavesTheDailyRunAShare(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 200)
 	w.add(apitest.Codes(200, 1000), queue.AddOptions{})
 	w.opts.Workers, w.opts.BatchSize = 1, 50
@@ -107,6 +113,7 @@ func TestAFloodOfNewCodesLeavesTheDailyRunAShare(t *testing.T) {
 }
 
 func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 100)
 	w.opts.Workers, w.opts.BatchSize = 2, 10
 	release := w.hold(func(codes []string) bool { return len(codes) == 10 })
@@ -133,6 +140,7 @@ func (g heldGate) Wait(ctx context.Context) error {
 }
 
 func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 0)
 	gate := heldGate{w.api.Gate, make(chan struct{}), new(atomic.Int32)}
 	w.api.Gate = gate
@@ -158,6 +166,7 @@ func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 }
 
 func TestStoppingFinishesOrReleasesWhatIsInHand(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		grace   time.Duration
 		checked int
@@ -180,6 +189,7 @@ func TestStoppingFinishesOrReleasesWhatIsInHand(t *testing.T) {
 }
 
 func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 10)
 	release := w.hold(always)
 	_, wait := w.background(func(context.Context) error {
@@ -204,6 +214,7 @@ func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
 }
 
 func TestATimedPauseEndsByItself(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 10)
 	pgtest.Must(t, control.Request{Lanes: []string{"new"}, For: 300 * time.Millisecond}.Pause(t.Context(), w.pool))
 	w.mustRun(due)
@@ -215,4 +226,14 @@ func wantError(t *testing.T, err error, words string) {
 	if err == nil || !strings.Contains(err.Error(), words) {
 		t.Fatalf("got error %v, want one with %q", err, words)
 	}
+}
+
+func TestAClientWithNoGateKeepsTheSharedLimit(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 10)
+	w.api.Gate = nil
+	const lastSlot = "SELECT last_turn FROM sverka.quota"
+	before := pgtest.Value[time.Time](t, w.pool, lastSlot)
+	w.mustRun(due)
+	pgtest.Equal(t, "a slot was reserved", pgtest.Value[time.Time](t, w.pool, lastSlot).After(before), true)
 }

@@ -25,6 +25,7 @@ func (w *world) runs() []control.Run {
 }
 
 func TestSeveralNodesStartTheRunOnce(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 600)
 	w.registry.SetDay(9)
 	w.opts.Schedule, w.opts.BatchSize = schedule(t, "30 0 * * *"), 50
@@ -43,6 +44,7 @@ func TestSeveralNodesStartTheRunOnce(t *testing.T) {
 }
 
 func TestARunWaitsForItsTime(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 5)
 	w.opts.Schedule = schedule(t, "0 23 * * *")
 	stop := w.serve()
@@ -54,6 +56,7 @@ func TestARunWaitsForItsTime(t *testing.T) {
 }
 
 func TestAMissedRunStartsLateAndOneCutShortGoesOn(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 30)
 	pgtest.Exec(t, w.pool, `
 		INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before)
@@ -76,6 +79,7 @@ func TestAMissedRunStartsLateAndOneCutShortGoesOn(t *testing.T) {
 }
 
 func TestNodesShareTheBucketsOut(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, 0)
 	shares := func(want string) {
 		t.Helper()
@@ -92,15 +96,17 @@ func TestNodesShareTheBucketsOut(t *testing.T) {
 	shares("[0 256)")
 	stop := w.serve()
 	shares("[0 128)[128 256)")
-	_, err := control.Node{ID: 1, Serving: true, RequestsPerSecond: 1}.Heartbeat(t.Context(), w.pool, 2*time.Second) // and then it dies
+	_, err := control.Node{ID: 1, Serving: true, RequestsPerSecond: 1}.Heartbeat(t.Context(), w.pool, time.Hour)
 	pgtest.Must(t, err)
 	shares("[0 85)[85 170)[170 256)")
+	pgtest.Exec(t, w.pool, "UPDATE sverka.nodes SET expires_at = now() WHERE id = 1") // It has died.
 	shares("[0 128)[128 256)")
 	stop()
 	shares("[0 256)")
 }
 
 func TestALongIntervalFires(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 5)
 	w.opts.Schedule = schedule(t, "@every 48h")
 	defer w.serve()()
@@ -113,6 +119,7 @@ func TestALongIntervalFires(t *testing.T) {
 }
 
 func TestAPlanWritesNothingAndCountsWhatARunWould(t *testing.T) {
+	t.Parallel()
 	w := checkedWorld(t, 400)
 	const contents = "SELECT md5(string_agg(v::text, '' ORDER BY cis)) || (SELECT min(every::text) FROM sverka.buckets) FROM sverka.versions v"
 	for _, every := range []map[string]int{{"INTRODUCED": 0}, {"RETIRED": 2}, nil} {

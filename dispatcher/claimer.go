@@ -1,0 +1,162 @@
+package dispatcher
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"sverka/batch"
+	"sverka/internal/control"
+	"sverka/internal/wait"
+)
+
+const (
+	// One claim in this many puts the recheck lane first, so a flood of new codes leaves the
+	// daily run a quarter of the requests.
+	recheckFirstEvery = 4
+	// An idle worker looks for codes after the shortest wait, and then ever more seldom.
+	minPoll, maxPoll = 50 * time.Millisecond, 5 * time.Second
+)
+
+// claimer decides which codes each worker takes next.
+type claimer struct {
+	*Dispatcher
+	lanes     []batch.Lane
+	heartbeat *heartbeat
+	size      *batchSize
+	budget    runBudget
+
+	// One worker waits in urgent, so that urgent codes need no other to be free.
+	ordinary, urgent *claimQueue
+	idle             wait.Signal               // raised when a claim has found nothing
+	due              atomic.Pointer[batch.Due] // which known codes the recheck lane holds
+	holdingUrgent    atomic.Int32              // see holdUrgent
+}
+
+// A claimQueue is where workers wait for batches. Only the first in it polls the database.
+type claimQueue struct {
+	urgentOnly bool
+	first      chan struct{} // held by the first worker
+	wake       wait.Signal
+	claims     int // guarded by first
+}
+
+func newClaimer(d *Dispatcher, opts sessionOptions, heartbeat *heartbeat, size *batchSize) *claimer {
+	newQueue := func(urgentOnly bool) *claimQueue {
+		return &claimQueue{urgentOnly: urgentOnly, first: make(chan struct{}, 1), wake: wait.NewSignal()}
+	}
+	c := &claimer{
+		Dispatcher: d, lanes: opts.lanes, heartbeat: heartbeat, size: size,
+		ordinary: newQueue(opts.urgentOnly), urgent: newQueue(true), idle: wait.NewSignal(),
+	}
+	c.setDue(batch.Due{})
+	return c
+}
+
+func (c *claimer) setDue(due batch.Due) { c.due.Store(&due) }
+
+func (c *claimer) wakeWorkers() {
+	c.urgent.wake.Raise()
+	c.ordinary.wake.Raise()
+}
+
+func (c *claimer) stateChanged(old, now *control.State) {
+	if old.Breaker.IsOpen() && !now.Breaker.IsOpen() || len(old.Pauses) > 0 {
+		c.wakeWorkers()
+	}
+}
+
+// next waits for a batch, and returns nil when ctx has ended. The claim itself runs under
+// writing: a cancelled commit may yet succeed, and its codes would then have to wait for a rescue.
+func (c *claimer) next(ctx, writing context.Context, q *claimQueue) *batch.Batch {
+	if q == c.ordinary { // The urgent worker counts only while it has a batch.
+		defer c.activity.enter(stepClaim)()
+	}
+	select {
+	case q.first <- struct{}{}:
+		defer func() { <-q.first }()
+	case <-ctx.Done():
+		return nil
+	}
+	for poll := minPoll; ctx.Err() == nil; poll = min(2*poll, maxPoll) {
+		b, err := c.claim(writing, q)
+		if b != nil {
+			q.claims++
+			return b
+		}
+		c.sleep(ctx, q, poll, err)
+	}
+	return nil
+}
+
+// sleep follows a claim that found nothing, or failed.
+func (c *claimer) sleep(ctx context.Context, q *claimQueue, limit time.Duration, claimErr error) {
+	if q == c.ordinary && claimErr == nil {
+		defer c.activity.enter(stepIdle)()
+	}
+	c.logError(ctx, claimErr)
+	c.idle.Raise()
+	q.wake.Wait(ctx, limit)
+}
+
+func (c *claimer) claim(ctx context.Context, q *claimQueue) (*batch.Batch, error) {
+	want := c.want(q)
+	if len(want.Lanes) == 0 {
+		return nil, nil
+	}
+	if want.Size = c.budget.reserve(c.size.current()); want.Size == 0 {
+		return nil, nil
+	}
+	began, unused := time.Now(), want.Size
+	b, err := c.queue.Claim(ctx, want)
+	if b != nil {
+		unused -= b.Len()
+		c.metrics.claims.Observe(time.Since(began).Seconds())
+		c.metrics.sizes.Observe(float64(b.Len()))
+	}
+	c.budget.release(unused, batch.Result{})
+	return b, err
+}
+
+// want says from which lanes the next claim may take codes, and in what order.
+func (c *claimer) want(q *claimQueue) batch.Want {
+	state, holding := c.heartbeat.state(), c.holdingUrgent.Load() > 0
+	if state.Breaker.IsOpen() || holding && q.urgentOnly {
+		return batch.Want{}
+	}
+	want := batch.Want{UrgentOnly: q.urgentOnly, NoUrgent: holding, Due: *c.due.Load()}
+	for _, lane := range c.lanes {
+		if state.Paused(string(lane)) == nil && (lane == batch.New || !q.urgentOnly) {
+			want.Lanes = append(want.Lanes, lane)
+		}
+	}
+	if q.claims%recheckFirstEvery == recheckFirstEvery-1 {
+		slices.Reverse(want.Lanes)
+	}
+	if from, to := state.Buckets(c.heartbeat.node.ID); from < to {
+		want.Owns = func(bucket int16) bool { return from <= bucket && bucket < to }
+	}
+	return want
+}
+
+// holdUrgent stops claims of urgent codes while a batch that took the last of them waits for the
+// rate limiter, so those that arrive meanwhile share the next request. Otherwise, under many small
+// checks, every worker would take a request slot for a few codes.
+func (c *claimer) holdUrgent(b *batch.Batch) (release func()) {
+	if n := b.Urgent(); n == 0 || n >= c.size.current() {
+		return func() {}
+	}
+	c.holdingUrgent.Add(1)
+	return sync.OnceFunc(func() {
+		c.holdingUrgent.Add(-1)
+		c.wakeWorkers()
+	})
+}
+
+// done notes what became of a batch's codes.
+func (c *claimer) done(b *batch.Batch, result batch.Result) {
+	c.budget.release(b.Len(), result)
+	c.ordinary.wake.Raise()
+}

@@ -1,0 +1,61 @@
+package control_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"sverka/internal/control"
+	"sverka/internal/testkit/pgtest"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+func TestHostOf(t *testing.T) {
+	for url, want := range map[string]string{
+		"https://Registry.Example.:443/api": "registry.example", "http://127.0.0.2:1": "localhost", "http://[::1]": "localhost", "": "", ":": "",
+	} {
+		pgtest.Equal(t, url, control.HostOf(url), want)
+	}
+}
+
+func TestOnlyDaemonsOwnBuckets(t *testing.T) {
+	state := control.State{Nodes: []control.Node{{ID: 1, Serving: true}, {ID: 2}, {ID: 3, Serving: true}, {ID: 4, Serving: true}}}
+	for id, want := range map[int64]string{1: "0 85", 2: "0 0", 3: "85 170", 4: "170 256", 5: "0 0"} {
+		pgtest.Equal(t, fmt.Sprint("node ", id), fmt.Sprint(state.Buckets(id)), want)
+	}
+}
+
+func TestAnOperatorsPauseDoesNotReplaceSverkasOwn(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.New(t)
+	pgtest.Must(t, control.Request{Lanes: []string{"recheck"}, By: "sverka", Automatic: true}.Pause(t.Context(), pool))
+	pgtest.Must(t, control.Request{Lanes: []string{"new", "recheck"}, By: "anna", For: time.Hour}.Pause(t.Context(), pool))
+	state, err := control.Read(t.Context(), pool)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "lane new", state.Paused("new").By, "anna")
+	pgtest.Equal(t, "lane recheck", state.Paused("recheck").String(), "lane recheck is paused by sverka")
+
+	entries, err := control.Journal(t.Context(), pool, 1)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "the journal", entries[0].Action, "pause new, recheck")
+}
+
+func TestAMoveToAnotherHostDeletesTheToken(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.New(t)
+	tokens := func() int { return pgtest.Value[int](t, pool, "SELECT count(value) FROM sverka.token") }
+	pgtest.Must(t, control.BindHost(t.Context(), pool, "sandbox", ""))
+	pgtest.Exec(t, pool, `
+		UPDATE sverka.token SET value = 'for the sandbox';
+		INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status) VALUES (0, 1, 1, now(), 'INTRODUCED')`)
+
+	pgtest.Must(t, control.BindHost(t.Context(), pool, "sandbox", ""))
+	_, refused := errors.AsType[*control.HostError](control.BindHost(t.Context(), pool, "live", ""))
+	pgtest.Equal(t, "a move that nobody accepted is refused", refused, true)
+	pgtest.Equal(t, "tokens so far", tokens(), 1)
+
+	pgtest.Must(t, control.BindHost(t.Context(), pool, "live", "anna"))
+	pgtest.Equal(t, "tokens after the move", tokens(), 0)
+}

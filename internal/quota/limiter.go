@@ -1,0 +1,132 @@
+// Package quota decides, for all processes together, when a request may go to the registry. The
+// rate limiter hands out evenly spaced request slots, and none while the circuit breaker is open.
+package quota
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"sverka/internal/postgres"
+	"sverka/internal/wait"
+	"sverka/sql"
+)
+
+var (
+	reserveSlot  = sql.Query("reserve_slot")
+	readLastSlot = sql.Query("read_last_slot")
+	restoreQuota = sql.Query("restore_quota")
+)
+
+// maxLateness is how late a slot may be used. A later request would come too close to the next
+// ones: the spacing leaves 2% to spare, which is 20 ms of every second.
+const maxLateness = 15 * time.Millisecond
+
+// ErrBreakerOpen is what Wait returns while the registry is taken to be down.
+var ErrBreakerOpen = errors.New("the registry is not being asked until a probe finds it working")
+
+// Limiter is the rate limiter. Its state is one row of the database, so it holds for all processes.
+type Limiter struct {
+	pool *pgxpool.Pool
+	rate float64
+	// ordinary lets one ordinary request at a time wait at the database, so an urgent one has no
+	// queue in front of it.
+	ordinary chan struct{}
+	metrics  metrics
+
+	mu sync.Mutex
+	// roundTrip is the shortest recent one to the database. It delays every slot alike, so it does not count as lateness.
+	roundTrip time.Duration
+}
+
+// NewLimiter returns a limiter that keeps to requestsPerSecond, or to a live node's lower limit.
+// With a nil registerer, its metrics are not exported.
+func NewLimiter(pool *pgxpool.Pool, requestsPerSecond float64, r prometheus.Registerer) *Limiter {
+	return &Limiter{pool: pool, rate: requestsPerSecond, ordinary: make(chan struct{}, 1), metrics: newMetrics(r), roundTrip: time.Hour}
+}
+
+// Wait returns at the moment when the caller may send one request.
+func (l *Limiter) Wait(ctx context.Context) error {
+	if o, ok := ctx.Value(observerKey{}).(Observer); ok {
+		defer o.Waiting()()
+	}
+	began := time.Now()
+	rank, _ := ctx.Value(rankKey{}).(rank)
+	if rank == ordinary {
+		select {
+		case l.ordinary <- struct{}{}:
+			defer func() { <-l.ordinary }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	for {
+		s, err := l.reserve(ctx, rank)
+		if err != nil {
+			return err
+		}
+		if !wait.For(ctx, s.wait) {
+			return ctx.Err()
+		}
+		if s.ours && l.inTime(s) {
+			l.metrics.used.Inc()
+			l.metrics.waits[rank].Observe(time.Since(began).Seconds())
+			return nil
+		}
+	}
+}
+
+// slot is the last one that was handed out, perhaps to someone else.
+type slot struct {
+	ours      bool
+	wait      time.Duration // until its time
+	askedAt   time.Time
+	roundTrip time.Duration
+}
+
+func (l *Limiter) reserve(ctx context.Context, rank rank) (slot, error) {
+	if o, ok := ctx.Value(observerKey{}).(Observer); ok {
+		defer o.Reserving()()
+	}
+	var (
+		askedAt     time.Time
+		reserved    int
+		until       *time.Duration // nil if a crash of the database has emptied the table
+		breakerOpen bool
+	)
+	err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) {
+		tx.Count(&reserved, reserveSlot, l.rate, rank >= urgent, rank == probe)
+		tx.Scan([]any{&until, &breakerOpen}, readLastSlot)
+		askedAt = time.Now()
+	})
+	if err == nil && until == nil {
+		until = new(time.Duration)
+		err = postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Queue(restoreQuota) })
+	}
+	switch {
+	case err != nil:
+		return slot{}, fmt.Errorf("reserve a request slot: %w", err)
+	case breakerOpen && rank != probe:
+		return slot{}, ErrBreakerOpen
+	}
+	return slot{ours: reserved > 0, wait: *until, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
+}
+
+// inTime reports whether the slot can still be used. It counts from before the reservation, so it
+// notices a delay anywhere since then.
+func (l *Limiter) inTime(s slot) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.roundTrip = min(l.roundTrip, s.roundTrip)
+	if time.Since(s.askedAt)-s.wait-l.roundTrip <= maxLateness {
+		return true
+	}
+	l.metrics.late.Inc()
+	l.roundTrip += time.Millisecond // The way to the database may have become slower for good.
+	return false
+}

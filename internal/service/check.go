@@ -1,0 +1,105 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"sverka/internal/check"
+	"sverka/internal/control"
+	"sverka/internal/files"
+	"sverka/internal/wait"
+)
+
+// progressInterval is how often a running check reports its progress.
+const progressInterval = 500 * time.Millisecond
+
+// CheckJob is one check that a command waits for.
+type CheckJob struct {
+	check.Request
+	Entries iter.Seq2[files.Entry, error]
+	// Progress is told now and then how many lines have a verdict, and of how many.
+	Progress func(done, total int)
+	// Done reads the finished check, which is deleted afterwards.
+	Done func(*check.Checker, *check.Check) error
+}
+
+// Check gives a verdict on each entry. While no daemon is alive, it asks the registry itself.
+func (s *Service) Check(ctx context.Context, job CheckJob) error {
+	if err := s.openForCheck(ctx); err != nil {
+		return err
+	}
+	c, err := s.checks().Submit(ctx, job.Request, job.Entries)
+	if err != nil {
+		return err
+	}
+	defer s.checks().Delete(s.WithStatementTimeout(context.WithoutCancel(ctx)), c.ID) //nolint:errcheck // If this fails, check.retention deletes it.
+
+	if c, err = s.awaitCheck(s.WithStatementTimeout(ctx), c, job.Progress); err != nil {
+		return err
+	}
+	return job.Done(s.checks(), c)
+}
+
+func (s *Service) checks() *check.Checker {
+	if s.checker == nil {
+		c := s.Settings.Check
+		s.checker = check.New(s.pool, s.hub, check.Options{Timeout: c.Timeout, Expiring: c.Expiring, Metrics: s.metrics, Log: s.Log})
+	}
+	return s.checker
+}
+
+// openForCheck opens the database. The registry's settings may be missing, if a daemon is there to ask it.
+func (s *Service) openForCheck(ctx context.Context) error {
+	var incomplete error
+	if !s.Simulate {
+		incomplete = s.Settings.RequireRegistry()
+	}
+	if _, err := s.Database(ctx, incomplete == nil); err != nil {
+		return err
+	}
+	state, err := control.Read(ctx, s.pool)
+	if err != nil || state.HasDaemon() {
+		return err
+	}
+	return incomplete
+}
+
+func (s *Service) awaitCheck(ctx context.Context, c *check.Check, progress func(done, total int)) (_ *check.Check, err error) {
+	ctx, stop := context.WithCancel(ctx)
+	workers, ctx := errgroup.WithContext(ctx)
+	stopLoops := s.startLoops(ctx, checking, c.ID)
+	workers.Go(func() error { return s.assist(ctx) })
+	for err == nil && !c.Done() {
+		progress(c.Counts.Total(), c.Lines)
+		waiting, cancel := context.WithTimeout(ctx, progressInterval)
+		c, err = s.checks().Wait(ctx, waiting, c.ID)
+		cancel()
+	}
+	stop()
+	stopLoops()
+	if workersErr := workers.Wait(); err != nil {
+		return nil, cmp.Or(workersErr, err)
+	}
+	return c, nil
+}
+
+// assist works on urgent codes from the moment when no daemon is there to do so.
+func (s *Service) assist(ctx context.Context) error {
+	for ok := true; ok; ok = wait.For(ctx, time.Second) {
+		if state, err := control.Read(ctx, s.pool); err != nil || state.HasDaemon() {
+			continue
+		}
+		if err := s.prepareRegistry(); err != nil {
+			return err
+		}
+		if err := s.buildWorkers(); err != nil {
+			return err
+		}
+		return s.dispatcher.Assist(ctx)
+	}
+	return nil
+}

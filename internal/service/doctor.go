@@ -1,0 +1,55 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sverka/internal/config"
+	"sverka/internal/postgres"
+	"sverka/internal/quota/pace"
+	"sverka/internal/status/doctor"
+)
+
+// doctorTimeout keeps a silent database or registry from holding an examination up for minutes.
+const doctorTimeout = 30 * time.Second
+
+// Examine tries each part of the set-up, and changes nothing.
+func (s *Service) Examine(ctx context.Context) []doctor.Finding {
+	ctx = postgres.WithStatementTimeout(ctx, doctorTimeout)
+	var exam doctor.Examination
+	s.examineDatabase(ctx, &exam)
+	s.examineRegistry(ctx, &exam)
+	return exam.Findings()
+}
+
+func (s *Service) examineDatabase(ctx context.Context, exam *doctor.Examination) {
+	err := s.connect(ctx, MustExist)
+	switch settingsErr, _ := errors.AsType[*config.Error](err); {
+	case err == nil:
+		exam.Database(ctx, s.pool)
+	case settingsErr != nil && settingsErr.Key == "": // There is no embedded database yet; the first `add` makes it.
+		exam.Note("database", doctor.Skipped, err.Error(), "")
+	case errors.Is(err, postgres.ErrEncoding):
+		exam.Note("database", doctor.Failed, err.Error(), "Point database.url at a database made with ENCODING 'UTF8'.")
+	case s.Settings.Database.URL == "":
+		exam.Note("database", doctor.Failed, err.Error(), "Check database.dir and database.binaries, or set database.url.")
+	default:
+		exam.Note("database", doctor.Failed, err.Error(), "Fix database.url or the server until `psql` connects with that URL from this machine.")
+	}
+}
+
+func (s *Service) examineRegistry(ctx context.Context, exam *doctor.Examination) {
+	if err := s.prepareRegistry(); err != nil {
+		exam.Note("settings", doctor.Failed, err.Error(), doctor.FixSettings)
+		return
+	}
+	if s.overRegistryLimit() {
+		exam.Note("settings", doctor.Warn, "api.requests_per_second is above the registry's limit, which can get the company blocked",
+			fmt.Sprintf("Set it to %d or less.", pace.RegistryLimit))
+	}
+	settings := s.Settings
+	settings.API.Timeout = min(settings.API.Timeout, doctorTimeout)
+	exam.Registry(ctx, settings)
+}

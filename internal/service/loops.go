@@ -1,0 +1,74 @@
+package service
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"sverka/internal/feed/index"
+	"sverka/internal/queue"
+	"sverka/internal/queue/inbox"
+)
+
+// A job is what a process is doing. Jobs can be combined with |.
+type job int
+
+const (
+	serving  job = 1 << iota // `serve`
+	running                  // `run`
+	checking                 // `check`
+)
+
+// indexBatchDelay is how long a daemon lets events wait for others to share their transaction with.
+const indexBatchDelay = 50 * time.Millisecond
+
+// A loop is background work that ends only with its context.
+type loop struct {
+	neededFor job
+	run       func(context.Context)
+}
+
+// loops is the list of all background loops. To add one, give its type a file and add a row here.
+// (Those that the workers themselves need are in package dispatcher, so that other programs get them too.)
+func (s *Service) loops(j job, onlyCheck string) []loop {
+	loops := []loop{
+		{serving | checking, func(ctx context.Context) { s.hub.Listen(ctx, s.pool) }},
+		{serving | checking, func(ctx context.Context) { s.checks().Run(ctx, onlyCheck) }},
+		{serving | running, s.indexUpdater(j).Run},
+		{serving, func(ctx context.Context) { s.inbox().Run(ctx) }},
+		{serving, func(ctx context.Context) { s.account.RefreshToken(ctx) }},
+		{serving, s.cleaner().Run},
+	}
+	for _, sender := range s.webhooks {
+		loops = append(loops, loop{serving, func(ctx context.Context) { sender.Run(ctx, s.pool, s.hub) }})
+	}
+	return loops
+}
+
+// startLoops starts those that the job needs. They run until ctx ends or stop is called, which
+// waits for them. With an id in onlyCheck, no other check is worked on.
+func (s *Service) startLoops(ctx context.Context, j job, onlyCheck string) (stop func()) {
+	ctx, cancel := context.WithCancel(s.WithStatementTimeout(ctx))
+	var started sync.WaitGroup
+	for _, l := range s.loops(j, onlyCheck) {
+		if l.neededFor&j != 0 {
+			started.Go(func() { l.run(ctx) })
+		}
+	}
+	return func() {
+		cancel()
+		started.Wait()
+	}
+}
+
+func (s *Service) indexUpdater(j job) index.Updater {
+	updater := index.Updater{Pool: s.pool, Hub: s.hub, Log: s.Log}
+	if j == serving {
+		updater.BatchDelay, updater.Metrics = indexBatchDelay, s.metrics
+	}
+	return updater
+}
+
+func (s *Service) inbox() inbox.Inbox {
+	return inbox.Inbox{Pool: s.pool, Metrics: queue.NewMetrics(s.metrics, "inbox"), Log: s.Log}
+}

@@ -1,0 +1,105 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sverka/batch"
+	"sverka/dispatcher"
+	"sverka/internal/account"
+	"sverka/internal/control"
+)
+
+// RunResult is what one run did, also if it ended in an error.
+type RunResult struct {
+	batch.Result
+	// RejectedRows are those of the inbox that held no valid code.
+	RejectedRows int
+	Elapsed      time.Duration
+}
+
+// Run takes in the inbox, checks the codes that are due, and does the upkeep that a daemon would.
+func (s *Service) Run(ctx context.Context, opts dispatcher.RunOptions) (RunResult, error) {
+	if err := s.openWorkers(ctx); err != nil {
+		return RunResult{}, err
+	}
+	if err := s.noteOverruledSettings(ctx); err != nil {
+		return RunResult{}, err
+	}
+	rejected, err := s.inbox().Drain(ctx)
+	if err != nil {
+		return RunResult{}, err
+	}
+	result, err := s.run(ctx, opts)
+	result.RejectedRows = rejected
+	return result, err
+}
+
+func (s *Service) run(ctx context.Context, opts dispatcher.RunOptions) (RunResult, error) {
+	began := time.Now()
+	stopLoops := s.startLoops(ctx, running, "")
+	result, err := s.dispatcher.Run(ctx, opts)
+	stopLoops()
+	if err == nil {
+		s.finishUpkeep(s.WithStatementTimeout(ctx))
+	}
+	return RunResult{Result: result, Elapsed: time.Since(began)}, err
+}
+
+func (s *Service) finishUpkeep(ctx context.Context) {
+	if err := s.indexUpdater(running).CatchUp(ctx); err != nil && ctx.Err() == nil {
+		s.Log.Warn("could not bring the indexes up to date", "error", err)
+	}
+	// A daemon deletes expired data by its own settings.
+	if state, err := control.Read(ctx, s.pool); err == nil && !state.HasDaemon() {
+		s.cleaner().deleteExpired(ctx)
+	}
+}
+
+// Plan counts what Run would check. It needs no registry.
+func (s *Service) Plan(ctx context.Context, opts dispatcher.RunOptions) (dispatcher.Plan, error) {
+	pool, err := s.Database(ctx, MustExist)
+	if err == nil {
+		err = s.noteOverruledSettings(ctx)
+	}
+	if err != nil {
+		return dispatcher.Plan{}, err
+	}
+	return dispatcher.ForAccount(pool, &account.Account{}, s.Settings, s.Log, nil).Plan(ctx, opts)
+}
+
+// sharedSettings are those that reschedule or delete the data of all processes.
+func (s *Service) sharedSettings() control.Settings {
+	c := s.Settings
+	var every []string
+	for _, status := range slices.Sorted(maps.Keys(c.Recheck.Every)) {
+		if days := c.Recheck.Every[status]; days == 0 {
+			every = append(every, status+": never")
+		} else if days > 1 {
+			every = append(every, fmt.Sprint(status, ": ", days))
+		}
+	}
+	return control.Settings{
+		"recheck.every":      "{" + strings.Join(every, ", ") + "}",
+		"feed.retention":     c.Feed.Retention.String(),
+		"feed.max_retention": c.Feed.MaxRetention.String(),
+		"check.retention":    c.Check.Retention.String(),
+	}
+}
+
+// noteOverruledSettings tells the user which shared settings differ from those of a live daemon.
+func (s *Service) noteOverruledSettings(ctx context.Context) error {
+	state, err := control.Read(ctx, s.pool)
+	if err != nil || !state.HasDaemon() {
+		return err
+	}
+	differences, err := s.sharedSettings().Differences(ctx, s.pool)
+	if len(differences) > 0 {
+		s.Note("These settings differ from those of the running `sverka serve`, whose values hold: " + strings.Join(differences, "; ") + ".")
+	}
+	return err
+}

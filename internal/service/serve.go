@@ -1,0 +1,113 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"sverka/internal/config"
+	"sverka/internal/feed/webhook"
+	"sverka/internal/server"
+	"sverka/internal/status"
+)
+
+// Serve runs the workers, the daily schedule, the HTTP server and every loop, until ctx ends.
+func (s *Service) Serve(ctx context.Context) error {
+	if err := s.openWorkers(ctx); err != nil {
+		return err
+	}
+	if err := s.buildWebhooks(); err != nil {
+		return err
+	}
+	collector, err := status.NewCollector(ctx, s.pool, s.dispatcher.NodeID(), s.statusOptions(), s.Log)
+	if err != nil {
+		return err
+	}
+	defer collector.Close()
+	s.metrics.MustRegister(collector)
+
+	listener, address, err := s.listen(ctx)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if err := s.sharedSettings().Publish(ctx, s.pool); err != nil {
+		return err
+	}
+	s.Log.Info("serving", "address", address, "version", s.Version, "next_daily_run", s.nextDailyRun())
+	defer context.AfterFunc(ctx, func() { s.Log.Info("stopping; a second signal exits at once") })()
+
+	group, working := errgroup.WithContext(ctx)
+	handler := s.handler(working)
+	group.Go(func() error { return s.dispatcher.Serve(working) })
+	group.Go(func() error { return server.Serve(working, listener, handler, s.Log) })
+	stopLoops := s.startLoops(working, serving, "")
+	err = group.Wait()
+	stopLoops()
+
+	if err != nil && ctx.Err() == nil {
+		return err
+	} else if err != nil {
+		s.Log.Warn("stopped with work left", "error", err)
+	}
+	s.Log.Info("stopped")
+	return nil
+}
+
+func (s *Service) handler(ctx context.Context) http.Handler {
+	opts := server.Options{
+		Pool: s.pool, Hub: s.hub, Checks: s.checks(), Status: s.statusOptions(),
+		MaxBacklog: s.Settings.HTTP.MaxBacklog, MaxWaiting: s.Settings.HTTP.MaxWaiting,
+		Version: s.Version, Metrics: s.metrics, Log: s.Log,
+	}
+	if s.simulator != nil {
+		opts.Sample = s.simulator.Delivery()
+	}
+	return server.New(ctx, opts)
+}
+
+func (s *Service) nextDailyRun() string {
+	recheck := s.Settings.Recheck
+	if recheck.Schedule.Schedule == nil {
+		return "never: recheck.schedule is empty"
+	}
+	return recheck.Schedule.Next(time.Now().In(recheck.Timezone.Location)).Format(time.DateTime + " MST")
+}
+
+// listen returns the listener for http.listen, and its URL.
+func (s *Service) listen(ctx context.Context) (net.Listener, string, error) {
+	c := s.Settings.HTTP
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if err != nil {
+		return nil, "", fmt.Errorf("%w: choose another http.listen", err)
+	} else if c.TLSCertFile == "" {
+		return listener, "http://" + listener.Addr().String(), nil
+	}
+	certificate, err := tls.LoadX509KeyPair(c.TLSCertFile, cmp.Or(c.TLSKeyFile, c.TLSCertFile))
+	if err != nil {
+		listener.Close()
+		return nil, "", &config.Error{Key: "http.tls_cert_file", Problem: fmt.Sprintf("and http.tls_key_file must hold a certificate and its key in PEM (%v)", err)}
+	}
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), "https://" + listener.Addr().String(), nil
+}
+
+func (s *Service) buildWebhooks() error {
+	for name, c := range s.Settings.Webhooks {
+		sender, err := webhook.New(webhook.Options{
+			Name: name, URL: string(c.URL), Secret: string(c.Secret), Headers: c.Headers.Reveal(), CAFile: c.CAFile,
+			Kinds: c.Kinds, Fields: c.Fields, Stop: c.OnRefusal == "stop", BatchSize: c.BatchSize, Timeout: c.Timeout,
+			Log: s.Log, Metrics: s.metrics,
+		})
+		if err != nil {
+			return &config.Error{Key: "webhooks." + name + ":", Problem: err.Error()}
+		}
+		s.webhooks = append(s.webhooks, sender)
+	}
+	return nil
+}

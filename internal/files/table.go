@@ -9,10 +9,9 @@ import (
 // readTable reads the lines of a text or a sheet. How to split them, and which column
 // holds the codes, is decided from a sample at the start.
 func (f file) readTable(lines *lineReader) error {
-	if first, ok := lines.peek(0); ok {
-		if own, ok := ownLayout(first, f.Options); ok {
-			return f.readOwnTable(lines, own)
-		}
+	first, _ := lines.peek(0)
+	if own, ok := ownLayout(first, f.Options); ok {
+		return f.readOwnTable(lines, own)
 	}
 	exported := slices.ContainsFunc(lines.sample(), line.isExportFilter)
 	entries := f.entries

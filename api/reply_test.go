@@ -77,7 +77,7 @@ func TestTwoItemsForOneCode(t *testing.T) {
 	}
 }
 
-func TestInfoComesOnlyWithNews(t *testing.T) {
+func TestInfoComesOnlyWithAChange(t *testing.T) {
 	const info = `{"requestedCis":"` + codeA + `","status":"APPLIED","new":{"a":[1.50,"\"я\"",null]}}`
 	handler := reply(200, `[{"cisInfo": `+info+`}]`)
 	hash := api.State{Status: "APPLIED"}.Hash()

@@ -71,21 +71,21 @@ func (c Consumer) String() string {
 	return fmt.Sprintf("part %d/%d of consumer %s", c.Part, c.Parts, c.Name)
 }
 
-// wants reports whether an event in one of its buckets is the part's. One that changes
+// ownsEvent reports whether an event in one of its buckets is the part's. One that changes
 // the field is both the old value's and the new one's.
-func (c Consumer) wants(e Event) bool {
+func (c Consumer) ownsEvent(e Event) bool {
 	owns := func(s *field.State) bool {
 		return int(xxhash.Sum64String(s.Format(field.ByName(c.PartBy)))%uint64(c.Parts)) == c.Part-1
 	}
 	return c.PartBy == "" || owns(e.New) || e.Old != nil && owns(e.Old)
 }
 
-// share returns the part's own offsets out of all.
-func (c Consumer) share(all Offsets) Offsets {
+// ownOffsets returns the part's own offsets out of all.
+func (c Consumer) ownOffsets(all Offsets) Offsets {
 	own := slices.Clone(all)
 	for id := range own {
 		if c.PartBy == "" && id%c.Parts != c.Part-1 {
-			own[id] = foreign
+			own[id] = notOwned
 		}
 	}
 	return own
@@ -128,31 +128,31 @@ func (c Consumer) register(ctx context.Context, pool *pgxpool.Pool) error {
 		var start Offsets
 		switch {
 		case len(parts) == 0:
-			start = position(tx, time.Time{})
+			start = offsetsAt(tx, time.Time{})
 		case parts[0].Parts == c.Parts && parts[0].PartBy == c.PartBy:
 			return nil
 		case slices.ContainsFunc(parts, func(p Stored) bool { return p.Reading }):
 			return fmt.Errorf("%w on this consumer, and splits it in another way", ErrBusy)
 		default:
-			start = slowest(len(parts), func(i int) Offsets { return parts[i].Offsets })
+			start = minOffsets(len(parts), func(i int) Offsets { return parts[i].Offsets })
 			tx.Queue(dropConsumer, c.Name)
 		}
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
 		for c.Part = 1; c.Part <= c.Parts; c.Part++ {
-			tx.Queue(insertPart, c.Name, c.Part, c.Parts, c.PartBy, rand.Int64(), c.share(start))
+			tx.Queue(insertPart, c.Name, c.Part, c.Parts, c.PartBy, rand.Int64(), c.ownOffsets(start))
 		}
 		return nil
 	})
 }
 
-// slowest returns, for each bucket, the lowest of n readers' offsets.
-func slowest(n int, of func(i int) Offsets) Offsets {
+// minOffsets returns, for each bucket, the lowest of n readers' offsets.
+func minOffsets(n int, of func(i int) Offsets) Offsets {
 	lowest := slices.Repeat(Offsets{1<<63 - 1}, cis.Buckets)
 	for i := range n {
 		for id, offset := range of(i) {
-			if offset != foreign {
+			if offset != notOwned {
 				lowest[id] = min(lowest[id], offset)
 			}
 		}
@@ -164,20 +164,20 @@ func slowest(n int, of func(i int) Offsets) Offsets {
 // time is the start, and one in the future the end. It makes the consumer if there is none.
 func Seek(ctx context.Context, pool *pgxpool.Pool, name string, at time.Time) error {
 	return withParts(ctx, pool, name, func(tx *postgres.Tx, parts []Stored) error {
-		var place Offsets
+		var target Offsets
 		if at.After(tx.Now) {
-			place = End(tx)
+			target = End(tx)
 		} else {
-			place = position(tx, at)
+			target = offsetsAt(tx, at)
 		}
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
 		if len(parts) == 0 {
-			tx.Queue(insertPart, name, 1, 1, "", rand.Int64(), place)
+			tx.Queue(insertPart, name, 1, 1, "", rand.Int64(), target)
 		}
 		for _, p := range parts {
-			tx.Queue(movePart, name, p.Part, rand.Int64(), p.share(place))
+			tx.Queue(movePart, name, p.Part, rand.Int64(), p.ownOffsets(target))
 		}
 		tx.Notify(postgres.Answers)
 		return nil
@@ -198,21 +198,21 @@ func Drop(ctx context.Context, pool *pgxpool.Pool, name string) error {
 
 // List returns every part of every consumer, with its lag.
 func List(ctx context.Context, pool *pgxpool.Pool) ([]ConsumerStatus, error) {
-	var standings []ConsumerStatus
+	var statuses []ConsumerStatus
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		var parts []Stored
 		postgres.Collect(tx, &parts, readConsumers, "")
 		end := End(tx)
 		err := tx.Flush(ctx)
-		standings = make([]ConsumerStatus, len(parts))
+		statuses = make([]ConsumerStatus, len(parts))
 		for i, part := range parts {
-			standings[i].Stored = part
-			part.Offsets.Measure(tx, end, &standings[i].Lag)
+			statuses[i].Stored = part
+			part.Offsets.Measure(tx, end, &statuses[i].Lag)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("list consumers: %w", err)
 	}
-	return standings, nil
+	return statuses, nil
 }

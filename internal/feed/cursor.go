@@ -41,8 +41,8 @@ type mark struct {
 	Seq, Time int64
 }
 
-// pass moves the cursor past an event, which is the last one's successor or begins a bucket.
-func (c *Cursor) pass(e Event) {
+// moveTo moves the cursor past an event, which is the last one's successor or begins a bucket.
+func (c *Cursor) moveTo(e Event) {
 	if n := len(c.marks); n > 0 && c.marks[n-1].Bucket == uint8(e.Bucket) {
 		c.marks = c.marks[:n-1]
 	}
@@ -52,12 +52,12 @@ func (c *Cursor) pass(e Event) {
 // StopAt takes the cursor back to an event of its page, in that event's bucket.
 func (c *Cursor) StopAt(e Event) {
 	c.marks = slices.DeleteFunc(slices.Clone(c.marks), func(m mark) bool { return m.Bucket == uint8(e.Bucket) })
-	c.pass(e)
+	c.moveTo(e)
 }
 
 func (c Cursor) advance(offsets Offsets) {
 	for _, m := range c.marks {
-		if offsets[m.Bucket] != foreign {
+		if offsets[m.Bucket] != notOwned {
 			offsets[m.Bucket] = max(offsets[m.Bucket], m.Seq)
 		}
 	}

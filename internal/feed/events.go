@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	feedEnd      = sql.Query("feed_end")
-	feedPosition = sql.Query("feed_position")
-	nextEvent    = sql.Query("next_event")
+	feedEnd       = sql.Query("feed_end")
+	feedOffsetsAt = sql.Query("feed_offsets_at")
+	nextEvent     = sql.Query("next_event")
 )
 
 var (
@@ -48,16 +48,16 @@ type Event struct {
 // Offsets are a place in the feed: for each bucket, the number of the last event read.
 type Offsets []int64
 
-// foreign is the offset of a bucket that is not the reader's.
-const foreign = -1
+// notOwned is the offset of a bucket that is not the reader's.
+const notOwned = -1
 
 // End queues a read of the place after the last event.
-func End(tx *postgres.Tx) Offsets { return offsets(tx, feedEnd) }
+func End(tx *postgres.Tx) Offsets { return readOffsets(tx, feedEnd) }
 
-// position queues a read of the place before the first event kept from the given time on.
-func position(tx *postgres.Tx, at time.Time) Offsets { return offsets(tx, feedPosition, at) }
+// offsetsAt queues a read of the place before the first event kept from the given time on.
+func offsetsAt(tx *postgres.Tx, at time.Time) Offsets { return readOffsets(tx, feedOffsetsAt, at) }
 
-func offsets(tx *postgres.Tx, query string, args ...any) Offsets {
+func readOffsets(tx *postgres.Tx, query string, args ...any) Offsets {
 	var (
 		read = make(Offsets, cis.Buckets)
 		id   int16
@@ -70,7 +70,7 @@ func offsets(tx *postgres.Tx, query string, args ...any) Offsets {
 // Lag returns the number of events between o and the end.
 func (o Offsets) Lag(end Offsets) (lag int64) {
 	for id, offset := range o {
-		if offset != foreign {
+		if offset != notOwned {
 			lag += max(0, end[id]-offset)
 		}
 	}
@@ -91,7 +91,7 @@ func (o Offsets) Measure(tx *postgres.Tx, end Offsets, lag *Lag) {
 	lag.Events = o.Lag(end)
 	missing := 0 // buckets whose next event has not turned up
 	for id, offset := range o {
-		if offset == foreign || offset >= end[id] {
+		if offset == notOwned || offset >= end[id] {
 			continue
 		}
 		missing++

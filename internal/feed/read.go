@@ -87,7 +87,7 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 	for id, offset := range o {
 		if offset > end[id] {
 			return nil, ErrAhead
-		} else if offset != foreign && offset < end[id] {
+		} else if offset != notOwned && offset < end[id] {
 			behind = append(behind, int16(id))
 		}
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	readPart = sql.Query("read_part")
-	holdPart = sql.Query("hold_part")
+	readPart  = sql.Query("read_part")
+	leasePart = sql.Query("lease_part")
 )
 
 // readerLease is how long a reader that was killed keeps the next one waiting.
@@ -27,9 +27,9 @@ const readerLease = 5 * time.Second
 // Reader reads one part of a consumer, which nobody else does meanwhile.
 type Reader struct {
 	Consumer
-	pool    *pgxpool.Pool
-	id      int64
-	renewal func()
+	pool         *pgxpool.Pool
+	id           int64
+	stopRenewing func()
 
 	// Where the last Fetch found the part. Within a generation, offsets only grow.
 	generation int64
@@ -46,7 +46,7 @@ type Page struct {
 
 // Open starts reading, and makes the consumer if there is none. It returns ErrBusy if
 // another reader has the part. With patience, it first waits long enough to outlast a dead one.
-func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, patience bool) (*Reader, error) {
+func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, waitForLease bool) (*Reader, error) {
 	if c.Parts == 1 {
 		c.PartBy = ""
 	}
@@ -57,20 +57,20 @@ func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, patience bool) (
 			err = r.Check(ctx)
 		}
 		if err == nil {
-			r.renewal = wait.Every(readerLease/3, func() { _ = r.Check(ctx) }) // Fetch tells if it is lost.
+			r.stopRenewing = wait.Every(readerLease/3, func() { _ = r.Check(ctx) }) // Fetch tells if it is lost.
 			return r, nil
 		}
-		if !errors.Is(err, ErrBusy) || !patience || time.Now().After(deadline) || !wait.For(ctx, readerLease/20) {
+		if !errors.Is(err, ErrBusy) || !waitForLease || time.Now().After(deadline) || !wait.For(ctx, readerLease/20) {
 			return nil, fmt.Errorf("%s: %w", c, err)
 		}
 	}
 }
 
-func (r *Reader) hold(ctx context.Context, lease *time.Duration) error {
+func (r *Reader) setLease(ctx context.Context, lease *time.Duration) error {
 	ours := 0
 	err := postgres.Send(postgres.WithStatementTimeout(context.WithoutCancel(ctx), readerLease), r.pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		tx.Count(&ours, holdPart, r.Name, r.Part, r.id, lease)
+		tx.Count(&ours, leasePart, r.Name, r.Part, r.id, lease)
 	})
 	if err == nil && ours == 0 {
 		return ErrBusy
@@ -79,12 +79,12 @@ func (r *Reader) hold(ctx context.Context, lease *time.Duration) error {
 }
 
 // Check renews the lease, and returns ErrBusy if the part has passed to another reader.
-func (r *Reader) Check(ctx context.Context) error { return r.hold(ctx, new(readerLease)) }
+func (r *Reader) Check(ctx context.Context) error { return r.setLease(ctx, new(readerLease)) }
 
 // Close lets the next reader in.
 func (r *Reader) Close() {
-	r.renewal()
-	_ = r.hold(context.Background(), nil) // Otherwise the lease runs out.
+	r.stopRenewing()
+	_ = r.setLease(context.Background(), nil) // Otherwise the lease runs out.
 }
 
 // Fetch returns up to limit of the events that are not acknowledged, or fewer large ones,
@@ -109,14 +109,14 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		}
 		r.generation, r.offsets = page.Cursor.generation, slices.Clone(from)
 		for _, id := range skip {
-			from[id] = foreign
+			from[id] = notOwned
 		}
 		events, err := from.Read(ctx, tx, end, limit, nil)
 		page.More = from.Lag(end) > int64(len(events))
 		for _, e := range events {
-			page.Cursor.pass(e)
+			page.Cursor.moveTo(e)
 		}
-		page.Events = slices.DeleteFunc(events, func(e Event) bool { return !r.wants(e) })
+		page.Events = slices.DeleteFunc(events, func(e Event) bool { return !r.ownsEvent(e) })
 		return err
 	})
 	if errors.Is(err, ErrBusy) && r.Check(ctx) == nil {

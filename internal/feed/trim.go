@@ -30,7 +30,7 @@ func (r Retention) Trim(ctx context.Context, pool *pgxpool.Pool) (total int, err
 			tx.Queue(lockConsumers)
 			postgres.Collect(tx, &readers, neededOffsets)
 			err := tx.Flush(ctx)
-			for id, needed := range slowest(len(readers), func(i int) Offsets { return readers[i].Offsets }) {
+			for id, needed := range minOffsets(len(readers), func(i int) Offsets { return readers[i].Offsets }) {
 				tx.Count(&deleted, trimEvents, int16(id), needed, r.Min, r.Max)
 			}
 			return err

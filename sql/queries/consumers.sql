@@ -26,7 +26,7 @@ UPDATE sverka.consumers SET offsets = $3, acked_at = now() WHERE name = $1 AND g
 -- name: drop_consumer
 DELETE FROM sverka.consumers WHERE name = $1;
 
--- name: hold_part
+-- name: lease_part
 -- Takes the lease or renews it; with no length, gives it up.
 UPDATE sverka.consumers SET reader = $3, reading_until = now() + $4::interval
 WHERE name = $1 AND part = $2 AND (reader = $3 OR reading_until IS NULL OR reading_until < now());

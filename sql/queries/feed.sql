@@ -7,7 +7,7 @@ FROM unnest($3::text[], $4::integer[], $5::integer[], $6::text[]) WITH ORDINALIT
 -- name: feed_end
 SELECT bucket, last_seq FROM sverka.buckets;
 
--- name: feed_position
+-- name: feed_offsets_at
 -- Per bucket, the offset from which the next event is the first one kept from time $1 on.
 SELECT b.bucket, coalesce(first.seq - 1, b.last_seq)
 FROM sverka.buckets b

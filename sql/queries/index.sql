@@ -69,7 +69,7 @@ SELECT id, name FROM sverka.indexes ORDER BY id FOR UPDATE;
 -- name: drop_backlog
 DELETE FROM sverka.index_backlog WHERE NOT EXISTS (SELECT FROM sverka.indexes);
 
--- name: read_former_states
+-- name: read_previous_states
 SELECT given.code_id, '', s.status, s.info, 0
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (
@@ -147,5 +147,5 @@ SELECT ctid FROM sverka.index_entries WHERE bucket = $1 AND index_id = $2 ORDER 
 DELETE FROM sverka.index_entries
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND (removed_at < now() - $3::interval OR index_id = ANY ($4::integer[]));
 
--- name: end_purge
+-- name: delete_dropped
 DELETE FROM sverka.dropped_indexes WHERE id = $1;

@@ -9,13 +9,13 @@ import (
 )
 
 var (
-	lockIndexes      = sql.Query("lock_indexes")
-	readFormerStates = sql.Query("read_former_states")
+	lockIndexes        = sql.Query("lock_indexes")
+	readPreviousStates = sql.Query("read_previous_states")
 )
 
-// takeBacklog brings every index up to date on some codes whose states changed with no event.
+// applyBacklog brings every index up to date on some codes whose states changed with no event.
 // It reads the indexes after the backlog, so one that it misses was built from the new states.
-func (x *Index) takeBacklog(ctx context.Context) error {
+func (x *Index) applyBacklog(ctx context.Context) error {
 	return postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
 		var (
 			rows    []backlog.Row
@@ -30,15 +30,15 @@ func (x *Index) takeBacklog(ctx context.Context) error {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		found, err := states(ctx, tx, func(read func(string, int16, ...any)) {
+		found, err := readCodeStates(ctx, tx, func(read func(string, int16, ...any)) {
 			for _, b := range rows {
 				read(readStates, b.Bucket, b.IDs)
-				read(readFormerStates, b.Bucket, b.IDs, b.Previous)
+				read(readPreviousStates, b.Bucket, b.IDs, b.Previous)
 			}
 		})
 		for _, index := range indexes {
 			each := Index{ID: index.ID, Name: index.Name}
-			each.write(tx, correctEntries, each.entriesAfter(found))
+			each.write(tx, correctEntries, each.entriesForBacklog(found))
 		}
 		x.Backlog = 0
 		tx.Each([]any{nil, nil, nil, nil, &x.Backlog}, func() {}, readIndexes, x.Name)
@@ -46,15 +46,15 @@ func (x *Index) takeBacklog(ctx context.Context) error {
 	})
 }
 
-// entriesAfter is given each code's current state before its former ones, which have no cis.
-func (x Index) entriesAfter(found []current) (entries []entry) {
-	now := map[int64]current{}
+// entriesForBacklog is given each code's current state before its former ones, which have no cis.
+func (x Index) entriesForBacklog(found []codeState) (entries []entry) {
+	now := map[int64]codeState{}
 	for _, c := range found {
 		if c.cis != "" {
 			now[c.code] = c
-			entries = append(entries, x.entriesFor([]current{c})...)
+			entries = append(entries, x.entriesForStates([]codeState{c})...)
 		} else if value, latest := x.value(c.state), now[c.code]; value != "" && value != x.value(latest.state) {
-			entries = append(entries, entry{key{hashOf(value), c.code}, latest.seq, true})
+			entries = append(entries, entry{entryKey{hashOf(value), c.code}, latest.seq, true})
 		}
 	}
 	return entries

@@ -23,35 +23,35 @@ var (
 	readStates     = sql.Query("read_states")
 )
 
-// key is what an entry says: that a code has a value. Stored data depends on both numbers.
-type key struct {
+// entryKey is what an entry says: that a code has a value. Stored data depends on both numbers.
+type entryKey struct {
 	ValueHash int64
 	Code      int64
 }
 
 func hashOf(value string) int64 { return int64(xxhash.Sum64String(value)) }
 
-func codeOf(bucket int16, id int32) int64 { return int64(bucket)<<32 | int64(id) }
+func codeKey(bucket int16, id int32) int64 { return int64(bucket)<<32 | int64(id) }
 
 // bucket is where the entry lies, and codeBucket where its code does.
-func (k key) bucket() int16     { return int16(uint64(k.ValueHash) % cis.Buckets) }
-func (k key) codeBucket() int16 { return int16(k.Code >> 32) }
+func (k entryKey) bucket() int16     { return int16(uint64(k.ValueHash) % cis.Buckets) }
+func (k entryKey) codeBucket() int16 { return int16(k.Code >> 32) }
 
 type entry struct {
-	key
+	entryKey
 	seq     int64
 	removed bool
 }
 
-// entriesOf returns what events do to the index.
-func (x Index) entriesOf(events []feed.Event) (entries []entry) {
+// entriesForEvents returns what events do to the index.
+func (x Index) entriesForEvents(events []feed.Event) (entries []entry) {
 	for _, e := range events {
 		before, after := x.value(e.Old), x.value(e.New)
 		if before != "" && before != after {
-			entries = append(entries, entry{key{hashOf(before), codeOf(e.Bucket, e.CodeID)}, e.Seq, true})
+			entries = append(entries, entry{entryKey{hashOf(before), codeKey(e.Bucket, e.CodeID)}, e.Seq, true})
 		}
 		if after != "" && before != after {
-			entries = append(entries, entry{key{hashOf(after), codeOf(e.Bucket, e.CodeID)}, e.Seq, false})
+			entries = append(entries, entry{entryKey{hashOf(after), codeKey(e.Bucket, e.CodeID)}, e.Seq, false})
 		}
 	}
 	return entries
@@ -62,67 +62,67 @@ func (x Index) write(tx *postgres.Tx, statement string, entries []entry) {
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.ValueHash, b.ValueHash), cmp.Compare(a.Code, b.Code), cmp.Compare(b.seq, a.seq))
 	})
-	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.key == b.key })
-	for bucket, group := range grouped(entries, entry.bucket) {
+	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.entryKey == b.entryKey })
+	for bucket, group := range groupByBucket(entries, entry.bucket) {
 		tx.Queue(statement, bucket, x.ID,
 			column(group, func(e entry) int64 { return e.ValueHash }), column(group, func(e entry) int64 { return e.Code }),
 			column(group, func(e entry) int64 { return e.seq }), column(group, func(e entry) bool { return e.removed }), tx.Now)
 	}
 }
 
-// current is a code's status and the Fields of its current state, or nil before its first answer.
-type current struct {
+// codeState is a code's status and the Fields of its current state, or nil before its first answer.
+type codeState struct {
 	code  int64
 	cis   string
 	state *field.State
 	seq   int64 // of the last event that the state reflects
 }
 
-// states reads current states from the queries that queue adds through read.
-func states(ctx context.Context, tx *postgres.Tx, queue func(read func(query string, bucket int16, args ...any))) ([]current, error) {
+// readCodeStates reads current states from the queries that queue adds through read.
+func readCodeStates(ctx context.Context, tx *postgres.Tx, queue func(read func(query string, bucket int16, args ...any))) ([]codeState, error) {
 	var (
-		found  []current
-		faults error
+		found    []codeState
+		parseErr error
 	)
 	queue(func(query string, bucket int16, args ...any) {
 		var (
-			c      current
+			c      codeState
 			id     int32
 			stored history.Stored
 		)
 		tx.Each([]any{&id, &c.cis, &stored.Status, &stored.Info, &c.seq}, func() {
 			state, err := stored.Parse()
-			c.code, c.state, faults = codeOf(bucket, id), state, cmp.Or(faults, err)
+			c.code, c.state, parseErr = codeKey(bucket, id), state, cmp.Or(parseErr, err)
 			found = append(found, c)
 		}, query, append([]any{bucket}, args...)...)
 	})
 	err := tx.Flush(ctx)
-	return found, cmp.Or(err, faults)
+	return found, cmp.Or(err, parseErr)
 }
 
 // scan returns the current states of a bucket's next codes, in the order of their ids.
-func scan(ctx context.Context, tx *postgres.Tx, bucket int16, after int32) ([]current, error) {
-	found, err := states(ctx, tx, func(read func(string, int16, ...any)) { read(scanStates, bucket, after, chunkSize) })
-	slices.SortFunc(found, func(a, b current) int { return cmp.Compare(a.code, b.code) })
+func scan(ctx context.Context, tx *postgres.Tx, bucket int16, after int32) ([]codeState, error) {
+	found, err := readCodeStates(ctx, tx, func(read func(string, int16, ...any)) { read(scanStates, bucket, after, chunkSize) })
+	slices.SortFunc(found, func(a, b codeState) int { return cmp.Compare(a.code, b.code) })
 	return found, err
 }
 
-// confirm returns the current states of the keys' codes.
-func confirm(ctx context.Context, tx *postgres.Tx, keys []key) (map[int64]current, error) {
-	found, err := states(ctx, tx, func(read func(string, int16, ...any)) {
-		for bucket, group := range grouped(keys, key.codeBucket) {
-			read(readStates, bucket, column(group, func(k key) int32 { return int32(k.Code) }))
+// readCurrentStates returns the current states of the keys' codes.
+func readCurrentStates(ctx context.Context, tx *postgres.Tx, keys []entryKey) (map[int64]codeState, error) {
+	found, err := readCodeStates(ctx, tx, func(read func(string, int16, ...any)) {
+		for bucket, group := range groupByBucket(keys, entryKey.codeBucket) {
+			read(readStates, bucket, column(group, func(k entryKey) int32 { return int32(k.Code) }))
 		}
 	})
-	byCode := make(map[int64]current, len(found))
+	byCode := make(map[int64]codeState, len(found))
 	for _, c := range found {
 		byCode[c.code] = c
 	}
 	return byCode, err
 }
 
-// grouped yields items by bucket, the buckets in ascending order and their items in the given one.
-func grouped[T any](items []T, bucketOf func(T) int16) iter.Seq2[int16, []T] {
+// groupByBucket yields items by bucket, the buckets in ascending order and their items in the given one.
+func groupByBucket[T any](items []T, bucketOf func(T) int16) iter.Seq2[int16, []T] {
 	var groups [cis.Buckets][]T
 	for _, item := range items {
 		groups[bucketOf(item)] = append(groups[bucketOf(item)], item)

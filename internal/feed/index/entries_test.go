@@ -18,9 +18,9 @@ func TestAPalletIsReadWithoutItsCodes(t *testing.T) {
 	pgtest.Must(t, postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		scanned, err := scan(ctx, tx, cis.Bucket(codes[0]), 0)
 		pgtest.Must(t, err)
-		confirmed, err := confirm(ctx, tx, []key{{Code: scanned[0].code}})
+		confirmed, err := readCurrentStates(ctx, tx, []entryKey{{Code: scanned[0].code}})
 		pgtest.Must(t, err)
-		for _, c := range []current{scanned[0], confirmed[scanned[0].code]} {
+		for _, c := range []codeState{scanned[0], confirmed[scanned[0].code]} {
 			pgtest.Equal(t, "its owner", c.state.Text(field.OwnerINN), "7700000001")
 			pgtest.Equal(t, "codes read", len(c.state.List(field.Child)), 0)
 		}

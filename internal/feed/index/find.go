@@ -39,11 +39,11 @@ func (x Index) Find(ctx context.Context, value string, from int64) (page Page, e
 	page.Hits = []Hit{}
 	visited := map[int16]bool{}
 	err = postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
-		value, err := x.spelling(ctx, tx, value)
-		wanted := key{ValueHash: hashOf(value)}
+		value, err := x.registrySpelling(ctx, tx, value)
+		wanted := entryKey{ValueHash: hashOf(value)}
 		visited[wanted.bucket()] = true
 		for page.Next = from; err == nil && len(page.Hits) < pageSize; {
-			var keys []key
+			var keys []entryKey
 			limit := pageSize - len(page.Hits)
 			postgres.Collect(tx, &keys, findEntries, wanted.bucket(), x.ID, wanted.ValueHash, page.Next, limit+1)
 			if err := tx.Flush(ctx); err != nil {
@@ -51,8 +51,8 @@ func (x Index) Find(ctx context.Context, value string, from int64) (page Page, e
 			}
 			last := len(keys) <= limit
 			keys = keys[:min(len(keys), limit)]
-			var now map[int64]current
-			now, err = confirm(ctx, tx, keys)
+			var now map[int64]codeState
+			now, err = readCurrentStates(ctx, tx, keys)
 			for _, k := range keys {
 				if c := now[k.Code]; c.state != nil && x.value(c.state) == value {
 					page.Hits = append(page.Hits, Hit{c.cis, history.Text(c.state.Status())})
@@ -73,9 +73,9 @@ func (x Index) Find(ctx context.Context, value string, from int64) (page Page, e
 	return page, nil
 }
 
-// spelling returns the value as the registry writes it. People give a box as it was
+// registrySpelling returns the value as the registry writes it. People give a box as it was
 // scanned, with or without the 00 of its SSCC, and a GTIN as its bar code shows it.
-func (x Index) spelling(ctx context.Context, tx *postgres.Tx, value string) (string, error) {
+func (x Index) registrySpelling(ctx context.Context, tx *postgres.Tx, value string) (string, error) {
 	value = strings.TrimSpace(value)
 	code, _ := cis.Parser{}.Parse(value)
 	var other string
@@ -91,8 +91,8 @@ func (x Index) spelling(ctx context.Context, tx *postgres.Tx, value string) (str
 	default:
 		other = code.CIS
 	}
-	var keys []key
-	wanted := key{ValueHash: hashOf(value)}
+	var keys []entryKey
+	wanted := entryKey{ValueHash: hashOf(value)}
 	postgres.Collect(tx, &keys, findEntries, wanted.bucket(), x.ID, wanted.ValueHash, 0, 1)
 	if err := tx.Flush(ctx); err != nil || len(keys) > 0 {
 		return value, err

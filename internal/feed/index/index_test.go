@@ -79,7 +79,7 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 				end := feed.End(tx)
 				pgtest.Must(t, tx.Flush(ctx))
 				events, err := x.Offsets.Read(ctx, tx, end, 1000, nil)
-				pending, x.Offsets = append(pending, x.entriesOf(events)...), end
+				pending, x.Offsets = append(pending, x.entriesForEvents(events)...), end
 				return err
 			}))
 		}
@@ -87,7 +87,7 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 			if len(unscanned) > 0 {
 				pgtest.Must(t, postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 					found, err := scan(ctx, tx, unscanned[0], 0)
-					pending, unscanned = append(pending, x.entriesFor(found)...), unscanned[1:]
+					pending, unscanned = append(pending, x.entriesForStates(found)...), unscanned[1:]
 					return err
 				}))
 			}
@@ -150,14 +150,14 @@ func TestABuildResumesAndYieldsToLiveChanges(t *testing.T) {
 	pool := pgtest.New(t)
 	check(t, pool, 3*chunkSize, histest.Info{Status: "A", GTIN: "04609990000012"})
 	x := mustAdd(t, pool, "gtin")
-	_, err := x.advance(t.Context())
+	_, err := x.step(t.Context())
 	pgtest.Must(t, err)
 	built := *x.Built
 
 	x = mustAdd(t, pool, "gtin") // as another process would find it
 	pgtest.Equal(t, "saved progress", *x.Built, built)
 	check(t, pool, 0, histest.Info{Status: "B", GTIN: "04609990000029"})
-	_, err = x.advance(t.Context())
+	_, err = x.step(t.Context())
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "built while events wait", *x.Built, built)
 
@@ -167,7 +167,7 @@ func TestABuildResumesAndYieldsToLiveChanges(t *testing.T) {
 	pgtest.Equal(t, "found by the bar code", len(found), 3*chunkSize)
 }
 
-func TestVerifyFindsDamageAndRenewingMendsIt(t *testing.T) {
+func TestVerifyFindsDamageAndARebuildFixesIt(t *testing.T) {
 	pool := pgtest.New(t)
 	x := mustAdd(t, pool, "parent")
 	check(t, pool, 20, histest.Info{Status: "A", Parent: "old"})
@@ -202,15 +202,15 @@ func TestTombstonesStayForAnHour(t *testing.T) {
 	}{{"59 min", 130}, {"61 min", 0}} {
 		pgtest.Exec(t, pool, "UPDATE sverka.index_entries SET removed_at = now() - $1::text::interval WHERE removed_at IS NOT NULL", step.age)
 		pgtest.Must(t, DeleteDeadEntries(t.Context(), pool))
-		shapes, err := ReadStats(t.Context(), []Index{*mustAdd(t, pool, "parent")})
+		stats, err := ReadStats(t.Context(), []Index{*mustAdd(t, pool, "parent")})
 		pgtest.Must(t, err)
-		pgtest.Equal(t, "it has a size", shapes[0].Bytes > 0, true)
-		shapes[0].Bytes = 0
-		pgtest.Equal(t, step.age, shapes[0], Stats{Entries: 130, Tombstones: step.tombstones, One: 2, UpTo10: 1, UpTo100: 1, More: 1})
+		pgtest.Equal(t, "it has a size", stats[0].Bytes > 0, true)
+		stats[0].Bytes = 0
+		pgtest.Equal(t, step.age, stats[0], Stats{Entries: 130, Tombstones: step.tombstones, One: 2, UpTo10: 1, UpTo100: 1, More: 1})
 	}
 }
 
-func TestAnIndexThatFellOffTheFeedIsBuiltAnew(t *testing.T) {
+func TestAnIndexWhoseEventsWereTrimmedIsRebuilt(t *testing.T) {
 	pool := pgtest.New(t)
 	check(t, pool, 20, histest.Info{Status: "A", Parent: box})
 	_, err := feed.Retention{}.Trim(t.Context(), pool)

@@ -61,12 +61,12 @@ type Stats struct {
 
 // ReadStats reads every entry of the given indexes, which must be all that there are.
 func ReadStats(ctx context.Context, indexes []Index) ([]Stats, error) {
-	shapes := make([]Stats, len(indexes))
+	stats := make([]Stats, len(indexes))
 	var rows, size int64
 	for i, x := range indexes {
 		err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
 			var b Stats
-			s := &shapes[i]
+			s := &stats[i]
 			for id := range int16(cis.Buckets) {
 				tx.Each([]any{&b.Entries, &b.Tombstones, &b.One, &b.UpTo10, &b.UpTo100, &b.More}, func() {
 					s.Entries, s.Tombstones, rows = s.Entries+b.Entries, s.Tombstones+b.Tombstones, rows+b.Entries+b.Tombstones
@@ -84,8 +84,8 @@ func ReadStats(ctx context.Context, indexes []Index) ([]Stats, error) {
 			return nil, fmt.Errorf("count index %s: %w", x.Name, err)
 		}
 	}
-	for i, s := range shapes {
-		shapes[i].Bytes = int64(float64(size) * float64(s.Entries+s.Tombstones) / float64(max(1, rows)))
+	for i, s := range stats {
+		stats[i].Bytes = int64(float64(size) * float64(s.Entries+s.Tombstones) / float64(max(1, rows)))
 	}
-	return shapes, nil
+	return stats, nil
 }

@@ -44,7 +44,7 @@ func (x *Index) Verify(ctx context.Context) (v Comparison, err error) {
 
 func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Comparison) error {
 	for after := int32(0); ; {
-		var found []current
+		var found []codeState
 		err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) (err error) {
 			found, err = scan(ctx, tx, bucket, after)
 			return err
@@ -52,7 +52,7 @@ func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Comparison) er
 		if err != nil || len(found) == 0 {
 			return err
 		}
-		wrong, err := x.differences(ctx, column(x.entriesFor(found), func(e entry) key { return e.key }))
+		wrong, err := x.differences(ctx, column(x.entriesForStates(found), func(e entry) entryKey { return e.entryKey }))
 		if err != nil {
 			return err
 		}
@@ -61,8 +61,8 @@ func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Comparison) er
 }
 
 func (x *Index) verifyEntries(ctx context.Context, bucket int16, v *Comparison) error {
-	for after := (key{ValueHash: math.MinInt64}); ; {
-		var keys []key
+	for after := (entryKey{ValueHash: math.MinInt64}); ; {
+		var keys []entryKey
 		err := postgres.Send(ctx, x.pool, func(tx *postgres.Tx) {
 			postgres.Collect(tx, &keys, scanEntries, bucket, x.ID, after.ValueHash, after.Code, chunkSize)
 		})
@@ -79,7 +79,7 @@ func (x *Index) verifyEntries(ctx context.Context, bucket int16, v *Comparison) 
 }
 
 // differences counts the keys on which the index and the states keep disagreeing.
-func (x *Index) differences(ctx context.Context, keys []key) (int64, error) {
+func (x *Index) differences(ctx context.Context, keys []entryKey) (int64, error) {
 	for round := 0; round < verifyRounds && len(keys) > 0; round++ {
 		if round > 0 {
 			if err := x.CatchUp(ctx, nil); err != nil {
@@ -87,14 +87,14 @@ func (x *Index) differences(ctx context.Context, keys []key) (int64, error) {
 			}
 		}
 		err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
-			var k key
-			indexed := map[key]bool{}
-			for bucket, group := range grouped(keys, key.bucket) {
+			var k entryKey
+			indexed := map[entryKey]bool{}
+			for bucket, group := range groupByBucket(keys, entryKey.bucket) {
 				tx.Each([]any{&k.ValueHash, &k.Code}, func() { indexed[k] = true }, probeEntries, bucket, x.ID,
-					column(group, func(k key) int64 { return k.ValueHash }), column(group, func(k key) int64 { return k.Code }))
+					column(group, func(k entryKey) int64 { return k.ValueHash }), column(group, func(k entryKey) int64 { return k.Code }))
 			}
-			now, err := confirm(ctx, tx, keys)
-			keys = slices.DeleteFunc(keys, func(k key) bool { return indexed[k] == (hashOf(x.value(now[k.Code].state)) == k.ValueHash) })
+			now, err := readCurrentStates(ctx, tx, keys)
+			keys = slices.DeleteFunc(keys, func(k entryKey) bool { return indexed[k] == (hashOf(x.value(now[k.Code].state)) == k.ValueHash) })
 			return err
 		})
 		if err != nil {

@@ -19,11 +19,11 @@ type delivery struct {
 	status feed.DeliveryStatus
 }
 
-// follow returns when the consumer is no longer this node's.
-func (d *delivery) follow(ctx context.Context, hub *postgres.Hub) error {
-	for backoff := firstBackoff; ctx.Err() == nil; {
-		news := hub.Subscribe(postgres.Answers)
-		more, err := d.round(ctx)
+// run returns when the consumer is no longer this node's.
+func (d *delivery) run(ctx context.Context, hub *postgres.Hub) error {
+	for backoff := minBackoff; ctx.Err() == nil; {
+		waitForNotification := hub.Subscribe(postgres.Answers)
+		more, err := d.deliverNext(ctx)
 		if errors.Is(err, errGone) {
 			more, err = true, d.reader.Disable(ctx)
 		}
@@ -32,27 +32,27 @@ func (d *delivery) follow(ctx context.Context, hub *postgres.Hub) error {
 			return err
 		case err != nil:
 			d.log.Warn("could not deliver; trying again", "error", err, "in", backoff)
-			news, backoff = hub.Subscribe(postgres.Control), min(2*backoff, longestBackoff)
-			news(ctx, backoff)
+			waitForNotification, backoff = hub.Subscribe(postgres.Control), min(2*backoff, maxBackoff)
+			waitForNotification(ctx, backoff)
 		case !more:
-			news(ctx, pollInterval)
+			waitForNotification(ctx, pollInterval)
 			fallthrough
 		default:
-			backoff = firstBackoff
+			backoff = minBackoff
 		}
 	}
 	return ctx.Err()
 }
 
-// round delivers the events that are to be replayed, and then a page of the feed.
-func (d *delivery) round(ctx context.Context) (more bool, err error) {
+// deliverNext delivers the events that are to be replayed, and then a page of the feed.
+func (d *delivery) deliverNext(ctx context.Context) (more bool, err error) {
 	if err := d.refreshStatus(ctx); err != nil || d.status.Disabled {
 		return false, err
 	}
 	if len(d.status.Replays) > 0 {
 		return true, d.replay(ctx, d.status.Replays)
 	}
-	if d.status.TotalParked() >= mostParked {
+	if d.status.TotalParked() >= maxParked {
 		return false, fmt.Errorf("%d events are parked: see `sverka feed parked`", d.status.TotalParked())
 	}
 	var stopped []int16
@@ -65,7 +65,7 @@ func (d *delivery) round(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	for events := range slices.Chunk(slices.DeleteFunc(page.Events, d.unwanted), d.opts.BatchSize) {
+	for events := range slices.Chunk(slices.DeleteFunc(page.Events, d.filteredOut), d.opts.BatchSize) {
 		if err := d.send(ctx, events, &page.Cursor); err != nil {
 			return false, err
 		}
@@ -73,12 +73,12 @@ func (d *delivery) round(ctx context.Context) (more bool, err error) {
 	return page.More, d.reader.Ack(ctx, page.Cursor)
 }
 
-func (h *Sender) unwanted(e feed.Event) bool {
-	if len(h.opts.Kinds) > 0 && !slices.Contains(h.opts.Kinds, e.Kind) {
+func (s *Sender) filteredOut(e feed.Event) bool {
+	if len(s.opts.Kinds) > 0 && !slices.Contains(s.opts.Kinds, e.Kind) {
 		return true
 	}
-	return len(h.opts.Fields) > 0 && e.Kind != feed.Forgotten &&
-		!slices.ContainsFunc(e.Changed, func(field string) bool { return slices.Contains(h.opts.Fields, field) })
+	return len(s.opts.Fields) > 0 && e.Kind != feed.Forgotten &&
+		!slices.ContainsFunc(e.Changed, func(field string) bool { return slices.Contains(s.opts.Fields, field) })
 }
 
 // send halves a refused batch until the refused event is alone, and parks that.
@@ -87,7 +87,7 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 	if len(events) == 0 {
 		return nil
 	}
-	err := d.persist(ctx, events)
+	err := d.postWithRetries(ctx, events)
 	refused, ok := errors.AsType[refusal](err)
 	switch {
 	case !ok:
@@ -103,18 +103,18 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 	return d.park(ctx, events[0], refused)
 }
 
-// persist repeats a request until the receiver takes it, refuses it or is gone.
-func (d *delivery) persist(ctx context.Context, events []feed.Event) error {
-	for backoff := firstBackoff; ; backoff = min(2*backoff, longestBackoff) {
+// postWithRetries repeats a request until the receiver takes it, refuses it or is gone.
+func (d *delivery) postWithRetries(ctx context.Context, events []feed.Event) error {
+	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
 		began := time.Now()
 		err := d.post(ctx, events)
 		d.metrics.observe(began, err)
-		fault, passing := errors.AsType[unavailable](err)
-		if !passing || ctx.Err() != nil {
+		failure, transient := errors.AsType[unavailable](err)
+		if !transient || ctx.Err() != nil {
 			return err
 		}
-		pause := max(backoff, min(fault.retryAfter, maxRetryAfter))
-		d.log.Warn("the receiver is unavailable; trying again", "error", fault, "in", pause)
+		pause := max(backoff, min(failure.retryAfter, maxRetryAfter))
+		d.log.Warn("the receiver is unavailable; trying again", "error", failure, "in", pause)
 		if !wait.For(ctx, pause) {
 			return ctx.Err()
 		}
@@ -140,7 +140,7 @@ func (d *delivery) replay(ctx context.Context, ids []feed.EventID) error {
 		} else if event == nil {
 			continue
 		}
-		err = d.persist(ctx, []feed.Event{*event})
+		err = d.postWithRetries(ctx, []feed.Event{*event})
 		if refused, ok := errors.AsType[refusal](err); ok {
 			err = d.park(ctx, *event, refused)
 		} else if err == nil {

@@ -9,8 +9,8 @@ import (
 )
 
 type metrics struct {
-	taken, refused, gone, unavailable prometheus.Counter
-	duration                          prometheus.Histogram
+	accepted, refused, gone, unavailable prometheus.Counter
+	duration                             prometheus.Histogram
 }
 
 func newMetrics(r prometheus.Registerer, name string) metrics {
@@ -19,7 +19,7 @@ func newMetrics(r prometheus.Registerer, name string) metrics {
 		Name: "sverka_webhook_requests_total", Help: "Requests to a webhook's receiver.", ConstLabels: hook,
 	}, []string{"result"})
 	return metrics{
-		taken:       requests.WithLabelValues("ok"),
+		accepted:    requests.WithLabelValues("ok"),
 		refused:     requests.WithLabelValues("refused"),
 		gone:        requests.WithLabelValues("gone"),
 		unavailable: requests.WithLabelValues("unavailable"),
@@ -34,7 +34,7 @@ func (m metrics) observe(began time.Time, err error) {
 	m.duration.Observe(time.Since(began).Seconds())
 	switch _, refused := errors.AsType[refusal](err); {
 	case err == nil:
-		m.taken.Inc()
+		m.accepted.Inc()
 	case refused:
 		m.refused.Inc()
 	case errors.Is(err, errGone):

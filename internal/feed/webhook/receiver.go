@@ -47,7 +47,7 @@ type payload struct {
 }
 
 // post sends events in one request, signed as Standard Webhooks specifies.
-func (h *Sender) post(ctx context.Context, events []feed.Event) error {
+func (s *Sender) post(ctx context.Context, events []feed.Event) error {
 	body, err := json.Marshal(payload{Type: "sverka.events", Timestamp: events[len(events)-1].At, Data: events})
 	if err != nil {
 		return err
@@ -55,15 +55,15 @@ func (h *Sender) post(ctx context.Context, events []feed.Event) error {
 	// The same events have the same id, so a receiver can tell a repeat.
 	id := fmt.Sprintf("msg_%.16x", sha256.Sum256(body))
 	now := strconv.FormatInt(time.Now().Unix(), 10)
-	mac := hmac.New(sha256.New, h.key)
+	mac := hmac.New(sha256.New, s.key)
 	fmt.Fprintf(mac, "%s.%s.", id, now)
 	mac.Write(body)
 
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, h.opts.URL, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.opts.URL, bytes.NewReader(body))
 	if err != nil {
 		return errors.New("the url cannot be used")
 	}
-	for name, value := range h.opts.Headers {
+	for name, value := range s.opts.Headers {
 		req.Header.Set(name, value)
 	}
 	req.Header.Set("Content-Type", "application/json")
@@ -72,16 +72,16 @@ func (h *Sender) post(ctx context.Context, events []feed.Event) error {
 	req.Header.Set("Webhook-Timestamp", now)
 	req.Header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
 
-	resp, err := h.client.Do(req)
-	if fault, failed := errors.AsType[*url.Error](err); failed { // The outer error repeats the URL, which may hold a key.
-		return unavailable{error: errors.New(h.secrets.Redact(fault.Err.Error()))} // net/http repeats a malformed reply.
+	resp, err := s.client.Do(req)
+	if failure, failed := errors.AsType[*url.Error](err); failed { // The outer error repeats the URL, which may hold a key.
+		return unavailable{error: errors.New(s.secrets.Redact(failure.Err.Error()))} // net/http repeats a malformed reply.
 	}
 	defer resp.Body.Close()
-	words, _ := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
+	reply, _ := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
 
 	switch resp.StatusCode {
 	case http.StatusBadRequest, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
-		return refusal{fmt.Sprintf("HTTP %d: %q", resp.StatusCode, h.quote(string(words)))}
+		return refusal{fmt.Sprintf("HTTP %d: %q", resp.StatusCode, s.quote(string(reply)))}
 	case http.StatusGone:
 		return errGone
 	}
@@ -93,7 +93,7 @@ func (h *Sender) post(ctx context.Context, events []feed.Event) error {
 }
 
 // quote returns the start of the receiver's words, without the secrets that it may have repeated.
-func (h *Sender) quote(words string) string {
-	words = h.secrets.Redact(words)
-	return strings.TrimSpace(words[:min(len(words), maxQuoteBytes)])
+func (s *Sender) quote(reply string) string {
+	reply = s.secrets.Redact(reply)
+	return strings.TrimSpace(reply[:min(len(reply), maxQuoteBytes)])
 }

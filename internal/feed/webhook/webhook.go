@@ -21,12 +21,12 @@ import (
 )
 
 const (
-	firstBackoff, longestBackoff = 250 * time.Millisecond, 5 * time.Minute
-	maxRetryAfter                = time.Hour
+	minBackoff, maxBackoff = 250 * time.Millisecond, 5 * time.Minute
+	maxRetryAfter          = time.Hour
 	// Without a hint, the feed is looked at this often.
 	pollInterval = 2 * time.Second
 	// A receiver that refuses this many events is broken, and the feed is the better place for the rest.
-	mostParked = 10_000
+	maxParked = 10_000
 	// A filter may let few events through, so a page is larger than a request.
 	pageSize = 1000
 )
@@ -76,19 +76,19 @@ func New(opts Options) (*Sender, error) {
 }
 
 // Run works until ctx ends. Of all the nodes that call it, one delivers at a time.
-func (h *Sender) Run(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hub) {
-	defer h.client.CloseIdleConnections()
-	for backoff := firstBackoff; ctx.Err() == nil; {
-		reader, err := feed.Consumer{Name: h.opts.Name, Part: 1, Parts: 1}.Open(ctx, pool, false)
+func (s *Sender) Run(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hub) {
+	defer s.client.CloseIdleConnections()
+	for backoff := minBackoff; ctx.Err() == nil; {
+		reader, err := feed.Consumer{Name: s.opts.Name, Part: 1, Parts: 1}.Open(ctx, pool, false)
 		if err == nil {
-			backoff = firstBackoff
-			err = (&delivery{Sender: h, reader: reader}).follow(ctx, hub)
+			backoff = minBackoff
+			err = (&delivery{Sender: s, reader: reader}).run(ctx, hub)
 			reader.Close()
 		}
 		if errors.Is(err, feed.ErrBusy) {
 			wait.For(ctx, pollInterval)
 		} else if ctx.Err() == nil {
-			h.log.Warn("cannot read the feed", "error", err)
+			s.log.Warn("cannot read the feed", "error", err)
 			wait.For(ctx, backoff)
 			backoff = min(2*backoff, 10*time.Second)
 		}

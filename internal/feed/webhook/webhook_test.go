@@ -150,7 +150,7 @@ func TestTwoNodesDeliverOnceWhatPassesTheFilter(t *testing.T) {
 	pgtest.Equal(t, "versions", r.versions(simulator.Code(0)), "33")
 }
 
-func TestAPassingFaultKeepsTheOffset(t *testing.T) {
+func TestATransientFailureKeepsTheOffset(t *testing.T) {
 	for _, status := range []int{http.StatusServiceUnavailable, http.StatusUnauthorized, http.StatusTemporaryRedirect} {
 		t.Run(fmt.Sprint(status), func(t *testing.T) {
 			r := newReceiver(t)

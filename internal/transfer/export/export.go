@@ -129,7 +129,7 @@ func (r *row) fields() []string {
 		}
 		return formula.Escape(*s)
 	}
-	moment := func(t *time.Time) string {
+	timestamp := func(t *time.Time) string {
 		if t == nil {
 			return ""
 		}
@@ -137,7 +137,7 @@ func (r *row) fields() []string {
 	}
 	return []string{
 		text(&r.CIS), strconv.Itoa(r.LifecycleNum), strconv.FormatBool(r.IsCurrent), r.RecordStatus, text(r.Status), text(r.StatusEx),
-		text(r.OwnerINN), text(r.GTIN), text(r.Parent), moment(r.FirstSeenAt), moment(r.UpdatedAt), string(r.Info),
+		text(r.OwnerINN), text(r.GTIN), text(r.Parent), timestamp(r.FirstSeenAt), timestamp(r.UpdatedAt), string(r.Info),
 		strconv.FormatBool(r.Forgotten),
 	}
 }

@@ -52,20 +52,20 @@ func mappingErrorf(format string, args ...any) error {
 }
 
 // column is one of the source's.
-type column struct{ name, kind string }
+type column struct{ name, sqlType string }
 
 // mapping has the source's column for each of ours, or the zero column if the source has none.
 type mapping []column
 
-func fold(name string) string {
+func normalizeName(name string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "")
 }
 
-func find(theirs []column, name string) int {
+func findColumn(theirs []column, name string) int {
 	if i := slices.IndexFunc(theirs, func(c column) bool { return c.name == name }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(theirs, func(c column) bool { return fold(c.name) == fold(name) })
+	return slices.IndexFunc(theirs, func(c column) bool { return normalizeName(c.name) == normalizeName(name) })
 }
 
 // mapColumns follows the given pairs of our names and theirs, and finds the rest by their names.
@@ -74,34 +74,34 @@ func mapColumns(theirs []column, given map[string]string) (m mapping, err error)
 	mapped := make([]bool, len(columns))
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		ours := slices.IndexFunc(columns, func(names []string) bool {
-			return slices.ContainsFunc(names, func(n string) bool { return fold(n) == fold(name) })
+			return slices.ContainsFunc(names, func(n string) bool { return normalizeName(n) == normalizeName(name) })
 		})
 		if ours < 0 {
-			return m, mappingErrorf("--column %s=…: the name before = must be one of %s", name, list(columns, func(n []string) string { return n[0] }))
+			return m, mappingErrorf("--column %s=…: the name before = must be one of %s", name, joinNames(columns, func(n []string) string { return n[0] }))
 		}
-		if i := find(theirs, given[name]); i >= 0 {
+		if i := findColumn(theirs, given[name]); i >= 0 {
 			m[ours] = theirs[i]
 		} else if given[name] != "" {
-			return m, mappingErrorf("--column %s=%s: the table has no such column, only %s", name, given[name], list(theirs, column.String))
+			return m, mappingErrorf("--column %s=%s: the table has no such column, only %s", name, given[name], joinNames(theirs, column.String))
 		}
 		mapped[ours] = true
 	}
 	for ours, names := range columns {
 		for _, name := range names {
-			if i := find(theirs, name); i >= 0 && !mapped[ours] && !slices.Contains(m, theirs[i]) {
+			if i := findColumn(theirs, name); i >= 0 && !mapped[ours] && !slices.Contains(m, theirs[i]) {
 				m[ours], mapped[ours] = theirs[i], true
 			}
 		}
 	}
 	if !m.has(colCIS) {
-		return m, mappingErrorf("name the column of codes with --column cis=NAME; the table has %s", list(theirs, column.String))
+		return m, mappingErrorf("name the column of codes with --column cis=NAME; the table has %s", joinNames(theirs, column.String))
 	}
 	return m, nil
 }
 
 func (c column) String() string { return c.name }
 
-func list[T any](items []T, name func(T) string) string {
+func joinNames[T any](items []T, name func(T) string) string {
 	var names []string
 	for _, item := range items {
 		names = append(names, name(item))
@@ -116,11 +116,11 @@ func (c column) expression() string {
 	switch name := (pgx.Identifier{c.name}).Sanitize(); {
 	case c.name == "":
 		return "NULL::text"
-	case strings.HasSuffix(c.kind, "[]"):
+	case strings.HasSuffix(c.sqlType, "[]"):
 		return "to_json(" + name + ")::text"
-	case c.kind == "numeric", c.kind == "double precision":
+	case c.sqlType == "numeric", c.sqlType == "double precision":
 		return "regexp_replace(" + name + `::numeric::text, '\.0+$', '')`
-	case c.kind == "bytea":
+	case c.sqlType == "bytea":
 		return "convert_from(" + name + ", 'UTF8')"
 	default:
 		return name + "::text"

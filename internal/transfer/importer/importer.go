@@ -75,8 +75,8 @@ func (j *job) reject(r Rejection) {
 	j.Reject(r)
 }
 
-// pass gives take a chunk at a time, while it reads the next.
-func (s *Source) pass(ctx context.Context, j *job, take func(context.Context, *chunk) error) error {
+// eachChunk gives take a chunk at a time, while it reads the next.
+func (s *Source) eachChunk(ctx context.Context, j *job, take func(context.Context, *chunk) error) error {
 	j.Statuses = map[string]int{}
 	chunks := make(chan *chunk)
 	group, ctx := errgroup.WithContext(ctx)
@@ -92,7 +92,7 @@ func (s *Source) pass(ctx context.Context, j *job, take func(context.Context, *c
 		defer close(chunks)
 		return s.read(ctx, func(rows []row) error {
 			select {
-			case chunks <- j.sort(rows):
+			case chunks <- j.groupByCode(rows):
 				return nil
 			case <-ctx.Done():
 				return ctx.Err()
@@ -106,17 +106,17 @@ func (s *Source) pass(ctx context.Context, j *job, take func(context.Context, *c
 	return err
 }
 
-// sort makes rows into repaired codes.
-func (j *job) sort(rows []row) *chunk {
+// groupByCode makes rows into repaired codes.
+func (j *job) groupByCode(rows []row) *chunk {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	var c chunk
 	byCIS := map[string]*code{}
 	for i := range rows {
 		r := &rows[i]
-		if r.fault != nil {
-			j.reject(Rejection{r.id, r.shown, r.fault.Error()})
-		} else if r.state != nil && (len(j.Statuses) < mostStatuses || j.Statuses[r.state.Status()] > 0) {
+		if r.err != nil {
+			j.reject(Rejection{r.id, r.redactedCode, r.err.Error()})
+		} else if r.state != nil && (len(j.Statuses) < maxStatuses || j.Statuses[r.state.Status()] > 0) {
 			j.Statuses[r.state.Status()]++
 		}
 		if r.cis == "" {
@@ -127,7 +127,7 @@ func (j *job) sort(rows []row) *chunk {
 			byCIS[r.cis] = &code{cis: r.cis}
 			c[id] = append(c[id], byCIS[r.cis])
 		}
-		if r.fault == nil { // Otherwise the code is still checked.
+		if r.err == nil { // Otherwise the code is still checked.
 			byCIS[r.cis].rows = append(byCIS[r.cis].rows, r)
 		}
 	}
@@ -142,12 +142,12 @@ func (j *job) sort(rows []row) *chunk {
 }
 
 // A column of free text taken for the status must not fill the memory.
-const mostStatuses = 100
+const maxStatuses = 100
 
 // Import brings the source's history in. After an error it may be called again.
 func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Observer) (Result, error) {
 	j := job{Observer: w}
-	err := s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
+	err := s.eachChunk(ctx, &j, func(ctx context.Context, c *chunk) error {
 		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 			return j.write(ctx, tx, c, ids)
 		})

@@ -47,9 +47,9 @@ func (c *code) repair(count *Repairs) {
 	c.order(count)
 	at := unknownTime
 	for i, r := range c.rows {
-		count.FutureTimes += one(r.future)
-		count.StuckProcessing += one(r.record == "PROCESSING")
-		c.queued = r.state == nil || r.record == "NEW" || r.record == "ERROR" || r.record == "PROCESSING"
+		count.FutureTimes += oneIf(r.future)
+		count.StuckProcessing += oneIf(r.recordStatus == "PROCESSING")
+		c.queued = r.state == nil || r.recordStatus == "NEW" || r.recordStatus == "ERROR" || r.recordStatus == "PROCESSING"
 		c.forgotten = r.forgotten
 		if r.state == nil {
 			continue
@@ -78,7 +78,7 @@ func (c *code) order(count *Repairs) {
 	byNumber := func(a, b *row) int { return cmp.Compare(a.number, b.number) }
 	byTime := func(a, b *row) int { return cmp.Or(a.firstSeen.Compare(b.firstSeen), a.updated.Compare(b.updated)) }
 	rest := func(a, b *row) int {
-		return cmp.Or(one(a.current)-one(b.current), len(a.id)-len(b.id), strings.Compare(a.id, b.id), cmp.Compare(a.hash, b.hash))
+		return cmp.Or(oneIf(a.current)-oneIf(b.current), len(a.id)-len(b.id), strings.Compare(a.id, b.id), cmp.Compare(a.hash, b.hash))
 	}
 	slices.SortFunc(rows, func(a, b *row) int { return cmp.Or(byNumber(a, b), byTime(a, b), rest(a, b)) })
 
@@ -88,8 +88,8 @@ func (c *code) order(count *Repairs) {
 		numbered, dated          = true, true
 	)
 	for i, r := range rows {
-		currents, numbered, dated = currents+one(r.current), numbered && r.numbered, dated && !r.firstSeen.IsZero()
-		spellings = spellings || r.spelling != rows[0].spelling
+		currents, numbered, dated = currents+oneIf(r.current), numbered && r.numbered, dated && !r.firstSeen.IsZero()
+		spellings = spellings || r.spellingHash != rows[0].spellingHash
 		if i == 0 {
 			gaps = r.number > 1
 		} else if before := rows[i-1]; r.numbered && before.numbered {
@@ -99,14 +99,14 @@ func (c *code) order(count *Repairs) {
 	if dated && (repeats || spellings || !numbered) {
 		slices.SortStableFunc(rows, byTime)
 	}
-	count.NumberingGaps += one(gaps)
-	count.RepeatedNumbers += one(repeats)
-	count.Spellings += one(spellings)
-	count.SeveralCurrent += one(currents > 1)
-	count.NoCurrent += one(currents < 2 && !rows[len(rows)-1].current)
+	count.NumberingGaps += oneIf(gaps)
+	count.RepeatedNumbers += oneIf(repeats)
+	count.Spellings += oneIf(spellings)
+	count.SeveralCurrent += oneIf(currents > 1)
+	count.NoCurrent += oneIf(currents < 2 && !rows[len(rows)-1].current)
 }
 
-func one(holds bool) int {
+func oneIf(holds bool) int {
 	if holds {
 		return 1
 	}

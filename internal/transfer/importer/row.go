@@ -22,17 +22,17 @@ var errSpelling = errors.New("a spelling that cannot be sorted beside the code's
 
 // row is one of the source's.
 type row struct {
-	id       string
-	cis      string // "" if the code is unreadable
-	shown    string // what may be kept of a rejected row's code
-	spelling uint64
-	fault    error
+	id           string
+	cis          string // "" if the code is unreadable
+	redactedCode string // what may be kept of a rejected row's code
+	spellingHash uint64
+	err          error
 
-	number    int64
-	numbered  bool
-	current   bool
-	forgotten bool
-	record    string
+	number       int64
+	numbered     bool
+	current      bool
+	forgotten    bool
+	recordStatus string
 	// Either time stands in for the other. With neither, both are zero.
 	firstSeen, updated time.Time
 	future             bool
@@ -64,15 +64,15 @@ func (s *Source) parse(v values) (r row) {
 	if !strings.HasPrefix(s.table, "sverka.") { // Another sverka's views are exact.
 		v.unescape()
 	}
-	r.id, r.spelling = v.text(colID), xxhash.Sum64(v[colCIS])
+	r.id, r.spellingHash = v.text(colID), xxhash.Sum64(v[colCIS])
 	code, err := s.opts.Parser.Parse(string(v[colCIS]))
 	if err != nil {
-		return row{id: r.id, shown: cis.Redact(string(v[colCIS])), fault: err}
+		return row{id: r.id, redactedCode: cis.Redact(string(v[colCIS])), err: err}
 	}
-	r.cis, r.shown, r.record = code.CIS, code.CIS, strings.ToUpper(v.text(colRecord))
+	r.cis, r.redactedCode, r.recordStatus = code.CIS, code.CIS, strings.ToUpper(v.text(colRecord))
 	unreadable := func(ours int, ok bool, kind string) {
 		if !ok {
-			r.fault = cmp.Or(r.fault, fmt.Errorf("%s is not %s: %s", s.mapping[ours], kind, cis.Redact(v.text(ours))))
+			r.err = cmp.Or(r.err, fmt.Errorf("%s is not %s: %s", s.mapping[ours], kind, cis.Redact(v.text(ours))))
 		}
 	}
 	if text := v.text(colNumber); text != "" {
@@ -81,9 +81,9 @@ func (s *Source) parse(v values) (r row) {
 		unreadable(colNumber, err == nil, "a whole number")
 	}
 	var ok bool
-	r.current, ok = flag(v.text(colCurrent))
+	r.current, ok = parseBool(v.text(colCurrent))
 	unreadable(colCurrent, ok, "true or false")
-	r.forgotten, ok = flag(v.text(colForgotten))
+	r.forgotten, ok = parseBool(v.text(colForgotten))
 	unreadable(colForgotten, ok, "true or false")
 	r.firstSeen, ok = calendar.ParseTimestamp(v.text(colFirstSeen), s.opts.Zone)
 	unreadable(colFirstSeen, ok, "a time")
@@ -96,7 +96,7 @@ func (s *Source) parse(v values) (r row) {
 			r.firstSeen = s.now
 		}
 	}
-	r.fault = cmp.Or(r.fault, s.parseState(&r, v))
+	r.err = cmp.Or(r.err, s.parseState(&r, v))
 	return r
 }
 
@@ -107,7 +107,7 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-func flag(text string) (value, ok bool) {
+func parseBool(text string) (value, ok bool) {
 	switch strings.ToLower(text) {
 	case "true", "t", "1", "y", "yes", "да":
 		return true, true

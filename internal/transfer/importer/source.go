@@ -20,8 +20,8 @@ var describeSource = sql.Query("describe_source")
 const (
 	// The answers that tell which fields the old system kept.
 	answersSampled = 5000
-	// mostRows of one code must fit in memory together.
-	mostRows = 500_000
+	// maxRowsPerCode of one code must fit in memory together.
+	maxRowsPerCode = 500_000
 )
 
 // sortKey starts with the code's identity, however it is spelled. So all rows of a code lie
@@ -89,7 +89,7 @@ func (s *Source) describe(ctx context.Context) error {
 		SET LOCAL TimeZone = 'UTC'; SET LOCAL client_encoding = 'UTF8'; SET LOCAL standard_conforming_strings = on`)
 	if err == nil {
 		rows, _ := s.tx.Query(ctx, describeSource, s.opts.Table)
-		_, err = pgx.ForEachRow(rows, []any{&c.name, &c.kind, &s.table, &s.Rows}, func() error {
+		_, err = pgx.ForEachRow(rows, []any{&c.name, &c.sqlType, &s.table, &s.Rows}, func() error {
 			s.theirs = append(s.theirs, c)
 			return nil
 		})
@@ -134,30 +134,30 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 		strings.Join(expressions, ", "), fmt.Sprintf(sortKey, expressions[colCIS]), s.table, len(columns)+1)
 	result, _ := s.tx.Query(ctx, query)
 	var (
-		rows []row
-		size int
-		open string // the identity with which the keys have lately started
+		rows   []row
+		size   int
+		prefix string // the identity with which the keys have lately started
 	)
 	for result.Next() {
 		values := result.RawValues()
 		r, key := s.parse(values), string(values[len(columns)])
 		start := strings.TrimLeft(r.cis, "'")
 		if !strings.HasPrefix(key, start) {
-			r, start = row{id: r.id, shown: r.shown, fault: errSpelling}, ""
+			r, start = row{id: r.id, redactedCode: r.redactedCode, err: errSpelling}, ""
 		}
-		if open == "" || !strings.HasPrefix(key, open) {
-			if open = ""; len(rows) >= chunkRows || size >= chunkBytes {
+		if prefix == "" || !strings.HasPrefix(key, prefix) {
+			if prefix = ""; len(rows) >= chunkRows || size >= chunkBytes {
 				if err := take(rows); err != nil {
-					return s.abandon(result, err)
+					return s.disconnect(result, err)
 				}
 				rows, size = make([]row, 0, len(rows)+len(rows)/50), 0
 			}
 		}
-		if start != "" && (open == "" || len(start) < len(open)) {
-			open = start
+		if start != "" && (prefix == "" || len(start) < len(prefix)) {
+			prefix = start
 		}
-		if rows, size = append(rows, r), size+len(r.info); len(rows) > chunkRows+mostRows {
-			return s.abandon(result, fmt.Errorf("%s has over 500,000 rows: is %s the column of codes?", open, s.mapping[colCIS]))
+		if rows, size = append(rows, r), size+len(r.info); len(rows) > chunkRows+maxRowsPerCode {
+			return s.disconnect(result, fmt.Errorf("%s has over 500,000 rows: is %s the column of codes?", prefix, s.mapping[colCIS]))
 		}
 	}
 	if err := result.Err(); err != nil {
@@ -166,8 +166,8 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 	return take(rows)
 }
 
-// abandon hangs up, since closing the result would read all the rest of it.
-func (s *Source) abandon(result pgx.Rows, err error) error {
+// disconnect hangs up, since closing the result would read all the rest of it.
+func (s *Source) disconnect(result pgx.Rows, err error) error {
 	s.tx.Conn().PgConn().Conn().Close()
 	result.Close()
 	return err

@@ -155,7 +155,7 @@ func normalStatus(status string) string {
 func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
 	switch f.Kind {
 	case field.INN:
-		sqlType := s.mapping[columnOf(f)].kind
+		sqlType := s.mapping[columnOf(f)].sqlType
 		isText := sqlType == "text" || strings.HasPrefix(sqlType, "character")
 		if len(text) == 11 || len(text) == 9 && !isText {
 			text = "0" + text // It lost its leading zero when it was stored as a number.
@@ -169,7 +169,7 @@ func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
 		}
 		text = date.UTC().Format("2006-01-02T15:04:05.000Z")
 	case field.Bool:
-		value, ok := flag(text)
+		value, ok := parseBool(text)
 		if e.Bool(value); !ok {
 			return errors.New("is not true or false")
 		}

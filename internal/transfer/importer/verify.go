@@ -26,7 +26,7 @@ type Comparison struct {
 // watcher is told of each difference as of a rejection.
 func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Observer) (v Comparison, err error) {
 	j := job{Observer: w}
-	err = s.pass(ctx, &j, func(ctx context.Context, c *chunk) error {
+	err = s.eachChunk(ctx, &j, func(ctx context.Context, c *chunk) error {
 		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 			for _, id := range ids {
 				inBucket := readStoredCodes(tx, id, c[id])
@@ -35,7 +35,7 @@ func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Observer) (v 
 				}
 				j.mu.Lock()
 				for _, code := range c[id] {
-					v.note(w, code, inBucket.codes[code.cis])
+					v.compare(w, code, inBucket.codes[code.cis])
 				}
 				j.mu.Unlock()
 			}
@@ -49,13 +49,13 @@ func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Observer) (v 
 	return v, nil
 }
 
-func (v *Comparison) note(w Observer, c *code, known *stored) {
+func (v *Comparison) compare(w Observer, c *code, known *stored) {
 	if known == nil {
 		v.Missing++
 		w.Reject(Rejection{Code: c.cis, Cause: "sverka does not have the code"})
-	} else if fault := known.lacks(c.versions); fault != "" {
+	} else if difference := known.lacks(c.versions); difference != "" {
 		v.Different++
-		w.Reject(Rejection{Code: c.cis, Cause: fault})
+		w.Reject(Rejection{Code: c.cis, Cause: difference})
 	} else {
 		v.Same++
 	}

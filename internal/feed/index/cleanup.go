@@ -19,11 +19,11 @@ var (
 	readDropped        = sql.Query("read_dropped")
 	lockDroppedEntries = sql.Query("lock_dropped_entries")
 	deleteEntries      = sql.Query("delete_entries")
-	endPurge           = sql.Query("end_purge")
+	deleteDropped      = sql.Query("delete_dropped")
 )
 
 // No insert is later than this, so a tombstone has then done its job.
-const tombstoneLife = time.Hour
+const tombstoneLifetime = time.Hour
 
 // DeleteDeadEntries deletes old tombstones, and the entries of dropped indexes.
 func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
@@ -36,12 +36,12 @@ func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
 		tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped)
 	})
 	for i := 0; err == nil && i < len(dropped); i++ {
-		if err = drain(ctx, pool, dropped, lockDroppedEntries, dropped[i]); err == nil {
-			err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(endPurge, dropped[i]) })
+		if err = deleteFound(ctx, pool, dropped, lockDroppedEntries, dropped[i]); err == nil {
+			err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(deleteDropped, dropped[i]) })
 		}
 	}
 	if err == nil {
-		err = drain(ctx, pool, dropped, lockTombstones, tombstoneLife)
+		err = deleteFound(ctx, pool, dropped, lockTombstones, tombstoneLifetime)
 	}
 	if err != nil {
 		return fmt.Errorf("sweep the indexes: %w", err)
@@ -49,9 +49,9 @@ func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
 	return nil
 }
 
-// drain deletes the entries that a query locks in each bucket, in short transactions,
+// deleteFound deletes the entries that a query locks in each bucket, in short transactions,
 // until it finds none.
-func drain[T any](ctx context.Context, pool *pgxpool.Pool, dropped []int32, query string, arg T) error {
+func deleteFound[T any](ctx context.Context, pool *pgxpool.Pool, dropped []int32, query string, arg T) error {
 	for {
 		deleted := 0
 		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
@@ -66,7 +66,7 @@ func drain[T any](ctx context.Context, pool *pgxpool.Pool, dropped []int32, quer
 			tx.Queue("SET LOCAL enable_indexscan = off") // or it may walk the whole bucket for them
 			for bucket, found := range rows {
 				if len(found) > 0 {
-					tx.Count(&deleted, deleteEntries, int16(bucket), found, tombstoneLife, dropped)
+					tx.Count(&deleted, deleteEntries, int16(bucket), found, tombstoneLifetime, dropped)
 				}
 			}
 			return err

@@ -26,25 +26,25 @@ var (
 // chunkSize is the events, or the codes, of one transaction.
 const chunkSize = 2000
 
-// step is what one turn of upkeep did.
-type step struct {
+// stepResult is what one turn of upkeep did.
+type stepResult struct {
 	// ages are those of the events that it applied.
 	ages []time.Duration
 	more bool
 }
 
-// advance does one transaction's worth of pending work. Live changes go before the build.
-func (x *Index) advance(ctx context.Context) (step, error) {
-	done, err := x.follow(ctx)
+// step does one transaction's worth of pending work. Live changes go before the build.
+func (x *Index) step(ctx context.Context) (stepResult, error) {
+	done, err := x.applyEvents(ctx)
 	if errors.Is(err, feed.ErrTrimmed) || errors.Is(err, feed.ErrAhead) {
 		renewed, err := x.Renew(ctx)
 		if err == nil {
 			*x = renewed
 		}
-		return step{more: true}, err
+		return stepResult{more: true}, err
 	}
 	if err == nil && !done.more && x.Backlog > 0 {
-		err = x.takeBacklog(ctx)
+		err = x.applyBacklog(ctx)
 		done.more = true
 	}
 	if err == nil && !done.more && x.Built != nil {
@@ -52,13 +52,13 @@ func (x *Index) advance(ctx context.Context) (step, error) {
 		done.more = x.Built != nil
 	}
 	if err != nil {
-		return step{}, fmt.Errorf("keep index %s up: %w", x.Name, err)
+		return stepResult{}, fmt.Errorf("keep index %s up: %w", x.Name, err)
 	}
 	return done, nil
 }
 
-// follow applies the next events, and moves the offsets in the same transaction.
-func (x *Index) follow(ctx context.Context) (done step, err error) {
+// applyEvents applies the next events, and moves the offsets in the same transaction.
+func (x *Index) applyEvents(ctx context.Context) (done stepResult, err error) {
 	var events []feed.Event
 	began := time.Now()
 	err = postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) (err error) {
@@ -71,7 +71,7 @@ func (x *Index) follow(ctx context.Context) (done step, err error) {
 		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, field.ByName(x.Name)); len(events) == 0 {
 			return err
 		}
-		x.write(tx, writeEntries, x.entriesOf(events))
+		x.write(tx, writeEntries, x.entriesForEvents(events))
 		for _, e := range events {
 			x.Offsets[e.Bucket] = e.Seq
 			done.ages = append(done.ages, tx.Now.Sub(e.At))
@@ -84,7 +84,7 @@ func (x *Index) follow(ctx context.Context) (done step, err error) {
 		done.ages[i] += time.Since(began)
 	}
 	if errors.Is(err, pgx.ErrNoRows) {
-		return step{}, MissingError{x.Name}
+		return stepResult{}, MissingError{x.Name}
 	}
 	return done, err
 }
@@ -107,7 +107,7 @@ func (x *Index) build(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			entries, codes = append(entries, x.entriesFor(found)...), codes+len(found)
+			entries, codes = append(entries, x.entriesForStates(found)...), codes+len(found)
 			if len(found) < chunkSize {
 				bucket, after = bucket+1, 0
 			} else {
@@ -133,11 +133,11 @@ func (x *Index) build(ctx context.Context) error {
 	return nil
 }
 
-// entriesFor returns the entries that states must have.
-func (x Index) entriesFor(states []current) (entries []entry) {
+// entriesForStates returns the entries that states must have.
+func (x Index) entriesForStates(states []codeState) (entries []entry) {
 	for _, c := range states {
 		if value := x.value(c.state); value != "" {
-			entries = append(entries, entry{key: key{hashOf(value), c.code}, seq: c.seq})
+			entries = append(entries, entry{entryKey: entryKey{hashOf(value), c.code}, seq: c.seq})
 		}
 	}
 	return entries
@@ -147,7 +147,7 @@ func (x Index) entriesFor(states []current) (entries []entry) {
 // set, it is told after each step how many codes the build has covered.
 func (x *Index) CatchUp(ctx context.Context, progress func(built int64)) error {
 	for {
-		done, err := x.advance(ctx)
+		done, err := x.step(ctx)
 		if err != nil || !done.more {
 			return err
 		}

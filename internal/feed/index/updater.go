@@ -32,51 +32,51 @@ type Updater struct {
 }
 
 // Run works until ctx ends.
-func (k Updater) Run(ctx context.Context) {
-	k.lag = newLagHistogram(k.Metrics)
+func (u Updater) Run(ctx context.Context) {
+	u.lag = newLagHistogram(u.Metrics)
 	for ctx.Err() == nil {
-		news, began := k.Hub.Subscribe(postgres.Answers), time.Now()
-		more, err := k.round(ctx)
+		waitForAnswers, began := u.Hub.Subscribe(postgres.Answers), time.Now()
+		more, err := u.round(ctx)
 		if err != nil && ctx.Err() == nil {
-			k.Log.Warn("could not keep the indexes up; trying again", "error", err)
+			u.Log.Warn("could not keep the indexes up; trying again", "error", err)
 		}
 		if !more || err != nil {
-			news(ctx, pollInterval)
-			wait.For(ctx, k.BatchDelay-time.Since(began))
+			waitForAnswers(ctx, pollInterval)
+			wait.For(ctx, u.BatchDelay-time.Since(began))
 		}
 	}
 }
 
 // CatchUp does all the work that is pending now.
-func (k Updater) CatchUp(ctx context.Context) error {
+func (u Updater) CatchUp(ctx context.Context) error {
 	for {
-		if more, err := k.round(ctx); err != nil || !more {
+		if more, err := u.round(ctx); err != nil || !more {
 			return err
 		}
 	}
 }
 
 // round gives each index that has work one step.
-func (k Updater) round(ctx context.Context) (more bool, err error) {
+func (u Updater) round(ctx context.Context) (more bool, err error) {
 	var (
 		indexes []Index
 		end     feed.Offsets
 	)
-	err = postgres.Send(ctx, k.Pool, func(tx *postgres.Tx) {
+	err = postgres.Send(ctx, u.Pool, func(tx *postgres.Tx) {
 		postgres.Collect(tx, &indexes, readIndexes, "")
 		end = feed.End(tx)
 	})
 	for _, x := range indexes {
-		if x.pool = k.Pool; x.Built == nil && x.Backlog == 0 && x.Offsets.Lag(end) == 0 && end.Lag(x.Offsets) == 0 {
+		if x.pool = u.Pool; x.Built == nil && x.Backlog == 0 && x.Offsets.Lag(end) == 0 && end.Lag(x.Offsets) == 0 {
 			continue
 		}
-		done, fault := x.advance(ctx)
-		if errors.Is(fault, MissingError{x.Name}) {
+		done, indexErr := x.step(ctx)
+		if errors.Is(indexErr, MissingError{x.Name}) {
 			continue // It has just been dropped.
 		}
-		more, err = more || done.more, cmp.Or(err, fault)
-		for i := 0; k.lag != nil && i < len(done.ages); i++ {
-			k.lag.Observe(done.ages[i].Seconds())
+		more, err = more || done.more, cmp.Or(err, indexErr)
+		for i := 0; u.lag != nil && i < len(done.ages); i++ {
+			u.lag.Observe(done.ages[i].Seconds())
 		}
 	}
 	return more, err

@@ -60,29 +60,29 @@ func (s *Source) Mapping() (mapped map[string]string, unused []string) {
 // Preview reads the whole source, and writes nothing.
 func (s *Source) Preview(ctx context.Context, w Observer) (Preview, error) {
 	var (
-		survey      Preview
-		j           = job{Observer: w}
-		began       = time.Now()
-		made, bytes int
+		preview         Preview
+		j               = job{Observer: w}
+		began           = time.Now()
+		versions, bytes int
 	)
-	err := s.pass(ctx, &j, func(_ context.Context, c *chunk) error {
+	err := s.eachChunk(ctx, &j, func(_ context.Context, c *chunk) error {
 		for _, code := range slices.Concat(c[:]...) {
-			made += max(len(code.versions), min(1, len(code.rows)))
+			versions += max(len(code.versions), min(1, len(code.rows)))
 			for i, v := range code.versions {
-				if bytes += len(v.best.info); len(survey.Samples) < samplesShown {
-					survey.Samples = append(survey.Samples, Sample{code.cis, i + 1, v.Status(), v.Text(field.OwnerINN), v.firstSeen, v.updated, v.Known})
+				if bytes += len(v.best.info); len(preview.Samples) < samplesShown {
+					preview.Samples = append(preview.Samples, Sample{code.cis, i + 1, v.Status(), v.Text(field.OwnerINN), v.firstSeen, v.updated, v.Known})
 				}
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		return survey, fmt.Errorf("survey the source: %w", err)
+		return preview, fmt.Errorf("survey the source: %w", err)
 	}
-	survey.Result = j.Result
-	survey.Imported, survey.Merged = made, j.Read-made-j.Rejected
-	survey.Mapping, survey.Unused = s.Mapping()
-	survey.Bytes = int64(j.Codes*bytesPerCode + made*bytesPerVersion + bytes*5/4)
-	survey.Seconds = (time.Since(began) + time.Duration(j.Codes)*timePerCode + time.Duration(made)*timePerVersion + time.Duration(bytes)*timePerAnswerByte).Seconds()
-	return survey, nil
+	preview.Result = j.Result
+	preview.Imported, preview.Merged = versions, j.Read-versions-j.Rejected
+	preview.Mapping, preview.Unused = s.Mapping()
+	preview.Bytes = int64(j.Codes*bytesPerCode + versions*bytesPerVersion + bytes*5/4)
+	preview.Seconds = (time.Since(began) + time.Duration(j.Codes)*timePerCode + time.Duration(versions)*timePerVersion + time.Duration(bytes)*timePerAnswerByte).Seconds()
+	return preview, nil
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestItems(t *testing.T) {
+	t.Parallel()
 	tests := []struct {
 		name   string
 		status int
@@ -47,6 +48,7 @@ func TestItems(t *testing.T) {
 }
 
 func TestFailures(t *testing.T) {
+	t.Parallel()
 	for errorCode, want := range map[string]api.Failure{
 		"504": {Cause: api.CauseTimeout, Detail: "Ошибка [hidden]"},
 		"701": {Cause: api.CausePrice, Detail: "Ошибка [hidden]", Permanent: true},
@@ -60,6 +62,7 @@ func TestFailures(t *testing.T) {
 }
 
 func TestTwoItemsForOneCode(t *testing.T) {
+	t.Parallel()
 	as := func(cis, status string) string {
 		return itemWith(codeA, `"cis": "`+cis+`", "status": "`+status+`"`)
 	}
@@ -78,6 +81,7 @@ func TestTwoItemsForOneCode(t *testing.T) {
 }
 
 func TestInfoComesOnlyWithAChange(t *testing.T) {
+	t.Parallel()
 	const info = `{"requestedCis":"` + codeA + `","status":"APPLIED","new":{"a":[1.50,"\"я\"",null]}}`
 	handler := reply(200, `[{"cisInfo": `+info+`}]`)
 	hash := api.State{Status: "APPLIED"}.Hash()
@@ -99,6 +103,7 @@ func TestInfoComesOnlyWithAChange(t *testing.T) {
 }
 
 func TestUnknownCodeHasNoOtherFields(t *testing.T) {
+	t.Parallel()
 	item := `{"errorCode": "404", ` + itemWith(codeA, `"ownerInn": "1", "child": {"a": 1}`)[1:]
 	answer := lookup(t, reply(404, array(item)), codesOf(codeA))[0]
 	state, err := api.ParseState(answer.Status, answer.Info)
@@ -109,6 +114,7 @@ func TestUnknownCodeHasNoOtherFields(t *testing.T) {
 }
 
 func TestTextIsFitForPostgreSQL(t *testing.T) {
+	t.Parallel()
 	infoWith := func(text string) string {
 		return `{"requestedCis":"` + codeA + `","status":` + text + `,` + text + `:[1.50]}`
 	}
@@ -138,6 +144,7 @@ func TestTextIsFitForPostgreSQL(t *testing.T) {
 }
 
 func TestNumberTooLargeForJSONBIsQuoted(t *testing.T) {
+	t.Parallel()
 	for _, number := range []string{"1e999999", "-1.5E-20000", "0." + strings.Repeat("1", 20_000)} {
 		answer := lookup(t, reply(200, array(itemWith(codeA, `"status": "APPLIED", "n": [1e99, `+number+`]`))), codesOf(codeA))[0]
 		if !strings.Contains(string(answer.Info), `[1e99,"`+number+`"]`) {

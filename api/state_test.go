@@ -27,6 +27,7 @@ const everyField = `"status": "RETIRED", "statusEx": "FTS_CONTROL", "ownerInn": 
 
 // A failure here means that an upgrade would give every stored code a new version.
 func TestHashesArePinned(t *testing.T) {
+	t.Parallel()
 	got := []int64{
 		api.State{Status: api.StatusNotFound}.Hash(),
 		stateOf(t, `"status": "INTRODUCED", "ownerInn": "7700000001"`).Hash(),
@@ -60,6 +61,7 @@ func TestEveryTrackedFieldIsInTheHashOfAParsedState(t *testing.T) {
 }
 
 func TestWhatCountsAsChange(t *testing.T) {
+	t.Parallel()
 	tests := []struct{ before, after, changed string }{
 		{`"status": "EMITTED"`, `"status": "SOMETHING_NEW"`, "status"},
 		{`"statusEx": "EMPTY"`, `"statusEx": "WAIT_SHIPMENT"`, "status_ex"},
@@ -94,6 +96,7 @@ func TestWhatCountsAsChange(t *testing.T) {
 }
 
 func TestParseState(t *testing.T) {
+	t.Parallel()
 	for _, info := range []string{"", "null", "{}"} {
 		if got, err := api.ParseState("APPLIED", []byte(info)); err != nil || got.Status != "APPLIED" {
 			t.Errorf("%q: got %+v, %v", info, got, err)

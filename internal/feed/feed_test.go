@@ -174,7 +174,7 @@ func TestPartsSplitTheStreamByBucket(t *testing.T) {
 	f.check(300, "A", "")
 	first := f.read(feed.Consumer{Name: "a", Part: 1, Parts: 3})
 	second := f.read(feed.Consumer{Name: "a", Part: 2, Parts: 3})
-	// Split anew, the rest goes on from where each bucket was.
+	// After a new split, each bucket continues from its old offset.
 	rest := slices.Concat(f.read(feed.Consumer{Name: "a", Part: 1, Parts: 2}), f.read(feed.Consumer{Name: "a", Part: 2, Parts: 2}))
 
 	seen := map[string]bool{}
@@ -256,7 +256,7 @@ func TestTrimmingWaitsForAConsumerUpToALimit(t *testing.T) {
 	f.check(40, "C", "")
 	pgtest.Equal(t, "a new consumer starts at the oldest kept", len(f.read(whole("new"))), 80)
 
-	// A held bucket does not hold trimming up, so trimming holds none either.
+	// Trimming does not wait for a locked bucket, which shows that it takes no bucket's lock.
 	held, err := f.pool.Begin(t.Context())
 	pgtest.Must(t, err)
 	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET tries = tries")

@@ -14,7 +14,8 @@ import (
 )
 
 func TestPagesAreLimitedInBytes(t *testing.T) {
-	// Pallets are read one at a time. Boxes compress well, so the database takes them for small.
+	t.Parallel()
+	// Pallets are read one at a time. Boxes compress well, so they are small on disk.
 	for name, c := range map[string]struct {
 		large int
 		child []string

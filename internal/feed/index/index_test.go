@@ -58,6 +58,7 @@ func mustVerify(t pgtest.TB, x *Index) Comparison {
 }
 
 func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
+	t.Parallel()
 	codes, owners := apitest.Codes(0, 12), []string{"", "1", "2", "3"}
 	rapid.Check(t, func(t *rapid.T) {
 		pool, ctx, truth := pgtest.New(t), t.Context(), map[string]string{}
@@ -122,6 +123,7 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 }
 
 func TestFindComesInPagesAndNeverGivesACodeThatMoved(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	x := mustAdd(t, pool, "parent")
 	check(t, pool, 300, histest.Info{Status: "A", Parent: box})
@@ -147,6 +149,7 @@ func TestFindComesInPagesAndNeverGivesACodeThatMoved(t *testing.T) {
 }
 
 func TestABuildResumesAndYieldsToLiveChanges(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	check(t, pool, 3*chunkSize, histest.Info{Status: "A", GTIN: "04609990000012"})
 	x := mustAdd(t, pool, "gtin")
@@ -168,6 +171,7 @@ func TestABuildResumesAndYieldsToLiveChanges(t *testing.T) {
 }
 
 func TestVerifyFindsDamageAndARebuildFixesIt(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	x := mustAdd(t, pool, "parent")
 	check(t, pool, 20, histest.Info{Status: "A", Parent: "old"})
@@ -186,6 +190,7 @@ func TestVerifyFindsDamageAndARebuildFixesIt(t *testing.T) {
 }
 
 func TestTombstonesStayForAnHour(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	keeper := Updater{Pool: pool, Log: slog.Default()}
 	sizes := map[string]string{}
@@ -211,6 +216,7 @@ func TestTombstonesStayForAnHour(t *testing.T) {
 }
 
 func TestAnIndexWhoseEventsWereTrimmedIsRebuilt(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	check(t, pool, 20, histest.Info{Status: "A", Parent: box})
 	_, err := feed.Retention{}.Trim(t.Context(), pool)

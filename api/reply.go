@@ -28,7 +28,7 @@ var (
 	errTrailing = errors.New("text after the array")
 )
 
-// outcome is what one request brought.
+// outcome is the result of one request.
 type outcome struct {
 	answers       []Answer
 	tokenRefused  bool // by the reply or by some item
@@ -103,7 +103,7 @@ func noItem(status int) *Failure {
 	return &Failure{Cause: CauseMissing}
 }
 
-// rank chooses between the two items that a tobacco code can bring. Any item
+// rank chooses between the two items that the registry can return for a tobacco code. Any item
 // beats the zero rank.
 type rank struct {
 	score int

@@ -31,7 +31,7 @@ var (
 var (
 	// ErrNoConsumer means that no consumer has the name.
 	ErrNoConsumer = errors.New("there is no such consumer: `sverka feed list` shows those that there are")
-	// ErrBusy means that somebody else is reading.
+	// ErrBusy means that another reader holds the part.
 	ErrBusy = errors.New("another reader is at work")
 )
 
@@ -44,7 +44,7 @@ type Consumer struct {
 	PartBy string `json:"part_by"`
 }
 
-// SetPart reads a part written as I/N. Validate tells if it is none.
+// SetPart reads a part written as I/N. Validate reports a text that has another form.
 func (c *Consumer) SetPart(text string) {
 	i, n, _ := strings.Cut(text, "/")
 	c.Part, _ = strconv.Atoi(i)
@@ -71,8 +71,8 @@ func (c Consumer) String() string {
 	return fmt.Sprintf("part %d/%d of consumer %s", c.Part, c.Parts, c.Name)
 }
 
-// ownsEvent reports whether an event in one of its buckets is the part's. One that changes
-// the field is both the old value's and the new one's.
+// ownsEvent reports whether an event from one of the part's buckets belongs to the part. An event that changes
+// the field PartBy belongs both to the part of the old value and to the part of the new value.
 func (c Consumer) ownsEvent(e Event) bool {
 	owns := func(s *field.State) bool {
 		return int(xxhash.Sum64String(s.Format(field.ByName(c.PartBy)))%uint64(c.Parts)) == c.Part-1
@@ -80,7 +80,7 @@ func (c Consumer) ownsEvent(e Event) bool {
 	return c.PartBy == "" || owns(e.New) || e.Old != nil && owns(e.Old)
 }
 
-// ownOffsets returns the part's own offsets out of all.
+// ownOffsets returns a copy of all offsets in which the buckets of other parts are notOwned.
 func (c Consumer) ownOffsets(all Offsets) Offsets {
 	own := slices.Clone(all)
 	for id := range own {
@@ -121,8 +121,8 @@ func withParts(ctx context.Context, pool *pgxpool.Pool, name string, change func
 	})
 }
 
-// register makes the consumer, at the oldest event kept, unless it exists. One that is
-// split in another way is split anew, if nobody reads it, from where its slowest part was.
+// register creates the consumer at the oldest stored event, unless it exists. If it exists with
+// other parts and nobody reads it, the new parts start where the slowest old part was.
 func (c Consumer) register(ctx context.Context, pool *pgxpool.Pool) error {
 	return withParts(ctx, pool, c.Name, func(tx *postgres.Tx, parts []Stored) error {
 		var start Offsets
@@ -160,8 +160,8 @@ func minOffsets(n int, of func(i int) Offsets) Offsets {
 	return lowest
 }
 
-// Seek moves every part of a consumer to the first event kept from a time on: the zero
-// time is the start, and one in the future the end. It makes the consumer if there is none.
+// Seek moves every part of a consumer to the first stored event at or after a time. The zero time
+// means the start, and a future time means the end. It creates the consumer if there is none.
 func Seek(ctx context.Context, pool *pgxpool.Pool, name string, at time.Time) error {
 	return withParts(ctx, pool, name, func(tx *postgres.Tx, parts []Stored) error {
 		var target Offsets
@@ -184,7 +184,7 @@ func Seek(ctx context.Context, pool *pgxpool.Pool, name string, at time.Time) er
 	})
 }
 
-// Drop removes a consumer and its parked events, so that it no longer holds the feed back.
+// Drop removes a consumer and its parked events, so that old events are no longer kept for it.
 func Drop(ctx context.Context, pool *pgxpool.Pool, name string) error {
 	return withParts(ctx, pool, name, func(tx *postgres.Tx, parts []Stored) error {
 		if len(parts) == 0 {

@@ -23,7 +23,7 @@ var (
 )
 
 var (
-	// ErrStaleCursor means that the cursor is from before the consumer was moved, or is another's.
+	// ErrStaleCursor means that the cursor is from before the consumer was moved, or belongs to another consumer.
 	ErrStaleCursor = errors.New("the cursor is not this consumer's, or the consumer has been moved since: read again")
 	errBadCursor   = errors.New("not a cursor that sverka gave out")
 )
@@ -34,14 +34,14 @@ type Cursor struct {
 	marks      []mark
 }
 
-// A mark has the event's time beside its number. That tells it from another event that
-// got the same number after the database went back in time.
+// A mark has the event's time beside its number. The time shows whether another event
+// got the same number after a restore or a failover.
 type mark struct {
 	Bucket    uint8
 	Seq, Time int64
 }
 
-// moveTo moves the cursor past an event, which is the last one's successor or begins a bucket.
+// moveTo moves the cursor past an event. The events of one bucket must come together and in order.
 func (c *Cursor) moveTo(e Event) {
 	if n := len(c.marks); n > 0 && c.marks[n-1].Bucket == uint8(e.Bucket) {
 		c.marks = c.marks[:n-1]

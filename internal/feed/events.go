@@ -1,7 +1,7 @@
-// Package feed reads the change feed: its events, and the consumers' places in it.
+// Package feed is the change feed: its events, and the consumers that read them.
 //
-// Each bucket numbers its own events 1, 2, 3 in the order of their commits. A place in
-// the feed is therefore a number per bucket, and a gap can always be told.
+// Each bucket numbers its own events 1, 2, 3 in the order of their commits. A position in
+// the feed is therefore one offset per bucket, and a reader can always detect a gap.
 package feed
 
 import (
@@ -45,16 +45,16 @@ type Event struct {
 	CodeID int32 `json:"-"`
 }
 
-// Offsets are a place in the feed: for each bucket, the number of the last event read.
+// Offsets are a position in the feed: for each bucket, the number of the last event read.
 type Offsets []int64
 
-// notOwned is the offset of a bucket that is not the reader's.
+// notOwned is the offset of a bucket that belongs to another part of the consumer.
 const notOwned = -1
 
-// End queues a read of the place after the last event.
+// End queues a read of the offsets after the last event.
 func End(tx *postgres.Tx) Offsets { return readOffsets(tx, feedEnd) }
 
-// offsetsAt queues a read of the place before the first event kept from the given time on.
+// offsetsAt queues a read of the offsets just before the first stored event at or after the given time.
 func offsetsAt(tx *postgres.Tx, at time.Time) Offsets { return readOffsets(tx, feedOffsetsAt, at) }
 
 func readOffsets(tx *postgres.Tx, query string, args ...any) Offsets {
@@ -80,16 +80,16 @@ func (o Offsets) Lag(end Offsets) (lag int64) {
 // Lag is how far a reader is behind.
 type Lag struct {
 	Events int64 `json:"lag_events"`
-	// Seconds is the age of the oldest event that it has yet to read.
+	// Seconds is the age of the oldest event that the reader has not read yet.
 	Seconds float64 `json:"lag_seconds"`
-	// FellOff is set if some of those have been trimmed.
+	// FellOff is set if some unread events have been deleted.
 	FellOff bool `json:"fell_off"`
 }
 
-// Measure queues the reads that fill lag. Both o and end must be known by now.
+// Measure queues the reads that fill lag. Both o and end must have been read already.
 func (o Offsets) Measure(tx *postgres.Tx, end Offsets, lag *Lag) {
 	lag.Events = o.Lag(end)
-	missing := 0 // buckets whose next event has not turned up
+	missing := 0 // buckets whose next event has not been found yet
 	for id, offset := range o {
 		if offset == notOwned || offset >= end[id] {
 			continue

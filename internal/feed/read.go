@@ -19,7 +19,7 @@ var (
 
 const (
 	// maxPageBytes limits the states in a page. It fits 10,000 ordinary events, but only a
-	// few of pallets, whose states list every code inside. The event that passes it is the last.
+	// few of pallets, whose states list every code inside. The event that exceeds it ends the page.
 	maxPageBytes = 8 << 20
 	// maxSmallState is in bytes on disk. Larger states are read one event at a time, so that
 	// the database does not send those that the page has no room for.

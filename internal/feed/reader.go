@@ -24,14 +24,14 @@ var (
 // readerLease is how long a reader that was killed keeps the next one waiting.
 const readerLease = 5 * time.Second
 
-// Reader reads one part of a consumer, which nobody else does meanwhile.
+// Reader reads one part of a consumer, and holds a lease that keeps other readers out.
 type Reader struct {
 	Consumer
 	pool         *pgxpool.Pool
 	id           int64
 	stopRenewing func()
 
-	// Where the last Fetch found the part. Within a generation, offsets only grow.
+	// The part's generation and offsets at the last Fetch. Within a generation, offsets only grow.
 	generation int64
 	offsets    Offsets
 }
@@ -40,12 +40,12 @@ type Reader struct {
 type Page struct {
 	Events []Event
 	Cursor Cursor
-	// More is set if the feed went on after the page, which may be empty all the same.
+	// More is set if the feed has more events after the page. It can be set on an empty page.
 	More bool
 }
 
-// Open starts reading, and makes the consumer if there is none. It returns ErrBusy if
-// another reader has the part. With patience, it first waits long enough to outlast a dead one.
+// Open starts reading, and creates the consumer if there is none. It returns ErrBusy if
+// another reader has the part. With waitForLease, it first waits until a killed reader's lease has expired.
 func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, waitForLease bool) (*Reader, error) {
 	if c.Parts == 1 {
 		c.PartBy = ""
@@ -57,7 +57,7 @@ func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, waitForLease boo
 			err = r.Check(ctx)
 		}
 		if err == nil {
-			r.stopRenewing = wait.Every(readerLease/3, func() { _ = r.Check(ctx) }) // Fetch tells if it is lost.
+			r.stopRenewing = wait.Every(readerLease/3, func() { _ = r.Check(ctx) }) // Fetch reports a lost lease.
 			return r, nil
 		}
 		if !errors.Is(err, ErrBusy) || !waitForLease || time.Now().After(deadline) || !wait.For(ctx, readerLease/20) {
@@ -67,12 +67,12 @@ func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, waitForLease boo
 }
 
 func (r *Reader) setLease(ctx context.Context, lease *time.Duration) error {
-	ours := 0
+	updated := 0
 	err := postgres.Send(postgres.WithStatementTimeout(context.WithoutCancel(ctx), readerLease), r.pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		tx.Count(&ours, leasePart, r.Name, r.Part, r.id, lease)
+		tx.Count(&updated, leasePart, r.Name, r.Part, r.id, lease)
 	})
-	if err == nil && ours == 0 {
+	if err == nil && updated == 0 {
 		return ErrBusy
 	}
 	return err
@@ -81,10 +81,10 @@ func (r *Reader) setLease(ctx context.Context, lease *time.Duration) error {
 // Check renews the lease, and returns ErrBusy if the part has passed to another reader.
 func (r *Reader) Check(ctx context.Context) error { return r.setLease(ctx, new(readerLease)) }
 
-// Close lets the next reader in.
+// Close gives up the lease.
 func (r *Reader) Close() {
 	r.stopRenewing()
-	_ = r.setLease(context.Background(), nil) // Otherwise the lease runs out.
+	_ = r.setLease(context.Background(), nil) // If this fails, the lease expires by itself.
 }
 
 // Fetch returns up to limit of the events that are not acknowledged, or fewer large ones,
@@ -120,7 +120,7 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		return err
 	})
 	if errors.Is(err, ErrBusy) && r.Check(ctx) == nil {
-		return r.Fetch(ctx, limit, skip...) // A crash took the lease back, and nobody else has it.
+		return r.Fetch(ctx, limit, skip...) // A database crash lost the write of the lease, and no other reader has taken it.
 	}
 	if errors.Is(err, ErrTrimmed) {
 		err = fmt.Errorf("%w: catch up from sverka.current_codes, then run `sverka feed seek --consumer %s start`", err, r.Name)
@@ -131,7 +131,7 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 	return page, nil
 }
 
-// Ack acknowledges a page. If the consumer was moved since the page was fetched, the move stands.
+// Ack acknowledges a page. If the consumer was moved since the page was fetched, the new offsets stay.
 func (r *Reader) Ack(ctx context.Context, cursor Cursor) error {
 	switch err := cursor.Ack(ctx, r.pool, r.Name); {
 	case errors.Is(err, ErrStaleCursor):

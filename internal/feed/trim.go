@@ -16,11 +16,11 @@ var (
 	trimEvents    = sql.Query("trim_events")
 )
 
-// Retention says how long events are kept: for Least, and up to Most while a consumer
+// Retention says how long events are kept: at least for Min, and up to Max while a consumer
 // or an index has yet to read them.
 type Retention struct{ Min, Max time.Duration }
 
-// Trim deletes the events whose time is up, and returns their number. It takes no
+// Trim deletes the events that have expired, and returns their number. It takes no
 // bucket's lock, and works in short transactions, so workers and vacuum never wait for it.
 func (r Retention) Trim(ctx context.Context, pool *pgxpool.Pool) (total int, err error) {
 	for {

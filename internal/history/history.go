@@ -28,7 +28,7 @@ var (
 // ErrUnknown means that the code was never added.
 var ErrUnknown = errors.New("sverka does not have this code")
 
-// Code is a code's place in the queues, and its last state. EachVersion gives its history.
+// Code is a code's status in the queues, and its last state. EachVersion gives its history.
 type Code struct {
 	CIS          string    `json:"cis"`
 	AddedAt      time.Time `json:"added_at"`
@@ -37,7 +37,7 @@ type Code struct {
 	Forgotten    bool      `json:"forgotten"`
 	// ScheduledAt is when a code that waits may be checked.
 	ScheduledAt *time.Time `json:"scheduled_at,omitempty"`
-	// Attempts, Cause and Detail tell of the failures since the last answer.
+	// Attempts, Cause and Detail describe the failures since the last answer.
 	Attempts int    `json:"attempts,omitempty"`
 	Cause    string `json:"cause,omitempty"`
 	Detail   string `json:"detail,omitempty"`
@@ -75,7 +75,7 @@ type Details struct {
 	Info json.RawMessage `json:"info"`
 }
 
-// Read returns a code as it is, or as it was known at a time that is not zero.
+// Read returns a code as it is now or, if at is not zero, as it was known at that time.
 func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (Code, error) {
 	c := Code{CIS: code, pool: pool}
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {

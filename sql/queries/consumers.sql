@@ -1,8 +1,9 @@
 -- name: lock_consumers
--- Held to set offsets and to trim, so that nobody is placed on events that are being deleted.
+-- This lock is held to set offsets and to trim, so that no consumer is moved to events that are being deleted.
 SELECT pg_advisory_xact_lock(x'737665726b61'::bigint + 1);
 
 -- name: read_consumers
+-- The parts of the consumer $1, or of all consumers for ''. In this file, $1 is always a consumer's name.
 SELECT name, part, parts, part_by, generation, offsets, acked_at, coalesce(reading_until > now(), false), disabled_at
 FROM sverka.consumers
 WHERE $1 IN ('', name)
@@ -12,22 +13,25 @@ ORDER BY name, part;
 SELECT generation, offsets, coalesce(reader, 0) FROM sverka.consumers WHERE (name, part, parts, part_by) = ($1, $2, $3, $4);
 
 -- name: lock_part
+-- The generation $2 identifies the part.
 SELECT offsets FROM sverka.consumers WHERE name = $1 AND generation = $2 FOR UPDATE;
 
 -- name: insert_part
 INSERT INTO sverka.consumers (name, part, parts, part_by, generation, offsets) VALUES ($1, $2, $3, $4, $5, $6);
 
 -- name: move_part
+-- Gives part $2 the new generation $3 and the offsets $4.
 UPDATE sverka.consumers SET generation = $3, offsets = $4 WHERE name = $1 AND part = $2;
 
 -- name: ack_part
+-- Sets the offsets $3 on the part whose generation is $2.
 UPDATE sverka.consumers SET offsets = $3, acked_at = now() WHERE name = $1 AND generation = $2;
 
 -- name: drop_consumer
 DELETE FROM sverka.consumers WHERE name = $1;
 
 -- name: lease_part
--- Takes the lease or renews it; with no length, gives it up.
+-- The reader $3 takes or renews the lease on part $2 for the time $4. With a null $4, it gives the lease up.
 UPDATE sverka.consumers SET reader = $3, reading_until = now() + $4::interval
 WHERE name = $1 AND part = $2 AND (reader = $3 OR reading_until IS NULL OR reading_until < now());
 

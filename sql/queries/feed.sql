@@ -1,14 +1,15 @@
 -- name: insert_events
--- $2 is the bucket's counter before them.
+-- Adds events to bucket $1, numbered from $2 + 1. The arrays $3 to $6 are named below.
 INSERT INTO sverka.events (bucket, seq, kind, code_id, lifecycle_num, cis)
 SELECT $1::smallint, $2::bigint + n, kind, code_id, lifecycle_num, cis
 FROM unnest($3::text[], $4::integer[], $5::integer[], $6::text[]) WITH ORDINALITY AS given (kind, code_id, lifecycle_num, cis, n);
 
 -- name: feed_end
+-- The number of each bucket's last event.
 SELECT bucket, last_seq FROM sverka.buckets;
 
 -- name: feed_offsets_at
--- Per bucket, the offset from which the next event is the first one kept from time $1 on.
+-- For each bucket, the offset just before its first stored event at or after the time $1.
 SELECT b.bucket, coalesce(first.seq - 1, b.last_seq)
 FROM sverka.buckets b
 LEFT JOIN LATERAL (SELECT seq FROM sverka.events WHERE bucket = b.bucket AND at >= $1 ORDER BY seq LIMIT 1) first ON true;
@@ -49,14 +50,15 @@ WHERE e.bucket = $1 AND e.seq > $2 AND e.seq <= $3
 ORDER BY e.seq;
 
 -- name: next_event
+-- The first event of bucket $1 after number $2.
 SELECT seq, at FROM sverka.events WHERE bucket = $1 AND seq > $2 ORDER BY seq LIMIT 1;
 
 -- name: needed_offsets
 SELECT offsets FROM sverka.consumers UNION ALL SELECT offsets FROM sverka.indexes;
 
 -- name: trim_events
--- Only from the start, and a few at a time. An event goes once it is older than $4, or
--- older than $3 with every consumer past it ($2).
+-- Deletes a few of the oldest events of bucket $1, and never leaves a gap. An event expires when it
+-- is older than $4, or when it is older than $3 and all readers, whose lowest offset is $2, have read it.
 DELETE FROM sverka.events
 WHERE bucket = $1 AND seq <= (
     SELECT max(seq) FROM (

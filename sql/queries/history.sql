@@ -1,4 +1,5 @@
 -- name: read_code
+-- The code $2 of bucket $1.
 SELECT c.id, c.added_at, coalesce(c.ref, ''), CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
        v.forgotten OR v.check_only IS TRUE, v.scheduled_at, coalesce(v.attempts, 0), coalesce(v.cause, ''), coalesce(v.detail, '')
 FROM sverka.codes c,
@@ -6,6 +7,7 @@ LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c
 WHERE c.bucket = $1 AND c.cis = $2;
 
 -- name: read_versions
+-- The answered versions of the code id $2 in bucket $1, in no order.
 SELECT v.lifecycle_num, v.is_current, s.first_seen_at, v.updated_at
 FROM (
     SELECT lifecycle_num, is_current, updated_at FROM sverka.current_versions WHERE bucket = $1 AND code_id = $2 AND is_current
@@ -15,10 +17,11 @@ FROM (
 LATERAL (SELECT * FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = v.lifecycle_num LIMIT 1) s;
 
 -- name: read_state
+-- Version $3 of the code id $2 in bucket $1.
 SELECT status, info FROM {{states whole}} WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
 
 -- name: read_changes
--- A bucket's changes that were first seen from $2 until $3.
+-- The changes in bucket $1 that were first seen from $2 until $3.
 SELECT v.cis, s.first_seen_at, coalesce(s.product, old.product, ''), old.status, old.info, s.status, s.info
 FROM (SELECT * FROM {{states}}) s,
 LATERAL (SELECT cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = s.code_id AND is_current LIMIT 1) v,

@@ -1,4 +1,5 @@
 -- name: read_indexes
+-- The index named $1, or all indexes for '', with the progress of its build and the size of the backlog's start.
 SELECT i.id, i.name, i.offsets, b.done,
        (SELECT coalesce(sum(cardinality(code_ids)), 0) FROM (SELECT code_ids FROM sverka.index_backlog ORDER BY id LIMIT 20) first)
 FROM sverka.indexes i LEFT JOIN sverka.index_builds b ON b.index_id = i.id
@@ -6,9 +7,11 @@ WHERE $1 IN ('', i.name)
 ORDER BY i.id;
 
 -- name: add_index
+-- Adds the index named $1, which reads the feed from the offsets $2.
 INSERT INTO sverka.indexes (name, offsets) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING id;
 
 -- name: begin_build
+-- Here and below, up to end_build, $1 is the index's id.
 INSERT INTO sverka.index_builds (index_id) VALUES ($1);
 
 -- name: drop_index
@@ -25,14 +28,14 @@ UPDATE sverka.indexes SET offsets = $2 WHERE id = $1;
 SELECT bucket, code_id FROM sverka.index_builds WHERE index_id = $1 FOR UPDATE;
 
 -- name: advance_build
+-- The build continues in bucket $2 after the code id $3, and has covered $4 more codes.
 UPDATE sverka.index_builds SET bucket = $2, code_id = $3, done = done + $4 WHERE index_id = $1;
 
 -- name: end_build
 DELETE FROM sverka.index_builds WHERE index_id = $1;
 
 -- name: scan_states
--- The current states of the codes after $2, and the last event that they reflect. Here and below, a
--- state has only the fields that can be indexed, since a pallet's list of codes may take megabytes.
+-- The current states of up to $3 codes of bucket $1 after the code id $2, and the last event that they reflect.
 SELECT v.code_id, v.cis, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM (
     SELECT code_id, lifecycle_num, cis FROM sverka.current_versions
@@ -47,6 +50,7 @@ LEFT JOIN LATERAL (
 ) s ON true;
 
 -- name: read_states
+-- The same as scan_states, for the code ids $2 of bucket $1.
 SELECT v.code_id, v.cis, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM unnest($2::integer[]) AS given (code_id),
 LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
@@ -57,6 +61,7 @@ LATERAL (
 ) s;
 
 -- name: insert_backlog
+-- Adds the code ids $2 of bucket $1, and the numbers $3 of their previous versions.
 INSERT INTO sverka.index_backlog (bucket, code_ids, formers) VALUES ($1, $2, $3);
 
 -- name: take_backlog
@@ -70,6 +75,7 @@ SELECT id, name FROM sverka.indexes ORDER BY id FOR UPDATE;
 DELETE FROM sverka.index_backlog WHERE NOT EXISTS (SELECT FROM sverka.indexes);
 
 -- name: read_previous_states
+-- The states of the code ids $2 of bucket $1 at the version numbers $3, in the columns of read_states.
 SELECT given.code_id, '', s.status, s.info, 0
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (
@@ -79,6 +85,7 @@ LATERAL (
 ) s;
 
 -- name: write_entries
+-- Writes entries to bucket $1 of index $2. The arrays $3 to $6 are named below, and $7 is the current time.
 -- An entry that a later event has written stays as it is.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
 SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
@@ -87,7 +94,8 @@ ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.se
 WHERE entry.seq < excluded.seq;
 
 -- name: correct_entries
--- This also overwrites an entry of the same event. Citus takes no parameter in ON CONFLICT to tell the two apart.
+-- The same as write_entries, but it also overwrites an entry of the same event.
+-- They are two statements because Citus allows no parameter after ON CONFLICT.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
 SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
 FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[]) AS given (value_hash, code, seq, removed)
@@ -95,18 +103,21 @@ ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.se
 WHERE entry.seq < excluded.seq OR entry.seq = excluded.seq AND (entry.removed_at IS NULL) <> (excluded.removed_at IS NULL);
 
 -- name: find_entries
+-- Up to $5 entries of index $2 in bucket $1 that have the value hash $3 and a code after $4.
 SELECT value_hash, code FROM sverka.index_entries
 WHERE bucket = $1 AND index_id = $2 AND value_hash = $3 AND code > $4 AND removed_at IS NULL
 ORDER BY code
 LIMIT $5;
 
 -- name: scan_entries
+-- Up to $5 entries of index $2 in bucket $1, after the value hash $3 and the code $4.
 SELECT value_hash, code FROM sverka.index_entries
 WHERE bucket = $1 AND index_id = $2 AND (bucket, index_id, value_hash, code) > ($1, $2, $3, $4) AND removed_at IS NULL
 ORDER BY value_hash, code
 LIMIT $5;
 
 -- name: probe_entries
+-- Those of the pairs of value hashes $3 and codes $4 that index $2 has in bucket $1.
 SELECT e.value_hash, e.code
 FROM unnest($3::bigint[], $4::bigint[]) AS given (value_hash, code),
 LATERAL (
@@ -117,6 +128,7 @@ LATERAL (
 WHERE e.removed_at IS NULL;
 
 -- name: count_entries
+-- Statistics of index $2 in bucket $1.
 SELECT coalesce(sum(codes), 0)::bigint, coalesce(sum(tombstones), 0)::bigint,
        count(*) FILTER (WHERE codes = 1), count(*) FILTER (WHERE codes BETWEEN 2 AND 10),
        count(*) FILTER (WHERE codes BETWEEN 11 AND 100), count(*) FILTER (WHERE codes > 100)
@@ -130,6 +142,7 @@ FROM (
 SELECT pg_total_relation_size('sverka.index_entries');
 
 -- name: lock_tombstones
+-- Some entries of bucket $1 that were removed longer ago than $2.
 SELECT ctid FROM sverka.index_entries
 WHERE bucket = $1 AND removed_at < now() - $2::interval
 ORDER BY removed_at
@@ -140,12 +153,15 @@ FOR UPDATE SKIP LOCKED;
 SELECT id FROM sverka.dropped_indexes;
 
 -- name: lock_dropped_entries
+-- Some entries of the dropped index $2 in bucket $1.
 SELECT ctid FROM sverka.index_entries WHERE bucket = $1 AND index_id = $2 ORDER BY value_hash LIMIT 200 FOR UPDATE;
 
 -- name: delete_entries
--- A shard that has moved meanwhile has other rows at those addresses, so only dead ones may go.
+-- Deletes the rows with the ctids $2 in bucket $1. If Citus has moved the shard, other rows have those ctids.
+-- So a row must still be a tombstone older than $3, or belong to one of the dropped indexes $4.
 DELETE FROM sverka.index_entries
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND (removed_at < now() - $3::interval OR index_id = ANY ($4::integer[]));
 
 -- name: delete_dropped
+-- Forgets the dropped index $1, whose entries are all deleted.
 DELETE FROM sverka.dropped_indexes WHERE id = $1;

@@ -14,7 +14,7 @@ var (
 )
 
 // applyBacklog brings every index up to date on some codes whose states changed with no event.
-// It reads the indexes after the backlog, so one that it misses was built from the new states.
+// It reads the indexes after the backlog, so an index that it misses is newer, and is built from the new states.
 func (x *Index) applyBacklog(ctx context.Context) error {
 	return postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
 		var (
@@ -37,8 +37,8 @@ func (x *Index) applyBacklog(ctx context.Context) error {
 			}
 		})
 		for _, index := range indexes {
-			each := Index{ID: index.ID, Name: index.Name}
-			each.write(tx, correctEntries, each.entriesForBacklog(found))
+			other := Index{ID: index.ID, Name: index.Name}
+			other.write(tx, correctEntries, other.entriesForBacklog(found))
 		}
 		x.Backlog = 0
 		tx.Each([]any{nil, nil, nil, nil, &x.Backlog}, func() {}, readIndexes, x.Name)
@@ -46,14 +46,15 @@ func (x *Index) applyBacklog(ctx context.Context) error {
 	})
 }
 
-// entriesForBacklog is given each code's current state before its former ones, which have no cis.
+// entriesForBacklog adds each code's current value and removes its previous ones.
+// In found, a code's current state comes before its previous states, which have no cis.
 func (x Index) entriesForBacklog(found []codeState) (entries []entry) {
-	now := map[int64]codeState{}
+	latestOf := map[int64]codeState{}
 	for _, c := range found {
 		if c.cis != "" {
-			now[c.code] = c
+			latestOf[c.code] = c
 			entries = append(entries, x.entriesForStates([]codeState{c})...)
-		} else if value, latest := x.value(c.state), now[c.code]; value != "" && value != x.value(latest.state) {
+		} else if value, latest := x.value(c.state), latestOf[c.code]; value != "" && value != x.value(latest.state) {
 			entries = append(entries, entry{entryKey{hashOf(value), c.code}, latest.seq, true})
 		}
 	}

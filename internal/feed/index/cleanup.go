@@ -22,7 +22,7 @@ var (
 	deleteDropped      = sql.Query("delete_dropped")
 )
 
-// No insert is later than this, so a tombstone has then done its job.
+// tombstoneLifetime is how long a removed entry is kept to block a late insert. No insert is delayed for longer.
 const tombstoneLifetime = time.Hour
 
 // DeleteDeadEntries deletes old tombstones, and the entries of dropped indexes.
@@ -44,7 +44,7 @@ func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
 		err = deleteFound(ctx, pool, dropped, lockTombstones, tombstoneLifetime)
 	}
 	if err != nil {
-		return fmt.Errorf("sweep the indexes: %w", err)
+		return fmt.Errorf("delete dead index entries: %w", err)
 	}
 	return nil
 }
@@ -63,7 +63,7 @@ func deleteFound[T any](ctx context.Context, pool *pgxpool.Pool, dropped []int32
 				tx.Each([]any{&row}, func() { rows[bucket] = append(rows[bucket], row) }, query, bucket, arg)
 			}
 			err := tx.Flush(ctx)
-			tx.Queue("SET LOCAL enable_indexscan = off") // or it may walk the whole bucket for them
+			tx.Queue("SET LOCAL enable_indexscan = off") // An index scan might read the whole bucket to find these rows.
 			for bucket, found := range rows {
 				if len(found) > 0 {
 					tx.Count(&deleted, deleteEntries, int16(bucket), found, tombstoneLifetime, dropped)

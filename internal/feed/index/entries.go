@@ -23,7 +23,7 @@ var (
 	readStates     = sql.Query("read_states")
 )
 
-// entryKey is what an entry says: that a code has a value. Stored data depends on both numbers.
+// entryKey says that a code has a value. Stored data depends on both numbers.
 type entryKey struct {
 	ValueHash int64
 	Code      int64
@@ -33,7 +33,7 @@ func hashOf(value string) int64 { return int64(xxhash.Sum64String(value)) }
 
 func codeKey(bucket int16, id int32) int64 { return int64(bucket)<<32 | int64(id) }
 
-// bucket is where the entry lies, and codeBucket where its code does.
+// bucket returns the bucket that stores the entry, and codeBucket the bucket that stores its code.
 func (k entryKey) bucket() int16     { return int16(uint64(k.ValueHash) % cis.Buckets) }
 func (k entryKey) codeBucket() int16 { return int16(k.Code >> 32) }
 
@@ -43,7 +43,7 @@ type entry struct {
 	removed bool
 }
 
-// entriesForEvents returns what events do to the index.
+// entriesForEvents returns the entries that the events add or remove.
 func (x Index) entriesForEvents(events []feed.Event) (entries []entry) {
 	for _, e := range events {
 		before, after := x.value(e.Old), x.value(e.New)
@@ -70,7 +70,7 @@ func (x Index) write(tx *postgres.Tx, statement string, entries []entry) {
 	}
 }
 
-// codeState is a code's status and the Fields of its current state, or nil before its first answer.
+// codeState is a code and its current state. The state has only the fields that can be indexed, and is nil before the first answer.
 type codeState struct {
 	code  int64
 	cis   string
@@ -78,7 +78,7 @@ type codeState struct {
 	seq   int64 // of the last event that the state reflects
 }
 
-// readCodeStates reads current states from the queries that queue adds through read.
+// readCodeStates runs the statements that queue passes to read, in one round trip, and returns all their rows.
 func readCodeStates(ctx context.Context, tx *postgres.Tx, queue func(read func(query string, bucket int16, args ...any))) ([]codeState, error) {
 	var (
 		found    []codeState

@@ -14,7 +14,7 @@ import (
 
 var findEntries = sql.Query("find_entries")
 
-// pageSize is the most hits that Find returns at a time.
+// pageSize is the maximum number of hits in a Page.
 const pageSize = 100
 
 // Hit is a code that has the value now.
@@ -28,7 +28,7 @@ type Page struct {
 	Hits []Hit
 	// Next is where the next page starts, or 0 after the last.
 	Next int64
-	// Buckets is how many were read: the value's own, and those of the codes to confirm.
+	// Buckets is the number of buckets read: the value's own, and those of the codes found.
 	Buckets int
 }
 

@@ -1,7 +1,7 @@
 // Package index keeps the global indexes, which find codes by a field's value.
 //
 // Codes lie in buckets by their own hash, and an index's entries by the value's, so a
-// look-up reads one bucket. Entries are written from the feed, off the workers' path.
+// look-up reads one bucket. Entries are written from the feed, so workers do not wait for them.
 // Each carries the number of the event that wrote it, and an older event never undoes a
 // newer one. So events may be repeated or late, and a build may run beside them.
 package index
@@ -26,7 +26,7 @@ var (
 	dropIndex   = sql.Query("drop_index")
 )
 
-// Fields can be indexed. An index has its field's name.
+// Fields names the fields that can be indexed. An index has its field's name.
 var Fields = field.Names(field.Indexable)
 
 // MissingError means that there is no index of that name.
@@ -46,7 +46,7 @@ type Index struct {
 	Offsets feed.Offsets
 	// Built is the number of codes that its build has covered, or nil once that is done.
 	Built *int64
-	// Backlog is the number of codes that changed with no event and are not taken in yet, or a part of many.
+	// Backlog is the number of codes that changed with no event and are not indexed yet. A long backlog is counted only in part.
 	Backlog int64
 
 	pool *pgxpool.Pool
@@ -82,13 +82,13 @@ func read(ctx context.Context, pool *pgxpool.Pool, name string) (indexes []Index
 	return indexes, nil
 }
 
-// Add makes an index unless it exists. It follows the feed from now on, and its build
-// covers what was before.
+// Add creates an index unless it exists. The index follows the feed from now on, and its build
+// covers the older states.
 func Add(ctx context.Context, pool *pgxpool.Pool, name string) (Index, error) {
 	return Index{Name: name, pool: pool}.Renew(ctx)
 }
 
-// Renew replaces the index by an empty one, to be built anew.
+// Renew replaces the index by an empty one, which is then built again.
 func (x Index) Renew(ctx context.Context) (Index, error) {
 	if !slices.Contains(Fields, x.Name) {
 		return Index{}, MissingError{x.Name}
@@ -114,7 +114,7 @@ func (x Index) Renew(ctx context.Context) (Index, error) {
 	return Open(ctx, x.pool, x.Name)
 }
 
-// Drop removes the index. Sweep deletes its entries.
+// Drop removes the index. DeleteDeadEntries deletes its entries later.
 func (x Index) Drop(ctx context.Context) error {
 	if err := postgres.Send(ctx, x.pool, x.drop); err != nil {
 		return fmt.Errorf("drop index %s: %w", x.Name, err)

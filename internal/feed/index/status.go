@@ -50,9 +50,9 @@ func (x Index) Progress(ctx context.Context) (Progress, error) {
 type Stats struct {
 	Entries    int64 `json:"entries"`
 	Tombstones int64 `json:"tombstones"`
-	// Bytes is its part of the space that all indexes take.
+	// Bytes is the index's estimated share of the space that all indexes take.
 	Bytes int64 `json:"bytes"`
-	// Values with so many codes.
+	// The number of values that have 1 code, 2 to 10 codes, 11 to 100 codes, and more.
 	One     int64 `json:"values_with_1"`
 	UpTo10  int64 `json:"values_up_to_10"`
 	UpTo100 int64 `json:"values_up_to_100"`

@@ -23,12 +23,12 @@ var (
 	endBuild     = sql.Query("end_build")
 )
 
-// chunkSize is the events, or the codes, of one transaction.
+// chunkSize is the number of events or codes in one transaction.
 const chunkSize = 2000
 
-// stepResult is what one turn of upkeep did.
+// stepResult is what one step did.
 type stepResult struct {
-	// ages are those of the events that it applied.
+	// ages has the age of each event that the step applied.
 	ages []time.Duration
 	more bool
 }
@@ -52,7 +52,7 @@ func (x *Index) step(ctx context.Context) (stepResult, error) {
 		done.more = x.Built != nil
 	}
 	if err != nil {
-		return stepResult{}, fmt.Errorf("keep index %s up: %w", x.Name, err)
+		return stepResult{}, fmt.Errorf("update index %s: %w", x.Name, err)
 	}
 	return done, nil
 }
@@ -62,7 +62,7 @@ func (x *Index) applyEvents(ctx context.Context) (done stepResult, err error) {
 	var events []feed.Event
 	began := time.Now()
 	err = postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) (err error) {
-		tx.Queue("SET LOCAL synchronous_commit = off") // A crash takes entries and offsets back together.
+		tx.Queue("SET LOCAL synchronous_commit = off") // A crash loses the entries and the offsets together.
 		tx.Scan([]any{&x.Offsets}, lockIndex, x.ID)
 		end := feed.End(tx)
 		if err := tx.Flush(ctx); err != nil {
@@ -89,7 +89,7 @@ func (x *Index) applyEvents(ctx context.Context) (done stepResult, err error) {
 	return done, err
 }
 
-// build takes the next codes in, and saves its place in the same transaction.
+// build indexes the next codes, and saves its position in the same transaction.
 func (x *Index) build(ctx context.Context) error {
 	var (
 		bucket int16
@@ -144,7 +144,7 @@ func (x Index) entriesForStates(states []codeState) (entries []entry) {
 }
 
 // CatchUp does the index's pending work: the events so far, and its build. If progress is
-// set, it is told after each step how many codes the build has covered.
+// set, it is called after each step with the number of codes that the build has covered.
 func (x *Index) CatchUp(ctx context.Context, progress func(built int64)) error {
 	for {
 		done, err := x.step(ctx)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -15,17 +16,17 @@ import (
 	"sverka/internal/wait"
 )
 
-// Without a hint, the feed is looked at this often.
+// pollInterval is how often the feed is read if no notification comes.
 const pollInterval = 2 * time.Second
 
-// Updater keeps every index up. Any number may run at once; they take turns.
+// Updater keeps every index up to date. Several may run at once, since each step locks its index.
 type Updater struct {
 	Pool *pgxpool.Pool
 	Hub  *postgres.Hub
-	// BatchDelay is the least time between two rounds. More of it makes fewer and cheaper ones.
+	// BatchDelay is the minimum time between two rounds. A longer one makes fewer rounds, which cost less per event.
 	BatchDelay time.Duration
 	Log        *slog.Logger
-	// Metrics, if set, is where Keep registers them.
+	// Metrics, if set, is where Run registers its metrics.
 	Metrics prometheus.Registerer
 
 	lag prometheus.Histogram
@@ -38,7 +39,7 @@ func (u Updater) Run(ctx context.Context) {
 		waitForAnswers, began := u.Hub.Subscribe(postgres.Answers), time.Now()
 		more, err := u.round(ctx)
 		if err != nil && ctx.Err() == nil {
-			u.Log.Warn("could not keep the indexes up; trying again", "error", err)
+			u.Log.Warn("could not update the indexes; trying again", "error", err)
 		}
 		if !more || err != nil {
 			waitForAnswers(ctx, pollInterval)
@@ -67,16 +68,19 @@ func (u Updater) round(ctx context.Context) (more bool, err error) {
 		end = feed.End(tx)
 	})
 	for _, x := range indexes {
-		if x.pool = u.Pool; x.Built == nil && x.Backlog == 0 && x.Offsets.Lag(end) == 0 && end.Lag(x.Offsets) == 0 {
+		if x.Built == nil && x.Backlog == 0 && slices.Equal(x.Offsets, end) {
 			continue
 		}
+		x.pool = u.Pool
 		done, indexErr := x.step(ctx)
 		if errors.Is(indexErr, MissingError{x.Name}) {
 			continue // It has just been dropped.
 		}
 		more, err = more || done.more, cmp.Or(err, indexErr)
-		for i := 0; u.lag != nil && i < len(done.ages); i++ {
-			u.lag.Observe(done.ages[i].Seconds())
+		if u.lag != nil {
+			for _, age := range done.ages {
+				u.lag.Observe(age.Seconds())
+			}
 		}
 	}
 	return more, err

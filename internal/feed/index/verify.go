@@ -16,14 +16,14 @@ var (
 	probeEntries = sql.Query("probe_entries")
 )
 
-// A difference must outlast this many catch-ups to count: it may be a change on its way in.
+// verifyRounds is how often a difference must be seen before it counts, since a recent change may not be indexed yet.
 const verifyRounds = 3
 
 // Comparison counts where an index differs from the codes' states.
 type Comparison struct {
 	Codes   int64 `json:"codes"`
 	Entries int64 `json:"entries"`
-	// Missing entries hide codes from a search. Stale ones only cost it time.
+	// Missing entries hide codes from a search. Stale ones only make the search slower.
 	Missing int64 `json:"missing"`
 	Stale   int64 `json:"stale"`
 }

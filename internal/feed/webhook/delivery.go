@@ -12,14 +12,14 @@ import (
 	"sverka/internal/wait"
 )
 
-// delivery is one node's turn at a hook.
+// delivery is a Sender on the node that holds the consumer's lease.
 type delivery struct {
 	*Sender
 	reader *feed.Reader
 	status feed.DeliveryStatus
 }
 
-// run returns when the consumer is no longer this node's.
+// run delivers events until ctx ends or the node loses the lease.
 func (d *delivery) run(ctx context.Context, hub *postgres.Hub) error {
 	for backoff := minBackoff; ctx.Err() == nil; {
 		waitForNotification := hub.Subscribe(postgres.Answers)
@@ -81,7 +81,7 @@ func (s *Sender) filteredOut(e feed.Event) bool {
 		!slices.ContainsFunc(e.Changed, func(field string) bool { return slices.Contains(s.opts.Fields, field) })
 }
 
-// send halves a refused batch until the refused event is alone, and parks that.
+// send delivers events. It splits a refused batch in halves until the refused event is alone, and parks that event.
 func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.Cursor) error {
 	events = slices.DeleteFunc(slices.Clone(events), func(e feed.Event) bool { return d.opts.Stop && d.status.Parked[e.Bucket] > 0 })
 	if len(events) == 0 {
@@ -103,7 +103,7 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 	return d.park(ctx, events[0], refused)
 }
 
-// postWithRetries repeats a request until the receiver takes it, refuses it or is gone.
+// postWithRetries repeats a request until the receiver accepts it, refuses it or is gone.
 func (d *delivery) postWithRetries(ctx context.Context, events []feed.Event) error {
 	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
 		began := time.Now()
@@ -118,7 +118,7 @@ func (d *delivery) postWithRetries(ctx context.Context, events []feed.Event) err
 		if !wait.For(ctx, pause) {
 			return ctx.Err()
 		}
-		// A node that was frozen meanwhile must not send old events after its successor's.
+		// If this node was frozen and lost the lease, it must not send old events after another node has sent newer ones.
 		if err := d.reader.Check(ctx); err != nil {
 			return err
 		}

@@ -29,12 +29,12 @@ const (
 // errGone means that the receiver wants no more requests. Standard Webhooks tells the sender to disable the webhook then.
 var errGone = errors.New("the receiver answered 410 Gone")
 
-// refusal is the receiver's word that it will not take what it was sent.
+// refusal is a reply by which the receiver rejects the events themselves.
 type refusal struct{ cause string }
 
 func (r refusal) Error() string { return r.cause }
 
-// unavailable is any other failure. Sending the same again may pass.
+// unavailable is any other failure. The same request may succeed later.
 type unavailable struct {
 	error
 	retryAfter time.Duration
@@ -52,7 +52,7 @@ func (s *Sender) post(ctx context.Context, events []feed.Event) error {
 	if err != nil {
 		return err
 	}
-	// The same events have the same id, so a receiver can tell a repeat.
+	// The same events have the same id, so a receiver can detect a repeat.
 	id := fmt.Sprintf("msg_%.16x", sha256.Sum256(body))
 	now := strconv.FormatInt(time.Now().Unix(), 10)
 	mac := hmac.New(sha256.New, s.key)
@@ -88,11 +88,11 @@ func (s *Sender) post(ctx context.Context, events []feed.Event) error {
 	if resp.StatusCode/100 == 2 {
 		return nil
 	}
-	// A wrong key or address is no fault of an event, so a 401, a 404 or a redirect parks nothing.
+	// A wrong key or address is not caused by an event, so a 401, a 404 or a redirect parks nothing.
 	return unavailable{fmt.Errorf("HTTP %d", resp.StatusCode), httpclient.RetryAfter(resp.Header, time.Now())}
 }
 
-// quote returns the start of the receiver's words, without the secrets that it may have repeated.
+// quote returns the start of the receiver's reply, without the secrets that it may have repeated.
 func (s *Sender) quote(reply string) string {
 	reply = s.secrets.Redact(reply)
 	return strings.TrimSpace(reply[:min(len(reply), maxQuoteBytes)])

@@ -23,9 +23,9 @@ import (
 const (
 	minBackoff, maxBackoff = 250 * time.Millisecond, 5 * time.Minute
 	maxRetryAfter          = time.Hour
-	// Without a hint, the feed is looked at this often.
+	// pollInterval is how often the feed is read if no notification comes.
 	pollInterval = 2 * time.Second
-	// A receiver that refuses this many events is broken, and the feed is the better place for the rest.
+	// A receiver that refuses this many events is broken, so later events stay in the feed.
 	maxParked = 10_000
 	// A filter may let few events through, so a page is larger than a request.
 	pageSize = 1000
@@ -33,18 +33,18 @@ const (
 
 // Options describe one receiver, and what it wants.
 type Options struct {
-	// Name is the consumer's.
+	// Name is the name of the feed's consumer.
 	Name, URL, Secret string
 	Headers           map[string]string
 	CAFile            string
-	// Kinds and Fields, if given, are those of which an event must have or change one.
+	// If Kinds is given, an event must be of one of them. If Fields is given, it must change one of them.
 	Kinds, Fields []string
 	// Stop holds back a bucket's later events while one of them is parked.
 	Stop      bool
 	BatchSize int
 	Timeout   time.Duration
 	Log       *slog.Logger
-	// Metrics, if set, is where they are registered.
+	// Metrics, if set, is where the sender registers its metrics.
 	Metrics prometheus.Registerer
 }
 

@@ -30,7 +30,7 @@ type Options struct {
 	Statuses, Owners []string
 	// Since and Until bound the time at which a state was first seen.
 	Since, Until time.Time
-	// Progress, if set, is told now and then how many rows are written.
+	// Progress, if set, is called every 1000 rows with the number of rows written.
 	Progress func(rows int)
 }
 
@@ -82,7 +82,7 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	if !opts.JSON {
 		_ = table.Write(header[:columns]) // Flush reports a failed write.
 	}
-	// Without this, an error would wait for all the remaining rows.
+	// After a write error, cancelling stops the query. Otherwise pgx would first read all the remaining rows.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, orNull(opts.Since), orNull(opts.Until))

@@ -51,7 +51,7 @@ func mappingErrorf(format string, args ...any) error {
 	return MappingError{fmt.Errorf(format, args...)}
 }
 
-// column is one of the source's.
+// column is a column of the source.
 type column struct{ name, sqlType string }
 
 // mapping has the source's column for each of ours, or the zero column if the source has none.
@@ -68,7 +68,7 @@ func findColumn(theirs []column, name string) int {
 	return slices.IndexFunc(theirs, func(c column) bool { return normalizeName(c.name) == normalizeName(name) })
 }
 
-// mapColumns follows the given pairs of our names and theirs, and finds the rest by their names.
+// mapColumns maps the columns that are given as pairs of our name and theirs, and finds the other columns by name.
 func mapColumns(theirs []column, given map[string]string) (m mapping, err error) {
 	m = make(mapping, len(columns))
 	mapped := make([]bool, len(columns))

@@ -19,7 +19,7 @@ import (
 	"sverka/internal/queue/bucket"
 )
 
-// A chunk ends at whichever of these comes first. Two are in memory at a time.
+// A chunk ends when it reaches either of these limits. Two chunks are in memory at a time.
 const (
 	chunkRows  = 30_000
 	chunkBytes = 12 << 20
@@ -37,7 +37,7 @@ type Result struct {
 	Codes   int     `json:"codes"`
 	Queued  int     `json:"queued"`
 	Repairs Repairs `json:"repairs"`
-	// Statuses are rows by their status.
+	// Statuses counts the rows by status.
 	Statuses map[string]int `json:"statuses"`
 }
 
@@ -48,7 +48,7 @@ type Rejection struct {
 	Cause string `json:"cause"`
 }
 
-// Observer is told how the work goes, by one goroutine at a time.
+// Observer receives the progress and the rejections. Only one goroutine calls it at a time.
 type Observer struct {
 	Progress func(read int)
 	Reject   func(Rejection)
@@ -57,7 +57,7 @@ type Observer struct {
 // chunk is some codes of the source, by bucket.
 type chunk [cis.Buckets][]*code
 
-// each keeps all transactions busy even if the codes are few and their histories long.
+// each calls do for the chunk's buckets. It spreads them over all parallel transactions, even if the codes are few and their histories long.
 func (c *chunk) each(ctx context.Context, pool *pgxpool.Pool, do func(context.Context, *postgres.Tx, []int16) error) error {
 	share := len(slices.Concat(c[:]...))/bucket.Parallelism + 1
 	return bucket.Each(ctx, pool, (*[cis.Buckets][]*code)(c), min(share, bucket.TransactionSize), do)
@@ -75,7 +75,7 @@ func (j *job) reject(r Rejection) {
 	j.Reject(r)
 }
 
-// eachChunk gives take a chunk at a time, while it reads the next.
+// eachChunk calls take for one chunk at a time, and reads the next chunk meanwhile.
 func (s *Source) eachChunk(ctx context.Context, j *job, take func(context.Context, *chunk) error) error {
 	j.Statuses = map[string]int{}
 	chunks := make(chan *chunk)
@@ -106,7 +106,7 @@ func (s *Source) eachChunk(ctx context.Context, j *job, take func(context.Contex
 	return err
 }
 
-// groupByCode makes rows into repaired codes.
+// groupByCode groups the rows by code, and repairs each code's history.
 func (j *job) groupByCode(rows []row) *chunk {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -127,7 +127,7 @@ func (j *job) groupByCode(rows []row) *chunk {
 			byCIS[r.cis] = &code{cis: r.cis}
 			c[id] = append(c[id], byCIS[r.cis])
 		}
-		if r.err == nil { // Otherwise the code is still checked.
+		if r.err == nil { // A code whose rows are all rejected is still added, and queued for a check.
 			byCIS[r.cis].rows = append(byCIS[r.cis].rows, r)
 		}
 	}
@@ -141,10 +141,10 @@ func (j *job) groupByCode(rows []row) *chunk {
 	return &c
 }
 
-// A column of free text taken for the status must not fill the memory.
+// maxStatuses limits Result.Statuses, in case the status is mapped to a column of free text.
 const maxStatuses = 100
 
-// Import brings the source's history in. After an error it may be called again.
+// Import copies the source's history into sverka. After an error it may be called again.
 func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Observer) (Result, error) {
 	j := job{Observer: w}
 	err := s.eachChunk(ctx, &j, func(ctx context.Context, c *chunk) error {

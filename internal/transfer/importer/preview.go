@@ -9,7 +9,7 @@ import (
 	"sverka/internal/code/field"
 )
 
-// What an import costs, as docs/performance.md measured it.
+// The disk space and time that an import takes, as docs/performance.md measured it.
 const (
 	bytesPerCode, bytesPerVersion = 500, 250
 	timePerCode, timePerVersion   = 20 * time.Microsecond, 12 * time.Microsecond
@@ -77,7 +77,7 @@ func (s *Source) Preview(ctx context.Context, w Observer) (Preview, error) {
 		return nil
 	})
 	if err != nil {
-		return preview, fmt.Errorf("survey the source: %w", err)
+		return preview, fmt.Errorf("preview the import: %w", err)
 	}
 	preview.Result = j.Result
 	preview.Imported, preview.Merged = versions, j.Read-versions-j.Rejected

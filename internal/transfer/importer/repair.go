@@ -12,7 +12,7 @@ import (
 // Repairs count what was wrong with the source: the first five in codes, the rest in rows.
 type Repairs struct {
 	SeveralCurrent  int `json:"several_current"`
-	NoCurrent       int `json:"no_current"` // also where the one marked is not the last
+	NoCurrent       int `json:"no_current"` // also counts a code whose current row is not its last
 	NumberingGaps   int `json:"numbering_gaps"`
 	RepeatedNumbers int `json:"repeated_numbers"`
 	Spellings       int `json:"spellings"`
@@ -21,10 +21,10 @@ type Repairs struct {
 	FutureTimes     int `json:"future_times"`
 }
 
-// unknownTime is that of a state whose source does not say. It makes the code due at once.
+// unknownTime is the time of a state for which the source has none. It makes the code due at once.
 var unknownTime = time.Unix(0, 0)
 
-// code is all that the source has of one.
+// code is everything that the source has about one code.
 type code struct {
 	cis       string
 	rows      []*row
@@ -37,9 +37,10 @@ type version struct {
 	*field.State
 	firstSeen, updated time.Time
 	rows               []*row // of the source
-	best               *row   // that knows most
+	best               *row   // the row with the most known fields
 }
 
+// agree reports whether two states are equal in all the fields that both know.
 func agree(a, b *field.State) bool { return len(a.Changed(b)) == 0 }
 
 // repair orders the rows, and makes them into versions.
@@ -69,7 +70,8 @@ func (c *code) repair(count *Repairs) {
 	c.queued = c.queued || len(c.rows) == 0
 }
 
-// order goes by the numbers, unless they repeat or belong to several spellings and there are times to go by.
+// order sorts the rows by their numbers. If the numbers are missing, repeat or belong to several
+// spellings of the code, and every row has a time, it sorts them by time.
 func (c *code) order(count *Repairs) {
 	rows := c.rows
 	if len(rows) == 0 {

@@ -18,13 +18,13 @@ import (
 	"sverka/internal/files/formula"
 )
 
-var errSpelling = errors.New("a spelling that cannot be sorted beside the code's other rows: mend it in a view")
+var errSpelling = errors.New("a spelling that cannot be sorted beside the code's other rows: fix it in a view")
 
-// row is one of the source's.
+// row is a row of the source.
 type row struct {
 	id           string
 	cis          string // "" if the code is unreadable
-	redactedCode string // what may be kept of a rejected row's code
+	redactedCode string // the code without a crypto tail, for the list of rejected rows
 	spellingHash uint64
 	err          error
 
@@ -33,7 +33,7 @@ type row struct {
 	current      bool
 	forgotten    bool
 	recordStatus string
-	// Either time stands in for the other. With neither, both are zero.
+	// If the row has only one of these times, both get its value. If it has neither, both are zero.
 	firstSeen, updated time.Time
 	future             bool
 
@@ -42,13 +42,13 @@ type row struct {
 	info  string
 }
 
-// values are a row's columns as text, of which a null is nil.
+// values are a row's columns as text, indexed by our columns. A null is nil.
 type values [][]byte
 
 func (v values) text(ours int) string { return strings.TrimSpace(string(v[ours])) }
 
-// unescape takes off the apostrophe that a CSV export puts before a formula. Text that the
-// row's answer holds with its apostrophe did not get it that way.
+// unescape removes the apostrophe that a CSV export puts before a formula. If the row's
+// answer has the same text with the apostrophe, the apostrophe is part of the value and stays.
 func (v values) unescape() {
 	for _, ours := range [...]int{colCIS, colGTIN, columnOf(field.Status.Field), columnOf(field.StatusEx.Field), columnOf(field.OwnerINN.Field), columnOf(field.Parent.Field)} {
 		if plain := formula.Unescape(v[ours]); len(plain) < len(v[ours]) {
@@ -61,7 +61,7 @@ func (v values) unescape() {
 }
 
 func (s *Source) parse(v values) (r row) {
-	if !strings.HasPrefix(s.table, "sverka.") { // Another sverka's views are exact.
+	if !strings.HasPrefix(s.table, "sverka.") { // The views of another sverka escape nothing.
 		v.unescape()
 	}
 	r.id, r.spellingHash = v.text(colID), xxhash.Sum64(v[colCIS])
@@ -91,7 +91,7 @@ func (s *Source) parse(v values) (r row) {
 	unreadable(colUpdated, ok, "a time")
 
 	r.firstSeen, r.updated = cmp.Or(r.firstSeen, r.updated), later(r.firstSeen, r.updated)
-	if r.future = r.updated.After(s.now); r.future { // Such a code would not fall due.
+	if r.future = r.updated.After(s.now); r.future { // A code with a future time would never be due for a re-check.
 		if r.updated = s.now; r.firstSeen.After(s.now) {
 			r.firstSeen = s.now
 		}

@@ -18,9 +18,9 @@ import (
 var describeSource = sql.Query("describe_source")
 
 const (
-	// The answers that tell which fields the old system kept.
+	// answersSampled is the number of answers that are read to find out which fields the source kept.
 	answersSampled = 5000
-	// maxRowsPerCode of one code must fit in memory together.
+	// maxRowsPerCode is a limit because all rows of a code are in memory together.
 	maxRowsPerCode = 500_000
 )
 
@@ -35,10 +35,10 @@ const sortKey = `(CASE WHEN %[1]s LIKE '01______________21%%' THEN %[1]s ELSE lt
 // Options say where the source is, and how to read it.
 type Options struct {
 	URL, Table string
-	// Columns map our names to theirs. An empty one is left out.
+	// Columns map our names to theirs. A column that is mapped to "" is not imported.
 	Columns map[string]string
 	Parser  cis.Parser
-	// Zone is that of times which name none.
+	// Zone is the time zone of times that name none.
 	Zone *time.Location
 }
 
@@ -111,7 +111,7 @@ func (s *Source) sampleAnswers(ctx context.Context) error {
 	var answer []byte
 	rows, _ := s.tx.Query(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d", s.mapping[colInfo].expression(), s.table, answersSampled))
 	_, err := pgx.ForEachRow(rows, []any{&answer}, func() error {
-		_, _ = eachField(answer, func(key string, _ jx.Raw) { // A broken one is rejected later.
+		_, _ = eachField(answer, func(key string, _ jx.Raw) { // A broken answer is rejected later, with its row.
 			if f := field.ByKey([]byte(key)); f != nil {
 				s.inAnswers[f] = true
 			}
@@ -136,7 +136,7 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 	var (
 		rows   []row
 		size   int
-		prefix string // the identity with which the keys have lately started
+		prefix string // a code whose rows may still follow: a chunk must not end while the sort keys start with it
 	)
 	for result.Next() {
 		values := result.RawValues()
@@ -166,7 +166,7 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 	return take(rows)
 }
 
-// disconnect hangs up, since closing the result would read all the rest of it.
+// disconnect closes the connection, since closing the result would read all the rest of it.
 func (s *Source) disconnect(result pgx.Rows, err error) error {
 	s.tx.Conn().PgConn().Conn().Close()
 	result.Close()

@@ -18,7 +18,7 @@ import (
 
 var errAnswer = errors.New("not a JSON object")
 
-// eachField visits those of an answer's cisInfo. The answer may be that alone, a whole item, or an array of one.
+// eachField visits the keys of an answer's cisInfo. The answer may be the cisInfo alone, a whole item, or an array of one item.
 func eachField(answer []byte, visit func(key string, value jx.Raw)) (notFound bool, err error) {
 	d := jx.DecodeBytes(answer)
 	switch d.Next() {
@@ -120,7 +120,7 @@ func (s *Source) parseState(r *row, v values) error {
 	return nil
 }
 
-// copyAnswer writes an answer's untracked fields, sets the tracked ones aside, and returns its status.
+// copyAnswer writes an answer's untracked fields, collects the tracked ones in tracked, and returns its status.
 func (s *Source) copyAnswer(e *jx.Encoder, r *row, answer []byte, tracked []jx.Raw) (status string, err error) {
 	if len(bytes.TrimSpace(answer)) == 0 {
 		return "", nil
@@ -151,7 +151,7 @@ func normalStatus(status string) string {
 	return status
 }
 
-// writeField spells a column's value as the registry would, or it would pass for a change.
+// writeField spells a column's value as the registry would, or the first answer would look like a change.
 func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
 	switch f.Kind {
 	case field.INN:

@@ -23,7 +23,7 @@ type Comparison struct {
 }
 
 // Verify compares each code of the source with what is stored, and writes nothing. The
-// watcher is told of each difference as of a rejection.
+// observer receives each difference as a Rejection.
 func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Observer) (v Comparison, err error) {
 	j := job{Observer: w}
 	err = s.eachChunk(ctx, &j, func(ctx context.Context, c *chunk) error {

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"sverka/internal/code/field"
 	"sverka/internal/config/secret"
-	"sverka/internal/history"
 )
 
 // rule is something that must hold of a setting.
@@ -88,7 +88,7 @@ func (w *Webhook) rules(name string) []rule {
 		{key, IsConsumerName(name), "must have a name of letters, digits, _ and -"},
 		{key + ".url", isHTTP(string(w.URL)), "must look like https://HOST/PATH"},
 		{key + ".secret", secretErr == nil, "must be whsec_ and 24 bytes or more in base64, as `echo whsec_$(openssl rand -base64 32)` prints"},
-		eachOneOf(key+".fields", w.Fields, history.Fields),
+		eachOneOf(key+".fields", w.Fields, field.Names(field.All)),
 	}
 }
 

@@ -20,9 +20,3 @@ func (s Stored) Parse() (*field.State, error) {
 	}
 	return field.Parse(*s.Status, s.Info)
 }
-
-// State is another name for field.State.
-type State = field.State
-
-// Fields are the names of a State's fields.
-var Fields = field.Names(field.All)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sverka/dispatcher"
+	"sverka/internal/code/field"
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/history"
@@ -101,7 +102,7 @@ func (d *Demo) ChangedCode(ctx context.Context) (*history.Document, error) {
 			return nil, err
 		}
 		changed := &history.Document{Code: known}
-		return changed, known.EachVersion(ctx, func(v history.Version, _ *history.State) error {
+		return changed, known.EachVersion(ctx, func(v history.Version, _ *field.State) error {
 			changed.Versions = append(changed.Versions, v)
 			return nil
 		})

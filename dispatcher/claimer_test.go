@@ -126,7 +126,7 @@ func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
 	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 3)
 }
 
-// heldGate gives no turn until it is opened.
+// heldGate lets no request through until it is opened.
 type heldGate struct {
 	api.Gate
 	open    chan struct{}
@@ -149,7 +149,7 @@ func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(simulator.Code(code), "'", "''") + "'"
 	}
 	w.add(apitest.Codes(0, 1), queue.AddOptions{Priority: 255})
-	pgtest.Await(t, "its batch waits for a turn", func() bool { return gate.waiting.Load() > 0 })
+	pgtest.Await(t, "its batch waits for the rate limiter", func() bool { return gate.waiting.Load() > 0 })
 	w.add(apitest.Codes(1, 2), queue.AddOptions{}) // No claim that began before that outlasts this one's.
 	w.await(claimed(1), 1)
 	for i := range 3 {
@@ -165,7 +165,7 @@ func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 	}
 }
 
-func TestStoppingFinishesOrReleasesWhatIsInHand(t *testing.T) {
+func TestStoppingFinishesOrReleasesClaimedBatches(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
 		grace   time.Duration

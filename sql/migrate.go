@@ -16,14 +16,14 @@ var ErrNoSchema = errors.New("the database has no sverka schema: check database.
 var errNoCitus = errors.New("the database has no Citus: have a superuser run CREATE EXTENSION citus in it on every node, and add the nodes")
 
 var (
-	findCitus      = Query("find_citus")
-	isDistributed  = Query("is_distributed")
-	distribute     = Query("distribute")
-	findSchema     = Query("find_schema")
-	lockMigrations = Query("lock_migrations")
-	trackSchema    = Query("track_schema")
-	schemaVersion  = Query("schema_version")
-	noteMigration  = Query("note_migration")
+	findCitus             = Query("find_citus")
+	isDistributed         = Query("is_distributed")
+	distribute            = Query("distribute")
+	findSchema            = Query("find_schema")
+	lockMigrations        = Query("lock_migrations")
+	createMigrationsTable = Query("create_migrations_table")
+	schemaVersion         = Query("schema_version")
+	recordMigration       = Query("record_migration")
 )
 
 // Migration tells between which versions of the schema Migrate moved.
@@ -53,7 +53,7 @@ func Distribute(ctx context.Context, pool *pgxpool.Pool) (Migration, error) {
 	return migrate(ctx, pool, read("migrations"), true)
 }
 
-func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, spread bool) (Migration, error) {
+func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (Migration, error) {
 	done := Migration{To: len(migrations)}
 	err := pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 		if _, err = tx.Exec(ctx, lockMigrations); err != nil {
@@ -66,7 +66,7 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, sprea
 			return tooNew(done.From, done.To)
 		}
 		if err = apply(ctx, tx, migrations, done.From); err == nil {
-			done.Distributed, err = keepDistributed(ctx, tx, spread)
+			done.Distributed, err = keepDistributed(ctx, tx, distributeTables)
 		}
 		return err
 	})
@@ -81,7 +81,7 @@ var statementEnd = regexp.MustCompile(`(?m);( +--.*)?$`)
 
 func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error {
 	if from == 0 {
-		if _, err := tx.Exec(ctx, trackSchema); err != nil {
+		if _, err := tx.Exec(ctx, createMigrationsTable); err != nil {
 			return err
 		}
 	}
@@ -91,14 +91,14 @@ func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error 
 				return fmt.Errorf("step %d: %w", n, err)
 			}
 		}
-		if _, err := tx.Exec(ctx, noteMigration, n); err != nil {
+		if _, err := tx.Exec(ctx, recordMigration, n); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// keepDistributed spreads the bucketed tables if that is wanted, or was before.
+// keepDistributed spreads the bucketed tables over a Citus cluster, if that is wanted or was done before.
 func keepDistributed(ctx context.Context, tx pgx.Tx, wanted bool) (distributed bool, err error) {
 	var citus bool
 	switch err = tx.QueryRow(ctx, findCitus).Scan(&citus); {

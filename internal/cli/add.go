@@ -30,7 +30,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 	cmd.Flags().StringVar(&at, "at", "", "do not check them before `TIME`")
 	cmd.Flags().StringVar(&terms.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
-	cmd.RunE = a.configured(func(ctx context.Context, names []string) (err error) {
+	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) (err error) {
 		if terms.At, err = a.parseTime("--at", at); err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if err := queue.ValidateRef(terms.Ref); err != nil {
 			return usagef("--ref %w", err)
 		}
-		if _, err := size(names); err != nil {
+		if _, err := totalSize(names); err != nil {
 			return err
 		}
 		pool, err := a.service().Database(ctx, service.CreateIfMissing)
@@ -69,7 +69,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if total.Restored > 0 {
 			restored = numbers.Sprintf(" (%d brought back)", total.Restored)
 		}
-		err = a.say(result, "Read %s: %d added, %d known%s, %d rejected.", count(in.read, "line"), total.Added, total.Known, restored, in.rejected)
+		err = a.printLine(result, "Read %s: %d added, %d known%s, %d rejected.", count(in.read, "line"), total.Added, total.Known, restored, in.rejected)
 		return cmp.Or(err, in.findings())
 	})
 	return cmd

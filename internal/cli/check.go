@@ -37,14 +37,14 @@ It exits with 3 if any verdict is bad or unknown.`,
 	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers up to this old")
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
-	cmd.RunE = a.configured(func(ctx context.Context, names []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
 		if err := check.ValidateOwner(req.Owner); err != nil {
 			return usagef("--owner %w", err)
 		} else if err := queue.ValidateRef(req.Ref); err != nil {
 			return usagef("--ref %w", err)
 		} else if req.MaxAge < 0 {
 			return usagef("--max-age must not be negative")
-		} else if _, err := size(names); err != nil {
+		} else if _, err := totalSize(names); err != nil {
 			return err
 		} else if err := out.validate(names); err != nil {
 			return err
@@ -55,7 +55,7 @@ It exits with 3 if any verdict is bad or unknown.`,
 			Request: req, Entries: in.entries(ctx, names), Progress: step,
 			Done: func(checker *check.Checker, c *check.Check) error {
 				endProgress()
-				in.noteOdd()
+				in.noteUnknownShapes()
 				return a.printCheck(ctx, checker, c, checkOutput{names, *byGoods, out})
 			},
 		})

@@ -65,7 +65,7 @@ func TestCheckGivesAVerdictForEachLineInOrder(t *testing.T) {
 
 	s.pipe(goodCode, 0, "check", "-").prints("ok", goodCode).warns("1 ok")
 	s.pipe(goodCode, 3, "check", "--owner", "7700000009", "-").prints("wrong_owner (" + simulator.Owner + ")")
-	pgtest.Equal(t, "requests while the answers are young", len(s.registry.Lookups()), first)
+	pgtest.Equal(t, "requests while the answers are fresh", len(s.registry.Lookups()), first)
 	s.pipe(goodCode, 0, "check", "--max-age", "0s", "-")
 	pgtest.Equal(t, "requests after --max-age 0s", len(s.registry.Lookups()), first+1)
 

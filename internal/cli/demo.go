@@ -38,7 +38,7 @@ simulator and a throwaway database. Nothing is left behind.`,
 	codes := cmd.Flags().Int("codes", 100_000, "use `N` codes")
 	serve := cmd.Flags().Bool("serve", false, "go on serving the web page and the API afterwards, until Ctrl-C")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		if *codes < 1 {
 			return usagef("--codes must be 1 or more")
 		}
@@ -85,7 +85,7 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 	if endProgress(); err != nil {
 		return err
 	}
-	a.tell("\nAdded %s.", rate(codes, time.Since(began)))
+	a.tell("\nAdded %s.", describeRate(codes, time.Since(began)))
 
 	result := demoResult{Codes: codes}
 	for day, part := range []struct {

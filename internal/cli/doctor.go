@@ -20,7 +20,7 @@ one look-up and the clock. Nothing is changed. The exit code is 3 if anything fa
 		Example: `  sverka doctor
   sverka --config /etc/sverka/config.yaml doctor --json`,
 		Args: cobra.NoArgs,
-		RunE: a.plain(func(ctx context.Context, _ []string) error {
+		RunE: a.withoutSettings(func(ctx context.Context, _ []string) error {
 			findings := a.examine(ctx)
 			if ctx.Err() != nil {
 				return ctx.Err()

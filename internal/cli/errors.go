@@ -26,13 +26,13 @@ func (a *app) errorsListCommand() *cobra.Command {
 	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
 	codes := cmd.Flags().Bool("codes", false, "print every code, a line each")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
 		if *codes {
-			return queue.EachError(ctx, pool, *cause, func(l queue.FailedCode) error { return a.say(l, "%s", l.CIS) })
+			return queue.EachError(ctx, pool, *cause, func(l queue.FailedCode) error { return a.printLine(l, "%s", l.CIS) })
 		}
 		groups, err := queue.ErrorGroups(ctx, pool, *cause)
 		if err != nil {
@@ -53,7 +53,7 @@ func (a *app) describeErrors(w io.Writer, g queue.ErrorGroup) {
 		retried = "never"
 	}
 	numbers.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s\n", g.Cause, g.Codes, attempts,
-		a.clock(g.FirstFailedAt), a.clock(g.LastFailedAt), retried, g.Example, printable(g.Detail))
+		a.formatTime(g.FirstFailedAt), a.formatTime(g.LastFailedAt), retried, g.Example, printable(g.Detail))
 }
 
 func (a *app) errorsRetryCommand() *cobra.Command {
@@ -63,12 +63,12 @@ func (a *app) errorsRetryCommand() *cobra.Command {
 		Long:  "Put the codes in ERROR back in the queue with fresh attempts: all, those of one cause, or those in the files.",
 		Example: `  sverka errors retry
   sverka errors retry --cause timeout
-  sverka errors retry mended.txt`,
+  sverka errors retry fixed.txt`,
 	}
 	in := a.newInput(cmd)
 	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
 
-	cmd.RunE = a.configured(func(ctx context.Context, names []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
@@ -89,7 +89,7 @@ func (a *app) errorsRetryCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(a.say(result, "Put %s back in the queue.", count(result.Retried, "code")), in.findings())
+		return cmp.Or(a.printLine(result, "Put %s back in the queue.", count(result.Retried, "code")), in.findings())
 	})
 	return cmd
 }

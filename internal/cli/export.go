@@ -33,7 +33,7 @@ func (a *app) exportCommand() *cobra.Command {
 	format := flags.String("format", "", "`csv or jsonl` (default: by the file's name or --json, else csv)")
 	name := flags.StringP("output", "o", "", "write to `FILE` (default standard output)")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) (err error) {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) (err error) {
 		if opts.Since, err = a.parseTime("--since", *since); err != nil {
 			return err
 		} else if opts.Until, err = a.parseTime("--until", *until); err != nil {

@@ -10,22 +10,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/feed"
-	"sverka/internal/postgres"
-)
-
-const (
-	feedPageSize = 500
-	// Without a hint, --follow looks this often.
-	feedPoll = time.Second
 )
 
 func (a *app) feedCommand() *cobra.Command {
-	return group("feed", "Read the change feed, and look after its consumers",
+	return group("feed", "Read the change feed, and manage its consumers",
 		a.feedReadCommand(), a.feedListCommand(), a.feedSeekCommand(), a.feedDropCommand(),
 		a.feedParkedCommand(), a.feedReplayCommand(), a.feedDiscardCommand(), a.feedEnableCommand())
 }
 
-// consumerFlag gives a command the --consumer that it cannot do without.
+// consumerFlag gives a command the required flag --consumer.
 func consumerFlag(cmd *cobra.Command) *feed.Consumer {
 	c := &feed.Consumer{Part: 1, Parts: 1}
 	cmd.Flags().StringVar(&c.Name, "consumer", "", "the consumer's `NAME`")
@@ -49,66 +42,29 @@ skipped, and those of one code come in order.`,
 	part := cmd.Flags().String("part", "1/1", "read part `I/N` of the stream, I from 1")
 	cmd.Flags().StringVar(&consumer.PartBy, "part-by", "", "split the stream by `FIELD` instead of by bucket")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		consumer.SetPart(*part)
 		if err := consumer.Validate(); err != nil {
 			return usageError{err}
 		}
-		pool, err := a.database(ctx)
-		if err != nil {
-			return err
-		}
-		reader, err := consumer.Open(ctx, pool, true)
-		if err != nil {
-			return err
-		}
-		defer reader.Close()
-		if !*follow {
-			return a.printEvents(ctx, reader)
-		}
-
-		var hub postgres.Hub
-		go hub.Listen(ctx, pool)
-		for {
-			news := hub.Subscribe(postgres.Answers)
-			err := a.printEvents(a.service().WithStatementTimeout(ctx), reader)
-			if err != nil && ctx.Err() == nil {
-				if !postgres.IsUnavailable(err) {
-					return err
-				}
-				a.log.Warn("database fault; trying again", "error", err)
-			}
-			if !news(ctx, feedPoll) {
-				return nil
-			}
-		}
+		return a.service().ReadFeed(ctx, *consumer, *follow, a.printEvents)
 	})
 	return cmd
 }
 
-// printEvents prints until the reader has caught up.
-func (a *app) printEvents(ctx context.Context, reader *feed.Reader) error {
-	for {
-		page, err := reader.Fetch(ctx, feedPageSize)
-		if err != nil {
-			return err
-		}
-		var lines bytes.Buffer
-		encoder := jsonLines(&lines)
-		for _, event := range page.Events {
-			if err := encoder.Encode(event); err != nil {
-				return err
-			}
-		}
-		if err := handOver(a.stdout, lines.Bytes()); err != nil {
-			// Not wrapped: a broken pipe here must not pass for a lost connection.
-			return fmt.Errorf("the last events were not taken, and will come again: %s", err.Error())
-		}
-		// What was written is acknowledged even when stopping, or it would come twice.
-		if err := reader.Ack(a.service().WithStatementTimeout(context.WithoutCancel(ctx)), page.Cursor); err != nil || !page.More {
+func (a *app) printEvents(events []feed.Event) error {
+	var lines bytes.Buffer
+	encoder := jsonLines(&lines)
+	for _, event := range events {
+		if err := encoder.Encode(event); err != nil {
 			return err
 		}
 	}
+	if err := writeAndAwaitReader(a.stdout, lines.Bytes()); err != nil {
+		// It is not wrapped, or a broken pipe would be taken for a lost connection to the database.
+		return fmt.Errorf("the last events were not taken, and will come again: %s", err.Error())
+	}
+	return nil
 }
 
 func (a *app) feedListCommand() *cobra.Command {
@@ -118,7 +74,7 @@ func (a *app) feedListCommand() *cobra.Command {
 		Short:   "List the consumers with their lag",
 		Example: "  sverka feed list",
 		Args:    cobra.NoArgs,
-		RunE: a.configured(func(ctx context.Context, _ []string) error {
+		RunE: a.withSettings(func(ctx context.Context, _ []string) error {
 			pool, err := a.database(ctx)
 			if err != nil {
 				return err
@@ -139,11 +95,11 @@ func (a *app) describeConsumer(w io.Writer, p feed.ConsumerStatus) {
 		part += " by " + p.PartBy
 	}
 	if p.AckedAt != nil {
-		acked = a.clock(*p.AckedAt)
+		acked = a.formatTime(*p.AckedAt)
 	}
 	reading := yesNo(p.Reading)
 	if p.DisabledAt != nil {
-		reading = describeDisabled(a.clock(*p.DisabledAt))
+		reading = describeDisabled(a.formatTime(*p.DisabledAt))
 	}
 	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", p.Name, part, describeLag(p.Lag), reading, acked)
 }
@@ -159,7 +115,7 @@ func describeLag(lag feed.Lag) string {
 	case lag.Events == 0:
 		return "none"
 	}
-	return fmt.Sprintf("%s, %v", count(lag.Events, "event"), took(time.Duration(lag.Seconds*float64(time.Second))))
+	return fmt.Sprintf("%s, %v", count(lag.Events, "event"), roundDuration(time.Duration(lag.Seconds*float64(time.Second))))
 }
 
 func (a *app) feedSeekCommand() *cobra.Command {
@@ -173,7 +129,7 @@ func (a *app) feedSeekCommand() *cobra.Command {
 		ValidArgs: []string{"start", "end"},
 	}
 	consumer := consumerFlag(cmd)
-	cmd.RunE = a.configured(func(ctx context.Context, args []string) (err error) {
+	cmd.RunE = a.withSettings(func(ctx context.Context, args []string) (err error) {
 		if err := consumer.Validate(); err != nil {
 			return usageError{err}
 		}
@@ -192,7 +148,7 @@ func (a *app) feedSeekCommand() *cobra.Command {
 		if err := feed.Seek(ctx, pool, consumer.Name, at); err != nil {
 			return err
 		}
-		return a.say(consumer, "Moved consumer %s to %s.", consumer.Name, args[0])
+		return a.printLine(consumer, "Moved consumer %s to %s.", consumer.Name, args[0])
 	})
 	return cmd
 }
@@ -205,7 +161,7 @@ func (a *app) feedDropCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	consumer := consumerFlag(cmd)
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		if err := consumer.Validate(); err != nil {
 			return usageError{err}
 		}
@@ -216,7 +172,7 @@ func (a *app) feedDropCommand() *cobra.Command {
 		if err := feed.Drop(ctx, pool, consumer.Name); err != nil {
 			return err
 		}
-		return a.say(consumer, "Dropped consumer %s.", consumer.Name)
+		return a.printLine(consumer, "Dropped consumer %s.", consumer.Name)
 	})
 	return cmd
 }

@@ -3,10 +3,8 @@ package cli
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
-	"sverka/internal/control"
 	"sverka/internal/feed/index"
 )
 
@@ -18,51 +16,42 @@ func (a *app) findCommand() *cobra.Command {
 running, it first does the index's pending work.`,
 		Example: `  sverka find parent 146099900000000019
   sverka find --json owner_inn 7700000001`,
-		Args: indexFirst(cobra.ExactArgs(2)),
-		RunE: a.configured(func(ctx context.Context, args []string) error {
-			pool, err := a.database(ctx)
-			if err != nil {
+		Args: firstIsIndex(cobra.ExactArgs(2)),
+		RunE: a.withSettings(func(ctx context.Context, args []string) error {
+			step, endProgress := a.stderr.progress("building", inCodes)
+			x, behind, err := a.service().IndexForSearch(ctx, args[0], step)
+			switch endProgress(); {
+			case err != nil:
 				return err
+			case behind != nil && behind.Building:
+				a.note("Codes may be missing: index %s is still %s.", x.Name, describeBuild(*behind))
+			case behind != nil:
+				a.note("Codes may be missing: index %s is behind by %s.", x.Name, describeLag(behind.Lag))
 			}
-			x, err := a.readyIndex(ctx, pool, args[0])
-			found := 0
-			for page, first := (index.Page{}), true; err == nil && (first || page.Next != 0); first = false {
-				page, err = x.Find(ctx, args[1], page.Next)
-				for i := 0; err == nil && i < len(page.Hits); i++ {
-					err = a.say(page.Hits[i], "%s\t%s", page.Hits[i].CIS, printable(string(page.Hits[i].Status)))
-				}
-				found += len(page.Hits)
-			}
-			if err == nil && found == 0 {
-				a.note("No code has that %s.", x.Name)
-			}
-			return err
+			return a.printHits(ctx, x, args[1])
 		}),
 	}
 }
 
-// readyIndex brings an index up to date unless a daemon is at it, and says if it is not.
-func (a *app) readyIndex(ctx context.Context, pool *pgxpool.Pool, name string) (index.Index, error) {
-	x, err := index.Open(ctx, pool, name)
-	if err != nil {
-		return x, err
+func (a *app) printHits(ctx context.Context, x index.Index, value string) error {
+	var (
+		page  index.Page
+		found int
+	)
+	for more := true; more; more = page.Next != 0 {
+		var err error
+		if page, err = x.Find(ctx, value, page.Next); err != nil {
+			return err
+		}
+		for _, hit := range page.Hits {
+			if err := a.printLine(hit, "%s\t%s", hit.CIS, printable(string(hit.Status))); err != nil {
+				return err
+			}
+		}
+		found += len(page.Hits)
 	}
-	state, err := control.Read(ctx, pool)
-	if err != nil {
-		return x, err
+	if found == 0 {
+		a.note("No code has that %s.", x.Name)
 	}
-	progress, err := x.Progress(ctx)
-	switch {
-	case err != nil || !progress.Building && progress.Events == 0:
-	case !state.HasDaemon() || !progress.Building && progress.Events <= quickCatchUp:
-		err = a.catchUp(ctx, pool, &x)
-	case progress.Building:
-		a.note("Codes may be missing: index %s is still %s.", name, describeBuild(progress))
-	default:
-		a.note("Codes may be missing: index %s is behind by %s.", name, describeLag(progress.Lag))
-	}
-	return x, err
+	return nil
 }
-
-// Applying this many events takes less time than a warning about them is worth.
-const quickCatchUp = 2000

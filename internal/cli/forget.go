@@ -12,13 +12,13 @@ import (
 func (a *app) forgetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "forget FILE…",
-		Short:   "Take codes off the schedule",
+		Short:   "Stop checking codes",
 		Long:    "Stop checking the codes in the files. Their history stays, and `add` brings them back.",
 		Example: "  sverka forget sold-in-2025.txt",
 		Args:    needFiles,
 	}
 	in := a.newInput(cmd)
-	cmd.RunE = a.configured(func(ctx context.Context, names []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
@@ -38,7 +38,7 @@ func (a *app) forgetCommand() *cobra.Command {
 			Skipped   int `json:"skipped"`
 			Rejected  int `json:"rejected"`
 		}{in.read, forgotten, in.read - forgotten - in.rejected, in.rejected}
-		err = a.say(result, "Read %s: %d forgotten, %d not on the schedule, %d rejected.",
+		err = a.printLine(result, "Read %s: %d forgotten, %d not on the schedule, %d rejected.",
 			count(in.read, "line"), forgotten, result.Skipped, in.rejected)
 		return cmp.Or(err, in.findings())
 	})

@@ -16,7 +16,6 @@ import (
 
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
-	"sverka/internal/feed/index"
 	"sverka/internal/postgres"
 	"sverka/internal/service"
 	"sverka/internal/transfer/importer"
@@ -51,7 +50,7 @@ forgotten, id, and the fields of a state:
 	_ = cmd.MarkFlagRequired("table")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "verify")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) (err error) {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) (err error) {
 		sourceZone := a.settings.Recheck.Timezone
 		if *zone != "" {
 			if err := sourceZone.UnmarshalText([]byte(*zone)); err != nil {
@@ -73,7 +72,7 @@ forgotten, id, and the fields of a state:
 		defer im.source.Close()
 		switch {
 		case *dryRun:
-			return im.survey(ctx)
+			return im.preview(ctx)
 		case *verify:
 			return im.verify(ctx)
 		}
@@ -141,12 +140,12 @@ func (im *importRun) load(ctx context.Context) error {
 		im.note("What went in is kept. The same command goes on from there.")
 		return err
 	}
-	if err := (index.Updater{Pool: pool, Log: im.log}).CatchUp(ctx); err != nil {
+	if err := im.service().CatchUpIndexes(ctx); err != nil {
 		return err
 	}
 	return cmp.Or(im.print(result, func(w io.Writer) {
 		describeImport(w, result)
-		fmt.Fprintf(w, "\nIt took %v. Compare both sides with --verify.\n", took(time.Since(began)))
+		fmt.Fprintf(w, "\nIt took %v. Compare both sides with --verify.\n", roundDuration(time.Since(began)))
 	}), im.findings)
 }
 
@@ -163,7 +162,7 @@ func (im *importRun) verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = im.say(v, "Compared %s from %s: %d the same, %d missing, %d different. Rows that cannot be read: %d.",
+	err = im.printLine(v, "Compared %s from %s: %d the same, %d missing, %d different. Rows that cannot be read: %d.",
 		count(v.Codes, "code"), count(v.Read, "row"), v.Same, v.Missing, v.Different, v.Rejected)
 	if err == nil && v.Missing+v.Different > 0 {
 		return errFindings
@@ -171,7 +170,7 @@ func (im *importRun) verify(ctx context.Context) error {
 	return err
 }
 
-func (im *importRun) survey(ctx context.Context) error {
+func (im *importRun) preview(ctx context.Context) error {
 	var s importer.Preview
 	err := im.watch("reading", func(w importer.Observer) (err error) {
 		s, err = im.source.Preview(ctx, w)
@@ -191,11 +190,11 @@ func (im *importRun) survey(ctx context.Context) error {
 		fmt.Fprintln(w, "\nCODE\tVERSION\tSTATUS\tOWNER\tFIRST SEEN\tLAST SEEN\tFIELDS KNOWN")
 		for _, v := range s.Samples {
 			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%d of %d\n", v.CIS, v.LifecycleNum, printable(v.Status), printable(v.OwnerINN),
-				im.clock(v.FirstSeenAt), im.clock(v.UpdatedAt), len(v.Known), len(field.Tracked))
+				im.formatTime(v.FirstSeenAt), im.formatTime(v.UpdatedAt), len(v.Known), len(field.Tracked))
 		}
 		fmt.Fprintln(w)
 		describeImport(w, s.Result)
-		numbers.Fprintf(w, "\nNothing was imported. It would take about %v, and %d MB of disk.\n", took(time.Duration(s.Seconds*float64(time.Second))), s.Bytes/1e6+1)
+		numbers.Fprintf(w, "\nNothing was imported. It would take about %v, and %d MB of disk.\n", roundDuration(time.Duration(s.Seconds*float64(time.Second))), s.Bytes/1e6+1)
 	})
 }
 

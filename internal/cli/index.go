@@ -11,16 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/feed/index"
-	"sverka/internal/queue/bucket"
 )
 
 func (a *app) indexCommand() *cobra.Command {
-	return group("index", "Look after the indexes that `find` uses",
+	return group("index", "Manage the indexes that `find` uses",
 		a.indexAddCommand(), a.indexBuildCommand(), a.indexStatusCommand(), a.indexVerifyCommand(), a.indexDropCommand())
 }
 
-// indexFirst checks a command's first argument, the name of an index.
-func indexFirst(count cobra.PositionalArgs) cobra.PositionalArgs {
+// firstIsIndex checks a command's first argument, the name of an index.
+func firstIsIndex(count cobra.PositionalArgs) cobra.PositionalArgs {
 	return cobra.MatchAll(count, func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 && !slices.Contains(index.Fields, args[0]) {
 			return index.MissingError{Name: args[0]}
@@ -35,8 +34,8 @@ func (a *app) onIndex(verb, short string, get func(context.Context, *pgxpool.Poo
 ) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " NAME", Short: short, Example: "  sverka index " + verb + " owner_inn",
-		Args: indexFirst(cobra.ExactArgs(1)), ValidArgs: index.Fields,
-		RunE: a.configured(func(ctx context.Context, args []string) error {
+		Args: firstIsIndex(cobra.ExactArgs(1)), ValidArgs: index.Fields,
+		RunE: a.withSettings(func(ctx context.Context, args []string) error {
 			pool, err := a.database(ctx)
 			if err != nil {
 				return err
@@ -57,9 +56,9 @@ func (a *app) indexAddCommand() *cobra.Command {
 			return err
 		}
 		if !progress.Building {
-			return a.say(progress, "Index %s is there already.", x.Name)
+			return a.printLine(progress, "Index %s is there already.", x.Name)
 		}
-		return a.say(progress, "Added index %s. `serve` fills it in the background, or `sverka index build %s` does now.", x.Name, x.Name)
+		return a.printLine(progress, "Added index %s. `serve` fills it in the background, or `sverka index build %s` does now.", x.Name, x.Name)
 	})
 }
 
@@ -72,25 +71,16 @@ func (a *app) indexBuildCommand() *cobra.Command {
 					return err
 				}
 			}
-			if err := a.catchUp(ctx, pool, &x); err != nil {
+			step, endProgress := a.stderr.progress("building", inCodes)
+			err = a.service().CatchUpIndex(ctx, &x, step)
+			if endProgress(); err != nil {
 				return err
 			}
 			progress, err := x.Progress(ctx)
-			return cmp.Or(err, index.DeleteDeadEntries(ctx, pool), a.say(progress, "Index %s is complete.", x.Name))
+			return cmp.Or(err, index.DeleteDeadEntries(ctx, pool), a.printLine(progress, "Index %s is complete.", x.Name))
 		})
 	cmd.Flags().BoolVar(&anew, "anew", false, "throw its entries away first")
 	return cmd
-}
-
-// catchUp does an index's pending work under a progress bar.
-func (a *app) catchUp(ctx context.Context, pool *pgxpool.Pool, x *index.Index) error {
-	total, err := bucket.Total(ctx, pool)
-	if err != nil {
-		return err
-	}
-	step, end := a.stderr.progress("building", inCodes)
-	defer end()
-	return x.CatchUp(ctx, func(built int64) { step(int(built), int(max(built, total.Codes()))) })
 }
 
 func (a *app) indexVerifyCommand() *cobra.Command {
@@ -99,9 +89,9 @@ func (a *app) indexVerifyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		err = a.say(v, "Compared %d entries with %s: %d missing, %d stale.", v.Entries, count(v.Codes, "code"), v.Missing, v.Stale)
+		err = a.printLine(v, "Compared %d entries with %s: %d missing, %d stale.", v.Entries, count(v.Codes, "code"), v.Missing, v.Stale)
 		if err == nil && v.Missing+v.Stale > 0 {
-			a.note("`sverka index build --anew %s` mends that.", x.Name)
+			a.note("`sverka index build --anew %s` fixes that.", x.Name)
 			return errFindings
 		}
 		return err
@@ -116,7 +106,7 @@ func (a *app) indexDropCommand() *cobra.Command {
 		if err := index.DeleteDeadEntries(ctx, pool); err != nil {
 			return err
 		}
-		return a.say(struct {
+		return a.printLine(struct {
 			Name string `json:"name"`
 		}{x.Name}, "Dropped index %s.", x.Name)
 	})
@@ -132,8 +122,8 @@ func (a *app) indexStatusCommand() *cobra.Command {
 		Use:     "status [NAME]",
 		Short:   "Show the indexes' progress, lag and size; it reads every entry",
 		Example: "  sverka index status parent",
-		Args:    indexFirst(cobra.MaximumNArgs(1)), ValidArgs: index.Fields,
-		RunE: a.configured(func(ctx context.Context, names []string) error {
+		Args:    firstIsIndex(cobra.MaximumNArgs(1)), ValidArgs: index.Fields,
+		RunE: a.withSettings(func(ctx context.Context, names []string) error {
 			pool, err := a.database(ctx)
 			if err != nil {
 				return err

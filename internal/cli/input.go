@@ -21,8 +21,8 @@ type input struct {
 	*app
 	opts files.Options
 
-	read, rejected, odd int
-	bytes               atomic.Int64
+	read, rejected, unknownShapes int
+	bytes                         atomic.Int64
 }
 
 // newInput gives the command the flags that say how to read files.
@@ -45,9 +45,9 @@ func needFiles(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-// size returns the files' total length, or -1 if it is unknown. Calling it first finds a
+// totalSize returns the files' total length, or -1 if it is unknown. Calling it first finds a
 // mistyped name before anything is done.
-func size(names []string) (total int, err error) {
+func totalSize(names []string) (total int, err error) {
 	known := true
 	for _, name := range names {
 		if name == "-" {
@@ -71,7 +71,7 @@ func size(names []string) (total int, err error) {
 
 // chunks passes the files' codes to take, a chunk at a time, while it reads on.
 func (in *input) chunks(ctx context.Context, doing string, names []string, take func([]string) error) error {
-	total, err := size(names)
+	total, err := totalSize(names)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	var readErr error
 	go func() {
 		defer close(codes)
-		readErr = in.sift(ctx, names, codes)
+		readErr = in.sendCodes(ctx, names, codes)
 	}()
 	err = queue.Chunks(ctx, codes, func(chunk []string) error {
 		defer step(int(in.bytes.Load()), total)
@@ -94,12 +94,12 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	if err != nil {
 		return err
 	}
-	in.noteOdd()
+	in.noteUnknownShapes()
 	return readErr
 }
 
-// sift sends the files' codes on, and reports the other lines.
-func (in *input) sift(ctx context.Context, names []string, codes chan<- string) error {
+// sendCodes sends the files' codes on, and reports the other lines.
+func (in *input) sendCodes(ctx context.Context, names []string, codes chan<- string) error {
 	for entry, err := range in.entries(ctx, names) {
 		if err != nil {
 			return err
@@ -155,7 +155,7 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 			return yield(entry, fmt.Errorf("%s: %w", opts.Name, err))
 		}
 		if in.read, empty = in.read+1, false; entry.Code.CIS != "" && !entry.Code.KnownShape {
-			in.odd++
+			in.unknownShapes++
 		}
 		if !yield(entry, nil) {
 			return false
@@ -167,9 +167,9 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 	return true
 }
 
-func (in *input) noteOdd() {
-	if in.odd > 0 {
-		in.note("%s of no known shape: taken as transport codes, which may be anything", count(in.odd, "code"))
+func (in *input) noteUnknownShapes() {
+	if in.unknownShapes > 0 {
+		in.note("%s of no known shape: taken as transport codes, which may be anything", count(in.unknownShapes, "code"))
 	}
 }
 
@@ -180,7 +180,7 @@ func (in *input) reject(entry files.Entry) {
 	}
 }
 
-// findings is the error to end with once all is read.
+// findings returns errFindings if any line was rejected.
 func (in *input) findings() error {
 	if in.rejected > 0 {
 		return errFindings

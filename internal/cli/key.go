@@ -28,7 +28,7 @@ From the first key on, every request needs one, on loopback too.`,
 		Args:    cobra.ExactArgs(1),
 	}
 	scope := cmd.Flags().String("scope", string(apikey.Read), "read, write or admin")
-	cmd.RunE = a.configured(func(ctx context.Context, args []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, args []string) error {
 		key := apikey.Key{Name: args[0], Scope: apikey.Scope(*scope)}
 		if err := key.Validate(); err != nil {
 			return usageError{err}
@@ -37,7 +37,7 @@ From the first key on, every request needs one, on loopback too.`,
 		if err != nil {
 			return err
 		}
-		secret, err := apikey.Add(ctx, pool, key, operator())
+		secret, err := apikey.Add(ctx, pool, key, currentUser())
 		if err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ From the first key on, every request needs one, on loopback too.`,
 			Scope apikey.Scope `json:"scope"`
 			Key   string       `json:"key"`
 		}{key.Name, key.Scope, secret}
-		return a.say(result, "%s", secret)
+		return a.printLine(result, "%s", secret)
 	})
 	return cmd
 }
@@ -58,7 +58,7 @@ func (a *app) keyListCommand() *cobra.Command {
 		Short:   "List the keys, without their secrets",
 		Example: "  sverka key list",
 		Args:    cobra.NoArgs,
-		RunE: a.configured(func(ctx context.Context, _ []string) error {
+		RunE: a.withSettings(func(ctx context.Context, _ []string) error {
 			pool, err := a.database(ctx)
 			if err != nil {
 				return err
@@ -71,9 +71,9 @@ func (a *app) keyListCommand() *cobra.Command {
 				"NAME\tSCOPE\tMADE\tREVOKED", func(w io.Writer, k apikey.Key) {
 					revoked := ""
 					if k.RevokedAt != nil {
-						revoked = a.clock(*k.RevokedAt)
+						revoked = a.formatTime(*k.RevokedAt)
 					}
-					fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", k.Name, k.Scope, a.clock(k.CreatedAt), revoked)
+					fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", k.Name, k.Scope, a.formatTime(k.CreatedAt), revoked)
 				})
 		}),
 	}
@@ -85,18 +85,18 @@ func (a *app) keyRevokeCommand() *cobra.Command {
 		Short:   "End a key, at once and in every process",
 		Example: "  sverka key revoke warehouse",
 		Args:    cobra.ExactArgs(1),
-		RunE: a.configured(func(ctx context.Context, args []string) error {
+		RunE: a.withSettings(func(ctx context.Context, args []string) error {
 			pool, err := a.database(ctx)
 			if err != nil {
 				return err
 			}
-			if err := apikey.Revoke(ctx, pool, args[0], operator()); err != nil {
+			if err := apikey.Revoke(ctx, pool, args[0], currentUser()); err != nil {
 				return err
 			}
 			result := struct {
 				Revoked string `json:"revoked"`
 			}{args[0]}
-			return a.say(result, "Revoked key %s.", args[0])
+			return a.printLine(result, "Revoked key %s.", args[0])
 		}),
 	}
 }

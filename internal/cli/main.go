@@ -140,17 +140,17 @@ func (a *app) root() *cobra.Command {
 // action is a command's work. Any error before it starts is one of usage.
 type action func(ctx context.Context, args []string) error
 
-// plain makes an action that needs no settings into a command's RunE.
-func (a *app) plain(do action) func(*cobra.Command, []string) error {
+// withoutSettings makes a command's RunE from an action that needs no settings.
+func (a *app) withoutSettings(do action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.started = true
 		return do(cmd.Context(), args)
 	}
 }
 
-// configured is plain for an action that needs the settings.
-func (a *app) configured(do action) func(*cobra.Command, []string) error {
-	return a.plain(func(ctx context.Context, args []string) error {
+// withSettings makes a command's RunE from an action that needs the settings.
+func (a *app) withSettings(do action) func(*cobra.Command, []string) error {
+	return a.withoutSettings(func(ctx context.Context, args []string) error {
 		settings, err := config.Load(a.configFile)
 		if err != nil {
 			return err

@@ -21,10 +21,10 @@ func (a *app) migrateCommand() *cobra.Command {
 	citus := cmd.Flags().Bool("citus", false, "spread the large tables over a Citus cluster, with the data that they hold")
 	moved := cmd.Flags().Bool("accept-api-host", false, "go on with this history although api.url names another host than before")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		opts := service.MigrateOptions{Citus: *citus}
 		if *moved {
-			opts.AcceptHostBy = operator()
+			opts.AcceptHostBy = currentUser()
 		}
 		done, err := a.service().Migrate(ctx, opts)
 		if err != nil {
@@ -34,9 +34,9 @@ func (a *app) migrateCommand() *cobra.Command {
 			a.note("The large tables are spread over the cluster; `sverka status` shows how.")
 		}
 		if done.From == done.To {
-			return a.say(done, "The schema is up to date, at version %d.", done.To)
+			return a.printLine(done, "The schema is up to date, at version %d.", done.To)
 		}
-		return a.say(done, "Migrated the schema from version %d to %d.", done.From, done.To)
+		return a.printLine(done, "Migrated the schema from version %d to %d.", done.From, done.To)
 	})
 	return cmd
 }

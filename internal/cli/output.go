@@ -17,7 +17,7 @@ import (
 // numbers prints with thousands separators.
 var numbers = message.NewPrinter(language.English)
 
-// print writes a result: as a line of JSON with --json, and otherwise as text words it.
+// print writes a result: as a line of JSON with --json, and otherwise by calling text.
 // Tabs in the text line its columns up.
 func (a *app) print(result any, text func(w io.Writer)) error {
 	if a.json {
@@ -35,8 +35,8 @@ func (a *app) print(result any, text func(w io.Writer)) error {
 	return nil
 }
 
-// say is print for a result that is one sentence.
-func (a *app) say(result any, format string, args ...any) error {
+// printLine is print for a result that is one sentence.
+func (a *app) printLine(result any, format string, args ...any) error {
 	return a.print(result, func(w io.Writer) { numbers.Fprintf(w, format+"\n", args...) })
 }
 
@@ -46,7 +46,7 @@ func jsonLines(w io.Writer) *json.Encoder {
 	return encoder
 }
 
-// note tells the user something beside the result. Where logs are JSON, so is it.
+// note tells the user something beside the result. If logs are in JSON, the note is a log entry.
 func (a *app) note(format string, args ...any) {
 	if text := numbers.Sprintf(format, args...); a.settings.Log.Format == "json" {
 		a.log.Warn(text)
@@ -63,7 +63,7 @@ func (a *app) fail(err error) {
 	}
 }
 
-// printable keeps someone else's text from steering the terminal.
+// printable replaces control characters, so that text from outside cannot control the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsGraphic(r) {
@@ -81,8 +81,8 @@ func count[N int | int64](n N, noun string) string {
 	return numbers.Sprintf("%d %s", n, noun)
 }
 
-// clock shows a time in recheck.timezone.
-func (a *app) clock(t time.Time) string {
+// formatTime shows a time in recheck.timezone.
+func (a *app) formatTime(t time.Time) string {
 	return t.In(a.settings.Recheck.Timezone.Location).Format("2006-01-02 15:04:05 MST")
 }
 
@@ -97,8 +97,8 @@ func (a *app) parseTime(flag, text string) (time.Time, error) {
 	return time.Time{}, usagef("%s %q is not a time: write it as 2026-12-25, 25.12.2026 09:30 or 2026-12-25T09:30:00+03:00", flag, text)
 }
 
-// took rounds a duration to what a person cares about.
-func took(d time.Duration) time.Duration {
+// roundDuration rounds a duration to what a person cares about.
+func roundDuration(d time.Duration) time.Duration {
 	if d < 10*time.Second {
 		return d.Round(10 * time.Millisecond)
 	}

@@ -19,7 +19,7 @@ func (a *app) feedParkedCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	consumer := cmd.Flags().String("consumer", "", "only those of the webhook `NAME`")
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
@@ -37,7 +37,7 @@ func (a *app) feedParkedCommand() *cobra.Command {
 			return err
 		}
 		return table(a, rows, "No events are parked.", "CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p feed.Parked) {
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket, p.Event.Seq, p.Event.Kind, p.Event.CIS, a.clock(p.ParkedAt), p.Cause)
+			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket, p.Event.Seq, p.Event.Kind, p.Event.CIS, a.formatTime(p.ParkedAt), p.Cause)
 		})
 	})
 	return cmd
@@ -51,7 +51,7 @@ func (a *app) feedEnableCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	consumer := consumerFlag(cmd)
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
@@ -59,7 +59,7 @@ func (a *app) feedEnableCommand() *cobra.Command {
 		if err := feed.Enable(ctx, pool, consumer.Name); err != nil {
 			return err
 		}
-		return a.say(consumer, "Webhook %s is enabled: `sverka serve` goes on from where it stopped.", consumer.Name)
+		return a.printLine(consumer, "Webhook %s is enabled: `sverka serve` goes on from where it stopped.", consumer.Name)
 	})
 	return cmd
 }
@@ -78,7 +78,7 @@ func (a *app) unparkCommand(verb, short, done string, unpark func(context.Contex
 		Example: "  sverka feed " + verb + " --consumer warehouse",
 	}
 	consumer := consumerFlag(cmd)
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
@@ -89,7 +89,7 @@ func (a *app) unparkCommand(verb, short, done string, unpark func(context.Contex
 		if result.Events, err = unpark(ctx, pool, consumer.Name); err != nil {
 			return err
 		}
-		return a.say(result, done, count(result.Events, "event"))
+		return a.printLine(result, done, count(result.Events, "event"))
 	})
 	return cmd
 }

@@ -8,12 +8,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A reader that is alive but this slow is trusted with what lies in its pipe.
-const pipePatience = 5 * time.Second
+// pipeTimeout is how long to wait for a pipe to be emptied. A slower reader that is alive is trusted to read the rest.
+const pipeTimeout = 5 * time.Second
 
-// handOver writes text, and if out is a pipe, waits until its reader has taken it all. A
+// writeAndAwaitReader writes text, and if out is a pipe, waits until its reader has taken it all. A
 // write alone succeeds once the text is in the pipe, where it dies with the reader.
-func handOver(out *stream, text []byte) error {
+func writeAndAwaitReader(out *stream, text []byte) error {
 	if _, err := out.Write(text); err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func awaitDrained(out *os.File) error {
 		return err
 	}
 	pipe := []unix.PollFd{{Fd: int32(out.Fd())}}
-	for deadline := time.Now().Add(pipePatience); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(pipeTimeout); time.Now().Before(deadline); {
 		if unread, err := unix.IoctlGetInt(int(out.Fd()), unix.TIOCINQ); err != nil || unread == 0 {
 			return err
 		}

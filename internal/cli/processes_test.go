@@ -99,7 +99,7 @@ func TestASecondSignalExitsAtOnce(t *testing.T) {
 	s.add(10)
 	s.registry.SetFault(simulator.Hang)
 	node := s.env.Start(t, "", "serve")
-	pgtest.Await(t, "a batch is in hand", func() bool { return len(s.registry.Lookups()) == 1 })
+	pgtest.Await(t, "a batch is claimed", func() bool { return len(s.registry.Lookups()) == 1 })
 	node.Signal(syscall.SIGTERM)
 	node.Says(t, "stopping")
 	node.Signal(syscall.SIGTERM)

@@ -28,7 +28,7 @@ func (a *app) reportCommand() *cobra.Command {
 	out := a.newReportFile(cmd)
 	dayText := cmd.Flags().String("day", "", "the `DATE` (default today)")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		day, err := a.parseTime("--day", *dayText)
 		if err != nil {
 			return err
@@ -50,7 +50,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.say(t, "%s on %s: %d blocked, %d retired, %d changed hands, %d other.",
+		return a.printLine(t, "%s on %s: %d blocked, %d retired, %d changed hands, %d other.",
 			count(t.Total(), "change"), day.Format(time.DateOnly), t.Blocked, t.Retired, t.OwnerChanged, t.Other)
 	})
 	return cmd
@@ -70,7 +70,7 @@ func (a *app) newReportFile(cmd *cobra.Command) *reportFile {
 	return f
 }
 
-// validate finds the mistakes before any work is done.
+// validate checks the flags, so that a mistake in them is found before any work is done.
 func (f *reportFile) validate(inputs []string) error {
 	f.opts = report.Options{
 		Format: report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(f.name), "."))),

@@ -17,8 +17,8 @@ import (
 
 var laneNames = []string{string(batch.New), string(batch.Recheck)}
 
-// takeLane lets a command have one lane as its argument.
-func takeLane(cmd *cobra.Command) *cobra.Command {
+// withLaneArgument lets a command have one lane as its argument.
+func withLaneArgument(cmd *cobra.Command) *cobra.Command {
 	cmd.ValidArgs = laneNames
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 1 || len(args) == 1 && !slices.Contains(laneNames, args[0]) {
@@ -30,7 +30,7 @@ func takeLane(cmd *cobra.Command) *cobra.Command {
 }
 
 func (a *app) runCommand() *cobra.Command {
-	cmd := takeLane(&cobra.Command{
+	cmd := withLaneArgument(&cobra.Command{
 		Use:   "run [new|recheck]",
 		Short: "Check the codes that are due, then exit",
 		Long: `Check the codes that are due, in both lanes unless one is named. The run ends when
@@ -48,7 +48,7 @@ each is checked or in ERROR. It does not wait for codes scheduled later.`,
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count what is due, and ask nothing")
 	cmd.Flags().DurationVar(&opts.Patience, "patience", 15*time.Minute, "give up after this long without progress")
 
-	cmd.RunE = a.configured(func(ctx context.Context, lanes []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, lanes []string) error {
 		for _, lane := range lanes {
 			opts.Lanes = append(opts.Lanes, batch.Lane(lane))
 		}
@@ -83,7 +83,7 @@ func (a *app) run(ctx context.Context, opts dispatcher.RunOptions) error {
 		Checked int `json:"checked"`
 		batch.Result
 	}{result.Checked(), result.Result}
-	if err = cmp.Or(err, a.say(summary, "Checked %s.", describeResult(result))); err == nil && result.Failed > 0 {
+	if err = cmp.Or(err, a.printLine(summary, "Checked %s.", describeResult(result))); err == nil && result.Failed > 0 {
 		a.note("`sverka errors list` shows why %s went to ERROR.", count(result.Failed, "code"))
 	}
 	if err == nil && result.Failed+result.RejectedRows > 0 {
@@ -97,11 +97,11 @@ func describeResult(r service.RunResult) string {
 		return "no codes"
 	}
 	return numbers.Sprintf("%s: %d first seen, %d unchanged, %d changed, %d failed",
-		rate(r.Checked(), r.Elapsed), r.FirstSeen, r.Unchanged, r.Changed, r.Failed)
+		describeRate(r.Checked(), r.Elapsed), r.FirstSeen, r.Unchanged, r.Changed, r.Failed)
 }
 
-func rate(codes int, elapsed time.Duration) string {
-	return numbers.Sprintf("%s in %v (%.0f a second)", count(codes, "code"), took(elapsed), float64(codes)/elapsed.Seconds())
+func describeRate(codes int, elapsed time.Duration) string {
+	return numbers.Sprintf("%s in %v (%.0f a second)", count(codes, "code"), roundDuration(elapsed), float64(codes)/elapsed.Seconds())
 }
 
 func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
@@ -121,8 +121,8 @@ func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
 		Requests int `json:"requests"`
 	}{plan, due, (due + size - 1) / size}
 	atLeast := time.Duration(float64(result.Requests) / a.settings.API.RequestsPerSecond * float64(time.Second))
-	return a.say(result, "Due: %d new, %d to re-check. A run would check %s in %s, which the quota allows in %v.",
-		plan.New, plan.Recheck, count(due, "code"), count(result.Requests, "request"), took(atLeast))
+	return a.printLine(result, "Due: %d new, %d to re-check. A run would check %s in %s, which the quota allows in %v.",
+		plan.New, plan.Recheck, count(due, "code"), count(result.Requests, "request"), roundDuration(atLeast))
 }
 
 // explainIdle says why a run had nothing to do.

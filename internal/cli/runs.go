@@ -22,7 +22,7 @@ func (a *app) runsCommand() *cobra.Command {
 	limit := cmd.Flags().Uint16("limit", 30, "list the last `N`")
 	journal := cmd.Flags().Bool("journal", false, "list instead who paused, resumed or accepted what, and why")
 
-	cmd.RunE = a.configured(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
@@ -33,7 +33,7 @@ func (a *app) runsCommand() *cobra.Command {
 				return err
 			}
 			return table(a, entries, "The journal is empty.", "TIME\tWHO\tWHAT\tWHY", func(w io.Writer, e control.JournalEntry) {
-				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", a.clock(e.At), e.By, e.Action, e.Reason)
+				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", a.formatTime(e.At), e.By, e.Action, e.Reason)
 			})
 		}
 		runs, err := control.Runs(ctx, pool, int(*limit))
@@ -49,7 +49,7 @@ func (a *app) runsCommand() *cobra.Command {
 func (a *app) describeRun(w io.Writer, r control.Run) {
 	ended, due, window := "under way", "", "open"
 	if r.Complete {
-		ended = a.clock(*r.EndedAt)
+		ended = a.formatTime(*r.EndedAt)
 	} else if r.EndedAt != nil {
 		ended = "overtaken by the next"
 	}
@@ -60,6 +60,6 @@ func (a *app) describeRun(w io.Writer, r control.Run) {
 		window = map[bool]string{true: "met", false: "missed"}[*r.MetWindow]
 	}
 	lost := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }
-	numbers.Fprintf(w, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t%s\t%v\t%v\n", fmt.Sprint(r.ID), a.clock(r.StartedAt), ended,
+	numbers.Fprintf(w, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t%s\t%v\t%v\n", fmt.Sprint(r.ID), a.formatTime(r.StartedAt), ended,
 		due, r.Checked, r.Changed, r.Failed, window, lost(r.SecondsLostToOutages), lost(r.SecondsLostToPauses))
 }

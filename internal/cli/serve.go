@@ -16,6 +16,6 @@ a second signal exits at once.`,
 		Example: `  sverka serve
   SVERKA_HTTP_LISTEN=127.0.0.1:9000 sverka --simulate serve`,
 		Args: cobra.NoArgs,
-		RunE: a.configured(func(ctx context.Context, _ []string) error { return a.service().Serve(ctx) }),
+		RunE: a.withSettings(func(ctx context.Context, _ []string) error { return a.service().Serve(ctx) }),
 	}
 }

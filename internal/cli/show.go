@@ -32,7 +32,7 @@ func (a *app) showCommand() *cobra.Command {
 	serialLengthFlag(cmd, &parser)
 	cmd.Flags().StringVar(&atText, "at", "", "show it as it was known at `TIME`")
 
-	cmd.RunE = a.configured(func(ctx context.Context, args []string) error {
+	cmd.RunE = a.withSettings(func(ctx context.Context, args []string) error {
 		code, err := parser.Parse(args[0])
 		if err != nil {
 			return usagef("%v; a valid code looks like %s", err, cis.Example)
@@ -83,7 +83,7 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 			line(f.Name, shown(c.State, f))
 		}
 	}
-	line("added", a.clock(c.AddedAt))
+	line("added", a.formatTime(c.AddedAt))
 	line("ref", c.Ref)
 	line("record", a.describeRecord(c))
 
@@ -97,7 +97,7 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		if v.State.Imported() {
 			change = "imported: " + change
 		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.clock(v.FirstSeenAt), a.clock(v.UpdatedAt), printable(v.State.Status()), printable(change))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.formatTime(v.FirstSeenAt), a.formatTime(v.UpdatedAt), printable(v.State.Status()), printable(change))
 		return nil
 	})
 }
@@ -107,7 +107,7 @@ func (a *app) describeRecord(c history.Code) string {
 	if c.Forgotten {
 		text += ", forgotten"
 	} else if c.RecordStatus == "NEW" {
-		text += ", due from " + a.clock(*c.ScheduledAt)
+		text += ", due from " + a.formatTime(*c.ScheduledAt)
 	}
 	if c.Cause != "" {
 		text += strings.TrimSuffix(fmt.Sprintf(", after %s: %s: %s", count(c.Attempts, "attempt"), c.Cause, c.Detail), ": ")

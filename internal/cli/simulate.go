@@ -34,7 +34,7 @@ from one simulated day to the next. It accepts any signature in base64.`,
 	flags.IntVar(&opts.Day, "day", 0, "start on simulated day `N`")
 	flags.DurationVar(&opts.DayLength, "day-length", 0, "let a simulated day pass in this time (default: never)")
 
-	cmd.RunE = a.plain(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withoutSettings(func(ctx context.Context, _ []string) error {
 		if opts.FaultRate < 0 || opts.FaultRate > 1 {
 			return usagef("--fault-rate must be from 0 to 1")
 		}
@@ -47,7 +47,7 @@ from one simulated day to the next. It accepts any signature in base64.`,
 			URL        string `json:"url"`
 			GatewayURL string `json:"gateway_url"`
 		}{base + simulator.BasePath, base + simulator.GatewayPath}
-		if err := a.say(result, "SVERKA_API_URL=%s\nSVERKA_TOKEN_SIGN_COMMAND=base64", result.URL); err != nil {
+		if err := a.printLine(result, "SVERKA_API_URL=%s\nSVERKA_TOKEN_SIGN_COMMAND=base64", result.URL); err != nil {
 			return err
 		}
 		return server.Serve(ctx, listener, simulator.New(opts), a.log)
@@ -62,7 +62,7 @@ func (a *app) simulateCodesCommand() *cobra.Command {
 		Short:   "Print made-up codes, the same each time",
 		Example: "  sverka simulate codes 100000 > codes.txt",
 		Args:    cobra.ExactArgs(1),
-		RunE: a.plain(func(ctx context.Context, args []string) error {
+		RunE: a.withoutSettings(func(ctx context.Context, args []string) error {
 			n, err := strconv.Atoi(args[0])
 			if err != nil || n < 0 {
 				return usagef("%q is not a number of codes", args[0])

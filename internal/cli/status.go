@@ -13,8 +13,8 @@ import (
 	"sverka/internal/status"
 )
 
-// mostListed of the nodes, and of the consumers, keep the status to one screen.
-const mostListed = 3
+// maxListed is how many nodes and consumers are listed, so that the status fits one screen.
+const maxListed = 3
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
@@ -24,7 +24,7 @@ func (a *app) statusCommand() *cobra.Command {
   watch -n 5 sverka status
   sverka status --json`,
 		Args: cobra.NoArgs,
-		RunE: a.configured(func(ctx context.Context, _ []string) error {
+		RunE: a.withSettings(func(ctx context.Context, _ []string) error {
 			s, err := a.service().Status(ctx)
 			if err != nil {
 				return err
@@ -34,12 +34,12 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 }
 
-// screen words a status.
+// screen prints a status for a person to read.
 type screen struct {
 	status.Status
 	w     io.Writer
 	zone  *time.Location
-	topic string // for the next line, and only that
+	topic string // the label of the next line; the lines after it have none
 }
 
 func (s *screen) draw() {
@@ -92,7 +92,7 @@ func (s *screen) run() {
 	case !r.Complete:
 		s.line("the last was overtaken at %s, with %d checked", s.at(*r.EndedAt), r.Checked)
 	default:
-		s.line("ended at %s, %s", s.at(*r.EndedAt), margin(*r.EndedAt, r.Deadline))
+		s.line("ended at %s, %s", s.at(*r.EndedAt), describeMargin(*r.EndedAt, r.Deadline))
 		s.line("%d checked, %d changed, %d failed", r.Checked, r.Changed, r.Failed)
 	}
 	switch next := s.NextRunAt; {
@@ -116,20 +116,20 @@ func (s *screen) openRun(r *status.LatestRun) {
 	case r.ETA == nil:
 		s.line("no ETA yet; the window ends at %s", s.at(r.Deadline))
 	case r.Stalled:
-		s.line("standing still; at best it ends at %s, %s", s.at(*r.ETA), margin(*r.ETA, r.Deadline))
+		s.line("standing still; at best it ends at %s, %s", s.at(*r.ETA), describeMargin(*r.ETA, r.Deadline))
 	default:
-		s.line("ETA %s, in %s, %s", s.at(*r.ETA), span(r.ETA.Sub(s.Now).Seconds()), margin(*r.ETA, r.Deadline))
+		s.line("ETA %s, in %s, %s", s.at(*r.ETA), formatSeconds(r.ETA.Sub(s.Now).Seconds()), describeMargin(*r.ETA, r.Deadline))
 	}
 	if r.SecondsLostToOutages+r.SecondsLostToPauses >= 1 {
-		s.line("lost %s to outages and %s to pauses", span(r.SecondsLostToOutages), span(r.SecondsLostToPauses))
+		s.line("lost %s to outages and %s to pauses", formatSeconds(r.SecondsLostToOutages), formatSeconds(r.SecondsLostToPauses))
 	}
 }
 
-func margin(end, deadline time.Time) string {
+func describeMargin(end, deadline time.Time) string {
 	if end.After(deadline) {
-		return span(end.Sub(deadline).Seconds()) + " AFTER the end of its window"
+		return formatSeconds(end.Sub(deadline).Seconds()) + " AFTER the end of its window"
 	}
-	return span(deadline.Sub(end).Seconds()) + " within its window"
+	return formatSeconds(deadline.Sub(end).Seconds()) + " within its window"
 }
 
 func (s *screen) bottleneck() {
@@ -170,7 +170,7 @@ func (s *screen) backlog() {
 	}
 }
 
-func (s *screen) age(since time.Time) string { return span(s.Now.Sub(since).Seconds()) }
+func (s *screen) age(since time.Time) string { return formatSeconds(s.Now.Sub(since).Seconds()) }
 
 func (s *screen) codes() {
 	c, hint := s.Codes, ""
@@ -203,7 +203,7 @@ func (s *screen) token() {
 	case t.ExpiresAt.Before(s.Now):
 		s.line("expired %s ago", s.age(*t.ExpiresAt))
 	default:
-		s.line("%s left", span(t.ExpiresAt.Sub(s.Now).Seconds()))
+		s.line("%s left", formatSeconds(t.ExpiresAt.Sub(s.Now).Seconds()))
 	}
 }
 
@@ -211,7 +211,7 @@ func (s *screen) nodes() {
 	if len(s.Nodes) == 0 {
 		s.line("none alive")
 	}
-	for _, n := range s.Nodes[:min(len(s.Nodes), mostListed)] {
+	for _, n := range s.Nodes[:min(len(s.Nodes), maxListed)] {
 		role := map[bool]string{true: "serve", false: "run"}[n.Serving]
 		s.line("%s (%s), %s: idle %.0f%%, quota %.0f%%, API %.0f%%, database %.0f%%",
 			n.Name, role, count(n.Workers, "worker"), 100*n.Idle, 100*n.Quota, 100*n.API, 100*n.Database)
@@ -223,8 +223,8 @@ func (s *screen) feed() {
 	if len(s.Consumers) == 0 {
 		s.line("no consumers")
 	}
-	for _, c := range s.Consumers[:min(len(s.Consumers), mostListed)] {
-		text := behind(c.Events, c.Seconds)
+	for _, c := range s.Consumers[:min(len(s.Consumers), maxListed)] {
+		text := describeDelay(c.Events, c.Seconds)
 		if c.FellOff {
 			text += ", and has lost events"
 		}
@@ -240,8 +240,8 @@ func (s *screen) feed() {
 }
 
 func (s *screen) more(all int, command string) {
-	if all > mostListed {
-		s.line("and %d more (`%s`)", all-mostListed, command)
+	if all > maxListed {
+		s.line("and %d more (`%s`)", all-maxListed, command)
 	}
 }
 
@@ -253,20 +253,20 @@ func (s *screen) indexes() {
 		if x.Building {
 			s.line("%s: %.0f%% built", x.Name, 100*x.Built)
 		} else {
-			s.line("%s: %s", x.Name, behind(x.Events, x.Seconds))
+			s.line("%s: %s", x.Name, describeDelay(x.Events, x.Seconds))
 		}
 	}
 }
 
-func behind(events int64, seconds float64) string {
+func describeDelay(events int64, seconds float64) string {
 	if events == 0 {
 		return "up to date"
 	}
-	return fmt.Sprintf("%s and %s behind", count(events, "event"), span(seconds))
+	return fmt.Sprintf("%s and %s behind", count(events, "event"), formatSeconds(seconds))
 }
 
-// span words a length of time in its two largest units.
-func span(seconds float64) string {
+// formatSeconds writes a length of time in its two largest units.
+func formatSeconds(seconds float64) string {
 	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
 	switch n := max(0, int(seconds+0.5)); {
 	case n < minute:
@@ -280,7 +280,7 @@ func span(seconds float64) string {
 	}
 }
 
-// labelled writes someone's text after a label, and indents what does not fit the line.
+// labelled writes a label and a text, which it wraps to further lines that start with indent.
 func labelled(w io.Writer, label, indent, text string) {
 	const width = 86
 	line := ""

@@ -24,12 +24,12 @@ func (a *app) versionCommand() *cobra.Command {
 		Short:   "Print the version",
 		Example: "  sverka version --json",
 		Args:    cobra.NoArgs,
-		RunE: a.plain(func(context.Context, []string) error {
+		RunE: a.withoutSettings(func(context.Context, []string) error {
 			result := struct {
 				Version string `json:"version"`
 				Go      string `json:"go"`
 			}{version(), runtime.Version()}
-			return a.say(result, "sverka %s (%s, %s/%s)", result.Version, result.Go, runtime.GOOS, runtime.GOARCH)
+			return a.printLine(result, "sverka %s (%s, %s/%s)", result.Version, result.Go, runtime.GOOS, runtime.GOARCH)
 		}),
 	}
 }

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 )
 
-// longestCadence is ten years, in days.
-const longestCadence = 3650
+// maxCadence is ten years, in days.
+const maxCadence = 3650
 
 // Secret is text that printing hides. Its key has a twin, KEY_file, to read it from a file.
 type Secret string
@@ -84,8 +84,8 @@ func (c *Cadences) UnmarshalYAML(node *yaml.Node) error {
 			days = 0
 		case word == "daily":
 			days = 1
-		case err != nil || days < 1 || days > longestCadence:
-			return fmt.Errorf("must give %s a number of days from 1 to %d, or never", status, longestCadence)
+		case err != nil || days < 1 || days > maxCadence:
+			return fmt.Errorf("must give %s a number of days from 1 to %d, or never", status, maxCadence)
 		}
 		(*c)[strings.ToUpper(status)] = days
 	}

@@ -14,9 +14,10 @@ import (
 type job int
 
 const (
-	serving  job = 1 << iota // `serve`
-	running                  // `run`
-	checking                 // `check`
+	serving   job = 1 << iota // `serve`
+	running                   // `run`
+	checking                  // `check`
+	following                 // `feed read --follow`
 )
 
 // indexBatchDelay is how long a daemon lets events wait for others to share their transaction with.
@@ -32,7 +33,7 @@ type loop struct {
 // (Those that the workers themselves need are in package dispatcher, so that other programs get them too.)
 func (s *Service) loops(j job, onlyCheck string) []loop {
 	loops := []loop{
-		{serving | checking, func(ctx context.Context) { s.hub.Listen(ctx, s.pool) }},
+		{serving | checking | following, func(ctx context.Context) { s.hub.Listen(ctx, s.pool) }},
 		{serving | checking, func(ctx context.Context) { s.checks().Run(ctx, onlyCheck) }},
 		{serving | running, s.indexUpdater(j).Run},
 		{serving, func(ctx context.Context) { s.inbox().Run(ctx) }},

@@ -51,7 +51,7 @@ func (s *Service) run(ctx context.Context, opts dispatcher.RunOptions) (RunResul
 }
 
 func (s *Service) finishUpkeep(ctx context.Context) {
-	if err := s.indexUpdater(running).CatchUp(ctx); err != nil && ctx.Err() == nil {
+	if err := s.CatchUpIndexes(ctx); err != nil && ctx.Err() == nil {
 		s.Log.Warn("could not bring the indexes up to date", "error", err)
 	}
 	// A daemon deletes expired data by its own settings.

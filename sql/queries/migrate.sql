@@ -7,7 +7,7 @@ SELECT pg_advisory_xact_lock(x'737665726b61'::bigint);
 -- name: find_schema
 SELECT EXISTS (SELECT FROM pg_catalog.pg_tables WHERE schemaname = 'sverka' AND tablename = 'migrations');
 
--- name: track_schema
+-- name: create_migrations_table
 -- CREATE SCHEMA IF NOT EXISTS would demand the right to create one even where it exists.
 DO $$ BEGIN
     IF NOT EXISTS (SELECT FROM pg_catalog.pg_namespace WHERE nspname = 'sverka') THEN
@@ -22,5 +22,5 @@ CREATE TABLE sverka.migrations (
 -- name: schema_version
 SELECT coalesce(max(version), 0) FROM sverka.migrations;
 
--- name: note_migration
+-- name: record_migration
 INSERT INTO sverka.migrations (version) VALUES ($1);

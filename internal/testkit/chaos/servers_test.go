@@ -104,7 +104,7 @@ func (c *cluster) work() {
 	c.awaitRest()
 }
 
-// inARun returns while a daily run has batches in hand.
+// inARun returns while a daily run has claimed batches.
 func (c *cluster) inARun() {
 	pgtest.Await(c, "a run is under way", func() bool {
 		c.goOn()

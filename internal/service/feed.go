@@ -1,0 +1,62 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"sverka/internal/feed"
+	"sverka/internal/postgres"
+)
+
+const (
+	feedPageSize = 500
+	// feedPoll is how often a reader that follows the feed looks, if no notification comes.
+	feedPoll = time.Second
+)
+
+// ReadFeed passes the consumer's next events to deliver, a page at a time, and acknowledges each
+// page that it has taken. With follow it waits for more until ctx ends, and outlasts an outage of the database.
+func (s *Service) ReadFeed(ctx context.Context, consumer feed.Consumer, follow bool, deliver func([]feed.Event) error) error {
+	pool, err := s.Database(ctx, MustExist)
+	if err != nil {
+		return err
+	}
+	reader, err := consumer.Open(ctx, pool, true)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	if !follow {
+		return s.readToEnd(ctx, reader, deliver)
+	}
+
+	defer s.startLoops(ctx, following, "")()
+	for {
+		awaitNews := s.hub.Subscribe(postgres.Answers)
+		if err := s.readToEnd(s.WithStatementTimeout(ctx), reader, deliver); err != nil && ctx.Err() == nil {
+			if !postgres.IsUnavailable(err) {
+				return err
+			}
+			s.Log.Warn("database fault; trying again", "error", err)
+		}
+		if !awaitNews(ctx, feedPoll) {
+			return nil
+		}
+	}
+}
+
+func (s *Service) readToEnd(ctx context.Context, reader *feed.Reader, deliver func([]feed.Event) error) error {
+	for {
+		page, err := reader.Fetch(ctx, feedPageSize)
+		if err != nil {
+			return err
+		}
+		if err := deliver(page.Events); err != nil {
+			return err
+		}
+		// What was delivered is acknowledged even while stopping, or it would come twice.
+		if err := reader.Ack(s.WithStatementTimeout(context.WithoutCancel(ctx)), page.Cursor); err != nil || !page.More {
+			return err
+		}
+	}
+}

@@ -56,7 +56,11 @@ type (
 )
 
 // The table's rows, in its order. Callers must not change them.
-var All, Tracked, Indexable []*Field
+var (
+	All       []*Field
+	Tracked   []*Field // the index of each is its Position
+	Indexable []*Field
+)
 
 // byKeyLength finds a key several times faster than a map, which counts for every key of every answer.
 var byKeyLength [32][]*Field

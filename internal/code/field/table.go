@@ -2,7 +2,8 @@
 // and the State that holds their values.
 //
 // Decoding, hashes, JSON, SQL, imports, reports and the page all follow the table. To track one
-// more field, add a row at its end, and the words "field.NAME" to report/words/words.json.
+// more field, add a row at its end, the words "field.NAME" to report/words/words.json, and its
+// name to the list in docs/commands.md.
 package field
 
 // The table. The order of its rows is the order of the keys in JSON.

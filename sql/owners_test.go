@@ -25,7 +25,7 @@ var project = os.DirFS("..")
 var (
 	statementName = regexp.MustCompile(`(?m)^-- name: (\w+)$`)
 	sqlComment    = regexp.MustCompile(`--.*`)
-	createdTable  = regexp.MustCompile(`(?i)\bCREATE TABLE (?:IF NOT EXISTS )?sverka\.(\w+)`)
+	createdTable  = regexp.MustCompile(`(?i)\bCREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?sverka\.(\w+)`)
 	writtenTable  = regexp.MustCompile(`(?i)\b(?:INSERT\s+INTO|UPDATE|DELETE\s+FROM|MERGE\s+INTO|TRUNCATE(?:\s+TABLE)?|COPY)\s+(?:ONLY\s+)?sverka\.(\w+)`)
 	tablesSection = regexp.MustCompile(`(?s)\n## Tables\n(.*?)(?:\n## |$)`)
 	tableRow      = regexp.MustCompile("(?m)^\\| (`[^|]+)\\|([^|]*)\\|")

@@ -14,8 +14,8 @@ import (
 	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
-	"sverka/internal/postgres/citus"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/status/citus"
 	"sverka/sql"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"sverka/internal/control"
 	"sverka/internal/postgres"
-	"sverka/internal/postgres/citus"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/status/citus"
 	"sverka/sql"
 )
 

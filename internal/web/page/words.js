@@ -15,7 +15,7 @@ export function switchLanguage() {
 export const say = (key, ...values) => (texts[key]?.[lang] ?? key).replace(/{(\d)}/g, (_, i) => values[i].toLocaleString(locale));
 
 /** @type {(key: string) => boolean} */
-export const hasWords = (key) => key in wordings;
+export const hasWords = (key) => key in texts;
 
 /** @type {(status: ?string) => string} */
 export const statusName = (status) => texts[`status.${status}`]?.[lang] ?? status ?? "";

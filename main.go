@@ -1,4 +1,4 @@
-// Sverka keeps product marking codes in PostgreSQL in step with the Chestny Znak registry.
+// Sverka keeps product marking codes in PostgreSQL up to date with the Chestny Znak registry.
 package main
 
 import (

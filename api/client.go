@@ -22,9 +22,9 @@ import (
 // MaxCodes is the most codes that the registry takes in one look-up.
 const MaxCodes = 1000
 
-// maxRequests allows for a stale token, and for a second one that another
-// process's sign-in cancelled.
-const maxRequests = 3
+// maxTokenAttempts is how many tokens one look-up tries. The first may have expired, and another
+// process may have cancelled the second by signing in.
+const maxTokenAttempts = 3
 
 // TokenSource supplies the tokens for look-ups.
 type TokenSource interface {
@@ -52,7 +52,7 @@ type Answer struct {
 // Failure says why one code of a look-up got no state.
 type Failure struct {
 	Cause     string // one of the Cause constants
-	Detail    string // the registry's words, if it had any
+	Detail    string // the registry's error message, if any
 	Permanent bool   // a retry cannot help
 	Final     bool   // a retry cannot help today, though the cause may be transient
 }
@@ -86,7 +86,7 @@ func New(tokens TokenSource, opts Options) (*Client, error) {
 
 // Lookup asks about 1 to MaxCodes codes; answers[i] is for codes[i].
 //
-// Only a refused token is retried. A fault of the registry or of the way to it
+// Only a refused token is retried. A fault of the registry or of the network
 // is an *Error, while errors of ctx, the Gate and the TokenSource are wrapped
 // as they are.
 func (c *Client) Lookup(ctx context.Context, codes []Code) ([]Answer, error) {
@@ -105,9 +105,9 @@ func (c *Client) Lookup(ctx context.Context, codes []Code) ([]Answer, error) {
 			return nil, err
 		case !got.tokenRefused:
 			return got.answers, nil
-		case request == maxRequests && got.tokenAccepted:
+		case request == maxTokenAttempts && got.tokenAccepted:
 			return got.answers, nil
-		case request == maxRequests:
+		case request == maxTokenAttempts:
 			return nil, &Error{
 				Kind: Misconfigured, Status: http.StatusUnauthorized,
 				Message: "the registry refuses one fresh token after another: check that they are issued for the registry at api.url",
@@ -170,14 +170,14 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 	}
 }
 
-// mayHoldItems reports whether an array under this status is an answer: when
+// mayHoldItems reports whether a reply with this HTTP status can contain answers: when
 // all items have the same error, the registry also gives it as the HTTP status.
 func mayHoldItems(status int) bool {
 	return status == http.StatusOK || status == http.StatusNotFound || status == http.StatusGatewayTimeout
 }
 
 func encodeCodes(codes []Code) []byte {
-	const usualBytes = 36 // 31 characters, quotes, a comma and the odd escape
+	const usualBytes = 36 // 31 characters, quotes, a comma and sometimes an escape
 	var e jx.Encoder
 	e.Grow(len(codes) * usualBytes)
 	e.ArrStart()

@@ -77,7 +77,7 @@ func decodeReply(resp response, codes []Code) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	if d.Skip() != io.EOF { //nolint:errorlint // a wrapped EOF is the end of half a value
+	if d.Skip() != io.EOF { //nolint:errorlint // a wrapped EOF means an incomplete value
 		return outcome{}, errTrailing
 	}
 
@@ -90,13 +90,13 @@ func decodeReply(resp response, codes []Code) (outcome, error) {
 			answer.Info = nil
 		}
 		if answer.Hash == 0 && answer.Failure == nil {
-			answer.Failure = noItem(resp.status)
+			answer.Failure = missingItemFailure(resp.status)
 		}
 	}
 	return got, nil
 }
 
-func noItem(status int) *Failure {
+func missingItemFailure(status int) *Failure {
 	if status == http.StatusGatewayTimeout {
 		return &Failure{Cause: CauseTimeout}
 	}
@@ -129,7 +129,7 @@ func (it *item) succeeded() bool {
 	return it.errorCode == "" && it.errorMessage == "" && it.wrongTypeKey == "" && it.state.Status() != ""
 }
 
-// answer leaves Info out if the state's hash is the known one.
+// answer converts the item to an Answer. It leaves Info out if the state's hash is the known one.
 func (it *item) answer(known int64, secrets secret.Redactor) (Answer, error) {
 	state := &it.state
 	switch {

@@ -41,7 +41,7 @@ type Options struct {
 	// Gate limits the rate of requests. With nil, a client that a dispatcher calls uses the limit
 	// that all processes share, and any other keeps just under the registry's 50 requests a second.
 	Gate    Gate
-	Metrics prometheus.Registerer // for those of a Client, if set
+	Metrics prometheus.Registerer // if set, a Client registers its metrics here
 }
 
 // transport sends single requests: it neither retries nor follows redirects.
@@ -49,7 +49,7 @@ type transport struct {
 	resty   *resty.Client
 	gate    Gate
 	timeout time.Duration
-	secrets secret.Redactor // those that every request holds
+	secrets secret.Redactor // the secrets that every request contains
 }
 
 // response is what came back for one request.
@@ -57,7 +57,7 @@ type response struct {
 	status  int
 	header  http.Header
 	body    []byte
-	secrets secret.Redactor // what the request held that no message may repeat
+	secrets secret.Redactor // the request's secrets, to remove from error messages
 }
 
 func newTransport(opts Options) (*transport, error) {
@@ -144,7 +144,7 @@ func exchange(req *resty.Request, buf replyBuffer) (response, error) {
 	err = buf.read(req.Context(), raw.RawResponse)
 	resp.body = buf.Bytes()
 	if !mayHoldItems(resp.status) {
-		err = nil // a 401 or a 429 means the same with half a body
+		err = nil // a 401 or a 429 means the same even if its body is incomplete
 	}
 	return resp, err
 }

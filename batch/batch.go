@@ -64,10 +64,10 @@ type Batch struct {
 	rows      []row // in the order of their buckets
 }
 
-// row is a claimed code's current version.
+// row is a claimed code's row in current_versions.
 type row struct {
 	api.Code
-	ctid         pgtype.TID // the row's place after the claim; the row may have moved since
+	ctid         pgtype.TID // PostgreSQL's physical address of the row after the claim; the row may have moved since
 	scheduledAt  time.Time  // zero unless the code was waiting
 	id           int32
 	lifecycleNum int32

@@ -21,7 +21,7 @@ var (
 	releaseVersions = sql.Query("release_versions")
 )
 
-// maxRetryWait limits the doubling, so that a retry comes before a run gives up waiting for it.
+// maxRetryWait limits the wait before a retry, which doubles each time. With a longer wait, a run would end before the retry.
 const maxRetryWait = 10 * time.Minute
 
 // bucketWrite is the part of a finish that concerns one bucket.
@@ -55,91 +55,91 @@ type location struct {
 
 // unchanged reports whether row i is a re-check that found no change, and may be touched at its
 // old ctid. That is safe only if this transaction writes all the batch's rows in the bucket.
-func (s *bucketWrite) unchanged(i int) bool {
-	return s.allRows && !s.rows[i].wasWaiting() && s.answers[i].Hash != 0 && s.answers[i].Hash == s.rows[i].Hash
+func (bw *bucketWrite) unchanged(i int) bool {
+	return bw.allRows && !bw.rows[i].wasWaiting() && bw.answers[i].Hash != 0 && bw.answers[i].Hash == bw.rows[i].Hash
 }
 
 // locateOthers finds the rows that need more than a touch.
-func (s *bucketWrite) locateOthers() {
-	s.find(false)
-	s.readImported()
+func (bw *bucketWrite) locateOthers() {
+	bw.locate(false)
+	bw.readImported()
 }
 
-// find queues a look-up by key of the unchanged rows, or of all the others.
-func (s *bucketWrite) find(unchanged bool) {
+// locate queues a look-up by key of the unchanged rows, or of all the others.
+func (bw *bucketWrite) locate(unchanged bool) {
 	var ids []int32
-	for i := range s.rows {
-		if s.unchanged(i) == unchanged {
-			ids = append(ids, s.rows[i].id)
+	for i := range bw.rows {
+		if bw.unchanged(i) == unchanged {
+			ids = append(ids, bw.rows[i].id)
 		}
 	}
-	s.located = make(map[int32]location, len(ids))
+	bw.located = make(map[int32]location, len(ids))
 	if len(ids) > 0 {
 		var (
 			id int32
 			at location
 		)
-		s.tx.Each([]any{&id, &at.ctid, &at.forgotten, &at.updatedAt}, func() { s.located[id] = at }, locateClaimed, s.bucket.ID, s.batch.id, ids)
+		bw.tx.Each([]any{&id, &at.ctid, &at.forgotten, &at.updatedAt}, func() { bw.located[id] = at }, locateClaimed, bw.bucket.ID, bw.batch.id, ids)
 	}
 }
 
-func (s *bucketWrite) write() {
+func (bw *bucketWrite) write() {
 	var w rowUpdates
-	s.unchangedRows = make([]pgtype.TID, 0, len(s.rows))
-	for i := range s.rows {
-		r := &s.rows[i]
-		if s.unchanged(i) {
-			s.unchangedRows = append(s.unchangedRows, r.ctid)
-		} else if at, ours := s.located[r.id]; ours {
-			s.applyAnswer(&w, r, at, &s.answers[i])
+	bw.unchangedRows = make([]pgtype.TID, 0, len(bw.rows))
+	for i := range bw.rows {
+		r := &bw.rows[i]
+		if bw.unchanged(i) {
+			bw.unchangedRows = append(bw.unchangedRows, r.ctid)
+		} else if at, stillInBatch := bw.located[r.id]; stillInBatch {
+			bw.applyAnswer(&w, r, at, &bw.answers[i])
 		}
 	}
-	w.write(s.tx, s.bucket.ID, s.batch)
+	w.write(bw.tx, bw.bucket.ID, bw.batch)
 	// This comes last: if rows have moved, an old ctid may now belong to another row of the batch.
-	s.touch(s.unchangedRows)
+	bw.touch(bw.unchangedRows)
 }
 
-func (s *bucketWrite) touch(rows []pgtype.TID) {
+func (bw *bucketWrite) touch(rows []pgtype.TID) {
 	if len(rows) > 0 {
-		s.tx.Count(&s.touched, touchVersions, s.bucket.ID, s.batch.id, rows, s.batch.claimedAt)
+		bw.tx.Count(&bw.touched, touchVersions, bw.bucket.ID, bw.batch.id, rows, bw.batch.claimedAt)
 	}
 }
 
 // locateMoved and touchMoved handle unchanged rows that have moved since the claim, as after a VACUUM FULL.
-func (s *bucketWrite) locateMoved() {
-	clear(s.located)
-	if s.touched < len(s.unchangedRows) {
-		s.find(true)
+func (bw *bucketWrite) locateMoved() {
+	clear(bw.located)
+	if bw.touched < len(bw.unchangedRows) {
+		bw.locate(true)
 	}
 }
 
-func (s *bucketWrite) touchMoved() {
+func (bw *bucketWrite) touchMoved() {
 	var rows []pgtype.TID
-	for _, at := range s.located {
+	for _, at := range bw.located {
 		rows = append(rows, at.ctid)
 	}
-	s.touch(rows)
+	bw.touch(rows)
 }
 
 // save updates the bucket's counters, and ends the lease.
-func (s *bucketWrite) save() {
-	s.result.Unchanged += s.touched
-	s.bucket.Change.Tries += int64(s.touched)
-	s.bucket.Change.RecheckChecked += int64(s.touched)
-	s.bucket.Save()
-	if s.endsLease {
-		s.tx.Queue(endLease, s.bucket.ID, s.batch.id)
+func (bw *bucketWrite) save() {
+	bw.result.Unchanged += bw.touched
+	bw.bucket.Change.Tries += int64(bw.touched)
+	bw.bucket.Change.RecheckChecked += int64(bw.touched)
+	bw.bucket.Save()
+	if bw.endsLease {
+		bw.tx.Queue(endLease, bw.bucket.ID, bw.batch.id)
 	}
 }
 
 // applyAnswer decides what one answer does to its row, and counts it.
-func (s *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *api.Answer) {
+func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *api.Answer) {
 	if answer.Hash == 0 && answer.Failure == nil {
 		w.released = append(w.released, at.ctid)
-		s.result.Released++
+		bw.result.Released++
 		return
 	}
-	counts := &s.bucket.Change
+	counts := &bw.bucket.Change
 	counts.Tries++
 	if at.forgotten {
 		counts = new(bucket.Counts) // The code stays counted as forgotten, so the changes below are dropped.
@@ -149,19 +149,19 @@ func (s *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *ap
 	} else {
 		counts.Processed--
 	}
-	var recheck int64
+	var recheck int64 // 1 for a re-check and otherwise 0, to add to the counters of that lane
 	if r.lane() == Recheck {
 		recheck = 1
 	}
 
 	if answer.Failure != nil {
-		retryAt := s.retryAt(r, answer.Failure)
+		retryAt := bw.retryAt(r, answer.Failure)
 		w.fail(at.ctid, answer.Failure, retryAt)
 		if retryAt.Valid {
-			s.result.Retried++
+			bw.result.Retried++
 			counts.Waiting++
 		} else {
-			s.result.Failed++
+			bw.result.Failed++
 			counts.Errors++
 			counts.RecheckFailed += recheck
 		}
@@ -172,27 +172,27 @@ func (s *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *ap
 	counts.RecheckChecked += recheck
 	number := r.lifecycleNum
 	switch {
-	case r.Hash == answer.Hash, r.Hash == history.Unconfirmed && s.confirmImported(w, r, answer):
-		s.result.Unchanged++
-	case r.Hash == 0:
-		w.history.AddState(r.id, number, s.batch.claimedAt, answer.Status, string(answer.Info))
-		s.bucket.AddEvent(feed.FirstSeen, r.CIS, r.id, number)
-		s.result.FirstSeen++
+	case r.Hash == answer.Hash, r.Hash == history.Unconfirmed && bw.confirmImported(w, r, answer):
+		bw.result.Unchanged++
+	case r.Hash == 0: // the code's first answer
+		w.history.AddState(r.id, number, bw.batch.claimedAt, answer.Status, string(answer.Info))
+		bw.bucket.AddEvent(feed.FirstSeen, r.CIS, r.id, number)
+		bw.result.FirstSeen++
 	default:
 		w.history.AddPastVersion(history.PastVersion{CodeID: r.id, Number: number, CIS: r.CIS, Hash: r.Hash, UpdatedAt: at.updatedAt.Time})
 		number++
-		w.history.AddState(r.id, number, s.batch.claimedAt, answer.Status, string(answer.Info))
-		s.bucket.AddEvent(feed.Changed, r.CIS, r.id, number)
-		s.result.Changed++
+		w.history.AddState(r.id, number, bw.batch.claimedAt, answer.Status, string(answer.Info))
+		bw.bucket.AddEvent(feed.Changed, r.CIS, r.id, number)
+		bw.result.Changed++
 		counts.RecheckChanged += recheck
 	}
-	w.answer(at.ctid, number, answer.Hash, s.bucket.Cadence(answer.Status))
+	w.answer(at.ctid, number, answer.Hash, bw.bucket.Cadence(answer.Status))
 }
 
 // retryAt returns null for a code that goes to ERROR. There is no jitter, so codes that
 // failed together are retried together, in one request.
-func (s *bucketWrite) retryAt(r *row, failure *api.Failure) pgtype.Timestamptz {
-	opts := s.batch.queue.opts
+func (bw *bucketWrite) retryAt(r *row, failure *api.Failure) pgtype.Timestamptz {
+	opts := bw.batch.queue.opts
 	if failure.Permanent || failure.Final || int(r.attempts)+1 >= opts.Attempts {
 		return pgtype.Timestamptz{}
 	}
@@ -200,5 +200,5 @@ func (s *bucketWrite) retryAt(r *row, failure *api.Failure) pgtype.Timestamptz {
 	for range r.attempts {
 		wait = min(2*wait, max(maxRetryWait, opts.Backoff))
 	}
-	return pgtype.Timestamptz{Time: s.tx.Now.Add(wait), Valid: true}
+	return pgtype.Timestamptz{Time: bw.tx.Now.Add(wait), Valid: true}
 }

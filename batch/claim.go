@@ -22,7 +22,7 @@ var (
 	takeLease      = sql.Query("take_lease")
 )
 
-// Want says what a claim may take.
+// Want holds the options of a claim: which codes it may take, and how many.
 type Want struct {
 	// Lanes are claimed from in this order until the batch is full.
 	Lanes []Lane
@@ -41,7 +41,7 @@ type cursor struct {
 	// next is the bucket at which each lane's next claim starts. It moves on after every
 	// batch, so the table is read once, in the order in which it was written.
 	next map[Lane]int16
-	// processed are the ranges that may still hold re-checks. They were found for due.
+	// processed are the ranges that may still hold re-checks. They are valid only for the value in due.
 	processed []indexRange
 	due       Due
 	// waiting are the ranges that may still hold codes of the new lane, all of one priority.
@@ -49,7 +49,7 @@ type cursor struct {
 }
 
 func newCursor() *cursor {
-	start := rand.N[int16](cis.Buckets) // Each process starts at another bucket.
+	start := rand.N[int16](cis.Buckets) // So processes usually start at different buckets.
 	return &cursor{next: map[Lane]int16{New: start, Recheck: start}}
 }
 
@@ -169,8 +169,8 @@ func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]ind
 	slices.SortFunc(ranges, func(a, b indexRange) int { return c.distance(lane, a) - c.distance(lane, b) })
 	c.next[lane] = (ranges[0].bucket + 1) % cis.Buckets
 
-	for asked := 0; len(ranges) > 0 && c.room() > 0; {
-		width := min(max(asked, 1), len(ranges), c.room())
+	for rangesRead := 0; len(ranges) > 0 && c.room() > 0; {
+		width := min(max(rangesRead, 1), len(ranges), c.room())
 		limit := c.room() / width
 		taken := make([]int, width)
 		for i, p := range ranges[:width] {
@@ -184,13 +184,13 @@ func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]ind
 				ranges = slices.Delete(ranges, i, i+1)
 			}
 		}
-		asked += width
+		rangesRead += width
 	}
 	return ranges, nil
 }
 
-// distance is the sort key of a range. The worker's own buckets come first, from the cursor on.
-// The others follow in reverse order, so that the worker seldom meets their owners.
+// distance is the sort key of a range. This node's own buckets come first, from the cursor on.
+// The others follow in reverse order, so that this node rarely competes with the nodes that own them.
 func (c *claim) distance(lane Lane, p indexRange) int {
 	ahead := int(p.bucket-c.next[lane]+cis.Buckets) % cis.Buckets
 	if c.want.Owns != nil && !c.want.Owns(p.bucket) {

@@ -43,7 +43,7 @@ func (r *Result) Add(other Result) {
 	r.Released += other.Released
 }
 
-// Finish writes an answer for each of Codes, in one transaction, and ends the lease.
+// Finish writes an answer for each code, in the order of Codes, in one transaction, and ends the lease.
 // A code whose answer is the zero value is released, which does not count as an attempt.
 //
 // After an error Finish may be called again. The result counts what was written.

@@ -44,10 +44,10 @@ var (
 	retriesOnly = priorityRange{queue.RetryPriority, queue.RetryPriority}
 )
 
-// nextDue finds the highest priority that had due codes at the time by (zero for now), and
+// nextDue finds the highest priority that had due codes at the time dueAt (zero means now), and
 // returns their ranges. It narrows p to the priorities below. So repeated calls go down
 // the queue, until one returns nothing.
-func (p *priorityRange) nextDue(ctx context.Context, tx *postgres.Tx, by time.Time) ([]indexRange, error) {
+func (p *priorityRange) nextDue(ctx context.Context, tx *postgres.Tx, dueAt time.Time) ([]indexRange, error) {
 	var ranges []indexRange
 	for len(ranges) == 0 && p.low <= p.high {
 		var heads []queue.WaitingHead
@@ -55,13 +55,13 @@ func (p *priorityRange) nextDue(ctx context.Context, tx *postgres.Tx, by time.Ti
 		if err := tx.Flush(ctx); err != nil || len(heads) == 0 {
 			return nil, err
 		}
-		if by.IsZero() {
-			by = tx.Now
+		if dueAt.IsZero() {
+			dueAt = tx.Now
 		}
 		top := slices.MaxFunc(heads, func(a, b queue.WaitingHead) int { return int(a.Priority - b.Priority) }).Priority
 		for _, h := range heads {
-			if h.Priority == top && !h.ScheduledAt.After(by) {
-				ranges = append(ranges, indexRange{bucket: h.Bucket, waiting: true, key: top, before: by})
+			if h.Priority == top && !h.ScheduledAt.After(dueAt) {
+				ranges = append(ranges, indexRange{bucket: h.Bucket, waiting: true, key: top, before: dueAt})
 			}
 		}
 		p.high = top - 1

@@ -6,7 +6,7 @@ import (
 	"sverka/batch"
 )
 
-// runBudget adds up a session's results, and holds it to a limit on the number of codes.
+// runBudget adds up a session's results, and limits the number of codes that the session checks.
 type runBudget struct {
 	mu       sync.Mutex
 	limit    int // 0 for none
@@ -25,7 +25,7 @@ func (b *runBudget) reserve(n int) int {
 	return n
 }
 
-// release gives n reserved codes back, with what became of them.
+// release ends the reservation of n codes, and adds their result to the total.
 func (b *runBudget) release(n int, result batch.Result) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -14,7 +14,8 @@ import (
 // A canary is a code that the registry has answered for before. If it fails too, the fault is the
 // registry's and not that of a batch's codes.
 
-// maxCanaries must be refused before the registry is blamed, as one may have gone bad itself.
+// maxCanaries is how many canaries must be refused before the registry counts as faulty. One is not
+// enough, because the registry may now refuse just that code.
 const maxCanaries = 3
 
 var errNoCanary = errors.New("the registry has not answered for any code yet")
@@ -62,7 +63,7 @@ func (l *batchLookup) askCanary(ctx context.Context, code string) error {
 	}
 }
 
-// canaries prefers codes from outside the batch, and of different products.
+// canaries returns up to maxCanaries codes. It prefers codes from outside the batch, and of different products.
 func (l *batchLookup) canaries(ctx context.Context) ([]string, error) {
 	candidates, err := l.queue.Passing(ctx)
 	if err != nil {
@@ -80,7 +81,7 @@ func (l *batchLookup) canaries(ctx context.Context) ([]string, error) {
 				candidates = append(candidates, code.CIS)
 			}
 		}
-		// One of them may be what fails the batch, so the same must not be picked each time.
+		// One of these codes may be the cause of the failure, so pick different ones each time.
 		rand.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 	}
 	var varied, rest []string

@@ -16,7 +16,7 @@ const (
 	// One claim in this many puts the recheck lane first, so a flood of new codes leaves the
 	// daily run a quarter of the requests.
 	recheckFirstEvery = 4
-	// An idle worker looks for codes after the shortest wait, and then ever more seldom.
+	// An idle worker looks for codes after minPoll, and then doubles the wait, up to maxPoll.
 	minPoll, maxPoll = 50 * time.Millisecond, 5 * time.Second
 )
 
@@ -28,19 +28,19 @@ type claimer struct {
 	size      *batchSize
 	budget    runBudget
 
-	// One worker waits in urgent, so that urgent codes need no other to be free.
+	// One worker waits in the queue urgent, so urgent codes are claimed even when all other workers are busy.
 	ordinary, urgent *claimQueue
 	idle             wait.Signal               // raised when a claim has found nothing
 	due              atomic.Pointer[batch.Due] // which known codes the recheck lane holds
-	holdingUrgent    atomic.Int32              // see holdUrgent
+	urgentDelays     atomic.Int32              // see delayUrgentClaims
 }
 
-// A claimQueue is where workers wait for batches. Only the first in it polls the database.
+// A claimQueue is where workers wait for batches. Only the first worker in it polls the database.
 type claimQueue struct {
 	urgentOnly bool
 	first      chan struct{} // held by the first worker
 	wake       wait.Signal
-	claims     int // guarded by first
+	claimCount int // guarded by first
 }
 
 func newClaimer(d *Dispatcher, opts sessionOptions, heartbeat *heartbeat, size *batchSize) *claimer {
@@ -68,10 +68,10 @@ func (c *claimer) stateChanged(old, now *control.State) {
 	}
 }
 
-// next waits for a batch, and returns nil when ctx has ended. The claim itself runs under
-// writing: a cancelled commit may yet succeed, and its codes would then have to wait for a rescue.
+// next waits for a batch, and returns nil when ctx has ended. The claim itself uses the context
+// writing, which ends later: a cancelled commit may still succeed, and its codes would then have to wait for a rescue.
 func (c *claimer) next(ctx, writing context.Context, q *claimQueue) *batch.Batch {
-	if q == c.ordinary { // The urgent worker counts only while it has a batch.
+	if q == c.ordinary { // The metrics count the urgent worker only while it has a batch.
 		defer c.activity.enter(stepClaim)()
 	}
 	select {
@@ -83,7 +83,7 @@ func (c *claimer) next(ctx, writing context.Context, q *claimQueue) *batch.Batch
 	for poll := minPoll; ctx.Err() == nil; poll = min(2*poll, maxPoll) {
 		b, err := c.claim(writing, q)
 		if b != nil {
-			q.claims++
+			q.claimCount++
 			return b
 		}
 		c.sleep(ctx, q, poll, err)
@@ -91,7 +91,7 @@ func (c *claimer) next(ctx, writing context.Context, q *claimQueue) *batch.Batch
 	return nil
 }
 
-// sleep follows a claim that found nothing, or failed.
+// sleep waits after a claim that found nothing or failed, until the queue is woken or limit has passed.
 func (c *claimer) sleep(ctx context.Context, q *claimQueue, limit time.Duration, claimErr error) {
 	if q == c.ordinary && claimErr == nil {
 		defer c.activity.enter(stepIdle)()
@@ -122,17 +122,17 @@ func (c *claimer) claim(ctx context.Context, q *claimQueue) (*batch.Batch, error
 
 // want says from which lanes the next claim may take codes, and in what order.
 func (c *claimer) want(q *claimQueue) batch.Want {
-	state, holding := c.heartbeat.state(), c.holdingUrgent.Load() > 0
-	if state.Breaker.IsOpen() || holding && q.urgentOnly {
+	state, urgentDelayed := c.heartbeat.state(), c.urgentDelays.Load() > 0
+	if state.Breaker.IsOpen() || (urgentDelayed && q.urgentOnly) {
 		return batch.Want{}
 	}
-	want := batch.Want{UrgentOnly: q.urgentOnly, NoUrgent: holding, Due: *c.due.Load()}
+	want := batch.Want{UrgentOnly: q.urgentOnly, NoUrgent: urgentDelayed, Due: *c.due.Load()}
 	for _, lane := range c.lanes {
 		if state.Paused(string(lane)) == nil && (lane == batch.New || !q.urgentOnly) {
 			want.Lanes = append(want.Lanes, lane)
 		}
 	}
-	if q.claims%recheckFirstEvery == recheckFirstEvery-1 {
+	if q.claimCount%recheckFirstEvery == recheckFirstEvery-1 {
 		slices.Reverse(want.Lanes)
 	}
 	if from, to := state.Buckets(c.heartbeat.node.ID); from < to {
@@ -141,21 +141,21 @@ func (c *claimer) want(q *claimQueue) batch.Want {
 	return want
 }
 
-// holdUrgent stops claims of urgent codes while a batch that took the last of them waits for the
-// rate limiter, so those that arrive meanwhile share the next request. Otherwise, under many small
+// delayUrgentClaims stops claims of urgent codes while a batch that took the last of them waits for the
+// rate limiter, so urgent codes that arrive meanwhile share the next request. Otherwise, under many small
 // checks, every worker would take a request slot for a few codes.
-func (c *claimer) holdUrgent(b *batch.Batch) (release func()) {
+func (c *claimer) delayUrgentClaims(b *batch.Batch) (release func()) {
 	if n := b.Urgent(); n == 0 || n >= c.size.current() {
 		return func() {}
 	}
-	c.holdingUrgent.Add(1)
+	c.urgentDelays.Add(1)
 	return sync.OnceFunc(func() {
-		c.holdingUrgent.Add(-1)
+		c.urgentDelays.Add(-1)
 		c.wakeWorkers()
 	})
 }
 
-// done notes what became of a batch's codes.
+// done adds a batch's result to the run's budget, and wakes a worker.
 func (c *claimer) done(b *batch.Batch, result batch.Result) {
 	c.budget.release(b.Len(), result)
 	c.ordinary.wake.Raise()

@@ -31,7 +31,7 @@ type Dispatcher struct {
 	queue    *batch.Queue
 	account  *account.Account
 	settings config.Config
-	nodeID   int64 // under which Serve is listed
+	nodeID   int64 // the id of this process in the table nodes, while Serve runs
 	memory   *memory.Budget
 	activity *activity
 	metrics  *metrics
@@ -82,7 +82,7 @@ func (d *Dispatcher) Serve(ctx context.Context) error {
 		return err
 	}
 	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New, batch.Recheck}, daemon: true, grace: d.settings.Dispatcher.Grace})
-	return s.work(ctx, (&scheduler{Dispatcher: d, heartbeat: s.heartbeat, claims: s.claims}).run)
+	return s.work(ctx, (&scheduler{Dispatcher: d, heartbeat: s.heartbeat, claimer: s.claimer}).run)
 }
 
 // Assist works on urgent codes alone until ctx ends, and then releases the batches that it holds.

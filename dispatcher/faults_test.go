@@ -37,7 +37,7 @@ func TestAnOutageCostsNoAttempt(t *testing.T) {
 				result, err = w.run(due)
 				return err
 			})
-			pgtest.Await(t, "probes fail", func() bool { return w.state().Breaker.Strikes >= 3 })
+			pgtest.Await(t, "probes fail", func() bool { return w.state().Breaker.Failures >= 3 })
 			w.registry.SetFault(simulator.NoFault)
 
 			pgtest.Must(t, wait())

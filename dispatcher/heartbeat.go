@@ -112,7 +112,7 @@ func (h *heartbeat) beat(ctx context.Context) error {
 
 func (h *heartbeat) logChanges(old, now *control.State) {
 	switch b := now.Breaker; {
-	case b.IsOpen() && (!old.Breaker.IsOpen() || b.Strikes != old.Breaker.Strikes):
+	case b.IsOpen() && (!old.Breaker.IsOpen() || b.Failures != old.Breaker.Failures):
 		h.log.Warn("waiting for the registry; `sverka resume` probes it at once",
 			"cause", b.Cause, "next_probe_in", max(0, b.ProbeAt.Sub(now.Now)).Round(time.Second))
 	case old.Breaker.IsOpen() && !b.IsOpen():

@@ -11,7 +11,7 @@ import (
 )
 
 // A batchLookup gets one batch's answers. That is usually one request. When it fails, further
-// requests find out whether the registry or some of the codes are to blame.
+// requests find out whether the cause is the registry or some of the codes.
 type batchLookup struct {
 	*registryClient
 	codes    []api.Code
@@ -23,14 +23,14 @@ func (r *registryClient) newLookup(codes []api.Code) *batchLookup {
 	return &batchLookup{registryClient: r, codes: codes, answers: make([]api.Answer, len(codes))}
 }
 
-// run fills the answers. It returns an error if the fault is not in the codes; those without an
-// answer then go back to the queue, and lose no attempt.
+// run fills the answers. It returns an error if the codes did not cause the failure. Codes without
+// an answer then go back to the queue, and this does not count as an attempt.
 func (l *batchLookup) run(ctx context.Context) error {
 	answers, err := l.request(ctx, l.codes)
 	if refusal := asRefusal(err, len(l.codes)); refusal != nil {
 		return l.findRefused(ctx, refusal)
 	}
-	if fault := asBreakdown(err); fault != nil {
+	if fault := asPossibleOutage(err); fault != nil {
 		return l.findPoison(ctx, group{l.suspects(), fault})
 	}
 	if err != nil {

@@ -14,7 +14,7 @@ const (
 	// maxPoisonRequests is enough to find about five poison codes among 1000.
 	maxPoisonRequests = 100
 	// failuresToBlame is how many requests with a code must fail in a row, so that a registry
-	// that fails at random hardly ever puts a sound code in ERROR.
+	// that fails at random very rarely puts a good code in ERROR.
 	failuresToBlame = 6
 	// A registry that cannot answer for this many codes at once is down, not slow.
 	minShrunkSize = 10
@@ -28,9 +28,9 @@ type partsSucceededError struct{ codes int }
 
 func (partsSucceededError) Error() string { return "the parts of a failed request succeeded" }
 
-// asBreakdown returns the error if it may come either from an outage or from a poison code.
-// A Retry-After is the registry's own word that it is down.
-func asBreakdown(err error) *api.Error {
+// asPossibleOutage returns the error if it may come either from an outage or from a poison code.
+// A Retry-After means that the registry itself says that it is down.
+func asPossibleOutage(err error) *api.Error {
 	fault, ok := errors.AsType[*api.Error](err)
 	if ok && (fault.Kind == api.Unavailable || fault.Kind == api.TimedOut) && fault.RetryAfter == 0 {
 		return fault
@@ -38,7 +38,7 @@ func asBreakdown(err error) *api.Error {
 	return nil
 }
 
-// findPoison follows a breakdown of the request for a group. If the registry is up, it
+// findPoison is called when the request for a group has failed as in an outage. If the registry is up, it
 // fails the poison codes and gets the others' answers.
 func (l *batchLookup) findPoison(ctx context.Context, g group) error {
 	if err := l.verifyRegistryIsUp(ctx); err != nil {
@@ -111,5 +111,5 @@ func asCodeFault(err error, n int) *api.Error {
 	if refusal := asRefusal(err, n); refusal != nil {
 		return refusal
 	}
-	return asBreakdown(err)
+	return asPossibleOutage(err)
 }

@@ -42,7 +42,7 @@ func (l *batchLookup) findRefused(ctx context.Context, refusal *api.Error) error
 				break
 			}
 			err := l.try(ctx, half)
-			if fault := asBreakdown(err); fault != nil {
+			if fault := asPossibleOutage(err); fault != nil {
 				err = l.findPoison(ctx, group{half, fault})
 			}
 			if refusal := asRefusal(err, len(half)); refusal != nil {

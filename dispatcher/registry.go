@@ -43,7 +43,7 @@ func (r *registryClient) lookUp(ctx context.Context, b *batch.Batch) ([]api.Answ
 	return l.answers, err
 }
 
-// stateChanged cancels the requests for codes of a paused lane, so that their batches go back.
+// stateChanged cancels the requests for codes of a paused lane, so that their batches are released.
 func (r *registryClient) stateChanged(_, now *control.State) {
 	for _, pause := range now.Pauses {
 		for b, cancel := range r.inFlight.Range {
@@ -60,7 +60,7 @@ func (r *registryClient) handleOutcome(asking, writing context.Context, b *batch
 	switch {
 	case err == nil:
 		r.size.succeeded(b.Len())
-		if r.heartbeat.state().Breaker.Strikes > 0 {
+		if r.heartbeat.state().Breaker.Failures > 0 {
 			r.logError(writing, r.account.Breaker.ResetBackoff(writing))
 		}
 	case fromRegistry && fault.Kind == api.TooLarge && b.Len() > 1:
@@ -73,7 +73,7 @@ func (r *registryClient) handleOutcome(asking, writing context.Context, b *batch
 	case errors.Is(err, quota.ErrBreakerOpen):
 		r.heartbeat.beatNow(asking)
 	case errors.Is(err, context.Canceled), errors.Is(err, errSmallerBatches):
-	default: // The database, which the rate limiter and the token need.
+	default: // An error of the database, which the rate limiter and the token use.
 		r.logError(asking, err)
 		wait.For(asking, r.heartbeatInterval())
 	}
@@ -83,7 +83,7 @@ func (r *registryClient) shrinkBatches(failedSize int, cause *api.Error) {
 	r.log.Warn("sending smaller batches", "size", r.size.shrink(failedSize), "cause", cause)
 }
 
-// isFatal reports whether the fault ends the session. None ends a daemon's, as someone may fix the cause.
+// isFatal reports whether the fault ends the session. A daemon never stops for one, because someone may fix the cause.
 func (r *registryClient) isFatal(fault *api.Error) bool {
 	return !r.heartbeat.node.Serving && (fault.Kind == api.Refused || fault.Kind == api.TooLarge || fault.Kind == api.Misconfigured)
 }

@@ -9,7 +9,7 @@ import (
 // rescuer puts the codes of dead and frozen workers back in their queues, once their lease has run out.
 type rescuer struct {
 	*Dispatcher
-	claims *claimer
+	claimer *claimer
 }
 
 func (r rescuer) run(ctx context.Context) {
@@ -19,7 +19,7 @@ func (r rescuer) run(ctx context.Context) {
 		if rescued > 0 {
 			r.metrics.rescued.Add(float64(rescued))
 			r.log.Warn("rescued codes whose lease had run out", "codes", rescued)
-			r.claims.wakeWorkers()
+			r.claimer.wakeWorkers()
 		}
 	}
 }

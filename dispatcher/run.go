@@ -85,7 +85,7 @@ func (d *Dispatcher) newRun(ctx context.Context, opts RunOptions) (*run, error) 
 		opts:    opts, left: plan.backlogs, total: plan.New + plan.Recheck,
 	}
 	if opts.Limit > 0 {
-		r.claims.budget.limit, r.total = opts.Limit, min(r.total, opts.Limit)
+		r.claimer.budget.limit, r.total = opts.Limit, min(r.total, opts.Limit)
 	}
 	if i := slices.Index(lanes, batch.Recheck); i >= 0 {
 		err = r.openRecheck(ctx, plan.backlogs[i], plan.Recheck)
@@ -96,7 +96,7 @@ func (d *Dispatcher) newRun(ctx context.Context, opts RunOptions) (*run, error) 
 // openRecheck lets the workers take the known codes that are due. A run that takes exactly those
 // that are due today counts as today's daily run.
 func (r *run) openRecheck(ctx context.Context, backlog batch.Backlog, due int) error {
-	r.claims.setDue(backlog.Due)
+	r.claimer.setDue(backlog.Due)
 	if _, err := queue.RetryTransientErrors(ctx, r.pool, backlog.Due.Since); err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (r *run) openRecheck(ctx context.Context, backlog batch.Backlog, due int) e
 // watch returns when the run is over.
 func (r *run) watch(ctx context.Context) error {
 	r.progressAt = time.Now()
-	for ok := true; ok; ok = r.claims.idle.Wait(ctx, min(r.heartbeatInterval(), 500*time.Millisecond)) {
+	for ok := true; ok; ok = r.claimer.idle.Wait(ctx, min(r.heartbeatInterval(), 500*time.Millisecond)) {
 		err := r.update(ctx)
 		r.logError(ctx, err)
 		if _, spent := r.reportProgress(); spent || len(r.left) == 0 {
@@ -166,7 +166,7 @@ func (r *run) update(ctx context.Context) error {
 
 // reportProgress returns the results so far, and whether they have reached the run's limit.
 func (r *run) reportProgress() (result batch.Result, spent bool) {
-	result, spent = r.claims.budget.total()
+	result, spent = r.claimer.budget.total()
 	if done := result.Checked() + result.Failed; r.opts.Progress != nil {
 		r.opts.Progress(done, max(done, r.total))
 	}
@@ -183,7 +183,7 @@ func (r *run) blocker(state *control.State, databaseErr error) string {
 			return pause.String() + " (`sverka resume` ends that)"
 		}
 	}
-	if state.Breaker.IsOpen() || state.Breaker.Strikes > 0 {
+	if state.Breaker.IsOpen() || state.Breaker.Failures > 0 {
 		return state.Breaker.Cause
 	}
 	return "codes still wait for a reply, a retry or another process; raise --patience to wait longer"

@@ -13,7 +13,7 @@ import (
 type scheduler struct {
 	*Dispatcher
 	heartbeat *heartbeat
-	claims    *claimer
+	claimer   *claimer
 	joined    int64 // the id of the run that the workers take codes of, or 0
 }
 
@@ -22,7 +22,7 @@ func (s *scheduler) run(ctx context.Context) error {
 		<-ctx.Done()
 		return nil
 	}
-	for ok := true; ok; ok = s.claims.idle.Wait(ctx, s.heartbeatInterval()) {
+	for ok := true; ok; ok = s.claimer.idle.Wait(ctx, s.heartbeatInterval()) {
 		state := s.heartbeat.state()
 		s.logError(ctx, s.startIfDue(ctx, state))
 		switch run := state.OpenRun(); {
@@ -76,14 +76,14 @@ func (s *scheduler) join(ctx context.Context, run *control.Run) error {
 	}
 	s.log.Info("daily run under way", "run", run.ID, "deadline", s.inZone(run.Deadline))
 	s.joined = run.ID
-	s.claims.setDue(backlog.Due)
-	s.claims.wakeWorkers()
+	s.claimer.setDue(backlog.Due)
+	s.claimer.wakeWorkers()
 	return nil
 }
 
 // leave is called while no run is open. The last one is nil if there has been none.
 func (s *scheduler) leave(last *control.Run) {
-	s.claims.setDue(batch.Due{})
+	s.claimer.setDue(batch.Due{})
 	if s.joined != 0 && last != nil {
 		s.log.Info("daily run ended", "run", last.ID, "checked", last.Checked, "changed", last.Changed, "failed", last.Failed)
 	}

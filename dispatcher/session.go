@@ -19,9 +19,9 @@ const releaseTime = 5 * time.Second
 type sessionOptions struct {
 	lanes      []batch.Lane
 	urgentOnly bool
-	// A daemon owns buckets, and outlasts the faults that end a single run.
+	// A daemon owns buckets, and continues after the errors that end a single run.
 	daemon bool
-	// grace is how long claimed batches may go on once work is to stop.
+	// grace is how long claimed batches may still be worked on after the session is told to stop.
 	grace time.Duration
 }
 
@@ -30,7 +30,7 @@ type session struct {
 	*Dispatcher
 	grace     time.Duration
 	heartbeat *heartbeat
-	claims    *claimer
+	claimer   *claimer
 	registry  *registryClient
 	guard     *guard
 	notifier  *notifier
@@ -43,16 +43,16 @@ func (d *Dispatcher) newSession(opts sessionOptions) *session {
 	abort := func(err error) { s.abort(err) } // s.abort is set when the work starts.
 	size := newBatchSize(d.settings.Dispatcher.BatchSize)
 	s.heartbeat = newHeartbeat(d, opts, abort)
-	s.claims = newClaimer(d, opts, s.heartbeat, size)
+	s.claimer = newClaimer(d, opts, s.heartbeat, size)
 	s.registry = &registryClient{Dispatcher: d, heartbeat: s.heartbeat, size: size, abort: abort}
 	s.guard = &guard{Dispatcher: d, heartbeat: s.heartbeat, registry: s.registry, abort: abort}
 	return s
 }
 
-// work runs the workers until lead returns or ctx ends. The claimed batches are then finished,
+// work runs the workers until mainLoop returns or ctx ends. The claimed batches are then finished,
 // or released when the grace period is over.
-func (s *session) work(ctx context.Context, lead func(context.Context) error) error {
-	// A statement may rightly wait for over a lease, for a lock that a frozen process holds.
+func (s *session) work(ctx context.Context, mainLoop func(context.Context) error) error {
+	// This timeout is longer than a lease, because a statement may have to wait that long for a lock that a frozen process holds.
 	ctx = postgres.WithStatementTimeout(ctx, s.settings.StatementTimeout())
 	ctx = pace.With(ctx, s.account.Limiter)
 
@@ -74,15 +74,15 @@ func (s *session) work(ctx context.Context, lead func(context.Context) error) er
 	var group errgroup.Group
 	group.Go(func() error {
 		defer stopClaiming()
-		if err := lead(claiming); err != nil && claiming.Err() == nil {
+		if err := mainLoop(claiming); err != nil && claiming.Err() == nil {
 			s.abort(err)
 		}
 		return nil
 	})
 	w := worker{session: s, claiming: claiming, asking: asking, writing: writing}
-	group.Go(func() error { return w.run(s.claims.urgent) })
+	group.Go(func() error { return w.run(s.claimer.urgent) })
 	for range s.settings.Dispatcher.Workers {
-		group.Go(func() error { return w.run(s.claims.ordinary) })
+		group.Go(func() error { return w.run(s.claimer.ordinary) })
 	}
 
 	<-claiming.Done()
@@ -98,7 +98,7 @@ func (s *session) work(ctx context.Context, lead func(context.Context) error) er
 // startLoops registers the node, and starts the loops that run beside the workers until stop is called.
 func (s *session) startLoops(starting, writing context.Context) (stop func(), err error) {
 	probes := newProber(s.registry)
-	s.heartbeat.listeners = []stateListener{s.claims.stateChanged, s.registry.stateChanged, probes.stateChanged}
+	s.heartbeat.listeners = []stateListener{s.claimer.stateChanged, s.registry.stateChanged, probes.stateChanged}
 	if err := s.heartbeat.join(starting); err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (s *session) startLoops(starting, writing context.Context) (stop func(), er
 		s.listen,
 		s.notifier.run,
 		probes.run,
-		rescuer{s.Dispatcher, s.claims}.run,
+		rescuer{s.Dispatcher, s.claimer}.run,
 		unfreezer{s.Dispatcher, s.heartbeat.connection}.run,
 	}
 	ctx, cancel := context.WithCancel(writing)
@@ -129,7 +129,7 @@ func (s *session) listen(ctx context.Context) {
 			s.heartbeat.beatSoon()
 		}
 		if topic == postgres.Work || topic == postgres.Anything {
-			s.claims.wakeWorkers()
+			s.claimer.wakeWorkers()
 		}
 	})
 }

@@ -62,7 +62,7 @@ func (l *batchLookup) try(ctx context.Context, suspects []suspect) error {
 }
 
 // blame fails a group. A code that fails by itself goes to ERROR. A larger group only loses an
-// attempt, as it may hold sound codes.
+// attempt, because it may contain good codes.
 func (l *batchLookup) blame(g group) {
 	failure := &api.Failure{Cause: causeOf(g.fault), Detail: g.fault.Message, Final: len(g.suspects) == 1}
 	for _, s := range g.suspects {

@@ -15,14 +15,15 @@ import (
 // A worker claims a batch, asks the registry about its codes, and writes the answers.
 type worker struct {
 	*session
-	// When the session stops, these end in this order.
+	// These contexts are for claims, for requests to the registry, and for writes to the database.
+	// When the session stops, they end in this order.
 	claiming, asking, writing context.Context
 }
 
-// run takes batch after batch until claiming ends. It fails only if it must leave one unfinished.
+// run processes batches until the context claiming ends. It fails only if it must leave a batch unfinished.
 func (w worker) run(queue *claimQueue) error {
 	for {
-		b := w.claims.next(w.claiming, w.writing, queue)
+		b := w.claimer.next(w.claiming, w.writing, queue)
 		if b == nil {
 			return nil
 		}
@@ -33,13 +34,14 @@ func (w worker) run(queue *claimQueue) error {
 }
 
 func (w worker) process(b *batch.Batch) error {
-	defer wait.Every(w.renewalInterval(), func() { w.renewLease(b) })()
+	stopRenewing := wait.Every(w.renewalInterval(), func() { w.renewLease(b) })
+	defer stopRenewing()
 	ctx, freeMemory := w.memory.Open(w.asking)
 	defer freeMemory()
 
 	answers := w.lookUp(ctx, b)
-	if !w.plausible(b, answers) {
-		clear(answers)
+	if !w.guardAllows(b, answers) {
+		clear(answers) // The finish then releases every code.
 	}
 	result, err := w.finish(b, answers)
 	w.report(b, result)
@@ -52,11 +54,12 @@ func (w worker) renewLease(b *batch.Batch) {
 	w.logError(w.writing, err)
 }
 
-// lookUp returns an answer for each code. One that is the zero value puts its code back in the queue.
+// lookUp returns an answer for each code. An answer that is the zero value puts its code back in the queue.
 func (w worker) lookUp(ctx context.Context, b *batch.Batch) []api.Answer {
-	leave, releaseUrgent := w.activity.enter(stepLookup), w.claims.holdUrgent(b)
-	answers, err := w.registry.lookUp(quota.WithObserver(ctx, slotObserver{w.activity, releaseUrgent}), b)
-	releaseUrgent()
+	leave := w.activity.enter(stepLookup)
+	endUrgentDelay := w.claimer.delayUrgentClaims(b)
+	answers, err := w.registry.lookUp(quota.WithObserver(ctx, slotObserver{w.activity, endUrgentDelay}), b)
+	endUrgentDelay()
 	leave()
 	w.registry.handleOutcome(w.asking, w.writing, b, err)
 	return answers
@@ -76,8 +79,8 @@ func (o slotObserver) Waiting() (done func()) {
 	}
 }
 
-// plausible reports whether the guard lets the answers be written.
-func (w worker) plausible(b *batch.Batch, answers []api.Answer) bool {
+// guardAllows reports whether the guard lets the answers be written.
+func (w worker) guardAllows(b *batch.Batch, answers []api.Answer) bool {
 	allowed, err := w.guard.allows(w.asking, w.writing, b, answers)
 	if err != nil {
 		w.registry.handleOutcome(w.asking, w.writing, b, err)
@@ -85,26 +88,26 @@ func (w worker) plausible(b *batch.Batch, answers []api.Answer) bool {
 	return allowed
 }
 
-// finish writes the answers. While the database is away it keeps trying, since they stay true as
-// of the time of their claim.
+// finish writes the answers. While the database is unavailable, it keeps trying. A late write is
+// still correct, because answers are stored with the time of their claim.
 func (w worker) finish(b *batch.Batch, answers []api.Answer) (total batch.Result, err error) {
 	defer w.activity.enter(stepFinish)()
 	defer prometheus.NewTimer(w.metrics.finishes).ObserveDuration()
-	for pause := minPoll; ; pause = min(2*pause, maxPoll) {
+	for delay := minPoll; ; delay = min(2*delay, maxPoll) {
 		result, err := b.Finish(w.writing, answers)
 		total.Add(result)
 		w.logError(w.writing, err)
-		if err == nil || !wait.For(w.writing, pause) {
+		if err == nil || !wait.For(w.writing, delay) {
 			return total, err
 		}
 	}
 }
 
-// report tells everyone who counts or waits what became of a batch.
+// report adds a batch's result to the metrics and the run's totals, and notifies those who wait for answers.
 func (w worker) report(b *batch.Batch, result batch.Result) {
 	w.metrics.count(result)
 	w.activity.finished(b, result)
-	w.claims.done(b, result)
+	w.claimer.done(b, result)
 	if result.Released < b.Len() {
 		w.notifier.written.Raise()
 	}

@@ -9,8 +9,8 @@ import (
 	"sverka/internal/queue"
 )
 
-// enqueueBatcher queues the codes of many checks together. The codes of one check lock most
-// buckets, so checks would otherwise be queued one at a time, each as slowly as all together.
+// enqueueBatcher queues the codes of many checks together. Queueing the codes of one check locks
+// most buckets, so checks cannot do it in parallel. One call for all of them takes about as long as a call for one.
 type enqueueBatcher struct {
 	nextMu sync.Mutex // guards next, the batch that callers add their codes to
 	next   *enqueueBatch

@@ -59,10 +59,10 @@ func (r *runner) openBoxes(ctx context.Context) (err error) {
 	err = r.Each(ctx, r.check, func(item Item) error {
 		if item.Goods > 0 {
 			o.goods[item.Goods-1].count(item)
-			if item.Holds > 0 && item.Depth == r.check.depth && !o.seen[item.identity()] {
+			if item.Holds > 0 && item.Depth == r.check.depth && !o.seen[item.duplicateKey()] {
 				boxes = append(boxes, item)
 			}
-			o.seen[item.identity()] = true
+			o.seen[item.duplicateKey()] = true
 		}
 		return nil
 	})
@@ -114,15 +114,15 @@ func (o *boxOpener) open(ctx context.Context, boxes []Item) error {
 			o.addUnopened(box, "the box was not opened: its state is no longer known")
 		case box.Depth == maxBoxDepth:
 			o.addUnopened(box, "the box was not opened: it lies inside 5 others")
-		case o.check.Lines+o.lines+s.holds > maxOpenedLines:
+		case o.check.Lines+o.lines+s.childCount > maxOpenedLines:
 			o.addUnopened(box, "the box was not opened: the check would have over 1,000,000 lines")
 		default:
 			for entry, err := range files.List(s.state.List(field.Child), files.Options{}) {
 				if err != nil {
 					return err
 				}
-				if item := o.placeInside(box, itemOf(entry)); !o.seen[item.identity()] {
-					o.seen[item.identity()] = true
+				if item := o.placeInside(box, itemOf(entry)); !o.seen[item.duplicateKey()] {
+					o.seen[item.duplicateKey()] = true
 					o.add(item)
 				}
 			}

@@ -1,8 +1,9 @@
 // Package check gives a verdict on each of a list of codes, from a fresh answer of the registry.
 //
-// A check is that list and a time, stored in pages. The node that runs it queues as urgent the
-// codes whose answers are older than that time, and writes each verdict when its answer arrives.
-// The workers know nothing of checks, and any node can continue a check that another has left.
+// A check is a list of lines, stored in pages, and a time, FreshAfter. The node that runs the check
+// finds the codes whose answers are older than that time, and queues them as urgent. It writes each
+// verdict when the code's answer arrives.
+// The workers know nothing of checks, and any node can continue a check after its node has stopped.
 package check
 
 import (
@@ -45,7 +46,7 @@ var ErrNoCheck = errors.New("there is no such check, or it is older than check.r
 type Options struct {
 	// Timeout is how long a check waits while none of its codes is answered.
 	Timeout time.Duration
-	// Expiring is the shelf life left below which a code is expiring.
+	// Expiring is the setting check.expiring. It becomes rules.Facts.MinShelfLife.
 	Expiring time.Duration
 	Metrics  prometheus.Registerer
 	Log      *slog.Logger
@@ -72,7 +73,7 @@ func New(pool *pgxpool.Pool, hub *postgres.Hub, opts Options) *Checker {
 	return c
 }
 
-// Check is a check as it was when it was read.
+// Check is a copy of a stored check's row. Read the check again to see later progress.
 type Check struct {
 	ID         string     `json:"id"`
 	State      string     `json:"state" enum:"running,done"`
@@ -123,12 +124,13 @@ func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
 	return &check, nil
 }
 
-// Wait returns the check once it is done, or as it is when the waiting context ends.
+// Wait returns the check once it is done. If waiting ends first, it returns the unfinished check and
+// no error. ctx is for the reads of the database.
 func (c *Checker) Wait(ctx, waiting context.Context, id string) (*Check, error) {
 	for {
-		waitForNews := c.hub.Subscribe(progressTopic(id))
+		waitForNotification := c.hub.Subscribe(progressTopic(id))
 		check, err := c.Read(ctx, id)
-		if err != nil || check.Done() || !waitForNews(waiting, pollInterval) {
+		if err != nil || check.Done() || !waitForNotification(waiting, pollInterval) {
 			return check, err
 		}
 	}
@@ -136,10 +138,10 @@ func (c *Checker) Wait(ctx, waiting context.Context, id string) (*Check, error) 
 
 // Delete removes a check. The codes that it added stay.
 func (c *Checker) Delete(ctx context.Context, id string) error {
-	return postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { remove(tx, id) })
+	return postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { queueDelete(tx, id) })
 }
 
-func remove(tx *postgres.Tx, id string) {
+func queueDelete(tx *postgres.Tx, id string) {
 	tx.Queue(deletePages, cis.Bucket(id), id)
 	tx.Queue(deleteCheck, id)
 }
@@ -152,7 +154,7 @@ func DeleteExpired(ctx context.Context, pool *pgxpool.Pool, retention time.Durat
 			postgres.Collect(tx, &old, findExpiredChecks, retention)
 			err := tx.Flush(ctx)
 			for _, check := range old {
-				remove(tx, check.ID)
+				queueDelete(tx, check.ID)
 			}
 			return err
 		})

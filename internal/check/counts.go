@@ -6,7 +6,7 @@ import (
 	"sverka/internal/code/rules"
 )
 
-// Counts are lines by verdict.
+// Counts holds the number of lines with each verdict.
 type Counts struct {
 	OK      int `json:"ok"`
 	Warn    int `json:"warn"`
@@ -14,7 +14,7 @@ type Counts struct {
 	Bad     int `json:"bad"`
 }
 
-// Of returns the count of one verdict.
+// Of returns a pointer to the count of one verdict.
 func (c *Counts) Of(v rules.Verdict) *int {
 	return [...]*int{&c.OK, &c.Warn, &c.Unknown, &c.Bad}[slices.Index(rules.Verdicts, v)]
 }

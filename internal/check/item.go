@@ -23,14 +23,14 @@ type Item struct {
 	Reasons []rules.Reason `json:"reasons" nullable:"false"`
 	Detail  string         `json:"detail,omitempty" doc:"Why the line is unreadable, or was not checked"`
 
-	// The last known state, which under an unknown verdict may be old.
+	// The last known state. If the verdict is unknown, it may be old.
 	Status     history.Text `json:"status" nullable:"true"`
 	OwnerINN   history.Text `json:"owner_inn" nullable:"true"`
 	CheckedAt  *time.Time   `json:"checked_at" doc:"When the registry last said so"`
 	AgeSeconds *int         `json:"age_seconds" doc:"How old that answer was at the verdict"`
 	Product    string       `json:"product,omitempty"`
 
-	// In a delivery.
+	// These fields are set only for a delivery document.
 	Goods         int    `json:"goods,omitempty" doc:"The place of its line among the check's goods, from 1"`
 	ExpectedOwner string `json:"expected_owner,omitempty" doc:"The document's seller, unless the check names an owner"`
 	Transport     bool   `json:"transport,omitempty" doc:"It is a box or a pallet"`
@@ -52,8 +52,8 @@ func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons,
 // needsNoLookup reports whether a pending line gets its verdict without an answer from the registry.
 func (i *Item) needsNoLookup() bool { return i.has(rules.Unreadable) || i.has(rules.NotChecked) }
 
-// identity is the same for both spellings of a box. It is a hash, because the codes
-// themselves would take five times the memory.
-func (i *Item) identity() uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(i.CIS), i.CIS)) }
+// duplicateKey returns the key by which duplicates are found. It is the same for an SSCC with and without
+// the 00 before it. It is a hash, because the codes themselves would take five times the memory.
+func (i *Item) duplicateKey() uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(i.CIS), i.CIS)) }
 
 func (i *Item) pending() bool { return i.Verdict == "" }

@@ -59,7 +59,7 @@ func (l *loop) Run(ctx context.Context) {
 		}
 	}
 	l.runners.Wait()
-	_ = l.setLeases(context.WithoutCancel(ctx), nil) // Otherwise the leases run out.
+	_ = l.setLeases(context.WithoutCancel(ctx), nil) // If this fails, the leases expire by themselves.
 }
 
 func (c *Checker) wake() {
@@ -94,10 +94,10 @@ func (l *loop) setLeases(ctx context.Context, length *time.Duration) error {
 	return l.send(ctx, func(tx *postgres.Tx) { tx.Queue(setCheckLeases, length, slices.Collect(maps.Keys(l.claimed))) })
 }
 
-func (l *loop) send(ctx context.Context, queue func(*postgres.Tx)) error {
+func (l *loop) send(ctx context.Context, addStatements func(*postgres.Tx)) error {
 	return postgres.Send(postgres.WithStatementTimeout(ctx, leaseTime/2), l.pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		queue(tx)
+		addStatements(tx)
 	})
 }
 

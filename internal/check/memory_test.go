@@ -28,7 +28,7 @@ func TestASnapshotDoesNotHoldTheContentsOfPallets(t *testing.T) {
 	snap, err := f.readSnapshot(t.Context(), pallets, time.Time{}, withoutContents)
 	pgtest.Must(t, err)
 	for _, pallet := range pallets {
-		pgtest.Equal(t, "codes inside", snap.codes[pallet].holds, 30_000)
+		pgtest.Equal(t, "codes inside", snap.codes[pallet].childCount, 30_000)
 		pgtest.Equal(t, "owner", snap.codes[pallet].state.Text(field.OwnerINN), seller)
 	}
 	held := liveBytes()

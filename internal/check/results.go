@@ -29,8 +29,8 @@ var (
 	ErrPastLast = errors.New("next is past the last page")
 )
 
-// ReadFinished returns the check, or ErrRunning if it is not done. Some of its verdicts could
-// otherwise be mistaken for all of them.
+// ReadFinished returns the check, or ErrRunning if it is not done. A caller could otherwise
+// mistake a partial result for the complete one.
 func (c *Checker) ReadFinished(ctx context.Context, id string) (*Check, error) {
 	check, err := c.Read(ctx, id)
 	if err == nil && !check.Done() {

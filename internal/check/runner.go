@@ -18,11 +18,11 @@ import (
 const (
 	// maxBlockedTime is how long a check waits for a pause or an outage to end.
 	maxBlockedTime = 2 * time.Second
-	// sampleSpacing, times the number of runners, is the pause between two reads of a sample code.
+	// sampleSpacing, times the number of runners, is the wait between two reads of a sample code. See judgeWindow.
 	sampleSpacing = time.Millisecond
 )
 
-// runner takes one check to its end, a window of pages at a time. So a long check takes little
+// runner runs one check until it is done, a window of pages at a time. So a long check takes little
 // memory, and has at most one window of codes in the queue ahead of a short check.
 type runner struct {
 	*Checker
@@ -48,10 +48,11 @@ func (r *runner) run(ctx context.Context) error {
 			if err := r.judgeWindow(ctx, w); err != nil {
 				return err
 			}
-		case from == 0:
+		case from == 0: // No page has a pending line, so r.check is out of date.
 			return errTakenOver
-		default: // Only retries are left.
-			if from = 0; !wait.For(ctx, min(pollInterval, r.check.timeout)) {
+		default: // Only codes that wait for a retry are left. Start again at the first page.
+			from = 0
+			if !wait.For(ctx, min(pollInterval, r.check.timeout)) {
 				return ctx.Err()
 			}
 		}
@@ -62,32 +63,33 @@ func (r *runner) run(ctx context.Context) error {
 // judgeWindow returns when each of the window's codes has its verdict or waits for a retry.
 func (r *runner) judgeWindow(ctx context.Context, w window) error {
 	for {
-		waitForNews := r.hub.Subscribe(postgres.Answers)
+		waitForNotification := r.hub.Subscribe(postgres.Answers)
 		awaited, err := r.judgeAnswered(ctx, w)
 		if err != nil || len(awaited) == 0 {
 			return err
 		}
 		// Reading every code again after each batch would cost more than the batches do.
-		// So the runner watches one random code, and reads the others when that one has moved.
+		// So the runner watches one random code, and reads the others when that one is no longer queued.
 		sampleCode := awaited[rand.N(len(awaited))]
-		for moved := false; !moved; {
-			if !waitForNews(ctx, min(pollInterval, r.check.timeout)) {
+		for {
+			if !waitForNotification(ctx, min(pollInterval, r.check.timeout)) {
 				return ctx.Err()
 			}
-			waitForNews = r.hub.Subscribe(postgres.Answers)
+			waitForNotification = r.hub.Subscribe(postgres.Answers)
 			snap, err := r.readSnapshot(ctx, []string{sampleCode}, r.check.FreshAfter, withoutContents)
 			if err != nil {
 				return err
 			}
-			if moved = snap.codes[sampleCode].phase(r.check, snap.now) != queued || r.causeToGiveUp(snap) != ""; !moved {
-				wait.For(ctx, time.Duration(r.running.Load())*sampleSpacing)
+			if snap.codes[sampleCode].phase(r.check, snap.now) != queued || r.causeToGiveUp(snap) != "" {
+				break
 			}
+			wait.For(ctx, time.Duration(r.running.Load())*sampleSpacing)
 		}
 	}
 }
 
 // judgeAnswered gives the verdicts that can be given now, queues the codes that need it, and
-// returns those whose answers are on their way.
+// returns the codes that still wait for an answer in the queue or in a batch.
 func (r *runner) judgeAnswered(ctx context.Context, w window) (awaited []string, err error) {
 	codes := w.pendingCodes()
 	snap, err := r.readSnapshot(ctx, codes, r.check.FreshAfter, withoutContents)
@@ -127,7 +129,7 @@ func (r *runner) judgeAnswered(ctx context.Context, w window) (awaited []string,
 	return awaited, r.saveWindow(ctx, w)
 }
 
-// causeToGiveUp returns why no more answers are worth waiting for, or "".
+// causeToGiveUp returns why the check should stop waiting for answers, or "" if it should keep waiting.
 func (r *runner) causeToGiveUp(snap snapshot) string {
 	if len(snap.blockers) == 0 {
 		r.blockedSince = time.Time{}
@@ -157,7 +159,7 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 	}
 	s := snap.codes[item.CIS]
 	phase := s.phase(r.check, snap.now)
-	if phase < failed && giveUp == "" {
+	if phase != answered && phase != failed && giveUp == "" {
 		return nil
 	}
 	if s.stateErr != nil {
@@ -170,7 +172,7 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 	switch phase {
 	case answered:
 		if item.Goods > 0 {
-			item.Holds = s.holds
+			item.Holds = s.childCount
 		}
 		facts.State = s.state
 	case failed, retrying:

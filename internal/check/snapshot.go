@@ -18,14 +18,14 @@ var (
 	readBlockers     = sql.Query("read_blockers")
 )
 
-// codeStatus is a code's last answer and its place in the queues. The zero value is an unknown code's.
+// codeStatus is a code's last answer and its place in the queues. An unknown code has the zero value.
 type codeStatus struct {
 	updatedAt, scheduledAt, failedAt *time.Time
 	recordStatus, cause, product     string
 	urgent, imported                 bool
 	state                            *field.State // nil if there is none, or if the snapshot leaves it out
 	stateErr                         error        // why the stored state cannot be read
-	holds                            int          // the number of codes directly inside
+	childCount                       int          // the number of codes directly inside
 }
 
 // contents says whether a snapshot keeps the list of codes inside each box. A pallet's list takes a megabyte.
@@ -38,7 +38,8 @@ const (
 
 func (s *codeStatus) setState(stored history.Stored, keep contents) {
 	s.state, s.stateErr = stored.Parse()
-	if s.holds = len(s.state.List(field.Child)); s.holds == 0 || keep {
+	s.childCount = len(s.state.List(field.Child))
+	if s.childCount == 0 || keep == withContents {
 		return
 	}
 	// A state's values point into its whole answer. Only a copy lets that memory be freed.
@@ -47,7 +48,7 @@ func (s *codeStatus) setState(stored history.Stored, keep contents) {
 	s.stateErr = json.Unmarshal(text, s.state)
 }
 
-// A phase is how far a code has come, as one check sees it.
+// A phase is a code's progress towards a fresh answer for one check.
 type phase int
 
 const (
@@ -55,22 +56,22 @@ const (
 	queued                // it is urgent, and due or being asked about
 	retrying              // it failed, and waits for another attempt
 	failed                // it failed for the last time
-	answered
+	answered              // it has a fresh answer
 )
 
 func (s codeStatus) phase(check *Check, now time.Time) phase {
 	// A failure from before the check does not count: each check gets an attempt of its own.
-	tried := s.failedAt != nil && !s.failedAt.Before(check.CreatedAt)
+	failedInThisCheck := s.failedAt != nil && !s.failedAt.Before(check.CreatedAt)
 	switch {
 	case s.updatedAt != nil && !s.imported && !s.updatedAt.Before(check.FreshAfter):
 		return answered
-	case tried && s.recordStatus == "ERROR":
+	case failedInThisCheck && s.recordStatus == "ERROR":
 		return failed
 	case !s.urgent || s.recordStatus == "ERROR":
 		return stale
 	case s.recordStatus == "PROCESSING" || !s.scheduledAt.After(now):
 		return queued
-	case tried:
+	case failedInThisCheck:
 		return retrying
 	}
 	return stale
@@ -89,7 +90,8 @@ type blocker struct {
 	Until *time.Time // the earliest that it can end by itself
 }
 
-// readSnapshot leaves out the states of answers from before statesFrom. It takes no lock, so a
+// readSnapshot reads the codes and the blockers. It leaves out the states of answers from before
+// statesFrom, unless the code has failed since. It takes no lock, so a
 // check whose answers are all fresh waits for no worker.
 func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom time.Time, keep contents) (snapshot, error) {
 	select {

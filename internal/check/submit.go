@@ -45,13 +45,14 @@ var (
 	ErrKeyReused    = errors.New("the Idempotency-Key was used for another request")
 )
 
-// Request is what a check's caller expects.
+// Request holds the parameters of a check.
 type Request struct {
 	// Owner is the tax number that the codes should belong to, if any.
 	Owner string
 	// MaxAge is the age of the oldest answer that may be reused.
 	MaxAge time.Duration
-	Ref    string
+	// Ref is the caller's own text, such as a document's number. It is stored with each new code.
+	Ref string
 	// IdempotencyKey, if set, makes a repeated request return the check that the first one made.
 	IdempotencyKey string
 }
@@ -59,7 +60,7 @@ type Request struct {
 // Other countries of the Eurasian Economic Union have tax numbers of 8 to 14 digits.
 var validOwner = regexp.MustCompile(`^(\d{8,14})?$`)
 
-// ValidateOwner returns what is wrong with a tax number, to follow its name in a message.
+// ValidateOwner checks a tax number. The caller puts the name of the flag or field before the error's text.
 func ValidateOwner(owner string) error {
 	if !validOwner.MatchString(owner) {
 		return errors.New("must be a tax number (INN), such as 7700000001")
@@ -67,8 +68,8 @@ func ValidateOwner(owner string) error {
 	return nil
 }
 
-// Submit stores a check of the entries, a few pages at a time. If they end in an error,
-// there is no check.
+// Submit stores a check of the entries, a few pages at a time. If reading the entries fails,
+// no check is created.
 func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
 	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]int32{}, digest: sha256.New()}
 	fmt.Fprintf(d.digest, "%q %d %q", req.Owner, req.MaxAge, req.Ref)
@@ -120,7 +121,7 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 	return d.start(ctx)
 }
 
-// item returns a line with no verdict yet. Its reasons are those that the list itself gives.
+// item returns a line with no verdict yet. It has only the reasons that need no answer: unreadable and duplicate.
 func (d *draft) item(entry files.Entry) Item {
 	item := itemOf(entry)
 	if entry.Goods != nil {
@@ -128,12 +129,13 @@ func (d *draft) item(entry files.Entry) Item {
 		item.ExpectedOwner = cmp.Or(d.req.Owner, entry.Goods.Document.Seller)
 	}
 	if entry.Err == nil {
-		earlier, seen := d.seen[item.identity()]
-		// A box with goods of several lines is named in each of them.
-		if shared := item.Transport && earlier > 0 && d.goods[earlier-1].Goods.Document == entry.Goods.Document; seen && !shared {
+		earlier, seen := d.seen[item.duplicateKey()]
+		// A box with goods of several lines is named in each of them, which is not a duplicate.
+		sharedBox := item.Transport && earlier > 0 && d.goods[earlier-1].Goods.Document == entry.Goods.Document
+		if seen && !sharedBox {
 			item.Reasons = []rules.Reason{rules.Duplicate}
 		}
-		d.seen[item.identity()] = int32(item.Goods)
+		d.seen[item.duplicateKey()] = int32(item.Goods)
 	}
 	if d.req.IdempotencyKey != "" {
 		_ = json.NewEncoder(d.digest).Encode(item)
@@ -141,14 +143,14 @@ func (d *draft) item(entry files.Entry) Item {
 	return item
 }
 
-// send stores the full pages, in one transaction with the statements that more queues.
-func (d *draft) send(ctx context.Context, more func(*postgres.Tx)) error {
+// send stores the full pages. The function addStatements can add more to the same transaction.
+func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) error {
 	err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
 		if d.stored == 0 {
 			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.req.Owner, d.req.Ref, d.opts.Expiring, d.opts.Timeout)
 		}
 		d.queueInserts(tx, d.id)
-		more(tx)
+		addStatements(tx)
 	})
 	if err != nil {
 		return fmt.Errorf("store the check: %w", err)

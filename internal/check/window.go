@@ -20,7 +20,7 @@ var (
 	countVerdicts    = sql.Query("count_verdicts")
 )
 
-// windowSize is the number of pages in a window. At the default quota, their codes take a second.
+// windowSize is the number of pages in a window. At the default quota, asking about their codes takes a second.
 const windowSize = 10
 
 var errTakenOver = errors.New("another node has worked on the check, or deleted it")
@@ -97,7 +97,8 @@ func (r *runner) saveWindow(ctx context.Context, w window) error {
 		changed, saved := 0, 0
 		for _, p := range w {
 			before := len(p.pending)
-			if p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() }); len(p.pending) < before {
+			p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() })
+			if len(p.pending) < before {
 				text, _ := json.Marshal(p.items)
 				tx.Count(&saved, savePage, cis.Bucket(id), id, p.number, before, len(p.pending), string(text))
 				changed++

@@ -57,14 +57,14 @@ func (a *app) close() {
 	}
 }
 
-// abort leaves nothing behind, though the command is still at work.
+// abort stops the embedded database and deletes temporary folders, without waiting for the command to end.
 func (a *app) abort() {
 	if s := a.opened.Load(); s != nil {
 		s.Abort()
 	}
 }
 
-// database returns the pool for a command that only reads or steers.
+// database returns the pool for a command that needs an existing database, such as `status` or `pause`.
 func (a *app) database(ctx context.Context) (*pgxpool.Pool, error) {
 	return a.service().Database(ctx, service.MustExist)
 }

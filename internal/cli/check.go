@@ -32,9 +32,9 @@ It exits with 3 if any verdict is bad or unknown.`,
 	var req check.Request
 	in, out := a.newInput(cmd), a.newReportFile(cmd)
 	in.opts.AllGoods = true
-	byGoods := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
+	goodsOnly := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
 	cmd.Flags().StringVar(&req.Owner, "owner", "", "expect the codes to belong to the tax number `INN`")
-	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers up to this old")
+	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers that are at most this old")
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
@@ -56,27 +56,27 @@ It exits with 3 if any verdict is bad or unknown.`,
 			Done: func(checker *check.Checker, c *check.Check) error {
 				endProgress()
 				in.noteUnknownShapes()
-				return a.printCheck(ctx, checker, c, checkOutput{names, *byGoods, out})
+				return a.printCheck(ctx, checker, c, checkOutput{names, *goodsOnly, out})
 			},
 		})
 	})
 	return cmd
 }
 
-// checkOutput says where and how a check's result goes.
+// checkOutput says where a check's result is written, and which parts of it.
 type checkOutput struct {
 	inputs    []string
 	goodsOnly bool
 	report    *reportFile
 }
 
-// printCheck returns errFindings if any verdict is bad or unknown.
+// printCheck prints the verdicts and writes the report. It returns errFindings if any verdict is bad or unknown.
 func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.Check, out checkOutput) (err error) {
 	toFile := out.report.name != ""
 	if !out.goodsOnly && (!toFile || a.json) {
 		err = a.printItems(ctx, checker, c, out.inputs)
 	}
-	if err == nil && (out.goodsOnly || c.Delivery && !a.json) {
+	if err == nil && (out.goodsOnly || (c.Delivery && !a.json)) {
 		err = a.printGoods(ctx, checker, c)
 	}
 	if err == nil && toFile {

@@ -24,7 +24,7 @@ func (a *app) errorsListCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
-	codes := cmd.Flags().Bool("codes", false, "print every code, a line each")
+	codes := cmd.Flags().Bool("codes", false, "print every code, one per line")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		pool, err := a.database(ctx)

@@ -45,8 +45,8 @@ func needFiles(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-// totalSize returns the files' total length, or -1 if it is unknown. Calling it first finds a
-// mistyped name before anything is done.
+// totalSize returns the files' total length, or -1 if it is unknown. Commands call it first, so
+// that a mistyped file name is reported before any work starts.
 func totalSize(names []string) (total int, err error) {
 	known := true
 	for _, name := range names {
@@ -69,7 +69,7 @@ func totalSize(names []string) (total int, err error) {
 	return total, nil
 }
 
-// chunks passes the files' codes to take, a chunk at a time, while it reads on.
+// chunks passes the files' codes to take, a chunk at a time. Reading continues while take runs.
 func (in *input) chunks(ctx context.Context, doing string, names []string, take func([]string) error) error {
 	total, err := totalSize(names)
 	if err != nil {
@@ -80,7 +80,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	// Nothing waits for the reader on an error: a read of standard input cannot be ended.
+	// After an error this function does not wait for the reader, because a read of standard input cannot be cancelled.
 	codes := make(chan string, queue.ChunkSize/2)
 	var readErr error
 	go func() {
@@ -98,7 +98,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	return readErr
 }
 
-// sendCodes sends the files' codes on, and reports the other lines.
+// sendCodes sends the files' codes to the channel, and reports the lines that are not codes.
 func (in *input) sendCodes(ctx context.Context, names []string, codes chan<- string) error {
 	for entry, err := range in.entries(ctx, names) {
 		if err != nil {
@@ -137,7 +137,8 @@ func inputName(name string) string {
 func (in *input) readFile(ctx context.Context, name string, yield func(files.Entry, error) bool) (more bool) {
 	var source io.Reader = countingReader{in.stdin, &in.bytes}
 	opts := in.opts
-	if opts.Name = inputName(name); name != "-" {
+	opts.Name = inputName(name)
+	if name != "-" {
 		opened, err := in.open(name, os.O_RDONLY)
 		if err != nil {
 			return yield(files.Entry{}, err)
@@ -154,7 +155,9 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		if err != nil {
 			return yield(entry, fmt.Errorf("%s: %w", opts.Name, err))
 		}
-		if in.read, empty = in.read+1, false; entry.Code.CIS != "" && !entry.Code.KnownShape {
+		in.read++
+		empty = false
+		if entry.Code.CIS != "" && !entry.Code.KnownShape {
 			in.unknownShapes++
 		}
 		if !yield(entry, nil) {
@@ -162,14 +165,14 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		}
 	}
 	if empty {
-		in.note("%s holds no codes: they must be a line each, in a column of a table, or in a delivery document's lines of goods", opts.Name)
+		in.note("%s holds no codes: they must be one per line, in a column of a table, or in a delivery document's lines of goods", opts.Name)
 	}
 	return true
 }
 
 func (in *input) noteUnknownShapes() {
 	if in.unknownShapes > 0 {
-		in.note("%s of no known shape: taken as transport codes, which may be anything", count(in.unknownShapes, "code"))
+		in.note("%s of no known shape: accepted as transport codes, which have no fixed format", count(in.unknownShapes, "code"))
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package cli is the command line: a file per command, which parses its arguments, calls the service and prints.
+// Package cli is the command line: one file per command. A command parses its arguments, calls the service and prints.
 package cli
 
 import (
@@ -17,7 +17,7 @@ import (
 	"sverka/internal/control"
 )
 
-// Exit codes, beside 0 for done.
+// Exit codes. Success is 0.
 const (
 	exitFailed   = 1
 	exitUsage    = 2
@@ -25,12 +25,12 @@ const (
 )
 
 var (
-	// errFindings ends a command that did its work, and has already said what it found.
+	// errFindings means that a command did its work, but found problems such as bad codes. It has already printed them.
 	errFindings    = errors.New("done, with findings")
 	errInterrupted = errors.New("interrupted")
 )
 
-// usageError is a mistake in the arguments. Its text carries the fix.
+// usageError is a mistake in the arguments. Its text says how to fix the mistake.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
@@ -54,30 +54,30 @@ func Main(args []string) int {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errInterrupted
 	}
-	_, misused := errors.AsType[usageError](err)
-	_, misconfigured := errors.AsType[*config.Error](err)
-	_, moved := errors.AsType[*control.HostError](err)
-	_, unwritten := errors.AsType[*os.PathError](err)
+	_, badUsage := errors.AsType[usageError](err)
+	_, badConfig := errors.AsType[*config.Error](err)
+	_, hostChanged := errors.AsType[*control.HostError](err)
+	_, fileError := errors.AsType[*os.PathError](err)
 	switch {
 	case errors.Is(err, errFindings):
 		return exitFindings
-	case unwritten && errors.Is(err, syscall.EPIPE):
+	case fileError && errors.Is(err, syscall.EPIPE):
 		return exitFailed // The reader of the output has gone, so there is nobody to tell.
-	case misused || !a.started && !misconfigured:
+	case badUsage, !a.started && !badConfig:
 		fmt.Fprintf(a.stderr, "sverka: %v\nSee `%s --help`.\n", err, cmd.CommandPath())
 		return exitUsage
-	case misconfigured || moved:
-		a.fail(err)
+	case badConfig, hostChanged:
+		a.printError(err)
 		return exitUsage
 	}
-	a.fail(err)
+	a.printError(err)
 	return exitFailed
 }
 
 // addressWithPassword matches an argument such as that of `import --from`.
 var addressWithPassword = regexp.MustCompile(`^(?:--[\w-]+=)?(.*(?:://.*@|password\s*=).*)$`)
 
-// secretArguments returns the arguments that hold a password, in their right place or not.
+// secretArguments returns the arguments that contain a password, even if they follow the wrong flag.
 func secretArguments(args []string) (secrets []string) {
 	for _, arg := range args {
 		if match := addressWithPassword.FindStringSubmatch(arg); match != nil {
@@ -95,7 +95,7 @@ func (a *app) catchSignals() (context.Context, func()) {
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
-	// A broken pipe must be an error like any other, or nobody would stop the embedded database.
+	// By default SIGPIPE kills the process, which would leave the embedded database running.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		if _, ok := <-signals; ok {
@@ -137,7 +137,7 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
-// action is a command's work. Any error before it starts is one of usage.
+// action is a command's work. Any error before the action starts is a usage error.
 type action func(ctx context.Context, args []string) error
 
 // withoutSettings makes a command's RunE from an action that needs no settings.
@@ -160,7 +160,7 @@ func (a *app) withSettings(do action) func(*cobra.Command, []string) error {
 	})
 }
 
-// group makes a command that only holds others.
+// group makes a command that only has subcommands.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,

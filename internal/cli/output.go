@@ -18,7 +18,7 @@ import (
 var numbers = message.NewPrinter(language.English)
 
 // print writes a result: as a line of JSON with --json, and otherwise by calling text.
-// Tabs in the text line its columns up.
+// Tabs in the text separate columns, which are aligned.
 func (a *app) print(result any, text func(w io.Writer)) error {
 	if a.json {
 		return jsonLines(a.stdout).Encode(result)
@@ -46,7 +46,7 @@ func jsonLines(w io.Writer) *json.Encoder {
 	return encoder
 }
 
-// note tells the user something beside the result. If logs are in JSON, the note is a log entry.
+// note prints a message that is not part of the result, on standard error. If logs are in JSON, the note is a log entry.
 func (a *app) note(format string, args ...any) {
 	if text := numbers.Sprintf(format, args...); a.settings.Log.Format == "json" {
 		a.log.Warn(text)
@@ -55,7 +55,7 @@ func (a *app) note(format string, args ...any) {
 	}
 }
 
-func (a *app) fail(err error) {
+func (a *app) printError(err error) {
 	if a.settings.Log.Format == "json" {
 		a.log.Error(err.Error())
 	} else {
@@ -105,7 +105,7 @@ func roundDuration(d time.Duration) time.Duration {
 	return d.Round(time.Second)
 }
 
-// table prints rows under a header, or with --json as a line each.
+// table prints rows under a header, or with --json as one line per row.
 func table[T any](a *app, rows []T, empty, header string, row func(io.Writer, T)) error {
 	if len(rows) == 0 {
 		a.note("%s", empty)

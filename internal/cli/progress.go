@@ -11,8 +11,8 @@ import (
 	"sverka/internal/config/secret"
 )
 
-// console is standard error. Every log line, note and error passes it, so this is where secrets
-// are hidden. It wipes a progress bar off the line before other text goes there; the bar's next
+// console is standard error. Every log line, note and error goes through it, so this is where
+// secrets are hidden. It clears the progress bar before it writes other text; the bar's next
 // step draws it again.
 type console struct {
 	out     *stream
@@ -27,7 +27,7 @@ func (c *console) hide(secrets secret.Redactor) {
 	c.secrets = secrets
 }
 
-// Write takes whole messages: a secret that two calls share is not found.
+// Write must be given whole messages: a secret that is split between two calls is not hidden.
 func (c *console) Write(text []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -40,8 +40,8 @@ func (c *console) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// progress shows a bar with the rate and the time left, on a terminal only. It appears
-// with the first call of step, in which a total of -1 is unknown.
+// progress shows a bar with the rate and the time left, on a terminal only. The bar appears
+// with the first call of step. A total of -1 means that the total is unknown.
 func (c *console) progress(doing string, unit progressbar.Option) (step func(done, total int), end func()) {
 	if !term.IsTerminal(int(c.out.file.Fd())) {
 		return func(int, int) {}, func() {}
@@ -59,7 +59,7 @@ func (c *console) progress(doing string, unit progressbar.Option) (step func(don
 				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
 		}
 		if total > 0 {
-			done = min(done, total) // It may be an estimate.
+			done = min(done, total) // The total may be an estimate.
 		}
 		if total > c.bar.GetMax() && c.bar.GetMax() > 0 {
 			c.bar.ChangeMax(total)

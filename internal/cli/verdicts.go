@@ -20,7 +20,7 @@ func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.C
 		if a.json {
 			return lines.Encode(item)
 		}
-		if len(names) == 1 { // Only a member of an archive needs naming.
+		if len(names) == 1 { // With one input, print a file name only for a file inside an archive.
 			item.File = strings.TrimPrefix(strings.TrimPrefix(item.File, inputName(names[0])), "/")
 		}
 		_, err = fmt.Fprintln(out, describeItem(item))

@@ -88,7 +88,7 @@ func (f file) readZip(whole seekable) error {
 		err = f.readMembers(archive.File)
 	}
 	if err == nil && f.entries == before && !f.hasGoods {
-		return errNoCodesFound
+		return errNoCodesInFile
 	}
 	return err
 }
@@ -107,7 +107,7 @@ func (f file) readMembers(members []*zip.File) error {
 		before := f.entries
 		err := inner.readMember(member)
 		if cause, ok := errors.AsType[kindError](err); ok || err == nil && f.entries == before {
-			f.skip(inner.Name, cmp.Or(cause, errNoCodes))
+			f.skip(inner.Name, cmp.Or(cause, errNoCodesInPart))
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

@@ -93,7 +93,7 @@ func TestContainers(t *testing.T) {
 		{"a sheet of damaged codes", bookOf("$A", "1,46099E+17"), "f:Sheet1:1 $A; f:Sheet2:1 !Excel tur"},
 		{"a list that Excel split", bookOf("$A\n$head5Ab3dE|gH9jKm\n$B"), "f:Sheet1:1 $A; f:Sheet1:2 !a separat; f:Sheet1:3 $B"},
 		{"two columns of codes", bookOf("$A|$B"), "error: sheet Sheet1: columns 1 and 2 could both hold the codes: choose one with --column"},
-		{"an empty workbook", bookOf(""), "error: " + string(errNoCodesFound)},
+		{"an empty workbook", bookOf(""), "error: " + string(errNoCodesInFile)},
 		{
 			"rich text, formulas and numbers",
 			rawBook(`<row><c t="s"><v>0</v></c></row><row><c t="str"><f>A1</f><v>$B</v></c></row><row r="9"><c><v>146099900000000000</v></c></row>`,
@@ -119,13 +119,13 @@ func TestContainers(t *testing.T) {
 			"f/a/list.txt::1 $A; f/Код.zip/d.xlsx:Sheet1:1 $B; skipped f/b.sig: no marking codes in it; skipped f/c.pdf: " +
 				string(errPDF) + "; skipped f/meta.xml: " + string(errOtherXML),
 		},
-		{"an archive with no codes", zipOf("b.sig", signature), "skipped f/b.sig: no marking codes in it; error: " + string(errNoCodesFound)},
-		{"a table with no codes", "Товар;Цена\nКуртка;5", "error: " + string(errNoCodesFound)},
-		{"a sheet with no codes", bookOf("Товар|Цена\nКуртка|5"), "error: sheet Sheet1: " + string(errNoCodesFound)},
+		{"an archive with no codes", zipOf("b.sig", signature), "skipped f/b.sig: no marking codes in it; error: " + string(errNoCodesInFile)},
+		{"a table with no codes", "Товар;Цена\nКуртка;5", "error: " + string(errNoCodesInFile)},
+		{"a sheet with no codes", bookOf("Товар|Цена\nКуртка|5"), "error: sheet Sheet1: " + string(errNoCodesInFile)},
 		{"a text document", zipOf("[Content_Types].xml", "", "word/document.xml", list), "error: " + string(errOffice)},
 		{"archives too deep", zipOf("1", zipOf("2", zipOf("3", zipOf("4", list)))), "error: 1: 2: 3: " + errDeepArchive.Error()},
 		{"a bomb", zipOf("a", strings.Repeat(list, 200_000)), "error: it unpacks to over 4 MiB: split it into smaller files"},
-		{"a long element", documentOf("<НСИТ><КИЗ>" + strings.Repeat("x", 2*maxLine)), "error: " + errXMLLimit.Error()},
+		{"a long element", documentOf("<НСИТ><КИЗ>" + strings.Repeat("x", 2*maxLineBytes)), "error: " + errXMLLimit.Error()},
 		{"deep elements", documentOf(strings.Repeat("<a>", 100)), "error: " + errXMLLimit.Error()},
 	} {
 		if got, want := places(c.file, Options{AllGoods: true, MaxUnpacked: 4 << 20}), names.Replace(c.want); got != want {

@@ -14,17 +14,17 @@ import (
 // chooseSeparator finds the separator in a sample of lines.
 func chooseSeparator(sample []line, p cis.Parser) splitSample {
 	if sample[0].cells != nil {
-		return trySeparator(sample, ";", p) // where Excel splits a code when it opens a list
+		return trySeparator(sample, ";", p) // When Excel opens a list, it splits codes into cells at ";".
 	}
 	best := trySeparator(sample, wholeLines, p)
 	for separator := range strings.SplitSeq(separators, "") {
 		if !slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, separator) }) {
 			continue
 		}
-		// A table can tie with whole lines: a short code and its price are as
-		// long as a longer code, and whatever follows a GS looks like a tail.
+		// Whole lines of a table can parse as codes too: a short code and its price are as long as
+		// a longer code, and any text after a GS looks like a crypto tail. On equal counts, prefer the table.
 		r := trySeparator(sample, separator, p)
-		if r.known > best.known || r.known == best.known && r.isTable() && best.separator == wholeLines {
+		if r.known > best.known || (r.known == best.known && r.isTable() && best.separator == wholeLines) {
 			best = r
 		}
 	}
@@ -42,18 +42,18 @@ func (r splitSample) layout(opts Options) (layout, error) {
 	}
 	if c := r.columns[l.column]; c != nil && len(c.widths) > 0 {
 		slices.Sort(c.widths)
-		l.width, l.hasCodes = c.widths[(len(c.widths)-1)/2], true
+		l.width, l.hasCodes = c.widths[(len(c.widths)-1)/2], true // the median width
 	}
 	return l, nil
 }
 
 // A splitSample is what a sample holds when it is split at one separator.
 type splitSample struct {
-	separator string
-	rows      int
-	split     int // rows of more than one cell
-	known     int // rows with a code of a known shape
-	columns   map[int]*column
+	separator     string
+	rows          int
+	multiCellRows int // rows of more than one cell
+	known         int // rows with a code of a known shape
+	columns       map[int]*column
 }
 
 type column struct {
@@ -70,7 +70,7 @@ func trySeparator(sample []line, separator string, p cis.Parser) splitSample {
 		known, width := false, row.width()
 		for i, cell := range row.cells[:min(len(row.cells), maxColumns)] {
 			code, err := parse(p, cell)
-			if err != nil && !damaged.MatchString(cell) {
+			if err != nil && !damagedCode.MatchString(cell) {
 				continue
 			}
 			if r.columns[i] == nil {
@@ -84,7 +84,7 @@ func trySeparator(sample []line, separator string, p cis.Parser) splitSample {
 			r.known++
 		}
 		if len(row.cells) > 1 {
-			r.split++
+			r.multiCellRows++
 		}
 	}
 	return r
@@ -108,7 +108,7 @@ func (c *column) add(cell string, code cis.Code, width int) {
 
 // isTable reports whether the separator is too common to be part of the codes.
 func (r splitSample) isTable() bool {
-	return 2*r.split > r.rows && (r.split > 1 || r.separator == "\t")
+	return 2*r.multiCellRows > r.rows && (r.multiCellRows > 1 || r.separator == "\t")
 }
 
 // findColumn returns the column with the most distinct codes. Known shapes
@@ -131,8 +131,8 @@ func (r splitSample) findColumn() (int, error) {
 	return first, nil
 }
 
-// competesWith reports whether c ties with the best column, or has so many more
-// possible codes that the best may only name their boxes.
+// competesWith reports whether c may be the column of codes too. Either it has as many codes as
+// the best column, or it has so many more possible codes that the best column may list their boxes.
 func (c *column) competesWith(best *column) bool {
 	if len(best.known) == 0 {
 		return len(c.possible) > 0 && len(c.possible) == len(best.possible)

@@ -1,8 +1,8 @@
 // Package files reads marking codes from the files that people have: lists, tables as
 // text or workbooks, delivery documents, and zip archives of these.
 //
-// It streams, and decides by what a file holds, never by its name. Apart from empty rows and
-// the headings above the first code, every row comes out, as a code or as a rejection.
+// It streams, and decides by what a file holds, never by its name. Every row is returned as a
+// code or as a rejection, except empty rows and the headings above the first code.
 package files
 
 import (
@@ -18,7 +18,7 @@ import (
 
 // Options say how to read a file. The zero value suits most files.
 type Options struct {
-	// Name is the file's, for its entries.
+	// Name is the file's name. It is copied to each Entry.
 	Name   string
 	Parser cis.Parser
 	// Column is the column that holds the codes, counted from 1. With 0 it is
@@ -28,7 +28,7 @@ type Options struct {
 	AllGoods bool
 	// MaxUnpacked is the size in bytes that an archive or a workbook may unpack to; 4 GiB by default.
 	MaxUnpacked int64
-	// Skipped, if set, is told of each member of an archive, and each sheet, that is left out.
+	// Skipped, if set, is called for each sheet, and each file in an archive, that is not read.
 	Skipped func(note string)
 }
 
@@ -36,12 +36,12 @@ type Options struct {
 type Entry struct {
 	File  string // with the member's name, in an archive
 	Sheet string
-	Line  int // of a text or a sheet, or of goods; counted from 1
+	Line  int // the number of the line, the sheet's row or the line of goods, from 1
 	Code  cis.Code
-	Text  string // of a rejection only, and already redacted
+	Text  string // the rejected text, after cis.Redact
 	Err   error  // why the row is rejected
 
-	// Goods is set in a delivery document. Its fields are complete once its last entry has passed.
+	// Goods is set in a delivery document. Its fields are complete only after its last entry has been returned.
 	Goods *Goods
 	// Box is set where the document names the code as a transport package.
 	Box bool
@@ -69,14 +69,14 @@ func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error
 			return
 		}
 		opts.MaxUnpacked = cmp.Or(opts.MaxUnpacked, 4<<30)
-		f := file{Options: opts, progress: &progress{ctx: ctx, yield: yield}}
+		f := file{Options: opts, readState: &readState{ctx: ctx, yield: yield}}
 		if err := f.read(r); err != nil && !errors.Is(err, errStopped) {
 			yield(Entry{}, cmp.Or(ctx.Err(), err)) // An interrupted read may look like a damaged file.
 		}
 	}
 }
 
-// List returns an entry for each of texts, which are not a file: none is a heading or an empty row.
+// List returns an entry for each of texts. Unlike Read, it skips no heading and no empty text.
 func List(texts []string, opts Options) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for i, text := range texts {
@@ -97,16 +97,16 @@ var errStopped = errors.New("the caller stopped reading")
 // file is what is being read: the given file, a member of an archive in it, or a sheet.
 type file struct {
 	Options
-	*progress
+	*readState
 	sheet string
-	depth int // of the archives around it
+	depth int // the number of archives that contain it
 	// skipWithoutCodes is set for one of several members or sheets, which may hold any text.
 	// It is skipped if it has no codes.
 	skipWithoutCodes bool
 }
 
-// progress is shared by all the parts of the given file.
-type progress struct {
+// readState is the state of one call of Read. All sheets and archive members share it.
+type readState struct {
 	ctx      context.Context
 	yield    func(Entry, error) bool
 	entries  int

@@ -143,7 +143,7 @@ func TestFileErrors(t *testing.T) {
 		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":             "(.xls), or one with a password: open it in Excel",
 		"%PDF-1.7":                                     "PDF cannot be read: ask the sender",
 		"\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01\x01\x00": "save the codes as .xlsx",
-		"\ufeff\n<?xml version=\"1.0\"?><Workbook/>":   "no delivery document",
+		"\ufeff\n<?xml version=\"1.0\"?><Workbook/>":   "not a delivery document",
 		"\xff\xfe<\x00?\x00x\x00m\x00l\x00":            "damaged or cut short",
 	} {
 		entries, err := collect(strings.NewReader(names.Replace(text)), Options{})
@@ -188,7 +188,7 @@ func (b endless) Read(p []byte) (int, error) {
 }
 
 func TestLongLineIsRejectedAndNotHeld(t *testing.T) {
-	const size = 64 * maxLine
+	const size = 64 * maxLineBytes
 	file := io.MultiReader(io.LimitReader(endless('x'), size), strings.NewReader("\n"+cis.Example))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	// header is a usual name for a column of codes, or Excel's sep= line.
-	header = regexp.MustCompile(`(?i)^(sep=.?|((коды?|маркировки|идентификации|ки|киз|км|` +
+	// columnName is a usual name for a column of codes, or Excel's sep= line.
+	columnName = regexp.MustCompile(`(?i)^(sep=.?|((коды?|маркировки|идентификации|ки|киз|км|` +
 		`mark(ing)?|(bar)?code|kod|markirovki|cis|ki|kiz|km|uitu?|s?gtin|sscc|dm|qr|data|matrix|` +
 		`identif(ier|ication)|id|serial|number|full|product|item|box|list|value|column)(e?s)?[ _.-]?)+\d?:?)$`)
 	// joinedWords is any other name that would be read as a transport code.
@@ -19,8 +19,8 @@ var (
 	smallNumber = regexp.MustCompile(`^\d{1,4}([./-]\d{1,4})*$`)
 	// longNumber is longer than a bar code, and is how most codes start.
 	longNumber = regexp.MustCompile(`\d{16}|01\)\d{14}`)
-	// damaged is what remains of a code: a run of digits, a rounded number or a GS.
-	damaged = regexp.MustCompile(`^\S*\d{6}|^[\d ]{4,}$|^\d([.,]\d+)?[Ee]\+?\d+$|\x1d|` + longNumber.String())
+	// damagedCode is what remains of a code: a run of digits, a rounded number or a GS.
+	damagedCode = regexp.MustCompile(`^\S*\d{6}|^[\d ]{4,}$|^\d([.,]\d+)?[Ee]\+?\d+$|\x1d|` + longNumber.String())
 )
 
 // headings picks out the titles and headers above a file's first code.
@@ -52,9 +52,9 @@ func (h *headings) isHeading(r row, e Entry) bool {
 	switch {
 	case r.isExportFilter():
 		return true
-	case r.tooLong, e.Code.KnownShape, damaged.MatchString(cell), slices.ContainsFunc(r.cells, longNumber.MatchString):
+	case r.tooLong, e.Code.KnownShape, damagedCode.MatchString(cell), slices.ContainsFunc(r.cells, longNumber.MatchString):
 		return false
-	case header.MatchString(cell), h.layout.isTable() && smallNumber.MatchString(cell):
+	case columnName.MatchString(cell), h.layout.isTable() && smallNumber.MatchString(cell):
 		return true
 	case h.pastHeader:
 		return false

@@ -23,15 +23,15 @@ type kindError string
 func (e kindError) Error() string { return string(e) }
 
 const (
-	errOldExcel     kindError = "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password"
-	errPDF          kindError = "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list"
-	errWebPage      kindError = "a web page, whatever its name: open it in Excel, and save it as .xlsx"
-	errOffice       kindError = "an office document of another kind: save the codes as .xlsx or .csv"
-	errOtherArchive kindError = "an archive other than zip: unpack it first"
-	errBinary       kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
-	errOtherXML     kindError = "XML that is no delivery document (УПД) with lines of goods, or is not in the encoding that it declares"
-	errNoCodes      kindError = "no marking codes in it"
-	errNoCodesFound kindError = "no marking codes were found: they must be in a column of a table, a line each in a list, or in a delivery document (УПД)"
+	errOldExcel      kindError = "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password"
+	errPDF           kindError = "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list"
+	errWebPage       kindError = "a web page, not a workbook: open it in Excel, and save it as .xlsx"
+	errOffice        kindError = "an office document of another kind: save the codes as .xlsx or .csv"
+	errOtherArchive  kindError = "an archive other than zip: unpack it first"
+	errBinary        kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
+	errOtherXML      kindError = "XML that is not a delivery document (УПД) with lines of goods, or is not in the encoding that it declares"
+	errNoCodesInPart kindError = "no marking codes in it"
+	errNoCodesInFile kindError = "no marking codes were found: they must be in a column of a table, one per line in a list, or in a delivery document (УПД)"
 )
 
 var unsupportedKinds = map[string]kindError{
@@ -51,11 +51,11 @@ func (f file) read(r io.Reader) error {
 		}
 		return f.readSpooledZip(raw)
 	}
-	unmarked, text, err := peek(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+	withoutBOM, text, err := peek(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return err
 	}
-	marked := text != start
+	hasBOM := text != start
 	text = strings.TrimSpace(text)
 	for signature, refusal := range unsupportedKinds {
 		if strings.HasPrefix(text, signature) {
@@ -64,12 +64,12 @@ func (f file) read(r io.Reader) error {
 	}
 	switch {
 	case strings.HasPrefix(text, "<?xml"), strings.HasPrefix(text, "<Файл"):
-		return f.readDelivery(unmarked, marked)
+		return f.readDelivery(withoutBOM, hasBOM)
 	case strings.Count(text, "\x00") > 2:
 		return errBinary
 	}
 	// Codes are ASCII, so it does no harm that windows-1251 letters come out as U+FFFD.
-	return f.readTable(&lineReader{text: bufio.NewReaderSize(unicode.UTF8.NewDecoder().Reader(unmarked), bufferSize)})
+	return f.readTable(&lineReader{text: bufio.NewReaderSize(unicode.UTF8.NewDecoder().Reader(withoutBOM), bufferSize)})
 }
 
 // peek returns a reader of all of r, and its first bytes.

@@ -19,9 +19,9 @@ type layout struct {
 	parser    cis.Parser
 	separator string
 	column    int  // counted from 0
-	width     int  // of most rows that hold a code
+	width     int  // the usual number of cells in a row that has a code
 	hasCodes  bool // the sample had a code in the column
-	own       bool // sverka wrote the file, so its cells are properly quoted and its formulas are escaped
+	bySverka  bool // sverka wrote the file, so its cells are properly quoted and its formulas are escaped
 }
 
 func (l layout) isTable() bool { return l.width > 1 }
@@ -29,7 +29,7 @@ func (l layout) isTable() bool { return l.width > 1 }
 // parse is Parser.Parse, except that it does not take a column name for a transport code.
 func parse(p cis.Parser, cell string) (cis.Code, error) {
 	code, err := p.Parse(cell)
-	if err == nil && !code.KnownShape && (header.MatchString(cell) || joinedWords.MatchString(cell)) {
+	if err == nil && !code.KnownShape && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
 		return cis.Code{}, errHeader
 	}
 	return code, err
@@ -37,7 +37,7 @@ func parse(p cis.Parser, cell string) (cis.Code, error) {
 
 func (l layout) entry(r row) Entry {
 	cell := r.cell(l.column)
-	if l.own {
+	if l.bySverka {
 		cell = formula.Unescape(cell)
 	}
 	code, err := parse(l.parser, cell)
@@ -46,7 +46,7 @@ func (l layout) entry(r row) Entry {
 		cell, err = r.text, errLongLine
 	case cell == "":
 		cell, err = r.text, fmt.Errorf("no code in column %d", l.column+1)
-	case err == nil && !l.own && l.splits(r, code):
+	case err == nil && !l.bySverka && l.isSplitCode(r, code):
 		err = errSplit
 	}
 	if err != nil {
@@ -58,9 +58,9 @@ func (l layout) entry(r row) Entry {
 	return Entry{Line: r.number, Code: code}
 }
 
-// splits reports whether code is only the start of a code that runs on into
+// isSplitCode reports whether code is only the start of a code that continues in
 // the next cells.
-func (l layout) splits(r row, code cis.Code) bool {
+func (l layout) isSplitCode(r row, code cis.Code) bool {
 	const maxPieces = 6
 	if code.KnownShape && r.width() <= l.width {
 		return false

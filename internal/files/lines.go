@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxLine fits a row of the registry's export that lists all of a pallet's codes.
-	maxLine = 1 << 20
+	// maxLineBytes is the maximum length of a line in bytes. It fits a row of the registry's export that lists all of a pallet's codes.
+	maxLineBytes = 1 << 20
 
 	// A sample ends at whichever of these comes first.
 	sampleLines = 1000
@@ -36,7 +36,7 @@ var codeFragment = regexp.MustCompile(`01\)?\d{14}\(?21|\d[.,]\d+E\+?(1[7-9]|2\d
 // looksLikeCode reports whether the line holds something that can only be a code, even if it is damaged.
 func (l line) looksLikeCode() bool { return codeFragment.MatchString(l.text) }
 
-// isExportFilter recognises the line that opens the registry's export.
+// isExportFilter recognises the first line of a file that was exported from the registry.
 func (l line) isExportFilter() bool {
 	return strings.HasPrefix(strings.TrimPrefix(l.text, `"`), "Фильтр(")
 }
@@ -47,7 +47,7 @@ type lineReader struct {
 	text    *bufio.Reader
 	sheet   *sheet // if set, it is read in place of text
 	ahead   []line
-	err     error // why there is nothing after ahead; io.EOF for a whole file
+	err     error // the error that ended the reading; io.EOF at the end of the file
 	number  int
 	afterCR bool
 	buf     []byte
@@ -101,12 +101,12 @@ func (r *lineReader) read() (l line, ok bool) {
 	}
 	for r.err == nil {
 		r.number++
-		r.err = r.fill()
+		r.err = r.readIntoBuf()
 		switch {
 		case r.err != nil && !errors.Is(r.err, io.EOF):
 			// The part that did arrive is dropped: a code cut short can still parse.
 			r.err = fmt.Errorf("read line %d: %w", r.number, r.err)
-		case len(r.buf) > maxLine:
+		case len(r.buf) > maxLineBytes:
 			return line{number: r.number, text: cis.Redact(string(r.buf)), tooLong: true}, true
 		case bytes.ContainsFunc(r.buf, isContent):
 			return line{number: r.number, text: string(r.buf)}, true
@@ -115,8 +115,8 @@ func (r *lineReader) read() (l line, ok bool) {
 	return line{}, false
 }
 
-// fill consumes one line, and keeps at most maxLine+1 bytes of it in buf.
-func (r *lineReader) fill() error {
+// readIntoBuf consumes one line, and keeps at most maxLineBytes+1 bytes of it in buf.
+func (r *lineReader) readIntoBuf() error {
 	r.buf = r.buf[:0]
 	for {
 		if _, err := r.text.Peek(1); err != nil {
@@ -134,7 +134,7 @@ func (r *lineReader) fill() error {
 			end = len(chunk)
 		}
 		r.afterCR = ended && chunk[end] == '\r'
-		r.buf = append(r.buf, chunk[:min(end, maxLine+1-len(r.buf))]...)
+		r.buf = append(r.buf, chunk[:min(end, maxLineBytes+1-len(r.buf))]...)
 		_, _ = r.text.Discard(min(end+1, len(chunk)))
 		if ended {
 			return nil
@@ -142,8 +142,8 @@ func (r *lineReader) fill() error {
 	}
 }
 
-// isContent is false for what an empty row is made of, and for the marks left
-// between files that were joined: Ctrl-Z and a BOM.
+// isContent is false for the characters of an empty row: spaces, separators and quotes. It is also
+// false for Ctrl-Z and a byte order mark (BOM), which remain where two files were joined.
 func isContent(r rune) bool {
 	return !unicode.IsSpace(r) && !strings.ContainsRune(separators+"\"\x1a\ufeff", r)
 }

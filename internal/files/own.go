@@ -20,7 +20,7 @@ var ownFormats = []struct {
 func ownLayout(first line, opts Options) (layout, bool) {
 	for _, format := range ownFormats {
 		if match := format.header.FindStringSubmatch(first.text); match != nil {
-			return layout{parser: opts.Parser, separator: match[1], column: cmp.Or(opts.Column, format.column) - 1, own: true}, true
+			return layout{parser: opts.Parser, separator: match[1], column: cmp.Or(opts.Column, format.column) - 1, bySverka: true}, true
 		}
 	}
 	return layout{}, false

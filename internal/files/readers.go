@@ -24,7 +24,7 @@ func (r contextReader) Read(p []byte) (int, error) {
 }
 
 // zipSource is what the zip package reads from. It fails once its context has ended, or
-// when it has given the bytes that are left.
+// when a read would exceed the limit in left.
 type zipSource struct {
 	ctx context.Context
 	io.ReaderAt

@@ -10,7 +10,7 @@ import (
 
 const (
 	separators = "\t;,|" // in order of preference
-	wholeLines = "\n"    // as a separator: no line holds it
+	wholeLines = "\n"    // the separator that leaves lines whole, because no line contains it
 
 	// maxCellLines bounds the search for the end of a cell with line breaks.
 	maxCellLines = 16
@@ -63,7 +63,7 @@ func (r *lineReader) rows(separator string) iter.Seq[row] {
 func (r *lineReader) continueRow(cells []string, text, separator string) []string {
 	for i := range maxCellLines - 1 {
 		l, ok := r.peek(i)
-		if !ok || l.tooLong || len(text)+len(l.text) > maxLine {
+		if !ok || l.tooLong || len(text)+len(l.text) > maxLineBytes {
 			break
 		}
 		text += "\n" + l.text
@@ -90,7 +90,7 @@ func containsRows(cells []string, separator string) bool {
 		parts := strings.Split(strings.ReplaceAll(cell, "\n", separator), separator)
 		return strings.Count(cell, separator) >= len(cells)-1 || slices.ContainsFunc(parts, func(part string) bool {
 			_, err := cis.Parser{}.Parse(part)
-			return err == nil || damaged.MatchString(part)
+			return err == nil || damagedCode.MatchString(part)
 		})
 	})
 }

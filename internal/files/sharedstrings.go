@@ -67,7 +67,7 @@ func (s *sharedStrings) get(number string) (string, error) {
 		return "", err
 	}
 	start, end := binary.LittleEndian.Uint32(bounds[:]), binary.LittleEndian.Uint32(bounds[offsetSize:])
-	if end-start > maxLine {
+	if end-start > maxLineBytes {
 		return "", errLongLine
 	} else if end == start {
 		return "", nil

@@ -58,7 +58,7 @@ func (s *sheet) nextRow() (line, error) {
 			s.workbook.sawRows = true
 			return line{number: s.row, cells: cells, text: strings.TrimLeft(strings.Join(cells, "\t"), "\t")}, nil
 		}
-		if size+len(value) > maxLine {
+		if size+len(value) > maxLineBytes {
 			return line{}, fmt.Errorf("row %d: %w", s.row, errLongLine)
 		}
 	}

@@ -14,7 +14,7 @@ func (f file) readTable(lines *lineReader) error {
 		return f.readOwnTable(lines, own)
 	}
 	exported := slices.ContainsFunc(lines.sample(), line.isExportFilter)
-	entries := f.entries
+	entriesBefore := f.entries
 	// A sample with no code in it says nothing about the lines below, so those
 	// get a sample of their own.
 	for sample := lines.sample(); len(sample) > 0; sample = lines.sample() {
@@ -24,9 +24,10 @@ func (f file) readTable(lines *lineReader) error {
 				lines.ahead = nil
 				continue
 			}
-			// One line is rejected, with its cause. A whole file of them is the wrong file.
-			if len(best.columns) == 0 && len(sample) > 1 && f.entries == entries && errors.Is(lines.err, io.EOF) {
-				return errNoCodesFound
+			// A single line that is not a code is rejected with its cause. If the whole file has several
+			// lines and nothing like a code, the user probably gave the wrong file.
+			if len(best.columns) == 0 && len(sample) > 1 && f.entries == entriesBefore && errors.Is(lines.err, io.EOF) {
+				return errNoCodesInFile
 			}
 		}
 		if exported && f.Column == 0 {

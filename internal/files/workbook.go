@@ -46,7 +46,7 @@ func (f file) readWorkbook(parts map[string]*zip.File) error {
 			return fmt.Errorf("sheet %s: %w", w.sheet, err)
 		}
 		if f.entries == before && w.sawRows {
-			f.skip(strings.TrimPrefix(f.Name+", sheet "+w.sheet, ", "), errNoCodes)
+			f.skip(strings.TrimPrefix(f.Name+", sheet "+w.sheet, ", "), errNoCodesInPart)
 		}
 		w.sawRows = false
 	}

@@ -38,10 +38,10 @@ func newXMLReader(r io.Reader) *xmlReader {
 
 // next goes to the next start or end of an element. When it returns false, err tells why: it is nil at the end.
 func (x *xmlReader) next() bool {
-	x.start, x.end, x.source.N = xml.StartElement{}, "", maxLine
+	x.start, x.end, x.source.N = xml.StartElement{}, "", maxLineBytes
 	for {
 		token, err := x.decoder.RawToken()
-		if x.source.N == 0 || len(x.open) > maxXMLDepth || len(x.text) > maxLine {
+		if x.source.N == 0 || len(x.open) > maxXMLDepth || len(x.text) > maxLineBytes {
 			x.err = errXMLLimit
 			return false
 		}

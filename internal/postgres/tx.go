@@ -33,7 +33,8 @@ const (
 )
 
 // Tx is a transaction whose statements wait until Flush sends them together, so
-// that hundreds of small ones cost one round trip.
+// that hundreds of small ones cost one round trip. To "queue" a statement means to add it to the next
+// Flush; it has nothing to do with the queue of codes.
 type Tx struct {
 	// Now is the database's time at the start, known from the first Flush on.
 	Now time.Time
@@ -43,7 +44,7 @@ type Tx struct {
 	citus  bool
 }
 
-// Transact runs do in a transaction, and sends what it left queued with the commit.
+// Transact calls the function do in a transaction. Statements that are still queued are sent with the commit.
 // An error may come from a commit that has in fact succeeded.
 func Transact(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error {
 	return transact(ctx, pool, beginWrite, do)
@@ -54,10 +55,10 @@ func Snapshot(ctx context.Context, pool *pgxpool.Pool, do func(*Tx) error) error
 	return transact(ctx, pool, beginSnapshot, do)
 }
 
-// Send runs the statements that queue adds as one transaction, in one round trip.
-func Send(ctx context.Context, pool *pgxpool.Pool, queue func(*Tx)) error {
+// Send calls addStatements, and runs those statements as one transaction, in one round trip.
+func Send(ctx context.Context, pool *pgxpool.Pool, addStatements func(*Tx)) error {
 	return Transact(ctx, pool, func(tx *Tx) error {
-		queue(tx)
+		addStatements(tx)
 		return nil
 	})
 }

@@ -25,10 +25,10 @@ var (
 	raisePriority       = sql.Query("raise_priority")
 )
 
-// maxRefBytes is small because every code of a list keeps its own copy of the note.
+// maxRefBytes is small because every code of a list keeps its own copy of the ref.
 const maxRefBytes = 500
 
-// ValidateRef checks a caller's note. The error reads well after the name of the flag or field.
+// ValidateRef checks a value for AddOptions.Ref. The caller puts the name of the flag or field before the error's text.
 func ValidateRef(ref string) error {
 	if len(ref) > maxRefBytes || !utf8.ValidString(ref) || strings.ContainsRune(ref, 0) {
 		return fmt.Errorf("must be UTF-8 text of at most %d bytes", maxRefBytes)
@@ -36,7 +36,7 @@ func ValidateRef(ref string) error {
 	return nil
 }
 
-// ValidateTime checks the time of a first check. The error reads well after the name of the flag or field.
+// ValidateTime checks the time of a first check. The caller puts the name of the flag or field before the error's text.
 func ValidateTime(at time.Time) error {
 	if at.UTC().Year() > 9999 {
 		return errors.New("must be before the year 10000 in UTC")
@@ -48,7 +48,7 @@ func ValidateTime(at time.Time) error {
 type AddOptions struct {
 	Priority uint8
 	At       time.Time // zero, or any time before 1970, for now
-	Ref      string    // the caller's own note, kept with each new code
+	Ref      string    // the caller's own text, kept with each new code
 }
 
 // AddResult counts what Add did. Each code given is either added or known.
@@ -68,7 +68,7 @@ func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, opts AddOption
 // AddEach is Add with separate options for each code.
 func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf func(code string) AddOptions) (AddResult, error) {
 	var added, restored atomic.Int64
-	err := changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, s *bucketCodes) {
+	err := changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		optionsOf := func(code string) AddOptions {
 			opts := optionsOf(code)
 			if opts.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
@@ -76,8 +76,8 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf 
 			}
 			return opts
 		}
-		restored.Add(s.updateKnown(tx, optionsOf))
-		added.Add(s.insertUnknown(tx, optionsOf))
+		restored.Add(b.updateKnown(tx, optionsOf))
+		added.Add(b.insertUnknown(tx, optionsOf))
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)
@@ -89,29 +89,29 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf 
 }
 
 // updateKnown restores forgotten codes and moves waiting ones forward. It returns how many it restored.
-func (s *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int64) {
+func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int64) {
 	restore, raise := map[AddOptions][]pgtype.TID{}, map[AddOptions][]pgtype.TID{}
-	for _, k := range s.known {
+	for _, k := range b.known {
 		switch opts := optionsOf(k.CIS); {
 		case k.Forgotten:
 			if k.CheckOnly {
-				tx.Queue(restoreQueuedCode, s.ID, k.ID)
+				tx.Queue(restoreQueuedCode, b.ID, k.ID)
 			} else {
 				restore[opts] = append(restore[opts], k.CTID)
 			}
 			restored++
-			s.Change.Forgotten--
+			b.Change.Forgotten--
 			k.Forgotten = false
-			*k.counter(&s.Change)++
+			*k.counter(&b.Change)++
 		case k.waitsLongerThan(opts):
 			raise[opts] = append(raise[opts], k.CTID)
 		}
 	}
 	for opts, rows := range restore {
-		tx.Queue(restoreCodes, s.ID, rows, int16(opts.Priority), opts.At)
+		tx.Queue(restoreCodes, b.ID, rows, int16(opts.Priority), opts.At)
 	}
 	for opts, rows := range raise {
-		tx.Queue(raisePriority, s.ID, rows, int16(opts.Priority), opts.At)
+		tx.Queue(raisePriority, b.ID, rows, int16(opts.Priority), opts.At)
 	}
 	return restored
 }
@@ -123,13 +123,13 @@ func (k knownCode) waitsLongerThan(opts AddOptions) bool {
 }
 
 // insertUnknown writes the codes that are not known, and returns their number.
-func (s *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddOptions) (added int64) {
-	known := make(map[string]bool, len(s.known))
-	for _, k := range s.known {
+func (b *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddOptions) (added int64) {
+	known := make(map[string]bool, len(b.known))
+	for _, k := range b.known {
 		known[k.CIS] = true
 	}
 	unknown := map[AddOptions][]string{}
-	for _, code := range s.codes {
+	for _, code := range b.codes {
 		if !known[code] {
 			opts := optionsOf(code)
 			unknown[opts] = append(unknown[opts], code)
@@ -137,10 +137,10 @@ func (s *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddO
 		}
 	}
 	for opts, codes := range unknown {
-		tx.Queue(insertCodes, s.ID, s.LastCodeID, codes, opts.Ref)
-		tx.Queue(insertFirstVersions, s.ID, s.LastCodeID, codes, int16(opts.Priority), opts.At)
-		s.LastCodeID += int32(len(codes))
+		tx.Queue(insertCodes, b.ID, b.LastCodeID, codes, opts.Ref)
+		tx.Queue(insertFirstVersions, b.ID, b.LastCodeID, codes, int16(opts.Priority), opts.At)
+		b.LastCodeID += int32(len(codes))
 	}
-	s.Change.Waiting += added
+	b.Change.Waiting += added
 	return added
 }

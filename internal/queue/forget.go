@@ -21,18 +21,18 @@ var (
 // Forget stops checking codes, and keeps their history. It returns how many were not forgotten before.
 func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error) {
 	var forgotten atomic.Int64
-	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, s *bucketCodes) {
+	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		var rows []pgtype.TID
-		for _, k := range s.known {
+		for _, k := range b.known {
 			if !k.Forgotten {
 				rows = append(rows, k.CTID)
-				s.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
-				s.Change.Forgotten++
-				*k.counter(&s.Change)--
+				b.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
+				b.Change.Forgotten++
+				*k.counter(&b.Change)--
 			}
 		}
 		if len(rows) > 0 {
-			tx.Queue(forgetCodes, s.ID, rows)
+			tx.Queue(forgetCodes, b.ID, rows)
 			forgotten.Add(int64(len(rows)))
 		}
 	})

@@ -1,4 +1,4 @@
-// Package queue makes every change of a code's state that is not part of a batch: it adds,
+// Package queue makes every change to a code's place in the queue outside a batch: it adds,
 // imports, forgets and restores codes, makes them urgent, and retries those in ERROR.
 // Package batch makes the others. Repeating a call has no further effect.
 package queue
@@ -16,7 +16,7 @@ import (
 	"sverka/internal/queue/bucket"
 )
 
-// bucketCodes are those of a call's codes that belong to one bucket.
+// bucketCodes is a locked bucket, and the codes in it that the caller wants to change.
 type bucketCodes struct {
 	*bucket.Locked
 	codes []string // sorted, each once
@@ -37,13 +37,13 @@ type knownCode struct {
 	UpdatedAt    pgtype.Timestamptz // null for an imported state, which does not count as an answer
 }
 
-// counter returns the one of counts that includes the code.
+// counter returns the field of counts in which the code is counted.
 func (k knownCode) counter(counts *bucket.Counts) *int64 {
 	return StoredCode{Forgotten: k.Forgotten, InError: k.RecordStatus == "ERROR", Processed: !k.ScheduledAt.Valid}.counter(counts)
 }
 
-// changeByBucket locks each bucket that the codes belong to, reads the known ones with the
-// statement find, and lets change queue its writes. It calls change from several goroutines.
+// changeByBucket locks each bucket that the codes belong to, and reads the known codes with the SQL
+// statement in find. Then it calls change for each bucket to add the writes, from several goroutines.
 func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *bucketCodes)) error {
 	inBucket := cis.ByBucket(codes)
 	return bucket.Each(ctx, pool, &inBucket, bucket.TransactionSize, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {

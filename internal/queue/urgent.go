@@ -27,23 +27,23 @@ type UrgentRequest struct {
 // It skips a code whose answer is fresh, and one that a worker has already claimed as urgent.
 // A forgotten code gets its answer and stays forgotten.
 func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]UrgentRequest) error {
-	err := changeByBucket(ctx, pool, slices.Collect(maps.Keys(requests)), lockCodes, func(tx *postgres.Tx, s *bucketCodes) {
+	err := changeByBucket(ctx, pool, slices.Collect(maps.Keys(requests)), lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		var rows []pgtype.TID
-		for _, k := range s.known {
+		for _, k := range b.known {
 			stale := k.UpdatedAt.Time.Before(requests[k.CIS].FreshAfter)
 			claimedAsUrgent := k.RecordStatus == "PROCESSING" && k.Priority.Int16 == UrgentPriority
 			if stale && !claimedAsUrgent {
 				rows = append(rows, k.CTID)
 				if !k.Forgotten {
-					*k.counter(&s.Change)--
-					s.Change.Waiting++
+					*k.counter(&b.Change)--
+					b.Change.Waiting++
 				}
 			}
 		}
 		if len(rows) > 0 {
-			tx.Queue(enqueueUrgent, s.ID, rows, tx.Now, UrgentPriority)
+			tx.Queue(enqueueUrgent, b.ID, rows, tx.Now, UrgentPriority)
 		}
-		s.insertUnknown(tx, func(code string) AddOptions {
+		b.insertUnknown(tx, func(code string) AddOptions {
 			return AddOptions{Priority: UrgentPriority, At: tx.Now, Ref: requests[code].Ref}
 		})
 	})

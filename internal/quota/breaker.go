@@ -91,13 +91,13 @@ func (b Breaker) send(ctx context.Context, doing string, queue func(*postgres.Tx
 type BreakerState struct {
 	DownSince *time.Time
 	Cause     string
-	Strikes   int // failures since a batch was last answered
+	Failures  int // failures since a batch was last answered
 	ProbeAt   *time.Time
 }
 
 // Read queues a read of the breaker into s.
 func (s *BreakerState) Read(tx *postgres.Tx) {
-	tx.Scan([]any{&s.DownSince, &s.Cause, &s.Strikes, &s.ProbeAt}, readBreaker)
+	tx.Scan([]any{&s.DownSince, &s.Cause, &s.Failures, &s.ProbeAt}, readBreaker)
 }
 
 // IsOpen reports whether requests are stopped.

@@ -2,23 +2,27 @@ package quota
 
 import "context"
 
-// The limiter is called from inside the API client, so callers steer it through the context.
+// The limiter is called from inside the API client, so callers pass it options through the context.
 
-type rank int
+type priority int
 
 const (
-	ordinary rank = iota
+	ordinary priority = iota
 	urgent
 	probe
 )
 
-type rankKey struct{}
+type priorityKey struct{}
 
 // Urgent marks the requests under ctx to go before the ordinary ones.
-func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx, rankKey{}, urgent) }
+func Urgent(ctx context.Context) context.Context {
+	return context.WithValue(ctx, priorityKey{}, urgent)
+}
 
 // Probing marks the requests under ctx to get slots even while the circuit breaker is open.
-func Probing(ctx context.Context) context.Context { return context.WithValue(ctx, rankKey{}, probe) }
+func Probing(ctx context.Context) context.Context {
+	return context.WithValue(ctx, priorityKey{}, probe)
+}
 
 // An Observer is told what requests wait for. Each method returns the function to call when that wait is over.
 type Observer interface {
@@ -30,7 +34,7 @@ type Observer interface {
 
 type observerKey struct{}
 
-// WithObserver has o told of the requests under ctx.
+// WithObserver returns a context whose requests report their waits to o.
 func WithObserver(ctx context.Context, o Observer) context.Context {
 	return context.WithValue(ctx, observerKey{}, o)
 }

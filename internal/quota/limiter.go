@@ -27,7 +27,7 @@ var (
 // ones: the spacing leaves 2% to spare, which is 20 ms of every second.
 const maxLateness = 15 * time.Millisecond
 
-// ErrBreakerOpen is what Wait returns while the registry is taken to be down.
+// ErrBreakerOpen is what Wait returns while the circuit breaker is open.
 var ErrBreakerOpen = errors.New("the registry is not being asked until a probe finds it working")
 
 // Limiter is the rate limiter. Its state is one row of the database, so it holds for all processes.
@@ -40,7 +40,7 @@ type Limiter struct {
 	metrics  metrics
 
 	mu sync.Mutex
-	// roundTrip is the shortest recent one to the database. It delays every slot alike, so it does not count as lateness.
+	// roundTrip is the shortest recent round trip to the database. It delays every slot equally, so it does not count as lateness.
 	roundTrip time.Duration
 }
 
@@ -56,8 +56,8 @@ func (l *Limiter) Wait(ctx context.Context) error {
 		defer o.Waiting()()
 	}
 	began := time.Now()
-	rank, _ := ctx.Value(rankKey{}).(rank)
-	if rank == ordinary {
+	priority, _ := ctx.Value(priorityKey{}).(priority)
+	if priority == ordinary {
 		select {
 		case l.ordinary <- struct{}{}:
 			defer func() { <-l.ordinary }()
@@ -66,7 +66,7 @@ func (l *Limiter) Wait(ctx context.Context) error {
 		}
 	}
 	for {
-		s, err := l.reserve(ctx, rank)
+		s, err := l.reserve(ctx, priority)
 		if err != nil {
 			return err
 		}
@@ -75,13 +75,13 @@ func (l *Limiter) Wait(ctx context.Context) error {
 		}
 		if s.ours && l.inTime(s) {
 			l.metrics.used.Inc()
-			l.metrics.waits[rank].Observe(time.Since(began).Seconds())
+			l.metrics.waits[priority].Observe(time.Since(began).Seconds())
 			return nil
 		}
 	}
 }
 
-// slot is the last one that was handed out, perhaps to someone else.
+// slot is the last request slot that was reserved, by this caller or by another.
 type slot struct {
 	ours      bool
 	wait      time.Duration // until its time
@@ -89,7 +89,7 @@ type slot struct {
 	roundTrip time.Duration
 }
 
-func (l *Limiter) reserve(ctx context.Context, rank rank) (slot, error) {
+func (l *Limiter) reserve(ctx context.Context, priority priority) (slot, error) {
 	if o, ok := ctx.Value(observerKey{}).(Observer); ok {
 		defer o.Reserving()()
 	}
@@ -100,7 +100,7 @@ func (l *Limiter) reserve(ctx context.Context, rank rank) (slot, error) {
 		breakerOpen bool
 	)
 	err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) {
-		tx.Count(&reserved, reserveSlot, l.rate, rank >= urgent, rank == probe)
+		tx.Count(&reserved, reserveSlot, l.rate, priority >= urgent, priority == probe)
 		tx.Scan([]any{&until, &breakerOpen}, readLastSlot)
 		askedAt = time.Now()
 	})
@@ -111,7 +111,7 @@ func (l *Limiter) reserve(ctx context.Context, rank rank) (slot, error) {
 	switch {
 	case err != nil:
 		return slot{}, fmt.Errorf("reserve a request slot: %w", err)
-	case breakerOpen && rank != probe:
+	case breakerOpen && priority != probe:
 		return slot{}, ErrBreakerOpen
 	}
 	return slot{ours: reserved > 0, wait: *until, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
@@ -127,6 +127,6 @@ func (l *Limiter) inTime(s slot) bool {
 		return true
 	}
 	l.metrics.late.Inc()
-	l.roundTrip += time.Millisecond // The way to the database may have become slower for good.
+	l.roundTrip += time.Millisecond // The connection to the database may have become permanently slower.
 	return false
 }

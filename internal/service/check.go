@@ -21,7 +21,7 @@ const progressInterval = 500 * time.Millisecond
 type CheckJob struct {
 	check.Request
 	Entries iter.Seq2[files.Entry, error]
-	// Progress is told now and then how many lines have a verdict, and of how many.
+	// Progress is called regularly with the number of lines that have a verdict, and the number of all lines.
 	Progress func(done, total int)
 	// Done reads the finished check, which is deleted afterwards.
 	Done func(*check.Checker, *check.Check) error
@@ -52,27 +52,32 @@ func (s *Service) checks() *check.Checker {
 	return s.checker
 }
 
-// openForCheck opens the database. The registry's settings may be missing, if a daemon is there to ask it.
+// openForCheck opens the database. The settings for the registry are required only if no daemon
+// is running, because this process must then ask the registry itself.
 func (s *Service) openForCheck(ctx context.Context) error {
-	var incomplete error
+	var settingsErr error
 	if !s.Simulate {
-		incomplete = s.Settings.RequireRegistry()
+		settingsErr = s.Settings.RequireRegistry()
 	}
-	if _, err := s.Database(ctx, incomplete == nil); err != nil {
+	mode := CreateIfMissing
+	if settingsErr != nil {
+		mode = MustExist
+	}
+	if _, err := s.Database(ctx, mode); err != nil {
 		return err
 	}
 	state, err := control.Read(ctx, s.pool)
 	if err != nil || state.HasDaemon() {
 		return err
 	}
-	return incomplete
+	return settingsErr
 }
 
 func (s *Service) awaitCheck(ctx context.Context, c *check.Check, progress func(done, total int)) (_ *check.Check, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	workers, ctx := errgroup.WithContext(ctx)
 	stopLoops := s.startLoops(ctx, checking, c.ID)
-	workers.Go(func() error { return s.assist(ctx) })
+	workers.Go(func() error { return s.assistWithoutDaemon(ctx) })
 	for err == nil && !c.Done() {
 		progress(c.Counts.Total(), c.Lines)
 		waiting, cancel := context.WithTimeout(ctx, progressInterval)
@@ -87,8 +92,8 @@ func (s *Service) awaitCheck(ctx context.Context, c *check.Check, progress func(
 	return c, nil
 }
 
-// assist works on urgent codes from the moment when no daemon is there to do so.
-func (s *Service) assist(ctx context.Context) error {
+// assistWithoutDaemon waits until no daemon is running, and then works on urgent codes in this process.
+func (s *Service) assistWithoutDaemon(ctx context.Context) error {
 	for ok := true; ok; ok = wait.For(ctx, time.Second) {
 		if state, err := control.Read(ctx, s.pool); err != nil || state.HasDaemon() {
 			continue

@@ -17,8 +17,8 @@ import (
 	"sverka/sql"
 )
 
-// OpenMode says whether a missing embedded database is created. A command that only reads or
-// steers must not create one: a user who forgot --config would see an empty, healthy system.
+// OpenMode says whether a missing embedded database is created. A command such as `status` or
+// `pause` must not create one: a user who forgot --config would see an empty, healthy system.
 type OpenMode bool
 
 // The modes.
@@ -112,7 +112,7 @@ func (s *Service) connectEmbedded(ctx context.Context, opts embedded.Options) er
 }
 
 func (s *Service) openPool(ctx context.Context, dial pgconn.DialFunc, url string) error {
-	return s.opened.add(func() (_ func(), err error) {
+	return s.inProcess.add(func() (_ func(), err error) {
 		s.pool, err = postgres.ConnectThrough(ctx, dial, url, s.Settings.Database.PoolSize)
 		if errors.Is(err, postgres.ErrBadURL) {
 			err = &config.Error{Key: "database.url", Problem: "is " + err.Error()}

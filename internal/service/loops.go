@@ -20,7 +20,7 @@ const (
 	following                 // `feed read --follow`
 )
 
-// indexBatchDelay is how long a daemon lets events wait for others to share their transaction with.
+// indexBatchDelay is how long a daemon collects events, so that one transaction indexes many of them.
 const indexBatchDelay = 50 * time.Millisecond
 
 // A loop is background work that ends only with its context.
@@ -30,7 +30,7 @@ type loop struct {
 }
 
 // loops is the list of all background loops. To add one, give its type a file and add a row here.
-// (Those that the workers themselves need are in package dispatcher, so that other programs get them too.)
+// (The loops that the workers themselves need are in package dispatcher, so that other programs get them too.)
 func (s *Service) loops(j job, onlyCheck string) []loop {
 	loops := []loop{
 		{serving | checking | following, func(ctx context.Context) { s.hub.Listen(ctx, s.pool) }},
@@ -46,8 +46,8 @@ func (s *Service) loops(j job, onlyCheck string) []loop {
 	return loops
 }
 
-// startLoops starts those that the job needs. They run until ctx ends or stop is called, which
-// waits for them. With an id in onlyCheck, no other check is worked on.
+// startLoops starts the loops that the job needs. They run until ctx ends or stop is called; stop
+// waits for them to end. If onlyCheck is not empty, the process works only on the check with that id.
 func (s *Service) startLoops(ctx context.Context, j job, onlyCheck string) (stop func()) {
 	ctx, cancel := context.WithCancel(s.WithStatementTimeout(ctx))
 	var started sync.WaitGroup

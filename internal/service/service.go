@@ -24,7 +24,7 @@ import (
 	"sverka/internal/status"
 )
 
-// Options describe a Service. All are required but Simulate.
+// Options describe a Service. All fields are required, except Simulate.
 type Options struct {
 	Settings config.Config
 	// Simulate puts the built-in simulator in the registry's place, with an embedded database of its own.
@@ -48,11 +48,11 @@ type Service struct {
 	checker    *check.Checker
 	webhooks   []*webhook.Sender
 
-	// external holds the cleanups of what would outlive the process: an embedded server, a folder.
-	opened, external cleanups
+	inProcess cleanups // for what ends with the process anyway, such as the pool
+	external  cleanups // for what would remain after the process exits: an embedded server, a folder
 }
 
-// New opens nothing. Call Close when the work is done.
+// New returns a service that has not opened anything yet. Call Close when the work is done.
 func New(opts Options) *Service {
 	if opts.Simulate {
 		opts.Settings = simulated(opts.Settings)
@@ -62,14 +62,14 @@ func New(opts Options) *Service {
 
 // Close closes all that was opened.
 func (s *Service) Close() {
-	s.opened.run()
+	s.inProcess.run()
 	s.external.run()
 }
 
 // Abort cleans up only what would outlive the process. It may be called at any time, right before an exit.
 func (s *Service) Abort() { s.external.run() }
 
-// openWorkers opens the database, making the embedded one if need be, and builds the workers on it.
+// openWorkers opens the database, creating the embedded one if necessary, and builds the workers on it.
 func (s *Service) openWorkers(ctx context.Context) error {
 	if err := s.prepareRegistry(); err != nil {
 		return err
@@ -136,13 +136,13 @@ func newMetrics(version string) *prometheus.Registry {
 	return r
 }
 
-// cleanups run once, the latest first.
+// cleanups is a list of functions that each run once, in reverse order.
 type cleanups struct {
 	mu   sync.Mutex
 	list []func()
 }
 
-// add calls open, and keeps the cleanup that it returns. A call of run meanwhile waits for that.
+// add calls open, and keeps the cleanup that it returns. A concurrent call of run waits until add returns.
 func (c *cleanups) add(open func() (cleanup func(), err error)) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

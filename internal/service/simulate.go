@@ -30,7 +30,7 @@ func (s *Service) startSimulator() error {
 }
 
 func (s *Service) serveSimulator(sim *simulator.Simulator) error {
-	return s.opened.add(func() (func(), error) {
+	return s.inProcess.add(func() (func(), error) {
 		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 		if err != nil {
 			return nil, err

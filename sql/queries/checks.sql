@@ -1,5 +1,5 @@
 -- name: insert_check
--- $1 id, $2 max age of an answer, $3 expected owner, $4 note, $5 check.expiring, $6 check.timeout.
+-- $1 id, $2 max age of an answer, $3 expected owner, $4 ref, $5 check.expiring, $6 check.timeout.
 -- The check is a draft, which nobody sees, until start_check gives it its number of lines.
 INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout)
 VALUES ($1, now() - $2::interval, $3, $4, $5, $6);
@@ -26,6 +26,7 @@ WHERE id = $1 AND lines IS NOT NULL;
 
 -- name: claim_checks
 -- Takes a lease of length $1 on the oldest $2 checks that no node works on. If $3 is not empty, it takes only that check.
+-- The column driven_until is the end of the lease.
 WITH picked AS MATERIALIZED (
     SELECT id FROM sverka.checks
     WHERE ended_at IS NULL AND lines IS NOT NULL AND coalesce(driven_until < now(), true) AND $3 IN ('', id)
@@ -42,7 +43,7 @@ WITH picked AS MATERIALIZED (SELECT id FROM sverka.checks WHERE id = ANY ($2::te
 UPDATE sverka.checks SET driven_until = now() + $1::interval WHERE id = ANY (ARRAY(SELECT id FROM picked));
 
 -- name: read_pending_pages
--- Up to $4 pages, from number $3 on, that have lines with no verdict.
+-- Up to $4 pages of check $2 in bucket $1, from number $3 on, that have lines with no verdict.
 SELECT page, items FROM sverka.check_pages
 WHERE bucket = $1 AND check_id = $2 AND page >= $3 AND pending > 0
 ORDER BY page
@@ -70,7 +71,7 @@ SELECT coalesce(goods, '[]') FROM sverka.checks WHERE id = $1;
 UPDATE sverka.checks SET depth = depth + 1, lines = lines + $3, pages = pages + $4 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
 
 -- name: end_delivery
--- Stores the results of the lines of goods, $3, unless the check has moved on from depth $2.
+-- Stores the results of the lines of goods, $3, unless the check's depth is no longer $2.
 UPDATE sverka.checks SET ended_at = now(), goods = $3 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
 
 -- name: find_expired_checks
@@ -84,7 +85,7 @@ DELETE FROM sverka.checks WHERE id = $1;
 DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
 
 -- name: read_code_statuses
--- It locks nothing, so one statement may span the buckets. The state is left out unless its
+-- Reads the codes $1. It locks nothing, so one statement may read all buckets. The state is left out unless its
 -- answer came at $2 or later, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
 SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false), v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), s.status, s.info, coalesce(s.product, '')

@@ -1,7 +1,7 @@
 -- Claims and leases. A statement about one bucket has it in $1.
 
 -- name: find_waiting_heads
--- For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority.
+-- A head is the first entry of an index range. For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority.
 -- A forgotten code that a check has queued is urgent, and the counter `waiting` leaves it out.
 SELECT b.bucket, head.priority, head.scheduled_at
 FROM sverka.buckets b,
@@ -70,7 +70,7 @@ DELETE FROM sverka.batches WHERE bucket = $1 AND id = $2;
 SELECT id, bucket, code_ids FROM sverka.batches WHERE expires_at < now();
 
 -- name: end_frozen_backends
--- Ends sverka's transactions that hold locks and have been silent for the time $1. In the middle
+-- Ends sverka's transactions that hold locks and have sent nothing for the time $1. In the middle
 -- of a pipeline, neither statement_timeout nor idle_in_transaction_session_timeout would end them.
 SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 WHERE datname = current_database() AND usename = current_user AND application_name = 'sverka'

@@ -29,7 +29,7 @@ WHERE v.bucket = $1 AND v.batch_id = $2 AND v.ctid = given.row_ctid;
 
 -- name: fail_versions
 -- $4 is the time of the next attempt. If it is null, the code goes to ERROR. $5 and $6 describe the failure,
--- and $7 says that it is permanent. A re-check has no priority, and gets the retry priority $8.
+-- and $7 (the column hopeless) says that it is permanent. A re-check has no priority, and gets the retry priority $8.
 UPDATE sverka.current_versions
 SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' END)::sverka.record_status,
     batch_id = NULL, scheduled_at = $4, priority = coalesce(priority, $8),

@@ -1,7 +1,7 @@
 -- name: reserve_slot
 -- Request slots are evenly spaced, with 2% to spare, by $1 requests a second or by a live node's lower limit.
 -- An ordinary request reserves only the very next slot; an urgent one ($2) reserves one at once.
--- While the circuit breaker is open, only a probe ($3) gets a slot.
+-- While the circuit breaker is open, only a probe ($3) gets a slot. The column last_turn is the time of the last slot.
 UPDATE sverka.quota
 SET last_turn = greatest(clock_timestamp(), last_turn + make_interval(secs => pace.spacing))
 FROM (
@@ -23,7 +23,7 @@ INSERT INTO sverka.quota (last_turn) VALUES (clock_timestamp() + interval '1 sec
 -- name: open_breaker
 -- $1 is the cause, $2 the first wait, $3 the wait that the registry asked for, if any.
 -- A failure while the breaker is open adds nothing, unless it is that of the prober, $4.
--- A 429 ($5) halves the rate, down to an eighth, until two first waits after the probe.
+-- A 429 ($5) halves the rate, down to an eighth, until twice $2 after the next probe.
 UPDATE sverka.registry
 SET down_since = coalesce(down_since, now()), cause = $1, strikes = strikes + 1, prober = NULL,
     probe_at = next.at,

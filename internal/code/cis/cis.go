@@ -1,5 +1,5 @@
 // Package cis turns a marking code, in any form that scanners and files give
-// it, into the one identity (КИ) that the registry knows the item by.
+// it, into the one identity (КИ) by which the registry knows the item.
 //
 // A full code ends in a crypto tail, which is enough to print a label. This is
 // where the tail is dropped: [Parser.Parse] does it for a good code, and
@@ -34,19 +34,19 @@ func ByBucket(codes []string) (buckets [Buckets][]string) {
 	return buckets
 }
 
-// GTIN returns the product number in an identity, or "" for a box, a fur mark
-// or a code of unknown shape.
+// GTIN returns the product number in an identity, or "" for a box, the tag of a fur
+// product, or a code of unknown shape.
 func GTIN(cis string) string {
 	switch {
 	case isItem(cis):
 		return cis[2 : 2+gtinLen]
-	case len(cis) == packLen && startsAsPack(cis):
+	case len(cis) == tobaccoPackLen && startsAsTobaccoPack(cis):
 		return cis[:gtinLen]
 	}
 	return ""
 }
 
-// MayBeBeer reports whether an identity could as well be a beer code that lost
+// MayBeBeer reports whether an identity could also be a beer code that lost
 // its GS and kept its tail. See [Parser.SerialLength].
 func MayBeBeer(cis string) bool {
 	return len(cis) == headLen+usualSerial && hasHead(cis) && mayBeBeer(cis[headLen:])
@@ -76,8 +76,8 @@ func Redact(text string) string {
 
 // SSCC returns a box's 18 digits, with or without the 00 before them, or "" for any other code.
 func SSCC(cis string) string {
-	if !isBox(cis) {
+	if !isSSCC(cis) {
 		return ""
 	}
-	return cis[len(cis)-boxLen:]
+	return cis[len(cis)-ssccLen:]
 }

@@ -32,21 +32,21 @@ var (
 // A Parser reads marking codes. The zero value is ready to use.
 type Parser struct {
 	// SerialLength decides the one ambiguous form: 31 characters with no GS
-	// and 93 at positions 26-27. With 7 it is a beer code and its tail; with
-	// any other value it is a whole identity.
+	// and 93 at positions 26-27. With 7, such text is read as a beer code and its
+	// tail. With any other value, it is read as a whole identity.
 	SerialLength int
 }
 
 // A Code is a marking code without its crypto tail.
 type Code struct {
 	CIS string
-	// KnownShape is false for text that is taken only because the registry
-	// allows almost anything as a transport code.
+	// KnownShape is true for an item's identity, an SSCC, a fur tag and a tobacco pack. It is false
+	// for other text, which is accepted only because the registry allows almost anything as a transport code.
 	KnownShape bool
 }
 
-// Parse returns the identity in text, which may share text's memory. An error
-// gives the cause in plain words and never holds the input.
+// Parse returns the identity in text. The result may be a substring of text. An error
+// gives the cause in plain words and never contains the input.
 //
 // Parsing an identity again returns it unchanged, except that a SerialLength
 // of 7 shortens those for which [MayBeBeer] is true.
@@ -65,7 +65,7 @@ func (p Parser) Parse(text string) (Code, error) {
 	if inAlphabet(id) && knownShape(id) {
 		return Code{CIS: id, KnownShape: true}, nil
 	}
-	if err := checkTransport(id); err != nil {
+	if err := validateTransport(id); err != nil {
 		return Code{}, err
 	}
 	return Code{CIS: id}, nil
@@ -85,9 +85,9 @@ func trim(s string) string {
 		switch n := gsLen(s); {
 		case n > 0:
 			s = s[n:]
-		case strings.HasPrefix(s, "è"): // FNC1, leaked as a character
+		case strings.HasPrefix(s, "è"): // FNC1, the bar code's start symbol, which some scanners send as this letter
 			s = s[len("è"):]
-		case strings.HasPrefix(s, "]d2"), strings.HasPrefix(s, "]C1"), strings.HasPrefix(s, "]Q3"):
+		case strings.HasPrefix(s, "]d2"), strings.HasPrefix(s, "]C1"), strings.HasPrefix(s, "]Q3"): // a scanner's prefix for the type of bar code
 			s = s[len("]d2"):]
 		default:
 			return s
@@ -107,10 +107,10 @@ func isCyrillic(r rune) bool {
 // identity returns s without its tail and the brackets around its AIs. Text of
 // no known structure comes back as it is.
 func (p Parser) identity(s string) (string, error) {
-	if isFullPack(s) {
-		return s[:packLen], nil
+	if isFullTobaccoPack(s) {
+		return s[:tobaccoPackLen], nil
 	}
-	if box, ok := strings.CutPrefix(s, "(00)"); ok && len(box) == boxLen && isBox(box) {
+	if box, ok := strings.CutPrefix(s, "(00)"); ok && len(box) == ssccLen && isSSCC(box) {
 		return "00" + box, nil
 	}
 	gtin, rest, ok := cutHead(s)
@@ -130,13 +130,13 @@ func (p Parser) identity(s string) (string, error) {
 		return "", errShort
 	case containsHead(tail):
 		return "", errTwoCodes
-	case isFullPack(id), Parser{}.serialEnd(serial, false) != n:
+	case isFullTobaccoPack(id), Parser{}.serialEnd(serial, false) != n:
 		return "", errTemplate // on its own, the identity would read as another code
 	}
 	return id, nil
 }
 
-// cutHead splits an item's code into its GTIN and all that follows AI 21.
+// cutHead splits an item's code into its GTIN and all that follows its head: 01, the GTIN and 21.
 func cutHead(s string) (gtin, rest string, ok bool) {
 	if s, ok = cutAI(s, "01"); !ok || !startsWithDigits(s, gtinLen) {
 		return "", "", false
@@ -156,8 +156,8 @@ func containsHead(s string) bool {
 	return false
 }
 
-// checkTransport says why text of no known shape is not a transport code either.
-func checkTransport(s string) error {
+// validateTransport returns nil if text of an unknown shape may be a transport code, or else the cause for rejecting it.
+func validateTransport(s string) error {
 	switch {
 	case s == "":
 		return errEmpty

@@ -4,12 +4,12 @@ import "strings"
 
 const (
 	gtinLen = 14
-	headLen = 18 // 01, the GTIN and 21: what stands before a serial
+	headLen = 18 // the head is the part before the serial: 01, the GTIN and 21
 
-	packLen     = 21 // a tobacco pack's identity: the GTIN and a serial, with no AIs
-	fullPackLen = 29 // with the price and the check code
+	tobaccoPackLen     = 21 // a tobacco pack's identity: the GTIN and a serial, with no AIs
+	fullTobaccoPackLen = 29 // with the price and the check code
 
-	boxLen = 18 // an SSCC without its AI
+	ssccLen = 18 // an SSCC without its AI
 
 	minTransportLen = 18
 	maxTransportLen = 74
@@ -45,7 +45,7 @@ func startsWithDigits(s string, n int) bool {
 }
 
 func knownShape(s string) bool {
-	return isItem(s) || isBox(s) || isFur(s) || len(s) == packLen && startsAsPack(s)
+	return isItem(s) || isSSCC(s) || isFurTag(s) || len(s) == tobaccoPackLen && startsAsTobaccoPack(s)
 }
 
 func hasHead(s string) bool {
@@ -56,31 +56,31 @@ func isItem(s string) bool {
 	return isSerialLength(len(s)-headLen) && hasHead(s)
 }
 
-func isBox(s string) bool {
-	if len(s) == len("00")+boxLen {
+func isSSCC(s string) bool {
+	if len(s) == len("00")+ssccLen {
 		s = strings.TrimPrefix(s, "00")
 	}
-	return len(s) == boxLen && startsWithDigits(s, boxLen)
+	return len(s) == ssccLen && startsWithDigits(s, ssccLen)
 }
 
-// isFur recognises RU-123456-ABC0000001.
-func isFur(s string) bool {
+// isFurTag recognises the tag of a fur product, such as RU-123456-ABC0000001.
+func isFurTag(s string) bool {
 	return len(s) == 20 && strings.HasPrefix(s, "RU-") && startsWithDigits(s[3:], 6) && s[9] == '-' &&
 		strings.Trim(s[10:], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 }
 
-// startsAsPack reports whether s starts with a bare GTIN. Such a GTIN can begin
+// startsAsTobaccoPack reports whether s starts with a bare GTIN. Such a GTIN can begin
 // with 01 and so look like an item's head, and an item cut short can look like a
-// pack. It is a pack unless the check digits say otherwise.
-func startsAsPack(s string) bool {
+// pack. So s is an item only if the GTIN's check digit is valid for an item and wrong for a pack.
+func startsAsTobaccoPack(s string) bool {
 	if hasHead(s) {
 		return validGTIN(s[:gtinLen]) || !validGTIN(s[2:2+gtinLen])
 	}
 	return startsWithDigits(s, gtinLen)
 }
 
-func isFullPack(s string) bool {
-	return len(s) == fullPackLen && startsAsPack(s) && inAlphabet(s)
+func isFullTobaccoPack(s string) bool {
+	return len(s) == fullTobaccoPackLen && startsAsTobaccoPack(s) && inAlphabet(s)
 }
 
 func validGTIN(digits string) bool {

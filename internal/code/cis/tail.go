@@ -24,7 +24,7 @@ type field struct {
 }
 
 var (
-	check          = field{ai: "93", size: 4}
+	checkCode      = field{ai: "93", size: 4}
 	key            = field{ai: "91", size: 4}
 	signature      = field{ai: "92", size: 44}
 	shoesSignature = field{ai: "92", size: 88}
@@ -38,29 +38,29 @@ type template struct {
 	tail   []field
 }
 
-// No two templates have the same length, which is what finds the end of a
-// serial when the GS is lost.
+// No two templates have the same total length. So if the GS is lost, the length
+// of the code shows where its serial ends.
 var templates = []template{
-	{6, []field{check}},
-	{6, []field{check, weight}},
+	{6, []field{checkCode}},
+	{6, []field{checkCode, weight}},
 	{6, []field{key, signature}},
 	{6, []field{key, signature, weight}},
-	{7, []field{check}},
+	{7, []field{checkCode}},
 	{7, []field{price}},
-	{7, []field{price, check}},
-	{13, []field{check}},
-	{13, []field{check, weight}},
+	{7, []field{price, checkCode}},
+	{13, []field{checkCode}},
+	{13, []field{checkCode, weight}},
 	{13, []field{key, signature}},
 	{13, []field{key, signature, weight}},
 	{13, []field{key, shoesSignature}},
-	{20, []field{check}},
+	{20, []field{checkCode}},
 	{20, []field{key, signature}},
 }
 
 // match reports whether s starts with the template's serial and tail, and
 // returns what is left over.
 func (t template) match(s string) (rest string, ok bool) {
-	if len(s) < t.serial+len(check.ai)+check.size { // no tail is shorter
+	if len(s) < t.serial+len(checkCode.ai)+checkCode.size { // no tail is shorter
 		return "", false
 	}
 	s = s[t.serial:]
@@ -99,13 +99,13 @@ func (p Parser) serialEnd(s string, bracketed bool) int {
 }
 
 func mayBeBeer(serial string) bool {
-	return strings.HasPrefix(serial[beerSerial:], check.ai)
+	return strings.HasPrefix(serial[beerSerial:], checkCode.ai)
 }
 
-// startsWithField reports whether s is a GS with either nothing or a field behind it.
+// startsWithField reports whether s is a GS with either nothing or a field after it.
 func startsWithField(s string) bool {
 	n := gsLen(s)
-	return n > 0 && (n == len(s) || startsWithDigits(s[n:], 2) && len(s[n:]) >= 2+check.size)
+	return n > 0 && (n == len(s) || startsWithDigits(s[n:], 2) && len(s[n:]) >= 2+checkCode.size)
 }
 
 func startsWithBracketedAI(s string) bool {

@@ -16,7 +16,7 @@ type Facts struct {
 
 	// ExpectedOwner is the tax number that the code should belong to. If it is empty, any owner will do.
 	ExpectedOwner string
-	// MinShelfLife is the time to the expiration date below which a code is expiring.
+	// MinShelfLife decides the reason "expiring": it applies if less time than this is left until the expiration date.
 	MinShelfLife time.Duration
 
 	// Unreadable is set if the user's text is not a code.
@@ -43,5 +43,5 @@ func (f *Facts) isExpiring() bool {
 		return false
 	}
 	end, readable := calendar.ParseDate(f.State.Text(field.ExpirationDate))
-	return !readable || end.After(f.Now) && end.Sub(f.Now) < f.MinShelfLife
+	return !readable || (end.After(f.Now) && end.Sub(f.Now) < f.MinShelfLife)
 }

@@ -1,5 +1,5 @@
 // Package rules judges a code: from its state and from what the user expects, it finds the
-// reasons that apply and the verdict that they bring. It reads no database and no clock.
+// reasons that apply and the resulting verdict. It reads no database and no clock.
 // The table of reasons is in reasons.go.
 package rules
 
@@ -16,7 +16,7 @@ type rule struct {
 	applies func(*Facts) bool
 }
 
-// A group places a reason among the other reasons of one code. They are listed in the order of these constants.
+// A group decides the order of one code's reasons. They are listed in the order of these constants.
 type group int
 
 const (

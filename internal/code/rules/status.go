@@ -11,7 +11,7 @@ func IsKnownStatus(status string) bool {
 	return status == "INTRODUCED" || IsRetired(status) || isNotIntroduced(status) || isDisaggregated(status) || isNotFound(status)
 }
 
-// IsRetired reports whether a code with the status has left circulation.
+// IsRetired reports whether a code with the status is no longer on the market, for example because it was sold.
 func IsRetired(status string) bool {
 	return status == "RETIRED" || status == "WITHDRAWN" || status == "WRITTEN_OFF"
 }

@@ -24,7 +24,7 @@ var (
 
 // Counts are a bucket's counters, a change to them, or their sum over all buckets.
 type Counts struct {
-	// These count codes by state. A claimed code stays counted under the state that it had.
+	// Each code is in one of these counts. A claim does not move a code to another count.
 	Waiting, Processed, Errors, Forgotten int64
 	// Tries is the running total of answers and failures.
 	Tries int64
@@ -39,17 +39,17 @@ type Locked struct {
 	// Change is what Save adds to the counters.
 	Change Counts
 
-	tx      *postgres.Tx
-	every   map[string]int16
-	lastSeq int64
-	events  feed.Writer
-	backlog backlog.Codes
+	tx              *postgres.Tx
+	cadenceByStatus map[string]int16
+	lastSeq         int64
+	events          feed.Writer
+	backlog         backlog.Codes
 }
 
 // Lock queues the bucket's lock. Callers lock in ascending order.
 func Lock(tx *postgres.Tx, id int16) *Locked {
 	b := &Locked{ID: id, tx: tx}
-	tx.Scan([]any{&b.LastCodeID, &b.lastSeq, &b.every}, lockBucket, id)
+	tx.Scan([]any{&b.LastCodeID, &b.lastSeq, &b.cadenceByStatus}, lockBucket, id)
 	return b
 }
 
@@ -57,7 +57,7 @@ func Lock(tx *postgres.Tx, id int16) *Locked {
 // It uses the bucket's own copy of the setting, so that all the bucket's rows follow
 // one setting even while processes have different ones.
 func (b *Locked) Cadence(status string) int16 {
-	if days, ok := b.every[status]; ok {
+	if days, ok := b.cadenceByStatus[status]; ok {
 		return days
 	}
 	return 1
@@ -74,7 +74,7 @@ func (b *Locked) AddEvent(kind, code string, id, lifecycleNum int32) {
 }
 
 // Reindex tells the indexes that a code's state changed without an event.
-// former is the number of the version that they last saw, or 0.
+// former is the number of the version that the indexes last read, or 0.
 func (b *Locked) Reindex(id, former int32) {
 	b.backlog.Add(id, former)
 }
@@ -107,5 +107,5 @@ func Total(ctx context.Context, pool *pgxpool.Pool) (Counts, error) {
 	return total, nil
 }
 
-// Codes returns the number of codes, the forgotten too.
+// Codes returns the number of codes, including the forgotten ones.
 func (c Counts) Codes() int64 { return c.Waiting + c.Processed + c.Errors + c.Forgotten }

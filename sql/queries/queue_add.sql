@@ -1,10 +1,10 @@
--- Adding, restoring and forgetting codes. $1 is the bucket, and the caller holds its lock.
+-- Adding, restoring and forgetting codes, and making them urgent. $1 is the bucket, and the caller holds its lock.
 --
 -- Look-ups by key are LATERAL subqueries with a LIMIT, here and elsewhere. That leaves the
 -- planner one plan, an index look-up per key, even when its statistics say the table is empty.
 
 -- name: find_codes
--- The current versions of the codes $2. $3 is the hash of an imported state, which has no time of an answer.
+-- The current versions of the codes $2. $3 is the hash of an imported state, for which updated_at is returned as null.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
        v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 THEN v.updated_at END
@@ -22,7 +22,7 @@ LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis 
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
 
 -- name: insert_codes
--- The codes $3 get the ids that follow $2, and the note $4.
+-- The codes $3 get the ids that follow $2, and the ref $4.
 INSERT INTO sverka.codes (bucket, id, cis, ref)
 SELECT $1::smallint, $2::integer + n, cis, nullif($4::text, '')
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);

@@ -32,6 +32,11 @@ func ParseState(status string, info []byte) (State, error) {
 		return State{}, err
 	}
 	all.Known = nil
+	for _, f := range field.Decoded {
+		if f.RulesOnly {
+			all.Clear(f)
+		}
+	}
 	return State{
 		Status: all.Status(), StatusEx: all.Text(field.StatusEx), OwnerINN: all.Text(field.OwnerINN), OGVs: all.List(field.OGVs),
 		Parent: all.Text(field.Parent), Child: all.List(field.Child), ExpirationDate: all.Text(field.ExpirationDate),

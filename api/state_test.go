@@ -54,7 +54,11 @@ func TestEveryTrackedFieldIsInTheHashOfAParsedState(t *testing.T) {
 	t.Parallel()
 	plain := stateOf(t, `"status": "APPLIED"`).Hash()
 	for _, f := range field.Tracked {
-		if stateOf(t, `"status": "APPLIED", "`+f.Key+`": "1"`).Hash() == plain {
+		value := `"1"`
+		if f.Kind == field.Sale {
+			value = `{"rest": 1}`
+		}
+		if stateOf(t, `"status": "APPLIED", "`+f.Key+`": `+value).Hash() == plain {
 			t.Errorf("%s does not change the hash", f.Name)
 		}
 	}

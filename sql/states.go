@@ -36,7 +36,7 @@ func expandStates(statement string) string {
 func selectInfo(part string) string {
 	switch {
 	case part == "":
-		return selectKeys(append(quotedKeys(field.All), "'"+field.ImportMark+"'"))
+		return selectKeys(append(quotedKeys(field.Decoded), "'"+field.ImportMark+"'"))
 	case part == "indexable":
 		return selectKeys(quotedKeys(field.Indexable))
 	case part == "whole":

@@ -74,10 +74,18 @@ func enumOf[T ~string](values []T) (enum []any) {
 func addStateFields(schema *huma.Schema) {
 	for _, f := range field.All {
 		property := &huma.Schema{Type: huma.TypeString, Nullable: true}
-		if f.Kind.IsList() {
+		switch {
+		case f.Kind.IsList():
 			property = &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}}
-		} else if f.Kind == field.Bool {
+		case f.Kind.IsFlag():
 			property = &huma.Schema{Type: huma.TypeBoolean}
+		case f.Kind == field.OptionalBool:
+			property.Type = huma.TypeBoolean
+		case f.Kind == field.Sale:
+			property.Type, property.Properties, property.Required = huma.TypeObject, map[string]*huma.Schema{}, field.SaleKeys[:]
+			for _, key := range field.SaleKeys {
+				property.Properties[key] = &huma.Schema{Type: huma.TypeNumber, Nullable: true}
+			}
 		}
 		schema.Properties[f.Name], schema.Required = property, append(schema.Required, f.Name)
 	}

@@ -31,7 +31,7 @@ func Parse(status string, answer []byte) (*State, error) {
 		return nil, fmt.Errorf("parse a state: %w", err)
 	case status == NotFound:
 		for _, f := range Tracked {
-			s.clear(f)
+			s.Clear(f)
 		}
 	case wrongKey != "":
 		return nil, fmt.Errorf("parse a state: %s has an unexpected type", wrongKey)
@@ -71,7 +71,8 @@ func (s *State) decodeAnswer(answer []byte) (wrongKey string, err error) {
 	return wrongKey, err
 }
 
-func (s *State) clear(f *Field) {
+// Clear empties a field.
+func (s *State) Clear(f *Field) {
 	if f.Kind.IsList() {
 		s.lists[f.slot] = nil
 	} else {
@@ -81,13 +82,23 @@ func (s *State) clear(f *Field) {
 
 // Decode reads the next value into a field. The state's strings may then point into the decoder's buffer.
 func (s *State) Decode(d *jx.Decoder, f *Field) (err error) {
-	switch {
-	case f.Kind.IsList():
+	switch f.Kind {
+	case Words, Codes:
 		s.lists[f.slot], err = decodeList(d)
-	case f.Kind == Bool:
+	case Dates:
+		s.lists[f.slot], err = decodeDates(d)
+	case Sale:
+		s.texts[f.slot], err = decodeSale(d)
+	case Bool:
 		var value bool
 		value, err = decodeBool(d)
 		s.SetFlag(Flag{f}, value)
+	case LenientBool:
+		var value string
+		value, err = decodeOptionalBool(d)
+		s.SetFlag(Flag{f}, value == flagSet)
+	case OptionalBool:
+		s.texts[f.slot], err = decodeOptionalBool(d)
 	default:
 		s.texts[f.slot], err = DecodeText(d)
 	}
@@ -109,7 +120,7 @@ func DecodeText(d *jx.Decoder) (string, error) {
 		return "", err
 	}
 	switch text := strings.TrimSpace(borrow(raw)); {
-	case text == "null", text == "false", isEmptyContainer(text):
+	case isEmpty(text):
 		return "", nil
 	case strings.Trim(text, "0123456789") == "":
 		return text, nil // jsonb may respell other numbers, which would change the hash
@@ -118,8 +129,8 @@ func DecodeText(d *jx.Decoder) (string, error) {
 	}
 }
 
-func isEmptyContainer(json string) bool {
-	return (json[0] == '[' || json[0] == '{') && strings.TrimSpace(json[1:len(json)-1]) == ""
+func isEmpty(json string) bool {
+	return json == "null" || json == "false" || (json[0] == '[' || json[0] == '{') && strings.TrimSpace(json[1:len(json)-1]) == ""
 }
 
 func decodeBool(d *jx.Decoder) (bool, error) {

@@ -18,6 +18,8 @@ type Field struct {
 	// RarelyCleared says that the registry hardly ever removes a value. An import
 	// therefore takes a null for a value that the source did not keep.
 	RarelyCleared bool
+	// RulesOnly says that only the rules read the field. It is not in All, so users never see it.
+	RulesOnly bool
 
 	slot int // the index of the value in State.texts or State.lists
 }
@@ -37,15 +39,25 @@ const (
 	Bool              // true or false; absent is false
 	Words             // a list of Word
 	Codes             // a list of Code
+
+	// The kinds below accept a value of any type.
+
+	Dates        // a list of Date, each in an object of its own
+	Sale         // a PartialSale
+	LenientBool  // true or false; absent is false
+	OptionalBool // true, false or absent
 )
 
 // IsList reports whether a value of the kind is a list.
-func (k Kind) IsList() bool { return k == Words || k == Codes }
+func (k Kind) IsList() bool { return k == Words || k == Codes || k == Dates }
+
+// IsFlag reports whether a value of the kind is true or false, and never absent.
+func (k Kind) IsFlag() bool { return k == Bool || k == LenientBool }
 
 // Tracked reports whether a change of the field makes a new version.
 func (f *Field) Tracked() bool { return f.Position != untracked }
 
-// Text, List and Flag are fields by the Go type of their values, so that a State cannot be read with the wrong one.
+// These are fields by the Go type of their values, so that a State cannot be read with the wrong one.
 type (
 	// Text is a field whose value is a string.
 	Text struct{ *Field }
@@ -53,11 +65,16 @@ type (
 	List struct{ *Field }
 	// Flag is a field whose value is a bool.
 	Flag struct{ *Field }
+	// OptionalFlag is a field whose value is true, false or absent.
+	OptionalFlag struct{ *Field }
+	// Counts is a field whose value is a PartialSale.
+	Counts struct{ *Field }
 )
 
 // The table's rows, in its order. Callers must not change them.
 var (
-	All       []*Field
+	Decoded   []*Field // every row
+	All       []*Field // the rows that users see
 	Tracked   []*Field // the index of each is its Position
 	Indexable []*Field
 )
@@ -65,18 +82,23 @@ var (
 // byKeyLength finds a key several times faster than a map, which counts for every key of every answer.
 var byKeyLength [32][]*Field
 
-func text(f Field) Text { return Text{add(f)} }
-func list(f Field) List { return List{add(f)} }
-func flag(f Field) Flag { return Flag{add(f)} }
+func text(f Field) Text                 { return Text{add(f)} }
+func list(f Field) List                 { return List{add(f)} }
+func flag(f Field) Flag                 { return Flag{add(f)} }
+func optionalFlag(f Field) OptionalFlag { return OptionalFlag{add(f)} }
+func counts(f Field) Counts             { return Counts{add(f)} }
 
 func add(row Field) *Field {
 	f := &row
-	for _, earlier := range All {
+	for _, earlier := range Decoded {
 		if earlier.Kind.IsList() == f.Kind.IsList() {
 			f.slot++
 		}
 	}
-	All = append(All, f)
+	Decoded = append(Decoded, f)
+	if !f.RulesOnly {
+		All = append(All, f)
+	}
 	if f.Tracked() {
 		Tracked = append(Tracked, f)
 	}
@@ -98,7 +120,7 @@ func ByKey(key []byte) *Field {
 	return nil
 }
 
-// ByName returns the field that sverka calls so, or nil.
+// ByName returns the field of All that sverka calls so, or nil.
 func ByName(name string) *Field {
 	if i := slices.IndexFunc(All, func(f *Field) bool { return f.Name == name }); i >= 0 {
 		return All[i]

@@ -19,10 +19,14 @@ func (s *State) MarshalJSON() ([]byte, error) {
 		switch {
 		case f.Kind.IsList():
 			encodeList(&e, s.lists[f.slot])
-		case f.Kind == Bool:
+		case f.Kind.IsFlag():
 			e.Bool(s.Flag(Flag{f}))
 		case s.texts[f.slot] == "":
 			e.Null()
+		case f.Kind == OptionalBool:
+			e.Bool(s.texts[f.slot] == flagSet)
+		case f.Kind == Sale:
+			encodeSale(&e, s.Sale(Counts{f}))
 		default:
 			e.Str(s.texts[f.slot])
 		}

@@ -17,11 +17,11 @@ const NotFound = "NOT_FOUND"
 // A State has room for this many values. Arrays let a reply be decoded with no allocation.
 const maxTexts, maxLists = 16, 4
 
-// flagSet is how State.texts, and so the hash, holds a flag that is true.
-const flagSet = "true"
+// These are how State.texts, and so the hash, holds a flag. Only an OptionalFlag is ever flagUnset.
+const flagSet, flagUnset = "true", "false"
 
-// State holds a value for each field of the table. Absent, null, empty, false
-// and "EMPTY" are all the zero value. A nil State reads as an empty one.
+// State holds a value for each field of the table. Absent, null, empty and "EMPTY" are all
+// the zero value, and so is false, except in an OptionalFlag. A nil State reads as an empty one.
 type State struct {
 	texts [maxTexts]string
 	lists [maxLists][]string
@@ -36,6 +36,9 @@ func (s *State) Text(f Text) string { return s.Format(f.Field) }
 
 // Flag returns a field's value.
 func (s *State) Flag(f Flag) bool { return s.Format(f.Field) == flagSet }
+
+// IsFalse reports whether the registry said false. It does not if the field is absent.
+func (s *State) IsFalse(f OptionalFlag) bool { return s.Format(f.Field) == flagUnset }
 
 // List returns a field's value.
 func (s *State) List(f List) []string {
@@ -74,6 +77,29 @@ func (s *State) SetFlag(f Flag, value bool) {
 	if value {
 		s.texts[f.slot] = flagSet
 	}
+}
+
+// Clone returns a copy that shares no memory with s. The strings of a parsed state point into its whole answer.
+func (s *State) Clone() *State {
+	if s == nil {
+		return nil
+	}
+	clone := &State{Known: cloneStrings(s.Known)}
+	for i, text := range s.texts {
+		clone.texts[i] = strings.Clone(text)
+	}
+	for i, list := range s.lists {
+		clone.lists[i] = cloneStrings(list)
+	}
+	return clone
+}
+
+func cloneStrings(list []string) []string {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i] = strings.Clone(list[i])
+	}
+	return list
 }
 
 // Hash identifies the values of the tracked fields, and is never 0.

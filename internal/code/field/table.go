@@ -18,4 +18,14 @@ var (
 	ExpirationDate = text(Field{Name: "expiration_date", Key: "expirationDate", Kind: Date, Position: 6, RarelyCleared: true})
 	WithdrawReason = text(Field{Name: "withdraw_reason", Key: "withdrawReason", Kind: Word, Position: 7})
 	MarkWithdraw   = flag(Field{Name: "mark_withdraw", Key: "markWithdraw", Kind: Bool, Position: 8}) // sold by a non-owner
+
+	// The first release stored these fields in the answer, but did not track them.
+	Expirations     = list(Field{Name: "expirations", Key: "expirations", Kind: Dates, Position: 9, RarelyCleared: true}) // one for each storage condition
+	PartialSaleInfo = counts(Field{Name: "partial_sale_info", Key: "partialSaleInfo", Kind: Sale, Position: 10, RarelyCleared: true})
+	IsMultipleSales = flag(Field{Name: "is_multiple_sales", Key: "isMultipleSales", Kind: LenientBool, Position: 11})                    // it left circulation more than once
+	IsTracking      = optionalFlag(Field{Name: "is_tracking", Key: "isTracking", Kind: OptionalBool, Position: 12, RarelyCleared: true}) // the registry traces it
+
+	ProductGroup       = text(Field{Name: "product_group", Key: "productGroup", Kind: Word, Position: untracked, RulesOnly: true})
+	GeneralPackageType = text(Field{Name: "general_package_type", Key: "generalPackageType", Kind: Word, Position: untracked, RulesOnly: true})
+	PackageType        = text(Field{Name: "package_type", Key: "packageType", Kind: Word, Position: untracked, RulesOnly: true}) // deprecated by the registry
 )

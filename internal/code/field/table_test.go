@@ -17,8 +17,8 @@ func TestTheRowsAreConsistent(t *testing.T) {
 			t.Errorf("%s has position %d, want %d: a new row goes at the end, with the next position", f.Name, f.Position, i)
 		}
 	}
-	for _, f := range All {
-		if ByName(f.Name) != f || ByKey([]byte(f.Key)) != f {
+	for _, f := range Decoded {
+		if (ByName(f.Name) == f) == f.RulesOnly || ByKey([]byte(f.Key)) != f {
 			t.Errorf("%s shares its name or its key with another row", f.Name)
 		}
 		if !regexp.MustCompile(`^[a-z_]+ [a-zA-Z]+$`).MatchString(f.Name + " " + f.Key) {

@@ -37,6 +37,9 @@ func TestEveryTrackedFieldHasAColumn(t *testing.T) {
 		field.Word: {"retail", "RETAIL"}, field.INN: {"12345678901", "012345678901"}, field.Bool: {"да", "true"},
 		field.Date: {"1.2.2030", "2030-02-01T00:00:00.000Z"}, field.Words: {"{RPN,FNS}", "FNS RPN"},
 		field.Code: {cis.Example + "\x1d93abcd", cis.Example}, field.Codes: {`["b", "a"]`, "a b"},
+		field.Dates:       {"2030-03-01; 1.2.2030", "2030-02-01T00:00:00.000Z 2030-03-01T00:00:00.000Z"},
+		field.Sale:        {`{"innerUnitCount": 15, "sold_unit_count": "14", "rest": 1.0}`, "15/14/1"},
+		field.LenientBool: {"t", "true"}, field.OptionalBool: {"f", "false"},
 	}
 	for _, f := range field.Tracked {
 		for _, name := range append([]string{f.Name, f.Key}, f.Aliases...) {

@@ -163,12 +163,12 @@ func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
 	case field.Code:
 		text = s.identity(text)
 	case field.Date:
-		date, ok := calendar.ParseDate(text)
-		if !ok {
-			return errors.New("is not a date")
-		}
-		text = date.UTC().Format("2006-01-02T15:04:05.000Z")
-	case field.Bool:
+		return writeDate(e, text)
+	case field.Dates:
+		return writeDates(e, text)
+	case field.Sale:
+		return writeSale(e, text)
+	case field.Bool, field.LenientBool, field.OptionalBool:
 		value, ok := parseBool(text)
 		if e.Bool(value); !ok {
 			return errors.New("is not true or false")
@@ -180,6 +180,44 @@ func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
 		text = strings.ToUpper(text)
 	}
 	e.Str(text)
+	return nil
+}
+
+func writeDate(e *jx.Encoder, text string) error {
+	date, ok := calendar.ParseDate(text)
+	if !ok {
+		return errors.New("is not a date")
+	}
+	e.Str(date.UTC().Format("2006-01-02T15:04:05.000Z"))
+	return nil
+}
+
+// writeDates takes the registry's JSON, a JSON list of dates, or dates with commas or semicolons between them.
+func writeDates(e *jx.Encoder, text string) error {
+	dates := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;{}", r) })
+	if jx.Valid([]byte(text)) {
+		var state field.State
+		_ = state.Decode(jx.DecodeStr(text), field.Expirations.Field) // It accepts any valid JSON.
+		dates = state.List(field.Expirations)
+	}
+	e.ArrStart()
+	for _, date := range dates {
+		e.ObjStart()
+		e.FieldStart(field.DateKey)
+		if writeDate(e, strings.TrimSpace(date)) != nil {
+			return errors.New("is not a list of dates")
+		}
+		e.ObjEnd()
+	}
+	e.ArrEnd()
+	return nil
+}
+
+func writeSale(e *jx.Encoder, text string) error {
+	if !jx.Valid([]byte(text)) || text[0] != '{' && text != "null" {
+		return errors.New("is not a JSON object")
+	}
+	e.RawStr(text)
 	return nil
 }
 

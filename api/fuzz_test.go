@@ -15,6 +15,7 @@ var refusedEscape = regexp.MustCompile(`(?i)(^|[^\\])(\\\\)*\\u(0000|d[89a-f])`)
 
 func FuzzDecodeReply(f *testing.F) {
 	for _, seed := range []string{
+		`[{"cisInfo":{"requestedCis":"a","status":"APPLIED","expirations":[{"expirationStorageDate":"b"},1e1],"partialSaleInfo":{"rest":"1,5","soldUnitCount":1e1},"isTracking":0e0}}]`,
 		`[{"cisInfo":{"requestedCis":"a","cis":"a","status":"APPLIED","ownerInn":77,"child":["y","x"],"markWithdraw":true,"n":[{},1e9]}}]`,
 		`[{"cisInfo":{"requestedCis":"a","gtin":""},"errorCode":"404"},{"cisInfo":{"requestedCis":"b"},"errorCode":504,"errorMessage":"\u0000"}]`,
 		`[{"cisInfo":{"requestedCis":"b","status":"\ud800\ud83d\ude00` + "\xff" + `","parent":"p","parent":[ ],"\u0000":"\\u0000"}}]`,

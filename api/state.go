@@ -20,7 +20,8 @@ type State struct {
 	MarkWithdraw   bool   // sold by a non-owner
 	GTIN           string // not tracked
 
-	// other holds the fields that have no member above, so that Hash covers them too.
+	// other holds the fields that have no member above, so that Hash covers them too. It is
+	// empty for an answer without such fields, whose state therefore equals a literal.
 	other field.State
 }
 

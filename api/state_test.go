@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +35,16 @@ func TestHashesArePinned(t *testing.T) {
 		stateOf(t, everyField).Hash(),
 	}
 	if want := []int64{-866042452293244032, 4535685266616344433, 8555139534644734449}; !slices.Equal(got, want) {
+		t.Errorf("got %d, want %d", got, want)
+	}
+}
+
+// This pins the hash of the later fields too, and that the first release's hash can still be computed.
+func TestHashesOfTheLaterFieldsArePinned(t *testing.T) {
+	t.Parallel()
+	state := trackedFields(t, everyField+`, "expirations": [{"expirationStorageDate": "2030-01-01"}], "isMultipleSales": true,
+		"partialSaleInfo": {"innerUnitCount": 15, "soldUnitCount": 14, "rest": 1}, "isTracking": false`)
+	if got, want := []int64{state.PartialHash(), state.Hash()}, []int64{8555139534644734449, -8405290460254230809}; !slices.Equal(got, want) {
 		t.Errorf("got %d, want %d", got, want)
 	}
 }
@@ -78,13 +89,19 @@ func TestWhatCountsAsChange(t *testing.T) {
 		{`"withdrawReason": ""`, `"withdrawReason": "RETAIL"`, "withdraw_reason"},
 		{`"markWithdraw": false`, `"markWithdraw": true`, "mark_withdraw"},
 
+		{`"isTracking": null`, `"isTracking": false`, "is_tracking"},
+		{`"isMultipleSales": false`, `"isMultipleSales": true`, "is_multiple_sales"},
+		{`"partialSaleInfo": {"soldUnitCount": 2}`, `"partialSaleInfo": {"soldUnitCount": 14}`, "partial_sale_info"},
+		{`"expirations": []`, `"expirations": [{"expirationStorageDate": "2030-01-01"}]`, "expirations"},
+
+		{`"partialSaleInfo": {"soldUnitCount": 2, "rest": 1}`, `"partialSaleInfo": {"rest": 1.0, "soldUnitCount": "2"}`, ""},
 		{`"gtin": "1", "brand": "a"`, `"gtin": "2", "brand": "b"`, ""},
 		{`"parent": "a", "child": ["b", "c"]`, `"child": ["c", null, "b"], "parent": "\u0061"`, ""},
 		{`"ownerInn": "7700000001"`, `"ownerInn": 7700000001`, ""},
 		{`"markWithdraw": true`, `"markWithdraw": "true"`, ""},
 		{`"ogvs": ["RPN"]`, `"ogvs": "RPN"`, ""},
 	}
-	for name := range strings.FieldsSeq("statusEx ownerInn ogvs parent child expirationDate withdrawReason markWithdraw") {
+	for name := range strings.FieldsSeq("statusEx ownerInn ogvs parent child expirationDate withdrawReason markWithdraw expirations partialSaleInfo isMultipleSales") {
 		for _, nothing := range []string{`null`, `""`, `"EMPTY"`, `false`, `[ ]`, `{}`} {
 			tests = append(tests, struct{ before, after, changed string }{`"brand": "a"`, `"` + name + `": ` + nothing, ""})
 		}
@@ -110,6 +127,10 @@ func TestParseState(t *testing.T) {
 		if got, err := api.ParseState("APPLIED", []byte(info)); err == nil {
 			t.Errorf("%q: got %+v, want an error", info, got)
 		}
+	}
+
+	if got, _ := api.ParseState("APPLIED", []byte(`{"productGroup": "lp"}`)); !reflect.DeepEqual(got, api.State{Status: "APPLIED"}) {
+		t.Errorf("a parsed state differs from its literal: %+v", got)
 	}
 
 	info := []byte(`{"parent": "a"}`)

@@ -74,6 +74,7 @@ type row struct {
 	bucket       int16
 	priority     int16
 	attempts     int16
+	fullHash     bool // Hash covers all the tracked fields
 }
 
 // wasWaiting reports whether the code was NEW when it was claimed, and not PROCESSED.

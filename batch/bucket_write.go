@@ -38,7 +38,7 @@ type bucketWrite struct {
 	endsLease bool // rows include the last that the batch holds in the bucket
 
 	located       map[int32]location       // by code id, of rows that are still the batch's
-	imported      map[int32]history.Stored // by code id
+	unconfirmed   map[int32]history.Stored // by code id
 	unchangedRows []pgtype.TID
 	touched       int
 	result        Result
@@ -56,13 +56,14 @@ type location struct {
 // unchanged reports whether row i is a re-check that found no change, and may be touched at its
 // old ctid. That is safe only if this transaction writes all the batch's rows in the bucket.
 func (bw *bucketWrite) unchanged(i int) bool {
-	return bw.allRows && !bw.rows[i].wasWaiting() && bw.answers[i].Hash != 0 && bw.answers[i].Hash == bw.rows[i].Hash
+	r := &bw.rows[i]
+	return bw.allRows && !r.wasWaiting() && r.fullHash && bw.answers[i].Hash != 0 && bw.answers[i].Hash == r.Hash
 }
 
 // locateOthers finds the rows that need more than a touch.
 func (bw *bucketWrite) locateOthers() {
 	bw.locate(false)
-	bw.readImported()
+	bw.readUnconfirmed()
 }
 
 // locate queues a look-up by key of the unchanged rows, or of all the others.
@@ -172,7 +173,7 @@ func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *a
 	counts.RecheckChecked += recheck
 	number := r.lifecycleNum
 	switch {
-	case r.Hash == answer.Hash, r.Hash == history.Unconfirmed && bw.confirmImported(w, r, answer):
+	case bw.confirm(w, r, answer):
 		bw.result.Unchanged++
 	case r.Hash == 0: // the code's first answer
 		w.history.AddState(r.id, number, bw.batch.claimedAt, answer.Status, string(answer.Info))

@@ -202,7 +202,7 @@ func (c *claim) distance(lane Lane, p indexRange) int {
 // take queues the claim of one range's codes, and counts them in *taken.
 func (c *claim) take(p indexRange, limit int, taken *int) {
 	r := row{bucket: p.bucket}
-	query, columns := claimProcessed, []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash}
+	query, columns := claimProcessed, []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash, &r.fullHash}
 	if p.waiting {
 		r.priority = p.key
 		query, columns = claimWaiting, append(columns, &r.attempts, &r.scheduledAt)

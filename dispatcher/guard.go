@@ -10,6 +10,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/code/field"
 	"sverka/internal/control"
 	"sverka/internal/history"
 )
@@ -38,6 +39,7 @@ var notFound = api.State{Status: api.StatusNotFound}.Hash()
 type finding struct {
 	cis                           string
 	lane                          batch.Lane
+	storedHash                    int64
 	changed, vanished, lostFields bool
 }
 
@@ -141,7 +143,8 @@ func (g *guard) allows(asking, writing context.Context, b *batch.Batch, answers 
 	return true, nil
 }
 
-// compare returns a finding for each answer about a known code.
+// compare returns a finding for each answer about a known code. A partial hash is compared with the answer's
+// partial hash: what the other fields show may have gathered over months, and says nothing about the registry today.
 func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answer, rules []guardRule) ([]finding, error) {
 	var (
 		findings  []finding
@@ -152,7 +155,7 @@ func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answe
 		if code.Hash == 0 || code.Hash == notFound || answers[i].Hash == 0 {
 			continue
 		}
-		f := finding{cis: code.CIS, lane: b.Lane(i)}
+		f := finding{cis: code.CIS, lane: b.Lane(i), storedHash: code.Hash}
 		if answers[i].Hash != code.Hash {
 			f.changed = code.Hash != history.Unconfirmed // An imported state has no hash to differ from.
 			differing, answerOf[code.CIS] = append(differing, code.CIS), answers[i]
@@ -167,20 +170,37 @@ func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answe
 	for i := range findings {
 		f := &findings[i]
 		if old, differs := stored[f.cis]; differs && old.Status != api.StatusNotFound {
-			answer := answerOf[f.cis]
-			now, _ := api.ParseState(answer.Status, answer.Info) // The client has read it once already.
+			state := parseAnswer(answerOf[f.cis])
+			if old.PartialHash && state.PartialHash() == f.storedHash {
+				f.changed = false
+				continue
+			}
+			now := history.OutlineOf(state)
 			f.vanished = now.Status == api.StatusNotFound
-			f.lostFields = now.Status == old.Status && (old.HasOwner && now.OwnerINN == "" || old.HasExpiration && now.ExpirationDate == "")
+			f.lostFields = now.Status == old.Status && (old.HasOwner && !now.HasOwner || old.HasExpiration && !now.HasExpiration)
 		}
 	}
 	return findings, err
 }
 
+// parseAnswer reads an answer whose hash differs from the stored one, so that it has its Info.
+func parseAnswer(answer api.Answer) *field.State {
+	state, err := field.Parse(answer.Status, answer.Info)
+	if err != nil {
+		return new(field.State) // The client has read it once already.
+	}
+	return state
+}
+
 // sampleAgrees asks about codes picked by chance, and reports whether too many of them break the rule too.
 func (g *guard) sampleAgrees(ctx context.Context, rule guardRule) (bool, error) {
-	codes, err := history.Sample(ctx, g.pool, g.registry.size.current())
-	if err != nil || len(codes) == 0 {
+	sample, err := history.Sample(ctx, g.pool, g.registry.size.current())
+	if err != nil || len(sample) == 0 {
 		return err == nil, err
+	}
+	codes := make([]api.Code, len(sample))
+	for i := range sample {
+		codes[i] = sample[i].Code
 	}
 	l := g.registry.newLookup(codes)
 	if err := l.run(ctx); err != nil {
@@ -189,7 +209,8 @@ func (g *guard) sampleAgrees(ctx context.Context, rule guardRule) (bool, error) 
 	var findings []finding
 	for i, answer := range l.answers {
 		if answer.Hash != 0 && codes[i].Hash != notFound {
-			findings = append(findings, finding{changed: answer.Hash != codes[i].Hash, vanished: answer.Hash == notFound})
+			changed := answer.Hash != codes[i].Hash && (!sample[i].PartialHash || parseAnswer(answer).PartialHash() != codes[i].Hash)
+			findings = append(findings, finding{changed: changed, vanished: answer.Hash == notFound})
 		}
 	}
 	_, tooMany := rule.matching(findings)

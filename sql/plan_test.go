@@ -25,6 +25,8 @@ var plans = map[string]string{
 	"find_codes":              `(?s)using codes_pkey .*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`,
 	"lock_codes":              `using versions_current .*\n.*Index Cond: .*code_id`,
 	"locate_claimed":          `using versions_current .*\n.*Index Cond: .*code_id`,
+	"read_unconfirmed":        `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"correct_fields":          `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_versions":           `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_state":              `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_changes":            `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,

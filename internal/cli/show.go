@@ -15,6 +15,7 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/history"
+	"sverka/internal/report/words"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -117,8 +118,14 @@ func (a *app) describeRecord(c history.Code) string {
 
 // shown is a field's value as a person wants to read it.
 func shown(s *field.State, f *field.Field) string {
-	if f.Kind == field.Codes && s.Len(f) > 0 {
+	switch {
+	case s.Format(f) == "":
+	case f.Kind == field.Codes:
 		return count(s.Len(f), "code")
+	case f.Kind == field.Dates:
+		return strings.Join(s.List(field.List{Field: f}), ", ")
+	case f.Kind == field.Sale:
+		return words.English.Say("field.value.sale", s.Sale(field.Counts{Field: f}).Shown()...)
 	}
 	return s.Format(f)
 }

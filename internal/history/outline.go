@@ -23,20 +23,33 @@ var (
 type Outline struct {
 	Status                  string
 	HasOwner, HasExpiration bool
+	// PartialHash says that the stored hash is a field.State.PartialHash.
+	PartialHash bool
+}
+
+// OutlineOf returns the outline of a state.
+func OutlineOf(s *field.State) Outline {
+	return Outline{
+		Status: s.Status(), HasOwner: s.Text(field.OwnerINN) != "",
+		HasExpiration: s.Text(field.ExpirationDate) != "" || len(s.List(field.Expirations)) > 0,
+	}
 }
 
 // Outlines returns the outlines of the codes' current states, by code.
 func Outlines(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[string]Outline, error) {
 	var (
 		code     string
+		partial  bool
 		stored   Stored
 		parseErr error
 		outlines = make(map[string]Outline, len(codes))
 	)
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		tx.Each([]any{&code, &stored.Status, &stored.Info}, func() {
+		tx.Each([]any{&code, &partial, &stored.Status, &stored.Info}, func() {
 			state, err := stored.Parse()
-			outlines[code] = Outline{state.Status(), state.Text(field.OwnerINN) != "", state.Text(field.ExpirationDate) != ""}
+			outline := OutlineOf(state)
+			outline.PartialHash = partial
+			outlines[code] = outline
 			parseErr = cmp.Or(parseErr, err)
 		}, readOutlines, codes)
 	})
@@ -46,10 +59,17 @@ func Outlines(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[stri
 	return outlines, nil
 }
 
+// Sampled is a code of a Sample.
+type Sampled struct {
+	api.Code
+	// PartialHash says that Hash is a field.State.PartialHash.
+	PartialHash bool
+}
+
 // Sample returns some of the codes that are re-checked daily, picked at random: at most limit,
 // and at most one of each bucket.
-func Sample(ctx context.Context, pool *pgxpool.Pool, limit int) ([]api.Code, error) {
-	var codes []api.Code
+func Sample(ctx context.Context, pool *pgxpool.Pool, limit int) ([]Sampled, error) {
+	var codes []Sampled
 	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &codes, sampleCodes, rand.Int64(), Unconfirmed) }); err != nil {
 		return nil, fmt.Errorf("pick a sample of the codes: %w", err)
 	}

@@ -3,6 +3,7 @@ package history
 import (
 	"time"
 
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -10,6 +11,7 @@ import (
 var (
 	insertStates       = sql.Query("insert_states")
 	insertPastVersions = sql.Query("insert_past_versions")
+	correctFields      = sql.Query("correct_fields")
 	completeState      = sql.Query("complete_state")
 )
 
@@ -29,11 +31,17 @@ type Writer struct {
 		updatedAt        []time.Time
 	}
 	completed []completedState
+	corrected []correctedState
 }
 
 type completedState struct {
 	codeID, number int32
 	info           string
+}
+
+type correctedState struct {
+	completedState
+	keys []string
 }
 
 // PastVersion is a version that is no longer its code's current one.
@@ -64,6 +72,15 @@ func (w *Writer) CompleteState(codeID, number int32, info string) {
 	w.completed = append(w.completed, completedState{codeID, number, info})
 }
 
+// CorrectFields gives some fields of a stored answer the values that they have in info, which may be "".
+func (w *Writer) CorrectFields(codeID, number int32, fields []*field.Field, info string) {
+	keys := make([]string, len(fields))
+	for i, f := range fields {
+		keys[i] = f.Key
+	}
+	w.corrected = append(w.corrected, correctedState{completedState{codeID, number, info}, keys})
+}
+
 // Write queues the statements for all that was collected.
 func (w *Writer) Write(tx *postgres.Tx, bucket int16) {
 	if p := w.past; len(p.codeIDs) > 0 {
@@ -74,5 +91,8 @@ func (w *Writer) Write(tx *postgres.Tx, bucket int16) {
 	}
 	for _, c := range w.completed {
 		tx.Queue(completeState, bucket, c.codeID, c.number, c.info)
+	}
+	for _, c := range w.corrected {
+		tx.Queue(correctFields, bucket, c.codeID, c.number, c.info, c.keys)
 	}
 }

@@ -101,6 +101,14 @@ func (o Options) describe(c history.Change) string {
 			return o.Lang.Status(s.Status())
 		case f.Kind == field.Codes:
 			return strconv.Itoa(s.Len(f))
+		case f.Kind.IsFlag():
+			return o.say("field.value." + cmp.Or(s.Format(f), "false"))
+		case f.Kind == field.OptionalBool:
+			return o.say("field.value." + cmp.Or(s.Format(f), "absent"))
+		case f.Kind == field.Dates && s.Len(f) > 0:
+			return strings.Join(s.List(field.List{Field: f}), ", ")
+		case f.Kind == field.Sale && s.Format(f) != "":
+			return o.say("field.value.sale", s.Sale(field.Counts{Field: f}).Shown()...)
 		}
 		return cmp.Or(s.Format(f), o.say("none"))
 	}

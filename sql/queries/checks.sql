@@ -87,7 +87,9 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
 -- name: read_code_statuses
 -- Reads the codes $1. It locks nothing, so one statement may read all buckets. The state is left out unless its
 -- answer came at $2 or later, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
-SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false), v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
+-- An answer with a partial hash counts as imported: some of its fields may be out of date.
+SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false) OR v.full_hash_num IS DISTINCT FROM v.lifecycle_num,
+       v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), s.status, s.info, coalesce(s.product, '')
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v

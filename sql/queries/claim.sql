@@ -37,7 +37,8 @@ WITH picked AS MATERIALIZED (
 )
 UPDATE sverka.current_versions SET record_status = 'PROCESSING', batch_id = $5
 WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
-RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(attempts, 0), scheduled_at;
+RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), full_hash_num IS NOT DISTINCT FROM lifecycle_num,
+          coalesce(attempts, 0), scheduled_at;
 
 -- name: claim_processed
 -- The batch $5 takes at most $4 codes of cadence $2 whose answers are older than $3.
@@ -51,7 +52,7 @@ WITH picked AS MATERIALIZED (
 )
 UPDATE sverka.current_versions SET batch_id = $5
 WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
-RETURNING ctid, code_id, lifecycle_num, cis, state_hash;
+RETURNING ctid, code_id, lifecycle_num, cis, state_hash, full_hash_num IS NOT DISTINCT FROM lifecycle_num;
 
 -- name: take_lease
 -- The batch $2 holds the codes $4 for the time $3. $5 is the earliest scheduled_at of those from the

@@ -21,7 +21,7 @@ WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 -- Any other answer: a first one, a change, or no change for a code that was waiting. $4 is the time of the claim.
 UPDATE sverka.current_versions v
 SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4,
-    lifecycle_num = given.lifecycle_num, state_hash = given.hash, cadence = given.cadence,
+    lifecycle_num = given.lifecycle_num, state_hash = given.hash, full_hash_num = given.lifecycle_num, cadence = given.cadence,
     forgotten = check_only IS TRUE, check_only = NULL,
     scheduled_at = NULL, priority = NULL, attempts = NULL, hopeless = NULL, due_at = NULL, failed_at = NULL, cause = NULL, detail = NULL
 FROM unnest($3::tid[], $5::integer[], $6::bigint[], $7::smallint[]) AS given (row_ctid, lifecycle_num, hash, cadence)
@@ -44,7 +44,7 @@ UPDATE sverka.current_versions
 SET batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
--- name: read_imported
+-- name: read_unconfirmed
 -- The states of the codes $2 at the versions $3.
 SELECT given.code_id, s.status, s.info
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),

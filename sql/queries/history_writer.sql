@@ -13,3 +13,10 @@ FROM unnest($2::integer[], $3::integer[], $4::text[], $5::bigint[], $6::timestam
 -- name: complete_state
 -- The answer $4 replaces the imported state that it agrees with.
 UPDATE sverka.states SET info = nullif($4::text, '')::jsonb WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
+
+-- name: correct_fields
+-- The keys $5 of a stored answer get their values from the answer $4. Those that it lacks are removed.
+UPDATE sverka.states
+SET info = (coalesce(info, '{}') - $5::text[])
+        || (SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(nullif($4::text, '')::jsonb) WHERE key = ANY ($5::text[]))
+WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;

@@ -4,10 +4,11 @@
 -- planner one plan, an index look-up per key, even when its statistics say the table is empty.
 
 -- name: find_codes
--- The current versions of the codes $2. $3 is the hash of an imported state, for which updated_at is returned as null.
+-- The current versions of the codes $2. $3 is the hash of an imported state. For such a state, and for
+-- one with a partial hash, updated_at is returned as null: neither is a fresh answer.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 THEN v.updated_at END
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
@@ -16,7 +17,7 @@ LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 THEN v.updated_at END
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;

@@ -3,8 +3,9 @@
 
 -- name: insert_imported
 -- $2 is when the queued codes are due. A code with no state has the hash 0 in $6.
-INSERT INTO sverka.current_versions (bucket, code_id, cis, lifecycle_num, state_hash, cadence, updated_at, record_status, priority, scheduled_at, forgotten)
-SELECT $1::smallint, code_id, cis, greatest(lifecycle_num, 1), nullif(hash, 0), cadence, CASE WHEN hash <> 0 THEN updated_at END,
+INSERT INTO sverka.current_versions (bucket, code_id, cis, lifecycle_num, state_hash, full_hash_num, cadence, updated_at, record_status, priority, scheduled_at, forgotten)
+SELECT $1::smallint, code_id, cis, greatest(lifecycle_num, 1), nullif(hash, 0), nullif(lifecycle_num, 0), cadence,
+       CASE WHEN hash <> 0 THEN updated_at END,
        (CASE WHEN queued THEN 'NEW' ELSE 'PROCESSED' END)::sverka.record_status,
        CASE WHEN queued THEN 0 END, CASE WHEN queued THEN $2::timestamptz END, forgotten
 FROM unnest($3::integer[], $4::text[], $5::integer[], $6::bigint[], $7::timestamptz[], $8::smallint[], $9::boolean[], $10::boolean[])
@@ -16,7 +17,7 @@ UPDATE sverka.current_versions SET updated_at = $3 WHERE bucket = $1 AND code_id
 -- name: advance_imported
 -- The code leaves its batch, if it is in one. That batch would compare its answer with the old version.
 UPDATE sverka.current_versions
-SET lifecycle_num = $3, state_hash = $4, updated_at = $5, cadence = $6, batch_id = NULL,
+SET lifecycle_num = $3, state_hash = $4, full_hash_num = $3, updated_at = $5, cadence = $6, batch_id = NULL,
     record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND code_id = $2 AND is_current;
 

@@ -30,6 +30,11 @@ func (p PartialSale) String() string {
 	return p.Total + "/" + p.Sold + "/" + p.Rest
 }
 
+// Shown returns the sold, the total and the rest, in the order of a sentence, with "?" for a missing count.
+func (p PartialSale) Shown() []string {
+	return []string{cmp.Or(p.Sold, "?"), cmp.Or(p.Total, "?"), cmp.Or(p.Rest, "?")}
+}
+
 // PartlySold reports whether some of the code's units have been sold. If the registry
 // does not say how many, it reports whether fewer are left than there were.
 func (s *State) PartlySold() bool {

@@ -106,9 +106,11 @@ func cloneStrings(list []string) []string {
 //
 // Hashes are stored, so a change of the recipe would give every code a new version.
 // An empty field adds nothing, so a new field changes only the hashes of codes that have it.
-func (s *State) Hash() int64 {
+func (s *State) Hash() int64 { return s.hash(Tracked) }
+
+func (s *State) hash(fields []*Field) int64 {
 	buf := make([]byte, 0, 256)
-	for _, f := range Tracked {
+	for _, f := range fields {
 		if f.Kind.IsList() {
 			for _, item := range s.lists[f.slot] {
 				buf = appendValue(buf, f.Position, item)
@@ -131,23 +133,36 @@ func appendValue(buf []byte, position int, value string) []byte {
 // Imported reports whether the state came from another system, and no answer has confirmed it.
 func (s *State) Imported() bool { return s != nil && s.Known != nil }
 
-func (s *State) knows(f *Field) bool { return !s.Imported() || slices.Contains(s.Known, f.Name) }
+// knows also counts a later field that has a value: the first release imported it with the answer, and did not list it.
+func (s *State) knows(f *Field) bool {
+	return !s.Imported() || slices.Contains(s.Known, f.Name) || f.isLater() && s.Format(f) != ""
+}
 
 // Changed names the fields that are known to differ from old. Either state may be nil.
 func (s *State) Changed(old *State) []string {
 	changed := []string{}
-	imported := s.Imported() || old.Imported()
 	for _, f := range All {
-		after, before := s.Format(f), old.Format(f)
-		if after == before || !s.knows(f) || !old.knows(f) {
-			continue
+		if s.differs(old, f) {
+			changed = append(changed, f.Name)
 		}
-		if f.Kind == Date && imported && withinADay(after, before) {
-			continue // The other system may have kept only the day, or the time without its zone.
-		}
-		changed = append(changed, f.Name)
 	}
 	return changed
+}
+
+func (s *State) differs(old *State, f *Field) bool {
+	after, before := s.Format(f), old.Format(f)
+	switch {
+	case after == before || !s.knows(f) || !old.knows(f):
+		return false
+	case !s.Imported() && !old.Imported():
+		return true
+	// The other system may have kept only the day, or the time without its zone.
+	case f.Kind == Date:
+		return !withinADay(after, before)
+	case f.Kind == Dates:
+		return !slices.EqualFunc(s.List(List{f}), old.List(List{f}), withinADay)
+	}
+	return true
 }
 
 func withinADay(a, b string) bool {

@@ -2,8 +2,9 @@
 // and the State that holds their values.
 //
 // Decoding, hashes, JSON, SQL, imports, reports and the page all follow the table. To track one
-// more field, add a row at its end, the words "field.NAME" to report/words/words.json, and its
-// name to the list in docs/commands.md.
+// more field, add a row with the next position, the words "field.NAME" to report/words/words.json,
+// and its name to the list in docs/commands.md. Stored hashes do not cover the new field, so a
+// migration must also mark them as partial: see later.go, and the column full_hash_num.
 package field
 
 // The table. The order of its rows is the order of the keys in JSON.
@@ -19,7 +20,7 @@ var (
 	WithdrawReason = text(Field{Name: "withdraw_reason", Key: "withdrawReason", Kind: Word, Position: 7})
 	MarkWithdraw   = flag(Field{Name: "mark_withdraw", Key: "markWithdraw", Kind: Bool, Position: 8}) // sold by a non-owner
 
-	// The first release stored these fields in the answer, but did not track them.
+	// The first release stored these fields in the answer, but did not track them: see later.go.
 	Expirations     = list(Field{Name: "expirations", Key: "expirations", Kind: Dates, Position: 9, RarelyCleared: true}) // one for each storage condition
 	PartialSaleInfo = counts(Field{Name: "partial_sale_info", Key: "partialSaleInfo", Kind: Sale, Position: 10, RarelyCleared: true})
 	IsMultipleSales = flag(Field{Name: "is_multiple_sales", Key: "isMultipleSales", Kind: LenientBool, Position: 11})                    // it left circulation more than once

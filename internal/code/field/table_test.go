@@ -14,7 +14,7 @@ func TestTheRowsAreConsistent(t *testing.T) {
 	t.Parallel()
 	for i, f := range Tracked {
 		if f.Position != i {
-			t.Errorf("%s has position %d, want %d: a new row goes at the end, with the next position", f.Name, f.Position, i)
+			t.Errorf("%s has position %d, want %d: a new row takes the next position", f.Name, f.Position, i)
 		}
 	}
 	for _, f := range Decoded {

@@ -57,6 +57,15 @@ func (s *stored) answered() bool {
 	return slices.ContainsFunc(s.versions, func(v version) bool { return !v.Imported() })
 }
 
+// matches reports whether a stored version is the source's one. An answer may have replaced the imported state since.
+func (v version) matches(source version) bool {
+	if v.Imported() {
+		return agree(v.State, source.State)
+	}
+	_, ok := v.Confirms(source.State)
+	return ok
+}
+
 // missing returns the source's versions that come after the stored ones. same is the source's
 // version that agrees with the last stored one, if there is one.
 func (s *stored) missing(source []version) (same *version, newer []version) {
@@ -66,12 +75,12 @@ func (s *stored) missing(source []version) (same *version, newer []version) {
 	}
 	last := s.versions[n-1]
 	answered := s.answered()
-	if !answered && n <= len(source) && agree(source[n-1].State, last.State) {
+	if !answered && n <= len(source) && last.matches(source[n-1]) {
 		return &source[n-1], source[n:]
 	}
 	for i := len(source) - 1; i >= 0; i-- {
 		v := source[i]
-		if agree(v.State, last.State) {
+		if last.matches(v) {
 			return &source[i], newer
 		}
 		if v.firstSeen.After(last.updated) {
@@ -95,7 +104,7 @@ func (s *stored) missing(source []version) (same *version, newer []version) {
 // They cannot be inserted, because events refer to versions by their numbers.
 func (s *stored) tooOld(source []version) (old []version) {
 	for _, v := range source {
-		if len(s.versions) > 0 && v.firstSeen.Before(s.versions[0].firstSeen) && !agree(v.State, s.versions[0].State) {
+		if len(s.versions) > 0 && v.firstSeen.Before(s.versions[0].firstSeen) && !s.versions[0].matches(v) {
 			old = append(old, v)
 		}
 	}

@@ -67,7 +67,7 @@ func (s *stored) lacks(source []version) string {
 	rest := s.versions
 	for i, v := range source {
 		at := slices.IndexFunc(rest, func(ours version) bool {
-			return agree(v.State, ours.State) && (!ours.Imported() || ours.spans(v, len(source) == 1))
+			return ours.matches(v) && (!ours.Imported() || ours.spans(v, len(source) == 1))
 		})
 		if at < 0 {
 			return fmt.Sprintf("sverka lacks the source's version %d, %s, or has it with other times", i+1, v.Status())

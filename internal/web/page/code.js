@@ -12,7 +12,9 @@ function fieldText(state, field) {
   const value = state[field];
   if (field === "status") return statusName(value);
   if (field === "child") return number(value.length);
-  if (field === "expiration_date" && Date.parse(value)) return dateTime(value);
+  if (field === "expiration_date" || field === "expirations") return [value || []].flat().map((date) => (Date.parse(date) ? dateTime(date) : date)).join("; ");
+  if (field === "partial_sale_info" && value) return say("field.value.sale", ...[value.sold_unit_count, value.inner_unit_count, value.rest].map((n) => n ?? "?"));
+  if (field === "is_tracking") return value === null ? "" : say(`field.value.${value}`);
   return value === true ? "✓" : [value || []].flat().join(", ");
 }
 
@@ -75,7 +77,8 @@ function codeCards(code) {
 
 /** @type {(version: object, before?: object) => HTMLElement} */
 function historyEntry(version, before) {
-  const change = (field) => `${say(`field.${field}`)}: ${fieldText(before, field) || say("none")} → ${fieldText(version, field) || say("none")}`;
+  const shown = (state, field) => fieldText(state, field) || say(field === "is_tracking" ? "field.value.absent" : "none");
+  const change = (field) => `${say(`field.${field}`)}: ${shown(before, field)} → ${shown(version, field)}`;
   return h("li", {},
     h("strong", {}, statusName(version.status)),
     h("small", {}, say("code.between", dateTime(version.first_seen_at), dateTime(version.updated_at))),

@@ -29,6 +29,7 @@ func (w *world) answerAll(keys string) {
 
 // releasedWorld is a world whose codes the first release checked yesterday, and whose answers had these keys.
 func releasedWorld(t *testing.T, codes int, keys string) *world {
+	t.Helper()
 	w := newWorld(t, codes)
 	w.answerAll(keys)
 	w.mustRun(due)

@@ -16,6 +16,7 @@ import (
 
 	"sverka/api"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
 )
 
 func madeUp(first int) []api.Code {
@@ -28,13 +29,13 @@ func madeUp(first int) []api.Code {
 
 func trueState(code string, day int) api.State {
 	truth := simulator.Truth(code, day)
-	state := api.State{
-		Status: truth.Status, StatusEx: truth.StatusEx, OwnerINN: truth.OwnerINN, Parent: truth.Parent,
-		ExpirationDate: truth.ExpirationDate, WithdrawReason: truth.WithdrawReason, Child: slices.Sorted(slices.Values(truth.Child)),
+	state, err := api.ParseState(truth.Status, apitest.Info(truth)) // Only this can set the fields that have no member.
+	if err != nil {
+		panic(err)
 	}
-	if truth.Blocked {
-		state.OGVs = []string{"RPN"}
-	}
+	state.Status, state.StatusEx, state.OwnerINN, state.OGVs = truth.Status, truth.StatusEx, truth.OwnerINN, truth.OGVs
+	state.Parent, state.Child = truth.Parent, slices.Sorted(slices.Values(truth.Child))
+	state.ExpirationDate, state.WithdrawReason, state.MarkWithdraw = truth.ExpirationDate, truth.WithdrawReason, truth.MarkWithdraw
 	return state
 }
 
@@ -45,7 +46,7 @@ func simulated(tb testing.TB) (*simulator.Simulator, *api.Client) {
 }
 
 func TestAnswersFollowTheSimulator(t *testing.T) {
-	const workers = 4
+	const workers = 5
 	sim, client := simulated(t)
 	var codes [workers][]api.Code
 	for w := range codes {

@@ -104,8 +104,7 @@ func queryValue[T any](d database, query string, args ...any) (v T) {
 func (e *env) changes(day int) (n int) {
 	for i := range e.codes {
 		code := simulator.Code(i)
-		a, b := simulator.Truth(code, day-1), simulator.Truth(code, day)
-		if a.Status != b.Status || a.StatusEx != b.StatusEx || a.OwnerINN != b.OwnerINN || a.Parent != b.Parent || a.Blocked != b.Blocked {
+		if simulator.Truth(code, day-1).Differs(simulator.Truth(code, day)) {
 			n++
 		}
 	}

@@ -13,21 +13,10 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-// firstCode returns the first made-up code whose state on day 0 is as wanted.
-func firstCode(wanted func(simulator.State) bool) string {
-	for n := 0; ; n++ {
-		if wanted(simulator.Truth(simulator.Code(n), 0)) {
-			return simulator.Code(n)
-		}
-	}
-}
-
 var (
-	goodCode = firstCode(func(s simulator.State) bool {
-		return s.Status == "INTRODUCED" && s.OwnerINN == simulator.Owner && s.StatusEx == "" && !s.Blocked && s.ExpirationDate > "2030"
-	})
-	retiredCode = firstCode(func(s simulator.State) bool { return s.Status == "RETIRED" && s.OwnerINN == simulator.Owner })
-	missingCode = firstCode(func(s simulator.State) bool { return s.Status == "NOT_FOUND" })
+	goodCode    = simulator.FindItem(0, 0)
+	retiredCode = simulator.FindItem(0, simulator.Sold)
+	missingCode = simulator.FindItem(0, simulator.Unknown)
 )
 
 func (o output) items() (items []check.Item) {

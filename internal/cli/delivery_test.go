@@ -54,7 +54,7 @@ func (s *site) packed(children map[string][]string) {
 
 func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
 	s := newSite(t)
-	sample := string(s.registry.Delivery())
+	sample := string(simulator.Delivery())
 	s.pipe(sample, 3, "check", "--goods", "--json", "-").goods(
 		"ok [] 4 of 4", "ok [] 20 of 20", "bad [retired] 3 of 3", "bad [wrong_owner blocked] 2 of 2", "warn [special_state] 1 of 2 true", " [] 0 of 48")
 	s.pipe(sample, 3, "check", "-").prints("accounted for by quantity", "the quantity differs", "(in 1460")
@@ -148,13 +148,13 @@ func TestTheReportOfADay(t *testing.T) {
 	var blocked, retired, hands, other int
 	for n := range 2000 {
 		switch a, b := simulator.Truth(simulator.Code(n), 0), simulator.Truth(simulator.Code(n), 20); {
-		case b.Blocked && !a.Blocked:
+		case len(b.OGVs) > 0 && len(a.OGVs) == 0:
 			blocked++
 		case b.WithdrawReason != "" && a.WithdrawReason == "":
 			retired++
 		case a.OwnerINN != b.OwnerINN:
 			hands++
-		case fmt.Sprint(a) != fmt.Sprint(b):
+		case a.Differs(b):
 			other++
 		}
 	}

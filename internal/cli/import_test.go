@@ -84,7 +84,11 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 		truth := simulator.Truth(code, 0)
 		for _, row := range scars[n%len(scars)].rows {
 			f := strings.Split(row, " ")
-			spelling := strings.NewReplacer("_", code, "()", " (01)"+code[2:16]+"(21)"+code[18:]).Replace(f[0])
+			bracketed := " " + code // A tobacco pack has no AIs to put in brackets.
+			if strings.HasPrefix(code, "01") {
+				bracketed = " (01)" + code[2:16] + "(21)" + code[18:]
+			}
+			spelling := strings.NewReplacer("_", code, "()", bracketed).Replace(f[0])
 			status := map[string]string{"T": strings.ToLower(truth.Status), "APPLIED": "APPLIED", "EMITTED": "EMITTED"}[f[2]]
 			rows = append(rows, []string{spelling, f[1], status, truth.OwnerINN, f[3], f[4], "2026-01-0" + f[5], "2026-01-0" + f[6] + " 00:00Z"})
 		}
@@ -201,7 +205,7 @@ func TestAnImportCatchesUp(t *testing.T) {
 func TestAnImportedStateIsNoAnswer(t *testing.T) {
 	s := newSite(t)
 	o := s.newSource("CREATE TABLE marks (cis text, status text DEFAULT 'INTRODUCED', updated_at timestamptz DEFAULT now())")
-	blocked := firstCode(func(s simulator.State) bool { return s.Blocked })
+	blocked := simulator.FindItem(0, simulator.Blocked)
 	pgtest.Exec(t, o.db, "INSERT INTO marks (cis) VALUES ($1)", blocked)
 	o.imports(0)
 	s.sverka(0, "show", blocked).prints("imported")

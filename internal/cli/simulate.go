@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"strconv"
 
@@ -18,8 +19,8 @@ func (a *app) simulateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate",
 		Short: "Serve a simulator of the True API",
-		Long: `Serve a simulator of the True API. It knows any code, and about 1% of them change
-from one simulated day to the next. It accepts any signature in base64.`,
+		Long: `Serve a simulator of the True API. It makes up an answer for any well-formed code, and about
+1% of them change from one simulated day to the next. It accepts any signature in base64.`,
 		Example: `  sverka simulate --latency 300ms --fault-rate 0.05
   SVERKA_API_URL=http://127.0.0.1:8081/api/v3/true-api SVERKA_TOKEN_SIGN_COMMAND=base64 sverka run`,
 		Args: cobra.NoArgs,
@@ -52,7 +53,7 @@ from one simulated day to the next. It accepts any signature in base64.`,
 		}
 		return server.Serve(ctx, listener, simulator.New(opts), a.log)
 	})
-	cmd.AddCommand(a.simulateCodesCommand())
+	cmd.AddCommand(a.simulateCodesCommand(), a.simulateDeliveryCommand())
 	return cmd
 }
 
@@ -79,4 +80,28 @@ func (a *app) simulateCodesCommand() *cobra.Command {
 			return out.Flush()
 		}),
 	}
+}
+
+func (a *app) simulateDeliveryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "delivery",
+		Short: "Write a made-up delivery document (УПД) with faults of each kind",
+		Long: `Write a made-up delivery document: an УПД 5.03 in windows-1251. Its first lines are sound, and each of
+the others has one fault. The simulator gives the same answers for its codes on any day.`,
+		Example: `  sverka simulate delivery -o upd.xml
+  sverka --simulate check upd.xml`,
+		Args: cobra.NoArgs,
+	}
+	name := cmd.Flags().StringP("output", "o", "", "write to `FILE` (default standard output)")
+	cmd.RunE = a.withoutSettings(func(context.Context, []string) error {
+		write := func(w io.Writer) error {
+			_, err := w.Write(simulator.Delivery())
+			return err
+		}
+		if *name == "" {
+			return write(a.stdout)
+		}
+		return a.writeFile(*name, write)
+	})
+	return cmd
 }

@@ -14,6 +14,7 @@ import (
 	"sverka/internal/config"
 	"sverka/internal/feed/webhook"
 	"sverka/internal/server"
+	"sverka/internal/simulator"
 	"sverka/internal/status"
 )
 
@@ -67,7 +68,7 @@ func (s *Service) handler(ctx context.Context) http.Handler {
 		Version: s.Version, Metrics: s.metrics, Log: s.Log,
 	}
 	if s.simulator != nil {
-		opts.Sample = s.simulator.Delivery()
+		opts.Sample = simulator.Delivery()
 	}
 	return server.New(ctx, opts)
 }

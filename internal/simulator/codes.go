@@ -4,140 +4,200 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// alphabet is the 82 characters of a serial.
+// HiddenCode is an item whose owner has not agreed to show it: a look-up that holds it gets HTTP 422.
+// No other code does that, because a client needs many requests to find such a code in its batch.
+const HiddenCode = "0104609990000012" + "21HiddenByOwner"
+
+// alphabet is the 82 characters of a serial. The 52 letters come first.
 const alphabet = `ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789!"%&'()*+,-./_:;=<>?`
 
+// A form is a way to write an item's identity.
+type form int
+
 const (
-	company = "4609990" // the GS1 prefix of every made-up code
+	usualForm   form = iota // 01, the GTIN, 21 and a serial
+	tobaccoForm             // the GTIN and a serial
+	furForm                 // RU-123456-ABC0000001
+)
 
-	serialStart = 18 // after 01, the GTIN and 21
-	codeLength  = 31
+const (
+	company       = "4609990" // the GS1 prefix of every made-up code
+	furPrefix     = "RU-460999-"
+	customsPrefix = "007700000004250110" // the importer's tax number and a date
 
-	// A serial starts with the code's number, scrambled by an odd factor so
-	// that it can be recovered.
+	// A serial starts with the item's number, scrambled by an odd factor so that it can be recovered.
 	numberLength = 6
-	numberMask   = 1<<38 - 1 // just under 82⁶
+	numberMask   = 1<<37 - 1 // fits in six characters of a serial, and in a fur mark
 	scramble     = 0x278dde6e5f
-	unscramble   = 0x2ba056d9f // scramble × unscramble = 1 modulo 2³⁸
+	unscramble   = 0x2ba056d9f // scramble × unscramble = 1 modulo 2³⁷
 
 	// The first digit of an SSCC.
 	boxDigit    = '1'
 	palletDigit = '2'
+
+	// Consignments take turns in how their boxes are labelled.
+	boxLabelTurns = 7
+	prefixedTurn  = 3 // an SSCC after 00
+	datedTurn     = 5 // 01, a GTIN, 13, a date, 21 and a serial
 )
 
+// letterValues holds each character's place in the alphabet, counted from 1.
 var letterValues = func() (values [256]byte) {
 	for i, letter := range alphabet {
-		values[letter] = byte(i)
+		values[letter] = byte(i + 1)
 	}
 	return values
 }()
 
-var gtins = func() (all [300]string) {
-	for i := range all {
-		all[i] = withCheckDigit(fmt.Appendf(nil, "0%s%05d", company, i+1))
-	}
-	return all
-}()
+// Code returns the n-th made-up item. Codes are distinct for n from 0 to 10 billion.
+func Code(n int) string { return consignmentOf(n, 0).itemCode(n) }
 
-// Code returns the n-th made-up code. Codes are distinct for n from 0 to 60 billion.
-func Code(n int) string {
-	code := spell(n)
-	return string(code[:])
+// Box returns the n-th of the made-up boxes of dairy goods that have a code of 18 digits.
+// Box(0) was packed with the items from Code(0) to Code(19).
+func Box(n int) string {
+	c := newConsignment(n/palletBoxes*len(kinds())*boxLabelTurns, 0)
+	return c.boxCode(c.firstItem() + n%palletBoxes*boxSize)
 }
 
-func spell(n int) (code [codeLength]byte) {
-	const base = uint64(len(alphabet))
-	copy(code[:], "01")
-	copy(code[2:], gtins[mix(uint64(n/codesPerBox))%uint64(len(gtins))])
-	copy(code[16:], "21")
-	digits := uint64(n+1) * scramble & numberMask
-	for i := serialStart; i < codeLength; i++ {
-		if i == serialStart+numberLength {
-			digits = mix(uint64(n))
-		}
-		code[i] = alphabet[digits%base]
-		digits /= base
+func (c consignment) itemCode(n int) string {
+	return string(c.appendItemCode(make([]byte, 0, maxIdentityLength), n))
+}
+
+func (c consignment) appendItemCode(code []byte, n int) []byte {
+	switch c.form {
+	case tobaccoForm:
+		return appendSerial(append(code, c.lotOf(n).gtin...), n, c.serialLength)
+	case furForm:
+		number := scrambled(n)
+		letters := number / 1e7
+		code = append(append(code, furPrefix...), alphabet[letters/26/26], alphabet[letters/26%26], alphabet[letters%26])
+		return appendDigits(code, int(number%1e7), 7)
+	default:
+		return appendSerial(appendHead(code, c.lotOf(n).gtin), n, c.serialLength)
 	}
-	if string(code[25:27]) == "93" { // would read as a beer code that lost its GS
-		code[26] = '4'
+}
+
+// packCode returns the code of the pack that holds item n.
+func (c consignment) packCode(n int) string {
+	n -= n % c.packSize
+	return string(appendSerial(appendHead(make([]byte, 0, maxIdentityLength), c.lotOf(n).packGTIN), n, c.serialLength))
+}
+
+// boxCode returns the code of the box that holds item n.
+func (c consignment) boxCode(n int) string {
+	box := n / boxSize
+	switch c.number % boxLabelTurns {
+	case prefixedTurn:
+		return "00" + sscc(boxDigit, box)
+	case datedTurn:
+		l := c.lotOf(box * boxSize)
+		year, month, day := time.UnixMilli(l.started()).UTC().Date()
+		code := append(append(append(make([]byte, 0, datedBoxLength), "01"...), l.boxGTIN...), "13"...)
+		code = appendDigits(code, year%100*1e4+int(month)*100+day, 6)
+		return string(appendDigits(append(code, "21K"...), box, 9))
+	default:
+		return sscc(boxDigit, box)
+	}
+}
+
+const datedBoxLength = 36
+
+func (c consignment) palletCode() string {
+	if c.hasCustomsPallet() {
+		return fmt.Sprintf("%sA%06s", customsPrefix, strconv.FormatInt(int64(c.number), 36))
+	}
+	return sscc(palletDigit, c.number)
+}
+
+func appendHead(code []byte, gtin string) []byte {
+	return append(append(append(code, "01"...), gtin...), "21"...)
+}
+
+func scrambled(n int) uint64 { return uint64(n+1) * scramble & numberMask }
+
+func appendSerial(code []byte, n, length int) []byte {
+	const base, letters = uint64(len(alphabet)), 52
+	digits := scrambled(n)
+	for i := range length {
+		if i == 6 || i == 13 {
+			digits = seedOf(byte(i), n)
+		}
+		if i == 6 || i == 7 || i == 8 || i == 13 { // A shorter serial would end here, so nothing may look like the start of a tail.
+			code = append(code, alphabet[digits%letters])
+		} else {
+			code = append(code, alphabet[digits%base])
+		}
+		digits /= base
 	}
 	return code
 }
 
-// codeNumber is the inverse of Code.
-func codeNumber(code string) (n int, ok bool) {
-	if len(code) != codeLength {
-		return 0, false
-	}
-	var digits uint64
-	for i := serialStart + numberLength - 1; i >= serialStart; i-- {
-		digits = digits*uint64(len(alphabet)) + uint64(letterValues[code[i]])
-	}
-	n = int(digits*unscramble&numberMask) - 1
-	spelled := spell(n)
-	return n, n >= 0 && string(spelled[:]) == code
+// spellPrice returns a price as the four characters that follow the identity of a tobacco pack.
+func spellPrice(kopecks int) string {
+	const base = len(alphabet)
+	return string([]byte{alphabet[kopecks/base/base/base], alphabet[kopecks/base/base%base], alphabet[kopecks/base%base], alphabet[kopecks%base]})
 }
 
-// Box returns the n-th made-up SSCC, of 18 digits. While it is packed, it holds
-// every third code from Code(60n) to Code(60n+57).
-func Box(n int) string { return sscc(boxDigit, n) }
-
-func sscc(kind byte, n int) string {
-	digits := append(make([]byte, 0, 18), kind)
-	digits = append(digits, company+"000000000"...)
-	for i := len(digits) - 1; i > len(company); i, n = i-1, n/10 {
-		digits[i] += byte(n % 10)
-	}
-	return withCheckDigit(digits)
+func sscc(firstDigit byte, n int) string {
+	return withCheckDigit(appendDigits(append(append(make([]byte, 0, ssccLength), firstDigit), company...), n, 9))
 }
 
-// ssccNumber is the inverse of sscc.
-func ssccNumber(kind byte, code string) (n int, ok bool) {
-	if len(code) != 18 || code[0] != kind {
-		return 0, false
+// appendDigits appends the last digits of n, with zeros in front if it is short.
+func appendDigits(text []byte, n, count int) []byte {
+	start := len(text)
+	text = append(text, "000000000"[:count]...)
+	for i := len(text) - 1; i >= start; i, n = i-1, n/10 {
+		text[i] += byte(n % 10)
 	}
-	n, err := strconv.Atoi(code[1+len(company) : 17])
-	return n, err == nil && sscc(kind, n) == code
+	return text
 }
 
-func withCheckDigit(digits []byte) string {
+func withCheckDigit(digits []byte) string { return string(append(digits, checkDigit(digits))) }
+
+func checkDigit[T string | []byte](digits T) byte {
 	sum := 0
-	for i, digit := range digits {
-		sum += int(digit-'0') * (1 + (len(digits)-i)%2*2)
+	for i := range len(digits) {
+		sum += int(digits[i]-'0') * (1 + (len(digits)-i)%2*2)
 	}
-	return string(append(digits, byte('0'+(10-sum%10)%10)))
+	return byte('0' + (10-sum%10)%10)
 }
 
-// gtinOf returns "" for a code that does not start as an identity.
-func gtinOf(code string) string {
-	if len(code) > serialStart && code[:2] == "01" && code[16:18] == "21" {
-		return code[2:16]
+// itemNumber returns the number that the serial or the fur mark of a made-up item or pack holds.
+// For any other well-formed identity it returns a number that means nothing.
+func itemNumber(code string, f form) int {
+	var number uint64
+	if f == furForm {
+		digits, _ := strconv.ParseUint(code[len(code)-7:], 10, 64)
+		for _, letter := range []byte(code[len(furPrefix):][:3]) {
+			number = number*26 + uint64(letter-'A')
+		}
+		number = number*1e7 + digits
+	} else {
+		serial := code[gtinLength:]
+		if f == usualForm {
+			serial = code[headLength:]
+		}
+		for i := numberLength - 1; i >= 0; i-- {
+			number = number*uint64(len(alphabet)) + uint64(letterValues[serial[i]]-1)
+		}
 	}
-	return ""
+	return int((number*unscramble - 1) & numberMask)
 }
 
-// isRaw reports whether code still has its brackets or its crypto tail.
-func isRaw(code string) bool {
-	switch {
-	case strings.IndexByte(code, '\x1d') >= 0, strings.HasPrefix(code, "(01)"):
-		return true
-	case gtinOf(code) == "": // a tobacco pack with its price and check
-		return len(code) == 29 && strings.Trim(code[:14], "0123456789") == ""
-	case len(code) == 30, len(code) == 37:
-		return strings.HasPrefix(code[len(code)-6:], "93")
-	case len(code) == 35: // a tobacco block with its price
-		return strings.HasPrefix(code[25:], "8005")
-	default:
-		return len(code) > 38
+// containerNumber returns the number in the code of a made-up box or pallet. Other text may give a number too.
+func containerNumber(code string) (n int, ok bool) {
+	digits, base := "", 10
+	switch serial, isCustoms := strings.CutPrefix(code, customsPrefix+"A"); {
+	case isCustoms:
+		digits, base = serial, 36
+	case len(code) == datedBoxLength:
+		digits = code[len(code)-9:]
+	case len(code) >= ssccLength:
+		digits = code[len(code)-10 : len(code)-1]
 	}
-}
-
-// mix is the finalizer of SplitMix64: a number that looks random, for any number.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+	number, err := strconv.ParseUint(digits, base, 32)
+	return int(number), err == nil
 }

@@ -93,13 +93,12 @@ func writePage(w http.ResponseWriter, status int) {
 	fmt.Fprint(w, "<html><body><h1>Ведутся технические работы</h1></body></html>")
 }
 
-// distort returns the state as a registry with this fault tells it.
-func (f Fault) distort(s State) State {
+// distort changes the state to what a registry with this fault says.
+func (f Fault) distort(s *State) {
 	switch f {
 	case NoOwners:
 		s.OwnerINN = ""
 	case AllWrittenOff:
-		s.Status = "WRITTEN_OFF"
+		s.Status = writtenOff
 	}
-	return s
 }

@@ -7,6 +7,7 @@ import (
 	"html"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,8 +21,7 @@ const (
 	minCodeLength   = 18
 	maxCodeLength   = 74
 
-	productGroup = "lp" // of every code
-	noContract   = "Отсутствует действующий договор по товарной группе"
+	noContract = "Отсутствует действующий договор по товарной группе"
 )
 
 // scratch is the memory of one look-up.
@@ -60,9 +60,12 @@ func (s *Simulator) lookup(w http.ResponseWriter, r *http.Request, v visit) {
 		writeError(w, http.StatusForbidden, noContract)
 		return
 	}
+	if slices.Contains(m.codes, HiddenCode) {
+		writeError(w, http.StatusUnprocessableEntity, "Отсутствует доступ к сведениям")
+		return
+	}
 
-	group := r.URL.Query().Get("pg")
-	status := m.answer(v, s.today(), group != "" && group != productGroup)
+	status := m.answer(v, s.today(), r.URL.Query().Get("pg"))
 	body := m.reply.Buf
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
@@ -118,7 +121,8 @@ func (m *scratch) readCodes(w http.ResponseWriter, r *http.Request) (status int,
 }
 
 // answer writes the items to m.reply and returns the status that goes with them.
-func (m *scratch) answer(v visit, day int, wrongGroup bool) (status int) {
+// If a product group is given, the codes of other groups are not found.
+func (m *scratch) answer(v visit, day int, group string) (status int) {
 	dice := rand.New(rand.NewPCG(v.seed, 0))
 	shuffle(dice, m.codes)
 	m.reply.start(dice)
@@ -133,11 +137,14 @@ func (m *scratch) answer(v visit, day int, wrongGroup bool) (status int) {
 			m.reply.timedOut(code)
 		case v.fault == NoContract, v.poisons[code] == NoContract:
 			m.reply.forbidden(code)
-		case state.Status == notFound, wrongGroup, v.fault == AllUnknown:
+		case state.Status == notFound, group != "" && group != state.ProductGroup, v.fault == AllUnknown:
 			unknown++
 			m.reply.unknown(code)
+		case state.price > 0 && state.Code != code && code[tobaccoLength:] != spellPrice(state.price):
+			m.reply.wrongPrice(code)
 		default:
-			m.reply.found(code, v.fault.distort(state))
+			v.fault.distort(&state)
+			m.reply.foundWithTwin(code, &state)
 		}
 	}
 	m.reply.ArrEnd()

@@ -3,6 +3,10 @@
 //
 // It remembers neither codes nor tokens: a state is a function of the code and
 // a simulated day. It shares no code with the client, so that each checks the other.
+//
+// Its goods are a wholesaler's. catalog.go has the products, layout.go how items
+// lie in lots and boxes, and story.go what happens to them. Truth gives the state
+// of any code, and Find gives a test the goods that it needs.
 package simulator
 
 import (

@@ -64,8 +64,8 @@ func TestLookupStatuses(t *testing.T) {
 		starts            string
 	}{
 		{"full", lookupPath, StaticToken, encode(firstCodes(1000)), 200, "["},
-		{"right group", lookupPath + "?pg=lp", StaticToken, one, 200, "["},
-		{"wrong group", lookupPath + "?pg=milk", StaticToken, one, 404, "["},
+		{"right group", lookupPath + "?pg=milk", StaticToken, one, 200, "["},
+		{"wrong group", lookupPath + "?pg=shoes", StaticToken, one, 404, "["},
 		{"all unknown", lookupPath, StaticToken, encode([]string{Code(0) + "\x1d93abcd"}), 404, "["},
 		{"wrong path", "/cises/info", StaticToken, one, 404, "{"},
 		{"no token", lookupPath, "", one, 401, "{"},
@@ -241,9 +241,19 @@ func TestRandomFaults(t *testing.T) {
 }
 
 func BenchmarkLookup(b *testing.B) {
-	s, body := New(Options{}), encode(firstCodes(1000))
+	codes := make([]string, 1000)
+	for i := range codes {
+		codes[i] = Code(i * 1009) // of every kind
+	}
+	s, body := New(Options{}), encode(codes)
 	b.ReportAllocs()
 	for b.Loop() {
 		s.ServeHTTP(&httptest.ResponseRecorder{}, request(b.Context(), "POST", lookupPath, StaticToken, body))
+	}
+}
+
+func BenchmarkDelivery(b *testing.B) {
+	for b.Loop() {
+		Delivery()
 	}
 }

@@ -1,159 +1,261 @@
 package simulator
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
 
-// Owner is the tax number of the participant who owns most codes.
-const Owner = "7700000001"
-
+// One thing in so many has such a story.
 const (
-	producer = "7700000002"
-	buyer    = "7700000003"
-
-	introduced = "INTRODUCED"
-	notFound   = "NOT_FOUND"
-	unpacked   = "DISAGGREGATION"
+	lastingItemOdds = 30
+	lastingBoxOdds  = 80
+	boxedItemOdds   = 50 // has episodes of its own inside its box
+	unlistedOdds    = 80
 )
-
-const (
-	// Everything leaves its usual state once in a cycle and comes back: two
-	// changes in 200 days are 1% a day.
-	cycleDays   = 200
-	maxAwayDays = 30
-
-	boxedEvery     = 3 // every third made-up code lies in a box
-	codesPerBox    = 20 * boxedEvery
-	boxesPerPallet = 8
-	palletEvery    = 4 // one run of boxes in four stands on a pallet
-)
-
-// State is what the registry knows about a code on some day.
-type State struct {
-	Status         string // "NOT_FOUND" for an unknown code, which has nothing else
-	StatusEx       string // "" for EMPTY
-	OwnerINN       string
-	Parent         string
-	ExpirationDate string
-	WithdrawReason string
-	Blocked        bool
-	Child          []string // in the order of their numbers
-}
 
 // Truth returns the state of any code on any day. It depends on nothing else,
 // so a test can tell what a history must hold.
 func Truth(code string, day int) State {
-	if n, ok := codeNumber(code); ok && n%boxedEvery == 0 {
-		return boxedItem(n, day)
+	if id, ok := parseIdentity(code); ok {
+		return identityTruth(id, day)
 	}
-	if n, ok := ssccNumber(boxDigit, code); ok {
-		return box(n, day)
+	if n, ok := containerNumber(code); ok {
+		if c := newConsignment(n, day); c.hasPallet() && c.palletCode() == code {
+			return c.pallet()
+		}
+		if c := consignmentOf(n*boxSize, day); c.isBoxed(n * boxSize) {
+			if registered := c.boxCode(n * boxSize); registered == code {
+				return c.box(n * boxSize)
+			} else if strings.TrimPrefix(registered, "00") == strings.TrimPrefix(code, "00") {
+				return unknown(code) // The registry knows a box only as it was registered.
+			}
+		}
 	}
-	if n, ok := ssccNumber(palletDigit, code); ok {
-		return pallet(n, day)
+	if isBox(code) {
+		return usersBox(code, day)
 	}
-	seed := xxhash.Sum64String(code)
-	if seed%140 == 0 || isRaw(code) {
-		return State{Status: notFound}
-	}
-	return looseItem(mix(seed), day)
+	return unknown(code)
 }
 
-// episode reports whether the thing with this seed is out of its usual state,
-// and gives a number that stays the same until it is back.
-func episode(seed uint64, day int) (roll uint64, away bool) {
-	const epoch = cycleDays << 32 // keeps negative days positive
-	age := uint64(int64(day)+epoch) + seed>>8%cycleDays
-	roll = mix(seed + age/cycleDays)
-	return roll >> 32, age%cycleDays <= roll%maxAwayDays
+func identityTruth(id identity, day int) State {
+	n := itemNumber(id.code, id.form)
+	c := consignmentOf(n, day)
+	switch {
+	case string(c.appendItemCode(make([]byte, 0, maxIdentityLength), n)) == id.code:
+		return c.item(id.code, n)
+	case c.packSize > 0 && c.isBoxed(n) && c.packCode(n) == id.code:
+		return c.pack(n)
+	default:
+		return usersItem(id, day)
+	}
 }
 
-func looseItem(seed uint64, day int) State {
-	s := State{Status: introduced, OwnerINN: Owner, ExpirationDate: expiration(seed)}
-	if seed>>48%50 == 0 {
-		s.OwnerINN = producer
+func unknown(code string) State { return State{Code: code, Status: notFound, Story: Unknown} }
+
+// newState returns the state of a thing of the lot to which nothing has happened.
+func (l lot) newState(code, packageType string, seed uint64) State {
+	s := State{
+		Code: code, Status: introduced, OwnerINN: Owner, Tracking: l.tracking, ProductGroup: l.group, PackageType: packageType,
+		lot: l, seed: seed, produced: l.started() + int64(seed>>16%uint64(8*hour)),
 	}
-	roll, away := episode(seed, day)
-	if !away {
+	if l.untracked {
+		s.OwnerINN, s.Story = l.producerINN, OwnerUntracked
+	}
+	return s
+}
+
+func (l lot) newItem(code string, seed uint64) State {
+	s := l.newState(code, typeUnit, seed)
+	if l.bundle {
+		s.PackageType = typeBundle
+	}
+	s.GTIN, s.ProductName, s.PartialSale.Units, s.price = l.gtin, l.name, l.volume, l.price
+	s.setShelfLife()
+	return s
+}
+
+// recall blocks an item or a pack on the days when its whole lot is blocked.
+func (s *State) recall(day int) {
+	if episodeOf(s.lot.seed, day, recallCycle).day > 0 && s.Story&(NotIntroduced|OwnerHidden) == 0 {
+		s.Story, s.OGVs = s.Story|Blocked, append(s.OGVs, "RPN")
+	}
+}
+
+// leaveLoose gives an item the story of one that lies in no box.
+func (s *State) leaveLoose(day int) {
+	if s.seed%lastingItemOdds == 0 {
+		s.apply(pick(lastingItemEvents, s.lot.kind, s.seed), 0)
+	} else if e := episodeOf(s.seed, day, itemCycle); s.Story&PastDate != 0 {
+		s.apply(e.event(pastDateEvents, s.lot.kind), e.day)
+	} else {
+		s.apply(e.event(itemEvents, s.lot.kind), e.day)
+	}
+	s.recall(day)
+	if s.Story&Unknown != 0 {
+		*s = unknown(s.Code)
+	}
+}
+
+func (c consignment) item(code string, n int) State {
+	s := c.lotOf(n).newItem(code, seedOf('i', n))
+	if !c.isBoxed(n) {
+		s.leaveLoose(c.day)
 		return s
 	}
-	switch roll % 10 {
-	case 0:
-		s.Blocked = true
-	case 1:
-		s.Status, s.WithdrawReason = "WRITTEN_OFF", "DAMAGE_LOSS"
-	case 2:
-		s.StatusEx = "WAIT_SHIPMENT"
-	case 3, 4:
-		s.OwnerINN = buyer
-	default:
-		s.Status, s.WithdrawReason = "RETIRED", "RETAIL"
+	shared, inBox := c.contentsEvent(n)
+	s.apply(shared, 0)
+	if shared == nil && s.seed%boxedItemOdds == 0 {
+		s.apply(episodeOf(s.seed, c.day, itemCycle).event(boxedItemEvents, c.kind), 0)
+	}
+	s.recall(c.day)
+	if c.packSize > 0 {
+		s.Parent = c.packCode(n)
+	} else if inBox {
+		s.Parent = c.boxCode(n)
 	}
 	return s
 }
 
-// boxAlone is the state of a box without its children.
-func boxAlone(n, day int) State {
-	s := State{Status: introduced, OwnerINN: Owner}
-	roll, away := episode(mix(^uint64(n)), day)
+// pack returns the group pack or the set whose first item is n.
+func (c consignment) pack(n int) State {
+	l := c.lotOf(n)
+	s := l.newState(c.packCode(n), c.packType, seedOf('g', n))
+	s.GTIN, s.ProductName, s.price = l.packGTIN, l.name, l.price*c.packSize
+	s.setShelfLife()
+	shared, inBox := c.contentsEvent(n)
+	s.apply(shared, 0)
+	s.recall(c.day)
+	if inBox {
+		s.Parent = c.boxCode(n)
+	}
+	for i := n; i < n+c.packSize; i++ {
+		s.hold(c.item(c.itemCode(i), i))
+	}
+	s.hideContents()
+	return s
+}
+
+// box returns the box whose first item is n.
+func (c consignment) box(n int) State {
+	s := c.lotOf(n).newState(c.boxCode(n), typeBox, seedOf('b', n/boxSize))
+	s.level = 1
+	if c.number%boxLabelTurns == datedTurn {
+		s.GTIN = s.lot.boxGTIN
+	}
+	e, onPallet := c.boxEvent(n)
+	s.apply(e, 0)
+	if onPallet {
+		s.Parent = c.palletCode()
+	}
+	for i := n; i < n+boxSize; i += max(1, c.packSize) {
+		if c.packSize > 0 {
+			s.hold(c.pack(i))
+		} else {
+			s.hold(c.item(c.itemCode(i), i))
+		}
+	}
+	s.hideContents()
+	return s
+}
+
+func (c consignment) pallet() State {
+	first := c.firstItem()
+	s := c.lotOf(first).newState(c.palletCode(), typeBox, seedOf('p', c.number))
+	s.level = 2
+	if c.hasCustomsPallet() {
+		s.PackageType = typeCustoms
+	}
+	s.apply(c.palletEvent(), 0)
+	for n := first; c.isPalletized(n); n += boxSize {
+		if box := c.box(n); box.Parent != "" || s.Story&Unpacked != 0 {
+			s.hold(box)
+		}
+	}
+	s.hideContents()
+	return s
+}
+
+func (s *State) hold(content State) {
+	s.Child = append(s.Child, content.Code)
+	s.Inside |= content.Story | content.Inside
+	if s.goodUntil == 0 || content.goodUntil != 0 && content.goodUntil < s.goodUntil {
+		s.goodUntil = content.goodUntil
+	}
+}
+
+// hideContents drops the list of contents from a few boxes, and from half of the unpacked ones.
+// The other unpacked boxes still list what they once held.
+func (s *State) hideContents() {
 	switch {
-	case !away:
-		if p := n / boxesPerPallet; p%palletEvery == 0 {
-			s.Parent = sscc(palletDigit, p)
+	case s.Story&Unpacked != 0:
+		s.Inside = 0
+		if s.seed>>60%2 == 0 {
+			s.Child = nil
 		}
-	case roll%4 == 0:
-		s.StatusEx = "WAIT_SHIPMENT"
-	case roll%4 == 1:
-		s.OwnerINN = buyer
-	default:
-		s.Status = unpacked
+	case s.seed>>40%unlistedOdds == 0, len(s.Child) == 0:
+		s.Story, s.Child = s.Story|Unlisted, nil
 	}
+}
+
+func (c consignment) palletEvent() *event {
+	return episodeOf(seedOf('p', c.number), c.day, palletCycle).event(boxEvents, c.kind)
+}
+
+// boxEvent returns what is happening to the box of item n, if anything. A box with an event of its own is off its pallet.
+func (c consignment) boxEvent(n int) (_ *event, onPallet bool) {
+	seed := seedOf('b', n/boxSize)
+	if seed%lastingBoxOdds == 0 {
+		return pick(lastingBoxEvents, c.kind, seed), false
+	}
+	if own := episodeOf(seed, c.day, boxCycle).event(boxEvents, c.kind); own != nil || !c.isPalletized(n) {
+		return own, false
+	}
+	return passOn(c.palletEvent())
+}
+
+// contentsEvent returns what is happening to all that was packed with item n, and whether it is still in the box.
+func (c consignment) contentsEvent(n int) (_ *event, inBox bool) {
+	e, _ := c.boxEvent(n)
+	return passOn(e)
+}
+
+// passOn returns what the event of a box or a pallet means for its contents, and whether they are still inside.
+func passOn(e *event) (_ *event, inside bool) {
+	if e != nil && e.story == Unpacked {
+		return nil, false
+	}
+	return e, true
+}
+
+// usersItem makes up a loose item for a code that is not one of the simulator's.
+// Its product is one whose codes have the same shape.
+func usersItem(id identity, day int) State {
+	const lotsPerProduct = 8
+	seed, productSeed := mix(xxhash.Sum64String(id.code)), xxhash.Sum64String(id.gtin)
+	if id.serialLength > maxIdentityLength-headLength { // an early shoe code
+		id.serialLength = 13
+	}
+	all := kinds()
+	k := all[productSeed%uint64(len(all))]
+	for i := productSeed % uint64(len(all)); k.form != id.form || k.serialLength != id.serialLength; i++ {
+		k = all[i%uint64(len(all))]
+	}
+	s := lot{&k.products[productSeed>>8%uint64(len(k.products))], mix(productSeed + seed>>56%lotsPerProduct)}.newItem(id.code, seed)
+	if s.price = 0; id.gtin != "" {
+		s.GTIN = id.gtin
+	}
+	s.leaveLoose(day)
 	return s
 }
 
-func box(n, day int) State {
-	s := boxAlone(n, day)
-	for i := 0; i < codesPerBox && s.Status != unpacked; i += boxedEvery {
-		s.Child = append(s.Child, Code(n*codesPerBox+i))
-	}
+// usersBox makes up a box for a code that is not one of the simulator's. Nothing tells what the box holds.
+func usersBox(code string, day int) State {
+	seed := mix(xxhash.Sum64String(code))
+	l := newConsignment(0, day).lotOf(0)
+	s := l.newState(code, typeBox, seed)
+	s.level = 1
+	s.apply(episodeOf(seed, day, boxCycle).event(boxEvents, l.kind), 0)
+	s.hideContents()
 	return s
 }
-
-// boxedItem shares the fate of its box.
-func boxedItem(n, day int) State {
-	b := n / codesPerBox
-	s := boxAlone(b, day)
-	s.ExpirationDate = expiration(mix(uint64(b)))
-	if s.Status == unpacked {
-		s.Status = introduced
-	} else {
-		s.Parent = Box(b)
-	}
-	return s
-}
-
-func pallet(n, day int) State {
-	if n%palletEvery != 0 {
-		return State{Status: notFound}
-	}
-	s := State{Status: introduced, OwnerINN: Owner}
-	for b := n * boxesPerPallet; b < (n+1)*boxesPerPallet; b++ {
-		if boxAlone(b, day).Parent != "" {
-			s.Child = append(s.Child, Box(b))
-		}
-	}
-	return s
-}
-
-// expirations has one date in the past, and the rest from 2031 on.
-var expirations = func() (all [128]string) {
-	for i := range all {
-		all[i] = fmt.Sprintf("%d-%02d-%02dT00:00:00.000Z", 2031+i%5, 1+i%12, 1+i%28)
-	}
-	all[0] = "2025-11-30T00:00:00.000Z"
-	return all
-}()
-
-func expiration(seed uint64) string { return expirations[seed>>32%uint64(len(expirations))] }

@@ -123,7 +123,7 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 	v.upload("scan.pdf", []byte("%PDF-1.4"))
 	v.shows("#error", "ask the sender")
 
-	v.upload("upd.xml", v.registry.Delivery())
+	v.upload("upd.xml", simulator.Delivery())
 	v.shows("#check-result", "Codes to refuse: 3 of 31", "Goods", "Refuse", "Withdrawn from circulation", "Take care", "OK", "Accounted for by quantity",
 		"Codes", "Refuse", markup, "Take care", "OK")
 	v.press("#report", "Download the report")

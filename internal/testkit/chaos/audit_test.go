@@ -58,18 +58,25 @@ func (c *cluster) audit() {
 	}
 }
 
+// auditTruth compares the columns and every tracked field of each current version with the simulator's.
 func (c *cluster) auditTruth() {
-	stored := map[string]bool{}
-	for _, state := range pgtest.Column[string](c, c.pool, `
-		SELECT format('%s %s %s %s %s %s', cis, status, status_ex, owner_inn, parent, coalesce(info ->> 'ogvs', '') LIKE '["%')
-		FROM sverka.current_codes`) {
-		stored[state] = true
+	stored := map[string]string{}
+	for _, row := range pgtest.Column[string](c, c.pool, `
+		SELECT format(e'%s %s %s %s %s\n%s', cis, status, status_ex, owner_inn, parent, info) FROM sverka.current_codes`) {
+		columns, info, _ := strings.Cut(row, "\n")
+		stored[columns] = info
 	}
 	pgtest.Equal(c, "current versions", len(stored), c.codes)
 	for _, code := range apitest.Codes(0, c.codes) {
 		truth := simulator.Truth(code, c.day)
-		want := fmt.Sprintf("%s %s %s %s %s %.1s", code, truth.Status, truth.StatusEx, truth.OwnerINN, truth.Parent, fmt.Sprint(truth.Blocked))
-		pgtest.Equal(c, "stored: "+want, stored[want], true)
+		columns := fmt.Sprintf("%s %s %s %s %s", code, truth.Status, truth.StatusEx, truth.OwnerINN, truth.Parent)
+		info, found := stored[columns]
+		pgtest.Equal(c, "stored: "+columns, found, true)
+		got, err := field.Parse(truth.Status, []byte(info))
+		pgtest.Must(c, err)
+		want, err := field.Parse(truth.Status, apitest.Info(truth))
+		pgtest.Must(c, err)
+		pgtest.Equal(c, "the tracked fields of "+info, got.Hash(), want.Hash())
 	}
 }
 

@@ -76,7 +76,9 @@ func (p picker) soundLines() []line {
 }
 
 func (p picker) faultyLines() (lines []line) {
-	for _, story := range []Story{Sold, SoldAtTill, WrittenOff, Lost, Reserved, Blocked, NotIntroduced, OtherOwner, Shipped, PartlySold, SoldTwice} {
+	for _, story := range []Story{
+		Sold, SoldAtTill, WrittenOff, Lost, Reserved, Blocked, NotIntroduced, OtherOwner, Shipped, PartlySold, SoldTwice, OwnerHidden, NewStatus,
+	} {
 		faulty := p.take(func(s State) bool { return isLoose(s) && s.Story == story })
 		lines = append(lines, itemLine(append(p.soundItems(2, func(s State) bool { return s.lot == faulty.lot }), faulty)...))
 	}

@@ -28,6 +28,7 @@ const (
 	OtherOwner     // It belongs to its producer or to a buyer, and not to Owner.
 	OwnerUntracked // It belongs to Owner, but the registry still names its producer.
 	OwnerHidden    // The registry leaves out its owner.
+	NewStatus      // Its status is one that the manual does not list.
 	Unlisted       // The registry does not list what it holds.
 
 	unfit = ShortDated - 1
@@ -62,6 +63,7 @@ var lastingItemEvents = []event{
 	{weight: 12, story: OtherOwner, only: hasTrueOwner},
 	{weight: 2, story: OwnerHidden},
 	{weight: 3, story: SoldTwice},
+	{weight: 1, story: NewStatus, status: "UNDER_REVIEW"}, // invented: the registry's lists grow
 	{weight: 3, story: NotIntroduced, status: emitted},
 	{weight: 4, story: NotIntroduced, status: applied},
 	{weight: 1, story: NotIntroduced, status: applied, statusEx: "PRIM_RESPONSE_WAITING"},

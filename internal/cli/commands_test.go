@@ -236,7 +236,7 @@ func TestPausesAndRunsAreOnRecord(t *testing.T) {
 	s.sverka(0, "run")
 
 	pgtest.PassDays(t, s.pool, 1)
-	s.with("API_PRODUCT_GROUP", "milk").sverka(1, "run").warns("came back NOT_FOUND", "--accept-not-found")
+	s.with("API_PRODUCT_GROUP", "furs").sverka(1, "run").warns("came back NOT_FOUND", "--accept-not-found")
 	s.sverka(0, "resume", "recheck", "--reason", "wrong group")
 	s.sverka(0, "run")
 	s.sverka(0, "runs").prints("200  200", "met")

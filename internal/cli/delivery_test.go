@@ -15,6 +15,7 @@ import (
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
 )
 
@@ -54,7 +55,7 @@ func (s *site) packed(children map[string][]string) {
 
 func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
 	s := newSite(t)
-	sample := string(simulator.Delivery())
+	sample := string(apitest.SmallDelivery())
 	s.pipe(sample, 3, "check", "--goods", "--json", "-").goods(
 		"ok [] 4 of 4", "ok [] 20 of 20", "bad [retired] 3 of 3", "bad [wrong_owner blocked] 2 of 2", "warn [special_state] 1 of 2 true", " [] 0 of 48")
 	s.pipe(sample, 3, "check", "-").prints("accounted for by quantity", "the quantity differs", "(in 1460")

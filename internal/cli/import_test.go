@@ -79,16 +79,17 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	o := s.newSource(`CREATE TABLE marks (id serial, km text, lifecycle_num int, "Status" varchar(30), "ownerInn" bigint,
 		is_current bool, record_status text, created_at timestamp, updated_at timestamptz, note text)`, "--column", "cis=km", "--timezone", "UTC")
 	rows := [][]string{{"junk", "1", "RETIRED", "", "t", "NEW", "2026-01-01", "2026-01-01"}}
-	for n := range each * len(scars) {
-		code := simulator.Code(n)
+	var codes []string // They have AIs to put in brackets, and a true status that is none of the scars' earlier ones.
+	for n := 0; len(codes) < each*len(scars); n++ {
+		if code := simulator.Code(n); strings.HasPrefix(code, "01") && simulator.Truth(code, 0).Story&simulator.NotIntroduced == 0 {
+			codes = append(codes, code)
+		}
+	}
+	for n, code := range codes {
 		truth := simulator.Truth(code, 0)
 		for _, row := range scars[n%len(scars)].rows {
 			f := strings.Split(row, " ")
-			bracketed := " " + code // A tobacco pack has no AIs to put in brackets.
-			if strings.HasPrefix(code, "01") {
-				bracketed = " (01)" + code[2:16] + "(21)" + code[18:]
-			}
-			spelling := strings.NewReplacer("_", code, "()", bracketed).Replace(f[0])
+			spelling := strings.NewReplacer("_", code, "()", " (01)"+code[2:16]+"(21)"+code[18:]).Replace(f[0])
 			status := map[string]string{"T": strings.ToLower(truth.Status), "APPLIED": "APPLIED", "EMITTED": "EMITTED"}[f[2]]
 			rows = append(rows, []string{spelling, f[1], status, truth.OwnerINN, f[3], f[4], "2026-01-0" + f[5], "2026-01-0" + f[6] + " 00:00Z"})
 		}
@@ -129,8 +130,7 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	})
 	rejects, _ := os.ReadFile(o.rejects)
 	pgtest.Equal(t, "rejects", string(rejects), `{"id":"1","code":"junk","cause":"too short for a marking code"}`+"\n")
-	for n := range 5 * len(scars) {
-		code := simulator.Code(n)
+	for n, code := range codes[:5*len(scars)] {
 		pgtest.Equal(t, code, s.history(code), strings.Replace(scars[n%len(scars)].history, " T ", " "+simulator.Truth(code, 0).Status+" ", 1))
 	}
 	o.load(0, "--verify").prints(`"same":3000`)
@@ -140,8 +140,8 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 
 	// The source had the status and the owner, so a change in those alone is one.
 	changed := 0
-	for n := range each * len(scars) {
-		if a, b := simulator.Truth(simulator.Code(n), 0), simulator.Truth(simulator.Code(n), 10); n%len(scars) != 8 && (a.Status != b.Status || a.OwnerINN != b.OwnerINN) {
+	for n, code := range codes {
+		if a, b := simulator.Truth(code, 0), simulator.Truth(code, 10); n%len(scars) != 8 && (a.Status != b.Status || a.OwnerINN != b.OwnerINN) {
 			changed++
 		}
 	}

@@ -102,7 +102,7 @@ func TestUploadsAndReports(t *testing.T) {
 	n := newNode(t)
 	var archive strings.Builder
 	w := zip.NewWriter(&archive)
-	for name, content := range map[string]string{"upd.xml": string(simulator.Delivery()), "upd.pdf": "%PDF-1.4"} {
+	for name, content := range map[string]string{"upd.xml": string(apitest.SmallDelivery()), "upd.pdf": "%PDF-1.4"} {
 		member, _ := w.Create(name)
 		_, _ = io.WriteString(member, content)
 	}

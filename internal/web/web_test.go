@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -111,8 +113,12 @@ func (v *visit) upload(name string, content []byte) {
 func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 	v, downloads := newVisit(t), t.TempDir()
 	name, _ := json.Marshal(markup)
+	productName := regexp.MustCompile(`"productName":"[^"]*"`)
 	v.registry.Rewrite(func(_ string, item json.RawMessage) json.RawMessage {
-		return json.RawMessage(strings.Replace(string(item), `"Куртка утеплённая с капюшоном, тёмно-синяя"`, string(name), 1))
+		if productName.Match(item) {
+			return productName.ReplaceAllLiteral(item, append([]byte(`"productName":`), name...))
+		}
+		return bytes.Replace(item, []byte(`"gtin":`), fmt.Appendf(nil, `"productName":%s,"gtin":`, name), 1) // A box has no name of its own.
 	})
 	v.do(chromedp.Navigate(v.address), chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
 		_, err := cdp.Call(ctx, target, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
@@ -123,7 +129,7 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 	v.upload("scan.pdf", []byte("%PDF-1.4"))
 	v.shows("#error", "ask the sender")
 
-	v.upload("upd.xml", simulator.Delivery())
+	v.upload("upd.xml", apitest.SmallDelivery())
 	v.shows("#check-result", "Codes to refuse: 3 of 31", "Goods", "Refuse", "Withdrawn from circulation", "Take care", "OK", "Accounted for by quantity",
 		"Codes", "Refuse", markup, "Take care", "OK")
 	v.press("#report", "Download the report")

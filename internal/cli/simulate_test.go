@@ -1,0 +1,42 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"sverka/internal/code/rules"
+	"sverka/internal/testkit/pgtest"
+)
+
+func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
+	const soundLines, byQuantityLine = 8, 8
+	s, name := newSite(t), filepath.Join(t.TempDir(), "upd.xml")
+	s.sverka(0, "simulate", "delivery", "-o", name)
+	written, err := os.ReadFile(name)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "standard output", s.sverka(0, "simulate", "delivery").stdout, string(written))
+
+	s.registry.SetDay(20_813)
+	var shown []rules.Reason
+	for i, text := range slices.Collect(strings.Lines(s.sverka(3, "check", "--goods", "--json", name).stdout)) {
+		var line struct {
+			Verdict rules.Verdict
+			Reasons []rules.Reason
+		}
+		pgtest.Must(t, json.Unmarshal([]byte(text), &line))
+		if number := i + 1; number <= soundLines && number != byQuantityLine {
+			pgtest.Equal(t, text, line.Verdict, rules.OK)
+		}
+		shown = append(shown, line.Reasons...)
+	}
+	for _, reason := range rules.Reasons {
+		if reason != "bad_contents" { // Only a box in a list gets it.
+			pgtest.Equal(t, fmt.Sprint("a line is ", reason), slices.Contains(shown, reason) || reason == "expiring", true)
+		}
+	}
+}

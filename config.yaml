@@ -60,6 +60,8 @@ recheck:
 check:
   timeout: 2m           # if no code is answered for this long, the remaining codes are not_checked
   expiring: 168h        # goods that expire within this time get the reason "expiring"
+  expiring_by_group: {}       # replaces expiring for some product groups, such as {milk: 48h}
+  owner_untracked_groups: []  # the product groups that you receive by quantity, such as [water]
   retention: 168h       # a check started over HTTP is deleted after this time
 
 feed:

@@ -31,9 +31,14 @@ func (b *enqueueBatcher) enqueue(ctx context.Context, pool *pgxpool.Pool, codes 
 	}
 	batch := b.next
 	for _, code := range codes {
-		if request.FreshAfter.After(batch.requests[code].FreshAfter) {
-			batch.requests[code] = request
+		merged := request
+		if other, ok := batch.requests[code]; ok {
+			if other.FreshAfter.After(request.FreshAfter) {
+				merged = other
+			}
+			merged.NoTrack = other.NoTrack && request.NoTrack
 		}
+		batch.requests[code] = merged
 	}
 	b.nextMu.Unlock()
 

@@ -3,84 +3,89 @@ package check
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
-	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
-var (
-	addBoxContents = sql.Query("add_box_contents")
-	endDelivery    = sql.Query("end_delivery")
-)
+var addBoxContents = sql.Query("add_box_contents")
 
 const (
 	// maxBoxDepth is one more than a container of pallets of boxes of packs of items needs.
 	maxBoxDepth = 5
-	// maxOpenedLines is the number of lines in a check above which no more boxes are opened.
-	maxOpenedLines = 1_000_000
+	// maxContents is the number of codes that one check takes out of boxes. Further boxes are not opened.
+	maxContents = 1_000_000
 	// Boxes are read in groups, which end at either of these limits.
 	maxGroupBoxes    = 100
 	maxGroupContents = 50_000
 )
 
-// boxOpener opens one level of a delivery's boxes.
-type boxOpener struct {
-	*runner
-	pageBuilder
-	spooled pageSpool
-	goods   []Goods
-	byGTIN  map[product]int
-	seen    map[uint64]bool
-}
-
-// product is a GTIN in one document.
-type product struct{ file, gtin string }
-
-// openBoxes is called whenever all of a delivery's lines have their verdicts. It adds a line for
-// each new code inside the boxes that were added last. If there is no such code, it ends the check.
-func (r *runner) openBoxes(ctx context.Context) (err error) {
-	o := boxOpener{runner: r, pageBuilder: pageBuilder{stored: r.check.pages}, byGTIN: map[product]int{}, seen: map[uint64]bool{}}
-	defer o.spooled.Close()
-	if o.goods, err = r.Goods(ctx, r.check); err != nil {
-		return err
-	}
-	for i, g := range slices.Backward(o.goods) {
-		o.byGTIN[productOf(g.File, g.GTIN)] = i + 1
-	}
+// openBoxes adds a line for each new code inside the boxes and packs that were added last.
+// All lines must have their verdicts. It reports whether it added any line.
+func (r *runner) openBoxes(ctx context.Context) (added bool, err error) {
+	seen, contents := map[uint64]bool{}, 0
 	var boxes []Item
 	err = r.Each(ctx, r.check, func(item Item) error {
-		if item.Goods > 0 {
-			o.goods[item.Goods-1].count(item)
-			if item.Holds > 0 && item.Depth == r.check.depth && !o.seen[item.duplicateKey()] {
-				boxes = append(boxes, item)
-			}
-			o.seen[item.duplicateKey()] = true
+		if item.Depth > 0 {
+			contents++
 		}
+		if item.Holds > 0 && item.Depth == r.check.depth && item.Depth < maxBoxDepth && !seen[item.treeKey()] {
+			boxes = append(boxes, item)
+		}
+		seen[item.treeKey()] = true
 		return nil
 	})
 	if err != nil {
-		return err
+		return false, err
 	}
+
+	pages := pageBuilder{next: r.check.pages}
+	var spooled pageSpool
+	defer spooled.Close()
+	err = r.readContents(ctx, boxes, func(box Item, children []Item) error {
+		if contents+pages.lines+len(children) > maxContents {
+			return nil
+		}
+		for _, child := range children {
+			if !seen[child.treeKey()] {
+				seen[child.treeKey()] = true
+				pages.add(child)
+			}
+		}
+		return spooled.take(&pages)
+	})
+	pages.endPage()
+	if err = cmp.Or(err, spooled.take(&pages)); err != nil || pages.lines == 0 {
+		return false, err
+	}
+	return true, r.saveContents(ctx, pages.lines, &spooled)
+}
+
+// readContents visits each box with the codes directly inside it, as lines with no verdict.
+func (r *runner) readContents(ctx context.Context, boxes []Item, visit func(box Item, children []Item) error) error {
 	for len(boxes) > 0 {
-		n := groupSize(boxes)
-		if err := cmp.Or(o.open(ctx, boxes[:n]), o.spooled.take(&o.pageBuilder)); err != nil {
+		group := boxes[:groupSize(boxes)]
+		boxes = boxes[len(group):]
+		var codes []string
+		for _, box := range group {
+			codes = append(codes, box.CIS)
+		}
+		snap, err := r.readSnapshot(ctx, codes, r.check.FreshAfter, withContents)
+		if err != nil {
 			return err
 		}
-		boxes = boxes[n:]
+		for _, box := range group {
+			s := snap.codes[box.CIS]
+			if err := cmp.Or(s.stateErr, visit(box, linesInside(box, s.state.List(field.Child)))); err != nil {
+				return err
+			}
+		}
 	}
-	o.endPage()
-	if err := o.spooled.take(&o.pageBuilder); err != nil {
-		return err
-	}
-	return o.save(ctx)
+	return nil
 }
 
 // groupSize returns how many of the first boxes are read together. It is at least 1.
@@ -94,87 +99,47 @@ func groupSize(boxes []Item) int {
 	return len(boxes)
 }
 
-func productOf(file, gtin string) product { return product{file, strings.TrimLeft(gtin, "0")} }
+// linesInside gives the codes their box's place in the input. In a delivery, some move to another line of goods at the end.
+func linesInside(box Item, codes []string) []Item {
+	items := make([]Item, 0, len(codes))
+	for entry := range files.List(codes, files.Options{}) {
+		item := itemOf(entry)
+		item.File, item.Sheet, item.Line, item.Goods, item.ExpectedOwner = box.File, box.Sheet, box.Line, box.Goods, box.ExpectedOwner
+		item.Box, item.Depth = box.CIS, box.Depth+1
+		items = append(items, item)
+	}
+	return items
+}
 
-func (o *boxOpener) open(ctx context.Context, boxes []Item) error {
-	var codes []string
-	for _, box := range boxes {
-		codes = append(codes, box.CIS)
-	}
-	snap, err := o.readSnapshot(ctx, codes, o.check.FreshAfter, withContents)
+func (r *runner) saveContents(ctx context.Context, lines int, spooled *pageSpool) error {
+	id := r.check.ID
+	err := r.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
+		tx.Count(updated, addBoxContents, id, r.check.depth, lines, len(spooled.pages))
+	}, func(tx *postgres.Tx) error {
+		return spooled.send(ctx, tx, func(page spooledPage, text string) {
+			tx.Queue(insertPage, cis.Bucket(id), id, page.number, page.lines, text)
+		})
+	})
 	if err != nil {
-		return err
-	}
-	for _, box := range boxes {
-		s := snap.codes[box.CIS]
-		switch {
-		case s.stateErr != nil:
-			return s.stateErr
-		case s.state == nil:
-			o.addUnopened(box, "the box was not opened: its state is no longer known")
-		case box.Depth == maxBoxDepth:
-			o.addUnopened(box, "the box was not opened: it lies inside 5 others")
-		case o.check.Lines+o.lines+s.childCount > maxOpenedLines:
-			o.addUnopened(box, "the box was not opened: the check would have over 1,000,000 lines")
-		default:
-			for entry, err := range files.List(s.state.List(field.Child), files.Options{}) {
-				if err != nil {
-					return err
-				}
-				if item := o.placeInside(box, itemOf(entry)); !o.seen[item.duplicateKey()] {
-					o.seen[item.duplicateKey()] = true
-					o.add(item)
-				}
-			}
-		}
+		return fmt.Errorf("store the contents of boxes: %w", err)
 	}
 	return nil
 }
 
-// addUnopened adds a not_checked line for the contents of a box, so that they do not count as checked.
-func (o *boxOpener) addUnopened(box Item, why string) {
-	item := o.placeInside(box, Item{CIS: box.CIS, Reasons: []rules.Reason{rules.NotChecked}, Detail: why})
-	item.Transport = true
-	o.add(item)
-}
-
-// placeInside puts an item on its box's line of goods, or on another line that has the item's GTIN.
-func (o *boxOpener) placeInside(box, item Item) Item {
-	item.Goods = box.Goods
-	if own := productOf(box.File, cis.GTIN(item.CIS)); own.gtin != "" && own != productOf(box.File, o.goods[box.Goods-1].GTIN) {
-		item.Goods = cmp.Or(o.byGTIN[own], box.Goods)
-	}
-	item.File, item.Line, item.ExpectedOwner = box.File, o.goods[item.Goods-1].Line, box.ExpectedOwner
-	item.Box, item.Depth, item.Transport = box.CIS, box.Depth+1, cis.SSCC(item.CIS) != ""
-	return item
-}
-
-func (o *boxOpener) save(ctx context.Context) error {
-	id := o.check.ID
-	err := postgres.Transact(ctx, o.pool, func(tx *postgres.Tx) error {
+// saveIfUnchanged updates the check's row and then its pages, in one transaction. If updateCheck
+// matches no row, another node has done the same step already.
+func (r *runner) saveIfUnchanged(ctx context.Context, updateCheck func(tx *postgres.Tx, updated *int), updatePages func(*postgres.Tx) error) error {
+	return postgres.Transact(ctx, r.pool, func(tx *postgres.Tx) error {
 		updated := 0
-		if o.lines > 0 {
-			tx.Count(&updated, addBoxContents, id, o.check.depth, o.lines, len(o.spooled.pages))
-		} else {
-			for i := range o.goods {
-				o.goods[i].finish()
-			}
-			text, _ := json.Marshal(o.goods)
-			tx.Count(&updated, endDelivery, id, o.check.depth, string(text))
-		}
+		updateCheck(tx, &updated)
 		if err := tx.Flush(ctx); err != nil || updated == 0 {
 			return cmp.Or(err, errTakenOver)
 		}
-		if err := o.spooled.insert(ctx, tx, id, o.stored); err != nil {
+		if err := updatePages(tx); err != nil {
 			return err
 		}
-		o.check.read(tx, id)
-		tx.Notify(progressTopic(id))
+		r.check.read(tx, r.check.ID)
+		tx.Notify(progressTopic(r.check.ID))
 		return nil
 	})
-	if err != nil {
-		return fmt.Errorf("open the delivery's boxes: %w", err)
-	}
-	o.metrics.observe(o.check, Counts{})
-	return nil
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -46,10 +47,12 @@ var ErrNoCheck = errors.New("there is no such check, or it is older than check.r
 type Options struct {
 	// Timeout is how long a check waits while none of its codes is answered.
 	Timeout time.Duration
-	// Expiring is the setting check.expiring. It becomes rules.Facts.MinShelfLife.
-	Expiring time.Duration
-	Metrics  prometheus.Registerer
-	Log      *slog.Logger
+	// Policy is stored with each check, so every node that works on the check judges alike.
+	Policy rules.Policy
+	// Simulated marks every result as made up.
+	Simulated bool
+	Metrics   prometheus.Registerer
+	Log       *slog.Logger
 }
 
 // Checker stores checks, runs them and reads them. It is safe for concurrent use.
@@ -75,19 +78,24 @@ func New(pool *pgxpool.Pool, hub *postgres.Hub, opts Options) *Checker {
 
 // Check is a copy of a stored check's row. Read the check again to see later progress.
 type Check struct {
-	ID         string     `json:"id"`
-	State      string     `json:"state" enum:"running,done"`
-	Ref        string     `json:"ref,omitempty"`
-	Owner      string     `json:"owner,omitempty"`
-	CreatedAt  time.Time  `json:"created_at"`
-	FreshAfter time.Time  `json:"fresh_after" doc:"No older answer is used"`
-	EndedAt    *time.Time `json:"ended_at"`
-	Lines      int        `json:"lines"`
-	Counts     Counts     `json:"counts" doc:"Lines by verdict, so far"`
-	Delivery   bool       `json:"delivery,omitempty" doc:"It has lines of goods, and its lines grow as boxes are opened"`
+	ID         string        `json:"id"`
+	State      string        `json:"state" enum:"running,done"`
+	Ref        string        `json:"ref,omitempty"`
+	Owner      string        `json:"owner,omitempty" doc:"The expected owners, with commas between them"`
+	NoTrack    bool          `json:"no_track,omitempty"`
+	OpenBoxes  bool          `json:"open_boxes,omitempty"`
+	CreatedAt  time.Time     `json:"created_at"`
+	FreshAfter time.Time     `json:"fresh_after" doc:"No older answer is used"`
+	EndedAt    *time.Time    `json:"ended_at"`
+	Lines      int           `json:"lines" doc:"While the check runs, the codes inside boxes count too"`
+	Counts     Counts        `json:"counts" doc:"Lines by verdict, so far"`
+	Verdict    rules.Verdict `json:"verdict,omitempty" doc:"Once it is done, the worst verdict of its lines and its lines of goods. At least unknown if a document has no codes"`
+	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
+	Simulated  bool          `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
 
-	pages, depth      int
-	expiring, timeout time.Duration
+	pages, depth int
+	policy       rules.Policy
+	timeout      time.Duration
 }
 
 // Done reports whether every line has its verdict.
@@ -105,13 +113,13 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 	tx.Scan([]any{
 		&c.ID, &c.State, &c.Ref, &c.Owner, &c.CreatedAt, &c.FreshAfter, &c.EndedAt,
 		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad,
-		&c.Delivery, &c.pages, &c.depth, &c.expiring, &c.timeout,
+		&c.Delivery, &c.NoTrack, &c.OpenBoxes, &c.Verdict, &c.pages, &c.depth, &c.policy, &c.policy.MinShelfLife, &c.timeout,
 	}, readCheck, id)
 }
 
 // Read returns a check as it is now, or ErrNoCheck.
 func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
-	var check Check
+	check := Check{Simulated: c.opts.Simulated}
 	if !validID.MatchString(id) {
 		return nil, ErrNoCheck
 	}
@@ -142,7 +150,7 @@ func (c *Checker) Delete(ctx context.Context, id string) error {
 }
 
 func queueDelete(tx *postgres.Tx, id string) {
-	tx.Queue(deletePages, cis.Bucket(id), id)
+	tx.Queue(deletePages, cis.Bucket(id), id, 0)
 	tx.Queue(deleteCheck, id)
 }
 

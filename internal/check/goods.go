@@ -1,10 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 )
@@ -16,19 +18,31 @@ type Goods struct {
 	Date     string `json:"date" doc:"As the document has it"`
 	Seller   string `json:"seller"`
 
-	Line       int    `json:"line"`
-	Name       string `json:"name"`
-	GTIN       string `json:"gtin,omitempty"`
-	Declared   string `json:"declared" doc:"The quantity, as the document has it"`
-	ByQuantity bool   `json:"by_quantity" doc:"The line, or a part of it, is accounted for by quantity and has no codes to check"`
+	Line         int    `json:"line"`
+	Name         string `json:"name"`
+	GTIN         string `json:"gtin,omitempty" doc:"The line's GTIN, or else its other code of the product"`
+	ExpectedGTIN string `json:"expected_gtin,omitempty" doc:"The GTIN that the codes must have. Absent unless the line names a sound one"`
+	Declared     string `json:"declared" doc:"The quantity, as the document has it"`
+	Unit         string `json:"unit,omitempty" doc:"The quantity's unit by the classifier OKEI, in which 796 is pieces"`
+	ByQuantity   bool   `json:"by_quantity" doc:"The line, or a part of it, is accounted for by quantity and has no codes to check"`
 
-	Found   int            `json:"found" doc:"Different items, with those inside boxes"`
-	Differs bool           `json:"differs" doc:"The quantity is neither that of the items nor that of the packs. It may be in another unit"`
-	Verdict rules.Verdict  `json:"verdict,omitempty" doc:"The worst of its codes'; absent if it has none"`
-	Reasons []rules.Reason `json:"reasons" nullable:"false"`
-	Counts  Counts         `json:"counts" doc:"Of its codes, boxes too"`
+	Found     int            `json:"found" doc:"Different items, with those inside boxes"`
+	Differs   bool           `json:"differs" doc:"The quantity is not the number of the line's codes, packs or items. If its unit is pieces, the line has the reason quantity_differs"`
+	Verdict   rules.Verdict  `json:"verdict,omitempty" doc:"The worst verdict of its reasons; absent if it has no codes"`
+	Reasons   []rules.Reason `json:"reasons" nullable:"false" doc:"Its own, and those of its codes"`
+	Counts    Counts         `json:"counts" doc:"Of its codes, boxes too"`
+	Simulated bool           `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
 
-	packs int
+	tally
+}
+
+// tally is what is collected about a line of goods while its codes are counted.
+type tally struct {
+	reasons     rules.Set
+	codes       int  // that the line lists, without a box whose contents it lists too
+	packs       int  // at any depth
+	uncounted   bool // the number of items in some code is unknown
+	sharesItems bool // some items may belong to this line or to another
 }
 
 func goodsOf(entries []files.Entry) []Goods {
@@ -37,33 +51,62 @@ func goodsOf(entries []files.Entry) []Goods {
 		g, document := e.Goods, e.Goods.Document
 		goods[i] = Goods{
 			File: e.File, Document: document.Number, Date: document.Date, Seller: document.Seller,
-			Line: e.Line, Name: g.Name, GTIN: g.GTIN, Declared: g.Quantity, ByQuantity: g.ByQuantity, Reasons: []rules.Reason{},
+			Line: e.Line, Name: g.Name, GTIN: cmp.Or(g.GTIN, g.Article), ExpectedGTIN: cis.SoundGTIN(g.GTIN),
+			Declared: g.Quantity, Unit: g.Unit, ByQuantity: g.ByQuantity, Reasons: []rules.Reason{},
 		}
 	}
 	return goods
 }
 
-// count adds one of the line's codes to its results.
-func (g *Goods) count(item Item) {
+// count adds one of the line's codes to its results. ownCode says that it counts in tally.codes.
+func (g *Goods) count(item *Item, ownCode bool) {
 	*g.Counts.Of(item.Verdict)++
-	g.Verdict = rules.Worse(g.Verdict, item.Verdict)
-	for _, reason := range item.Reasons {
-		if !slices.Contains(g.Reasons, reason) {
-			g.Reasons = append(g.Reasons, reason)
-		}
+	g.reasons |= rules.SetOf(item.Reasons...)
+	g.uncounted = g.uncounted || g.reasons.Any(rules.Unknown) || (item.Transport && item.Holds == 0)
+	if item.has(rules.Duplicate) || item.has(rules.Unreadable) {
+		return
+	}
+	if ownCode {
+		g.codes++
 	}
 	switch {
-	case item.Transport, item.has(rules.Duplicate), item.has(rules.Unreadable):
-	case item.Holds > 0:
-		g.packs++
-	default:
+	case item.Holds == 0 && !item.Transport:
 		g.Found++
+	case !item.Transport, item.GTIN != "" && item.GTIN == g.ExpectedGTIN: // The registry calls some packs boxes.
+		g.packs++
 	}
 }
 
-// finish completes the results, after all codes are counted.
-func (g *Goods) finish() {
-	rules.SortReasons(g.Reasons)
+// quantity returns the declared quantity, unless it cannot be compared with a number of codes.
+func (g *Goods) quantity() (declared float64, ok bool) {
 	declared, err := strconv.ParseFloat(strings.Replace(g.Declared, ",", ".", 1), 64)
-	g.Differs = err == nil && g.Verdict != "" && !g.ByQuantity && declared != float64(g.Found) && (g.packs == 0 || declared != float64(g.packs))
+	return declared, err == nil && !g.ByQuantity && (g.Unit == "" || g.Unit == files.Pieces)
+}
+
+// finish completes the results, after all codes are counted. addsUp says that the quantity is right
+// if the lines that share items are taken together.
+func (g *Goods) finish(addsUp bool) {
+	if g.Counts.Total() == 0 && !g.sharesItems {
+		return
+	}
+	declared, countable := g.quantity()
+	matches := slices.ContainsFunc([]int{g.Found, g.codes, g.packs}, func(n int) bool { return n > 0 && float64(n) == declared })
+	g.Differs = countable && !g.uncounted && !addsUp && !matches
+	g.reasons |= rules.Amend(0, rules.Surroundings{OtherQuantity: g.Differs && g.Unit == files.Pieces})
+	g.Verdict, g.Reasons = g.reasons.Verdict(), g.reasons.List()
+	rules.SortReasons(g.Reasons)
+}
+
+// WithoutCodes returns the first line of each document in which no line has codes. Nothing in such a document was checked.
+func WithoutCodes(goods []Goods) (firstLines []Goods) {
+	hasCodes := map[string]bool{}
+	for _, g := range goods {
+		hasCodes[g.File] = hasCodes[g.File] || g.Verdict != ""
+	}
+	for i, g := range goods {
+		if !hasCodes[g.File] && (i == 0 || g.File != goods[i-1].File) {
+			firstLines = append(firstLines, g)
+		}
+	}
+	return firstLines
 }

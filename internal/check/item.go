@@ -15,45 +15,60 @@ import (
 
 // Item is one line of a check.
 type Item struct {
-	File    string         `json:"file,omitempty"`
-	Sheet   string         `json:"sheet,omitempty"`
-	Line    int            `json:"line" doc:"The line of the file, the row of the sheet, the line of goods or the place in the list, from 1"`
-	CIS     string         `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
-	Verdict rules.Verdict  `json:"verdict"`
-	Reasons []rules.Reason `json:"reasons" nullable:"false"`
-	Detail  string         `json:"detail,omitempty" doc:"Why the line is unreadable, or was not checked"`
+	File      string         `json:"file,omitempty"`
+	Sheet     string         `json:"sheet,omitempty"`
+	Line      int            `json:"line" doc:"The line of the file, the row of the sheet, the line of goods or the place in the list, from 1"`
+	CIS       string         `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
+	Verdict   rules.Verdict  `json:"verdict"`
+	Reasons   []rules.Reason `json:"reasons" nullable:"false"`
+	Detail    string         `json:"detail,omitempty" doc:"More about a reason, such as why the line is unreadable or was not checked"`
+	Simulated bool           `json:"simulated,omitempty" doc:"The registry's answer was made up by the simulator"`
 
 	// The last known state. If the verdict is unknown, it may be old.
 	Status     history.Text `json:"status" nullable:"true"`
 	OwnerINN   history.Text `json:"owner_inn" nullable:"true"`
+	StatusEx   string       `json:"status_ex,omitempty"`
 	CheckedAt  *time.Time   `json:"checked_at" doc:"When the registry last said so"`
 	AgeSeconds *int         `json:"age_seconds" doc:"How old that answer was at the verdict"`
 	Product    string       `json:"product,omitempty"`
 
 	// These fields are set only for a delivery document.
 	Goods         int    `json:"goods,omitempty" doc:"The place of its line among the check's goods, from 1"`
-	ExpectedOwner string `json:"expected_owner,omitempty" doc:"The document's seller, unless the check names an owner"`
-	Transport     bool   `json:"transport,omitempty" doc:"It is a box or a pallet"`
-	Holds         int    `json:"holds,omitempty" doc:"The number of codes directly inside it"`
-	Box           string `json:"box,omitempty" doc:"It is not in the document, but inside this code"`
-	Depth         int    `json:"depth,omitempty" doc:"The number of boxes around it"`
+	ExpectedOwner string `json:"expected_owner,omitempty" doc:"The document's seller, unless the check names owners. Several have commas between them"`
+	Repeated      bool   `json:"repeated,omitempty" doc:"The same document has named the code before"`
+	GTIN          string `json:"gtin,omitempty"`
+	Parent        string `json:"parent,omitempty" doc:"The box or pack that holds the code, as the registry says"`
+
+	// These fields are about boxes and packs.
+	Transport bool           `json:"transport,omitempty" doc:"It is a box or a pallet"`
+	Holds     int            `json:"holds,omitempty" doc:"The number of codes directly inside it"`
+	Inside    []rules.Reason `json:"inside,omitempty" doc:"In a list, the bad and unknown reasons of the codes inside it"`
+	Box       string         `json:"box,omitempty" doc:"It is not in the input, but inside this code"`
+	Depth     int            `json:"depth,omitempty" doc:"The number of boxes around it"`
 }
 
 func itemOf(entry files.Entry) Item {
-	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS}
+	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, Transport: cis.SSCC(entry.Code.CIS) != ""}
 	if entry.Err != nil {
 		item.CIS, item.Reasons, item.Detail = entry.Text, []rules.Reason{rules.Unreadable}, entry.Err.Error()
 	}
 	return item
 }
 
-func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
+func (i *Item) setReasons(reasons rules.Set) {
+	i.Verdict, i.Reasons = reasons.Verdict(), reasons.List()
+}
 
-// needsNoLookup reports whether a pending line gets its verdict without an answer from the registry.
-func (i *Item) needsNoLookup() bool { return i.has(rules.Unreadable) || i.has(rules.NotChecked) }
+// isSharedBox reports whether the line repeats a box, as a document does on each line of goods that the box covers.
+func (i *Item) isSharedBox() bool { return i.Repeated && i.Transport }
+
+func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
 
 // duplicateKey returns the key by which duplicates are found. It is the same for an SSCC with and without
 // the 00 before it. It is a hash, because the codes themselves would take five times the memory.
 func (i *Item) duplicateKey() uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(i.CIS), i.CIS)) }
+
+// treeKey is like duplicateKey, but keeps the codes of lists apart from those of documents, whose boxes are judged in another way.
+func (i *Item) treeKey() uint64 { return i.duplicateKey() + uint64(min(i.Goods, 1)) }
 
 func (i *Item) pending() bool { return i.Verdict == "" }

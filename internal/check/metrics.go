@@ -25,15 +25,18 @@ func newMetrics(registerer prometheus.Registerer, running *atomic.Int32) metrics
 		}),
 		verdicts: with.NewCounterVec(prometheus.CounterOpts{Name: "sverka_check_verdicts_total", Help: "Verdicts given."}, []string{"verdict"}),
 	}
-	m.observe(&Check{}, Counts{})
+	m.count(Counts{})
 	return m
 }
 
-func (m metrics) observe(check *Check, given Counts) {
+// observe counts a check that is done. Until then, the verdict of a box may change.
+func (m metrics) observe(check *Check) {
+	m.count(check.Counts)
+	m.duration.Observe(check.EndedAt.Sub(check.CreatedAt).Seconds())
+}
+
+func (m metrics) count(given Counts) {
 	for _, verdict := range rules.Verdicts {
 		m.verdicts.WithLabelValues(string(verdict)).Add(float64(*given.Of(verdict)))
-	}
-	if check.Done() {
-		m.duration.Observe(check.EndedAt.Sub(check.CreatedAt).Seconds())
 	}
 }

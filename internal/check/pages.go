@@ -12,15 +12,15 @@ import (
 
 // pageBuilder fills pages with lines that have no verdict yet.
 type pageBuilder struct {
-	lines  int    // added so far
-	items  []Item // of the page being filled
-	full   []fullPage
-	stored int // the number of pages already in the database
+	lines int    // added so far
+	items []Item // of the page being filled
+	full  []fullPage
+	next  int // the number of the page being filled
 }
 
 type fullPage struct {
-	lines int
-	text  string
+	number, lines int
+	text          string
 }
 
 func (p *pageBuilder) add(item Item) {
@@ -33,13 +33,14 @@ func (p *pageBuilder) add(item Item) {
 func (p *pageBuilder) endPage() {
 	if len(p.items) > 0 {
 		text, _ := json.Marshal(p.items)
-		p.full, p.items = append(p.full, fullPage{len(p.items), string(text)}), p.items[:0]
+		p.full, p.items = append(p.full, fullPage{p.next, len(p.items), string(text)}), p.items[:0]
+		p.next++
 	}
 }
 
 func (p *pageBuilder) queueInserts(tx *postgres.Tx, id string) {
-	for i, page := range p.full {
-		tx.Queue(insertPage, cis.Bucket(id), id, p.stored+i, page.lines, page.text)
+	for _, page := range p.full {
+		tx.Queue(insertPage, cis.Bucket(id), id, page.number, page.lines, page.text)
 	}
 }
 
@@ -49,22 +50,27 @@ type pageSpool struct {
 	pages []spooledPage
 }
 
-type spooledPage struct{ lines, bytes int }
+type spooledPage struct{ number, lines, bytes int }
+
+func (s *pageSpool) add(page fullPage) error {
+	s.pages = append(s.pages, spooledPage{page.number, page.lines, len(page.text)})
+	_, err := io.WriteString(s, page.text)
+	return err
+}
 
 // take moves the builder's full pages to the spool.
 func (s *pageSpool) take(from *pageBuilder) error {
 	for _, page := range from.full {
-		if _, err := io.WriteString(s, page.text); err != nil {
+		if err := s.add(page); err != nil {
 			return err
 		}
-		s.pages = append(s.pages, spooledPage{page.lines, len(page.text)})
 	}
 	from.full = nil
 	return nil
 }
 
-// insert stores the pages of a check, numbered from first on. It sends a window of them at a time.
-func (s *pageSpool) insert(ctx context.Context, tx *postgres.Tx, id string, first int) error {
+// send lets addStatement add a statement for each page to the transaction. It sends a window of them at a time.
+func (s *pageSpool) send(ctx context.Context, tx *postgres.Tx, addStatement func(page spooledPage, text string)) error {
 	texts, err := s.Reader()
 	if err != nil {
 		return err
@@ -74,7 +80,7 @@ func (s *pageSpool) insert(ctx context.Context, tx *postgres.Tx, id string, firs
 		if _, err := io.ReadFull(texts, text); err != nil {
 			return err
 		}
-		tx.Queue(insertPage, cis.Bucket(id), id, first+i, page.lines, string(text))
+		addStatement(page, string(text))
 		if (i+1)%windowSize == 0 {
 			if err := tx.Flush(ctx); err != nil {
 				return err

@@ -82,11 +82,19 @@ func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error
 
 // Goods returns a check's lines of goods. They have their results once the check is done.
 func (c *Checker) Goods(ctx context.Context, check *Check) ([]Goods, error) {
-	return readList[Goods](ctx, c, "goods", readGoods, check.ID)
+	goods, err := readList[Goods](ctx, c, "goods", readGoods, check.ID)
+	for i := range goods {
+		goods[i].Simulated = check.Simulated
+	}
+	return goods, err
 }
 
 func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Item, error) {
-	return readList[Item](ctx, c, "verdicts", readPage, cis.Bucket(check.ID), check.ID, number)
+	items, err := readList[Item](ctx, c, "verdicts", readPage, cis.Bucket(check.ID), check.ID, number)
+	for i := range items {
+		items[i].Simulated = check.Simulated
+	}
+	return items, err
 }
 
 // readList runs a query whose one value is a JSON array. The name is for its errors.

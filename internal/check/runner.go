@@ -1,15 +1,11 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
-	"sverka/internal/code/field"
-	"sverka/internal/code/rules"
-	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/wait"
@@ -32,9 +28,12 @@ type runner struct {
 }
 
 func (r *runner) run(ctx context.Context) error {
+	if r.check.Done() {
+		return nil
+	}
 	for from := 0; !r.check.Done(); {
 		if r.check.Counts.Total() == r.check.Lines {
-			if err := r.openBoxes(ctx); err != nil {
+			if err := r.openBoxesOrFinish(ctx); err != nil {
 				return err
 			}
 			continue
@@ -57,7 +56,15 @@ func (r *runner) run(ctx context.Context) error {
 			}
 		}
 	}
+	r.metrics.observe(r.check)
 	return nil
+}
+
+func (r *runner) openBoxesOrFinish(ctx context.Context) error {
+	if added, err := r.openBoxes(ctx); added || err != nil {
+		return err
+	}
+	return r.finish(ctx)
 }
 
 // judgeWindow returns when each of the window's codes has its verdict or waits for a retry.
@@ -110,7 +117,7 @@ func (r *runner) judgeAnswered(ctx context.Context, w window) (awaited []string,
 		}
 	}
 	if len(toQueue) > 0 {
-		if err := r.batcher.enqueue(ctx, r.pool, toQueue, queue.UrgentRequest{FreshAfter: r.check.FreshAfter, Ref: r.check.Ref}); err != nil {
+		if err := r.batcher.enqueue(ctx, r.pool, toQueue, queue.UrgentRequest{FreshAfter: r.check.FreshAfter, Ref: r.check.Ref, NoTrack: r.check.NoTrack}); err != nil {
 			return nil, err
 		}
 	}
@@ -145,41 +152,4 @@ func (r *runner) causeToGiveUp(snap snapshot) string {
 		return fmt.Sprintf("no answer came in %v (check.timeout)", r.check.timeout)
 	}
 	return ""
-}
-
-// judge gives the item its verdict, unless its answer may still come. giveUp is the result of causeToGiveUp.
-func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
-	facts := rules.Facts{
-		Now: snap.now, ExpectedOwner: cmp.Or(r.check.Owner, item.ExpectedOwner), MinShelfLife: r.check.expiring,
-		Unreadable: item.has(rules.Unreadable), Duplicate: item.has(rules.Duplicate),
-	}
-	if item.needsNoLookup() {
-		item.Verdict, item.Reasons = rules.Judge(facts)
-		return nil
-	}
-	s := snap.codes[item.CIS]
-	phase := s.phase(r.check, snap.now)
-	if phase != answered && phase != failed && giveUp == "" {
-		return nil
-	}
-	if s.stateErr != nil {
-		return s.stateErr
-	}
-	if state := s.state; state != nil {
-		item.Status, item.OwnerINN, item.Product = history.Text(state.Status()), history.Text(state.Text(field.OwnerINN)), s.product
-		item.CheckedAt, item.AgeSeconds = new(s.updatedAt.UTC()), new(int(snap.now.Sub(*s.updatedAt).Seconds()))
-	}
-	switch phase {
-	case answered:
-		if item.Goods > 0 {
-			item.Holds = s.childCount
-		}
-		facts.State = s.state
-	case failed, retrying:
-		item.Detail = "the registry gave no answer for this code: " + s.cause
-	case stale, queued:
-		item.Detail = giveUp
-	}
-	item.Verdict, item.Reasons = rules.Judge(facts)
-	return nil
 }

@@ -17,10 +17,10 @@ func TestEachLineOfAListGetsItsVerdict(t *testing.T) {
 		codes[1]: {Status: "RETIRED", OwnerINN: "7700000002"},
 		codes[2]: {Status: "NOT_FOUND"},
 	})
-	check := f.finish(f.submit(Request{MaxAge: time.Hour, Owner: seller}, codes[0], codes[1], codes[2], "x", codes[0], box(1)))
+	check := f.finish(f.submit(Request{MaxAge: time.Hour, Owners: []string{seller}}, codes[0], codes[1], codes[2], "x", codes[0], box(1)))
 	pgtest.Equal(t, "verdicts", f.verdicts(check),
-		"1 ok []; 2 bad [retired wrong_owner]; 3 bad [not_found]; 4 bad [unreadable] too short for a marking code; 5 warn [duplicate]; 6 ok []")
-	pgtest.Equal(t, "counts", check.Counts, Counts{OK: 2, Warn: 1, Bad: 3})
+		"1 ok []; 2 bad [retired wrong_owner]; 3 bad [not_found]; 4 bad [unreadable] too short for a marking code; 5 warn [duplicate]; 6 unknown [contents_unknown]")
+	pgtest.Equal(t, "counts", check.Counts, Counts{OK: 1, Warn: 1, Unknown: 1, Bad: 3})
 }
 
 func TestAStaleAnswerIsNeverOK(t *testing.T) {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -28,15 +27,15 @@ type codeStatus struct {
 	childCount                       int          // the number of codes directly inside
 }
 
-// contents says whether a snapshot keeps the list of codes inside each box. A pallet's list takes a megabyte.
-type contents bool
+// keepContents says whether a snapshot keeps the list of codes inside each box. A pallet's list takes a megabyte.
+type keepContents bool
 
 const (
-	withContents    contents = true
-	withoutContents contents = false
+	withContents    keepContents = true
+	withoutContents keepContents = false
 )
 
-func (s *codeStatus) setState(stored history.Stored, keep contents) {
+func (s *codeStatus) setState(stored history.Stored, keep keepContents) {
 	s.state, s.stateErr = stored.Parse()
 	s.childCount = len(s.state.List(field.Child))
 	if s.childCount == 0 || keep == withContents {
@@ -44,8 +43,7 @@ func (s *codeStatus) setState(stored history.Stored, keep contents) {
 	}
 	// A state's values point into its whole answer. Only a copy lets that memory be freed.
 	s.state.SetList(field.Child, nil)
-	text, _ := json.Marshal(s.state)
-	s.stateErr = json.Unmarshal(text, s.state)
+	s.state = s.state.Clone()
 }
 
 // A phase is a code's progress towards a fresh answer for one check.
@@ -93,7 +91,7 @@ type blocker struct {
 // readSnapshot reads the codes and the blockers. It leaves out the states of answers from before
 // statesFrom, unless the code has failed since. It takes no lock, so a
 // check whose answers are all fresh waits for no worker.
-func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom time.Time, keep contents) (snapshot, error) {
+func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom time.Time, keep keepContents) (snapshot, error) {
 	select {
 	case c.readSlots <- struct{}{}:
 		defer func() { <-c.readSlots }()

@@ -11,11 +11,9 @@ import (
 	"fmt"
 	"hash"
 	"iter"
-	"regexp"
 	"strings"
 	"time"
 
-	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
@@ -47,8 +45,12 @@ var (
 
 // Request holds the parameters of a check.
 type Request struct {
-	// Owner is the tax number that the codes should belong to, if any.
-	Owner string
+	// Owners are the tax numbers that the codes may belong to, from ParseOwners. They replace a document's seller.
+	Owners []string
+	// NoTrack keeps new codes out of the daily run: they are stored as forgotten.
+	NoTrack bool
+	// OpenBoxes adds the contents of a list's boxes after its lines. They are checked in any case.
+	OpenBoxes bool
 	// MaxAge is the age of the oldest answer that may be reused.
 	MaxAge time.Duration
 	// Ref is the caller's own text, such as a document's number. It is stored with each new code.
@@ -57,24 +59,17 @@ type Request struct {
 	IdempotencyKey string
 }
 
-// Other countries of the Eurasian Economic Union have tax numbers of 8 to 14 digits.
-var validOwner = regexp.MustCompile(`^(\d{8,14})?$`)
-
-// ValidateOwner checks a tax number. The caller puts the name of the flag or field before the error's text.
-func ValidateOwner(owner string) error {
-	if !validOwner.MatchString(owner) {
-		return errors.New("must be a tax number (INN), such as 7700000001")
-	}
-	return nil
-}
-
 // Submit stores a check of the entries, a few pages at a time. If reading the entries fails,
 // no check is created.
 func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
 	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]int32{}, digest: sha256.New()}
-	fmt.Fprintf(d.digest, "%q %d %q", req.Owner, req.MaxAge, req.Ref)
+	d.owners = strings.Join(req.Owners, ",")
+	fmt.Fprintf(d.digest, "%q %d %q", d.owners, req.MaxAge, req.Ref)
+	if req.NoTrack || req.OpenBoxes {
+		fmt.Fprint(d.digest, req.NoTrack, req.OpenBoxes)
+	}
 	check, err := d.store(ctx, entries)
-	if d.stored > 0 && (err != nil || check.ID != d.id) {
+	if d.isStored && (err != nil || check.ID != d.id) {
 		_ = c.Delete(postgres.WithStatementTimeout(context.WithoutCancel(ctx), leaseTime), d.id) // If this fails, DeleteExpired deletes it.
 	}
 	c.wake()
@@ -85,11 +80,13 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 type draft struct {
 	*Checker
 	pageBuilder
-	req    Request
-	id     string
-	seen   map[uint64]int32 // by identity, the line of goods on which each code was last seen
-	digest hash.Hash
-	goods  []files.Entry // the first entry of each line of goods
+	req      Request
+	id       string
+	owners   string           // with commas between them
+	isStored bool             // the check has a row
+	seen     map[uint64]int32 // by identity, the line of goods on which each code was last seen
+	digest   hash.Hash
+	goods    []files.Entry // the first entry of each line of goods
 }
 
 func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]) (*Check, error) {
@@ -125,29 +122,44 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 func (d *draft) item(entry files.Entry) Item {
 	item := itemOf(entry)
 	if entry.Goods != nil {
-		item.Goods, item.Transport = len(d.goods), entry.Box || cis.SSCC(item.CIS) != ""
-		item.ExpectedOwner = cmp.Or(d.req.Owner, entry.Goods.Document.Seller)
+		item.Goods, item.Transport = len(d.goods), item.Transport || entry.Box
+		item.ExpectedOwner = cmp.Or(d.owners, entry.Goods.Document.Seller)
 	}
 	if entry.Err == nil {
 		earlier, seen := d.seen[item.duplicateKey()]
-		// A box with goods of several lines is named in each of them, which is not a duplicate.
-		sharedBox := item.Transport && earlier > 0 && d.goods[earlier-1].Goods.Document == entry.Goods.Document
-		if seen && !sharedBox {
+		item.Repeated = earlier > 0 && entry.Goods != nil && d.goods[earlier-1].Goods.Document == entry.Goods.Document
+		if seen && !item.isSharedBox() {
 			item.Reasons = []rules.Reason{rules.Duplicate}
 		}
 		d.seen[item.duplicateKey()] = int32(item.Goods)
 	}
 	if d.req.IdempotencyKey != "" {
-		_ = json.NewEncoder(d.digest).Encode(item)
+		d.addToDigest(item)
 	}
 	return item
+}
+
+// addToDigest leaves out what the first release did not put into a digest, so that its keys still match.
+func (d *draft) addToDigest(item Item) {
+	item.Repeated, item.Transport = false, item.Transport && item.Goods > 0
+	_ = json.NewEncoder(d.digest).Encode(item)
+}
+
+func (d *draft) addGoodsToDigest(goods []Goods) {
+	for i := range goods {
+		goods[i].ExpectedGTIN, goods[i].Unit = "", ""
+	}
+	text, _ := json.Marshal(goods)
+	d.digest.Write(text)
 }
 
 // send stores the full pages. The function addStatements can add more to the same transaction.
 func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) error {
 	err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
-		if d.stored == 0 {
-			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.req.Owner, d.req.Ref, d.opts.Expiring, d.opts.Timeout)
+		if !d.isStored {
+			policy, _ := json.Marshal(d.opts.Policy)
+			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.owners, d.req.Ref, d.opts.Policy.MinShelfLife, d.opts.Timeout,
+				string(policy), d.req.NoTrack, d.req.OpenBoxes)
 		}
 		d.queueInserts(tx, d.id)
 		addStatements(tx)
@@ -155,7 +167,7 @@ func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) erro
 	if err != nil {
 		return fmt.Errorf("store the check: %w", err)
 	}
-	d.stored, d.full = d.stored+len(d.full), nil
+	d.isStored, d.full = true, nil
 	return nil
 }
 
@@ -163,16 +175,17 @@ func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) erro
 func (d *draft) start(ctx context.Context) (*Check, error) {
 	var goods *string
 	if len(d.goods) > 0 {
-		text, _ := json.Marshal(goodsOf(d.goods))
-		d.digest.Write(text)
+		lines := goodsOf(d.goods)
+		text, _ := json.Marshal(lines)
 		goods = new(string(text))
+		d.addGoodsToDigest(lines)
 	}
 	if first, err := d.findByKey(ctx); first != nil || err != nil {
 		return first, err
 	}
-	var check Check
+	check := Check{Simulated: d.opts.Simulated}
 	err := d.send(ctx, func(tx *postgres.Tx) {
-		tx.Queue(startCheck, d.id, d.lines, d.stored+len(d.full), d.req.IdempotencyKey, d.digest.Sum(nil), goods)
+		tx.Queue(startCheck, d.id, d.lines, d.next, d.req.IdempotencyKey, d.digest.Sum(nil), goods)
 		check.read(tx, d.id)
 	})
 	if postgres.IsDataError(err) { // Two requests with one key may have come at the same time.

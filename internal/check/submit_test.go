@@ -26,7 +26,7 @@ func TestARepeatedRequestReturnsTheFirstCheck(t *testing.T) {
 
 	_, err = f.submit(req, box(2))
 	pgtest.Equal(t, "with other codes", err, ErrKeyReused)
-	_, err = f.submit(Request{IdempotencyKey: "k", Owner: seller}, box(1))
+	_, err = f.submit(Request{IdempotencyKey: "k", Owners: []string{seller}}, box(1))
 	pgtest.Equal(t, "with another owner", err, ErrKeyReused)
 }
 
@@ -58,14 +58,4 @@ func TestOnlyExpiredChecksAreDeleted(t *testing.T) {
 	_, err = f.Read(t.Context(), old.ID)
 	pgtest.Equal(t, "reading the old check", err, ErrNoCheck)
 	pgtest.Equal(t, "rows of the new check and its page", f.storedRows(), 2)
-}
-
-func TestValidOwners(t *testing.T) {
-	t.Parallel()
-	for owner, want := range map[string]bool{
-		"": true, seller: true, "12345678": true, "12345678901234": true,
-		"1234567": false, "123456789012345": false, "7700000001\n": false, "ООО": false,
-	} {
-		pgtest.Equal(t, owner, ValidateOwner(owner) == nil, want)
-	}
 }

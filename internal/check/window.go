@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -73,7 +74,7 @@ func (w window) pendingItems() iter.Seq[*Item] {
 
 func (w window) pendingCodes() (codes []string) {
 	for item := range w.pendingItems() {
-		if !item.needsNoLookup() {
+		if !item.has(rules.Unreadable) {
 			codes = append(codes, item.CIS)
 		}
 	}
@@ -84,9 +85,11 @@ func (w window) pendingCodes() (codes []string) {
 // the window must be loaded again.
 func (r *runner) saveWindow(ctx context.Context, w window) error {
 	var given Counts
+	anyHolder := false
 	for item := range w.pendingItems() {
 		if !item.pending() {
 			*given.Of(item.Verdict)++
+			anyHolder = anyHolder || item.Holds > 0
 		}
 	}
 	if given.Total() == 0 {
@@ -107,7 +110,7 @@ func (r *runner) saveWindow(ctx context.Context, w window) error {
 		if err := tx.Flush(ctx); err != nil || saved < changed {
 			return cmp.Or(err, errTakenOver)
 		}
-		tx.Queue(countVerdicts, id, given.OK, given.Warn, given.Unknown, given.Bad)
+		tx.Queue(countVerdicts, id, given.OK, given.Warn, given.Unknown, given.Bad, anyHolder)
 		r.check.read(tx, id)
 		tx.Notify(progressTopic(id))
 		return nil
@@ -115,6 +118,5 @@ func (r *runner) saveWindow(ctx context.Context, w window) error {
 	if err != nil {
 		return fmt.Errorf("store verdicts: %w", err)
 	}
-	r.metrics.observe(r.check, given)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/queue"
 	"sverka/internal/report"
 	"sverka/internal/service"
@@ -20,10 +21,11 @@ func (a *app) checkCommand() *cobra.Command {
 codes are added, fresh answers are reused, and the rest go ahead of all other work.
 With no daemon running, it asks the registry itself.
 
-A delivery document (УПД) is checked against its seller, its boxes are opened, and the
-result is also given per line of goods.
+Boxes are opened, and a box takes on the verdict of its contents. A delivery document (УПД)
+is checked against its seller, products and quantities, and the result is also given per
+line of goods.
 
-It exits with 3 if any verdict is bad or unknown.`,
+It exits with 3 if any verdict is bad or unknown, or if a document has no codes.`,
 		Example: `  sverka check --owner 7700000001 delivery.txt
   sverka check -o report.xlsx --lang ru upd.xml
   sverka check --max-age 0 --json delivery.txt`,
@@ -33,12 +35,14 @@ It exits with 3 if any verdict is bad or unknown.`,
 	in, out := a.newInput(cmd), a.newReportFile(cmd)
 	in.opts.AllGoods = true
 	goodsOnly := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
-	cmd.Flags().StringVar(&req.Owner, "owner", "", "expect the codes to belong to the tax number `INN`")
+	owners := cmd.Flags().StringArray("owner", nil, "expect the codes to belong to the tax number `INN`; repeat it to allow several")
+	cmd.Flags().BoolVar(&req.OpenBoxes, "open-boxes", false, "after a list's lines, also print the codes inside its boxes")
+	cmd.Flags().BoolVar(&req.NoTrack, "no-track", false, "keep new codes out of the daily run, as for another company's goods")
 	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers that are at most this old")
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
-		if err := check.ValidateOwner(req.Owner); err != nil {
+	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) (err error) {
+		if req.Owners, err = check.ParseOwners(*owners); err != nil {
 			return usagef("--owner %w", err)
 		} else if err := queue.ValidateRef(req.Ref); err != nil {
 			return usagef("--ref %w", err)
@@ -70,14 +74,16 @@ type checkOutput struct {
 	report    *reportFile
 }
 
-// printCheck prints the verdicts and writes the report. It returns errFindings if any verdict is bad or unknown.
-func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.Check, out checkOutput) (err error) {
+// printCheck prints the verdicts and writes the report. It returns errFindings if the check's verdict is bad or unknown.
+func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.Check, out checkOutput) error {
+	goods, err := checker.Goods(ctx, c)
 	toFile := out.report.name != ""
-	if !out.goodsOnly && (!toFile || a.json) {
-		err = a.printItems(ctx, checker, c, out.inputs)
+	var printed rules.Set
+	if err == nil && !out.goodsOnly && (!toFile || a.json) {
+		printed, err = a.printItems(ctx, checker, c, out.inputs)
 	}
 	if err == nil && (out.goodsOnly || (c.Delivery && !a.json)) {
-		err = a.printGoods(ctx, checker, c)
+		err = a.printGoods(goods)
 	}
 	if err == nil && toFile {
 		err = out.report.write(func(w io.Writer, opts report.Options) error { return report.Check(ctx, w, checker, c, opts) })
@@ -85,9 +91,10 @@ func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.C
 	if err != nil {
 		return err
 	}
+	a.noteAdvice(c, goods, printed, out.report.opts.Lang)
 	n := c.Counts
 	a.note("%s: %d ok, %d warn, %d unknown, %d bad.", count(c.Lines, "line"), n.OK, n.Warn, n.Unknown, n.Bad)
-	if n.Unknown+n.Bad > 0 {
+	if c.Verdict == rules.Bad || c.Verdict == rules.Unknown {
 		return errFindings
 	}
 	return nil

@@ -156,6 +156,9 @@ func (a *app) withSettings(do action) func(*cobra.Command, []string) error {
 			return err
 		}
 		a.useSettings(settings)
+		if a.simulate {
+			a.note("Simulating: every answer is made up, and says nothing about real goods.")
+		}
 		return do(ctx, args)
 	})
 }

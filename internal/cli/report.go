@@ -66,7 +66,7 @@ type reportFile struct {
 func (a *app) newReportFile(cmd *cobra.Command) *reportFile {
 	f := &reportFile{app: a}
 	cmd.Flags().StringVarP(&f.name, "output", "o", "", "write a report to `FILE`, an .xlsx or a .csv")
-	cmd.Flags().StringVar(&f.lang, "lang", "", "the report's language, `ru or en` (default: by the locale)")
+	cmd.Flags().StringVar(&f.lang, "lang", "", "the language of reports and advice, `ru or en` (default: by the locale)")
 	return f
 }
 
@@ -74,7 +74,7 @@ func (a *app) newReportFile(cmd *cobra.Command) *reportFile {
 func (f *reportFile) validate(inputs []string) error {
 	f.opts = report.Options{
 		Format: report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(f.name), "."))),
-		Lang:   words.Lang(strings.ToLower(f.lang)), Zone: f.settings.Recheck.Timezone.Location,
+		Lang:   words.Lang(strings.ToLower(f.lang)), Zone: f.settings.Recheck.Timezone.Location, Simulated: f.simulate,
 	}
 	output, _ := os.Stat(f.name)
 	if f.opts.Format == "" && output != nil && !output.IsDir() && (!output.Mode().IsRegular() || f.stdout.isFile(output)) {

@@ -6,17 +6,22 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
+	"sverka/internal/report"
+	"sverka/internal/report/words"
 )
 
-func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) error {
+// printItems prints a check's lines, and returns all their reasons.
+func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) (reasons rules.Set, err error) {
 	out := bufio.NewWriter(a.stdout)
 	lines := jsonLines(out)
-	err := checker.Each(ctx, c, func(item check.Item) (err error) {
+	err = checker.Each(ctx, c, func(item check.Item) (err error) {
+		reasons |= rules.SetOf(item.Reasons...)
 		if a.json {
 			return lines.Encode(item)
 		}
@@ -26,51 +31,85 @@ func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.C
 		_, err = fmt.Fprintln(out, describeItem(item))
 		return err
 	})
-	return cmp.Or(err, out.Flush())
+	return reasons, cmp.Or(err, out.Flush())
 }
 
-func (a *app) printGoods(ctx context.Context, checker *check.Checker, c *check.Check) error {
-	goods, err := checker.Goods(ctx, c)
-	if err != nil {
-		return err
-	}
+func (a *app) printGoods(goods []check.Goods) error {
 	return table(a, goods, "The files hold no delivery document.", "DOCUMENT\tLINE\tVERDICT\tDECLARED\tFOUND\tGOODS\tWHY", describeGoods)
 }
 
-func describeGoods(w io.Writer, g check.Goods) {
-	var why []string
-	for _, reason := range g.Reasons {
-		why = append(why, string(reason))
+// noteAdvice says what to do about each reason, and what the lines of codes do not show.
+func (a *app) noteAdvice(c *check.Check, goods []check.Goods, reasons rules.Set, lang words.Lang) {
+	differing := 0
+	for _, g := range goods {
+		if reasons |= rules.SetOf(g.Reasons...); g.Differs {
+			differing++
+		}
 	}
+	for _, reason := range rules.Reasons {
+		if e := report.Explain(reason, lang); reasons.Has(reason) && !a.json {
+			a.note("%s: %s. %s", reason, e.Text, e.Advice)
+		}
+	}
+	if reasons.Has(rules.BadContents) && !c.OpenBoxes {
+		a.note("--open-boxes lists the codes inside the boxes.")
+	}
+	for _, sentence := range report.Unchecked(c, goods, lang) {
+		a.note("%s", printable(sentence))
+	}
+	if differing > 0 {
+		a.note("%s: %d.", lang.Say("goods.differing"), differing)
+	}
+}
+
+func reasonNames(reasons []rules.Reason) (names []string) {
+	for _, reason := range reasons {
+		names = append(names, string(reason))
+	}
+	return names
+}
+
+func describeGoods(w io.Writer, g check.Goods) {
+	why := reasonNames(g.Reasons)
 	switch {
 	case g.ByQuantity:
 		why = append(why, "accounted for by quantity")
 	case g.Verdict == "":
 		why = append(why, "no codes in the document")
-	case g.Differs:
+	case g.Differs && !slices.Contains(g.Reasons, rules.QuantityDiffers):
 		why = append(why, "the quantity differs")
 	}
 	fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%d\t%.40s\t%s\n", printable(g.Document), g.Line, cmp.Or(g.Verdict, "-"),
 		printable(g.Declared), g.Found, printable(g.Name), strings.Join(why, ", "))
 }
 
+// reasonValue returns the value that a reason is about, where the line does not show it otherwise.
+func reasonValue(item check.Item, reason rules.Reason) string {
+	switch reason {
+	case rules.WrongOwner:
+		return string(item.OwnerINN)
+	case rules.UnknownStatus:
+		return string(item.Status)
+	case rules.SpecialState:
+		return item.StatusEx
+	case rules.BadContents, rules.ContentsUnknown:
+		return strings.Join(reasonNames(rules.SetOf(item.Inside...).Only(reason.Verdict()).List()), ", ")
+	}
+	return ""
+}
+
 func describeItem(item check.Item) string {
-	var words []string
-	for _, reason := range item.Reasons {
-		switch word := string(reason); reason {
-		case rules.WrongOwner:
-			words = append(words, word+" ("+string(item.OwnerINN)+")")
-		case rules.UnknownStatus:
-			words = append(words, word+" ("+string(item.Status)+")")
-		default:
-			words = append(words, word)
+	names := reasonNames(item.Reasons)
+	for i, reason := range item.Reasons {
+		if value := reasonValue(item, reason); value != "" {
+			names[i] += " (" + value + ")"
 		}
 	}
-	why := strings.Join(words, ", ")
+	why := strings.Join(names, ", ")
 	if item.Detail != "" {
 		why += ": " + item.Detail
 	}
-	if item.Verdict == rules.Unknown && item.AgeSeconds != nil {
+	if slices.Contains(item.Reasons, rules.NotChecked) && item.AgeSeconds != nil {
 		why += fmt.Sprintf("; it was %s %v ago", item.Status, time.Duration(*item.AgeSeconds)*time.Second)
 	}
 	if item.Box != "" {

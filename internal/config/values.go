@@ -92,6 +92,38 @@ func (c *Cadences) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
+// Groups are product groups in lower case. Written as text, they have spaces or commas between them.
+type Groups []string
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (g *Groups) UnmarshalYAML(node *yaml.Node) error {
+	var words Words
+	err := words.UnmarshalYAML(node)
+	*g = strings.FieldsFunc(strings.ToLower(strings.Join(words, " ")), func(r rune) bool { return strings.ContainsRune(" ,[]", r) })
+	return err
+}
+
+// ShelfLives are lengths of time by product group, which is in lower case.
+type ShelfLives map[string]time.Duration
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (s *ShelfLives) UnmarshalYAML(node *yaml.Node) error {
+	wrong := errors.New("must be times by product group, such as {milk: 48h}")
+	var written map[string]string
+	if decodeMap(node, &written) != nil {
+		return wrong
+	}
+	*s = ShelfLives{}
+	for group, text := range written {
+		length, err := time.ParseDuration(text)
+		if err != nil || length < 0 {
+			return wrong
+		}
+		(*s)[strings.ToLower(group)] = length
+	}
+	return nil
+}
+
 // decodeMap also takes a mapping from text, as the environment gives it, with or without braces.
 func decodeMap[V ~string](node *yaml.Node, into *map[string]V) error {
 	*into = nil

@@ -18,16 +18,23 @@ import (
 // Document is a delivery document (УПД).
 type Document struct {
 	Number, Date string
-	Seller       string // a tax number
+	Seller       string // a tax number; several have commas between them
 }
 
 // Goods is a line of a delivery document.
 type Goods struct {
-	Document             *Document
-	Name, GTIN, Quantity string
+	Document       *Document
+	Name, Quantity string
+	// GTIN is the attribute for the product's GTIN, and Article the one for any other code of the product.
+	GTIN, Article string
+	// Unit is the quantity's unit as a code of the classifier ОКЕИ, or "" if the line gives none.
+	Unit string
 	// ByQuantity is set if any of the line is accounted for by its quantity, with no codes.
 	ByQuantity bool
 }
+
+// Pieces is the Unit of goods that are counted one by one.
+const Pieces = "796"
 
 // byQuantity is a pack's number that holds a GTIN and a count.
 var byQuantity = regexp.MustCompile(`^\(?02\)?\d{14}\(?37\)?\d+$`)
@@ -73,10 +80,15 @@ func (d *delivery) startElement() error {
 	switch name := d.start.Name.Local; {
 	case name == "СвСчФакт":
 		d.document.Number, d.document.Date = cleanName(d.attr("НомерДок", "НомерСчФ")), cleanName(d.attr("ДатаДок", "ДатаСчФ"))
-	case (name == "СвЮЛУч" || name == "СвИП") && slices.Contains(d.open, "СвПрод"):
-		d.document.Seller = cmp.Or(d.document.Seller, cleanName(d.attr("ИННЮЛ", "ИННФЛ")))
+	case name == "СвКСчФ", name == "ТаблКСчФ":
+		return errCorrection
+	case name == "ИнфПок", name == "СодФХЖ4":
+		return errBuyersTitle
+	case slices.Contains(d.open, "СвПрод"):
+		d.addSeller(cleanName(d.attr("ИННЮЛ", "ИННФЛ")))
 	case name == "СведТов" && slices.Contains(d.open, "ТаблСчФакт"):
 		d.goods = &Goods{Document: d.document, Name: cleanName(d.attr("НаимТов")), Quantity: cleanName(d.attr("КолТов"))}
+		d.readUnit()
 		d.boxes, d.entriesBefore, d.hasGoods = map[uint64]bool{}, d.entries, true
 		if number, _ := strconv.Atoi(d.attr("НомСтр")); number > 0 {
 			d.number = number
@@ -85,7 +97,8 @@ func (d *delivery) startElement() error {
 		}
 	case d.goods == nil:
 	case name == "ДопСведТов":
-		d.goods.GTIN = cleanName(d.attr("ГТИН", "КодТов"))
+		d.goods.GTIN, d.goods.Article = cleanName(d.attr("ГТИН")), cleanName(d.attr("КодТов"))
+		d.readUnit()
 	case name == "НомСредИдентТов":
 		d.goods.ByQuantity = d.goods.ByQuantity || d.attr("КолВедМарк") != ""
 		if box := strings.TrimSpace(d.attr("ИдентТрансУпак")); byQuantity.MatchString(box) {
@@ -96,6 +109,22 @@ func (d *delivery) startElement() error {
 		}
 	}
 	return nil
+}
+
+// addSeller takes the tax number of a company, a sole trader or a person. A document may have several sellers.
+func (d *delivery) addSeller(inn string) {
+	const maxLength = 300
+	if sellers := d.document.Seller; inn != "" && len(sellers) < maxLength && !slices.Contains(strings.Split(sellers, ","), inn) {
+		d.document.Seller = strings.TrimPrefix(sellers+","+inn, ",")
+	}
+}
+
+// readUnit reads the unit's code, or else its name. Version 5.01 has the name on another element than the code.
+func (d *delivery) readUnit() {
+	d.goods.Unit = cmp.Or(d.goods.Unit, cleanName(d.attr("ОКЕИ_Тов")))
+	if name := strings.ToLower(strings.Trim(d.attr("НаимЕдИзм"), " .")); d.goods.Unit == "" && (name == "шт" || name == "штука") {
+		d.goods.Unit = Pieces
+	}
 }
 
 func (d *delivery) endElement() error {

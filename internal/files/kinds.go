@@ -30,6 +30,8 @@ const (
 	errOtherArchive  kindError = "an archive other than zip: unpack it first"
 	errBinary        kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
 	errOtherXML      kindError = "XML that is not a delivery document (УПД) with lines of goods, or is not in the encoding that it declares"
+	errCorrection    kindError = "a correction (УКД), which sverka does not read: check the delivery document (УПД) that it corrects, or a list of the codes"
+	errBuyersTitle   kindError = "the buyer's title of a document, which has no goods: check the seller's title, whose file name starts with ON_NSCHFDOPPR"
 	errNoCodesInPart kindError = "no marking codes in it"
 	errNoCodesInFile kindError = "no marking codes were found: they must be in a column of a table, one per line in a list, or in a delivery document (УПД)"
 )

@@ -49,6 +49,8 @@ type AddOptions struct {
 	Priority uint8
 	At       time.Time // zero, or any time before 1970, for now
 	Ref      string    // the caller's own text, kept with each new code
+
+	checkOnly bool // a new code gets one answer, and is then a forgotten code
 }
 
 // AddResult counts what Add did. Each code given is either added or known.
@@ -138,9 +140,13 @@ func (b *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddO
 	}
 	for opts, codes := range unknown {
 		tx.Queue(insertCodes, b.ID, b.LastCodeID, codes, opts.Ref)
-		tx.Queue(insertFirstVersions, b.ID, b.LastCodeID, codes, int16(opts.Priority), opts.At)
+		tx.Queue(insertFirstVersions, b.ID, b.LastCodeID, codes, int16(opts.Priority), opts.At, opts.checkOnly)
 		b.LastCodeID += int32(len(codes))
+		if opts.checkOnly {
+			b.Change.Forgotten += int64(len(codes))
+		} else {
+			b.Change.Waiting += int64(len(codes))
+		}
 	}
-	b.Change.Waiting += added
 	return added
 }

@@ -21,6 +21,8 @@ type UrgentRequest struct {
 	// FreshAfter is the time of the oldest answer that is fresh enough.
 	FreshAfter time.Time
 	Ref        string
+	// NoTrack adds an unknown code as a forgotten one, so that it does not join the daily run.
+	NoTrack bool
 }
 
 // EnqueueUrgent puts codes ahead of all other work, whatever their state, and adds the unknown ones.
@@ -44,7 +46,7 @@ func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]
 			tx.Queue(enqueueUrgent, b.ID, rows, tx.Now, UrgentPriority)
 		}
 		b.insertUnknown(tx, func(code string) AddOptions {
-			return AddOptions{Priority: UrgentPriority, At: tx.Now, Ref: requests[code].Ref}
+			return AddOptions{Priority: UrgentPriority, At: tx.Now, Ref: requests[code].Ref, checkOnly: requests[code].NoTrack}
 		})
 	})
 	if err == nil {

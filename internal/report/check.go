@@ -42,14 +42,17 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 	}
 	if c.Delivery {
 		r.writeGoods()
+	}
+	if r.hasBoxColumn() {
 		columns = append(columns, column{r.say("box"), 24})
 	}
+	columns = append(columns, column{r.say("advice"), 70})
 	r.table(table{name: r.say("codes"), columns: columns, rows: c.Lines})
 	for _, verdict := range slices.Backward(rules.Verdicts) {
 		if err == nil && *c.Counts.Of(verdict) > 0 {
 			err = checker.Each(ctx, c, func(item check.Item) error {
 				if item.Verdict == verdict {
-					r.row(r.cells(item)[:len(columns)]...)
+					r.row(r.cells(item)...)
 				}
 				return nil
 			})
@@ -58,32 +61,33 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 	return cmp.Or(err, r.close(r.say("check.title"), r.summary()))
 }
 
+func (r *checkReport) hasBoxColumn() bool { return r.check.Delivery || r.check.OpenBoxes }
+
 func (r *checkReport) cells(item check.Item) []cell {
 	for _, reason := range item.Reasons {
 		r.reasons[reason]++
 	}
 	why := strings.Join(r.reasonTexts(item.Reasons), "; ")
+	if len(item.Inside) > 0 {
+		why += " (" + r.say("check.inside", strings.Join(r.reasonTexts(item.Inside), "; ")) + ")"
+	}
 	if item.Detail != "" {
 		why += ": " + r.Lang.Cause(item.Detail)
 	}
 	if item.Product == "" && item.Goods > 0 {
 		item.Product = r.goods[item.Goods-1].Name
 	}
-	return []cell{
+	cells := []cell{
 		r.verdict(item.Verdict),
 		{text: why, style: wrapped},
 		{text: item.CIS, style: code},
 		text(item.Product), text(r.Lang.Status(string(item.Status))),
 		text(string(item.OwnerINN)), r.time(item.CheckedAt), text(item.File), text(item.Sheet), number(item.Line),
-		{text: item.Box, style: code},
 	}
-}
-
-func (r *checkReport) reasonTexts(reasons []rules.Reason) (all []string) {
-	for _, reason := range reasons {
-		all = append(all, r.say("reason."+string(reason)))
+	if r.hasBoxColumn() {
+		cells = append(cells, cell{text: item.Box, style: code})
 	}
-	return all
+	return append(cells, r.advice(item.Reasons))
 }
 
 func (r *checkReport) writeGoods() {
@@ -96,6 +100,7 @@ func (r *checkReport) writeGoods() {
 		{r.say("goods.found"), 17},
 		{r.say("goods.document"), 22},
 		{r.say("goods.seller"), 19},
+		{r.say("advice"), 70},
 	}})
 	worstFirst := slices.Clone(r.goods)
 	rank := func(g check.Goods) int {
@@ -113,7 +118,7 @@ func (r *checkReport) writeGoods() {
 			why = append(why, r.say("goods.by_quantity"))
 		case g.Verdict == "":
 			why = append(why, r.say("goods.no_codes"))
-		case g.Differs:
+		case g.Differs && !slices.Contains(g.Reasons, rules.QuantityDiffers):
 			why = append(why, r.say("goods.differs"))
 		}
 		if g.Verdict == "" {
@@ -126,29 +131,29 @@ func (r *checkReport) writeGoods() {
 			declared = number(whole)
 		}
 		r.row(r.verdict(g.Verdict), cell{text: strings.Join(why, "; "), style: wrapped}, number(g.Line), cell{text: g.Name, style: wrapped},
-			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller))
+			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller), r.advice(g.Reasons))
 	}
 }
 
 func (r *checkReport) summary() [][]cell {
 	c := r.check
-	conclusion := cell{text: r.say("conclusion.empty"), style: bold}
+	top := [][]cell{{{text: conclusion(c, r.Lang), style: style(c.Verdict)}}}
+	for _, sentence := range Unchecked(c, r.goods, r.Lang) {
+		top = append(top, []cell{{text: sentence, style: wrapped}})
+	}
 	var counts, reasons, details [][]cell
-	for _, v := range rules.Verdicts {
-		n := *c.Counts.Of(v)
-		if counts = slices.Insert(counts, 0, []cell{r.verdict(v), number(n)}); n > 0 {
-			conclusion = cell{text: r.say("conclusion."+string(v), strconv.Itoa(n), strconv.Itoa(c.Lines)), style: style(v)}
-		}
+	for _, v := range slices.Backward(rules.Verdicts) {
+		counts = append(counts, []cell{r.verdict(v), number(*c.Counts.Of(v))})
 	}
 	counts = append(counts, []cell{{text: r.say("total"), style: bold}, number(c.Lines)}, nil)
 
 	for _, reason := range rules.Reasons {
-		if n := r.reasons[reason]; n > 0 {
-			reasons = append(reasons, []cell{text(r.say("reason." + string(reason))), number(n)})
+		if n, e := r.reasons[reason], Explain(reason, r.Lang); n > 0 {
+			reasons = append(reasons, []cell{{text: e.Text, style: wrapped}, number(n), {text: e.Advice, style: wrapped}})
 		}
 	}
 	if n := len(slices.DeleteFunc(slices.Clone(r.goods), func(g check.Goods) bool { return !g.Differs })); n > 0 {
-		reasons = append(reasons, []cell{text(r.say("goods.differing")), number(n)})
+		reasons = append(reasons, []cell{text(r.say("goods.differing")), number(n), r.advice([]rules.Reason{rules.QuantityDiffers})})
 	}
 	if len(reasons) > 0 {
 		reasons = append(reasons, nil)
@@ -168,5 +173,5 @@ func (r *checkReport) summary() [][]cell {
 	addDetail(r.say("check.owner"), c.Owner)
 	addDetail(r.say("check.ref"), c.Ref)
 	details = append(details, []cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)})
-	return slices.Concat([][]cell{{conclusion}, nil}, counts, reasons, details, r.footer())
+	return slices.Concat(append(top, nil), counts, reasons, details, r.footer())
 }

@@ -18,11 +18,13 @@ const (
 	CSV  Format = "csv"
 )
 
-// Options are all required.
+// Options are all required but Simulated.
 type Options struct {
 	Format Format
 	Lang   words.Lang
 	Zone   *time.Location
+	// Simulated makes the report say that its data is made up.
+	Simulated bool
 }
 
 // A writer writes a report in one format. Its methods keep their first error, and close returns it.
@@ -67,11 +69,16 @@ const (
 func text(s string) cell { return cell{text: s} }
 func number(n int) cell  { return cell{number: &n} }
 
-func (o Options) newWriter(w io.Writer) writer {
+func (o Options) newWriter(out io.Writer) (w writer) {
 	if o.Format == CSV {
-		return newCSVWriter(w)
+		w = newCSVWriter(out)
+	} else {
+		w = newXLSXWriter(out, o.Lang.Say("summary"))
 	}
-	return newXLSXWriter(w, o.Lang.Say("summary"))
+	if o.Simulated {
+		return simulatedWriter{w, o}
+	}
+	return w
 }
 
 func (o Options) say(key string, values ...string) string { return o.Lang.Say(key, values...) }

@@ -149,7 +149,7 @@ func (b *xlsxWriter) write(cells []cell) {
 
 func (b *xlsxWriter) close(name string, summary [][]cell) error {
 	defer b.file.Close()
-	b.begin(b.summary, []column{{width: 62}, {width: 40}})
+	b.begin(b.summary, []column{{width: 62}, {width: 30}, {width: 70}})
 	for _, row := range append([][]cell{{{text: name, style: title}}, nil}, summary...) {
 		b.write(row)
 	}

@@ -3,14 +3,18 @@ package server
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
 	"sverka/internal/queue"
+	"sverka/internal/report"
+	"sverka/internal/report/words"
 	"sverka/internal/server/apikey"
 )
 
@@ -28,13 +32,38 @@ func (s *server) checkRoutes() {
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "readGoods", Method: http.MethodGet, Path: "/v1/checks/{id}/goods", Summary: "The result per line of goods, of a delivery's check that is done",
 	}, s.readGoods)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "listReasons", Method: http.MethodGet, Path: "/v1/reasons", Summary: "Each reason of a verdict, with what to do about it, the worst first",
+	}, listReasons)
 }
 
 // CheckOptions are in the JSON body, or else in the query.
 type CheckOptions struct {
-	Owner  string   `json:"owner,omitempty" query:"owner" doc:"The tax number that the codes should belong to"`
-	MaxAge duration `json:"max_age,omitempty" query:"max_age" example:"15m" doc:"Answers up to this old are reused; 15m by default"`
-	Ref    string   `json:"ref,omitempty" query:"ref" doc:"Kept with the check and with each new code; at most 500 bytes"`
+	Owner     ownerList `json:"owner,omitempty" query:"owner,explode" doc:"The tax number that the codes should belong to, or several of which any will do"`
+	NoTrack   bool      `json:"no_track,omitempty" query:"no_track" doc:"New codes do not join the daily run"`
+	OpenBoxes bool      `json:"open_boxes,omitempty" query:"open_boxes" doc:"The codes inside a list's boxes get lines of their own, after the list's. They are checked in any case"`
+	MaxAge    duration  `json:"max_age,omitempty" query:"max_age" example:"15m" doc:"Answers up to this old are reused; 15m by default"`
+	Ref       string    `json:"ref,omitempty" query:"ref" doc:"Kept with the check and with each new code; at most 500 bytes"`
+}
+
+// ownerList is one text or an array of them.
+type ownerList []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (l *ownerList) UnmarshalJSON(text []byte) error {
+	if text[0] == '"' {
+		text = slices.Concat([]byte("["), text, []byte("]"))
+	}
+	if json.Unmarshal(text, (*[]string)(l)) != nil {
+		return errors.New("owner must be a string, or an array of strings")
+	}
+	return nil
+}
+
+// Schema implements huma.SchemaProvider.
+func (ownerList) Schema(huma.Registry) *huma.Schema {
+	text := &huma.Schema{Type: huma.TypeString}
+	return &huma.Schema{OneOf: []*huma.Schema{text, {Type: huma.TypeArray, Items: text}}}
 }
 
 type checkRequest struct {
@@ -71,9 +100,10 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	if err != nil {
 		return nil, err
 	}
-	req := check.Request{Owner: body.Owner, Ref: body.Ref}
+	owners, ownersErr := check.ParseOwners(body.Owner)
+	req := check.Request{Owners: owners, NoTrack: body.NoTrack, OpenBoxes: body.OpenBoxes, Ref: body.Ref}
 	req.MaxAge, err = body.MaxAge.parse("max_age", check.DefaultMaxAge)
-	if err := cmp.Or(err, invalid("owner", check.ValidateOwner(req.Owner)), invalid("ref", queue.ValidateRef(req.Ref))); err != nil {
+	if err := cmp.Or(err, invalid("owner", ownersErr), invalid("ref", queue.ValidateRef(req.Ref))); err != nil {
 		return nil, err
 	}
 	if in.IdempotencyKey != "" {
@@ -147,4 +177,16 @@ func (s *server) readGoods(ctx context.Context, in *CheckPath) (*reply[list[chec
 		return nil, err
 	}
 	return listOf(s.Checks.Goods(ctx, found))
+}
+
+type reasonsInput struct {
+	Lang words.Lang `query:"lang" enum:"en,ru" default:"en"`
+}
+
+func listReasons(_ context.Context, in *reasonsInput) (*reply[list[report.Explanation]], error) {
+	var all []report.Explanation
+	for _, reason := range rules.Reasons {
+		all = append(all, report.Explain(reason, in.Lang))
+	}
+	return listOf(all, nil)
 }

@@ -56,7 +56,7 @@ func (s *server) download(ctx context.Context, name string, form ReportParams, f
 	}
 	defer release()
 	body, err := spooled(mediaTypes[form.Format], func(w io.Writer) error {
-		return fill(w, report.Options{Format: form.Format, Lang: form.Lang, Zone: s.Status.Timezone})
+		return fill(w, report.Options{Format: form.Format, Lang: form.Lang, Zone: s.Status.Timezone, Simulated: s.Simulated})
 	})
 	return &download{fmt.Sprintf(`attachment; filename="%s.%s"`, name, form.Format), body}, err
 }

@@ -30,7 +30,7 @@ const (
 	maxWait = time.Minute
 )
 
-// Options are what the routes work with. All are required but Sample.
+// Options are what the routes work with. All are required but Simulated and Sample.
 type Options struct {
 	Pool   *pgxpool.Pool
 	Hub    *postgres.Hub
@@ -40,6 +40,8 @@ type Options struct {
 	MaxBacklog int
 	// MaxWaiting is the number of requests that may wait at once for a check or for changes.
 	MaxWaiting int
+	// Simulated makes every reply, report and page say that the data is made up.
+	Simulated bool
 	// Sample is a delivery document that the web page offers to try.
 	Sample []byte
 
@@ -83,7 +85,13 @@ func New(ctx context.Context, opts Options) http.Handler {
 	open.HandleFunc("GET /readyz", s.ready)
 	open.Handle("GET /metrics", promhttp.HandlerFor(opts.Metrics, promhttp.HandlerOpts{}))
 	open.Handle("/", s.metrics.measure(guarded, s.authenticate(withProblems(guarded))))
-	return open
+	if !opts.Simulated {
+		return open
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Sverka-Simulated", "every answer is made up")
+		open.ServeHTTP(w, r)
+	})
 }
 
 // reply is a response's body, as huma wants it.

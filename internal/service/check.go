@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/control"
 	"sverka/internal/files"
 	"sverka/internal/wait"
@@ -47,7 +48,10 @@ func (s *Service) Check(ctx context.Context, job CheckJob) error {
 func (s *Service) checks() *check.Checker {
 	if s.checker == nil {
 		c := s.Settings.Check
-		s.checker = check.New(s.pool, s.hub, check.Options{Timeout: c.Timeout, Expiring: c.Expiring, Metrics: s.metrics, Log: s.Log})
+		s.checker = check.New(s.pool, s.hub, check.Options{
+			Policy:  rules.Policy{MinShelfLife: c.Expiring, MinShelfLifeByGroup: c.ExpiringByGroup, OwnerUntrackedGroups: c.OwnerUntrackedGroups},
+			Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
+		})
 	}
 	return s.checker
 }

@@ -68,7 +68,7 @@ func (s *Service) handler(ctx context.Context) http.Handler {
 		Version: s.Version, Metrics: s.metrics, Log: s.Log,
 	}
 	if s.simulator != nil {
-		opts.Sample = simulator.Delivery()
+		opts.Simulated, opts.Sample = true, simulator.Delivery()
 	}
 	return server.New(ctx, opts)
 }

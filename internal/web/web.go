@@ -19,7 +19,8 @@ var index = template.Must(template.ParseFS(page, "page/index.html"))
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// Register adds the page's routes. With a sample delivery document, the page offers to try it.
+// Register adds the page's routes. A sample delivery document comes with the simulator: the page
+// then offers to try it, and says that its data is made up.
 func Register(mux *http.ServeMux, sample []byte) {
 	handle := func(pattern string, handler http.HandlerFunc) {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {

@@ -49,3 +49,11 @@ SELECT c.cis, v.lifecycle_num, v.is_current,
 FROM sverka.codes c
 JOIN sverka.current_versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
 LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num);
+
+-- A check's options and the settings of its rules, and the worst verdict of a delivery's lines of goods.
+-- The column `owner` may now hold several tax numbers, with commas between them.
+ALTER TABLE sverka.checks
+    ADD COLUMN no_track      boolean NOT NULL DEFAULT false,
+    ADD COLUMN open_boxes    boolean NOT NULL DEFAULT false,
+    ADD COLUMN policy        jsonb   NOT NULL DEFAULT '{}',
+    ADD COLUMN goods_verdict text;

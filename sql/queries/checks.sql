@@ -1,8 +1,9 @@
 -- name: insert_check
--- $1 id, $2 max age of an answer, $3 expected owner, $4 ref, $5 check.expiring, $6 check.timeout.
+-- $1 id, $2 max age of an answer, $3 expected owners, $4 ref, $5 check.expiring, $6 check.timeout,
+-- $7 the other settings of the rules as JSON, $8 new codes are not tracked, $9 a list keeps the contents of its boxes.
 -- The check is a draft, which nobody sees, until start_check gives it its number of lines.
-INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout)
-VALUES ($1, now() - $2::interval, $3, $4, $5, $6);
+INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes)
+VALUES ($1, now() - $2::interval, $3, $4, $5, $6, $7::text::jsonb, $8, $9);
 
 -- name: insert_page
 -- $1 bucket, $2 check, $3 page number, $4 lines with no verdict, $5 the lines as JSON.
@@ -10,7 +11,7 @@ INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES (
 
 -- name: start_check
 -- $1 id, $2 lines, $3 pages, $4 idempotency key, $5 digest of the request, $6 lines of goods as JSON, or null for a list.
--- Only a delivery has a depth: the number of levels of boxes that have been opened.
+-- The depth is the number of levels of boxes that have been opened. A list has none until a box is met in it.
 UPDATE sverka.checks
 SET lines = $2, pages = $3, idempotency_key = nullif($4::text, ''), digest = $5, goods = $6, depth = CASE WHEN $6::text IS NOT NULL THEN 0 END
 WHERE id = $1;
@@ -20,7 +21,13 @@ SELECT id, digest FROM sverka.checks WHERE idempotency_key = $1;
 
 -- name: read_check
 SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner, created_at, fresh_after, ended_at,
-       lines, ok, warn, unknown, bad, depth IS NOT NULL, pages, coalesce(depth, 0), expiring, timeout
+       lines, ok, warn, unknown, bad, goods IS NOT NULL, no_track, open_boxes,
+       CASE WHEN ended_at IS NULL THEN ''
+            WHEN bad > 0 THEN 'bad'
+            WHEN unknown > 0 OR lines = 0 OR goods_verdict = 'unknown' THEN 'unknown'
+            WHEN warn > 0 OR goods_verdict = 'warn' THEN 'warn'
+            ELSE 'ok' END,
+       pages, coalesce(depth, 0), policy, expiring, timeout
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
@@ -57,10 +64,12 @@ SELECT items FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND pag
 UPDATE sverka.check_pages SET pending = $5, items = $6 WHERE bucket = $1 AND check_id = $2 AND page = $3 AND pending = $4;
 
 -- name: count_verdicts
--- $2 to $5 are the new verdicts: ok, warn, unknown and bad. A list ends with its last verdict; a delivery ends in end_delivery.
+-- $2 to $5 are the new verdicts: ok, warn, unknown and bad. $6 says that one of these codes holds others.
+-- A list with no boxes to open ends with its last verdict. Any other check ends in end_check.
 UPDATE sverka.checks
 SET ok = ok + $2, warn = warn + $3, unknown = unknown + $4, bad = bad + $5,
-    ended_at = CASE WHEN ok + warn + unknown + bad + $2 + $3 + $4 + $5 = lines AND depth IS NULL THEN now() END
+    depth = coalesce(depth, CASE WHEN $6 THEN 0 END),
+    ended_at = CASE WHEN ok + warn + unknown + bad + $2 + $3 + $4 + $5 = lines AND depth IS NULL AND NOT $6 THEN now() END
 WHERE id = $1;
 
 -- name: read_goods
@@ -70,9 +79,17 @@ SELECT coalesce(goods, '[]') FROM sverka.checks WHERE id = $1;
 -- Adds $3 lines in $4 pages, unless another node has already opened the boxes at depth $2.
 UPDATE sverka.checks SET depth = depth + 1, lines = lines + $3, pages = pages + $4 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
 
--- name: end_delivery
--- Stores the results of the lines of goods, $3, unless the check's depth is no longer $2.
-UPDATE sverka.checks SET ended_at = now(), goods = $3 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
+-- name: end_check
+-- Stores the final result, unless the check's depth is no longer $2: $3 pages, $4 to $7 the counts of
+-- ok, warn, unknown and bad, $8 the lines of goods as JSON or null, $9 their worst verdict.
+UPDATE sverka.checks
+SET ended_at = now(), pages = $3, ok = $4, warn = $5, unknown = $6, bad = $7,
+    lines = $4::integer + $5::integer + $6::integer + $7::integer, goods = $8, goods_verdict = $9
+WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
+
+-- name: replace_page
+-- $1 bucket, $2 check, $3 page number, $4 the lines as JSON.
+UPDATE sverka.check_pages SET items = $4 WHERE bucket = $1 AND check_id = $2 AND page = $3;
 
 -- name: find_expired_checks
 -- $1 is the retention.
@@ -82,7 +99,8 @@ SELECT id FROM sverka.checks WHERE created_at < now() - $1::interval ORDER BY cr
 DELETE FROM sverka.checks WHERE id = $1;
 
 -- name: delete_pages
-DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2;
+-- Deletes the pages of check $2 in bucket $1, from number $3 on.
+DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page >= $3;
 
 -- name: read_code_statuses
 -- Reads the codes $1. It locks nothing, so one statement may read all buckets. The state is left out unless its

@@ -29,9 +29,9 @@ SELECT $1::smallint, $2::integer + n, cis, nullif($4::text, '')
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: insert_first_versions
--- The codes $3, with the ids that follow $2, wait with the priority $4 for the time $5.
-INSERT INTO sverka.current_versions (bucket, code_id, cis, record_status, priority, scheduled_at)
-SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz
+-- The codes $3, with the ids that follow $2, wait with the priority $4 for the time $5. With $6, they are forgotten after their answer.
+INSERT INTO sverka.current_versions (bucket, code_id, cis, record_status, priority, scheduled_at, check_only)
+SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz, nullif($6::boolean, false)
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: restore_codes

@@ -81,3 +81,15 @@ func SSCC(cis string) string {
 	}
 	return cis[len(cis)-ssccLen:]
 }
+
+// SoundGTIN returns a product number as 14 digits. It returns "" unless the text is a GTIN of one of
+// the four lengths with a right check digit. All zeros, which programs write for "none", is no GTIN.
+func SoundGTIN(text string) string {
+	if n := len(text); (n != 8 && (n < 12 || n > gtinLen)) || !startsWithDigits(text, n) || strings.Trim(text, "0") == "" {
+		return ""
+	}
+	if gtin := strings.Repeat("0", gtinLen-len(text)) + text; validGTIN(gtin) {
+		return gtin
+	}
+	return ""
+}

@@ -37,7 +37,7 @@ func TestEveryReasonHasWordsInBothLanguages(t *testing.T) {
 	t.Parallel()
 	var keys []string
 	for _, reason := range Reasons {
-		keys = append(keys, "reason."+string(reason))
+		keys = append(keys, "reason."+string(reason), "advice."+string(reason))
 	}
 	for _, verdict := range Verdicts {
 		keys = append(keys, "verdict."+string(verdict), "conclusion."+string(verdict))

@@ -1,47 +1,119 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
 )
 
+// Policy is the part of the settings that the rules depend on. A check stores it as JSON.
+// Its product groups are in lower case, as the registry writes them.
+type Policy struct {
+	// MinShelfLife decides the reason "expiring": it applies if less time than this is left until an expiration date.
+	MinShelfLife time.Duration `json:"-"`
+	// MinShelfLifeByGroup replaces MinShelfLife for some product groups.
+	MinShelfLifeByGroup map[string]time.Duration `json:"expiring_by_group,omitempty"`
+	// OwnerUntrackedGroups are the product groups in which the registry's owner stays the producer.
+	OwnerUntrackedGroups []string `json:"owner_untracked_groups,omitempty"`
+}
+
 // Facts are all that the rules know when they judge one code.
 type Facts struct {
+	Policy
 	// State is from a fresh answer of the registry. It is nil if there is no such answer.
 	// A check leaves out its field Child, which takes a megabyte for a pallet.
 	State *field.State
+	// Holds is the number of codes that the registry lists directly inside the code.
+	Holds int
 	Now   time.Time
 
-	// ExpectedOwner is the tax number that the code should belong to. If it is empty, any owner will do.
-	ExpectedOwner string
-	// MinShelfLife decides the reason "expiring": it applies if less time than this is left until the expiration date.
-	MinShelfLife time.Duration
-
+	// ExpectedOwners are the tax numbers that the code may belong to. If there are none, any owner will do.
+	ExpectedOwners []string
+	// Box is set for a transport box. See IsBox.
+	Box bool
 	// Unreadable is set if the user's text is not a code.
 	Unreadable bool
 	// Duplicate is set if the user's list has the same code on an earlier line.
 	Duplicate bool
+
+	// Only Amend sets these.
+	around                   Surroundings
+	badInside, unknownInside bool
 }
 
-func (f *Facts) status() string { return f.State.Status() }
+// Surroundings are the facts that depend on other codes. They are known only when those codes have been judged.
+type Surroundings struct {
+	// Contents are the reasons of the codes inside a box or a pack, at any depth.
+	Contents Set
+	// OtherProduct is set if the document names a GTIN that the code, the packs around it and its contents do not have.
+	OtherProduct bool
+	// OtherQuantity is set for a line of goods whose codes do not add up to its number of pieces.
+	OtherQuantity bool
+}
 
-func (f *Facts) owner() string { return f.State.Text(field.OwnerINN) }
+// packageType prefers the current field to the deprecated one.
+func packageType(state *field.State) string {
+	return cmp.Or(state.Text(field.GeneralPackageType), state.Text(field.PackageType))
+}
 
+// IsBox reports whether the registry calls a code a transport box, a pallet or a customs aggregate.
+// A group pack or a set is not a box: it is a product, with a GTIN of its own.
+func IsBox(state *field.State) bool {
+	kind := packageType(state)
+	return kind == "BOX" || kind == "ATK" || strings.HasPrefix(kind, "LEVEL")
+}
+
+// isBoxWithNoContents is false for a box that was unpacked or retired, whose status already explains it.
+func (f *Facts) isBoxWithNoContents() bool {
+	isBox := f.Box || IsBox(f.State) || packageType(f.State) == "GROUP"
+	return isBox && f.Holds == 0 && !isDisaggregated(f.status()) && !IsRetired(f.status())
+}
+
+func (f *Facts) status() string   { return f.State.Status() }
+func (f *Facts) statusEx() string { return f.State.Text(field.StatusEx) }
+func (f *Facts) owner() string    { return f.State.Text(field.OwnerINN) }
+func (f *Facts) group() string    { return strings.ToLower(f.State.Text(field.ProductGroup)) }
+
+func (f *Facts) ownerDiffers() bool {
+	return len(f.ExpectedOwners) > 0 && f.owner() != "" && !slices.Contains(f.ExpectedOwners, f.owner())
+}
+
+func (f *Facts) isOwnerTracked() bool {
+	return !f.State.IsFalse(field.IsTracking) && !slices.Contains(f.OwnerUntrackedGroups, f.group())
+}
+
+// isExpired needs every date in the list of shelf lives to have passed, since the way in which the goods were stored is unknown.
 func (f *Facts) isExpired() bool {
-	if f.State.Text(field.ExpirationDate) == "" {
+	isAhead := func(date string) bool { return !f.hasPassed(date) }
+	dates := f.State.List(field.Expirations)
+	return f.hasPassed(f.State.Text(field.ExpirationDate)) || (len(dates) > 0 && !slices.ContainsFunc(dates, isAhead))
+}
+
+func (f *Facts) isExpiring() bool {
+	return (f.isNear(f.State.Text(field.ExpirationDate)) || slices.ContainsFunc(f.State.List(field.Expirations), f.isNear)) && !f.isExpired()
+}
+
+func (f *Facts) hasPassed(date string) bool {
+	if date == "" {
 		return false
 	}
-	end, readable := calendar.ParseDate(f.State.Text(field.ExpirationDate))
+	end, readable := calendar.ParseDate(date)
 	return readable && !end.After(f.Now)
 }
 
-// isExpiring is also true for a date that cannot be read, which must not count as a good one.
-func (f *Facts) isExpiring() bool {
-	if f.State.Text(field.ExpirationDate) == "" {
+// isNear is also true for a date that has passed, and for one that cannot be read, which must not count as a good one.
+func (f *Facts) isNear(date string) bool {
+	if date == "" {
 		return false
 	}
-	end, readable := calendar.ParseDate(f.State.Text(field.ExpirationDate))
-	return !readable || (end.After(f.Now) && end.Sub(f.Now) < f.MinShelfLife)
+	minShelfLife, ok := f.MinShelfLifeByGroup[f.group()]
+	if !ok {
+		minShelfLife = f.MinShelfLife
+	}
+	end, readable := calendar.ParseDate(date)
+	return !readable || !end.After(f.Now) || end.Sub(f.Now) < minShelfLife
 }

@@ -2,35 +2,51 @@ package rules
 
 import "sverka/internal/code/field"
 
-// A Reason is one thing that is wrong with a code.
+// A Reason is one thing that is wrong with a code, or with a line of goods.
 type Reason string
 
 // The reasons that other packages refer to. Any other reason is named only in the table.
 const (
-	WrongOwner    Reason = "wrong_owner"
-	Unreadable    Reason = "unreadable"
-	UnknownStatus Reason = "unknown_status"
-	NotChecked    Reason = "not_checked"
-	Duplicate     Reason = "duplicate"
+	WrongOwner      Reason = "wrong_owner"
+	WrongProduct    Reason = "wrong_product"
+	BadContents     Reason = "bad_contents"
+	NotFound        Reason = "not_found"
+	Unreadable      Reason = "unreadable"
+	NotChecked      Reason = "not_checked"
+	ContentsUnknown Reason = "contents_unknown"
+	SpecialState    Reason = "special_state"
+	UnknownStatus   Reason = "unknown_status"
+	OwnerUntracked  Reason = "owner_untracked"
+	QuantityDiffers Reason = "quantity_differs"
+	Duplicate       Reason = "duplicate"
 )
 
 // table has a row for each reason, the worst first, in the same order as docs/checks.md.
 // A new reason needs a row here, a row there, and its words in report/words/words.json.
 var table = []rule{
 	{"retired", Bad, aboutStatus, func(f *Facts) bool { return IsRetired(f.status()) }},
+	{"sold", Bad, aboutStatus, func(f *Facts) bool { return f.State.Flag(field.MarkWithdraw) }},
 	{"not_introduced", Bad, aboutStatus, func(f *Facts) bool { return isNotIntroduced(f.status()) }},
 	{"disaggregated", Bad, aboutStatus, func(f *Facts) bool { return isDisaggregated(f.status()) }},
-	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ExpectedOwner != "" && f.owner() != "" && f.owner() != f.ExpectedOwner }},
+	{"unusable", Bad, aboutStatus, func(f *Facts) bool { return isUnusable(f.statusEx()) }},
+	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.isOwnerTracked() }},
 	{"blocked", Bad, aboutOther, func(f *Facts) bool { return len(f.State.List(field.OGVs)) > 0 }},
 	{"expired", Bad, aboutDate, (*Facts).isExpired},
-	{"not_found", Bad, standsAlone, func(f *Facts) bool { return isNotFound(f.status()) }},
+	{WrongProduct, Bad, aboutOtherCodes, func(f *Facts) bool { return f.around.OtherProduct }},
+	{BadContents, Bad, aboutOtherCodes, func(f *Facts) bool { return f.badInside }},
+	{NotFound, Bad, standsAlone, func(f *Facts) bool { return isNotFound(f.status()) }},
 	{Unreadable, Bad, standsAlone, func(f *Facts) bool { return f.Unreadable }},
 
 	{NotChecked, Unknown, standsAlone, func(f *Facts) bool { return f.State == nil }},
+	{ContentsUnknown, Unknown, aboutOtherCodes, func(f *Facts) bool { return f.isBoxWithNoContents() || f.unknownInside }},
 
 	{"expiring", Warn, aboutDate, (*Facts).isExpiring},
-	{"special_state", Warn, aboutOther, func(f *Facts) bool { return f.State.Text(field.StatusEx) != "" }},
+	{"partly_sold", Warn, aboutOther, func(f *Facts) bool { return f.State.PartlySold() }},
+	{"multiple_sales", Warn, aboutOther, func(f *Facts) bool { return f.State.Flag(field.IsMultipleSales) }},
+	{SpecialState, Warn, aboutOther, func(f *Facts) bool { return f.statusEx() != "" && !isUnusable(f.statusEx()) }},
 	{UnknownStatus, Warn, aboutStatus, func(f *Facts) bool { return !IsKnownStatus(f.status()) }},
-	{"owner_unknown", Warn, aboutOwner, func(f *Facts) bool { return f.ExpectedOwner != "" && f.owner() == "" }},
+	{OwnerUntracked, Warn, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && !f.isOwnerTracked() }},
+	{"owner_unknown", Warn, aboutOwner, func(f *Facts) bool { return len(f.ExpectedOwners) > 0 && f.owner() == "" }},
+	{QuantityDiffers, Warn, aboutOtherCodes, func(f *Facts) bool { return f.around.OtherQuantity }},
 	{Duplicate, Warn, aboutOther, func(f *Facts) bool { return f.Duplicate }},
 }

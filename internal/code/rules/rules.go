@@ -12,39 +12,53 @@ import (
 type rule struct {
 	reason  Reason
 	verdict Verdict
-	group   group
+	subject subject
 	applies func(*Facts) bool
 }
 
-// A group decides the order of one code's reasons. They are listed in the order of these constants.
-type group int
+// A subject decides the order of one code's reasons. They are listed in the order of these constants.
+type subject int
 
 const (
-	// The first reason of this group that applies is the code's only reason. NotChecked is one of
-	// them, so the rules of all other groups can rely on Facts.State.
-	standsAlone group = iota
+	// The first reason of this subject that applies is the code's only reason. NotChecked is one of
+	// them, so the rules of the next subjects can rely on Facts.State.
+	standsAlone subject = iota
 	aboutStatus
 	aboutOwner
 	aboutDate
 	aboutOther
+	// These rules read the Surroundings. Amend applies them again, with no Facts.State.
+	aboutOtherCodes
 )
 
-var byGroup = slices.SortedStableFunc(slices.Values(table), func(a, b rule) int { return cmp.Compare(a.group, b.group) })
+var bySubject = slices.SortedStableFunc(slices.Values(table), func(a, b rule) int { return cmp.Compare(a.subject, b.subject) })
 
-// Judge returns every reason that applies, and the worst of their verdicts. With no reason,
-// the verdict is OK and the list is empty but not nil.
-func Judge(facts Facts) (Verdict, []Reason) {
-	verdict, reasons := OK, []Reason{}
-	for _, r := range byGroup {
-		if !r.applies(&facts) {
-			continue
-		}
-		verdict, reasons = Worse(verdict, r.verdict), append(reasons, r.reason)
-		if r.group == standsAlone {
-			break
+// Judge returns every reason that applies.
+func Judge(facts Facts) (reasons Set) {
+	for i, r := range bySubject {
+		if r.applies(&facts) {
+			if reasons |= 1 << i; r.subject == standsAlone {
+				break
+			}
 		}
 	}
-	return verdict, reasons
+	return reasons
+}
+
+// Amend adds to a code's own reasons those that its surroundings give. A box also takes on the
+// warnings of its contents. A duplicate is a fault of the list, and so no warning about the box.
+func Amend(own Set, around Surroundings) Set {
+	facts := Facts{around: around, badInside: around.Contents.Any(Bad), unknownInside: around.Contents.Any(Unknown)}
+	reasons := own | (around.Contents.Only(Warn) &^ SetOf(Duplicate))
+	for i, r := range bySubject {
+		switch {
+		case r.subject == standsAlone && own&(1<<i) != 0:
+			return own
+		case r.subject == aboutOtherCodes && r.applies(&facts):
+			reasons |= 1 << i
+		}
+	}
+	return reasons
 }
 
 // Reasons lists all reasons, the worst first. Summaries use this order.
@@ -59,3 +73,6 @@ var Reasons = func() (all []Reason) {
 func SortReasons(reasons []Reason) {
 	slices.SortFunc(reasons, func(a, b Reason) int { return slices.Index(Reasons, a) - slices.Index(Reasons, b) })
 }
+
+// Verdict returns the verdict that the reason gives.
+func (r Reason) Verdict() Verdict { return SetOf(r).Verdict() }

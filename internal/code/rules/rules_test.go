@@ -13,6 +13,7 @@ func TestJudgingAState(t *testing.T) {
 	t.Parallel()
 	const us, them = "7700000001", "7700000002"
 	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	policy := Policy{MinShelfLife: 7 * 24 * time.Hour, MinShelfLifeByGroup: map[string]time.Duration{"milk": 48 * time.Hour}}
 	for _, c := range []struct{ status, info, want string }{
 		{"INTRODUCED", `"statusEx": "EMPTY", "expirationDate": "2026-03-08T12:00:00.000Z"`, "ok []"},
 		{"RETIRED", ``, "bad [retired]"},
@@ -36,6 +37,20 @@ func TestJudgingAState(t *testing.T) {
 		{"RETIRED", `"ogvs": ["FTS"], "expirationDate": "2020-01-01", "ownerInn": null`, "bad [retired owner_unknown expired blocked]"},
 		{"SOMETHING_NEW", `"statusEx": "X", "expirationDate": "2026-03-02"`, "warn [unknown_status expiring special_state]"},
 		{"NOT_FOUND", `"ownerInn": null, "statusEx": "X"`, "bad [not_found]"},
+		{"INTRODUCED", `"expirationDate": "2026-03-04", "productGroup": "milk"`, "ok []"},
+		{"INTRODUCED", `"expirationDate": "2026-03-03", "productGroup": "milk"`, "warn [expiring]"},
+		{"INTRODUCED", `"expirationDate": "2027-01-01", "expirations": [{"expirationStorageDate": "2026-01-01"}]`, "bad [expired]"},
+		{"INTRODUCED", `"expirationDate": "2026-01-01", "expirations": [{"expirationStorageDate": "2027-01-01"}]`, "bad [expired]"},
+		{"INTRODUCED", `"expirations": [{"expirationStorageDate": "2026-01-01"}, {"expirationStorageDate": "soon"}]`, "warn [expiring]"},
+		{"INTRODUCED", `"expirations": [{"expirationStorageDate": "2027-01-01"}], "partialSaleInfo": {"soldUnitCount": "0"}`, "ok []"},
+		{"INTRODUCED", `"partialSaleInfo": {"soldUnitCount": "3"}`, "warn [partly_sold]"},
+		{"INTRODUCED", `"statusEx": "RESERVED_NOT_USED"`, "bad [unusable]"},
+		{"RETIRED", `"markWithdraw": true`, "bad [retired sold]"},
+		{"INTRODUCED", `"isTracking": false`, "ok []"},
+		{"INTRODUCED", `"isTracking": true, "ownerInn": "` + them + `"`, "bad [wrong_owner]"},
+		{"INTRODUCED", `"isTracking": null, "ownerInn": "` + them + `"`, "bad [wrong_owner]"},
+		{"INTRODUCED", `"generalPackageType": "ATK"`, "unknown [contents_unknown]"},
+		{"INTRODUCED", `"generalPackageType": "UNIT", "packageType": "LEVEL1"`, "ok []"},
 		{"NOT_FOUND", ``, "bad [not_found]"},
 	} {
 		info := `{"ownerInn": "` + us + `"}`
@@ -46,8 +61,8 @@ func TestJudgingAState(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		verdict, reasons := Judge(Facts{State: state, Now: now, ExpectedOwner: us, MinShelfLife: 7 * 24 * time.Hour})
-		if got := fmt.Sprint(verdict, " ", reasons); got != c.want {
+		reasons := Judge(Facts{State: state, Now: now, ExpectedOwners: []string{us}, Policy: policy})
+		if got := fmt.Sprint(reasons.Verdict(), " ", reasons.List()); got != c.want {
 			t.Errorf("%s with %s: got %s, want %s", c.status, c.info, got, c.want)
 		}
 	}
@@ -74,8 +89,8 @@ func TestJudgingWhatTheListSays(t *testing.T) {
 		"a duplicate not found":   {Facts{State: state("NOT_FOUND"), Duplicate: true}, "bad [not_found]"},
 		"a duplicate not checked": {Facts{Duplicate: true}, "unknown [not_checked]"},
 	} {
-		verdict, reasons := Judge(c.facts)
-		if got := fmt.Sprint(verdict, " ", reasons); got != c.want || reasons == nil {
+		reasons := Judge(c.facts)
+		if got := fmt.Sprint(reasons.Verdict(), " ", reasons.List()); got != c.want || reasons.List() == nil {
 			t.Errorf("%s: got %s (%#v), want %s", name, got, reasons, c.want)
 		}
 	}

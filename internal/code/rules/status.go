@@ -25,3 +25,8 @@ func isDisaggregated(status string) bool {
 }
 
 func isNotFound(status string) bool { return status == field.NotFound }
+
+// isUnusable reports whether a special state says that the goods were lost, or that their code must not be used.
+func isUnusable(statusEx string) bool {
+	return statusEx == "LOST_INVENTORY" || statusEx == "RESERVED_NOT_USED"
+}

@@ -25,6 +25,14 @@ type Info struct {
 
 // Check adds the codes, and then gives every code in the database the answer that truth has for it.
 func Check(ctx context.Context, pool *pgxpool.Pool, codes []string, truth func(code string) Info) error {
+	return CheckJSON(ctx, pool, codes, func(code string) json.RawMessage {
+		raw, _ := json.Marshal(truth(code))
+		return raw
+	})
+}
+
+// CheckJSON is Check for answers with any keys.
+func CheckJSON(ctx context.Context, pool *pgxpool.Pool, codes []string, truth func(code string) json.RawMessage) error {
 	if _, err := queue.Add(ctx, pool, codes, queue.AddOptions{}); err != nil {
 		return err
 	}
@@ -37,8 +45,11 @@ func Check(ctx context.Context, pool *pgxpool.Pool, codes []string, truth func(c
 		}
 		var answers []api.Answer
 		for _, code := range b.Codes() {
-			info := truth(code.CIS)
-			raw, _ := json.Marshal(info)
+			var info struct{ Status string }
+			raw := truth(code.CIS)
+			if err := json.Unmarshal(raw, &info); err != nil {
+				return err
+			}
 			state, _ := api.ParseState(info.Status, raw)
 			answers = append(answers, api.Answer{Hash: state.Hash(), Status: info.Status, Info: raw})
 		}

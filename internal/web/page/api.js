@@ -39,7 +39,7 @@ async function send(path, options = {}) {
   throw Object.assign(new Error(text[0].toUpperCase() + text.slice(1)), { status: response.status });
 }
 
-/** @typedef {Record<string, string>} Query */
+/** @typedef {Record<string, string | boolean>} Query */
 
 /** @type {(path: string, query: Query) => string} */
 const urlOf = (path, query) => `v1/${path}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;

@@ -17,7 +17,13 @@ async function start(file) {
   if (file.size > maxFileSize) throw new Error(say("check.too_large"));
   fill(result, progress(say("check.sending")));
   try {
-    const check = await post("checks", file, { name: file.name, owner: $("owner").value.trim(), column: $("column").value });
+    const check = await post("checks", file, {
+      name: file.name,
+      owner: $("owner").value.trim(),
+      column: $("column").value,
+      open_boxes: $("open-boxes").checked,
+      no_track: $("no-track").checked,
+    });
     sessionStorage.setItem(`notes ${check.id}`, JSON.stringify(check.notes ?? []));
     location.hash = `check/${check.id}`;
   } catch (error) {

@@ -1,0 +1,123 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	endCheck    = sql.Query("end_check")
+	replacePage = sql.Query("replace_page")
+)
+
+// finisher ends a check that has boxes or lines of goods. Each code has been judged alone. The
+// finisher adds the reasons that depend on other codes, and sums up the lines of goods.
+type finisher struct {
+	*runner
+	tree     *tree
+	delivery *delivery
+	counts   Counts
+	pages    int // up to the last one that keeps a line
+	changed  pageSpool
+}
+
+func (r *runner) finish(ctx context.Context) error {
+	goods, err := r.Goods(ctx, r.check)
+	if err != nil {
+		return err
+	}
+	f := finisher{runner: r}
+	defer f.changed.Close()
+	if f.tree, err = r.buildTree(ctx); err != nil {
+		return err
+	}
+	f.delivery = newDelivery(goods, f.tree)
+	for number := range r.check.pages {
+		if err := f.finishPage(ctx, number); err != nil {
+			return err
+		}
+	}
+	if err := f.save(ctx); err != nil {
+		return fmt.Errorf("store the check's result: %w", err)
+	}
+	return nil
+}
+
+func (f *finisher) finishPage(ctx context.Context, number int) error {
+	items, err := f.readPage(ctx, f.check, number)
+	if err != nil {
+		return err
+	}
+	before := len(items)
+	if !f.check.OpenBoxes { // A list keeps one line for each line of the input.
+		items = slices.DeleteFunc(items, func(item Item) bool { return item.Depth > 0 && item.Goods == 0 })
+	}
+	changed := len(items) < before
+	for i := range items {
+		item := &items[i]
+		if item.Goods > 0 {
+			changed = f.delivery.add(item) || changed
+		} else if item.Holds > 0 {
+			f.judgeBoxInList(item)
+			changed = true
+		}
+		*f.counts.Of(item.Verdict)++
+		f.pages = number + 1
+	}
+	if !changed {
+		return nil
+	}
+	text, _ := json.Marshal(items)
+	return f.changed.add(fullPage{number: number, text: string(text)})
+}
+
+func (f *finisher) judgeBoxInList(item *Item) {
+	inside := f.tree.contentsOf(f.tree.find(item)).reasons
+	item.amend(rules.Surroundings{Contents: inside}, f.tree)
+	if faults := inside.Only(rules.Bad) | inside.Only(rules.Unknown); faults != 0 {
+		item.Inside = faults.List()
+	}
+}
+
+// amend adds the reasons that depend on other codes, and reports whether there were any.
+func (i *Item) amend(around rules.Surroundings, t *tree) bool {
+	own := rules.SetOf(i.Reasons...)
+	all := rules.Amend(own, around)
+	if all == own {
+		return false
+	}
+	i.setReasons(all)
+	switch h := t.holders[t.find(i)]; {
+	case h == nil || !h.incomplete:
+	case i.Depth == maxBoxDepth:
+		i.Detail = "the box was not opened: it lies inside 5 others"
+	default:
+		i.Detail = "the box was not opened: it was repacked during the check, or the check's boxes hold over 1,000,000 codes"
+	}
+	return true
+}
+
+func (f *finisher) save(ctx context.Context) error {
+	id, n := f.check.ID, f.counts
+	var goods *string
+	verdict := f.delivery.finish()
+	if f.check.Delivery {
+		text, _ := json.Marshal(f.delivery.goods)
+		goods = new(string(text))
+	}
+	return f.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
+		tx.Count(updated, endCheck, id, f.check.depth, f.pages, n.OK, n.Warn, n.Unknown, n.Bad, goods, string(verdict))
+	}, func(tx *postgres.Tx) error {
+		tx.Queue(deletePages, cis.Bucket(id), id, f.pages)
+		return f.changed.send(ctx, tx, func(page spooledPage, text string) {
+			tx.Queue(replacePage, cis.Bucket(id), id, page.number, text)
+		})
+	})
+}

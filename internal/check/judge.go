@@ -1,0 +1,60 @@
+package check
+
+import (
+	"cmp"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
+	"sverka/internal/code/rules"
+	"sverka/internal/history"
+)
+
+// judge gives the item its own verdict, unless its answer may still come. giveUp is the result of causeToGiveUp.
+// The reasons that depend on other codes are added at the end, by the finisher.
+func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
+	if item.has(rules.Unreadable) {
+		item.setReasons(rules.Judge(rules.Facts{Unreadable: true}))
+		return nil
+	}
+	s := snap.codes[item.CIS]
+	phase := s.phase(r.check, snap.now)
+	if phase != answered && phase != failed && giveUp == "" {
+		return nil
+	}
+	if s.stateErr != nil {
+		return s.stateErr
+	}
+	if s.state != nil {
+		item.Status, item.StatusEx = history.Text(s.state.Status()), s.state.Text(field.StatusEx)
+		item.OwnerINN, item.Product = history.Text(s.state.Text(field.OwnerINN)), s.product
+		item.CheckedAt, item.AgeSeconds = new(s.updatedAt.UTC()), new(int(snap.now.Sub(*s.updatedAt).Seconds()))
+	}
+	switch phase {
+	case answered:
+		r.judgeAnswer(item, s, snap)
+		return nil
+	case failed, retrying:
+		item.Detail = "the registry gave no answer for this code: " + s.cause
+	case stale, queued:
+		item.Detail = giveUp
+	}
+	item.setReasons(rules.Judge(rules.Facts{}))
+	return nil
+}
+
+func (r *runner) judgeAnswer(item *Item, s codeStatus, snap snapshot) {
+	item.Holds = s.childCount
+	item.Transport = item.Transport || rules.IsBox(s.state) || (item.Holds > 0 && cis.GTIN(item.CIS) == "")
+	if item.Goods > 0 && cis.SSCC(item.CIS) == "" {
+		item.GTIN, item.Parent = cmp.Or(cis.GTIN(item.CIS), s.state.Text(field.GTIN)), s.state.Text(field.Parent)
+	}
+	reasons := rules.Judge(rules.Facts{
+		Policy: r.check.policy, State: s.state, Holds: item.Holds, Now: snap.now,
+		ExpectedOwners: splitOwners(cmp.Or(r.check.Owner, item.ExpectedOwner)),
+		Box:            item.Transport, Duplicate: item.has(rules.Duplicate) && !item.isSharedBox(),
+	})
+	item.setReasons(reasons)
+	if r.check.Owner == "" && reasons.Has(rules.WrongOwner) {
+		item.Detail = "the seller is not the owner; if the seller is an agent, name the owner with --owner"
+	}
+}

@@ -1,0 +1,46 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const maxOwners = 100
+
+// ParseOwners returns the tax numbers in some texts, each of which may hold several with commas or
+// spaces between them. The caller puts the name of the flag or field before an error's text.
+func ParseOwners(texts []string) (owners []string, err error) {
+	for _, owner := range splitOwners(strings.Join(texts, ",")) {
+		switch {
+		case strings.Trim(owner, "0123456789") != "":
+			return nil, errors.New("must be a tax number (INN), such as 7700000001")
+		case !hasOwnerLength(owner):
+			return nil, fmt.Errorf("must be a tax number (INN), such as 7700000001: it needs 10 or 12 digits, but has %d", len(owner))
+		case len(owners) == maxOwners:
+			return nil, fmt.Errorf("takes at most %d tax numbers", maxOwners)
+		case !slices.Contains(owners, owner):
+			owners = append(owners, owner)
+		}
+	}
+	return owners, nil
+}
+
+func splitOwners(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",; \t\n\u00a0", r) })
+}
+
+// hasOwnerLength allows for the other countries that use the registry: Armenia has 8 digits, Belarus 9,
+// Kazakhstan 12 and Kyrgyzstan 14. Nine digits are more often a Russian number that lost one, so
+// they need the check digit of Belarus.
+func hasOwnerLength(digits string) bool {
+	if len(digits) != 9 {
+		return slices.Contains([]int{8, 10, 12, 14}, len(digits))
+	}
+	sum := 0
+	for i, weight := range []int{29, 23, 19, 17, 13, 7, 5, 3} {
+		sum += weight * int(digits[i]-'0')
+	}
+	return sum%11 == int(digits[8]-'0')
+}

@@ -1,0 +1,68 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"sverka/internal/check"
+	"sverka/internal/code/rules"
+	"sverka/internal/report/words"
+)
+
+// An Explanation tells a person what a reason means, and what to do about it.
+type Explanation struct {
+	Reason  string        `json:"reason"`
+	Verdict rules.Verdict `json:"verdict"`
+	Text    string        `json:"text"`
+	Advice  string        `json:"advice" doc:"What to do with goods that have the reason"`
+}
+
+// Explain returns the explanation of a reason.
+func Explain(reason rules.Reason, lang words.Lang) Explanation {
+	name := string(reason)
+	return Explanation{name, reason.Verdict(), lang.Say("reason." + name), lang.Say("advice." + name)}
+}
+
+// Unchecked returns a sentence for each thing that a check of these lines of goods could not look at.
+func Unchecked(c *check.Check, goods []check.Goods, lang words.Lang) (sentences []string) {
+	for _, g := range check.WithoutCodes(goods) {
+		sentences = append(sentences, lang.Say("goods.nothing_checked", g.Document))
+	}
+	for i, g := range goods {
+		if c.Owner == "" && g.Seller == "" && (i == 0 || g.File != goods[i-1].File) {
+			sentences = append(sentences, lang.Say("goods.no_seller", g.Document))
+		}
+	}
+	return sentences
+}
+
+// conclusion sums a check up in one sentence. Its verdict may come from the lines of goods, and not from any code.
+func conclusion(c *check.Check, lang words.Lang) string {
+	n := *c.Counts.Of(c.Verdict)
+	switch {
+	case n > 0:
+		return lang.Say("conclusion."+string(c.Verdict), strconv.Itoa(n), strconv.Itoa(c.Lines))
+	case c.Lines == 0:
+		return lang.Say("conclusion.empty")
+	case c.Verdict == rules.Warn:
+		return lang.Say("conclusion.quantity")
+	}
+	return lang.Say("conclusion.some_empty")
+}
+
+func (o Options) reasonTexts(reasons []rules.Reason) (all []string) {
+	for _, reason := range reasons {
+		all = append(all, Explain(reason, o.Lang).Text)
+	}
+	return all
+}
+
+// advice gives the advice for the reasons of the worst verdict only. "Accept" must not stand beside "refuse".
+func (o Options) advice(reasons []rules.Reason) cell {
+	var all []string
+	set := rules.SetOf(reasons...)
+	for _, reason := range set.Only(set.Verdict()).List() {
+		all = append(all, Explain(reason, o.Lang).Advice)
+	}
+	return cell{text: strings.Join(all, " "), style: wrapped}
+}

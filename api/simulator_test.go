@@ -156,7 +156,7 @@ func BenchmarkLookup(b *testing.B) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		_, _ = w.Write(saved.Body.Bytes())
 	}))
-	client := newClient(b, staticToken(secret), api.Options{URL: url})
+	client := newClient(b, staticToken(secret), api.Options{URL: url, Gate: gateFunc(func() error { return nil })})
 	for name, codes := range map[string][]api.Code{"recheck": known, "first": fresh} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(saved.Body.Len()))

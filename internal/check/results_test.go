@@ -13,8 +13,9 @@ import (
 func TestPagingThroughTheLines(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, time.Minute)
-	f.answer([]string{box(1)}, nil)
-	running, err := f.submit(Request{MaxAge: time.Hour}, append(slices.Repeat([]string{"x"}, 2100), box(1))...)
+	sound := spell("$milk1")
+	f.answer([]string{sound}, nil)
+	running, err := f.submit(Request{MaxAge: time.Hour}, append(slices.Repeat([]string{"x"}, 2100), sound)...)
 	pgtest.Must(t, err)
 	_, err = f.ReadFinished(t.Context(), running.ID)
 	pgtest.Equal(t, "a running check", err, ErrRunning)

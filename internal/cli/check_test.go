@@ -117,3 +117,34 @@ func TestCheckBesideADaemonNeedsNoRegistry(t *testing.T) {
 	s.env.Start(t, "", "serve").Says(t, "owning buckets")
 	bare.pipe(goodCode, 0, "check", "--json", "-").verdicts("1 ok []")
 }
+
+func TestAnyOfSeveralOwnersWillDo(t *testing.T) {
+	s := newSite(t)
+	s.pipe(goodCode, 0, "check", "--owner", "7700000009", "--owner", simulator.Owner, "-")
+	s.pipe(goodCode, 3, "check", "--json", "--owner", "7700000009", "--owner", "7700000008", "-").verdicts("1 bad [wrong_owner]")
+	s.pipe(retiredCode, 2, "check", "--owner", simulator.Owner, "--owner", "77000000011", "-").warns("has 11")
+	pgtest.Equal(t, "codes that were checked", s.count("codes"), 1)
+}
+
+func TestNoTrackKeepsOnlyNewCodesOutOfTheDailyRun(t *testing.T) {
+	s := newSite(t)
+	s.pipe(goodCode, 0, "add", "-")
+	s.pipe(goodCode+"\n"+retiredCode, 3, "check", "--json", "--no-track", "-").verdicts("1 ok []", "2 bad [retired]")
+	pgtest.Audit(t, s.pool)
+	before := len(s.registry.Lookups())
+	s.sverka(0, "run", "--all")
+	pgtest.Equal(t, "codes in the run", fmt.Sprint(s.registry.Lookups()[before:]), "[["+goodCode+"]]")
+	s.pipe(retiredCode, 0, "add", "--json", "-").prints(`"restored":1`)
+}
+
+func TestSettingsOfAProductGroup(t *testing.T) {
+	s := newSite(t)
+	water := simulator.Find(0, func(s simulator.State) bool {
+		return s.IsItem() && s.Story == simulator.OwnerUntracked && s.Tracking == ""
+	}).Code
+	milk := simulator.Find(0, func(s simulator.State) bool { return s.IsItem() && s.Sound() && s.ProductGroup == "milk" }).Code
+	lines, args := water+"\n"+milk, []string{"check", "--json", "--owner", simulator.Owner, "-"}
+	s.pipe(lines, 3, args...).verdicts("1 bad [wrong_owner]", "2 ok []")
+	s.with("CHECK_OWNER_UNTRACKED_GROUPS", "[Water]", "CHECK_EXPIRING_BY_GROUP", "{milk: 900000h}").
+		pipe(lines, 0, args...).verdicts("1 warn [owner_untracked]", "2 warn [expiring]")
+}

@@ -62,7 +62,7 @@ func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
 	for _, item := range s.pipe(sample, 3, "check", "--json", "--owner", "7700000009", "-").items() {
 		pgtest.Equal(t, item.CIS+" has another owner", slices.Contains(item.Reasons, rules.WrongOwner), true)
 	}
-	s.pipe(document([]string{"5", "", ""}), 0, "check", "-").prints("no codes in the document")
+	s.pipe(document([]string{"5", "", ""}), 3, "check", "-").prints("no codes in the document").warns("nothing in it was checked")
 	s.pipe(sample, 0, "add", "--json", "-").prints(`"read":11,"added":0`)
 	pgtest.Audit(t, s.pool)
 }
@@ -83,15 +83,16 @@ func TestBoxesAreOpenedAndNothingIsCountedTwice(t *testing.T) {
 	}
 	s.packed(children)
 
-	s.pipe(document(
+	s.pipe(document( // The first box lies inside itself, so its contents are in doubt.
 		[]string{"4", "", box(0), item(milk, 1)}, []string{"0", "", box(2)},
-	), 3, "check", "--goods", "--json", "-").goods("ok [] 2 of 4 true", "bad [retired] 2 of 0 true")
+	), 3, "check", "--goods", "--json", "-").goods("unknown [contents_unknown] 2 of 4", "bad [retired] 2 of 0 true")
 	s.pipe(document(
 		[]string{"1", milk, box(3)}, []string{"2.000", kefir, box(3)}, []string{"1", "", "", item(milk, 7), item(milk, 7)},
 	), 0, "check", "--goods", "--json", "-").goods("ok [] 1 of 1", "ok [] 2 of 2.000", "warn [duplicate] 1 of 1")
 	s.pipe(document([]string{"1500", "", box(4)}), 0, "check", "--goods", "--json", "-").goods("ok [] 1500 of 1500")
 	s.pipe(document([]string{"1", "", box(10)}), 3, "check", "-").prints("it lies inside 5 others")
-	s.pipe(box(0), 0, "check", "--json", "-").verdicts("1 ok []") // A list's boxes stay shut.
+	s.pipe(box(2), 3, "check", "--json", "-").verdicts("1 bad [bad_contents]")
+	s.pipe(box(2), 3, "check", "--json", "--open-boxes", "-").verdicts("1 bad [bad_contents]", "1 ok []", "1 bad [retired]")
 }
 
 func openBook(t *testing.T, name string) (*excelize.File, func(sheet string) string) {
@@ -108,13 +109,13 @@ func openBook(t *testing.T, name string) (*excelize.File, func(sheet string) str
 
 func TestTheReportOfACheck(t *testing.T) {
 	s, dir := newSite(t), t.TempDir()
-	s.packed(nil)
+	s.packed(map[string][]string{simulator.Box(0): {goodCode}})
 	delivery, name := document([]string{"1", "", simulator.Box(0), goodCode}, []string{"2", "", "", "=cmd|' /C calc'!A0", retiredCode}), filepath.Join(dir, "report.xlsx")
 	s.pipe(delivery, 3, "check", "--lang", "ru", "-o", name, "-")
 
 	book, sheet := openBook(t, name)
 	pgtest.Equal(t, "sheets", fmt.Sprint(book.GetSheetList()), "[Итог Товары Коды]")
-	contains(t, sheet("Итог"), []string{"Нельзя принимать: 2 из 4", "[Выбыл из оборота 1]", simulator.Owner})
+	contains(t, sheet("Итог"), []string{"Нельзя принимать: 2 из 4", "[Выбыл из оборота 1 Не принимайте", simulator.Owner})
 	contains(t, sheet("Товары"), []string{"] [Не принимать Выбыл из оборота; Это не код маркировки; Количество не совпадает с числом кодов 2 Товар 2 1 "})
 	for cell, want := range map[string]string{
 		"A2": "Не принимать", "B2": "Это не код маркировки: пробел или другой недопустимый символ", "C2": "=cmd|' /C calc'!A0",
@@ -126,7 +127,7 @@ func TestTheReportOfACheck(t *testing.T) {
 	}
 	panes, _ := book.GetPanes("Коды")
 	pgtest.Equal(t, "the header is frozen", panes.Freeze && panes.YSplit == 1, true)
-	contains(t, fmt.Sprint(book.GetDefinedName()), []string{"'Коды'!$A$1:$K$5"})
+	contains(t, fmt.Sprint(book.GetDefinedName()), []string{"'Коды'!$A$1:$L$5"})
 
 	name = filepath.Join(dir, "report.csv")
 	s.pipe(delivery, 3, "check", "-o", name, "-")
@@ -166,4 +167,10 @@ func TestTheReportOfADay(t *testing.T) {
 	pgtest.Equal(t, "their order", rows[blocked][0]+", "+rows[blocked+1][0]+", "+rows[blocked+retired+1][0], "Blocked, Retired, Changed hands")
 	contains(t, sheet("Changes"), []string{"Status: In circulation → Retired; Reason for withdrawal: none → RETAIL"})
 	s.sverka(0, "report", "--day", "01.01.2020", "-o", name).prints("0 changes on 2020-01-01")
+}
+
+func TestOnlyASellersDeliveryDocumentIsChecked(t *testing.T) {
+	s := newSite(t)
+	s.pipe(`<Файл><Документ><СвКСчФ/><ТаблКСчФ/></Документ></Файл>`, 1, "check", "-").warns("УКД")
+	s.pipe(`<Файл><ИнфПок><СодФХЖ4/></ИнфПок></Файл>`, 1, "check", "-").warns("buyer's title")
 }

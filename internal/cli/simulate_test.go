@@ -35,8 +35,24 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 		shown = append(shown, line.Reasons...)
 	}
 	for _, reason := range rules.Reasons {
-		if reason != "bad_contents" { // Only a box in a list gets it.
-			pgtest.Equal(t, fmt.Sprint("a line is ", reason), slices.Contains(shown, reason) || reason == "expiring", true)
+		if reason != rules.BadContents { // Only a box in a list gets it.
+			pgtest.Equal(t, fmt.Sprint("a line is ", reason), slices.Contains(shown, reason), true)
 		}
 	}
+}
+
+func TestEveryOutputOfTheSimulatorSaysThatItIsMadeUp(t *testing.T) {
+	s, dir := newSite(t).with("API_URL", ""), t.TempDir()
+	s.pipe(goodCode, 0, "--simulate", "check", "--json", "-").prints(`"simulated":true`).warns("made up")
+	for _, args := range [][]string{{"run"}, {"show", goodCode}, {"status"}, {"export"}} {
+		s.sverka(0, append([]string{"--simulate"}, args...)...).warns("made up")
+	}
+
+	s.pipe(goodCode, 0, "--simulate", "check", "-o", filepath.Join(dir, "check.xlsx"), "-")
+	_, sheet := openBook(t, filepath.Join(dir, "check.xlsx"))
+	contains(t, sheet("Summary"), []string{"Made up"})
+	contains(t, sheet("Codes"), []string{"Made up"})
+	s.sverka(0, "--simulate", "report", "-o", filepath.Join(dir, "day.xlsx"))
+	_, sheet = openBook(t, filepath.Join(dir, "day.xlsx"))
+	contains(t, sheet("Summary"), []string{"Made up"})
 }

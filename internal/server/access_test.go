@@ -28,7 +28,7 @@ var scopeOf = map[string]string{
 	"GET /v1/checks/{id}/goods": "read", "GET /v1/checks/{id}/report": "read", "GET /v1/report": "read",
 	"GET /v1/changes": "read", "POST /v1/changes/ack": "write",
 	"GET /v1/status": "read", "GET /v1/runs": "read", "GET /v1/errors": "read",
-	"POST /v1/errors/retry": "admin", "POST /v1/pause": "admin", "POST /v1/resume": "admin",
+	"GET /v1/reasons": "read", "POST /v1/errors/retry": "admin", "POST /v1/pause": "admin", "POST /v1/resume": "admin",
 }
 
 func TestEveryRouteIsDescribedAndKeepsToItsScope(t *testing.T) {

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"archive/zip"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -121,4 +122,32 @@ func TestUploadsAndReports(t *testing.T) {
 	n.call(path+"/report", "").is(200, "xl/workbook.xml")
 	n.call("GET /v1/report?format=csv&day=2026-01-01", "").is(200, "What happened;Code")
 	n.call("GET /v1/report?day=yesterday", "").is(422)
+}
+
+func TestTheOptionsOfACheck(t *testing.T) {
+	n := newNode(t)
+	const start = "POST /v1/checks?wait=50s"
+	code := simulator.FindItem(0, 0)
+	withOwner := func(owner string) string { return fmt.Sprintf(`{"codes": [%q], "owner": %s}`, code, owner) }
+	n.call(start+"&no_track=true&owner=7700000009&owner=7700000001", code, "Content-Type", "text/plain").is(202, `"verdict":"ok"`)
+	pgtest.Equal(t, "forgotten codes", pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.current_codes WHERE forgotten"), 1)
+	n.call(start, withOwner(`["7700000009", "7700000001"]`)).is(202, `"verdict":"ok"`)
+	n.call(start, withOwner(`"7700000009"`)).is(202, `"verdict":"bad"`)
+	n.call(start, withOwner(`["7700000001", "770000000"]`)).is(422, "770000000")
+	n.call(start, withOwner(`7700000001`)).is(422, "owner")
+
+	box := simulator.Find(0, func(s simulator.State) bool { return s.Inside == simulator.Sold && s.Story == 0 && len(s.Child) == 20 }).Code
+	n.call(start, box, "Content-Type", "text/plain").is(202, `"lines":1,`, `"verdict":"bad"`)
+	n.call(start+"&open_boxes=true", box, "Content-Type", "text/plain").is(202, `"lines":21,`)
+
+	n.call("GET /v1/reasons?lang=ru", "").is(200, `"reason":"retired"`, "Выбыл из оборота", `"advice":"`)
+}
+
+func TestRepliesSayWhenTheRegistryIsSimulated(t *testing.T) {
+	n := newNode(t)
+	pgtest.Equal(t, "the header with a registry", n.call("GET /v1/status", "").header.Get("Sverka-Simulated"), "")
+	n.env = n.env.With("DATABASE_URL", pgtest.URL(t), "API_URL", "")
+	n.address = n.env.Start(t, "", "--simulate", "serve").Says(t, "address=")
+	reply := n.call("POST /v1/checks?wait=50s", codes(0, 1)).is(202, `"simulated":true`)
+	pgtest.Equal(t, "the header with the simulator", reply.header.Get("Sverka-Simulated"), "every answer is made up")
 }

@@ -143,8 +143,8 @@ func TestTheDescriptionListsVerdictsAndReasons(t *testing.T) {
 	verdicts, _ := json.Marshal(rules.Verdicts)
 	reasons, _ := json.Marshal(rules.Reasons)
 	text := n.call("GET /openapi.json", "").is(200).body
-	pgtest.Equal(t, "lists of verdicts: an item's, a line of goods' and the filter's", strings.Count(text, `"enum":`+string(verdicts)), 3)
-	pgtest.Equal(t, "lists of reasons: an item's and a line of goods'", strings.Count(text, `"enum":`+string(reasons)), 2)
+	pgtest.Equal(t, "lists of verdicts: in an item, a line of goods, two forms of a check, a reason and the filter", strings.Count(text, `"enum":`+string(verdicts)), 6)
+	pgtest.Equal(t, "lists of reasons: in an item, a line of goods and a reason", strings.Count(text, `"enum":`+string(reasons)), 3)
 	id := n.call("POST /v1/checks?wait=60s", codes(0, 1)).is(202).fields().ID
 	n.call("GET /v1/checks/"+id+"/items?verdict=good", "").is(422, "ok, warn, unknown, bad")
 }

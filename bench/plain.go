@@ -132,7 +132,7 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, sta
 		same, old []int64
 		differing []string
 	)
-	for _, item := range lookup[struct{ CisInfo plainState }](ctx, client, codes) {
+	for _, item := range lookup[plainItem](ctx, client, codes) {
 		if r := claimed[item.CisInfo.RequestedCis]; r.tracked == item.CisInfo.tracked() {
 			same = append(same, r.id)
 		} else {
@@ -164,17 +164,27 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, sta
 type plainState struct {
 	RequestedCis, Status, StatusEx, OwnerInn, Parent, ExpirationDate, WithdrawReason string
 	Ogvs, Child                                                                      []string
-	MarkWithdraw                                                                     bool
+	GeneralPackageType                                                               string
+	MarkWithdraw, IsMultipleSales                                                    bool
+	PartialSaleInfo                                                                  struct{ SoldUnitCount json.Number }
 }
 
 func (s plainState) tracked() string {
 	slices.Sort(s.Child)
-	fields := []string{s.Status, strings.TrimSuffix(s.StatusEx, "EMPTY"), s.OwnerInn, s.Parent, s.ExpirationDate, s.WithdrawReason}
+	slices.Sort(s.Ogvs)
+	fields := []string{s.Status, strings.TrimSuffix(s.StatusEx, "EMPTY"), s.OwnerInn, s.Parent, s.ExpirationDate, s.WithdrawReason, string(s.PartialSaleInfo.SoldUnitCount)}
+	if s.IsMultipleSales {
+		fields = append(fields, "resold")
+	}
 	if s.MarkWithdraw {
 		fields = append(fields, "withdrawn")
 	}
 	return strings.Join(slices.Concat(fields, s.Ogvs, s.Child), "|")
 }
+
+type plainItem struct{ CisInfo plainState }
+
+func (item plainItem) state() plainState { return item.CisInfo }
 
 type rawItem struct{ CisInfo json.RawMessage }
 
@@ -195,8 +205,22 @@ func newPlainClient(ctx context.Context, apiURL string) plainClient {
 	return c
 }
 
-func lookup[Item any](ctx context.Context, c plainClient, codes []string) []Item {
-	return call[[]Item](ctx, c, http.MethodPost, c.url+"/cises/info", must(json.Marshal(codes)))
+// lookup returns one item for each code. For a tobacco pack the registry may give a second one, about a box or an error.
+func lookup[Item interface{ state() plainState }](ctx context.Context, c plainClient, codes []string) []Item {
+	all := call[[]Item](ctx, c, http.MethodPost, c.url+"/cises/info", must(json.Marshal(codes)))
+	if len(all) == len(codes) {
+		return all
+	}
+	items, previous := all[:0], ""
+	for _, item := range all {
+		switch s := item.state(); {
+		case s.RequestedCis != previous:
+			items, previous = append(items, item), s.RequestedCis
+		case s.Status != "" && s.GeneralPackageType != "BOX":
+			items[len(items)-1] = item
+		}
+	}
+	return items
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -46,7 +46,7 @@ func (r *runner) openBoxes(ctx context.Context) (added bool, err error) {
 	pages := pageBuilder{next: r.check.pages}
 	var spooled pageSpool
 	defer spooled.Close()
-	err = r.readContents(ctx, boxes, func(box Item, children []Item) error {
+	err = r.readContents(ctx, boxes, func(_ Item, children []Item) error {
 		if contents+pages.lines+len(children) > maxContents {
 			return nil
 		}
@@ -102,7 +102,7 @@ func groupSize(boxes []Item) int {
 // linesInside gives the codes their box's place in the input. In a delivery, some move to another line of goods at the end.
 func linesInside(box Item, codes []string) []Item {
 	items := make([]Item, 0, len(codes))
-	for entry := range files.List(codes, files.Options{}) {
+	for entry := range files.List(codes, files.Options{}) { //nolint:errcheck // A list gives no errors.
 		item := itemOf(entry)
 		item.File, item.Sheet, item.Line, item.Goods, item.ExpectedOwner = box.File, box.Sheet, box.Line, box.Goods, box.ExpectedOwner
 		item.Box, item.Depth = box.CIS, box.Depth+1

@@ -91,11 +91,11 @@ type Recheck struct {
 
 // Check says how verdicts are reached, and how long they are kept.
 type Check struct {
-	Timeout   time.Duration `key:"timeout" default:"2m" above:"0s"`
-	Expiring  time.Duration `key:"expiring" default:"168h" min:"0s"`
-	ExpiringByGroup ShelfLives `key:"expiring_by_group"`
-	OwnerUntrackedGroups Groups `key:"owner_untracked_groups"`
-	Retention time.Duration `key:"retention" default:"168h" above:"0s"`
+	Timeout              time.Duration `key:"timeout" default:"2m" above:"0s"`
+	Expiring             time.Duration `key:"expiring" default:"168h" min:"0s"`
+	ExpiringByGroup      ShelfLives    `key:"expiring_by_group"`
+	OwnerUntrackedGroups Groups        `key:"owner_untracked_groups"`
+	Retention            time.Duration `key:"retention" default:"168h" above:"0s"`
 }
 
 // Feed says how long events are kept.

@@ -65,7 +65,7 @@ func (s setting) rules() (rules []rule) {
 		rules = append(rules, rule{s.key, inRange, "must be at most " + high})
 	}
 	if allowed := strings.Fields(s.tag.Get("oneof")); len(allowed) > 0 {
-		words, isList := s.value.Interface().(Words)
+		words, isList := reflect.TypeAssert[Words](s.value)
 		if !isList {
 			words = Words{s.value.String()}
 		}

@@ -16,7 +16,10 @@ var someDays = []int{-1, 0, 1, 199, 20_813}
 // firstGoods yields the goods of so many consignments.
 func firstGoods(consignments, day int) iter.Seq[State] {
 	return func(yield func(State) bool) {
-		for number := 0; number < consignments && newConsignment(number, day).yieldAll(yield); number++ {
+		for number := range consignments {
+			if !newConsignment(number, day).yieldAll(yield) {
+				return
+			}
 		}
 	}
 }

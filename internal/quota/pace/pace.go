@@ -11,7 +11,7 @@ import (
 // RegistryLimit is the registry's own limit, in requests a second for each participant.
 const RegistryLimit = 50
 
-// A Limiter's Wait returns when the caller may send one request.
+// A Limiter spaces requests out. Its Wait returns when the caller may send one request.
 type Limiter interface {
 	Wait(ctx context.Context) error
 }

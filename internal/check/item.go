@@ -21,7 +21,7 @@ type Item struct {
 	CIS       string         `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
 	Verdict   rules.Verdict  `json:"verdict"`
 	Reasons   []rules.Reason `json:"reasons" nullable:"false"`
-	Detail    string         `json:"detail,omitempty" doc:"More about a reason, such as why the line is unreadable or was not checked"`
+	Detail    string         `json:"detail,omitempty" doc:"More about a reason, such as why the line is unreadable or was not checked; or what is odd about the code"`
 	Simulated bool           `json:"simulated,omitempty" doc:"The registry's answer was made up by the simulator"`
 
 	// The last known state. If the verdict is unknown, it may be old.
@@ -49,6 +49,7 @@ type Item struct {
 
 func itemOf(entry files.Entry) Item {
 	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, Transport: cis.SSCC(entry.Code.CIS) != ""}
+	item.Detail = entry.Warning
 	if entry.Err != nil {
 		item.CIS, item.Reasons, item.Detail = entry.Text, []rules.Reason{rules.Unreadable}, entry.Err.Error()
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -78,7 +79,8 @@ func spell(text string) string {
 		if gtin := map[string]string{"milk": milk, "juice": juice, "tray": tray}[parts[1]]; gtin != "" {
 			return fmt.Sprintf("01%s21A%012s", gtin, parts[2])
 		}
-		return fmt.Sprintf("14609990%010s", parts[2])
+		n, _ := strconv.Atoi(parts[2])
+		return sscc(n)
 	})
 }
 

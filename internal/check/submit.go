@@ -142,6 +142,9 @@ func (d *draft) item(entry files.Entry) Item {
 // addToDigest leaves out what the first release did not put into a digest, so that its keys still match.
 func (d *draft) addToDigest(item Item) {
 	item.Repeated, item.Transport = false, item.Transport && item.Goods > 0
+	if !item.has(rules.Unreadable) {
+		item.Detail = ""
+	}
 	_ = json.NewEncoder(d.digest).Encode(item)
 }
 

@@ -59,7 +59,7 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 			Request: req, Entries: in.entries(ctx, names), Progress: step,
 			Done: func(checker *check.Checker, c *check.Check) error {
 				endProgress()
-				in.noteUnknownShapes()
+				in.noteOddCodes()
 				return a.printCheck(ctx, checker, c, checkOutput{names, *goodsOnly, out})
 			},
 		})

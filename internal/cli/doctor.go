@@ -15,8 +15,8 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Try the set-up, and say how to fix what fails",
-		Long: `Try the settings, the database and its tuning, the schema, the sign command, the token,
-one look-up and the clock. Nothing is changed. The exit code is 3 if anything failed.`,
+		Long: `Try the settings, the database and its tuning, the schema, the stored codes, the sign command,
+the token, one look-up and the clock. Nothing is changed. The exit code is 3 if anything failed.`,
 		Example: `  sverka doctor
   sverka --config /etc/sverka/config.yaml doctor --json`,
 		Args: cobra.NoArgs,

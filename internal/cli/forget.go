@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
 	"sverka/internal/queue"
@@ -15,13 +16,21 @@ func (a *app) forgetCommand() *cobra.Command {
 		Short:   "Stop checking codes",
 		Long:    "Stop checking the codes in the files. Their history stays, and `add` brings them back.",
 		Example: "  sverka forget sold-in-2025.txt",
-		Args:    needFiles,
+	}
+	misread := cmd.Flags().Bool("misread", false, "in place of files, take the codes that were stored with a crypto tail, and add their identities")
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if *misread {
+			return cobra.NoArgs(cmd, args)
+		}
+		return needFiles(cmd, args)
 	}
 	in := a.newInput(cmd)
 	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
+		} else if *misread {
+			return a.replaceMisread(ctx, pool)
 		}
 		forgotten := 0
 		err = in.chunks(ctx, "forgetting", names, func(codes []string) error {
@@ -43,4 +52,19 @@ func (a *app) forgetCommand() *cobra.Command {
 		return cmp.Or(err, in.findings())
 	})
 	return cmd
+}
+
+func (a *app) replaceMisread(ctx context.Context, pool *pgxpool.Pool) error {
+	forgotten, replaced, err := queue.ReplaceMisread(ctx, pool)
+	if err != nil {
+		return err
+	}
+	if forgotten > replaced {
+		a.note("The identity of %s could not be told: add them again from their source.", count(forgotten-replaced, "code"))
+	}
+	result := struct {
+		Forgotten int `json:"forgotten"`
+		Replaced  int `json:"replaced"`
+	}{forgotten, replaced}
+	return a.printLine(result, "%s forgotten, %d replaced by the identity.", count(forgotten, "misread code"), replaced)
 }

@@ -23,7 +23,7 @@ func TestTheInbox(t *testing.T) {
 	pgtest.Equal(t, "rows left", s.count("inbox"), 0)
 	pgtest.Equal(t, "codes scheduled later", s.count("current_codes WHERE record_status = 'NEW'"), 1)
 	pgtest.Equal(t, "rows put aside", s.count("inbox_rejected WHERE cause <> ''"), 4)
-	pgtest.Equal(t, "for their priority", s.count("inbox_rejected WHERE cause LIKE 'priority%' AND code NOT LIKE '%Tail%'"), 1)
+	pgtest.Equal(t, "for their priority", s.count("inbox_rejected WHERE cause LIKE 'priority%' AND code = '"+strings.ReplaceAll(simulator.Code(2), "'", "''")+"'"), 1)
 
 	// A row that commits after a later one is not skipped.
 	s.env.Start(t, "", "serve")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -21,8 +22,8 @@ type input struct {
 	*app
 	opts files.Options
 
-	read, rejected, unknownShapes int
-	bytes                         atomic.Int64
+	read, rejected, warned, transportCodes int
+	bytes                                  atomic.Int64
 }
 
 // newInput gives the command the flags that say how to read files.
@@ -94,7 +95,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	if err != nil {
 		return err
 	}
-	in.noteUnknownShapes()
+	in.noteOddCodes()
 	return readErr
 }
 
@@ -157,9 +158,10 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		}
 		in.read++
 		empty = false
-		if entry.Code.CIS != "" && !entry.Code.KnownShape {
-			in.unknownShapes++
+		if entry.Code.CIS != "" && entry.Code.Shape == cis.Transport {
+			in.transportCodes++
 		}
+		in.warn(entry)
 		if !yield(entry, nil) {
 			return false
 		}
@@ -170,14 +172,29 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 	return true
 }
 
-func (in *input) noteUnknownShapes() {
-	if in.unknownShapes > 0 {
-		in.note("%s of no known shape: accepted as transport codes, which have no fixed format", count(in.unknownShapes, "code"))
+// maxWarnings is how many warnings are printed. A whole file of a new product group would have one on each line.
+const maxWarnings = 10
+
+func (in *input) warn(entry files.Entry) {
+	if entry.Warning == "" {
+		return
+	}
+	if in.warned++; in.warned <= maxWarnings {
+		in.note("warning: %s: %s: %s", entry.Place(), entry.Warning, entry.Code.CIS)
+	}
+}
+
+func (in *input) noteOddCodes() {
+	if in.warned > maxWarnings {
+		in.note("%s had a warning; only the first %d are shown", count(in.warned, "code"), maxWarnings)
+	}
+	if in.transportCodes > 0 {
+		in.note("%s of no known shape: accepted as transport codes, which have no fixed format", count(in.transportCodes, "code"))
 	}
 }
 
 func (in *input) reject(entry files.Entry) {
-	in.note("%s: %v: %s", entry.Place(), entry.Err, entry.Text)
+	in.note("%s", strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", entry.Place(), entry.Err, entry.Text), ": "))
 	if in.rejected++; in.rejected == 1 {
 		in.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
 	}

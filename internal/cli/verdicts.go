@@ -107,7 +107,7 @@ func describeItem(item check.Item) string {
 	}
 	why := strings.Join(names, ", ")
 	if item.Detail != "" {
-		why += ": " + item.Detail
+		why = strings.TrimPrefix(why+": "+item.Detail, ": ")
 	}
 	if slices.Contains(item.Reasons, rules.NotChecked) && item.AgeSeconds != nil {
 		why += fmt.Sprintf("; it was %s %v ago", item.Status, time.Duration(*item.AgeSeconds)*time.Second)

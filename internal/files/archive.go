@@ -2,6 +2,7 @@ package files
 
 import (
 	"archive/zip"
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"sverka/internal/files/spool"
 )
@@ -82,6 +85,8 @@ func (f file) readZip(whole seekable) error {
 	switch {
 	case parts[workbookPart] != nil:
 		err = f.readWorkbook(parts)
+	case parts["mimetype"] != nil && parts["content.xml"] != nil:
+		return errOpenDocument
 	case parts["[content_types].xml"] != nil, parts["mimetype"] != nil:
 		return errOffice
 	default:
@@ -105,23 +110,42 @@ func (f file) readMembers(members []*zip.File) error {
 		inner := f
 		inner.Name, inner.skipWithoutCodes = strings.TrimPrefix(f.Name+"/"+name, "/"), true
 		before := f.entries
-		err := inner.readMember(member)
-		if cause, ok := errors.AsType[kindError](err); ok || err == nil && f.entries == before {
+		err := inner.readOnePart(func(f file) error { return readMember(member, f.read) })
+		cause, isRefused := errors.AsType[kindError](err)
+		switch {
+		case isRefused && mayHideCodes(member, cause):
+			err = inner.emit(Entry{Line: 1, Err: fmt.Errorf("the file may hold codes, and was not read: %w", cause)})
+		case isRefused, err == nil && f.entries == before:
 			f.skip(inner.Name, cmp.Or(cause, errNoCodesInPart))
-		} else if err != nil {
+			err = nil
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil
 }
 
-func (f file) readMember(member *zip.File) error {
+func readMember(member *zip.File, read func(io.Reader) error) error {
 	content, err := member.Open()
 	if err != nil {
 		return errBrokenZip
 	}
 	defer content.Close()
-	return f.read(content)
+	return read(content)
+}
+
+// mayHideCodes reports whether skipping a member of a refused kind could lose codes.
+func mayHideCodes(member *zip.File, kind kindError) (found bool) {
+	if kind != errOldExcel && kind != errWebPage && kind != errOtherXML {
+		return kind == errOpenDocument || kind == errOtherArchive // Their content is packed, and cannot be searched.
+	}
+	_ = readMember(member, func(r io.Reader) error {
+		asASCII := runes.Remove(runes.Predicate(func(r rune) bool { return r == 0 })) // It may be UTF-16.
+		found = codeFragment.MatchReader(bufio.NewReader(transform.NewReader(r, asASCII)))
+		return nil
+	})
+	return found
 }
 
 // cleanName shortens a name that comes from a file and removes its control characters,

@@ -93,6 +93,7 @@ func TestContainers(t *testing.T) {
 		{"a sheet of damaged codes", bookOf("$A", "1,46099E+17"), "f:Sheet1:1 $A; f:Sheet2:1 !Excel tur"},
 		{"a list that Excel split", bookOf("$A\n$head5Ab3dE|gH9jKm\n$B"), "f:Sheet1:1 $A; f:Sheet1:2 !a separat; f:Sheet1:3 $B"},
 		{"two columns of codes", bookOf("$A|$B"), "error: sheet Sheet1: columns 1 and 2 could both hold the codes: choose one with --column"},
+		{"a shorter second column", bookOf("$A|$C\n$B"), "f:Sheet1:1 $A; f:Sheet1:2 $B; f:Sheet1:1 !codes tha"},
 		{"an empty workbook", bookOf(""), "error: " + string(errNoCodesInFile)},
 		{
 			"rich text, formulas and numbers",
@@ -119,6 +120,12 @@ func TestContainers(t *testing.T) {
 			"f/a/list.txt::1 $A; f/Код.zip/d.xlsx:Sheet1:1 $B; skipped f/b.sig: no marking codes in it; skipped f/c.pdf: " +
 				string(errPDF) + "; skipped f/meta.xml: " + string(errOtherXML),
 		},
+		{"fur marks and transport codes", zipOf("a", "BY-123456-ABC0000001", "b", "BOX-2026-000000001"), "f/a::1 BY-123456-ABC0000001; f/b::1 $other"},
+		{
+			"members that hide codes",
+			zipOf("a.xls", "<table>"+list, "b.ods", zipOf("mimetype", "", "content.xml", ""), "Thumbs.db", "\xd0\xcf\x11\xe0", "c", list),
+			"f/a.xls::1 !the file ; f/b.ods::1 !the file ; f/c::1 $A; skipped f/Thumbs.db: " + string(errOldExcel),
+		},
 		{"an archive with no codes", zipOf("b.sig", signature), "skipped f/b.sig: no marking codes in it; error: " + string(errNoCodesInFile)},
 		{"a table with no codes", "Товар;Цена\nКуртка;5", "error: " + string(errNoCodesInFile)},
 		{"a sheet with no codes", bookOf("Товар|Цена\nКуртка|5"), "error: sheet Sheet1: " + string(errNoCodesInFile)},
@@ -130,6 +137,18 @@ func TestContainers(t *testing.T) {
 	} {
 		if got, want := places(c.file, Options{AllGoods: true, MaxUnpacked: 4 << 20}), names.Replace(c.want); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.name, got, want)
+		}
+	}
+}
+
+func TestAPartIsReadWholeIfItsFirstCodeComesLate(t *testing.T) {
+	t.Parallel()
+	for _, first := range []string{"$other\n", "$other|5\n", "BOX-A-B-C-D-E-F-G-H\n"} {
+		list := names.Replace(strings.Repeat(first, sampleLines) + strings.Replace(strings.Replace(first, "BOX-A-B-C-D-E-F-G-H", "$A", 1), "$other", "$A", 1))
+		for _, file := range []string{list, zipOf("a", list), bookOf("Остатки", list)} {
+			if entries, err := collect(strings.NewReader(file), Options{}); err != nil || len(entries) != sampleLines+1 || strings.Contains(summary(entries), "!") {
+				t.Errorf("%q in %.2q: %d entries, %v", first, file, len(entries), err)
+			}
 		}
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-
-	"sverka/internal/code/cis"
 )
 
 // Document is a delivery document (УПД).
@@ -146,15 +144,22 @@ func (d *delivery) emitCode(text string, box bool) error {
 		d.goods.ByQuantity = true
 		return nil
 	}
-	entry := Entry{Line: d.number, Goods: d.goods, Box: box}
-	if entry.Code, entry.Err = d.Parser.Parse(text); entry.Err != nil {
-		entry.Text = cis.Redact(text)
+	texts := d.Parser.Split(text)
+	if texts == nil {
+		texts = []string{text}
 	}
-	entry.Code.CIS = strings.Clone(entry.Code.CIS)
-	return d.emit(entry)
+	d.expectsKnownShapes = d.end == "КИЗ"
+	for _, text := range texts {
+		entry := newEntry(d.Parser, d.number, text)
+		entry.Goods, entry.Box, entry.Code.CIS = d.goods, box, strings.Clone(entry.Code.CIS)
+		if err := d.emit(entry); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// gsEscaper writes each GS as \u001d. XML forbids that character in any form, but some programs
+// gsEscaper writes each GS as \u001d. XML and JSON forbid that character, but some programs
 // write full codes with it.
 type gsEscaper struct {
 	source *bufio.Reader

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,23 +14,32 @@ import (
 )
 
 // chooseSeparator finds the separator in a sample of lines.
-func chooseSeparator(sample []line, p cis.Parser) splitSample {
+func chooseSeparator(sample []line, opts Options) splitSample {
 	if sample[0].cells != nil {
-		return trySeparator(sample, ";", p) // When Excel opens a list, it splits codes into cells at ";".
+		return trySeparator(sample, ";", opts.Parser) // When Excel opens a list, it splits codes into cells at ";".
 	}
-	best := trySeparator(sample, wholeLines, p)
+	best := trySeparator(sample, wholeLines, opts.Parser)
 	for separator := range strings.SplitSeq(separators, "") {
 		if !slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, separator) }) {
 			continue
 		}
-		// Whole lines of a table can parse as codes too: a short code and its price are as long as
-		// a longer code, and any text after a GS looks like a crypto tail. On equal counts, prefer the table.
-		r := trySeparator(sample, separator, p)
-		if r.known > best.known || (r.known == best.known && r.isTable() && best.separator == wholeLines) {
+		r := trySeparator(sample, separator, opts.Parser)
+		if r.isBetterThan(best, r.isTable() || opts.Column > 1) {
 			best = r
 		}
 	}
 	return best
+}
+
+// isBetterThan reports whether r gives more codes of a known shape. Whole lines of a table can parse as
+// codes too: a short code and its price are as long as a longer code, and any text after a GS
+// looks like a crypto tail. So on equal counts, a table wins.
+func (r splitSample) isBetterThan(best splitSample, isTable bool) bool {
+	if gain := r.known - best.known; gain != 0 {
+		// Cut at a comma, some serials of an unlisted length get a listed one.
+		return gain > 0 && (isTable || 2*gain > best.unlisted)
+	}
+	return isTable && (best.separator == wholeLines || r.unlisted > best.unlisted)
 }
 
 // layout chooses the column of codes, unless the options name one.
@@ -49,61 +60,85 @@ func (r splitSample) layout(opts Options) (layout, error) {
 
 // A splitSample is what a sample holds when it is split at one separator.
 type splitSample struct {
-	separator     string
-	rows          int
-	multiCellRows int // rows of more than one cell
-	known         int // rows with a code of a known shape
-	columns       map[int]*column
+	lines           []line
+	separator       string
+	rows            int
+	multiCellRows   int  // rows of more than one cell
+	known, unlisted int  // codes of a known shape, and items with a serial of an unlisted length
+	showsCodes      bool // something in it can only be a code, even if it is damaged
+	columns         map[int]*column
 }
 
 type column struct {
-	known    map[string]bool // codes of a known shape
+	items    map[string]bool
+	boxes    map[string]bool // of a known shape
 	possible map[string]bool // all codes, and the cells that are clearly damaged codes
 	damaged  int
-	widths   []int // of the rows that have a code here
+	numbered int   // codes with a number in them
+	widths   []int // for each code, the width of its row
+}
+
+var fourDigits = regexp.MustCompile(`\d{4}`)
+
+func (r splitSample) eachRow() iter.Seq[row] {
+	lines := lineReader{ahead: r.lines, err: io.EOF}
+	return lines.rows(r.separator)
 }
 
 func trySeparator(sample []line, separator string, p cis.Parser) splitSample {
-	r := splitSample{separator: separator, columns: map[int]*column{}}
-	lines := lineReader{ahead: sample, err: io.EOF}
-	for row := range lines.rows(separator) {
-		known, width := false, row.width()
-		for i, cell := range row.cells[:min(len(row.cells), maxColumns)] {
-			code, err := parse(p, cell)
-			if err != nil && !damagedCode.MatchString(cell) {
-				continue
+	r := splitSample{lines: sample, separator: separator, columns: map[int]*column{}}
+	for row := range r.eachRow() {
+		width := row.width()
+		for i, cell := range row.firstCells() {
+			codes := parseCell(p, cell)
+			if len(codes) == 0 && damagedCode.MatchString(cell) {
+				r.column(i).addDamaged(cell)
 			}
-			if r.columns[i] == nil {
-				r.columns[i] = &column{known: map[string]bool{}, possible: map[string]bool{}}
+			for _, code := range codes {
+				r.column(i).add(code, width)
+				if code.Shape.Known() {
+					r.known++
+				} else if code.Shape == cis.UnlistedItem {
+					r.unlisted++
+				}
 			}
-			r.columns[i].add(cell, code, width)
-			known = known || code.KnownShape
 		}
-		r.rows++
-		if known {
-			r.known++
-		}
-		if len(row.cells) > 1 {
+		if r.rows++; len(row.cells) > 1 {
 			r.multiCellRows++
 		}
 	}
+	r.showsCodes = r.known > 0 || slices.ContainsFunc(sample, line.looksLikeCode)
 	return r
 }
 
-// add counts a cell; a zero code means that the cell is damaged.
-func (c *column) add(cell string, code cis.Code, width int) {
-	if code.CIS == "" {
-		c.damaged++
-		if longNumber.MatchString(cell) {
-			c.possible[cell] = true
-		}
-		return
+func (r splitSample) column(i int) *column {
+	if r.columns[i] == nil {
+		r.columns[i] = &column{items: map[string]bool{}, boxes: map[string]bool{}, possible: map[string]bool{}}
 	}
-	c.widths = append(c.widths, width)
-	c.possible[code.CIS] = true
-	if code.KnownShape {
-		c.known[code.CIS] = true
+	return r.columns[i]
+}
+
+func (c *column) add(code cis.Code, width int) {
+	c.widths, c.possible[code.CIS] = append(c.widths, width), true
+	switch {
+	case code.Shape.IsItem():
+		c.items[code.CIS] = true
+	case code.Shape == cis.Box:
+		c.boxes[code.CIS] = true
+	case fourDigits.MatchString(code.CIS):
+		c.numbered++
 	}
+}
+
+func (c *column) addDamaged(cell string) {
+	if c.damaged++; longNumber.MatchString(cell) {
+		c.possible[cell] = true
+	}
+}
+
+// repeats reports whether a code stands in the column twice or more on average, as a pack does beside its items.
+func (c *column) repeats() bool {
+	return len(c.widths) > 0 && len(c.widths) >= 2*len(c.possible)
 }
 
 // isTable reports whether the separator is too common to be part of the codes.
@@ -111,8 +146,8 @@ func (r splitSample) isTable() bool {
 	return 2*r.multiCellRows > r.rows && (r.multiCellRows > 1 || r.separator == "\t")
 }
 
-// findColumn returns the column with the most distinct codes. Known shapes
-// count first, since any long article number looks like a transport code.
+// findColumn returns the column with the most distinct codes. Items count before boxes, and
+// those before other text, since any long article number looks like a transport code.
 // If there are no codes at all, damaged ones count, so that rejections give the true cause.
 func (r splitSample) findColumn() (int, error) {
 	order := slices.Sorted(maps.Keys(r.columns))
@@ -121,7 +156,7 @@ func (r splitSample) findColumn() (int, error) {
 	}
 	first := slices.MaxFunc(order, func(i, j int) int {
 		a, b := r.columns[i], r.columns[j]
-		return cmp.Or(len(a.known)-len(b.known), len(a.possible)-len(b.possible), a.damaged-b.damaged)
+		return cmp.Or(len(a.items)-len(b.items), len(a.boxes)-len(b.boxes), len(a.possible)-len(b.possible), a.damaged-b.damaged)
 	})
 	for _, i := range order {
 		if i != first && r.columns[i].competesWith(r.columns[first]) {
@@ -131,11 +166,16 @@ func (r splitSample) findColumn() (int, error) {
 	return first, nil
 }
 
-// competesWith reports whether c may be the column of codes too. Either it has as many codes as
-// the best column, or it has so many more possible codes that the best column may list their boxes.
+// competesWith reports whether c may be the column of codes too. Either it has as many other codes as
+// the best column, or it has so many more possible codes that the best column may list their packs.
 func (c *column) competesWith(best *column) bool {
-	if len(best.known) == 0 {
-		return len(c.possible) > 0 && len(c.possible) == len(best.possible)
+	switch {
+	case maps.Equal(c.possible, best.possible): // such as a full code and its identity
+		return false
+	case len(best.items) > 0:
+		return len(c.items) == len(best.items) || len(c.possible)-len(c.boxes) > 2*len(best.possible)
+	case len(best.boxes) > 0:
+		return len(c.boxes) == len(best.boxes) || len(c.possible) > 2*len(best.possible)
 	}
-	return len(c.known) == len(best.known) || len(c.possible) > 2*len(best.possible)
+	return len(c.possible) == len(best.possible)
 }

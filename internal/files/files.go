@@ -1,8 +1,9 @@
 // Package files reads marking codes from the files that people have: lists, tables as
-// text or workbooks, delivery documents, and zip archives of these.
+// text or workbooks, JSON, delivery documents, and zip archives of these.
 //
 // It streams, and decides by what a file holds, never by its name. Every row is returned as a
-// code or as a rejection, except empty rows and the headings above the first code.
+// code or as a rejection, except empty rows, the headings above the first code and a last row of totals.
+// Codes of a known shape that are left unread get a rejection too.
 package files
 
 import (
@@ -12,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 
 	"sverka/internal/code/cis"
 )
@@ -28,7 +30,7 @@ type Options struct {
 	AllGoods bool
 	// MaxUnpacked is the size in bytes that an archive or a workbook may unpack to; 4 GiB by default.
 	MaxUnpacked int64
-	// Skipped, if set, is called for each sheet, and each file in an archive, that is not read.
+	// Skipped, if set, is called for each part that is passed over: a sheet, a file in an archive, a column or a row of totals.
 	Skipped func(note string)
 }
 
@@ -40,12 +42,33 @@ type Entry struct {
 	Code  cis.Code
 	Text  string // the rejected text, after cis.Redact
 	Err   error  // why the row is rejected
+	// Warning says what is odd about a code that was accepted.
+	Warning string
 
 	// Goods is set in a delivery document. Its fields are complete only after its last entry has been returned.
 	Goods *Goods
 	// Box is set where the document names the code as a transport package.
 	Box bool
 }
+
+// newEntry returns the code in text, or its rejection.
+func newEntry(p cis.Parser, line int, text string) Entry {
+	code, err := p.Parse(text)
+	if err != nil {
+		return Entry{Line: line, Text: cis.Redact(text), Err: err}
+	}
+	return Entry{Line: line, Code: code}
+}
+
+// withWarning sets the warning. amongKnown says that the codes around the entry have known shapes.
+func (e Entry) withWarning(amongKnown bool) Entry {
+	if e.Warning = e.Code.Doubt(); amongKnown && e.isTransport() {
+		e.Warning = "it has no known shape, unlike the other codes: it may be a typo, or no code at all"
+	}
+	return e
+}
+
+func (e Entry) isTransport() bool { return e.Code.CIS != "" && e.Code.Shape == cis.Transport }
 
 // Place says where the entry is in its file.
 func (e Entry) Place() string {
@@ -79,12 +102,14 @@ func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error
 // List returns an entry for each of texts. Unlike Read, it skips no heading and no empty text.
 func List(texts []string, opts Options) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		for i, text := range texts {
-			entry := Entry{Line: i + 1}
-			if entry.Code, entry.Err = opts.Parser.Parse(text); entry.Err != nil {
-				entry.Text = cis.Redact(text)
+		sample, known := texts[:min(len(texts), sampleLines)], 0
+		for _, text := range sample {
+			if code, _ := opts.Parser.Parse(text); code.Shape.Known() {
+				known++
 			}
-			if !yield(entry, nil) {
+		}
+		for i, text := range texts {
+			if !yield(newEntry(opts.Parser, i+1, text).withWarning(2*known > len(sample)), nil) {
 				return
 			}
 		}
@@ -103,6 +128,8 @@ type file struct {
 	// skipWithoutCodes is set for one of several members or sheets, which may hold any text.
 	// It is skipped if it has no codes.
 	skipWithoutCodes bool
+	// expectsKnownShapes is set where a transport code is likely to be a mistake.
+	expectsKnownShapes bool
 }
 
 // readState is the state of one call of Read. All sheets and archive members share it.
@@ -117,15 +144,25 @@ type readState struct {
 
 func (f file) emit(e Entry) error {
 	f.entries++
-	if e.File, e.Sheet = f.Name, f.sheet; !f.yield(e, nil) {
+	if e.File, e.Sheet = f.Name, f.sheet; !f.yield(e.withWarning(f.expectsKnownShapes), nil) {
 		return errStopped
 	}
 	return nil
 }
 
+// readOnePart reads one of several members or sheets. It starts again if the part turns out to have codes after all.
+func (f file) readOnePart(read func(file) error) error {
+	err := read(f)
+	if errors.Is(err, errReadAgain) {
+		f.skipWithoutCodes = false
+		return read(f)
+	}
+	return err
+}
+
 func (f file) skip(part string, why error) {
 	if f.Skipped != nil {
-		f.Skipped(fmt.Sprintf("skipped %s: %v", part, why))
+		f.Skipped(fmt.Sprintf("skipped %s: %v", strings.TrimPrefix(part, ", "), why))
 	}
 }
 

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -102,7 +104,7 @@ func TestReadings(t *testing.T) {
 		{"the export's first column", "\"Фильтр(gtin=04609990000012)\"\nКод,Вложенный\n$box,$A\n$box,$B", "$box $box"},
 		{"the export with its columns moved", "\"Фильтр(gtin=04609990000012)\"\nВложенный,Код\n$A,$box\n$B,$box", "$box $box"},
 		{"a row without a code", "a;$A\nb;\nc\nd;$B", "$A !2 !3 $B"},
-		{"a code split by the separator", "$A;a\n$head5Ab3dE;gH9jKm;b\n$head5Ab3dE7g;9jKm\n$B;c", "$A !2 !3 $B"},
+		{"a code split by the separator", "$A;a\n$head5Ab3dE;gH9jKm;b\n$head5Ab3dE7gH;jKm\n$B;c", "$A !2 !3 $B"},
 		{"the same before quotes", "$A,a\n$head5Ab,\"dE7g;9jKm\"\n\"$B\",c", "$A !2 $B"},
 
 		{"a stray quote in a list", "\"$A\n$B\n$head5Ab3dE7gH9jK\"", `!1 $B $head5Ab3dE7gH9jK"`},
@@ -121,9 +123,49 @@ func TestReadings(t *testing.T) {
 		{"text under the header", "Остатки;\nТовар;Марка\n1;2\nа;нет\nб;\nв;$A", "!4 !5 $A"},
 		{"a title below a code", "$A\nИтого\n$B", "$A !2 $B"},
 		{"one line that is no code", "нет", "!1"},
+		{"totals", "Товар;Код;Цена\nа;$A;5\nб;$B;6\nИтого:;;11", "$A $B"},
+		{"totals in windows-1251", "$A\n$B\n\xc8\xf2\xee\xe3\xee: 2", "$A $B"},
+		{"a bare sum", "$A;5\n$B;6\n;11", "$A $B"},
+		{"a last row with no code", "а;$A\nб;$B\nКуртка;", "$A $B !3"},
+		{"a tax number above the header", "ИНН;7700000001\nТовар;Код\nа;$A", "$A"},
+		{"the upload template in windows-1251", "\xc8\xcd,\xc8\xcd\n7700000001,5\n\xcf\xe0\n\xca\xc8,\xca\xc8\xd2,\xd6\n$A,,1\n,$other,1\n$B,,1", "$A $other $B"},
+		{"a box with no item beside it", "$box;$A\n$box;\n$box;$B", "$A !2 $B"},
+		{"a full code beside its identity", "$A\x1d93Zz01;$A\n$B\x1d93Zz01;$B", "$A $B"},
+		{"items beside their group pack", "$milk;$A\n$milk;$B", "$A $B"},
+		{"items beside a box each", "$box;$A\n00146099900000000026;$B", "$A $B"},
+		{"a second column", "$A;$C\n$B;", "$A $B !1"},
+		{"a second table below", "$A\n$B\n;;$C", "$A $B $C"},
+		{"codes on one line", "$A, $B, $box,$C", "$A $B $box $C"},
+		{"a damaged code among several", "1;$A $headФи3вУ7пР9оЛь $B\n2;$C", "$A !1 $B $C"},
+		{"a cell with a code per line", "1;\"" + strings.Repeat("$A\n", 30) + "$B\"\n2;$C", strings.Repeat("$A ", 30) + "$B $C"},
+		{"a new product group", "$head5Ab3dE;gH\n$head5Bb3dE7gH\n$head5Cb3dE7gH", "$head5Ab3dE;gH $head5Bb3dE7gH $head5Cb3dE7gH"},
+		{"the same beside boxes", "$box;$head5Ab3dE7gH\n$box;$head5Bb3dE7gH", "$head5Ab3dE7gH $head5Bb3dE7gH"},
+		{"a JSON list", `["$A", "нет", "$other"]`, "$A !2 $other"},
+		{"JSON objects", `{"requestedCis": "$A", "cis": "$A", "child": ["$C"], "ogvs": ["X"]} {"mark": "$B"}`, "$A $B"},
+		{"a GS in braces before a code", "{FNC1}$A", "$A"},
 		{"a table of bar codes", "Jacket;4609990000012\nJacket;4609990000029", "!1 !2"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantSummary(t, c.text, Options{}, c.want) })
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"$A\n$other\n$B":      "no known shape",
+		"$other\n$other2\n$A": "",
+		"$A\n$head5Ab3dE7gH":  "serial of this length",
+	} {
+		lines := strings.Split(names.Replace(text), "\n")
+		for _, source := range []iter.Seq2[Entry, error]{Read(t.Context(), strings.NewReader(names.Replace(text)), Options{}), List(lines, Options{})} {
+			got := ""
+			for entry := range source {
+				got += entry.Warning
+			}
+			if !strings.Contains(got, want) || (got == "") != (want == "") {
+				t.Errorf("%q: got %q, want %q", text, got, want)
+			}
+		}
 	}
 }
 
@@ -138,17 +180,22 @@ func TestFileErrors(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
 		"$A;$B\n$B;$C": "columns 1 and 2 could both hold the codes: choose one with --column",
-		"$other1;$box\n$other2;$box\n$other3;$box":     "--column",
-		"PK\x03\x04\x14\x00":                           "damaged or cut short",
-		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":             "(.xls), or one with a password: open it in Excel",
-		"%PDF-1.7":                                     "PDF cannot be read: ask the sender",
+		"$other1;$box\n$other2;$box\n$other3;$box": "--column",
+		"PK\x03\x04\x14\x00":                       "damaged or cut short",
+		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":         "(.xls), or one with a password: open it in Excel",
+		`{"codes": ["a`:                            "JSON is damaged",
+		strings.Repeat("[", 100):                   "nests over 50 deep",
+		`{"omsId": "1"}`:                           "no marking codes were found",
+		"<TABLE><tr><td>$A":                        "a web page",
+		strings.Repeat("Jacket;4609990000012\n", 3*sampleLines+1): "line 1: too short: a product bar code",
+		"%PDF-1.7": "PDF cannot be read: ask the sender",
 		"\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01\x01\x00": "save the codes as .xlsx",
 		"\ufeff\n<?xml version=\"1.0\"?><Workbook/>":   "not a delivery document",
 		"\xff\xfe<\x00?\x00x\x00m\x00l\x00":            "damaged or cut short",
 	} {
 		entries, err := collect(strings.NewReader(names.Replace(text)), Options{})
 		if len(entries) > 0 || err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, %v; want an error with %q", text, entries, err, want)
+			t.Errorf("%.80q: got %d entries, %v; want an error with %q", text, len(entries), err, want)
 		}
 	}
 }
@@ -173,7 +220,7 @@ func TestCodesBelowASampleWithNone(t *testing.T) {
 	t.Parallel()
 	text := strings.Repeat("нет\n", sampleLines) + names.Replace("a;$A\nb;$B")
 	entries, err := collect(strings.NewReader(text), Options{})
-	if err != nil || len(entries) != sampleLines+2 || summary(entries[sampleLines:]) != names.Replace("$A $B") {
+	if err != nil || summary(entries) != names.Replace("!1 $A $B") || !strings.HasSuffix(entries[0].Err.Error(), "to line 1000") {
 		t.Errorf("got %d entries, %v", len(entries), err)
 	}
 }
@@ -229,13 +276,17 @@ func FuzzRead(f *testing.F) {
 	for _, name := range samples {
 		f.Add(load(f, name), uint8(0))
 	}
+	forms, _ := filepath.Glob("testdata/forms/*")
+	for _, name := range forms {
+		f.Add(load(f, strings.TrimPrefix(name, "testdata/")), uint8(0))
+	}
 	f.Fuzz(func(t *testing.T, data []byte, column uint8) {
 		opts := Options{Column: int(column % 4)}
 		entries, err := collect(bytes.NewReader(data), opts)
 		last := 0
 		for _, e := range entries {
 			again, _ := cis.Parser{}.Parse(e.Code.CIS)
-			if e.Line <= last && e.Goods == nil && e.Sheet+e.File == "" || again != e.Code || (e.Err == nil) == (e.Code.CIS == "") || e.Text != cis.Redact(e.Text) {
+			if e.Line < last && e.Err == nil && e.Goods == nil && e.Sheet+e.File == "" || again != e.Code || (e.Err == nil) == (e.Code.CIS == "") || e.Text != cis.Redact(e.Text) {
 				t.Errorf("after line %d: %+v", last, e)
 			}
 			last = e.Line

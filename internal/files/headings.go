@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"sverka/internal/code/cis"
 )
 
 var (
 	// columnName is a usual name for a column of codes, or Excel's sep= line.
-	columnName = regexp.MustCompile(`(?i)^(sep=.?|((коды?|маркировки|идентификации|ки|киз|км|` +
+	columnName = regexp.MustCompile(`(?i)^(sep=.?|((коды?|маркировки|идентификации|ки|киз|киту|км|` +
 		`mark(ing)?|(bar)?code|kod|markirovki|cis|ki|kiz|km|uitu?|s?gtin|sscc|dm|qr|data|matrix|` +
 		`identif(ier|ication)|id|serial|number|full|product|item|box|list|value|column)(e?s)?[ _.-]?)+\d?:?)$`)
 	// joinedWords is any other name that would be read as a transport code.
@@ -17,6 +19,9 @@ var (
 	asciiWord   = regexp.MustCompile(`^[\x00-\x1f!-~]+$`)
 	// smallNumber is a date or the number of a column.
 	smallNumber = regexp.MustCompile(`^\d{1,4}([./-]\d{1,4})*$`)
+	// totalsWord also matches five letters in windows-1251, which is how both Russian words arrive from Excel.
+	totalsWord = regexp.MustCompile(`(?i)^((общий |grand )?(итого?|всего|totals?|sum)|\x{FFFD}{5})([\s:]|$)`)
+	sum        = regexp.MustCompile(`^[\d \x{A0}.,]+\t*$`)
 	// longNumber is longer than a bar code, and is how most codes start.
 	longNumber = regexp.MustCompile(`\d{16}|01\)\d{14}`)
 	// damagedCode is what remains of a code: a run of digits, a rounded number or a GS.
@@ -26,8 +31,46 @@ var (
 // headings picks out the titles and headers above a file's first code.
 type headings struct {
 	layout     layout
+	headerLine int  // the last line above the codes that is clearly a header
 	pastHeader bool // a heading as wide as the table has been read
 	pastCode   bool
+}
+
+// newHeadings finds the table's header in the sample. Above it may be anything, even a table about the
+// document with tax numbers in it, as in the registry's upload templates.
+func newHeadings(l layout, sample splitSample) headings {
+	h := headings{layout: l}
+	afterTitle, titledHeader := false, 0
+	for r := range sample.eachRow() {
+		if r.holdsCode(l) {
+			h.headerLine = max(h.headerLine, titledHeader)
+			break
+		}
+		hasDigits := strings.ContainsFunc(r.text, unicode.IsDigit)
+		if columnName.MatchString(r.cell(l.column)) {
+			h.headerLine = r.number
+		}
+		// In windows-1251 the names cannot be read. A header is then known by its place: between a title and the codes.
+		if titledHeader = 0; afterTitle && !hasDigits && r.filled() > 1 && r.width() >= l.width {
+			titledHeader = r.number
+		}
+		afterTitle = r.filled() == 1 && !hasDigits
+	}
+	return h
+}
+
+// holdsCode reports whether the row has a code, or what is left of one.
+func (r row) holdsCode(l layout) bool {
+	return r.tooLong || r.looksLikeCode() || longNumber.MatchString(r.text) || len(parseCell(l.parser, r.cell(l.column))) > 0
+}
+
+// isTotals reports whether a row has a word for totals, or in a table nothing but one number.
+func (l layout) isTotals(r row) bool {
+	if !l.hasCodes || r.holdsCode(l) || damagedCode.MatchString(r.cell(l.column)) && !totalsWord.MatchString(r.cell(l.column)) {
+		return false
+	}
+	first := strings.TrimLeft(strings.Join(r.cells, "\t"), "\t")
+	return totalsWord.MatchString(first) || l.isTable() && r.filled() == 1 && sum.MatchString(first)
 }
 
 // skip reports whether a row is a heading. It must be given every row, in order.
@@ -50,9 +93,9 @@ func (h *headings) skip(r row, e Entry) bool {
 func (h *headings) isHeading(r row, e Entry) bool {
 	cell := r.cell(h.layout.column)
 	switch {
-	case r.isExportFilter():
+	case r.isExportStart(), r.number <= h.headerLine:
 		return true
-	case r.tooLong, e.Code.KnownShape, damagedCode.MatchString(cell), slices.ContainsFunc(r.cells, longNumber.MatchString):
+	case r.tooLong, e.Code.Shape != cis.Transport, damagedCode.MatchString(cell), slices.ContainsFunc(r.cells, longNumber.MatchString):
 		return false
 	case columnName.MatchString(cell), h.layout.isTable() && smallNumber.MatchString(cell):
 		return true

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -26,6 +27,7 @@ const (
 	errOldExcel      kindError = "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password"
 	errPDF           kindError = "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list"
 	errWebPage       kindError = "a web page, not a workbook: open it in Excel, and save it as .xlsx"
+	errOpenDocument  kindError = "a LibreOffice file, such as .ods: open it, and save it as .xlsx"
 	errOffice        kindError = "an office document of another kind: save the codes as .xlsx or .csv"
 	errOtherArchive  kindError = "an archive other than zip: unpack it first"
 	errBinary        kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
@@ -37,9 +39,11 @@ const (
 )
 
 var unsupportedKinds = map[string]kindError{
-	"\xd0\xcf\x11\xe0": errOldExcel, "%PDF-": errPDF, "<!DOCTYPE": errWebPage, "<html": errWebPage,
-	"Rar!\x1a": errOtherArchive, "7z\xbc\xaf": errOtherArchive, "\x1f\x8b": errOtherArchive,
+	"\xd0\xcf\x11\xe0": errOldExcel, "%PDF-": errPDF, "Rar!\x1a": errOtherArchive, "7z\xbc\xaf": errOtherArchive, "\x1f\x8b": errOtherArchive,
 }
+
+// webPage is how a page starts that a program saved with the name of a workbook.
+var webPage = regexp.MustCompile(`(?i)^(<(!doctype|!--|html|head|meta|title|style|body|div|table|tr)|MIME-Version:)`)
 
 // read finds the kind of a file from its first bytes, and reads it.
 func (f file) read(r io.Reader) error {
@@ -67,6 +71,10 @@ func (f file) read(r io.Reader) error {
 	switch {
 	case strings.HasPrefix(text, "<?xml"), strings.HasPrefix(text, "<Файл"):
 		return f.readDelivery(withoutBOM, hasBOM)
+	case webPage.MatchString(text):
+		return errWebPage
+	case jsonStart.MatchString(text):
+		return f.readJSON(withoutBOM)
 	case strings.Count(text, "\x00") > 2:
 		return errBinary
 	}

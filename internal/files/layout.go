@@ -11,6 +11,7 @@ import (
 
 var (
 	errHeader = errors.New("a column name, not a code")
+	errTotals = errors.New("a row of totals")
 	errSplit  = errors.New("a separator without quotes splits the code: quote it, or give one code per line")
 )
 
@@ -26,13 +27,41 @@ type layout struct {
 
 func (l layout) isTable() bool { return l.width > 1 }
 
+// parseCell returns the codes in a cell, without the damaged ones.
+func parseCell(p cis.Parser, cell string) (codes []cis.Code) {
+	texts := p.Split(cell)
+	if texts == nil {
+		texts = []string{cell}
+	}
+	for _, text := range texts {
+		if code, err := parse(p, text); err == nil {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}
+
 // parse is Parser.Parse, except that it does not take a column name for a transport code.
 func parse(p cis.Parser, cell string) (cis.Code, error) {
 	code, err := p.Parse(cell)
-	if err == nil && !code.KnownShape && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
+	if err == nil && code.Shape == cis.Transport && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
 		return cis.Code{}, errHeader
 	}
 	return code, err
+}
+
+// appendEntries appends an entry for each code in the row's cell of codes, or one rejection.
+func (l layout) appendEntries(entries []Entry, r row) []Entry {
+	texts := l.parser.Split(r.cell(l.column))
+	for _, text := range texts {
+		entry := newEntry(l.parser, r.number, text)
+		entry.Code.CIS = strings.Clone(entry.Code.CIS)
+		entries = append(entries, entry)
+	}
+	if texts == nil {
+		entries = append(entries, l.entry(r))
+	}
+	return entries
 }
 
 func (l layout) entry(r row) Entry {
@@ -62,12 +91,12 @@ func (l layout) entry(r row) Entry {
 // the next cells.
 func (l layout) isSplitCode(r row, code cis.Code) bool {
 	const maxPieces = 6
-	if code.KnownShape && r.width() <= l.width {
+	if code.Shape.Known() && r.width() <= l.width {
 		return false
 	}
 	for end := l.column + 2; end <= min(len(r.cells), l.column+maxPieces); end++ {
 		whole, _ := l.parser.Parse(strings.Join(r.cells[l.column:end], l.separator))
-		if whole.KnownShape && whole != code {
+		if whole.Shape.Known() && whole != code {
 			return true
 		}
 	}

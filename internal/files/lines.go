@@ -31,15 +31,16 @@ type line struct {
 	cells   []string // set for a sheet's row, whose text is the cells joined by tabs
 }
 
-var codeFragment = regexp.MustCompile(`01\)?\d{14}\(?21|\d[.,]\d+E\+?(1[7-9]|2\d)\b`)
+var codeFragment = regexp.MustCompile(`(01\)?|\b1)\d{14}\(?21|\d[.,]\d+E\+?(1[7-9]|2\d)\b`)
 
 // looksLikeCode reports whether the line holds something that can only be a code, even if it is damaged.
 func (l line) looksLikeCode() bool { return codeFragment.MatchString(l.text) }
 
-// isExportFilter recognises the first line of a file that was exported from the registry.
-func (l line) isExportFilter() bool {
-	return strings.HasPrefix(strings.TrimPrefix(l.text, `"`), "Фильтр(")
-}
+// exportStart is the filter line of the registry's export, which may be in windows-1251, or else its header.
+var exportStart = regexp.MustCompile(`^"?((Фильтр|Filter|\x{FFFD}{6})\(|requestedCis\b)`)
+
+// isExportStart recognises the first line of a file that was exported from the registry.
+func (l line) isExportStart() bool { return exportStart.MatchString(l.text) }
 
 // A lineReader gives the lines that are not blank, and can look ahead. Lines
 // end in LF, CRLF or CR.
@@ -60,6 +61,12 @@ func (r *lineReader) next() (line, bool) {
 	l := r.ahead[0]
 	r.ahead = r.ahead[1:]
 	return l, true
+}
+
+// atEnd reports whether no line is left.
+func (r *lineReader) atEnd() bool {
+	_, more := r.peek(0)
+	return !more
 }
 
 // failure returns the error that ended the reading, or nil if the file was read to its end.

@@ -12,7 +12,7 @@ const (
 	separators = "\t;,|" // in order of preference
 	wholeLines = "\n"    // the separator that leaves lines whole, because no line contains it
 
-	// maxCellLines bounds the search for the end of a cell with line breaks.
+	// maxCellLines bounds the search for the end of a cell with line breaks. Lines of codes do not count.
 	maxCellLines = 16
 )
 
@@ -27,6 +27,17 @@ func (r row) cell(i int) string {
 		return ""
 	}
 	return r.cells[i]
+}
+
+// firstCells returns the cells that may hold codes.
+func (r row) firstCells() []string { return r.cells[:min(len(r.cells), maxColumns)] }
+
+// filled counts the cells that are not empty.
+func (r row) filled() (n int) {
+	for _, cell := range r.cells {
+		n += min(len(cell), 1)
+	}
+	return n
 }
 
 // width counts the cells up to the last that is not empty.
@@ -61,13 +72,18 @@ func (r *lineReader) rows(separator string) iter.Seq[row] {
 // if that is clearly a cell with line breaks. Otherwise the quote is just text:
 // no line is consumed and cells comes back as it is.
 func (r *lineReader) continueRow(cells []string, text, separator string) []string {
-	for i := range maxCellLines - 1 {
+	whole := []byte(text)
+	for i, counted := 0, 1; counted < maxCellLines; i++ {
 		l, ok := r.peek(i)
-		if !ok || l.tooLong || len(text)+len(l.text) > maxLineBytes {
+		if !ok || l.tooLong || len(whole)+len(l.text) > maxLineBytes {
 			break
 		}
-		text += "\n" + l.text
-		joined, q := split(nil, text, separator)
+		whole = append(append(whole, '\n'), l.text...)
+		if cis.MayHoldCode(l.text) && !strings.Contains(strings.ReplaceAll(l.text, `""`, ""), `"`) {
+			continue
+		}
+		counted++
+		joined, q := split(nil, string(whole), separator)
 		if q == unclosed {
 			continue
 		}
@@ -81,10 +97,10 @@ func (r *lineReader) continueRow(cells []string, text, separator string) []strin
 }
 
 // containsRows reports whether a cell with line breaks holds as many separators
-// as a row does, or anything like a code.
+// as a row does, or anything like a code. A cell of nothing but whole codes holds no rows.
 func containsRows(cells []string, separator string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {
-		if !strings.Contains(cell, "\n") {
+		if !strings.Contains(cell, "\n") || hasOnlyCodes(cell, separator) {
 			return false
 		}
 		parts := strings.Split(strings.ReplaceAll(cell, "\n", separator), separator)
@@ -92,6 +108,14 @@ func containsRows(cells []string, separator string) bool {
 			_, err := cis.Parser{}.Parse(part)
 			return err == nil || damagedCode.MatchString(part)
 		})
+	})
+}
+
+func hasOnlyCodes(cell, separator string) bool {
+	texts := cis.Parser{}.Split(cell)
+	return len(texts) > strings.Count(cell, "\n") && !slices.ContainsFunc(texts, func(text string) bool {
+		code, _ := cis.Parser{}.Parse(text)
+		return !code.Shape.Known() || strings.Contains(text[min(len(code.CIS), len(text)):], separator)
 	})
 }
 

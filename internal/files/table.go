@@ -2,9 +2,13 @@ package files
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 )
+
+// errReadAgain means that a part of the file was passed over for having no codes, and codes came later.
+var errReadAgain = errors.New("read it again, and skip nothing")
 
 // readTable reads the lines of a text or a sheet. How to split them, and which column
 // holds the codes, is decided from a sample at the start.
@@ -13,53 +17,85 @@ func (f file) readTable(lines *lineReader) error {
 	if own, ok := ownLayout(first, f.Options); ok {
 		return f.readOwnTable(lines, own)
 	}
-	exported := slices.ContainsFunc(lines.sample(), line.isExportFilter)
+	exported := slices.ContainsFunc(lines.sample(), line.isExportStart)
 	entriesBefore := f.entries
-	// A sample with no code in it says nothing about the lines below, so those
-	// get a sample of their own.
+	// A sample with no code in it says nothing about the lines below, so those get a sample of their own.
+	var passed passedLines
 	for sample := lines.sample(); len(sample) > 0; sample = lines.sample() {
-		best := chooseSeparator(sample, f.Parser)
-		if best.known == 0 && !slices.ContainsFunc(sample, line.looksLikeCode) {
-			if f.skipWithoutCodes {
-				lines.ahead = nil
-				continue
-			}
-			// A single line that is not a code is rejected with its cause. If the whole file has several
-			// lines and nothing like a code, the user probably gave the wrong file.
-			if len(best.columns) == 0 && len(sample) > 1 && f.entries == entriesBefore && errors.Is(lines.err, io.EOF) {
-				return errNoCodesInFile
-			}
+		best := chooseSeparator(sample, f.Options)
+		wholeFile := f.entries == entriesBefore && errors.Is(lines.err, io.EOF)
+		switch {
+		case f.skipWithoutCodes && !best.showsCodes && !best.isTransportList(),
+			!best.showsCodes && best.isHopeless(wholeFile, passed.first > 0):
+			passed.add(sample, best, f.Parser)
+			lines.ahead = nil
+			continue
+		case f.skipWithoutCodes && passed.first > 0:
+			return errReadAgain
 		}
-		if exported && f.Column == 0 {
-			f.Column = exportColumn(sample, best.separator)
-		}
-		layout, err := best.layout(f.Options)
-		if err != nil {
+		f.skipWithoutCodes = false
+		if err := f.rejectPassed(&passed); err != nil {
 			return err
 		}
-		top := headings{layout: layout}
-		for row := range lines.rows(layout.separator) {
-			entry := layout.entry(row)
-			if top.skip(row, entry) {
-				continue
-			}
+		if err := f.readRows(lines, best, exported); err != nil {
+			return err
+		}
+	}
+	switch err := lines.failure(); {
+	case err != nil, passed.first == 0, f.skipWithoutCodes:
+		return err
+	case f.entries > entriesBefore:
+		return f.rejectPassed(&passed)
+	case passed.cause != nil:
+		return fmt.Errorf("%w; line %d: %w", errNoCodesInFile, passed.causeLine, passed.cause)
+	}
+	return errNoCodesInFile
+}
+
+// readRows reads rows as the sample shows. If that had a code, it reads them to the end.
+func (f file) readRows(lines *lineReader, sample splitSample, exported bool) error {
+	if exported && f.Column == 0 {
+		f.Column = exportColumn(sample)
+	}
+	layout, err := sample.layout(f.Options)
+	if err != nil {
+		return err
+	}
+	f.expectsKnownShapes = 2*sample.known > sample.rows
+	var (
+		top     = newHeadings(layout, sample)
+		others  = newOtherColumns(layout, sample, f.Column > 0)
+		entries []Entry
+	)
+	for row := range lines.rows(layout.separator) {
+		entries = layout.appendEntries(entries[:0], row)
+		switch {
+		case top.skip(row, entries[0]):
+			others.readHeading(row)
+			continue
+		case entries[0].Err != nil && layout.isTotals(row) && lines.atEnd():
+			f.skip(Entry{File: f.Name, Sheet: f.sheet, Line: row.number}.Place(), errTotals)
+			continue
+		case !exported:
+			entries = others.read(row, entries)
+		}
+		for _, entry := range entries {
 			if err := f.emit(entry); err != nil {
 				return err
 			}
-			if !layout.hasCodes && row.number >= sample[len(sample)-1].number {
-				break
-			}
+		}
+		if !layout.hasCodes && row.number >= sample.lines[len(sample.lines)-1].number {
+			break
 		}
 	}
-	return lines.failure()
+	return others.report(f)
 }
 
 // exportColumn finds the codes of the registry's export by their heading, since other
 // columns hold parent and child codes.
-func exportColumn(sample []line, separator string) int {
-	lines := lineReader{ahead: sample, err: io.EOF}
-	for row := range lines.rows(separator) {
-		if i := slices.Index(row.cells, "Код"); i >= 0 {
+func exportColumn(sample splitSample) int {
+	for row := range sample.eachRow() {
+		if i := max(slices.Index(row.cells, "Код"), slices.Index(row.cells, "requestedCis")); i >= 0 {
 			return i + 1
 		}
 	}

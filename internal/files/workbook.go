@@ -42,11 +42,14 @@ func (f file) readWorkbook(parts map[string]*zip.File) error {
 	for _, s := range sheets {
 		w.sheet = s.name
 		before := f.entries
-		if err := w.readPart(s.part, func(x *xmlReader) error { return w.readTable(&lineReader{sheet: &sheet{workbook: w, xmlReader: x}}) }); err != nil {
+		err := w.readOnePart(func(f file) error {
+			return w.readPart(s.part, func(x *xmlReader) error { return f.readTable(&lineReader{sheet: &sheet{workbook: w, xmlReader: x}}) })
+		})
+		if err != nil {
 			return fmt.Errorf("sheet %s: %w", w.sheet, err)
 		}
 		if f.entries == before && w.sawRows {
-			f.skip(strings.TrimPrefix(f.Name+", sheet "+w.sheet, ", "), errNoCodesInPart)
+			f.skip(f.Name+", sheet "+w.sheet, errNoCodesInPart)
 		}
 		w.sawRows = false
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxXMLDepth = 50
+	maxDepth = 50
 	// maxName limits the bytes of a name that is kept while the XML is read. Real names have a few dozen.
 	maxName = 1000
 )
@@ -41,7 +41,7 @@ func (x *xmlReader) next() bool {
 	x.start, x.end, x.source.N = xml.StartElement{}, "", maxLineBytes
 	for {
 		token, err := x.decoder.RawToken()
-		if x.source.N == 0 || len(x.open) > maxXMLDepth || len(x.text) > maxLineBytes {
+		if x.source.N == 0 || len(x.open) > maxDepth || len(x.text) > maxLineBytes {
 			x.err = errXMLLimit
 			return false
 		}

@@ -72,7 +72,7 @@ func (r *checkReport) cells(item check.Item) []cell {
 		why += " (" + r.say("check.inside", strings.Join(r.reasonTexts(item.Inside), "; ")) + ")"
 	}
 	if item.Detail != "" {
-		why += ": " + r.Lang.Cause(item.Detail)
+		why = strings.TrimPrefix(why+": "+r.Lang.Cause(item.Detail), ": ")
 	}
 	if item.Product == "" && item.Goods > 0 {
 		item.Product = r.goods[item.Goods-1].Name

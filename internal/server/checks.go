@@ -85,7 +85,7 @@ type startedCheck struct {
 
 type startedBody struct {
 	check.Check
-	Notes []string `json:"notes,omitempty" doc:"The members of an archive, and the sheets, that were skipped"`
+	Notes []string `json:"notes,omitempty" doc:"The parts of the file that were skipped"`
 }
 
 func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck, error) {

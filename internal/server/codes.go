@@ -14,6 +14,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/feed/index"
+	"sverka/internal/files"
 	"sverka/internal/history"
 	"sverka/internal/queue"
 	"sverka/internal/server/apikey"
@@ -60,7 +61,9 @@ type addResult struct {
 	queue.AddResult
 	Rejected   int         `json:"rejected"`
 	Rejections []rejection `json:"rejections" nullable:"false" doc:"The first 1000"`
-	Notes      []string    `json:"notes,omitempty" doc:"The members of an archive, and the sheets, that were skipped"`
+	Warned     int         `json:"warned,omitempty" doc:"How many codes were accepted with a warning, such as for a wrong check digit"`
+	Warnings   []rejection `json:"warnings,omitempty" doc:"The first 1000"`
+	Notes      []string    `json:"notes,omitempty" doc:"The parts of the file that were skipped"`
 }
 
 type rejection struct {
@@ -69,6 +72,20 @@ type rejection struct {
 	Line  int    `json:"line"`
 	Text  string `json:"text"`
 	Cause string `json:"cause"`
+}
+
+func (r *addResult) count(e files.Entry) {
+	r.Read++
+	switch {
+	case e.Err != nil:
+		if r.Rejected++; r.Rejected <= maxRejections {
+			r.Rejections = append(r.Rejections, rejection{e.File, e.Sheet, e.Line, e.Text, e.Err.Error()})
+		}
+	case e.Warning != "":
+		if r.Warned++; r.Warned <= maxRejections {
+			r.Warnings = append(r.Warnings, rejection{e.File, e.Sheet, e.Line, e.Code.CIS, e.Warning})
+		}
+	}
 }
 
 // addCodes reads the whole body first, so that a request which is refused has added nothing.
@@ -95,10 +112,8 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 		if err != nil {
 			return nil, err
 		}
-		if result.Read++; entry.Err == nil {
+		if result.count(entry); entry.Err == nil {
 			codes = append(codes, entry.Code.CIS)
-		} else if result.Rejected++; result.Rejected <= maxRejections {
-			result.Rejections = append(result.Rejections, rejection{entry.File, entry.Sheet, entry.Line, entry.Text, entry.Err.Error()})
 		}
 	}
 	if result.Notes = in.notes; result.Read == 0 {

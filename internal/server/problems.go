@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check"
+	"sverka/internal/code/cis"
 	"sverka/internal/feed"
 	"sverka/internal/feed/index"
 	"sverka/internal/history"
@@ -56,6 +57,24 @@ func (s *server) problem(ctx context.Context, err error) error {
 		return unavailable(err)
 	}
 	return huma.Error500InternalServerError("the server's log has the cause")
+}
+
+// withoutTails redacts a problem. Libraries repeat a wrong value in their errors, and it may be a whole code.
+func withoutTails(_ huma.Context, _ string, reply any) (any, error) {
+	problem, ok := reply.(*huma.ErrorModel)
+	if !ok {
+		return reply, nil
+	}
+	redacted := *problem // Some problems are shared by all requests.
+	redacted.Detail, redacted.Errors = cis.RedactWords(problem.Detail), nil
+	for _, e := range problem.Errors {
+		detail := huma.ErrorDetail{Message: cis.RedactWords(e.Message), Location: cis.RedactWords(e.Location), Value: e.Value}
+		if text, ok := e.Value.(string); ok {
+			detail.Value = cis.RedactWords(text)
+		}
+		redacted.Errors = append(redacted.Errors, &detail)
+	}
+	return &redacted, nil
 }
 
 // unavailable is the reply to a transient failure of the database.

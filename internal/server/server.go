@@ -71,6 +71,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	config.RejectUnknownQueryParameters = true // A mistyped owner= must not give verdicts that ignore it.
 	guarded := http.NewServeMux()
+	config.Transformers = append(config.Transformers, withoutTails)
 	s.api = humago.New(guarded, config)
 	s.codeRoutes()
 	s.checkRoutes()

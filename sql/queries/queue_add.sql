@@ -67,3 +67,10 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 UPDATE sverka.current_versions
 SET forgotten = true, batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+
+-- name: find_odd_codes
+-- Finds the codes that are not forgotten and could hold a tail: all but the plain items and the short codes.
+SELECT c.cis
+FROM sverka.codes c,
+LATERAL (SELECT forgotten FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
+WHERE length(c.cis) > 21 AND NOT (c.cis LIKE '01______________21%' AND length(c.cis) IN (24, 25, 26, 31, 38)) AND NOT v.forgotten;

@@ -8,7 +8,6 @@ package cis
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -34,14 +33,13 @@ func ByBucket(codes []string) (buckets [Buckets][]string) {
 	return buckets
 }
 
-// GTIN returns the product number in an identity, or "" for a box, the tag of a fur
-// product, or a code of unknown shape.
+// GTIN returns the product number in an identity, or "" for a box, a fur mark or a transport code.
 func GTIN(cis string) string {
 	switch {
-	case isItem(cis):
-		return cis[2 : 2+gtinLen]
 	case len(cis) == tobaccoPackLen && startsAsTobaccoPack(cis):
 		return cis[:gtinLen]
+	case hasHead(cis) && len(cis) > headLen:
+		return cis[2 : 2+gtinLen]
 	}
 	return ""
 }
@@ -49,29 +47,21 @@ func GTIN(cis string) string {
 // MayBeBeer reports whether an identity could also be a beer code that lost
 // its GS and kept its tail. See [Parser.SerialLength].
 func MayBeBeer(cis string) bool {
-	return len(cis) == headLen+usualSerial && hasHead(cis) && mayBeBeer(cis[headLen:])
+	return hasHead(cis) && mayBeBeer(cis[headLen:])
 }
 
-// Redact returns what may be shown or kept of rejected text: the part before
-// its first GS in any spelling, at most 38 characters. The result is valid
-// UTF-8 and safe to print.
-func Redact(text string) string {
-	var shown strings.Builder
-	count := 0
-	for i, r := range text {
-		if count == headLen+maxSerial || gsLen(text[i:]) > 0 {
-			break
-		}
-		switch {
-		case unicode.IsSpace(r):
-			r = ' '
-		case !unicode.IsPrint(r):
-			r = unicode.ReplacementChar
-		}
-		shown.WriteRune(r)
-		count++
+// Doubt says what is odd about a code that was accepted, or returns "". The registry
+// answers only "not found", which does not tell a person that a digit was mistyped.
+func (c Code) Doubt() string {
+	switch box, gtin := SSCC(c.CIS), GTIN(c.CIS); {
+	case box != "" && !hasCheckDigit(box):
+		return "the check digit of the box's number (SSCC) is wrong: a digit may be mistyped"
+	case gtin != "" && !hasCheckDigit(gtin), isDatedBox(c.CIS) && !hasCheckDigit(c.CIS[2:2+gtinLen]):
+		return "the check digit of the GTIN is wrong: a digit may be mistyped"
+	case c.Shape == UnlistedItem:
+		return "no known product group has a serial of this length: a character may be lost or added"
 	}
-	return shown.String()
+	return ""
 }
 
 // SSCC returns a box's 18 digits, with or without the 00 before them, or "" for any other code.
@@ -88,7 +78,7 @@ func SoundGTIN(text string) string {
 	if n := len(text); (n != 8 && (n < 12 || n > gtinLen)) || !startsWithDigits(text, n) || strings.Trim(text, "0") == "" {
 		return ""
 	}
-	if gtin := strings.Repeat("0", gtinLen-len(text)) + text; validGTIN(gtin) {
+	if gtin := strings.Repeat("0", gtinLen-len(text)) + text; hasCheckDigit(gtin) {
 		return gtin
 	}
 	return ""

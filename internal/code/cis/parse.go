@@ -1,32 +1,8 @@
 package cis
 
 import (
-	"errors"
-	"regexp"
 	"strings"
 	"unicode"
-)
-
-var (
-	errEmpty     = errors.New("empty")
-	errCyrillic  = errors.New("Cyrillic letters: the scanner typed on a Russian layout") //nolint:staticcheck // a proper adjective
-	errRounded   = errors.New("Excel turned the code into a number and lost digits")     //nolint:staticcheck // a proper noun
-	errBarCode   = errors.New("too short: a product bar code has no serial")
-	errShort     = errors.New("too short for a marking code")
-	errLong      = errors.New("too long for a marking code")
-	errCharacter = errors.New("a space or another character that no code has")
-	errTemplate  = errors.New("cannot tell where the serial ends: the code fits no known template")
-	errWrapped   = errors.New("quotes or other characters before the code")
-	errTail      = errors.New("a crypto tail without a whole code before it")
-	errTwoCodes  = errors.New("two codes run together")
-)
-
-// These patterns find the cause for rejecting text that has no known shape.
-var (
-	rounded  = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+?\d{1,3}$`)
-	barCode  = regexp.MustCompile(`^(\d{8}|\d{12,14}|(01|\(01\))\d{14})$`)
-	wrapped  = regexp.MustCompile(`^[[:punct:]]+(\d{14}|RU-\d{6}-)|.01\)?\d{14}(?i:<GS>|_x001D_)?\(?21.{6}`)
-	bareTail = regexp.MustCompile(`^(91.{4})?92(.{43}|.{87})=$|(?i:<GS>|_x001D_)9[123].{4}|\(9[23]\).{4}`)
 )
 
 // A Parser reads marking codes. The zero value is ready to use.
@@ -39,10 +15,8 @@ type Parser struct {
 
 // A Code is a marking code without its crypto tail.
 type Code struct {
-	CIS string
-	// KnownShape is true for an item's identity, an SSCC, a fur tag and a tobacco pack. It is false
-	// for other text, which is accepted only because the registry allows almost anything as a transport code.
-	KnownShape bool
+	CIS   string
+	Shape Shape
 }
 
 // Parse returns the identity in text. The result may be a substring of text. An error
@@ -52,30 +26,51 @@ type Code struct {
 // of 7 shortens those for which [MayBeBeer] is true.
 func (p Parser) Parse(text string) (Code, error) {
 	if p.isClean(text) {
-		return Code{CIS: text, KnownShape: true}, nil
+		return Code{text, Item}, nil
 	}
-	s := trim(text)
-	if !inAlphabet(s) && strings.ContainsFunc(s, isCyrillic) {
-		return Code{}, errCyrillic
+	text = trim(text)
+	code, err := p.parsePlain(text)
+	// A pack is cut by its length alone, which an escape changes.
+	if code.Shape.Known() && (hasHead(code.CIS) || !strings.Contains(text, "&")) {
+		return code, nil
 	}
-	id, err := p.identity(s)
-	if err != nil {
-		return Code{}, err
-	}
-	if inAlphabet(id) && knownShape(id) {
-		return Code{CIS: id, KnownShape: true}, nil
-	}
-	if err := validateTransport(id); err != nil {
-		return Code{}, err
-	}
-	return Code{CIS: id}, nil
+	return p.parseEncoded(text, code, err)
 }
 
 // isClean is the fast path for the usual input: an item's identity with nothing
 // in it that could be an escaped GS or a beer code's tail.
 func (p Parser) isClean(s string) bool {
-	return isItem(s) && inAlphabet(s) && !strings.ContainsAny(s, "<_") &&
+	return isItem(s) && inAlphabet(s) && !strings.ContainsAny(s, "<_%") &&
 		(p.SerialLength != beerSerial || !MayBeBeer(s))
+}
+
+// parsePlain reads trimmed text as it stands.
+func (p Parser) parsePlain(s string) (Code, error) {
+	if !inAlphabet(s) && strings.ContainsFunc(s, isCyrillic) {
+		return Code{}, errCyrillic
+	}
+	id, rest := p.cutIdentity(s)
+	code := Code{CIS: id}
+	if inAlphabet(id) {
+		code.Shape = shapeOf(id)
+	}
+	switch {
+	case rest != "" && holdsCode(rest):
+		return Code{}, errTwoCodes
+	case id != s && (code.Shape == Transport || len(id) == headLen && hasHead(id) || !standsAlone(id)):
+		return Code{}, causeOfOddIdentity(id)
+	case code.Shape == Transport:
+		if err := validateTransport(id); err != nil {
+			return Code{}, err
+		}
+	}
+	return code, nil
+}
+
+// standsAlone reports whether an identity reads as itself, with nothing around it.
+func standsAlone(id string) bool {
+	again, _ := Parser{}.cutIdentity(id)
+	return again == id
 }
 
 // trim removes what scanners and editors put around a code.
@@ -83,12 +78,10 @@ func trim(s string) string {
 	for {
 		s = strings.TrimFunc(s, isPadding)
 		switch n := gsLen(s); {
-		case n > 0:
+		case n > 0: // Some scanners send FNC1, the bar code's start symbol, as a GS.
 			s = s[n:]
-		case strings.HasPrefix(s, "è"): // FNC1, the bar code's start symbol, which some scanners send as this letter
-			s = s[len("è"):]
-		case strings.HasPrefix(s, "]d2"), strings.HasPrefix(s, "]C1"), strings.HasPrefix(s, "]Q3"): // a scanner's prefix for the type of bar code
-			s = s[len("]d2"):]
+		case len(s) >= 3 && s[0] == ']' && unicode.IsLetter(rune(s[1])) && allDigits(s[2:3]): // a scanner's prefix for the type of bar code
+			s = s[3:]
 		default:
 			return s
 		}
@@ -104,88 +97,64 @@ func isCyrillic(r rune) bool {
 	return r > unicode.MaxASCII && (r == unicode.ReplacementChar || unicode.Is(unicode.Cyrillic, r))
 }
 
-// identity returns s without its tail and the brackets around its AIs. Text of
-// no known structure comes back as it is.
-func (p Parser) identity(s string) (string, error) {
-	if isFullTobaccoPack(s) {
-		return s[:tobaccoPackLen], nil
+// cutIdentity splits s into the identity, without brackets around its AIs, and the rest.
+// Text of no known structure comes back whole.
+func (p Parser) cutIdentity(s string) (id, rest string) {
+	end := indexGS(s)
+	if isTobaccoPackWithMore(s[:end]) && !isItem(s[:end]) {
+		return s[:tobaccoPackLen], s[tobaccoPackLen:]
 	}
-	if box, ok := strings.CutPrefix(s, "(00)"); ok && len(box) == ssccLen && isSSCC(box) {
-		return "00" + box, nil
+	if head, serial, ok := cutHead(s); ok && !isSSCC(s) {
+		n := indexGS(serial)
+		if len(head) == headLen {
+			n = p.serialLength(serial, s[0] == '(')
+		}
+		if strings.HasPrefix(s, head) && len(head)+len(serial) == len(s) {
+			return s[:len(head)+n], serial[n:]
+		}
+		return head + serial[:n], serial[n:]
 	}
-	gtin, rest, ok := cutHead(s)
-	if !ok {
-		return s, nil
+	id = s[:end]
+	if box, ok := strings.CutPrefix(id, "(00)"); ok && len(box) == ssccLen {
+		id = "00" + box
 	}
-	n := p.serialEnd(rest, s[0] == '(')
-	serial, tail := rest[:n], rest[n:]
-	id := s[:len(s)-len(tail)]
-	if !hasHead(s) {
-		id = "01" + gtin + "21" + serial
+	if !shapeOf(id).Known() {
+		return s, ""
 	}
-	switch {
-	case len(id) == len(s):
-		return id, nil
-	case n < minSerial:
-		return "", errShort
-	case containsHead(tail):
-		return "", errTwoCodes
-	case isFullTobaccoPack(id), Parser{}.serialEnd(serial, false) != n:
-		return "", errTemplate // on its own, the identity would read as another code
-	}
-	return id, nil
+	return id, s[end:]
 }
 
-// cutHead splits an item's code into its GTIN and all that follows its head: 01, the GTIN and 21.
-func cutHead(s string) (gtin, rest string, ok bool) {
+// cutHead splits a code after its AI 21, and returns the first part with no brackets and no GS.
+// That part is an item's head, or a box's GTIN and date.
+func cutHead(s string) (head, rest string, ok bool) {
+	if hasHead(s) {
+		return s[:headLen], s[headLen:], true
+	}
 	if s, ok = cutAI(s, "01"); !ok || !startsWithDigits(s, gtinLen) {
 		return "", "", false
 	}
-	rest, ok = cutAI(s[gtinLen:], "21")
-	return s[:gtinLen], rest, ok
+	head, s = "01"+s[:gtinLen], s[gtinLen:]
+	for _, dateAI := range []string{"11", "13"} {
+		if date, ok := cutAI(s, dateAI); ok && startsWithDigits(date, dateLen) {
+			head, s = head+dateAI+date[:dateLen], date[dateLen:]
+			break
+		}
+	}
+	rest, ok = cutAI(s, "21")
+	return head + "21", rest, ok
 }
 
-func containsHead(s string) bool {
-	for i := range len(s) - headLen {
-		if s[i] == '0' || s[i] == '(' {
+// holdsCode reports whether another code starts somewhere in a tail.
+func holdsCode(s string) bool {
+	for i := range len(s) - ssccLen + 1 {
+		switch c := s[i]; {
+		case c == '0' || c == '(':
 			if _, _, ok := cutHead(s[i:]); ok {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-// validateTransport returns nil if text of an unknown shape may be a transport code, or else the cause for rejecting it.
-func validateTransport(s string) error {
-	switch {
-	case s == "":
-		return errEmpty
-	case rounded.MatchString(s):
-		return errRounded
-	case barCode.MatchString(s):
-		return errBarCode
-	case len(s) < minTransportLen:
-		return errShort
-	case !inAlphabet(s):
-		return errCharacter
-	case hasHead(s) && mayContainTail(s[headLen:]):
-		return errTemplate
-	case len(s) > maxTransportLen:
-		return errLong
-	case wrapped.MatchString(s):
-		return errWrapped
-	case bareTail.MatchString(s):
-		return errTail
-	}
-	return nil
-}
-
-func mayContainTail(serial string) bool {
-	for _, t := range templates {
-		if _, ok := t.match(serial); ok {
+		case !alphabet[c] && c != '\x1d' && startsAsCode(s[i+1:]):
 			return true
 		}
 	}
-	return len(serial) > maxSerial
+	return false
 }

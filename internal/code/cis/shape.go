@@ -1,19 +1,61 @@
 package cis
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+// A Shape says what kind of code an identity is.
+type Shape int
+
+// The shapes. Only Item and Box count as known.
+const (
+	// Transport is any other text. It is accepted because the registry allows almost anything as a transport code.
+	Transport Shape = iota
+	// UnlistedItem is an item whose serial has a length that no template lists. Its product group may be new.
+	UnlistedItem
+	// Item is an item with a listed serial length, an early shoe code, a tobacco pack or a fur mark.
+	Item
+	// Box is an SSCC, or a GTIN with a date and a serial.
+	Box
+)
+
+// Known reports whether the shape is one that the registry's product groups are known to use.
+func (s Shape) Known() bool { return s == Item || s == Box }
+
+// IsItem reports whether the shape is an item's, listed or not.
+func (s Shape) IsItem() bool { return s == Item || s == UnlistedItem }
 
 const (
 	gtinLen = 14
 	headLen = 18 // the head is the part before the serial: 01, the GTIN and 21
+	dateLen = 6
 
-	tobaccoPackLen     = 21 // a tobacco pack's identity: the GTIN and a serial, with no AIs
-	fullTobaccoPackLen = 29 // with the price and the check code
+	tobaccoPackLen       = 21 // a tobacco pack's identity: the GTIN and a serial, with no AIs
+	pricedTobaccoPackLen = 25
+	fullTobaccoPackLen   = 29 // with the price and the check code
 
-	ssccLen = 18 // an SSCC without its AI
+	ssccLen    = 18 // an SSCC without its AI
+	furMarkLen = 20
 
 	minTransportLen = 18
 	maxTransportLen = 74
 )
+
+var furCountries = []string{"RU", "AM", "BY", "KZ", "KG"}
+
+// shapeOf returns the shape of text that has only characters of the alphabet and no tail.
+func shapeOf(s string) Shape {
+	switch {
+	case isSSCC(s), isDatedBox(s):
+		return Box
+	case isItem(s), isFurMark(s), len(s) == tobaccoPackLen && startsAsTobaccoPack(s):
+		return Item
+	case hasHead(s) && len(s) <= headLen+maxSerial && !mayHoldTail(s[headLen:]):
+		return UnlistedItem
+	}
+	return Transport
+}
 
 // alphabet marks the 82 characters that GS1 allows in a serial.
 var alphabet = func() (set [256]bool) {
@@ -32,60 +74,76 @@ func inAlphabet(s string) bool {
 	return true
 }
 
-func startsWithDigits(s string, n int) bool {
-	if len(s) < n {
-		return false
+func leadingDigits(s string) (n int) {
+	for n < len(s) && '0' <= s[n] && s[n] <= '9' {
+		n++
 	}
-	for i := range n {
-		if s[i] < '0' || s[i] > '9' {
-			return false
-		}
-	}
-	return true
+	return n
 }
 
-func knownShape(s string) bool {
-	return isItem(s) || isSSCC(s) || isFurTag(s) || len(s) == tobaccoPackLen && startsAsTobaccoPack(s)
-}
+func startsWithDigits(s string, n int) bool { return len(s) >= n && allDigits(s[:n]) }
+
+func allDigits(s string) bool { return leadingDigits(s) == len(s) }
 
 func hasHead(s string) bool {
 	return strings.HasPrefix(s, "01") && startsWithDigits(s, headLen) && s[headLen-2:headLen] == "21"
 }
 
 func isItem(s string) bool {
-	return isSerialLength(len(s)-headLen) && hasHead(s)
+	return hasHead(s) && isListedSerial(s[headLen:])
 }
 
 func isSSCC(s string) bool {
 	if len(s) == len("00")+ssccLen {
 		s = strings.TrimPrefix(s, "00")
 	}
-	return len(s) == ssccLen && startsWithDigits(s, ssccLen)
+	return len(s) == ssccLen && allDigits(s)
 }
 
-// isFurTag recognises the tag of a fur product, such as RU-123456-ABC0000001.
-func isFurTag(s string) bool {
-	return len(s) == 20 && strings.HasPrefix(s, "RU-") && startsWithDigits(s[3:], 6) && s[9] == '-' &&
-		strings.Trim(s[10:], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+// isDatedBox recognises 01 and a GTIN, 11 or 13 and a date, 21 and a serial.
+func isDatedBox(s string) bool {
+	const datedHeadLen = headLen + dateLen + len("21")
+	if !strings.HasPrefix(s, "01") || !startsWithDigits(s, datedHeadLen) {
+		return false
+	}
+	dateAI, serial := s[headLen-2:headLen], s[datedHeadLen:]
+	return (dateAI == "11" || dateAI == "13") && s[datedHeadLen-2:datedHeadLen] == "21" && serial != "" && len(serial) <= maxSerial
 }
 
-// startsAsTobaccoPack reports whether s starts with a bare GTIN. Such a GTIN can begin
-// with 01 and so look like an item's head, and an item cut short can look like a
-// pack. So s is an item only if the GTIN's check digit is valid for an item and wrong for a pack.
+// isFurMark recognises the mark of a fur product, such as RU-123456-ABC0000001.
+func isFurMark(s string) bool {
+	return len(s) == furMarkLen && s[2] == '-' && s[9] == '-' && slices.Contains(furCountries, s[:2]) &&
+		strings.Trim(s[3:9]+s[10:], "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+}
+
+// startsAsTobaccoPack reports whether s starts with a bare GTIN. Such a GTIN can begin with 01 and so look
+// like an item's head, or like a head that lost its zero. The check digits then decide, in favour of the item.
 func startsAsTobaccoPack(s string) bool {
-	if hasHead(s) {
-		return validGTIN(s[:gtinLen]) || !validGTIN(s[2:2+gtinLen])
+	for _, item := range []string{s, "0" + s[:min(len(s), headLen)]} {
+		if hasHead(item) {
+			return hasCheckDigit(s[:gtinLen]) && !hasCheckDigit(item[2:2+gtinLen])
+		}
 	}
 	return startsWithDigits(s, gtinLen)
 }
 
-func isFullTobaccoPack(s string) bool {
-	return len(s) == fullTobaccoPackLen && startsAsTobaccoPack(s) && inAlphabet(s)
+// isTobaccoPackWithMore recognises a pack with its price, and one with its check code too. A transport code
+// may be as long, so the GTIN must be right. Only a pack with a check code, which is a secret, is cut in doubt.
+func isTobaccoPackWithMore(s string) bool {
+	if len(s) == fullTobaccoPackLen && leadingDigits(s) < ssccLen {
+		return startsAsTobaccoPack(s) && inAlphabet(s)
+	}
+	return (len(s) == pricedTobaccoPackLen || len(s) == fullTobaccoPackLen) && isSurelyTobaccoPack(s)
 }
 
-func validGTIN(digits string) bool {
+func isSurelyTobaccoPack(s string) bool {
+	return startsAsTobaccoPack(s) && hasCheckDigit(s[:gtinLen]) && !allDigits(s) && inAlphabet(s) && !isDatedBox(s)
+}
+
+// hasCheckDigit reports whether a GTIN of 14 digits, or an SSCC of 18, ends with the check digit of the others.
+func hasCheckDigit(digits string) bool {
 	sum := 0
-	for i := 0; i < gtinLen; i += 2 {
+	for i := 0; i < len(digits); i += 2 {
 		sum += 3*int(digits[i]-'0') + int(digits[i+1]-'0')
 	}
 	return sum%10 == 0

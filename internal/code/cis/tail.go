@@ -1,20 +1,45 @@
 package cis
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
 
+// templates has a row for each length of a serial. A new product group is one more row, or one more tail in a row.
+//
+// If the GS is lost, the total length of a code and the places of its AIs show where the serial ends.
+// A key with no signature is a tail that a short field in some program has cut.
+var templates = []template{
+	{6, []tail{{checkCode}, {checkCode, weight}, {key}, {key, signature}, {key, signature, weight}}}, // dairy, food
+	{7, []tail{{checkCode}, {price}, {price, checkCode}}},                                            // beer, tobacco blocks
+	{8, []tail{{checkCode}}}, // dairy from Belarus
+	{13, []tail{ // clothes, shoes, water, medical devices
+		{checkCode},
+		{checkCode, weight},
+		{key},
+		{key, signature},
+		{key, signature, weight},
+		{key, shoesSignature},
+		{shortTariffCode, key, shoesSignature},
+		{tariffCode, key, shoesSignature},
+	}},
+	{20, []tail{{checkCode}, {key}, {key, signature}}}, // electronics
+}
+
 const (
-	minSerial   = 6
 	beerSerial  = 7
 	usualSerial = 13
 	maxSerial   = 20
 )
 
-var serialLengths = []int{minSerial, beerSerial, usualSerial, maxSerial}
+// A template is the length of a serial, and the tails that may follow it.
+type template struct {
+	serial int
+	tails  []tail
+}
 
-func isSerialLength(n int) bool { return slices.Contains(serialLengths, n) }
+type tail []field
 
 // A field is an application identifier (AI) and the length of its value.
 type field struct {
@@ -30,41 +55,30 @@ var (
 	shoesSignature = field{ai: "92", size: 88}
 	weight         = field{ai: "3103", size: 6, numeric: true}
 	price          = field{ai: "8005", size: 6, numeric: true}
+	// Early shoe codes have a tariff code between the serial and the tail.
+	shortTariffCode = field{ai: "240", size: 4, numeric: true}
+	tariffCode      = field{ai: "240", size: 10, numeric: true}
 )
 
-// A template is the length of a serial and the fields that follow it.
-type template struct {
-	serial int
-	tail   []field
-}
+var (
+	// extraFields may follow a tail: a maker's own text, a weight or a volume, or a count.
+	extraFields = regexp.MustCompile(`^(240.{1,30}|3[13]\d{8}|30\d{1,8}|97.{1,90})+$`)
+	// tailStart is a tail's first AI. A GS before it may have become ? or _.
+	tailStart = regexp.MustCompile(`^([?_]?9[13]|[?_]?8005)`)
+)
 
-// No two templates have the same total length. So if the GS is lost, the length
-// of the code shows where its serial ends.
-var templates = []template{
-	{6, []field{checkCode}},
-	{6, []field{checkCode, weight}},
-	{6, []field{key, signature}},
-	{6, []field{key, signature, weight}},
-	{7, []field{checkCode}},
-	{7, []field{price}},
-	{7, []field{price, checkCode}},
-	{13, []field{checkCode}},
-	{13, []field{checkCode, weight}},
-	{13, []field{key, signature}},
-	{13, []field{key, signature, weight}},
-	{13, []field{key, shoesSignature}},
-	{20, []field{checkCode}},
-	{20, []field{key, signature}},
-}
-
-// match reports whether s starts with the template's serial and tail, and
-// returns what is left over.
-func (t template) match(s string) (rest string, ok bool) {
-	if len(s) < t.serial+len(checkCode.ai)+checkCode.size { // no tail is shorter
-		return "", false
+// isListedSerial also takes an early shoe code's serial with its tariff code, since documents give the two as one.
+func isListedSerial(s string) bool {
+	if len(s) > maxSerial {
+		rest, ok := tail{tariffCode}.cut(s[usualSerial:])
+		return ok && rest == "" && allDigits(s[usualSerial:])
 	}
-	s = s[t.serial:]
-	for _, f := range t.tail {
+	return slices.ContainsFunc(templates, func(t template) bool { return t.serial == len(s) })
+}
+
+// cut returns what follows the tail, if s starts with it.
+func (t tail) cut(s string) (rest string, ok bool) {
+	for _, f := range t {
 		if s, ok = cutAI(s, f.ai); !ok || len(s) < f.size || f.numeric && !startsWithDigits(s, f.size) {
 			return "", false
 		}
@@ -73,33 +87,59 @@ func (t template) match(s string) (rest string, ok bool) {
 	return s[gsLen(s):], true
 }
 
-// serialEnd returns the length of the serial that s starts with, or len(s) when
-// nothing marks its end.
-func (p Parser) serialEnd(s string, bracketed bool) int {
-	end := indexUnambiguousGS(s)
-	if end < len(s) && isSerialLength(end) {
+// serialLength returns the length of the serial that s starts with, or len(s) when
+// nothing marks its end. bracketed says that the AIs before s had brackets.
+func (p Parser) serialLength(s string, bracketed bool) int {
+	end := indexGS(s)
+	if isListedSerial(s[:end]) && (end < len(s) || !strings.ContainsAny(s, "<_(%")) {
+		if end == len(s) && p.SerialLength == beerSerial && mayBeBeer(s) {
+			return beerSerial
+		}
 		return end
 	}
-	for _, t := range templates {
-		if rest, ok := t.match(s); !ok || rest != "" || t.serial > end {
-			continue
-		}
-		if t.serial == beerSerial && p.SerialLength != beerSerial && mayBeBeer(s) {
+	if n, ok := matchTemplate(s, end, func(rest string) bool { return rest == "" }); ok {
+		if mayBeBeer(s) && p.SerialLength != beerSerial {
 			return usualSerial
 		}
-		return t.serial
+		return n
 	}
-	// The tail is cut short or has AIs that no template lists.
-	for _, n := range serialLengths {
-		if n < end && (startsWithField(s[n:]) || bracketed && !isSerialLength(end) && startsWithBracketedAI(s[n:])) {
+	for _, t := range templates { // A GS or a bracket stands before a tail that is cut short or that no template lists.
+		if n := t.serial; n < end && (startsWithField(s[n:]) || bracketed && !isListedSerial(s[:end]) && startsWithBracketedAI(s[n:])) {
 			return n
 		}
+	}
+	if n, ok := matchTemplate(s, end, extraFields.MatchString); ok && !isListedSerial(s) {
+		return n
 	}
 	return end
 }
 
+// matchTemplate returns the serial's length, which is at most limit, if exactly one template fits s.
+// mayFollow judges what is left after the tail.
+func matchTemplate(s string, limit int, mayFollow func(rest string) bool) (serial int, ok bool) {
+	matches := 0
+	for _, t := range templates {
+		fits := func(tail tail) bool {
+			rest, ok := tail.cut(s[t.serial:])
+			return ok && mayFollow(rest)
+		}
+		if t.serial <= limit && slices.ContainsFunc(t.tails, fits) {
+			serial = t.serial
+			matches++
+		}
+	}
+	return serial, matches == 1
+}
+
+// mayHoldTail reports whether a tail could start where a listed serial ends.
+func mayHoldTail(serial string) bool {
+	return slices.ContainsFunc(templates, func(t template) bool {
+		return t.serial < len(serial) && tailStart.MatchString(serial[t.serial+gsLen(serial[t.serial:]):])
+	})
+}
+
 func mayBeBeer(serial string) bool {
-	return strings.HasPrefix(serial[beerSerial:], checkCode.ai)
+	return len(serial) == usualSerial && strings.HasPrefix(serial[beerSerial:], checkCode.ai)
 }
 
 // startsWithField reports whether s is a GS with either nothing or a field after it.
@@ -110,7 +150,7 @@ func startsWithField(s string) bool {
 
 func startsWithBracketedAI(s string) bool {
 	ai, _, closed := strings.Cut(s[1:], ")")
-	return s[0] == '(' && closed && len(ai) >= 2 && len(ai) <= 4 && startsWithDigits(ai, len(ai))
+	return s[0] == '(' && closed && len(ai) >= 2 && len(ai) <= 4 && allDigits(ai)
 }
 
 // cutAI removes an AI from the start of s, with the GS before it and the
@@ -124,27 +164,4 @@ func cutAI(s, ai string) (rest string, ok bool) {
 		return "", false
 	}
 	return strings.CutPrefix(s, ")")
-}
-
-var gsSpellings = []string{"\x1d", `\u001d`, `\x1d`, "&#x1d;", "&#29;", "<gs>", "_x001d_"}
-
-// gsLen returns the length of the GS that s starts with, in any spelling, or 0.
-func gsLen(s string) int {
-	for _, gs := range gsSpellings {
-		if len(s) >= len(gs) && s[0] == gs[0] && strings.EqualFold(s[:len(gs)], gs) {
-			return len(gs)
-		}
-	}
-	return 0
-}
-
-// indexUnambiguousGS returns the index of the first GS in a spelling that no serial
-// can hold, or len(s).
-func indexUnambiguousGS(s string) int {
-	for i := range len(s) {
-		if (!alphabet[s[i]] || s[i] == '&') && gsLen(s[i:]) > 0 {
-			return i
-		}
-	}
-	return len(s)
 }

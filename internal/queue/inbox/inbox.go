@@ -91,7 +91,7 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 			ids[i] = r.ID
 			code, opts, err := r.parse(tx.Now)
 			if err != nil {
-				r.Code.String = cis.Redact(r.Code.String)
+				r.Code.String = cmp.Or(code, cis.Redact(r.Code.String))
 				tx.Queue(rejectInbox, r.ID, r.Code, err.Error())
 				rejected++
 			} else if earlier, repeated := optionsOf[code]; repeated {

@@ -11,6 +11,7 @@ import (
 
 	"sverka/internal/control"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/status/citus"
 	"sverka/sql"
@@ -59,6 +60,7 @@ func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 	})
 	e.cluster(ctx, pool)
 	codes := e.schema(ctx, pool)
+	e.storedCodes(ctx)
 	if s.ReadOnly {
 		e.pool = nil // The rate limiter needs to write.
 	}
@@ -103,6 +105,19 @@ func (e *Examination) schema(ctx context.Context, pool *pgxpool.Pool) int64 {
 		e.pass("schema", "up to date")
 	}
 	return total.Codes()
+}
+
+// storedCodes looks for codes that were stored with their tails.
+func (e *Examination) storedCodes(ctx context.Context) {
+	if e.pool == nil {
+		return
+	}
+	if misread, err := queue.FindMisread(ctx, e.pool); !e.failed("codes", err, "Read the server's log.") {
+		e.applyRules("codes", "none holds a crypto tail", []rule{{
+			len(misread) == 0, Warn, fmt.Sprintf("stored with a crypto tail, or misread in another way: %d", len(misread)),
+			"Run `sverka forget --misread`. It adds their identities in their place.",
+		}})
+	}
 }
 
 func (s server) tuning(codes int64, connections int) []rule {

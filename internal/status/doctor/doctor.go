@@ -24,7 +24,7 @@ const (
 )
 
 // parts are what is tested, in this order.
-var parts = []string{"settings", "database", "schema", "tuning", "sign_command", "token", "lookup", "clock"}
+var parts = []string{"settings", "database", "schema", "codes", "tuning", "sign_command", "token", "lookup", "clock"}
 
 // FixSettings follows an error that names a wrong setting.
 const FixSettings = "Correct it in the file or the environment; see docs/configuration.md."

@@ -111,3 +111,12 @@ func TestRepair(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTailIsKeptInAnAnswer(t *testing.T) {
+	t.Parallel()
+	const full = cis.Example + `\u001d93TAIL`
+	r := parseRow(t, "info", `{"status": "INTRODUCED", "cis": "`+full+`", "parent": "`+full+`", "child": ["`+full+`", "`+cis.Example[1:]+`93TAIL"]}`)
+	if r.err != nil || strings.Contains(r.info, "TAIL") || r.state.Text(field.Parent) != cis.Example || len(r.state.List(field.Child)) != 2 {
+		t.Errorf("got %s, %v", r.info, r.err)
+	}
+}

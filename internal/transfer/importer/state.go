@@ -90,7 +90,7 @@ func (s *Source) parseState(r *row, v values) error {
 			}
 		case tracked[f.Position] != nil:
 			e.FieldStart(f.Key)
-			e.Raw(tracked[f.Position])
+			s.copyField(&e, f, tracked[f.Position])
 		}
 		nullMeansEmpty := s.mapping.has(columnOf(f)) && !f.RarelyCleared
 		if text != "" || nullMeansEmpty || hasAnswer && s.inAnswers[f] || status == field.NotFound {
@@ -142,6 +142,22 @@ func (s *Source) copyAnswer(e *jx.Encoder, r *row, answer []byte, tracked []jx.R
 	}
 	status, _ = jx.DecodeBytes(tracked[field.Status.Position]).Str() // Any other type is no status.
 	return status, err
+}
+
+// copyField writes a value of an answer as it is, except for the tails of the codes in it.
+func (s *Source) copyField(e *jx.Encoder, f *field.Field, value jx.Raw) {
+	var (
+		code  string
+		codes []string
+	)
+	switch holdsCodes := f.Kind == field.Code || f.Kind == field.Codes; {
+	case holdsCodes && value.Type() == jx.String && json.Unmarshal(value, &code) == nil:
+		e.Str(s.identity(code))
+	case holdsCodes && value.Type() == jx.Array && json.Unmarshal(value, &codes) == nil:
+		s.writeCodes(e, codes)
+	default:
+		e.Raw(value)
+	}
 }
 
 func normalStatus(status string) string {
@@ -230,12 +246,16 @@ func (s *Source) writeList(e *jx.Encoder, f *field.Field, text string) error {
 	} else if f.Kind == field.Words {
 		items = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;{}", r) })
 	}
+	s.writeCodes(e, items)
+	return nil
+}
+
+func (s *Source) writeCodes(e *jx.Encoder, codes []string) {
 	e.ArrStart()
-	for _, item := range items {
-		e.Str(s.identity(item))
+	for _, code := range codes {
+		e.Str(s.identity(code))
 	}
 	e.ArrEnd()
-	return nil
 }
 
 // identity drops a code's tail, and keeps other text up to where a tail could begin.

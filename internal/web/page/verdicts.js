@@ -103,7 +103,7 @@ async function pagedTable(title, titles, total, source, row) {
 /** @type {(item: object, verdictOf: Map<string, string>) => import("./dom.js").Child[]} */
 function codeRow(item, verdictOf) {
   const inside = item.inside ? ` (${say("check.inside", reasonTexts(item.inside).join("; "))})` : "";
-  const why = reasonTexts(item.reasons).join("; ") + inside + (item.detail ? `: ${translateError(item.detail)}` : "");
+  const why = [reasonTexts(item.reasons).join("; ") + inside, item.detail && translateError(item.detail)].filter(Boolean).join(": ");
   const member = item.file?.split("/").slice(1).join("/");
   return [
     badge(item.verdict),

@@ -1,0 +1,80 @@
+package cis
+
+import (
+	"errors"
+	"regexp"
+)
+
+var (
+	errEmpty = errors.New("empty")
+	//nolint:staticcheck // a proper adjective
+	errCyrillic  = errors.New("Cyrillic letters: the scanner typed on a Russian layout; switch the layout to English and scan again")
+	errRounded   = errors.New("Excel turned the code into a number and lost digits") //nolint:staticcheck // a proper noun
+	errBarCode   = errors.New("too short: a product bar code has no serial")
+	errShort     = errors.New("too short for a marking code")
+	errLong      = errors.New("too long for a marking code")
+	errCharacter = errors.New("a space or another character that no code has")
+	errTemplate  = errors.New("cannot tell where the serial ends: the code fits no known template")
+	errWrapped   = errors.New("quotes or other characters before the code")
+	errLostZero  = errors.New("the code has lost its first zero, as happens in a spreadsheet")
+	errTail      = errors.New("a crypto tail without a whole code before it")
+	errTwoCodes  = errors.New("two codes run together")
+	errLink      = errors.New("a link (URL) with no whole code in it")
+	errEncoded   = errors.New("a damaged code in Base64, hex or another encoding")
+)
+
+// These patterns find the cause for rejecting text that has no known shape.
+var (
+	rounded  = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+?\d{1,3}$`)
+	barCode  = regexp.MustCompile(`^(\d{8}|\d{12,14}|(01|\(01\))\d{14})$`)
+	link     = regexp.MustCompile(`(?i)://|^www\.|/01/\d{8}`)
+	wrapped  = regexp.MustCompile(`^[[:punct:]]+(\d{14}|[A-Z]{2}-\w{6}-)|(.0|\D)1\)?\d{14}(?i:<GS>|_x001D_)?\(?21.`)
+	bareTail = regexp.MustCompile(`^(91.{4})?92(.{43}|.{87})=$|^[\w+/]{43}=$|91.{4}[?_]?92.{12}|(?i:<GS>|<FNC1>|<0x1D>|_x001D_|%1D)9[123].{4}|\(9[123]\).{4}`)
+	// unclearEnd is a tail after a box, a fur mark, or a code with a mistyped head.
+	unclearEnd = regexp.MustCompile(`^(\d{14}.{4,}|\(01\).{20,}|[A-Z]{2}-\w{6}-\w{10}.*)9[13](\D...|.\D..|..\D.|...\D)[?_]?($|3[013]|240|9[27])`)
+)
+
+// validateTransport returns nil if text of no shape may be a transport code, or else the cause for rejecting it.
+// A transport code is the last resort: any sign of an item or of a tail rules it out.
+func validateTransport(s string) error {
+	switch {
+	case s == "":
+		return errEmpty
+	case rounded.MatchString(s):
+		return errRounded
+	case barCode.MatchString(s):
+		return errBarCode
+	case len(s) < minTransportLen:
+		return errShort
+	case link.MatchString(s):
+		return errLink
+	case hasHead("0" + s), len(s) == fullTobaccoPackLen-1 && isSurelyTobaccoPack("0"+s):
+		return errLostZero
+	case !inAlphabet(s):
+		return errCharacter
+	case hasHead(s), len(s) > pricedTobaccoPackLen && len(s) < fullTobaccoPackLen && isSurelyTobaccoPack(s):
+		return errTemplate
+	case len(s) > maxTransportLen:
+		return errLong
+	case wrapped.MatchString(s):
+		return errWrapped
+	case allDigits(s):
+		return nil
+	case bareTail.MatchString(s):
+		return errTail
+	case unclearEnd.MatchString(s):
+		return errTemplate
+	}
+	return nil
+}
+
+// causeOfOddIdentity explains why what stands before a tail, or inside brackets, is no identity.
+func causeOfOddIdentity(id string) error {
+	switch {
+	case len(id) == headLen:
+		return errShort
+	case !inAlphabet(id):
+		return errCharacter
+	}
+	return errTemplate
+}

@@ -1,0 +1,128 @@
+package files
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"sverka/internal/code/cis"
+)
+
+// relatedColumn is the name of a column with the codes around a row's code, or inside it.
+var relatedColumn = regexp.MustCompile(`(?i)^(parent|child|родител|вложенн|дочерн)`)
+
+// otherColumns watches the columns beside the column of codes, so that no code in them is lost unseen.
+type otherColumns struct {
+	layout  layout
+	chosen  bool // the user named the column of codes
+	columns []otherColumn
+}
+
+type otherColumn struct {
+	// inUse is set if the column has text in a row with a code. If it has none, it is a second place
+	// for a row's code, like the column of boxes in the registry's upload templates.
+	inUse bool
+	// related is set for a column of the packs around the codes, or of their contents.
+	related bool
+
+	unread int
+	first  Entry // of the unread codes
+}
+
+func newOtherColumns(l layout, sample splitSample, chosen bool) *otherColumns {
+	o := &otherColumns{layout: l, chosen: chosen}
+	for row := range sample.eachRow() {
+		if len(parseCell(l.parser, row.cell(l.column))) > 0 {
+			o.markInUse(row)
+		}
+	}
+	for i, c := range sample.columns {
+		o.at(i).related = c.repeats()
+	}
+	return o
+}
+
+func (o *otherColumns) at(i int) *otherColumn {
+	if missing := i + 1 - len(o.columns); missing > 0 {
+		o.columns = append(o.columns, make([]otherColumn, missing)...)
+	}
+	return &o.columns[i]
+}
+
+func (o *otherColumns) markInUse(r row) {
+	for i, cell := range r.firstCells() {
+		if cell != "" {
+			o.at(i).inUse = true
+		}
+	}
+}
+
+func (o *otherColumns) readHeading(r row) {
+	for i, cell := range r.firstCells() {
+		if relatedColumn.MatchString(cell) {
+			o.at(i).related = true
+		}
+	}
+}
+
+// read returns the row's entries, given those from the column of codes. It counts the codes that they leave out.
+func (o *otherColumns) read(r row, entries []Entry) []Entry {
+	if len(r.cells) == 1 && o.layout.column == 0 {
+		return entries
+	}
+	if entries[0].Err == nil {
+		o.markInUse(r)
+	} else if entries = o.readSecondPlace(r, entries); entries[0].Err != nil {
+		return entries // The rejection already points to the row.
+	}
+	for i, cell := range r.firstCells() {
+		if i == o.layout.column || !cis.MayHoldCode(cell) || o.at(i).related {
+			continue
+		}
+		for _, code := range parseCell(o.layout.parser, cell) {
+			isTaken := slices.ContainsFunc(entries, func(e Entry) bool { return e.Code == code })
+			isTheirBox := code.Shape == cis.Box && entries[0].Code.Shape != cis.Box
+			if c := o.at(i); code.Shape != cis.Transport && !isTaken && !isTheirBox {
+				if c.unread++; c.unread == 1 {
+					c.first = Entry{Line: r.number, Text: cis.Redact(code.CIS)}
+				}
+			}
+		}
+	}
+	return entries
+}
+
+// readSecondPlace looks for the row's code in the columns that other rows leave empty.
+func (o *otherColumns) readSecondPlace(r row, rejected []Entry) []Entry {
+	own := r.cell(o.layout.column)
+	if o.chosen || len(rejected) > 1 || damagedCode.MatchString(own) {
+		return rejected
+	}
+	for i, cell := range r.firstCells() {
+		if codes := parseCell(o.layout.parser, cell); len(codes) > 0 && !o.at(i).inUse && (own == "" || codes[0].Shape != cis.Transport) {
+			second := o.layout
+			second.column = i
+			return second.appendEntries(nil, r)
+		}
+	}
+	return rejected
+}
+
+// report gives a rejection for each column with unread codes. If the user chose another column, it gives only a note.
+func (o *otherColumns) report(f file) error {
+	for i, c := range o.columns {
+		if c.unread == 0 {
+			continue
+		}
+		entry := c.first
+		entry.File, entry.Sheet = f.Name, f.sheet
+		unread := fmt.Errorf("codes that were not read: %d; their column is %d, and not column %d", c.unread, i+1, o.layout.column+1)
+		entry.Err = fmt.Errorf("%w; choose a column with --column", unread)
+		if o.chosen {
+			f.skip(entry.Place(), unread)
+		} else if err := f.emit(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,61 @@
+package files
+
+import (
+	"cmp"
+	"fmt"
+
+	"sverka/internal/code/cis"
+)
+
+// passedLines are lines with no codes. They get one message together, and not a rejection each.
+type passedLines struct {
+	first, last int
+	// cause says why the first cell that is like a code is none, as in a table of bar codes.
+	cause     error
+	causeLine int
+}
+
+func (p *passedLines) add(lines []line, sample splitSample, parser cis.Parser) {
+	p.first, p.last = cmp.Or(p.first, lines[0].number), lines[len(lines)-1].number
+	for row := range sample.eachRow() {
+		for _, cell := range row.cells {
+			if p.cause != nil {
+				return
+			} else if damagedCode.MatchString(cell) {
+				_, p.cause = parser.Parse(cell)
+				p.causeLine = row.number
+			}
+		}
+	}
+}
+
+// rejectPassed gives the passed lines their one rejection, and forgets them.
+func (f file) rejectPassed(p *passedLines) error {
+	if p.first == 0 {
+		return nil
+	}
+	entry := Entry{Line: p.first, Err: fmt.Errorf("no marking codes from here to line %d", p.last)}
+	*p = passedLines{}
+	return f.emit(entry)
+}
+
+// isHopeless reports whether a sample with no sign of a known shape should be passed over. A few lines
+// are still rejected one by one, with their causes, unless they end a run
+// of passed lines, or are the whole file with nothing like a code in it.
+func (r splitSample) isHopeless(wholeFile, followsPassed bool) bool {
+	const fewRows = 20
+	possible := 0
+	for _, c := range r.columns {
+		possible = max(possible, len(c.widths))
+	}
+	if r.rows > fewRows {
+		return 10*possible < r.rows
+	}
+	return followsPassed || wholeFile && len(r.columns) == 0 && r.rows > 1
+}
+
+// isTransportList reports whether the sample is a plain list of transport codes. A signature's
+// lines would pass as such codes too, but few of them hold a number.
+func (r splitSample) isTransportList() bool {
+	return r.multiCellRows == 0 && r.columns[0] != nil && 2*r.columns[0].numbered > r.rows
+}

@@ -78,8 +78,8 @@ func (f file) read(r io.Reader) error {
 	case strings.Count(text, "\x00") > 2:
 		return errBinary
 	}
-	// Codes are ASCII, so it does no harm that windows-1251 letters come out as U+FFFD.
-	return f.readTable(&lineReader{text: bufio.NewReaderSize(unicode.UTF8.NewDecoder().Reader(withoutBOM), bufferSize)})
+	// Codes are ASCII, so the text needs no decoding. Go reads each windows-1251 letter as U+FFFD.
+	return f.readTable(&lineReader{text: bufio.NewReaderSize(withoutBOM, bufferSize)})
 }
 
 // peek returns a reader of all of r, and its first bytes.

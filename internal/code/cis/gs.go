@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// gsStarts are the first characters of the spellings that a serial can hold.
+const gsStarts = "<_%"
+
 var (
 	// gsSpellings are the ways in which programs write the group separator (GS), in any letter case.
 	gsSpellings = []string{

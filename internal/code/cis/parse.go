@@ -40,14 +40,14 @@ func (p Parser) Parse(text string) (Code, error) {
 // isClean is the fast path for the usual input: an item's identity with nothing
 // in it that could be an escaped GS or a beer code's tail.
 func (p Parser) isClean(s string) bool {
-	return isItem(s) && inAlphabet(s) && !strings.ContainsAny(s, "<_%") &&
+	return isItem(s) && inAlphabet(s[headLen:]) && !strings.ContainsAny(s[headLen:], gsStarts) &&
 		(p.SerialLength != beerSerial || !MayBeBeer(s))
 }
 
 // parsePlain reads trimmed text as it stands.
 func (p Parser) parsePlain(s string) (Code, error) {
 	if !inAlphabet(s) && strings.ContainsFunc(s, isCyrillic) {
-		return Code{}, errCyrillic
+		return Code{}, causeOfCyrillic(s)
 	}
 	id, rest := p.cutIdentity(s)
 	code := Code{CIS: id}

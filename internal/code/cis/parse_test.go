@@ -222,6 +222,7 @@ func TestRejections(t *testing.T) {
 		"BOX-2026-00000001":               errShort,
 		head + "\x1d93Zz01":               errShort,
 		strings.Repeat("x", 75):           errLong,
+		"Куртка 48":                       errWords,
 		"(01)04609990000012":              errBarCode,
 		"1.46099900000000E+17":            errRounded,
 		head + "5\xd4\xe83dE7gH9jKm":      errCyrillic,
@@ -270,7 +271,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, serialLength int) {
 		shown := Redact(text)
-		if !utf8.ValidString(shown) || utf8.RuneCountInString(shown) > 38 || strings.ContainsFunc(shown, unicode.IsControl) {
+		if Redact(shown) != shown || !utf8.ValidString(shown) || utf8.RuneCountInString(shown) > 38 || strings.ContainsFunc(shown, unicode.IsControl) {
 			t.Errorf("Redact(%q) = %q", text, shown)
 		}
 		p := Parser{SerialLength: serialLength}

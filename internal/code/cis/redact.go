@@ -25,9 +25,17 @@ var (
 // Redact returns what may be shown or kept of rejected text: at most 38 characters, and none after
 // a GS or after a place where a tail could begin. The result is valid UTF-8 and safe to print.
 func Redact(text string) string {
-	if start := text[:min(len(text), 3*maxShown)]; base64Text.MatchString(start) && !number.MatchString(start) {
-		return ""
+	// A cut can make the rest look like another kind of text, so it is cut until nothing changes.
+	for text = printableStart(text); ; {
+		cut := withoutSecret(text)
+		if cut == text {
+			return text
+		}
+		text = cut
 	}
+}
+
+func printableStart(text string) string {
 	var shown []rune
 	for i, r := range text {
 		if len(shown) == maxShown || gsLen(text[i:]) > 0 {
@@ -41,9 +49,14 @@ func Redact(text string) string {
 		}
 		shown = append(shown, r)
 	}
-	text = string(shown)
-	isShortWord := len(text) < minSerialAndTail && beforeTailAI(trim(text)) != ""
-	if isShortWord || rounded.MatchString(text) {
+	return string(shown)
+}
+
+func withoutSecret(text string) string {
+	switch {
+	case base64Text.MatchString(text) && !number.MatchString(text):
+		return ""
+	case rounded.MatchString(text), len(text) < minSerialAndTail && beforeTailAI(trim(text)) != "":
 		return text
 	}
 	return beforeTail(text)

@@ -9,6 +9,7 @@ var (
 	errEmpty = errors.New("empty")
 	//nolint:staticcheck // a proper adjective
 	errCyrillic  = errors.New("Cyrillic letters: the scanner typed on a Russian layout; switch the layout to English and scan again")
+	errWords     = errors.New("text in Cyrillic letters, not a code")
 	errRounded   = errors.New("Excel turned the code into a number and lost digits") //nolint:staticcheck // a proper noun
 	errBarCode   = errors.New("too short: a product bar code has no serial")
 	errShort     = errors.New("too short for a marking code")
@@ -25,11 +26,12 @@ var (
 
 // These patterns find the cause for rejecting text that has no known shape.
 var (
-	rounded  = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+?\d{1,3}$`)
-	barCode  = regexp.MustCompile(`^(\d{8}|\d{12,14}|(01|\(01\))\d{14})$`)
-	link     = regexp.MustCompile(`(?i)://|^www\.|/01/\d{8}`)
-	wrapped  = regexp.MustCompile(`^[[:punct:]]+(\d{14}|[A-Z]{2}-\w{6}-)|(.0|\D)1\)?\d{14}(?i:<GS>|_x001D_)?\(?21.`)
-	bareTail = regexp.MustCompile(`^(91.{4})?92(.{43}|.{87})=$|^[\w+/]{43}=$|91.{4}[?_]?92.{12}|(?i:<GS>|<FNC1>|<0x1D>|_x001D_|%1D)9[123].{4}|\(9[123]\).{4}`)
+	rounded   = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+?\d{1,3}$`)
+	barCode   = regexp.MustCompile(`^(\d{8}|\d{12,14}|(01|\(01\))\d{14})$`)
+	sixDigits = regexp.MustCompile(`\d{6}`)
+	link      = regexp.MustCompile(`(?i)://|^www\.|/01/\d{8}`)
+	wrapped   = regexp.MustCompile(`^[[:punct:]]+(\d{14}|[A-Z]{2}-\w{6}-)|(.0|\D)1\)?\d{14}(?i:<GS>|_x001D_)?\(?21.`)
+	bareTail  = regexp.MustCompile(`^(91.{4})?92(.{43}|.{87})=$|^[\w+/]{43}=$|91.{4}[?_]?92.{12}|(?i:<GS>|<FNC1>|<0x1D>|_x001D_|%1D)9[123].{4}|\(9[123]\).{4}`)
 	// unclearEnd is a tail after a box, a fur mark, or a code with a mistyped head.
 	unclearEnd = regexp.MustCompile(`^(\d{14}.{4,}|\(01\).{20,}|[A-Z]{2}-\w{6}-\w{10}.*)9[13](\D...|.\D..|..\D.|...\D)[?_]?($|3[013]|240|9[27])`)
 )
@@ -77,4 +79,12 @@ func causeOfOddIdentity(id string) error {
 		return errCharacter
 	}
 	return errTemplate
+}
+
+// causeOfCyrillic blames the scanner only if s has digits as a code does. They are the same in both layouts.
+func causeOfCyrillic(s string) error {
+	if sixDigits.MatchString(s) {
+		return errCyrillic
+	}
+	return errWords
 }

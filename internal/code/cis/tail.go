@@ -91,7 +91,7 @@ func (t tail) cut(s string) (rest string, ok bool) {
 // nothing marks its end. bracketed says that the AIs before s had brackets.
 func (p Parser) serialLength(s string, bracketed bool) int {
 	end := indexGS(s)
-	if isListedSerial(s[:end]) && (end < len(s) || !strings.ContainsAny(s, "<_(%")) {
+	if isListedSerial(s[:end]) && (end < len(s) || !strings.ContainsAny(s, gsStarts+"(")) {
 		if end == len(s) && p.SerialLength == beerSerial && mayBeBeer(s) {
 			return beerSerial
 		}

@@ -64,7 +64,8 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 			Read int `json:"read"`
 			queue.AddResult
 			Rejected int `json:"rejected"`
-		}{in.read, total, in.rejected}
+			Warned   int `json:"warned,omitempty"`
+		}{in.read, total, in.rejected, in.warned}
 		restored := ""
 		if total.Restored > 0 {
 			restored = numbers.Sprintf(" (%d brought back)", total.Restored)

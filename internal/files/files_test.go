@@ -134,6 +134,7 @@ func TestReadings(t *testing.T) {
 		{"items beside their group pack", "$milk;$A\n$milk;$B", "$A $B"},
 		{"items beside a box each", "$box;$A\n00146099900000000026;$B", "$A $B"},
 		{"a second column", "$A;$C\n$B;", "$A $B !1"},
+		{"a fur mark beside a title", "Мех;;KZ-123456-ABC0000001\nа;$A\nб;$B", "KZ-123456-ABC0000001 $A $B"},
 		{"a second table below", "$A\n$B\n;;$C", "$A $B $C"},
 		{"codes on one line", "$A, $B, $box,$C", "$A $B $box $C"},
 		{"a damaged code among several", "1;$A $headФи3вУ7пР9оЛь $B\n2;$C", "$A !1 $B $C"},
@@ -159,8 +160,10 @@ func TestWarnings(t *testing.T) {
 		lines := strings.Split(names.Replace(text), "\n")
 		for _, source := range []iter.Seq2[Entry, error]{Read(t.Context(), strings.NewReader(names.Replace(text)), Options{}), List(lines, Options{})} {
 			got := ""
-			for entry := range source {
-				got += entry.Warning
+			for entry, err := range source {
+				if got += entry.Warning; err != nil {
+					t.Fatal(err)
+				}
 			}
 			if !strings.Contains(got, want) || (got == "") != (want == "") {
 				t.Errorf("%q: got %q, want %q", text, got, want)

@@ -61,7 +61,14 @@ func newHeadings(l layout, sample splitSample) headings {
 
 // holdsCode reports whether the row has a code, or what is left of one.
 func (r row) holdsCode(l layout) bool {
-	return r.tooLong || r.looksLikeCode() || longNumber.MatchString(r.text) || len(parseCell(l.parser, r.cell(l.column))) > 0
+	return r.tooLong || r.looksLikeCode() || r.hasClearCode(l.parser) || len(parseCell(l.parser, r.cell(l.column))) > 0
+}
+
+// hasClearCode reports whether any cell has a code that cannot be a part of a title.
+func (r row) hasClearCode(p cis.Parser) bool {
+	return longNumber.MatchString(r.text) || slices.ContainsFunc(r.firstCells(), func(cell string) bool {
+		return cis.MayHoldCode(cell) && slices.ContainsFunc(parseCell(p, cell), func(code cis.Code) bool { return code.Shape.Known() })
+	})
 }
 
 // isTotals reports whether a row has a word for totals, or in a table nothing but one number.
@@ -95,7 +102,7 @@ func (h *headings) isHeading(r row, e Entry) bool {
 	switch {
 	case r.isExportStart(), r.number <= h.headerLine:
 		return true
-	case r.tooLong, e.Code.Shape != cis.Transport, damagedCode.MatchString(cell), slices.ContainsFunc(r.cells, longNumber.MatchString):
+	case r.tooLong, e.Code.Shape != cis.Transport, damagedCode.MatchString(cell), r.hasClearCode(h.layout.parser):
 		return false
 	case columnName.MatchString(cell), h.layout.isTable() && smallNumber.MatchString(cell):
 		return true

@@ -39,29 +39,27 @@ func TestNoFormOfACodeGivesAnotherCodeOrATail(t *testing.T) {
 		spellings = append([]string{"", " ", "?", "_", "{FNC1}", "↔", "␝", "\x1c", "è", `\x_GS`, "^]", "~d029", "%1D"}, separators...)
 	)
 	read, rejected := 0, 0
+	try := func(id, text string) {
+		prefix := []string{"", " ", "]d2", "]Q3", "è", "\x1d", `"`, "KI:"}[rng.IntN(8)]
+		if isAmbiguous(id, text) || !hasHead(id) && prefix == "KI:" { // With no head, nothing tells that from a transport code.
+			return
+		}
+		code, err := Parser{}.Parse(prefix + text)
+		if err == nil && code.CIS != id || strings.ContainsAny(Redact(prefix+text), secret) {
+			t.Fatalf("%q gives %q, and is shown as %q", prefix+text, code.CIS, Redact(prefix+text))
+		}
+		if read++; err != nil {
+			rejected++
+		}
+	}
 	for range 12 {
-		identities := []string{
+		for _, id := range []string{
 			head + serial(6), head + serial(7), head + serial(8), head + serial(13), head + serial(20),
 			"04609990000036" + serial(7), "146099970994866496", "00146099970994866496", "BY-123456-ABC0000001", datedBox,
-		}
-		for _, id := range identities {
+		} {
 			for _, tail := range tails {
 				for _, gs := range spellings {
-					text := strings.Join(append([]string{id}, tail...), gs)
-					if isAmbiguous(id, text) {
-						continue
-					}
-					prefix := []string{"", " ", "]d2", "]Q3", "è", "\x1d", `"`, "KI:"}[rng.IntN(8)]
-					if !hasHead(id) && prefix == "KI:" {
-						continue // With no head, nothing tells it from a transport code.
-					}
-					code, err := Parser{}.Parse(prefix + text)
-					if err == nil && code.CIS != id || strings.ContainsAny(Redact(prefix+text), secret) {
-						t.Errorf("%q gives %q, and is shown as %q", prefix+text, code.CIS, Redact(prefix+text))
-					}
-					if read++; err != nil {
-						rejected++
-					}
+					try(id, strings.Join(append([]string{id}, tail...), gs))
 				}
 			}
 		}
@@ -82,5 +80,6 @@ func isAmbiguous(id, text string) bool {
 	if len(id) == headLen+6 && strings.HasPrefix(rest, "240640391") {
 		return true
 	}
-	return hasHead(id) && rest != "" && gsLen(rest) == 0 && inAlphabet(text) && (isItem(text) || rest[0] == '?' || rest[0] == '_')
+	return hasHead(id) && rest != "" && gsLen(rest) == 0 && inAlphabet(text) &&
+		(isItem(text) || rest[0] == '?' || rest[0] == '_')
 }

@@ -183,18 +183,20 @@ func TestFileErrors(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
 		"$A;$B\n$B;$C": "columns 1 and 2 could both hold the codes: choose one with --column",
-		"$other1;$box\n$other2;$box\n$other3;$box": "--column",
-		"PK\x03\x04\x14\x00":                       "damaged or cut short",
-		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":         "(.xls), or one with a password: open it in Excel",
-		`{"codes": ["a`:                            "JSON is damaged",
-		strings.Repeat("[", 100):                   "nests over 50 deep",
-		`{"omsId": "1"}`:                           "no marking codes were found",
-		"<TABLE><tr><td>$A":                        "a web page",
-		strings.Repeat("Jacket;4609990000012\n", 3*sampleLines+1): "line 1: too short: a product bar code",
-		"%PDF-1.7": "PDF cannot be read: ask the sender",
+		"$other1;$box\n$other2;$box\n$other3;$box":     "--column",
+		"PK\x03\x04\x14\x00":                           "damaged or cut short",
+		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1":             "(.xls), or one with a password: open it in Excel",
+		"%PDF-1.7":                                     "PDF cannot be read: ask the sender",
 		"\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01\x01\x00": "save the codes as .xlsx",
 		"\ufeff\n<?xml version=\"1.0\"?><Workbook/>":   "not a delivery document",
 		"\xff\xfe<\x00?\x00x\x00m\x00l\x00":            "damaged or cut short",
+
+		`{"codes": ["a`:          "JSON is damaged",
+		strings.Repeat("[", 100): "nests over 50 deep",
+		`{"omsId": "1"}`:         "no marking codes were found",
+		"<TABLE><tr><td>$A":      "a web page",
+
+		strings.Repeat("Jacket;4609990000012\n", 3*sampleLines+1): "line 1: too short: a product bar code",
 	} {
 		entries, err := collect(strings.NewReader(names.Replace(text)), Options{})
 		if len(entries) > 0 || err == nil || !strings.Contains(err.Error(), want) {

@@ -167,10 +167,12 @@ func TestKnownShapes(t *testing.T) {
 		wantCode(t, Parser{}, text, Code{want, Item})
 	}
 	for text, want := range map[string]string{
-		"(00)146099900000000019":                  "00146099900000000019",
-		"]C100146099900000000019\x1d":             "00146099900000000019",
-		datedBox:                                  datedBox,
-		datedBox[:29]:                             datedBox[:29],
+		"(00)146099900000000019":      "00146099900000000019",
+		"]C100146099900000000019\x1d": "00146099900000000019",
+
+		datedBox:      datedBox,
+		datedBox[:29]: datedBox[:29],
+
 		"(01)04609990000012(13)261224(21)0000931": datedBox,
 	} {
 		wantCode(t, Parser{}, text, Code{want, Box})

@@ -68,6 +68,9 @@ feed:
   retention: 168h       # events are kept at least this long
   max_retention: 720h   # events that a consumer has not read are kept up to this long
 
+retention:
+  forget_after: {}      # stop checking a code whose state is this old, by status, such as {RETIRED: 2160h}
+
 # Where `serve` sends the feed's events. Each webhook has a name. There are none by default.
 webhooks:
 #   warehouse:

@@ -1,9 +1,14 @@
 package main
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"strings"
 	"testing"
+
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
@@ -26,4 +31,79 @@ func TestACheckDoesNotTrustAnAnswerFromBeforeTheUpgrade(t *testing.T) {
 	pgtest.Exec(t, pgtest.Connect(t, url), "UPDATE sverka.versions SET full_hash_num = NULL")
 	pgtest.Equal(t, "look-ups after the upgrade", lookupsAfterCheck(), 2)
 	pgtest.Equal(t, "look-ups with a fresh answer", lookupsAfterCheck(), 2)
+}
+
+func releasedDatabase(t *testing.T) (*pgxpool.Pool, clitest.Env) {
+	t.Helper()
+	t.Parallel()
+	url := pgtest.EmptyURL(t)
+	pool := pgtest.Connect(t, url)
+	pgtest.Exec(t, pool, read(t, "testdata/schema-4.sql"))
+	return pool, clitest.Env{"DATABASE_URL": url}
+}
+
+func TestTheUpgradeWaitsForTheFirstReleasesNodes(t *testing.T) {
+	pool, env := releasedDatabase(t)
+	pgtest.Exec(t, pool, `INSERT INTO sverka.nodes (id, name, serving, workers, requests_per_second, expires_at)
+		VALUES (1, 'warehouse:41', true, 10, 10, now() + interval '1 hour')`)
+	refused := env.Start(t, "", "migrate")
+	refused.Exits(t, 1)
+	refused.Says(t, "warehouse:41")
+	pgtest.Equal(t, "the version", pgtest.Value[int](t, pool, "SELECT max(version) FROM sverka.migrations"), 4)
+
+	pgtest.Exec(t, pool, "UPDATE sverka.nodes SET expires_at = now()")
+	env.Start(t, "", "migrate").Exits(t, 0)
+}
+
+func TestTheUpgradeRewritesNoTableAndKeepsUsersViews(t *testing.T) {
+	pool, env := releasedDatabase(t)
+	reader := "reader_" + strings.ToLower(rand.Text())
+	pgtest.AddRole(t, pool, reader)
+	pgtest.Exec(t, pool, `
+		CREATE VIEW public.ours AS SELECT h.*, c.status AS status_now FROM sverka.code_history h JOIN sverka.current_codes c USING (cis);
+		GRANT USAGE ON SCHEMA sverka TO `+reader+`;
+		GRANT SELECT ON public.ours, sverka.code_history, sverka.states TO `+reader)
+	const (
+		rows  = "SELECT md5(string_agg(ours::text, '' ORDER BY cis, lifecycle_num)) FROM public.ours"
+		files = "SELECT string_agg(relfilenode::text, ' ' ORDER BY relname) FROM pg_class WHERE relname IN ('states', 'current_versions', 'past_versions', 'codes')"
+	)
+	rowsBefore, filesBefore := pgtest.Value[string](t, pool, rows), pgtest.Value[string](t, pool, files)
+
+	// An analyst's open transaction delays the upgrade. The upgrade gives up its place in the queue for the lock meanwhile.
+	analyst, err := pool.Begin(t.Context())
+	pgtest.Must(t, err)
+	_, err = analyst.Exec(t.Context(), rows)
+	pgtest.Must(t, err)
+	migration := env.Start(t, "", "migrate")
+	pgtest.Await(t, "the upgrade waits", func() bool {
+		return pgtest.Value[bool](t, pool, "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+	})
+	pgtest.Equal(t, "another query meanwhile", pgtest.Value[string](t, pool, rows), rowsBefore)
+	pgtest.Must(t, analyst.Rollback(t.Context()))
+	migration.Exits(t, 0)
+
+	pgtest.Equal(t, "the tables' files", pgtest.Value[string](t, pool, files), filesBefore)
+	pgtest.Equal(t, "the user's view", pgtest.Value[string](t, pool, rows), rowsBefore)
+	pgtest.Exec(t, pool, "BEGIN; SET LOCAL ROLE "+reader+`;
+		SELECT * FROM public.ours; SELECT * FROM sverka.codes_at(now()); SELECT * FROM sverka.base_answers; COMMIT`)
+}
+
+func TestARunningNodeStopsAtANewerSchemaAndWritesNothing(t *testing.T) {
+	for _, command := range []string{"serve", "run"} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
+			pool, env := pgtest.Connect(t, url), clitest.Installed(url, registry.URL)
+			registry.Intercept(func(http.ResponseWriter, *http.Request, []string) bool {
+				_, err := pool.Exec(t.Context(), "INSERT INTO sverka.migrations (version) VALUES (999) ON CONFLICT DO NOTHING")
+				return err != nil
+			})
+			env.Start(t, simulator.Code(1), "add", "-").Exits(t, 0)
+			node := env.Start(t, "", command)
+			node.Exits(t, 1)
+			node.Says(t, "upgrade sverka")
+			pgtest.Equal(t, "look-ups", len(registry.Lookups()), 1)
+			pgtest.Equal(t, "states", pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka.states"), 0)
+		})
+	}
 }

@@ -34,7 +34,7 @@ func ParseState(status string, info []byte) (State, error) {
 	}
 	all.Known = nil
 	for _, f := range field.Decoded {
-		if f.RulesOnly {
+		if f.Hidden {
 			all.Clear(f)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/sql"
@@ -79,6 +80,10 @@ type row struct {
 
 // wasWaiting reports whether the code was NEW when it was claimed, and not PROCESSED.
 func (r *row) wasWaiting() bool { return !r.scheduledAt.IsZero() }
+
+func (r *row) version(number int32) history.VersionKey {
+	return history.VersionKey{Bucket: r.bucket, CodeID: r.id, Number: number, CIS: r.CIS}
+}
 
 func (r *row) lane() Lane {
 	if r.wasWaiting() && r.priority != queue.RetryPriority {

@@ -32,6 +32,7 @@ type bucketWrite struct {
 	batch     *Batch
 	tx        *postgres.Tx
 	bucket    *bucket.Locked
+	history   *history.Writer // of the whole transaction
 	rows      []row
 	answers   []api.Answer
 	allRows   bool // rows are all that the batch holds in the bucket
@@ -173,16 +174,16 @@ func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *a
 	counts.RecheckChecked += recheck
 	number := r.lifecycleNum
 	switch {
-	case bw.confirm(w, r, answer):
+	case bw.confirm(r, answer):
 		bw.result.Unchanged++
 	case r.Hash == 0: // the code's first answer
-		w.history.AddState(r.id, number, bw.batch.claimedAt, answer.Status, string(answer.Info))
+		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
 		bw.bucket.AddEvent(feed.FirstSeen, r.CIS, r.id, number)
 		bw.result.FirstSeen++
 	default:
-		w.history.AddPastVersion(history.PastVersion{CodeID: r.id, Number: number, CIS: r.CIS, Hash: r.Hash, UpdatedAt: at.updatedAt.Time})
+		bw.history.AddPastVersion(r.version(number), r.Hash, at.updatedAt.Time)
 		number++
-		w.history.AddState(r.id, number, bw.batch.claimedAt, answer.Status, string(answer.Info))
+		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
 		bw.bucket.AddEvent(feed.Changed, r.CIS, r.id, number)
 		bw.result.Changed++
 		counts.RecheckChanged += recheck

@@ -34,19 +34,19 @@ func (bw *bucketWrite) readUnconfirmed() {
 }
 
 // confirm reports whether an answer is no change from the row's state. If so, it completes an unconfirmed state.
-func (bw *bucketWrite) confirm(w *rowUpdates, r *row, answer *api.Answer) bool {
+func (bw *bucketWrite) confirm(r *row, answer *api.Answer) bool {
 	switch {
 	case !r.unconfirmed():
 		return r.Hash == answer.Hash
 	case r.Hash == history.Unconfirmed:
-		return r.Hash == answer.Hash || bw.confirmImported(w, r, answer)
+		return r.Hash == answer.Hash || bw.confirmImported(r, answer)
 	}
-	return bw.confirmPartlyHashed(w, r, answer)
+	return bw.confirmPartlyHashed(r, answer)
 }
 
 // confirmImported reports whether an answer agrees with every field that an imported state has. If so,
 // the answer replaces that state. This is no change, so it updates the indexes and makes no event.
-func (bw *bucketWrite) confirmImported(w *rowUpdates, r *row, answer *api.Answer) bool {
+func (bw *bucketWrite) confirmImported(r *row, answer *api.Answer) bool {
 	imported, _ := bw.unconfirmed[r.id].Parse()
 	answered, _ := field.Parse(answer.Status, answer.Info)
 	if imported == nil || answered == nil {
@@ -55,14 +55,14 @@ func (bw *bucketWrite) confirmImported(w *rowUpdates, r *row, answer *api.Answer
 	if _, ok := answered.Confirms(imported); !ok {
 		return false
 	}
-	w.history.CompleteState(r.id, r.lifecycleNum, string(answer.Info))
+	bw.history.CompleteState(r.version(r.lifecycleNum), answer.Info)
 	bw.bucket.Reindex(r.id, 0)
 	return true
 }
 
 // confirmPartlyHashed reports whether an answer agrees with one that the first release stored.
 // If so, the stored answer's outdated fields are corrected, with no event.
-func (bw *bucketWrite) confirmPartlyHashed(w *rowUpdates, r *row, answer *api.Answer) bool {
+func (bw *bucketWrite) confirmPartlyHashed(r *row, answer *api.Answer) bool {
 	stored, _ := bw.unconfirmed[r.id].Parse()
 	answered, _ := field.Parse(answer.Status, answer.Info)
 	switch {
@@ -73,7 +73,7 @@ func (bw *bucketWrite) confirmPartlyHashed(w *rowUpdates, r *row, answer *api.An
 	}
 	outdated, ok := answered.Confirms(stored)
 	if len(outdated) > 0 {
-		w.history.CorrectFields(r.id, r.lifecycleNum, outdated, string(answer.Info))
+		bw.history.CorrectFields(r.version(r.lifecycleNum), outdated, answer.Info)
 	}
 	return ok
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"sverka/api"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
 	"sverka/sql"
@@ -83,19 +84,22 @@ func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to
 	return result, err
 }
 
-// write is one transaction of three round trips, however many buckets it spans.
+// write is one transaction of a few round trips, however many buckets it spans.
 func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (result Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result, err = Result{}, fmt.Errorf("%w: %v", errPanic, cause)
 		}
 	}()
-	var parts []*bucketWrite
+	var (
+		parts      []*bucketWrite
+		newHistory history.Writer
+	)
 	err = postgres.Transact(ctx, b.queue.pool, func(tx *postgres.Tx) error {
 		for _, p := range b.parts() {
 			if first, end := max(p.from, from), min(p.to, to); first < end {
 				parts = append(parts, &bucketWrite{
-					batch: b, tx: tx, bucket: bucket.Lock(tx, p.bucket),
+					batch: b, tx: tx, bucket: bucket.Lock(tx, p.bucket), history: &newHistory,
 					rows: b.rows[first:end], answers: answers[first:end],
 					allRows: first == p.from && end == p.to, endsLease: end == p.to,
 				})
@@ -115,7 +119,7 @@ func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (
 			part.save()
 			result.Add(part.result)
 		}
-		return nil
+		return newHistory.Write(ctx, tx)
 	})
 	if err != nil {
 		return Result{}, err

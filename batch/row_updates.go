@@ -4,7 +4,6 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
-	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 )
@@ -13,7 +12,6 @@ import (
 type rowUpdates struct {
 	released []pgtype.TID
 	failed   map[failure][]pgtype.TID
-	history  history.Writer
 
 	answered struct {
 		rows     []pgtype.TID
@@ -52,5 +50,4 @@ func (w *rowUpdates) write(tx *postgres.Tx, bucket int16, b *Batch) {
 	if a := w.answered; len(a.rows) > 0 {
 		tx.Queue(answerVersions, bucket, b.id, a.rows, b.claimedAt, a.numbers, a.hashes, a.cadences)
 	}
-	w.history.Write(tx, bucket)
 }

@@ -20,7 +20,7 @@ var generate = []string{
 	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED', id + n, n,
 	        date_trunc('day', now()) - ($3 - n + 1) * interval '1 day' + id / 1000 * interval '1 second'
 	 FROM generate_series(1, $3::int) n, generate_series(1, $2::int) id ORDER BY n = $3, id, n`,
-	`INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status, info)
+	`INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status, whole)
 	 SELECT $1::int, id, $3::int, now(), 'INTRODUCED', '{"status": "INTRODUCED"}' FROM generate_series(1, $2::int) id`,
 	`UPDATE sverka.buckets SET processed = $2::int, last_code_id = $2::int WHERE bucket = $1::int AND $3::int > 0`,
 }

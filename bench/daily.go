@@ -16,12 +16,7 @@ func (e *env) recheck() {
 	printHeader()
 	printRow("sverka", s.repeat(s.nextDay)...)
 	s.verify()
-
-	bytesPerRow := func(table string) float64 {
-		return s.size(table) / queryValue[float64](s.database, "SELECT greatest(count(*), 1) FROM sverka."+table)
-	}
-	fmt.Printf("\nBytes on disk: a code %.0f, its current version %.0f, a past one %.0f, a version's state %.0f, an event %.0f, an index entry %.0f.\n",
-		bytesPerRow("codes"), bytesPerRow("current_versions"), bytesPerRow("past_versions"), bytesPerRow("states"), bytesPerRow("events"), bytesPerRow("index_entries"))
+	fmt.Printf("\nOn disk, %s.\n", s.describeRows())
 }
 
 func (e *env) compare() {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"net/http/httptest"
 	"net/url"
 	"os"
@@ -75,6 +77,7 @@ func (e *env) close() {
 type database struct {
 	*env
 	name, url string
+	program   string // the sverka binary that works on it
 	pool      *pgxpool.Pool
 }
 
@@ -82,7 +85,7 @@ func (e *env) database(name string) database {
 	must(e.admin.Exec(e.ctx, "CREATE DATABASE "+name))
 	address := must(url.Parse(e.server.URL))
 	address.Path = name
-	d := database{env: e, name: name, url: address.String(), pool: must(pgxpool.New(e.ctx, address.String()))}
+	d := database{env: e, name: name, program: e.binary, url: address.String(), pool: must(pgxpool.New(e.ctx, address.String()))}
 	e.onClose(d.pool.Close)
 	return d
 }
@@ -100,10 +103,27 @@ func queryValue[T any](d database, query string, args ...any) (v T) {
 	return v
 }
 
+// nthCode returns one of the benchmark's codes. It takes only every seventh of the simulator's,
+// so that half a million of them have all its 1500 products, in lots of about 30.
+func nthCode(n int) string { return simulator.Code(7 * n) }
+
+// list returns the name of a file with the codes, in a random order. The first call writes it.
+func (e *env) list() string {
+	name := filepath.Join(e.dir, "codes.txt")
+	if _, err := os.Stat(name); err != nil {
+		var lines bytes.Buffer
+		for _, n := range rand.New(rand.NewPCG(1, 1)).Perm(e.codes) {
+			fmt.Fprintln(&lines, nthCode(n))
+		}
+		mustSucceed(os.WriteFile(name, lines.Bytes(), 0o600))
+	}
+	return name
+}
+
 // changes returns how many codes change in the simulator on the given day.
 func (e *env) changes(day int) (n int) {
 	for i := range e.codes {
-		code := simulator.Code(i)
+		code := nthCode(i)
 		if simulator.Truth(code, day-1).Differs(simulator.Truth(code, day)) {
 			n++
 		}

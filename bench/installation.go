@@ -1,14 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-
-	"sverka/internal/simulator"
 )
 
 // installation is a sverka database that holds the benchmark's codes.
@@ -22,34 +18,38 @@ type runCounts struct{ Checked, Changed int }
 
 // install returns the installation. The first call adds and checks the codes, and prints the cost.
 func (e *env) install() *installation {
-	if e.installed != nil {
-		return e.installed
+	if e.installed == nil {
+		e.installed = e.newInstallation("sverka", e.binary)
+		printHeader()
+		printRow("add", e.installed.add())
+		printRow("first check", e.installed.firstCheck())
+		fmt.Println()
 	}
-	list := must(os.Create(filepath.Join(e.dir, "codes.txt")))
-	lines := bufio.NewWriter(list)
-	for i := range e.codes {
-		fmt.Fprintln(lines, simulator.Code(i))
-	}
-	mustSucceed(lines.Flush())
-	mustSucceed(list.Close())
+	return e.installed
+}
 
-	s := &installation{database: e.database("sverka")}
+func (e *env) newInstallation(name, program string) *installation {
+	s := &installation{database: e.database(name)}
+	s.program = program
 	mustSucceed(s.sverka(nil, "migrate").Run())
-	e.registry.SetDay(0)
-	printHeader()
-	added, _ := s.measure(s.sverka(nil, "add", list.Name()), e.codes)
-	printRow("add", added)
-	first, _ := s.measure(s.sverka(nil, "run"), e.codes)
-	printRow("first check", first)
-	fmt.Println()
-	e.installed = s
 	return s
+}
+
+func (s *installation) add() sample {
+	run, _ := s.measure(s.sverka(nil, "add", s.list()), s.codes)
+	return run
+}
+
+func (s *installation) firstCheck() sample {
+	s.registry.SetDay(0)
+	run, _ := s.measure(s.sverka(nil, "run"), s.codes)
+	return run
 }
 
 // sverka returns a command that runs the binary with a very high quota and the given settings.
 // All other settings have their defaults.
 func (d database) sverka(settings []string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(d.ctx, d.binary, append(args, "--config", os.DevNull, "--json")...)
+	cmd := exec.CommandContext(d.ctx, d.program, append(args, "--config", os.DevNull, "--json")...)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
 	for _, setting := range append([]string{
 		"DATABASE_URL=" + d.url, "API_URL=" + d.apiURL, "TOKEN_SIGN_COMMAND=base64", "API_REQUESTS_PER_SECOND=100000",
@@ -79,7 +79,16 @@ func (s *installation) verify() {
 	s.database.verify(s.day, "SELECT cis, status, coalesce(owner_inn, ''), coalesce(parent, '') FROM sverka.current_codes")
 }
 
-// size returns the bytes that one of sverka's tables takes, with its indexes.
-func (s *installation) size(table string) float64 {
-	return queryValue[float64](s.database, "SELECT pg_total_relation_size($1)", "sverka."+table)
+// size returns the bytes that some of sverka's tables take, with their indexes. An older binary may lack one of them.
+func (s *installation) size(tables ...string) float64 {
+	return queryValue[float64](s.database, "SELECT coalesce(sum(pg_total_relation_size(to_regclass('sverka.' || name))), 0) FROM unnest($1::text[]) name", tables)
+}
+
+// describeRows says how many bytes a row of each large table takes.
+func (s *installation) describeRows() string {
+	perRow := func(tables ...string) float64 {
+		return s.size(tables...) / queryValue[float64](s.database, "SELECT greatest(count(*), 1) FROM sverka."+tables[0])
+	}
+	return fmt.Sprintf("bytes for a code %.0f, its current version %.0f, a past one %.0f, a version's state %.0f, an event %.0f, an index entry %.0f",
+		perRow("codes"), perRow("current_versions"), perRow("past_versions"), perRow("states", "base_answers"), perRow("events"), perRow("index_entries"))
 }

@@ -23,6 +23,7 @@ type scenario struct {
 var scenarios = []scenario{
 	{"recheck", "sverka's daily run alone", (*env).recheck},
 	{"compare", "the daily run compared with the plain design and River", (*env).compare},
+	{"speed", "all that a user waits for, and the disk; see -against", (*env).speed},
 	{"month", "daily runs in a row", (*env).month},
 	{"snapshot", "daily runs while another connection holds an old snapshot", (*env).snapshot},
 	{"quota", "a quota of 50 and a latency of 500 ms", (*env).quota},
@@ -37,7 +38,7 @@ var scenarios = []scenario{
 type options struct {
 	codes, runs, days, versions int
 	latency, duration           time.Duration
-	dir                         string
+	dir, against                string
 }
 
 func main() {
@@ -56,6 +57,7 @@ func main() {
 	flag.DurationVar(&s.latency, "latency", 30*time.Second, "slow: the API's latency")
 	flag.DurationVar(&s.duration, "watch", 30*time.Second, "service, idle: how long to measure")
 	flag.StringVar(&s.dir, "dir", "", "where the database is made (default: the folder for temporary files)")
+	flag.StringVar(&s.against, "against", "", "speed: the full path of another sverka binary to compare with")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "Scenarios (compare by default, or all):")
 		for _, s := range scenarios {

@@ -26,6 +26,11 @@ func (s sample) rate() float64 { return float64(s.codes) / s.elapsed.Seconds() }
 // measure does a checkpoint, runs a program that handles the given number of codes, and returns
 // the program's cost and output.
 func (d database) measure(cmd *exec.Cmd, codes int) (sample, []byte) {
+	return d.measureExit(cmd, codes, 0)
+}
+
+// measureExit is measure for a program that must end with the given exit code.
+func (d database) measureExit(cmd *exec.Cmd, codes, exitCode int) (sample, []byte) {
 	d.exec("CHECKPOINT")
 	lsn := queryValue[string](d, "SELECT pg_current_wal_insert_lsn()::text")
 	s := sample{codes: codes, postgres: -d.postgresCPU(), simulator: -cpuOf(os.Getpid())}
@@ -35,7 +40,7 @@ func (d database) measure(cmd *exec.Cmd, codes int) (sample, []byte) {
 	start := time.Now()
 	mustSucceed(cmd.Start())
 	peak := watchMemory(cmd.Process.Pid)
-	if err := cmd.Wait(); err != nil {
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitCode {
 		panic(fmt.Sprintf("%v: %v\n%s", cmd.Args, err, &log))
 	}
 	s.elapsed, s.memory = time.Since(start), <-peak

@@ -65,7 +65,7 @@ func (e *env) measurePlain() []sample {
 	for from := 0; from < e.codes; from += 1000 {
 		var codes []string
 		for i := from; i < min(from+1000, e.codes); i++ {
-			codes = append(codes, simulator.Code(i))
+			codes = append(codes, nthCode(i))
 		}
 		items := lookup[rawItem](e.ctx, client, codes)
 		must(d.pool.CopyFrom(e.ctx, pgx.Identifier{"codes"}, []string{"cis", "tracked", "info"}, pgx.CopyFromSlice(len(items), func(i int) ([]any, error) {

@@ -9,8 +9,6 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
-
-	"sverka/internal/simulator"
 )
 
 type job struct {
@@ -30,7 +28,7 @@ func (e *env) measureRiver() []sample {
 		d.exec("TRUNCATE river_job")
 		var jobs []river.InsertManyParams
 		for i := range e.codes {
-			if jobs = append(jobs, river.InsertManyParams{Args: job{simulator.Code(i)}}); len(jobs) == 10_000 || i == e.codes-1 {
+			if jobs = append(jobs, river.InsertManyParams{Args: job{nthCode(i)}}); len(jobs) == 10_000 || i == e.codes-1 {
 				must(client.InsertManyFast(e.ctx, jobs))
 				jobs = jobs[:0]
 			}

@@ -16,7 +16,6 @@ import (
 	"github.com/prometheus/common/model"
 
 	"sverka/internal/check"
-	"sverka/internal/simulator"
 )
 
 // daemon is a running `serve`.
@@ -95,7 +94,7 @@ func (d daemon) checks(clients, size int) {
 					Codes []string `json:"codes"`
 				}{}
 				for range size {
-					request.Codes = append(request.Codes, simulator.Code(rand.N(d.codes)))
+					request.Codes = append(request.Codes, nthCode(rand.N(d.codes)))
 				}
 				time.Sleep(rand.N(100 * time.Millisecond)) // Do not synchronize with the request slots.
 				asked := time.Now()

@@ -73,7 +73,7 @@ func ForAccount(pool *pgxpool.Pool, company *account.Account, settings config.Co
 func (d *Dispatcher) NodeID() int64 { return d.nodeID }
 
 // Serve works until ctx ends: on new codes as they come, and on the known ones in daily runs.
-// Once it has started, no fault of the database or the registry ends it.
+// Once it has started, no fault of the database or the registry ends it. A migration by a later release does.
 func (d *Dispatcher) Serve(ctx context.Context) error {
 	if err := d.bindHost(ctx); err != nil {
 		return err
@@ -120,9 +120,9 @@ func (d *Dispatcher) withShortTimeout(ctx context.Context) context.Context {
 }
 
 // logError logs a database error after which the work is tried again. An error that only comes
-// from ctx having ended is left out.
+// from ctx having ended is left out, and so is a newer schema, on which the heartbeat ends the work.
 func (d *Dispatcher) logError(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && !postgres.IsNewerSchema(err) {
 		d.metrics.faults.Inc()
 		d.log.Warn("database fault; trying again", "error", err)
 	}

@@ -96,6 +96,9 @@ func (h *heartbeat) beat(ctx context.Context) error {
 	node := h.node
 	node.Load = h.activity.load()
 	state, err := node.Heartbeat(h.withShortTimeout(ctx), h.connection, h.settings.Dispatcher.Lease)
+	if postgres.IsNewerSchema(err) {
+		h.abort(err)
+	}
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,7 @@ func TestTheGuardsSampleKnowsOfTheUpgrade(t *testing.T) {
 	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = updated_at + interval '1 day' WHERE cis <> ALL ($1)", first)
 	pgtest.Exec(t, w.pool, `
 		WITH v AS (UPDATE sverka.current_versions SET state_hash = $2 WHERE cis = ANY ($1) RETURNING bucket, code_id)
-		UPDATE sverka.states SET info = info || '{"parent": "a"}' WHERE (bucket, code_id) IN (SELECT * FROM v)`,
+		UPDATE sverka.states SET whole = whole || '{"parent": "a"}' WHERE (bucket, code_id) IN (SELECT * FROM v)`,
 		first, stateWith(t, `"parent": "a"`).PartialHash())
 	pgtest.Equal(t, "the run", w.mustRun(due), batch.Result{Changed: len(first)})
 	pgtest.Equal(t, "a sample was asked about", len(w.registry.Lookups()[len(w.registry.Lookups())-1]) > len(first), true)

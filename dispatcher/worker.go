@@ -8,6 +8,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/postgres"
 	"sverka/internal/quota"
 	"sverka/internal/wait"
 )
@@ -97,7 +98,7 @@ func (w worker) finish(b *batch.Batch, answers []api.Answer) (total batch.Result
 		result, err := b.Finish(w.writing, answers)
 		total.Add(result)
 		w.logError(w.writing, err)
-		if err == nil || !wait.For(w.writing, delay) {
+		if err == nil || postgres.IsNewerSchema(err) || !wait.For(w.writing, delay) {
 			return total, err
 		}
 	}

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/postgres"
+	"sverka/internal/wait"
 )
 
 // ErrNoSchema means that sverka has never been set up in the database.
@@ -24,6 +28,15 @@ var (
 	createMigrationsTable = Query("create_migrations_table")
 	schemaVersion         = Query("schema_version")
 	recordMigration       = Query("record_migration")
+	lockSchema            = Query("lock_schema")
+	findLiveNodes         = Query("find_live_nodes")
+)
+
+const (
+	// From the first of these versions on, the schema lists the running nodes. From the second, they stop when it changes.
+	versionWithNodes, versionWithGuard = 2, 8
+	// A migration that cannot get its locks is tried again, after a pause that lets other queries through.
+	lockAttempts, lockPause = 20, time.Second
 )
 
 // Migration tells between which versions of the schema Migrate moved.
@@ -35,7 +48,8 @@ type Migration struct {
 }
 
 // Migrate brings the schema up to date, and refuses one that is newer than this
-// program. Any number of processes may call it at once.
+// program. Any number of processes may call it at once. It refuses to run beside a
+// node of the first release, which would not notice the change.
 //
 // It is one transaction under a transaction-level lock. The migration libraries
 // lock a session, which a pooler in transaction mode hands to someone else.
@@ -54,6 +68,18 @@ func Distribute(ctx context.Context, pool *pgxpool.Pool) (Migration, error) {
 }
 
 func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (Migration, error) {
+	for attempt := 1; ; attempt++ {
+		done, err := tryToMigrate(ctx, pool, migrations, distributeTables)
+		if !postgres.IsLockFailure(err) {
+			return done, err
+		}
+		if attempt == lockAttempts || !wait.For(ctx, lockPause) {
+			return done, fmt.Errorf("%w: a long transaction uses sverka's tables or views; end it, and try again", err)
+		}
+	}
+}
+
+func tryToMigrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (Migration, error) {
 	done := Migration{To: len(migrations)}
 	err := pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 		if _, err = tx.Exec(ctx, lockMigrations); err != nil {
@@ -80,10 +106,11 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, distr
 var statementEnd = regexp.MustCompile(`(?m);( +--.*)?$`)
 
 func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error {
-	if from == 0 {
-		if _, err := tx.Exec(ctx, createMigrationsTable); err != nil {
-			return err
-		}
+	if from == len(migrations) {
+		return nil
+	}
+	if err := prepare(ctx, tx, from); err != nil {
+		return err
 	}
 	for n := from + 1; n <= len(migrations); n++ {
 		for _, statement := range statementEnd.Split(migrations[n-1], -1) {
@@ -96,6 +123,22 @@ func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error 
 		}
 	}
 	return nil
+}
+
+// prepare makes sure that no running sverka can work on the schema while it changes, or misread it afterwards.
+func prepare(ctx context.Context, tx pgx.Tx, from int) error {
+	if from == 0 {
+		_, err := tx.Exec(ctx, createMigrationsTable)
+		return err
+	}
+	if _, err := tx.Exec(ctx, lockSchema); err != nil || from < versionWithNodes || from >= versionWithGuard {
+		return err
+	}
+	var nodes string
+	if err := tx.QueryRow(ctx, findLiveNodes).Scan(&nodes); err != nil || nodes == "" {
+		return err
+	}
+	return fmt.Errorf("an older sverka is still running, as %s: stop it first. If it was killed, wait until its dispatcher.lease has run out", nodes)
 }
 
 // keepDistributed spreads the bucketed tables over a Citus cluster, if that is wanted or was done before.

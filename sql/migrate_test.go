@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"sverka/internal/postgres"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
@@ -79,4 +80,9 @@ func TestALaterMigrationWorksOnData(t *testing.T) {
 	pgtest.Equal(t, "steps", done.To-done.From, 1)
 	pgtest.Equal(t, "distributed", done.Distributed, pgtest.Citus != "")
 	pgtest.Equal(t, "rows migrated", pgtest.Value[int](t, pool, "SELECT count(note) FROM sverka.versions"), 50)
+}
+
+func TestTransactionsKnowTheLatestSchema(t *testing.T) {
+	t.Parallel()
+	pgtest.Equal(t, "postgres.SchemaVersion", postgres.SchemaVersion, pgtest.Value[int](t, pgtest.New(t), "SELECT max(version) FROM sverka.migrations"))
 }

@@ -8,25 +8,26 @@ import (
 	"sverka/internal/code/field"
 )
 
-// statesTable is the only SQL, besides the views, that knows how an answer is stored. A statement
+// statesTable is the only SQL, besides the views, that reads how an answer is stored. A statement
 // reads it as FROM {{states}}, and scans the columns status and info into a history.Stored.
-// The planner drops the columns that a statement does not use, so they cost nothing.
+// For a packed answer, info is the text that packed.Fields takes, which costs much less than making JSON here.
 const statesTable = `(
-    SELECT bucket, code_id, lifecycle_num, first_seen_at, status, %s::text AS info,
-           left(info ->> 'productName', 200) AS product, coalesce(pg_column_size(info), 0) AS stored_bytes
+    SELECT bucket, code_id, lifecycle_num, first_seen_at, status,
+           CASE WHEN diff IS NULL THEN %s::text
+                ELSE (SELECT concat(chr(30), keys, chr(30), vals, chr(30), diff) FROM sverka.base_answers WHERE id = base_id) END AS info,
+           coalesce(pg_column_size(whole), pg_column_size(diff), 0) AS stored_bytes
     FROM sverka.states
 ) states`
 
 var statesPlaceholder = regexp.MustCompile(`\{\{states( [^}]+)?}}`)
 
 // expandStates replaces each placeholder in a statement by statesTable.
-// The placeholder says how much of the answer the column info holds:
+// The placeholder says which fields the column info holds at least:
 //
 //	{{states}}              every field of the table in package field
 //	{{states indexable}}    the fields that can be indexed, which leaves out a pallet's long list of codes
 //	{{states gtin parent}}  the named fields
 //	{{states $4}}           the one field whose registry key is in that parameter
-//	{{states whole}}        the whole answer
 func expandStates(statement string) string {
 	return statesPlaceholder.ReplaceAllStringFunc(statement, func(placeholder string) string {
 		return fmt.Sprintf(statesTable, selectInfo(strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1])))
@@ -39,8 +40,6 @@ func selectInfo(part string) string {
 		return selectKeys(append(quotedKeys(field.Decoded), "'"+field.ImportMark+"'"))
 	case part == "indexable":
 		return selectKeys(quotedKeys(field.Indexable))
-	case part == "whole":
-		return "info"
 	case strings.HasPrefix(part, "$"):
 		return selectKeys([]string{part + "::text"})
 	}
@@ -66,7 +65,10 @@ func quotedKeys(fields []*field.Field) (keys []string) {
 func selectKeys(keys []string) string {
 	pairs := make([]string, len(keys))
 	for i, key := range keys {
-		pairs[i] = key + ", info -> " + key
+		pairs[i] = key + ", whole -> " + key
+		if key == "'"+field.ProductName.Key+"'" {
+			pairs[i] = fmt.Sprintf("%s, left(whole ->> %[1]s, %d)", key, field.MaxProductLength)
+		}
 	}
 	return "json_build_object(" + strings.Join(pairs, ", ") + ")"
 }

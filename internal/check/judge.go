@@ -26,7 +26,7 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 	}
 	if s.state != nil {
 		item.Status, item.StatusEx = history.Text(s.state.Status()), s.state.Text(field.StatusEx)
-		item.OwnerINN, item.Product = history.Text(s.state.Text(field.OwnerINN)), s.product
+		item.OwnerINN, item.Product = history.Text(s.state.Text(field.OwnerINN)), s.state.Product()
 		item.CheckedAt, item.AgeSeconds = new(s.updatedAt.UTC()), new(int(snap.now.Sub(*s.updatedAt).Seconds()))
 	}
 	switch phase {

@@ -20,7 +20,7 @@ var (
 // codeStatus is a code's last answer and its place in the queues. An unknown code has the zero value.
 type codeStatus struct {
 	updatedAt, scheduledAt, failedAt *time.Time
-	recordStatus, cause, product     string
+	recordStatus, cause              string
 	urgent, imported                 bool
 	state                            *field.State // nil if there is none, or if the snapshot leaves it out
 	stateErr                         error        // why the stored state cannot be read
@@ -107,7 +107,7 @@ func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom t
 		)
 		columns := []any{
 			&code, &s.updatedAt, &s.imported, &s.recordStatus, &s.urgent, &s.scheduledAt,
-			&s.failedAt, &s.cause, &stored.Status, &stored.Info, &s.product,
+			&s.failedAt, &s.cause, &stored.Status, &stored.Info,
 		}
 		tx.Each(columns, func() {
 			s.setState(stored, keep)

@@ -19,24 +19,32 @@ func (a *app) exportCommand() *cobra.Command {
 		Long:  "Write the rows of sverka.current_codes, or of sverka.code_history, from one snapshot and in no set order.",
 		Example: `  sverka export > states.csv
   sverka export --history -o history.jsonl
-  sverka export --status RETIRED,WRITTEN_OFF --owner 7700000001 --since 2026-12-01 --json`,
+  sverka export --status RETIRED,WRITTEN_OFF --owner 7700000001 --since 2026-12-01 --json
+  sverka export --at 2026-10-01 --gtin 04609990000012 --all-columns`,
 		Args: cobra.NoArgs,
 	}
 	var opts export.Options
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.History, "history", false, "every version, not only the current ones")
-	flags.BoolVar(&opts.AllColumns, "all-columns", false, "give CSV the column forgotten too; JSON always has it")
+	flags.BoolVar(&opts.AllColumns, "all-columns", false, "give CSV the columns after info too; JSON always has them")
 	flags.StringSliceVar(&opts.Statuses, "status", nil, "only states with this `STATUS`")
 	flags.StringSliceVar(&opts.Owners, "owner", nil, "only states whose owner is `INN`")
+	flags.StringSliceVar(&opts.GTINs, "gtin", nil, "only states of the product `GTIN`")
+	at := flags.String("at", "", "the versions that were current at `TIME`")
 	since := flags.String("since", "", "only states first seen at `TIME` or later")
 	until := flags.String("until", "", "only states first seen before `TIME`")
 	format := flags.String("format", "", "`csv or jsonl` (default: by the file's name or --json, else csv)")
 	name := flags.StringP("output", "o", "", "write to `FILE` (default standard output)")
+	cmd.MarkFlagsMutuallyExclusive("at", "history")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) (err error) {
 		if opts.Since, err = a.parseTime("--since", *since); err != nil {
 			return err
 		} else if opts.Until, err = a.parseTime("--until", *until); err != nil {
+			return err
+		} else if opts.At, err = a.parseTime("--at", *at); err != nil {
+			return err
+		} else if opts.GTINs, err = parseGTINs(opts.GTINs); err != nil {
 			return err
 		}
 		switch strings.ToLower(cmp.Or(*format, strings.TrimPrefix(filepath.Ext(*name), "."))) {
@@ -76,4 +84,17 @@ func (a *app) exportCommand() *cobra.Command {
 		return nil
 	})
 	return cmd
+}
+
+// parseGTINs gives each GTIN the 14 digits that it has in the registry. A bar code has 8, 12 or 13.
+func parseGTINs(texts []string) (gtins []string, err error) {
+	const shortest, full = 8, 14
+	for _, text := range texts {
+		digits := strings.TrimSpace(text)
+		if len(digits) < shortest || len(digits) > full || strings.Trim(digits, "0123456789") != "" {
+			return nil, usagef("--gtin takes 8 to 14 digits, such as 04609990000012")
+		}
+		gtins = append(gtins, strings.Repeat("0", full-len(digits))+digits)
+	}
+	return gtins, nil
 }

@@ -11,7 +11,8 @@ import (
 
 // exportedTable is a table for the CSV of `export --all-columns`.
 const exportedTable = `CREATE TABLE marks (cis text, lifecycle_num int, is_current bool, record_status text, status text, status_ex text,
-	owner_inn text, gtin text, parent text, first_seen_at timestamptz, updated_at timestamptz, info jsonb, forgotten bool)`
+	owner_inn text, gtin text, parent text, first_seen_at timestamptz, updated_at timestamptz, info jsonb, forgotten bool,
+	blocked bool, expires_at timestamptz, product_name text, product_group text, ref text, valid_to timestamptz)`
 
 // another returns the site with a new, empty database.
 func (s *site) another() *site {
@@ -75,7 +76,7 @@ func TestTextLikeAFormulaSurvivesExportAndImport(t *testing.T) {
 		s.pipe(start+rest+"\n", 0, "add", "-")
 	}
 	s.sverka(0, "run")
-	pgtest.Exec(t, s.pool, `UPDATE sverka.states SET status = 'INTRODUCED', info = '{"parent": "-`+rest+`", "statusEx": "@A"}'`)
+	pgtest.Exec(t, s.pool, `UPDATE sverka.states SET status = 'INTRODUCED', base_id = NULL, diff = NULL, whole = '{"parent": "-`+rest+`", "statusEx": "@A"}'`)
 	s.pipe("'+"+rest+"\n", 0, "add", "-") // This one has no answer.
 	csv := s.sverka(0, "export", "--all-columns").prints("\n'-"+rest, "\n'="+rest, "\n''-"+rest, ",'-"+rest, ",'@A,").stdout
 

@@ -132,7 +132,7 @@ func (a *app) root() *cobra.Command {
 		a.demoCommand(), a.simulateCommand(), a.migrateCommand(),
 		a.addCommand(), a.forgetCommand(), a.runCommand(), a.serveCommand(), a.checkCommand(), a.showCommand(), a.reportCommand(),
 		a.statusCommand(), a.doctorCommand(), a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(),
-		a.importCommand(), a.exportCommand(), a.feedCommand(), a.indexCommand(), a.findCommand(), a.keyCommand(), a.versionCommand(),
+		a.importCommand(), a.exportCommand(), a.purgeCommand(), a.feedCommand(), a.indexCommand(), a.findCommand(), a.keyCommand(), a.versionCommand(),
 	)
 	return root
 }

@@ -83,4 +83,4 @@ func counting(what string) progressbar.Option {
 	}
 }
 
-var inCodes, inRows, inBytes = counting("codes"), counting("rows"), progressbar.OptionShowBytes(true)
+var inCodes, inRows, inBuckets, inBytes = counting("codes"), counting("rows"), counting("buckets"), progressbar.OptionShowBytes(true)

@@ -74,9 +74,12 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		}
 	}
 	line("code", c.CIS)
-	if c.State == nil {
+	switch {
+	case c.State == nil && c.PurgedVersions > 0:
+		line("status", "not known for that time")
+	case c.State == nil:
 		line("status", "no answer yet")
-	} else {
+	default:
 		var info struct{ ProductName string }
 		_ = json.Unmarshal(c.Info, &info) // Any field may be of any type.
 		line("product", info.ProductName)
@@ -87,9 +90,15 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 	line("added", a.formatTime(c.AddedAt))
 	line("ref", c.Ref)
 	line("record", a.describeRecord(c))
+	if c.PurgedVersions > 0 {
+		line("history", count(c.PurgedVersions, "earlier version")+" purged")
+	}
 
 	return c.EachVersion(ctx, func(v history.Version, before *field.State) error {
 		change := "first answer"
+		if v.LifecycleNum > 1 {
+			change = "earlier versions were purged"
+		}
 		if before == nil {
 			fmt.Fprint(w, "\nVERSION\tFIRST SEEN\tLAST SEEN\tSTATUS\tCHANGE\n")
 		} else {

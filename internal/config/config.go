@@ -24,6 +24,7 @@ type Config struct {
 	Recheck    Recheck    `key:"recheck"`
 	Check      Check      `key:"check"`
 	Feed       Feed       `key:"feed"`
+	Retention  Retention  `key:"retention"`
 	HTTP       HTTP       `key:"http"`
 	Log        Log        `key:"log"`
 	// Each webhook is a section too: webhooks.NAME.
@@ -102,6 +103,11 @@ type Check struct {
 type Feed struct {
 	Retention    time.Duration `key:"retention" default:"168h" above:"0s"`
 	MaxRetention time.Duration `key:"max_retention" default:"720h"`
+}
+
+// Retention says when codes leave the daily run.
+type Retention struct {
+	ForgetAfter StateAges `key:"forget_after"`
 }
 
 // Webhook is a consumer that `serve` delivers to.

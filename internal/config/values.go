@@ -108,20 +108,39 @@ type ShelfLives map[string]time.Duration
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (s *ShelfLives) UnmarshalYAML(node *yaml.Node) error {
-	wrong := errors.New("must be times by product group, such as {milk: 48h}")
-	var written map[string]string
-	if decodeMap(node, &written) != nil {
-		return wrong
-	}
-	*s = ShelfLives{}
-	for group, text := range written {
-		length, err := time.ParseDuration(text)
-		if err != nil || length < 0 {
-			return wrong
-		}
-		(*s)[strings.ToLower(group)] = length
+	var ok bool
+	if *s, ok = decodeDurations(node, strings.ToLower, 0); !ok {
+		return errors.New("must be times by product group, such as {milk: 48h}")
 	}
 	return nil
+}
+
+// StateAges are lengths of time by status, which is in upper case.
+type StateAges map[string]time.Duration
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (s *StateAges) UnmarshalYAML(node *yaml.Node) error {
+	var ok bool
+	if *s, ok = decodeDurations(node, strings.ToUpper, time.Nanosecond); !ok {
+		return errors.New("must be times above zero by status, such as {RETIRED: 2160h} for 90 days")
+	}
+	return nil
+}
+
+func decodeDurations(node *yaml.Node, normalize func(string) string, least time.Duration) (_ map[string]time.Duration, ok bool) {
+	var written map[string]string
+	if decodeMap(node, &written) != nil {
+		return nil, false
+	}
+	lengths := map[string]time.Duration{}
+	for name, text := range written {
+		length, err := time.ParseDuration(text)
+		if err != nil || length < least {
+			return nil, false
+		}
+		lengths[normalize(name)] = length
+	}
+	return lengths, true
 }
 
 // decodeMap also takes a mapping from text, as the environment gives it, with or without braces.

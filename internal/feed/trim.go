@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	neededOffsets = sql.Query("needed_offsets")
-	trimEvents    = sql.Query("trim_events")
+	neededOffsets   = sql.Query("needed_offsets")
+	consumerOffsets = sql.Query("consumer_offsets")
+	trimEvents      = sql.Query("trim_events")
 )
 
 // Retention says how long events are kept: at least for Min, and up to Max while a consumer
@@ -23,6 +24,24 @@ type Retention struct{ Min, Max time.Duration }
 // Trim deletes the events that have expired, and returns their number. It takes no
 // bucket's lock, and works in short transactions, so workers and vacuum never wait for it.
 func (r Retention) Trim(ctx context.Context, pool *pgxpool.Pool) (total int, err error) {
+	return trim(ctx, pool, func(now time.Time) (read, unread time.Time) { return now.Add(-r.Min), now.Add(-r.Max) })
+}
+
+// TrimRead is Trim for the events from before a time that every consumer and index has read.
+func TrimRead(ctx context.Context, pool *pgxpool.Pool, before time.Time) error {
+	_, err := trim(ctx, pool, func(time.Time) (read, unread time.Time) { return before, time.Time{} })
+	return err
+}
+
+// ReadByConsumers returns the position up to which every consumer has read.
+func ReadByConsumers(ctx context.Context, pool *pgxpool.Pool) (Offsets, error) {
+	var readers []struct{ Offsets Offsets }
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &readers, consumerOffsets) })
+	return minOffsets(len(readers), func(i int) Offsets { return readers[i].Offsets }), err
+}
+
+// trim gets from keepFrom the times of the oldest events to keep: of those that all have read, and of the others.
+func trim(ctx context.Context, pool *pgxpool.Pool, keepFrom func(now time.Time) (read, unread time.Time)) (total int, err error) {
 	for {
 		deleted := 0
 		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
@@ -30,8 +49,9 @@ func (r Retention) Trim(ctx context.Context, pool *pgxpool.Pool) (total int, err
 			tx.Queue(lockConsumers)
 			postgres.Collect(tx, &readers, neededOffsets)
 			err := tx.Flush(ctx)
+			read, unread := keepFrom(tx.Now)
 			for id, needed := range minOffsets(len(readers), func(i int) Offsets { return readers[i].Offsets }) {
-				tx.Count(&deleted, trimEvents, int16(id), needed, r.Min, r.Max)
+				tx.Count(&deleted, trimEvents, int16(id), needed, read, unread)
 			}
 			return err
 		})

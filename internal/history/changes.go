@@ -30,7 +30,7 @@ func Changes(ctx context.Context, tx *postgres.Tx, from, until time.Time, visit 
 			before, after Stored
 			parseErr      error
 		)
-		tx.Each([]any{&c.CIS, &c.At, &c.Product, &before.Status, &before.Info, &after.Status, &after.Info}, func() {
+		tx.Each([]any{&c.CIS, &c.At, &before.Status, &before.Info, &after.Status, &after.Info}, func() {
 			if parseErr == nil {
 				c.Old, parseErr = before.Parse()
 			}
@@ -38,6 +38,7 @@ func Changes(ctx context.Context, tx *postgres.Tx, from, until time.Time, visit 
 				c.New, parseErr = after.Parse()
 			}
 			if parseErr == nil {
+				c.Product = cmp.Or(c.New.Product(), c.Old.Product())
 				visit(c)
 			}
 		}, readChanges, bucket, from, until)

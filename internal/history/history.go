@@ -2,6 +2,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,6 +43,8 @@ type Code struct {
 	Cause    string `json:"cause,omitempty"`
 	Detail   string `json:"detail,omitempty"`
 
+	PurgedVersions int `json:"purged_versions,omitempty" doc:"The number of earlier versions that a purge has deleted"`
+
 	// State is that of the last version, if there is one, and Info is the answer that it came from.
 	State *field.State    `json:"-"`
 	Info  json.RawMessage `json:"-"`
@@ -77,7 +80,7 @@ type Details struct {
 
 // Read returns a code as it is now or, if at is not zero, as it was known at that time.
 func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (Code, error) {
-	c := Code{CIS: code, pool: pool}
+	c, oldest := Code{CIS: code, pool: pool}, 0
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		tx.Scan([]any{&c.id, &c.AddedAt, &c.Ref, &c.RecordStatus, &c.Forgotten, &c.ScheduledAt, &c.Attempts, &c.Cause, &c.Detail},
 			readCode, cis.Bucket(code), code)
@@ -86,6 +89,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 		}
 		var v Period
 		tx.Each([]any{&v.LifecycleNum, &v.IsCurrent, &v.FirstSeenAt, &v.UpdatedAt}, func() {
+			oldest = min(cmp.Or(oldest, v.LifecycleNum), v.LifecycleNum)
 			if at.IsZero() || !v.FirstSeenAt.After(at) {
 				v.FirstSeenAt, v.UpdatedAt = calendar.Clamp(v.FirstSeenAt), calendar.Clamp(v.UpdatedAt)
 				c.periods = append(c.periods, v)
@@ -101,7 +105,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 	if c.AddedAt = calendar.Clamp(c.AddedAt); c.ScheduledAt != nil {
 		c.ScheduledAt = new(calendar.Clamp(*c.ScheduledAt))
 	}
-	if len(c.periods) == 0 {
+	if c.PurgedVersions = max(0, oldest-1); len(c.periods) == 0 {
 		return c, nil
 	}
 	slices.SortFunc(c.periods, func(a, b Period) int { return a.LifecycleNum - b.LifecycleNum })
@@ -112,7 +116,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 func (c Code) readState(ctx context.Context, v Period) (state *field.State, info []byte, err error) {
 	var stored Stored
 	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&stored.Status, &stored.Info}, readState, cis.Bucket(c.CIS), c.id, v.LifecycleNum)
+		tx.Scan([]any{&stored.Status, &stored.Info}, readState, cis.Bucket(c.CIS), c.id, v.LifecycleNum, c.CIS)
 	})
 	if err == nil {
 		state, err = stored.Parse()

@@ -1,6 +1,11 @@
 package history
 
-import "sverka/internal/code/field"
+import (
+	"bytes"
+
+	"sverka/internal/code/field"
+	"sverka/internal/history/packed"
+)
 
 // Unconfirmed stands for the hash of an imported current version. No answer has this hash, so the first answer
 // is compared field by field, and a check never takes the version for a fresh answer. Stored data depends on it.
@@ -10,7 +15,19 @@ const Unconfirmed = 2
 // a stored answer (see sql/states.go). Status is nil for a version that has no answer.
 type Stored struct {
 	Status *string
-	Info   []byte
+	Info   Fields
+}
+
+// Fields is an answer, or some of its keys, as JSON.
+type Fields []byte
+
+// ScanBytes implements pgtype.BytesScanner. Of a packed answer, it keeps only the fields.
+func (f *Fields) ScanBytes(column []byte) error {
+	var isPacked bool
+	if *f, isPacked = packed.Fields(column); !isPacked {
+		*f = bytes.Clone(column)
+	}
+	return nil
 }
 
 // Parse returns the state, or nil if there is none. Fields that the statement did not select are empty.

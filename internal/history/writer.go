@@ -1,9 +1,14 @@
 package history
 
 import (
+	"context"
+	"iter"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgtype"
+
 	"sverka/internal/code/field"
+	"sverka/internal/history/packed"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -15,84 +20,134 @@ var (
 	completeState      = sql.Query("complete_state")
 )
 
-// Writer collects one bucket's new history, and is the only writer of the tables states and
-// past_versions. The caller must hold the bucket's lock. The zero value is ready to use.
+// VersionKey names one version of a code.
+type VersionKey struct {
+	Bucket         int16
+	CodeID, Number int32
+	CIS            string
+}
+
+// Writer collects the new history of one transaction, which must hold the locks of the
+// versions' buckets. The zero value is ready to use.
 type Writer struct {
-	// Each table has an array per column, so that one statement inserts all its rows.
-	states struct {
-		codeIDs, numbers []int32
-		firstSeenAt      []time.Time
-		statuses, infos  []string
-	}
-	past struct {
-		codeIDs, numbers []int32
-		codes            []string
-		hashes           []int64
-		updatedAt        []time.Time
-	}
-	completed []completedState
-	corrected []correctedState
+	added     []newState
+	past      []pastVersion
+	completed []newState
+	corrected []correction
+	splitter  packed.Splitter
 }
 
-type completedState struct {
-	codeID, number int32
-	info           string
+type newState struct {
+	VersionKey
+	firstSeenAt time.Time
+	status      string
+	answer      newAnswer
 }
 
-type correctedState struct {
-	completedState
+type pastVersion struct {
+	VersionKey
+	hash      int64
+	updatedAt time.Time
+}
+
+type correction struct {
+	VersionKey
+	info []byte
 	keys []string
 }
 
-// PastVersion is a version that is no longer its code's current one.
-type PastVersion struct {
-	CodeID, Number int32
-	CIS            string
-	Hash           int64
-	// UpdatedAt is the time of the last check that saw the version's state.
-	UpdatedAt time.Time
+// AddState stores the state of a code's new version. info is the answer as JSON, or empty if there is none.
+func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, status string, info []byte) {
+	w.added = append(w.added, newState{key, firstSeenAt, status, w.split(key, info)})
 }
 
-// AddState stores the state of a code's new version. info is the answer as JSON, or "" if there is none.
-func (w *Writer) AddState(codeID, number int32, firstSeenAt time.Time, status, info string) {
-	s := &w.states
-	s.codeIDs, s.numbers, s.firstSeenAt = append(s.codeIDs, codeID), append(s.numbers, number), append(s.firstSeenAt, firstSeenAt)
-	s.statuses, s.infos = append(s.statuses, status), append(s.infos, info)
-}
-
-// AddPastVersion stores a version that a later one has replaced.
-func (w *Writer) AddPastVersion(v PastVersion) {
-	p := &w.past
-	p.codeIDs, p.numbers, p.codes = append(p.codeIDs, v.CodeID), append(p.numbers, v.Number), append(p.codes, v.CIS)
-	p.hashes, p.updatedAt = append(p.hashes, v.Hash), append(p.updatedAt, v.UpdatedAt)
+// AddPastVersion stores a version that a later one has replaced. updatedAt is the time of the last check that saw its state.
+func (w *Writer) AddPastVersion(key VersionKey, hash int64, updatedAt time.Time) {
+	w.past = append(w.past, pastVersion{key, hash, updatedAt})
 }
 
 // CompleteState replaces an imported state with a whole answer that agrees with it.
-func (w *Writer) CompleteState(codeID, number int32, info string) {
-	w.completed = append(w.completed, completedState{codeID, number, info})
+func (w *Writer) CompleteState(key VersionKey, info []byte) {
+	w.completed = append(w.completed, newState{VersionKey: key, answer: w.split(key, info)})
 }
 
-// CorrectFields gives some fields of a stored answer the values that they have in info, which may be "".
-func (w *Writer) CorrectFields(codeID, number int32, fields []*field.Field, info string) {
+// CorrectFields gives some fields of a stored answer the values that they have in info, which may be empty.
+func (w *Writer) CorrectFields(key VersionKey, fields []*field.Field, info []byte) {
 	keys := make([]string, len(fields))
 	for i, f := range fields {
 		keys[i] = f.Key
 	}
-	w.corrected = append(w.corrected, correctedState{completedState{codeID, number, info}, keys})
+	w.corrected = append(w.corrected, correction{key, info, keys})
 }
 
-// Write queues the statements for all that was collected.
-func (w *Writer) Write(tx *postgres.Tx, bucket int16) {
-	if p := w.past; len(p.codeIDs) > 0 {
-		tx.Queue(insertPastVersions, bucket, p.codeIDs, p.numbers, p.codes, p.hashes, p.updatedAt)
+func (w *Writer) split(key VersionKey, info []byte) newAnswer {
+	slots, canPack := w.splitter.Split(key.CIS, info)
+	return newAnswer{json: info, slots: slots, canPack: canPack}
+}
+
+// Write queues the statements for all that was collected. It may flush the transaction first.
+func (w *Writer) Write(ctx context.Context, tx *postgres.Tx) error {
+	bases, err := findBases(ctx, tx, w.added, w.completed)
+	if err != nil {
+		return err
 	}
-	if s := w.states; len(s.codeIDs) > 0 {
-		tx.Queue(insertStates, bucket, s.codeIDs, s.numbers, s.firstSeenAt, s.statuses, s.infos)
+	for versions := range inRuns(w.past, func(v *pastVersion) int16 { return v.Bucket }) {
+		queuePastVersions(tx, versions)
 	}
-	for _, c := range w.completed {
-		tx.Queue(completeState, bucket, c.codeID, c.number, c.info)
+	for states := range inRuns(w.added, func(s *newState) int16 { return s.Bucket }) {
+		queueStates(tx, states, bases)
+	}
+	for _, s := range w.completed {
+		whole, baseID, diff := s.answer.columns(bases)
+		tx.Queue(completeState, s.Bucket, s.CodeID, s.Number, whole, baseID, diff)
 	}
 	for _, c := range w.corrected {
-		tx.Queue(correctFields, bucket, c.codeID, c.number, c.info, c.keys)
+		tx.Queue(correctFields, c.Bucket, c.CodeID, c.Number, string(c.info), c.keys, c.CIS)
+	}
+	return nil
+}
+
+// queuePastVersions and queueStates send an array per column, so that one statement inserts all the rows of a bucket.
+func queuePastVersions(tx *postgres.Tx, versions []pastVersion) {
+	var (
+		codeIDs, numbers []int32
+		hashes           []int64
+		updatedAt        []time.Time
+	)
+	for _, v := range versions {
+		codeIDs, numbers = append(codeIDs, v.CodeID), append(numbers, v.Number)
+		hashes, updatedAt = append(hashes, v.hash), append(updatedAt, v.updatedAt)
+	}
+	tx.Queue(insertPastVersions, versions[0].Bucket, codeIDs, numbers, hashes, updatedAt)
+}
+
+func queueStates(tx *postgres.Tx, states []newState, bases map[int32]packed.Answer) {
+	var (
+		n                = len(states)
+		codeIDs, numbers = make([]int32, n), make([]int32, n)
+		firstSeenAt      = make([]time.Time, n)
+		statuses         = make([]string, n)
+		wholes, diffs    = make(pgtype.FlatArray[pgtype.Text], n), make(pgtype.FlatArray[pgtype.Text], n)
+		baseIDs          = make(pgtype.FlatArray[pgtype.Int4], n)
+	)
+	for i, s := range states {
+		codeIDs[i], numbers[i], firstSeenAt[i], statuses[i] = s.CodeID, s.Number, s.firstSeenAt, s.status
+		wholes[i], baseIDs[i], diffs[i] = s.answer.columns(bases)
+	}
+	tx.Queue(insertStates, states[0].Bucket, codeIDs, numbers, firstSeenAt, statuses, wholes, baseIDs, diffs)
+}
+
+// inRuns yields each run of items that are in one bucket.
+func inRuns[T any](items []T, bucket func(*T) int16) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for start, end := 0, 1; start < len(items); end++ {
+			if end < len(items) && bucket(&items[end]) == bucket(&items[start]) {
+				continue
+			}
+			if !yield(items[start:end]) {
+				return
+			}
+			start = end
+		}
 	}
 }

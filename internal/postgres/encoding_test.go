@@ -19,7 +19,7 @@ func speaksUTF8(t *testing.T, pool *pgxpool.Pool) {
 		letters int
 		letter  string
 	)
-	pgtest.Must(t, postgres.Send(t.Context(), pool, func(tx *postgres.Tx) {
+	pgtest.Must(t, postgres.Send(postgres.WithAnySchema(t.Context()), pool, func(tx *postgres.Tx) {
 		tx.Scan([]any{&letters, &letter}, "SELECT length($1::text), chr(1050)", "Куртка")
 	}))
 	pgtest.Equal(t, "letters", letters, 6)

@@ -22,6 +22,12 @@ func IsDataError(err error) bool {
 	return false
 }
 
+// IsLockFailure reports whether a statement gave up waiting for a lock, or was ended to break a deadlock.
+func IsLockFailure(err error) bool {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (pgErr.Code == "55P03" || pgErr.Code == "40P01")
+}
+
 // IsUnavailable reports whether the connection or the server was lost, or the server takes no
 // writes for now. The same statement may succeed later.
 func IsUnavailable(err error) bool {

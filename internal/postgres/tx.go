@@ -82,6 +82,9 @@ func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx
 		return err
 	}
 	tx.begin(begin)
+	if ctx.Value(anySchemaKey{}) == nil {
+		tx.Queue(requireSchema)
+	}
 	if err = do(tx); err == nil {
 		tx.Queue("COMMIT")
 		err = tx.Flush(ctx)

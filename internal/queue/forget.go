@@ -3,6 +3,8 @@ package queue
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -20,11 +22,25 @@ var (
 
 // Forget stops checking codes, and keeps their history. It returns how many were not forgotten before.
 func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error) {
+	return forget(ctx, pool, codes, func(knownCode) bool { return true })
+}
+
+// ForgetUnchanged is Forget for codes whose current versions still have the given numbers, and that are not queued.
+func ForgetUnchanged(ctx context.Context, pool *pgxpool.Pool, versions map[string]int32) (int, error) {
+	if len(versions) == 0 {
+		return 0, nil
+	}
+	return forget(ctx, pool, slices.Collect(maps.Keys(versions)), func(k knownCode) bool {
+		return k.LifecycleNum == versions[k.CIS] && k.RecordStatus == "PROCESSED"
+	})
+}
+
+func forget(ctx context.Context, pool *pgxpool.Pool, codes []string, wanted func(knownCode) bool) (int, error) {
 	var forgotten atomic.Int64
 	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		var rows []pgtype.TID
 		for _, k := range b.known {
-			if !k.Forgotten {
+			if !k.Forgotten && wanted(k) {
 				rows = append(rows, k.CTID)
 				b.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
 				b.Change.Forgotten++

@@ -8,6 +8,7 @@ import (
 	"sverka/internal/feed/index"
 	"sverka/internal/queue"
 	"sverka/internal/queue/inbox"
+	"sverka/internal/retention"
 )
 
 // A job is what a process is doing. Jobs can be combined with |.
@@ -39,6 +40,7 @@ func (s *Service) loops(j job, onlyCheck string) []loop {
 		{serving, func(ctx context.Context) { s.inbox().Run(ctx) }},
 		{serving, func(ctx context.Context) { s.account.RefreshToken(ctx) }},
 		{serving, s.cleaner().Run},
+		{serving, s.forgetter().Run},
 	}
 	for _, sender := range s.webhooks {
 		loops = append(loops, loop{serving, func(ctx context.Context) { sender.Run(ctx, s.pool, s.hub) }})
@@ -72,4 +74,8 @@ func (s *Service) indexUpdater(j job) index.Updater {
 
 func (s *Service) inbox() inbox.Inbox {
 	return inbox.Inbox{Pool: s.pool, Metrics: queue.NewMetrics(s.metrics, "inbox"), Log: s.Log}
+}
+
+func (s *Service) forgetter() retention.Forgetter {
+	return retention.Forgetter{Pool: s.pool, After: s.Settings.Retention.ForgetAfter, Log: s.Log}
 }

@@ -34,6 +34,9 @@ func (s *Service) Run(ctx context.Context, opts dispatcher.RunOptions) (RunResul
 	if err != nil {
 		return RunResult{}, err
 	}
+	if err := s.forgetOld(ctx, opts); err != nil {
+		return RunResult{}, err
+	}
 	result, err := s.run(ctx, opts)
 	result.RejectedRows = rejected
 	return result, err
@@ -48,6 +51,15 @@ func (s *Service) run(ctx context.Context, opts dispatcher.RunOptions) (RunResul
 		s.finishUpkeep(s.WithStatementTimeout(ctx))
 	}
 	return RunResult{Result: result, Elapsed: time.Since(began)}, err
+}
+
+// forgetOld applies retention.forget_after before a re-check. A daemon does so by its own settings.
+func (s *Service) forgetOld(ctx context.Context, opts dispatcher.RunOptions) error {
+	state, err := control.Read(ctx, s.pool)
+	if err != nil || state.HasDaemon() || len(opts.Lanes) > 0 && !slices.Contains(opts.Lanes, batch.Recheck) {
+		return err
+	}
+	return s.forgetter().ForgetOld(ctx)
 }
 
 func (s *Service) finishUpkeep(ctx context.Context) {
@@ -75,7 +87,10 @@ func (s *Service) Plan(ctx context.Context, opts dispatcher.RunOptions) (dispatc
 // sharedSettings are those that reschedule or delete the data of all processes.
 func (s *Service) sharedSettings() control.Settings {
 	c := s.Settings
-	var every []string
+	var every, forgetAfter []string
+	for _, status := range slices.Sorted(maps.Keys(c.Retention.ForgetAfter)) {
+		forgetAfter = append(forgetAfter, fmt.Sprint(status, ": ", c.Retention.ForgetAfter[status]))
+	}
 	for _, status := range slices.Sorted(maps.Keys(c.Recheck.Every)) {
 		if days := c.Recheck.Every[status]; days == 0 {
 			every = append(every, status+": never")
@@ -84,10 +99,11 @@ func (s *Service) sharedSettings() control.Settings {
 		}
 	}
 	return control.Settings{
-		"recheck.every":      "{" + strings.Join(every, ", ") + "}",
-		"feed.retention":     c.Feed.Retention.String(),
-		"feed.max_retention": c.Feed.MaxRetention.String(),
-		"check.retention":    c.Check.Retention.String(),
+		"recheck.every":          "{" + strings.Join(every, ", ") + "}",
+		"feed.retention":         c.Feed.Retention.String(),
+		"feed.max_retention":     c.Feed.MaxRetention.String(),
+		"check.retention":        c.Check.Retention.String(),
+		"retention.forget_after": "{" + strings.Join(forgetAfter, ", ") + "}",
 	}
 }
 

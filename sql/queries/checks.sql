@@ -108,11 +108,11 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page >= $
 -- An answer with a partial hash counts as imported: some of its fields may be out of date.
 SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false) OR v.full_hash_num IS DISTINCT FROM v.lifecycle_num,
        v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
-       v.failed_at, coalesce(v.cause, ''), s.status, s.info, coalesce(s.product, '')
+       v.failed_at, coalesce(v.cause, ''), s.status, s.info
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (
-    SELECT status, info, product FROM {{states}}
+    SELECT status, info FROM {{states}}
     WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
       AND (v.updated_at >= $2 OR v.cause IS NOT NULL)
     LIMIT 1

@@ -6,11 +6,15 @@ SELECT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = to_regclass('s
 
 -- name: distribute
 -- Spreads each bucketed table that is not spread yet, so that a bucket's rows in all of them lie together.
+-- Every worker gets a copy of the base answers.
 DO $$
 DECLARE
     t regclass;
 BEGIN
     PERFORM create_distributed_function('sverka.tracked(jsonb)');
+    IF NOT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = 'sverka.base_answers'::regclass AND repmodel = 't') THEN
+        PERFORM create_reference_table('sverka.base_answers');
+    END IF;
     FOREACH t IN ARRAY '{sverka.buckets, sverka.codes, sverka.versions, sverka.states, sverka.batches,
                          sverka.events, sverka.index_entries, sverka.check_pages}'::regclass[] LOOP
         CONTINUE WHEN EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = t AND partmethod = 'h');

@@ -53,6 +53,9 @@ ORDER BY e.seq;
 -- The first event of bucket $1 after number $2.
 SELECT seq, at FROM sverka.events WHERE bucket = $1 AND seq > $2 ORDER BY seq LIMIT 1;
 
+-- name: consumer_offsets
+SELECT offsets FROM sverka.consumers;
+
 -- name: needed_offsets
 SELECT offsets FROM sverka.consumers UNION ALL SELECT offsets FROM sverka.indexes;
 
@@ -62,7 +65,7 @@ SELECT offsets FROM sverka.consumers UNION ALL SELECT offsets FROM sverka.indexe
 DELETE FROM sverka.events
 WHERE bucket = $1 AND seq <= (
     SELECT max(seq) FROM (
-        SELECT seq, bool_and(at < now() - $4::interval OR at < now() - $3::interval AND seq <= $2) OVER (ORDER BY seq) AS expired
+        SELECT seq, bool_and(at < $4::timestamptz OR at < $3::timestamptz AND seq <= $2) OVER (ORDER BY seq) AS expired
         FROM (SELECT seq, at FROM sverka.events WHERE bucket = $1 ORDER BY seq LIMIT 200) oldest
     ) marked
     WHERE expired

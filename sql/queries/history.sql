@@ -17,16 +17,18 @@ FROM (
 LATERAL (SELECT * FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = v.lifecycle_num LIMIT 1) s;
 
 -- name: read_state
--- Version $3 of the code id $2 in bucket $1.
-SELECT status, info FROM {{states whole}} WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
+-- The whole answer of version $3 of the code id $2 in bucket $1. $4 is the code.
+SELECT status, coalesce(whole, (SELECT sverka.unpack($4, keys, vals, diff) FROM sverka.base_answers WHERE id = base_id))::text
+FROM sverka.states
+WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
 
 -- name: read_changes
 -- The changes in bucket $1 that were first seen from $2 until $3.
-SELECT v.cis, s.first_seen_at, coalesce(s.product, old.product, ''), old.status, old.info, s.status, s.info
+SELECT v.cis, s.first_seen_at, old.status, old.info, s.status, s.info
 FROM (SELECT * FROM {{states}}) s,
 LATERAL (SELECT cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = s.code_id AND is_current LIMIT 1) v,
 LATERAL (
-    SELECT status, info, product FROM {{states}}
+    SELECT status, info FROM {{states}}
     WHERE bucket = $1 AND code_id = s.code_id AND lifecycle_num = s.lifecycle_num - 1
     LIMIT 1
 ) old

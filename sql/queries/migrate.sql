@@ -24,3 +24,11 @@ SELECT coalesce(max(version), 0) FROM sverka.migrations;
 
 -- name: record_migration
 INSERT INTO sverka.migrations (version) VALUES ($1);
+
+-- name: lock_schema
+-- Every transaction of sverka reads this table first. While a lock is waited for, other queries queue up behind it, so the wait is short.
+SET LOCAL lock_timeout = '2s';
+LOCK TABLE sverka.migrations;
+
+-- name: find_live_nodes
+SELECT coalesce(string_agg(name, ', ' ORDER BY name), '') FROM sverka.nodes WHERE expires_at > now();

@@ -30,14 +30,14 @@ FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: insert_first_versions
 -- The codes $3, with the ids that follow $2, wait with the priority $4 for the time $5. With $6, they are forgotten after their answer.
-INSERT INTO sverka.current_versions (bucket, code_id, cis, record_status, priority, scheduled_at, check_only)
-SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz, nullif($6::boolean, false)
+INSERT INTO sverka.current_versions (bucket, code_id, cis, record_status, priority, scheduled_at, check_only, forgotten_at)
+SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz, nullif($6::boolean, false), CASE WHEN $6 THEN $5::timestamptz END
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: restore_codes
 -- Restores the rows $2. A code that still waits gets the priority $3 and the time $4.
 UPDATE sverka.current_versions
-SET forgotten = false,
+SET forgotten = false, forgotten_at = NULL,
     priority = CASE WHEN record_status = 'NEW' THEN $3::smallint END,
     scheduled_at = CASE WHEN record_status = 'NEW' THEN $4::timestamptz END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
@@ -45,7 +45,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 -- name: restore_queued_code
 -- A forgotten code that a check has queued stays in the queue, or in its batch. A claim may
 -- move its row at any moment, so it is found by its key.
-UPDATE sverka.current_versions SET check_only = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
+UPDATE sverka.current_versions SET check_only = NULL, forgotten_at = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
 
 -- name: raise_priority
 -- The rows $2 get at least the priority $3, and at the latest the time $4. A retry keeps its time.
@@ -65,7 +65,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 -- name: forget_codes
 -- Forgets the rows $2. A claimed code leaves its batch, so no answer is written after this.
 UPDATE sverka.current_versions
-SET forgotten = true, batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
+SET forgotten = true, forgotten_at = now(), batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: find_odd_codes

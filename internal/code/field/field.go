@@ -18,8 +18,8 @@ type Field struct {
 	// RarelyCleared says that the registry hardly ever removes a value. An import
 	// therefore takes a null for a value that the source did not keep.
 	RarelyCleared bool
-	// RulesOnly says that only the rules read the field. It is not in All, so users never see it.
-	RulesOnly bool
+	// Hidden says that the field is not in All, so users do not see it among a state's fields.
+	Hidden bool
 
 	slot int // the index of the value in State.texts or State.lists
 }
@@ -96,7 +96,7 @@ func add(row Field) *Field {
 		}
 	}
 	Decoded = append(Decoded, f)
-	if !f.RulesOnly {
+	if !f.Hidden {
 		All = append(All, f)
 	}
 	if f.Tracked() {

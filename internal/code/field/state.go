@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -50,6 +51,18 @@ func (s *State) List(f List) []string {
 
 // Status returns the value of the field Status.
 func (s *State) Status() string { return s.Text(Status) }
+
+// MaxProductLength is the number of characters of a product's name that reports show.
+const MaxProductLength = 200
+
+// Product returns the start of the product's name.
+func (s *State) Product() string {
+	name := s.Text(ProductName)
+	if utf8.RuneCountInString(name) > MaxProductLength {
+		return string([]rune(name)[:MaxProductLength])
+	}
+	return name
+}
 
 // Format returns the value of any field as text: a list with spaces between its items, and a flag as "true" or "".
 func (s *State) Format(f *Field) string {

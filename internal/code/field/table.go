@@ -26,7 +26,8 @@ var (
 	IsMultipleSales = flag(Field{Name: "is_multiple_sales", Key: "isMultipleSales", Kind: LenientBool, Position: 11})                    // it left circulation more than once
 	IsTracking      = optionalFlag(Field{Name: "is_tracking", Key: "isTracking", Kind: OptionalBool, Position: 12, RarelyCleared: true}) // the registry traces it
 
-	ProductGroup       = text(Field{Name: "product_group", Key: "productGroup", Kind: Word, Position: untracked, RulesOnly: true})
-	GeneralPackageType = text(Field{Name: "general_package_type", Key: "generalPackageType", Kind: Word, Position: untracked, RulesOnly: true})
-	PackageType        = text(Field{Name: "package_type", Key: "packageType", Kind: Word, Position: untracked, RulesOnly: true}) // deprecated by the registry
+	ProductName        = text(Field{Name: "product_name", Key: "productName", Kind: Word, Position: untracked, Hidden: true})
+	ProductGroup       = text(Field{Name: "product_group", Key: "productGroup", Kind: Word, Position: untracked, Hidden: true})
+	GeneralPackageType = text(Field{Name: "general_package_type", Key: "generalPackageType", Kind: Word, Position: untracked, Hidden: true})
+	PackageType        = text(Field{Name: "package_type", Key: "packageType", Kind: Word, Position: untracked, Hidden: true}) // deprecated by the registry
 )

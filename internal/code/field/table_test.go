@@ -18,7 +18,7 @@ func TestTheRowsAreConsistent(t *testing.T) {
 		}
 	}
 	for _, f := range Decoded {
-		if (ByName(f.Name) == f) == f.RulesOnly || ByKey([]byte(f.Key)) != f {
+		if (ByName(f.Name) == f) == f.Hidden || ByKey([]byte(f.Key)) != f {
 			t.Errorf("%s shares its name or its key with another row", f.Name)
 		}
 		if !regexp.MustCompile(`^[a-z_]+ [a-zA-Z]+$`).MatchString(f.Name + " " + f.Key) {

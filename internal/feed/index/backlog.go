@@ -19,10 +19,7 @@ func (x *Index) applyBacklog(ctx context.Context) error {
 	return postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
 		var (
 			rows    []backlog.Row
-			indexes []struct {
-				ID   int32
-				Name string
-			}
+			indexes []lockedIndex
 		)
 		tx.Queue("SET LOCAL synchronous_commit = off")
 		backlog.Take(tx, &rows)

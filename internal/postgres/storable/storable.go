@@ -3,7 +3,6 @@ package storable
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -32,7 +31,7 @@ func JSON(d *jx.Decoder) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if utf8.Valid(raw) && !bytes.Contains(raw, []byte(`\u`)) && !mayOverflow(raw) {
+	if IsPlain(raw) {
 		return bytes.Clone(raw), nil
 	}
 	var e jx.Encoder
@@ -41,22 +40,43 @@ func JSON(d *jx.Decoder) ([]byte, error) {
 	return e.Bytes(), err
 }
 
+// IsPlain reports whether valid JSON has nothing in its strings and numbers that jsonb might refuse.
+func IsPlain(json []byte) bool {
+	return utf8.Valid(json) && !bytes.Contains(json, []byte(`\u`)) && !mayOverflow(json)
+}
+
 // mayOverflow reports whether json may hold a number that is too much for
 // jsonb. That takes thousands of digits, or an exponent of four.
 func mayOverflow(json []byte) bool {
 	if len(json) > maxNumberBytes {
 		return true
 	}
-	for i, c := range json {
-		if c|0x20 != 'e' || i == 0 || !isDigit(json[i-1]) {
+	// It is enough to look at every fourth byte for one of the exponent's digits.
+	for i := 3; i < len(json); i += 4 {
+		if !isDigit(json[i]) {
 			continue
 		}
-		exponent := bytes.TrimLeft(json[i+1:], "+-")
-		if len(exponent) >= 4 && !slices.ContainsFunc(exponent[:4], func(c byte) bool { return !isDigit(c) }) {
+		start := i
+		for start > 0 && isDigit(json[start-1]) {
+			start--
+		}
+		for i+1 < len(json) && isDigit(json[i+1]) {
+			i++
+		}
+		if i-start >= 3 && endsInExponentSign(json[:start]) {
 			return true
 		}
 	}
 	return false
+}
+
+// endsInExponentSign reports whether text ends like "1e" or "1E-".
+func endsInExponentSign(text []byte) bool {
+	n := len(text)
+	if n > 0 && (text[n-1] == '+' || text[n-1] == '-') {
+		n--
+	}
+	return n >= 2 && text[n-1]|0x20 == 'e' && isDigit(text[n-2])
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -38,3 +38,12 @@ func Each[T any](ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]
 	}
 	return group.Wait()
 }
+
+// AwaitWriters returns once every transaction that now holds a bucket's lock has ended.
+func AwaitWriters(ctx context.Context, pool *pgxpool.Pool) error {
+	return postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		for id := range int16(cis.Buckets) {
+			Lock(tx, id)
+		}
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -42,6 +43,7 @@ func (c *cluster) audit() {
 		FROM sverka.code_history) steps WHERE step < 0`), 0)
 	// A node may write fewer than 100 false answers before it has enough to judge, and 50 after right ones.
 	falseVersions := c.count("sverka.code_history WHERE lifecycle_num > 1 AND owner_inn IS NULL")
+	c.Logf("%d versions were purged", pgtest.Value[int](c, c.pool, "SELECT sum(lifecycle_num) FROM sverka.current_versions")-c.count("sverka.versions"))
 	c.Logf("%d false versions, %d pauses", falseVersions, c.count("sverka.journal WHERE actor = 'sverka'"))
 	if limit := 100 * (usualNodes + 1) * c.dealt["make the registry wrong"]; falseVersions > limit {
 		c.Errorf("%d false versions were written, and the guard allows %d", falseVersions, limit)
@@ -53,7 +55,7 @@ func (c *cluster) audit() {
 	if stats.PeakPerSecond > quota+1 { // One more may arrive through jitter on the way.
 		c.Errorf("%d requests in one second", stats.PeakPerSecond)
 	}
-	if c.count("sverka.versions WHERE NOT is_current") == 0 {
+	if c.count("sverka.versions WHERE lifecycle_num > 1") == 0 {
 		c.Error("the truth never changed: the run proves nothing")
 	}
 }
@@ -80,7 +82,8 @@ func (c *cluster) auditTruth() {
 	}
 }
 
-// auditFeed replays what the reader printed, and must end with the whole history.
+// auditFeed replays what the reader printed, and must end with the whole history,
+// but for the versions that a purge may have taken.
 func (c *cluster) auditFeed() {
 	pgtest.Await(c, "the reader has caught up", func() bool {
 		list, err := feed.List(c.Context(), c.pool)
@@ -88,6 +91,12 @@ func (c *cluster) auditFeed() {
 	})
 	c.reader.Signal(syscall.SIGTERM)
 
+	oldest := map[string]int32{} // of each code's stored versions
+	for _, row := range pgtest.Column[string](c, c.pool, "SELECT min(lifecycle_num) || ' ' || cis FROM sverka.code_history GROUP BY cis") {
+		number, code, _ := strings.Cut(row, " ")
+		n, _ := strconv.ParseInt(number, 10, 32)
+		oldest[code] = int32(n)
+	}
 	var replayed []string
 	seqs, states := map[int16]int64{}, map[string]feed.Event{}
 	for line := range strings.Lines(c.reader.Exits(c.T, 0)) {
@@ -99,6 +108,12 @@ func (c *cluster) auditFeed() {
 		pgtest.Equal(c, "the next event", e.Seq, seqs[e.Bucket]+1)
 		pgtest.Equal(c, "fields in which it does not follow the last", len(e.Old.Changed(states[e.CIS].New)), 0)
 		seqs[e.Bucket], states[e.CIS] = e.Seq, e
+		if e.LifecycleNum > 1 && e.LifecycleNum <= oldest[e.CIS] {
+			pgtest.Equal(c, "a purged version ended before the last purge", e.At.Before(c.purgedBefore), true)
+		}
+		if e.LifecycleNum < oldest[e.CIS] {
+			continue
+		}
 		replayed = append(replayed, fmt.Sprintf("%s %d %s %s %s", e.CIS, e.LifecycleNum, e.New.Status(), e.New.Text(field.OwnerINN), e.New.Text(field.Parent)))
 	}
 	history := pgtest.Column[string](c, c.pool, "SELECT format('%s %s %s %s %s', cis, lifecycle_num, status, owner_inn, parent) FROM sverka.code_history")

@@ -46,12 +46,13 @@ type cluster struct {
 	registry *apitest.Registry
 	env      clitest.Env
 
-	nodes, gone []*node
-	reader      *clitest.Process // follows the feed throughout
-	consumer    string
-	codes, day  int
-	dealt       map[string]int // faults by kind
-	lasting     atomic.Int32   // faults that have yet to end
+	nodes, gone  []*node
+	reader       *clitest.Process // follows the feed throughout
+	consumer     string
+	codes, day   int
+	dealt        map[string]int // faults by kind
+	purgedBefore time.Time      // of the last purge
+	lasting      atomic.Int32   // faults that have yet to end
 }
 
 type node struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/clitest"
 )
 
 // kinds are the faults. Those that last end by themselves, so they overlap the next ones.
@@ -44,6 +45,8 @@ var kinds = map[string]func(*cluster){
 		c.after(c.between(3*lease, 6*lease), func() { c.registry.Poison(code, simulator.NoFault) })
 	},
 	"make the registry wrong": registryFault(simulator.AllUnknown, simulator.NoOwners),
+	"purge":                   func(c *cluster) { c.purge(time.Minute) },
+	"kill a purge":            func(c *cluster) { c.purge(c.between(lease/10, lease)) },
 	"add codes":               func(c *cluster) { c.add(50) },
 }
 
@@ -52,6 +55,18 @@ func registryFault(choices ...simulator.Fault) func(*cluster) {
 		c.registry.SetFault(choices[c.random.IntN(len(choices))])
 		c.after(c.between(200*time.Millisecond, lease), func() { c.registry.SetFault(simulator.NoFault) })
 	}
+}
+
+// purge starts a purge of all the history so far, and kills it if it takes longer than the limit.
+func (c *cluster) purge(limit time.Duration) {
+	c.purgedBefore = time.Now()
+	p := clitest.Env{"DATABASE_URL": c.database.String()}.Start(c.T, "", "purge", "--yes", "--before", c.purgedBefore.Format(time.RFC3339Nano))
+	c.lasting.Add(1)
+	go func() {
+		defer c.lasting.Add(-1)
+		defer time.AfterFunc(limit, func() { p.Signal(syscall.SIGKILL) }).Stop()
+		<-p.Done
+	}()
 }
 
 func (c *cluster) freeze(n *node, length time.Duration) {

@@ -4,6 +4,7 @@ package histest
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -65,4 +66,12 @@ func All(info Info) func(string) Info { return func(string) Info { return info }
 // Pallet is the answer for a pallet of 30,000 codes, whose state takes a megabyte.
 func Pallet(status string) Info {
 	return Info{Status: status, OwnerINN: "7700000001", Child: apitest.Codes(1_000_000, 1_030_000)}
+}
+
+// Long returns an answer with the given keys that is long enough to be packed. Of equal keys, the last counts.
+func Long(keys ...string) json.RawMessage {
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal([]byte("{"+strings.Join(keys, "")+`, "brand": "`+strings.Repeat("x", 256)+`"}`), &members)
+	answer, _ := json.Marshal(members)
+	return answer
 }

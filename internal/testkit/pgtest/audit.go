@@ -14,9 +14,15 @@ var faults = map[string]string{
 		LEFT JOIN sverka.versions v ON (v.bucket, v.code_id) = (c.bucket, c.id) AND v.is_current
 		GROUP BY c.bucket, c.cis HAVING count(v.code_id) <> 1`,
 	"versions numbered with gaps, or the current one not last": `
-		SELECT min(cis) FROM sverka.versions GROUP BY bucket, code_id
-		HAVING max(lifecycle_num) <> count(*) OR count(DISTINCT lifecycle_num) <> count(*)
+		SELECT max(cis) FROM sverka.versions GROUP BY bucket, code_id
+		HAVING max(lifecycle_num) - min(lifecycle_num) + 1 <> count(*) OR count(DISTINCT lifecycle_num) <> count(*)
 		    OR max(lifecycle_num) <> max(lifecycle_num) FILTER (WHERE is_current)`,
+	"first versions gone with no purge": `
+		SELECT max(cis) FROM sverka.versions GROUP BY bucket, code_id
+		HAVING min(lifecycle_num) > 1 AND NOT (SELECT count(*) > 0 FROM sverka.journal WHERE action = 'purge')`,
+	"packed answers without their base": `
+		SELECT s.code_id::text FROM sverka.states s LEFT JOIN sverka.base_answers b ON b.id = s.base_id
+		WHERE s.diff IS NOT NULL AND b.id IS NULL`,
 	"answers without a state, or states without an answer": `
 		SELECT coalesce(v.cis, s.code_id::text) FROM sverka.versions v
 		FULL JOIN sverka.states s USING (bucket, code_id, lifecycle_num)

@@ -16,6 +16,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/config/calendar"
 	"sverka/internal/files/formula"
 	"sverka/sql"
 )
@@ -26,8 +27,10 @@ var exportCodes = sql.Query("export_codes")
 type Options struct {
 	History, JSON bool
 	// AllColumns adds to CSV the columns after `info`. Without them it fits a table made for the first twelve.
-	AllColumns       bool
-	Statuses, Owners []string
+	AllColumns              bool
+	Statuses, Owners, GTINs []string
+	// At, if set, chooses the versions that were current at that time.
+	At time.Time
 	// Since and Until bound the time at which a state was first seen.
 	Since, Until time.Time
 	// Progress, if set, is called every 1000 rows with the number of rows written.
@@ -48,9 +51,25 @@ type row struct {
 	UpdatedAt    *time.Time      `json:"updated_at"`
 	Info         json.RawMessage `json:"info"`
 	Forgotten    bool            `json:"forgotten"`
+	Blocked      bool            `json:"blocked"`
+	ExpiresAt    *time.Time      `json:"expires_at"`
+	ProductName  *string         `json:"product_name"`
+	ProductGroup *string         `json:"product_group"`
+	Ref          *string         `json:"ref"`
+	ValidTo      *time.Time      `json:"valid_to"`
 }
 
-var header = strings.Fields("cis lifecycle_num is_current record_status status status_ex owner_inn gtin parent first_seen_at updated_at info forgotten")
+var header = strings.Fields(`cis lifecycle_num is_current record_status status status_ex owner_inn gtin parent first_seen_at updated_at info
+	forgotten blocked expires_at product_name product_group ref valid_to`)
+
+// columns returns where to scan the columns of the header.
+func (r *row) columns() []any {
+	return []any{
+		&r.CIS, &r.LifecycleNum, &r.IsCurrent, &r.RecordStatus, &r.Status, &r.StatusEx, &r.OwnerINN, &r.GTIN, &r.Parent,
+		&r.FirstSeenAt, &r.UpdatedAt, (*[]byte)(&r.Info),
+		&r.Forgotten, &r.Blocked, &r.ExpiresAt, &r.ProductName, &r.ProductGroup, &r.Ref, &r.ValidTo,
+	}
+}
 
 // basicColumns is the number of columns that CSV has without Options.AllColumns.
 const basicColumns = 12
@@ -72,7 +91,7 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 		query = exportCodes
 	)
 	lines.SetEscapeHTML(false)
-	if opts.History {
+	if opts.History || !opts.At.IsZero() {
 		query = strings.ReplaceAll(query, "sverka.current_codes", "sverka.code_history")
 	}
 	columns := basicColumns
@@ -85,13 +104,14 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	// After a write error, cancelling stops the query. Otherwise pgx would first read all the remaining rows.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, orNull(opts.Since), orNull(opts.Until))
-	_, err = pgx.ForEachRow(rows, []any{
-		&r.CIS, &r.LifecycleNum, &r.IsCurrent, &r.RecordStatus, &r.Status, &r.StatusEx, &r.OwnerINN, &r.GTIN, &r.Parent,
-		&r.FirstSeenAt, &r.UpdatedAt, (*[]byte)(&r.Info), &r.Forgotten,
-	}, func() (err error) {
-		if r.FirstSeenAt != nil && r.UpdatedAt != nil {
-			*r.FirstSeenAt, *r.UpdatedAt = r.FirstSeenAt.UTC(), r.UpdatedAt.UTC()
+	read := max(columns, basicColumns+1) // The column forgotten is always needed.
+	query = strings.Replace(query, "*", strings.Join(header[:read], ", "), 1)
+	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At))
+	_, err = pgx.ForEachRow(rows, r.columns()[:read], func() (err error) {
+		for _, t := range []*time.Time{r.FirstSeenAt, r.UpdatedAt, r.ExpiresAt, r.ValidTo} {
+			if t != nil {
+				*t = calendar.Clamp(*t).UTC()
+			}
 		}
 		if opts.JSON {
 			err = lines.Encode(r)
@@ -138,6 +158,7 @@ func (r *row) fields() []string {
 	return []string{
 		text(&r.CIS), strconv.Itoa(r.LifecycleNum), strconv.FormatBool(r.IsCurrent), r.RecordStatus, text(r.Status), text(r.StatusEx),
 		text(r.OwnerINN), text(r.GTIN), text(r.Parent), timestamp(r.FirstSeenAt), timestamp(r.UpdatedAt), string(r.Info),
-		strconv.FormatBool(r.Forgotten),
+		strconv.FormatBool(r.Forgotten), strconv.FormatBool(r.Blocked), timestamp(r.ExpiresAt),
+		text(r.ProductName), text(r.ProductGroup), text(r.Ref), timestamp(r.ValidTo),
 	}
 }

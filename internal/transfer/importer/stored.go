@@ -16,9 +16,17 @@ var readStored = sql.Query("read_stored")
 // stored is what sverka has of a code.
 type stored struct {
 	queue.StoredCode
-	hash     int64 // of the current version
-	versions []version
+	hash     int64     // of the current version
+	versions []version // by number; those that a purge has deleted have no State
 }
+
+// kept returns the versions that no purge has deleted.
+func (s *stored) kept() []version {
+	return s.versions[max(0, slices.IndexFunc(s.versions, func(v version) bool { return v.State != nil })):]
+}
+
+// purged reports whether some of the code's versions are purged.
+func (s *stored) purged() bool { return len(s.kept()) < len(s.versions) }
 
 // storedCodes is what one bucket has of some codes, by identity. The next Flush fills it.
 type storedCodes struct {
@@ -54,7 +62,7 @@ func readStoredCodes(tx *postgres.Tx, bucket int16, codes []*code) *storedCodes 
 
 // answered reports whether any version came from the registry. If so, the feed may have told consumers of the code.
 func (s *stored) answered() bool {
-	return slices.ContainsFunc(s.versions, func(v version) bool { return !v.Imported() })
+	return slices.ContainsFunc(s.kept(), func(v version) bool { return !v.Imported() })
 }
 
 // matches reports whether a stored version is the source's one. An answer may have replaced the imported state since.
@@ -102,11 +110,14 @@ func (s *stored) missing(source []version) (same *version, newer []version) {
 
 // tooOld returns the source's versions that are older than all the stored ones, and differ from the first.
 // They cannot be inserted, because events refer to versions by their numbers.
-func (s *stored) tooOld(source []version) (old []version) {
-	for _, v := range source {
-		if len(s.versions) > 0 && v.firstSeen.Before(s.versions[0].firstSeen) && !s.versions[0].matches(v) {
-			old = append(old, v)
-		}
+func (s *stored) tooOld(source []version) []version {
+	if s.purged() { // They may have been stored, and were not wanted.
+		return nil
 	}
-	return old
+	return slices.DeleteFunc(slices.Clone(source), func(v version) bool { return !s.startsAfter(v) })
+}
+
+func (s *stored) startsAfter(v version) bool {
+	kept := s.kept()
+	return len(kept) > 0 && v.firstSeen.Before(kept[0].firstSeen) && !kept[0].matches(v)
 }

@@ -64,8 +64,11 @@ func (v *Comparison) compare(w Observer, c *code, known *stored) {
 // lacks says which of the source's versions is not among the stored ones, in its order and with its times.
 // Sverka's own answers may lie between and after them, and have times of their own.
 func (s *stored) lacks(source []version) string {
-	rest := s.versions
+	rest := s.kept()
 	for i, v := range source {
+		if s.purged() && v.firstSeen.Before(s.kept()[0].firstSeen) {
+			continue
+		}
 		at := slices.IndexFunc(rest, func(ours version) bool {
 			return ours.matches(v) && (!ours.Imported() || ours.spans(v, len(source) == 1))
 		})

@@ -14,10 +14,11 @@ import (
 
 // write imports a chunk's codes in the buckets ids, within one transaction.
 func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16) error {
+	var newHistory history.Writer
 	writers := make([]writer, len(ids))
 	for i, id := range ids {
 		b := bucket.Lock(tx, id)
-		writers[i] = writer{bucket: b, queue: queue.NewImport(tx, b), stored: readStoredCodes(tx, id, c[id])}
+		writers[i] = writer{bucket: b, queue: queue.NewImport(tx, b), history: &newHistory, stored: readStoredCodes(tx, id, c[id])}
 	}
 	err := tx.Flush(ctx)
 	for i := range writers {
@@ -33,7 +34,6 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16)
 			}
 		}
 		w.queue.Write()
-		w.history.Write(tx, w.bucket.ID)
 		w.bucket.Save()
 
 		j.mu.Lock()
@@ -43,14 +43,14 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16)
 		}
 		j.mu.Unlock()
 	}
-	return nil
+	return newHistory.Write(ctx, tx)
 }
 
 // writer decides what the import changes in one bucket.
 type writer struct {
 	bucket  *bucket.Locked
 	queue   *queue.Import
-	history history.Writer
+	history *history.Writer // of the whole transaction
 	stored  *storedCodes
 
 	imported int    // source rows that made a version or a code
@@ -84,10 +84,10 @@ func (w *writer) add(c *code) {
 // addHistory stores the states of the versions that follow the number after. All but the last become past versions.
 func (w *writer) addHistory(id int32, cis string, after int32, versions []version) {
 	for i, v := range versions {
-		number := after + int32(i) + 1
-		w.history.AddState(id, number, v.firstSeen, v.Status(), v.best.info)
+		key := history.VersionKey{Bucket: w.bucket.ID, CodeID: id, Number: after + int32(i) + 1, CIS: cis}
+		w.history.AddState(key, v.firstSeen, v.Status(), []byte(v.best.info))
 		if i < len(versions)-1 {
-			w.history.AddPastVersion(history.PastVersion{CodeID: id, Number: number, CIS: cis, Hash: v.best.hash, UpdatedAt: v.updated})
+			w.history.AddPastVersion(key, v.best.hash, v.updated)
 		}
 	}
 	w.imported += len(versions)
@@ -122,7 +122,8 @@ func (w *writer) catchUp(c *code, known *stored) {
 func (w *writer) advance(cis string, known *stored, newer []version) {
 	last := int32(len(known.versions))
 	if last > 0 {
-		w.history.AddPastVersion(history.PastVersion{CodeID: known.ID, Number: last, CIS: cis, Hash: known.hash, UpdatedAt: known.versions[last-1].updated})
+		key := history.VersionKey{Bucket: w.bucket.ID, CodeID: known.ID, Number: last, CIS: cis}
+		w.history.AddPastVersion(key, known.hash, known.versions[last-1].updated)
 	}
 	w.queue.Advance(known.ID, newer[len(newer)-1].asCurrent(len(known.versions)+len(newer)))
 	w.addHistory(known.ID, cis, last, newer)

@@ -82,7 +82,7 @@ function historyEntry(version, before) {
   return h("li", {},
     h("strong", {}, statusName(version.status)),
     h("small", {}, say("code.between", dateTime(version.first_seen_at), dateTime(version.updated_at))),
-    ...(before ? (version.changed ?? []).map(change) : [say("code.first")]).map((text) => h("div", {}, text)));
+    ...(before ? (version.changed ?? []).map(change) : [say(version.lifecycle_num > 1 ? "code.purged" : "code.first")]).map((text) => h("div", {}, text)));
 }
 
 acceptScanner($("cis"));

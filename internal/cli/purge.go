@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/retention"
+)
+
+func (a *app) purgeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "purge --before TIME",
+		Short: "Delete old history, for good",
+		Long: `Delete the versions that were replaced before TIME, and the codes that were forgotten
+before it. The history from TIME on stays whole, and so does everything that a consumer of
+the feed has yet to read. Workers can keep running.
+
+It first says what it will delete, and asks.`,
+		Example: `  sverka purge --before 2026-01-01 --dry-run
+  sverka export --history --until 2026-01-01 -o before-2026.jsonl
+  sverka purge --before 2026-01-01`,
+		Args: cobra.NoArgs,
+	}
+	before := cmd.Flags().String("before", "", "keep the history from `TIME` on")
+	dryRun := cmd.Flags().Bool("dry-run", false, "only count")
+	yes := cmd.Flags().Bool("yes", false, "do not ask")
+	_ = cmd.MarkFlagRequired("before")
+
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) (err error) {
+		opts := retention.PurgeOptions{By: currentUser()}
+		if opts.Before, err = a.parseTime("--before", *before); err != nil {
+			return err
+		} else if opts.Before.IsZero() {
+			return usagef("--before needs a time, such as 2026-01-01")
+		}
+		pool, err := a.database(ctx)
+		if err != nil {
+			return err
+		}
+		if *dryRun || !*yes {
+			counts, err := a.withProgress("counting", opts, func(opts retention.PurgeOptions) (retention.Counts, error) { return retention.Count(ctx, pool, opts) })
+			if err != nil {
+				return err
+			} else if *dryRun || counts.Versions+counts.Codes == 0 {
+				return a.printPurge(counts, "A purge would delete")
+			} else if !a.confirm("Delete " + describePurge(counts) + " from before " + a.formatTime(opts.Before) + ", for good?") {
+				return usagef("nothing was deleted: answer yes, or give --yes")
+			}
+		}
+		counts, err := a.withProgress("purging", opts, func(opts retention.PurgeOptions) (retention.Counts, error) { return retention.Purge(ctx, pool, opts) })
+		if err != nil {
+			a.note("Deleted %s so far. Run the command again to go on.", describePurge(counts))
+			return err
+		}
+		return a.printPurge(counts, "Deleted")
+	})
+	return cmd
+}
+
+func (a *app) withProgress(doing string, opts retention.PurgeOptions, do func(retention.PurgeOptions) (retention.Counts, error)) (retention.Counts, error) {
+	var end func()
+	opts.Progress, end = a.stderr.progress(doing, inBuckets)
+	defer end()
+	return do(opts)
+}
+
+// confirm asks a question, and reads the answer from standard input. No answer means no.
+func (a *app) confirm(question string) bool {
+	fmt.Fprint(a.stderr, question+" [y/N] ")
+	answer, err := bufio.NewReader(a.stdin).ReadString('\n')
+	if err != nil {
+		fmt.Fprintln(a.stderr)
+	}
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+}
+
+func describePurge(counts retention.Counts) string {
+	return count(counts.Versions, "past version") + " and " + count(counts.Codes, "forgotten code")
+}
+
+func (a *app) printPurge(counts retention.Counts, verb string) error {
+	if counts.Held > 0 {
+		a.note("%d more must stay until their events are read: see `sverka feed list`.", counts.Held)
+	}
+	return a.printLine(counts, "%s %s.", verb, describePurge(counts))
+}

@@ -1,0 +1,114 @@
+// Package packed is the format in which most answers are stored: as their differences from
+// a base answer of the same product. Stored data depends on it, and the SQL functions
+// sverka.unpack and sverka.member read it too.
+//
+// An answer is a row of slots, one for each key: first the usualKeys, and then its other keys in
+// sorted order. A slot holds the key's value as JSON text, or one of these:
+//
+//	nothing  in a base, the key is absent; in a diff, the value is the base's
+//	-        the key is absent
+//	*        the code itself
+//	@19b4…   a time, as milliseconds since 1970 in hex; only in the slots of other keys
+//
+// A separator stands between the slots, and empty ones at the end are left out.
+package packed
+
+import (
+	"bytes"
+	"strings"
+	"unsafe"
+
+	"sverka/internal/code/field"
+)
+
+// usualKeys have the same slots in every answer, so that the views find them by number.
+var usualKeys = [...]string{
+	"statusEx", "ownerInn", "gtin", "parent", "ogvs", "expirationDate", "expirations", "productGroup", "productName", "status", "child",
+	"withdrawReason", "markWithdraw", "partialSaleInfo", "isMultipleSales", "isTracking", "generalPackageType", "packageType",
+	"ownerName", "requestedCis", "cis",
+}
+
+const (
+	// JSON text cannot hold either of these characters.
+	separator     = "\x1f"
+	partSeparator = "\x1e"
+
+	absent   = "-"
+	theCode  = "*"
+	timeMark = "@"
+)
+
+// Answer is an answer in slots. As it is, it can be stored as a base.
+type Answer struct {
+	// BaseID is a hash of the GTIN and of Keys. Answers with the same BaseID share a base.
+	BaseID int32
+	// Keys are those that follow the usualKeys, and Values are all the slots.
+	Keys, Values string
+}
+
+// Diff returns the slots in which a differs from base. It fails if they have different keys,
+// which means that their hashes are equal by chance.
+func (a Answer) Diff(base Answer) (diff string, ok bool) {
+	if a.Keys != base.Keys {
+		return "", false
+	}
+	var buffer [512]byte
+	text := buffer[:0]
+	for own, shared := a.Values, base.Values; own != "" || shared != ""; {
+		var value, baseValue string
+		value, own = nextSlot(own)
+		baseValue, shared = nextSlot(shared)
+		switch value {
+		case baseValue:
+		case "":
+			text = append(text, absent...)
+		default:
+			text = append(text, value...)
+		}
+		text = append(text, separator...)
+	}
+	return string(bytes.TrimRight(text, separator)), true
+}
+
+func nextSlot(slots string) (value, rest string) {
+	if end := strings.IndexByte(slots, separator[0]); end >= 0 {
+		return slots[:end], slots[end+1:]
+	}
+	return slots, ""
+}
+
+// Fields returns a JSON object with those keys of a stored answer that package field reads.
+// The text is the base's keys, the base's values and the diff, each after a partSeparator.
+// It returns false for any other text.
+func Fields(stored []byte) (object []byte, ok bool) {
+	text, ok := strings.CutPrefix(unsafe.String(unsafe.SliceData(stored), len(stored)), partSeparator) // No part of it is kept.
+	if !ok {
+		return nil, false
+	}
+	keys, text, _ := strings.Cut(text, partSeparator)
+	base, diff, _ := strings.Cut(text, partSeparator)
+
+	var buffer [1024]byte
+	object = append(buffer[:0], '{')
+	for slot := 0; slot < len(usualKeys) || keys != ""; slot++ {
+		var key, value, baseValue string
+		if slot < len(usualKeys) {
+			key = usualKeys[slot]
+		} else {
+			key, keys = nextSlot(keys)
+		}
+		baseValue, base = nextSlot(base)
+		if value, diff = nextSlot(diff); value == "" {
+			value = baseValue
+		}
+		if value == "" || value == absent || key != field.ImportMark && field.ByKey([]byte(key)) == nil {
+			continue
+		}
+		if len(object) > 1 {
+			object = append(object, ',')
+		}
+		object = append(append(append(object, '"'), key...), `":`...)
+		object = appendValue(object, value)
+	}
+	return bytes.Clone(append(object, '}')), true
+}

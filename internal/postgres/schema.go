@@ -1,0 +1,31 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// SchemaVersion is the number of migrations in package sql.
+const SchemaVersion = 8
+
+// requireSchema fails on a newer schema. It reads the table of migrations, which
+// a migration locks. So a transaction either ends before a migration begins, or sees its result.
+var requireSchema = "SELECT sverka.require_schema(" + strconv.Itoa(SchemaVersion) + ")"
+
+// IsNewerSchema reports whether a transaction was refused because a later release has migrated the database.
+// Trying again cannot help.
+func IsNewerSchema(err error) bool {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && pgErr.Code == "SV001"
+}
+
+type anySchemaKey struct{}
+
+// WithAnySchema lets the transactions under ctx run on a database with another schema, or none.
+// It is for statements about the server itself.
+func WithAnySchema(ctx context.Context) context.Context {
+	return context.WithValue(ctx, anySchemaKey{}, true)
+}

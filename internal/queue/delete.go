@@ -1,0 +1,52 @@
+package queue
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
+	"sverka/sql"
+)
+
+var (
+	lockLongForgotten     = sql.Query("lock_long_forgotten")
+	deleteCurrentVersions = sql.Query("delete_current_versions")
+	deleteCodes           = sql.Query("delete_codes")
+)
+
+// LongForgotten are forgotten codes of one bucket that a transaction is about to delete.
+type LongForgotten struct {
+	IDs []int32
+
+	tx     *postgres.Tx
+	bucket *bucket.Locked
+	rows   []pgtype.TID
+	codes  []string
+}
+
+// LockLongForgotten locks a bucket, and those of the codes that were forgotten before the time and not checked since.
+// unknownTime stands for the time of forgetting where that was not recorded.
+func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids []int32, before, unknownTime time.Time) (*LongForgotten, error) {
+	var (
+		f    = &LongForgotten{tx: tx, bucket: bucket.Lock(tx, bucketID)}
+		id   int32
+		row  pgtype.TID
+		code string
+	)
+	tx.Each([]any{&id, &row, &code}, func() {
+		f.IDs, f.rows, f.codes = append(f.IDs, id), append(f.rows, row), append(f.codes, code)
+	}, lockLongForgotten, bucketID, before, unknownTime, ids)
+	return f, tx.Flush(ctx)
+}
+
+// Delete queues the deletion of the codes and their current versions. The caller deletes their history.
+// Their ids are never given out again.
+func (f *LongForgotten) Delete() {
+	f.tx.Queue(deleteCurrentVersions, f.bucket.ID, f.rows)
+	f.tx.Queue(deleteCodes, f.bucket.ID, f.codes)
+	f.bucket.Change.Forgotten -= int64(len(f.IDs))
+	f.bucket.Save()
+}

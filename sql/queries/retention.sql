@@ -1,0 +1,67 @@
+-- Forgetting codes by their age, and purging history. $1 is the bucket, where there is one.
+-- The caller of a statement that changes a bucket's rows holds its lock.
+
+-- name: find_unchanged_codes
+-- The codes whose state has a status in $2, and was first seen before the matching time in $3.
+-- $4 is the hash of an imported state, which the registry has yet to confirm.
+SELECT v.cis, v.lifecycle_num
+FROM sverka.current_versions v,
+LATERAL (SELECT status, first_seen_at FROM sverka.states WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
+WHERE v.bucket = $1 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.state_hash <> $4
+  AND s.first_seen_at < ($3::timestamptz[])[array_position($2::text[], s.status)];
+
+-- name: find_ended_versions
+-- For each code, the first and the last of its versions that were replaced before $2.
+SELECT p.code_id, min(p.lifecycle_num), max(p.lifecycle_num)
+FROM sverka.past_versions p,
+LATERAL (SELECT first_seen_at FROM sverka.states WHERE bucket = $1 AND code_id = p.code_id AND lifecycle_num = p.lifecycle_num + 1 LIMIT 1) following
+WHERE p.bucket = $1 AND following.first_seen_at < $2
+GROUP BY p.code_id;
+
+-- name: find_event_versions
+-- For each code, the first version that its events show. It leaves out the events up to number $2 that are older than $3.
+SELECT code_id, min(lifecycle_num - (kind = 'changed')::integer) FROM sverka.events
+WHERE bucket = $1 AND (seq > $2 OR at >= $3)
+GROUP BY code_id;
+
+-- name: read_upgrade_time
+-- Codes whose forgotten_at is null were forgotten before this time.
+SELECT applied_at FROM sverka.migrations WHERE version = 8;
+
+-- name: find_long_forgotten
+-- The codes that were forgotten before $2, and not checked since. $3 stands for an unknown time of forgetting.
+SELECT code_id FROM sverka.current_versions
+WHERE bucket = $1 AND is_current AND forgotten AND coalesce(forgotten_at, $3) < $2 AND coalesce(updated_at < $2, true);
+
+-- name: lock_long_forgotten
+-- Those of the codes $4 that find_long_forgotten would still find.
+SELECT v.code_id, v.ctid, v.cis
+FROM unnest($4::integer[]) AS given (code_id),
+LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1 FOR UPDATE) v
+WHERE v.forgotten AND coalesce(v.forgotten_at, $3) < $2 AND coalesce(v.updated_at < $2, true);
+
+-- name: delete_current_versions
+DELETE FROM sverka.current_versions WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+
+-- name: delete_codes
+DELETE FROM sverka.codes WHERE bucket = $1 AND cis = ANY ($2::text[]);
+
+-- name: delete_past_versions
+-- Deletes the versions of the code id $2 up to the number $3. So does delete_states.
+DELETE FROM sverka.past_versions WHERE bucket = $1 AND code_id = $2 AND lifecycle_num <= $3;
+
+-- name: delete_states
+DELETE FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num <= $3;
+
+-- name: list_bases
+SELECT id FROM sverka.base_answers;
+
+-- name: list_used_bases
+SELECT DISTINCT base_id FROM sverka.states WHERE base_id IS NOT NULL;
+
+-- name: mark_base
+-- The purge $2 means to delete the base $1.
+UPDATE sverka.base_answers SET purge_id = $2 WHERE id = $1;
+
+-- name: delete_base
+DELETE FROM sverka.base_answers WHERE id = $1 AND purge_id = $2;

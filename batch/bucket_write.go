@@ -14,6 +14,7 @@ import (
 )
 
 var (
+	readClaimed     = sql.Query("read_claimed")
 	locateClaimed   = sql.Query("locate_claimed")
 	touchVersions   = sql.Query("touch_versions")
 	answerVersions  = sql.Query("answer_versions")
@@ -27,7 +28,7 @@ const maxRetryWait = 10 * time.Minute
 // bucketWrite is the part of a finish that concerns one bucket.
 //
 // Nearly all re-checks find nothing changed. Those rows are only "touched": they get a new
-// updated_at, at the ctid that the claim returned. Every other row is first found by its key.
+// updated_at, at the ctid that the claim returned. Every other row is read first.
 type bucketWrite struct {
 	batch     *Batch
 	tx        *postgres.Tx
@@ -61,28 +62,44 @@ func (bw *bucketWrite) unchanged(i int) bool {
 	return bw.allRows && !r.wasWaiting() && r.fullHash && bw.answers[i].Hash != 0 && bw.answers[i].Hash == r.Hash
 }
 
-// locateOthers finds the rows that need more than a touch.
-func (bw *bucketWrite) locateOthers() {
-	bw.locate(false)
+// readOthers reads the rows that need more than a touch, where the claim left them.
+func (bw *bucketWrite) readOthers() {
+	var rows []pgtype.TID
+	for i := range bw.rows {
+		if !bw.unchanged(i) {
+			rows = append(rows, bw.rows[i].ctid)
+		}
+	}
+	bw.located = make(map[int32]location, len(rows))
+	if len(rows) > 0 {
+		bw.collectLocations(readClaimed, rows)
+	}
 	bw.readUnconfirmed()
 }
 
-// locate queues a look-up by key of the unchanged rows, or of all the others.
+// locateOthers looks for those that were not there. They have moved, or left the batch.
+func (bw *bucketWrite) locateOthers() { bw.locate(false) }
+
+// locate queues a look-up by key of the unchanged rows, or of the others, unless they have been found.
 func (bw *bucketWrite) locate(unchanged bool) {
 	var ids []int32
 	for i := range bw.rows {
-		if bw.unchanged(i) == unchanged {
+		if _, found := bw.located[bw.rows[i].id]; !found && bw.unchanged(i) == unchanged {
 			ids = append(ids, bw.rows[i].id)
 		}
 	}
-	bw.located = make(map[int32]location, len(ids))
 	if len(ids) > 0 {
-		var (
-			id int32
-			at location
-		)
-		bw.tx.Each([]any{&id, &at.ctid, &at.forgotten, &at.updatedAt}, func() { bw.located[id] = at }, locateClaimed, bw.bucket.ID, bw.batch.id, ids)
+		bw.collectLocations(locateClaimed, ids)
 	}
+}
+
+// collectLocations runs a statement that takes an array of ctids or of ids.
+func (bw *bucketWrite) collectLocations(statement string, rows any) {
+	var (
+		id int32
+		at location
+	)
+	bw.tx.Each([]any{&id, &at.ctid, &at.forgotten, &at.updatedAt}, func() { bw.located[id] = at }, statement, bw.bucket.ID, bw.batch.id, rows)
 }
 
 func (bw *bucketWrite) write() {

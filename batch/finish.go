@@ -105,8 +105,10 @@ func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (
 				})
 			}
 		}
-		// The last two steps send nothing unless rows have moved since the claim.
-		steps := []func(*bucketWrite){(*bucketWrite).locateOthers, (*bucketWrite).write, (*bucketWrite).locateMoved, (*bucketWrite).touchMoved}
+		// Only readOthers and write send anything, unless rows have moved since the claim.
+		steps := []func(*bucketWrite){
+			(*bucketWrite).readOthers, (*bucketWrite).locateOthers, (*bucketWrite).write, (*bucketWrite).locateMoved, (*bucketWrite).touchMoved,
+		}
 		for _, step := range steps {
 			for _, part := range parts {
 				step(part)

@@ -45,6 +45,7 @@ var plans = map[string]string{
 	"lock_long_forgotten":     `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_bases":              `using base_answers_pkey .*\n.*Index Cond: .*id`,
 	"sample_codes":            `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
+	"read_claimed":            `Tid Scan`,
 	"enqueue_urgent":          `Tid Scan`,
 	"restore_queued_code":     `using versions_current .*\n.*Index Cond: .*code_id`,
 	"touch_versions":          `Tid Scan`,
@@ -85,7 +86,7 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 	pool := pgtest.New(t)
 	for name := range strings.FieldsSeq(`
 		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket update_counters
-		locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions release_versions
+		read_claimed locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions release_versions
 		find_codes lock_codes insert_codes insert_first_versions enqueue_urgent
 		insert_events read_events read_field_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {

@@ -6,18 +6,28 @@ import (
 	"strings"
 
 	"sverka/internal/code/field"
+	"sverka/internal/history/packed"
 )
 
 // statesTable is the only SQL, besides the views, that reads how an answer is stored. A statement
 // reads it as FROM {{states}}, and scans the columns status and info into a history.Stored.
-// For a packed answer, info is the text that packed.Fields takes, which costs much less than making JSON here.
+//
+// For a packed answer, info is the text that packed.Cut takes, which costs much less than making JSON here.
+// A statement that reads many answers of the same products selects whole_info, base_id and diff instead: see history.Unpacker.
 const statesTable = `(
-    SELECT bucket, code_id, lifecycle_num, first_seen_at, status,
-           CASE WHEN diff IS NULL THEN %s::text
-                ELSE (SELECT concat(chr(30), keys, chr(30), vals, chr(30), diff) FROM sverka.base_answers WHERE id = base_id) END AS info,
+    SELECT bucket, code_id, lifecycle_num, first_seen_at, status, base_id, diff,
+           CASE WHEN diff IS NULL THEN %[1]s::text END AS whole_info,
+           CASE WHEN diff IS NULL THEN %[1]s::text
+                ELSE coalesce((SELECT %[2]s FROM sverka.base_answers WHERE id = base_id), 'its base answer is missing') END AS info,
            coalesce(pg_column_size(whole), pg_column_size(diff), 0) AS stored_bytes
     FROM sverka.states
 ) states`
+
+const packedText = `concat(chr(30), keys, chr(30), vals, chr(30), diff)`
+
+// packedKey is for the one key %[1]s. If that is among the usual keys %[2]s, it sends a tenth of packedText.
+const packedKey = `CASE WHEN %[1]s <> ALL (%[2]s) THEN ` + packedText + `
+    ELSE concat('{"', %[1]s, '":', coalesce(sverka.slot(vals, diff, array_position(%[2]s, %[1]s)), 'null'), '}') END`
 
 var statesPlaceholder = regexp.MustCompile(`\{\{states( [^}]+)?}}`)
 
@@ -30,7 +40,11 @@ var statesPlaceholder = regexp.MustCompile(`\{\{states( [^}]+)?}}`)
 //	{{states $4}}           the one field whose registry key is in that parameter
 func expandStates(statement string) string {
 	return statesPlaceholder.ReplaceAllStringFunc(statement, func(placeholder string) string {
-		return fmt.Sprintf(statesTable, selectInfo(strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1])))
+		part, ofPacked := strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1]), packedText
+		if strings.HasPrefix(part, "$") {
+			ofPacked = fmt.Sprintf(packedKey, part+"::text", "'{"+strings.Join(packed.UsualKeys(), ",")+"}'::text[]")
+		}
+		return fmt.Sprintf(statesTable, selectInfo(part), ofPacked)
 	})
 }
 

@@ -79,8 +79,8 @@ func (r *runner) readContents(ctx context.Context, boxes []Item, visit func(box 
 			return err
 		}
 		for _, box := range group {
-			s := snap.codes[box.CIS]
-			if err := cmp.Or(s.stateErr, visit(box, linesInside(box, s.state.List(field.Child)))); err != nil {
+			s := snap.stateOf(snap.of(box.CIS))
+			if err := cmp.Or(s.err, visit(box, linesInside(box, s.state.List(field.Child)))); err != nil {
 				return err
 			}
 		}

@@ -2,9 +2,10 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/segmentio/encoding/json"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
@@ -75,7 +76,7 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 		return nil
 	}
 	text, _ := json.Marshal(items)
-	return f.changed.add(fullPage{number: number, text: string(text)})
+	return f.changed.add(fullPage{number: number, text: text})
 }
 
 func (f *finisher) judgeBoxInList(item *Item) {

@@ -16,25 +16,26 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 		item.setReasons(rules.Judge(rules.Facts{Unreadable: true}))
 		return nil
 	}
-	s := snap.codes[item.CIS]
-	phase := s.phase(r.check, snap.now)
+	status := snap.of(item.CIS)
+	phase := status.phase(r.check, snap.now)
 	if phase != answered && phase != failed && giveUp == "" {
 		return nil
 	}
-	if s.stateErr != nil {
-		return s.stateErr
+	s := snap.stateOf(status)
+	if s.err != nil {
+		return s.err
 	}
 	if s.state != nil {
 		item.Status, item.StatusEx = history.Text(s.state.Status()), s.state.Text(field.StatusEx)
 		item.OwnerINN, item.Product = history.Text(s.state.Text(field.OwnerINN)), s.state.Product()
-		item.CheckedAt, item.AgeSeconds = new(s.updatedAt.UTC()), new(int(snap.now.Sub(*s.updatedAt).Seconds()))
+		item.CheckedAt, item.AgeSeconds = new(status.updatedAt.UTC()), new(int(snap.now.Sub(*status.updatedAt).Seconds()))
 	}
 	switch phase {
 	case answered:
 		r.judgeAnswer(item, s, snap)
 		return nil
 	case failed, retrying:
-		item.Detail = "the registry gave no answer for this code: " + s.cause
+		item.Detail = "the registry gave no answer for this code: " + status.cause
 	case stale, queued:
 		item.Detail = giveUp
 	}
@@ -42,7 +43,7 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 	return nil
 }
 
-func (r *runner) judgeAnswer(item *Item, s codeStatus, snap snapshot) {
+func (r *runner) judgeAnswer(item *Item, s codeState, snap snapshot) {
 	item.Holds = s.childCount
 	item.Transport = item.Transport || rules.IsBox(s.state) || (item.Holds > 0 && cis.GTIN(item.CIS) == "")
 	if item.Goods > 0 && cis.SSCC(item.CIS) == "" {

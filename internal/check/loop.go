@@ -108,7 +108,7 @@ func (c *Checker) runToEnd(ctx context.Context, id string) {
 	for ok := true; ok; ok = wait.For(ctx, pollInterval) {
 		check, err := c.Read(ctx, id)
 		if err == nil {
-			err = (&runner{Checker: c, check: check, lastAnswerAt: time.Now()}).run(ctx)
+			err = newRunner(c, check).run(ctx)
 		}
 		if err == nil || errors.Is(err, ErrNoCheck) || errors.Is(err, errTakenOver) {
 			return

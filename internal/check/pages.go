@@ -2,8 +2,9 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"io"
+
+	"github.com/segmentio/encoding/json"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/files/spool"
@@ -20,7 +21,7 @@ type pageBuilder struct {
 
 type fullPage struct {
 	number, lines int
-	text          string
+	text          []byte
 }
 
 func (p *pageBuilder) add(item Item) {
@@ -33,7 +34,7 @@ func (p *pageBuilder) add(item Item) {
 func (p *pageBuilder) endPage() {
 	if len(p.items) > 0 {
 		text, _ := json.Marshal(p.items)
-		p.full, p.items = append(p.full, fullPage{p.next, len(p.items), string(text)}), p.items[:0]
+		p.full, p.items = append(p.full, fullPage{p.next, len(p.items), text}), p.items[:0]
 		p.next++
 	}
 }
@@ -54,7 +55,7 @@ type spooledPage struct{ number, lines, bytes int }
 
 func (s *pageSpool) add(page fullPage) error {
 	s.pages = append(s.pages, spooledPage{page.number, page.lines, len(page.text)})
-	_, err := io.WriteString(s, page.text)
+	_, err := s.Write(page.text)
 	return err
 }
 

@@ -3,11 +3,12 @@ package check
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/segmentio/encoding/json"
+	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
@@ -64,20 +65,32 @@ func (c *Checker) Items(ctx context.Context, check *Check, only rules.Verdict, f
 	return items, 0, nil
 }
 
-// Each visits all of a check's lines in their order.
+// Each visits all of a check's lines in their order. It reads the next page while one is visited.
 func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error) error {
-	for number := range check.pages {
-		items, err := c.readPage(ctx, check, number)
-		if err != nil {
-			return err
-		}
-		for _, item := range items {
-			if err := visit(item); err != nil {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var group errgroup.Group
+	pages := make(chan []Item)
+	group.Go(func() error {
+		defer close(pages)
+		for number := range check.pages {
+			items, err := c.readPage(ctx, check, number)
+			if err != nil {
 				return err
+			}
+			pages <- items
+		}
+		return nil
+	})
+	var err error
+	for items := range pages {
+		for i := 0; i < len(items) && err == nil; i++ {
+			if err = visit(items[i]); err != nil {
+				stop()
 			}
 		}
 	}
-	return nil
+	return cmp.Or(err, group.Wait())
 }
 
 // Goods returns a check's lines of goods. They have their results once the check is done.

@@ -2,9 +2,13 @@ package check
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
@@ -12,52 +16,42 @@ import (
 )
 
 const (
-	// maxBlockedTime is how long a check waits for a pause or an outage to end.
-	maxBlockedTime = 2 * time.Second
-	// sampleSpacing, times the number of runners, is the wait between two reads of a sample code. See judgeWindow.
+	// parallelWindows lets one window be read or stored while the other is judged, or waits for its answers.
+	parallelWindows = 2
+	// codesPerSample is the number of awaited codes for each one that is watched. See awaitAnswers.
+	codesPerSample = 250
+	// sampleSpacing, times the number of runners, is the wait between two reads of the watched codes.
 	sampleSpacing = time.Millisecond
 )
 
-// runner runs one check until it is done, a window of pages at a time. So a long check takes little
-// memory, and has at most one window of codes in the queue ahead of a short check.
+// runner runs one check until it is done, by windows of pages. So a long check takes little memory.
 type runner struct {
 	*Checker
-	check        *Check
-	lastAnswerAt time.Time // when a code was last answered
-	blockedSince time.Time // zero while the registry can be asked
+	check    *Check
+	deadline deadline
+	// asking is held by the window whose codes are in the queue. So a short check waits behind at most one window of a long one.
+	asking sync.Mutex
 }
 
-func (r *runner) run(ctx context.Context) error {
+func newRunner(c *Checker, check *Check) *runner {
+	return &runner{Checker: c, check: check, deadline: deadline{timeout: check.timeout, lastAnswerAt: time.Now()}}
+}
+
+func (r *runner) run(ctx context.Context) (err error) {
 	if r.check.Done() {
 		return nil
 	}
-	for from := 0; !r.check.Done(); {
+	for err == nil && !r.check.Done() {
 		if r.check.Counts.Total() == r.check.Lines {
-			if err := r.openBoxesOrFinish(ctx); err != nil {
-				return err
-			}
-			continue
-		}
-		w, err := r.loadWindow(ctx, from)
-		switch {
-		case err != nil:
-			return err
-		case len(w) > 0:
-			from = w[len(w)-1].number + 1
-			if err := r.judgeWindow(ctx, w); err != nil {
-				return err
-			}
-		case from == 0: // No page has a pending line, so r.check is out of date.
-			return errTakenOver
-		default: // Only codes that wait for a retry are left. Start again at the first page.
-			from = 0
-			if !wait.For(ctx, min(pollInterval, r.check.timeout)) {
-				return ctx.Err()
-			}
+			err = r.openBoxesOrFinish(ctx)
+		} else {
+			err = r.judgePages(ctx)
 		}
 	}
-	r.metrics.observe(r.check)
-	return nil
+	if err == nil {
+		r.metrics.observe(r.check)
+	}
+	return err
 }
 
 func (r *runner) openBoxesOrFinish(ctx context.Context) error {
@@ -67,89 +61,131 @@ func (r *runner) openBoxesOrFinish(ctx context.Context) error {
 	return r.finish(ctx)
 }
 
+// judgePages goes once through the pages that have lines with no verdict, and reads the check again.
+func (r *runner) judgePages(ctx context.Context) error {
+	group, working := errgroup.WithContext(ctx)
+	var nextPage atomic.Int64
+	for range min(parallelWindows, 1+r.check.pages/windowSize) {
+		group.Go(func() error {
+			for {
+				from := int(nextPage.Add(windowSize)) - windowSize
+				if from >= r.check.pages {
+					return nil
+				}
+				w, err := r.loadWindow(working, from)
+				if err == nil && len(w) > 0 {
+					err = r.judgeWindow(working, w)
+				}
+				if err != nil {
+					return err
+				}
+			}
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	check, err := r.Read(ctx, r.check.ID)
+	if err != nil {
+		return err
+	}
+	// Any lines that are left wait for a retry.
+	if r.check = check; check.Counts.Total() < check.Lines && !wait.For(ctx, min(pollInterval, check.timeout)) {
+		return ctx.Err()
+	}
+	return nil
+}
+
 // judgeWindow returns when each of the window's codes has its verdict or waits for a retry.
 func (r *runner) judgeWindow(ctx context.Context, w window) error {
 	for {
-		waitForNotification := r.hub.Subscribe(postgres.Answers)
-		awaited, err := r.judgeAnswered(ctx, w)
+		toQueue, awaited, err := r.judgeAnswered(ctx, w)
 		if err != nil || len(awaited) == 0 {
 			return err
 		}
-		// Reading every code again after each batch would cost more than the batches do.
-		// So the runner watches one random code, and reads the others when that one is no longer queued.
-		sampleCode := awaited[rand.N(len(awaited))]
-		for {
-			if !waitForNotification(ctx, min(pollInterval, r.check.timeout)) {
-				return ctx.Err()
-			}
-			waitForNotification = r.hub.Subscribe(postgres.Answers)
-			snap, err := r.readSnapshot(ctx, []string{sampleCode}, r.check.FreshAfter, withoutContents)
-			if err != nil {
-				return err
-			}
-			if snap.codes[sampleCode].phase(r.check, snap.now) != queued || r.causeToGiveUp(snap) != "" {
-				break
-			}
-			wait.For(ctx, time.Duration(r.running.Load())*sampleSpacing)
+		if err := r.awaitAnswers(ctx, toQueue, awaited); err != nil {
+			return err
 		}
 	}
 }
 
-// judgeAnswered gives the verdicts that can be given now, queues the codes that need it, and
-// returns the codes that still wait for an answer in the queue or in a batch.
-func (r *runner) judgeAnswered(ctx context.Context, w window) (awaited []string, err error) {
+// awaitAnswers queues some codes, and returns when most of the awaited ones have left the queue, or it is time to give up.
+// Reading every code again after each batch would cost more than the batches do, so it watches a few random ones.
+func (r *runner) awaitAnswers(ctx context.Context, toQueue, awaited []string) error {
+	r.asking.Lock()
+	defer r.asking.Unlock()
+	waitForNotification := r.hub.Subscribe(postgres.Answers)
+	if err := r.enqueue(ctx, toQueue); err != nil {
+		return err
+	}
+	watched := make([]string, 1+len(awaited)/codesPerSample)
+	for i := range watched {
+		watched[i] = awaited[rand.N(len(awaited))]
+	}
+	// The answers to codes that were queued earlier may have come since they were read.
+	for mustWait := len(toQueue) > 0; ; mustWait = true {
+		if mustWait && !waitForNotification(ctx, min(pollInterval, r.check.timeout)) {
+			return ctx.Err()
+		}
+		waitForNotification = r.hub.Subscribe(postgres.Answers)
+		snap, err := r.readSnapshot(ctx, watched, noStates, withoutContents)
+		if err != nil {
+			return err
+		}
+		watched = slices.DeleteFunc(watched, func(code string) bool { return r.phaseOf(code, snap) != queued })
+		if len(watched) == 0 || r.deadline.causeToGiveUp(snap) != "" {
+			return nil
+		}
+		wait.For(ctx, time.Duration(r.running.Load())*sampleSpacing)
+	}
+}
+
+func (r *runner) enqueue(ctx context.Context, codes []string) error {
+	if len(codes) == 0 {
+		return nil
+	}
+	return r.batcher.enqueue(ctx, r.pool, codes, queue.UrgentRequest{FreshAfter: r.check.FreshAfter, Ref: r.check.Ref, NoTrack: r.check.NoTrack})
+}
+
+// phaseOf returns the phase of a code. An answer or a failure moves the deadline.
+func (r *runner) phaseOf(code string, snap snapshot) phase {
+	p := snap.of(code).phase(r.check, snap.now)
+	if p == answered || p == failed {
+		r.deadline.answered()
+	}
+	return p
+}
+
+// judgeAnswered gives the verdicts that can be given now. It returns the codes that must be
+// queued, and those together with the codes that already wait for an answer in the queue or in a batch.
+func (r *runner) judgeAnswered(ctx context.Context, w window) (toQueue, awaited []string, err error) {
 	codes := w.pendingCodes()
 	snap, err := r.readSnapshot(ctx, codes, r.check.FreshAfter, withoutContents)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var toQueue []string
 	for _, code := range codes {
-		switch snap.codes[code].phase(r.check, snap.now) {
-		case stale:
-			toQueue = append(toQueue, code)
-			fallthrough
-		case queued:
+		if p := r.phaseOf(code, snap); p == stale {
+			toQueue, awaited = append(toQueue, code), append(awaited, code)
+		} else if p == queued {
 			awaited = append(awaited, code)
-		case answered, failed:
-			r.lastAnswerAt = time.Now()
-		case retrying:
 		}
 	}
-	if len(toQueue) > 0 {
-		if err := r.batcher.enqueue(ctx, r.pool, toQueue, queue.UrgentRequest{FreshAfter: r.check.FreshAfter, Ref: r.check.Ref, NoTrack: r.check.NoTrack}); err != nil {
-			return nil, err
-		}
-	}
-	giveUp := r.causeToGiveUp(snap)
+	giveUp := r.deadline.causeToGiveUp(snap)
 	if giveUp != "" {
-		awaited = nil
-		if snap, err = r.readSnapshot(ctx, codes, time.Time{}, withoutContents); err != nil { // for the last known states
-			return nil, err
+		// The codes are still added, and get their answers later.
+		if err := r.enqueue(ctx, toQueue); err != nil {
+			return nil, nil, err
+		}
+		toQueue, awaited = nil, nil
+		if snap, err = r.readSnapshot(ctx, codes, allStates, withoutContents); err != nil { // for the last known states
+			return nil, nil, err
 		}
 	}
 	for item := range w.pendingItems() {
 		if err := r.judge(item, snap, giveUp); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return awaited, r.saveWindow(ctx, w)
-}
-
-// causeToGiveUp returns why the check should stop waiting for answers, or "" if it should keep waiting.
-func (r *runner) causeToGiveUp(snap snapshot) string {
-	if len(snap.blockers) == 0 {
-		r.blockedSince = time.Time{}
-	} else if r.blockedSince.IsZero() {
-		r.blockedSince = snap.now
-	}
-	for _, b := range snap.blockers {
-		if end := r.blockedSince.Add(maxBlockedTime); b.Until == nil || b.Until.After(end) || snap.now.After(end) {
-			return b.Cause
-		}
-	}
-	if time.Since(r.lastAnswerAt) >= r.check.timeout {
-		return fmt.Sprintf("no answer came in %v (check.timeout)", r.check.timeout)
-	}
-	return ""
+	return toQueue, awaited, r.saveWindow(ctx, w)
 }

@@ -66,7 +66,7 @@ func TestARunnerWaitsOnlyForABlockerThatEndsSoon(t *testing.T) {
 		"an early end":            {new(start.Add(time.Second)), 0, ""},
 		"an early end, long past": {new(start.Add(time.Second)), time.Minute, "paused"},
 	} {
-		r := runner{check: &Check{timeout: time.Hour}, lastAnswerAt: time.Now(), blockedSince: start}
+		r := deadline{timeout: time.Hour, lastAnswerAt: time.Now(), blockedSince: start}
 		pgtest.Equal(t, name, r.causeToGiveUp(snapshot{now: start.Add(c.blockedFor), blockers: []blocker{{"paused", c.until}}}), c.want)
 	}
 }

@@ -22,9 +22,16 @@ type codeStatus struct {
 	updatedAt, scheduledAt, failedAt *time.Time
 	recordStatus, cause              string
 	urgent, imported                 bool
-	state                            *field.State // nil if there is none, or if the snapshot leaves it out
-	stateErr                         error        // why the stored state cannot be read
-	childCount                       int          // the number of codes directly inside
+	// The last answer is in one of these, unless there is none or the snapshot leaves it out. See snapshot.stateOf.
+	whole  *codeState
+	packed history.Packed
+}
+
+// codeState is the state in a code's last answer.
+type codeState struct {
+	state      *field.State
+	err        error // why the stored state cannot be read
+	childCount int   // the number of codes directly inside
 }
 
 // keepContents says whether a snapshot keeps the list of codes inside each box. A pallet's list takes a megabyte.
@@ -35,15 +42,14 @@ const (
 	withoutContents keepContents = false
 )
 
-func (s *codeStatus) setState(stored history.Stored, keep keepContents) {
-	s.state, s.stateErr = stored.Parse()
-	s.childCount = len(s.state.List(field.Child))
-	if s.childCount == 0 || keep == withContents {
-		return
+func parseState(stored history.Stored, keep keepContents) (s codeState) {
+	s.state, s.err = stored.Parse()
+	if s.childCount = len(s.state.List(field.Child)); s.childCount > 0 && keep == withoutContents {
+		// A state's values point into its whole answer. Only a copy lets that memory be freed.
+		s.state.SetList(field.Child, nil)
+		s.state = s.state.Clone()
 	}
-	// A state's values point into its whole answer. Only a copy lets that memory be freed.
-	s.state.SetList(field.Child, nil)
-	s.state = s.state.Clone()
+	return s
 }
 
 // A phase is a code's progress towards a fresh answer for one check.
@@ -57,7 +63,7 @@ const (
 	answered              // it has a fresh answer
 )
 
-func (s codeStatus) phase(check *Check, now time.Time) phase {
+func (s *codeStatus) phase(check *Check, now time.Time) phase {
 	// A failure from before the check does not count: each check gets an attempt of its own.
 	failedInThisCheck := s.failedAt != nil && !s.failedAt.Before(check.CreatedAt)
 	switch {
@@ -78,8 +84,25 @@ func (s codeStatus) phase(check *Check, now time.Time) phase {
 // snapshot is the status of some codes at one moment, and the blockers at that moment.
 type snapshot struct {
 	now      time.Time
-	codes    map[string]codeStatus
+	statuses []codeStatus
+	places   map[string]int // of each known code in statuses
+	unpacker history.Unpacker
 	blockers []blocker
+}
+
+func (s snapshot) of(code string) *codeStatus {
+	if i, known := s.places[code]; known {
+		return &s.statuses[i]
+	}
+	return new(codeStatus)
+}
+
+// stateOf unpacks an answer only when it is needed, because a state takes four times the memory.
+func (s snapshot) stateOf(c *codeStatus) codeState {
+	if c.whole != nil {
+		return *c.whole
+	}
+	return parseState(s.unpacker.Unpack(c.packed), withContents)
 }
 
 // A blocker is a pause or an outage that keeps the workers from asking the registry.
@@ -87,6 +110,9 @@ type blocker struct {
 	Cause string
 	Until *time.Time // the earliest that it can end by itself
 }
+
+// These are values of statesFrom.
+var allStates, noStates = time.Time{}, time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // readSnapshot reads the codes and the blockers. It leaves out the states of answers from before
 // statesFrom, unless the code has failed since. It takes no lock, so a
@@ -98,26 +124,36 @@ func (c *Checker) readSnapshot(ctx context.Context, codes []string, statesFrom t
 	case <-ctx.Done():
 		return snapshot{}, ctx.Err()
 	}
-	snap := snapshot{codes: make(map[string]codeStatus, len(codes))}
-	err := postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
-		var (
-			code   string
-			s      codeStatus
-			stored history.Stored
-		)
-		columns := []any{
-			&code, &s.updatedAt, &s.imported, &s.recordStatus, &s.urgent, &s.scheduledAt,
-			&s.failedAt, &s.cause, &stored.Status, &stored.Info,
-		}
-		tx.Each(columns, func() {
-			s.setState(stored, keep)
-			snap.codes[code] = s
-		}, readCodeStatuses, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
-		postgres.Collect(tx, &snap.blockers, readBlockers)
-		tx.Scan([]any{&snap.now}, "SELECT clock_timestamp()") // last, so that no answer is newer
-	})
+	snap := snapshot{statuses: make([]codeStatus, 0, len(codes)), places: make(map[string]int, len(codes))}
+	err := postgres.Snapshot(ctx, c.pool, func(tx *postgres.Tx) error { return snap.read(ctx, tx, codes, statesFrom, keep) })
 	if err != nil {
 		return snap, fmt.Errorf("read the codes' states: %w", err)
 	}
 	return snap, nil
+}
+
+func (s *snapshot) read(ctx context.Context, tx *postgres.Tx, codes []string, statesFrom time.Time, keep keepContents) error {
+	var (
+		code  string
+		c     codeStatus
+		whole history.Fields
+	)
+	columns := []any{
+		&code, &c.updatedAt, &c.imported, &c.recordStatus, &c.urgent, &c.scheduledAt,
+		&c.failedAt, &c.cause, &c.packed.Status, &whole, &c.packed.BaseID, &c.packed.Diff,
+	}
+	tx.Each(columns, func() {
+		if c.whole = nil; c.packed.Diff.Valid {
+			s.unpacker.Want(c.packed)
+		} else if c.packed.Status != nil {
+			c.whole = new(parseState(history.Stored{Status: c.packed.Status, Info: whole}, keep))
+		}
+		s.statuses, s.places[code] = append(s.statuses, c), len(s.statuses)
+	}, readCodeStatuses, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
+	postgres.Collect(tx, &s.blockers, readBlockers)
+	tx.Scan([]any{&s.now}, "SELECT clock_timestamp()") // last, so that no answer is newer
+	if err := tx.Flush(ctx); err != nil {
+		return err
+	}
+	return s.unpacker.ReadBases(ctx, tx)
 }

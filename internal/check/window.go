@@ -3,11 +3,12 @@ package check
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
+
+	"github.com/segmentio/encoding/json"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
@@ -35,18 +36,16 @@ type page struct {
 	pending []*Item // the lines that have no verdict in the database
 }
 
-// loadWindow returns the next pages that have lines with no verdict.
+// loadWindow returns those pages of the window that starts at from that have lines with no verdict.
 func (r *runner) loadWindow(ctx context.Context, from int) (w window, err error) {
-	var stored []struct {
-		Number int
-		Items  []byte
-	}
-	err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
-		postgres.Collect(tx, &stored, readPendingPages, cis.Bucket(r.check.ID), r.check.ID, from, windowSize)
-	})
-	for _, s := range stored {
-		p := &page{number: s.Number}
-		err = cmp.Or(err, json.Unmarshal(s.Items, &p.items))
+	var (
+		number, pending int
+		text            []byte
+		parseErr        error
+	)
+	addPage := func() {
+		p := &page{number: number, items: make([]Item, 0, pending)}
+		parseErr = cmp.Or(parseErr, json.Unmarshal(text, &p.items))
 		for i := range p.items {
 			if p.items[i].pending() {
 				p.pending = append(p.pending, &p.items[i])
@@ -54,7 +53,10 @@ func (r *runner) loadWindow(ctx context.Context, from int) (w window, err error)
 		}
 		w = append(w, p)
 	}
-	if err != nil {
+	err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&number, &pending, &text}, addPage, readPendingPages, cis.Bucket(r.check.ID), r.check.ID, from, windowSize)
+	})
+	if err = cmp.Or(err, parseErr); err != nil {
 		return nil, fmt.Errorf("read the check's lines: %w", err)
 	}
 	return w, nil
@@ -97,26 +99,31 @@ func (r *runner) saveWindow(ctx context.Context, w window) error {
 	}
 	id := r.check.ID
 	err := postgres.Transact(ctx, r.pool, func(tx *postgres.Tx) error {
-		changed, saved := 0, 0
 		for _, p := range w {
-			before := len(p.pending)
-			p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() })
-			if len(p.pending) < before {
-				text, _ := json.Marshal(p.items)
-				tx.Count(&saved, savePage, cis.Bucket(id), id, p.number, before, len(p.pending), string(text))
-				changed++
+			if err := p.save(ctx, tx, id); err != nil {
+				return err
 			}
 		}
-		if err := tx.Flush(ctx); err != nil || saved < changed {
-			return cmp.Or(err, errTakenOver)
-		}
 		tx.Queue(countVerdicts, id, given.OK, given.Warn, given.Unknown, given.Bad, anyHolder)
-		r.check.read(tx, id)
 		tx.Notify(progressTopic(id))
 		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("store verdicts: %w", err)
+	}
+	return nil
+}
+
+// save stores the page if it has new verdicts. Pages are sent one at a time, which keeps only one in memory as text.
+func (p *page) save(ctx context.Context, tx *postgres.Tx, checkID string) error {
+	before, saved := len(p.pending), 0
+	if p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() }); len(p.pending) == before {
+		return nil
+	}
+	text, _ := json.Marshal(p.items)
+	tx.Count(&saved, savePage, cis.Bucket(checkID), checkID, p.number, before, len(p.pending), text)
+	if err := tx.Flush(ctx); err != nil || saved == 0 {
+		return cmp.Or(err, errTakenOver)
 	}
 	return nil
 }

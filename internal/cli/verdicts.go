@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/segmentio/encoding/json"
+
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
 	"sverka/internal/report"
@@ -19,11 +21,12 @@ import (
 // printItems prints a check's lines, and returns all their reasons.
 func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) (reasons rules.Set, err error) {
 	out := bufio.NewWriter(a.stdout)
-	lines := jsonLines(out)
+	lines := json.NewEncoder(out) // This one is three times as fast as the standard library's.
+	lines.SetEscapeHTML(false)
 	err = checker.Each(ctx, c, func(item check.Item) (err error) {
 		reasons |= rules.SetOf(item.Reasons...)
 		if a.json {
-			return lines.Encode(item)
+			return lines.Encode(&item)
 		}
 		if len(names) == 1 { // With one input, print a file name only for a file inside an archive.
 			item.File = strings.TrimPrefix(strings.TrimPrefix(item.File, inputName(names[0])), "/")

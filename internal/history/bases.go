@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	readBases  = sql.Query("read_bases")
-	insertBase = sql.Query("insert_base")
+	readUnmarkedBases = sql.Query("read_unmarked_bases")
+	insertBase        = sql.Query("insert_base")
 )
 
 // newAnswer is an answer that is about to be stored.
@@ -56,7 +56,7 @@ func findBases(ctx context.Context, tx *postgres.Tx, lists ...[]newState) (map[i
 		bases[base.BaseID] = base
 		delete(missing, base.BaseID)
 	}
-	tx.Each(columns, keep, readBases, slices.Collect(maps.Keys(missing)))
+	tx.Each(columns, keep, readUnmarkedBases, slices.Collect(maps.Keys(missing)))
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err
 	}

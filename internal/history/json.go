@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/go-faster/jx"
+
 	"sverka/internal/code/field"
 )
 
@@ -17,7 +19,10 @@ func (t Text) MarshalJSON() ([]byte, error) {
 	if t == "" {
 		return []byte("null"), nil
 	}
-	return json.Marshal(string(t))
+	var e jx.Encoder
+	e.Grow(len(t) + len(`""`))
+	e.Str(string(t))
+	return e.Bytes(), nil
 }
 
 // Document is a code with all its versions. In its JSON, and in each version's,

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"unsafe"
 
 	"sverka/internal/code/field"
 	"sverka/internal/history/packed"
@@ -23,8 +24,10 @@ type Fields []byte
 
 // ScanBytes implements pgtype.BytesScanner. Of a packed answer, it keeps only the fields.
 func (f *Fields) ScanBytes(column []byte) error {
-	var isPacked bool
-	if *f, isPacked = packed.Fields(column); !isPacked {
+	// The text shares its memory with the column. No part of it is kept.
+	if base, diff, isPacked := packed.Cut(unsafe.String(unsafe.SliceData(column), len(column))); isPacked {
+		*f = base.Fields(diff)
+	} else {
 		*f = bytes.Clone(column)
 	}
 	return nil

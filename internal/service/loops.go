@@ -21,8 +21,8 @@ const (
 	following                 // `feed read --follow`
 )
 
-// indexBatchDelay is how long a daemon collects events, so that one transaction indexes many of them.
-const indexBatchDelay = 50 * time.Millisecond
+// These say how long events are collected, so that one transaction indexes many of them. Nobody waits for the index of a single run.
+const daemonIndexDelay, runIndexDelay = 50 * time.Millisecond, 500 * time.Millisecond
 
 // A loop is background work that ends only with its context.
 type loop struct {
@@ -65,9 +65,9 @@ func (s *Service) startLoops(ctx context.Context, j job, onlyCheck string) (stop
 }
 
 func (s *Service) indexUpdater(j job) index.Updater {
-	updater := index.Updater{Pool: s.pool, Hub: s.hub, Log: s.Log}
+	updater := index.Updater{Pool: s.pool, Hub: s.hub, Log: s.Log, BatchDelay: runIndexDelay}
 	if j == serving {
-		updater.BatchDelay, updater.Metrics = indexBatchDelay, s.metrics
+		updater.BatchDelay, updater.Metrics = daemonIndexDelay, s.metrics
 	}
 	return updater
 }

@@ -61,10 +61,13 @@ RETURN (
     WHERE value <> '' AND value <> '-'
 );
 
--- The value of one key of an answer, whole or packed. The key must be one of the first list in `unpack`, and `slot` its place there.
+-- The JSON text of a key of a packed answer. `slot` is the key's place in the list of keys in `unpack`.
+CREATE FUNCTION sverka.slot(vals text, diff text, slot integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN nullif(nullif(coalesce(nullif(split_part(diff, chr(31), slot), ''), split_part(vals, chr(31), slot)), ''), '-');
+
+-- The value of a key of an answer, whole or packed.
 CREATE FUNCTION sverka.member(whole jsonb, vals text, diff text, key text, slot integer) RETURNS jsonb LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE WHEN diff IS NULL THEN whole -> key
-            ELSE nullif(nullif(coalesce(nullif(split_part(diff, chr(31), slot), ''), split_part(vals, chr(31), slot)), ''), '-')::jsonb END;
+RETURN CASE WHEN diff IS NULL THEN whole -> key ELSE sverka.slot(vals, diff, slot)::jsonb END;
 
 -- The text of a value, or null for the registry's ways to say that there is none.
 CREATE FUNCTION sverka.text_of(value jsonb) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE

@@ -50,11 +50,10 @@ WITH picked AS MATERIALIZED (SELECT id FROM sverka.checks WHERE id = ANY ($2::te
 UPDATE sverka.checks SET driven_until = now() + $1::interval WHERE id = ANY (ARRAY(SELECT id FROM picked));
 
 -- name: read_pending_pages
--- Up to $4 pages of check $2 in bucket $1, from number $3 on, that have lines with no verdict.
-SELECT page, items FROM sverka.check_pages
-WHERE bucket = $1 AND check_id = $2 AND page >= $3 AND pending > 0
-ORDER BY page
-LIMIT $4;
+-- Those of the $4 pages of check $2 in bucket $1, from number $3 on, that have lines with no verdict.
+SELECT page, pending, items FROM sverka.check_pages
+WHERE bucket = $1 AND check_id = $2 AND page >= $3 AND page < $3 + $4 AND pending > 0
+ORDER BY page;
 
 -- name: read_page
 SELECT items FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page = $3;
@@ -108,11 +107,11 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page >= $
 -- An answer with a partial hash counts as imported: some of its fields may be out of date.
 SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false) OR v.full_hash_num IS DISTINCT FROM v.lifecycle_num,
        v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
-       v.failed_at, coalesce(v.cause, ''), s.status, s.info
+       v.failed_at, coalesce(v.cause, ''), s.status, s.whole_info, s.base_id, s.diff
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (
-    SELECT status, info FROM {{states}}
+    SELECT status, whole_info, base_id, diff FROM {{states}}
     WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
       AND (v.updated_at >= $2 OR v.cause IS NOT NULL)
     LIMIT 1

@@ -1,8 +1,7 @@
 -- name: insert_events
--- Adds events to bucket $1, numbered from $2 + 1. The arrays $3 to $6 are named below.
+-- Adds events to bucket $1, numbered from $2 + 1.
 INSERT INTO sverka.events (bucket, seq, kind, code_id, lifecycle_num, cis)
-SELECT $1::smallint, $2::bigint + n, kind, code_id, lifecycle_num, cis
-FROM unnest($3::text[], $4::integer[], $5::integer[], $6::text[]) WITH ORDINALITY AS given (kind, code_id, lifecycle_num, cis, n);
+SELECT $1::smallint, $2::bigint + generate_series(1, cardinality($3::text[])), unnest($3::text[]), unnest($4::integer[]), unnest($5::integer[]), unnest($6::text[]);
 
 -- name: feed_end
 -- The number of each bucket's last event.

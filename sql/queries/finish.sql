@@ -1,6 +1,11 @@
 -- A finish holds the lock of the bucket $1. Each write requires the batch's id, $2, on the rows with
 -- the ctids $3, so a late or repeated finish writes nothing.
 
+-- name: read_claimed
+-- Those of the rows that are still in the batch, and where the claim left them.
+SELECT code_id, ctid, check_only IS TRUE, updated_at FROM sverka.current_versions
+WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
+
 -- name: locate_claimed
 -- Finds those of the codes $3 that are still in the batch.
 SELECT v.code_id, v.ctid, v.check_only IS TRUE, v.updated_at

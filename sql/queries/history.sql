@@ -34,3 +34,6 @@ LATERAL (
 ) old
 WHERE s.bucket = $1 AND s.lifecycle_num > 1 AND s.first_seen_at >= $2 AND s.first_seen_at < $3
 ORDER BY s.first_seen_at;
+
+-- name: read_bases
+SELECT id, keys, vals FROM sverka.base_answers WHERE id = ANY ($1::integer[]);

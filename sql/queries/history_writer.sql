@@ -1,6 +1,6 @@
 -- All writes of new history. $1 is the bucket, where there is one, and the caller holds its lock.
 
--- name: read_bases
+-- name: read_unmarked_bases
 -- Those of the base answers $1 that exist, and that no purge is about to delete.
 SELECT id, keys, vals FROM sverka.base_answers WHERE id = ANY ($1::integer[]) AND purge_id IS NULL;
 

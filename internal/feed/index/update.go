@@ -23,8 +23,12 @@ var (
 	endBuild     = sql.Query("end_build")
 )
 
-// chunkSize is the number of events or codes in one transaction.
-const chunkSize = 2000
+const (
+	// chunkSize is the number of codes in one transaction.
+	chunkSize = 2000
+	// maxEvents is the same for events. Their entries take up to 256 statements, however few they are.
+	maxEvents = 8000
+)
 
 // stepResult is what one step did.
 type stepResult struct {
@@ -68,7 +72,7 @@ func (x *Index) applyEvents(ctx context.Context) (done stepResult, err error) {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		if events, err = x.Offsets.Read(ctx, tx, end, chunkSize, field.ByName(x.Name)); len(events) == 0 {
+		if events, err = x.Offsets.Read(ctx, tx, end, maxEvents, field.ByName(x.Name)); len(events) == 0 {
 			return err
 		}
 		x.write(tx, writeEntries, x.entriesForEvents(events))

@@ -1,6 +1,6 @@
 // Package packed is the format in which most answers are stored: as their differences from
 // a base answer of the same product. Stored data depends on it, and the SQL functions
-// sverka.unpack and sverka.member read it too.
+// sverka.unpack and sverka.slot read it too.
 //
 // An answer is a row of slots, one for each key: first the usualKeys, and then its other keys in
 // sorted order. A slot holds the key's value as JSON text, or one of these:
@@ -16,7 +16,6 @@ package packed
 import (
 	"bytes"
 	"strings"
-	"unsafe"
 
 	"sverka/internal/code/field"
 )
@@ -37,6 +36,9 @@ const (
 	theCode  = "*"
 	timeMark = "@"
 )
+
+// UsualKeys returns the keys whose slots are the same in every answer, in their order.
+func UsualKeys() []string { return usualKeys[:] }
 
 // Answer is an answer in slots. As it is, it can be stored as a base.
 type Answer struct {
@@ -77,19 +79,21 @@ func nextSlot(slots string) (value, rest string) {
 	return slots, ""
 }
 
-// Fields returns a JSON object with those keys of a stored answer that package field reads.
-// The text is the base's keys, the base's values and the diff, each after a partSeparator.
-// It returns false for any other text.
-func Fields(stored []byte) (object []byte, ok bool) {
-	text, ok := strings.CutPrefix(unsafe.String(unsafe.SliceData(stored), len(stored)), partSeparator) // No part of it is kept.
-	if !ok {
-		return nil, false
+// Cut takes apart the text in which a statement sends a packed answer: the base's keys, the base's
+// values and the diff, each after a partSeparator. It returns false for any other text.
+func Cut(text string) (base Answer, diff string, ok bool) {
+	if text, ok = strings.CutPrefix(text, partSeparator); ok {
+		base.Keys, text, _ = strings.Cut(text, partSeparator)
+		base.Values, diff, _ = strings.Cut(text, partSeparator)
 	}
-	keys, text, _ := strings.Cut(text, partSeparator)
-	base, diff, _ := strings.Cut(text, partSeparator)
+	return base, diff, ok
+}
 
+// Fields returns the answer that has this base and the diff as a JSON object, with only the keys that package field reads.
+func (a Answer) Fields(diff string) []byte {
+	keys, base := a.Keys, a.Values
 	var buffer [1024]byte
-	object = append(buffer[:0], '{')
+	object := append(buffer[:0], '{')
 	for slot := 0; slot < len(usualKeys) || keys != ""; slot++ {
 		var key, value, baseValue string
 		if slot < len(usualKeys) {
@@ -110,5 +114,5 @@ func Fields(stored []byte) (object []byte, ok bool) {
 		object = append(append(append(object, '"'), key...), `":`...)
 		object = appendValue(object, value)
 	}
-	return bytes.Clone(append(object, '}')), true
+	return bytes.Clone(append(object, '}'))
 }

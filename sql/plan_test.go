@@ -129,8 +129,8 @@ func fillHistory(t *testing.T, pool *pgxpool.Pool) {
 
 // samples are values by type, as Citus plans for the values that it is given.
 var samples = map[string]string{
-	"timestamp with time zone": "2026-01-01", "interval": "1s", "text": "changed", "boolean": "true",
-	"text[]": "{a,b}", "tid[]": `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
+	"timestamp with time zone": "2026-01-01", "timestamp with time zone[]": "{2026-01-01,2026-01-02}", "interval": "1s", "boolean": "true",
+	"text[]": "{1,2}", "tid[]": `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
 }
 
 var shardSuffix = regexp.MustCompile(`_\d{6}\b`)

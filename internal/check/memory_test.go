@@ -28,11 +28,11 @@ func TestASnapshotDoesNotHoldTheContentsOfPallets(t *testing.T) {
 	snap, err := f.readSnapshot(t.Context(), pallets, time.Time{}, withoutContents)
 	pgtest.Must(t, err)
 	for _, pallet := range pallets {
-		pgtest.Equal(t, "codes inside", snap.codes[pallet].childCount, 30_000)
-		pgtest.Equal(t, "owner", snap.codes[pallet].state.Text(field.OwnerINN), seller)
+		pgtest.Equal(t, "codes inside", snap.stateOf(snap.of(pallet)).childCount, 30_000)
+		pgtest.Equal(t, "owner", snap.stateOf(snap.of(pallet)).state.Text(field.OwnerINN), seller)
 	}
 	held := liveBytes()
-	clear(snap.codes)
+	clear(snap.statuses)
 	if held -= liveBytes(); held > 500_000 {
 		t.Errorf("the snapshot held %d bytes", held)
 	}

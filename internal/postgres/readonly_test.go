@@ -50,7 +50,7 @@ func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {
 	pgtest.Exec(t, old, "SELECT pg_reload_conf()")
 	pgtest.Await(t, "a pool that never writes has moved", func() bool { return port(reading) == second.Port() })
 	pgtest.Await(t, "the listener has moved", func() bool {
-		pgtest.Must(t, postgres.Notify(ctx, promoted, postgres.Work))
+		pgtest.Must(t, postgres.Notify(postgres.WithAnySchema(ctx), promoted, postgres.Work))
 		return received.Load()
 	})
 }

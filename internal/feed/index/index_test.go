@@ -151,7 +151,8 @@ func TestFindComesInPagesAndNeverGivesACodeThatMoved(t *testing.T) {
 func TestABuildResumesAndYieldsToLiveChanges(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	check(t, pool, 3*chunkSize, histest.Info{Status: "A", GTIN: "04609990000012"})
+	const codes = maxEvents + 1
+	check(t, pool, codes, histest.Info{Status: "A", GTIN: "04609990000012"})
 	x := mustAdd(t, pool, "gtin")
 	_, err := x.step(t.Context())
 	pgtest.Must(t, err)
@@ -165,9 +166,9 @@ func TestABuildResumesAndYieldsToLiveChanges(t *testing.T) {
 	pgtest.Equal(t, "built while events wait", *x.Built, built)
 
 	v := mustVerify(t, x)
-	pgtest.Equal(t, "verdict", v, Comparison{Codes: 3 * chunkSize, Entries: 3 * chunkSize})
+	pgtest.Equal(t, "verdict", v, Comparison{Codes: codes, Entries: codes})
 	found, _ := findAll(t, x, "4609990000029")
-	pgtest.Equal(t, "found by the bar code", len(found), 3*chunkSize)
+	pgtest.Equal(t, "found by the bar code", len(found), codes)
 }
 
 func TestVerifyFindsDamageAndARebuildFixesIt(t *testing.T) {

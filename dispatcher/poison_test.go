@@ -79,7 +79,7 @@ func TestARegistryThatHalfWorksCostsNoAttempt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := checkedWorld(t, 200)
-			w.opts.Attempts, w.opts.Backoff = 1, time.Microsecond
+			w.opts.Attempts, w.opts.Backoff = 1, time.Nanosecond // The database rounds it to zero, so doubling it adds no wait.
 			var requests atomic.Int64
 			w.registry.Intercept(func(rw http.ResponseWriter, _ *http.Request, codes []string) bool {
 				failed := fails(requests.Add(1), codes)

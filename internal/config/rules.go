@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sverka/internal/code/field"
 	"sverka/internal/config/secret"
@@ -76,10 +77,12 @@ func (s setting) rules() (rules []rule) {
 
 func number(value reflect.Value) float64 { return value.Convert(reflect.TypeFor[float64]()).Float() }
 
-var consumerName = regexp.MustCompile(`^[\p{L}\p{N}_.:-]{1,100}$`)
+var consumerName = regexp.MustCompile(`^[\p{L}\p{N}_.:-]+$`) // A count in the pattern would add 10 ms to every start.
 
 // IsConsumerName reports whether a consumer of the feed, such as a webhook, may have the name.
-func IsConsumerName(name string) bool { return consumerName.MatchString(name) }
+func IsConsumerName(name string) bool {
+	return consumerName.MatchString(name) && utf8.RuneCountInString(name) <= 100
+}
 
 func (w *Webhook) rules(name string) []rule {
 	key := "webhooks." + name

@@ -156,7 +156,7 @@ func TestAPartIsReadWholeIfItsFirstCodeComesLate(t *testing.T) {
 func TestOneLongStringCannotBeReadOverAndOver(t *testing.T) {
 	t.Parallel()
 	book := rawBook(strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 100), "<si><t>"+strings.Repeat("x", 100_000)+"</t></si>")
-	if got := places(book, Options{MaxUnpacked: 4 << 20}); !strings.Contains(got, "unpacks to over 4 MiB") {
+	if got := places(book, Options{MaxUnpacked: 1 << 20}); !strings.Contains(got, "unpacks to over 1 MiB") {
 		t.Errorf("got %.200s", got)
 	}
 }

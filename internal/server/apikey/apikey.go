@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -53,12 +54,12 @@ type Key struct {
 	RevokedAt *time.Time `json:"revoked_at"`
 }
 
-var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:@-]{1,100}$`)
+var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:@-]+$`)
 
 // Validate returns what is wrong with the name and scope that a user gave.
 func (k Key) Validate() error {
 	switch {
-	case !validName.MatchString(k.Name):
+	case !validName.MatchString(k.Name) || utf8.RuneCountInString(k.Name) > 100:
 		return errors.New("a key's name is 1 to 100 letters, digits and _.:@-")
 	case !slices.Contains(scopes, k.Scope):
 		return fmt.Errorf("a key's scope is one of %q", scopes)

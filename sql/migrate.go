@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -102,8 +103,18 @@ func tryToMigrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, 
 	return done, nil
 }
 
-// A migration goes a statement at a time, since Citus hands its workers the whole text that it was sent.
 var statementEnd = regexp.MustCompile(`(?m);( +--.*)?$`)
+
+// statements splits a migration, since Citus hands its workers the whole text that it was sent. No statement ends between $$ and $$.
+func statements(migration string) (list []string) {
+	start := 0
+	for _, end := range statementEnd.FindAllStringIndex(migration, -1) {
+		if text := migration[start:end[0]]; strings.Count(text, "$$")%2 == 0 {
+			list, start = append(list, text), end[1]
+		}
+	}
+	return append(list, migration[start:])
+}
 
 func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error {
 	if from == len(migrations) {
@@ -113,7 +124,7 @@ func apply(ctx context.Context, tx pgx.Tx, migrations []string, from int) error 
 		return err
 	}
 	for n := from + 1; n <= len(migrations); n++ {
-		for _, statement := range statementEnd.Split(migrations[n-1], -1) {
+		for _, statement := range statements(migrations[n-1]) {
 			if _, err := tx.Exec(ctx, statement); err != nil {
 				return fmt.Errorf("step %d: %w", n, err)
 			}

@@ -4,8 +4,9 @@
 CREATE FUNCTION sverka.require_schema(known integer) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM sverka.migrations WHERE version > known) THEN
-        RAISE 'the schema is now newer than this sverka (version %): upgrade sverka', known USING ERRCODE = 'SV001'; END IF; END
-$$;
+        RAISE 'the schema is now newer than this sverka (version %): upgrade sverka', known USING ERRCODE = 'SV001';
+    END IF;
+END $$;
 
 -- One answer about each product. The product's other answers are stored as their differences from it.
 -- The format is described in internal/history/packed.
@@ -28,17 +29,23 @@ ALTER TABLE sverka.versions ADD COLUMN forgotten_at timestamptz;
 DO $$ BEGIN
     IF to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL THEN
         PERFORM create_reference_table('sverka.base_answers')
-        FROM pg_dist_partition WHERE logicalrelid = 'sverka.states'::regclass AND partmethod = 'h'; END IF; END
-$$;
+        FROM pg_dist_partition WHERE logicalrelid = 'sverka.states'::regclass AND partmethod = 'h';
+    END IF;
+END $$;
 
 -- Citus workers check the rights on the tables behind a view. Whoever may read `states` may read the new table.
-DO $$ DECLARE reader text; BEGIN
+DO $$
+DECLARE
+    reader text;
+BEGIN
     FOR reader IN
         SELECT CASE WHEN grantee = 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
         FROM pg_catalog.pg_class, aclexplode(relacl)
         WHERE oid = 'sverka.states'::regclass AND privilege_type = 'SELECT' AND grantee <> relowner
-    LOOP EXECUTE 'GRANT SELECT ON sverka.base_answers TO ' || reader; END LOOP; END
-$$;
+    LOOP
+        EXECUTE 'GRANT SELECT ON sverka.base_answers TO ' || reader;
+    END LOOP;
+END $$;
 
 -- A packed answer as the registry gave it.
 CREATE FUNCTION sverka.unpack(cis text, keys text, vals text, diff text) RETURNS jsonb LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
@@ -78,21 +85,29 @@ CREATE FUNCTION sverka.is_blocked(status text, ogvs jsonb) RETURNS boolean LANGU
 RETURN (status <> 'NOT_FOUND' AND ogvs @? '$[*] ? (@.type() == "number" || @.type() == "string" && @ != "" && @ != "EMPTY")') IS TRUE;
 
 -- A date of the registry, which is in UTC unless it names a zone. It is null, and no error, for any other text.
-CREATE FUNCTION sverka.time_of(value jsonb) RETURNS timestamptz LANGUAGE sql STABLE STRICT PARALLEL SAFE
-RETURN (
-    SELECT CASE
+-- It is not in SQL, because such a function is planned anew each time that another one calls it.
+CREATE FUNCTION sverka.time_of(value jsonb) RETURNS timestamptz LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    iso text := btrim(value #>> '{}');
+BEGIN
+    IF iso ~ '^2[0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9][.][0-9]{3}Z$' THEN
+        RETURN iso::timestamptz; -- the usual case
+    END IF;
+    iso := regexp_replace(iso, '^([0-9]{1,2})[.]([0-9]{1,2})[.]([0-9]{4})', E'\\3-\\2-\\1');
+    RETURN CASE
         WHEN iso !~ '^(?!0000)[0-9]{4}-(0?[1-9]|1[0-2])-(0?[1-9]|[1-3][0-9])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?(Z|[+-](0[0-9]|1[0-5])(:[0-5][0-9])?)?)?)?$' THEN NULL
-        WHEN NOT jsonb_path_exists(to_jsonb(substring(iso FROM '^[0-9-]+')), '$.datetime("YYYY-MM-DD")', silent => true) IS TRUE THEN NULL
+        WHEN jsonb_path_exists(to_jsonb(substring(iso FROM '^[0-9-]+')), '$.datetime("YYYY-MM-DD")', silent => true) IS NOT TRUE THEN NULL
         WHEN iso ~ ':.*[Z+-]' THEN iso::timestamptz
-        ELSE iso::timestamp AT TIME ZONE 'UTC' END
-    FROM regexp_replace(btrim(value #>> '{}'), '^([0-9]{1,2})[.]([0-9]{1,2})[.]([0-9]{4})', '\3-\2-\1') AS iso
-);
+        ELSE iso::timestamp AT TIME ZONE 'UTC' END;
+END $$;
+
+-- The latest of the dates in `expirations`.
+CREATE FUNCTION sverka.last_time_of(expirations jsonb) RETURNS timestamptz LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN (SELECT max(sverka.time_of(coalesce(item -> 'expirationStorageDate', item))) FROM jsonb_path_query(expirations, '$[*]') AS item);
 
 -- When a check begins to call the goods expired: at `expirationDate`, or once every date in `expirations` has passed.
 CREATE FUNCTION sverka.expires_at(expiration_date jsonb, expirations jsonb) RETURNS timestamptz LANGUAGE sql STABLE PARALLEL SAFE
-RETURN least(sverka.time_of(expiration_date), CASE WHEN expirations IS NOT NULL THEN (
-    SELECT max(sverka.time_of(coalesce(item -> 'expirationStorageDate', item))) FROM jsonb_path_query(expirations, '$[*]') AS item
-) END);
+RETURN least(sverka.time_of(nullif(expiration_date, 'null')), sverka.last_time_of(expirations));
 
 -- Each LEFT JOIN is on a key, so the planner drops it from a query that names none of its columns.
 CREATE OR REPLACE VIEW sverka.code_history AS

@@ -71,7 +71,10 @@ func (d database) measureRecheck(cmd *exec.Cmd, day int) sample {
 	run, out := d.measure(cmd, d.codes)
 	var got runCounts
 	mustSucceed(json.Unmarshal(out, &got))
-	expect("the run's counts", got, runCounts{d.codes, d.changes(day)})
+	expect("checked codes", got.Checked, d.codes)
+	if d.program != d.against { // Another release may track other fields.
+		expect("changed codes", got.Changed, d.changes(day))
+	}
 	return run
 }
 

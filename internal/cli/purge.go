@@ -44,11 +44,12 @@ It first says what it will delete, and asks.`,
 		}
 		if *dryRun || !*yes {
 			counts, err := a.withProgress("counting", opts, func(opts retention.PurgeOptions) (retention.Counts, error) { return retention.Count(ctx, pool, opts) })
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
-			} else if *dryRun || counts.Versions+counts.Codes == 0 {
+			case *dryRun || counts.Versions+counts.Codes == 0:
 				return a.printPurge(counts, "A purge would delete")
-			} else if !a.confirm("Delete " + describePurge(counts) + " from before " + a.formatTime(opts.Before) + ", for good?") {
+			case !a.confirm("Delete " + describePurge(counts) + " from before " + a.formatTime(opts.Before) + ", for good?"):
 				return usagef("nothing was deleted: answer yes, or give --yes")
 			}
 		}

@@ -42,7 +42,7 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 }
 
 func TestEveryOutputOfTheSimulatorSaysThatItIsMadeUp(t *testing.T) {
-	s, dir := newSite(t).with("API_URL", ""), t.TempDir()
+	s, dir := newSite(t).with("API_URL", "", "DATABASE_DIR", t.TempDir()), t.TempDir()
 	s.pipe(goodCode, 0, "--simulate", "check", "--json", "-").prints(`"simulated":true`).warns("made up")
 	for _, args := range [][]string{{"run"}, {"show", goodCode}, {"status"}, {"export"}} {
 		s.sverka(0, append([]string{"--simulate"}, args...)...).warns("made up")

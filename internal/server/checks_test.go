@@ -146,8 +146,11 @@ func TestTheOptionsOfACheck(t *testing.T) {
 func TestRepliesSayWhenTheRegistryIsSimulated(t *testing.T) {
 	n := newNode(t)
 	pgtest.Equal(t, "the header with a registry", n.call("GET /v1/status", "").header.Get("Sverka-Simulated"), "")
-	n.env = n.env.With("DATABASE_URL", pgtest.URL(t), "API_URL", "")
-	n.address = n.env.Start(t, "", "--simulate", "serve").Says(t, "address=")
+	n.env = n.env.With("DATABASE_DIR", t.TempDir(), "API_URL", "")
+	simulating := n.env.Start(t, "", "--simulate", "serve")
+	n.address = simulating.Says(t, "address=")
 	reply := n.call("POST /v1/checks?wait=50s", codes(0, 1)).is(202, `"simulated":true`)
 	pgtest.Equal(t, "the header with the simulator", reply.header.Get("Sverka-Simulated"), "every answer is made up")
+	simulating.Signal(os.Interrupt) // If it were killed, its embedded database would stay running.
+	simulating.Exits(t, 0)
 }

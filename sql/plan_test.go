@@ -30,6 +30,7 @@ var plans = map[string]string{
 	"read_versions":           `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_state":              `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_changes":            `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,
+	"find_changed_buckets":    `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,
 	"read_events":             `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
 	"read_field_events":       `using events_pkey .*\n.*Index Cond: .*bucket.*seq`,
 	"scan_states":             `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,

@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
-	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
-var readChanges = sql.Query("read_changes")
+var (
+	findChangedBuckets = sql.Query("find_changed_buckets")
+	readChanges        = sql.Query("read_changes")
+)
 
 // Change is a code's step from one version to the next.
 type Change struct {
@@ -24,7 +27,16 @@ type Change struct {
 
 // Changes visits the changes that were first seen in a period, a bucket at a time.
 func Changes(ctx context.Context, tx *postgres.Tx, from, until time.Time, visit func(Change)) error {
-	for bucket := range int16(cis.Buckets) {
+	var (
+		bucket  int16
+		buckets []int16
+	)
+	tx.Each([]any{&bucket}, func() { buckets = append(buckets, bucket) }, findChangedBuckets, from, until)
+	if err := tx.Flush(ctx); err != nil {
+		return fmt.Errorf("find the changes: %w", err)
+	}
+	slices.Sort(buckets)
+	for _, bucket := range buckets {
 		var (
 			c             Change
 			before, after Stored

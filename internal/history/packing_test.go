@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,7 @@ import (
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
+	"sverka/internal/transfer/export"
 	"sverka/sql"
 )
 
@@ -120,11 +122,25 @@ func TestAnyAnswerComesBackEqual(t *testing.T) {
 			compareFields(t, pool, stored, answers[i])
 		}
 	})
+	compareExport(t, pool, stored)
 	packed := pgtest.Value[int](t, pool, "SELECT count(diff) FROM sverka.states")
 	differing := pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka.states WHERE diff <> ''")
 	if packed == stored || differing < stored/5 {
 		t.Errorf("of %d answers, %d were packed and %d differ from their bases: the test proves too little", stored, packed, differing)
 	}
+}
+
+// compareExport holds an export, which has a statement and an unpacking of its own, against the view.
+func compareExport(t *testing.T, pool *pgxpool.Pool, rows int) {
+	t.Helper()
+	var lines strings.Builder
+	_, err := export.Write(t.Context(), &lines, pool, export.Options{JSON: true, History: true})
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "exported rows that the view has", pgtest.Value[int](t, pool, `
+		SELECT count(*) FROM (
+			SELECT (jsonb_populate_record(NULL::sverka.code_history, line::jsonb)).* FROM unnest($1::text[]) AS line
+			INTERSECT SELECT * FROM sverka.code_history
+		) same`, slices.Collect(strings.Lines(lines.String()))), rows)
 }
 
 // compareViews holds each column against what the first release made of the whole answer.

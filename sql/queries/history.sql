@@ -22,6 +22,17 @@ SELECT status, coalesce(whole, (SELECT sverka.unpack($4, keys, vals, diff) FROM 
 FROM sverka.states
 WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
 
+-- name: find_changed_buckets
+-- The buckets with a change that was first seen from $1 until $2.
+SELECT b.bucket
+FROM sverka.buckets b,
+LATERAL (
+    SELECT first_seen_at FROM sverka.states
+    WHERE bucket = b.bucket AND lifecycle_num > 1 AND first_seen_at >= $1 AND first_seen_at < $2
+    ORDER BY first_seen_at
+    LIMIT 1
+) first_change;
+
 -- name: read_changes
 -- The changes in bucket $1 that were first seen from $2 until $3.
 SELECT v.cis, s.first_seen_at, old.status, old.info, s.status, s.info

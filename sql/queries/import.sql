@@ -31,11 +31,3 @@ LEFT JOIN LATERAL (
     FROM {{states}} WHERE bucket = $1 AND code_id = c.id
     OFFSET 0
 ) s ON true;
-
--- name: export_codes
--- $1 are statuses, $2 owners and $3 GTINs. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
--- The program puts the columns that it needs in place of the star, and code_history in place of current_codes if it needs past versions.
-SELECT * FROM sverka.current_codes
-WHERE ($1::text[] IS NULL OR status = ANY ($1)) AND ($2::text[] IS NULL OR owner_inn = ANY ($2)) AND ($3::text[] IS NULL OR gtin = ANY ($3))
-  AND ($4::timestamptz IS NULL OR first_seen_at >= $4) AND ($5::timestamptz IS NULL OR first_seen_at < $5)
-  AND ($6::timestamptz IS NULL OR first_seen_at <= $6 AND (valid_to IS NULL OR valid_to > $6));

@@ -17,6 +17,8 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/go-faster/jx"
+
 	"sverka/internal/code/field"
 )
 
@@ -89,10 +91,19 @@ func Cut(text string) (base Answer, diff string, ok bool) {
 	return base, diff, ok
 }
 
-// Fields returns the answer that has this base and the diff as a JSON object, with only the keys that package field reads.
+// JSON returns the answer about the code that has this base and the diff.
+func (a Answer) JSON(code, diff string) []byte {
+	return a.object(code, diff, func(string) bool { return true })
+}
+
+// Fields is JSON with only the keys that package field reads.
 func (a Answer) Fields(diff string) []byte {
+	return a.object("", diff, func(key string) bool { return key == field.ImportMark || field.ByKey([]byte(key)) != nil })
+}
+
+func (a Answer) object(code, diff string, wanted func(key string) bool) []byte {
 	keys, base := a.Keys, a.Values
-	var buffer [1024]byte
+	var buffer [2048]byte
 	object := append(buffer[:0], '{')
 	for slot := 0; slot < len(usualKeys) || keys != ""; slot++ {
 		var key, value, baseValue string
@@ -105,14 +116,20 @@ func (a Answer) Fields(diff string) []byte {
 		if value, diff = nextSlot(diff); value == "" {
 			value = baseValue
 		}
-		if value == "" || value == absent || key != field.ImportMark && field.ByKey([]byte(key)) == nil {
+		if value == "" || value == absent || !wanted(key) {
 			continue
 		}
 		if len(object) > 1 {
 			object = append(object, ',')
 		}
 		object = append(append(append(object, '"'), key...), `":`...)
-		object = appendValue(object, value)
+		if value == theCode {
+			var quoted jx.Writer
+			quoted.Str(code)
+			object = append(object, quoted.Buf...)
+		} else {
+			object = appendValue(object, value)
+		}
 	}
 	return bytes.Clone(append(object, '}'))
 }

@@ -18,6 +18,7 @@ import (
 
 	"sverka/internal/config/calendar"
 	"sverka/internal/files/formula"
+	"sverka/internal/history/packed"
 	"sverka/sql"
 )
 
@@ -88,12 +89,8 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 		out   = bufio.NewWriterSize(w, 64<<10)
 		table = csv.NewWriter(out)
 		lines = json.NewEncoder(out)
-		query = exportCodes
 	)
 	lines.SetEscapeHTML(false)
-	if opts.History || !opts.At.IsZero() {
-		query = strings.ReplaceAll(query, "sverka.current_codes", "sverka.code_history")
-	}
 	columns := basicColumns
 	if opts.AllColumns || opts.JSON {
 		columns = len(header)
@@ -105,9 +102,13 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	read := max(columns, basicColumns+1) // The column forgotten is always needed.
-	query = strings.Replace(query, "*", strings.Join(header[:read], ", "), 1)
-	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At))
+	query := strings.Replace(exportCodes, "*", strings.Join(header[:read], ", "), 1)
+	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At),
+		opts.History || !opts.At.IsZero())
 	_, err = pgx.ForEachRow(rows, r.columns()[:read], func() (err error) {
+		if base, diff, isPacked := packed.Cut(string(r.Info)); isPacked {
+			r.Info = base.JSON(r.CIS, diff)
+		}
 		for _, t := range []*time.Time{r.FirstSeenAt, r.UpdatedAt, r.ExpiresAt, r.ValidTo} {
 			if t != nil {
 				*t = calendar.Clamp(*t).UTC()

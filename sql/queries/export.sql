@@ -1,0 +1,35 @@
+-- name: export_codes
+-- The rows of the view code_history, or with $7 false those of current_codes. It differs from them only in `info`: a packed
+-- answer comes as the text that packed.Cut takes, because the program unpacks it ten times faster.
+-- $1 are statuses, $2 owners and $3 GTINs. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
+-- The program puts the columns that it needs in place of the first star.
+SELECT * FROM (
+    SELECT c.cis, v.lifecycle_num, v.is_current,
+           CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END AS record_status,
+           s.status,
+           sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'statusEx', 1)) AS status_ex,
+           sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'ownerInn', 2)) AS owner_inn,
+           sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'gtin', 3))     AS gtin,
+           sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'parent', 4))   AS parent,
+           s.first_seen_at, v.updated_at,
+           coalesce(s.whole::text, chr(30) || b.keys || chr(30) || b.vals || chr(30) || s.diff) AS info,
+           latest.forgotten OR latest.check_only IS TRUE AS forgotten,
+           sverka.is_blocked(s.status, sverka.member(s.whole, b.vals, s.diff, 'ogvs', 5)) AS blocked,
+           sverka.expires_at(sverka.member(s.whole, b.vals, s.diff, 'expirationDate', 6), sverka.member(s.whole, b.vals, s.diff, 'expirations', 7)) AS expires_at,
+           sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'productName', 9))  AS product_name,
+           sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'productGroup', 8)) AS product_group,
+           c.ref, following.first_seen_at AS valid_to
+    FROM sverka.codes c
+    JOIN sverka.current_versions latest ON (latest.bucket, latest.code_id) = (c.bucket, c.id) AND latest.is_current
+    CROSS JOIN LATERAL (
+        SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current
+        UNION ALL
+        SELECT * FROM sverka.past_versions WHERE bucket = c.bucket AND code_id = c.id AND $7::boolean
+    ) v
+    LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num)
+    LEFT JOIN sverka.states following ON (following.bucket, following.code_id, following.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num + 1)
+    LEFT JOIN sverka.base_answers b ON b.id = s.base_id
+) history
+WHERE ($1::text[] IS NULL OR status = ANY ($1)) AND ($2::text[] IS NULL OR owner_inn = ANY ($2)) AND ($3::text[] IS NULL OR gtin = ANY ($3))
+  AND ($4::timestamptz IS NULL OR first_seen_at >= $4) AND ($5::timestamptz IS NULL OR first_seen_at < $5)
+  AND ($6::timestamptz IS NULL OR first_seen_at <= $6 AND (valid_to IS NULL OR valid_to > $6));

@@ -44,13 +44,13 @@ type cursor struct {
 	// processed are the ranges that may still hold re-checks. They are valid only for the value in due.
 	processed []indexRange
 	due       Due
-	// waiting are the ranges that may still hold codes of the new lane, all of one priority.
-	waiting []indexRange
+	// waiting has, for each kind of claim from the new lane, the ranges that may still hold codes. They are all of one priority.
+	waiting map[priorityRange][]indexRange
 }
 
 func newCursor() *cursor {
 	start := rand.N[int16](cis.Buckets) // So processes usually start at different buckets.
-	return &cursor{next: map[Lane]int16{New: start, Recheck: start}}
+	return &cursor{next: map[Lane]int16{New: start, Recheck: start}, waiting: map[priorityRange][]indexRange{}}
 }
 
 // claim is a batch being filled.
@@ -104,29 +104,26 @@ func (c *claim) claimFrom(ctx context.Context, lane Lane) (err error) {
 		}
 		return c.claimRechecks(ctx)
 	case c.want.UrgentOnly:
-		_, err = c.claimByPriority(ctx, lane, urgentOnly)
-		return err
+		return c.claimNew(ctx, urgentOnly)
+	case c.want.NoUrgent:
+		return c.claimNew(ctx, priorityRange{anyPriority.low, anyPriority.high - 1})
 	default:
-		return c.claimNew(ctx)
+		return c.claimNew(ctx, anyPriority)
 	}
 }
 
 // claimNew continues where the last claim stopped, unless a higher priority waits. Searching
 // again each time would be slow: in every bucket, it skips the index entries of finished codes.
-func (c *claim) claimNew(ctx context.Context) (err error) {
-	allowed := anyPriority
-	if c.want.NoUrgent {
-		allowed.high--
-	}
-	if len(c.waiting) > 0 && c.waiting[0].key <= allowed.high {
-		if _, err = c.claimByPriority(ctx, New, priorityRange{c.waiting[0].key + 1, allowed.high}); err != nil {
+func (c *claim) claimNew(ctx context.Context, allowed priorityRange) (err error) {
+	if ranges := c.waiting[allowed]; len(ranges) > 0 {
+		if _, err = c.claimByPriority(ctx, New, priorityRange{ranges[0].key + 1, allowed.high}); err != nil {
 			return err
 		}
-		if c.waiting, err = c.fill(ctx, New, c.waiting); err != nil || c.room() == 0 {
+		if c.waiting[allowed], err = c.fill(ctx, New, ranges); err != nil || c.room() == 0 {
 			return err
 		}
 	}
-	c.waiting, err = c.claimByPriority(ctx, New, allowed)
+	c.waiting[allowed], err = c.claimByPriority(ctx, New, allowed)
 	return err
 }
 
@@ -160,8 +157,8 @@ func (c *claim) claimRechecks(ctx context.Context) (err error) {
 }
 
 // fill takes codes from the ranges until the batch is full, and returns the ranges that may
-// hold more. Usually the first range has enough. If not, each round trip reads as many ranges
-// as all earlier ones together, so codes that are scattered over 256 buckets take nine round trips.
+// hold more. Usually the first range has enough. If not, each round trip reads up to as many ranges
+// as all earlier ones together, so codes that are scattered over 256 buckets take about ten round trips.
 func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]indexRange, error) {
 	if len(ranges) == 0 || c.room() == 0 {
 		return ranges, nil
@@ -169,8 +166,10 @@ func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]ind
 	slices.SortFunc(ranges, func(a, b indexRange) int { return c.distance(lane, a) - c.distance(lane, b) })
 	c.next[lane] = (ranges[0].bucket + 1) % cis.Buckets
 
-	for rangesRead := 0; len(ranges) > 0 && c.room() > 0; {
-		width := min(max(rangesRead, 1), len(ranges), c.room())
+	for rangesRead, before := 0, c.Len(); len(ranges) > 0 && c.room() > 0; {
+		// Each range may give twice the average so far. A lower limit would split many buckets between two batches.
+		average := (c.Len() - before) / max(rangesRead, 1)
+		width := max(1, min(rangesRead, len(ranges), c.room()/max(2*average, 1)))
 		limit := c.room() / width
 		taken := make([]int, width)
 		for i, p := range ranges[:width] {

@@ -17,17 +17,18 @@ import (
 const statesTable = `(
     SELECT bucket, code_id, lifecycle_num, first_seen_at, status, base_id, diff,
            CASE WHEN diff IS NULL THEN %[1]s::text END AS whole_info,
-           CASE WHEN diff IS NULL THEN %[1]s::text
-                ELSE coalesce((SELECT %[2]s FROM sverka.base_answers WHERE id = base_id), 'its base answer is missing') END AS info,
+           CASE WHEN diff IS NULL THEN %[1]s::text ELSE coalesce(%[2]s, 'its base answer is missing') END AS info,
            coalesce(pg_column_size(whole), pg_column_size(diff), 0) AS stored_bytes
     FROM sverka.states
 ) states`
 
-const packedText = `concat(chr(30), keys, chr(30), vals, chr(30), diff)`
+const packedText = `(SELECT concat(chr(30), keys, chr(30), vals, chr(30), diff) FROM sverka.base_answers WHERE id = base_id)`
 
-// packedKey is for the one key %[1]s. If that is among the usual keys %[2]s, it sends a tenth of packedText.
-const packedKey = `CASE WHEN %[1]s <> ALL (%[2]s) THEN ` + packedText + `
-    ELSE concat('{"', %[1]s, '":', coalesce(sverka.slot(vals, diff, array_position(%[2]s, %[1]s)), 'null'), '}') END`
+// packedKey is for the one key %[1]s, whose slot is %[2]s if it is a usual key. It then sends a tenth
+// of packedText, and reads the base only if the diff has no value.
+const packedKey = `CASE WHEN %[2]s IS NULL THEN ` + packedText + `
+    ELSE '{"' || %[1]s || '":' || coalesce(sverka.slot('', diff, %[2]s),
+        (SELECT coalesce(sverka.slot(vals, diff, %[2]s), 'null') FROM sverka.base_answers WHERE id = base_id)) || '}' END`
 
 var statesPlaceholder = regexp.MustCompile(`\{\{states( [^}]+)?}}`)
 
@@ -42,7 +43,8 @@ func expandStates(statement string) string {
 	return statesPlaceholder.ReplaceAllStringFunc(statement, func(placeholder string) string {
 		part, ofPacked := strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1]), packedText
 		if strings.HasPrefix(part, "$") {
-			ofPacked = fmt.Sprintf(packedKey, part+"::text", "'{"+strings.Join(packed.UsualKeys(), ",")+"}'::text[]")
+			slot := fmt.Sprintf("array_position('{%s}'::text[], %s::text)", strings.Join(packed.UsualKeys(), ","), part)
+			ofPacked = fmt.Sprintf(packedKey, part+"::text", slot)
 		}
 		return fmt.Sprintf(statesTable, selectInfo(part), ofPacked)
 	})

@@ -98,6 +98,9 @@ func (r *runner) judgePages(ctx context.Context) error {
 
 // judgeWindow returns when each of the window's codes has its verdict or waits for a retry.
 func (r *runner) judgeWindow(ctx context.Context, w window) error {
+	if err := r.askIfAllStale(ctx, w.pendingCodes()); err != nil {
+		return err
+	}
 	for {
 		toQueue, awaited, err := r.judgeAnswered(ctx, w)
 		if err != nil || len(awaited) == 0 {
@@ -109,6 +112,29 @@ func (r *runner) judgeWindow(ctx context.Context, w window) error {
 	}
 }
 
+// askIfAllStale spares a large window its first read, if a sample of it has only stale codes.
+// The sample may miss some fresh codes, but those are not queued.
+func (r *runner) askIfAllStale(ctx context.Context, codes []string) error {
+	if len(codes) <= pageSize {
+		return nil
+	}
+	sample := sampleOf(codes)
+	snap, err := r.readSnapshot(ctx, sample, noStates, withoutContents)
+	if err != nil || len(snap.blockers) > 0 || r.deadline.causeToGiveUp(snap) != "" ||
+		slices.ContainsFunc(sample, func(code string) bool { return snap.of(code).phase(r.check, snap.now) != stale }) {
+		return err
+	}
+	return r.awaitAnswers(ctx, codes, codes)
+}
+
+func sampleOf(codes []string) []string {
+	sample := make([]string, 1+len(codes)/codesPerSample)
+	for i := range sample {
+		sample[i] = codes[rand.N(len(codes))]
+	}
+	return sample
+}
+
 // awaitAnswers queues some codes, and returns when most of the awaited ones have left the queue, or it is time to give up.
 // Reading every code again after each batch would cost more than the batches do, so it watches a few random ones.
 func (r *runner) awaitAnswers(ctx context.Context, toQueue, awaited []string) error {
@@ -118,10 +144,7 @@ func (r *runner) awaitAnswers(ctx context.Context, toQueue, awaited []string) er
 	if err := r.enqueue(ctx, toQueue); err != nil {
 		return err
 	}
-	watched := make([]string, 1+len(awaited)/codesPerSample)
-	for i := range watched {
-		watched[i] = awaited[rand.N(len(awaited))]
-	}
+	watched := sampleOf(awaited)
 	// The answers to codes that were queued earlier may have come since they were read.
 	for mustWait := len(toQueue) > 0; ; mustWait = true {
 		if mustWait && !waitForNotification(ctx, min(pollInterval, r.check.timeout)) {

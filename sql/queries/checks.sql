@@ -106,7 +106,7 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page >= $
 -- answer came at $2 or later, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
 -- An answer with a partial hash counts as imported: some of its fields may be out of date.
 SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false) OR v.full_hash_num IS DISTINCT FROM v.lifecycle_num,
-       v.record_status::text, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), s.status, s.whole_info, s.base_id, s.diff
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v

@@ -1,4 +1,7 @@
 -- Claims and leases. A statement about one bucket has it in $1.
+--
+-- A claim writes only batch_id. That changes no indexed column, so PostgreSQL writes no index entry. The record_status
+-- PROCESSING is stored only in rows that the first release claimed.
 
 -- name: find_waiting_heads
 -- A head is the first entry of an index range. For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority.
@@ -7,7 +10,7 @@ SELECT b.bucket, head.priority, head.scheduled_at
 FROM sverka.buckets b,
 LATERAL (
     SELECT priority, scheduled_at FROM sverka.current_versions
-    WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND priority <= $2
+    WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND batch_id IS NULL AND priority <= $2
       AND priority >= CASE WHEN b.waiting > 0 THEN $1::smallint ELSE $3::smallint END
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
@@ -31,11 +34,12 @@ LATERAL (
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.current_versions
     WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3
+      AND batch_id IS NULL
     ORDER BY scheduled_at
     LIMIT $4
     FOR UPDATE SKIP LOCKED
 )
-UPDATE sverka.current_versions SET record_status = 'PROCESSING', batch_id = $5
+UPDATE sverka.current_versions SET batch_id = $5
 WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
 RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), full_hash_num IS NOT DISTINCT FROM lifecycle_num,
           coalesce(attempts, 0), scheduled_at;

@@ -3,7 +3,7 @@
 -- name: count_waiting
 -- The codes of bucket $1 and priority $2 that are due by $3.
 SELECT count(*) FROM sverka.current_versions
-WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3;
+WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3 AND batch_id IS NULL;
 
 -- name: count_processed
 -- The codes of bucket $1 and cadence $2 whose answers are older than $3.

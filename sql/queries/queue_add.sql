@@ -7,7 +7,7 @@
 -- The current versions of the codes $2. $3 is the hash of an imported state. For such a state, and for
 -- one with a partial hash, updated_at is returned as null: neither is a fresh answer.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
        v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
@@ -16,7 +16,7 @@ LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_
 -- name: lock_codes
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       v.record_status::text, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
        v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
@@ -52,7 +52,7 @@ UPDATE sverka.current_versions SET check_only = NULL, forgotten_at = NULL WHERE 
 UPDATE sverka.current_versions
 SET priority = greatest(priority, $3::smallint),
     scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, $4::timestamptz) ELSE scheduled_at END
-WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW';
+WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW' AND batch_id IS NULL;
 
 -- name: enqueue_urgent
 -- The rows $2 get the time $3 and the urgent priority $4. A claimed code leaves its batch, which may be

@@ -39,6 +39,16 @@ token:
   # For mode static: you give the token yourself.
   value: ""
 
+# For several companies in one installation: see docs/accounts.md. By default there is only one.
+accounts:
+#   default:              # takes `token` from above
+#     inn: "7700000001"
+#   dairy:
+#     inn: "7700000002"
+#     product_groups: [milk, water]
+#     requests_per_second: 10
+#     token: {mode: gateway, url: "https://gateway.example.com/dairy/getToken"}
+
 dispatcher:
   workers: 10         # per process; one extra worker takes only urgent codes
   batch_size: 1000    # codes in a request, at most 1000

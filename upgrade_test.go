@@ -107,3 +107,15 @@ func TestARunningNodeStopsAtANewerSchemaAndWritesNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestAReleasedDatabaseGoesOnWithItsStoredToken(t *testing.T) {
+	pool, env := releasedDatabase(t)
+	pgtest.Exec(t, pool, "UPDATE sverka.token SET value = $1, refresh_at = now() + interval '1 hour', expires_at = now() + interval '2 hours'",
+		simulator.StaticToken+"_"+clitest.DefaultINN)
+	registry := apitest.New(t, clitest.TwoCompanies())
+	env = clitest.Installed(env["DATABASE_URL"], registry.URL).WithDairy()
+	env.Start(t, simulator.FindItem(0, 0), "check", "--max-age", "0", "-").Exits(t, 0)
+	pgtest.Equal(t, "the default account asks", registry.Participant(clitest.DefaultINN).Stats().Codes > 0, true)
+	pgtest.Equal(t, "sign-ins", registry.Stats().SignIns, 0)
+	pgtest.Equal(t, "versions of other accounts", pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka.code_history WHERE account IS DISTINCT FROM 'default'"), 0)
+}

@@ -28,6 +28,8 @@ type AddResult struct {
 	Known int
 	// Restored counts the known codes that had been forgotten, and are now checked again.
 	Restored int
+	// Moved counts the known codes that were another account's. Add moves them only if the queue's Options name an account.
+	Moved int
 }
 
 // Add queues codes for their first check. A code may be in any form that scanners and
@@ -52,6 +54,8 @@ func (q *Queue) Add(ctx context.Context, codes []string, opts AddOptions) (AddRe
 		}
 		identities[i] = code.CIS
 	}
-	result, err := queue.Add(ctx, q.pool, identities, queue.AddOptions{Priority: opts.Priority, At: opts.At, Ref: opts.Ref})
+	result, err := queue.Add(ctx, q.pool, identities, queue.AddOptions{
+		Account: q.account, Move: q.opts.Account != "", Priority: opts.Priority, At: opts.At, Ref: opts.Ref,
+	})
 	return AddResult(result), err
 }

@@ -31,14 +31,14 @@ type Backlog struct {
 func (q *Queue) Count(ctx context.Context, backlog Backlog) (int, error) {
 	total := 0
 	err := postgres.Snapshot(ctx, q.pool, func(tx *postgres.Tx) error {
-		ranges, err := backlog.ranges(ctx, tx)
+		ranges, err := backlog.ranges(ctx, tx, q.account)
 		for i := 0; err == nil && i < len(ranges); i++ {
 			p := ranges[i]
 			query, n := countProcessed, 0
 			if p.waiting {
 				query = countWaiting
 			}
-			tx.Each([]any{&n}, func() { total += n }, query, p.bucket, p.key, p.before)
+			tx.Each([]any{&n}, func() { total += n }, query, p.bucket, p.key, p.before, q.account)
 			if i%8 == 7 { // Short round trips stay within the statement timeout.
 				err = tx.Flush(ctx)
 			}
@@ -56,11 +56,11 @@ func (q *Queue) Count(ctx context.Context, backlog Backlog) (int, error) {
 func (q *Queue) Cleared(ctx context.Context, backlog Backlog) (bool, error) {
 	var pending bool
 	err := postgres.Snapshot(ctx, q.pool, func(tx *postgres.Tx) error {
-		tx.Scan([]any{&pending}, anyClaimedOrRetrying, string(backlog.Lane), backlog.At, queue.RetryPriority)
+		tx.Scan([]any{&pending}, anyClaimedOrRetrying, string(backlog.Lane), backlog.At, queue.RetryPriority, q.account)
 		if err := tx.Flush(ctx); err != nil || pending {
 			return err
 		}
-		ranges, err := backlog.ranges(ctx, tx)
+		ranges, err := backlog.ranges(ctx, tx, q.account)
 		pending = len(ranges) > 0
 		return err
 	})
@@ -71,16 +71,16 @@ func (q *Queue) Cleared(ctx context.Context, backlog Backlog) (bool, error) {
 }
 
 // ranges returns every index range that holds codes of the backlog.
-func (b Backlog) ranges(ctx context.Context, tx *postgres.Tx) (ranges []indexRange, err error) {
+func (b Backlog) ranges(ctx context.Context, tx *postgres.Tx, account string) (ranges []indexRange, err error) {
 	priorities := anyPriority
 	if b.Lane == Recheck {
 		priorities = retriesOnly
-		if ranges, err = b.Due.ranges(ctx, tx); err != nil {
+		if ranges, err = b.Due.ranges(ctx, tx, account); err != nil {
 			return nil, err
 		}
 	}
 	for {
-		more, err := priorities.nextDue(ctx, tx, b.At)
+		more, err := priorities.nextDue(ctx, tx, account, b.At)
 		if len(more) == 0 {
 			return ranges, err
 		}
@@ -96,7 +96,7 @@ func (q *Queue) Passing(ctx context.Context) ([]string, error) {
 		code  string
 	)
 	err := postgres.Send(ctx, q.pool, func(tx *postgres.Tx) {
-		tx.Each([]any{&code}, func() { codes = append(codes, code) }, sampleAnswered, rand.N(cis.Buckets))
+		tx.Each([]any{&code}, func() { codes = append(codes, code) }, sampleAnswered, rand.N(cis.Buckets), q.account)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("find recently answered codes: %w", err)

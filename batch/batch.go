@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
+	"sverka/internal/config"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
@@ -30,6 +31,8 @@ const (
 
 // Options tune a Queue. A zero field takes its default.
 type Options struct {
+	// Account is the one whose codes the queue adds, claims and counts. The default is the account "default".
+	Account string
 	// Lease is how long a batch stays claimed without a renewal. The default is 30 seconds.
 	Lease time.Duration
 	// Backoff is the wait before a code's first retry, which then doubles. The default is 30 seconds.
@@ -40,8 +43,9 @@ type Options struct {
 
 // Queue hands out batches. It is safe for concurrent use.
 type Queue struct {
-	pool *pgxpool.Pool
-	opts Options
+	pool    *pgxpool.Pool
+	opts    Options
+	account string
 	// cursor holds one value, which a claim takes and puts back. So a process makes one claim at
 	// a time. Concurrent claims would split the last codes into many small requests.
 	cursor chan *cursor
@@ -52,7 +56,7 @@ func NewQueue(pool *pgxpool.Pool, opts Options) *Queue {
 	opts.Lease = cmp.Or(opts.Lease, 30*time.Second)
 	opts.Backoff = cmp.Or(opts.Backoff, 30*time.Second)
 	opts.Attempts = cmp.Or(opts.Attempts, 5)
-	q := &Queue{pool: pool, opts: opts, cursor: make(chan *cursor, 1)}
+	q := &Queue{pool: pool, opts: opts, account: cmp.Or(opts.Account, config.DefaultAccount), cursor: make(chan *cursor, 1)}
 	q.cursor <- newCursor()
 	return q
 }

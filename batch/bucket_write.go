@@ -143,8 +143,9 @@ func (bw *bucketWrite) touchMoved() {
 // save updates the bucket's counters, and ends the lease.
 func (bw *bucketWrite) save() {
 	bw.result.Unchanged += bw.touched
-	bw.bucket.Change.Tries += int64(bw.touched)
-	bw.bucket.Change.RecheckChecked += int64(bw.touched)
+	counts := bw.bucket.Change(bw.batch.queue.account)
+	counts.Tries += int64(bw.touched)
+	counts.RecheckChecked += int64(bw.touched)
 	bw.bucket.Save()
 	if bw.endsLease {
 		bw.tx.Queue(endLease, bw.bucket.ID, bw.batch.id)
@@ -158,7 +159,7 @@ func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *a
 		bw.result.Released++
 		return
 	}
-	counts := &bw.bucket.Change
+	counts := bw.bucket.Change(bw.batch.queue.account)
 	counts.Tries++
 	if at.forgotten {
 		counts = new(bucket.Counts) // The code stays counted as forgotten, so the changes below are dropped.

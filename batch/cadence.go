@@ -46,7 +46,7 @@ func (q *Queue) outdatedBuckets(ctx context.Context, s cadenceSetting) (outdated
 	return outdated, err
 }
 
-// SetCadences makes every code follow the given days between checks by status: 0 is
+// SetCadences makes the codes of all accounts follow the given days between checks by status: 0 is
 // never, and a status that is not named is checked daily. When the setting has
 // changed, that reads each code's state, a bucket at a time; otherwise it is one read.
 func (q *Queue) SetCadences(ctx context.Context, every map[string]int) error {
@@ -82,7 +82,7 @@ func (q *Queue) CountUnder(ctx context.Context, backlog Backlog, every map[strin
 	for id := int16(0); err == nil && id < cis.Buckets; id++ {
 		n := 0
 		err = postgres.Send(ctx, q.pool, func(tx *postgres.Tx) {
-			tx.Scan([]any{&n}, countDueByStatus, id, statuses, times, backlog.Due.before(1))
+			tx.Scan([]any{&n}, countDueByStatus, id, statuses, times, backlog.Due.before(1), q.account)
 		})
 		total += n
 	}

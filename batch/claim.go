@@ -131,7 +131,7 @@ func (c *claim) claimNew(ctx context.Context, allowed priorityRange) (err error)
 // ranges of the last priority that may hold more codes.
 func (c *claim) claimByPriority(ctx context.Context, lane Lane, priorities priorityRange) (ranges []indexRange, err error) {
 	for c.room() > 0 {
-		if ranges, err = priorities.nextDue(ctx, c.tx, time.Time{}); len(ranges) == 0 {
+		if ranges, err = priorities.nextDue(ctx, c.tx, c.queue.account, time.Time{}); len(ranges) == 0 {
 			return nil, err
 		}
 		if ranges, err = c.fill(ctx, lane, ranges); err != nil {
@@ -149,7 +149,7 @@ func (c *claim) claimRechecks(ctx context.Context) (err error) {
 	if c.processed, err = c.fill(ctx, Recheck, c.processed); err != nil || c.room() == 0 {
 		return err
 	}
-	if c.processed, err = c.due.ranges(ctx, c.tx); err != nil {
+	if c.processed, err = c.due.ranges(ctx, c.tx, c.queue.account); err != nil {
 		return err
 	}
 	c.processed, err = c.fill(ctx, Recheck, c.processed)
@@ -210,7 +210,7 @@ func (c *claim) take(p indexRange, limit int, taken *int) {
 	c.tx.Each(columns, func() {
 		c.rows = append(c.rows, r)
 		*taken++
-	}, query, p.bucket, p.key, p.before, limit, c.id)
+	}, query, p.bucket, p.key, p.before, limit, c.id, c.queue.account)
 }
 
 // takeLeases queues a lease for each bucket that gave codes.
@@ -230,6 +230,6 @@ func (c *claim) takeLeases() {
 				earliest = pgtype.Timestamptz{Time: r.scheduledAt, Valid: true}
 			}
 		}
-		c.tx.Queue(takeLease, part.bucket, c.id, c.queue.opts.Lease, ids, earliest, recheck)
+		c.tx.Queue(takeLease, part.bucket, c.id, c.queue.opts.Lease, ids, earliest, recheck, c.queue.account)
 	}
 }

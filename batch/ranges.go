@@ -47,11 +47,11 @@ var (
 // nextDue finds the highest priority that had due codes at the time dueAt (zero means now), and
 // returns their ranges. It narrows p to the priorities below. So repeated calls go down
 // the queue, until one returns nothing.
-func (p *priorityRange) nextDue(ctx context.Context, tx *postgres.Tx, dueAt time.Time) ([]indexRange, error) {
+func (p *priorityRange) nextDue(ctx context.Context, tx *postgres.Tx, account string, dueAt time.Time) ([]indexRange, error) {
 	var ranges []indexRange
 	for len(ranges) == 0 && p.low <= p.high {
 		var heads []queue.WaitingHead
-		queue.FindWaitingHeads(tx, &heads, p.low, p.high)
+		queue.FindWaitingHeads(tx, account, &heads, p.low, p.high)
 		if err := tx.Flush(ctx); err != nil || len(heads) == 0 {
 			return nil, err
 		}
@@ -70,12 +70,12 @@ func (p *priorityRange) nextDue(ctx context.Context, tx *postgres.Tx, dueAt time
 }
 
 // ranges returns the index ranges that hold due re-checks.
-func (d Due) ranges(ctx context.Context, tx *postgres.Tx) ([]indexRange, error) {
+func (d Due) ranges(ctx context.Context, tx *postgres.Tx, account string) ([]indexRange, error) {
 	if d.Since.IsZero() {
 		return nil, nil
 	}
 	var heads []queue.ProcessedHead
-	queue.FindProcessedHeads(tx, &heads)
+	queue.FindProcessedHeads(tx, account, &heads)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ var (
 	endFrozenBackends = sql.Query("end_frozen_backends")
 )
 
-// Rescue releases every batch whose lease has run out, whoever claimed it, and
+// Rescue releases every batch whose lease has run out, whoever claimed it and for whatever account, and
 // returns the number of codes that are back in their queues.
 func (q *Queue) Rescue(ctx context.Context) (int, error) {
 	type lease struct {

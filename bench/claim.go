@@ -16,13 +16,14 @@ const versionsPerCode = 18
 
 // generate fills bucket $1 with $2 codes of $3 versions each. Only the current versions get a state.
 var generate = []string{
-	`INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, is_current, cis, record_status, state_hash, full_hash_num, updated_at)
-	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED', id + n, n,
+	`INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, is_current, cis, record_status, state_hash, full_hash_num, account, updated_at)
+	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED', id + n, n, CASE WHEN n = $3 THEN 'default' END,
 	        date_trunc('day', now()) - ($3 - n + 1) * interval '1 day' + id / 1000 * interval '1 second'
 	 FROM generate_series(1, $3::int) n, generate_series(1, $2::int) id ORDER BY n = $3, id, n`,
 	`INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status, whole)
 	 SELECT $1::int, id, $3::int, now(), 'INTRODUCED', '{"status": "INTRODUCED"}' FROM generate_series(1, $2::int) id`,
-	`UPDATE sverka.buckets SET processed = $2::int, last_code_id = $2::int WHERE bucket = $1::int AND $3::int > 0`,
+	`UPDATE sverka.counters SET processed = $2::int WHERE bucket = $1::int AND $3::int > 0`,
+	`UPDATE sverka.buckets SET last_code_id = $2::int WHERE bucket = $1::int AND $3::int > 0`,
 }
 
 // noNewerVersion is the query that would find a batch if the table had no column is_current.

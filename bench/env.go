@@ -77,7 +77,8 @@ func (e *env) close() {
 type database struct {
 	*env
 	name, url string
-	program   string // the sverka binary that works on it
+	program   string   // the sverka binary that works on it
+	settings  []string // of every command on it
 	pool      *pgxpool.Pool
 }
 

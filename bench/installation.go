@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 )
 
 // installation is a sverka database that holds the benchmark's codes.
@@ -51,9 +52,9 @@ func (s *installation) firstCheck() sample {
 func (d database) sverka(settings []string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(d.ctx, d.program, append(args, "--config", os.DevNull, "--json")...)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
-	for _, setting := range append([]string{
+	for _, setting := range slices.Concat([]string{
 		"DATABASE_URL=" + d.url, "API_URL=" + d.apiURL, "TOKEN_SIGN_COMMAND=base64", "API_REQUESTS_PER_SECOND=100000",
-	}, settings...) {
+	}, d.settings, settings) {
 		cmd.Env = append(cmd.Env, "SVERKA_"+setting)
 	}
 	return cmd

@@ -30,6 +30,8 @@ var scenarios = []scenario{
 	{"slow", "a slow API and 100 workers", (*env).slow},
 	{"service", "checks and the index's lag during a daily run", (*env).service},
 	{"idle", "serve with nothing to do", (*env).idle},
+	{"accounts", "twenty accounts compared with one", (*env).accounts},
+	{"companies", "two companies at their limits, and one of them down", (*env).companies},
 	{"conflicts", "ten feed readers that keep a total for each owner", (*env).conflicts},
 	{"claim", "a claim in a table with a long history", (*env).claim},
 }

@@ -41,8 +41,10 @@ func (s *installation) serve(settings ...string) daemon {
 	}}
 }
 
-func (e *env) idle() {
-	d := e.install().serve()
+func (e *env) idle() { e.install().idle() }
+
+func (s *installation) idle() {
+	e, d := s.env, s.serve()
 	defer d.stop()
 	d.exec("VACUUM ANALYZE")
 	d.exec("CHECKPOINT")
@@ -112,7 +114,7 @@ func (d daemon) checks(clients, size int) {
 }
 
 func (d daemon) rechecked() float64 {
-	return queryValue[float64](d.database, "SELECT sum(recheck_checked) FROM sverka.buckets")
+	return queryValue[float64](d.database, "SELECT sum(recheck_checked) FROM sverka.counters")
 }
 
 // describeHistogram returns one of the daemon's histograms as text.

@@ -35,7 +35,7 @@ func TestPrometheusScrapesWhatTheDashboardsAndAlertsAskFor(t *testing.T) {
 			empty[selector] = a.Alert
 		}
 	}
-	for _, sum := range []string{"sum(sverka_nodes) == 2", "sum(sverka_node_buckets) == 256", "count(sverka_run_open) == 1"} {
+	for _, sum := range []string{"sum(sverka_nodes) == 2", "sum(sverka_node_buckets) == 256", "count(sverka_run_open) == 2"} {
 		empty[sum] = "a sum over nodes"
 	}
 	defer func() {
@@ -68,7 +68,7 @@ func panelQueries(t *testing.T) map[string]string {
 		Title, Type string
 		Targets     []struct{ Expr string }
 	}
-	variables := strings.NewReplacer("$job", "sverka", "$__rate_interval", "1m")
+	variables := strings.NewReplacer("$job", "sverka", "$account", "default", "$__rate_interval", "1m")
 	files, _ := filepath.Glob("grafana/dashboards/*.json")
 	pgtest.Equal(t, "dashboards", len(files), 3)
 	queries := map[string]string{}
@@ -83,7 +83,7 @@ func panelQueries(t *testing.T) map[string]string {
 	return queries
 }
 
-// site is two nodes with a webhook and a daily run.
+// site is two nodes with two accounts, a webhook and a daily run.
 type site struct {
 	nodes []string
 	pool  *pgxpool.Pool
@@ -96,7 +96,7 @@ func startSite(t *testing.T) *site {
 	pool := pgtest.Connect(t, database)
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	t.Cleanup(receiver.Close)
-	env := clitest.Installed(database, apitest.New(t, simulator.Options{}).URL).With("RECHECK_SCHEDULE", "0 0 * * *",
+	env := clitest.Installed(database, apitest.New(t, simulator.Options{}).URL).WithDairy().With("RECHECK_SCHEDULE", "0 0 * * *",
 		"WEBHOOKS_TILLS_URL", receiver.URL, "WEBHOOKS_TILLS_SECRET", "whsec_"+strings.Repeat("test", 8))
 	s := &site{pool: pool}
 	env.Start(t, s.fresh(100), "add", "-").Exits(t, 0)

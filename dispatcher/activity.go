@@ -16,12 +16,13 @@ const loadWindow = time.Minute
 type step int
 
 const (
-	stepClaim   step = iota // waiting in the ordinary claim queue
-	stepIdle                // within stepClaim: the first in the queue has found no codes
-	stepLookup              // asking the registry
-	stepLimiter             // within stepLookup: waiting for the rate limiter
-	stepReserve             // within stepLimiter: a round trip to the database
-	stepFinish              // writing a batch
+	stepClaim    step = iota // waiting in the ordinary claim queue
+	stepIdle                 // within stepClaim: the first in the queue has found no codes
+	stepNoWorker             // within stepClaim: the first in the queue waits for the worker pool
+	stepLookup               // asking the registry
+	stepLimiter              // within stepLookup: waiting for the rate limiter
+	stepReserve              // within stepLimiter: a round trip to the database
+	stepFinish               // writing a batch
 	steps
 )
 
@@ -36,7 +37,7 @@ const (
 
 var stateNames = [states]string{onNothing: "idle", onQuota: "quota", onAPI: "api", onDatabase: "database"}
 
-// activity measures what the workers spend their time on. It is their quota.Observer too.
+// activity measures what an account's workers spend their time on. It is their quota.Observer too.
 type activity struct {
 	mu      sync.Mutex
 	in      [steps]int // workers in each step
@@ -107,7 +108,12 @@ func (a *activity) workersByState() (workers [states]int) {
 	if a.in[stepReserve] > 0 {
 		limited = onDatabase
 	}
-	workers[claiming] += a.in[stepClaim]
+	switch {
+	case a.in[stepNoWorker] == 0:
+		workers[claiming] += a.in[stepClaim]
+	case a.in[stepLimiter] >= maxWaitingBatches:
+		workers[limited] += a.in[stepClaim]
+	} // Otherwise those workers are other accounts' now.
 	workers[limited] += a.in[stepLimiter]
 	workers[onAPI] += a.in[stepLookup] - a.in[stepLimiter]
 	workers[onDatabase] += a.in[stepFinish]

@@ -20,17 +20,13 @@ const (
 	minPoll, maxPoll = 50 * time.Millisecond, 5 * time.Second
 )
 
-// claimer decides which codes each worker takes next.
+// claimer decides which of an account's codes each worker takes next.
 type claimer struct {
-	*Dispatcher
-	lanes     []batch.Lane
-	heartbeat *heartbeat
-	size      *batchSize
-	budget    runBudget
+	*accountSession
 
 	// One worker waits in the queue urgent, so urgent codes are claimed even when all other workers are busy.
 	ordinary, urgent *claimQueue
-	idle             wait.Signal               // raised when a claim has found nothing
+	idle             wait.Signal               // raised when a claim has found nothing, and when a run opens or ends
 	due              atomic.Pointer[batch.Due] // which known codes the recheck lane holds
 	urgentDelays     atomic.Int32              // see delayUrgentClaims
 }
@@ -43,14 +39,11 @@ type claimQueue struct {
 	claimCount int // guarded by first
 }
 
-func newClaimer(d *Dispatcher, opts sessionOptions, heartbeat *heartbeat, size *batchSize) *claimer {
+func newClaimer(a *accountSession) *claimer {
 	newQueue := func(urgentOnly bool) *claimQueue {
 		return &claimQueue{urgentOnly: urgentOnly, first: make(chan struct{}, 1), wake: wait.NewSignal()}
 	}
-	c := &claimer{
-		Dispatcher: d, lanes: opts.lanes, heartbeat: heartbeat, size: size,
-		ordinary: newQueue(opts.urgentOnly), urgent: newQueue(true), idle: wait.NewSignal(),
-	}
+	c := &claimer{accountSession: a, ordinary: newQueue(a.session.opts.urgentOnly), urgent: newQueue(true), idle: wait.NewSignal()}
 	c.setDue(batch.Due{})
 	return c
 }
@@ -62,9 +55,12 @@ func (c *claimer) wakeWorkers() {
 	c.ordinary.wake.Raise()
 }
 
-func (c *claimer) stateChanged(old, now *control.State) {
+func (c *claimer) stateChanged(old, now *control.AccountState) {
 	if old.Breaker.IsOpen() && !now.Breaker.IsOpen() || len(old.Pauses) > 0 {
 		c.wakeWorkers()
+	}
+	if (old.OpenRun() == nil) != (now.OpenRun() == nil) {
+		c.idle.Raise() // The scheduler joins or leaves the run.
 	}
 }
 
@@ -80,15 +76,25 @@ func (c *claimer) next(ctx, writing context.Context, q *claimQueue) *batch.Batch
 	case <-ctx.Done():
 		return nil
 	}
-	for poll := minPoll; ctx.Err() == nil; poll = min(2*poll, maxPoll) {
+	for poll := minPoll; ctx.Err() == nil && c.acquireWorker(ctx, q); poll = min(2*poll, maxPoll) {
 		b, err := c.claim(writing, q)
 		if b != nil {
 			q.claimCount++
 			return b
 		}
+		c.share.release()
 		c.sleep(ctx, q, poll, err)
 	}
 	return nil
+}
+
+func (c *claimer) acquireWorker(ctx context.Context, q *claimQueue) bool {
+	if q == c.urgent {
+		c.share.acquireExtra()
+		return true
+	}
+	defer c.activity.enter(stepNoWorker)()
+	return c.share.acquire(ctx)
 }
 
 // sleep waits after a claim that found nothing or failed, until the queue is woken or limit has passed.
@@ -98,6 +104,9 @@ func (c *claimer) sleep(ctx context.Context, q *claimQueue, limit time.Duration,
 	}
 	c.logError(ctx, claimErr)
 	c.idle.Raise()
+	if limit == maxPoll && claimErr == nil && c.due.Load().Since.IsZero() && c.session.waker.isUsed() {
+		limit = time.Hour // The waker polls.
+	}
 	q.wake.Wait(ctx, limit)
 }
 
@@ -106,7 +115,7 @@ func (c *claimer) claim(ctx context.Context, q *claimQueue) (*batch.Batch, error
 	if len(want.Lanes) == 0 {
 		return nil, nil
 	}
-	if want.Size = c.budget.reserve(c.size.current()); want.Size == 0 {
+	if want.Size = c.session.budget.reserve(c.size.current()); want.Size == 0 {
 		return nil, nil
 	}
 	began, unused := time.Now(), want.Size
@@ -116,18 +125,18 @@ func (c *claimer) claim(ctx context.Context, q *claimQueue) (*batch.Batch, error
 		c.metrics.claims.Observe(time.Since(began).Seconds())
 		c.metrics.sizes.Observe(float64(b.Len()))
 	}
-	c.budget.release(unused, batch.Result{})
+	c.session.budget.release(unused, batch.Result{})
 	return b, err
 }
 
 // want says from which lanes the next claim may take codes, and in what order.
 func (c *claimer) want(q *claimQueue) batch.Want {
-	state, urgentDelayed := c.heartbeat.state(), c.urgentDelays.Load() > 0
+	state, urgentDelayed := c.state(), c.urgentDelays.Load() > 0
 	if state.Breaker.IsOpen() || (urgentDelayed && q.urgentOnly) {
 		return batch.Want{}
 	}
 	want := batch.Want{UrgentOnly: q.urgentOnly, NoUrgent: urgentDelayed, Due: *c.due.Load()}
-	for _, lane := range c.lanes {
+	for _, lane := range c.session.opts.lanes {
 		if state.Paused(string(lane)) == nil && (lane == batch.New || !q.urgentOnly) {
 			want.Lanes = append(want.Lanes, lane)
 		}
@@ -135,7 +144,8 @@ func (c *claimer) want(q *claimQueue) batch.Want {
 	if q.claimCount%recheckFirstEvery == recheckFirstEvery-1 {
 		slices.Reverse(want.Lanes)
 	}
-	if from, to := state.Buckets(c.heartbeat.node.ID); from < to {
+	heartbeat := c.session.heartbeat
+	if from, to := heartbeat.state().Buckets(heartbeat.node.ID); from < to {
 		want.Owns = func(bucket int16) bool { return from <= bucket && bucket < to }
 	}
 	return want
@@ -155,8 +165,9 @@ func (c *claimer) delayUrgentClaims(b *batch.Batch) (release func()) {
 	})
 }
 
-// done adds a batch's result to the run's budget, and wakes a worker.
+// done adds a batch's result to the run's budget, frees its worker, and wakes another.
 func (c *claimer) done(b *batch.Batch, result batch.Result) {
-	c.budget.release(b.Len(), result)
+	c.session.budget.release(b.Len(), result)
+	c.share.release()
 	c.ordinary.wake.Raise()
 }

@@ -197,7 +197,7 @@ func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
 		return err
 	})
 	w.awaitLookups(1)
-	order := control.Request{Lanes: []string{"recheck"}, By: "anna", Reason: "stocktaking"}
+	order := control.Request{Accounts: []string{"default"}, Lanes: []string{"recheck"}, By: "anna", Reason: "stocktaking"}
 	pgtest.Must(t, order.Pause(t.Context(), w.pool))
 	w.await("batches", 0)
 	release()
@@ -216,7 +216,7 @@ func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
 func TestATimedPauseEndsByItself(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 10)
-	pgtest.Must(t, control.Request{Lanes: []string{"new"}, For: 300 * time.Millisecond}.Pause(t.Context(), w.pool))
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: []string{"new"}, For: 300 * time.Millisecond}.Pause(t.Context(), w.pool))
 	w.mustRun(due)
 	pgtest.Equal(t, "checked after it", w.count("current_codes, sverka.pauses WHERE updated_at > until"), 10)
 }

@@ -61,7 +61,7 @@ func TestAnOpenBreakerStopsEveryProcessUntilResumed(t *testing.T) {
 	wantError(t, err, "HTTP 503")
 	pgtest.Equal(t, "requests: the batch and the canary", len(w.registry.Lookups()), 2)
 
-	pgtest.Must(t, control.Request{Lanes: []string{}}.Resume(t.Context(), w.pool))
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: []string{}}.Resume(t.Context(), w.pool))
 	w.await(processed, 10)
 }
 
@@ -96,7 +96,7 @@ func TestAWrongPriceWaitsForAnOperator(t *testing.T) {
 		codes []string
 		want  int
 	}{{"timeout", nil, 0}, {"", apitest.Codes(0, 2), 0}, {"wrong_price", apitest.Codes(0, 3), 1}} {
-		retried, err := queue.RetryErrors(t.Context(), w.pool, retry.cause, retry.codes)
+		retried, err := queue.RetryErrors(t.Context(), w.pool, queue.ErrorFilter{Cause: retry.cause}, retry.codes)
 		pgtest.Must(t, err)
 		pgtest.Equal(t, fmt.Sprint(retry), retried, retry.want)
 	}
@@ -233,7 +233,7 @@ func TestKnownCodesDoNotVanishInBulkUnlessAccepted(t *testing.T) {
 	w := checkedWorld(t, 500)
 	found := w.count("current_codes WHERE status <> 'NOT_FOUND'")
 	w.registry.SetFault(simulator.AllUnknown)
-	resume := control.Request{Lanes: []string{"recheck"}}
+	resume := control.Request{Accounts: []string{"default"}, Lanes: []string{"recheck"}}
 	for range 2 {
 		for range 2 {
 			_, err := w.run(due)
@@ -260,7 +260,7 @@ func TestAFifthMayVanish(t *testing.T) {
 	_, err := w.run(dispatcher.RunOptions{All: true})
 	wantError(t, err, "came back NOT_FOUND")
 
-	pgtest.Must(t, control.Request{Lanes: []string{"recheck"}}.Resume(t.Context(), w.pool))
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: []string{"recheck"}}.Resume(t.Context(), w.pool))
 	w.opts.NotFoundShare = 0.5
 	pgtest.Equal(t, "with a higher share", w.mustRun(dispatcher.RunOptions{All: true}).Checked(), 500)
 }

@@ -18,11 +18,8 @@ import (
 // guard keeps a registry that is wrong, rather than down, from writing false history. It pauses
 // a lane when too many of the known codes that this process has checked lately differ.
 type guard struct {
-	*Dispatcher
-	heartbeat *heartbeat
-	registry  *registryClient
-	abort     func(error)
-	recent    recentFindings
+	*accountSession
+	recent recentFindings
 }
 
 const (
@@ -55,16 +52,17 @@ type guardRule struct {
 
 // activeRules returns the rules that are neither turned off nor set aside by an operator.
 func (g *guard) activeRules() []guardRule {
-	state := g.heartbeat.state()
+	state := g.state()
 	if state.AcceptChanges {
 		return nil
 	}
-	const accept = "once the registry is right again, run `sverka resume`, or if it is true, `sverka resume --accept-changes`"
+	resume := control.ResumeCommand(g.account.Label)
+	accept := fmt.Sprintf("once the registry is right again, run `%s`, or if it is true, `%[1]s --accept-changes`", resume)
 	rules := []guardRule{
 		{
 			matches: func(f finding) bool { return f.vanished && !state.AcceptNotFound }, share: g.settings.Recheck.NotFoundShare,
 			what:   "came back NOT_FOUND",
-			advice: "check api.url and api.product_group, then run `sverka resume`, or if it is true, `sverka resume --accept-not-found`",
+			advice: fmt.Sprintf("check api.url and api.product_group, then run `%s`, or if it is true, `%[1]s --accept-not-found`", resume),
 		},
 		{
 			matches: func(f finding) bool { return f.lostFields }, share: g.settings.Recheck.NotFoundShare,
@@ -194,7 +192,7 @@ func parseAnswer(answer api.Answer) *field.State {
 
 // sampleAgrees asks about codes picked by chance, and reports whether too many of them break the rule too.
 func (g *guard) sampleAgrees(ctx context.Context, rule guardRule) (bool, error) {
-	sample, err := history.Sample(ctx, g.pool, g.registry.size.current())
+	sample, err := history.Sample(ctx, g.pool, g.account.Name, g.size.current())
 	if err != nil || len(sample) == 0 {
 		return err == nil, err
 	}
@@ -239,12 +237,12 @@ func describeExamples(findings []finding) string {
 	return strings.Join(codes, " and ")
 }
 
-// pause pauses the lane in every process, and ends a run that is not a daemon'g.
+// pause pauses the lane in every process, and ends the account's part of a single run.
 func (g *guard) pause(asking, writing context.Context, lane batch.Lane, reason string) {
-	request := control.Request{Lanes: []string{string(lane)}, By: "sverka", Automatic: true, Reason: reason}
+	request := control.Request{Accounts: []string{g.account.Name}, Lanes: []string{string(lane)}, By: "sverka", Automatic: true, Reason: reason}
 	g.logError(writing, request.Pause(writing, g.pool))
-	if !g.heartbeat.node.Serving {
+	if !g.session.opts.outlastFaults {
 		g.abort(errors.New(control.Pause{Lane: string(lane), By: request.By, Reason: reason}.String()))
 	}
-	g.heartbeat.beatNow(asking)
+	g.session.heartbeat.beatNow(asking)
 }

@@ -50,7 +50,7 @@ func TestAWrongRegistryIsStoppedWhateverTheBatchSize(t *testing.T) {
 
 				w.registry.Intercept(nil)
 				w.registry.SetFault(simulator.NoFault)
-				pgtest.Must(t, control.Request{Lanes: bothLanes}.Resume(t.Context(), w.pool))
+				pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: bothLanes}.Resume(t.Context(), w.pool))
 				w.opts.BatchSize = max(size, 50)
 				pgtest.Equal(t, "checked once it is right again", w.mustRun(dispatcher.RunOptions{All: true}).Checked(), 1200)
 				pgtest.Audit(t, w.pool)
@@ -68,7 +68,7 @@ func TestADaemonGoesOnOnceTheRegistryIsRightAgain(t *testing.T) {
 	w.await("pauses WHERE automatic", 1)
 	w.await("batches", 0)
 	w.registry.SetFault(simulator.NoFault)
-	pgtest.Must(t, control.Request{Lanes: bothLanes}.Resume(t.Context(), w.pool))
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: bothLanes}.Resume(t.Context(), w.pool))
 	w.await("runs WHERE complete", 1)
 }
 
@@ -78,6 +78,7 @@ func TestMassChangesPassOnceAccepted(t *testing.T) {
 	found := w.count("current_codes WHERE status <> 'NOT_FOUND'")
 	w.registry.SetFault(simulator.NoOwners)
 	for _, order := range []control.Request{{AcceptNotFound: true}, {AcceptChanges: true}} {
+		order.Accounts = []string{"default"}
 		_, err := w.run(due)
 		wantError(t, err, "--accept-changes")
 		order.Lanes = bothLanes

@@ -11,23 +11,17 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/batch"
+	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/internal/wait"
 )
 
-// A stateListener is called after each heartbeat, with the shared state before and after it.
-type stateListener func(old, now *control.State)
-
 // heartbeat keeps this process listed as a live node, and keeps a copy of the state that all
 // nodes share: the pauses, the circuit breaker and the daily run.
 type heartbeat struct {
-	*Dispatcher
-	node      control.Node
-	lanes     []batch.Lane
-	listeners []stateListener
-	abort     func(error)
+	*session
+	node control.Node
 	// connection is its own, as all those of the pool may be waiting for a frozen process.
 	connection *pgxpool.Pool
 
@@ -36,16 +30,13 @@ type heartbeat struct {
 	early   wait.Signal // raised to beat before the interval is over
 }
 
-func newHeartbeat(d *Dispatcher, opts sessionOptions, abort func(error)) *heartbeat {
+func newHeartbeat(s *session) *heartbeat {
 	host, _ := os.Hostname()
-	node := control.Node{
-		ID: rand.Int64(), Name: fmt.Sprintf("%s:%d", host, os.Getpid()), Serving: opts.daemon,
-		Workers: d.settings.Dispatcher.Workers, RequestsPerSecond: d.settings.API.RequestsPerSecond,
+	node := control.Node{ID: rand.Int64(), Name: fmt.Sprintf("%s:%d", host, os.Getpid()), Serving: s.opts.daemon, Workers: s.settings.Dispatcher.Workers}
+	if s.opts.daemon {
+		node.ID = s.nodeID
 	}
-	if opts.daemon {
-		node.ID = d.nodeID
-	}
-	h := &heartbeat{Dispatcher: d, node: node, lanes: opts.lanes, abort: abort, early: wait.NewSignal()}
+	h := &heartbeat{session: s, node: node, early: wait.NewSignal()}
 	h.latest.Store(&control.State{})
 	return h
 }
@@ -60,8 +51,25 @@ func (h *heartbeat) join(ctx context.Context) (err error) {
 	}
 	if err = h.beat(ctx); err != nil {
 		h.connection.Close()
+	} else if err = h.checkTaxNumbers(); err != nil {
+		h.leave(ctx)
 	}
 	return err
+}
+
+// checkTaxNumbers refuses a company that another node knows under another name. It would get its limit twice.
+func (h *heartbeat) checkTaxNumbers() error {
+	for _, node := range h.state().Nodes {
+		for name, theirs := range node.Accounts {
+			for _, ours := range h.accounts {
+				if ours.account.INN != "" && ours.account.INN == theirs.INN && ours.account.Name != name {
+					return &config.Error{Key: "accounts." + ours.account.Name + ".inn", Problem: fmt.Sprintf(
+						"is also that of the account %s on the node %s: give a company the same name on every node", name, node.Name)}
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // leave hands the node's buckets to the others at once.
@@ -78,10 +86,13 @@ func (h *heartbeat) run(ctx context.Context) {
 
 // untilNextBeat is the usual interval, or less if a probe of the registry falls due before that.
 func (h *heartbeat) untilNextBeat() time.Duration {
-	if state := h.state(); state.Breaker.IsOpen() && state.Breaker.ProbeAt.After(state.Now) {
-		return min(h.heartbeatInterval(), state.Breaker.ProbeAt.Sub(state.Now))
+	until := h.heartbeatInterval()
+	for _, a := range h.parts {
+		if state := a.state(); state.Breaker.IsOpen() && state.Breaker.ProbeAt.After(state.Now) {
+			until = min(until, state.Breaker.ProbeAt.Sub(state.Now))
+		}
 	}
-	return h.heartbeatInterval()
+	return until
 }
 
 func (h *heartbeat) beatSoon() { h.early.Raise() }
@@ -94,41 +105,29 @@ func (h *heartbeat) beat(ctx context.Context) error {
 	h.beating.Lock()
 	defer h.beating.Unlock()
 	node := h.node
-	node.Load = h.activity.load()
+	node.Reload, node.Accounts = *h.reload.Load(), map[string]control.NodeAccount{}
+	for _, a := range h.accounts {
+		node.Accounts[a.account.Name] = a.account.Describe(a.activity.load())
+	}
 	state, err := node.Heartbeat(h.withShortTimeout(ctx), h.connection, h.settings.Dispatcher.Lease)
 	if postgres.IsNewerSchema(err) {
-		h.abort(err)
+		h.abortAll(err)
 	}
 	if err != nil {
 		return err
 	}
-	if host := h.account.Host; host != "" && state.Host != host {
-		h.abort(&control.HostError{Known: state.Host, Given: host})
+	if h.host != "" && state.Host != h.host {
+		h.abortAll(&control.HostError{Known: state.Host, Given: h.host})
 	}
 	old := h.latest.Swap(state)
-	h.logChanges(old, state)
-	for _, listener := range h.listeners {
-		listener(old, state)
+	for _, a := range h.parts {
+		a.stateChanged(old.Of(a.account.Name), state.Of(a.account.Name))
 	}
+	h.logBuckets(old, state)
 	return nil
 }
 
-func (h *heartbeat) logChanges(old, now *control.State) {
-	switch b := now.Breaker; {
-	case b.IsOpen() && (!old.Breaker.IsOpen() || b.Failures != old.Breaker.Failures):
-		h.log.Warn("waiting for the registry; `sverka resume` probes it at once",
-			"cause", b.Cause, "next_probe_in", max(0, b.ProbeAt.Sub(now.Now)).Round(time.Second))
-	case old.Breaker.IsOpen() && !b.IsOpen():
-		h.log.Info("the registry answers again")
-	}
-	for _, lane := range h.lanes {
-		switch was, is := old.Paused(string(lane)), now.Paused(string(lane)); {
-		case is != nil && was == nil:
-			h.log.Warn(is.String())
-		case is == nil && was != nil:
-			h.log.Info("lane resumed", "lane", lane)
-		}
-	}
+func (h *heartbeat) logBuckets(old, now *control.State) {
 	from, to := now.Buckets(h.node.ID)
 	if oldFrom, oldTo := old.Buckets(h.node.ID); from != oldFrom || to != oldTo {
 		h.metrics.buckets.Set(float64(to - from))

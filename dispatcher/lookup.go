@@ -58,7 +58,7 @@ func (l *batchLookup) request(ctx context.Context, codes []api.Code) (answers []
 		}
 	}()
 	l.requests++
-	answers, err = l.account.Registry.Lookup(ctx, codes)
+	answers, err = l.account.Lookup(ctx, codes)
 	if i := slices.IndexFunc(answers, func(a api.Answer) bool { return a.Failure == nil }); i >= 0 {
 		l.lastAnswered.Store(new(codes[i].CIS))
 	}

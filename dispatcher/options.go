@@ -13,6 +13,8 @@ import (
 // Options tune a Dispatcher. A zero field takes the default of the setting that its comment
 // names; docs/configuration.md has them all.
 type Options struct {
+	// Account is the one whose codes it works on, and whose limits it keeps. The default is the account "default".
+	Account string
 	// Workers is their number, not counting the one kept for urgent codes: dispatcher.workers.
 	Workers int
 	// BatchSize is the most codes in a request: dispatcher.batch_size.
@@ -66,6 +68,9 @@ func (o Options) settings() config.Config {
 	c.Recheck.Every = o.Every
 	c.Recheck.Timezone.Location = cmp.Or(o.Timezone, time.UTC)
 	c.Recheck.Schedule.Schedule = cmp.Or(o.Schedule, &Schedule{}).times
+	if o.Account != "" {
+		c.Accounts[o.Account] = &config.Account{Name: o.Account, RequestsPerSecond: c.API.RequestsPerSecond}
+	}
 	return c
 }
 

@@ -24,16 +24,24 @@ func (d *Dispatcher) Plan(ctx context.Context, opts RunOptions) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	count := d.queue.Count
-	if !state.HasDaemon() { // Run would first apply this process's cadences.
-		count = func(ctx context.Context, backlog batch.Backlog) (int, error) {
-			return d.queue.CountUnder(ctx, backlog, d.settings.Recheck.Every)
+	var total Plan
+	for _, a := range d.accounts {
+		count := a.queue.Count
+		if !state.HasDaemon() { // Run would first apply this process's cadences.
+			count = func(ctx context.Context, backlog batch.Backlog) (int, error) {
+				return a.queue.CountUnder(ctx, backlog, d.settings.Recheck.Every)
+			}
 		}
+		plan, err := a.plan(ctx, opts, state.Now, count)
+		if err != nil {
+			return Plan{}, err
+		}
+		total.New, total.Recheck = total.New+plan.New, total.Recheck+plan.Recheck
 	}
-	return d.plan(ctx, opts, state.Now, count)
+	return total, nil
 }
 
-func (d *Dispatcher) plan(ctx context.Context, opts RunOptions, now time.Time, count func(context.Context, batch.Backlog) (int, error)) (plan Plan, err error) {
+func (a *accountWorkers) plan(ctx context.Context, opts RunOptions, now time.Time, count func(context.Context, batch.Backlog) (int, error)) (plan Plan, err error) {
 	if opts.includes(batch.New) {
 		backlog := batch.Backlog{Lane: batch.New, At: now}
 		plan.backlogs = append(plan.backlogs, backlog)
@@ -44,7 +52,7 @@ func (d *Dispatcher) plan(ctx context.Context, opts RunOptions, now time.Time, c
 	if !opts.includes(batch.Recheck) {
 		return plan, nil
 	}
-	backlog := batch.Backlog{Lane: batch.Recheck, At: now, Due: batch.Due{Since: d.today(now)}}
+	backlog := batch.Backlog{Lane: batch.Recheck, At: now, Due: batch.Due{Since: a.today(now)}}
 	if opts.All {
 		backlog.Due = batch.Due{Since: now, All: true}
 	}
@@ -52,7 +60,7 @@ func (d *Dispatcher) plan(ctx context.Context, opts RunOptions, now time.Time, c
 	if plan.Recheck, err = count(ctx, backlog); err != nil {
 		return plan, err
 	}
-	failed, err := queue.CountTransientErrors(ctx, d.pool, backlog.Due.Since)
+	failed, err := queue.CountTransientErrors(ctx, a.pool, a.account.Name, backlog.Due.Since)
 	plan.Recheck += failed
 	return plan, err
 }

@@ -19,7 +19,7 @@ type prober struct {
 
 func newProber(registry *registryClient) prober { return prober{registry, wait.NewSignal()} }
 
-func (p prober) stateChanged(_, now *control.State) {
+func (p prober) probeIfDue(now *control.AccountState) {
 	if now.Breaker.IsOpen() && !now.Breaker.ProbeAt.After(now.Now) {
 		p.due.Raise()
 	}
@@ -29,7 +29,7 @@ func (p prober) run(ctx context.Context) {
 	for {
 		select {
 		case <-p.due:
-			p.logError(ctx, p.account.Breaker.Probe(ctx, p.heartbeat.node.ID, p.probe))
+			p.logError(ctx, p.account.Breaker.Probe(ctx, p.session.heartbeat.node.ID, p.probe))
 		case <-ctx.Done():
 			return
 		}

@@ -13,13 +13,10 @@ import (
 	"sverka/internal/wait"
 )
 
-// registryClient asks the registry about a session's batches, and decides what a failure means:
+// registryClient asks the registry about an account's batches, and decides what a failure means:
 // smaller batches, an open circuit breaker, or the end of a run.
 type registryClient struct {
-	*Dispatcher
-	heartbeat *heartbeat
-	size      *batchSize
-	abort     func(error)
+	*accountSession
 
 	inFlight     sync.Map               // from each *batch.Batch being asked about to its context.CancelFunc
 	lastAnswered atomic.Pointer[string] // the first choice for a canary
@@ -34,7 +31,7 @@ func (r *registryClient) lookUp(ctx context.Context, b *batch.Batch) ([]api.Answ
 	defer cancel()
 	r.inFlight.Store(b, cancel)
 	defer r.inFlight.Delete(b)
-	r.stateChanged(nil, r.heartbeat.state()) // The lane may have been paused since the claim.
+	r.cancelPaused(r.state()) // The lane may have been paused since the claim.
 	if b.Urgent() > 0 {
 		ctx = quota.Urgent(ctx)
 	}
@@ -43,8 +40,8 @@ func (r *registryClient) lookUp(ctx context.Context, b *batch.Batch) ([]api.Answ
 	return l.answers, err
 }
 
-// stateChanged cancels the requests for codes of a paused lane, so that their batches are released.
-func (r *registryClient) stateChanged(_, now *control.State) {
+// cancelPaused cancels the requests for codes of a paused lane, so that their batches are released.
+func (r *registryClient) cancelPaused(now *control.AccountState) {
 	for _, pause := range now.Pauses {
 		for b, cancel := range r.inFlight.Range {
 			if b.(*batch.Batch).Holds(batch.Lane(pause.Lane)) {
@@ -60,7 +57,7 @@ func (r *registryClient) handleOutcome(asking, writing context.Context, b *batch
 	switch {
 	case err == nil:
 		r.size.succeeded(b.Len())
-		if r.heartbeat.state().Breaker.Failures > 0 {
+		if r.state().Breaker.Failures > 0 {
 			r.logError(writing, r.account.Breaker.ResetBackoff(writing))
 		}
 	case fromRegistry && fault.Kind == api.TooLarge && b.Len() > 1:
@@ -69,9 +66,9 @@ func (r *registryClient) handleOutcome(asking, writing context.Context, b *batch
 		r.abort(fault)
 	case fromRegistry:
 		r.logError(writing, r.account.Breaker.Open(writing, outageOf(fault)))
-		r.heartbeat.beatNow(asking)
+		r.session.heartbeat.beatNow(asking)
 	case errors.Is(err, quota.ErrBreakerOpen):
-		r.heartbeat.beatNow(asking)
+		r.session.heartbeat.beatNow(asking)
 	case errors.Is(err, context.Canceled), errors.Is(err, errSmallerBatches):
 	default: // An error of the database, which the rate limiter and the token use.
 		r.logError(asking, err)
@@ -83,9 +80,9 @@ func (r *registryClient) shrinkBatches(failedSize int, cause *api.Error) {
 	r.log.Warn("sending smaller batches", "size", r.size.shrink(failedSize), "cause", cause)
 }
 
-// isFatal reports whether the fault ends the session. A daemon never stops for one, because someone may fix the cause.
+// isFatal reports whether the fault ends the work for the account.
 func (r *registryClient) isFatal(fault *api.Error) bool {
-	return !r.heartbeat.node.Serving && (fault.Kind == api.Refused || fault.Kind == api.TooLarge || fault.Kind == api.Misconfigured)
+	return !r.session.opts.outlastFaults && (fault.Kind == api.Refused || fault.Kind == api.TooLarge || fault.Kind == api.Misconfigured)
 }
 
 func outageOf(fault *api.Error) quota.Outage {

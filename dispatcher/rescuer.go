@@ -9,17 +9,17 @@ import (
 // rescuer puts the codes of dead and frozen workers back in their queues, once their lease has run out.
 type rescuer struct {
 	*Dispatcher
-	claimer *claimer
+	waker *waker
 }
 
 func (r rescuer) run(ctx context.Context) {
 	for ok := true; ok; ok = wait.For(ctx, r.renewalInterval()) {
-		rescued, err := r.queue.Rescue(ctx)
+		rescued, err := r.anyQueue().Rescue(ctx)
 		r.logError(ctx, err)
 		if rescued > 0 {
 			r.metrics.rescued.Add(float64(rescued))
 			r.log.Warn("rescued codes whose lease had run out", "codes", rescued)
-			r.claimer.wakeWorkers()
+			r.waker.codesQueued()
 		}
 	}
 }

@@ -3,15 +3,12 @@ package dispatcher
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"sverka/batch"
 	"sverka/internal/control"
-	"sverka/internal/queue"
-	"sverka/internal/queue/bucket"
 )
 
 // RunOptions say what one Run works on.
@@ -38,10 +35,12 @@ func (d *Dispatcher) Run(ctx context.Context, opts RunOptions) (batch.Result, er
 	if err != nil {
 		return batch.Result{}, err
 	}
-	err = r.work(ctx, r.watch)
+	err = r.work(ctx, func(ctx context.Context, a *accountSession) error { return r.byAccount[a].watch(ctx) })
 	result, _ := r.reportProgress()
-	if !r.done {
-		err = cmp.Or(err, context.Cause(ctx))
+	for _, part := range r.byAccount {
+		if !part.done {
+			err = cmp.Or(err, context.Cause(ctx))
+		}
 	}
 	return result, err
 }
@@ -49,142 +48,51 @@ func (d *Dispatcher) Run(ctx context.Context, opts RunOptions) (batch.Result, er
 // A run is a session that ends when the codes that were due at its start are done.
 type run struct {
 	*session
-	opts  RunOptions
-	left  []batch.Backlog
-	total int
-	daily *control.Run // today's daily run, if this run is doing its work
-	done  bool
-
-	tries      int64 // answers and failures of all processes, as counted at progressAt
-	progressAt time.Time
+	RunOptions
+	byAccount map[*accountSession]*accountRun
+	total     int
+	reporting sync.Mutex // held while Progress is called
 }
 
 func (d *Dispatcher) newRun(ctx context.Context, opts RunOptions) (*run, error) {
 	opts.Patience = cmp.Or(opts.Patience, 15*time.Minute)
-	if err := d.bindHost(ctx); err != nil {
+	if err := d.prepare(ctx); err != nil {
 		return nil, err
 	}
 	state, err := control.Read(ctx, d.pool)
 	if err == nil && !state.HasDaemon() {
-		err = d.queue.SetCadences(ctx, d.settings.Recheck.Every)
+		err = d.anyQueue().SetCadences(ctx, d.settings.Recheck.Every)
 	}
 	if err != nil {
 		return nil, err
 	}
-	plan, err := d.plan(ctx, opts, state.Now, d.queue.Count)
-	if err != nil {
-		return nil, err
-	}
-
-	var lanes []batch.Lane
-	for _, backlog := range plan.backlogs {
-		lanes = append(lanes, backlog.Lane)
-	}
-	r := &run{
-		session: d.newSession(sessionOptions{lanes: lanes, grace: d.settings.Dispatcher.Grace}),
-		opts:    opts, left: plan.backlogs, total: plan.New + plan.Recheck,
-	}
-	if opts.Limit > 0 {
-		r.claimer.budget.limit, r.total = opts.Limit, min(r.total, opts.Limit)
-	}
-	if i := slices.Index(lanes, batch.Recheck); i >= 0 {
-		err = r.openRecheck(ctx, plan.backlogs[i], plan.Recheck)
-	}
-	return r, err
-}
-
-// openRecheck lets the workers take the known codes that are due. A run that takes exactly those
-// that are due today counts as today's daily run.
-func (r *run) openRecheck(ctx context.Context, backlog batch.Backlog, due int) error {
-	r.claimer.setDue(backlog.Due)
-	if _, err := queue.RetryTransientErrors(ctx, r.pool, backlog.Due.Since); err != nil {
-		return err
-	}
-	if r.opts.All || r.opts.Limit > 0 {
-		return nil
-	}
-	if due > 0 {
-		daily := control.Run{Day: backlog.Due.Since, Deadline: backlog.At.Add(r.settings.Recheck.Window)}
-		if err := daily.Start(ctx, r.pool); err != nil {
-			return err
+	lanes := slices.DeleteFunc([]batch.Lane{batch.New, batch.Recheck}, func(lane batch.Lane) bool { return !opts.includes(lane) })
+	r := &run{session: d.newSession(sessionOptions{lanes: lanes, grace: d.settings.Dispatcher.Grace}), RunOptions: opts, byAccount: map[*accountSession]*accountRun{}}
+	for _, a := range r.parts {
+		plan, err := a.plan(ctx, opts, state.Now, a.queue.Count)
+		if err != nil {
+			return nil, err
 		}
-	}
-	state, err := control.Read(ctx, r.pool)
-	if err != nil {
-		return err
-	}
-	if open := state.OpenRun(); open != nil && !open.Day.After(backlog.Due.Since) {
-		r.daily = open
-		return open.SetDue(ctx, r.pool, due)
-	}
-	return nil
-}
-
-// watch returns when the run is over.
-func (r *run) watch(ctx context.Context) error {
-	r.progressAt = time.Now()
-	for ok := true; ok; ok = r.claimer.idle.Wait(ctx, min(r.heartbeatInterval(), 500*time.Millisecond)) {
-		err := r.update(ctx)
-		r.logError(ctx, err)
-		if _, spent := r.reportProgress(); spent || len(r.left) == 0 {
-			r.done = true
-			return nil
-		}
-		state := r.heartbeat.state()
-		for _, backlog := range r.left {
-			if pause := state.Paused(string(backlog.Lane)); pause != nil && pause.Automatic {
-				return errors.New(pause.String())
+		r.byAccount[a], r.total = &accountRun{accountSession: a, run: r, left: plan.backlogs}, r.total+plan.New+plan.Recheck
+		if i := slices.Index(lanes, batch.Recheck); i >= 0 {
+			if err := r.byAccount[a].openRecheck(ctx, plan.backlogs[i], plan.Recheck); err != nil {
+				return nil, err
 			}
 		}
-		if time.Since(r.progressAt) > r.opts.Patience {
-			return fmt.Errorf("no progress for %s: %s", r.opts.Patience, r.blocker(state, err))
-		}
 	}
-	return nil
-}
-
-// update drops the backlogs that are cleared, and notes whether any process has made progress.
-func (r *run) update(ctx context.Context) error {
-	for i, backlog := range slices.Backward(r.left) {
-		cleared, err := r.queue.Cleared(ctx, backlog)
-		if err == nil && backlog.Lane == batch.Recheck && r.daily != nil {
-			err = r.daily.RecordProgress(ctx, r.pool, r.settings.Dispatcher.Lease, cleared)
-		}
-		if err != nil {
-			return err
-		}
-		if cleared {
-			r.left = slices.Delete(r.left, i, i+1)
-		}
+	if opts.Limit > 0 {
+		r.budget.limit, r.total = opts.Limit, min(r.total, opts.Limit)
 	}
-	total, err := bucket.Total(ctx, r.pool)
-	if tries := total.Tries + r.registry.partsAnswered.Load(); err == nil && tries != r.tries {
-		r.tries, r.progressAt = tries, time.Now()
-	}
-	return err
+	return r, nil
 }
 
 // reportProgress returns the results so far, and whether they have reached the run's limit.
 func (r *run) reportProgress() (result batch.Result, spent bool) {
-	result, spent = r.claimer.budget.total()
-	if done := result.Checked() + result.Failed; r.opts.Progress != nil {
-		r.opts.Progress(done, max(done, r.total))
+	r.reporting.Lock()
+	defer r.reporting.Unlock()
+	result, spent = r.budget.total()
+	if done := result.Checked() + result.Failed; r.Progress != nil {
+		r.Progress(done, max(done, r.total))
 	}
 	return result, spent
-}
-
-// blocker says what keeps the run from making progress.
-func (r *run) blocker(state *control.State, databaseErr error) string {
-	if databaseErr != nil {
-		return databaseErr.Error()
-	}
-	for _, backlog := range r.left {
-		if pause := state.Paused(string(backlog.Lane)); pause != nil {
-			return pause.String() + " (`sverka resume` ends that)"
-		}
-	}
-	if state.Breaker.IsOpen() || state.Breaker.Failures > 0 {
-		return state.Breaker.Cause
-	}
-	return "codes still wait for a reply, a retry or another process; raise --patience to wait longer"
 }

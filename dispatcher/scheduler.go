@@ -8,13 +8,11 @@ import (
 	"sverka/internal/queue"
 )
 
-// scheduler starts each daily run when its time has come, and lets the workers take the codes of
+// scheduler starts each of an account's daily runs when its time has come, and lets the workers take the codes of
 // the open run, whichever node started it.
 type scheduler struct {
-	*Dispatcher
-	heartbeat *heartbeat
-	claimer   *claimer
-	joined    int64 // the id of the run that the workers take codes of, or 0
+	*accountSession
+	joined int64 // the id of the run that the workers take codes of, or 0
 }
 
 func (s *scheduler) run(ctx context.Context) error {
@@ -22,8 +20,8 @@ func (s *scheduler) run(ctx context.Context) error {
 		<-ctx.Done()
 		return nil
 	}
-	for ok := true; ok; ok = s.claimer.idle.Wait(ctx, s.heartbeatInterval()) {
-		state := s.heartbeat.state()
+	for ok := true; ok; ok = s.claimer.idle.Wait(ctx, s.progressInterval(s.heartbeatInterval())) {
+		state := s.state()
 		s.logError(ctx, s.startIfDue(ctx, state))
 		switch run := state.OpenRun(); {
 		case run == nil:
@@ -39,7 +37,7 @@ func (s *scheduler) run(ctx context.Context) error {
 
 // startIfDue opens a run for the latest time of the schedule that has had none. That may be this
 // second, or a time that passed while every node was down.
-func (s *scheduler) startIfDue(ctx context.Context, state *control.State) error {
+func (s *scheduler) startIfDue(ctx context.Context, state *control.AccountState) error {
 	recheck, today := s.settings.Recheck, s.today(state.Now)
 	if open := state.OpenRun(); open != nil && !open.Day.Before(today) {
 		return nil
@@ -52,17 +50,17 @@ func (s *scheduler) startIfDue(ctx context.Context, state *control.State) error 
 	if at.IsZero() {
 		return nil
 	}
-	run := control.Run{ScheduledFor: &at, Day: today, Deadline: at.Add(recheck.Window)}
+	run := control.Run{Account: s.account.Name, ScheduledFor: &at, Day: today, Deadline: at.Add(recheck.Window)}
 	if state.LastScheduled == nil {
 		run.Deadline = state.Now.Add(recheck.Window) // The first run of a new schedule is not late.
 	}
-	defer s.heartbeat.beatSoon()
+	defer s.session.heartbeat.beatSoon()
 	return run.Start(ctx, s.pool)
 }
 
 func (s *scheduler) join(ctx context.Context, run *control.Run) error {
 	backlog := s.backlogOf(run)
-	if _, err := queue.RetryTransientErrors(ctx, s.pool, run.Day); err != nil {
+	if _, err := queue.RetryTransientErrors(ctx, s.pool, s.account.Name, run.Day); err != nil {
 		return err
 	}
 	if run.Due == nil {
@@ -97,7 +95,7 @@ func (s *scheduler) recordProgress(ctx context.Context, run *control.Run) error 
 		return err
 	}
 	if complete {
-		defer s.heartbeat.beatSoon()
+		defer s.session.heartbeat.beatSoon()
 	}
 	return run.RecordProgress(ctx, s.pool, s.settings.Dispatcher.Lease, complete)
 }

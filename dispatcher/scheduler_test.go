@@ -19,7 +19,7 @@ func schedule(t *testing.T, spec string) *dispatcher.Schedule {
 }
 
 func (w *world) runs() []control.Run {
-	runs, err := control.Runs(w.t.Context(), w.pool, 10)
+	runs, err := control.Runs(w.t.Context(), w.pool, nil, 10)
 	pgtest.Must(w.t, err)
 	return runs
 }
@@ -84,7 +84,9 @@ func TestNodesShareTheBucketsOut(t *testing.T) {
 	shares := func(want string) {
 		t.Helper()
 		pgtest.Await(t, "the shares are "+want, func() bool {
-			state, got := w.state(), ""
+			state, err := control.Read(t.Context(), w.pool)
+			pgtest.Must(t, err)
+			got := ""
 			for _, node := range state.Nodes {
 				from, to := state.Buckets(node.ID)
 				got += fmt.Sprintf("[%d %d)", from, to)
@@ -96,7 +98,7 @@ func TestNodesShareTheBucketsOut(t *testing.T) {
 	shares("[0 256)")
 	stop := w.serve()
 	shares("[0 128)[128 256)")
-	_, err := control.Node{ID: 1, Serving: true, RequestsPerSecond: 1}.Heartbeat(t.Context(), w.pool, time.Hour)
+	_, err := control.Node{ID: 1, Serving: true, Accounts: map[string]control.NodeAccount{"default": {RequestsPerSecond: 1}}}.Heartbeat(t.Context(), w.pool, time.Hour)
 	pgtest.Must(t, err)
 	shares("[0 85)[85 170)[170 256)")
 	pgtest.Exec(t, w.pool, "UPDATE sverka.nodes SET expires_at = now() WHERE id = 1") // It has died.

@@ -6,11 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"sverka/batch"
 	"sverka/internal/postgres"
-	"sverka/internal/quota/pace"
 )
 
 // releaseTime is the time, after the grace period, for putting unfinished batches back.
@@ -19,51 +16,49 @@ const releaseTime = 5 * time.Second
 type sessionOptions struct {
 	lanes      []batch.Lane
 	urgentOnly bool
-	// A daemon owns buckets, and continues after the errors that end a single run.
+	// A daemon owns buckets.
 	daemon bool
+	// outlastFaults continues after the faults that end a single run, because someone may fix their cause.
+	outlastFaults bool
 	// grace is how long claimed batches may still be worked on after the session is told to stop.
 	grace time.Duration
 }
 
-// A session is one call of Serve, Run or Assist: the workers, and the loops that support them.
+// A session is one call of Serve, Run or Assist: the work for each account, and the loops that all of them share.
 type session struct {
 	*Dispatcher
-	grace     time.Duration
+	opts      sessionOptions
+	parts     []*accountSession
 	heartbeat *heartbeat
-	claimer   *claimer
-	registry  *registryClient
-	guard     *guard
 	notifier  *notifier
-	// abort ends the session with an error, and with no grace period.
-	abort context.CancelCauseFunc
+	waker     *waker
+	budget    runBudget
+	// abortAll ends the session with an error, and with no grace period.
+	abortAll context.CancelCauseFunc
 }
 
+// A mainLoop runs beside an account's workers. When it returns, they stop.
+type mainLoop func(context.Context, *accountSession) error
+
 func (d *Dispatcher) newSession(opts sessionOptions) *session {
-	s := &session{Dispatcher: d, grace: opts.grace, notifier: newNotifier(d)}
-	abort := func(err error) { s.abort(err) } // s.abort is set when the work starts.
-	size := newBatchSize(d.settings.Dispatcher.BatchSize)
-	s.heartbeat = newHeartbeat(d, opts, abort)
-	s.claimer = newClaimer(d, opts, s.heartbeat, size)
-	s.registry = &registryClient{Dispatcher: d, heartbeat: s.heartbeat, size: size, abort: abort}
-	s.guard = &guard{Dispatcher: d, heartbeat: s.heartbeat, registry: s.registry, abort: abort}
+	s := &session{Dispatcher: d, opts: opts, notifier: newNotifier(d)}
+	s.heartbeat, s.waker = newHeartbeat(s), newWaker(s)
+	workers := &workerPool{size: d.settings.Dispatcher.Workers}
+	for _, a := range d.accounts {
+		s.parts = append(s.parts, newAccountSession(s, a, workers.newShare()))
+	}
 	return s
 }
 
-// work runs the workers until mainLoop returns or ctx ends. The claimed batches are then finished,
-// or released when the grace period is over.
-func (s *session) work(ctx context.Context, mainLoop func(context.Context) error) error {
+// work runs each account's workers until its main loop returns or ctx ends. An account's error stops no other account.
+func (s *session) work(ctx context.Context, main mainLoop) error {
 	// This timeout is longer than a lease, because a statement may have to wait that long for a lock that a frozen process holds.
 	ctx = postgres.WithStatementTimeout(ctx, s.settings.StatementTimeout())
-	ctx = pace.With(ctx, s.account.Limiter)
-
-	// Work stops in three steps: first the claims, then the requests, and last the writes.
 	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWriting()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(s.opts.grace+releaseTime, stopWriting) })()
 	var asking context.Context
-	asking, s.abort = context.WithCancelCause(writing)
-	claiming, stopClaiming := context.WithCancel(ctx)
-	defer stopClaiming()
-	context.AfterFunc(asking, stopClaiming)
+	asking, s.abortAll = context.WithCancelCause(writing)
 
 	stopLoops, err := s.startLoops(ctx, writing)
 	if err != nil {
@@ -71,43 +66,37 @@ func (s *session) work(ctx context.Context, mainLoop func(context.Context) error
 	}
 	defer stopLoops()
 
-	var group errgroup.Group
-	group.Go(func() error {
-		defer stopClaiming()
-		if err := mainLoop(claiming); err != nil && claiming.Err() == nil {
-			s.abort(err)
-		}
-		return nil
-	})
-	w := worker{session: s, claiming: claiming, asking: asking, writing: writing}
-	group.Go(func() error { return w.run(s.claimer.urgent) })
-	for range s.settings.Dispatcher.Workers {
-		group.Go(func() error { return w.run(s.claimer.ordinary) })
+	var running sync.WaitGroup
+	errs := make([]error, len(s.parts))
+	for i, a := range s.parts {
+		running.Go(func() { errs[i] = a.account.Explain(a.work(ctx, asking, writing, main)) })
 	}
-
-	<-claiming.Done()
-	defer time.AfterFunc(s.grace, func() { s.abort(nil) }).Stop()
-	defer time.AfterFunc(s.grace+releaseTime, stopWriting).Stop()
-	err = group.Wait()
-	if cause := context.Cause(asking); cause != nil && !errors.Is(cause, context.Canceled) {
+	running.Wait()
+	if cause := abortCause(asking); cause != nil {
 		return cause
 	}
-	return err
+	return errors.Join(errs...)
+}
+
+// abortCause returns the error that the context was cancelled with, if any.
+func abortCause(ctx context.Context) error {
+	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+		return cause
+	}
+	return nil
 }
 
 // startLoops registers the node, and starts the loops that run beside the workers until stop is called.
 func (s *session) startLoops(starting, writing context.Context) (stop func(), err error) {
-	probes := newProber(s.registry)
-	s.heartbeat.listeners = []stateListener{s.claimer.stateChanged, s.registry.stateChanged, probes.stateChanged}
 	if err := s.heartbeat.join(starting); err != nil {
 		return nil, err
 	}
 	loops := []func(context.Context){
 		s.heartbeat.run,
 		s.listen,
+		s.waker.run,
 		s.notifier.run,
-		probes.run,
-		rescuer{s.Dispatcher, s.claimer}.run,
+		rescuer{s.Dispatcher, s.waker}.run,
 		unfreezer{s.Dispatcher, s.heartbeat.connection}.run,
 	}
 	ctx, cancel := context.WithCancel(writing)
@@ -129,7 +118,7 @@ func (s *session) listen(ctx context.Context) {
 			s.heartbeat.beatSoon()
 		}
 		if topic == postgres.Work || topic == postgres.Anything {
-			s.claimer.wakeWorkers()
+			s.waker.codesQueued()
 		}
 	})
 }

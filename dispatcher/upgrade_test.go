@@ -48,7 +48,7 @@ func stateWith(t *testing.T, keys string) *field.State {
 
 // lastChange returns the changed fields of the first code's last version, and its state.
 func (w *world) lastChange() (changed string, state *field.State) {
-	code, err := history.Read(w.t.Context(), w.pool, apitest.Codes(0, 1)[0], time.Time{})
+	code, err := history.Read(w.t.Context(), w.pool, nil, apitest.Codes(0, 1)[0], time.Time{})
 	pgtest.Must(w.t, err)
 	pgtest.Must(w.t, code.EachVersion(w.t.Context(), func(v history.Version, _ *field.State) error {
 		changed = strings.Join(v.Changed, " ")

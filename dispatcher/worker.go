@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -15,7 +16,7 @@ import (
 
 // A worker claims a batch, asks the registry about its codes, and writes the answers.
 type worker struct {
-	*session
+	*accountSession
 	// These contexts are for claims, for requests to the registry, and for writes to the database.
 	// When the session stops, they end in this order.
 	claiming, asking, writing context.Context
@@ -57,26 +58,34 @@ func (w worker) renewLease(b *batch.Batch) {
 
 // lookUp returns an answer for each code. An answer that is the zero value puts its code back in the queue.
 func (w worker) lookUp(ctx context.Context, b *batch.Batch) []api.Answer {
-	leave := w.activity.enter(stepLookup)
-	endUrgentDelay := w.claimer.delayUrgentClaims(b)
-	answers, err := w.registry.lookUp(quota.WithObserver(ctx, slotObserver{w.activity, endUrgentDelay}), b)
-	endUrgentDelay()
-	leave()
+	leave, endLookup := w.activity.enter(stepLookup), w.share.beginLookup()
+	slots := &slotObserver{Observer: w.activity, share: w.share, endUrgentDelay: w.claimer.delayUrgentClaims(b), sentAt: time.Now()}
+	answers, err := w.registry.lookUp(quota.WithObserver(ctx, slots), b)
+	slots.endUrgentDelay()
+	if leave(); err == nil {
+		endLookup(time.Since(slots.sentAt))
+	} else {
+		endLookup(0)
+	}
 	w.registry.handleOutcome(w.asking, w.writing, b, err)
 	return answers
 }
 
-// slotObserver also calls granted when a wait for the rate limiter is over.
+// slotObserver also tells the claimer and the worker pool of a batch's waits for the rate limiter.
 type slotObserver struct {
 	quota.Observer
-	granted func()
+	share          *workerShare
+	endUrgentDelay func()
+	sentAt         time.Time // of the last request
 }
 
-func (o slotObserver) Waiting() (done func()) {
-	waited := o.Observer.Waiting()
+func (o *slotObserver) Waiting() (done func()) {
+	waited, endWait := o.Observer.Waiting(), o.share.beginWait()
 	return func() {
+		o.sentAt = time.Now()
 		waited()
-		o.granted()
+		endWait()
+		o.endUrgentDelay()
 	}
 }
 
@@ -106,11 +115,11 @@ func (w worker) finish(b *batch.Batch, answers []api.Answer) (total batch.Result
 
 // report adds a batch's result to the metrics and the run's totals, and notifies those who wait for answers.
 func (w worker) report(b *batch.Batch, result batch.Result) {
-	w.metrics.count(result)
+	w.outcomes.count(result)
 	w.activity.finished(b, result)
 	w.claimer.done(b, result)
 	if result.Released < b.Len() {
-		w.notifier.written.Raise()
+		w.session.notifier.written.Raise()
 	}
 	w.log.Debug("batch done", "codes", b.Len(), "checked", result.Checked(), "changed", result.Changed,
 		"retried", result.Retried, "failed", result.Failed, "released", result.Released)

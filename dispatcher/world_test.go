@@ -43,7 +43,7 @@ type world struct {
 
 func newWorld(t pgtest.TB, codes int) *world {
 	w := &world{t: t, pool: pgtest.New(t), registry: apitest.New(t, simulator.Options{})}
-	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewLimiter(w.pool, 1000, nil)}
+	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewLimiter(w.pool, "default", 1000, nil)}
 	w.opts = dispatcher.Options{
 		Backoff: 10 * time.Millisecond, Lease: 30 * time.Second, RequestsPerSecond: 1000,
 		// No test meets midnight.
@@ -117,10 +117,10 @@ func (w *world) await(from string, n int) {
 	pgtest.Await(w.t, from, func() bool { return w.count(from) == n })
 }
 
-func (w *world) state() *control.State {
+func (w *world) state() *control.AccountState {
 	state, err := control.Read(w.t.Context(), w.pool)
 	pgtest.Must(w.t, err)
-	return state
+	return state.Of("default")
 }
 
 // hold keeps the look-ups for which held is true unanswered until release is called.

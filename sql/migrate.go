@@ -38,6 +38,8 @@ const (
 	versionWithNodes, versionWithGuard = 2, 8
 	// A migration that cannot get its locks is tried again, after a pause that lets other queries through.
 	lockAttempts, lockPause = 20, time.Second
+	// An upgrade commits before a migration that starts with this line. Readers then do not wait for that slow migration.
+	ownTransaction = "-- In a transaction of its own."
 )
 
 // Migration tells between which versions of the schema Migrate moved.
@@ -52,8 +54,8 @@ type Migration struct {
 // program. Any number of processes may call it at once. It refuses to run beside a
 // node of the first release, which would not notice the change.
 //
-// It is one transaction under a transaction-level lock. The migration libraries
-// lock a session, which a pooler in transaction mode hands to someone else.
+// It works under a transaction-level lock. The migration libraries lock a session,
+// which a pooler in transaction mode hands to someone else.
 func Migrate(ctx context.Context, pool *pgxpool.Pool) (Migration, error) {
 	if Check(ctx, pool) == nil {
 		known := len(read("migrations"))
@@ -69,8 +71,18 @@ func Distribute(ctx context.Context, pool *pgxpool.Pool) (Migration, error) {
 }
 
 func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (Migration, error) {
+	done, err := migrateWithRetries(ctx, pool, migrations, distributeTables)
+	if err != nil || done.To == len(migrations) {
+		return done, err
+	}
+	rest, err := migrate(ctx, pool, migrations, distributeTables)
+	rest.From = done.From
+	return rest, err
+}
+
+func migrateWithRetries(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (Migration, error) {
 	for attempt := 1; ; attempt++ {
-		done, err := tryToMigrate(ctx, pool, migrations, distributeTables)
+		done, err := migrateInOneTransaction(ctx, pool, migrations, distributeTables)
 		if !postgres.IsLockFailure(err) {
 			return done, err
 		}
@@ -80,19 +92,19 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, distr
 	}
 }
 
-func tryToMigrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (Migration, error) {
-	done := Migration{To: len(migrations)}
-	err := pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
+func migrateInOneTransaction(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (done Migration, err error) {
+	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 		if _, err = tx.Exec(ctx, lockMigrations); err != nil {
 			return err
 		}
 		if done.From, err = version(ctx, tx); err != nil {
 			return err
 		}
-		if done.From > done.To {
-			return tooNew(done.From, done.To)
+		if done.From > len(migrations) {
+			return tooNew(done.From, len(migrations))
 		}
-		if err = apply(ctx, tx, migrations, done.From); err == nil {
+		done.To = nextCommit(migrations, done.From)
+		if err = apply(ctx, tx, migrations[:done.To], done.From); err == nil {
 			done.Distributed, err = keepDistributed(ctx, tx, distributeTables)
 		}
 		return err
@@ -101,6 +113,16 @@ func tryToMigrate(ctx context.Context, pool *pgxpool.Pool, migrations []string, 
 		return Migration{}, fmt.Errorf("migrate: %w", err)
 	}
 	return done, nil
+}
+
+// nextCommit returns the version at which a transaction that starts from the given one ends. A new database takes only one.
+func nextCommit(migrations []string, from int) int {
+	for to := from + 1; from > 0 && to < len(migrations); to++ {
+		if strings.HasPrefix(migrations[to], ownTransaction) {
+			return to
+		}
+	}
+	return len(migrations)
 }
 
 var statementEnd = regexp.MustCompile(`(?m);( +--.*)?$`)

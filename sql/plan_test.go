@@ -15,13 +15,16 @@ import (
 
 // plans has, for each statement on a large table, a pattern that its plan must match.
 var plans = map[string]string{
-	"claim_waiting":           `using versions_waiting .*\n.*Index Cond: .*bucket.*priority.*scheduled_at`,
-	"claim_processed":         `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence.*updated_at`,
-	"find_waiting_heads":      `using versions_waiting .*\n.*Index Cond: .*bucket.*priority`,
-	"find_processed_heads":    `using versions_recheck .*\n.*Index Cond: .*bucket.*cadence`,
-	"count_waiting":           `using versions_waiting`,
-	"count_processed":         `using versions_recheck`,
-	"any_claimed_or_retrying": `using versions_failing`,
+	"claim_waiting":           `using versions_waiting .*\n.*Index Cond: .*bucket.*account.*priority.*scheduled_at`,
+	"claim_processed":         `using versions_recheck .*\n.*Index Cond: .*bucket.*account.*cadence.*updated_at`,
+	"find_waiting_heads":      `using versions_waiting .*\n.*Index Cond: .*bucket.*account.*priority`,
+	"find_processed_heads":    `using versions_recheck .*\n.*Index Cond: .*bucket.*account.*cadence`,
+	"count_waiting":           `using versions_waiting .*\n.*Index Cond: .*account`,
+	"count_processed":         `using versions_recheck .*\n.*Index Cond: .*account`,
+	"any_claimed_or_retrying": `using versions_failing .*\n.*Index Cond: .*account`,
+	"accounts_with_waiting":   `using versions_waiting .*\n.*Index Cond: .*bucket.*account`,
+	"move_code":               `using versions_current .*\n.*Index Cond: .*code_id`,
+	"find_accounts":           `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id`,
 	"find_codes":              `(?s)using codes_pkey .*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`,
 	"lock_codes":              `using versions_current .*\n.*Index Cond: .*code_id`,
 	"locate_claimed":          `using versions_current .*\n.*Index Cond: .*code_id`,
@@ -86,7 +89,7 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 	}
 	pool := pgtest.New(t)
 	for name := range strings.FieldsSeq(`
-		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket update_counters
+		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket set_last_numbers update_counters move_code
 		read_claimed locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions release_versions
 		find_codes lock_codes insert_codes insert_first_versions enqueue_urgent
 		insert_events read_events read_field_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
@@ -119,9 +122,9 @@ func fillHistory(t *testing.T, pool *pgxpool.Pool) {
 	t.Helper()
 	pgtest.Exec(t, pool, `
 		INSERT INTO sverka.codes (bucket, id, cis) SELECT n % 256, n, 'code ' || n FROM generate_series(1, 20000) n;
-		INSERT INTO sverka.versions (bucket, code_id, cis, lifecycle_num, is_current, record_status, updated_at, priority, scheduled_at)
+		INSERT INTO sverka.versions (bucket, code_id, cis, lifecycle_num, is_current, record_status, updated_at, priority, scheduled_at, account)
 		SELECT bucket, id, cis, v, v = 3, (CASE WHEN v = 3 AND id % 5 = 0 THEN 'NEW' ELSE 'PROCESSED' END)::sverka.record_status,
-		       now() - id * interval '1s', id % 3, now()
+		       now() - id * interval '1s', id % 3, now(), 'default'
 		FROM sverka.codes, generate_series(1, 3) v;
 		INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status)
 		SELECT bucket, code_id, lifecycle_num, now(), 'INTRODUCED' FROM sverka.versions;

@@ -1,4 +1,4 @@
-// Package token keeps the registry's token in one row that all processes share,
+// Package token keeps each account's token in one row that all processes share,
 // and has the sources that fill it.
 package token
 
@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -74,8 +75,10 @@ func (h *storedToken) fresh() bool { return h.valid() && time.Now().Before(h.ref
 
 // NewKeeper returns a keeper on a database whose schema is up to date.
 func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
+	row := opts.Owner.row(pool)
+	row.lease = cmp.Or(opts.Lease, 30*time.Second)
 	return &Keeper{
-		row:      row{pool: pool, lease: cmp.Or(opts.Lease, 30*time.Second), label: opts.Owner.label()},
+		row:      row,
 		source:   measured(source, opts.Metrics),
 		log:      cmp.Or(opts.Log, slog.Default()),
 		renewing: make(chan struct{}, 1),
@@ -151,6 +154,9 @@ func (k *Keeper) renew(ctx context.Context) (*storedToken, error) {
 // read returns the row's token. Another owner's comes back empty, so it is replaced.
 func (k *Keeper) read(ctx context.Context) (*storedToken, error) {
 	h, err := k.row.read(ctx)
+	if errors.Is(err, pgx.ErrNoRows) {
+		h, err = k.row.create(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

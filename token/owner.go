@@ -1,18 +1,24 @@
 package token
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
+	"sverka/internal/config"
 )
 
 // Owner says whose token a process wants, so that it never works with the one that another
-// company has left in the row. The zero value takes any token.
+// company has left in the row. With no INN and no Source, it takes any token.
 type Owner struct {
+	// Account names the row: each account has its own. By default it is the account "default".
+	Account string
 	// INN is the tax number that the sign-in names, if any. A token for another is never used.
 	INN string
 	// Source is whatever else decides whose token comes, such as the sign command or the gateway's
@@ -21,12 +27,12 @@ type Owner struct {
 	Source string
 }
 
-// label is an Owner as the row has it: both are nil for the zero Owner, and for a token from
+// label is an Owner as the row has it: both are nil if the Owner has neither, and for a token from
 // before owners were stored.
 type label struct{ inn, source *string }
 
 func (o Owner) label() label {
-	if o == (Owner{}) {
+	if o.INN == "" && o.Source == "" {
 		return label{}
 	}
 	return label{&o.INN, new(fmt.Sprintf("%x", sha256.Sum256([]byte(o.Source))))}
@@ -40,14 +46,21 @@ func (l label) accepts(stored label, starting bool) bool {
 	return *l.inn == *stored.inn && (!starting || *l.source == *stored.source)
 }
 
-// Stored returns the token in the row, or the zero value if that is due to be replaced.
+// Stored returns the default account's token, or the zero value if that is due to be replaced.
 func Stored(ctx context.Context, pool *pgxpool.Pool) (api.Token, error) {
 	return Owner{}.Stored(ctx, pool)
 }
 
-// Stored is the function Stored, but also returns the zero value for another owner's token.
+func (o Owner) row(pool *pgxpool.Pool) row {
+	return row{pool: pool, account: cmp.Or(o.Account, config.DefaultAccount), label: o.label()}
+}
+
+// Stored returns the owner's token, or the zero value if the row has another's, or one that is due to be replaced.
 func (o Owner) Stored(ctx context.Context, pool *pgxpool.Pool) (api.Token, error) {
-	h, err := row{pool: pool}.read(ctx)
+	h, err := o.row(pool).read(ctx)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return api.Token{}, nil
+	}
 	if !h.fresh() || !o.label().accepts(h.label, true) {
 		return api.Token{}, err
 	}

@@ -15,11 +15,12 @@ import (
 )
 
 var (
+	insertRow      = sql.Query("insert_token_row")
 	readToken      = sql.Query("read_token")
 	beginSigning   = sql.Query("begin_signing")
 	abandonSigning = sql.Query("abandon_signing")
 	storeToken     = sql.Query("store_token")
-	deleteToken    = sql.Query("delete_token")
+	deleteTokens   = sql.Query("delete_tokens")
 	labelToken     = sql.Query("label_token")
 	discardToken   = sql.Query("discard_token")
 )
@@ -34,9 +35,10 @@ const (
 // row is the token's row. Signing in happens under a lease and not under a lock, so
 // no connection is held meanwhile, and a frozen process holds up nobody for long.
 type row struct {
-	pool  *pgxpool.Pool
-	lease time.Duration
-	label label // of the tokens that this process stores
+	pool    *pgxpool.Pool
+	account string
+	lease   time.Duration
+	label   label // of the tokens that this process stores
 }
 
 func (r row) read(ctx context.Context) (*storedToken, error) {
@@ -46,7 +48,7 @@ func (r row) read(ctx context.Context) (*storedToken, error) {
 	)
 	now := time.Now()
 	err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&h.value, &h.generation, &refreshIn, &expiresIn, &h.label.inn, &h.label.source}, readToken)
+		tx.Scan([]any{&h.value, &h.generation, &refreshIn, &expiresIn, &h.label.inn, &h.label.source}, readToken, r.account)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the token: %w", err)
@@ -55,9 +57,17 @@ func (r row) read(ctx context.Context) (*storedToken, error) {
 	return &h, nil
 }
 
+// create gives a new account its row, which holds no token yet.
+func (r row) create(ctx context.Context) (*storedToken, error) {
+	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(insertRow, r.account) }); err != nil {
+		return nil, fmt.Errorf("create the token's row: %w", err)
+	}
+	return r.read(ctx)
+}
+
 // adopt marks a token that names no owner as this process's.
 func (r row) adopt(ctx context.Context, generation int64) error {
-	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(labelToken, generation, r.label.inn, r.label.source) }); err != nil {
+	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(labelToken, r.account, generation, r.label.inn, r.label.source) }); err != nil {
 		return fmt.Errorf("note whose token it is: %w", err)
 	}
 	return nil
@@ -68,7 +78,7 @@ func (r row) adopt(ctx context.Context, generation int64) error {
 func (r row) replace(ctx context.Context, old *storedToken, source Source) (*storedToken, error) {
 	signer := rand.Int64()
 	lease := func(ctx context.Context) (ours int, err error) {
-		err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Count(&ours, beginSigning, old.generation, signer, r.lease) })
+		err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Count(&ours, beginSigning, r.account, old.generation, signer, r.lease) })
 		return ours, err
 	}
 	if ours, err := lease(ctx); err != nil || ours == 0 {
@@ -88,7 +98,7 @@ func (r row) replace(ctx context.Context, old *storedToken, source Source) (*sto
 		if old.valid() {
 			pause = min(r.lease, time.Until(old.expiresAt)/2) // The old token still works, so the next try can wait.
 		}
-		_ = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(abandonSigning, signer, pause) })
+		_ = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(abandonSigning, r.account, signer, pause) })
 		return nil, err
 	}
 	return r.store(ctx, signer, old.generation+1, token)
@@ -109,7 +119,7 @@ func (r row) store(ctx context.Context, signer, generation int64, token api.Toke
 		}
 		useful := life - min(refreshAhead, life/5)
 		h.refreshAt, h.expiresAt = time.Now().Add(useful), time.Now().Add(life)
-		tx.Count(&stored, storeToken, signer, token.Value, tx.Now.Add(useful), tx.Now.Add(life), r.label.inn, r.label.source)
+		tx.Count(&stored, storeToken, r.account, signer, token.Value, tx.Now.Add(useful), tx.Now.Add(life), r.label.inn, r.label.source)
 		return nil
 	})
 	if err != nil {
@@ -122,15 +132,15 @@ func (r row) store(ctx context.Context, signer, generation int64, token api.Toke
 }
 
 func (r row) discard(ctx context.Context, generation int64) error {
-	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(discardToken, generation) }); err != nil {
+	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(discardToken, r.account, generation) }); err != nil {
 		return fmt.Errorf("discard the token: %w", err)
 	}
 	return nil
 }
 
-// Delete removes the stored token, so that the next process which needs one signs in.
+// Delete removes every account's stored token, so that the next process which needs one signs in.
 func Delete(ctx context.Context, pool *pgxpool.Pool) error {
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(deleteToken) }); err != nil {
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(deleteTokens) }); err != nil {
 		return fmt.Errorf("delete the token: %w", err)
 	}
 	return nil

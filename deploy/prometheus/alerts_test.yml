@@ -47,7 +47,7 @@ tests:
       - {series: 'up{job="sverka", instance="b"}', values: 0x20}
       - {series: 'up{job="sverka-sandbox", instance="c"}', values: 1x20}
     promql_expr_test:
-      - {expr: &firing 'count by (alertname, job, lane, consumer) (ALERTS{alertstate="firing"})', eval_time: 11m}
+      - {expr: &firing 'count by (alertname, job, account, lane, consumer) (ALERTS{alertstate="firing"})', eval_time: 11m}
       - {expr: *firing, eval_time: 12m, exp_samples: [{labels: '{alertname="SverkaNoNode", job="sverka"}', value: 1}]}
 
   - name: no node is scraped at all
@@ -196,3 +196,22 @@ tests:
     promql_expr_test:
       - {expr: *firing, eval_time: 24m}
       - {expr: *firing, eval_time: 25m, exp_samples: [{labels: '{alertname="SverkaEventsParked", job="sverka", consumer="warehouse"}', value: 1}]}
+
+  - name: one account is down and another is missing, while a third works, and a reload fails
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_breaker_open{job="sverka", account="dairy"}', values: 1x20}
+      - {series: 'sverka_breaker_open{job="sverka", account="default"}', values: 0x20}
+      - {series: 'sverka_sign_ins_total{job="sverka", account="dairy", result="failed"}', values: 0+1x20}
+      - {series: 'sverka_sign_ins_total{job="sverka", account="default", result="ok"}', values: 0+1x20}
+      - {series: 'sverka_account_missing{job="sverka", account="shop"}', values: 1x20}
+      - {series: 'sverka_config_last_reload_successful{job="sverka", instance="a"}', values: 1x9 0x10}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="SverkaAPIDown", job="sverka", account="dairy"}', value: 1}
+          - {labels: '{alertname="SverkaSignInFails", job="sverka", account="dairy"}', value: 1}
+          - {labels: '{alertname="SverkaAccountMissing", job="sverka", account="shop"}', value: 1}
+          - {labels: '{alertname="SverkaReloadFailed", job="sverka"}', value: 1}

@@ -20,6 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
@@ -49,6 +50,8 @@ type Options struct {
 	Timeout time.Duration
 	// Policy is stored with each check, so every node that works on the check judges alike.
 	Policy rules.Policy
+	// Accounts are those in the settings, as roster.Roster takes them.
+	Accounts []string
 	// Simulated marks every result as made up.
 	Simulated bool
 	Metrics   prometheus.Registerer
@@ -80,6 +83,7 @@ func New(pool *pgxpool.Pool, hub *postgres.Hub, opts Options) *Checker {
 type Check struct {
 	ID         string        `json:"id"`
 	State      string        `json:"state" enum:"running,done"`
+	Account    string        `json:"account,omitempty" doc:"The account that gets its new codes. It is left out while the default account is the only one"`
 	Ref        string        `json:"ref,omitempty"`
 	Owner      string        `json:"owner,omitempty" doc:"The expected owners, with commas between them"`
 	NoTrack    bool          `json:"no_track,omitempty"`
@@ -93,10 +97,14 @@ type Check struct {
 	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
 	Simulated  bool          `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
 
+	account      string // as Account, but never empty
 	pages, depth int
 	policy       rules.Policy
 	timeout      time.Duration
 }
+
+// IsWithin reports whether the check is one of those accounts'.
+func (c *Check) IsWithin(accounts roster.Set) bool { return accounts.Has(c.account) }
 
 // Done reports whether every line has its verdict.
 func (c *Check) Done() bool { return c.EndedAt != nil }
@@ -110,11 +118,18 @@ func progressTopic(id string) postgres.Topic {
 }
 
 func (c *Check) read(tx *postgres.Tx, id string) {
-	tx.Scan([]any{
+	var labels roster.Labels
+	labels.Read(tx)
+	columns := []any{
 		&c.ID, &c.State, &c.Ref, &c.Owner, &c.CreatedAt, &c.FreshAfter, &c.EndedAt,
 		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad,
-		&c.Delivery, &c.NoTrack, &c.OpenBoxes, &c.Verdict, &c.pages, &c.depth, &c.policy, &c.policy.MinShelfLife, &c.timeout,
-	}, readCheck, id)
+		&c.Delivery, &c.NoTrack, &c.OpenBoxes, &c.Verdict, &c.pages, &c.depth, &c.policy, &c.policy.MinShelfLife, &c.timeout, &c.account,
+	}
+	tx.Queue(readCheck, id).QueryRow(func(row pgx.Row) error {
+		err := row.Scan(columns...)
+		c.Account = labels.Of(c.account)
+		return err
+	})
 }
 
 // Read returns a check as it is now, or ErrNoCheck.

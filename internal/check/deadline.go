@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -12,10 +13,11 @@ const maxBlockedTime = 2 * time.Second
 // deadline decides when a check stops waiting for answers. It is safe for concurrent use.
 type deadline struct {
 	timeout time.Duration
+	account string // the check's
 
 	mu           sync.Mutex
-	lastAnswerAt time.Time // when a code was last answered
-	blockedSince time.Time // zero while the registry can be asked
+	lastAnswerAt time.Time            // when a code was last answered
+	blockedSince map[string]time.Time // of the accounts that cannot ask the registry
 }
 
 func (d *deadline) answered() {
@@ -24,22 +26,32 @@ func (d *deadline) answered() {
 	d.lastAnswerAt = time.Now()
 }
 
-// causeToGiveUp returns why the check should stop waiting for answers, or "" if it should keep waiting.
-func (d *deadline) causeToGiveUp(snap snapshot) string {
+// A causeToGiveUp returns why the check should stop waiting for a code's answer, or "" if it should keep waiting.
+type causeToGiveUp func(*codeStatus) string
+
+// causes returns those that hold at the moment of the snapshot. A blocker concerns only the codes of its account.
+func (d *deadline) causes(snap snapshot) causeToGiveUp {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if len(snap.blockers) == 0 {
-		d.blockedSince = time.Time{}
-	} else if d.blockedSince.IsZero() {
-		d.blockedSince = snap.now
-	}
+	since, byAccount := map[string]time.Time{}, map[string]string{}
 	for _, b := range snap.blockers {
-		if end := d.blockedSince.Add(maxBlockedTime); b.Until == nil || b.Until.After(end) || snap.now.After(end) {
-			return b.Cause
+		since[b.Account] = cmp.Or(d.blockedSince[b.Account], snap.now)
+		if end := since[b.Account].Add(maxBlockedTime); b.Until == nil || b.Until.After(end) || snap.now.After(end) {
+			byAccount[b.Account] = cmp.Or(byAccount[b.Account], d.describe(b))
 		}
 	}
+	d.blockedSince = since
+	timedOut := ""
 	if time.Since(d.lastAnswerAt) >= d.timeout {
-		return fmt.Sprintf("no answer came in %v (check.timeout)", d.timeout)
+		timedOut = fmt.Sprintf("no answer came in %v (check.timeout)", d.timeout)
 	}
-	return ""
+	return func(s *codeStatus) string { return cmp.Or(byAccount[cmp.Or(s.account, d.account)], timedOut) }
+}
+
+// describe leaves out the cause in another account, which the check's readers may have no right to see.
+func (d *deadline) describe(b blocker) string {
+	if b.Account == d.account {
+		return b.Cause
+	}
+	return "the code belongs to the account " + b.Account + ", which cannot ask the registry now"
 }

@@ -61,8 +61,8 @@ func (f fixture) finish(check *Check, err error) *Check {
 	defer stop()
 	var done *Check
 	pgtest.Await(f, "the check is done", func() bool {
-		done, _ = f.ReadFinished(ctx, check.ID)
-		return done != nil
+		done, _ = f.Read(ctx, check.ID)
+		return done != nil && done.Done()
 	})
 	return done
 }

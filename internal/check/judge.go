@@ -9,16 +9,16 @@ import (
 	"sverka/internal/history"
 )
 
-// judge gives the item its own verdict, unless its answer may still come. giveUp is the result of causeToGiveUp.
+// judge gives the item its own verdict, unless its answer may still come.
 // The reasons that depend on other codes are added at the end, by the finisher.
-func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
+func (r *runner) judge(item *Item, snap snapshot, giveUp causeToGiveUp) error {
 	if item.has(rules.Unreadable) {
 		item.setReasons(rules.Judge(rules.Facts{Unreadable: true}))
 		return nil
 	}
 	status := snap.of(item.CIS)
 	phase := status.phase(r.check, snap.now)
-	if phase != answered && phase != failed && giveUp == "" {
+	if phase != answered && phase != failed && giveUp(status) == "" {
 		return nil
 	}
 	s := snap.stateOf(status)
@@ -37,7 +37,7 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp string) error {
 	case failed, retrying:
 		item.Detail = "the registry gave no answer for this code: " + status.cause
 	case stale, queued:
-		item.Detail = giveUp
+		item.Detail = giveUp(status)
 	}
 	item.setReasons(rules.Judge(rules.Facts{}))
 	return nil

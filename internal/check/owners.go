@@ -9,16 +9,27 @@ import (
 
 const maxOwners = 100
 
+// Ours stands for the tax numbers of all accounts.
+const Ours = "ours"
+
 // ParseOwners returns the tax numbers in some texts, each of which may hold several with commas or
 // spaces between them. The caller puts the name of the flag or field before an error's text.
-func ParseOwners(texts []string) (owners []string, err error) {
-	for _, owner := range splitOwners(strings.Join(texts, ",")) {
+// The function ours is called only if a text has the word Ours.
+func ParseOwners(texts []string, ours func() ([]string, error)) (owners []string, err error) {
+	given := splitOwners(strings.ToLower(strings.Join(texts, ",")))
+	if slices.Contains(given, Ours) {
+		if owners, err = ours(); err != nil {
+			return nil, fmt.Errorf("%s needs a tax number, but %w", Ours, err)
+		}
+	}
+	for _, owner := range given {
 		switch {
+		case owner == Ours:
 		case strings.Trim(owner, "0123456789") != "":
 			return nil, errors.New("must be a tax number (INN), such as 7700000001")
 		case !hasOwnerLength(owner):
 			return nil, fmt.Errorf("must be a tax number (INN), such as 7700000001: it needs 10 or 12 digits, but has %d", len(owner))
-		case len(owners) == maxOwners:
+		case len(owners) >= maxOwners:
 			return nil, fmt.Errorf("takes at most %d tax numbers", maxOwners)
 		case !slices.Contains(owners, owner):
 			owners = append(owners, owner)

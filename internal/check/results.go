@@ -24,21 +24,8 @@ var (
 // minItems is the number of lines at which Items stops reading further stored pages.
 const minItems = 200
 
-// Errors of reading a check's results.
-var (
-	ErrRunning  = errors.New("the check is still running")
-	ErrPastLast = errors.New("next is past the last page")
-)
-
-// ReadFinished returns the check, or ErrRunning if it is not done. A caller could otherwise
-// mistake a partial result for the complete one.
-func (c *Checker) ReadFinished(ctx context.Context, id string) (*Check, error) {
-	check, err := c.Read(ctx, id)
-	if err == nil && !check.Done() {
-		return nil, ErrRunning
-	}
-	return check, err
-}
+// ErrPastLast means that a page of results does not exist.
+var ErrPastLast = errors.New("next is past the last page")
 
 // Items returns some of a check's lines: those with the given verdict, or all if it is empty.
 // The first call starts from 0, and each later one from next, which is 0 after the last lines.

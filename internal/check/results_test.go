@@ -17,8 +17,7 @@ func TestPagingThroughTheLines(t *testing.T) {
 	f.answer([]string{sound}, nil)
 	running, err := f.submit(Request{MaxAge: time.Hour}, append(slices.Repeat([]string{"x"}, 2100), sound)...)
 	pgtest.Must(t, err)
-	_, err = f.ReadFinished(t.Context(), running.ID)
-	pgtest.Equal(t, "a running check", err, ErrRunning)
+	pgtest.Equal(t, "it is done before it has run", running.Done(), false)
 
 	check := f.finish(running, nil)
 	for verdict, want := range map[rules.Verdict]string{"": "[1000 1000 101]", rules.Bad: "[1000 1000 100]", rules.OK: "[1]", rules.Warn: "[0]"} {

@@ -34,7 +34,7 @@ type runner struct {
 }
 
 func newRunner(c *Checker, check *Check) *runner {
-	return &runner{Checker: c, check: check, deadline: deadline{timeout: check.timeout, lastAnswerAt: time.Now()}}
+	return &runner{Checker: c, check: check, deadline: deadline{timeout: check.timeout, account: check.account, lastAnswerAt: time.Now()}}
 }
 
 func (r *runner) run(ctx context.Context) (err error) {
@@ -120,9 +120,14 @@ func (r *runner) askIfAllStale(ctx context.Context, codes []string) error {
 	}
 	sample := sampleOf(codes)
 	snap, err := r.readSnapshot(ctx, sample, noStates, withoutContents)
-	if err != nil || len(snap.blockers) > 0 || r.deadline.causeToGiveUp(snap) != "" ||
-		slices.ContainsFunc(sample, func(code string) bool { return snap.of(code).phase(r.check, snap.now) != stale }) {
+	if err != nil {
 		return err
+	}
+	giveUp := r.deadline.causes(snap)
+	for _, code := range sample {
+		if status := snap.of(code); status.phase(r.check, snap.now) != stale || giveUp(status) != "" {
+			return nil
+		}
 	}
 	return r.awaitAnswers(ctx, codes, codes)
 }
@@ -156,7 +161,8 @@ func (r *runner) awaitAnswers(ctx context.Context, toQueue, awaited []string) er
 			return err
 		}
 		watched = slices.DeleteFunc(watched, func(code string) bool { return r.phaseOf(code, snap) != queued })
-		if len(watched) == 0 || r.deadline.causeToGiveUp(snap) != "" {
+		giveUp := r.deadline.causes(snap)
+		if watched = slices.DeleteFunc(watched, func(code string) bool { return giveUp(snap.of(code)) != "" }); len(watched) == 0 {
 			return nil
 		}
 		wait.For(ctx, time.Duration(r.running.Load())*sampleSpacing)
@@ -167,7 +173,9 @@ func (r *runner) enqueue(ctx context.Context, codes []string) error {
 	if len(codes) == 0 {
 		return nil
 	}
-	return r.batcher.enqueue(ctx, r.pool, codes, queue.UrgentRequest{FreshAfter: r.check.FreshAfter, Ref: r.check.Ref, NoTrack: r.check.NoTrack})
+	return r.batcher.enqueue(ctx, r.pool, codes, queue.UrgentRequest{
+		FreshAfter: r.check.FreshAfter, Account: r.check.account, Ref: r.check.Ref, NoTrack: r.check.NoTrack,
+	})
 }
 
 // phaseOf returns the phase of a code. An answer or a failure moves the deadline.
@@ -187,20 +195,26 @@ func (r *runner) judgeAnswered(ctx context.Context, w window) (toQueue, awaited 
 	if err != nil {
 		return nil, nil, err
 	}
+	var unanswered []string
 	for _, code := range codes {
-		if p := r.phaseOf(code, snap); p == stale {
-			toQueue, awaited = append(toQueue, code), append(awaited, code)
-		} else if p == queued {
+		p := r.phaseOf(code, snap)
+		if p == stale {
+			toQueue = append(toQueue, code)
+		}
+		if p == stale || p == queued {
 			awaited = append(awaited, code)
 		}
+		if p != answered && p != failed {
+			unanswered = append(unanswered, code)
+		}
 	}
-	giveUp := r.deadline.causeToGiveUp(snap)
-	if giveUp != "" {
+	giveUp := r.deadline.causes(snap)
+	if givenUp := func(code string) bool { return giveUp(snap.of(code)) != "" }; slices.ContainsFunc(unanswered, givenUp) {
 		// The codes are still added, and get their answers later.
 		if err := r.enqueue(ctx, toQueue); err != nil {
 			return nil, nil, err
 		}
-		toQueue, awaited = nil, nil
+		toQueue, awaited = nil, slices.DeleteFunc(awaited, givenUp)
 		if snap, err = r.readSnapshot(ctx, codes, allStates, withoutContents); err != nil { // for the last known states
 			return nil, nil, err
 		}

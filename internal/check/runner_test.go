@@ -66,8 +66,11 @@ func TestARunnerWaitsOnlyForABlockerThatEndsSoon(t *testing.T) {
 		"an early end":            {new(start.Add(time.Second)), 0, ""},
 		"an early end, long past": {new(start.Add(time.Second)), time.Minute, "paused"},
 	} {
-		r := deadline{timeout: time.Hour, lastAnswerAt: time.Now(), blockedSince: start}
-		pgtest.Equal(t, name, r.causeToGiveUp(snapshot{now: start.Add(c.blockedFor), blockers: []blocker{{"paused", c.until}}}), c.want)
+		r := deadline{timeout: time.Hour, account: "ours", lastAnswerAt: time.Now(), blockedSince: map[string]time.Time{"ours": start}}
+		giveUp := r.causes(snapshot{now: start.Add(c.blockedFor), blockers: []blocker{{"ours", "paused", c.until}, {"dairy", "a secret", nil}}})
+		pgtest.Equal(t, name, giveUp(new(codeStatus)), c.want)
+		pgtest.Equal(t, "an account that works", giveUp(&codeStatus{account: "water"}), "")
+		pgtest.Equal(t, "another that does not", giveUp(&codeStatus{account: "dairy"}), "the code belongs to the account dairy, which cannot ask the registry now")
 	}
 }
 

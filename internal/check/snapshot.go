@@ -20,7 +20,7 @@ var (
 // codeStatus is a code's last answer and its place in the queues. An unknown code has the zero value.
 type codeStatus struct {
 	updatedAt, scheduledAt, failedAt *time.Time
-	recordStatus, cause              string
+	recordStatus, cause, account     string
 	urgent, imported                 bool
 	// The last answer is in one of these, unless there is none or the snapshot leaves it out. See snapshot.stateOf.
 	whole  *codeState
@@ -105,10 +105,10 @@ func (s snapshot) stateOf(c *codeStatus) codeState {
 	return parseState(s.unpacker.Unpack(c.packed), withContents)
 }
 
-// A blocker is a pause or an outage that keeps the workers from asking the registry.
+// A blocker is a pause or an outage that keeps an account from asking the registry.
 type blocker struct {
-	Cause string
-	Until *time.Time // the earliest that it can end by itself
+	Account, Cause string
+	Until          *time.Time // the earliest that it can end by itself
 }
 
 // These are values of statesFrom.
@@ -140,7 +140,7 @@ func (s *snapshot) read(ctx context.Context, tx *postgres.Tx, codes []string, st
 	)
 	columns := []any{
 		&code, &c.updatedAt, &c.imported, &c.recordStatus, &c.urgent, &c.scheduledAt,
-		&c.failedAt, &c.cause, &c.packed.Status, &whole, &c.packed.BaseID, &c.packed.Diff,
+		&c.failedAt, &c.cause, &c.account, &c.packed.Status, &whole, &c.packed.BaseID, &c.packed.Diff,
 	}
 	tx.Each(columns, func() {
 		if c.whole = nil; c.packed.Diff.Valid {

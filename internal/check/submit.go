@@ -14,9 +14,12 @@ import (
 	"strings"
 	"time"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/rules"
+	"sverka/internal/config"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/sql"
 )
 
@@ -45,6 +48,8 @@ var (
 
 // Request holds the parameters of a check.
 type Request struct {
+	// Account gets the new codes. By default it is the default account. A known code keeps its own.
+	Account string
 	// Owners are the tax numbers that the codes may belong to, from ParseOwners. They replace a document's seller.
 	Owners []string
 	// NoTrack keeps new codes out of the daily run: they are stored as forgotten.
@@ -68,6 +73,11 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 	if req.NoTrack || req.OpenBoxes {
 		fmt.Fprint(d.digest, req.NoTrack, req.OpenBoxes)
 	}
+	fmt.Fprint(d.digest, req.Account)
+	if d.account = req.Account; d.account == "" && (roster.Roster{Configured: c.opts.Accounts}).HasDefault() {
+		d.account = config.DefaultAccount
+	}
+	d.knownOnly = d.account == ""
 	check, err := d.store(ctx, entries)
 	if d.isStored && (err != nil || check.ID != d.id) {
 		_ = c.Delete(postgres.WithStatementTimeout(context.WithoutCancel(ctx), leaseTime), d.id) // If this fails, DeleteExpired deletes it.
@@ -80,13 +90,17 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 type draft struct {
 	*Checker
 	pageBuilder
-	req      Request
-	id       string
-	owners   string           // with commas between them
-	isStored bool             // the check has a row
-	seen     map[uint64]int32 // by identity, the line of goods on which each code was last seen
-	digest   hash.Hash
-	goods    []files.Entry // the first entry of each line of goods
+	req     Request
+	id      string
+	owners  string // with commas between them
+	account string
+	// With knownOnly, no account is there for new codes. The check then belongs to the account of its first code.
+	knownOnly  bool
+	unverified []string         // with knownOnly, the codes that were read since the last send
+	isStored   bool             // the check has a row
+	seen       map[uint64]int32 // by identity, the line of goods on which each code was last seen
+	digest     hash.Hash
+	goods      []files.Entry // the first entry of each line of goods
 }
 
 func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]) (*Check, error) {
@@ -99,6 +113,9 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 		}
 		if entry.Code.CIS != "" || entry.Err != nil {
 			d.add(d.item(entry))
+		}
+		if d.knownOnly && entry.Code.CIS != "" && entry.Err == nil {
+			d.unverified = append(d.unverified, entry.Code.CIS)
 		}
 		switch {
 		case d.lines > maxLines:
@@ -158,11 +175,18 @@ func (d *draft) addGoodsToDigest(goods []Goods) {
 
 // send stores the full pages. The function addStatements can add more to the same transaction.
 func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) error {
-	err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
+	first, err := queue.RequireKnown(ctx, d.pool, d.unverified)
+	if err != nil {
+		return err
+	}
+	if d.account, d.unverified = cmp.Or(d.account, first), nil; d.account == "" {
+		d.account = d.opts.Accounts[0] // No line is readable.
+	}
+	err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
 		if !d.isStored {
 			policy, _ := json.Marshal(d.opts.Policy)
 			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.owners, d.req.Ref, d.opts.Policy.MinShelfLife, d.opts.Timeout,
-				string(policy), d.req.NoTrack, d.req.OpenBoxes)
+				string(policy), d.req.NoTrack, d.req.OpenBoxes, d.account)
 		}
 		d.queueInserts(tx, d.id)
 		addStatements(tx)

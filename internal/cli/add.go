@@ -26,6 +26,7 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		at    string
 	)
 	in := a.newInput(cmd)
+	cmd.Flags().StringVar(&terms.Account, "account", "", "let the account `NAME` ask about the codes, also the known ones")
 	cmd.Flags().Uint8Var(&terms.Priority, "priority", 0, "`0..255`; the higher goes first, and 255 is urgent")
 	cmd.Flags().StringVar(&at, "at", "", "do not check them before `TIME`")
 	cmd.Flags().StringVar(&terms.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
@@ -43,14 +44,18 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if _, err := totalSize(names); err != nil {
 			return err
 		}
-		pool, err := a.service().Database(ctx, service.CreateIfMissing)
-		if err != nil {
+		if _, err := a.service().Database(ctx, service.CreateIfMissing); err != nil {
 			return err
 		}
+		accounts := a.service().Roster()
+		if err := accounts.Validate(ctx, terms.Account); err != nil {
+			return err
+		}
+		terms.Move = terms.Account != ""
 		var total queue.AddResult
 		err = in.chunks(ctx, "adding", names, func(codes []string) error {
-			added, err := queue.Add(ctx, pool, codes, terms)
-			total.Added, total.Known, total.Restored = total.Added+added.Added, total.Known+added.Known, total.Restored+added.Restored
+			added, err := queue.AddFor(ctx, accounts, nil, codes, terms)
+			total.Add(added)
 			return err
 		})
 		if err != nil {
@@ -70,7 +75,8 @@ Adding a code again is harmless, and brings a forgotten one back.`,
 		if total.Restored > 0 {
 			restored = numbers.Sprintf(" (%d brought back)", total.Restored)
 		}
-		err = a.printLine(result, "Read %s: %d added, %d known%s, %d rejected.", count(in.read, "line"), total.Added, total.Known, restored, in.rejected)
+		err = a.printLine(result, "Read %s: %d added, %d known%s, %d rejected.%s",
+			count(in.read, "line"), total.Added, total.Known, restored, in.rejected, describeMoved(total.Moved))
 		return cmp.Or(err, in.findings())
 	})
 	return cmd

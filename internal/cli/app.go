@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"log/slog"
+	"os"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/config"
 	"sverka/internal/service"
+	"sverka/internal/wait"
 )
 
 // app is what every command has: the streams, the flags that all share, and the settings.
@@ -16,6 +18,9 @@ type app struct {
 	stdin, stdout *stream
 	stderr        *console
 	signalled     <-chan struct{} // closed by the first signal
+	signals       chan os.Signal
+	hangups       wait.Signal
+	reloads       atomic.Bool // see reloadOnHangup
 
 	args           []string
 	configFile     string

@@ -35,14 +35,15 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 	in, out := a.newInput(cmd), a.newReportFile(cmd)
 	in.opts.AllGoods = true
 	goodsOnly := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
-	owners := cmd.Flags().StringArray("owner", nil, "expect the codes to belong to the tax number `INN`; repeat it to allow several")
+	owners := cmd.Flags().StringArray("owner", nil, "expect the codes to belong to the tax number `INN`; repeat it to allow several, or write ours for those of all accounts")
+	cmd.Flags().StringVar(&req.Account, "account", "", "let the account `NAME` ask about the new codes")
 	cmd.Flags().BoolVar(&req.OpenBoxes, "open-boxes", false, "after a list's lines, also print the codes inside its boxes")
 	cmd.Flags().BoolVar(&req.NoTrack, "no-track", false, "keep new codes out of the daily run, as for another company's goods")
 	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers that are at most this old")
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) (err error) {
-		if req.Owners, err = check.ParseOwners(*owners); err != nil {
+		if req.Owners, err = check.ParseOwners(*owners, a.settings.TaxNumbers); err != nil {
 			return usagef("--owner %w", err)
 		} else if err := queue.ValidateRef(req.Ref); err != nil {
 			return usagef("--ref %w", err)

@@ -54,6 +54,9 @@ func (a *app) examine(ctx context.Context) []doctor.Finding {
 }
 
 func describeFinding(w io.Writer, f doctor.Finding) {
+	if f.Account != "" {
+		f.Part += " (" + f.Account + ")"
+	}
 	labelled(w, f.Part+"\t"+string(f.Result)+"\t", "\t\t", f.Detail)
 	if f.Fix != "" {
 		labelled(w, "\t\t", "\t\t", "Fix: "+f.Fix)

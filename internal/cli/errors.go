@@ -24,21 +24,23 @@ func (a *app) errorsListCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
+	account := onlyAccountFlag(cmd)
 	codes := cmd.Flags().Bool("codes", false, "print every code, one per line")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
-		pool, err := a.database(ctx)
+		pool, accounts, err := a.databaseFor(ctx, *account)
 		if err != nil {
 			return err
 		}
+		filter := queue.ErrorFilter{Accounts: accounts, Cause: *cause}
 		if *codes {
-			return queue.EachError(ctx, pool, *cause, func(l queue.FailedCode) error { return a.printLine(l, "%s", l.CIS) })
+			return queue.EachError(ctx, pool, filter, func(l queue.FailedCode) error { return a.printLine(l, "%s", l.CIS) })
 		}
-		groups, err := queue.ErrorGroups(ctx, pool, *cause)
+		groups, err := queue.ErrorGroups(ctx, pool, filter)
 		if err != nil {
 			return err
 		}
-		return table(a, groups, "No such codes are in ERROR.",
+		return accountTable(a, groups, func(g queue.ErrorGroup) string { return g.Account }, "No such codes are in ERROR.",
 			"CAUSE\tCODES\tATTEMPTS\tEARLIEST\tLATEST\tRETRIED\tEXAMPLE\tDETAIL", a.describeErrors)
 	})
 	return cmd
@@ -67,17 +69,19 @@ func (a *app) errorsRetryCommand() *cobra.Command {
 	}
 	in := a.newInput(cmd)
 	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
+	account := onlyAccountFlag(cmd)
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
-		pool, err := a.database(ctx)
+		pool, accounts, err := a.databaseFor(ctx, *account)
 		if err != nil {
 			return err
 		}
+		filter := queue.ErrorFilter{Accounts: accounts, Cause: *cause}
 		var result struct {
 			Retried int `json:"retried"`
 		}
 		retry := func(codes []string) error {
-			n, err := queue.RetryErrors(ctx, pool, *cause, codes)
+			n, err := queue.RetryErrors(ctx, pool, filter, codes)
 			result.Retried += n
 			return err
 		}

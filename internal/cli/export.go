@@ -35,6 +35,7 @@ func (a *app) exportCommand() *cobra.Command {
 	until := flags.String("until", "", "only states first seen before `TIME`")
 	format := flags.String("format", "", "`csv or jsonl` (default: by the file's name or --json, else csv)")
 	name := flags.StringP("output", "o", "", "write to `FILE` (default standard output)")
+	account := onlyAccountFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("at", "history")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) (err error) {
@@ -59,10 +60,11 @@ func (a *app) exportCommand() *cobra.Command {
 		for i, status := range opts.Statuses {
 			opts.Statuses[i] = strings.ToUpper(strings.TrimSpace(status))
 		}
-		pool, err := a.database(ctx)
+		pool, accounts, err := a.databaseFor(ctx, *account)
 		if err != nil {
 			return err
 		}
+		opts.Accounts = accounts
 		var result export.Result
 		write := func(w io.Writer) (err error) {
 			if result, err = export.Write(ctx, w, pool, opts); err == nil && result.Unmarked > 0 {

@@ -40,7 +40,7 @@ func (a *app) printHits(ctx context.Context, x index.Index, value string) error 
 	)
 	for more := true; more; more = page.Next != 0 {
 		var err error
-		if page, err = x.Find(ctx, value, page.Next); err != nil {
+		if page, err = x.Find(ctx, nil, value, page.Next); err != nil {
 			return err
 		}
 		for _, hit := range page.Hits {

@@ -12,7 +12,7 @@ import (
 // exportedTable is a table for the CSV of `export --all-columns`.
 const exportedTable = `CREATE TABLE marks (cis text, lifecycle_num int, is_current bool, record_status text, status text, status_ex text,
 	owner_inn text, gtin text, parent text, first_seen_at timestamptz, updated_at timestamptz, info jsonb, forgotten bool,
-	blocked bool, expires_at timestamptz, product_name text, product_group text, ref text, valid_to timestamptz)`
+	blocked bool, expires_at timestamptz, product_name text, product_group text, ref text, valid_to timestamptz, account text)`
 
 // another returns the site with a new, empty database.
 func (s *site) another() *site {

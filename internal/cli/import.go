@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
@@ -30,7 +31,7 @@ source is never written to. Run it again after an interruption, or to catch up.
 
 Columns are found by their names. Only the code is required. The others are lifecycle_num,
 is_current, record_status, first_seen_at, updated_at, info (the registry's answer in JSON),
-forgotten, id, and the fields of a state:
+forgotten, account, id, and the fields of a state:
 ` + strings.Join(field.Names(field.All), ", ") + ".",
 		Example: `  sverka import --from postgres://reader@old/stock --table marks --dry-run
   sverka import --from postgres://reader@old/stock --table marks --column cis=km --column info=reply
@@ -43,6 +44,7 @@ forgotten, id, and the fields of a state:
 	flags.StringVar(&opts.Table, "table", "", "the table's `NAME`, with its schema unless that is public")
 	flags.StringToStringVar(&opts.Columns, "column", nil, "map a column as `OURS=THEIRS`; OURS= leaves it out")
 	flags.StringVar(&im.rejects, "rejects", "import-rejected.jsonl", "list what cannot be read, or differs, in `FILE`")
+	flags.StringVar(&opts.Account, "account", "", "give all the codes to the account `NAME`, also the known ones")
 	zone := flags.String("timezone", "", "the `ZONE` of times that name none (default recheck.timezone)")
 	dryRun := flags.Bool("dry-run", false, "read all, write nothing, and print what an import would do")
 	verify := flags.Bool("verify", false, "compare the source with what sverka has, code by code")
@@ -57,7 +59,10 @@ forgotten, id, and the fields of a state:
 				return usagef("--timezone %w", err)
 			}
 		}
-		opts.Zone = sourceZone.Location
+		opts.Zone, opts.Accounts = sourceZone.Location, a.settings.AccountNames()
+		if opts.Account != "" && !slices.Contains(opts.Accounts, opts.Account) {
+			return roster.UnknownError{Name: opts.Account, Known: opts.Accounts}
+		}
 		if opts.URL = cmp.Or(opts.URL, string(a.settings.Database.URL)); opts.URL == "" {
 			return usagef("name the source with --from postgres://user@host/database")
 		}
@@ -199,8 +204,8 @@ func (im *importRun) preview(ctx context.Context) error {
 }
 
 func describeImport(w io.Writer, r importer.Result) {
-	numbers.Fprintf(w, "Read %s of %s: %d imported, %d merged, %d rejected. Queued for a check: %d.\n",
-		count(r.Read, "row"), count(r.Codes, "code"), r.Imported, r.Merged, r.Rejected, r.Queued)
+	numbers.Fprintf(w, "Read %s of %s: %d imported, %d merged, %d rejected. Queued for a check: %d.%s\n",
+		count(r.Read, "row"), count(r.Codes, "code"), r.Imported, r.Merged, r.Rejected, r.Queued, describeMoved(r.Moved))
 	fmt.Fprintln(w, "\nSTATUS\tROWS")
 	for _, status := range slices.Sorted(maps.Keys(r.Statuses)) {
 		remark := ""

@@ -112,7 +112,7 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	held, err := s.pool.BeginTx(t.Context(), pgx.TxOptions{})
 	pgtest.Must(t, err)
 	defer func() { _ = held.Rollback(t.Context()) }()
-	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET tries = tries WHERE bucket = 255")
+	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET last_seq = last_seq WHERE bucket = 255")
 	pgtest.Must(t, err)
 	killed := s.env.Start(t, "", o.args...)
 	pgtest.Await(t, "two transactions of three are in", func() bool { return 3*s.count("codes") > 2*each*len(scars) })

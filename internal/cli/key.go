@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,13 +30,19 @@ From the first key on, every request needs one, on loopback too.`,
 		Args:    cobra.ExactArgs(1),
 	}
 	scope := cmd.Flags().String("scope", string(apikey.Read), "read, write or admin")
+	accounts := cmd.Flags().StringSlice("account", nil, "limit the key to the account `NAME`; repeat it to allow several")
 	cmd.RunE = a.withSettings(func(ctx context.Context, args []string) error {
-		key := apikey.Key{Name: args[0], Scope: apikey.Scope(*scope)}
+		key := apikey.Key{Name: args[0], Scope: apikey.Scope(*scope), Accounts: *accounts}
 		if err := key.Validate(); err != nil {
 			return usageError{err}
 		}
 		pool, err := a.database(ctx)
 		if err != nil {
+			return err
+		}
+		if slices.Contains(key.Accounts, "") || len(key.Accounts) == 0 && cmd.Flags().Changed("account") {
+			return usagef("--account needs a name")
+		} else if err := a.service().Roster().Validate(ctx, key.Accounts...); err != nil {
 			return err
 		}
 		secret, err := apikey.Add(ctx, pool, key, currentUser())
@@ -43,10 +51,11 @@ From the first key on, every request needs one, on loopback too.`,
 		}
 		a.note("This %s key is not shown again. Send it as Authorization: Bearer KEY.", key.Scope)
 		result := struct {
-			Name  string       `json:"name"`
-			Scope apikey.Scope `json:"scope"`
-			Key   string       `json:"key"`
-		}{key.Name, key.Scope, secret}
+			Name     string       `json:"name"`
+			Scope    apikey.Scope `json:"scope"`
+			Key      string       `json:"key"`
+			Accounts []string     `json:"accounts,omitempty"`
+		}{key.Name, key.Scope, secret, key.Accounts}
 		return a.printLine(result, "%s", secret)
 	})
 	return cmd
@@ -67,7 +76,8 @@ func (a *app) keyListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return table(a, keys, "There are no keys, so the API serves this machine alone: `sverka key add NAME` makes one.",
+			accountsOf := func(k apikey.Key) string { return strings.Join(k.Accounts, ",") }
+			return accountTable(a, keys, accountsOf, "There are no keys, so the API serves this machine alone: `sverka key add NAME` makes one.",
 				"NAME\tSCOPE\tMADE\tREVOKED", func(w io.Writer, k apikey.Key) {
 					revoked := ""
 					if k.RevokedAt != nil {

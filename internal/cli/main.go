@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"regexp"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/config"
 	"sverka/internal/control"
 )
@@ -57,6 +57,7 @@ func Main(args []string) int {
 	_, badUsage := errors.AsType[usageError](err)
 	_, badConfig := errors.AsType[*config.Error](err)
 	_, hostChanged := errors.AsType[*control.HostError](err)
+	_, unknownAccount := errors.AsType[roster.UnknownError](err)
 	_, fileError := errors.AsType[*os.PathError](err)
 	switch {
 	case errors.Is(err, errFindings):
@@ -66,7 +67,10 @@ func Main(args []string) int {
 	case badUsage, !a.started && !badConfig:
 		fmt.Fprintf(a.stderr, "sverka: %v\nSee `%s --help`.\n", err, cmd.CommandPath())
 		return exitUsage
-	case badConfig, hostChanged:
+	case errors.Is(err, roster.ErrNeedsAccount):
+		a.printError(fmt.Errorf("%w: give --account", err))
+		return exitUsage
+	case badConfig, hostChanged, unknownAccount:
 		a.printError(err)
 		return exitUsage
 	}
@@ -85,28 +89,6 @@ func secretArguments(args []string) (secrets []string) {
 		}
 	}
 	return secrets
-}
-
-// catchSignals ends the context on a first signal, and the process on a second.
-func (a *app) catchSignals() (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) {
-		signal.Notify(signals, syscall.SIGHUP)
-	}
-	// By default SIGPIPE kills the process, which would leave the embedded database running.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	go func() {
-		if _, ok := <-signals; ok {
-			cancel(errInterrupted)
-		}
-		if _, ok := <-signals; ok {
-			a.abort()
-			os.Exit(exitFailed)
-		}
-	}()
-	return ctx, func() { cancel(nil) }
 }
 
 func (a *app) root() *cobra.Command {

@@ -24,19 +24,13 @@ func (a *app) pauseCommand() *cobra.Command {
 	var request control.Request
 	cmd.Flags().DurationVar(&request.For, "for", 0, "resume by itself after this long")
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "record `TEXT` as the reason")
+	account := onlyAccountFlag(cmd)
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, lanes []string) error {
 		if request.For <= 0 && cmd.Flags().Changed("for") {
 			return usagef("--for must be longer than 0s")
 		}
-		pool, err := a.database(ctx)
-		if err != nil {
-			return err
-		}
-		if err := withActor(request, lanes).Pause(ctx, pool); err != nil {
-			return err
-		}
-		return a.printPauses(ctx, pool)
+		return a.changePauses(ctx, withActor(request, lanes), *account, control.Request.Pause)
 	})
 	return cmd
 }
@@ -52,16 +46,10 @@ func (a *app) resumeCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&request.AcceptNotFound, "accept-not-found", false, "for 24 hours, believe the registry when known codes turn NOT_FOUND in bulk")
 	cmd.Flags().BoolVar(&request.AcceptChanges, "accept-changes", false, "for 24 hours, believe the registry when known codes change in bulk in any way")
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "record `TEXT` as the reason")
+	account := onlyAccountFlag(cmd)
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, lanes []string) error {
-		pool, err := a.database(ctx)
-		if err != nil {
-			return err
-		}
-		if err := withActor(request, lanes).Resume(ctx, pool); err != nil {
-			return err
-		}
-		return a.printPauses(ctx, pool)
+		return a.changePauses(ctx, withActor(request, lanes), *account, control.Request.Resume)
 	})
 	return cmd
 }
@@ -85,21 +73,39 @@ func currentUser() string {
 	return printable(name + "@" + host)
 }
 
-func (a *app) printPauses(ctx context.Context, pool *pgxpool.Pool) error {
+// changePauses makes the request for one account, or with "" for all, and prints their lanes.
+func (a *app) changePauses(ctx context.Context, request control.Request, account string, change func(control.Request, context.Context, *pgxpool.Pool) error) error {
+	pool, accounts, err := a.databaseFor(ctx, account)
+	if err == nil && accounts == nil {
+		accounts, err = a.service().Roster().All(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	request.Accounts = accounts
+	if err := change(request, ctx, pool); err != nil {
+		return err
+	}
+	return a.printPauses(ctx, pool, accounts)
+}
+
+func (a *app) printPauses(ctx context.Context, pool *pgxpool.Pool, accounts []string) error {
 	state, err := control.Read(ctx, pool)
 	if err != nil {
 		return err
 	}
 	var lines []string
-	for _, lane := range laneNames {
-		line := "lane " + lane + " is not paused"
-		if pause := state.Paused(lane); pause != nil {
-			line = pause.String()
-		}
-		lines = append(lines, line)
-	}
 	result := struct {
 		Pauses []control.Pause `json:"pauses"`
-	}{append([]control.Pause{}, state.Pauses...)}
+	}{[]control.Pause{}}
+	for _, account := range accounts {
+		for _, lane := range laneNames {
+			line := control.DescribeLane(lane, state.Labels.Of(account)) + " is not paused"
+			if pause := state.Of(account).Paused(lane); pause != nil {
+				line, result.Pauses = pause.String(), append(result.Pauses, *pause)
+			}
+			lines = append(lines, line)
+		}
+	}
 	return a.printLine(result, "%s", strings.Join(lines, "\n"))
 }

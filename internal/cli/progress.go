@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,14 +18,15 @@ import (
 type console struct {
 	out     *stream
 	mu      sync.Mutex
-	secrets secret.Redactor
+	secrets []secret.Redactor
 	bar     *progressbar.ProgressBar
 }
 
+// hide adds to the secrets that are hidden. After a reload, old ones may still be in use.
 func (c *console) hide(secrets secret.Redactor) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.secrets = secrets
+	c.secrets = append(c.secrets, secrets)
 }
 
 // Write must be given whole messages: a secret that is split between two calls is not hidden.
@@ -34,7 +36,11 @@ func (c *console) Write(text []byte) (int, error) {
 	if c.bar != nil {
 		_ = c.bar.Clear()
 	}
-	if _, err := io.WriteString(c.out, c.secrets.Redact(string(text))); err != nil {
+	shown := string(text)
+	for _, secrets := range slices.Backward(c.secrets) {
+		shown = secrets.Redact(shown)
+	}
+	if _, err := io.WriteString(c.out, shown); err != nil {
 		return 0, err
 	}
 	return len(text), nil

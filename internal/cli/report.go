@@ -27,6 +27,7 @@ func (a *app) reportCommand() *cobra.Command {
 	}
 	out := a.newReportFile(cmd)
 	dayText := cmd.Flags().String("day", "", "the `DATE` (default today)")
+	account := onlyAccountFlag(cmd)
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		day, err := a.parseTime("--day", *dayText)
@@ -38,13 +39,13 @@ func (a *app) reportCommand() *cobra.Command {
 		if err := out.validate(nil); err != nil {
 			return err
 		}
-		pool, err := a.database(ctx)
+		pool, accounts, err := a.databaseFor(ctx, *account)
 		if err != nil {
 			return err
 		}
 		var t report.ChangeCounts
 		err = out.write(func(w io.Writer, opts report.Options) (err error) {
-			t, err = report.Changes(ctx, w, pool, day, opts)
+			t, err = report.Changes(ctx, w, pool, accounts, day, opts)
 			return err
 		})
 		if err != nil {

@@ -109,20 +109,11 @@ func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
 	if err != nil {
 		return err
 	}
-	due := plan.New + plan.Recheck
-	if due == 0 {
+	if plan.Due == 0 {
 		a.explainIdle(ctx)
 	}
-	due = min(due, cmp.Or(opts.Limit, due))
-	size := a.settings.Dispatcher.BatchSize
-	result := struct {
-		dispatcher.Plan
-		Due      int `json:"due"`
-		Requests int `json:"requests"`
-	}{plan, due, (due + size - 1) / size}
-	atLeast := time.Duration(float64(result.Requests) / a.settings.API.RequestsPerSecond * float64(time.Second))
-	return a.printLine(result, "Due: %d new, %d to re-check. A run would check %s in %s, which the quota allows in %v.",
-		plan.New, plan.Recheck, count(due, "code"), count(result.Requests, "request"), roundDuration(atLeast))
+	return a.printLine(plan, "Due: %d new, %d to re-check. A run would check %s in %s, which the quota allows in %v.",
+		plan.New, plan.Recheck, count(plan.Due, "code"), count(plan.Requests, "request"), roundDuration(plan.AtLeast))
 }
 
 // explainIdle says why a run had nothing to do.

@@ -21,9 +21,11 @@ func (a *app) runsCommand() *cobra.Command {
 	}
 	limit := cmd.Flags().Uint16("limit", 30, "list the last `N`")
 	journal := cmd.Flags().Bool("journal", false, "list instead who paused, resumed or accepted what, and why")
+	account := onlyAccountFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("journal", "account")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
-		pool, err := a.database(ctx)
+		pool, accounts, err := a.databaseFor(ctx, *account)
 		if err != nil {
 			return err
 		}
@@ -36,11 +38,11 @@ func (a *app) runsCommand() *cobra.Command {
 				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", a.formatTime(e.At), e.By, e.Action, e.Reason)
 			})
 		}
-		runs, err := control.Runs(ctx, pool, int(*limit))
+		runs, err := control.Runs(ctx, pool, accounts, int(*limit))
 		if err != nil {
 			return err
 		}
-		return table(a, runs, "There has been no daily run yet.",
+		return accountTable(a, runs, func(r control.Run) string { return r.Account }, "There has been no daily run yet.",
 			"RUN\tSTARTED\tENDED\tDUE\tCHECKED\tCHANGED\tFAILED\tWINDOW\tOUTAGES\tPAUSES", a.describeRun)
 	})
 	return cmd

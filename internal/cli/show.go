@@ -46,7 +46,7 @@ func (a *app) showCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		known, err := history.Read(ctx, pool, code.CIS, at)
+		known, err := history.Read(ctx, pool, nil, code.CIS, at)
 		if cis.MayBeBeer(code.CIS) && (known.State == nil || known.State.Status() == api.StatusNotFound) {
 			a.note("If this is a beer code that lost its GS, give --serial-length 7.")
 		}
@@ -87,6 +87,7 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 			line(f.Name, shown(c.State, f))
 		}
 	}
+	line("account", c.Account)
 	line("added", a.formatTime(c.AddedAt))
 	line("ref", c.Ref)
 	line("record", a.describeRecord(c))

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,8 +36,16 @@ func (a *app) simulateCommand() *cobra.Command {
 	flags.DurationVar(&opts.TokenLife, "token-life", 0, "let tokens expire after this long (default 10h)")
 	flags.IntVar(&opts.Day, "day", 0, "start on simulated day `N`")
 	flags.DurationVar(&opts.DayLength, "day-length", 0, "let a simulated day pass in this time (default: never)")
+	participants := flags.StringArray("participant", nil, "let only this company sign in: `INN[:RATE[:GROUP,…]]`, with its limit and product groups; repeat it for more")
 
 	cmd.RunE = a.withoutSettings(func(ctx context.Context, _ []string) error {
+		for _, text := range *participants {
+			p, ok := parseParticipant(text)
+			if !ok {
+				return usagef("--participant must look like 7700000002, 7700000002:10 or 7700000002:10:milk,water")
+			}
+			opts.Participants = append(opts.Participants, p)
+		}
 		if opts.FaultRate < 0 || opts.FaultRate > 1 {
 			return usagef("--fault-rate must be from 0 to 1")
 		}
@@ -55,6 +65,18 @@ func (a *app) simulateCommand() *cobra.Command {
 	})
 	cmd.AddCommand(a.simulateCodesCommand(), a.simulateDeliveryCommand())
 	return cmd
+}
+
+var participantText = regexp.MustCompile(`^([0-9]+)(?::([0-9]*)(?::([a-z_,]+))?)?$`)
+
+func parseParticipant(text string) (p simulator.Participant, ok bool) {
+	match := participantText.FindStringSubmatch(text)
+	if match == nil {
+		return p, false
+	}
+	p.INN, p.ProductGroups = match[1], strings.FieldsFunc(match[3], func(r rune) bool { return r == ',' })
+	p.RequestsPerSecond, _ = strconv.Atoi(match[2]) // An empty one is the default.
+	return p, true
 }
 
 func (a *app) simulateCodesCommand() *cobra.Command {

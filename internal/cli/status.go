@@ -2,294 +2,31 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"strings"
-	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-
-	"sverka/internal/status"
 )
 
-// maxListed is how many nodes and consumers are listed, so that the status fits one screen.
-const maxListed = 3
-
 func (a *app) statusCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the backlog, the daily run's ETA, and what limits it",
 		Example: `  sverka status
   watch -n 5 sverka status
   sverka status --json`,
 		Args: cobra.NoArgs,
-		RunE: a.withSettings(func(ctx context.Context, _ []string) error {
-			s, err := a.service().Status(ctx)
-			if err != nil {
-				return err
-			}
-			return a.print(s, func(w io.Writer) { (&screen{Status: s, w: w, zone: a.settings.Recheck.Timezone.Location}).draw() })
-		}),
 	}
-}
-
-// screen prints a status for a person to read.
-type screen struct {
-	status.Status
-	w     io.Writer
-	zone  *time.Location
-	topic string // the label of the next line; the lines after it have none
-}
-
-func (s *screen) draw() {
-	for _, part := range []struct {
-		topic string
-		draw  func()
-	}{
-		{"Now", func() { s.line("%s", s.Now.In(s.zone).Format("2006-01-02 15:04:05 MST")) }},
-		{"Daily run", s.run},
-		{"Limited by", s.bottleneck},
-		{"Backlog", s.backlog},
-		{"Codes", s.codes},
-		{"Registry", s.registry},
-		{"Token", s.token},
-		{"Nodes", s.nodes},
-		{"Citus", s.cluster},
-		{"Feed", s.feed},
-		{"Indexes", s.indexes},
-	} {
-		s.topic = part.topic
-		part.draw()
-	}
-}
-
-func (s *screen) line(format string, args ...any) {
-	labelled(s.w, s.topic+"\t", "\t", numbers.Sprintf(format, args...))
-	s.topic = ""
-}
-
-// at leaves the date out of a time of today.
-func (s *screen) at(t time.Time) string {
-	if t = t.In(s.zone); t.Format(time.DateOnly) == s.Now.In(s.zone).Format(time.DateOnly) {
-		return t.Format(time.TimeOnly)
-	}
-	return t.Format(time.DateTime)
-}
-
-func (s *screen) cluster() {
-	if len(s.Cluster) > 0 {
-		s.line("%s", s.Cluster)
-	}
-}
-
-func (s *screen) run() {
-	switch r := s.Run; {
-	case r == nil:
-		s.line("none yet")
-	case r.EndedAt == nil:
-		s.openRun(r)
-	case !r.Complete:
-		s.line("the last was overtaken at %s, with %d checked", s.at(*r.EndedAt), r.Checked)
-	default:
-		s.line("ended at %s, %s", s.at(*r.EndedAt), describeMargin(*r.EndedAt, r.Deadline))
-		s.line("%d checked, %d changed, %d failed", r.Checked, r.Changed, r.Failed)
-	}
-	switch next := s.NextRunAt; {
-	case next == nil:
-		s.line("no schedule")
-	case next.Before(s.Now):
-		s.line("the run of %s has NOT STARTED: `sverka serve` starts it", s.at(*next))
-	case s.Run == nil || s.Run.EndedAt != nil:
-		s.line("next at %s", s.at(*next))
-	}
-}
-
-func (s *screen) openRun(r *status.LatestRun) {
-	if r.Due == nil {
-		s.line("began at %s, and is counting what is due", s.at(r.StartedAt))
-		return
-	}
-	s.line("%d%% since %s: %d of %d checked, %d changed, %d failed",
-		100*(*r.Due-r.Left)/max(1, *r.Due), s.at(r.StartedAt), r.Checked, *r.Due, r.Changed, r.Failed)
-	switch {
-	case r.ETA == nil:
-		s.line("no ETA yet; the window ends at %s", s.at(r.Deadline))
-	case r.Stalled:
-		s.line("standing still; at best it ends at %s, %s", s.at(*r.ETA), describeMargin(*r.ETA, r.Deadline))
-	default:
-		s.line("ETA %s, in %s, %s", s.at(*r.ETA), formatSeconds(r.ETA.Sub(s.Now).Seconds()), describeMargin(*r.ETA, r.Deadline))
-	}
-	if r.SecondsLostToOutages+r.SecondsLostToPauses >= 1 {
-		s.line("lost %s to outages and %s to pauses", formatSeconds(r.SecondsLostToOutages), formatSeconds(r.SecondsLostToPauses))
-	}
-}
-
-func describeMargin(end, deadline time.Time) string {
-	if end.After(deadline) {
-		return formatSeconds(end.Sub(deadline).Seconds()) + " AFTER the end of its window"
-	}
-	return formatSeconds(deadline.Sub(end).Seconds()) + " within its window"
-}
-
-func (s *screen) bottleneck() {
-	s.line("%s. %s", s.Bottleneck.Cause, s.Bottleneck.Advice)
-	for _, p := range s.Pauses {
-		text := fmt.Sprintf("%s: paused by %s at %s", p.Lane, p.By, s.at(p.Since))
-		if p.Until != nil {
-			text += ", until " + s.at(*p.Until)
+	account := onlyAccountFlag(cmd)
+	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
+		_, accounts, err := a.databaseFor(ctx, *account)
+		if err != nil {
+			return err
 		}
-		if p.Reason != "" {
-			text += ": " + p.Reason
+		s, err := a.service().Status(ctx, accounts)
+		if err != nil {
+			return err
 		}
-		s.line("%s", text)
-	}
-	if b := s.Breaker; b.Open {
-		s.line("down since %s, next probe at %s: %s", s.at(*b.Since), s.at(*b.ProbeAt), b.Cause)
-	}
-}
-
-func (s *screen) backlog() {
-	for _, lane := range []struct {
-		name string
-		status.Backlog
-	}{{"new", s.Backlog.New}, {"recheck", s.Backlog.Recheck}} {
-		switch {
-		case lane.DueSince == nil && lane.Codes == 0:
-			s.line("%s: none", lane.name)
-		case lane.DueSince == nil:
-			s.line("%s: %s, none due now", lane.name, count(lane.Codes, "code"))
-		case lane.Codes == 0:
-			s.line("%s: some due for %s; the next run counts them", lane.name, s.age(*lane.DueSince))
-		default:
-			s.line("%s: %s, the oldest due for %s", lane.name, count(lane.Codes, "code"), s.age(*lane.DueSince))
-		}
-	}
-	if s.Inbox.OldestAt != nil {
-		s.line("inbox: the oldest row has waited for %s", s.age(*s.Inbox.OldestAt))
-	}
-}
-
-func (s *screen) age(since time.Time) string { return formatSeconds(s.Now.Sub(since).Seconds()) }
-
-func (s *screen) codes() {
-	c, hint := s.Codes, ""
-	if c.Error > 0 {
-		hint = " (`sverka errors list`)"
-	}
-	s.line("%d processed, %d waiting, %d forgotten, %d in ERROR%s", c.Processed, c.Waiting, c.Forgotten, c.Error, hint)
-	if n := s.Inbox.Rejected; n == status.MaxRejected {
-		s.line("%d rows or more in sverka.inbox_rejected", n)
-	} else if n > 0 {
-		s.line("%s in sverka.inbox_rejected", count(n, "row"))
-	}
-}
-
-func (s *screen) registry() {
-	if s.Load.SentPerSecond == 0 && s.Load.LatencySeconds == 0 {
-		s.line("no requests lately, of %.4g a second allowed", s.Quota.RequestsPerSecond)
-		return
-	}
-	s.line("%.1f of %.4g requests a second, %v each; %.0f codes a second", s.Load.SentPerSecond, s.Quota.RequestsPerSecond,
-		time.Duration(s.Load.LatencySeconds*1000)*time.Millisecond, s.Load.CodesPerSecond)
-}
-
-func (s *screen) token() {
-	switch t := s.Token; {
-	case t.Static:
-		s.line("static")
-	case t.ExpiresAt == nil:
-		s.line("none held")
-	case t.ExpiresAt.Before(s.Now):
-		s.line("expired %s ago", s.age(*t.ExpiresAt))
-	default:
-		s.line("%s left", formatSeconds(t.ExpiresAt.Sub(s.Now).Seconds()))
-	}
-}
-
-func (s *screen) nodes() {
-	if len(s.Nodes) == 0 {
-		s.line("none alive")
-	}
-	for _, n := range s.Nodes[:min(len(s.Nodes), maxListed)] {
-		role := map[bool]string{true: "serve", false: "run"}[n.Serving]
-		s.line("%s (%s), %s: idle %.0f%%, quota %.0f%%, API %.0f%%, database %.0f%%",
-			n.Name, role, count(n.Workers, "worker"), 100*n.Idle, 100*n.Quota, 100*n.API, 100*n.Database)
-	}
-	s.more(len(s.Nodes), "sverka status --json")
-}
-
-func (s *screen) feed() {
-	if len(s.Consumers) == 0 {
-		s.line("no consumers")
-	}
-	for _, c := range s.Consumers[:min(len(s.Consumers), maxListed)] {
-		text := describeDelay(c.Events, c.Seconds)
-		if c.FellOff {
-			text += ", and has lost events"
-		}
-		if c.Parked > 0 {
-			text += numbers.Sprintf(", %d parked", c.Parked)
-		}
-		if c.DisabledAt != nil {
-			text += ", " + describeDisabled(s.at(*c.DisabledAt))
-		}
-		s.line("%s: %s", c.Name, text)
-	}
-	s.more(len(s.Consumers), "sverka feed list")
-}
-
-func (s *screen) more(all int, command string) {
-	if all > maxListed {
-		s.line("and %d more (`%s`)", all-maxListed, command)
-	}
-}
-
-func (s *screen) indexes() {
-	if len(s.Indexes) == 0 {
-		s.line("none")
-	}
-	for _, x := range s.Indexes {
-		if x.Building {
-			s.line("%s: %.0f%% built", x.Name, 100*x.Built)
-		} else {
-			s.line("%s: %s", x.Name, describeDelay(x.Events, x.Seconds))
-		}
-	}
-}
-
-func describeDelay(events int64, seconds float64) string {
-	if events == 0 {
-		return "up to date"
-	}
-	return fmt.Sprintf("%s and %s behind", count(events, "event"), formatSeconds(seconds))
-}
-
-// formatSeconds writes a length of time in its two largest units.
-func formatSeconds(seconds float64) string {
-	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
-	switch n := max(0, int(seconds+0.5)); {
-	case n < minute:
-		return fmt.Sprintf("%ds", n)
-	case n < hour:
-		return fmt.Sprintf("%dm%02ds", n/minute, n%minute)
-	case n < 2*day:
-		return fmt.Sprintf("%dh%02dm", n/hour, n%hour/minute)
-	default:
-		return fmt.Sprintf("%dd%02dh", n/day, n%day/hour)
-	}
-}
-
-// labelled writes a label and a text, which it wraps to further lines that start with indent.
-func labelled(w io.Writer, label, indent, text string) {
-	const width = 86
-	line := ""
-	for word := range strings.FieldsSeq(text) {
-		if line != "" && utf8.RuneCountInString(line+word) > width {
-			fmt.Fprintln(w, label+line)
-			label, line = indent, ""
-		}
-		line += printable(word) + " "
-	}
-	fmt.Fprintln(w, label+line)
+		return a.print(s, func(w io.Writer) { (&screen{Status: s, w: w, zone: a.settings.Recheck.Timezone.Location}).draw() })
+	})
+	return cmd
 }

@@ -8,6 +8,7 @@
 //	min, max the least and the greatest value allowed
 //	above    a value that it must exceed
 //	oneof    the words allowed, for a text or for each item of a list
+//	reload   "true" if a running daemon takes up a new value; a section's tag is the default of its settings
 package config
 
 import (
@@ -18,7 +19,7 @@ import (
 type Config struct {
 	Database   Database   `key:"database"`
 	API        API        `key:"api"`
-	Token      Token      `key:"token"`
+	Token      Token      `key:"token" reload:"true"`
 	Dispatcher Dispatcher `key:"dispatcher"`
 	Retry      Retry      `key:"retry"`
 	Recheck    Recheck    `key:"recheck"`
@@ -27,7 +28,8 @@ type Config struct {
 	Retention  Retention  `key:"retention"`
 	HTTP       HTTP       `key:"http"`
 	Log        Log        `key:"log"`
-	// Each webhook is a section too: webhooks.NAME.
+	// Each account and each webhook is a section too: accounts.NAME, webhooks.NAME. See also AllAccounts.
+	Accounts map[string]*Account
 	Webhooks map[string]*Webhook
 }
 
@@ -43,9 +45,9 @@ type Database struct {
 // API says how to reach the registry.
 type API struct {
 	URL               string        `key:"url"`
-	RequestsPerSecond float64       `key:"requests_per_second" default:"10" above:"0" min:"0.001"`
+	RequestsPerSecond float64       `key:"requests_per_second" default:"10" above:"0" min:"0.001" reload:"true"`
 	Timeout           time.Duration `key:"timeout" default:"2m" above:"0s"`
-	Headers           Headers       `key:"headers"`
+	Headers           Headers       `key:"headers" reload:"true"`
 	CAFile            string        `key:"ca_file"`
 	ProductGroup      string        `key:"product_group"`
 }
@@ -54,7 +56,7 @@ type API struct {
 type Token struct {
 	Mode        string  `key:"mode" default:"signin" oneof:"signin gateway static"`
 	SignCommand Words   `key:"sign_command"`
-	INN         string  `key:"inn"`
+	INN         string  `key:"inn" reload:"false"`
 	URL         Secret  `key:"url"`
 	Method      string  `key:"method" default:"GET"`
 	Username    string  `key:"username"`
@@ -64,6 +66,17 @@ type Token struct {
 	TokenField  string  `key:"token_field" default:"token"`
 	ExpiryField string  `key:"expiry_field" default:"validTo"`
 	Value       Secret  `key:"value"`
+}
+
+// Account is one company: whose token asks about its codes, and how fast.
+type Account struct {
+	INN               string  `key:"inn"`
+	ProductGroups     Groups  `key:"product_groups"`
+	RequestsPerSecond float64 `key:"requests_per_second" default:"10" above:"0" min:"0.001" reload:"true"`
+	Token             Token   `key:"token" reload:"true"`
+
+	Name     string
+	tokenKey string // the section that Token comes from
 }
 
 // Dispatcher sizes the work of one process.
@@ -112,22 +125,22 @@ type Retention struct {
 
 // Webhook is a consumer that `serve` delivers to.
 type Webhook struct {
-	URL       Secret        `key:"url"`
-	Secret    Secret        `key:"secret"`
+	URL       Secret        `key:"url" reload:"true"`
+	Secret    Secret        `key:"secret" reload:"true"`
 	Kinds     Words         `key:"kinds" oneof:"first_seen changed forgotten"`
 	Fields    Words         `key:"fields"`
 	OnRefusal string        `key:"on_refusal" default:"park" oneof:"park stop"`
 	BatchSize int           `key:"batch_size" default:"100" min:"1" max:"10000"`
 	Timeout   time.Duration `key:"timeout" default:"30s" above:"0s"`
-	Headers   Headers       `key:"headers"`
+	Headers   Headers       `key:"headers" reload:"true"`
 	CAFile    string        `key:"ca_file"`
 }
 
 // HTTP says what `serve` listens on, and how much it takes.
 type HTTP struct {
 	Listen      string `key:"listen" default:"127.0.0.1:8080"`
-	TLSCertFile string `key:"tls_cert_file"`
-	TLSKeyFile  string `key:"tls_key_file"`
+	TLSCertFile string `key:"tls_cert_file" reload:"true"`
+	TLSKeyFile  string `key:"tls_key_file" reload:"true"`
 	MaxBacklog  int    `key:"max_backlog" default:"10000000" min:"1"`
 	MaxWaiting  int    `key:"max_waiting" default:"1000" min:"1"`
 }
@@ -140,7 +153,7 @@ type Log struct {
 
 // Default returns the settings that hold where nothing else is said.
 func Default() Config {
-	c := Config{Webhooks: map[string]*Webhook{}}
+	c := Config{Accounts: map[string]*Account{}, Webhooks: map[string]*Webhook{}}
 	setDefaults(c.all())
 	return c
 }

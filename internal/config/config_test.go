@@ -63,8 +63,14 @@ func TestTheManualAndTheShippedFileAgreeWithTheCode(t *testing.T) {
 	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+\\.[\\w.]+)` \\| (.*?) \\|").FindAllStringSubmatch(string(manual), -1) {
 		documented[row[1]] = strings.Trim(row[2], "`")
 	}
-	c := Config{Webhooks: map[string]*Webhook{"NAME": {}}}
+	c := Config{Accounts: map[string]*Account{"NAME": {}}, Webhooks: map[string]*Webhook{"NAME": {}}}
 	for _, s := range c.all() {
+		if strings.HasPrefix(s.key, "accounts.NAME.token.") { // Both give one line to this section, which has the keys of `token`.
+			if s.key != "accounts.NAME.token.inn" {
+				continue
+			}
+			s.key = "accounts.NAME.token"
+		}
 		section, name, _ := strings.Cut(s.key, ".")
 		if _, ok := sections[section][name]; !ok && !strings.Contains(string(shipped), "#     "+strings.TrimPrefix(name, "NAME.")+":") {
 			t.Errorf("config.yaml lacks %s", s.key)

@@ -45,12 +45,13 @@ func Load(file string) (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	for _, name := range webhookNames(document) {
-		c.Webhooks[name] = &Webhook{}
-		setDefaults(c.Webhooks[name].all(name))
-	}
-	settings := settersOf(c.all())
-	if err := settings.walk(document, "", file, map[string]bool{}); err != nil {
+	var named struct{ Accounts, Webhooks map[string]yaml.Node }
+	_ = document.Decode(&named) // The walk names what is wrong.
+	c.Accounts = namedSections[Account]("accounts", named.Accounts, accountVariable)
+	c.Webhooks = namedSections[Webhook]("webhooks", named.Webhooks, webhookVariable)
+
+	settings, given := settersOf(c.all()), map[string]bool{}
+	if err := settings.walk(document, "", file, given); err != nil {
 		return c, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
@@ -58,8 +59,10 @@ func Load(file string) (Config, error) {
 			if err := settings[key](&yaml.Node{Kind: yaml.ScalarNode, Value: text}); err != nil {
 				return c, &Error{Key: key, Problem: err.Error(), Source: variableOf(key)}
 			}
+			given[key] = true
 		}
 	}
+	c.completeAccounts(given)
 	return c, c.validate()
 }
 
@@ -106,22 +109,29 @@ func readFile(file string) (content *yaml.Node, name string, err error) {
 	return content, file, nil
 }
 
-var webhookVariable = regexp.MustCompile(`^(SVERKA_WEBHOOKS_(\w+))_URL(_FILE)?=`)
+// These match the variables that create an account or a webhook. They capture the section, and the name in it.
+var (
+	accountVariable = regexp.MustCompile(`^(SVERKA_ACCOUNTS_(\w+?))(_TOKEN)?_INN=`)
+	webhookVariable = regexp.MustCompile(`^(SVERKA_WEBHOOKS_(\w+))_URL(_FILE)?=`)
+)
 
-// webhookNames returns those in the file, and those that the environment gives a URL.
-func webhookNames(document *yaml.Node) []string {
-	var file struct{ Webhooks map[string]yaml.Node }
-	_ = document.Decode(&file) // The walk names what is wrong.
-	names := slices.Collect(maps.Keys(file.Webhooks))
+// namedSections returns a section with its defaults for each name in the file, or in a matching variable.
+func namedSections[T any](key string, inFile map[string]yaml.Node, variable *regexp.Regexp) map[string]*T {
+	names := slices.Collect(maps.Keys(inFile))
 	// A URL in the place of a name may hold a key. The walk refuses it without repeating it.
 	names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, ":/") })
-	for _, variable := range os.Environ() {
-		match := webhookVariable.FindStringSubmatch(variable)
-		if match != nil && !slices.ContainsFunc(names, func(name string) bool { return variableOf("webhooks."+name) == match[1] }) {
+	for _, assignment := range os.Environ() {
+		match := variable.FindStringSubmatch(assignment)
+		if match != nil && !slices.ContainsFunc(names, func(name string) bool { return variableOf(key+"."+name) == match[1] }) {
 			names = append(names, strings.ToLower(match[2]))
 		}
 	}
-	return names
+	sections := map[string]*T{}
+	for _, name := range names {
+		sections[name] = new(T)
+		setDefaults(settingsOf(key+"."+name, sections[name]))
+	}
+	return sections
 }
 
 // walk sets the keys under a node. Both nested and dotted keys will do.
@@ -167,7 +177,7 @@ func (s setters) walk(node *yaml.Node, key, file string, seen map[string]bool) e
 }
 
 func (s setters) isSection(key string) bool {
-	return key == "" || key == "webhooks" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
+	return key == "" || key == "accounts" || key == "webhooks" || slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(k string) bool { return strings.HasPrefix(k, key+".") })
 }
 
 // expected says what each plain type of setting must be.

@@ -39,11 +39,11 @@ func (c *Config) validate() error {
 	_, _, listenErr := net.SplitHostPort(c.HTTP.Listen)
 	rules = append(rules, []rule{
 		{"api.url", c.API.URL == "" || isHTTP(c.API.URL), "must look like https://HOST/api/v3/true-api"},
-		{"token.url", c.Token.URL == "" || isHTTP(string(c.Token.URL)), "must look like https://HOST/getToken"},
 		{"feed.max_retention", c.Feed.MaxRetention >= c.Feed.Retention, "must be at least feed.retention"},
 		{"http.listen", listenErr == nil, "must look like 127.0.0.1:8080"},
 		{"http.tls_key_file", c.HTTP.TLSKeyFile == "" || c.HTTP.TLSCertFile != "", "needs http.tls_cert_file beside it"},
 	}...)
+	rules = append(rules, c.accountRules()...)
 	for _, name := range slices.Sorted(maps.Keys(c.Webhooks)) {
 		rules = append(rules, c.Webhooks[name].rules(name)...)
 	}
@@ -97,13 +97,11 @@ func (w *Webhook) rules(name string) []rule {
 
 // RequireRegistry returns an error unless all is set that asking the registry needs.
 func (c *Config) RequireRegistry() error {
-	t := c.Token
-	return firstBroken([]rule{
-		{"api.url", c.API.URL != "", "is not set: put the True API's address in config.yaml or SVERKA_API_URL, or try --simulate"},
-		{"token.sign_command", t.Mode != "signin" || len(t.SignCommand) > 0, "is not set: name the program that signs the registry's challenge, or choose another token.mode"},
-		{"token.url", t.Mode != "gateway" || t.URL != "", "is not set: token.mode gateway needs the address of your getToken endpoint"},
-		{"token.value", t.Mode != "static" || t.Value != "", "is not set: token.mode static needs the token there, or in token.value_file"},
-	})
+	rules := []rule{{"api.url", c.API.URL != "", "is not set: put the True API's address in config.yaml or SVERKA_API_URL, or try --simulate"}}
+	for _, a := range c.AllAccounts() {
+		rules = append(rules, a.tokenRules()...)
+	}
+	return firstBroken(rules)
 }
 
 func eachOneOf(key string, words, allowed []string) rule {

@@ -9,9 +9,10 @@ import (
 // Redactor returns one that hides every setting of the type Secret or Headers, and the
 // passwords that other settings may hold.
 func (c *Config) Redactor() secret.Redactor {
-	r := secret.New(c.secrets()...).
-		With(secret.BasicAuth(c.Token.Username, string(c.Token.Password))).
-		With(secret.InCommand(c.Token.SignCommand)...)
+	r := secret.New(c.secrets()...)
+	for _, a := range append(c.AllAccounts(), Account{Token: c.Token}) {
+		r = r.With(secret.BasicAuth(a.Token.Username, string(a.Token.Password))).With(secret.InCommand(a.Token.SignCommand)...)
+	}
 	if strings.Contains(c.API.URL, "@") {
 		r = r.With(c.API.URL)
 	}

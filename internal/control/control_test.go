@@ -30,12 +30,12 @@ func TestOnlyDaemonsOwnBuckets(t *testing.T) {
 func TestAnOperatorsPauseDoesNotReplaceSverkasOwn(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	pgtest.Must(t, control.Request{Lanes: []string{"recheck"}, By: "sverka", Automatic: true}.Pause(t.Context(), pool))
-	pgtest.Must(t, control.Request{Lanes: []string{"new", "recheck"}, By: "anna", For: time.Hour}.Pause(t.Context(), pool))
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: []string{"recheck"}, By: "sverka", Automatic: true}.Pause(t.Context(), pool))
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: []string{"new", "recheck"}, By: "anna", For: time.Hour}.Pause(t.Context(), pool))
 	state, err := control.Read(t.Context(), pool)
 	pgtest.Must(t, err)
-	pgtest.Equal(t, "lane new", state.Paused("new").By, "anna")
-	pgtest.Equal(t, "lane recheck", state.Paused("recheck").String(), "lane recheck is paused by sverka")
+	pgtest.Equal(t, "lane new", state.Of("default").Paused("new").By, "anna")
+	pgtest.Equal(t, "lane recheck", state.Of("default").Paused("recheck").String(), "lane recheck is paused by sverka")
 
 	entries, err := control.Journal(t.Context(), pool, 1)
 	pgtest.Must(t, err)

@@ -17,6 +17,7 @@ import (
 
 var (
 	lockHost = sql.Query("lock_host")
+	setHost  = sql.Query("set_host")
 	anyState = sql.Query("any_state")
 )
 
@@ -45,7 +46,7 @@ func HostOf(apiURL string) string {
 // history never mixes with the real one. It returns a *HostError for another host than
 // the known one, unless no answer has been stored yet or movedBy names an operator who accepts the move.
 func BindHost(ctx context.Context, pool *pgxpool.Pool, host, movedBy string) error {
-	// The old host's token must not be sent to the new one, so it is deleted before the move.
+	// The old host's tokens must not be sent to the new one, so they are deleted before the move.
 	var moving bool
 	err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) (err error) {
 		_, moving, err = checkMove(ctx, tx, host, movedBy)
@@ -65,7 +66,8 @@ func BindHost(ctx context.Context, pool *pgxpool.Pool, host, movedBy string) err
 		if movedBy != "" {
 			AddJournalEntry(tx, movedBy, "accept API host "+host, "it was "+known)
 		}
-		quota.SetHost(tx, host)
+		tx.Queue(setHost, host)
+		quota.CloseAllBreakers(tx)
 		tx.Notify(postgres.Control)
 		return nil
 	})

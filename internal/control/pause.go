@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/internal/quota"
 	"sverka/sql"
@@ -21,11 +22,12 @@ var (
 // acceptanceTime is long enough for one daily run, and too short to be left on by mistake.
 const acceptanceTime = 24 * time.Hour
 
-// Pause is a lane that no process works on.
+// Pause is an account's lane that no process works on.
 type Pause struct {
-	Lane   string `json:"lane"`
-	By     string `json:"by"`
-	Reason string `json:"reason"`
+	Account string `json:"account,omitempty"` // as roster.Labels gives it
+	Lane    string `json:"lane"`
+	By      string `json:"by"`
+	Reason  string `json:"reason"`
 	// Automatic is set when sverka itself paused the lane.
 	Automatic bool       `json:"automatic"`
 	Since     time.Time  `json:"since"`
@@ -33,7 +35,7 @@ type Pause struct {
 }
 
 func (p Pause) String() string {
-	text := fmt.Sprintf("lane %s is paused by %s", p.Lane, p.By)
+	text := fmt.Sprintf("%s is paused by %s", DescribeLane(p.Lane, p.Account), p.By)
 	if p.Until != nil {
 		text += " until " + p.Until.Format(time.RFC3339)
 	}
@@ -43,10 +45,26 @@ func (p Pause) String() string {
 	return text
 }
 
-// An Request asks to pause or resume lanes.
+// DescribeLane names a lane, and its account unless that is "".
+func DescribeLane(lane, account string) string {
+	if account == "" {
+		return "lane " + lane
+	}
+	return "lane " + lane + " of account " + account
+}
+
+// ResumeCommand returns the command that resumes an account, or with "" every account.
+func ResumeCommand(account string) string {
+	if account == "" {
+		return "sverka resume"
+	}
+	return "sverka resume --account " + account
+}
+
+// A Request asks to pause or resume some lanes of some accounts.
 type Request struct {
-	Lanes      []string
-	By, Reason string
+	Accounts, Lanes []string
+	By, Reason      string
 	// For ends a pause by itself; 0 is until it is resumed.
 	For       time.Duration
 	Automatic bool
@@ -63,34 +81,42 @@ func (r Request) Pause(ctx context.Context, pool *pgxpool.Pool) error {
 		length = &r.For
 	}
 	return r.send(ctx, pool, "pause", func(tx *postgres.Tx) {
-		tx.Queue(pause, r.Lanes, r.By, r.Reason, r.Automatic, length)
+		tx.Queue(pause, r.Lanes, r.By, r.Reason, r.Automatic, length, r.Accounts)
 	})
 }
 
 // Resume lets the lanes work again, and has the registry probed at once if it is down.
 func (r Request) Resume(ctx context.Context, pool *pgxpool.Pool) error {
 	return r.send(ctx, pool, "resume", func(tx *postgres.Tx) {
-		tx.Queue(resume, r.Lanes)
-		quota.ProbeNow(tx)
+		tx.Queue(resume, r.Lanes, r.Accounts)
+		quota.ProbeNow(tx, r.Accounts)
 		if r.AcceptNotFound {
-			quota.AcceptNotFound(tx, acceptanceTime)
-			AddJournalEntry(tx, r.By, "accept NOT_FOUND", r.Reason)
+			quota.AcceptNotFound(tx, r.Accounts, acceptanceTime)
+			r.record(tx, "accept NOT_FOUND")
 		}
 		if r.AcceptChanges {
-			quota.AcceptChanges(tx, acceptanceTime)
-			AddJournalEntry(tx, r.By, "accept changes", r.Reason)
+			quota.AcceptChanges(tx, r.Accounts, acceptanceTime)
+			r.record(tx, "accept changes")
 		}
 	})
 }
 
 func (r Request) send(ctx context.Context, pool *pgxpool.Pool, verb string, queue func(*postgres.Tx)) error {
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		quota.Register(tx, r.Accounts)
 		queue(tx)
-		AddJournalEntry(tx, r.By, verb+" "+strings.Join(r.Lanes, ", "), r.Reason)
+		r.record(tx, verb+" "+strings.Join(r.Lanes, ", "))
 		tx.Notify(postgres.Control)
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", verb, err)
 	}
 	return nil
+}
+
+func (r Request) record(tx *postgres.Tx, action string) {
+	if !config.OnlyDefault(r.Accounts) {
+		action += " for " + strings.Join(r.Accounts, ", ")
+	}
+	AddJournalEntry(tx, r.By, action, r.Reason)
 }

@@ -1,12 +1,16 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
+	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
 	"sverka/sql"
@@ -21,9 +25,10 @@ var (
 	latestRuns     = sql.Query("latest_runs")
 )
 
-// Run is one daily run. It lives in the database, so any node can go on with it.
+// Run is one daily run of one account. It lives in the database, so any node can go on with it.
 type Run struct {
-	ID int64 `json:"id"`
+	Account string `json:"account,omitempty"` // as roster.Labels gives it
+	ID      int64  `json:"id"`
 	// ScheduledFor is nil for a run started by hand.
 	ScheduledFor *time.Time `json:"scheduled_for"`
 	// Day is the start of the day whose due codes it takes.
@@ -44,13 +49,13 @@ type Run struct {
 	MetWindow *bool `json:"met_window"`
 }
 
-// Start opens the run from its ScheduledFor, Day and Deadline. However many nodes try
+// Start opens the run from its Account, ScheduledFor, Day and Deadline. However many nodes try
 // at once, it is opened once, and not while another run of that day is open.
 func (r Run) Start(ctx context.Context, pool *pgxpool.Pool) error {
-	return withTotals(ctx, pool, "start the daily run", func(tx *postgres.Tx, total bucket.Counts) {
+	return r.withTotals(ctx, pool, "start the daily run", func(tx *postgres.Tx, total bucket.Counts) {
 		tx.Queue(lockRuns)
-		tx.Queue(overtakeRun, r.Day)
-		tx.Queue(startRun, r.ScheduledFor, r.Day, r.Deadline, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed)
+		tx.Queue(overtakeRun, r.Day, r.account())
+		tx.Queue(startRun, r.ScheduledFor, r.Day, r.Deadline, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, r.account())
 		tx.Notify(postgres.Control)
 	})
 }
@@ -63,7 +68,7 @@ func (r Run) SetDue(ctx context.Context, pool *pgxpool.Pool, due int) error {
 // RecordProgress brings the run's counts and lost time up to date, and ends it if it is
 // complete. A gap of over maxGap since the last call counts as an outage.
 func (r Run) RecordProgress(ctx context.Context, pool *pgxpool.Pool, maxGap time.Duration, complete bool) error {
-	return withTotals(ctx, pool, "update the daily run", func(tx *postgres.Tx, total bucket.Counts) {
+	return r.withTotals(ctx, pool, "update the daily run", func(tx *postgres.Tx, total bucket.Counts) {
 		tx.Queue(recordProgress, r.ID, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, maxGap, complete)
 		if complete {
 			tx.Notify(postgres.Control)
@@ -71,8 +76,10 @@ func (r Run) RecordProgress(ctx context.Context, pool *pgxpool.Pool, maxGap time
 	})
 }
 
-func withTotals(ctx context.Context, pool *pgxpool.Pool, doing string, queue func(*postgres.Tx, bucket.Counts)) error {
-	total, err := bucket.Total(ctx, pool)
+func (r Run) account() string { return cmp.Or(r.Account, config.DefaultAccount) }
+
+func (r Run) withTotals(ctx context.Context, pool *pgxpool.Pool, doing string, queue func(*postgres.Tx, bucket.Counts)) error {
+	total, err := bucket.TotalOf(ctx, pool, r.account())
 	if err == nil {
 		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { queue(tx, total) })
 	}
@@ -82,11 +89,22 @@ func withTotals(ctx context.Context, pool *pgxpool.Pool, doing string, queue fun
 	return nil
 }
 
-// Runs returns the latest daily runs, the newest first.
-func Runs(ctx context.Context, pool *pgxpool.Pool, limit int) ([]Run, error) {
-	var runs []Run
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &runs, latestRuns, limit) }); err != nil {
+// Runs returns the latest daily runs, at most limit for each of the accounts, the newest first.
+func Runs(ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, limit int) ([]Run, error) {
+	var (
+		runs   []Run
+		labels roster.Labels
+	)
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		labels.Read(tx)
+		postgres.Collect(tx, &runs, latestRuns, limit, accounts)
+	})
+	if err != nil {
 		return nil, fmt.Errorf("list runs: %w", err)
 	}
+	for i := range runs {
+		runs[i].Account = labels.Of(runs[i].Account)
+	}
+	slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(b.ID, a.ID) })
 	return runs, nil
 }

@@ -53,8 +53,9 @@ func (c *Consumer) SetPart(text string) {
 
 // Validate returns what is wrong with a consumer as a user gave it.
 func (c Consumer) Validate() error {
+	name, _, _ := strings.Cut(c.Name, "@")
 	switch {
-	case !config.IsConsumerName(c.Name):
+	case !config.IsConsumerName(name) || slices.ContainsFunc(AccountsOf(c.Name), func(account string) bool { return !config.IsConsumerName(account) }):
 		return errors.New("a consumer's name is 1 to 100 letters, digits and _.:-")
 	case c.Part < 1 || c.Part > c.Parts || c.Parts > cis.Buckets:
 		return fmt.Errorf("a part is I/N, with I from 1 to N, and N at most %d", cis.Buckets)

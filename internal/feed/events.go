@@ -35,6 +35,7 @@ type Event struct {
 	Kind         string `json:"kind"`
 	CIS          string `json:"cis"`
 	LifecycleNum int32  `json:"lifecycle_num"`
+	Account      string `json:"account,omitempty" doc:"The code's account when the event is read. It is left out while the default account is the only one"`
 	// Changed names the fields in which Old and New differ.
 	Changed []string `json:"changed" nullable:"false"`
 	// Old is null for a first answer. Forgetting changes no state: both are then the last known one.

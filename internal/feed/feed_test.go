@@ -259,7 +259,7 @@ func TestTrimmingWaitsForAConsumerUpToALimit(t *testing.T) {
 	// Trimming does not wait for a locked bucket, which shows that it takes no bucket's lock.
 	held, err := f.pool.Begin(t.Context())
 	pgtest.Must(t, err)
-	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET tries = tries")
+	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET last_seq = last_seq")
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "after 31 days", trimAfter(23), 40)
 	pgtest.Must(t, held.Rollback(t.Context()))

@@ -33,7 +33,7 @@ type eventRow struct {
 }
 
 func (r *eventRow) columns() []any {
-	return []any{&r.Seq, &r.At, &r.Kind, &r.CodeID, &r.LifecycleNum, &r.CIS, &r.before.Status, &r.before.Info, &r.after.Status, &r.after.Info}
+	return []any{&r.Seq, &r.At, &r.Kind, &r.CodeID, &r.LifecycleNum, &r.CIS, &r.before.Status, &r.before.Info, &r.after.Status, &r.after.Info, &r.Account}
 }
 
 func (r *eventRow) size() int { return len(r.before.Info) + len(r.after.Info) }

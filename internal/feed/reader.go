@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/postgres"
 	"sverka/internal/wait"
 	"sverka/sql"
@@ -94,7 +95,9 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		var (
 			from   Offsets
 			reader int64
+			labels roster.Labels
 		)
+		labels.Read(tx)
 		tx.Scan([]any{&page.Cursor.generation, &from, &reader}, readPart, r.Name, r.Part, r.Parts, r.PartBy)
 		end := End(tx)
 		switch err := tx.Flush(ctx); {
@@ -116,7 +119,11 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		for _, e := range events {
 			page.Cursor.moveTo(e)
 		}
-		page.Events = slices.DeleteFunc(events, func(e Event) bool { return !r.ownsEvent(e) })
+		accounts := AccountsOf(r.Name)
+		page.Events = slices.DeleteFunc(events, func(e Event) bool { return !accounts.Has(e.Account) || !r.ownsEvent(e) })
+		for i := range page.Events {
+			page.Events[i].Account = labels.Of(page.Events[i].Account)
+		}
 		return err
 	})
 	if errors.Is(err, ErrBusy) && r.Check(ctx) == nil {

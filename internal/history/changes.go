@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -25,8 +26,8 @@ type Change struct {
 	Old, New *field.State
 }
 
-// Changes visits the changes that were first seen in a period, a bucket at a time.
-func Changes(ctx context.Context, tx *postgres.Tx, from, until time.Time, visit func(Change)) error {
+// Changes visits the accounts' changes that were first seen in a period, a bucket at a time.
+func Changes(ctx context.Context, tx *postgres.Tx, accounts roster.Set, from, until time.Time, visit func(Change)) error {
 	var (
 		bucket  int16
 		buckets []int16
@@ -53,7 +54,7 @@ func Changes(ctx context.Context, tx *postgres.Tx, from, until time.Time, visit 
 				c.Product = cmp.Or(c.New.Product(), c.Old.Product())
 				visit(c)
 			}
-		}, readChanges, bucket, from, until)
+		}, readChanges, bucket, from, until, accounts)
 		if err := cmp.Or(tx.Flush(ctx), parseErr); err != nil {
 			return fmt.Errorf("read the changes: %w", err)
 		}

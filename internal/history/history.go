@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
@@ -32,6 +33,7 @@ var ErrUnknown = errors.New("sverka does not have this code")
 // Code is a code's status in the queues, and its last state. EachVersion gives its history.
 type Code struct {
 	CIS          string    `json:"cis"`
+	Account      string    `json:"account,omitempty"` // as roster.Labels gives it
 	AddedAt      time.Time `json:"added_at"`
 	Ref          string    `json:"ref,omitempty"`
 	RecordStatus string    `json:"record_status"`
@@ -79,14 +81,20 @@ type Details struct {
 }
 
 // Read returns a code as it is now or, if at is not zero, as it was known at that time.
-func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (Code, error) {
+// A code whose account is not within the set is unknown.
+func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code string, at time.Time) (Code, error) {
 	c, oldest := Code{CIS: code, pool: pool}, 0
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
-		tx.Scan([]any{&c.id, &c.AddedAt, &c.Ref, &c.RecordStatus, &c.Forgotten, &c.ScheduledAt, &c.Attempts, &c.Cause, &c.Detail},
+		var labels roster.Labels
+		labels.Read(tx)
+		tx.Scan([]any{&c.id, &c.AddedAt, &c.Ref, &c.RecordStatus, &c.Forgotten, &c.ScheduledAt, &c.Attempts, &c.Cause, &c.Detail, &c.Account},
 			readCode, cis.Bucket(code), code)
 		if err := tx.Flush(ctx); err != nil {
 			return err
+		} else if !within.Has(c.Account) {
+			return pgx.ErrNoRows
 		}
+		c.Account = labels.Of(c.Account)
 		var v Period
 		tx.Each([]any{&v.LifecycleNum, &v.IsCurrent, &v.FirstSeenAt, &v.UpdatedAt}, func() {
 			oldest = min(cmp.Or(oldest, v.LifecycleNum), v.LifecycleNum)
@@ -98,7 +106,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, code string, at time.Time) (C
 		return nil
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
-		return c, ErrUnknown
+		return Code{}, ErrUnknown
 	} else if err != nil {
 		return c, fmt.Errorf("read the code's history: %w", err)
 	}

@@ -66,11 +66,11 @@ type Sampled struct {
 	PartialHash bool
 }
 
-// Sample returns some of the codes that are re-checked daily, picked at random: at most limit,
+// Sample returns some of the account's codes that are re-checked daily, picked at random: at most limit,
 // and at most one of each bucket.
-func Sample(ctx context.Context, pool *pgxpool.Pool, limit int) ([]Sampled, error) {
+func Sample(ctx context.Context, pool *pgxpool.Pool, account string, limit int) ([]Sampled, error) {
 	var codes []Sampled
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &codes, sampleCodes, rand.Int64(), Unconfirmed) }); err != nil {
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &codes, sampleCodes, rand.Int64(), Unconfirmed, account) }); err != nil {
 		return nil, fmt.Errorf("pick a sample of the codes: %w", err)
 	}
 	rand.Shuffle(len(codes), func(i, j int) { codes[i], codes[j] = codes[j], codes[i] })

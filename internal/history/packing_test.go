@@ -40,7 +40,7 @@ func store(t pgtest.TB, pool *pgxpool.Pool, after int, codes, answers []string) 
 	pgtest.Must(t, postgres.Transact(t.Context(), pool, func(tx *postgres.Tx) error {
 		var w history.Writer
 		tx.Queue(sql.Query("insert_codes"), 0, after, codes, "")
-		tx.Queue(sql.Query("insert_first_versions"), 0, after, codes, 0, time.Now(), false)
+		tx.Queue(sql.Query("insert_first_versions"), 0, after, codes, 0, time.Now(), false, "default")
 		for i, code := range codes {
 			w.AddState(history.VersionKey{CodeID: int32(after + i + 1), Number: 1, CIS: code}, time.Now(), "INTRODUCED", []byte(answers[i]))
 		}

@@ -27,17 +27,27 @@ const applicationName = "sverka"
 
 // Connect opens a pool of at most size connections, and makes sure that it works.
 func Connect(ctx context.Context, url string, size int) (*pgxpool.Pool, error) {
-	return ConnectThrough(ctx, nil, url, size)
+	return ConnectWith(ctx, url, size, Hooks{})
 }
 
-// ConnectThrough is Connect for a server whose port may change. If dial is not nil, it makes every connection.
-func ConnectThrough(ctx context.Context, dial pgconn.DialFunc, url string, size int) (*pgxpool.Pool, error) {
+// Hooks let a pool follow a server whose port or password may change. Each may be nil.
+type Hooks struct {
+	// Dial makes every connection.
+	Dial     pgconn.DialFunc
+	Password *Password
+}
+
+// ConnectWith is Connect with hooks.
+func ConnectWith(ctx context.Context, url string, size int, hooks Hooks) (*pgxpool.Pool, error) {
 	config, err := newConfig(url, size)
 	if err != nil {
 		return nil, err
 	}
-	if dial != nil {
-		config.ConnConfig.DialFunc = dial
+	if hooks.Dial != nil {
+		config.ConnConfig.DialFunc = hooks.Dial
+	}
+	if hooks.Password != nil {
+		config.BeforeConnect = hooks.Password.set
 	}
 	if err := configure(ctx, config, "database.url", checkServer); err != nil {
 		return nil, err

@@ -1,9 +1,11 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -12,6 +14,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
+	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -46,6 +50,11 @@ func ValidateTime(at time.Time) error {
 
 // AddOptions say when and how soon added codes get their first check.
 type AddOptions struct {
+	// Account gets the new codes. By default it is the default account.
+	Account string
+	// Move gives it the known codes too.
+	Move bool
+
 	Priority uint8
 	At       time.Time // zero, or any time before 1970, for now
 	Ref      string    // the caller's own text, kept with each new code
@@ -59,17 +68,24 @@ type AddResult struct {
 	Known int `json:"known"`
 	// Restored counts the known codes that had been forgotten.
 	Restored int `json:"restored"`
+	// Moved counts the known codes that were another account's.
+	Moved int `json:"moved,omitempty"`
+}
+
+// Add adds another result to r.
+func (r *AddResult) Add(other AddResult) {
+	*r = AddResult{r.Added + other.Added, r.Known + other.Known, r.Restored + other.Restored, r.Moved + other.Moved}
 }
 
 // Add queues codes for their first check. They must be identities, as cis.Parser returns them.
 // A forgotten code is restored. One that still waits gets the higher priority and the earlier time.
 func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, opts AddOptions) (AddResult, error) {
-	return AddEach(ctx, pool, codes, func(string) AddOptions { return opts })
+	return AddEach(ctx, pool, nil, codes, func(string) AddOptions { return opts })
 }
 
-// AddEach is Add with separate options for each code.
-func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf func(code string) AddOptions) (AddResult, error) {
-	var added, restored atomic.Int64
+// AddEach is Add with separate options for each code. It changes a known code only if its account is within the set.
+func AddEach(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string, optionsOf func(code string) AddOptions) (AddResult, error) {
+	var added, restored, moved atomic.Int64
 	err := changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		optionsOf := func(code string) AddOptions {
 			opts := optionsOf(code)
@@ -78,8 +94,10 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf 
 			}
 			return opts
 		}
-		restored.Add(b.updateKnown(tx, optionsOf))
 		added.Add(b.insertUnknown(tx, optionsOf))
+		b.known = slices.DeleteFunc(b.known, func(k knownCode) bool { return !within.Has(k.Account) })
+		restored.Add(b.updateKnown(tx, optionsOf))
+		moved.Add(b.moveKnown(tx, optionsOf)) // This comes last, because it moves the rows.
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)
@@ -87,13 +105,14 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf 
 	if err != nil {
 		return AddResult{}, fmt.Errorf("add codes: %w", err)
 	}
-	return AddResult{Added: int(added.Load()), Known: len(codes) - int(added.Load()), Restored: int(restored.Load())}, nil
+	return AddResult{Added: int(added.Load()), Known: len(codes) - int(added.Load()), Restored: int(restored.Load()), Moved: int(moved.Load())}, nil
 }
 
 // updateKnown restores forgotten codes and moves waiting ones forward. It returns how many it restored.
 func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int64) {
 	restore, raise := map[AddOptions][]pgtype.TID{}, map[AddOptions][]pgtype.TID{}
-	for _, k := range b.known {
+	for i := range b.known {
+		k := &b.known[i]
 		switch opts := optionsOf(k.CIS); {
 		case k.Forgotten:
 			if k.CheckOnly {
@@ -102,9 +121,9 @@ func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOpt
 				restore[opts] = append(restore[opts], k.CTID)
 			}
 			restored++
-			b.Change.Forgotten--
+			b.Change(k.Account).Forgotten--
 			k.Forgotten = false
-			*k.counter(&b.Change)++
+			*k.stored().counter(b.Locked)++
 		case k.waitsLongerThan(opts):
 			raise[opts] = append(raise[opts], k.CTID)
 		}
@@ -139,13 +158,14 @@ func (b *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddO
 		}
 	}
 	for opts, codes := range unknown {
+		account := cmp.Or(opts.Account, config.DefaultAccount)
 		tx.Queue(insertCodes, b.ID, b.LastCodeID, codes, opts.Ref)
-		tx.Queue(insertFirstVersions, b.ID, b.LastCodeID, codes, int16(opts.Priority), opts.At, opts.checkOnly)
+		tx.Queue(insertFirstVersions, b.ID, b.LastCodeID, codes, int16(opts.Priority), opts.At, opts.checkOnly, account)
 		b.LastCodeID += int32(len(codes))
 		if opts.checkOnly {
-			b.Change.Forgotten += int64(len(codes))
+			b.Change(account).Forgotten += int64(len(codes))
 		} else {
-			b.Change.Waiting += int64(len(codes))
+			b.Change(account).Waiting += int64(len(codes))
 		}
 	}
 	return added

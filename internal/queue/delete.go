@@ -31,13 +31,14 @@ type LongForgotten struct {
 // unknownTime stands for the time of forgetting where that was not recorded.
 func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids []int32, before, unknownTime time.Time) (*LongForgotten, error) {
 	var (
-		f    = &LongForgotten{tx: tx, bucket: bucket.Lock(tx, bucketID)}
-		id   int32
-		row  pgtype.TID
-		code string
+		f             = &LongForgotten{tx: tx, bucket: bucket.Lock(tx, bucketID)}
+		id            int32
+		row           pgtype.TID
+		code, account string
 	)
-	tx.Each([]any{&id, &row, &code}, func() {
+	tx.Each([]any{&id, &row, &code, &account}, func() {
 		f.IDs, f.rows, f.codes = append(f.IDs, id), append(f.rows, row), append(f.codes, code)
+		f.bucket.Change(account).Forgotten-- // Only Delete saves this.
 	}, lockLongForgotten, bucketID, before, unknownTime, ids)
 	return f, tx.Flush(ctx)
 }
@@ -47,6 +48,5 @@ func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids
 func (f *LongForgotten) Delete() {
 	f.tx.Queue(deleteCurrentVersions, f.bucket.ID, f.rows)
 	f.tx.Queue(deleteCodes, f.bucket.ID, f.codes)
-	f.bucket.Change.Forgotten -= int64(len(f.IDs))
 	f.bucket.Save()
 }

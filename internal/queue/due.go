@@ -40,9 +40,9 @@ type WaitingHead struct {
 	ScheduledAt      time.Time
 }
 
-// FindWaitingHeads queues a read of each bucket's first waiting code with a priority from low to high.
-func FindWaitingHeads(tx *postgres.Tx, heads *[]WaitingHead, low, high int16) {
-	postgres.Collect(tx, heads, findWaitingHeads, low, high, UrgentPriority)
+// FindWaitingHeads queues a read of the account's first waiting code in each bucket, with a priority from low to high.
+func FindWaitingHeads(tx *postgres.Tx, account string, heads *[]WaitingHead, low, high int16) {
+	postgres.Collect(tx, heads, findWaitingHeads, low, high, UrgentPriority, account)
 }
 
 // ProcessedHead is the oldest answer among a bucket's unclaimed codes of one cadence. It may not be due yet.
@@ -52,7 +52,7 @@ type ProcessedHead struct {
 	UpdatedAt time.Time
 }
 
-// FindProcessedHeads queues a read of the head of each bucket and cadence.
-func FindProcessedHeads(tx *postgres.Tx, heads *[]ProcessedHead) {
-	postgres.Collect(tx, heads, findProcessedHeads)
+// FindProcessedHeads queues a read of the account's head in each bucket and cadence.
+func FindProcessedHeads(tx *postgres.Tx, account string, heads *[]ProcessedHead) {
+	postgres.Collect(tx, heads, findProcessedHeads, account)
 }

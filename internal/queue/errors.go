@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
@@ -24,10 +25,11 @@ var (
 	retryTransientErrors = sql.Query("retry_transient_errors")
 )
 
-// ErrorGroup is the codes that are in ERROR for one cause.
+// ErrorGroup is one account's codes that are in ERROR for one cause.
 type ErrorGroup struct {
-	Cause string `json:"cause"`
-	Codes int    `json:"codes"`
+	Account string `json:"account,omitempty"` // as roster.Labels gives it
+	Cause   string `json:"cause"`
+	Codes   int    `json:"codes"`
 	// Permanent is true if the daily run does not retry these codes.
 	Permanent     bool      `json:"permanent"`
 	FirstFailedAt time.Time `json:"first_failed_at"`
@@ -38,18 +40,37 @@ type ErrorGroup struct {
 	Detail        string    `json:"detail"`
 }
 
-// ErrorGroups returns the group of one cause. For the cause "" it returns all, the largest first.
-func ErrorGroups(ctx context.Context, pool *pgxpool.Pool, cause string) ([]ErrorGroup, error) {
-	var groups []ErrorGroup
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &groups, groupErrors, cause) }); err != nil {
+// ErrorFilter chooses codes in ERROR. The zero value chooses all.
+type ErrorFilter struct {
+	Accounts roster.Set
+	Cause    string
+}
+
+// ErrorGroups returns the groups that match the filter, the largest first.
+func ErrorGroups(ctx context.Context, pool *pgxpool.Pool, f ErrorFilter) ([]ErrorGroup, error) {
+	var (
+		groups []ErrorGroup
+		labels roster.Labels
+	)
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		labels.Read(tx)
+		postgres.Collect(tx, &groups, groupErrors, f.Cause, f.Accounts)
+	})
+	if err != nil {
 		return nil, fmt.Errorf("list errors: %w", err)
 	}
-	slices.SortFunc(groups, func(a, b ErrorGroup) int { return cmp.Or(b.Codes-a.Codes, cmp.Compare(a.Cause, b.Cause)) })
+	for i := range groups {
+		groups[i].Account = labels.Of(groups[i].Account)
+	}
+	slices.SortFunc(groups, func(a, b ErrorGroup) int {
+		return cmp.Or(b.Codes-a.Codes, cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Account, b.Account))
+	})
 	return groups, nil
 }
 
 // FailedCode is one code in ERROR.
 type FailedCode struct {
+	Account  string    `json:"account,omitempty"` // as roster.Labels gives it
 	CIS      string    `json:"cis"`
 	Cause    string    `json:"cause"`
 	Detail   string    `json:"detail"`
@@ -57,56 +78,71 @@ type FailedCode struct {
 	FailedAt time.Time `json:"failed_at"`
 }
 
-// EachError visits the codes that are in ERROR for one cause. The cause "" matches any.
-func EachError(ctx context.Context, pool *pgxpool.Pool, cause string, visit func(FailedCode) error) error {
-	return eachBucketWithErrors(ctx, pool, func(id int16) error {
-		var failed []FailedCode
-		err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &failed, listErrors, id, cause) })
+// EachError visits the codes in ERROR that match the filter.
+func EachError(ctx context.Context, pool *pgxpool.Pool, f ErrorFilter, visit func(FailedCode) error) error {
+	return eachPartWithErrors(ctx, pool, f.Accounts, func(p accountPart) error {
+		var (
+			failed []FailedCode
+			labels roster.Labels
+		)
+		err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+			labels.Read(tx)
+			postgres.Collect(tx, &failed, listErrors, p.Bucket, p.Account, f.Cause)
+		})
 		for i := 0; err == nil && i < len(failed); i++ {
+			failed[i].Account = labels.Of(p.Account)
 			err = visit(failed[i])
 		}
 		return err
 	})
 }
 
-// RetryErrors queues codes in ERROR as if they had never failed, and returns their number.
-// The cause "" matches any cause, and nil codes match any code.
-func RetryErrors(ctx context.Context, pool *pgxpool.Pool, cause string, codes []string) (int, error) {
+// RetryErrors queues the codes in ERROR that match the filter, as if they had never failed, and
+// returns their number. Nil codes match any code.
+func RetryErrors(ctx context.Context, pool *pgxpool.Pool, f ErrorFilter, codes []string) (int, error) {
 	inBucket := cis.ByBucket(codes)
-	return requeue(ctx, pool, func(tx *postgres.Tx, id int16, n *int) {
-		if codes == nil || inBucket[id] != nil {
-			tx.Count(n, retryErrors, id, cause, inBucket[id])
+	return requeue(ctx, pool, f.Accounts, func(tx *postgres.Tx, p accountPart, n *int) {
+		if codes == nil || inBucket[p.Bucket] != nil {
+			tx.Count(n, retryErrors, p.Bucket, p.Account, f.Cause, inBucket[p.Bucket])
 		}
 	})
 }
 
-// RetryTransientErrors gives the recheck lane the codes in ERROR that failed for a transient
+// RetryTransientErrors gives the recheck lane the account's codes in ERROR that failed for a transient
 // cause before the given time. It returns their number.
-func RetryTransientErrors(ctx context.Context, pool *pgxpool.Pool, before time.Time) (int, error) {
-	return requeue(ctx, pool, func(tx *postgres.Tx, id int16, n *int) { tx.Count(n, retryTransientErrors, id, before, RetryPriority) })
+func RetryTransientErrors(ctx context.Context, pool *pgxpool.Pool, account string, before time.Time) (int, error) {
+	return requeue(ctx, pool, roster.Set{account}, func(tx *postgres.Tx, p accountPart, n *int) {
+		tx.Count(n, retryTransientErrors, p.Bucket, p.Account, before, RetryPriority)
+	})
 }
 
 // CountTransientErrors returns how many codes RetryTransientErrors would queue.
-func CountTransientErrors(ctx context.Context, pool *pgxpool.Pool, before time.Time) (int, error) {
+func CountTransientErrors(ctx context.Context, pool *pgxpool.Pool, account string, before time.Time) (int, error) {
 	n := 0
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Scan([]any{&n}, countTransientErrors, before) }); err != nil {
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Scan([]any{&n}, countTransientErrors, account, before) }); err != nil {
 		return 0, fmt.Errorf("count errors: %w", err)
 	}
 	return n, nil
 }
 
-// requeue runs update in each bucket that has errors. update counts in *n the codes that it moves from ERROR to NEW.
-func requeue(ctx context.Context, pool *pgxpool.Pool, update func(tx *postgres.Tx, id int16, n *int)) (int, error) {
+// An accountPart is one account's codes in one bucket.
+type accountPart struct {
+	Bucket  int16
+	Account string
+}
+
+// requeue runs update on each part that has errors. update counts in *n the codes that it moves from ERROR to NEW.
+func requeue(ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, update func(tx *postgres.Tx, p accountPart, n *int)) (int, error) {
 	total := 0
-	err := eachBucketWithErrors(ctx, pool, func(id int16) error {
+	err := eachPartWithErrors(ctx, pool, accounts, func(p accountPart) error {
 		return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 			n := 0
-			b := bucket.Lock(tx, id)
-			update(tx, id, &n)
+			b := bucket.Lock(tx, p.Bucket)
+			update(tx, p, &n)
 			if err := tx.Flush(ctx); err != nil {
 				return err
 			}
-			b.Change = bucket.Counts{Errors: -int64(n), Waiting: int64(n)}
+			*b.Change(p.Account) = bucket.Counts{Errors: -int64(n), Waiting: int64(n)}
 			b.Save()
 			total += n
 			return nil
@@ -121,12 +157,11 @@ func requeue(ctx context.Context, pool *pgxpool.Pool, update func(tx *postgres.T
 	return total, nil
 }
 
-// eachBucketWithErrors visits the buckets that have codes in ERROR.
-func eachBucketWithErrors(ctx context.Context, pool *pgxpool.Pool, visit func(id int16) error) error {
-	var buckets []struct{ ID int16 }
-	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &buckets, bucketsWithErrors) })
-	for i := 0; err == nil && i < len(buckets); i++ {
-		err = visit(buckets[i].ID)
+func eachPartWithErrors(ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, visit func(accountPart) error) error {
+	var parts []accountPart
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &parts, bucketsWithErrors, accounts) })
+	for i := 0; err == nil && i < len(parts); i++ {
+		err = visit(parts[i])
 	}
 	return err
 }

@@ -43,8 +43,8 @@ func forget(ctx context.Context, pool *pgxpool.Pool, codes []string, wanted func
 			if !k.Forgotten && wanted(k) {
 				rows = append(rows, k.CTID)
 				b.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
-				b.Change.Forgotten++
-				*k.counter(&b.Change)--
+				b.Change(k.Account).Forgotten++
+				*k.stored().counter(b.Locked)--
 			}
 		}
 		if len(rows) > 0 {

@@ -24,7 +24,7 @@ type Import struct {
 	// added has an array per column, so that one statement inserts all the new codes.
 	added struct {
 		ids, numbers      []int32
-		codes             []string
+		codes, accounts   []string
 		hashes            []int64
 		updatedAt         []time.Time
 		cadences          []int16
@@ -45,7 +45,7 @@ type ImportedVersion struct {
 
 // ImportedCode is a code that sverka does not have yet.
 type ImportedCode struct {
-	CIS string
+	CIS, Account string
 	// Current is the zero value if the source has no state of the code.
 	Current ImportedVersion
 	// Queued makes the code wait in the new lane.
@@ -53,23 +53,15 @@ type ImportedCode struct {
 	Forgotten bool
 }
 
-// StoredCode says where a code that sverka already has is in the queue.
-// It is waiting, unless it is Processed or InError.
-type StoredCode struct {
-	ID                 int32
-	Forgotten          bool
-	Processed, InError bool
-}
-
 // Add stores a new code, and returns its id.
 func (im *Import) Add(code ImportedCode) int32 {
 	a, v := &im.added, code.Current
 	id := im.bucket.LastCodeID + int32(len(a.ids)) + 1
-	a.ids, a.codes = append(a.ids, id), append(a.codes, code.CIS)
+	a.ids, a.codes, a.accounts = append(a.ids, id), append(a.codes, code.CIS), append(a.accounts, code.Account)
 	a.numbers, a.hashes, a.updatedAt = append(a.numbers, v.Number), append(a.hashes, v.Hash), append(a.updatedAt, v.UpdatedAt)
 	a.cadences = append(a.cadences, im.bucket.Cadence(v.Status))
 	a.queued, a.forgotten = append(a.queued, code.Queued), append(a.forgotten, code.Forgotten)
-	*StoredCode{Forgotten: code.Forgotten, Processed: !code.Queued}.counter(&im.bucket.Change)++
+	*StoredCode{Account: code.Account, Forgotten: code.Forgotten, Processed: !code.Queued}.counter(im.bucket)++
 	return id
 }
 
@@ -87,8 +79,8 @@ func (im *Import) Advance(id int32, v ImportedVersion) {
 func (im *Import) Enqueue(code *StoredCode) {
 	if code.Processed && !code.Forgotten {
 		im.tx.Queue(enqueueImported, im.bucket.ID, code.ID, im.tx.Now)
-		im.bucket.Change.Processed--
-		im.bucket.Change.Waiting++
+		im.bucket.Change(code.Account).Processed--
+		im.bucket.Change(code.Account).Waiting++
 		code.Processed = false
 	}
 }
@@ -97,31 +89,22 @@ func (im *Import) Enqueue(code *StoredCode) {
 func (im *Import) Forget(code *StoredCode) {
 	if !code.Forgotten {
 		im.tx.Queue(forgetImported, im.bucket.ID, code.ID)
-		*code.counter(&im.bucket.Change)--
-		im.bucket.Change.Forgotten++
+		*code.counter(im.bucket)--
+		im.bucket.Change(code.Account).Forgotten++
 		code.Forgotten = true
 	}
+}
+
+// Move gives a code to another account.
+func (im *Import) Move(code *StoredCode, account string) {
+	code.move(im.tx, im.bucket, AddOptions{Account: account, At: im.tx.Now})
 }
 
 // Write queues the insert of the added codes. Call it once, before the bucket's Save.
 func (im *Import) Write() {
 	if a, b := im.added, im.bucket; len(a.ids) > 0 {
 		im.tx.Queue(insertCodes, b.ID, b.LastCodeID, a.codes, "")
-		im.tx.Queue(insertImported, b.ID, im.tx.Now, a.ids, a.codes, a.numbers, a.hashes, a.updatedAt, a.cadences, a.queued, a.forgotten)
+		im.tx.Queue(insertImported, b.ID, im.tx.Now, a.ids, a.codes, a.numbers, a.hashes, a.updatedAt, a.cadences, a.queued, a.forgotten, a.accounts)
 		b.LastCodeID += int32(len(a.ids))
-	}
-}
-
-// counter returns the one of counts that includes the code.
-func (c StoredCode) counter(counts *bucket.Counts) *int64 {
-	switch {
-	case c.Forgotten:
-		return &counts.Forgotten
-	case c.InError:
-		return &counts.Errors
-	case c.Processed:
-		return &counts.Processed
-	default:
-		return &counts.Waiting
 	}
 }

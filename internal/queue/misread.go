@@ -19,20 +19,21 @@ var findOddCodes = sql.Query("find_odd_codes")
 type Misread struct {
 	Stored   string // It may hold a tail, so it must not be shown.
 	Identity string // "" if it cannot be told
+	Account  string
 }
 
 // FindMisread returns the misread codes that are not forgotten. It reads all codes.
 func FindMisread(ctx context.Context, pool *pgxpool.Pool) ([]Misread, error) {
 	var (
-		found  []Misread
-		stored string
+		found           []Misread
+		stored, account string
 	)
 	err := postgres.Send(postgres.WithStatementTimeout(ctx, 10*time.Minute), pool, func(tx *postgres.Tx) {
 		found = nil
 		tx.Queue("SET LOCAL enable_seqscan = on")
-		tx.Each([]any{&stored}, func() {
+		tx.Each([]any{&stored, &account}, func() {
 			if code, _ := (cis.Parser{}).Parse(stored); code.CIS != stored {
-				found = append(found, Misread{stored, code.CIS})
+				found = append(found, Misread{stored, code.CIS, account})
 			}
 		}, findOddCodes)
 	})
@@ -50,12 +51,13 @@ func ReplaceMisread(ctx context.Context, pool *pgxpool.Pool) (forgotten, replace
 		return 0, 0, err
 	}
 	var stored, identities []string
+	accountOf := map[string]string{}
 	for _, m := range found {
 		if stored = append(stored, m.Stored); m.Identity != "" {
-			identities = append(identities, m.Identity)
+			identities, accountOf[m.Identity] = append(identities, m.Identity), m.Account
 		}
 	}
-	if _, err := Add(ctx, pool, identities, AddOptions{}); err != nil {
+	if _, err := AddEach(ctx, pool, nil, identities, func(code string) AddOptions { return AddOptions{Account: accountOf[code]} }); err != nil {
 		return 0, 0, err
 	}
 	forgotten, err = Forget(ctx, pool, stored)

@@ -1,5 +1,5 @@
 // Package queue makes every change to a code's place in the queue outside a batch: it adds,
-// imports, forgets and restores codes, makes them urgent, and retries those in ERROR.
+// imports, forgets, restores and moves codes, makes them urgent, and retries those in ERROR.
 // Package batch makes the others. Repeating a call has no further effect.
 package queue
 
@@ -35,11 +35,35 @@ type knownCode struct {
 	Priority     pgtype.Int2
 	ScheduledAt  pgtype.Timestamptz
 	UpdatedAt    pgtype.Timestamptz // null for an imported state, which does not count as an answer
+	Account      string
 }
 
-// counter returns the field of counts in which the code is counted.
-func (k knownCode) counter(counts *bucket.Counts) *int64 {
-	return StoredCode{Forgotten: k.Forgotten, InError: k.RecordStatus == "ERROR", Processed: !k.ScheduledAt.Valid}.counter(counts)
+// stored says where the code is in the queue.
+func (k knownCode) stored() StoredCode {
+	return StoredCode{ID: k.ID, Account: k.Account, Forgotten: k.Forgotten, InError: k.RecordStatus == "ERROR", Processed: !k.ScheduledAt.Valid}
+}
+
+// StoredCode says where a code that sverka already has is in the queue.
+// It is waiting, unless it is Processed or InError.
+type StoredCode struct {
+	ID                 int32
+	Account            string
+	Forgotten          bool
+	Processed, InError bool
+}
+
+// counter returns the change to the bucket's counter that includes the code.
+func (c StoredCode) counter(b *bucket.Locked) *int64 {
+	switch counts := b.Change(c.Account); {
+	case c.Forgotten:
+		return &counts.Forgotten
+	case c.InError:
+		return &counts.Errors
+	case c.Processed:
+		return &counts.Processed
+	default:
+		return &counts.Waiting
+	}
 }
 
 // changeByBucket locks each bucket that the codes belong to, and reads the known codes with the SQL

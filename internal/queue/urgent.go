@@ -20,7 +20,8 @@ var enqueueUrgent = sql.Query("enqueue_urgent")
 type UrgentRequest struct {
 	// FreshAfter is the time of the oldest answer that is fresh enough.
 	FreshAfter time.Time
-	Ref        string
+	// Account and Ref are for an unknown code. A known one keeps its own.
+	Account, Ref string
 	// NoTrack adds an unknown code as a forgotten one, so that it does not join the daily run.
 	NoTrack bool
 }
@@ -37,8 +38,8 @@ func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]
 			if stale && !claimedAsUrgent {
 				rows = append(rows, k.CTID)
 				if !k.Forgotten {
-					*k.counter(&b.Change)--
-					b.Change.Waiting++
+					*k.stored().counter(b.Locked)--
+					b.Change(k.Account).Waiting++
 				}
 			}
 		}
@@ -46,7 +47,8 @@ func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]
 			tx.Queue(enqueueUrgent, b.ID, rows, tx.Now, UrgentPriority)
 		}
 		b.insertUnknown(tx, func(code string) AddOptions {
-			return AddOptions{Priority: UrgentPriority, At: tx.Now, Ref: requests[code].Ref, checkOnly: requests[code].NoTrack}
+			r := requests[code]
+			return AddOptions{Account: r.Account, Priority: UrgentPriority, At: tx.Now, Ref: r.Ref, checkOnly: r.NoTrack}
 		})
 	})
 	if err == nil {

@@ -17,15 +17,15 @@ var (
 	beginProbe   = sql.Query("begin_probe")
 	closeBreaker = sql.Query("close_breaker")
 	resetBackoff = sql.Query("reset_breaker_backoff")
-	readBreaker  = sql.Query("read_breaker")
 )
 
 // maxRetryAfter is the longest Retry-After that is obeyed. A longer one is taken for a mistake.
 const maxRetryAfter = time.Hour
 
-// Breaker is the circuit breaker that all nodes share. While it is open, only probes go to the registry.
+// Breaker is an account's circuit breaker, which all nodes share. While it is open, only probes go to the registry.
 type Breaker struct {
-	Pool *pgxpool.Pool
+	Pool    *pgxpool.Pool
+	Account string
 	// Backoff is the wait before the first probe. It doubles, up to five minutes.
 	Backoff time.Duration
 }
@@ -48,8 +48,8 @@ func (b Breaker) open(ctx context.Context, outage Outage, prober *int64) error {
 		retryAfter = new(min(outage.RetryAfter, maxRetryAfter))
 	}
 	return b.send(ctx, "open the breaker", func(tx *postgres.Tx) {
-		tx.Queue(openBreaker, outage.Cause, b.Backoff, retryAfter, prober, outage.Throttled)
-		tx.Queue(extendWait, retryAfter)
+		tx.Queue(openBreaker, b.Account, outage.Cause, b.Backoff, retryAfter, prober, outage.Throttled)
+		tx.Queue(extendWait, b.Account, retryAfter)
 		tx.Notify(postgres.Control)
 	})
 }
@@ -58,7 +58,7 @@ func (b Breaker) open(ctx context.Context, outage Outage, prober *int64) error {
 // try's requests through. The breaker closes if try finds no outage, and stays as it is if try fails.
 func (b Breaker) Probe(ctx context.Context, node int64, try func(context.Context) (*Outage, error)) error {
 	ours := 0
-	if err := b.send(ctx, "begin a probe", func(tx *postgres.Tx) { tx.Count(&ours, beginProbe, node) }); err != nil || ours == 0 {
+	if err := b.send(ctx, "begin a probe", func(tx *postgres.Tx) { tx.Count(&ours, beginProbe, b.Account, node) }); err != nil || ours == 0 {
 		return err
 	}
 	outage, err := try(Probing(ctx))
@@ -69,7 +69,7 @@ func (b Breaker) Probe(ctx context.Context, node int64, try func(context.Context
 		return b.open(ctx, *outage, &node)
 	}
 	return b.send(ctx, "close the breaker", func(tx *postgres.Tx) {
-		tx.Queue(closeBreaker, node)
+		tx.Queue(closeBreaker, b.Account, node)
 		tx.Notify(postgres.Control)
 	})
 }
@@ -77,7 +77,7 @@ func (b Breaker) Probe(ctx context.Context, node int64, try func(context.Context
 // ResetBackoff notes that a real batch was answered, so the next outage starts at Backoff again.
 // A probe is no such proof: it may succeed while every batch fails.
 func (b Breaker) ResetBackoff(ctx context.Context) error {
-	return b.send(ctx, "reset the breaker", func(tx *postgres.Tx) { tx.Queue(resetBackoff) })
+	return b.send(ctx, "reset the breaker", func(tx *postgres.Tx) { tx.Queue(resetBackoff, b.Account) })
 }
 
 func (b Breaker) send(ctx context.Context, doing string, queue func(*postgres.Tx)) error {
@@ -93,11 +93,8 @@ type BreakerState struct {
 	Cause     string
 	Failures  int // failures since a batch was last answered
 	ProbeAt   *time.Time
-}
-
-// Read queues a read of the breaker into s.
-func (s *BreakerState) Read(tx *postgres.Tx) {
-	tx.Scan([]any{&s.DownSince, &s.Cause, &s.Failures, &s.ProbeAt}, readBreaker)
+	// Slowdown is what the rate limit is divided by. It is above 1 for a while after a 429.
+	Slowdown int
 }
 
 // IsOpen reports whether requests are stopped.

@@ -1,5 +1,5 @@
-// Package quota decides, for all processes together, when a request may go to the registry. The
-// rate limiter hands out evenly spaced request slots, and none while the circuit breaker is open.
+// Package quota decides, for all processes together, when a request may go to the registry. Each
+// account's rate limiter hands out evenly spaced request slots, and none while its circuit breaker is open.
 package quota
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -30,10 +31,11 @@ const maxLateness = 15 * time.Millisecond
 // ErrBreakerOpen is what Wait returns while the circuit breaker is open.
 var ErrBreakerOpen = errors.New("the registry is not being asked until a probe finds it working")
 
-// Limiter is the rate limiter. Its state is one row of the database, so it holds for all processes.
+// Limiter is an account's rate limiter. Its state is one row of the database, so it holds for all processes.
 type Limiter struct {
-	pool *pgxpool.Pool
-	rate float64
+	pool    *pgxpool.Pool
+	account string
+	rate    atomic.Pointer[float64]
 	// ordinary lets one ordinary request at a time wait at the database, so an urgent one has no
 	// queue in front of it.
 	ordinary chan struct{}
@@ -46,9 +48,17 @@ type Limiter struct {
 
 // NewLimiter returns a limiter that keeps to requestsPerSecond, or to a live node's lower limit.
 // With a nil registerer, its metrics are not exported.
-func NewLimiter(pool *pgxpool.Pool, requestsPerSecond float64, r prometheus.Registerer) *Limiter {
-	return &Limiter{pool: pool, rate: requestsPerSecond, ordinary: make(chan struct{}, 1), metrics: newMetrics(r), roundTrip: time.Hour}
+func NewLimiter(pool *pgxpool.Pool, account string, requestsPerSecond float64, r prometheus.Registerer) *Limiter {
+	l := &Limiter{pool: pool, account: account, ordinary: make(chan struct{}, 1), metrics: newMetrics(r), roundTrip: time.Hour}
+	l.SetRate(requestsPerSecond)
+	return l
 }
+
+// Rate returns this process's limit, in requests a second.
+func (l *Limiter) Rate() float64 { return *l.rate.Load() }
+
+// SetRate changes the limit, from the next slot on.
+func (l *Limiter) SetRate(requestsPerSecond float64) { l.rate.Store(&requestsPerSecond) }
 
 // Wait returns at the moment when the caller may send one request.
 func (l *Limiter) Wait(ctx context.Context) error {
@@ -100,13 +110,13 @@ func (l *Limiter) reserve(ctx context.Context, priority priority) (slot, error) 
 		breakerOpen bool
 	)
 	err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) {
-		tx.Count(&reserved, reserveSlot, l.rate, priority >= urgent, priority == probe)
-		tx.Scan([]any{&until, &breakerOpen}, readLastSlot)
+		tx.Count(&reserved, reserveSlot, l.account, l.Rate(), priority >= urgent, priority == probe)
+		tx.Scan([]any{&until, &breakerOpen}, readLastSlot, l.account)
 		askedAt = time.Now()
 	})
 	if err == nil && until == nil {
 		until = new(time.Duration)
-		err = postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Queue(restoreQuota) })
+		err = postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Queue(restoreQuota, l.account) })
 	}
 	switch {
 	case err != nil:

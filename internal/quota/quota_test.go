@@ -33,7 +33,7 @@ func TestNoSecondHoldsMoreThanTheLimit(t *testing.T) {
 		senders sync.WaitGroup
 	)
 	for range 3 {
-		limiter := quota.NewLimiter(pgtest.Connect(t, url), 30, nil)
+		limiter := quota.NewLimiter(pgtest.Connect(t, url), "default", 30, nil)
 		for worker := range 5 {
 			ctx := t.Context()
 			if worker == 0 {
@@ -83,7 +83,7 @@ func (d *delayer) Reserving() func() {
 func TestALateSlotIsNotUsed(t *testing.T) {
 	t.Parallel()
 	var d delayer
-	pgtest.Must(t, quota.NewLimiter(pgtest.New(t), 50, nil).Wait(quota.WithObserver(t.Context(), &d)))
+	pgtest.Must(t, quota.NewLimiter(pgtest.New(t), "default", 50, nil).Wait(quota.WithObserver(t.Context(), &d)))
 	pgtest.Equal(t, "another slot was reserved", d.reservations > 1, true)
 }
 
@@ -96,7 +96,7 @@ func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 	defer waiter.Wait()
 	defer cancel()
 	// The ordinary request reserves nothing so far ahead; the urgent one does not wait for it.
-	limiter := quota.NewLimiter(pool, rate, nil)
+	limiter := quota.NewLimiter(pool, "default", rate, nil)
 	waiter.Go(func() { _ = limiter.Wait(ctx) })
 	waiter.Go(func() { _ = limiter.Wait(quota.Urgent(ctx)) })
 
@@ -114,7 +114,7 @@ func TestTheLowestLimitOfALiveNodeHolds(t *testing.T) {
 	pgtest.Equal(t, "alone", spacing(t, pool, 50), "20.4ms")
 	pgtest.Equal(t, "a second holds whole requests", spacing(t, pool, 2.5), "510ms")
 
-	slow := control.Node{ID: 1, RequestsPerSecond: 5}
+	slow := control.Node{ID: 1, Accounts: map[string]control.NodeAccount{"default": {RequestsPerSecond: 5}}}
 	_, err := slow.Heartbeat(t.Context(), pool, time.Hour)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "beside a slower node", spacing(t, pool, 50), "204ms")
@@ -127,14 +127,14 @@ func TestTheQuotaIsRefilledAfterACrash(t *testing.T) {
 	pool := pgtest.New(t)
 	pgtest.Exec(t, pool, "TRUNCATE sverka.quota")
 	start := time.Now()
-	pgtest.Must(t, quota.NewLimiter(pool, 50, nil).Wait(t.Context()))
+	pgtest.Must(t, quota.NewLimiter(pool, "default", 50, nil).Wait(t.Context()))
 	pgtest.Equal(t, "waited out the forgotten second", time.Since(start) >= time.Second, true)
 }
 
 // probeNow makes a probe due, and has node 2 try to make it.
 func probeNow(t *testing.T, breaker quota.Breaker, outage *quota.Outage) (probed bool) {
 	t.Helper()
-	pgtest.Must(t, control.Request{Lanes: []string{}}.Resume(t.Context(), breaker.Pool))
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: []string{}}.Resume(t.Context(), breaker.Pool))
 	pgtest.Must(t, breaker.Probe(t.Context(), 2, func(context.Context) (*quota.Outage, error) {
 		probed = true
 		return outage, nil
@@ -144,13 +144,13 @@ func probeNow(t *testing.T, breaker quota.Breaker, outage *quota.Outage) (probed
 
 func nextProbe(t *testing.T, pool *pgxpool.Pool) int {
 	t.Helper()
-	return pgtest.Value[int](t, pool, "SELECT round(extract(epoch FROM probe_at - now()) / 10) * 10 FROM sverka.registry")
+	return pgtest.Value[int](t, pool, "SELECT round(extract(epoch FROM probe_at - now()) / 10) * 10 FROM sverka.accounts")
 }
 
 func TestProbesComeEverMoreSeldom(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	breaker, down := quota.Breaker{Pool: pool, Backoff: 30 * time.Second}, quota.Outage{Cause: "down"}
+	breaker, down := quota.Breaker{Pool: pool, Account: "default", Backoff: 30 * time.Second}, quota.Outage{Cause: "down"}
 	for range 10 {
 		pgtest.Must(t, breaker.Open(t.Context(), down))
 	}
@@ -167,9 +167,9 @@ func TestProbesComeEverMoreSeldom(t *testing.T) {
 func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	limiter := quota.NewLimiter(pool, 50, nil)
-	breaker := quota.Breaker{Pool: pool, Backoff: time.Nanosecond}
-	_, err := control.Node{ID: 1, RequestsPerSecond: 50}.Heartbeat(t.Context(), pool, time.Hour)
+	limiter := quota.NewLimiter(pool, "default", 50, nil)
+	breaker := quota.Breaker{Pool: pool, Account: "default", Backoff: time.Nanosecond}
+	_, err := control.Node{ID: 1, Accounts: map[string]control.NodeAccount{"default": {RequestsPerSecond: 50}}}.Heartbeat(t.Context(), pool, time.Hour)
 	pgtest.Must(t, err)
 	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Cause: "down"}))
 
@@ -190,7 +190,7 @@ func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
 func TestA429IsWaitedOutAndSlowsEveryone(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	breaker := quota.Breaker{Pool: pool, Backoff: 30 * time.Second}
+	breaker := quota.Breaker{Pool: pool, Account: "default", Backoff: 30 * time.Second}
 	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Throttled: true, RetryAfter: 10 * time.Second}))
 	pgtest.Equal(t, "as the registry asked", nextProbe(t, pool), 10)
 	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Throttled: true, RetryAfter: 600 * time.Second}))
@@ -198,6 +198,6 @@ func TestA429IsWaitedOutAndSlowsEveryone(t *testing.T) {
 
 	probeNow(t, breaker, nil)
 	pgtest.Equal(t, "at half the rate", spacing(t, pool, 50), "40.8ms")
-	pgtest.Exec(t, pool, "UPDATE sverka.registry SET slow_until = now()")
+	pgtest.Exec(t, pool, "UPDATE sverka.accounts SET slow_until = now()")
 	pgtest.Equal(t, "later", spacing(t, pool, 50), "20.4ms")
 }

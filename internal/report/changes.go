@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
@@ -50,8 +51,8 @@ func (o Options) kinds(t *ChangeCounts) []kind {
 	}
 }
 
-// Changes writes the changes that were first seen on the day of the given time, the most serious first.
-func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, day time.Time, opts Options) (ChangeCounts, error) {
+// Changes writes the accounts' changes that were first seen on the day of the given time, the most serious first.
+func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts roster.Set, day time.Time, opts Options) (ChangeCounts, error) {
 	var counts ChangeCounts
 	year, month, date := day.In(opts.Zone).Date()
 	from, kinds, b := time.Date(year, month, date, 0, 0, 0, 0, opts.Zone), opts.kinds(&counts), opts.newWriter(w)
@@ -59,7 +60,7 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, day time.Time
 	// The day is read once to count and again for each kind, so that no change is held in memory.
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		scan := func(visit func(kind int, c history.Change)) error {
-			return history.Changes(ctx, tx, from, from.AddDate(0, 0, 1), func(c history.Change) {
+			return history.Changes(ctx, tx, accounts, from, from.AddDate(0, 0, 1), func(c history.Change) {
 				visit(slices.IndexFunc(kinds, func(k kind) bool { return k.matches(c.Old, c.New) }), c)
 			})
 		}

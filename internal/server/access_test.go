@@ -27,7 +27,7 @@ var scopeOf = map[string]string{
 	"POST /v1/checks": "write", "GET /v1/checks/{id}": "read", "GET /v1/checks/{id}/items": "read",
 	"GET /v1/checks/{id}/goods": "read", "GET /v1/checks/{id}/report": "read", "GET /v1/report": "read",
 	"GET /v1/changes": "read", "POST /v1/changes/ack": "write",
-	"GET /v1/status": "read", "GET /v1/runs": "read", "GET /v1/errors": "read",
+	"GET /v1/status": "read", "GET /v1/runs": "read", "GET /v1/errors": "read", "GET /v1/accounts": "read",
 	"GET /v1/reasons": "read", "POST /v1/errors/retry": "admin", "POST /v1/pause": "admin", "POST /v1/resume": "admin",
 }
 

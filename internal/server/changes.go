@@ -21,7 +21,7 @@ func (s *server) changeRoutes() {
 }
 
 type changesInput struct {
-	Consumer string `query:"consumer" required:"true"`
+	Consumer string `query:"consumer" required:"true" doc:"NAME, or NAME@ACCOUNT,ACCOUNT for the events of those accounts alone. A limited key's own accounts are implied"`
 	Limit    int    `query:"limit" minimum:"1" maximum:"10000" default:"1000" doc:"A page of large events has fewer, so read on until one is empty"`
 	Part     string `query:"part" default:"1/1" doc:"Read part I/N of the stream"`
 	PartBy   string `query:"part_by" doc:"Split the stream by this field instead of by bucket"`
@@ -36,8 +36,8 @@ type changes struct {
 func (s *server) readChanges(ctx context.Context, in *changesInput) (*reply[changes], error) {
 	consumer := feed.Consumer{Name: in.Consumer, PartBy: in.PartBy}
 	consumer.SetPart(in.Part)
-	if err := consumer.Validate(); err != nil {
-		return nil, huma.Error422UnprocessableEntity(err.Error())
+	if err := s.resolveConsumer(ctx, &consumer); err != nil {
+		return nil, err
 	}
 	var page feed.Page
 	err := s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
@@ -53,8 +53,23 @@ type acknowledgement struct {
 }
 
 func (s *server) ackChanges(ctx context.Context, in *struct{ Body acknowledgement }) (*struct{}, error) {
-	if err := (feed.Consumer{Name: in.Body.Consumer, Part: 1, Parts: 1}).Validate(); err != nil {
-		return nil, huma.Error422UnprocessableEntity(err.Error())
+	consumer := feed.Consumer{Name: in.Body.Consumer, Part: 1, Parts: 1}
+	if err := s.resolveConsumer(ctx, &consumer); err != nil {
+		return nil, err
 	}
-	return nil, in.Body.Cursor.Ack(ctx, s.Pool, in.Body.Consumer)
+	return nil, in.Body.Cursor.Ack(ctx, s.Pool, consumer.Name)
+}
+
+// resolveConsumer validates a consumer, and gives it the name that it has for the request's key.
+func (s *server) resolveConsumer(ctx context.Context, c *feed.Consumer) error {
+	if err := c.Validate(); err != nil {
+		return huma.Error422UnprocessableEntity(err.Error())
+	}
+	name, allowed := feed.NameWithin(caller(ctx).Accounts, c.Name)
+	if !allowed {
+		return limitedTo(caller(ctx))
+	}
+	named := feed.AccountsOf(c.Name)
+	c.Name = name
+	return s.Accounts.Validate(ctx, named...)
 }

@@ -39,7 +39,8 @@ func (s *server) checkRoutes() {
 
 // CheckOptions are in the JSON body, or else in the query.
 type CheckOptions struct {
-	Owner     ownerList `json:"owner,omitempty" query:"owner,explode" doc:"The tax number that the codes should belong to, or several of which any will do"`
+	Account   string    `json:"account,omitempty" query:"account" doc:"The account that gets the new codes, and whose keys may read the check"`
+	Owner     ownerList `json:"owner,omitempty" query:"owner,explode" doc:"The tax number that the codes should belong to, or several of which any will do. The word ours stands for those of all accounts"`
 	NoTrack   bool      `json:"no_track,omitempty" query:"no_track" doc:"New codes do not join the daily run"`
 	OpenBoxes bool      `json:"open_boxes,omitempty" query:"open_boxes" doc:"The codes inside a list's boxes get lines of their own, after the list's. They are checked in any case"`
 	MaxAge    duration  `json:"max_age,omitempty" query:"max_age" example:"15m" doc:"Answers up to this old are reused; 15m by default"`
@@ -100,10 +101,13 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	if err != nil {
 		return nil, err
 	}
-	owners, ownersErr := check.ParseOwners(body.Owner)
+	owners, ownersErr := check.ParseOwners(body.Owner, s.TaxNumbers)
 	req := check.Request{Owners: owners, NoTrack: body.NoTrack, OpenBoxes: body.OpenBoxes, Ref: body.Ref}
 	req.MaxAge, err = body.MaxAge.parse("max_age", check.DefaultMaxAge)
 	if err := cmp.Or(err, invalid("owner", ownersErr), invalid("ref", queue.ValidateRef(req.Ref))); err != nil {
+		return nil, err
+	}
+	if req.Account, err = s.accountForNewCodes(ctx, body.Account); err != nil {
 		return nil, err
 	}
 	if in.IdempotencyKey != "" {
@@ -112,7 +116,10 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	var started *check.Check
 	err = s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
 		started, err = s.Checks.Submit(ctx, req, entries)
-		release() // Waiting for the verdicts takes no slot.
+		release()                                                  // Waiting for the verdicts takes no slot.
+		if err == nil && !started.IsWithin(caller(ctx).Accounts) { // An earlier key had the same name.
+			return check.ErrKeyReused
+		}
 		if err == nil && waiting.Err() == nil {
 			started, err = s.Checks.Wait(ctx, waiting, started.ID)
 		}
@@ -137,7 +144,9 @@ type readCheckInput struct {
 func (s *server) readCheck(ctx context.Context, in *readCheckInput) (*reply[*check.Check], error) {
 	var found reply[*check.Check]
 	return &found, s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
-		found.Body, err = s.Checks.Wait(ctx, waiting, in.ID)
+		if found.Body, err = s.callersCheck(ctx, in.CheckPath); err == nil && !found.Body.Done() {
+			found.Body, err = s.Checks.Wait(ctx, waiting, in.ID)
+		}
 		return err
 	})
 }
@@ -153,11 +162,21 @@ type items struct {
 	Next  *string      `json:"next"`
 }
 
-// finishedCheck returns the check, or a 409 if it is still running.
+// callersCheck returns the check. That of an account which the key may not use does not exist for it.
+func (s *server) callersCheck(ctx context.Context, path CheckPath) (*check.Check, error) {
+	found, err := s.Checks.Read(ctx, path.ID)
+	if err == nil && !found.IsWithin(caller(ctx).Accounts) {
+		return nil, check.ErrNoCheck
+	}
+	return found, err
+}
+
+// finishedCheck returns the check, or a 409 if it is still running. A caller could otherwise
+// mistake a partial result for the complete one.
 func (s *server) finishedCheck(ctx context.Context, path CheckPath) (*check.Check, error) {
-	found, err := s.Checks.ReadFinished(ctx, path.ID)
-	if errors.Is(err, check.ErrRunning) {
-		return nil, huma.Error409Conflict(err.Error() + ": wait for it with GET /v1/checks/{id}?wait=25s")
+	found, err := s.callersCheck(ctx, path)
+	if err == nil && !found.Done() {
+		return nil, huma.Error409Conflict("the check is still running: wait for it with GET /v1/checks/{id}?wait=25s")
 	}
 	return found, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/config"
 	"sverka/internal/feed/index"
 	"sverka/internal/files"
 	"sverka/internal/history"
@@ -41,6 +42,7 @@ func (s *server) codeRoutes() {
 
 // AddOptions are in the JSON body, or else in the query.
 type AddOptions struct {
+	Account     string    `json:"account,omitempty" query:"account" doc:"Whose token asks about the codes. Known codes move to it, unless the key may not use their account"`
 	Priority    uint8     `json:"priority,omitempty" query:"priority" maximum:"255" doc:"The higher goes first, and 255 is urgent"`
 	ScheduledAt time.Time `json:"scheduled_at,omitzero" query:"scheduled_at" doc:"Do not check them before this"`
 	Ref         string    `json:"ref,omitempty" query:"ref" doc:"Kept with each new code; at most 500 bytes"`
@@ -103,7 +105,11 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 	if err := cmp.Or(invalid("ref", queue.ValidateRef(req.Ref)), invalid("scheduled_at", queue.ValidateTime(req.ScheduledAt))); err != nil {
 		return nil, err
 	}
-	if err := s.checkBacklog(ctx, req.Priority); err != nil {
+	opts := queue.AddOptions{Move: req.Account != "", Priority: req.Priority, At: req.ScheduledAt, Ref: req.Ref}
+	if opts.Account, err = s.accountForNewCodes(ctx, req.Account); err != nil {
+		return nil, err
+	}
+	if err := s.checkBacklog(ctx, opts); err != nil {
 		return nil, err
 	}
 	var codes []string
@@ -120,16 +126,16 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 		return nil, huma.Error422UnprocessableEntity("the request holds no codes")
 	}
 	began := time.Now()
-	if result.AddResult, err = queue.Add(ctx, s.Pool, codes, queue.AddOptions{Priority: req.Priority, At: req.ScheduledAt, Ref: req.Ref}); err != nil {
+	if result.AddResult, err = queue.AddFor(ctx, s.Accounts, caller(ctx).Accounts, codes, opts); err != nil {
 		return nil, err
 	}
 	s.metrics.intake.Observe(began, result.AddResult, result.Rejected)
 	return &reply[addResult]{result}, nil
 }
 
-// checkBacklog returns a 429 if the queue takes no codes of this priority now.
-func (s *server) checkBacklog(ctx context.Context, priority uint8) error {
-	err := queue.CheckBacklog(ctx, s.Pool, priority, s.MaxBacklog)
+// checkBacklog returns a 429 if the queue takes no codes of this account and priority now.
+func (s *server) checkBacklog(ctx context.Context, opts queue.AddOptions) error {
+	err := queue.CheckBacklog(ctx, s.Pool, cmp.Or(opts.Account, config.DefaultAccount), opts.Priority, s.MaxBacklog)
 	if _, full := errors.AsType[queue.BacklogError](err); !full {
 		return err
 	}
@@ -152,7 +158,7 @@ func (s *server) showCode(ctx context.Context, in *showInput) (*huma.StreamRespo
 	if err != nil {
 		return nil, huma.Error422UnprocessableEntity(fmt.Sprintf("%v; a valid code looks like %s, percent-encoded", err, cis.Example))
 	}
-	known, err := history.Read(ctx, s.Pool, code.CIS, in.At)
+	known, err := history.Read(ctx, s.Pool, caller(ctx).Accounts, code.CIS, in.At)
 	if err != nil {
 		return nil, err
 	}
@@ -194,7 +200,7 @@ func (s *server) findCodes(ctx context.Context, in *findInput) (*reply[findResul
 	if err != nil {
 		return nil, err
 	}
-	page, err := x.Find(ctx, in.Value, in.Next)
+	page, err := x.Find(ctx, caller(ctx).Accounts, in.Value, in.Next)
 	if err != nil {
 		return nil, err
 	}

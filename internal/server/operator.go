@@ -20,7 +20,7 @@ func (s *server) operatorRoutes() {
 		OperationID: "readStatus", Method: http.MethodGet, Path: "/v1/status", Summary: "The backlog, the daily run's ETA, and what limits it",
 	}, s.readStatus)
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "listRuns", Method: http.MethodGet, Path: "/v1/runs", Summary: "The last 30 daily runs, the newest first",
+		OperationID: "listRuns", Method: http.MethodGet, Path: "/v1/runs", Summary: "The last 30 daily runs of each account, the newest first",
 	}, s.listRuns)
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "listErrors", Method: http.MethodGet, Path: "/v1/errors", Summary: "The codes in ERROR, grouped by cause",
@@ -36,8 +36,12 @@ func (s *server) operatorRoutes() {
 	}, s.resume)
 }
 
-func (s *server) readStatus(ctx context.Context, _ *struct{}) (*reply[status.Status], error) {
-	now, err := status.Read(ctx, s.Pool, s.Status)
+func (s *server) readStatus(ctx context.Context, in *AccountParam) (_ *reply[status.Status], err error) {
+	opts := s.Status
+	if opts.Within, err = s.accounts(ctx, in.Account); err != nil {
+		return nil, err
+	}
+	now, err := status.Read(ctx, s.Pool, opts)
 	return &reply[status.Status]{now}, err
 }
 
@@ -49,15 +53,24 @@ func listOf[T any](items []T, err error) (*reply[list[T]], error) {
 	return &reply[list[T]]{list[T]{append([]T{}, items...)}}, err
 }
 
-func (s *server) listRuns(ctx context.Context, _ *struct{}) (*reply[list[control.Run]], error) {
-	return listOf(control.Runs(ctx, s.Pool, runsShown))
+func (s *server) listRuns(ctx context.Context, in *AccountParam) (*reply[list[control.Run]], error) {
+	accounts, err := s.accounts(ctx, in.Account)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(control.Runs(ctx, s.Pool, accounts, runsShown))
 }
 
-func (s *server) listErrors(ctx context.Context, _ *struct{}) (*reply[list[queue.ErrorGroup]], error) {
-	return listOf(queue.ErrorGroups(ctx, s.Pool, ""))
+func (s *server) listErrors(ctx context.Context, in *AccountParam) (*reply[list[queue.ErrorGroup]], error) {
+	accounts, err := s.accounts(ctx, in.Account)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(queue.ErrorGroups(ctx, s.Pool, queue.ErrorFilter{Accounts: accounts}))
 }
 
 type retryRequest struct {
+	AccountParam
 	Cause string `json:"cause,omitempty" pattern:"^[a-z_]*$" doc:"Only the codes of this cause"`
 }
 
@@ -66,22 +79,29 @@ type retryResult struct {
 }
 
 func (s *server) retryErrors(ctx context.Context, in *struct{ Body *retryRequest }) (*reply[retryResult], error) {
-	n, err := queue.RetryErrors(ctx, s.Pool, orZero(in.Body).Cause, nil)
+	req := orZero(in.Body)
+	accounts, err := s.accounts(ctx, req.Account)
+	if err != nil {
+		return nil, err
+	}
+	n, err := queue.RetryErrors(ctx, s.Pool, queue.ErrorFilter{Accounts: accounts, Cause: req.Cause}, nil)
 	return &reply[retryResult]{retryResult{n}}, err
 }
 
 // PauseFields is what pausing and resuming have in common.
 type PauseFields struct {
+	AccountParam
 	Lane   string `json:"lane,omitempty" enum:"new,recheck" doc:"Both by default"`
 	Reason string `json:"reason,omitempty" maxLength:"500" pattern:"^\\PC*$" patternDescription:"one line of text"`
 }
 
-func (o PauseFields) request(ctx context.Context) control.Request {
-	change := control.Request{Lanes: []string{string(batch.New), string(batch.Recheck)}, By: caller(ctx).Name + " over HTTP", Reason: o.Reason}
+func (s *server) request(ctx context.Context, o PauseFields) (change control.Request, err error) {
+	change = control.Request{Lanes: []string{string(batch.New), string(batch.Recheck)}, By: caller(ctx).Name + " over HTTP", Reason: o.Reason}
 	if o.Lane != "" {
 		change.Lanes = []string{o.Lane}
 	}
-	return change
+	change.Accounts, err = s.accountNames(ctx, o.Account)
+	return change, err
 }
 
 type pauseRequest struct {
@@ -89,9 +109,12 @@ type pauseRequest struct {
 	For duration `json:"for,omitempty" example:"2h" doc:"Resume by itself after this long"`
 }
 
-func (s *server) pause(ctx context.Context, in *struct{ Body *pauseRequest }) (_ *struct{}, err error) {
+func (s *server) pause(ctx context.Context, in *struct{ Body *pauseRequest }) (*struct{}, error) {
 	req := orZero(in.Body)
-	change := req.request(ctx)
+	change, err := s.request(ctx, req.PauseFields)
+	if err != nil {
+		return nil, err
+	}
 	if change.For, err = req.For.parse("for", 0); err != nil {
 		return nil, err
 	}
@@ -106,7 +129,10 @@ type resumeRequest struct {
 
 func (s *server) resume(ctx context.Context, in *struct{ Body *resumeRequest }) (*struct{}, error) {
 	req := orZero(in.Body)
-	change := req.request(ctx)
+	change, err := s.request(ctx, req.PauseFields)
+	if err != nil {
+		return nil, err
+	}
 	change.AcceptNotFound, change.AcceptChanges = req.AcceptNotFound, req.AcceptChanges
 	return nil, change.Resume(ctx, s.Pool)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/check"
 	"sverka/internal/code/cis"
 	"sverka/internal/feed"
@@ -22,18 +23,19 @@ import (
 
 // errorStatuses has the HTTP status of each error that the caller can fix.
 var errorStatuses = map[error]int{
-	history.ErrUnknown:    http.StatusNotFound,
-	check.ErrNoCheck:      http.StatusNotFound,
-	check.ErrNoLines:      http.StatusUnprocessableEntity,
-	check.ErrPastLast:     http.StatusUnprocessableEntity,
-	check.ErrKeyReused:    http.StatusUnprocessableEntity,
-	check.ErrTooLong:      http.StatusRequestEntityTooLarge,
-	check.ErrTooManyGoods: http.StatusRequestEntityTooLarge,
-	feed.ErrNoConsumer:    http.StatusNotFound,
-	feed.ErrBusy:          http.StatusConflict,
-	feed.ErrStaleCursor:   http.StatusConflict,
-	feed.ErrAhead:         http.StatusConflict,
-	feed.ErrTrimmed:       http.StatusGone,
+	history.ErrUnknown:     http.StatusNotFound,
+	roster.ErrNeedsAccount: http.StatusUnprocessableEntity,
+	check.ErrNoCheck:       http.StatusNotFound,
+	check.ErrNoLines:       http.StatusUnprocessableEntity,
+	check.ErrPastLast:      http.StatusUnprocessableEntity,
+	check.ErrKeyReused:     http.StatusUnprocessableEntity,
+	check.ErrTooLong:       http.StatusRequestEntityTooLarge,
+	check.ErrTooManyGoods:  http.StatusRequestEntityTooLarge,
+	feed.ErrNoConsumer:     http.StatusNotFound,
+	feed.ErrBusy:           http.StatusConflict,
+	feed.ErrStaleCursor:    http.StatusConflict,
+	feed.ErrAhead:          http.StatusConflict,
+	feed.ErrTrimmed:        http.StatusGone,
 }
 
 // problem turns an error into a reply. An error that the caller cannot fix goes to the log instead.
@@ -43,6 +45,9 @@ func (s *server) problem(ctx context.Context, err error) error {
 	}
 	if _, missing := errors.AsType[index.MissingError](err); missing {
 		return huma.Error404NotFound(err.Error())
+	}
+	if _, unknown := errors.AsType[roster.UnknownError](err); unknown {
+		return huma.Error422UnprocessableEntity(err.Error())
 	}
 	for known, status := range errorStatuses {
 		if errors.Is(err, known) {

@@ -78,6 +78,7 @@ func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*downlo
 
 type changesReportInput struct {
 	Day string `query:"day" format:"date" doc:"Today by default, in recheck.timezone"`
+	AccountParam
 	ReportParams
 }
 
@@ -87,8 +88,12 @@ func (s *server) reportChanges(ctx context.Context, in *changesReportInput) (*do
 	if err != nil {
 		return nil, huma.Error422UnprocessableEntity("day must be a date such as 2026-12-25")
 	}
+	accounts, err := s.accounts(ctx, in.Account)
+	if err != nil {
+		return nil, err
+	}
 	return s.download(ctx, "changes-"+date, in.ReportParams, func(w io.Writer, opts report.Options) error {
-		_, err := report.Changes(ctx, w, s.Pool, day, opts)
+		_, err := report.Changes(ctx, w, s.Pool, accounts, day, opts)
 		return err
 	})
 }

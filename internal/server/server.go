@@ -16,7 +16,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/check"
+	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/internal/server/apikey"
 	"sverka/internal/status"
@@ -32,10 +34,13 @@ const (
 
 // Options are what the routes work with. All are required but Simulated and Sample.
 type Options struct {
-	Pool   *pgxpool.Pool
-	Hub    *postgres.Hub
-	Checks *check.Checker
-	Status status.Options
+	Pool     *pgxpool.Pool
+	Hub      *postgres.Hub
+	Checks   *check.Checker
+	Status   status.Options
+	Accounts roster.Roster
+	// TaxNumbers returns those of all accounts.
+	TaxNumbers func() ([]string, error)
 	// MaxBacklog is the number of waiting codes above which codes that are not urgent are refused.
 	MaxBacklog int
 	// MaxWaiting is the number of requests that may wait at once for a check or for changes.
@@ -65,6 +70,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 	s := &server{Options: opts, serving: ctx, uploads: newLimiter("uploads", maxUploads), reports: newLimiter("reports", maxReports)}
 	s.metrics = newMetrics(s)
 
+	severalAccounts := !config.OnlyDefault(opts.Accounts.Configured)
 	config := huma.DefaultConfig("sverka", opts.Version)
 	config.Info.Description = "Marking codes, kept in step with the Chestny Znak registry. Errors are RFC 9457 problems."
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
@@ -78,8 +84,9 @@ func New(ctx context.Context, opts Options) http.Handler {
 	s.changeRoutes()
 	s.operatorRoutes()
 	s.reportRoutes()
+	s.accountRoutes()
 	correctSchemas(config.Components.Schemas)
-	web.Register(guarded, opts.Sample)
+	web.Register(guarded, web.Options{Sample: opts.Sample, Accounts: severalAccounts})
 
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })

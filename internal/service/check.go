@@ -33,6 +33,9 @@ func (s *Service) Check(ctx context.Context, job CheckJob) error {
 	if err := s.openForCheck(ctx); err != nil {
 		return err
 	}
+	if err := s.Roster().Validate(ctx, job.Account); err != nil {
+		return err
+	}
 	c, err := s.checks().Submit(ctx, job.Request, job.Entries)
 	if err != nil {
 		return err
@@ -49,8 +52,8 @@ func (s *Service) checks() *check.Checker {
 	if s.checker == nil {
 		c := s.Settings.Check
 		s.checker = check.New(s.pool, s.hub, check.Options{
-			Policy:  rules.Policy{MinShelfLife: c.Expiring, MinShelfLifeByGroup: c.ExpiringByGroup, OwnerUntrackedGroups: c.OwnerUntrackedGroups},
-			Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
+			Policy:   rules.Policy{MinShelfLife: c.Expiring, MinShelfLifeByGroup: c.ExpiringByGroup, OwnerUntrackedGroups: c.OwnerUntrackedGroups},
+			Accounts: s.Settings.AccountNames(), Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
 		})
 	}
 	return s.checker

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/config"
@@ -78,7 +77,7 @@ func (s *Service) connect(ctx context.Context, mode OpenMode) error {
 		return nil
 	}
 	if url := s.Settings.Database.URL; url != "" {
-		return s.openPool(ctx, nil, string(url))
+		return s.openPool(ctx, string(url), postgres.Hooks{Password: &s.password})
 	}
 	dir := cmp.Or(s.Settings.Database.Dir, embedded.DefaultDir())
 	why, fix := "database.url is not set", "name your settings with --config, or start with `sverka add FILE`"
@@ -108,15 +107,20 @@ func (s *Service) connectEmbedded(ctx context.Context, opts embedded.Options) er
 	if err != nil {
 		return err
 	}
-	return s.openPool(ctx, server.Dial, server.URL)
+	return s.openPool(ctx, server.URL, postgres.Hooks{Dial: server.Dial})
 }
 
-func (s *Service) openPool(ctx context.Context, dial pgconn.DialFunc, url string) error {
+func (s *Service) openPool(ctx context.Context, url string, hooks postgres.Hooks) error {
 	return s.inProcess.add(func() (_ func(), err error) {
-		s.pool, err = postgres.ConnectThrough(ctx, dial, url, s.Settings.Database.PoolSize)
-		if errors.Is(err, postgres.ErrBadURL) {
-			err = &config.Error{Key: "database.url", Problem: "is " + err.Error()}
-		}
-		return s.pool.Close, err
+		s.pool, err = postgres.ConnectWith(ctx, url, s.Settings.Database.PoolSize, hooks)
+		return s.pool.Close, blameURL(err)
 	})
+}
+
+// blameURL names the setting in an error that its value has caused.
+func blameURL(err error) error {
+	if errors.Is(err, postgres.ErrBadURL) {
+		return &config.Error{Key: "database.url", Problem: "is " + err.Error()}
+	}
+	return err
 }

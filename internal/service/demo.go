@@ -79,7 +79,7 @@ func (d *Demo) DailyRunOn(ctx context.Context, day int, progress func(done, tota
 	if _, err := d.CheckOn(ctx, day, progress); err != nil {
 		return err
 	}
-	runs, err := control.Runs(ctx, pool, 1)
+	runs, err := control.Runs(ctx, pool, nil, 1)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (d *Demo) ChangedCode(ctx context.Context) (*history.Document, error) {
 		if simulator.Truth(code, 0).Status == simulator.Truth(code, 1).Status {
 			continue
 		}
-		known, err := history.Read(ctx, d.service.pool, code, time.Time{})
+		known, err := history.Read(ctx, d.service.pool, nil, code, time.Time{})
 		if err != nil {
 			return nil, err
 		}
@@ -127,5 +127,5 @@ func (d *Demo) Serve(ctx context.Context, day int) error {
 	s.Settings.API.RequestsPerSecond = requestsPerSecond
 	s.Settings.Dispatcher.BatchSize = min(max(d.codes/(requestsPerSecond*runSeconds), 50), 1000)
 	s.metrics = newMetrics(s.Version) // Serve builds the workers anew.
-	return s.Serve(ctx)
+	return s.Serve(ctx, Reloads{})
 }

@@ -3,12 +3,10 @@ package service
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"sverka/internal/config"
 	"sverka/internal/postgres"
-	"sverka/internal/quota/pace"
 	"sverka/internal/status/doctor"
 )
 
@@ -44,10 +42,6 @@ func (s *Service) examineRegistry(ctx context.Context, exam *doctor.Examination)
 	if err := s.prepareRegistry(); err != nil {
 		exam.Note("settings", doctor.Failed, err.Error(), doctor.FixSettings)
 		return
-	}
-	if s.overRegistryLimit() {
-		exam.Note("settings", doctor.Warn, "api.requests_per_second is above the registry's limit, which can get the company blocked",
-			fmt.Sprintf("Set it to %d or less.", pace.RegistryLimit))
 	}
 	settings := s.Settings
 	settings.API.Timeout = min(settings.API.Timeout, doctorTimeout)

@@ -21,6 +21,9 @@ func (s *Service) ReadFeed(ctx context.Context, consumer feed.Consumer, follow b
 	if err != nil {
 		return err
 	}
+	if err := s.Roster().Validate(ctx, feed.AccountsOf(consumer.Name)...); err != nil {
+		return err
+	}
 	reader, err := consumer.Open(ctx, pool, true)
 	if err != nil {
 		return err

@@ -38,9 +38,11 @@ func (s *Service) loops(j job, onlyCheck string) []loop {
 		{serving | checking, func(ctx context.Context) { s.checks().Run(ctx, onlyCheck) }},
 		{serving | running, s.indexUpdater(j).Run},
 		{serving, func(ctx context.Context) { s.inbox().Run(ctx) }},
-		{serving, func(ctx context.Context) { s.account.RefreshToken(ctx) }},
 		{serving, s.cleaner().Run},
 		{serving, s.forgetter().Run},
+	}
+	for _, a := range s.accounts {
+		loops = append(loops, loop{serving, a.RefreshToken})
 	}
 	for _, sender := range s.webhooks {
 		loops = append(loops, loop{serving, func(ctx context.Context) { sender.Run(ctx, s.pool, s.hub) }})
@@ -73,7 +75,7 @@ func (s *Service) indexUpdater(j job) index.Updater {
 }
 
 func (s *Service) inbox() inbox.Inbox {
-	return inbox.Inbox{Pool: s.pool, Metrics: queue.NewMetrics(s.metrics, "inbox"), Log: s.Log}
+	return inbox.Inbox{Pool: s.pool, Accounts: s.Settings.AccountNames(), Metrics: queue.NewMetrics(s.metrics, "inbox"), Log: s.Log}
 }
 
 func (s *Service) forgetter() retention.Forgetter {

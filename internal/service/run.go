@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/account"
+	"sverka/internal/account/roster"
 	"sverka/internal/control"
 )
 
@@ -27,7 +29,7 @@ func (s *Service) Run(ctx context.Context, opts dispatcher.RunOptions) (RunResul
 	if err := s.openWorkers(ctx); err != nil {
 		return RunResult{}, err
 	}
-	if err := s.noteOverruledSettings(ctx); err != nil {
+	if err := cmp.Or(s.noteOverruledSettings(ctx), s.noteMissingAccounts(ctx)); err != nil {
 		return RunResult{}, err
 	}
 	rejected, err := s.inbox().Drain(ctx)
@@ -72,16 +74,48 @@ func (s *Service) finishUpkeep(ctx context.Context) {
 	}
 }
 
+// Plan is what a run would do.
+type Plan struct {
+	dispatcher.Plan
+	Due      int `json:"due"`
+	Requests int `json:"requests"`
+	// AtLeast is the time that the rate limits allow.
+	AtLeast time.Duration `json:"-"`
+}
+
 // Plan counts what Run would check. It needs no registry.
-func (s *Service) Plan(ctx context.Context, opts dispatcher.RunOptions) (dispatcher.Plan, error) {
+func (s *Service) Plan(ctx context.Context, opts dispatcher.RunOptions) (plan Plan, err error) {
 	pool, err := s.Database(ctx, MustExist)
 	if err == nil {
 		err = s.noteOverruledSettings(ctx)
 	}
 	if err != nil {
-		return dispatcher.Plan{}, err
+		return Plan{}, err
 	}
-	return dispatcher.ForAccount(pool, &account.Account{}, s.Settings, s.Log, nil).Plan(ctx, opts)
+	shared, size := account.Options{Pool: pool, Settings: s.Settings, Log: s.Log}, s.Settings.Dispatcher.BatchSize
+	for _, a := range s.Settings.AllAccounts() {
+		own, err := dispatcher.ForAccounts(shared, account.WithRegistry(shared, a, nil)).Plan(ctx, opts)
+		if err != nil {
+			return Plan{}, err
+		}
+		due := own.New + own.Recheck
+		if opts.Limit > 0 {
+			due = min(due, opts.Limit-plan.Due)
+		}
+		requests := (due + size - 1) / size
+		plan.New, plan.Recheck, plan.Due, plan.Requests = plan.New+own.New, plan.Recheck+own.Recheck, plan.Due+due, plan.Requests+requests
+		plan.AtLeast = max(plan.AtLeast, time.Duration(float64(requests)/a.RequestsPerSecond*float64(time.Second)))
+	}
+	return plan, nil
+}
+
+// noteMissingAccounts tells the user whose codes a run leaves alone.
+func (s *Service) noteMissingAccounts(ctx context.Context) error {
+	all, err := s.Roster().All(ctx)
+	if missing := slices.DeleteFunc(all, roster.Set(s.Settings.AccountNames()).Has); len(missing) > 0 {
+		s.Note("These accounts are missing from the settings, so this run leaves their codes alone: " + strings.Join(missing, ", ") + ".")
+	}
+	return err
 }
 
 // sharedSettings are those that reschedule or delete the data of all processes.

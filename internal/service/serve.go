@@ -19,7 +19,7 @@ import (
 )
 
 // Serve runs the workers, the daily schedule, the HTTP server and every loop, until ctx ends.
-func (s *Service) Serve(ctx context.Context) error {
+func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 	if err := s.openWorkers(ctx); err != nil {
 		return err
 	}
@@ -48,6 +48,8 @@ func (s *Service) Serve(ctx context.Context) error {
 	handler := s.handler(working)
 	group.Go(func() error { return s.dispatcher.Serve(working) })
 	group.Go(func() error { return server.Serve(working, listener, handler, s.Log) })
+	reloader := newReloader(s, reloads)
+	group.Go(func() error { return reloader.run(working) })
 	stopLoops := s.startLoops(working, serving, "")
 	err = group.Wait()
 	stopLoops()
@@ -63,7 +65,7 @@ func (s *Service) Serve(ctx context.Context) error {
 
 func (s *Service) handler(ctx context.Context) http.Handler {
 	opts := server.Options{
-		Pool: s.pool, Hub: s.hub, Checks: s.checks(), Status: s.statusOptions(),
+		Pool: s.pool, Hub: s.hub, Checks: s.checks(), Status: s.statusOptions(), Accounts: s.Roster(), TaxNumbers: s.Settings.TaxNumbers,
 		MaxBacklog: s.Settings.HTTP.MaxBacklog, MaxWaiting: s.Settings.HTTP.MaxWaiting,
 		Version: s.Version, Metrics: s.metrics, Log: s.Log,
 	}
@@ -90,15 +92,26 @@ func (s *Service) listen(ctx context.Context) (net.Listener, string, error) {
 	} else if c.TLSCertFile == "" {
 		return listener, "http://" + listener.Addr().String(), nil
 	}
-	certificate, err := tls.LoadX509KeyPair(c.TLSCertFile, cmp.Or(c.TLSKeyFile, c.TLSCertFile))
+	certificate, err := loadCertificate(c)
 	if err != nil {
 		listener.Close()
-		return nil, "", &config.Error{Key: "http.tls_cert_file", Problem: fmt.Sprintf("and http.tls_key_file must hold a certificate and its key in PEM (%v)", err)}
+		return nil, "", err
 	}
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), "https://" + listener.Addr().String(), nil
+	s.certificate.Store(certificate)
+	current := func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certificate.Load(), nil }
+	return tls.NewListener(listener, &tls.Config{GetCertificate: current}), "https://" + listener.Addr().String(), nil
+}
+
+func loadCertificate(c config.HTTP) (*tls.Certificate, error) {
+	certificate, err := tls.LoadX509KeyPair(c.TLSCertFile, cmp.Or(c.TLSKeyFile, c.TLSCertFile))
+	if err != nil {
+		return nil, &config.Error{Key: "http.tls_cert_file", Problem: fmt.Sprintf("and http.tls_key_file must hold a certificate and its key in PEM (%v)", err)}
+	}
+	return &certificate, nil
 }
 
 func (s *Service) buildWebhooks() error {
+	s.webhooks = map[string]*webhook.Sender{}
 	for name, c := range s.Settings.Webhooks {
 		sender, err := webhook.New(webhook.Options{
 			Name: name, URL: string(c.URL), Secret: string(c.Secret), Headers: c.Headers.Reveal(), CAFile: c.CAFile,
@@ -108,7 +121,7 @@ func (s *Service) buildWebhooks() error {
 		if err != nil {
 			return &config.Error{Key: "webhooks." + name + ":", Problem: err.Error()}
 		}
-		s.webhooks = append(s.webhooks, sender)
+		s.webhooks[name] = sender
 	}
 	return nil
 }

@@ -1,12 +1,14 @@
-// Package service is the running system. It opens the database, builds the account and the workers
+// Package service is the running system. It opens the database, builds the accounts and the workers
 // from the settings, and starts and stops the background loops. Commands only parse, call and print.
 package service
 
 import (
 	"context"
+	"crypto/tls"
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,6 +17,7 @@ import (
 
 	"sverka/dispatcher"
 	"sverka/internal/account"
+	"sverka/internal/account/roster"
 	"sverka/internal/check"
 	"sverka/internal/config"
 	"sverka/internal/feed/webhook"
@@ -41,12 +44,14 @@ type Service struct {
 	metrics *prometheus.Registry
 	hub     *postgres.Hub
 
-	pool       *pgxpool.Pool
-	simulator  *simulator.Simulator
-	account    *account.Account
-	dispatcher *dispatcher.Dispatcher
-	checker    *check.Checker
-	webhooks   []*webhook.Sender
+	pool        *pgxpool.Pool
+	simulator   *simulator.Simulator
+	accounts    []*account.Account
+	dispatcher  *dispatcher.Dispatcher
+	checker     *check.Checker
+	webhooks    map[string]*webhook.Sender
+	password    postgres.Password
+	certificate atomic.Pointer[tls.Certificate]
 
 	inProcess cleanups // for what ends with the process anyway, such as the pool
 	external  cleanups // for what would remain after the process exits: an embedded server, a folder
@@ -85,39 +90,51 @@ func (s *Service) prepareRegistry() error {
 	if s.Simulate {
 		return s.startSimulator()
 	}
-	err := s.Settings.RequireRegistry()
-	if err == nil && s.overRegistryLimit() {
-		s.Log.Warn("api.requests_per_second is above the registry's limit of 50: that can get the company blocked")
-	}
-	return err
+	return s.checkRegistrySettings(s.Settings)
 }
 
-func (s *Service) overRegistryLimit() bool {
-	return !s.Simulate && s.Settings.API.RequestsPerSecond > pace.RegistryLimit
-}
-
-func (s *Service) buildWorkers() (err error) {
-	if s.account, err = account.New(s.pool, s.Settings, s.Log, s.metrics); err != nil {
+func (s *Service) checkRegistrySettings(c config.Config) error {
+	if err := c.RequireRegistry(); err != nil {
 		return err
 	}
-	s.dispatcher = dispatcher.ForAccount(s.pool, s.account, s.Settings, s.Log, s.metrics)
+	for _, a := range c.AllAccounts() {
+		if a.RequestsPerSecond > pace.RegistryLimit && !s.Simulate {
+			s.Log.Warn(config.RateKey(a.Name) + " is above the registry's limit of 50: that can get the company blocked")
+		}
+	}
 	return nil
 }
 
-// Status reads how the whole installation is doing.
-func (s *Service) Status(ctx context.Context) (status.Status, error) {
+func (s *Service) buildWorkers() (err error) {
+	opts := account.Options{Pool: s.pool, Settings: s.Settings, Log: s.Log, Metrics: s.metrics}
+	if s.accounts, err = account.All(opts); err != nil {
+		return err
+	}
+	s.dispatcher = dispatcher.ForAccounts(opts, s.accounts...)
+	return nil
+}
+
+// Roster returns the accounts. The database must be open.
+func (s *Service) Roster() roster.Roster {
+	return roster.Roster{Pool: s.pool, Configured: s.Settings.AccountNames()}
+}
+
+// Status reads how the installation is doing, as far as it concerns the given accounts.
+func (s *Service) Status(ctx context.Context, within roster.Set) (status.Status, error) {
 	pool, err := s.Database(ctx, MustExist)
 	if err != nil {
 		return status.Status{}, err
 	}
-	return status.Read(ctx, pool, s.statusOptions())
+	opts := s.statusOptions()
+	opts.Within = within
+	return status.Read(ctx, pool, opts)
 }
 
 func (s *Service) statusOptions() status.Options {
 	c := s.Settings
 	return status.Options{
 		Schedule: c.Recheck.Schedule.Schedule, Timezone: c.Recheck.Timezone.Location,
-		RequestsPerSecond: c.API.RequestsPerSecond, StaticToken: c.Token.Mode == "static", MaxBacklog: int64(c.HTTP.MaxBacklog),
+		Accounts: c.AllAccounts(), MaxBacklog: int64(c.HTTP.MaxBacklog),
 	}
 }
 

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"maps"
 	"net"
 	"time"
 
@@ -12,11 +13,16 @@ import (
 )
 
 // simulated returns the settings without those that reach real systems: the database, the
-// registry, its token and the webhooks.
+// registry, the tokens and the webhooks.
 func simulated(c config.Config) config.Config {
 	c.Database.URL, c.Webhooks = "", nil
 	c.API = config.API{RequestsPerSecond: c.API.RequestsPerSecond, Timeout: c.API.Timeout}
-	c.Token = config.Token{Mode: account.SimulatedMode}
+	c.Token = config.Token{Mode: account.SimulatedMode, INN: c.Token.INN}
+	c.Accounts = maps.Clone(c.Accounts)
+	for name, a := range c.Accounts {
+		c.Accounts[name] = new(*a)
+		c.Accounts[name].Token = config.Token{Mode: account.SimulatedMode, INN: a.INN}
+	}
 	return c
 }
 

@@ -29,6 +29,7 @@ type signInRequest struct {
 	UUID        string `json:"uuid"`
 	Signature   string `json:"data"`
 	UnitedToken bool   `json:"unitedToken"`
+	INN         string `json:"inn"`
 }
 
 type signInReply struct {
@@ -44,6 +45,7 @@ type gatewayReply struct {
 
 // RevokeTokens ends every token issued so far, except StaticToken.
 func (s *Simulator) RevokeTokens() {
+	s.forParticipants((*Simulator).RevokeTokens)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.generation++
@@ -116,11 +118,11 @@ func (s *Simulator) issueToken() (token string, expires time.Time) {
 	defer s.mu.Unlock()
 	s.stats.SignIns++
 	expires = time.Now().Add(s.opts.TokenLife).UTC()
-	return fmt.Sprintf(tokenLayout, s.generation, expires.UnixMilli(), s.stats.SignIns), expires
+	return fmt.Sprintf(tokenLayout, s.generation, expires.UnixMilli(), s.stats.SignIns) + s.self.tokenSuffix(), expires
 }
 
 func (s *Simulator) accepts(token string) bool {
-	if token == StaticToken {
+	if token == StaticToken+s.self.tokenSuffix() {
 		return true
 	}
 	var generation, serial int

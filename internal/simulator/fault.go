@@ -35,6 +35,7 @@ const (
 
 // SetFault makes every look-up meet the fault, until SetFault(NoFault).
 func (s *Simulator) SetFault(fault Fault) {
+	s.forParticipants(func(p *Simulator) { p.SetFault(fault) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if fault != s.fault {
@@ -46,6 +47,7 @@ func (s *Simulator) SetFault(fault Fault) {
 // Poison makes every look-up that holds the code meet the fault, until Poison(code, NoFault).
 // A Hang lasts until the client leaves, and NoContract concerns only the code's own item.
 func (s *Simulator) Poison(code string, fault Fault) {
+	s.forParticipants(func(p *Simulator) { p.Poison(code, fault) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	poisons := map[string]Fault{} // Look-ups under way still read the old map.

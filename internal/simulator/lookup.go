@@ -60,6 +60,10 @@ func (s *Simulator) lookup(w http.ResponseWriter, r *http.Request, v visit) {
 		writeError(w, http.StatusForbidden, noContract)
 		return
 	}
+	if s.countForeign(m.codes) == len(m.codes) {
+		writeError(w, http.StatusForbidden, noContract)
+		return
+	}
 	if slices.Contains(m.codes, HiddenCode) {
 		writeError(w, http.StatusUnprocessableEntity, "Отсутствует доступ к сведениям")
 		return
@@ -135,7 +139,7 @@ func (m *scratch) answer(v visit, day int, group string) (status int) {
 		case v.fault == SomeTimeOut && unlucky, v.fault == AllTimeOut:
 			timedOut++
 			m.reply.timedOut(code)
-		case v.fault == NoContract, v.poisons[code] == NoContract:
+		case v.fault == NoContract, v.poisons[code] == NoContract, !v.self.mayAsk(&state):
 			m.reply.forbidden(code)
 		case state.Status == notFound, group != "" && group != state.ProductGroup, v.fault == AllUnknown:
 			unknown++

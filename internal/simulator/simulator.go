@@ -24,7 +24,7 @@ const (
 	BasePath = "/api/v3/true-api"
 	// GatewayPath is where a company's own gateway hands out tokens.
 	GatewayPath = "/getToken"
-	// StaticToken is always accepted.
+	// StaticToken is always accepted. A participant's is this, an underscore and its tax number.
 	StaticToken = "simulator"
 
 	lookupPath       = BasePath + "/cises/info"
@@ -43,6 +43,8 @@ type Options struct {
 	DayLength time.Duration // if positive, days pass by themselves
 	// Verify checks a sign-in's base64 signature. If nil, any will do.
 	Verify func(challenge, signature string) error
+	// Participants are the companies that may sign in. With none, every caller is one and the same company.
+	Participants []Participant
 }
 
 // Stats count what a Simulator has seen.
@@ -51,12 +53,15 @@ type Stats struct {
 	Codes         int // in the look-ups that were answered with a whole array
 	SignIns       int // tokens issued, by the gateway too
 	Throttled     int // replies with 429
+	NoContract    int // codes that a participant asked about with no contract for their product group
 	PeakPerSecond int // of all True API requests, over any sliding second
 }
 
 // Simulator is an http.Handler. Its methods may be called while it serves.
 type Simulator struct {
-	opts Options
+	opts         Options
+	self         Participant           // the zero value unless this is a participant's own simulator
+	participants map[string]*Simulator // by tax number
 
 	mu         sync.Mutex
 	day        int
@@ -74,7 +79,7 @@ type Simulator struct {
 // New returns a Simulator, which needs no closing.
 func New(opts Options) *Simulator {
 	opts.TokenLife = cmp.Or(opts.TokenLife, defaultTokenLife)
-	return &Simulator{
+	s := &Simulator{
 		opts:      opts,
 		day:       opts.Day,
 		daySet:    time.Now(),
@@ -82,10 +87,13 @@ func New(opts Options) *Simulator {
 		faultOver: make(chan struct{}),
 		dice:      rand.New(rand.NewPCG(1, 2)),
 	}
+	s.addParticipants()
+	return s
 }
 
 // SetDay starts the given day now.
 func (s *Simulator) SetDay(day int) {
+	s.forParticipants(func(p *Simulator) { p.SetDay(day) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.day, s.daySet = day, time.Now()
@@ -93,16 +101,25 @@ func (s *Simulator) SetDay(day int) {
 
 // SetLatency applies to the look-ups that arrive from now on.
 func (s *Simulator) SetLatency(latency time.Duration) {
+	s.forParticipants(func(p *Simulator) { p.SetLatency(latency) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.latency = latency
 }
 
-// Stats returns the counts since New.
+// Stats returns the counts since New. With participants, those are their sums, and the highest of their peaks.
 func (s *Simulator) Stats() Stats {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.stats
+	all := s.stats
+	s.forParticipants(func(p *Simulator) {
+		own := p.Stats()
+		all = Stats{
+			all.Lookups + own.Lookups, all.Codes + own.Codes, all.SignIns + own.SignIns,
+			all.Throttled + own.Throttled, all.NoContract + own.NoContract, max(all.PeakPerSecond, own.PeakPerSecond),
+		}
+	})
+	return all
 }
 
 func (s *Simulator) today() int {
@@ -115,6 +132,10 @@ func (s *Simulator) today() int {
 }
 
 func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.participants != nil {
+		s.route(w, r)
+		return
+	}
 	v := s.admit(r.URL.Path)
 	switch v.fault {
 	case Outage:
@@ -145,13 +166,14 @@ type visit struct {
 	faultOver <-chan struct{}
 	poisons   map[string]Fault
 	latency   time.Duration
+	self      Participant
 	seed      uint64 // of the reply's order and noise
 }
 
 func (s *Simulator) admit(path string) visit {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	v := visit{faultOver: s.faultOver, poisons: s.poisons, latency: s.latency}
+	v := visit{faultOver: s.faultOver, poisons: s.poisons, latency: s.latency, self: s.self}
 	if path == lookupPath {
 		s.stats.Lookups++
 		v.fault, v.seed = s.nextFault(), s.dice.Uint64()

@@ -21,15 +21,19 @@ type Backlog struct {
 	DueSince *time.Time `json:"due_since" doc:"When the oldest code fell due; null if none is due"`
 }
 
+func (b Backlog) plus(other Backlog) Backlog {
+	return Backlog{b.Codes + other.Codes, earlier(b.DueSince, other.DueSince)}
+}
+
 // findOldestDue sets each lane's DueSince from the first codes in the queue's indexes.
-func (b *Backlogs) findOldestDue(ctx context.Context, tx *postgres.Tx, zone *time.Location) error {
+func (b *Backlogs) findOldestDue(ctx context.Context, tx *postgres.Tx, account string, zone *time.Location) error {
 	var processed []queue.ProcessedHead
-	queue.FindProcessedHeads(tx, &processed)
+	queue.FindProcessedHeads(tx, account, &processed)
 
 	// One read sees only each bucket's highest priority, so there is a read for each priority in use.
 	for high := int16(queue.UrgentPriority); high >= queue.RetryPriority; {
 		var waiting []queue.WaitingHead
-		queue.FindWaitingHeads(tx, &waiting, queue.RetryPriority, high)
+		queue.FindWaitingHeads(tx, account, &waiting, queue.RetryPriority, high)
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}

@@ -3,8 +3,10 @@ package status
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"sverka/batch"
+	"sverka/internal/config"
 	"sverka/internal/control"
 )
 
@@ -28,42 +30,15 @@ type Bottleneck struct {
 	Advice string `json:"advice" doc:"One sentence for a person"`
 }
 
+// severity is higher for a cause that needs an operator sooner.
+func (b Bottleneck) severity() int {
+	return slices.Index([]Cause{None, Quota, API, Database, Workers, Pause, Breaker}, b.Cause)
+}
+
 // If a request takes longer than slowRequestSeconds, the default workers cannot use the default quota.
 const slowRequestSeconds = 1.0
 
-// busyNodes is the combined load of the nodes. Its shares of time leave out the mostly
-// idle nodes, which would hide what the busy ones wait for.
-type busyNodes struct {
-	control.Load
-	workers float64
-}
-
-func sumBusyNodes(nodes []control.Node) (c busyNodes) {
-	for _, n := range nodes {
-		c.SentPerSecond += n.SentPerSecond
-		c.CodesPerSecond += n.CodesPerSecond
-		c.RechecksPerSecond += n.RechecksPerSecond
-		if !n.MostlyIdle() {
-			c.workers += float64(n.Workers)
-		}
-	}
-	var workersWithLatency float64
-	for _, n := range nodes {
-		if weight := float64(n.Workers) / c.workers; !n.MostlyIdle() {
-			c.Idle, c.Quota, c.API, c.Database = c.Idle+weight*n.Idle, c.Quota+weight*n.Quota, c.API+weight*n.API, c.Database+weight*n.Database
-		}
-		if n.LatencySeconds > 0 {
-			workersWithLatency += float64(n.Workers)
-			c.LatencySeconds += (n.LatencySeconds - c.LatencySeconds) * float64(n.Workers) / workersWithLatency
-		}
-	}
-	if c.workers == 0 {
-		c.Idle = 1
-	}
-	return c
-}
-
-func (s *Status) diagnose(state *control.State, c busyNodes) Bottleneck {
+func (a *Account) diagnose(state *control.AccountState, hasNode bool, c busyNodes, inbox InboxState) Bottleneck {
 	lane := batch.New
 	if state.OpenRun() != nil {
 		lane = batch.Recheck
@@ -73,21 +48,24 @@ func (s *Status) diagnose(state *control.State, c busyNodes) Bottleneck {
 	if pause == nil && idle && lane == batch.New {
 		pause = state.Paused(string(batch.Recheck))
 	}
+	resume := control.ResumeCommand(a.label)
 	switch {
+	case a.Missing:
+		return newBottleneck(Workers, "It is missing from the settings, so its codes wait: add accounts.%s there, and restart `sverka serve`.", a.Name)
 	case pause != nil && pause.Automatic:
-		return newBottleneck(Pause, "Sverka paused lane %s itself, and waiting will not help: fix the cause, then `sverka resume %[1]s`.", pause.Lane)
+		return newBottleneck(Pause, "Sverka paused lane %s itself, and waiting will not help: fix the cause, then `%s %[1]s`.", pause.Lane, resume)
 	case len(state.Pauses) > 1:
-		return newBottleneck(Pause, "Both lanes are paused: `sverka resume` lets them go on.")
+		return newBottleneck(Pause, "Both lanes are paused: `%s` lets them go on.", resume)
 	case pause != nil:
-		return newBottleneck(Pause, "Lane %s is paused: `sverka resume %[1]s` lets it go on.", pause.Lane)
-	case s.Breaker.Open:
-		return newBottleneck(Breaker, "No request goes to the registry until a probe succeeds: `sverka doctor` tests the connection, and `sverka resume` probes at once.")
-	case len(s.Nodes) == 0 && (lane == batch.Recheck || s.Backlog.New.DueSince != nil || s.Backlog.Recheck.DueSince != nil || s.Inbox.OldestAt != nil):
+		return newBottleneck(Pause, "Lane %s is paused: `%s %[1]s` lets it go on.", pause.Lane, resume)
+	case a.Breaker.Open:
+		return newBottleneck(Breaker, "No request goes to the registry until a probe succeeds: `sverka doctor` tests the connection, and `%s` probes at once.", resume)
+	case !hasNode && !a.unserved && (lane == batch.Recheck || a.Backlog.New.DueSince != nil || a.Backlog.Recheck.DueSince != nil || inbox.OldestAt != nil):
 		return newBottleneck(Workers, "Codes are due and no node is alive: start `sverka serve` or `sverka run`.")
-	case len(s.Nodes) == 0:
+	case !hasNode:
 		return newBottleneck(None, "Nothing is due.")
 	case !idle:
-		return c.bottleneck(s.Quota)
+		return c.bottleneck(a.Quota, config.RateKey(a.Name))
 	case lane == batch.Recheck:
 		return newBottleneck(None, "The workers are mostly idle: the run is starting, or waits for its last batches and retries, or no node has a recheck.schedule.")
 	}
@@ -95,7 +73,7 @@ func (s *Status) diagnose(state *control.State, c busyNodes) Bottleneck {
 }
 
 // bottleneck tells what slows down workers that have enough to do.
-func (c busyNodes) bottleneck(quota QuotaState) Bottleneck {
+func (c busyNodes) bottleneck(quota QuotaState, rateKey string) Bottleneck {
 	var (
 		saturated = c.Quota > max(c.API, c.Database) || c.SentPerSecond >= 0.9*quota.RequestsPerSecond && c.Quota > 0
 		// With fewer than two workers at the database, none waits for another, and more workers would get more done.
@@ -107,10 +85,10 @@ func (c busyNodes) bottleneck(quota QuotaState) Bottleneck {
 	switch {
 	case saturated && quota.Slowdown > 1:
 		return newBottleneck(Quota, "The registry answered 429, so the quota is down to %.4g requests a second for a while: "+
-			"lower api.requests_per_second if that recurs.", quota.RequestsPerSecond)
+			"lower %s if that recurs.", quota.RequestsPerSecond, rateKey)
 	case saturated:
 		return newBottleneck(Quota, "The quota of %.4g requests a second is used up: "+
-			"raise api.requests_per_second on every node, as far as the company's limit of 50 has room.", quota.RequestsPerSecond)
+			"raise %s on every node, as far as the company's limit of 50 has room.", quota.RequestsPerSecond, rateKey)
 	case congested:
 		return newBottleneck(Database, "The workers spend %.0f%% of their time on the database: "+
 			"look at its processor, disk and locks, and run `sverka doctor` for its tuning.", 100*c.Database)

@@ -49,7 +49,7 @@ func (*Collector) Describe(chan<- *prometheus.Desc) {}
 // Collect never fails a scrape. Scrapes that overlap share one reading.
 func (c *Collector) Collect(out chan<- prometheus.Metric) {
 	shared, _, _ := c.scrapes.Do("", func() (any, error) { return c.scrape(), nil })
-	for _, metric := range shared.(gauges) {
+	for _, metric := range shared.(gauges).metrics {
 		out <- metric
 	}
 }
@@ -71,19 +71,36 @@ func (c *Collector) scrape() (g gauges) {
 		c.log.Warn("a scrape goes without the system-wide metrics", "error", err)
 		return g
 	}
-	g.addWork(s)
-	g.addRun(s)
+	g.now = s.Now
+	g.add("backlog_limit_codes", "The setting http.max_backlog.", float64(s.Backlog.Limit))
+	g.add("inbox_oldest_age_seconds", "Time that the inbox's first row has waited.", g.age(s.Inbox.OldestAt))
+	g.add("nodes", "Live processes that work on codes.", float64(len(s.Nodes)))
+	g.add("leases", "Batches that are claimed now.", float64(s.Leases))
 	g.addLag(s)
+
+	accounts := s.Accounts
+	if accounts == nil {
+		accounts = []Account{{Work: s.Work}}
+	}
+	for _, a := range accounts {
+		if a.Name != "" {
+			g.labels = prometheus.Labels{"account": a.Name}
+			g.add("account_missing", "Whether the account has codes to check, and no daemon has it in its settings.", oneIf(a.Missing))
+		}
+		g.addWork(a.Work)
+		g.addRun(a.Work)
+	}
 	return g
 }
 
-func (g *gauges) addWork(s Status) {
-	age := func(since *time.Time) float64 {
-		if since == nil {
-			return 0
-		}
-		return max(0, s.Now.Sub(*since).Seconds())
+func (g *gauges) age(since *time.Time) float64 {
+	if since == nil {
+		return 0
 	}
+	return max(0, g.now.Sub(*since).Seconds())
+}
+
+func (g *gauges) addWork(s Work) {
 	lanes := func(newLane, recheck float64) series {
 		return series{string(batch.New): newLane, string(batch.Recheck): recheck}
 	}
@@ -92,17 +109,13 @@ func (g *gauges) addWork(s Status) {
 		"error": float64(s.Codes.Error), "forgotten": float64(s.Codes.Forgotten),
 	})
 	g.addByLabel("lane", "backlog_codes", "Codes that wait in a lane.", lanes(float64(s.Backlog.New.Codes), float64(s.Backlog.Recheck.Codes)))
-	g.addByLabel("lane", "backlog_oldest_age_seconds", "Time since a lane's oldest code fell due.", lanes(age(s.Backlog.New.DueSince), age(s.Backlog.Recheck.DueSince)))
-	g.add("backlog_limit_codes", "The setting http.max_backlog.", float64(s.Backlog.Limit))
-	g.add("inbox_oldest_age_seconds", "Time that the inbox's first row has waited.", age(s.Inbox.OldestAt))
+	g.addByLabel("lane", "backlog_oldest_age_seconds", "Time since a lane's oldest code fell due.", lanes(g.age(s.Backlog.New.DueSince), g.age(s.Backlog.Recheck.DueSince)))
 	g.add("quota_requests_per_second", "The pace that all processes keep together.", s.Quota.RequestsPerSecond)
 	g.add("breaker_open", "Whether requests to the registry are stopped.", oneIf(s.Breaker.Open))
-	g.add("nodes", "Live processes that work on codes.", float64(len(s.Nodes)))
-	g.add("leases", "Batches that are claimed now.", float64(s.Leases))
 
 	pauses := lanes(0, 0)
 	for _, p := range s.Pauses {
-		pauses[p.Lane] = age(&p.Since)
+		pauses[p.Lane] = g.age(&p.Since)
 	}
 	g.addByLabel("lane", "pause_age_seconds", "Time since a lane was paused, or 0.", pauses)
 
@@ -112,11 +125,11 @@ func (g *gauges) addWork(s Status) {
 	}
 	g.addByLabel("cause", "bottleneck", "1 for what limits the work now.", causes)
 	if !s.Token.Static {
-		g.addTimestamp("token_expiry", "When the token expires; now, if none is held.", s.Token.ExpiresAt, &s.Now)
+		g.addTimestamp("token_expiry", "When the token expires; now, if none is held.", s.Token.ExpiresAt, &g.now)
 	}
 }
 
-func (g *gauges) addRun(s Status) {
+func (g *gauges) addRun(s Work) {
 	r := s.Run
 	g.addTimestamp("run_expected", "The first time of the schedule that has had no run.", s.NextRunAt)
 	g.add("run_open", "Whether a daily run is under way.", oneIf(r != nil && r.EndedAt == nil))
@@ -147,20 +160,24 @@ func (g *gauges) addLag(s Status) {
 	}
 }
 
-// gauges are one scrape's metrics, and series a metric's values by its label.
-type (
-	gauges []prometheus.Metric
-	series map[string]float64
-)
+// gauges collects one scrape's metrics.
+type gauges struct {
+	metrics []prometheus.Metric
+	labels  prometheus.Labels // of the metrics that are added next
+	now     time.Time
+}
+
+// series are a metric's values by its label.
+type series map[string]float64
 
 func (g *gauges) add(name, help string, value float64) {
-	*g = append(*g, prometheus.MustNewConstMetric(prometheus.NewDesc("sverka_"+name, help, nil, nil), prometheus.GaugeValue, value))
+	g.metrics = append(g.metrics, prometheus.MustNewConstMetric(prometheus.NewDesc("sverka_"+name, help, nil, g.labels), prometheus.GaugeValue, value))
 }
 
 func (g *gauges) addByLabel(label, name, help string, values series) {
-	desc := prometheus.NewDesc("sverka_"+name, help, []string{label}, nil)
+	desc := prometheus.NewDesc("sverka_"+name, help, []string{label}, g.labels)
 	for labelValue, value := range values {
-		*g = append(*g, prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labelValue))
+		g.metrics = append(g.metrics, prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labelValue))
 	}
 }
 

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"time"
 
 	"sverka/batch"
@@ -19,8 +20,16 @@ type LatestRun struct {
 	Stalled bool       `json:"stalled" doc:"It is open and does not move. The ETA then supposes that it goes on as soon as it may, at its mean rate"`
 }
 
+// endsAfter reports whether the run ends later than the other, as far as that is known. An open run does.
+func (r *LatestRun) endsAfter(other *LatestRun) bool {
+	if (r.EndedAt == nil) != (other.EndedAt == nil) {
+		return r.EndedAt == nil
+	}
+	return cmp.Or(r.EndedAt, r.ETA, &r.Deadline).After(*cmp.Or(other.EndedAt, other.ETA, &other.Deadline))
+}
+
 // forecast estimates when the latest run ends, given the re-checks per second.
-func forecast(state *control.State, rate float64) *LatestRun {
+func forecast(state *control.AccountState, rate float64) *LatestRun {
 	r := &LatestRun{Run: *state.Run}
 	if r.EndedAt != nil || r.Due == nil {
 		return r
@@ -43,7 +52,7 @@ func forecast(state *control.State, rate float64) *LatestRun {
 
 // nextRun returns the first time of the schedule since the latest run began. A time that
 // comes while today's run is open only waits for that run to end, so it does not count as late.
-func nextRun(state *control.State, opts Options) *time.Time {
+func nextRun(state *control.AccountState, opts Options) *time.Time {
 	if opts.Schedule == nil {
 		return nil
 	}

@@ -11,20 +11,17 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
+	"sverka/internal/config"
 	"sverka/internal/config/calendar"
 	"sverka/internal/control"
+	"sverka/internal/feed"
 	"sverka/internal/postgres"
-	"sverka/internal/queue/bucket"
 	"sverka/internal/status/citus"
 	"sverka/sql"
 )
 
-var (
-	sumLeases      = sql.Query("sum_leases")
-	readSlowdown   = sql.Query("read_slowdown")
-	tokenExpiry    = sql.Query("token_expiry")
-	readInboxState = sql.Query("read_inbox_state")
-)
+var readInboxState = sql.Query("read_inbox_state")
 
 // MaxRejected is where the count of the inbox's rejected rows stops.
 const MaxRejected = 10_000
@@ -35,71 +32,32 @@ type Options struct {
 	Schedule *calendar.Schedule
 	// Timezone is UTC by default.
 	Timezone *time.Location
-	// RequestsPerSecond is reported as the quota while no node is alive.
-	RequestsPerSecond float64
-	StaticToken       bool
-	MaxBacklog        int64
+	// Accounts are those in the settings. Their limits and tokens are reported while no node works for them.
+	Accounts   []config.Account
+	MaxBacklog int64
+	// Within leaves out all that concerns other accounts.
+	Within roster.Set
 }
 
 // Status is the whole system at one moment.
 type Status struct {
-	Now        time.Time  `json:"now" doc:"By the database's clock"`
-	Bottleneck Bottleneck `json:"bottleneck"`
-	Run        *LatestRun `json:"run,omitempty" doc:"The latest daily run, open or not"`
-	NextRunAt  *time.Time `json:"next_run_at" doc:"The first time of the schedule that has had no run"`
+	Now time.Time `json:"now" doc:"By the database's clock"`
+	// With several accounts, Work has the sums of their counts, and otherwise describes the one that most needs attention.
+	Work
+	Accounts []Account `json:"accounts,omitempty" doc:"Left out while the default account is the only one"`
 
-	Codes   CodeCounts `json:"codes"`
-	Backlog Backlogs   `json:"backlog"`
-	Inbox   InboxState `json:"inbox"`
-
-	Quota   QuotaState      `json:"quota"`
-	Breaker BreakerState    `json:"breaker"`
-	Token   TokenState      `json:"token"`
-	Pauses  []control.Pause `json:"pauses" nullable:"false"`
-
-	Nodes  []control.Node `json:"nodes" nullable:"false"`
-	Load   control.Load   `json:"load" doc:"Of all the nodes that are at work, together"`
-	Leases int64          `json:"leases" doc:"Batches that are claimed now"`
-
+	Inbox   InboxState  `json:"inbox"`
+	Nodes   []Node      `json:"nodes" nullable:"false"`
 	Cluster citus.Nodes `json:"cluster,omitempty" doc:"On Citus, its workers"`
 
 	Consumers []ConsumerLag `json:"consumers" nullable:"false" doc:"The furthest behind first"`
 	Indexes   []IndexLag    `json:"indexes" nullable:"false"`
 }
 
-// CodeCounts are the codes by state.
-type CodeCounts struct {
-	Waiting   int64 `json:"waiting"`
-	Processed int64 `json:"processed"`
-	Error     int64 `json:"error"`
-	Forgotten int64 `json:"forgotten"`
-	InHand    int64 `json:"in_hand" doc:"In batches now; also counted where they were"`
-}
-
 // InboxState is what other applications have inserted.
 type InboxState struct {
 	OldestAt *time.Time `json:"oldest_at" doc:"When the first row that waits was added"`
 	Rejected int64      `json:"rejected" doc:"Counted up to 10,000"`
-}
-
-// QuotaState is the pace that all processes keep.
-type QuotaState struct {
-	RequestsPerSecond float64 `json:"requests_per_second" doc:"The lowest limit of any live node, divided by the slowdown"`
-	Slowdown          int     `json:"slowdown" doc:"Above 1 for a while after a 429"`
-}
-
-// BreakerState says whether the registry is being asked.
-type BreakerState struct {
-	Open    bool       `json:"open"`
-	Since   *time.Time `json:"since,omitempty"`
-	Cause   string     `json:"cause,omitempty"`
-	ProbeAt *time.Time `json:"probe_at,omitempty"`
-}
-
-// TokenState describes the token, and never holds its value.
-type TokenState struct {
-	Static    bool       `json:"static"`
-	ExpiresAt *time.Time `json:"expires_at" doc:"Null for a static token, or if none is held"`
 }
 
 // Read returns the present status.
@@ -113,20 +71,16 @@ func Read(ctx context.Context, pool *pgxpool.Pool, opts Options) (Status, error)
 
 func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.State) (Status, error) {
 	opts.Timezone = cmp.Or(opts.Timezone, time.UTC)
-	s := Status{
-		Now:    state.Now,
-		Nodes:  append([]control.Node{}, state.Nodes...),
-		Pauses: append([]control.Pause{}, state.Pauses...),
+	s := Status{Now: state.Now, Nodes: nodesOf(state, opts.Within)}
+	var err error
+	if opts.Within == nil {
+		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+			tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, readInboxState, MaxRejected)
+		})
 	}
-	var total bucket.Counts
-	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
-		total.Sum(tx)
-		tx.Scan([]any{&s.Leases, &s.Codes.InHand, &s.Backlog.New.DueSince}, sumLeases)
-		tx.Scan([]any{&s.Quota.Slowdown}, readSlowdown)
-		tx.Scan([]any{&s.Token.ExpiresAt}, tokenExpiry)
-		tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, readInboxState, MaxRejected)
-		return s.Backlog.findOldestDue(ctx, tx, opts.Timezone)
-	})
+	if err == nil {
+		s.Accounts, err = readAccounts(ctx, pool, opts, state, s.Inbox)
+	}
 	if err == nil {
 		s.Consumers, err = consumers(ctx, pool)
 	}
@@ -139,34 +93,11 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 	if err != nil {
 		return Status{}, fmt.Errorf("read the status: %w", err)
 	}
-
-	s.Codes.Waiting, s.Codes.Processed, s.Codes.Error, s.Codes.Forgotten = total.Waiting, total.Processed, total.Errors, total.Forgotten
-	s.Backlog.New.Codes, s.Backlog.Limit = total.Waiting, opts.MaxBacklog
-	if since := s.Backlog.New.DueSince; since != nil { // It comes from a user's scheduled_at.
-		*since = calendar.Clamp(*since)
-	}
-	if opts.StaticToken {
-		s.Token = TokenState{Static: true}
-	}
-	if b := state.Breaker; b.IsOpen() {
-		s.Breaker = BreakerState{Open: true, Since: b.DownSince, Cause: b.Cause, ProbeAt: b.ProbeAt}
-	}
-	s.Quota.RequestsPerSecond = lowestLimit(s.Nodes, opts.RequestsPerSecond) / float64(s.Quota.Slowdown)
-
-	busy := sumBusyNodes(s.Nodes)
-	s.Load = busy.Load
-	s.Bottleneck = s.diagnose(state, busy)
-	s.NextRunAt = nextRun(state, opts)
-	if state.Run != nil {
-		s.Run = forecast(state, busy.RechecksPerSecond)
-		s.Backlog.Recheck.Codes = s.Run.Left
+	s.Consumers = slices.DeleteFunc(s.Consumers, func(c ConsumerLag) bool { return !feed.IsWithin(opts.Within, c.Name) })
+	if len(s.Accounts) == 1 && s.Accounts[0].Name == config.DefaultAccount {
+		s.Work, s.Accounts = s.Accounts[0].Work, nil
+	} else {
+		s.Work = combine(s.Accounts, s.Nodes)
 	}
 	return s, nil
-}
-
-func lowestLimit(nodes []control.Node, otherwise float64) float64 {
-	if len(nodes) == 0 {
-		return otherwise
-	}
-	return slices.MinFunc(nodes, func(a, b control.Node) int { return cmp.Compare(a.RequestsPerSecond, b.RequestsPerSecond) }).RequestsPerSecond
 }

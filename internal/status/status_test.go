@@ -96,7 +96,8 @@ func TestASumOverNodesCountsEverythingOnce(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
 	add(t, pool, 0, 7, queue.AddOptions{})
-	nodes := []control.Node{{ID: 1}, {ID: 2, Serving: true}, {ID: 3, Serving: true}}
+	served := map[string]control.NodeAccount{"default": {RequestsPerSecond: 10}}
+	nodes := []control.Node{{ID: 1, Accounts: served}, {ID: 2, Serving: true, Accounts: served}, {ID: 3, Serving: true, Accounts: served}}
 	for _, node := range nodes {
 		_, err := node.Heartbeat(t.Context(), pool, time.Hour)
 		pgtest.Must(t, err)

@@ -19,9 +19,16 @@ var index = template.Must(template.ParseFS(page, "page/index.html"))
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// Register adds the page's routes. A sample delivery document comes with the simulator: the page
-// then offers to try it, and says that its data is made up.
-func Register(mux *http.ServeMux, sample []byte) {
+// Options say what the page offers.
+type Options struct {
+	// Sample is a delivery document, which comes with the simulator. The page then offers to try it, and says that its data is made up.
+	Sample []byte
+	// Accounts lets the user choose an account.
+	Accounts bool
+}
+
+// Register adds the page's routes.
+func Register(mux *http.ServeMux, opts Options) {
 	handle := func(pattern string, handler http.HandlerFunc) {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Security-Policy", policy)
@@ -29,10 +36,10 @@ func Register(mux *http.ServeMux, sample []byte) {
 			handler(w, r)
 		})
 	}
-	handle("/{$}", func(w http.ResponseWriter, _ *http.Request) { _ = index.Execute(w, sample != nil) })
+	handle("/{$}", func(w http.ResponseWriter, _ *http.Request) { _ = index.Execute(w, opts) })
 	handle("/page/{file}", http.FileServerFS(page).ServeHTTP)
 	handle("/words/{file}", http.StripPrefix("/words", http.FileServerFS(words.Files)).ServeHTTP)
-	if sample != nil {
-		handle("/sample.xml", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(sample) })
+	if opts.Sample != nil {
+		handle("/sample.xml", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(opts.Sample) })
 	}
 }

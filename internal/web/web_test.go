@@ -211,3 +211,23 @@ func TestOperatingWithKeys(t *testing.T) {
 	v.press("#resume", "Resume")
 	v.shows("#run-now", "New codes waiting\n0")
 }
+
+func TestChoosingAnAccount(t *testing.T) {
+	v := newVisit(t)
+	v.address = v.env.WithDairy().Start(t, "", "serve").Says(t, "address=")
+	v.do(chromedp.Navigate(v.address + "/#run"))
+	v.shows("#run-now", "Account", "dairy", "default")
+	v.evaluate(`(s => (s.value = "dairy", s.dispatchEvent(new Event("change"))))(document.querySelector("#account"))`)
+	v.shows("#run-now", "There has been no daily run yet")
+
+	v.press(`nav a[href="#code"]`, "Look up")
+	v.shows("#code-result", "will be shown here")
+	v.scan("#cis", simulator.Code(0))
+	v.press("#ask", "Ask the registry now")
+	v.shows("#code-result", simulator.Code(0), "Account", "dairy")
+
+	v.press(`nav a[href="#run"]`, "")
+	v.press("#pause", "Pause")
+	v.shows("#run-now", "Lane new is paused")
+	pgtest.Equal(t, "the other account is paused", strings.Contains(v.env.Start(t, "", "status", "--account", "default").Exits(t, 0), "paused"), false)
+}

@@ -1,9 +1,9 @@
 -- name: insert_check
 -- $1 id, $2 max age of an answer, $3 expected owners, $4 ref, $5 check.expiring, $6 check.timeout,
--- $7 the other settings of the rules as JSON, $8 new codes are not tracked, $9 a list keeps the contents of its boxes.
+-- $7 the other settings of the rules as JSON, $8 new codes are not tracked, $9 a list keeps the contents of its boxes, $10 account.
 -- The check is a draft, which nobody sees, until start_check gives it its number of lines.
-INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes)
-VALUES ($1, now() - $2::interval, $3, $4, $5, $6, $7::text::jsonb, $8, $9);
+INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account)
+VALUES ($1, now() - $2::interval, $3, $4, $5, $6, $7::text::jsonb, $8, $9, $10);
 
 -- name: insert_page
 -- $1 bucket, $2 check, $3 page number, $4 lines with no verdict, $5 the lines as JSON.
@@ -27,7 +27,7 @@ SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner
             WHEN unknown > 0 OR lines = 0 OR goods_verdict = 'unknown' THEN 'unknown'
             WHEN warn > 0 OR goods_verdict = 'warn' THEN 'warn'
             ELSE 'ok' END,
-       pages, coalesce(depth, 0), policy, expiring, timeout
+       pages, coalesce(depth, 0), policy, expiring, timeout, account
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
@@ -107,7 +107,7 @@ DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page >= $
 -- An answer with a partial hash counts as imported: some of its fields may be out of date.
 SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false) OR v.full_hash_num IS DISTINCT FROM v.lifecycle_num,
        CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
-       v.failed_at, coalesce(v.cause, ''), s.status, s.whole_info, s.base_id, s.diff
+       v.failed_at, coalesce(v.cause, ''), v.account, s.status, s.whole_info, s.base_id, s.diff
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (
@@ -119,7 +119,10 @@ LEFT JOIN LATERAL (
 WHERE c.cis = ANY ($1::text[]);
 
 -- name: read_blockers
--- Why the registry cannot be asked about urgent codes now, and the earliest time at which that may end.
-SELECT 'the registry is down: ' || cause, probe_at FROM sverka.registry WHERE down_since IS NOT NULL
+-- Why an account cannot ask the registry about urgent codes now, and the earliest time at which that may end.
+SELECT name, 'the registry is down: ' || cause, probe_at FROM sverka.accounts WHERE down_since IS NOT NULL
 UNION ALL
-SELECT 'lane new is paused by ' || paused_by, until FROM sverka.pauses WHERE lane = 'new' AND (until IS NULL OR until > now());
+SELECT account, 'lane new is paused by ' || paused_by, until FROM sverka.pauses WHERE lane = 'new' AND (until IS NULL OR until > now())
+UNION ALL
+SELECT a.name, 'the running sverka does not have the account in its settings', now() FROM sverka.accounts a
+WHERE (SELECT NOT bool_or(accounts ? a.name) FROM sverka.nodes WHERE expires_at > now());

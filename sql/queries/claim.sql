@@ -4,37 +4,41 @@
 -- PROCESSING is stored only in rows that the first release claimed.
 
 -- name: find_waiting_heads
--- A head is the first entry of an index range. For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority.
--- A forgotten code that a check has queued is urgent, and the counter `waiting` leaves it out.
+-- A head is the first entry of an index range. For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority,
+-- and $4 the account. A forgotten code that a check has queued is urgent, and the counter `waiting` leaves it out.
 SELECT b.bucket, head.priority, head.scheduled_at
-FROM sverka.buckets b,
+FROM sverka.counters b,
 LATERAL (
     SELECT priority, scheduled_at FROM sverka.current_versions
-    WHERE bucket = b.bucket AND record_status = 'NEW' AND NOT forgotten AND batch_id IS NULL AND priority <= $2
+    WHERE bucket = b.bucket AND account = $4 AND record_status = 'NEW' AND NOT forgotten AND batch_id IS NULL AND priority <= $2
       AND priority >= CASE WHEN b.waiting > 0 THEN $1::smallint ELSE $3::smallint END
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
 ) head
-WHERE b.waiting > 0 OR b.forgotten > 0 AND $2 = $3::smallint;
+WHERE b.account = $4 AND (b.waiting > 0 OR b.forgotten > 0 AND $2 = $3::smallint);
 
 -- name: find_processed_heads
--- Per bucket and cadence, the oldest answer that no batch holds.
+-- Per bucket and cadence, the oldest answer of the account $1 that no batch holds.
 SELECT b.bucket, b.cadence, head.updated_at
-FROM (SELECT bucket, unnest(cadences) AS cadence FROM sverka.buckets WHERE processed > 0) b,
+FROM (
+    SELECT c.bucket, unnest(b.cadences) AS cadence
+    FROM sverka.counters c, LATERAL (SELECT cadences FROM sverka.buckets WHERE bucket = c.bucket LIMIT 1) b
+    WHERE c.account = $1 AND c.processed > 0
+) b,
 LATERAL (
     SELECT updated_at FROM sverka.current_versions
-    WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = b.cadence
+    WHERE bucket = b.bucket AND account = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = b.cadence
       AND batch_id IS NULL
     ORDER BY updated_at
     LIMIT 1
 ) head;
 
 -- name: claim_waiting
--- The batch $5 takes at most $4 codes of priority $2 that are due by $3.
+-- The batch $5 takes at most $4 codes of the account $6 and the priority $2 that are due by $3.
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.current_versions
     WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3
-      AND batch_id IS NULL
+      AND account = $6 AND batch_id IS NULL
     ORDER BY scheduled_at
     LIMIT $4
     FOR UPDATE SKIP LOCKED
@@ -45,11 +49,11 @@ RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), full_hash_
           coalesce(attempts, 0), scheduled_at;
 
 -- name: claim_processed
--- The batch $5 takes at most $4 codes of cadence $2 whose answers are older than $3.
+-- The batch $5 takes at most $4 codes of the account $6 and the cadence $2 whose answers are older than $3.
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.current_versions
     WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3
-      AND batch_id IS NULL
+      AND account = $6 AND batch_id IS NULL
     ORDER BY updated_at
     LIMIT $4
     FOR UPDATE SKIP LOCKED
@@ -60,9 +64,9 @@ RETURNING ctid, code_id, lifecycle_num, cis, state_hash, full_hash_num IS NOT DI
 
 -- name: take_lease
 -- The batch $2 holds the codes $4 for the time $3. $5 is the earliest scheduled_at of those from the
--- new lane, and $6 says whether any came from the recheck lane.
-INSERT INTO sverka.batches (bucket, id, expires_at, code_ids, scheduled_at, recheck)
-VALUES ($1, $2, now() + $3::interval, $4, $5, $6);
+-- new lane, and $6 says whether any came from the recheck lane. $7 is their account.
+INSERT INTO sverka.batches (bucket, id, expires_at, code_ids, scheduled_at, recheck, account)
+VALUES ($1, $2, now() + $3::interval, $4, $5, $6, $7);
 
 -- name: renew_lease
 -- The lease of batch $2 now lasts for the time $3.

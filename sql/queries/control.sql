@@ -1,31 +1,21 @@
 -- name: heartbeat
-INSERT INTO sverka.nodes (
-    id, name, serving, workers, requests_per_second, expires_at,
-    idle_share, quota_share, api_share, database_share, sent_per_second, codes_per_second, rechecks_per_second, latency_seconds
-)
-VALUES (
-    @id, @name, @serving, @workers, @requests_per_second, now() + @life::interval,
-    @idle, @quota, @api, @database, @sent, @codes, @rechecks, @latency
-)
+INSERT INTO sverka.nodes (id, name, serving, workers, expires_at, accounts, reload_error, needs_restart)
+VALUES (@id, @name, @serving, @workers, now() + @life::interval, @accounts::text::jsonb, @reload_error, @needs_restart)
 ON CONFLICT (id) DO UPDATE
-SET expires_at = excluded.expires_at,
-    idle_share = excluded.idle_share, quota_share = excluded.quota_share,
-    api_share = excluded.api_share, database_share = excluded.database_share,
-    sent_per_second = excluded.sent_per_second, codes_per_second = excluded.codes_per_second,
-    rechecks_per_second = excluded.rechecks_per_second, latency_seconds = excluded.latency_seconds;
+SET expires_at = excluded.expires_at, accounts = excluded.accounts, reload_error = excluded.reload_error, needs_restart = excluded.needs_restart;
 
 -- name: leave
 -- It also deletes the rows of nodes that died long ago.
 DELETE FROM sverka.nodes WHERE id = $1 OR expires_at < now() - interval '1 hour';
 
 -- name: live_nodes
-SELECT id, name, serving, workers, requests_per_second,
-       idle_share, quota_share, api_share, database_share, sent_per_second, codes_per_second, rechecks_per_second, latency_seconds
-FROM sverka.nodes WHERE expires_at > now() ORDER BY id;
+SELECT id, name, serving, workers, accounts, reload_error, needs_restart FROM sverka.nodes WHERE expires_at > now() ORDER BY id;
 
--- name: read_registry
-SELECT coalesce(host, ''), coalesce(accept_not_found_until > now(), false), coalesce(accept_changes_until > now(), false)
-FROM sverka.registry;
+-- name: read_host
+SELECT now(), coalesce(host, '') FROM sverka.registry;
+
+-- name: set_host
+UPDATE sverka.registry SET host = $1;
 
 -- name: lock_host
 SELECT coalesce(host, '') FROM sverka.registry FOR UPDATE;
@@ -34,21 +24,21 @@ SELECT coalesce(host, '') FROM sverka.registry FOR UPDATE;
 SELECT EXISTS (SELECT 1 FROM sverka.states);
 
 -- name: read_pauses
-SELECT lane, paused_by, reason, automatic, since, until FROM sverka.pauses
+SELECT account, lane, paused_by, reason, automatic, since, until FROM sverka.pauses
 WHERE until IS NULL OR until > now()
-ORDER BY lane;
+ORDER BY account, lane;
 
 -- name: pause
--- Pauses the lanes $1 for $5, or with null until they are resumed. A pause that sverka made itself stays as it is.
-INSERT INTO sverka.pauses (lane, paused_by, reason, automatic, until)
-SELECT unnest($1::text[]), $2, $3, $4, now() + $5::interval
-ON CONFLICT (lane) DO UPDATE
+-- Pauses the lanes $1 of the accounts $6 for $5, or with null until they are resumed. A pause that sverka made itself stays as it is.
+INSERT INTO sverka.pauses (account, lane, paused_by, reason, automatic, until)
+SELECT account, lane, $2, $3, $4, now() + $5::interval FROM unnest($6::text[]) AS account, unnest($1::text[]) AS lane
+ON CONFLICT (account, lane) DO UPDATE
 SET paused_by = excluded.paused_by, reason = excluded.reason, automatic = excluded.automatic,
     since = excluded.since, until = excluded.until
 WHERE NOT pauses.automatic;
 
 -- name: resume
-DELETE FROM sverka.pauses WHERE lane = ANY ($1::text[]);
+DELETE FROM sverka.pauses WHERE lane = ANY ($1::text[]) AND account = ANY ($2::text[]);
 
 -- name: write_daemon_settings
 INSERT INTO sverka.daemon_settings (key, value) VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET value = excluded.value;

@@ -1,7 +1,7 @@
 -- name: export_codes
 -- The rows of the view code_history, or with $7 false those of current_codes. It differs from them only in `info`: a packed
 -- answer comes as the text that packed.Cut takes, because the program unpacks it ten times faster.
--- $1 are statuses, $2 owners and $3 GTINs. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
+-- $1 are statuses, $2 owners, $3 GTINs and $8 accounts. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
 -- The program puts the columns that it needs in place of the first star.
 SELECT * FROM (
     SELECT c.cis, v.lifecycle_num, v.is_current,
@@ -18,7 +18,7 @@ SELECT * FROM (
            sverka.expires_at(sverka.member(s.whole, b.vals, s.diff, 'expirationDate', 6), sverka.member(s.whole, b.vals, s.diff, 'expirations', 7)) AS expires_at,
            sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'productName', 9))  AS product_name,
            sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'productGroup', 8)) AS product_group,
-           c.ref, following.first_seen_at AS valid_to
+           c.ref, following.first_seen_at AS valid_to, latest.account
     FROM sverka.codes c
     JOIN sverka.current_versions latest ON (latest.bucket, latest.code_id) = (c.bucket, c.id) AND latest.is_current
     CROSS JOIN LATERAL (
@@ -32,4 +32,4 @@ SELECT * FROM (
 ) history
 WHERE ($1::text[] IS NULL OR status = ANY ($1)) AND ($2::text[] IS NULL OR owner_inn = ANY ($2)) AND ($3::text[] IS NULL OR gtin = ANY ($3))
   AND ($4::timestamptz IS NULL OR first_seen_at >= $4) AND ($5::timestamptz IS NULL OR first_seen_at < $5)
-  AND ($6::timestamptz IS NULL OR first_seen_at <= $6 AND (valid_to IS NULL OR valid_to > $6));
+  AND ($6::timestamptz IS NULL OR first_seen_at <= $6 AND (valid_to IS NULL OR valid_to > $6)) AND ($8::text[] IS NULL OR account = ANY ($8));

@@ -14,9 +14,10 @@ FROM sverka.buckets b
 LEFT JOIN LATERAL (SELECT seq FROM sverka.events WHERE bucket = b.bucket AND at >= $1 ORDER BY seq LIMIT 1) first ON true;
 
 -- name: read_events
--- The events of bucket $1 after number $2 and up to number $3, with their old and new states.
+-- The events of bucket $1 after number $2 and up to number $3, with their old and new states, and their codes' accounts.
 -- A state that takes more than $4 bytes on disk comes with its status alone.
-SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info
+SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info,
+       coalesce((SELECT account FROM sverka.current_versions WHERE bucket = $1 AND code_id = e.code_id AND is_current LIMIT 1), '')
 FROM sverka.events e
 LEFT JOIN LATERAL (
     SELECT status, CASE WHEN stored_bytes <= $4::integer THEN info END AS info FROM {{states}}
@@ -32,8 +33,8 @@ WHERE e.bucket = $1 AND e.seq > $2 AND e.seq <= $3
 ORDER BY e.seq;
 
 -- name: read_field_events
--- The same as read_events at half the cost: the states have only the field whose registry key is $4.
-SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info
+-- The same as read_events at half the cost: the states have only the field whose registry key is $4, and there is no account.
+SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info, ''
 FROM sverka.events e
 LEFT JOIN LATERAL (
     SELECT status, info FROM {{states $4}}

@@ -1,7 +1,7 @@
 -- name: read_code
 -- The code $2 of bucket $1.
 SELECT c.id, c.added_at, coalesce(c.ref, ''), CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
-       v.forgotten OR v.check_only IS TRUE, v.scheduled_at, coalesce(v.attempts, 0), coalesce(v.cause, ''), coalesce(v.detail, '')
+       v.forgotten OR v.check_only IS TRUE, v.scheduled_at, coalesce(v.attempts, 0), coalesce(v.cause, ''), coalesce(v.detail, ''), v.account
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
 WHERE c.bucket = $1 AND c.cis = $2;
@@ -34,16 +34,16 @@ LATERAL (
 ) first_change;
 
 -- name: read_changes
--- The changes in bucket $1 that were first seen from $2 until $3.
+-- The changes in bucket $1 that were first seen from $2 until $3. $4 are the accounts, or null for all.
 SELECT v.cis, s.first_seen_at, old.status, old.info, s.status, s.info
 FROM (SELECT * FROM {{states}}) s,
-LATERAL (SELECT cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = s.code_id AND is_current LIMIT 1) v,
+LATERAL (SELECT cis, account FROM sverka.current_versions WHERE bucket = $1 AND code_id = s.code_id AND is_current LIMIT 1) v,
 LATERAL (
     SELECT status, info FROM {{states}}
     WHERE bucket = $1 AND code_id = s.code_id AND lifecycle_num = s.lifecycle_num - 1
     LIMIT 1
 ) old
-WHERE s.bucket = $1 AND s.lifecycle_num > 1 AND s.first_seen_at >= $2 AND s.first_seen_at < $3
+WHERE s.bucket = $1 AND s.lifecycle_num > 1 AND s.first_seen_at >= $2 AND s.first_seen_at < $3 AND ($4::text[] IS NULL OR v.account = ANY ($4))
 ORDER BY s.first_seen_at;
 
 -- name: read_bases

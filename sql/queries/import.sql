@@ -19,7 +19,7 @@ ORDER BY a.attnum;
 -- name: read_stored
 -- Every version that bucket $1 has of the codes $2. A code with no state has one row, with a null status.
 SELECT c.cis, c.id, v.forgotten OR v.check_only IS TRUE, v.scheduled_at IS NULL AND v.record_status = 'PROCESSED',
-       v.record_status = 'ERROR', coalesce(v.state_hash, 0),
+       v.record_status = 'ERROR', v.account, coalesce(v.state_hash, 0),
        s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, v.updated_at), s.status, s.info
 FROM unnest($2::text[]) AS given (cis)
 CROSS JOIN LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c

@@ -36,9 +36,9 @@ DELETE FROM sverka.index_builds WHERE index_id = $1;
 
 -- name: scan_states
 -- The current states of up to $3 codes of bucket $1 after the code id $2, and the last event that they reflect.
-SELECT v.code_id, v.cis, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
+SELECT v.code_id, v.cis, v.account, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM (
-    SELECT code_id, lifecycle_num, cis FROM sverka.current_versions
+    SELECT code_id, lifecycle_num, cis, account FROM sverka.current_versions
     WHERE bucket = $1 AND is_current AND code_id > $2
     ORDER BY code_id
     LIMIT $3
@@ -51,9 +51,9 @@ LEFT JOIN LATERAL (
 
 -- name: read_states
 -- The same as scan_states, for the code ids $2 of bucket $1.
-SELECT v.code_id, v.cis, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
+SELECT v.code_id, v.cis, v.account, s.status, s.info, (SELECT last_seq FROM sverka.buckets WHERE bucket = $1)
 FROM unnest($2::integer[]) AS given (code_id),
-LATERAL (SELECT code_id, lifecycle_num, cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
+LATERAL (SELECT code_id, lifecycle_num, cis, account FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1) v,
 LATERAL (
     SELECT status, info FROM {{states indexable}}
     WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
@@ -76,7 +76,7 @@ DELETE FROM sverka.index_backlog WHERE NOT EXISTS (SELECT FROM sverka.indexes);
 
 -- name: read_previous_states
 -- The states of the code ids $2 of bucket $1 at the version numbers $3, in the columns of read_states.
-SELECT given.code_id, '', s.status, s.info, 0
+SELECT given.code_id, '', '', s.status, s.info, 0
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (
     SELECT status, info FROM {{states indexable}}

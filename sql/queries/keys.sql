@@ -1,15 +1,15 @@
 -- name: insert_key
 -- $1 is the SHA-256 of the secret. It writes no row if a key in use has the name.
-INSERT INTO sverka.api_keys (hash, name, scope) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
+INSERT INTO sverka.api_keys (hash, name, scope, accounts) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING;
 
 -- name: revoke_key
 UPDATE sverka.api_keys SET revoked_at = now() WHERE name = $1 AND revoked_at IS NULL;
 
 -- name: list_keys
-SELECT name, scope, created_at, revoked_at FROM sverka.api_keys ORDER BY created_at;
+SELECT name, scope, accounts, created_at, revoked_at FROM sverka.api_keys ORDER BY created_at;
 
 -- name: find_key
-SELECT name, scope, created_at, revoked_at FROM sverka.api_keys WHERE hash = $1 AND revoked_at IS NULL;
+SELECT name, scope, accounts, created_at, revoked_at FROM sverka.api_keys WHERE hash = $1 AND revoked_at IS NULL;
 
 -- name: any_key
 -- Whether a key was ever made. Revoked keys count, so revoking the last one does not open the API.

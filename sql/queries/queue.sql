@@ -1,49 +1,50 @@
 -- Counts of due codes, and the cadences that decide when a code is due.
 
 -- name: count_waiting
--- The codes of bucket $1 and priority $2 that are due by $3.
+-- The codes of bucket $1, priority $2 and account $4 that are due by $3.
 SELECT count(*) FROM sverka.current_versions
-WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3 AND batch_id IS NULL;
+WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3 AND account = $4 AND batch_id IS NULL;
 
 -- name: count_processed
--- The codes of bucket $1 and cadence $2 whose answers are older than $3.
+-- The codes of bucket $1, cadence $2 and account $4 whose answers are older than $3.
 SELECT count(*) FROM sverka.current_versions
-WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3;
+WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3 AND account = $4;
 
 -- name: count_due_by_status
--- The codes of bucket $1 that are due if an answer with a status in $2 must be older than the
+-- The codes of bucket $1 and account $5 that are due if an answer with a status in $2 must be older than the
 -- matching time in $3, and any other answer older than $4.
 SELECT count(*)
 FROM sverka.current_versions v,
 LATERAL (SELECT status FROM sverka.states WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
-WHERE v.bucket = $1 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.updated_at < $4
+WHERE v.bucket = $1 AND v.account = $5 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.updated_at < $4
   AND v.updated_at < coalesce(($3::timestamptz[])[array_position($2::text[], s.status)], $4);
 
 -- name: any_claimed_or_retrying
 -- Whether a code of lane $1 that was due at $2 is in a batch, or has failed since and
--- waits for its retry. $3 is the retry priority.
+-- waits for its retry. $3 is the retry priority, and $4 the account.
 SELECT EXISTS (
     SELECT 1 FROM sverka.batches
-    WHERE CASE WHEN $1::text = 'recheck' THEN recheck ELSE scheduled_at <= $2 END
+    WHERE account = $4 AND CASE WHEN $1::text = 'recheck' THEN recheck ELSE scheduled_at <= $2 END
 ) OR EXISTS (
     SELECT 1 FROM sverka.current_versions
-    WHERE cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
+    WHERE account = $4 AND cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
       AND (priority = $3) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
 );
 
 -- name: sample_answered
--- The most recently answered code of each of 16 buckets. The random number $1 picks the buckets.
+-- The most recently answered code of the account $2 in each of 16 buckets. The random number $1 picks the buckets.
 SELECT latest.cis
-FROM sverka.buckets b,
+FROM sverka.counters c,
+LATERAL (SELECT cadences FROM sverka.buckets WHERE bucket = c.bucket LIMIT 1) b,
 LATERAL (
     SELECT cis FROM sverka.current_versions
-    WHERE bucket = b.bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = ANY (b.cadences)
+    WHERE bucket = c.bucket AND account = $2 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = ANY (b.cadences)
       AND batch_id IS NULL
     ORDER BY cadence DESC, updated_at DESC
     LIMIT 1
 ) latest
-WHERE b.processed > 0
-ORDER BY (b.bucket + $1) % 256
+WHERE c.account = $2 AND c.processed > 0
+ORDER BY (c.bucket + $1) % 256
 LIMIT 16;
 
 -- name: find_outdated_cadences

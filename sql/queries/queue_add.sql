@@ -8,7 +8,7 @@
 -- one with a partial hash, updated_at is returned as null: neither is a fresh answer.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END, v.account
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
@@ -17,7 +17,7 @@ LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END
+       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END, v.account
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
@@ -30,8 +30,9 @@ FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: insert_first_versions
 -- The codes $3, with the ids that follow $2, wait with the priority $4 for the time $5. With $6, they are forgotten after their answer.
-INSERT INTO sverka.current_versions (bucket, code_id, cis, record_status, priority, scheduled_at, check_only, forgotten_at)
-SELECT $1::smallint, $2::integer + n, cis, 'NEW', $4::smallint, $5::timestamptz, nullif($6::boolean, false), CASE WHEN $6 THEN $5::timestamptz END
+-- $7 is their account.
+INSERT INTO sverka.current_versions (bucket, code_id, cis, account, record_status, priority, scheduled_at, check_only, forgotten_at)
+SELECT $1::smallint, $2::integer + n, cis, $7::text, 'NEW', $4::smallint, $5::timestamptz, nullif($6::boolean, false), CASE WHEN $6 THEN $5::timestamptz END
 FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: restore_codes
@@ -54,6 +55,17 @@ SET priority = greatest(priority, $3::smallint),
     scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, $4::timestamptz) ELSE scheduled_at END
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW' AND batch_id IS NULL;
 
+-- name: move_code
+-- Moves the code id $2 to the account $3. It leaves its batch. The old account's failures no
+-- longer count, so a code that has failed waits again, with at least the priority $4, for the time $5.
+UPDATE sverka.current_versions
+SET account = $3, batch_id = NULL,
+    record_status = CASE WHEN record_status = 'PROCESSED' THEN record_status ELSE 'NEW' END,
+    priority = CASE WHEN cause IS NULL THEN priority ELSE greatest(priority, $4::smallint) END,
+    scheduled_at = CASE WHEN cause IS NULL THEN scheduled_at ELSE $5::timestamptz END,
+    attempts = NULL, due_at = NULL, failed_at = NULL, hopeless = NULL, cause = NULL, detail = NULL
+WHERE bucket = $1 AND code_id = $2 AND is_current;
+
 -- name: enqueue_urgent
 -- The rows $2 get the time $3 and the urgent priority $4. A claimed code leaves its batch, which may be
 -- waiting for a request slot behind many others. A forgotten code is queued for this one answer.
@@ -70,7 +82,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: find_odd_codes
 -- Finds the codes that are not forgotten and could hold a tail: all but the plain items and the short codes.
-SELECT c.cis
+SELECT c.cis, v.account
 FROM sverka.codes c,
-LATERAL (SELECT forgotten FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
+LATERAL (SELECT forgotten, account FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 WHERE length(c.cis) > 21 AND NOT (c.cis LIKE '01______________21%' AND length(c.cis) IN (24, 25, 26, 31, 38)) AND NOT v.forgotten;

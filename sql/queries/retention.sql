@@ -35,7 +35,7 @@ WHERE bucket = $1 AND is_current AND forgotten AND coalesce(forgotten_at, $3) < 
 
 -- name: lock_long_forgotten
 -- Those of the codes $4 that find_long_forgotten would still find.
-SELECT v.code_id, v.ctid, v.cis
+SELECT v.code_id, v.ctid, v.cis, v.account
 FROM unnest($4::integer[]) AS given (code_id),
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1 FOR UPDATE) v
 WHERE v.forgotten AND coalesce(v.forgotten_at, $3) < $2 AND coalesce(v.updated_at < $2, true);

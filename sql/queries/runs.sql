@@ -2,15 +2,15 @@
 SELECT FROM sverka.registry FOR UPDATE;
 
 -- name: overtake_run
--- Ends a run of a day before $1. Today's run takes whatever codes it has left.
-UPDATE sverka.runs SET ended_at = now() WHERE ended_at IS NULL AND day < $1;
+-- Ends a run of the account $2 that is of a day before $1. Today's run takes whatever codes it has left.
+UPDATE sverka.runs SET ended_at = now() WHERE account = $2 AND ended_at IS NULL AND day < $1;
 
 -- name: start_run
--- Nothing happens if a run is open, or if the scheduled time $1 has had a run already.
-INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before)
-SELECT $1::timestamptz, $2::timestamptz, $3::timestamptz, $4::bigint, $5::bigint, $6::bigint
-WHERE NOT EXISTS (SELECT FROM sverka.runs WHERE ended_at IS NULL)
-  AND NOT EXISTS (SELECT FROM sverka.runs WHERE scheduled_for = $1);
+-- Nothing happens if the account $7 has an open run, or if its scheduled time $1 has had a run already.
+INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before, account)
+SELECT $1::timestamptz, $2::timestamptz, $3::timestamptz, $4::bigint, $5::bigint, $6::bigint, $7::text
+WHERE NOT EXISTS (SELECT FROM sverka.runs WHERE account = $7 AND ended_at IS NULL)
+  AND NOT EXISTS (SELECT FROM sverka.runs WHERE account = $7 AND scheduled_for = $1);
 
 -- name: count_run
 UPDATE sverka.runs SET due = $2 WHERE id = $1 AND due IS NULL;
@@ -32,19 +32,20 @@ SET checked = greatest(checked, $2 - checked_before),
     ended_at = CASE WHEN $6 THEN now() END,
     complete = $6
 FROM (
-    SELECT down_since IS NOT NULL AS down,
-           EXISTS (SELECT FROM sverka.pauses WHERE lane = 'recheck' AND (until IS NULL OR until > now())) AS paused
-    FROM sverka.registry
+    SELECT name, down_since IS NOT NULL AS down,
+           EXISTS (SELECT FROM sverka.pauses WHERE account = name AND lane = 'recheck' AND (until IS NULL OR until > now())) AS paused
+    FROM sverka.accounts
 ) blockers
-WHERE id = $1 AND ended_at IS NULL;
+WHERE id = $1 AND account = blockers.name AND ended_at IS NULL;
 
 -- name: latest_runs
-SELECT id, scheduled_for, day, started_at, deadline, ended_at, complete, due, checked, changed, failed,
+-- The last $1 runs of each of the accounts $2, or with null of all.
+SELECT account, id, scheduled_for, day, started_at, deadline, ended_at, complete, due, checked, changed, failed,
        extract(epoch FROM lost_to_outages)::float8, extract(epoch FROM lost_to_pauses)::float8,
        CASE WHEN complete THEN ended_at <= deadline WHEN ended_at IS NOT NULL OR now() > deadline THEN false END
-FROM sverka.runs
-ORDER BY id DESC
-LIMIT $1;
+FROM sverka.accounts,
+LATERAL (SELECT * FROM sverka.runs WHERE account = name ORDER BY id DESC LIMIT $1) latest
+WHERE $2::text[] IS NULL OR name = ANY ($2);
 
 -- name: last_scheduled
-SELECT max(scheduled_for) FROM sverka.runs;
+SELECT name, (SELECT max(scheduled_for) FROM sverka.runs WHERE account = name) FROM sverka.accounts;

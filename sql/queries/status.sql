@@ -1,11 +1,9 @@
 -- name: sum_leases
-SELECT count(DISTINCT id), coalesce(sum(cardinality(code_ids)), 0)::bigint, min(scheduled_at) FROM sverka.batches;
-
--- name: read_slowdown
-SELECT CASE WHEN slow_until > now() THEN slowdown ELSE 1 END FROM sverka.registry;
+-- Of the account $1.
+SELECT count(DISTINCT id), coalesce(sum(cardinality(code_ids)), 0)::bigint, min(scheduled_at) FROM sverka.batches WHERE account = $1;
 
 -- name: token_expiry
-SELECT expires_at FROM sverka.token;
+SELECT (SELECT expires_at FROM sverka.token WHERE account = $1);
 
 -- name: sum_parked
 SELECT consumer, count(*) FROM sverka.parked_events GROUP BY consumer;

@@ -44,6 +44,10 @@ func (b board) render() ([]byte, error) {
 	builder.WithVariable(dashboard.NewQueryVariableBuilder("job").Label("Job").Datasource(source).
 		Query(dashboard.StringOrMap{String: new("label_values(sverka_build_info, job)")}).
 		Refresh(dashboard.VariableRefreshOnTimeRangeChanged))
+	// With only the default account, no metric has the label. "All" matches that too.
+	builder.WithVariable(dashboard.NewQueryVariableBuilder("account").Label("Account").Datasource(source).
+		Query(dashboard.StringOrMap{String: new(`label_values(sverka_codes{job="$job"}, account)`)}).
+		Multi(true).IncludeAll(true).AllValue(".*").Refresh(dashboard.VariableRefreshOnTimeRangeChanged))
 
 	var id uint32
 	for _, r := range b.rows {
@@ -127,5 +131,5 @@ func redBelow(limit float64) []dashboard.Threshold {
 
 // target builds the query as a panel's nth target. If the query has no legend, the panel's title is used.
 func (q query) target(n int, title string) *prometheus.DataqueryBuilder {
-	return prometheus.NewDataqueryBuilder().RefId(string(rune('A' + n))).Expr(q.ofJob()).LegendFormat(cmp.Or(q.legend, title))
+	return prometheus.NewDataqueryBuilder().RefId(string(rune('A' + n))).Expr(q.narrowed()).LegendFormat(cmp.Or(q.legend, title))
 }

@@ -11,9 +11,18 @@ type query struct{ expr, legend string }
 
 var selector = regexp.MustCompile(`\b(sverka_\w+)(?:\{([^}]*)\})?`)
 
-// ofJob returns the PromQL with every metric in it narrowed to the dashboard's job.
-func (q query) ofJob() string {
-	return strings.ReplaceAll(selector.ReplaceAllString(q.expr, `$1{job="$$job",$2}`), ",}", "}")
+// ofAccount matches the metrics that have the label `account`.
+var ofAccount = regexp.MustCompile(`^sverka_(codes|backlog_(codes|oldest)|run_|bottleneck|breaker|pause|token|quota|api_|sign_in|outcomes)`)
+
+// narrowed returns the PromQL with every metric in it narrowed to the dashboard's job and accounts.
+func (q query) narrowed() string {
+	return selector.ReplaceAllStringFunc(q.expr, func(metric string) string {
+		template := `$1{job="$$job",$2}`
+		if ofAccount.MatchString(metric) {
+			template = `$1{job="$$job",account=~"$$account",$2}`
+		}
+		return strings.Replace(selector.ReplaceAllString(metric, template), ",}", "}", 1)
+	})
 }
 
 func (q query) as(legend string) query { return query{q.expr, legend} }
@@ -21,6 +30,11 @@ func (q query) as(legend string) query { return query{q.expr, legend} }
 // shared reads a metric of the whole system. Only one daemon reports it, but two may do so
 // for a moment when one takes over. So the query takes the maximum, not the sum.
 func shared(metric string, by ...string) query { return aggregate("max", metric, by) }
+
+// overAccounts adds up a shared metric of each account.
+func overAccounts(metric string, by ...string) query {
+	return total(shared(metric, append([]string{"account"}, by...)...).expr, by...)
+}
 
 // total adds up a gauge of each node.
 func total(metric string, by ...string) query { return aggregate("sum", metric, by) }

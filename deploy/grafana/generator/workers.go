@@ -18,17 +18,17 @@ var workers = board{"workers", "workers, API and database", []row{
 	{"API", []panel{
 		graph{title: "Requests", unit: units.RequestsPerSecond, queries: []query{rate("sverka_api_requests_total", "result")}, stacked: true},
 		graph{title: "Latency", help: "The wait for a request slot is not included.", unit: units.Seconds, queries: medianAndP99("sverka_api_request_duration_seconds")},
-		graph{title: "Circuit breaker", help: "The value is 1 while the circuit breaker is open. Only probes go to the registry then.", queries: []query{shared("sverka_breaker_open").as("open")}, stacked: true},
+		graph{title: "Circuit breaker", help: "The value is 1 while the circuit breaker is open. Only probes go to the registry then.", queries: []query{shared("sverka_breaker_open", "account").as("open {{account}}")}, stacked: true},
 	}},
 	{"Quota and token", []panel{
 		graph{
 			title: "Request slots", help: "A slot is dropped as late if the node or the database was too busy to use it in time.", unit: units.RequestsPerSecond,
-			queries: []query{rate("sverka_quota_turns_total", "result"), shared("sverka_quota_requests_per_second").as("limit")},
+			queries: []query{rate("sverka_quota_turns_total", "result"), overAccounts("sverka_quota_requests_per_second").as("limit")},
 		},
 		graph{title: "Wait for a request slot", unit: units.Seconds, queries: []query{quantile(0.99, "sverka_quota_wait_seconds", "rank")}},
 		graph{
 			title: "Time until the token expires", help: "Empty for a static token.", unit: units.Seconds,
-			queries: []query{{expr: "max(sverka_token_expiry_timestamp_seconds) - time()"}},
+			queries: []query{{"max by (account) (sverka_token_expiry_timestamp_seconds) - time()", "token {{account}}"}},
 		},
 		graph{title: "Sign-ins in the last hour", queries: []query{total("increase(sverka_sign_ins_total[1h])", "result")}},
 	}},

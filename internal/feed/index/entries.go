@@ -72,10 +72,10 @@ func (x Index) write(tx *postgres.Tx, statement string, entries []entry) {
 
 // codeState is a code and its current state. The state has only the fields that can be indexed, and is nil before the first answer.
 type codeState struct {
-	code  int64
-	cis   string
-	state *field.State
-	seq   int64 // of the last event that the state reflects
+	code         int64
+	cis, account string
+	state        *field.State
+	seq          int64 // of the last event that the state reflects
 }
 
 // readCodeStates runs the statements that queue passes to read, in one round trip, and returns all their rows.
@@ -90,7 +90,7 @@ func readCodeStates(ctx context.Context, tx *postgres.Tx, queue func(read func(q
 			id     int32
 			stored history.Stored
 		)
-		tx.Each([]any{&id, &c.cis, &stored.Status, &stored.Info, &c.seq}, func() {
+		tx.Each([]any{&id, &c.cis, &c.account, &stored.Status, &stored.Info, &c.seq}, func() {
 			state, err := stored.Parse()
 			c.code, c.state, parseErr = codeKey(bucket, id), state, cmp.Or(parseErr, err)
 			found = append(found, c)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/history"
@@ -32,10 +33,10 @@ type Page struct {
 	Buckets int
 }
 
-// Find returns the page of codes with the value that starts at from, which is 0 for the
+// Find returns the page of the accounts' codes with the value that starts at from, which is 0 for the
 // first. Each hit is confirmed against the code's current version. So an index that is
 // behind may miss a code, but never gives one that has moved.
-func (x Index) Find(ctx context.Context, value string, from int64) (page Page, err error) {
+func (x Index) Find(ctx context.Context, accounts roster.Set, value string, from int64) (page Page, err error) {
 	page.Hits = []Hit{}
 	visited := map[int16]bool{}
 	err = postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
@@ -54,7 +55,7 @@ func (x Index) Find(ctx context.Context, value string, from int64) (page Page, e
 			var now map[int64]codeState
 			now, err = readCurrentStates(ctx, tx, keys)
 			for _, k := range keys {
-				if c := now[k.Code]; c.state != nil && x.value(c.state) == value {
+				if c := now[k.Code]; c.state != nil && x.value(c.state) == value && accounts.Has(c.account) {
 					page.Hits = append(page.Hits, Hit{c.cis, history.Text(c.state.Status())})
 				}
 				page.Next, visited[k.codeBucket()] = k.Code, true

@@ -41,7 +41,7 @@ func check(t pgtest.TB, pool *pgxpool.Pool, codes int, info histest.Info) {
 // findAll returns the codes found, and the size of each page.
 func findAll(t pgtest.TB, x *Index, value string) (codes []string, pages []int) {
 	for from := int64(0); ; {
-		page, err := x.Find(t.Context(), value, from)
+		page, err := x.Find(t.Context(), nil, value, from)
 		pgtest.Must(t, err)
 		codes, pages = append(codes, column(page.Hits, func(h Hit) string { return h.CIS })...), append(pages, len(page.Hits))
 		if from = page.Next; from == 0 {

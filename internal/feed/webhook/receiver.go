@@ -10,12 +10,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"sverka/internal/config/secret"
 	"sverka/internal/feed"
 	"sverka/internal/httpclient"
 )
@@ -40,6 +43,23 @@ type unavailable struct {
 	retryAfter time.Duration
 }
 
+// receiver is where requests go, with the secrets that they carry.
+type receiver struct {
+	url     string
+	key     []byte
+	headers map[string]string
+	secrets secret.Redactor
+}
+
+// SetReceiver replaces the URL, the secret and the headers of the Options, from the next request on.
+func (s *Sender) SetReceiver(url, webhookSecret string, headers map[string]string) error {
+	key, err := secret.ParseWebhookKey(webhookSecret)
+	if err == nil {
+		s.receiver.Store(&receiver{url, key, headers, secret.New(url, webhookSecret).With(slices.Collect(maps.Values(headers))...)})
+	}
+	return err
+}
+
 type payload struct {
 	Type      string       `json:"type"`
 	Timestamp time.Time    `json:"timestamp"`
@@ -52,18 +72,19 @@ func (s *Sender) post(ctx context.Context, events []feed.Event) error {
 	if err != nil {
 		return err
 	}
+	to := s.receiver.Load()
 	// The same events have the same id, so a receiver can detect a repeat.
 	id := fmt.Sprintf("msg_%.16x", sha256.Sum256(body))
 	now := strconv.FormatInt(time.Now().Unix(), 10)
-	mac := hmac.New(sha256.New, s.key)
+	mac := hmac.New(sha256.New, to.key)
 	fmt.Fprintf(mac, "%s.%s.", id, now)
 	mac.Write(body)
 
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.opts.URL, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, to.url, bytes.NewReader(body))
 	if err != nil {
 		return errors.New("the url cannot be used")
 	}
-	for name, value := range s.opts.Headers {
+	for name, value := range to.headers {
 		req.Header.Set(name, value)
 	}
 	req.Header.Set("Content-Type", "application/json")
@@ -74,14 +95,14 @@ func (s *Sender) post(ctx context.Context, events []feed.Event) error {
 
 	resp, err := s.client.Do(req)
 	if failure, failed := errors.AsType[*url.Error](err); failed { // The outer error repeats the URL, which may hold a key.
-		return unavailable{error: errors.New(s.secrets.Redact(failure.Err.Error()))} // net/http repeats a malformed reply.
+		return unavailable{error: errors.New(to.secrets.Redact(failure.Err.Error()))} // net/http repeats a malformed reply.
 	}
 	defer resp.Body.Close()
 	reply, _ := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
 
 	switch resp.StatusCode {
 	case http.StatusBadRequest, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
-		return refusal{fmt.Sprintf("HTTP %d: %q", resp.StatusCode, s.quote(string(reply)))}
+		return refusal{fmt.Sprintf("HTTP %d: %q", resp.StatusCode, to.quote(string(reply)))}
 	case http.StatusGone:
 		return errGone
 	}
@@ -93,7 +114,7 @@ func (s *Sender) post(ctx context.Context, events []feed.Event) error {
 }
 
 // quote returns the start of the receiver's reply, without the secrets that it may have repeated.
-func (s *Sender) quote(reply string) string {
-	reply = s.secrets.Redact(reply)
+func (r *receiver) quote(reply string) string {
+	reply = r.secrets.Redact(reply)
 	return strings.TrimSpace(reply[:min(len(reply), maxQuoteBytes)])
 }

@@ -5,15 +5,13 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"net/http"
-	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"sverka/internal/config/secret"
 	"sverka/internal/feed"
 	"sverka/internal/httpclient"
 	"sverka/internal/postgres"
@@ -50,29 +48,22 @@ type Options struct {
 
 // Sender delivers to one receiver.
 type Sender struct {
-	opts    Options
-	key     []byte
-	secrets secret.Redactor
-	client  *http.Client
-	log     *slog.Logger
-	metrics metrics
+	opts     Options
+	receiver atomic.Pointer[receiver]
+	client   *http.Client
+	log      *slog.Logger
+	metrics  metrics
 }
 
 // New checks the options and contacts nothing.
 func New(opts Options) (*Sender, error) {
-	key, err := secret.ParseWebhookKey(opts.Secret)
-	if err != nil {
-		return nil, err
-	}
 	client, err := httpclient.New(opts.CAFile)
 	if err != nil {
 		return nil, err
 	}
 	client.Timeout = opts.Timeout
-	return &Sender{
-		opts: opts, key: key, client: client, log: opts.Log.With("webhook", opts.Name), metrics: newMetrics(opts.Metrics, opts.Name),
-		secrets: secret.New(opts.URL, opts.Secret).With(slices.Collect(maps.Values(opts.Headers))...),
-	}, nil
+	s := &Sender{opts: opts, client: client, log: opts.Log.With("webhook", opts.Name), metrics: newMetrics(opts.Metrics, opts.Name)}
+	return s, s.SetReceiver(opts.URL, opts.Secret, opts.Headers)
 }
 
 // Run works until ctx ends. Of all the nodes that call it, one delivers at a time.

@@ -73,7 +73,7 @@ func TestAKilledServerComesBackForAllItsUsers(t *testing.T) {
 	users := []*Server{open(t, dir), open(t, dir)}
 	var pools []*pgxpool.Pool
 	for _, user := range users {
-		pool, err := postgres.ConnectThrough(t.Context(), user.Dial, user.URL, 2)
+		pool, err := postgres.ConnectWith(t.Context(), user.URL, 2, postgres.Hooks{Dial: user.Dial})
 		must(t, err)
 		t.Cleanup(pool.Close)
 		pools = append(pools, pool)

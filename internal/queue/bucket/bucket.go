@@ -1,14 +1,9 @@
-// Package bucket owns the table buckets, and the rule that prevents deadlocks. A transaction
+// Package bucket owns the tables buckets and counters, and the rule that prevents deadlocks. A transaction
 // that changes a bucket's rows locks the bucket first, and locks buckets in ascending order.
 // Before it commits, it saves each bucket's counters and events.
 package bucket
 
 import (
-	"context"
-	"fmt"
-
-	"github.com/jackc/pgx/v5/pgxpool"
-
 	"sverka/internal/feed"
 	"sverka/internal/feed/index/backlog"
 	"sverka/internal/postgres"
@@ -17,39 +12,28 @@ import (
 
 var (
 	lockBucket     = sql.Query("lock_bucket")
-	updateCounters = sql.Query("update_counters")
-	sumBuckets     = sql.Query("sum_buckets")
+	setLastNumbers = sql.Query("set_last_numbers")
 	setCadences    = sql.Query("set_cadences")
 )
-
-// Counts are a bucket's counters, a change to them, or their sum over all buckets.
-type Counts struct {
-	// Each code is in one of these counts. A claim does not move a code to another count.
-	Waiting, Processed, Errors, Forgotten int64
-	// Tries is the running total of answers and failures.
-	Tries int64
-	// Running totals of the recheck lane.
-	RecheckChecked, RecheckChanged, RecheckFailed int64
-}
 
 // Locked is a bucket that a transaction holds. Its fields are filled by the next Flush.
 type Locked struct {
 	ID         int16
 	LastCodeID int32
-	// Change is what Save adds to the counters.
-	Change Counts
 
-	tx              *postgres.Tx
-	cadenceByStatus map[string]int16
-	lastSeq         int64
-	events          feed.Writer
-	backlog         backlog.Codes
+	changes          []accountChange
+	lastStoredCodeID int32
+	tx               *postgres.Tx
+	cadenceByStatus  map[string]int16
+	lastSeq          int64
+	events           feed.Writer
+	backlog          backlog.Codes
 }
 
 // Lock queues the bucket's lock. Callers lock in ascending order.
 func Lock(tx *postgres.Tx, id int16) *Locked {
 	b := &Locked{ID: id, tx: tx}
-	tx.Scan([]any{&b.LastCodeID, &b.lastSeq, &b.cadenceByStatus}, lockBucket, id)
+	tx.Each([]any{&b.LastCodeID, &b.lastSeq, &b.cadenceByStatus}, func() { b.lastStoredCodeID = b.LastCodeID }, lockBucket, id)
 	return b
 }
 
@@ -84,28 +68,8 @@ func (b *Locked) Save() {
 	b.backlog.Write(b.tx, b.ID)
 	b.events.Write(b.tx, b.ID, b.lastSeq)
 	b.lastSeq += int64(b.events.Len())
-	if c := b.Change; c != (Counts{}) || b.events.Len() > 0 {
-		b.tx.Queue(updateCounters, b.ID, b.LastCodeID, c.Waiting, c.Processed, c.Errors, c.Forgotten,
-			c.Tries, c.RecheckChecked, c.RecheckChanged, c.RecheckFailed, b.lastSeq)
+	if b.events.Len() > 0 || b.LastCodeID != b.lastStoredCodeID {
+		b.tx.Queue(setLastNumbers, b.ID, b.LastCodeID, b.lastSeq)
 	}
+	b.saveCounters()
 }
-
-// Sum queues a read of all buckets' counters into c.
-func (c *Counts) Sum(tx *postgres.Tx) {
-	tx.Scan([]any{
-		&c.Waiting, &c.Processed, &c.Errors, &c.Forgotten,
-		&c.Tries, &c.RecheckChecked, &c.RecheckChanged, &c.RecheckFailed,
-	}, sumBuckets)
-}
-
-// Total returns the sum of all buckets' counters.
-func Total(ctx context.Context, pool *pgxpool.Pool) (Counts, error) {
-	var total Counts
-	if err := postgres.Send(ctx, pool, total.Sum); err != nil {
-		return Counts{}, fmt.Errorf("count codes: %w", err)
-	}
-	return total, nil
-}
-
-// Codes returns the number of codes, including the forgotten ones.
-func (c Counts) Codes() int64 { return c.Waiting + c.Processed + c.Errors + c.Forgotten }

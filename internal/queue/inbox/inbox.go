@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
@@ -36,9 +37,11 @@ const (
 
 // Inbox empties the table. Any number of processes may do so at once.
 type Inbox struct {
-	Pool    *pgxpool.Pool
-	Metrics *queue.Metrics
-	Log     *slog.Logger
+	Pool *pgxpool.Pool
+	// Accounts are those in the settings, as roster.Roster takes them.
+	Accounts []string
+	Metrics  *queue.Metrics
+	Log      *slog.Logger
 }
 
 // Run drains the table again and again, until ctx ends.
@@ -66,11 +69,11 @@ func (in Inbox) Drain(ctx context.Context) (rejected int, err error) {
 }
 
 type row struct {
-	ID          int64
-	Code        pgtype.Text
-	Priority    pgtype.Int4
-	ScheduledAt pgtype.Timestamptz
-	Ref         string
+	ID           int64
+	Code         pgtype.Text
+	Priority     pgtype.Int4
+	ScheduledAt  pgtype.Timestamptz
+	Ref, Account string
 }
 
 // take adds the codes of a batch of rows, and then deletes the rows. After a crash in between,
@@ -86,34 +89,72 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		if err := tx.Flush(ctx); err != nil || len(rows) == 0 {
 			return err
 		}
+		lines, err := in.parse(ctx, rows, tx.Now)
+		if err != nil {
+			return err
+		}
 		ids, optionsOf := make([]int64, len(rows)), map[string]queue.AddOptions{}
-		for i, r := range rows {
-			ids[i] = r.ID
-			code, opts, err := r.parse(tx.Now)
-			if err != nil {
-				r.Code.String = cmp.Or(code, cis.Redact(r.Code.String))
-				tx.Queue(rejectInbox, r.ID, r.Code, err.Error())
+		for i, l := range lines {
+			if ids[i] = rows[i].ID; l.err != nil {
+				rows[i].Code.String = cmp.Or(l.code, cis.Redact(rows[i].Code.String))
+				tx.Queue(rejectInbox, ids[i], rows[i].Code, l.err.Error())
 				rejected++
-			} else if earlier, repeated := optionsOf[code]; repeated {
-				optionsOf[code] = mergeOptions(earlier, opts)
+			} else if earlier, repeated := optionsOf[l.code]; repeated {
+				optionsOf[l.code] = mergeOptions(earlier, l.opts)
 			} else {
-				optionsOf[code] = opts
+				optionsOf[l.code] = l.opts
 			}
 		}
 		tx.Queue(clearInbox, ids)
-		added, err = queue.AddEach(ctx, in.Pool, slices.Collect(maps.Keys(optionsOf)), func(code string) queue.AddOptions { return optionsOf[code] })
+		added, err = queue.AddEach(ctx, in.Pool, nil, slices.Collect(maps.Keys(optionsOf)), func(code string) queue.AddOptions { return optionsOf[code] })
 		return err
 	})
 	if err == nil && len(rows) > 0 {
 		added.Known = len(rows) - rejected - added.Added
 		in.Metrics.Observe(began, added, rejected)
 	}
+	if err == nil && added.Moved > 0 {
+		in.Log.Info("rows of the inbox moved codes to another account", "codes", added.Moved)
+	}
 	return len(rows), rejected, err
+}
+
+// A line is what a row asks for, or why the row is rejected.
+type line struct {
+	code string
+	opts queue.AddOptions
+	err  error
+}
+
+// parse returns a line for each row. It rejects the rows of unknown accounts, and those of new codes that would have no account.
+func (in Inbox) parse(ctx context.Context, rows []row, now time.Time) ([]line, error) {
+	accounts := roster.Roster{Pool: in.Pool, Configured: in.Accounts}
+	known, err := accounts.All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]line, len(rows))
+	var unnamed []string // codes that have no account unless they are known
+	for i, r := range rows {
+		l := &lines[i]
+		if l.code, l.opts, l.err = r.parse(now); l.err == nil && r.Account != "" && !slices.Contains(known, r.Account) {
+			l.err = roster.UnknownError{Name: r.Account, Known: known}
+		} else if l.err == nil && r.Account == "" && !accounts.HasDefault() {
+			unnamed = append(unnamed, l.code)
+		}
+	}
+	accountOf, err := queue.FindAccounts(ctx, in.Pool, unnamed)
+	for i := range lines {
+		if l := &lines[i]; l.err == nil && l.opts.Account == "" && !accounts.HasDefault() && accountOf[l.code] == "" {
+			l.err = roster.ErrNeedsAccount
+		}
+	}
+	return lines, err
 }
 
 func (r row) parse(now time.Time) (string, queue.AddOptions, error) {
 	code, err := cis.Parser{}.Parse(r.Code.String)
-	opts := queue.AddOptions{Priority: uint8(r.Priority.Int32), At: now, Ref: r.Ref}
+	opts := queue.AddOptions{Account: r.Account, Move: r.Account != "", Priority: uint8(r.Priority.Int32), At: now, Ref: r.Ref}
 	if r.ScheduledAt.Valid {
 		opts.At = r.ScheduledAt.Time
 	}
@@ -130,6 +171,8 @@ func (r row) parse(now time.Time) (string, queue.AddOptions, error) {
 // mergeOptions gives a code that came twice the options that adding it twice would.
 func mergeOptions(first, second queue.AddOptions) queue.AddOptions {
 	return queue.AddOptions{
+		Account:  cmp.Or(second.Account, first.Account),
+		Move:     first.Move || second.Move,
 		Priority: max(first.Priority, second.Priority),
 		At:       slices.MinFunc([]time.Time{first.At, second.At}, time.Time.Compare),
 		Ref:      cmp.Or(first.Ref, second.Ref),

@@ -16,6 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -48,8 +49,10 @@ func (s Scope) Allows(needed Scope) bool {
 
 // Key describes a key. It does not hold the secret.
 type Key struct {
-	Name      string     `json:"name"`
-	Scope     Scope      `json:"scope"`
+	Name  string `json:"name"`
+	Scope Scope  `json:"scope"`
+	// Accounts are those that it is limited to, in the order of their names.
+	Accounts  roster.Set `json:"accounts,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`
 	RevokedAt *time.Time `json:"revoked_at"`
 }
@@ -72,7 +75,7 @@ func Add(ctx context.Context, pool *pgxpool.Pool, k Key, actor string) (secret s
 	secret = "sverka_" + rand.Text()
 	taken := fmt.Errorf("there is a key named %s: revoke it, or choose another name", k.Name)
 	return secret, change(ctx, pool, actor, fmt.Sprintf("add %s key %s", k.Scope, k.Name), taken, func(tx *postgres.Tx, n *int) {
-		tx.Count(n, insertKey, hash(secret), k.Name, k.Scope)
+		tx.Count(n, insertKey, hash(secret), k.Name, k.Scope, slices.Compact(slices.Sorted(slices.Values(k.Accounts))))
 	})
 }
 

@@ -31,23 +31,26 @@ const FixSettings = "Correct it in the file or the environment; see docs/configu
 
 // Finding is one result about a part.
 type Finding struct {
-	Part   string `json:"part"`
-	Result Result `json:"result"`
-	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"`
+	Part string `json:"part"`
+	// Account is left out while the default account is the only one.
+	Account string `json:"account,omitempty"`
+	Result  Result `json:"result"`
+	Detail  string `json:"detail"`
+	Fix     string `json:"fix,omitempty"`
 }
 
 // Examination collects findings. Test the database first, because the registry's test uses it.
 type Examination struct {
 	findings []Finding
 	// state is nil unless the schema is up to date. pool is nil unless the database also takes writes.
-	pool  *pgxpool.Pool
-	state *control.State
+	pool    *pgxpool.Pool
+	state   *control.State
+	account string // of the findings that are added next
 }
 
 // Note adds a finding.
 func (e *Examination) Note(part string, result Result, detail, fix string) {
-	e.findings = append(e.findings, Finding{Part: part, Result: result, Detail: detail, Fix: fix})
+	e.findings = append(e.findings, Finding{Part: part, Account: e.account, Result: result, Detail: detail, Fix: fix})
 }
 
 func (e *Examination) pass(part, format string, args ...any) {

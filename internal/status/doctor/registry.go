@@ -18,36 +18,57 @@ import (
 	"sverka/token"
 )
 
-// Registry tries the sign command, the token, one look-up and the clock. Like probes, its requests
-// go out even while the circuit breaker is open.
+// Registry tries each account's sign command, token and one look-up, and the clock. Like probes, its
+// requests go out even while the circuit breaker is open.
 func (e *Examination) Registry(ctx context.Context, settings config.Config) {
 	ctx = quota.Probing(ctx)
-	limiter := &timedLimiter{Limiter: pace.Local(settings.API.RequestsPerSecond)}
-	if e.pool != nil {
-		limiter.Limiter = quota.NewLimiter(e.pool, settings.API.RequestsPerSecond, nil)
+	accounts := settings.AllAccounts()
+	e.missingAccounts(ctx, accounts)
+	e.sharedTokens(accounts)
+	for i, a := range accounts {
+		if !config.OnlyDefault(settings.AccountNames()) {
+			e.account = a.Name
+		}
+		e.askAs(ctx, a, settings.API, i == 0)
 	}
-	opts := account.APIOptions(settings.API)
+	if e.account = ""; !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Part == "settings" }) {
+		e.pass("settings", "complete")
+	}
+}
+
+func (e *Examination) askAs(ctx context.Context, a config.Account, settings config.API, withClock bool) {
+	if a.RequestsPerSecond > pace.RegistryLimit && a.Token.Mode != account.SimulatedMode {
+		e.Note("settings", Warn, config.RateKey(a.Name)+" is above the registry's limit, which can get the company blocked",
+			fmt.Sprintf("Set it to %d or less.", pace.RegistryLimit))
+	}
+	limiter := &timedLimiter{Limiter: pace.Local(a.RequestsPerSecond)}
+	if e.pool != nil && e.state.IsRegistered(a.Name) {
+		limiter.Limiter = quota.NewLimiter(e.pool, a.Name, a.RequestsPerSecond, nil)
+	}
+	opts := account.APIOptions(settings)
 	opts.Gate = limiter
 
 	auth, err := api.NewAuth(opts)
 	if e.failed("settings", err, FixSettings) {
 		return
 	}
-	source, err := account.TokenSource(settings.Token, opts)
+	source, err := account.TokenSource(a.Token, opts)
 	if e.failed("settings", err, FixSettings) {
 		return
 	}
-	known := e.knownCodes(ctx, control.HostOf(opts.URL))
-	if !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Part == "settings" }) {
-		e.pass("settings", "complete")
-	}
-	if e.sign(ctx, settings.Token) {
-		if tokens := e.tokens(ctx, settings, source); tokens != nil {
+	host := control.HostOf(opts.URL)
+	known := e.knownCodes(ctx, a.Name, host)
+	if e.sign(ctx, a.Token) {
+		if tokens := e.tokens(ctx, a, host, source); tokens != nil {
 			client, _ := api.New(tokens, opts) // NewAuth has accepted the same options.
-			e.lookUp(ctx, client, known, limiter)
+			e.lookUp(ctx, a.Name, client, known, limiter)
 		}
 	}
+	if !withClock {
+		return
+	}
 	if now, err := auth.Clock(ctx); err == nil {
+		e.account = ""
 		e.compareClock("registry", now, limiter.sentAt, time.Now())
 	}
 }
@@ -63,12 +84,12 @@ func (g *timedLimiter) Wait(ctx context.Context) error {
 	return g.Limiter.Wait(ctx)
 }
 
-// knownCodes returns some codes that this registry has answered for.
-func (e *Examination) knownCodes(ctx context.Context, host string) []string {
+// knownCodes returns some of an account's codes that this registry has answered for.
+func (e *Examination) knownCodes(ctx context.Context, name, host string) []string {
 	if e.pool == nil {
 		return nil
 	}
-	codes, _ := batch.NewQueue(e.pool, batch.Options{}).Passing(ctx) // If this fails, a made-up code will do.
+	codes, _ := batch.NewQueue(e.pool, batch.Options{Account: name}).Passing(ctx) // If this fails, a made-up code will do.
 	if len(codes) > 0 && e.state.Host != "" && e.state.Host != host {
 		e.Note("settings", Failed, fmt.Sprintf("this database's history comes from %s, but api.url names %s", e.state.Host, host),
 			"Use another database, or if the move is meant, run `sverka migrate --accept-api-host`.")
@@ -93,14 +114,14 @@ func (e *Examination) sign(ctx context.Context, c config.Token) (passed bool) {
 
 // tokens returns nil if none can be had. A new token may cancel the old one, so while
 // nodes work with a fresh one, that is borrowed.
-func (e *Examination) tokens(ctx context.Context, settings config.Config, source token.Source) api.TokenSource {
+func (e *Examination) tokens(ctx context.Context, a config.Account, host string, source token.Source) api.TokenSource {
 	if source == nil {
 		e.Note("token", Skipped, "static: only the look-up can try it", "")
-		return token.Static(settings.Token.Value)
+		return token.Static(a.Token.Value)
 	}
 	own := &unstored{source: source}
-	if e.pool != nil && len(e.state.Nodes) > 0 && e.state.Host == control.HostOf(settings.API.URL) {
-		if own.token, _ = account.TokenOwner(settings.Token).Stored(ctx, e.pool); own.token.Value != "" {
+	if e.pool != nil && len(e.state.Nodes) > 0 && e.state.Host == host {
+		if own.token, _ = account.TokenOwner(a.Name, a.Token).Stored(ctx, e.pool); own.token.Value != "" {
 			e.pass("token", "the nodes' token has %.1f hours left, so no other was asked for", time.Until(own.token.Expires).Hours())
 			return own
 		}
@@ -129,7 +150,7 @@ func (u *unstored) Reject(ctx context.Context, _ string) (err error) {
 	return err
 }
 
-func (e *Examination) lookUp(ctx context.Context, client *api.Client, known []string, limiter *timedLimiter) {
+func (e *Examination) lookUp(ctx context.Context, name string, client *api.Client, known []string, limiter *timedLimiter) {
 	codes, what := []api.Code{{CIS: cis.Example}}, "a made-up code"
 	if len(known) > 0 {
 		codes, what = nil, "known codes"
@@ -150,8 +171,8 @@ func (e *Examination) lookUp(ctx context.Context, client *api.Client, known []st
 		e.Note("lookup", Warn, "the registry finds none of the codes that were tried", "Unless it never knew them, check api.url and api.product_group.")
 	default:
 		e.pass("lookup", "answered for %s in %v", what, time.Since(limiter.sentAt).Round(time.Millisecond))
-		if e.state != nil && e.state.Breaker.IsOpen() {
-			e.Note("lookup", Warn, "the breaker is still open: "+e.state.Breaker.Cause, "Run `sverka resume` to have the registry probed at once.")
+		if e.state != nil && e.state.Of(name).Breaker.IsOpen() {
+			e.Note("lookup", Warn, "the breaker is still open: "+e.state.Of(name).Breaker.Cause, "Run `"+control.ResumeCommand(e.account)+"` to have the registry probed at once.")
 		}
 	}
 }

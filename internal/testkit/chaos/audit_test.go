@@ -41,19 +41,21 @@ func (c *cluster) audit() {
 	pgtest.Equal(c, "older answers after newer ones", c.count(`(
 		SELECT (info -> 'served')::bigint - lag((info -> 'served')::bigint) OVER (PARTITION BY cis ORDER BY lifecycle_num) AS step
 		FROM sverka.code_history) steps WHERE step < 0`), 0)
-	// A node may write fewer than 100 false answers before it has enough to judge, and 50 after right ones.
+	// For each account, a node may write fewer than 100 false answers before it has enough to judge, and 50 after right ones.
 	falseVersions := c.count("sverka.code_history WHERE lifecycle_num > 1 AND owner_inn IS NULL")
 	c.Logf("%d versions were purged", pgtest.Value[int](c, c.pool, "SELECT sum(lifecycle_num) FROM sverka.current_versions")-c.count("sverka.versions"))
 	c.Logf("%d false versions, %d pauses", falseVersions, c.count("sverka.journal WHERE actor = 'sverka'"))
-	if limit := 100 * (usualNodes + 1) * c.dealt["make the registry wrong"]; falseVersions > limit {
+	if limit := 100 * (usualNodes + 1) * len(companies) * c.dealt["make the registry wrong"]; falseVersions > limit {
 		c.Errorf("%d false versions were written, and the guard allows %d", falseVersions, limit)
 	}
 	c.auditTruth()
 	c.auditFeed()
 	c.auditIndexes()
 
-	if stats.PeakPerSecond > quota+1 { // One more may arrive through jitter on the way.
-		c.Errorf("%d requests in one second", stats.PeakPerSecond)
+	for _, company := range companies {
+		if peak := c.registry.Participant(company.inn).Stats().PeakPerSecond; peak > company.quota+1 { // One more may arrive through jitter on the way.
+			c.Errorf("%s made %d requests in one second", company.account, peak)
+		}
 	}
 	if c.count("sverka.versions WHERE lifecycle_num > 1") == 0 {
 		c.Error("the truth never changed: the run proves nothing")

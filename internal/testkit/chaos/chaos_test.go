@@ -43,4 +43,7 @@ func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 	if c.logged("rescued codes") == 0 {
 		t.Error("the faults hit no batch: the run proves nothing")
 	}
+	if c.logged("settings reloaded") == 0 || c.logged("were not reloaded") == 0 {
+		t.Error("no reload succeeded, or none failed: the run proves nothing")
+	}
 }

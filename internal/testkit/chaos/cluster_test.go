@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -29,11 +31,18 @@ import (
 const (
 	usualNodes = 3
 	lease      = time.Second
-	quota      = 10
 	firstCodes = 1000
 
 	databaseName = "chaos"
 )
+
+// A company is an account, and its limit in requests a second.
+type company struct {
+	account, inn string
+	quota        int
+}
+
+var companies = []company{{"default", "7700000001", 10}, {"dairy", "7700000002", 5}}
 
 // cluster is a PostgreSQL of its own, a registry, and nodes that serve.
 type cluster struct {
@@ -57,7 +66,8 @@ type cluster struct {
 
 type node struct {
 	*clitest.Process
-	proxy *proxy
+	proxy   *proxy
+	headers string // the file of api.headers
 }
 
 func newCluster(t *testing.T, random *rand.Rand) *cluster {
@@ -70,18 +80,27 @@ func newCluster(t *testing.T, random *rand.Rand) *cluster {
 	address := servers.URL(0, databaseName)
 	c := &cluster{T: t, random: random, dealt: map[string]int{}, servers: servers, pool: pgtest.Connect(t, address)}
 	c.database, _ = url.Parse(address)
-	c.add(firstCodes)
+	c.add(companies[0], firstCodes*2/3)
+	c.add(companies[1], firstCodes/3)
 
 	// Each item is numbered as it is served, so that the audit can tell an older answer from a newer.
 	var served atomic.Int64
-	c.registry = apitest.New(t, simulator.Options{Latency: 150 * time.Millisecond})
+	var participants []simulator.Participant
+	for _, company := range companies {
+		participants = append(participants, simulator.Participant{INN: company.inn})
+	}
+	c.registry = apitest.New(t, simulator.Options{Latency: 150 * time.Millisecond, Participants: participants})
 	c.registry.Rewrite(func(_ string, item json.RawMessage) json.RawMessage {
 		return bytes.Replace(item, []byte(`"requestedCis"`), fmt.Appendf(nil, `"served": %d, "requestedCis"`, served.Add(1)), 1)
 	})
 	c.env = clitest.Env{
-		"API_URL": c.registry.URL, "API_TIMEOUT": "3s", "API_REQUESTS_PER_SECOND": fmt.Sprint(quota), "TOKEN_SIGN_COMMAND": "base64",
+		"API_URL": c.registry.URL, "API_TIMEOUT": "3s",
 		"DISPATCHER_WORKERS": "2", "DISPATCHER_BATCH_SIZE": "100", "DISPATCHER_LEASE": lease.String(), "DISPATCHER_GRACE": "500ms",
 		"RETRY_BACKOFF": "50ms", "RETRY_ATTEMPTS": "100", "HTTP_LISTEN": "127.0.0.1:0",
+	}
+	for _, company := range companies {
+		key := "ACCOUNTS_" + strings.ToUpper(company.account)
+		c.env = c.env.With(key+"_REQUESTS_PER_SECOND", fmt.Sprint(company.quota), key+"_TOKEN_INN", company.inn, key+"_TOKEN_SIGN_COMMAND", "base64")
 	}
 	_, err = index.Add(t.Context(), c.pool, "owner_inn")
 	pgtest.Must(t, err)
@@ -114,8 +133,9 @@ func (c *cluster) through(host string) string {
 // join starts a node. As under a service manager, one that cannot reach the database at its start tries again.
 func (c *cluster) join() {
 	for {
-		n := &node{proxy: newProxy(c.T, c.database.Host)}
-		n.Process = c.env.With("DATABASE_URL", c.through(n.proxy.listener.Addr().String())).Start(c.T, "", "serve")
+		n := &node{proxy: newProxy(c.T, c.database.Host), headers: filepath.Join(c.TempDir(), "headers")}
+		pgtest.Must(c, os.WriteFile(n.headers, nil, 0o600))
+		n.Process = c.env.With("API_HEADERS_FILE", n.headers, "DATABASE_URL", c.through(n.proxy.listener.Addr().String())).Start(c.T, "", "serve")
 		pgtest.Await(c, "the node starts", func() bool { return n.Ended() || strings.Contains(n.Err.String(), "owning buckets") })
 		if !n.Ended() {
 			c.nodes = append(c.nodes, n)
@@ -159,12 +179,19 @@ func (c *cluster) persist(do func() error) {
 	pgtest.Await(c, "the database answers", func() bool { return do() == nil })
 }
 
-func (c *cluster) add(n int) {
+func (c *cluster) anyCompany() company { return companies[c.random.IntN(len(companies))] }
+
+func (c *cluster) add(to company, n int) {
+	c.give(to, apitest.Codes(c.codes, c.codes+n))
+	c.codes += n
+}
+
+// give adds the codes to the company's account, or moves them there.
+func (c *cluster) give(to company, codes []string) {
 	c.persist(func() error {
-		_, err := queue.Add(c.Context(), c.pool, apitest.Codes(c.codes, c.codes+n), queue.AddOptions{Priority: uint8(c.codes % 3 * 255 / 2)})
+		_, err := queue.Add(c.Context(), c.pool, codes, queue.AddOptions{Account: to.account, Move: true, Priority: uint8(c.codes % 3 * 255 / 2)})
 		return err
 	})
-	c.codes += n
 }
 
 // goOn lets the nodes work a little under the faults so far, while the truth moves on.
@@ -173,25 +200,29 @@ func (c *cluster) goOn() {
 	c.registry.SetDay(c.day)
 	c.resume()
 	_ = c.beginDay() // It is tried again after the next fault.
-	enough, deadline := c.registry.Stats().Lookups+quota/2, time.Now().Add(lease)
+	enough, deadline := c.registry.Stats().Lookups+companies[0].quota/2, time.Now().Add(lease)
 	pgtest.Await(c, "work goes on", func() bool { return c.registry.Stats().Lookups >= enough || time.Now().After(deadline) })
 }
 
 // resume is the operator, who ends each pause that a wrong registry has caused.
 func (c *cluster) resume() {
-	if state, err := control.Read(c.Context(), c.pool); err == nil && len(state.Pauses) > 0 {
-		_ = control.Request{Lanes: []string{"new", "recheck"}}.Resume(c.Context(), c.pool) // It is tried again.
+	state, err := control.Read(c.Context(), c.pool)
+	for _, company := range companies {
+		if err == nil && len(state.Of(company.account).Pauses) > 0 {
+			_ = control.Request{Accounts: []string{company.account}, Lanes: []string{"new", "recheck"}}.Resume(c.Context(), c.pool) // It is tried again.
+		}
 	}
 }
 
-// beginDay opens a daily run whose day starts now, which makes every code due. If a run
-// is open, it does nothing.
+// beginDay opens daily runs whose day starts now, which makes every code due. It skips an account whose run is open.
 func (c *cluster) beginDay() error {
 	state, err := control.Read(c.Context(), c.pool)
-	if err != nil || state.OpenRun() != nil {
-		return err
+	for _, company := range companies {
+		if err == nil && state.Of(company.account).OpenRun() == nil {
+			err = control.Run{Account: company.account, Day: state.Now, Deadline: state.Now.Add(time.Hour)}.Start(c.Context(), c.pool)
+		}
 	}
-	return control.Run{Day: state.Now, Deadline: state.Now.Add(time.Hour)}.Start(c.Context(), c.pool)
+	return err
 }
 
 func (c *cluster) awaitRest() {
@@ -199,7 +230,7 @@ func (c *cluster) awaitRest() {
 		c.resume()
 		var open, waiting bool
 		return c.pool.QueryRow(c.Context(), "SELECT count(*) > 0 FROM sverka.runs WHERE ended_at IS NULL").Scan(&open) == nil &&
-			c.pool.QueryRow(c.Context(), "SELECT sum(waiting) > 0 FROM sverka.buckets").Scan(&waiting) == nil && !open && !waiting
+			c.pool.QueryRow(c.Context(), "SELECT sum(waiting) > 0 FROM sverka.counters").Scan(&waiting) == nil && !open && !waiting
 	})
 }
 

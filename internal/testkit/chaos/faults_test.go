@@ -3,13 +3,17 @@
 package chaos_test
 
 import (
+	"fmt"
+	"os"
 	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 // kinds are the faults. Those that last end by themselves, so they overlap the next ones.
@@ -47,13 +51,32 @@ var kinds = map[string]func(*cluster){
 	"make the registry wrong": registryFault(simulator.AllUnknown, simulator.NoOwners),
 	"purge":                   func(c *cluster) { c.purge(time.Minute) },
 	"kill a purge":            func(c *cluster) { c.purge(c.between(lease/10, lease)) },
-	"add codes":               func(c *cluster) { c.add(50) },
+	"add codes":               func(c *cluster) { c.add(c.anyCompany(), 50) },
+	"move codes": func(c *cluster) {
+		first := c.random.IntN(c.codes - 100)
+		c.give(c.anyCompany(), apitest.Codes(first, first+100))
+	},
+	"block one company": func(c *cluster) {
+		blocked := c.registry.Participant(c.anyCompany().inn)
+		blocked.SetFault([]simulator.Fault{simulator.Outage, simulator.Throttle, simulator.Hang, simulator.Forbidden}[c.random.IntN(4)])
+		c.after(c.between(lease, 3*lease), func() { blocked.SetFault(simulator.NoFault) })
+	},
+	"reload new settings": func(c *cluster) { c.reload(fmt.Sprintf("X-Api-Key: secret-%d", c.random.Int())) },
+	"reload a bad file":   func(c *cluster) { c.reload("{") },
 }
 
 func registryFault(choices ...simulator.Fault) func(*cluster) {
 	return func(c *cluster) {
 		c.registry.SetFault(choices[c.random.IntN(len(choices))])
 		c.after(c.between(200*time.Millisecond, lease), func() { c.registry.SetFault(simulator.NoFault) })
+	}
+}
+
+// reload has every node read new headers for the registry.
+func (c *cluster) reload(headers string) {
+	for _, n := range c.nodes {
+		pgtest.Must(c, os.WriteFile(n.headers, []byte(headers), 0o600))
+		n.Signal(syscall.SIGHUP)
 	}
 }
 

@@ -38,19 +38,22 @@ var faults = map[string]string{
 		SELECT cis FROM sverka.versions WHERE record_status = 'PROCESSING' OR batch_id IS NOT NULL`,
 	"leases left": `SELECT id::text FROM sverka.batches`,
 	"buckets whose counters differ from their rows": `
-		SELECT b.bucket::text FROM sverka.buckets b
-		LEFT JOIN sverka.versions v ON v.bucket = b.bucket AND v.is_current
-		GROUP BY b.bucket HAVING (b.waiting, b.processed, b.errors, b.forgotten) <> (
-			count(*) FILTER (WHERE NOT v.forgotten AND v.record_status = 'NEW'),
-			count(*) FILTER (WHERE NOT v.forgotten AND v.record_status = 'PROCESSED'),
-			count(*) FILTER (WHERE NOT v.forgotten AND v.record_status = 'ERROR'),
-			count(*) FILTER (WHERE v.forgotten))`,
+		SELECT bucket || ' of ' || account FROM sverka.counters c FULL JOIN (
+			SELECT bucket, account,
+			       count(*) FILTER (WHERE NOT forgotten AND record_status = 'NEW') AS waiting,
+			       count(*) FILTER (WHERE NOT forgotten AND record_status = 'PROCESSED') AS processed,
+			       count(*) FILTER (WHERE NOT forgotten AND record_status = 'ERROR') AS errors,
+			       count(*) FILTER (WHERE forgotten) AS forgotten
+			FROM sverka.current_versions GROUP BY bucket, account
+		) v USING (bucket, account)
+		WHERE coalesce(c.waiting, 0) <> coalesce(v.waiting, 0) OR coalesce(c.processed, 0) <> coalesce(v.processed, 0)
+		   OR coalesce(c.errors, 0) <> coalesce(v.errors, 0) OR coalesce(c.forgotten, 0) <> coalesce(v.forgotten, 0)`,
 }
 
 // Audit ends the test unless the tables are consistent and at rest.
 func Audit(t TB, pool *pgxpool.Pool) {
 	t.Helper()
-	Exec(t, pool, "ANALYZE sverka.buckets, sverka.codes, sverka.versions, sverka.states")
+	Exec(t, pool, "ANALYZE sverka.counters, sverka.codes, sverka.versions, sverka.states")
 	for fault, query := range faults {
 		if found := Column[string](t, pool, query); len(found) > 0 {
 			t.Fatalf("audit: %s: %d, such as %s", fault, len(found), found[0])

@@ -28,8 +28,8 @@ var exportCodes = sql.Query("export_codes")
 type Options struct {
 	History, JSON bool
 	// AllColumns adds to CSV the columns after `info`. Without them it fits a table made for the first twelve.
-	AllColumns              bool
-	Statuses, Owners, GTINs []string
+	AllColumns                        bool
+	Statuses, Owners, GTINs, Accounts []string
 	// At, if set, chooses the versions that were current at that time.
 	At time.Time
 	// Since and Until bound the time at which a state was first seen.
@@ -58,17 +58,18 @@ type row struct {
 	ProductGroup *string         `json:"product_group"`
 	Ref          *string         `json:"ref"`
 	ValidTo      *time.Time      `json:"valid_to"`
+	Account      string          `json:"account"`
 }
 
 var header = strings.Fields(`cis lifecycle_num is_current record_status status status_ex owner_inn gtin parent first_seen_at updated_at info
-	forgotten blocked expires_at product_name product_group ref valid_to`)
+	forgotten blocked expires_at product_name product_group ref valid_to account`)
 
 // columns returns where to scan the columns of the header.
 func (r *row) columns() []any {
 	return []any{
 		&r.CIS, &r.LifecycleNum, &r.IsCurrent, &r.RecordStatus, &r.Status, &r.StatusEx, &r.OwnerINN, &r.GTIN, &r.Parent,
 		&r.FirstSeenAt, &r.UpdatedAt, (*[]byte)(&r.Info),
-		&r.Forgotten, &r.Blocked, &r.ExpiresAt, &r.ProductName, &r.ProductGroup, &r.Ref, &r.ValidTo,
+		&r.Forgotten, &r.Blocked, &r.ExpiresAt, &r.ProductName, &r.ProductGroup, &r.Ref, &r.ValidTo, &r.Account,
 	}
 }
 
@@ -104,7 +105,7 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	read := max(columns, basicColumns+1) // The column forgotten is always needed.
 	query := strings.Replace(exportCodes, "*", strings.Join(header[:read], ", "), 1)
 	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At),
-		opts.History || !opts.At.IsZero())
+		opts.History || !opts.At.IsZero(), opts.Accounts)
 	_, err = pgx.ForEachRow(rows, r.columns()[:read], func() (err error) {
 		if base, diff, isPacked := packed.Cut(string(r.Info)); isPacked {
 			r.Info = base.JSON(r.CIS, diff)
@@ -160,6 +161,6 @@ func (r *row) fields() []string {
 		text(&r.CIS), strconv.Itoa(r.LifecycleNum), strconv.FormatBool(r.IsCurrent), r.RecordStatus, text(r.Status), text(r.StatusEx),
 		text(r.OwnerINN), text(r.GTIN), text(r.Parent), timestamp(r.FirstSeenAt), timestamp(r.UpdatedAt), string(r.Info),
 		strconv.FormatBool(r.Forgotten), strconv.FormatBool(r.Blocked), timestamp(r.ExpiresAt),
-		text(r.ProductName), text(r.ProductGroup), text(r.Ref), timestamp(r.ValidTo),
+		text(r.ProductName), text(r.ProductGroup), text(r.Ref), timestamp(r.ValidTo), r.Account,
 	}
 }

@@ -23,6 +23,7 @@ const (
 	colInfo
 	colID
 	colForgotten
+	colAccount
 	firstFieldColumn
 )
 
@@ -37,6 +38,7 @@ var columns = func() [][]string {
 		colNumber: {"lifecycle_num"}, colCurrent: {"is_current"}, colRecord: {"record_status"},
 		colFirstSeen: {"first_seen_at", "created_at"}, colUpdated: {"updated_at", "checked_at"},
 		colInfo: {"info", "cis_info", "answer", "response", "api_response"}, colID: {"id"}, colForgotten: {"forgotten"},
+		colAccount: {"account"},
 	}
 	for _, f := range field.Tracked {
 		names = append(names, append([]string{f.Name}, f.Aliases...))

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/errgroup"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
@@ -34,8 +35,10 @@ type Result struct {
 	Merged   int `json:"merged"`
 	Rejected int `json:"rejected"`
 
-	Codes   int     `json:"codes"`
-	Queued  int     `json:"queued"`
+	Codes  int `json:"codes"`
+	Queued int `json:"queued"`
+	// Moved counts the known codes that were another account's.
+	Moved   int     `json:"moved,omitempty"`
 	Repairs Repairs `json:"repairs"`
 	// Statuses counts the rows by status.
 	Statuses map[string]int `json:"statuses"`
@@ -124,7 +127,7 @@ func (j *job) groupByCode(rows []row) *chunk {
 		}
 		if byCIS[r.cis] == nil {
 			id := cis.Bucket(r.cis)
-			byCIS[r.cis] = &code{cis: r.cis}
+			byCIS[r.cis] = &code{cis: r.cis, account: r.account}
 			c[id] = append(c[id], byCIS[r.cis])
 		}
 		if r.err == nil { // A code whose rows are all rejected is still added, and queued for a check.
@@ -149,7 +152,7 @@ func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Observer) (Re
 	j := job{Observer: w}
 	err := s.eachChunk(ctx, &j, func(ctx context.Context, c *chunk) error {
 		return c.each(ctx, pool, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
-			return j.write(ctx, tx, c, ids)
+			return j.write(ctx, tx, c, ids, roster.Roster{Configured: s.opts.Accounts}.HasDefault())
 		})
 	})
 	if err == nil {

@@ -27,6 +27,7 @@ var unknownTime = time.Unix(0, 0)
 // code is everything that the source has about one code.
 type code struct {
 	cis       string
+	account   string // as its last row that names one says
 	rows      []*row
 	versions  []version
 	queued    bool
@@ -51,7 +52,7 @@ func (c *code) repair(count *Repairs) {
 		count.FutureTimes += oneIf(r.future)
 		count.StuckProcessing += oneIf(r.recordStatus == "PROCESSING")
 		c.queued = r.state == nil || r.recordStatus == "NEW" || r.recordStatus == "ERROR" || r.recordStatus == "PROCESSING"
-		c.forgotten = r.forgotten
+		c.forgotten, c.account = r.forgotten, cmp.Or(r.account, c.account)
 		if r.state == nil {
 			continue
 		}

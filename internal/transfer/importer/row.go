@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-faster/jx"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
@@ -33,6 +35,7 @@ type row struct {
 	current      bool
 	forgotten    bool
 	recordStatus string
+	account      string // "" if none is named
 	// If the row has only one of these times, both get its value. If it has neither, both are zero.
 	firstSeen, updated time.Time
 	future             bool
@@ -68,6 +71,10 @@ func (s *Source) parse(v values) (r row) {
 	code, err := s.opts.Parser.Parse(string(v[colCIS]))
 	if err != nil {
 		return row{id: r.id, redactedCode: cis.Redact(string(v[colCIS])), err: err}
+	}
+	known := s.opts.Accounts
+	if r.account = cmp.Or(s.opts.Account, v.text(colAccount)); r.account != "" && !slices.Contains(known, r.account) {
+		return row{id: r.id, redactedCode: code.CIS, err: roster.UnknownError{Name: cis.Redact(r.account), Known: known}}
 	}
 	r.cis, r.redactedCode, r.recordStatus = code.CIS, code.CIS, strings.ToUpper(v.text(colRecord))
 	unreadable := func(ours int, ok bool, kind string) {

@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -40,6 +42,10 @@ type Options struct {
 	Parser  cis.Parser
 	// Zone is the time zone of times that name none.
 	Zone *time.Location
+	// Accounts are those in the settings.
+	Accounts []string
+	// Account, if set, gets all the codes, whatever a column says.
+	Account string
 }
 
 // Source is the table, in one snapshot that cannot write.
@@ -99,10 +105,21 @@ func (s *Source) describe(ctx context.Context) error {
 	} else if len(s.theirs) == 0 {
 		return mappingErrorf("the source has no table or view %s: outside the schema public, write SCHEMA.TABLE", s.opts.Table)
 	}
-	if s.mapping, err = mapColumns(s.theirs, s.opts.Columns); err != nil || !s.mapping.has(colInfo) {
+	if s.mapping, err = mapColumns(s.theirs, s.givenColumns()); err != nil || !s.mapping.has(colInfo) {
 		return err
 	}
 	return s.sampleAnswers(ctx)
+}
+
+// givenColumns leaves the column `account` out where it is not needed, unless the user has mapped
+// it. In another system's table, that name may mean anything.
+func (s *Source) givenColumns() map[string]string {
+	given := map[string]string{}
+	if s.opts.Account != "" || config.OnlyDefault(s.opts.Accounts) {
+		given["account"] = ""
+	}
+	maps.Copy(given, s.opts.Columns)
+	return given
 }
 
 // sampleAnswers finds the fields that the answers have. The registry leaves empty fields out, but so

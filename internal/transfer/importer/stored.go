@@ -47,7 +47,7 @@ func readStoredCodes(tx *postgres.Tx, bucket int16, codes []*code) *storedCodes 
 	for i, c := range codes {
 		names[i] = c.cis
 	}
-	tx.Each([]any{&name, &found.ID, &found.Forgotten, &found.Processed, &found.InError, &found.hash, &number, &firstSeen, &updated, &state.Status, &state.Info}, func() {
+	tx.Each([]any{&name, &found.ID, &found.Forgotten, &found.Processed, &found.InError, &found.Account, &found.hash, &number, &firstSeen, &updated, &state.Status, &state.Info}, func() {
 		if s.codes[name] == nil {
 			s.codes[name] = new(found)
 		}

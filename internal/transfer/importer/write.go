@@ -3,8 +3,11 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"sverka/api"
+	"sverka/internal/account/roster"
+	"sverka/internal/config"
 	"sverka/internal/feed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
@@ -13,7 +16,7 @@ import (
 )
 
 // write imports a chunk's codes in the buckets ids, within one transaction.
-func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16) error {
+func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16, hasDefault bool) error {
 	var newHistory history.Writer
 	writers := make([]writer, len(ids))
 	for i, id := range ids {
@@ -29,15 +32,17 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16)
 		for _, code := range c[w.bucket.ID] {
 			if known := w.stored.codes[code.cis]; known != nil {
 				w.catchUp(code, known)
-			} else {
+			} else if code.account != "" || hasDefault {
 				w.add(code)
+			} else {
+				return fmt.Errorf("%s: %w", code.cis, roster.ErrNeedsAccount)
 			}
 		}
 		w.queue.Write()
 		w.bucket.Save()
 
 		j.mu.Lock()
-		j.Imported += w.imported
+		j.Imported, j.Moved = j.Imported+w.imported, j.Moved+w.moved
 		for _, r := range w.tooOld {
 			j.reject(Rejection{r.id, r.cis, "sverka had checked the code before this import, and older versions cannot go before its own"})
 		}
@@ -54,6 +59,7 @@ type writer struct {
 	stored  *storedCodes
 
 	imported int    // source rows that made a version or a code
+	moved    int    // codes
 	tooOld   []*row // source rows that are too old to be stored
 }
 
@@ -68,7 +74,7 @@ func (v version) asCurrent(number int) queue.ImportedVersion {
 
 // add stores a code that sverka does not have.
 func (w *writer) add(c *code) {
-	added := queue.ImportedCode{CIS: c.cis, Queued: c.queued, Forgotten: c.forgotten}
+	added := queue.ImportedCode{CIS: c.cis, Account: cmp.Or(c.account, config.DefaultAccount), Queued: c.queued, Forgotten: c.forgotten}
 	n := len(c.versions)
 	if n == 0 {
 		w.queue.Add(added)
@@ -95,6 +101,10 @@ func (w *writer) addHistory(id int32, cis string, after int32, versions []versio
 
 // catchUp adds to a stored code what the source has recorded since the stored versions.
 func (w *writer) catchUp(c *code, known *stored) {
+	if c.account != "" && c.account != known.Account {
+		w.queue.Move(&known.StoredCode, c.account)
+		w.moved++
+	}
 	for _, v := range known.tooOld(c.versions) {
 		w.tooOld = append(w.tooOld, v.rows...)
 	}

@@ -1,5 +1,6 @@
 // Sending codes to be checked, and waiting for the verdicts.
 
+import { account } from "./account.js";
 import { get, post } from "./api.js";
 import { $, acceptScanner, action, fill, h, scannedText } from "./dom.js";
 import { showVerdicts } from "./verdicts.js";
@@ -19,6 +20,7 @@ async function start(file) {
   try {
     const check = await post("checks", file, {
       name: file.name,
+      account: account(),
       owner: $("owner").value.trim(),
       column: $("column").value,
       open_boxes: $("open-boxes").checked,

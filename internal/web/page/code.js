@@ -1,5 +1,6 @@
 // One code: its state, its history, its box and its contents.
 
+import { account } from "./account.js";
 import { get, post } from "./api.js";
 import { $, acceptScanner, action, codeLink, definitionList, fill, h, loading, scannedText } from "./dom.js";
 import { translateError, dateTime, hasWords, number, say, statusName } from "./words.js";
@@ -40,7 +41,7 @@ function unknownCodeCard(cis) {
   const ask = action(async () => {
     fill(result, loading());
     try {
-      const check = await post("checks", { codes: [cis] }, { wait: "60s" });
+      const check = await post("checks", { codes: [cis] }, { wait: "60s", account: account() });
       if (check.counts.unknown) throw new Error(`${say("reason.not_checked")}: ${translateError((await get(`checks/${check.id}/items`)).items[0].detail)}`);
     } finally {
       await showCode(cis);
@@ -63,6 +64,7 @@ function codeCards(code) {
       code.cause && h("p.notice.warn", {}, say("code.failing", code.cause)),
       definitionList([
         ...fields.map((field) => [say(`field.${field}`), field === "parent" && code.parent ? codeLink(code.parent) : fieldText(code, field)]),
+        [say("account.label"), code.account],
         [say("checked_at"), dateTime(latest.updated_at)],
       ])),
     h("div.card", {},

@@ -1,5 +1,6 @@
 // Chooses the view by the address: #check/ID, #code/CIS or #run.
 
+import { offerAccounts } from "./account.js";
 import { showCheck } from "./check.js";
 import { showCode } from "./code.js";
 import { $, showError } from "./dom.js";
@@ -22,6 +23,7 @@ async function route() {
   document.title = `${say(`tab.${name}`)} · sverka`;
   showError(null);
   try {
+    await offerAccounts();
     await views.get(name)(decodeURIComponent(argument), signal);
   } catch (error) {
     if (!signal.aborted) showError(error);

@@ -1,0 +1,109 @@
+// Package roster knows which accounts exist, and which of them a caller means or may see.
+package roster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/config"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	accountsWithCodes = sql.Query("accounts_with_codes")
+	accountsOfNodes   = sql.Query("accounts_of_nodes")
+	anyOtherAccount   = sql.Query("any_other_account")
+)
+
+// ErrNeedsAccount means that a code cannot be added, because it would belong to no account.
+var ErrNeedsAccount = errors.New("a new code must name its account, because the settings have no account `default`")
+
+// UnknownError is a name that no account has.
+type UnknownError struct {
+	Name  string
+	Known []string
+}
+
+func (e UnknownError) Error() string {
+	return fmt.Sprintf("there is no account %.40q: the accounts are %s", e.Name, strings.Join(e.Known, ", "))
+}
+
+// A Set is some accounts. The nil Set is all of them.
+type Set []string
+
+// Only returns the set of one account, or with "" that of all.
+func Only(account string) Set {
+	if account == "" {
+		return nil
+	}
+	return Set{account}
+}
+
+// Has reports whether the account is in the set.
+func (s Set) Has(account string) bool { return s == nil || slices.Contains(s, account) }
+
+// Roster is the accounts as one process knows them.
+type Roster struct {
+	Pool *pgxpool.Pool
+	// Configured are those in the settings. Nil stands for the default account alone.
+	Configured []string
+}
+
+// HasDefault reports whether new codes that name no account have one to go to.
+func (r Roster) HasDefault() bool { return Set(r.Configured).Has(config.DefaultAccount) }
+
+// All returns, in order, the accounts that are in the settings, have codes, or are served by a live node.
+func (r Roster) All(ctx context.Context) ([]string, error) {
+	var (
+		names = slices.Clone(r.Configured)
+		name  string
+	)
+	if names == nil {
+		names = []string{config.DefaultAccount}
+	}
+	err := postgres.Send(ctx, r.Pool, func(tx *postgres.Tx) {
+		for _, query := range []string{accountsWithCodes, accountsOfNodes} {
+			tx.Each([]any{&name}, func() { names = append(names, name) }, query)
+		}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list the accounts: %w", err)
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+// Validate returns an UnknownError for the first of the names that is not in All. It skips empty names.
+func (r Roster) Validate(ctx context.Context, names ...string) error {
+	for _, name := range names {
+		if name == "" || slices.Contains(r.Configured, name) {
+			continue
+		}
+		if all, err := r.All(ctx); err != nil {
+			return err
+		} else if !slices.Contains(all, name) {
+			return UnknownError{name, all}
+		}
+	}
+	return nil
+}
+
+// Labels decides whether results name their accounts. They do not while the default account is the only one.
+type Labels struct{ several bool }
+
+// Read queues the read that Of needs.
+func (l *Labels) Read(tx *postgres.Tx) { tx.Scan([]any{&l.several}, anyOtherAccount) }
+
+// Of returns the account's name, or "" if it is not to be shown.
+func (l *Labels) Of(account string) string {
+	if account == config.DefaultAccount && !l.several {
+		return ""
+	}
+	return account
+}

@@ -1,0 +1,54 @@
+package quota
+
+import (
+	"time"
+
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+// An account's row holds its circuit breaker, and also how far the registry's answers to it are
+// believed. These functions queue the other statements about those rows.
+
+var (
+	registerAccounts = sql.Query("register_accounts")
+	readAccounts     = sql.Query("read_accounts")
+	closeAllBreakers = sql.Query("close_all_breakers")
+	probeNow         = sql.Query("probe_now")
+	acceptNotFound   = sql.Query("accept_not_found")
+	acceptChanges    = sql.Query("accept_changes")
+)
+
+// Register gives new accounts their rows. An account's Limiter and Breaker need them.
+func Register(tx *postgres.Tx, accounts []string) { tx.Queue(registerAccounts, accounts) }
+
+// AccountRow is an account's row as it was last read.
+type AccountRow struct {
+	Name    string
+	Breaker BreakerState
+	// These are set while an operator accepts that known codes vanish in bulk, or change in any way.
+	AcceptNotFound, AcceptChanges bool
+}
+
+// ReadAccounts visits the row of every registered account.
+func ReadAccounts(tx *postgres.Tx, visit func(AccountRow)) {
+	var a AccountRow
+	b := &a.Breaker
+	tx.Each([]any{&a.Name, &b.DownSince, &b.Cause, &b.Failures, &b.ProbeAt, &b.Slowdown, &a.AcceptNotFound, &a.AcceptChanges}, func() { visit(a) }, readAccounts)
+}
+
+// CloseAllBreakers is for a move to another host: the breakers were about the old one.
+func CloseAllBreakers(tx *postgres.Tx) { tx.Queue(closeAllBreakers) }
+
+// ProbeNow makes the next probe due at once, for those of the accounts whose breakers are open.
+func ProbeNow(tx *postgres.Tx, accounts []string) { tx.Queue(probeNow, accounts) }
+
+// AcceptNotFound lets the accounts' known codes turn NOT_FOUND in bulk, for so long.
+func AcceptNotFound(tx *postgres.Tx, accounts []string, length time.Duration) {
+	tx.Queue(acceptNotFound, accounts, length)
+}
+
+// AcceptChanges lets the accounts' known codes change in bulk in any way, for so long.
+func AcceptChanges(tx *postgres.Tx, accounts []string, length time.Duration) {
+	tx.Queue(acceptChanges, accounts, length)
+}

@@ -1,0 +1,41 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"sverka/internal/account"
+	"sverka/internal/config"
+	"sverka/internal/status"
+)
+
+// missingAccounts finds the accounts whose codes wait because no daemon works for them.
+func (e *Examination) missingAccounts(ctx context.Context, configured []config.Account) {
+	if e.pool == nil {
+		return
+	}
+	now, err := status.Read(ctx, e.pool, status.Options{Accounts: configured})
+	if e.failed("database", err, "Read the server's log.") {
+		return
+	}
+	for _, a := range now.Accounts {
+		if e.account = a.Name; a.Missing {
+			e.Note("settings", Warn, fmt.Sprintf("the account is missing from the settings, so its codes wait: %d", a.Codes.Waiting+a.Codes.Processed+a.Codes.Error),
+				"Add accounts."+a.Name+" and restart `sverka serve`, or move the codes with `sverka add --account`, or forget them.")
+		}
+	}
+	e.account = ""
+}
+
+// sharedTokens finds accounts that sign in alike. They are then one company to the registry, and together may pass its limit.
+func (e *Examination) sharedTokens(accounts []config.Account) {
+	for i, a := range accounts {
+		for _, other := range accounts[:i] {
+			if a.Token.Mode != account.SimulatedMode && reflect.DeepEqual(a.Token, other.Token) {
+				e.Note("settings", Warn, fmt.Sprintf("the accounts %s and %s have the same token settings, so both may ask as one company", other.Name, a.Name),
+					"Give each its own certificate, token.inn or gateway address.")
+			}
+		}
+	}
+}

@@ -18,11 +18,11 @@ SELECT DISTINCT c.account
 FROM sverka.counters c
 LEFT JOIN LATERAL (
     SELECT priority FROM sverka.current_versions
-    WHERE c.waiting = 0 AND c.forgotten > 0 AND bucket = c.bucket AND account = c.account AND record_status = 'NEW' AND NOT forgotten
+    WHERE c.waiting = 0 AND bucket = c.bucket AND account = c.account AND record_status = 'NEW' AND NOT forgotten
     ORDER BY priority DESC
     LIMIT 1
 ) head ON true
-WHERE c.waiting > 0 OR head.priority IS NOT NULL;
+WHERE c.waiting + c.forgotten > 0 AND (c.waiting > 0 OR head.priority IS NOT NULL);
 
 -- name: find_accounts
 -- The account of each known one of the codes $1.

@@ -74,6 +74,9 @@ check:
   owner_untracked_groups: []  # the product groups that you receive by quantity, such as [water]
   retention: 168h       # a check started over HTTP is deleted after this time
 
+balance:
+  schedule: ""          # when `serve` pulls the registry's lists of our codes, in cron format; see docs/stock.md
+
 feed:
   retention: 168h       # events are kept at least this long
   max_retention: 720h   # events that a consumer has not read are kept up to this long

@@ -119,15 +119,21 @@ func (t *transport) send(ctx context.Context, req *resty.Request, buf replyBuffe
 
 	resp, err := exchange(req.SetContext(limited), buf)
 	resp.secrets = t.secrets.With(credential)
+	if err != nil {
+		return response{}, t.failure(ctx, limited, resp, err)
+	}
+	return resp, nil
+}
+
+// failure explains why a request got no whole reply. limited is ctx with the request's timeout.
+func (t *transport) failure(ctx, limited context.Context, resp response, err error) error {
 	switch {
-	case err == nil:
-		return resp, nil
 	case ctx.Err() != nil:
-		return response{}, fmt.Errorf("ask the registry: %w", ctx.Err())
+		return fmt.Errorf("ask the registry: %w", ctx.Err())
 	case limited.Err() != nil:
-		return response{}, resp.fail(TimedOut, fmt.Sprintf("the registry did not answer in %s: raise api.timeout if this lasts", t.timeout))
+		return resp.fail(TimedOut, fmt.Sprintf("the registry did not answer in %s: raise api.timeout if this lasts", t.timeout))
 	default:
-		return response{}, resp.networkError(err)
+		return resp.networkError(err)
 	}
 }
 

@@ -159,6 +159,7 @@ func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *a
 		bw.result.Released++
 		return
 	}
+	bw.bucket.Review(r.CIS)
 	counts := bw.bucket.Change(bw.batch.queue.account)
 	counts.Tries++
 	if at.forgotten {

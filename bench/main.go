@@ -32,6 +32,7 @@ var scenarios = []scenario{
 	{"idle", "serve with nothing to do", (*env).idle},
 	{"accounts", "twenty accounts compared with one", (*env).accounts},
 	{"companies", "two companies at their limits, and one of them down", (*env).companies},
+	{"stock", "loads of stock, discrepancies, and a pull of the balance", (*env).stock},
 	{"conflicts", "ten feed readers that keep a total for each owner", (*env).conflicts},
 	{"claim", "a claim in a table with a long history", (*env).claim},
 }

@@ -68,7 +68,6 @@ var (
 
 // check measures a check of all the codes. Some of them are always bad.
 func (s *installation) check(maxAge string) sample {
-	const exitFindings = 3
 	s.registry.SetDay(s.day)
 	run, out := s.measureExit(s.sverka(nil, "check", "--max-age", maxAge, s.list()), s.codes, exitFindings)
 	expect("verdicts", bytes.Count(out, []byte("\n")), s.codes)

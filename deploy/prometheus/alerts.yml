@@ -150,3 +150,19 @@ groups:
         annotations:
           summary: The receiver of the webhook {{ $labels.consumer }} has refused {{ $value }} events.
           runbook: docs/operations.md#sverkaeventsparked
+
+      - alert: SverkaUnfitGoodsInStock
+        expr: max by (job, account, reason) (sverka_discrepancies{reason=~"blocked|expired"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $value }} codes in stock are {{ $labels.reason }}, and must not be sold.'
+          runbook: docs/operations.md#sverkaunfitgoodsinstock
+
+      - alert: SverkaBalanceFails
+        expr: max by (job, account) (sverka_balance_failed_groups) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The last pull of the balance failed for {{ $value }} product groups.
+          runbook: docs/operations.md#sverkabalancefails

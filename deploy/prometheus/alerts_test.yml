@@ -215,3 +215,18 @@ tests:
           - {labels: '{alertname="SverkaSignInFails", job="sverka", account="dairy"}', value: 1}
           - {labels: '{alertname="SverkaAccountMissing", job="sverka", account="shop"}', value: 1}
           - {labels: '{alertname="SverkaReloadFailed", job="sverka"}', value: 1}
+
+  - name: goods in stock are blocked and a pull fails, while a day's sales raise nothing
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_discrepancies{job="sverka", reason="blocked"}', values: 3x20}
+      - {series: 'sverka_discrepancies{job="sverka", reason="expired"}', values: 0x20}
+      - {series: 'sverka_discrepancies{job="sverka", reason="sold_since_load"}', values: 900x20}
+      - {series: 'sverka_balance_failed_groups{job="sverka"}', values: 1x20}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="SverkaUnfitGoodsInStock", job="sverka", reason="blocked"}', value: 1}
+          - {labels: '{alertname="SverkaBalanceFails", job="sverka"}', value: 1}

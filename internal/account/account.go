@@ -5,6 +5,7 @@ package account
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"reflect"
 	"sync/atomic"
@@ -49,6 +50,7 @@ type Account struct {
 // client is the part of an account that a reload replaces. Requests under way go on with the old one.
 type client struct {
 	Registry
+	api     *api.Client // the Registry, unless WithRegistry gave another
 	token   config.Token
 	headers config.Headers
 	keeper  *token.Keeper // nil for a static token
@@ -100,9 +102,10 @@ func (a *Account) newClient(settings config.Token, headers config.Headers) (*cli
 		})
 		tokens = c.keeper
 	}
-	if c.Registry, err = api.New(tokens, opts); err != nil {
+	if c.api, err = api.New(tokens, opts); err != nil {
 		return nil, &config.Error{Problem: err.Error()}
 	}
+	c.Registry = c.api
 	c.inUse, c.retire = context.WithCancel(context.Background())
 	return c, nil
 }
@@ -110,6 +113,11 @@ func (a *Account) newClient(settings config.Token, headers config.Headers) (*cli
 // Lookup asks the registry with the account's token.
 func (a *Account) Lookup(ctx context.Context, codes []api.Code) ([]api.Answer, error) {
 	return a.client.Load().Lookup(ctx, codes)
+}
+
+// Call calls any other method of the registry with the account's token.
+func (a *Account) Call(ctx context.Context, r api.Request, w io.Writer) error {
+	return a.client.Load().api.Call(ctx, r, w)
 }
 
 // RefreshToken keeps a valid token ready until ctx ends.

@@ -12,6 +12,7 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/history"
+	"sverka/internal/reconcile"
 	"sverka/internal/service"
 )
 
@@ -28,8 +29,8 @@ func (a *app) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Do the whole job on made-up codes",
-		Long: `Take made-up codes through their first check and a simulated next day, on the
-simulator and a throwaway database. Nothing is left behind.`,
+		Long: `Take made-up codes through their first check, a few places of stock, a simulated night and the
+morning's discrepancies. It uses the simulator and a throwaway database, and leaves nothing behind.`,
 		Example: `  sverka demo
   sverka demo --serve
   sverka demo --codes 1000000`,
@@ -72,10 +73,11 @@ simulator and a throwaway database. Nothing is left behind.`,
 
 // demoResult is what the demo prints with --json.
 type demoResult struct {
-	Codes   int               `json:"codes"`
-	First   batch.Result      `json:"first_check"`
-	Next    batch.Result      `json:"next_day"`
-	Changed *history.Document `json:"changed_code"`
+	Codes         int               `json:"codes"`
+	First         batch.Result      `json:"first_check"`
+	Next          batch.Result      `json:"next_day"`
+	Changed       *history.Document `json:"changed_code"`
+	Discrepancies reconcile.Summary `json:"discrepancies"`
 }
 
 func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error {
@@ -99,6 +101,16 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 		}
 		*part.result = checked.Result
 		a.tell("%-12s %s.", part.title, describeResult(checked))
+		if day == 0 {
+			inStock, err := demo.LoadStock(ctx)
+			if err != nil {
+				return err
+			}
+			a.tell("%-12s %s in a warehouse and two shops.", "Stock:", count(inStock, "code"))
+		}
+	}
+	if result.Discrepancies, err = demo.Discrepancies(ctx); err != nil {
+		return err
 	}
 
 	if result.Changed, err = demo.ChangedCode(ctx); err != nil {
@@ -111,7 +123,11 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 			return err
 		}
 	}
-	return a.print(result, func(w io.Writer) { fmt.Fprint(w, example.String(), whatNext) })
+	return a.print(result, func(w io.Writer) {
+		fmt.Fprint(w, example.String(), "\nThe next morning, `sverka reconcile` says:\n\n")
+		describeSummary(w, result.Discrepancies)
+		fmt.Fprint(w, whatNext)
+	})
 }
 
 // tell prints a line of the demo's story, unless the output is JSON.

@@ -21,6 +21,9 @@ import (
 type input struct {
 	*app
 	opts files.Options
+	// takesEmptyExports makes an export with no codes count in emptyExports. Otherwise it is an error.
+	takesEmptyExports bool
+	emptyExports      int
 
 	read, rejected, warned, transportCodes int
 	bytes                                  atomic.Int64
@@ -153,7 +156,10 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 	}
 	empty := true
 	for entry, err := range files.Read(ctx, source, opts) {
-		if err != nil {
+		if in.takesEmptyExports && errors.Is(err, files.ErrEmptyExport) {
+			in.emptyExports++
+			return true
+		} else if err != nil {
 			return yield(entry, fmt.Errorf("%s: %w", opts.Name, err))
 		}
 		in.read++
@@ -180,7 +186,7 @@ func (in *input) warn(entry files.Entry) {
 		return
 	}
 	if in.warned++; in.warned <= maxWarnings {
-		in.note("warning: %s: %s: %s", entry.Place(), entry.Warning, entry.Code.CIS)
+		in.note("warning: %s: %s: %s", entry.Where(), entry.Warning, entry.Code.CIS)
 	}
 }
 
@@ -194,8 +200,8 @@ func (in *input) noteOddCodes() {
 }
 
 func (in *input) reject(entry files.Entry) {
-	in.note("%s", strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", entry.Place(), entry.Err, entry.Text), ": "))
-	if in.rejected++; in.rejected == 1 {
+	in.note("%s", strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", entry.Where(), entry.Err, entry.Text), ": "))
+	if in.rejected++; in.rejected == 1 && entry.Code.CIS == "" {
 		in.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
 	}
 }

@@ -113,6 +113,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.demoCommand(), a.simulateCommand(), a.migrateCommand(),
 		a.addCommand(), a.forgetCommand(), a.runCommand(), a.serveCommand(), a.checkCommand(), a.showCommand(), a.reportCommand(),
+		a.stockCommand(), a.balanceCommand(), a.reconcileCommand(),
 		a.statusCommand(), a.doctorCommand(), a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(),
 		a.importCommand(), a.exportCommand(), a.purgeCommand(), a.feedCommand(), a.indexCommand(), a.findCommand(), a.keyCommand(), a.versionCommand(),
 	)

@@ -87,6 +87,9 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 			line(f.Name, shown(c.State, f))
 		}
 	}
+	if c.Place != "" {
+		line("place", strings.TrimSuffix(fmt.Sprintf("%s, since %s, in the box %s", c.Place, a.formatTime(*c.PlaceSince), c.PlaceBox), ", in the box "))
+	}
 	line("account", c.Account)
 	line("added", a.formatTime(c.AddedAt))
 	line("ref", c.Ref)

@@ -36,6 +36,8 @@ func (a *app) simulateCommand() *cobra.Command {
 	flags.DurationVar(&opts.TokenLife, "token-life", 0, "let tokens expire after this long (default 10h)")
 	flags.IntVar(&opts.Day, "day", 0, "start on simulated day `N`")
 	flags.DurationVar(&opts.DayLength, "day-length", 0, "let a simulated day pass in this time (default: never)")
+	flags.IntVar(&opts.Exports.Items, "balance", 10_000, "let the first `N` made-up items exist for the exports of balances")
+	flags.DurationVar(&opts.Exports.Delay, "export-delay", 0, "take this long over each export")
 	participants := flags.StringArray("participant", nil, "let only this company sign in: `INN[:RATE[:GROUP,…]]`, with its limit and product groups; repeat it for more")
 
 	cmd.RunE = a.withoutSettings(func(ctx context.Context, _ []string) error {

@@ -34,6 +34,7 @@ func (s *screen) draw() {
 		{"Codes", s.codes},
 		{"Registry", s.registry},
 		{"Token", func() { s.line("%s", s.describeToken(s.Token)) }},
+		{"Balance", s.balances},
 		{"Nodes", s.nodes},
 		{"Settings", s.reloads},
 		{"Citus", s.cluster},
@@ -227,6 +228,27 @@ func (s *screen) describeToken(t status.TokenState) string {
 		return "expired " + s.age(*t.ExpiresAt) + " ago"
 	default:
 		return formatSeconds(t.ExpiresAt.Sub(s.Now).Seconds()) + " left"
+	}
+}
+
+// balances lists those that need attention, and sums up the others.
+func (s *screen) balances() {
+	var (
+		codes  int
+		oldest *time.Time
+	)
+	for _, b := range s.Balances {
+		if name := strings.TrimSpace(b.Account + " " + b.Group); b.Error != "" {
+			s.line("%s: the last pull FAILED: %s", name, b.Error)
+		} else if b.OrderedAt != nil {
+			s.line("%s: an export was ordered at %s, and is not in yet", name, s.at(*b.OrderedAt))
+		}
+		if codes += b.Codes; b.TakenAt != nil && (oldest == nil || b.TakenAt.Before(*oldest)) {
+			oldest = b.TakenAt
+		}
+	}
+	if oldest != nil {
+		s.line("%s, the oldest list from %s", count(codes, "code"), s.at(*oldest))
 	}
 }
 

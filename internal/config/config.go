@@ -24,6 +24,7 @@ type Config struct {
 	Retry      Retry      `key:"retry"`
 	Recheck    Recheck    `key:"recheck"`
 	Check      Check      `key:"check"`
+	Balance    Balance    `key:"balance"`
 	Feed       Feed       `key:"feed"`
 	Retention  Retention  `key:"retention"`
 	HTTP       HTTP       `key:"http"`
@@ -110,6 +111,11 @@ type Check struct {
 	ExpiringByGroup      ShelfLives    `key:"expiring_by_group"`
 	OwnerUntrackedGroups Groups        `key:"owner_untracked_groups"`
 	Retention            time.Duration `key:"retention" default:"168h" above:"0s"`
+}
+
+// Balance says when `serve` pulls the registry's lists of our codes.
+type Balance struct {
+	Schedule Schedule `key:"schedule"`
 }
 
 // Feed says how long events are kept.

@@ -24,7 +24,7 @@ func chooseSeparator(sample []line, opts Options) splitSample {
 			continue
 		}
 		r := trySeparator(sample, separator, opts.Parser)
-		if r.isBetterThan(best, r.isTable() || opts.Column > 1) {
+		if r.isBetterThan(best, r.isTable() || max(opts.Column, opts.PlaceColumn) > 1) {
 			best = r
 		}
 	}

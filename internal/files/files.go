@@ -26,6 +26,10 @@ type Options struct {
 	// Column is the column that holds the codes, counted from 1. With 0 it is
 	// found from the content.
 	Column int
+	// PlaceColumn, if not 0, is the column that names each code's place, counted from 1.
+	PlaceColumn int
+	// CheckFilter, if set, is given the first line of an export of the registry. Its error ends the file.
+	CheckFilter func(line string) error
 	// AllGoods adds an entry with neither a code nor an error for each line of goods that has no codes.
 	AllGoods bool
 	// MaxUnpacked is the size in bytes that an archive or a workbook may unpack to; 4 GiB by default.
@@ -34,7 +38,7 @@ type Options struct {
 	Skipped func(note string)
 }
 
-// An Entry is a code and its place, or a rejection if Err is set.
+// An Entry is a code and where it stands in its file, or a rejection if Err is set.
 type Entry struct {
 	File  string // with the member's name, in an archive
 	Sheet string
@@ -42,6 +46,8 @@ type Entry struct {
 	Code  cis.Code
 	Text  string // the rejected text, after cis.Redact
 	Err   error  // why the row is rejected
+	// Place is the text in Options.PlaceColumn.
+	Place string
 	// Warning says what is odd about a code that was accepted.
 	Warning string
 
@@ -70,8 +76,8 @@ func (e Entry) withWarning(amongKnown bool) Entry {
 
 func (e Entry) isTransport() bool { return e.Code.CIS != "" && e.Code.Shape == cis.Transport }
 
-// Place says where the entry is in its file.
-func (e Entry) Place() string {
+// Where says where the entry is in its file.
+func (e Entry) Where() string {
 	switch {
 	case e.Goods != nil:
 		return fmt.Sprintf("%s, line of goods %d", e.File, e.Line)
@@ -93,7 +99,11 @@ func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error
 		}
 		opts.MaxUnpacked = cmp.Or(opts.MaxUnpacked, 4<<30)
 		f := file{Options: opts, readState: &readState{ctx: ctx, yield: yield}}
-		if err := f.read(r); err != nil && !errors.Is(err, errStopped) {
+		err := f.read(r)
+		if f.emptyExport && f.entries == 0 && (err == nil || errors.Is(err, errNoCodesInFile)) {
+			err = ErrEmptyExport
+		}
+		if err != nil && !errors.Is(err, errStopped) {
 			yield(Entry{}, cmp.Or(ctx.Err(), err)) // An interrupted read may look like a damaged file.
 		}
 	}
@@ -134,12 +144,13 @@ type file struct {
 
 // readState is the state of one call of Read. All sheets and archive members share it.
 type readState struct {
-	ctx      context.Context
-	yield    func(Entry, error) bool
-	entries  int
-	members  int
-	unpacked int64
-	hasGoods bool
+	ctx         context.Context
+	yield       func(Entry, error) bool
+	entries     int
+	members     int
+	unpacked    int64
+	hasGoods    bool
+	emptyExport bool // some part said that the registry found no codes
 }
 
 func (f file) emit(e Entry) error {

@@ -36,12 +36,6 @@ var codeFragment = regexp.MustCompile(`(01\)?|\b1)\d{14}\(?21|\d[.,]\d+E\+?(1[7-
 // looksLikeCode reports whether the line holds something that can only be a code, even if it is damaged.
 func (l line) looksLikeCode() bool { return codeFragment.MatchString(l.text) }
 
-// exportStart is the filter line of the registry's export, which may be in windows-1251, or else its header.
-var exportStart = regexp.MustCompile(`^"?((Фильтр|Filter|\x{FFFD}{6})\(|requestedCis\b)`)
-
-// isExportStart recognises the first line of a file that was exported from the registry.
-func (l line) isExportStart() bool { return exportStart.MatchString(l.text) }
-
 // A lineReader gives the lines that are not blank, and can look ahead. Lines
 // end in LF, CRLF or CR.
 type lineReader struct {

@@ -119,7 +119,7 @@ func (o *otherColumns) report(f file) error {
 		unread := fmt.Errorf("codes that were not read: %d; their column is %d, and not column %d", c.unread, i+1, o.layout.column+1)
 		entry.Err = fmt.Errorf("%w; choose a column with --column", unread)
 		if o.chosen {
-			f.skip(entry.Place(), unread)
+			f.skip(entry.Where(), unread)
 		} else if err := f.emit(entry); err != nil {
 			return err
 		}

@@ -3,6 +3,8 @@ package files
 import (
 	"cmp"
 	"regexp"
+
+	"sverka/internal/files/formula"
 )
 
 // ownFormats are the CSV files that sverka itself writes. Each is recognised by the start of its
@@ -11,9 +13,10 @@ var ownFormats = []struct {
 	header *regexp.Regexp
 	column int // of the codes, counted from 1
 }{
-	{regexp.MustCompile(`^"?cis"?([\t;,|])"?lifecycle_num\b`), 1},           // an export, even if a spreadsheet saved it again
-	{regexp.MustCompile(`^(?:Verdict;Why;Code|Решение;Причина;Код)(;)`), 3}, // the report of a check
-	{regexp.MustCompile(`^(?:What happened;Code|Что произошло;Код)(;)`), 2}, // the report of a day's changes
+	{regexp.MustCompile(`^"?cis"?([\t;,|])"?lifecycle_num\b`), 1},                                           // an export, even if a spreadsheet saved it again
+	{regexp.MustCompile(`^(?:Verdict;Why;Code|Решение;Причина;Код)(;)`), 3},                                 // the report of a check
+	{regexp.MustCompile(`^(?:What happened;Code|Что произошло;Код)(;)`), 2},                                 // the report of a day's changes
+	{regexp.MustCompile(`^(?:Place;(?:Why|What happened);Code|Место;(?:Причина|Что произошло);Код)(;)`), 3}, // discrepancies, or a stocktaking
 }
 
 // ownLayout returns the layout of a file that sverka wrote, if the line is the header of one.
@@ -33,7 +36,9 @@ func (f file) readOwnTable(lines *lineReader, l layout) error {
 		if row.text == header.text {
 			continue
 		}
-		if err := f.emit(l.entry(row)); err != nil {
+		entry := l.entry(row)
+		entry.Place = formula.Unescape(f.placeIn(row))
+		if err := f.emit(entry); err != nil {
 			return err
 		}
 	}

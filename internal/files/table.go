@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // errReadAgain means that a part of the file was passed over for having no codes, and codes came later.
@@ -18,6 +21,11 @@ func (f file) readTable(lines *lineReader) error {
 		return f.readOwnTable(lines, own)
 	}
 	exported := slices.ContainsFunc(lines.sample(), line.isExportStart)
+	if exported {
+		if hasCodes, err := f.startExport(lines); !hasCodes {
+			return err
+		}
+	}
 	entriesBefore := f.entries
 	// A sample with no code in it says nothing about the lines below, so those get a sample of their own.
 	var passed passedLines
@@ -70,16 +78,19 @@ func (f file) readRows(lines *lineReader, sample splitSample, exported bool) err
 	for row := range lines.rows(layout.separator) {
 		entries = layout.appendEntries(entries[:0], row)
 		switch {
+		case exported && entries[0].Err != nil && exportErrors.MatchString(row.text):
+			return exportError(lines.sample())
 		case top.skip(row, entries[0]):
 			others.readHeading(row)
 			continue
 		case entries[0].Err != nil && layout.isTotals(row) && lines.atEnd():
-			f.skip(Entry{File: f.Name, Sheet: f.sheet, Line: row.number}.Place(), errTotals)
+			f.skip(Entry{File: f.Name, Sheet: f.sheet, Line: row.number}.Where(), errTotals)
 			continue
 		case !exported:
 			entries = others.read(row, entries)
 		}
 		for _, entry := range entries {
+			entry.Place = f.placeIn(row)
 			if err := f.emit(entry); err != nil {
 				return err
 			}
@@ -91,13 +102,14 @@ func (f file) readRows(lines *lineReader, sample splitSample, exported bool) err
 	return others.report(f)
 }
 
-// exportColumn finds the codes of the registry's export by their heading, since other
-// columns hold parent and child codes.
-func exportColumn(sample splitSample) int {
-	for row := range sample.eachRow() {
-		if i := max(slices.Index(row.cells, "Код"), slices.Index(row.cells, "requestedCis")); i >= 0 {
-			return i + 1
-		}
+// placeIn returns the text in the row's column of places. Russian Excel saves it in windows-1251.
+func (f file) placeIn(r row) string {
+	if f.PlaceColumn <= 0 {
+		return ""
 	}
-	return 1
+	place := r.cell(f.PlaceColumn - 1)
+	if !utf8.ValidString(place) {
+		place, _ = charmap.Windows1251.NewDecoder().String(place)
+	}
+	return place
 }

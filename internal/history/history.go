@@ -24,6 +24,7 @@ import (
 var (
 	readCode     = sql.Query("read_code")
 	readVersions = sql.Query("read_versions")
+	locateCode   = sql.Query("locate_code")
 	readState    = sql.Query("read_state")
 )
 
@@ -44,6 +45,11 @@ type Code struct {
 	Attempts int    `json:"attempts,omitempty"`
 	Cause    string `json:"cause,omitempty"`
 	Detail   string `json:"detail,omitempty"`
+
+	// These say where the code is now, whatever time it is shown for.
+	Place      string     `json:"place,omitempty"`
+	PlaceSince *time.Time `json:"place_since,omitempty"`
+	PlaceBox   string     `json:"place_box,omitempty" doc:"It is in the place because this box is"`
 
 	PurgedVersions int `json:"purged_versions,omitempty" doc:"The number of earlier versions that a purge has deleted"`
 
@@ -95,6 +101,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code strin
 			return pgx.ErrNoRows
 		}
 		c.Account = labels.Of(c.Account)
+		tx.Each([]any{&c.Place, &c.PlaceSince, &c.PlaceBox}, func() {}, locateCode, code)
 		var v Period
 		tx.Each([]any{&v.LifecycleNum, &v.IsCurrent, &v.FirstSeenAt, &v.UpdatedAt}, func() {
 			oldest = min(cmp.Or(oldest, v.LifecycleNum), v.LifecycleNum)

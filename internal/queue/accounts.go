@@ -74,10 +74,11 @@ func AccountsWithWaiting(ctx context.Context, pool *pgxpool.Pool) (accounts []st
 }
 
 // moveKnown gives known codes to the accounts that their options name, and returns how many it moved.
-func (b *bucketCodes) moveKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (moved int64) {
+func (b *bucketCodes) moveKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (moved int) {
 	for _, k := range b.known {
 		if opts := optionsOf(k.CIS); opts.Move && opts.Account != k.Account {
 			new(k.stored()).move(tx, b.Locked, opts)
+			b.Review(k.CIS)
 			moved++
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/account/roster"
+	"sverka/internal/code/cis"
 	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -54,6 +55,8 @@ type AddOptions struct {
 	Account string
 	// Move gives it the known codes too.
 	Move bool
+	// OnlyNew leaves the known codes as they are, the forgotten ones too.
+	OnlyNew bool
 
 	Priority uint8
 	At       time.Time // zero, or any time before 1970, for now
@@ -85,19 +88,15 @@ func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, opts AddOption
 
 // AddEach is Add with separate options for each code. It changes a known code only if its account is within the set.
 func AddEach(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string, optionsOf func(code string) AddOptions) (AddResult, error) {
-	var added, restored, moved atomic.Int64
+	var (
+		mu    sync.Mutex
+		total = AddResult{Known: len(codes)}
+	)
 	err := changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
-		optionsOf := func(code string) AddOptions {
-			opts := optionsOf(code)
-			if opts.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
-				opts.At = tx.Now
-			}
-			return opts
-		}
-		added.Add(b.insertUnknown(tx, optionsOf))
-		b.known = slices.DeleteFunc(b.known, func(k knownCode) bool { return !within.Has(k.Account) })
-		restored.Add(b.updateKnown(tx, optionsOf))
-		moved.Add(b.moveKnown(tx, optionsOf)) // This comes last, because it moves the rows.
+		result := b.add(tx, within, optionsOf)
+		mu.Lock()
+		defer mu.Unlock()
+		total.Add(result)
 	})
 	if err == nil {
 		err = postgres.Notify(ctx, pool, postgres.Work)
@@ -105,11 +104,47 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes [
 	if err != nil {
 		return AddResult{}, fmt.Errorf("add codes: %w", err)
 	}
-	return AddResult{Added: int(added.Load()), Known: len(codes) - int(added.Load()), Restored: int(restored.Load()), Moved: int(moved.Load())}, nil
+	total.Known -= total.Added
+	return total, nil
+}
+
+// AddIn is AddEach in the caller's transaction, which must hold no bucket yet. It returns how many codes it added or restored.
+func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(code string) AddOptions) (n int, err error) {
+	var ids []int16
+	inBucket := cis.ByBucket(codes)
+	for id := range int16(cis.Buckets) {
+		if len(inBucket[id]) > 0 {
+			ids = append(ids, id)
+		}
+	}
+	err = changeBuckets(ctx, tx, ids, &inBucket, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
+		result := b.add(tx, nil, optionsOf)
+		n += result.Added + result.Restored
+	})
+	if n > 0 {
+		tx.Notify(postgres.Work)
+	}
+	return n, err
+}
+
+// add does not count the known codes.
+func (b *bucketCodes) add(tx *postgres.Tx, within roster.Set, given func(string) AddOptions) (result AddResult) {
+	optionsOf := func(code string) AddOptions {
+		opts := given(code)
+		if opts.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
+			opts.At = tx.Now
+		}
+		return opts
+	}
+	result.Added = b.insertUnknown(tx, optionsOf)
+	b.known = slices.DeleteFunc(b.known, func(k knownCode) bool { return !within.Has(k.Account) || given(k.CIS).OnlyNew })
+	result.Restored = b.updateKnown(tx, optionsOf)
+	result.Moved = b.moveKnown(tx, optionsOf) // This comes last, because it moves the rows.
+	return result
 }
 
 // updateKnown restores forgotten codes and moves waiting ones forward. It returns how many it restored.
-func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int64) {
+func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int) {
 	restore, raise := map[AddOptions][]pgtype.TID{}, map[AddOptions][]pgtype.TID{}
 	for i := range b.known {
 		k := &b.known[i]
@@ -121,6 +156,7 @@ func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOpt
 				restore[opts] = append(restore[opts], k.CTID)
 			}
 			restored++
+			b.Review(k.CIS)
 			b.Change(k.Account).Forgotten--
 			k.Forgotten = false
 			*k.stored().counter(b.Locked)++
@@ -144,7 +180,7 @@ func (k knownCode) waitsLongerThan(opts AddOptions) bool {
 }
 
 // insertUnknown writes the codes that are not known, and returns their number.
-func (b *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddOptions) (added int64) {
+func (b *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddOptions) (added int) {
 	known := make(map[string]bool, len(b.known))
 	for _, k := range b.known {
 		known[k.CIS] = true

@@ -43,6 +43,7 @@ func forget(ctx context.Context, pool *pgxpool.Pool, codes []string, wanted func
 			if !k.Forgotten && wanted(k) {
 				rows = append(rows, k.CTID)
 				b.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
+				b.Review(k.CIS)
 				b.Change(k.Account).Forgotten++
 				*k.stored().counter(b.Locked)--
 			}

@@ -71,19 +71,24 @@ func (c StoredCode) counter(b *bucket.Locked) *int64 {
 func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *bucketCodes)) error {
 	inBucket := cis.ByBucket(codes)
 	return bucket.Each(ctx, pool, &inBucket, bucket.TransactionSize, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
-		parts := make([]bucketCodes, len(ids))
-		for i, id := range ids {
-			slices.Sort(inBucket[id])
-			parts[i] = bucketCodes{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
-			postgres.Collect(tx, &parts[i].known, find, id, parts[i].codes, history.Unconfirmed)
-		}
-		if err := tx.Flush(ctx); err != nil {
-			return err
-		}
-		for i := range parts {
-			change(tx, &parts[i])
-			parts[i].Save()
-		}
-		return nil
+		return changeBuckets(ctx, tx, ids, &inBucket, find, change)
 	})
+}
+
+// changeBuckets is one transaction of changeByBucket. The ids are in ascending order.
+func changeBuckets(ctx context.Context, tx *postgres.Tx, ids []int16, inBucket *[cis.Buckets][]string, find string, change func(*postgres.Tx, *bucketCodes)) error {
+	parts := make([]bucketCodes, len(ids))
+	for i, id := range ids {
+		slices.Sort(inBucket[id])
+		parts[i] = bucketCodes{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
+		postgres.Collect(tx, &parts[i].known, find, id, parts[i].codes, history.Unconfirmed)
+	}
+	if err := tx.Flush(ctx); err != nil {
+		return err
+	}
+	for i := range parts {
+		change(tx, &parts[i])
+		parts[i].Save()
+	}
+	return nil
 }

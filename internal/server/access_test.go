@@ -28,6 +28,8 @@ var scopeOf = map[string]string{
 	"GET /v1/checks/{id}/goods": "read", "GET /v1/checks/{id}/report": "read", "GET /v1/report": "read",
 	"GET /v1/changes": "read", "POST /v1/changes/ack": "write",
 	"GET /v1/status": "read", "GET /v1/runs": "read", "GET /v1/errors": "read", "GET /v1/accounts": "read",
+	"GET /v1/stock": "read", "PUT /v1/stock": "write", "POST /v1/stock/add": "write", "POST /v1/stock/remove": "write",
+	"GET /v1/discrepancies": "read", "GET /v1/discrepancies/report": "read", "POST /v1/discrepancies/accept": "write",
 	"GET /v1/reasons": "read", "POST /v1/errors/retry": "admin", "POST /v1/pause": "admin", "POST /v1/resume": "admin",
 }
 
@@ -46,7 +48,7 @@ func TestEveryRouteIsDescribedAndKeepsToItsScope(t *testing.T) {
 		for method, operation := range methods {
 			routes++
 			route := strings.ToUpper(method) + " " + path
-			pgtest.Equal(t, route+" describes a body", operation.RequestBody != nil, method == "post")
+			pgtest.Equal(t, route+" describes a body", operation.RequestBody != nil, method != "get")
 			n.call(route, "").is(401)
 			n.call(route, "", "Authorization", "Bearer sverka_wrong").is(401)
 			for rank, scope := range scopes {

@@ -27,6 +27,8 @@ const (
 	theirData = `SELECT concat(
 		(SELECT string_agg(v::text, '' ORDER BY cis) FROM sverka.current_versions v WHERE account = 'default'),
 		(SELECT string_agg(p::text, '' ORDER BY lane) FROM sverka.pauses p WHERE account = 'default'),
+		(SELECT string_agg(l::text, '' ORDER BY cis) FROM sverka.listed l WHERE place = 'their secret'),
+		(SELECT count(*) FROM sverka.discrepancies WHERE account = 'default' AND accepted),
 		(SELECT a::text FROM sverka.accounts a WHERE name = 'default'),
 		(SELECT offsets::text FROM sverka.consumers WHERE name = 'erp'))`
 )
@@ -50,6 +52,8 @@ func newStranger(t *testing.T) stranger {
 	asAdmin("POST /v1/checks?wait=60s&max_age=0", codes(2, ours)).is(202)
 	s.registry.SetFault(simulator.NoFault)
 	s.env.Start(t, simulator.Code(3), "forget", "-").Exits(t, 0)
+	asAdmin("PUT /v1/stock?place=their+secret", codes(4, 8)).is(200)
+	asAdmin("PUT /v1/stock?place=fridge&account=dairy", codes(theirs, ours)).is(200)
 	s.sverka("index", "add", "gtin")
 	s.sverka("pause", "recheck", "--account", "default", "--reason", "their secret")
 	s.cursor = asAdmin("GET /v1/changes?consumer=erp", "").is(200, `"account":"default"`).fields().Cursor
@@ -92,7 +96,7 @@ func (s stranger) routes() map[string]func() {
 		"POST /v1/codes": func() {
 			s.refused("POST /v1/codes?account=default", codes(100, 101))
 			s.tries("POST /v1/codes?priority=255", codes(0, 4), 200, `"known":4,"restored":0`)
-			s.tries("POST /v1/codes", codes(0, 4, `"account": "dairy"`), 200, `"known":4,"restored":0,"rejected"`)
+			s.tries("POST /v1/codes", codes(0, 4, `"account": "dairy"`), 200, `"known":4,"restored":0}`)
 		},
 		"GET /v1/codes": func() {
 			s.tries("GET /v1/codes?cis="+url.QueryEscape(simulator.Code(2)), "", 404)
@@ -126,6 +130,18 @@ func (s stranger) routes() map[string]func() {
 			pgtest.Equal(s, "the dairy's changes", strings.Count(report.body, "Written off")+strings.Count(report.body, "WRITTEN_OFF") >= ours-theirs, true)
 			s.refused("GET /v1/report?account=default", "")
 		},
+		"GET /v1/stock":                operator("GET /v1/stock", 200, `"place":"fridge"`),
+		"GET /v1/discrepancies":        operator("GET /v1/discrepancies", 200, `"open":4`),
+		"GET /v1/discrepancies/report": func() { s.tries("GET /v1/discrepancies/report?format=csv", "", 200, "fridge") },
+		"POST /v1/discrepancies/accept": func() {
+			s.tries("POST /v1/discrepancies/accept?note=x", codes(0, ours), 200, `"accepted":4,"skipped":20`)
+		},
+		"PUT /v1/stock": func() {
+			s.tries("PUT /v1/stock?place=their+secret&force=true", codes(theirs, ours), 403, "another account")
+			s.tries("PUT /v1/stock?place=their+secret&dry_run=true", codes(4, 8), 403, "another account")
+		},
+		"POST /v1/stock/add":    func() { s.tries("POST /v1/stock/add?place=fridge", codes(4, 5), 403, "another account") },
+		"POST /v1/stock/remove": func() { s.tries("POST /v1/stock/remove", codes(4, 5), 403, "another account") },
 		"GET /v1/status":        operator("GET /v1/status", 200, `"codes":{"waiting":0,"processed":4,"error":0,"forgotten":0`),
 		"GET /v1/runs":          operator("GET /v1/runs", 200, `"items":[]`),
 		"GET /v1/errors":        operator("GET /v1/errors", 200, `"items":[]`),

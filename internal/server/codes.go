@@ -15,16 +15,12 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/config"
 	"sverka/internal/feed/index"
-	"sverka/internal/files"
 	"sverka/internal/history"
 	"sverka/internal/queue"
 	"sverka/internal/server/apikey"
 )
 
-const (
-	maxRejections     = 1000
-	backlogRetryAfter = 30 * time.Second
-)
+const backlogRetryAfter = 30 * time.Second
 
 func (s *server) codeRoutes() {
 	route(s, apikey.Write, huma.Operation{
@@ -59,35 +55,8 @@ type addInput struct {
 }
 
 type addResult struct {
-	Read int `json:"read"`
+	LineCounts
 	queue.AddResult
-	Rejected   int         `json:"rejected"`
-	Rejections []rejection `json:"rejections" nullable:"false" doc:"The first 1000"`
-	Warned     int         `json:"warned,omitempty" doc:"How many codes were accepted with a warning, such as for a wrong check digit"`
-	Warnings   []rejection `json:"warnings,omitempty" doc:"The first 1000"`
-	Notes      []string    `json:"notes,omitempty" doc:"The parts of the file that were skipped"`
-}
-
-type rejection struct {
-	File  string `json:"file,omitempty"`
-	Sheet string `json:"sheet,omitempty"`
-	Line  int    `json:"line"`
-	Text  string `json:"text"`
-	Cause string `json:"cause"`
-}
-
-func (r *addResult) count(e files.Entry) {
-	r.Read++
-	switch {
-	case e.Err != nil:
-		if r.Rejected++; r.Rejected <= maxRejections {
-			r.Rejections = append(r.Rejections, rejection{e.File, e.Sheet, e.Line, e.Text, e.Err.Error()})
-		}
-	case e.Warning != "":
-		if r.Warned++; r.Warned <= maxRejections {
-			r.Warnings = append(r.Warnings, rejection{e.File, e.Sheet, e.Line, e.Code.CIS, e.Warning})
-		}
-	}
 }
 
 // addCodes reads the whole body first, so that a request which is refused has added nothing.
@@ -112,18 +81,10 @@ func (s *server) addCodes(ctx context.Context, in *addInput) (*reply[addResult],
 	if err := s.checkBacklog(ctx, opts); err != nil {
 		return nil, err
 	}
-	var codes []string
-	result := addResult{Rejections: []rejection{}}
-	for entry, err := range entries {
-		if err != nil {
-			return nil, err
-		}
-		if result.count(entry); entry.Err == nil {
-			codes = append(codes, entry.Code.CIS)
-		}
-	}
-	if result.Notes = in.notes; result.Read == 0 {
-		return nil, huma.Error422UnprocessableEntity("the request holds no codes")
+	var result addResult
+	codes, err := result.collect(entries, &in.Upload)
+	if err != nil {
+		return nil, err
 	}
 	began := time.Now()
 	if result.AddResult, err = queue.AddFor(ctx, s.Accounts, caller(ctx).Accounts, codes, opts); err != nil {

@@ -45,6 +45,8 @@ func correctSchemas(registry huma.Registry) {
 				property.Enum = enumOf(rules.Verdicts)
 			case member.Type == reflect.TypeFor[[]rules.Reason]():
 				property.Items.Enum = enumOf(rules.Reasons)
+			case member.Type == reflect.TypeFor[rules.Reason]():
+				property.Enum = enumOf(rules.Discrepancies)
 			case strings.Contains(options, "omit"):
 			case member.Type == reflect.TypeFor[history.Text]():
 				property.Nullable = true

@@ -19,6 +19,7 @@ import (
 	"sverka/internal/feed/index"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/stock"
 )
 
 // errorStatuses has the HTTP status of each error that the caller can fix.
@@ -31,6 +32,8 @@ var errorStatuses = map[error]int{
 	check.ErrKeyReused:     http.StatusUnprocessableEntity,
 	check.ErrTooLong:       http.StatusRequestEntityTooLarge,
 	check.ErrTooManyGoods:  http.StatusRequestEntityTooLarge,
+	stock.ErrNoPlace:       http.StatusNotFound,
+	stock.ErrOtherAccount:  http.StatusForbidden,
 	feed.ErrNoConsumer:     http.StatusNotFound,
 	feed.ErrBusy:           http.StatusConflict,
 	feed.ErrStaleCursor:    http.StatusConflict,

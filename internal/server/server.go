@@ -85,6 +85,8 @@ func New(ctx context.Context, opts Options) http.Handler {
 	s.operatorRoutes()
 	s.reportRoutes()
 	s.accountRoutes()
+	s.stockRoutes()
+	s.discrepancyRoutes()
 	correctSchemas(config.Components.Schemas)
 	web.Register(guarded, web.Options{Sample: opts.Sample, Accounts: severalAccounts})
 
@@ -120,9 +122,11 @@ func route[In, Out any](s *server, scope apikey.Scope, op huma.Operation, handle
 		return out, nil
 	})
 	if upload != nil {
-		described := *s.api.OpenAPI().Paths[op.Path].Post
+		path := s.api.OpenAPI().Paths[op.Path]
+		operation := map[string]**huma.Operation{http.MethodPost: &path.Post, http.MethodPut: &path.Put}[op.Method]
+		described := **operation
 		described.RequestBody = upload
-		s.api.OpenAPI().Paths[op.Path].Post = &described
+		*operation = &described
 	}
 }
 

@@ -43,9 +43,10 @@ type Upload struct {
 	Column       int    `query:"column" minimum:"0" doc:"The column of a table that holds the codes; by default it is found from the content"`
 	Name         string `query:"name" maxLength:"255" pattern:"^\\PC*$" patternDescription:"one line of text" doc:"The file's name, to be shown with its lines"`
 
-	request  *http.Request
-	allGoods bool
-	notes    []string
+	request     *http.Request
+	allGoods    bool
+	placeColumn int
+	notes       []string
 }
 
 // Resolve implements huma.Resolver.
@@ -87,7 +88,7 @@ func (u *Upload) acquire(uploads *limiter) (release func(), err error) {
 // entries returns the lines of the body. A JSON body is first decoded into object, of which list is a field.
 func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, error], error) {
 	body := http.MaxBytesReader(nil, u.request.Body, maxBodySize)
-	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, AllGoods: u.allGoods, MaxUnpacked: maxUnpacked}
+	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, PlaceColumn: u.placeColumn, AllGoods: u.allGoods, MaxUnpacked: maxUnpacked}
 	opts.Skipped = func(note string) {
 		if len(u.notes) < maxNotes {
 			u.notes = append(u.notes, note)

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/check"
-	"sverka/internal/code/rules"
 	"sverka/internal/control"
 	"sverka/internal/files"
 	"sverka/internal/wait"
@@ -52,7 +51,7 @@ func (s *Service) checks() *check.Checker {
 	if s.checker == nil {
 		c := s.Settings.Check
 		s.checker = check.New(s.pool, s.hub, check.Options{
-			Policy:   rules.Policy{MinShelfLife: c.Expiring, MinShelfLifeByGroup: c.ExpiringByGroup, OwnerUntrackedGroups: c.OwnerUntrackedGroups},
+			Policy:   s.policy(),
 			Accounts: s.Settings.AccountNames(), Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
 		})
 	}

@@ -7,13 +7,16 @@ import (
 	"time"
 
 	"sverka/dispatcher"
+	"sverka/internal/balance"
 	"sverka/internal/code/field"
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/history"
 	"sverka/internal/postgres/embedded"
 	"sverka/internal/queue"
+	"sverka/internal/reconcile"
 	"sverka/internal/simulator"
+	"sverka/internal/stock"
 )
 
 // Demo takes made-up codes through simulated days, on a database that is deleted when the service is closed.
@@ -26,7 +29,7 @@ type Demo struct {
 func DemoSettings(given config.Config) config.Config {
 	c := config.Default()
 	c.Database.Binaries, c.HTTP, c.Log = given.Database.Binaries, given.HTTP, given.Log
-	c.API.RequestsPerSecond, c.Retry.Attempts = 1e6, 1
+	c.API.RequestsPerSecond, c.Retry.Attempts, c.Token.INN = 1e6, 1, simulator.Owner
 	return c
 }
 
@@ -68,6 +71,41 @@ func (d *Demo) AddCodes(ctx context.Context, progress func(done, total int)) err
 func (d *Demo) CheckOn(ctx context.Context, day int, progress func(done, total int)) (RunResult, error) {
 	d.service.simulator.SetDay(day)
 	return d.service.run(ctx, dispatcher.RunOptions{All: day > 0, Progress: progress})
+}
+
+// LoadStock puts the items that the company has for sale on day 0 in a few places, except some that
+// have gone missing. The demo's codes stand for the registry's balance. It returns how many it put.
+func (d *Demo) LoadStock(ctx context.Context) (int, error) {
+	const itemsInARow, missingOneIn = 400, 9973
+	var (
+		s      = d.service
+		places = []string{"Warehouse", "Shop 1", "Shop 2"}
+		list   stock.List
+	)
+	for n := range d.codes {
+		item := simulator.Truth(simulator.Code(n), 0)
+		if item.Status == "INTRODUCED" && item.OwnerINN == simulator.Owner && !item.MarkWithdraw && n%missingOneIn > 0 {
+			_ = list.Put(item.Code, places[n/itemsInARow%len(places)]) // The names are valid.
+		}
+	}
+	loaded, err := stock.Change{List: &list, Load: true}.Apply(ctx, s.Roster(), nil)
+	if err != nil {
+		return 0, err
+	}
+	if err := balance.Record(ctx, s.pool, config.DefaultAccount, "", balance.Result{Known: d.codes}); err != nil {
+		return 0, err
+	}
+	_, err = s.Review(ctx, reconcile.Everything, nil)
+	return loaded.Added, err
+}
+
+// Discrepancies returns their summary.
+func (d *Demo) Discrepancies(ctx context.Context) (summary reconcile.Summary, err error) {
+	err = reconcile.Read(ctx, d.service.pool, reconcile.Filter{}, func(v *reconcile.View) (err error) {
+		summary, err = v.Summary(ctx)
+		return err
+	})
+	return summary, err
 }
 
 // DailyRunOn is CheckOn, recorded as a daily run.

@@ -40,6 +40,8 @@ func (s *Service) loops(j job, onlyCheck string) []loop {
 		{serving, func(ctx context.Context) { s.inbox().Run(ctx) }},
 		{serving, s.cleaner().Run},
 		{serving, s.forgetter().Run},
+		{serving, s.reviewer(nil).Run},
+		{serving, func(ctx context.Context) { s.balanceScheduler().Run(ctx) }},
 	}
 	for _, a := range s.accounts {
 		loops = append(loops, loop{serving, a.RefreshToken})

@@ -14,6 +14,7 @@ import (
 	"sverka/internal/account"
 	"sverka/internal/account/roster"
 	"sverka/internal/control"
+	"sverka/internal/reconcile"
 )
 
 // RunResult is what one run did, also if it ended in an error.
@@ -47,12 +48,27 @@ func (s *Service) Run(ctx context.Context, opts dispatcher.RunOptions) (RunResul
 func (s *Service) run(ctx context.Context, opts dispatcher.RunOptions) (RunResult, error) {
 	began := time.Now()
 	stopLoops := s.startLoops(ctx, running, "")
-	result, err := s.dispatcher.Run(ctx, opts)
+	result, err := s.runAndReview(ctx, opts)
 	stopLoops()
 	if err == nil {
 		s.finishUpkeep(s.WithStatementTimeout(ctx))
 	}
 	return RunResult{Result: result, Elapsed: time.Since(began)}, err
+}
+
+// runAndReview also checks the codes that the reviews find in boxes, one level of boxes at a time.
+func (s *Service) runAndReview(ctx context.Context, opts dispatcher.RunOptions) (total batch.Result, err error) {
+	checksNew := opts.Limit == 0 && (len(opts.Lanes) == 0 || slices.Contains(opts.Lanes, batch.New))
+	for {
+		result, err := s.dispatcher.Run(ctx, opts)
+		if total.Add(result); err != nil {
+			return total, err
+		}
+		if queued, err := s.Review(ctx, reconcile.Everything, nil); err != nil || queued == 0 || !checksNew {
+			return total, err
+		}
+		opts.Lanes, opts.All = []batch.Lane{batch.New}, false
+	}
 }
 
 // forgetOld applies retention.forget_after before a re-check. A daemon does so by its own settings.

@@ -20,6 +20,9 @@ import (
 
 // Serve runs the workers, the daily schedule, the HTTP server and every loop, until ctx ends.
 func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
+	if _, err := s.balanceSources(""); err != nil && s.Settings.Balance.Schedule.Schedule != nil {
+		return err
+	}
 	if err := s.openWorkers(ctx); err != nil {
 		return err
 	}
@@ -39,6 +42,9 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 	}
 	defer listener.Close()
 	if err := s.sharedSettings().Publish(ctx, s.pool); err != nil {
+		return err
+	}
+	if _, err := s.reconcileSettings().Store(ctx, s.pool, true); err != nil {
 		return err
 	}
 	s.Log.Info("serving", "address", address, "version", s.Version, "next_daily_run", s.nextDailyRun())

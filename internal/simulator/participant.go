@@ -61,7 +61,8 @@ func (s *Simulator) route(w http.ResponseWriter, r *http.Request) {
 		return
 	case BasePath + "/auth/simpleSignIn":
 		inn = s.signer(w, r)
-	case lookupPath:
+	case GatewayPath:
+	default:
 		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 		if inn = token[strings.LastIndexByte(token, '_')+1:]; s.participants[inn] == nil {
 			refuseToken(w, r, token)

@@ -42,7 +42,8 @@ type Options struct {
 	Day       int           // the first simulated day
 	DayLength time.Duration // if positive, days pass by themselves
 	// Verify checks a sign-in's base64 signature. If nil, any will do.
-	Verify func(challenge, signature string) error
+	Verify  func(challenge, signature string) error
+	Exports Exports
 	// Participants are the companies that may sign in. With none, every caller is one and the same company.
 	Participants []Participant
 }
@@ -52,6 +53,7 @@ type Stats struct {
 	Lookups       int // requests for a look-up, whatever became of them
 	Codes         int // in the look-ups that were answered with a whole array
 	SignIns       int // tokens issued, by the gateway too
+	Exports       int // tasks that were made, each of which sends the company an e-mail
 	Throttled     int // replies with 429
 	NoContract    int // codes that a participant asked about with no contract for their product group
 	PeakPerSecond int // of all True API requests, over any sliding second
@@ -62,6 +64,8 @@ type Simulator struct {
 	opts         Options
 	self         Participant           // the zero value unless this is a participant's own simulator
 	participants map[string]*Simulator // by tax number
+	dispenser    dispenser
+	exportRoutes *http.ServeMux
 
 	mu         sync.Mutex
 	day        int
@@ -87,6 +91,7 @@ func New(opts Options) *Simulator {
 		faultOver: make(chan struct{}),
 		dice:      rand.New(rand.NewPCG(1, 2)),
 	}
+	s.dispenser.faults, s.dispenser.calls, s.exportRoutes = map[int]ExportFault{}, map[string][]time.Time{}, s.dispenserRoutes()
 	s.addParticipants()
 	return s
 }
@@ -115,7 +120,7 @@ func (s *Simulator) Stats() Stats {
 	s.forParticipants(func(p *Simulator) {
 		own := p.Stats()
 		all = Stats{
-			all.Lookups + own.Lookups, all.Codes + own.Codes, all.SignIns + own.SignIns,
+			all.Lookups + own.Lookups, all.Codes + own.Codes, all.SignIns + own.SignIns, all.Exports + own.Exports,
 			all.Throttled + own.Throttled, all.NoContract + own.NoContract, max(all.PeakPerSecond, own.PeakPerSecond),
 		}
 	})
@@ -144,6 +149,10 @@ func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case Throttle:
 		w.Header().Set("Retry-After", "1")
 		writeError(w, http.StatusTooManyRequests, "Превышено количество запросов")
+		return
+	}
+	if strings.HasPrefix(r.URL.Path, dispenserPath) {
+		s.exportRoutes.ServeHTTP(w, r)
 		return
 	}
 	switch r.Method + " " + r.URL.Path {

@@ -12,8 +12,12 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"sverka/batch"
+	"sverka/internal/balance"
+	"sverka/internal/code/rules"
+	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
+	"sverka/internal/reconcile"
 )
 
 // scrapeTimeout is well within the ten seconds that Prometheus allows by default.
@@ -78,6 +82,10 @@ func (c *Collector) scrape() (g gauges) {
 	g.add("leases", "Batches that are claimed now.", float64(s.Leases))
 	g.addLag(s)
 
+	discrepancies, countErr := reconcile.CountByAccount(ctx, c.reserve)
+	if countErr != nil {
+		c.log.Warn("a scrape goes without the discrepancies", "error", countErr)
+	}
 	accounts := s.Accounts
 	if accounts == nil {
 		accounts = []Account{{Work: s.Work}}
@@ -89,6 +97,10 @@ func (c *Collector) scrape() (g gauges) {
 		}
 		g.addWork(a.Work)
 		g.addRun(a.Work)
+		g.addBalances(s.Balances, a.Name)
+		if countErr == nil {
+			g.addDiscrepancies(discrepancies, cmp.Or(a.Name, config.DefaultAccount))
+		}
 	}
 	return g
 }
@@ -145,6 +157,24 @@ func (g *gauges) addRun(s Work) {
 	g.addTimestamp("run_start", "When the latest run began.", &r.StartedAt)
 	g.addTimestamp("run_deadline", "The end of the latest run's window.", &r.Deadline)
 	g.addTimestamp("run_eta", "When the latest run is expected to end, or did.", r.ETA, r.EndedAt)
+}
+
+func (g *gauges) addDiscrepancies(counts map[string]map[rules.Reason]int, account string) {
+	byReason := series{}
+	for _, reason := range rules.Discrepancies {
+		byReason[string(reason)] = float64(counts[account][reason])
+	}
+	g.addByLabel("reason", "discrepancies", "Open discrepancies between the stock and the registry, without the accepted ones.", byReason)
+}
+
+func (g *gauges) addBalances(all []balance.Balance, account string) {
+	failed := 0
+	for _, b := range all {
+		if b.Error != "" && cmp.Or(b.Account, config.DefaultAccount) == cmp.Or(account, config.DefaultAccount) {
+			failed++
+		}
+	}
+	g.add("balance_failed_groups", "Product groups whose last pull of the balance failed.", float64(failed))
 }
 
 func (g *gauges) addLag(s Status) {

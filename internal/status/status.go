@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/account/roster"
+	"sverka/internal/balance"
 	"sverka/internal/config"
 	"sverka/internal/config/calendar"
 	"sverka/internal/control"
@@ -50,6 +51,8 @@ type Status struct {
 	Nodes   []Node      `json:"nodes" nullable:"false"`
 	Cluster citus.Nodes `json:"cluster,omitempty" doc:"On Citus, its workers"`
 
+	Balances []balance.Balance `json:"balances,omitempty" doc:"The registry's lists of our codes"`
+
 	Consumers []ConsumerLag `json:"consumers" nullable:"false" doc:"The furthest behind first"`
 	Indexes   []IndexLag    `json:"indexes" nullable:"false"`
 }
@@ -85,6 +88,9 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		s.Consumers, err = consumers(ctx, pool)
 	}
 	if err == nil {
+		s.Balances, err = balance.All(ctx, pool, opts.Within)
+	}
+	if err == nil {
 		s.Cluster, err = citus.Workers(ctx, pool)
 	}
 	if err == nil {
@@ -93,6 +99,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 	if err != nil {
 		return Status{}, fmt.Errorf("read the status: %w", err)
 	}
+	s.Balances = slices.DeleteFunc(s.Balances, opts.isUnwanted)
 	s.Consumers = slices.DeleteFunc(s.Consumers, func(c ConsumerLag) bool { return !feed.IsWithin(opts.Within, c.Name) })
 	if len(s.Accounts) == 1 && s.Accounts[0].Name == config.DefaultAccount {
 		s.Work, s.Accounts = s.Accounts[0].Work, nil
@@ -100,4 +107,11 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		s.Work = combine(s.Accounts, s.Nodes)
 	}
 	return s, nil
+}
+
+// isUnwanted reports whether a balance is of a product group that has been taken out of the settings.
+func (o Options) isUnwanted(b balance.Balance) bool {
+	return b.Group != "" && slices.ContainsFunc(o.Accounts, func(a config.Account) bool {
+		return a.Name == cmp.Or(b.Account, config.DefaultAccount) && len(a.ProductGroups) > 0 && !slices.Contains(a.ProductGroups, b.Group)
+	})
 }

@@ -1,6 +1,6 @@
 -- name: lock_bucket
 -- This is an UPDATE, because on Citus only a write keeps the shard from being moved meanwhile.
-UPDATE sverka.buckets SET last_seq = last_seq WHERE bucket = $1 RETURNING last_code_id, last_seq, every;
+UPDATE sverka.buckets SET last_seq = last_seq WHERE bucket = $1 RETURNING last_code_id, last_seq, every, reviewed;
 
 -- name: set_last_numbers
 UPDATE sverka.buckets SET last_code_id = $2, last_seq = $3 WHERE bucket = $1;
@@ -26,3 +26,6 @@ WHERE account BETWEEN $1 AND $2;
 -- name: set_cadences
 -- $2 is the setting recheck.every as JSON, and $3 the distinct cadences in it.
 UPDATE sverka.buckets SET every = $2::text::jsonb, cadences = $3 WHERE bucket = $1;
+
+-- name: start_reviews
+UPDATE sverka.buckets SET reviewed = true WHERE bucket = $1;

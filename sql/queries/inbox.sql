@@ -1,17 +1,19 @@
 -- name: take_inbox
--- Locks the first $1 rows. Texts are cut a little past what is valid, so a huge value is refused without being read.
-SELECT id, left(code, 1000), priority, scheduled_at, coalesce(left(ref, 1000), ''), coalesce(btrim(left(account, 100)), '') FROM sverka.inbox
+-- Locks the first $1 rows. It skips none, so that a code's moves between places keep their order.
+-- Texts are cut a little past what is valid, so a huge value is refused without being read.
+SELECT id, left(code, 1000), priority, scheduled_at, coalesce(left(ref, 1000), ''), coalesce(btrim(left(account, 100)), ''), left(place, 1000)
+FROM sverka.inbox
 ORDER BY id
 LIMIT $1
-FOR UPDATE SKIP LOCKED;
+FOR UPDATE;
 
 -- name: reject_inbox
--- Keeps the row $1 with its redacted code $2 and the cause $3.
-INSERT INTO sverka.inbox_rejected (id, code, priority, scheduled_at, ref, account, added_at, cause)
-SELECT id, $2::text, priority, scheduled_at, ref, account, added_at, $3::text FROM sverka.inbox WHERE id = $1
+-- Keeps the row $1 with its redacted code $2 and place $4, and the cause $3.
+INSERT INTO sverka.inbox_rejected (id, code, priority, scheduled_at, ref, account, place, added_at, cause)
+SELECT id, $2::text, priority, scheduled_at, ref, account, $4::text, added_at, $3::text FROM sverka.inbox WHERE id = $1
 ON CONFLICT (id) DO UPDATE
-SET (code, priority, scheduled_at, ref, account, added_at, cause)
-  = (excluded.code, excluded.priority, excluded.scheduled_at, excluded.ref, excluded.account, excluded.added_at, excluded.cause);
+SET (code, priority, scheduled_at, ref, account, place, added_at, cause)
+  = (excluded.code, excluded.priority, excluded.scheduled_at, excluded.ref, excluded.account, excluded.place, excluded.added_at, excluded.cause);
 
 -- name: clear_inbox
 DELETE FROM sverka.inbox WHERE id = ANY ($1::bigint[]);

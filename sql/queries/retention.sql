@@ -1,5 +1,5 @@
 -- Forgetting codes by their age, and purging history. $1 is the bucket, where there is one.
--- The caller of a statement that changes a bucket's rows holds its lock.
+-- The caller of a statement that changes a bucket's rows holds its lock. A code that is in a place is passed over.
 
 -- name: find_unchanged_codes
 -- The codes whose state has a status in $2, and was first seen before the matching time in $3.
@@ -8,14 +8,19 @@ SELECT v.cis, v.lifecycle_num
 FROM sverka.current_versions v,
 LATERAL (SELECT status, first_seen_at FROM sverka.states WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
 WHERE v.bucket = $1 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.state_hash <> $4
-  AND s.first_seen_at < ($3::timestamptz[])[array_position($2::text[], s.status)];
+  AND s.first_seen_at < ($3::timestamptz[])[array_position($2::text[], s.status)]
+  AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = $1 OFFSET 0)
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = $1 OFFSET 0);
 
 -- name: find_ended_versions
 -- For each code, the first and the last of its versions that were replaced before $2.
 SELECT p.code_id, min(p.lifecycle_num), max(p.lifecycle_num)
 FROM sverka.past_versions p,
-LATERAL (SELECT first_seen_at FROM sverka.states WHERE bucket = $1 AND code_id = p.code_id AND lifecycle_num = p.lifecycle_num + 1 LIMIT 1) following
+LATERAL (SELECT first_seen_at FROM sverka.states WHERE bucket = $1 AND code_id = p.code_id AND lifecycle_num = p.lifecycle_num + 1 LIMIT 1) following,
+LATERAL (SELECT cis FROM sverka.current_versions WHERE bucket = $1 AND code_id = p.code_id AND is_current LIMIT 1) v
 WHERE p.bucket = $1 AND following.first_seen_at < $2
+  AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = $1 OFFSET 0)
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = $1 OFFSET 0)
 GROUP BY p.code_id;
 
 -- name: find_event_versions
@@ -30,8 +35,10 @@ SELECT applied_at FROM sverka.migrations WHERE version = 8;
 
 -- name: find_long_forgotten
 -- The codes that were forgotten before $2, and not checked since. $3 stands for an unknown time of forgetting.
-SELECT code_id FROM sverka.current_versions
-WHERE bucket = $1 AND is_current AND forgotten AND coalesce(forgotten_at, $3) < $2 AND coalesce(updated_at < $2, true);
+SELECT code_id FROM sverka.current_versions v
+WHERE bucket = $1 AND is_current AND forgotten AND coalesce(forgotten_at, $3) < $2 AND coalesce(updated_at < $2, true)
+  AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = $1 OFFSET 0)
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = $1 OFFSET 0);
 
 -- name: lock_long_forgotten
 -- Those of the codes $4 that find_long_forgotten would still find.

@@ -43,6 +43,18 @@ var dailyRun = board{"run", "the daily run", []row{
 		},
 		graph{title: "Time margin", help: "The time between the ETA and the deadline. It falls when the run slows down.", unit: units.Seconds, queries: []query{{runMargin, "margin {{account}}"}}},
 	}},
+	{"Stock", []panel{
+		figure{
+			title: "Must not be sold", help: "Blocked or expired goods in stock. `sverka reconcile` says where they are.", unit: units.Short,
+			query: query{expr: `sum(max by (account, reason) (sverka_discrepancies{reason=~"blocked|expired"}))`}, colors: redFrom(1),
+		},
+		figure{title: "Ours, and in no place", unit: units.Short, query: overAccounts(`sverka_discrepancies{reason="not_in_stock"}`)},
+		figure{title: "Sold since the last load", help: "This is no fault.", unit: units.Short, query: overAccounts(`sverka_discrepancies{reason="sold_since_load"}`)},
+		figure{title: "Failed pulls of the balance", query: overAccounts("sverka_balance_failed_groups"), colors: redFrom(1)},
+	}},
+	{"", []panel{
+		graph{title: "Open discrepancies, by reason", unit: units.Short, queries: []query{overAccounts(`sverka_discrepancies{reason!="sold_since_load"}`, "reason")}, stacked: true},
+	}},
 	{"What is slow?", []panel{
 		graph{title: "Limited by", help: "The value is 1 for the cause that limited the speed at that time.", queries: []query{shared("sverka_bottleneck", "cause")}, stacked: true},
 		workerStates,

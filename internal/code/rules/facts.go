@@ -70,7 +70,7 @@ func IsBox(state *field.State) bool {
 // isBoxWithNoContents is false for a box that was unpacked or retired, whose status already explains it.
 func (f *Facts) isBoxWithNoContents() bool {
 	isBox := f.Box || IsBox(f.State) || packageType(f.State) == "GROUP"
-	return isBox && f.Holds == 0 && !isDisaggregated(f.status()) && !IsRetired(f.status())
+	return isBox && f.Holds == 0 && !IsDisaggregated(f.status()) && !IsRetired(f.status())
 }
 
 func (f *Facts) status() string   { return f.State.Status() }
@@ -110,10 +110,27 @@ func (f *Facts) isNear(date string) bool {
 	if date == "" {
 		return false
 	}
-	minShelfLife, ok := f.MinShelfLifeByGroup[f.group()]
-	if !ok {
-		minShelfLife = f.MinShelfLife
-	}
 	end, readable := calendar.ParseDate(date)
-	return !readable || !end.After(f.Now) || end.Sub(f.Now) < minShelfLife
+	return !readable || !end.After(f.Now) || end.Sub(f.Now) < f.minShelfLife()
+}
+
+func (f *Facts) minShelfLife() time.Duration {
+	if own, ok := f.MinShelfLifeByGroup[f.group()]; ok {
+		return own
+	}
+	return f.MinShelfLife
+}
+
+// NextChange returns the first time after Now at which the code's reasons may change with its state unchanged, or the zero time.
+func (f *Facts) NextChange() (next time.Time) {
+	for _, date := range append([]string{f.State.Text(field.ExpirationDate)}, f.State.List(field.Expirations)...) {
+		end, readable := calendar.ParseDate(date)
+		// The database keeps microseconds. A time that it rounds down would come before the change.
+		for _, t := range []time.Time{end.Add(time.Microsecond - f.minShelfLife()), end.Add(time.Microsecond)} {
+			if t = t.Truncate(time.Microsecond); readable && t.After(f.Now) && (next.IsZero() || t.Before(next)) {
+				next = t
+			}
+		}
+	}
+	return next
 }

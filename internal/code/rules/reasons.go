@@ -7,6 +7,7 @@ type Reason string
 
 // The reasons that other packages refer to. Any other reason is named only in the table.
 const (
+	Expiring        Reason = "expiring"
 	WrongOwner      Reason = "wrong_owner"
 	WrongProduct    Reason = "wrong_product"
 	BadContents     Reason = "bad_contents"
@@ -27,7 +28,7 @@ var table = []rule{
 	{"retired", Bad, aboutStatus, func(f *Facts) bool { return IsRetired(f.status()) }},
 	{"sold", Bad, aboutStatus, func(f *Facts) bool { return f.State.Flag(field.MarkWithdraw) }},
 	{"not_introduced", Bad, aboutStatus, func(f *Facts) bool { return isNotIntroduced(f.status()) }},
-	{"disaggregated", Bad, aboutStatus, func(f *Facts) bool { return isDisaggregated(f.status()) }},
+	{"disaggregated", Bad, aboutStatus, func(f *Facts) bool { return IsDisaggregated(f.status()) }},
 	{"unusable", Bad, aboutStatus, func(f *Facts) bool { return isUnusable(f.statusEx()) }},
 	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.isOwnerTracked() }},
 	{"blocked", Bad, aboutOther, func(f *Facts) bool { return len(f.State.List(field.OGVs)) > 0 }},
@@ -40,7 +41,7 @@ var table = []rule{
 	{NotChecked, Unknown, standsAlone, func(f *Facts) bool { return f.State == nil }},
 	{ContentsUnknown, Unknown, aboutOtherCodes, func(f *Facts) bool { return f.isBoxWithNoContents() || f.unknownInside }},
 
-	{"expiring", Warn, aboutDate, (*Facts).isExpiring},
+	{Expiring, Warn, aboutDate, (*Facts).isExpiring},
 	{"partly_sold", Warn, aboutOther, func(f *Facts) bool { return f.State.PartlySold() }},
 	{"multiple_sales", Warn, aboutOther, func(f *Facts) bool { return f.State.Flag(field.IsMultipleSales) }},
 	{SpecialState, Warn, aboutOther, func(f *Facts) bool { return f.statusEx() != "" && !isUnusable(f.statusEx()) }},

@@ -8,7 +8,7 @@ import (
 
 // IsKnownStatus reports whether a status is one that the registry is known to give.
 func IsKnownStatus(status string) bool {
-	return status == "INTRODUCED" || IsRetired(status) || isNotIntroduced(status) || isDisaggregated(status) || isNotFound(status)
+	return status == "INTRODUCED" || IsRetired(status) || isNotIntroduced(status) || IsDisaggregated(status) || isNotFound(status)
 }
 
 // IsRetired reports whether a code with the status is no longer on the market, for example because it was sold.
@@ -20,7 +20,8 @@ func isNotIntroduced(status string) bool {
 	return status == "EMITTED" || strings.HasPrefix(status, "APPLIED")
 }
 
-func isDisaggregated(status string) bool {
+// IsDisaggregated reports whether a box with the status has been unpacked.
+func IsDisaggregated(status string) bool {
 	return status == "DISAGGREGATION" || status == "DISAGGREGATED"
 }
 

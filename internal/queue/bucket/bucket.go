@@ -7,12 +7,14 @@ import (
 	"sverka/internal/feed"
 	"sverka/internal/feed/index/backlog"
 	"sverka/internal/postgres"
+	"sverka/internal/stock/review"
 	"sverka/sql"
 )
 
 var (
 	lockBucket     = sql.Query("lock_bucket")
 	setLastNumbers = sql.Query("set_last_numbers")
+	startReviews   = sql.Query("start_reviews")
 	setCadences    = sql.Query("set_cadences")
 )
 
@@ -28,12 +30,14 @@ type Locked struct {
 	lastSeq          int64
 	events           feed.Writer
 	backlog          backlog.Codes
+	reviewed         bool // see StartReviews
+	reviews          []string
 }
 
 // Lock queues the bucket's lock. Callers lock in ascending order.
 func Lock(tx *postgres.Tx, id int16) *Locked {
 	b := &Locked{ID: id, tx: tx}
-	tx.Each([]any{&b.LastCodeID, &b.lastSeq, &b.cadenceByStatus}, func() { b.lastStoredCodeID = b.LastCodeID }, lockBucket, id)
+	tx.Each([]any{&b.LastCodeID, &b.lastSeq, &b.cadenceByStatus, &b.reviewed}, func() { b.lastStoredCodeID = b.LastCodeID }, lockBucket, id)
 	return b
 }
 
@@ -63,8 +67,16 @@ func (b *Locked) Reindex(id, former int32) {
 	b.backlog.Add(id, former)
 }
 
-// Save queues the events, and the update of the bucket's counters.
+// Review says that a code's discrepancies may have changed.
+func (b *Locked) Review(code string) {
+	if b.reviewed {
+		b.reviews = append(b.reviews, code)
+	}
+}
+
+// Save queues the events and the reviews, and the update of the bucket's counters.
 func (b *Locked) Save() {
+	review.Add(b.tx, b.ID, b.reviews)
 	b.backlog.Write(b.tx, b.ID)
 	b.events.Write(b.tx, b.ID, b.lastSeq)
 	b.lastSeq += int64(b.events.Len())

@@ -47,3 +47,12 @@ func AwaitWriters(ctx context.Context, pool *pgxpool.Pool) error {
 		}
 	})
 }
+
+// StartReviews makes Locked.Review take effect. When it returns, every change that queued no review has been committed.
+func StartReviews(ctx context.Context, pool *pgxpool.Pool) error {
+	return postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		for id := range int16(cis.Buckets) {
+			tx.Queue(startReviews, id)
+		}
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -18,6 +19,7 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
+	"sverka/internal/stock"
 	"sverka/internal/wait"
 	"sverka/sql"
 )
@@ -74,6 +76,7 @@ type row struct {
 	Priority     pgtype.Int4
 	ScheduledAt  pgtype.Timestamptz
 	Ref, Account string
+	Place        pgtype.Text // null leaves the code where it is, and an empty text takes it out of stock
 }
 
 // take adds the codes of a batch of rows, and then deletes the rows. After a crash in between,
@@ -97,7 +100,8 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		for i, l := range lines {
 			if ids[i] = rows[i].ID; l.err != nil {
 				rows[i].Code.String = cmp.Or(l.code, cis.Redact(rows[i].Code.String))
-				tx.Queue(rejectInbox, ids[i], rows[i].Code, l.err.Error())
+				rows[i].Place.String = cis.RedactWords(rows[i].Place.String)
+				tx.Queue(rejectInbox, ids[i], rows[i].Code, l.err.Error(), rows[i].Place)
 				rejected++
 			} else if earlier, repeated := optionsOf[l.code]; repeated {
 				optionsOf[l.code] = mergeOptions(earlier, l.opts)
@@ -107,7 +111,10 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		}
 		tx.Queue(clearInbox, ids)
 		added, err = queue.AddEach(ctx, in.Pool, nil, slices.Collect(maps.Keys(optionsOf)), func(code string) queue.AddOptions { return optionsOf[code] })
-		return err
+		if err != nil {
+			return err
+		}
+		return changeStock(ctx, tx, rows, lines)
 	})
 	if err == nil && len(rows) > 0 {
 		added.Known = len(rows) - rejected - added.Added
@@ -117,6 +124,30 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		in.Log.Info("rows of the inbox moved codes to another account", "codes", added.Moved)
 	}
 	return len(rows), rejected, err
+}
+
+// changeStock makes the moves that the rows ask for, in their order.
+func changeStock(ctx context.Context, tx *postgres.Tx, rows []row, lines []line) error {
+	var list stock.List
+	moves := 0
+	for i, l := range lines {
+		switch place := rows[i].Place; {
+		case l.err != nil || !place.Valid:
+			continue
+		case strings.TrimSpace(place.String) == "":
+			list.Remove(l.code)
+		default:
+			list.Account = l.opts.Account
+			if err := list.Put(l.code, place.String); err != nil {
+				return err
+			}
+		}
+		moves++
+	}
+	if moves == 0 {
+		return nil
+	}
+	return stock.Write(ctx, tx, &list)
 }
 
 // A line is what a row asks for, or why the row is rejected.
@@ -164,6 +195,8 @@ func (r row) parse(now time.Time) (string, queue.AddOptions, error) {
 		err = errors.New("scheduled_at must be a time between the years 1970 and 9999")
 	} else if invalid := queue.ValidateRef(r.Ref); invalid != nil {
 		err = fmt.Errorf("ref %w", invalid)
+	} else if err == nil && strings.TrimSpace(r.Place.String) != "" {
+		_, err = stock.ParsePlace(r.Place.String)
 	}
 	return code.CIS, opts, err
 }

@@ -10,9 +10,11 @@ import (
 	"strings"
 	"syscall"
 
+	"sverka/internal/balance"
 	"sverka/internal/code/field"
 	"sverka/internal/feed"
 	"sverka/internal/feed/index"
+	"sverka/internal/reconcile"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
@@ -132,5 +134,26 @@ func (c *cluster) auditIndexes() {
 		pgtest.Must(c, err)
 		entries := c.count("sverka.current_codes WHERE " + name + " IS NOT NULL")
 		pgtest.Equal(c, "index "+name, verdict, index.Comparison{Codes: int64(c.codes), Entries: int64(entries)})
+	}
+}
+
+// startStock gives both accounts a balance, and codes that stay in stock. No load takes the first codes.
+func (c *cluster) startStock() {
+	for i, company := range companies {
+		pgtest.Must(c, balance.Record(c.Context(), c.pool, company.account, "", balance.Result{}))
+		c.give(company, apitest.Codes(i*keptCodes/2, (i+1)*keptCodes/2))
+	}
+	codes := strings.Join(apitest.Codes(0, keptCodes), "\n")
+	c.env.With("DATABASE_URL", c.database.String()).Start(c.T, codes, "stock", "load", "--place", "back room", "-").Exits(c.T, 0)
+}
+
+// auditStock finishes the reviews that the nodes have left. A load that was half done would leave a place with a wrong count.
+func (c *cluster) auditStock() {
+	_, err := reconcile.Reviewer{Pool: c.pool}.CatchUp(c.Context(), reconcile.Everything)
+	pgtest.Must(c, err)
+	c.Logf("%d codes in stock, %d discrepancies", c.count("sverka.stock"), c.count("sverka.discrepancies"))
+	pgtest.AuditStock(c, c.pool, companies[0].inn, companies[1].inn)
+	if c.count("sverka.discrepancies WHERE place IS NOT NULL") == 0 || c.count("sverka.discrepancies WHERE reason = 'not_in_stock'") == 0 {
+		c.Error("there are no discrepancies in stock, or none out of it: the run proves nothing")
 	}
 }

@@ -23,6 +23,7 @@ func TestMain(m *testing.M) { clitest.Main(m) }
 
 func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))
+	c.startStock()
 	c.start()
 
 	// Dealt like cards, so that even a short run meets every kind.
@@ -40,6 +41,7 @@ func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 
 	c.settle()
 	c.audit()
+	c.auditStock()
 	if c.logged("rescued codes") == 0 {
 		t.Error("the faults hit no batch: the run proves nothing")
 	}

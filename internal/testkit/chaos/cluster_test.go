@@ -32,6 +32,8 @@ const (
 	usualNodes = 3
 	lease      = time.Second
 	firstCodes = 1000
+	loadSize   = 200
+	keptCodes  = 20 // are never loaded elsewhere, or moved to another account
 
 	databaseName = "chaos"
 )
@@ -59,6 +61,7 @@ type cluster struct {
 	reader       *clitest.Process // follows the feed throughout
 	consumer     string
 	codes, day   int
+	loads        int
 	dealt        map[string]int // faults by kind
 	purgedBefore time.Time      // of the last purge
 	lasting      atomic.Int32   // faults that have yet to end

@@ -5,6 +5,7 @@ package chaos_test
 import (
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
 	"time"
 
@@ -51,9 +52,11 @@ var kinds = map[string]func(*cluster){
 	"make the registry wrong": registryFault(simulator.AllUnknown, simulator.NoOwners),
 	"purge":                   func(c *cluster) { c.purge(time.Minute) },
 	"kill a purge":            func(c *cluster) { c.purge(c.between(lease/10, lease)) },
+	"load stock":              func(c *cluster) { c.loadStock(time.Minute) },
+	"kill a load of stock":    func(c *cluster) { c.loadStock(c.between(lease/20, lease)) },
 	"add codes":               func(c *cluster) { c.add(c.anyCompany(), 50) },
 	"move codes": func(c *cluster) {
-		first := c.random.IntN(c.codes - 100)
+		first := keptCodes + c.random.IntN(c.codes-keptCodes-100)
 		c.give(c.anyCompany(), apitest.Codes(first, first+100))
 	},
 	"block one company": func(c *cluster) {
@@ -84,6 +87,24 @@ func (c *cluster) reload(headers string) {
 func (c *cluster) purge(limit time.Duration) {
 	c.purgedBefore = time.Now()
 	p := clitest.Env{"DATABASE_URL": c.database.String()}.Start(c.T, "", "purge", "--yes", "--before", c.purgedBefore.Format(time.RFC3339Nano))
+	c.killAfter(limit, p)
+}
+
+// loadStock starts two loads that want the same codes, and kills each that takes longer than the limit.
+func (c *cluster) loadStock(limit time.Duration) {
+	first := keptCodes + c.random.IntN(c.codes-keptCodes-2*loadSize)
+	for i := range 2 {
+		c.killAfter(limit, c.startLoad(first+i*loadSize/2))
+	}
+}
+
+func (c *cluster) startLoad(first int) *clitest.Process {
+	c.loads++
+	codes := strings.Join(apitest.Codes(first, first+loadSize), "\n")
+	return c.env.With("DATABASE_URL", c.database.String()).Start(c.T, codes, "stock", "load", "--force", "--place", fmt.Sprint("place ", c.loads%3), "-")
+}
+
+func (c *cluster) killAfter(limit time.Duration, p *clitest.Process) {
 	c.lasting.Add(1)
 	go func() {
 		defer c.lasting.Add(-1)

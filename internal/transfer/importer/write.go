@@ -101,6 +101,7 @@ func (w *writer) addHistory(id int32, cis string, after int32, versions []versio
 
 // catchUp adds to a stored code what the source has recorded since the stored versions.
 func (w *writer) catchUp(c *code, known *stored) {
+	w.bucket.Review(c.cis)
 	if c.account != "" && c.account != known.Account {
 		w.queue.Move(&known.StoredCode, c.account)
 		w.moved++

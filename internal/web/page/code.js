@@ -64,6 +64,8 @@ function codeCards(code) {
       code.cause && h("p.notice.warn", {}, say("code.failing", code.cause)),
       definitionList([
         ...fields.map((field) => [say(`field.${field}`), field === "parent" && code.parent ? codeLink(code.parent) : fieldText(code, field)]),
+        [say("place"), code.place && say("place.since", code.place, dateTime(code.place_since))],
+        [say("place.box"), code.place_box && codeLink(code.place_box)],
         [say("account.label"), code.account],
         [say("checked_at"), dateTime(latest.updated_at)],
       ])),

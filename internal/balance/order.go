@@ -1,0 +1,122 @@
+package balance
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"sverka/api"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	openBalance = sql.Query("open_balance")
+	startOrder  = sql.Query("start_order")
+	saveTask    = sql.Query("save_task")
+	dropOrder   = sql.Query("drop_order")
+)
+
+const (
+	// orderTime is how long a task may take to show in the registry's list, after its order was recorded.
+	orderTime = 10 * time.Second
+	// maxOrderAge is the age at which an export is too old to be today's balance.
+	maxOrderAge = 24 * time.Hour
+)
+
+var (
+	errNotYet    = errors.New("the export is not ready")
+	errOvertaken = errors.New("another process has taken this export in")
+)
+
+// An order is the stored trace of an export. It is written before the request is sent, because
+// the registry takes no idempotency key, and sends the company an e-mail for each export.
+type order struct {
+	at     *time.Time // nil if there is no order
+	taskID string     // empty until the reply is stored
+	// takenAt is when the balance was last taken in.
+	takenAt *time.Time
+}
+
+// ensureTask finds the task of an earlier order, or else makes one.
+func (p *pull) ensureTask(ctx context.Context) error {
+	var (
+		now  time.Time
+		last = p.order
+	)
+	err := postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) {
+		tx.Scan([]any{&p.order.at, &p.order.taskID, &p.order.takenAt, &now}, openBalance, p.Account, p.Group)
+	})
+	switch o := p.order; {
+	case err != nil:
+		return err
+	case last.at != nil && o.at == nil && o.takenAt != nil && o.takenAt.After(*last.at):
+		return errOvertaken
+	case o.at == nil, now.Sub(*o.at) > maxOrderAge:
+		return p.makeTask(ctx)
+	case o.taskID != "":
+		p.tell("goes on with the export that was ordered at " + o.at.UTC().Format(time.TimeOnly+" MST"))
+		return nil
+	}
+	found, err := p.dispenser.findTask(ctx, *p.order.at)
+	switch {
+	case err != nil:
+		return err
+	case found.ID != "":
+		return p.saveTask(ctx, found.ID)
+	case now.Sub(*p.order.at) < orderTime:
+		return errNotYet
+	}
+	return p.makeTask(ctx)
+}
+
+func (p *pull) makeTask(ctx context.Context) error {
+	recorded := false
+	record := func(ctx context.Context) error {
+		err := postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) {
+			tx.Scan([]any{&p.order.at}, startOrder, p.Account, p.Group, p.order.at, p.order.takenAt)
+		})
+		if recorded, p.order.taskID = err == nil, ""; errors.Is(err, pgx.ErrNoRows) {
+			return errNotYet // Another process was first, and its task will do.
+		}
+		return err
+	}
+	made, err := p.dispenser.order(ctx, allTypes, record)
+	if status := statusOf(err); status == http.StatusBadRequest || status == http.StatusUnprocessableEntity {
+		made, err = p.dispenser.order(ctx, levels, record)
+	}
+	_, wasSent := errors.AsType[*api.Error](err)
+	switch status := statusOf(err); {
+	case err == nil:
+		p.ordered = true
+		p.tell("ordered an export")
+		return p.saveTask(ctx, made.ID)
+	case recorded && ctx.Err() == nil && (!wasSent || status/100 == 4 && status != http.StatusRequestTimeout):
+		return errors.Join(err, p.dropOrder(ctx))
+	}
+	return err // A task may exist all the same.
+}
+
+func (p *pull) saveTask(ctx context.Context, id string) error {
+	p.order.taskID = id
+	ctx = context.WithoutCancel(ctx)
+	return postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) { tx.Queue(saveTask, p.Account, p.Group, p.order.at, id) })
+}
+
+// dropOrder lets the next attempt order a new export.
+func (p *pull) dropOrder(ctx context.Context) error {
+	err := postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) { tx.Queue(dropOrder, p.Account, p.Group, p.order.at) })
+	p.order = order{}
+	return err
+}
+
+// statusOf returns the HTTP status of the registry's error, or 0.
+func statusOf(err error) int {
+	if failure, ok := errors.AsType[*api.Error](err); ok {
+		return failure.Status
+	}
+	return 0
+}

@@ -1,0 +1,172 @@
+package balance_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+	"sverka/internal/balance"
+	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
+	"sverka/token"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+const items, clothes = 6000, 1
+
+type company struct {
+	*testing.T
+	pool     *pgxpool.Pool
+	registry *apitest.Registry
+	client   *api.Client
+}
+
+func newCompany(t *testing.T, exports simulator.Exports) company {
+	t.Helper()
+	exports.Items = items
+	registry := apitest.New(t, simulator.Options{Exports: exports})
+	client, err := api.New(token.Static(simulator.StaticToken), api.Options{URL: registry.URL})
+	pgtest.Must(t, err)
+	return company{t, pgtest.New(t), registry, client}
+}
+
+func (c company) pull(ctx context.Context, tell func(news string), group string) balance.Outcome {
+	puller := balance.Puller{Pool: c.pool, Tell: func(_ balance.Source, news string) { tell(news) }}
+	return puller.Pull(ctx, []balance.Source{{Account: "default", INN: simulator.Owner, Group: group, Registry: c.client}})[0]
+}
+
+func (c company) pullClothes() balance.Outcome { return c.pull(c.Context(), func(string) {}, "lp") }
+
+func (c company) hasTheClothes(exports int) {
+	c.Helper()
+	var want []string
+	for s := range simulator.Balance(simulator.Owner, "lp", items, 0) {
+		want = append(want, s.Code)
+	}
+	got := pgtest.Column[string](c, c.pool, "SELECT cis FROM sverka.codes")
+	pgtest.Equal(c, "codes", len(got), len(want))
+	pgtest.Equal(c, "the same codes", len(want) > 100 && slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))), true)
+	pgtest.Equal(c, "exports, and calls over a limit", [2]int{c.registry.Stats().Exports, c.registry.Stats().Throttled}, [2]int{exports, 0})
+}
+
+// atOnce runs the cases together, however few cores there are: they only wait.
+func atOnce[T any](t *testing.T, cases map[string]T, test func(*testing.T, T)) {
+	t.Helper()
+	t.Parallel()
+	done := make(chan bool)
+	for name, c := range cases {
+		go func() { done <- t.Run(name, func(t *testing.T) { test(t, c) }) }()
+	}
+	for range cases {
+		<-done
+	}
+}
+
+func TestEveryShapeOfAnExportIsTakenWhole(t *testing.T) {
+	atOnce(t, map[string]simulator.Exports{
+		"one file":                      {},
+		"parts and one more":            {Parts: 2, Main: simulator.MainIsOneMore},
+		"the main file among the parts": {Parts: 2, Main: simulator.MainIsFirst},
+		"only parts":                    {Parts: 2, Main: simulator.MainIsMissing},
+		"only the levels":               {OnlyLevels: true},
+	}, func(t *testing.T, exports simulator.Exports) {
+		t.Helper()
+		c := newCompany(t, exports)
+		got := c.pullClothes()
+		pgtest.Must(t, got.Err)
+		pgtest.Equal(t, "result", got.Result, balance.Result{Read: got.Added, Added: got.Added})
+		c.hasTheClothes(1)
+	})
+}
+
+func TestNoErrorIsTakenForAnEmptyList(t *testing.T) {
+	type failure struct {
+		fault simulator.ExportFault
+		says  string
+	}
+	atOnce(t, map[string]failure{
+		"failed":   {simulator.ExportFails, "Внутренняя ошибка"},
+		"canceled": {simulator.ExportCanceled, "CANCELED"},
+		"archived": {simulator.ExportArchived, "ARCHIVE"},
+		"an error": {simulator.ExportHoldsError, "3: Превышено время"},
+		"cut off":  {simulator.ExportCutOff, "cut short"},
+	}, func(t *testing.T, f failure) {
+		t.Helper()
+		c := newCompany(t, simulator.Exports{})
+		c.registry.SetExportFault(clothes, f.fault)
+		if err := c.pullClothes().Err; !strings.Contains(fmt.Sprint(err), f.says) {
+			t.Fatalf("got %v", err)
+		}
+		stored, err := balance.All(t.Context(), c.pool, nil)
+		pgtest.Must(t, err)
+		if b := stored[0]; b.TakenAt != nil || b.OrderedAt != nil || !strings.Contains(b.Error, f.says) {
+			t.Errorf("stored: %+v", b)
+		}
+		pgtest.Equal(t, "exports", c.registry.Stats().Exports, 1)
+	})
+}
+
+func TestNoExportIsOrderedTwice(t *testing.T) {
+	stopWhileWaiting := func(c company) {
+		ctx, stop := context.WithCancel(c.Context())
+		defer stop()
+		pgtest.Equal(c, "the first pull is stopped", c.pull(ctx, func(string) { stop() }, "lp").Err != nil, true)
+	}
+	type story struct {
+		before  func(company)
+		exports int
+	}
+	atOnce(t, map[string]story{
+		"after a stop":           {stopWhileWaiting, 1},
+		"when the reply is lost": {func(c company) { c.registry.SetExportFault(clothes, simulator.ExportReplyLost) }, 1},
+		"when the task's id was not stored": {func(c company) {
+			stopWhileWaiting(c)
+			pgtest.Exec(c, c.pool, "UPDATE sverka.balances SET task_id = ''")
+		}, 1},
+		"unless the order never left": {func(c company) {
+			pgtest.Exec(c, c.pool, "INSERT INTO sverka.balances (account, product_group, ordered_at) VALUES ('default', 'lp', now() - interval '1m')")
+		}, 1},
+		"unless it is yesterday's": {func(c company) {
+			stopWhileWaiting(c)
+			pgtest.Exec(c, c.pool, "UPDATE sverka.balances SET ordered_at = now() - interval '25h'")
+		}, 2},
+		"unless its task is gone": {func(c company) {
+			stopWhileWaiting(c)
+			pgtest.Exec(c, c.pool, "UPDATE sverka.balances SET task_id = 'gone'")
+		}, 2},
+		"by two pulls at once": {func(c company) {
+			other := make(chan error)
+			go func() { other <- c.pull(context.Background(), func(string) {}, "lp").Err }()
+			c.Cleanup(func() { pgtest.Must(c, <-other) })
+		}, 1},
+	}, func(t *testing.T, s story) {
+		t.Helper()
+		c := newCompany(t, simulator.Exports{})
+		s.before(c)
+		pgtest.Must(t, c.pullClothes().Err)
+		c.hasTheClothes(s.exports)
+	})
+}
+
+func TestAMethodsLimitHoldsOverProcesses(t *testing.T) {
+	t.Parallel()
+	c := newCompany(t, simulator.Exports{})
+	// Other processes have made this minute's 15 orders, the first of them 64 s ago.
+	began := time.Now()
+	pgtest.Exec(t, c.pool, "INSERT INTO sverka.balance_calls VALUES ('default', 'create_task', (now() - interval '64s') || array_fill(now(), '{14}'))")
+	got := c.pull(t.Context(), func(news string) {
+		if time.Since(began) < time.Second {
+			t.Errorf("%s, before its turn", news)
+		}
+	}, "tires")
+	pgtest.Must(t, got.Err)
+	pgtest.Equal(t, "an empty balance is taken", pgtest.Value[int](t, c.pool, "SELECT count(taken_at) FROM sverka.balances WHERE codes = 0"), 1)
+}

@@ -1,0 +1,72 @@
+package balance
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"sverka/internal/config/calendar"
+	"sverka/internal/postgres"
+	"sverka/internal/wait"
+	"sverka/sql"
+)
+
+var readLastScheduled, takeScheduledPull = sql.Query("read_last_scheduled"), sql.Query("take_scheduled_pull")
+
+// Scheduler pulls at the times of a schedule. Of several daemons, one takes up each time.
+type Scheduler struct {
+	Puller
+	Sources  []Source
+	Schedule *calendar.Schedule // nil for never
+	Timezone *time.Location
+	Log      *slog.Logger
+}
+
+// Run pulls until ctx ends. At its start, it also goes on with the pulls that were cut off.
+func (s Scheduler) Run(ctx context.Context) {
+	for starting := true; s.Schedule != nil; {
+		due, err := s.takeDue(ctx, starting)
+		if starting = starting && err != nil; err != nil && ctx.Err() == nil {
+			s.Log.Warn("database fault; trying again", "error", err)
+		}
+		for _, o := range s.Pull(ctx, due) {
+			if o.Err == nil {
+				s.Log.Info("pulled the balance", "group", o.Group, "inn", o.INN, "read", o.Read, "added", o.Added, "rejected", o.Rejected)
+			} else if ctx.Err() == nil {
+				s.Log.Warn("could not pull the balance", "group", o.Group, "inn", o.INN, "error", o.Err)
+			}
+		}
+		if !wait.For(ctx, min(time.Until(s.Schedule.Next(time.Now().In(s.Timezone))), time.Minute)) {
+			return
+		}
+	}
+}
+
+func (s Scheduler) takeDue(ctx context.Context, withUnfinished bool) ([]Source, error) {
+	var (
+		now        = time.Now().In(s.Timezone)
+		today      = time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, s.Timezone)
+		due        []Source
+		unfinished bool
+	)
+	for _, source := range s.Sources {
+		taken := 0
+		err := postgres.Transact(ctx, s.Pool, func(tx *postgres.Tx) error {
+			var last time.Time
+			tx.Scan([]any{&last, &unfinished}, readLastScheduled, source.Account, source.Group, s.Schedule.Start(today))
+			if err := tx.Flush(ctx); err != nil {
+				return err
+			}
+			if latest := s.Schedule.Latest(last.In(s.Timezone), now); !latest.IsZero() {
+				tx.Count(&taken, takeScheduledPull, source.Account, source.Group, latest)
+			}
+			return nil
+		})
+		if err != nil {
+			return due, err
+		} else if taken > 0 || withUnfinished && unfinished {
+			due = append(due, source)
+		}
+	}
+	return due, nil
+}

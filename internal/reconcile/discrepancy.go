@@ -1,0 +1,174 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/account/roster"
+	"sverka/internal/code/rules"
+	"sverka/internal/postgres"
+	"sverka/sql"
+)
+
+var (
+	listDiscrepancies   = sql.Query("list_discrepancies")
+	acceptDiscrepancies = sql.Query("accept_discrepancies")
+)
+
+// PageSize is the most discrepancies on a page.
+const PageSize = 1000
+
+// A Discrepancy is one thing that is wrong with a code. A text is empty where there is no value.
+type Discrepancy struct {
+	CIS      string       `json:"cis"`
+	Place    string       `json:"place" doc:"Empty if the code is in no place"`
+	Box      string       `json:"box,omitempty" doc:"The code is in the place because this box is"`
+	Reason   rules.Reason `json:"reason"`
+	Since    time.Time    `json:"since"`
+	Status   string       `json:"status"`
+	OwnerINN string       `json:"owner_inn"`
+	GTIN     string       `json:"gtin"`
+	Product  string       `json:"product"`
+	Account  string       `json:"account,omitempty"` // as roster.Labels gives it
+	Acceptance
+	// Version is the number of the state that was judged, or 0.
+	Version int32 `json:"-"`
+}
+
+// An Acceptance sets a known discrepancy aside. It is the zero value for one that is not accepted.
+type Acceptance struct {
+	AcceptedAt *time.Time `json:"accepted_at,omitempty"`
+	AcceptedBy string     `json:"accepted_by,omitempty"`
+	Note       string     `json:"note,omitempty"`
+}
+
+// A Filter chooses discrepancies. The zero value chooses all that are not accepted.
+type Filter struct {
+	// Place is the name as it is stored.
+	Place     string
+	Reasons   []rules.Reason
+	Accounts  roster.Set
+	OlderThan time.Duration
+	// Accepted chooses the accepted ones too.
+	Accepted bool
+}
+
+// ParseReasons reads the names of reasons, which may also be joined by commas.
+func ParseReasons(texts []string) (reasons []rules.Reason, err error) {
+	for name := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(strings.Join(texts, " "), ",", " "))) {
+		if reasons = append(reasons, rules.Reason(name)); !slices.Contains(rules.Discrepancies, rules.Reason(name)) {
+			return nil, fmt.Errorf("must be one of %s", strings.Trim(fmt.Sprint(rules.Discrepancies), "[]"))
+		}
+	}
+	return reasons, nil
+}
+
+// args returns the first parameters of a statement that takes a filter, and then the others.
+func (f Filter) args(now time.Time, others ...any) []any {
+	return append([]any{f.Place, cmp.Or(f.Place, string(unicode.MaxRune)), f.reasonNames(), f.Accounts, now.Add(-f.OlderThan)}, others...)
+}
+
+// reasonNames returns nil for all reasons.
+func (f Filter) reasonNames() (names []string) {
+	for _, reason := range f.Reasons {
+		names = append(names, string(reason))
+	}
+	return names
+}
+
+// A View reads the discrepancies that match a filter, as they were at one moment.
+type View struct {
+	Filter
+	tx     *postgres.Tx
+	labels roster.Labels
+}
+
+// Read calls read with a view. It does not catch up with the queued reviews.
+func Read(ctx context.Context, pool *pgxpool.Pool, f Filter, read func(*View) error) error {
+	return postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
+		v := &View{Filter: f, tx: tx}
+		v.labels.Read(tx)
+		if err := tx.Flush(ctx); err != nil {
+			return fmt.Errorf("read the discrepancies: %w", err)
+		}
+		return read(v)
+	})
+}
+
+// A Cursor is a discrepancy's place in the order of pages. The zero value is before the first.
+type Cursor struct{ Place, Reason, CIS string }
+
+// Page returns the discrepancies that follow the cursor, by place, reason and code. The next cursor is nil after the last page.
+func (v *View) Page(ctx context.Context, after Cursor) (page []Discrepancy, next *Cursor, err error) {
+	postgres.Collect(v.tx, &page, listDiscrepancies, v.args(v.tx.Now, v.Accepted, after.Place, after.Reason, after.CIS, PageSize)...)
+	if err := v.tx.Flush(ctx); err != nil {
+		return nil, nil, fmt.Errorf("read the discrepancies: %w", err)
+	}
+	for i := range page {
+		page[i].Account = v.labels.Of(page[i].Account)
+	}
+	if len(page) == PageSize {
+		last := page[PageSize-1]
+		next = &Cursor{last.Place, string(last.Reason), last.CIS}
+	}
+	return page, next, nil
+}
+
+// Each visits all the discrepancies, in the order of Page.
+func (v *View) Each(ctx context.Context, visit func(Discrepancy) error) (err error) {
+	for after := new(Cursor); after != nil && err == nil; {
+		var page []Discrepancy
+		page, after, err = v.Page(ctx, *after)
+		for i := 0; err == nil && i < len(page); i++ {
+			err = visit(page[i])
+		}
+	}
+	return err
+}
+
+// ValidateNote checks the note for Accept. The caller puts the name of the flag or field before the error's text.
+func ValidateNote(note string) error {
+	const maxLength = 500
+	if strings.TrimSpace(note) == "" || !utf8.ValidString(note) || utf8.RuneCountInString(note) > maxLength || strings.ContainsFunc(note, unicode.IsControl) {
+		return fmt.Errorf("must say why, in one line of at most %d characters", maxLength)
+	}
+	return nil
+}
+
+// Accepted counts what Accept did.
+type Accepted struct {
+	Discrepancies int `json:"accepted" doc:"A code may have several"`
+	Skipped       int `json:"skipped" doc:"Codes with no discrepancy to accept"`
+}
+
+// Accept sets the codes' discrepancies aside until their states change. Of the filter, it uses the reasons and the accounts.
+func Accept(ctx context.Context, pool *pgxpool.Pool, codes []string, f Filter, by, note string) (result Accepted, err error) {
+	var (
+		code     string
+		accepted = map[string]bool{}
+	)
+	err = postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
+		tx.Queue(lockReviewer)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		tx.Each([]any{&code}, func() {
+			accepted[code] = true
+			result.Discrepancies++
+		}, acceptDiscrepancies, codes, f.reasonNames(), f.Accounts, tx.Now, by, note)
+		return nil
+	})
+	if err != nil {
+		return Accepted{}, fmt.Errorf("accept discrepancies: %w", err)
+	}
+	result.Skipped = len(slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return accepted[code] }))
+	return result, nil
+}

@@ -1,0 +1,116 @@
+// Package reconcile keeps the list of discrepancies between the stock and the registry.
+//
+// A review judges one code from its state and its place alone, and makes the tables agree with
+// the result. It also puts a box's contents in the box's place. Reviews can be repeated
+// and can come in any order, so every change only has to queue one: see package review.
+package reconcile
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/code/rules"
+	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
+	"sverka/internal/wait"
+	"sverka/sql"
+)
+
+var (
+	hasReviews        = sql.Query("has_reviews")
+	enableReviewer    = sql.Query("enable_reviewer")
+	configureReviewer = sql.Query("configure_reviewer")
+)
+
+const pollInterval = 2 * time.Second
+
+// Settings are those that discrepancies depend on. The database keeps one copy for all processes.
+type Settings struct {
+	// Owners are the tax numbers of our companies.
+	Owners   []string      `json:"owners,omitempty"`
+	Expiring time.Duration `json:"expiring"`
+	Policy   rules.Policy  `json:"policy"`
+}
+
+// Store makes the settings those of all processes, and reports whether they are in force. Stored
+// settings that have tax numbers are replaced only with overrule, and only by settings that have some too.
+func (s Settings) Store(ctx context.Context, pool *pgxpool.Pool, overrule bool) (inForce bool, err error) {
+	s.Owners = slices.Sorted(slices.Values(s.Owners))
+	text, _ := json.Marshal(s)
+	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Scan([]any{&inForce}, configureReviewer, string(text), overrule && len(s.Owners) > 0)
+	})
+	if err != nil {
+		return false, fmt.Errorf("store the settings for discrepancies: %w", err)
+	}
+	return inForce, nil
+}
+
+// Reviewer works through the queued reviews. Any number of processes may have one.
+type Reviewer struct {
+	Pool *pgxpool.Pool
+	Log  *slog.Logger
+	// Progress, if set, is called with the number of codes that CatchUp has reviewed so far.
+	Progress func(codes int)
+}
+
+// Depth says how much CatchUp does.
+type Depth int
+
+// The depths. Nothing is reviewed until there is stock or a balance, or until the depth Always is first used.
+const (
+	// Changes leaves out a review of all codes, which follows the first use and a change of the settings.
+	Changes Depth = iota
+	Everything
+	Always
+)
+
+// Run reviews codes until ctx ends.
+func (r Reviewer) Run(ctx context.Context) {
+	for ok := true; ok; ok = wait.For(ctx, pollInterval) {
+		if _, err := r.CatchUp(ctx, Everything); err != nil && ctx.Err() == nil {
+			r.Log.Warn("database fault; trying again", "error", err)
+		}
+	}
+}
+
+// CatchUp returns when the discrepancies reflect every change that came before the call.
+// It reports how many codes it found in boxes and queued for a check.
+func (r Reviewer) CatchUp(ctx context.Context, depth Depth) (queued int, err error) {
+	until, more, err := r.start(ctx, depth)
+	for reviewed := 0; more && err == nil; {
+		var one round
+		err = postgres.Transact(ctx, r.Pool, func(tx *postgres.Tx) (err error) {
+			one.tx = tx
+			more, err = one.run(ctx, until, depth != Changes)
+			return err
+		})
+		queued += one.queued
+		if reviewed += len(one.codes); r.Progress != nil && reviewed > 0 {
+			r.Progress(reviewed)
+		}
+	}
+	if err != nil {
+		return queued, fmt.Errorf("review the discrepancies: %w", err)
+	}
+	return queued, nil
+}
+
+// start returns the database's time, and whether reviews are wanted. On their first use, it makes changes queue them.
+func (r Reviewer) start(ctx context.Context, depth Depth) (now time.Time, wanted bool, err error) {
+	var enabled bool
+	err = postgres.Send(ctx, r.Pool, func(tx *postgres.Tx) { tx.Scan([]any{&wanted, &enabled, &now}, hasReviews) })
+	if wanted = wanted || depth == Always; err != nil || enabled || !wanted {
+		return now, wanted, err
+	}
+	if err := bucket.StartReviews(ctx, r.Pool); err != nil {
+		return now, false, err
+	}
+	return now, true, postgres.Send(ctx, r.Pool, func(tx *postgres.Tx) { tx.Queue(enableReviewer) })
+}

@@ -1,0 +1,125 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/code/rules"
+	"sverka/internal/postgres"
+	"sverka/internal/stock"
+	"sverka/sql"
+)
+
+var (
+	countDiscrepancies = sql.Query("count_discrepancies")
+	countByProduct     = sql.Query("count_discrepancies_by_product")
+	countByAccount     = sql.Query("count_discrepancies_by_account")
+	findOldestAnswer   = sql.Query("find_oldest_answer")
+)
+
+// A Summary counts the discrepancies, and says how old their sources are.
+type Summary struct {
+	Now           time.Time     `json:"now"`
+	Open          int           `json:"open" doc:"Without the accepted ones, and without sold_since_load"`
+	SoldSinceLoad int           `json:"sold_since_load"`
+	Accepted      int           `json:"accepted"`
+	Groups        []Group       `json:"groups" nullable:"false" doc:"By place, and then the worst reason first"`
+	Places        []stock.Place `json:"places" nullable:"false"`
+	OldestAnswer  *time.Time    `json:"oldest_answer" doc:"Among all codes that are checked daily"`
+}
+
+// A Group is the discrepancies of one reason in one place.
+type Group struct {
+	Place    string       `json:"place" doc:"Empty for the codes that are in no place"`
+	Reason   rules.Reason `json:"reason"`
+	Open     int          `json:"open"`
+	Accepted int          `json:"accepted"`
+	Oldest   *time.Time   `json:"oldest" doc:"When the oldest open one was found"`
+}
+
+// Summary counts the accepted discrepancies too, apart from the others.
+func (v *View) Summary(ctx context.Context) (Summary, error) {
+	s := Summary{Now: v.tx.Now, Groups: []Group{}}
+	postgres.Collect(v.tx, &s.Groups, countDiscrepancies, v.args(s.Now)...)
+	v.tx.Scan([]any{&s.OldestAnswer}, findOldestAnswer, v.Accounts)
+	places, err := stock.ReadPlaces(ctx, v.tx, v.Accounts)
+	if err != nil {
+		return Summary{}, fmt.Errorf("count the discrepancies: %w", err)
+	}
+	s.Places = slices.DeleteFunc(places, func(p stock.Place) bool { return v.Place != "" && p.Name != v.Place })
+	slices.SortFunc(s.Groups, func(a, b Group) int { return cmp.Or(cmp.Compare(a.Place, b.Place), compareReasons(a.Reason, b.Reason)) })
+	for _, g := range s.Groups {
+		if s.Accepted += g.Accepted; g.Reason == rules.SoldSinceLoad {
+			s.SoldSinceLoad += g.Open
+		} else {
+			s.Open += g.Open
+		}
+	}
+	return s, nil
+}
+
+// ByReason returns the sums of the groups over all places, the worst reason first.
+func (s Summary) ByReason() (sums []Group) {
+	for _, reason := range rules.Discrepancies {
+		sum := Group{Reason: reason}
+		for _, g := range s.Groups {
+			if g.Reason != reason {
+				continue
+			}
+			sum.Open, sum.Accepted = sum.Open+g.Open, sum.Accepted+g.Accepted
+			if sum.Oldest == nil || g.Oldest != nil && g.Oldest.Before(*sum.Oldest) {
+				sum.Oldest = g.Oldest
+			}
+		}
+		if sum.Open+sum.Accepted > 0 {
+			sums = append(sums, sum)
+		}
+	}
+	return sums
+}
+
+func compareReasons(a, b rules.Reason) int {
+	return slices.Index(rules.Discrepancies, a) - slices.Index(rules.Discrepancies, b)
+}
+
+// A ProductCount is the discrepancies of one reason for one product.
+type ProductCount struct {
+	GTIN, Product string
+	Reason        rules.Reason
+	Codes         int
+}
+
+// Products returns the counts by product: the worst reason first, and then the largest.
+func (v *View) Products(ctx context.Context) (counts []ProductCount, err error) {
+	postgres.Collect(v.tx, &counts, countByProduct, v.args(v.tx.Now, v.Accepted)...)
+	if err := v.tx.Flush(ctx); err != nil {
+		return nil, fmt.Errorf("count the discrepancies by product: %w", err)
+	}
+	slices.SortFunc(counts, func(a, b ProductCount) int {
+		return cmp.Or(compareReasons(a.Reason, b.Reason), b.Codes-a.Codes, cmp.Compare(a.GTIN, b.GTIN))
+	})
+	return counts, nil
+}
+
+// CountByAccount returns the numbers of the discrepancies that are not accepted, by account and then by reason.
+func CountByAccount(ctx context.Context, pool *pgxpool.Pool) (map[string]map[rules.Reason]int, error) {
+	var (
+		counts  = map[string]map[rules.Reason]int{}
+		account string
+		reason  rules.Reason
+		n       int
+	)
+	return counts, postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&account, &reason, &n}, func() {
+			if counts[account] == nil {
+				counts[account] = map[rules.Reason]int{}
+			}
+			counts[account][reason] = n
+		}, countByAccount)
+	})
+}

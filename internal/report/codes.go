@@ -1,0 +1,39 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"io"
+	"strconv"
+
+	"github.com/xuri/excelize/v2"
+
+	"sverka/internal/files/formula"
+	"sverka/internal/reconcile"
+)
+
+// Codes writes the discrepancies' codes and nothing else, one to a row, as the registry's cabinet takes a list.
+func Codes(ctx context.Context, w io.Writer, v *reconcile.View, format Format) error {
+	if format == CSV {
+		out := csv.NewWriter(w)
+		out.UseCRLF = true
+		err := v.Each(ctx, func(d reconcile.Discrepancy) error { return out.Write([]string{formula.Escape(d.CIS)}) })
+		out.Flush()
+		return cmp.Or(err, out.Error())
+	}
+	file, rows := excelize.NewFile(), 0
+	defer file.Close()
+	sheet, err := file.NewStreamWriter("Sheet1")
+	if err != nil {
+		return err
+	}
+	err = v.Each(ctx, func(d reconcile.Discrepancy) error {
+		rows++
+		return sheet.SetRow("A"+strconv.Itoa(rows), []any{d.CIS})
+	})
+	if err = cmp.Or(err, sheet.Flush()); err != nil {
+		return err
+	}
+	return file.Write(w)
+}

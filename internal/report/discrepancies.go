@@ -1,0 +1,111 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"sverka/internal/code/rules"
+	"sverka/internal/reconcile"
+	"sverka/internal/report/words"
+)
+
+// StockAdvice says what to do about a discrepancy.
+func StockAdvice(reason rules.Reason, lang words.Lang) string {
+	return lang.Say("stock.advice." + string(reason))
+}
+
+// Discrepancies writes the summary, the counts by place and by product, and the codes.
+func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconcile.Summary, opts Options) error {
+	products, err := v.Products(ctx)
+	if err != nil {
+		return err
+	}
+	b := opts.newWriter(w)
+	opts.placesTable(b, s)
+	b.table(table{name: opts.say("stock.products"), rows: len(products), xlsxOnly: true, columns: []column{
+		{opts.say("reasons"), 40}, {opts.say("product"), 60}, {opts.say("field.gtin"), 18}, {opts.say("codes"), 10},
+	}})
+	rows := 0
+	for _, p := range products {
+		b.row(opts.discrepancyReason(p.Reason), text(p.Product), text(p.GTIN), number(p.Codes))
+		rows += p.Codes
+	}
+	columns := []column{
+		{opts.say("place"), 24},
+		{opts.say("reasons"), 40},
+		{opts.say("code"), 36},
+		{opts.say("product"), 42},
+		{opts.say("advice"), 70},
+		{opts.say("stock.since"), 17},
+		{opts.say("field.status"), 17},
+		{opts.say("field.owner_inn"), 15},
+		{opts.say("field.gtin"), 17},
+		{opts.say("place.box"), 24},
+		{opts.say("stock.accepted"), 50},
+	}
+	b.table(table{name: opts.say("codes"), rows: rows, columns: columns})
+	err = v.Each(ctx, func(d reconcile.Discrepancy) error {
+		accepted := ""
+		if d.AcceptedAt != nil {
+			accepted = d.AcceptedAt.In(opts.Zone).Format("02.01.2006") + ", " + d.AcceptedBy + ": " + d.Note
+		}
+		b.row(opts.place(d.Place), opts.discrepancyReason(d.Reason), cell{text: d.CIS, style: code}, text(d.Product), text(StockAdvice(d.Reason, opts.Lang)),
+			opts.time(&d.Since), text(opts.Lang.Status(d.Status)), text(d.OwnerINN), text(d.GTIN), cell{text: d.Box, style: code}, text(accepted))
+		return nil
+	})
+	return cmp.Or(err, b.close(opts.say("stock.title"), opts.discrepancySummary(s)))
+}
+
+func (o Options) placesTable(b writer, s reconcile.Summary) {
+	groups := s.Groups
+	loadedAt, listed := map[string]cell{}, map[string]bool{}
+	for _, g := range groups {
+		listed[g.Place] = true
+	}
+	for _, p := range s.Places {
+		if loadedAt[p.Name] = o.time(p.LoadedAt); !listed[p.Name] {
+			groups = append(groups, reconcile.Group{Place: p.Name})
+		}
+	}
+	b.table(table{name: o.say("stock.places"), rows: len(groups), xlsxOnly: true, columns: []column{
+		{o.say("place"), 28}, {o.say("reasons"), 46}, {o.say("codes"), 10}, {o.say("stock.oldest"), 22}, {o.say("stock.accepted"), 20}, {o.say("stock.loaded_at"), 22},
+	}})
+	for _, g := range groups {
+		b.row(o.place(g.Place), o.discrepancyReason(g.Reason), number(g.Open), o.time(g.Oldest), number(g.Accepted), loadedAt[g.Place])
+	}
+}
+
+func (o Options) discrepancySummary(s reconcile.Summary) [][]cell {
+	rows := [][]cell{{{text: o.say("stock.open"), style: bold}, number(s.Open)}, nil}
+	for _, g := range s.ByReason() {
+		rows = append(rows, []cell{o.discrepancyReason(g.Reason), number(g.Open), {text: StockAdvice(g.Reason, o.Lang), style: wrapped}})
+	}
+	var oldestList cell
+	for _, p := range s.Places {
+		if at := o.time(p.LoadedAt); p.LoadedAt != nil && (oldestList.time.IsZero() || at.time.Before(oldestList.time)) {
+			oldestList = at
+		}
+	}
+	rows = append(rows, nil,
+		[]cell{text(o.say("stock.accepted")), number(s.Accepted)},
+		[]cell{text(o.say("stock.oldest_list")), oldestList},
+		[]cell{text(o.say("stock.oldest_answer")), o.time(s.OldestAnswer)})
+	return append(rows, o.footer()...)
+}
+
+func (o Options) place(name string) cell { return text(cmp.Or(name, o.say("place.none"))) }
+
+// discrepancyReason takes "" for a place where all is well.
+func (o Options) discrepancyReason(reason rules.Reason) cell {
+	colour := reason.Verdict()
+	switch reason {
+	case "":
+		return cell{text: o.say("stock.none"), style: style(rules.OK)}
+	case rules.NotInStock:
+		colour = rules.Warn
+	case rules.InTransit, rules.SoldSinceLoad:
+		colour = rules.Unknown
+	}
+	return cell{text: o.say("reason." + string(reason)), style: style(colour)}
+}

@@ -1,0 +1,65 @@
+package server
+
+import (
+	"iter"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sverka/internal/files"
+)
+
+const maxRejections = 1000
+
+var errNoCodes = huma.Error422UnprocessableEntity("the request holds no codes")
+
+// LineCounts is the part of a reply that says how the request's lines were read.
+type LineCounts struct {
+	Read       int         `json:"read"`
+	Rejected   int         `json:"rejected"`
+	Rejections []rejection `json:"rejections" nullable:"false" doc:"The first 1000"`
+	Warned     int         `json:"warned,omitempty" doc:"How many codes were accepted with a warning, such as for a wrong check digit"`
+	Warnings   []rejection `json:"warnings,omitempty" doc:"The first 1000"`
+	Notes      []string    `json:"notes,omitempty" doc:"The parts of the file that were skipped"`
+}
+
+type rejection struct {
+	File  string `json:"file,omitempty"`
+	Sheet string `json:"sheet,omitempty"`
+	Line  int    `json:"line"`
+	Text  string `json:"text"`
+	Cause string `json:"cause"`
+}
+
+func (r *LineCounts) count(e files.Entry) {
+	r.Read++
+	switch {
+	case e.Err != nil:
+		if r.Rejected++; r.Rejected <= maxRejections {
+			r.Rejections = append(r.Rejections, rejection{e.File, e.Sheet, e.Line, e.Text, e.Err.Error()})
+		}
+	case e.Warning != "":
+		if r.Warned++; r.Warned <= maxRejections {
+			r.Warnings = append(r.Warnings, rejection{e.File, e.Sheet, e.Line, e.Code.CIS, e.Warning})
+		}
+	}
+}
+
+func (r *LineCounts) finish(notes []string) {
+	r.Rejections, r.Notes = append([]rejection{}, r.Rejections...), notes
+}
+
+// collect counts the entries of an upload, and returns their codes. It refuses an upload with no lines.
+func (r *LineCounts) collect(entries iter.Seq2[files.Entry, error], upload *Upload) (codes []string, err error) {
+	for entry, err := range entries {
+		if err != nil {
+			return nil, err
+		}
+		if r.count(entry); entry.Err == nil {
+			codes = append(codes, entry.Code.CIS)
+		}
+	}
+	if r.finish(upload.notes); r.Read == 0 {
+		return nil, errNoCodes
+	}
+	return codes, nil
+}

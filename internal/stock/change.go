@@ -1,0 +1,186 @@
+package stock
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"sverka/internal/account/roster"
+	"sverka/internal/postgres"
+	"sverka/internal/queue"
+	"sverka/internal/stock/review"
+	"sverka/sql"
+)
+
+var (
+	lockStock         = sql.Query("lock_stock")
+	putListed         = sql.Query("put_listed")
+	deleteListed      = sql.Query("delete_listed")
+	savePlace         = sql.Query("save_place")
+	deleteEmptyPlaces = sql.Query("delete_empty_places")
+)
+
+// smallPlace is the most codes that a place may have for a load to remove most of them unasked.
+const smallPlace = 100
+
+// ErrOtherAccount means that a change concerns a code that the caller may not change.
+var ErrOtherAccount = errors.New("the change concerns a code of another account")
+
+// A RefusedError says why a list looks wrong.
+type RefusedError struct{ Why string }
+
+func (e RefusedError) Error() string { return "nothing was changed, because " + e.Why }
+
+// A Change puts codes in places, or takes them out. It happens whole or not at all.
+type Change struct {
+	// The Account of the List gets the codes that are new to sverka.
+	List *List
+	// Load makes the list the whole contents of its places.
+	Load bool
+	// Unreadable is the number of lines that held no code. Their codes may be among those that a load removes.
+	Unreadable int
+	// Force makes a change that would be refused.
+	Force bool
+	// Within are the accounts whose codes the caller may change.
+	Within roster.Set
+}
+
+// Preview changes nothing. It passes each move to visit, which may be nil. If Apply would
+// refuse the change, it returns a RefusedError together with the result.
+func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(Move)) (Result, error) {
+	c.List.sort()
+	compared := comparison{list: c.List, whole: c.Load}
+	var removed []string
+	err := postgres.Snapshot(ctx, accounts.Pool, func(tx *postgres.Tx) error {
+		return compared.run(ctx, tx, func(_ int16, moves []Move) {
+			for _, m := range moves {
+				if visit != nil {
+					visit(m)
+				}
+				if c.Within != nil && m.To == "" {
+					removed = append(removed, m.CIS)
+				}
+			}
+		})
+	})
+	if err != nil {
+		return Result{}, fmt.Errorf("compare the stock: %w", err)
+	}
+	if c.Within != nil {
+		allowed := func(codes []string) error { return c.allow(ctx, accounts, codes) }
+		if err := cmp.Or(allowed(removed), c.List.eachChunk(queue.ChunkSize, allowed)); err != nil {
+			return Result{}, err
+		}
+	}
+	return compared.Result, c.refusal(&compared)
+}
+
+// allow returns ErrOtherAccount if any of the codes is of an account that the caller may not change.
+func (c Change) allow(ctx context.Context, accounts roster.Roster, codes []string) error {
+	accountOf, err := queue.FindAccounts(ctx, accounts.Pool, codes)
+	for _, account := range accountOf {
+		if !c.Within.Has(account) {
+			return ErrOtherAccount
+		}
+	}
+	return err
+}
+
+// Apply makes the change. It first queues the codes that are new or forgotten, which stay queued if it then fails.
+// visit is as for Preview.
+func (c Change) Apply(ctx context.Context, accounts roster.Roster, visit func(Move)) (Result, error) {
+	if result, err := c.Preview(ctx, accounts, visit); err != nil {
+		return result, err
+	}
+	var added queue.AddResult
+	err := c.List.eachChunk(queue.ChunkSize/2, func(codes []string) error {
+		result, err := queue.AddFor(ctx, accounts, c.Within, codes, queue.AddOptions{Account: c.List.Account})
+		added.Add(result)
+		return err
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	err = postgres.Transact(ctx, accounts.Pool, func(tx *postgres.Tx) (err error) {
+		result, err = c.write(ctx, tx)
+		return err
+	})
+	result.Queued, result.Restored = added.Added, added.Restored
+	return result, err
+}
+
+// Write makes the moves of a list in the caller's transaction, with no guard. Of a code's
+// entries the last counts. The caller has queued the codes.
+func Write(ctx context.Context, tx *postgres.Tx, list *List) error {
+	list.sort()
+	_, err := Change{List: list, Force: true}.write(ctx, tx)
+	return err
+}
+
+// write compares again, since the stock may have changed. One lock for all places lets no two changes deadlock.
+func (c Change) write(ctx context.Context, tx *postgres.Tx) (Result, error) {
+	tx.Queue(lockStock)
+	compared := comparison{list: c.List, whole: c.Load}
+	err := compared.run(ctx, tx, func(bucket int16, moves []Move) {
+		var all, put, places, removed []string
+		for _, m := range moves {
+			if all = append(all, m.CIS); m.To == "" {
+				removed = append(removed, m.CIS)
+			} else {
+				put, places = append(put, m.CIS), append(places, m.To)
+			}
+		}
+		if len(put) > 0 {
+			tx.Queue(putListed, bucket, put, places, tx.Now)
+		}
+		if len(removed) > 0 {
+			tx.Queue(deleteListed, bucket, removed)
+		}
+		review.Add(tx, bucket, all)
+	})
+	if err != nil {
+		return Result{}, fmt.Errorf("change the stock: %w", err)
+	}
+	c.savePlaces(tx, compared.gain)
+	return compared.Result, c.refusal(&compared)
+}
+
+func (c Change) savePlaces(tx *postgres.Tx, gain map[string]int) {
+	for n := range c.List.named {
+		name := c.List.places[n.place]
+		tx.Queue(savePlace, name, gain[name], []string{n.account}, c.Load)
+		delete(gain, name)
+	}
+	for name, n := range gain {
+		tx.Queue(savePlace, name, n, []string{}, false)
+	}
+	tx.Queue(deleteEmptyPlaces)
+	if c.Load {
+		review.AddLoaded(tx, c.List.places)
+	}
+}
+
+// refusal keeps a bad file from emptying a place.
+func (c Change) refusal(compared *comparison) error {
+	refuse := func(format string, args ...any) error { return RefusedError{fmt.Sprintf(format, args...)} }
+	switch {
+	case c.Force:
+		return nil
+	case c.List.conflict != "":
+		return refuse("a code can be in only one place, and %s", c.List.conflict)
+	case !c.Load || compared.Removed == 0:
+		return nil
+	case c.Unreadable > 0:
+		return refuse("not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)", c.Unreadable, compared.Removed)
+	case c.List.len() == 0:
+		return refuse("the list has no codes, and the load would empty the place")
+	}
+	for _, p := range compared.stored {
+		if n := compared.removed[p.Name]; p.Listed > smallPlace && 2*n > p.Listed {
+			return refuse("the load would remove over half of the codes in %q: %d of %d", p.Name, n, p.Listed)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package stock
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/config"
+	"sverka/internal/files"
+)
+
+// maxPlaces is far above any company's shops and shelves. More means that the wrong column was taken for the places.
+const maxPlaces = 100_000
+
+var errTooManyPlaces = fmt.Errorf("the list names over %d places: check the column of places", maxPlaces)
+
+// A List says where codes are to be. The zero value is empty.
+type List struct {
+	// Account is the one in whose name places are named from now on. By default it is the default account.
+	Account string
+
+	buckets [cis.Buckets][]entry
+	places  []string
+	numbers map[string]int32 // of places, by their keys and by the spellings seen so far
+	named   map[naming]bool
+	// repeats counts the entries that sort has dropped, and conflict describes one that named another place.
+	repeats  int
+	conflict string
+}
+
+type entry struct {
+	code  string
+	place int32 // an index of List.places, or nowhere
+}
+
+const nowhere = -1
+
+// A naming says that an account has put codes in a place.
+type naming struct {
+	place   int32
+	account string
+}
+
+// Name adds a place to the list, even if no code goes there. It returns an error for a bad name.
+func (l *List) Name(place string) error {
+	n, err := l.number(place)
+	if err == nil {
+		l.named[naming{n, cmp.Or(l.Account, config.DefaultAccount)}] = true
+	}
+	return err
+}
+
+// Put says that a code is in a place. It returns an error for a bad name.
+func (l *List) Put(code, place string) error {
+	err := l.Name(place)
+	if err == nil {
+		l.add(entry{code, l.numbers[place]})
+	}
+	return err
+}
+
+// PutEntry is Put for a line of a file. The place is the given one, or else the line's own. It returns
+// the entry, as a rejection if the place is bad.
+func (l *List) PutEntry(e files.Entry, place string) files.Entry {
+	if e.Err == nil {
+		if e.Err = l.Put(e.Code.CIS, cmp.Or(place, e.Place)); e.Err != nil {
+			e.Text = e.Code.CIS
+		}
+	}
+	return e
+}
+
+// Remove says that a code is in no place.
+func (l *List) Remove(code string) { l.add(entry{code, nowhere}) }
+
+func (l *List) add(e entry) {
+	id := cis.Bucket(e.code)
+	l.buckets[id] = append(l.buckets[id], e)
+}
+
+func (l *List) number(text string) (int32, error) {
+	if n, ok := l.numbers[text]; ok {
+		return n, nil
+	}
+	name, err := ParsePlace(text)
+	if err != nil {
+		return 0, err
+	}
+	n, ok := l.numbers[key(name)]
+	switch {
+	case ok:
+	case len(l.places) == maxPlaces:
+		return 0, errTooManyPlaces
+	default:
+		n, l.places = int32(len(l.places)), append(l.places, strings.Clone(name))
+	}
+	if l.numbers == nil {
+		l.numbers, l.named = map[string]int32{}, map[naming]bool{}
+	}
+	l.numbers[key(l.places[n])], l.numbers[strings.Clone(text)] = n, n
+	return n, nil
+}
+
+func (l *List) placeOf(e entry) string {
+	if e.place == nowhere {
+		return ""
+	}
+	return l.places[e.place]
+}
+
+func (l *List) len() (n int) {
+	for _, entries := range l.buckets {
+		n += len(entries)
+	}
+	return n
+}
+
+// sort orders each bucket by code. Of a code's entries, it keeps the last.
+func (l *List) sort() {
+	for id, entries := range l.buckets {
+		slices.Reverse(entries)
+		slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.code, b.code) })
+		l.buckets[id] = slices.CompactFunc(entries, func(a, b entry) bool {
+			if a.code == b.code && a.place != b.place {
+				l.conflict = fmt.Sprintf("%s is both in %q and in %q", a.code, l.placeOf(a), l.placeOf(b))
+			}
+			return a.code == b.code
+		})
+		l.repeats += len(entries) - len(l.buckets[id])
+	}
+}
+
+// respell gives the places the spelling that they are stored with.
+func (l *List) respell(stored []Place) {
+	for _, p := range stored {
+		if n, ok := l.numbers[key(p.Name)]; ok {
+			l.places[n] = p.Name
+		}
+	}
+}
+
+// eachChunk passes the codes that go to some place to take, whole buckets at a time.
+func (l *List) eachChunk(size int, take func(codes []string) error) error {
+	var codes []string
+	for id, entries := range l.buckets {
+		for _, e := range entries {
+			if e.place != nowhere {
+				codes = append(codes, e.code)
+			}
+		}
+		if len(codes) >= size || id == cis.Buckets-1 && len(codes) > 0 {
+			if err := take(codes); err != nil {
+				return err
+			}
+			codes = codes[:0]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,40 @@
+-- The places and their lists. $1 is the bucket, where there is one. Whoever writes them holds lock_stock.
+
+-- name: lock_stock
+-- The transaction also gets an id, by which a frozen one is found and ended. The number is "stock" in ASCII.
+SELECT pg_advisory_xact_lock(495873192811), pg_current_xact_id();
+
+-- name: read_places
+SELECT name, listed, loaded_at, accounts FROM sverka.places ORDER BY name;
+
+-- name: save_place
+-- The place $1 gains $2 codes and the accounts $3. With $4, it was loaded.
+INSERT INTO sverka.places AS p (name, listed, accounts, loaded_at) VALUES ($1, $2, $3, CASE WHEN $4 THEN now() END)
+ON CONFLICT (name) DO UPDATE
+SET listed = p.listed + excluded.listed, loaded_at = coalesce(excluded.loaded_at, p.loaded_at),
+    accounts = ARRAY(SELECT DISTINCT unnest(p.accounts || excluded.accounts));
+
+-- name: delete_empty_places
+DELETE FROM sverka.places WHERE listed = 0;
+
+-- name: read_listed
+-- The codes that are listed in the places $2. The order leaves the planner only the index by place.
+SELECT cis, place FROM sverka.listed WHERE place = ANY ($2::text[]) AND bucket = $1 ORDER BY place;
+
+-- name: find_listed
+-- The places of the codes $2.
+SELECT l.cis, l.place
+FROM unnest($2::text[]) AS given (cis),
+LATERAL (SELECT cis, place FROM sverka.listed WHERE cis = given.cis AND bucket = $1 LIMIT 1) l;
+
+-- name: put_listed
+-- The codes $2 are in the places $3, since $4.
+INSERT INTO sverka.listed (bucket, cis, place, since)
+SELECT $1::smallint, cis, place, $4::timestamptz FROM unnest($2::text[], $3::text[]) AS given (cis, place)
+ON CONFLICT (cis, bucket) DO UPDATE SET place = excluded.place, since = excluded.since;
+
+-- name: delete_listed
+DELETE FROM sverka.listed WHERE cis = ANY ($2::text[]) AND bucket = $1;
+
+-- name: locate_code
+SELECT place, since, coalesce(box, '') FROM sverka.stock WHERE cis = $1;

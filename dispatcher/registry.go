@@ -3,6 +3,8 @@ package dispatcher
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -86,5 +88,17 @@ func (r *registryClient) isFatal(fault *api.Error) bool {
 }
 
 func outageOf(fault *api.Error) quota.Outage {
-	return quota.Outage{Cause: fault.Message, RetryAfter: fault.RetryAfter, Throttled: fault.Kind == api.Throttled}
+	outage := quota.Outage{Kind: quota.OutageUnreachable, Cause: fault.Message, RetryAfter: fault.RetryAfter}
+	signInRefused := slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity}, fault.Status)
+	switch {
+	case fault.Kind == api.Throttled:
+		outage.Kind = quota.OutageThrottled
+	case fault.Kind == api.Misconfigured && signInRefused:
+		outage.Kind = quota.OutageSignIn
+	case fault.Kind == api.Misconfigured:
+		outage.Kind = quota.OutageSettings
+	case fault.Kind == api.Refused, fault.Kind == api.TooLarge:
+		outage.Kind = quota.OutageRefused
+	}
+	return outage
 }

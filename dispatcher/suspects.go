@@ -70,21 +70,30 @@ func (l *batchLookup) blame(g group) {
 	}
 }
 
+// These are the causes of a code in ERROR that package api does not have.
+const (
+	causeServerError = "server_error"
+	causeTooLarge    = "too_large"
+	causeHidden      = "hidden_by_owner"
+	causePanic       = "panic"
+	causeBadRequest  = "bad_request"
+)
+
 // causeOf names, for a code in ERROR, the failure of the request that held it.
 func causeOf(fault *api.Error) string {
 	switch {
 	case fault.Kind == api.TimedOut:
 		return api.CauseTimeout
 	case fault.Kind == api.Unavailable:
-		return "server_error"
+		return causeServerError
 	case fault.Kind == api.TooLarge:
-		return "too_large"
+		return causeTooLarge
 	case fault.Status == http.StatusForbidden:
 		return api.CauseForbidden
 	case fault.Status == http.StatusUnprocessableEntity:
-		return "hidden_by_owner"
+		return causeHidden
 	case fault.Status == 0:
-		return "panic"
+		return causePanic
 	}
-	return "bad_request"
+	return causeBadRequest
 }

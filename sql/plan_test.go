@@ -49,6 +49,8 @@ var plans = map[string]string{
 	"lock_long_forgotten":     `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_bases":              `using base_answers_pkey .*\n.*Index Cond: .*id`,
 	"sample_codes":            `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
+	"read_scans":              `using scans_pkey .*\n.*Index Cond: .*check_id.*number`,
+	"read_spellings":          `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"read_listed":             `using listed_by_place .*\n.*Index Cond: .*place.*bucket`,
 	"find_listed":             `using listed_pkey .*\n.*Index Cond: .*cis`,
 	"delete_listed":           `using listed_pkey .*\n.*Index Cond: .*cis`,

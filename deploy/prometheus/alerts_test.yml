@@ -228,5 +228,5 @@ tests:
       - expr: *firing
         eval_time: 20m
         exp_samples:
-          - {labels: '{alertname="SverkaUnfitGoodsInStock", job="sverka", reason="blocked"}', value: 1}
+          - {labels: '{alertname="SverkaUnfitGoodsInStock", job="sverka"}', value: 1}
           - {labels: '{alertname="SverkaBalanceFails", job="sverka"}', value: 1}

@@ -23,15 +23,15 @@ import (
 	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
+	"sverka/internal/files"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
 var (
-	readCheck         = sql.Query("read_check")
-	findExpiredChecks = sql.Query("find_expired_checks")
-	deleteCheck       = sql.Query("delete_check")
-	deletePages       = sql.Query("delete_pages")
+	readCheck  = sql.Query("read_check")
+	listChecks = sql.Query("list_checks")
 )
 
 const (
@@ -42,7 +42,7 @@ const (
 )
 
 // ErrNoCheck means that no check has the id.
-var ErrNoCheck = errors.New("there is no such check, or it is older than check.retention")
+var ErrNoCheck = message.New("no_check", "there is no such check, or it is older than check.retention")
 
 // Options tune a Checker.
 type Options struct {
@@ -69,6 +69,7 @@ type Checker struct {
 	readSlots chan struct{} // limits the runners that read their codes at once
 	batcher   enqueueBatcher
 	running   atomic.Int32
+	receipts  receipts
 }
 
 // New returns a checker. A check makes no progress until some node calls Run.
@@ -84,6 +85,7 @@ type Check struct {
 	ID         string        `json:"id"`
 	State      string        `json:"state" enum:"running,done"`
 	Account    string        `json:"account,omitempty" doc:"The account that gets its new codes. It is left out while the default account is the only one"`
+	Name       string        `json:"name,omitempty" doc:"Of the file"`
 	Ref        string        `json:"ref,omitempty"`
 	Owner      string        `json:"owner,omitempty" doc:"The expected owners, with commas between them"`
 	NoTrack    bool          `json:"no_track,omitempty"`
@@ -96,12 +98,18 @@ type Check struct {
 	Verdict    rules.Verdict `json:"verdict,omitempty" doc:"Once it is done, the worst verdict of its lines and its lines of goods. At least unknown if a document has no codes"`
 	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
 	Simulated  bool          `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
+	Matched    *Matched      `json:"matched,omitempty" doc:"Once it has scans. The lines, counts and verdict then take them into account"`
+	files.Notes
 
 	account      string // as Account, but never empty
 	pages, depth int
 	policy       rules.Policy
 	timeout      time.Duration
+	scans        *int // the number of stored ones; nil until scanning has begun
+	matching     *matching
 }
+
+const running = "running"
 
 // IsWithin reports whether the check is one of those accounts'.
 func (c *Check) IsWithin(accounts roster.Set) bool { return accounts.Has(c.account) }
@@ -124,6 +132,7 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 		&c.ID, &c.State, &c.Ref, &c.Owner, &c.CreatedAt, &c.FreshAfter, &c.EndedAt,
 		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad,
 		&c.Delivery, &c.NoTrack, &c.OpenBoxes, &c.Verdict, &c.pages, &c.depth, &c.policy, &c.policy.MinShelfLife, &c.timeout, &c.account,
+		&c.Name, &c.Notes, &c.scans,
 	}
 	tx.Queue(readCheck, id).QueryRow(func(row pgx.Row) error {
 		err := row.Scan(columns...)
@@ -134,6 +143,36 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 
 // Read returns a check as it is now, or ErrNoCheck.
 func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
+	check, err := c.readStored(ctx, id)
+	if err != nil || check.scans == nil {
+		return check, err
+	}
+	m, err := c.match(ctx, check)
+	if err != nil {
+		return nil, err
+	}
+	m.amendCheck(check)
+	return check, nil
+}
+
+// List returns the accounts' newest checks, the newest first.
+func (c *Checker) List(ctx context.Context, accounts roster.Set, limit int) (checks []*Check, err error) {
+	var rows []struct{ ID string }
+	if err := postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &rows, listChecks, accounts, limit) }); err != nil {
+		return nil, fmt.Errorf("list the checks: %w", err)
+	}
+	for _, row := range rows {
+		if check, err := c.Read(ctx, row.ID); err == nil {
+			checks = append(checks, check)
+		} else if !errors.Is(err, ErrNoCheck) {
+			return nil, err
+		}
+	}
+	return checks, nil
+}
+
+// readStored is Read without the scans.
+func (c *Checker) readStored(ctx context.Context, id string) (*Check, error) {
 	check := Check{Simulated: c.opts.Simulated}
 	if !validID.MatchString(id) {
 		return nil, ErrNoCheck
@@ -150,41 +189,16 @@ func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
 // Wait returns the check once it is done. If waiting ends first, it returns the unfinished check and
 // no error. ctx is for the reads of the database.
 func (c *Checker) Wait(ctx, waiting context.Context, id string) (*Check, error) {
-	for {
-		waitForNotification := c.hub.Subscribe(progressTopic(id))
+	for awaited := id; ; {
+		waitForNotification := c.hub.Subscribe(progressTopic(awaited))
 		check, err := c.Read(ctx, id)
-		if err != nil || check.Done() || !waitForNotification(waiting, pollInterval) {
+		switch {
+		case err != nil || check.Done():
 			return check, err
-		}
-	}
-}
-
-// Delete removes a check. The codes that it added stay.
-func (c *Checker) Delete(ctx context.Context, id string) error {
-	return postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { queueDelete(tx, id) })
-}
-
-func queueDelete(tx *postgres.Tx, id string) {
-	tx.Queue(deletePages, cis.Bucket(id), id, 0)
-	tx.Queue(deleteCheck, id)
-}
-
-// DeleteExpired deletes the checks that are older than the retention.
-func DeleteExpired(ctx context.Context, pool *pgxpool.Pool, retention time.Duration) error {
-	for {
-		var old []struct{ ID string }
-		err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
-			postgres.Collect(tx, &old, findExpiredChecks, retention)
-			err := tx.Flush(ctx)
-			for _, check := range old {
-				queueDelete(tx, check.ID)
-			}
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("delete old checks: %w", err)
-		} else if len(old) == 0 {
-			return nil
+		case check.matching != nil && check.matching.awaited != awaited:
+			awaited = check.matching.awaited
+		case !waitForNotification(waiting, pollInterval):
+			return check, nil
 		}
 	}
 }

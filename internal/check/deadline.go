@@ -2,9 +2,10 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"sync"
 	"time"
+
+	"sverka/internal/message"
 )
 
 // maxBlockedTime is how long a check waits for a pause or an outage to end.
@@ -26,14 +27,14 @@ func (d *deadline) answered() {
 	d.lastAnswerAt = time.Now()
 }
 
-// A causeToGiveUp returns why the check should stop waiting for a code's answer, or "" if it should keep waiting.
-type causeToGiveUp func(*codeStatus) string
+// A causeToGiveUp returns why the check should stop waiting for a code's answer, or nil if it should keep waiting.
+type causeToGiveUp func(*codeStatus) error
 
 // causes returns those that hold at the moment of the snapshot. A blocker concerns only the codes of its account.
 func (d *deadline) causes(snap snapshot) causeToGiveUp {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	since, byAccount := map[string]time.Time{}, map[string]string{}
+	since, byAccount := map[string]time.Time{}, map[string]error{}
 	for _, b := range snap.blockers {
 		since[b.Account] = cmp.Or(d.blockedSince[b.Account], snap.now)
 		if end := since[b.Account].Add(maxBlockedTime); b.Until == nil || b.Until.After(end) || snap.now.After(end) {
@@ -41,17 +42,24 @@ func (d *deadline) causes(snap snapshot) causeToGiveUp {
 		}
 	}
 	d.blockedSince = since
-	timedOut := ""
+	var timedOut error
 	if time.Since(d.lastAnswerAt) >= d.timeout {
-		timedOut = fmt.Sprintf("no answer came in %v (check.timeout)", d.timeout)
+		timedOut = message.New("timed_out", "no answer came in %v (check.timeout)", d.timeout)
 	}
-	return func(s *codeStatus) string { return cmp.Or(byAccount[cmp.Or(s.account, d.account)], timedOut) }
+	return func(s *codeStatus) error { return cmp.Or(byAccount[cmp.Or(s.account, d.account)], timedOut) }
 }
 
 // describe leaves out the cause in another account, which the check's readers may have no right to see.
-func (d *deadline) describe(b blocker) string {
-	if b.Account == d.account {
-		return b.Cause
+func (d *deadline) describe(b blocker) error {
+	switch {
+	case b.Account != d.account:
+		return message.New("account_stopped", "the code belongs to the account %s, which cannot ask the registry now", b.Account)
+	case b.Kind == "paused":
+		return message.New("paused", "lane new is paused by %s", b.Cause)
+	case b.Kind == "unserved":
+		return message.New("account_unserved", "the running sverka does not have the account in its settings")
 	}
-	return "the code belongs to the account " + b.Account + ", which cannot ask the registry now"
+	outage := message.New("outage."+b.Kind, "the registry is down: %s", b.Cause)
+	outage.Params = nil // Each line would store the long cause once more.
+	return outage
 }

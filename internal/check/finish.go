@@ -9,6 +9,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -69,6 +70,7 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 			f.judgeBoxInList(item)
 			changed = true
 		}
+		changed = f.nameParent(item) || changed
 		*f.counts.Of(item.Verdict)++
 		f.pages = number + 1
 	}
@@ -77,6 +79,15 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 	}
 	text, _ := json.Marshal(items)
 	return f.changed.add(fullPage{number: number, text: text})
+}
+
+// nameParent gives a code of the input the box that holds it, if the check has that too. Matching scans relies on it.
+func (f *finisher) nameParent(item *Item) (changed bool) {
+	box := f.tree.holders[f.tree.nodes[f.tree.find(item)].parent]
+	if changed = box != nil && item.Depth == 0 && item.Parent != box.cis; changed {
+		item.Parent = box.cis
+	}
+	return changed
 }
 
 func (f *finisher) judgeBoxInList(item *Item) {
@@ -98,9 +109,9 @@ func (i *Item) amend(around rules.Surroundings, t *tree) bool {
 	switch h := t.holders[t.find(i)]; {
 	case h == nil || !h.incomplete:
 	case i.Depth == maxBoxDepth:
-		i.Detail = "the box was not opened: it lies inside 5 others"
+		i.setDetail(message.New("box_too_deep", "the box was not opened: it lies inside 5 others"))
 	default:
-		i.Detail = "the box was not opened: it was repacked during the check, or the check's boxes hold over 1,000,000 codes"
+		i.setDetail(message.New("box_not_opened", "the box was not opened: it was repacked during the check, or the check's boxes hold over 1,000,000 codes"))
 	}
 	return true
 }

@@ -27,6 +27,7 @@ type Goods struct {
 	ByQuantity   bool   `json:"by_quantity" doc:"The line, or a part of it, is accounted for by quantity and has no codes to check"`
 
 	Found     int            `json:"found" doc:"Different items, with those inside boxes"`
+	Scanned   *int           `json:"scanned,omitempty" doc:"How many of those were scanned, once the check has scans"`
 	Differs   bool           `json:"differs" doc:"The quantity is not the number of the line's codes, packs or items. If its unit is pieces, the line has the reason quantity_differs"`
 	Verdict   rules.Verdict  `json:"verdict,omitempty" doc:"The worst verdict of its reasons; absent if it has no codes"`
 	Reasons   []rules.Reason `json:"reasons" nullable:"false" doc:"Its own, and those of its codes"`
@@ -93,6 +94,10 @@ func (g *Goods) finish(addsUp bool) {
 	matches := slices.ContainsFunc([]int{g.Found, g.codes, g.packs}, func(n int) bool { return n > 0 && float64(n) == declared })
 	g.Differs = countable && !g.uncounted && !addsUp && !matches
 	g.reasons |= rules.Amend(0, rules.Surroundings{OtherQuantity: g.Differs && g.Unit == files.Pieces})
+	g.setReasons()
+}
+
+func (g *Goods) setReasons() {
 	g.Verdict, g.Reasons = g.reasons.Verdict(), g.reasons.List()
 	rules.SortReasons(g.Reasons)
 }

@@ -11,18 +11,22 @@ import (
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/history"
+	"sverka/internal/message"
 )
 
 // Item is one line of a check.
 type Item struct {
-	File      string         `json:"file,omitempty"`
-	Sheet     string         `json:"sheet,omitempty"`
-	Line      int            `json:"line" doc:"The line of the file, the row of the sheet, the line of goods or the place in the list, from 1"`
-	CIS       string         `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
-	Verdict   rules.Verdict  `json:"verdict"`
-	Reasons   []rules.Reason `json:"reasons" nullable:"false"`
-	Detail    string         `json:"detail,omitempty" doc:"More about a reason, such as why the line is unreadable or was not checked; or what is odd about the code"`
-	Simulated bool           `json:"simulated,omitempty" doc:"The registry's answer was made up by the simulator"`
+	File      string           `json:"file,omitempty"`
+	Sheet     string           `json:"sheet,omitempty"`
+	Line      int              `json:"line" doc:"The line of the file, the row of the sheet, the line of goods or the place in the list, from 1"`
+	CIS       string           `json:"cis" doc:"The code without its crypto tail; of an unreadable line, its start"`
+	Verdict   rules.Verdict    `json:"verdict"`
+	Reasons   []rules.Reason   `json:"reasons" nullable:"false"`
+	Detail    string           `json:"detail,omitempty" doc:"More about a reason, such as why the line is unreadable or was not checked; or what is odd about the code"`
+	Message   *message.Message `json:"message,omitempty" doc:"The detail, by its code"`
+	First     *Position        `json:"first,omitempty" doc:"Of a duplicate, where the code stands first"`
+	Scanned   bool             `json:"scanned,omitempty" doc:"It was scanned, itself or by a box around it"`
+	Simulated bool             `json:"simulated,omitempty" doc:"The registry's answer was made up by the simulator"`
 
 	// The last known state. If the verdict is unknown, it may be old.
 	Status     history.Text `json:"status" nullable:"true"`
@@ -37,23 +41,35 @@ type Item struct {
 	ExpectedOwner string `json:"expected_owner,omitempty" doc:"The document's seller, unless the check names owners. Several have commas between them"`
 	Repeated      bool   `json:"repeated,omitempty" doc:"The same document has named the code before"`
 	GTIN          string `json:"gtin,omitempty"`
-	Parent        string `json:"parent,omitempty" doc:"The box or pack that holds the code, as the registry says"`
 
 	// These fields are about boxes and packs.
 	Transport bool           `json:"transport,omitempty" doc:"It is a box or a pallet"`
 	Holds     int            `json:"holds,omitempty" doc:"The number of codes directly inside it"`
 	Inside    []rules.Reason `json:"inside,omitempty" doc:"In a list, the bad and unknown reasons of the codes inside it"`
+	Parent    string         `json:"parent,omitempty" doc:"The box or pack that holds the code, as the registry says. In a list, only if the check has that box too"`
 	Box       string         `json:"box,omitempty" doc:"It is not in the input, but inside this code"`
 	Depth     int            `json:"depth,omitempty" doc:"The number of boxes around it"`
 }
 
+// A Position is where a line stands in the input. Its file and sheet are left out if they are those of the line that names it.
+type Position struct {
+	File  string `json:"file,omitempty"`
+	Sheet string `json:"sheet,omitempty"`
+	Line  int    `json:"line"`
+}
+
 func itemOf(entry files.Entry) Item {
 	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, Transport: cis.SSCC(entry.Code.CIS) != ""}
-	item.Detail = entry.Warning
-	if entry.Err != nil {
-		item.CIS, item.Reasons, item.Detail = entry.Text, []rules.Reason{rules.Unreadable}, entry.Err.Error()
+	if item.setDetail(cmp.Or(entry.Err, entry.Warning)); entry.Err != nil {
+		item.CIS, item.Reasons = entry.Text, []rules.Reason{rules.Unreadable}
 	}
 	return item
+}
+
+func (i *Item) setDetail(err error) {
+	if err != nil {
+		i.Detail, i.Message = err.Error(), message.Of(err)
+	}
 }
 
 func (i *Item) setReasons(reasons rules.Set) {
@@ -65,11 +81,11 @@ func (i *Item) isSharedBox() bool { return i.Repeated && i.Transport }
 
 func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
 
-// duplicateKey returns the key by which duplicates are found. It is the same for an SSCC with and without
+// codeKey returns the key by which codes are compared. It is the same for an SSCC with and without
 // the 00 before it. It is a hash, because the codes themselves would take five times the memory.
-func (i *Item) duplicateKey() uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(i.CIS), i.CIS)) }
+func codeKey(code string) uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(code), code)) }
 
-// treeKey is like duplicateKey, but keeps the codes of lists apart from those of documents, whose boxes are judged in another way.
-func (i *Item) treeKey() uint64 { return i.duplicateKey() + uint64(min(i.Goods, 1)) }
+// treeKey is like codeKey, but keeps the codes of lists apart from those of documents, whose boxes are judged in another way.
+func (i *Item) treeKey() uint64 { return codeKey(i.CIS) + uint64(min(i.Goods, 1)) }
 
 func (i *Item) pending() bool { return i.Verdict == "" }

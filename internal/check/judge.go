@@ -7,7 +7,10 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
+	"sverka/internal/message"
 )
+
+var errSellerIsNotOwner = message.New("seller_not_owner", "the seller is not the owner; if the seller is an agent, name the owner with --owner")
 
 // judge gives the item its own verdict, unless its answer may still come.
 // The reasons that depend on other codes are added at the end, by the finisher.
@@ -18,7 +21,7 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp causeToGiveUp) error {
 	}
 	status := snap.of(item.CIS)
 	phase := status.phase(r.check, snap.now)
-	if phase != answered && phase != failed && giveUp(status) == "" {
+	if phase != answered && phase != failed && giveUp(status) == nil {
 		return nil
 	}
 	s := snap.stateOf(status)
@@ -35,9 +38,9 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp causeToGiveUp) error {
 		r.judgeAnswer(item, s, snap)
 		return nil
 	case failed, retrying:
-		item.Detail = "the registry gave no answer for this code: " + status.cause
+		item.setDetail(message.New("no_answer", "the registry gave no answer for this code: %w", message.New("cause."+status.cause, "%s", status.cause)))
 	case stale, queued:
-		item.Detail = giveUp(status)
+		item.setDetail(giveUp(status))
 	}
 	item.setReasons(rules.Judge(rules.Facts{}))
 	return nil
@@ -56,6 +59,6 @@ func (r *runner) judgeAnswer(item *Item, s codeState, snap snapshot) {
 	})
 	item.setReasons(reasons)
 	if r.check.Owner == "" && reasons.Has(rules.WrongOwner) {
-		item.Detail = "the seller is not the owner; if the seller is an agent, name the owner with --owner"
+		item.setDetail(errSellerIsNotOwner)
 	}
 }

@@ -1,10 +1,12 @@
 package check
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"sverka/internal/message"
 )
 
 const maxOwners = 100
@@ -26,9 +28,9 @@ func ParseOwners(texts []string, ours func() ([]string, error)) (owners []string
 		switch {
 		case owner == Ours:
 		case strings.Trim(owner, "0123456789") != "":
-			return nil, errors.New("must be a tax number (INN), such as 7700000001")
+			return nil, message.New("not_tax_number", "must be a tax number (INN), such as 7700000001")
 		case !hasOwnerLength(owner):
-			return nil, fmt.Errorf("must be a tax number (INN), such as 7700000001: it needs 10 or 12 digits, but has %d", len(owner))
+			return nil, message.New("tax_number_length", "must be a tax number (INN), such as 7700000001: it needs 10 or 12 digits, but has %d", len(owner))
 		case len(owners) >= maxOwners:
 			return nil, fmt.Errorf("takes at most %d tax numbers", maxOwners)
 		case !slices.Contains(owners, owner):
@@ -36,6 +38,17 @@ func ParseOwners(texts []string, ours func() ([]string, error)) (owners []string
 		}
 	}
 	return owners, nil
+}
+
+// ExpectedOwners returns the tax numbers that a check was made for, or else those of its documents' sellers, with commas between them.
+func ExpectedOwners(c *Check, goods []Goods) string {
+	var sellers []string
+	for _, g := range goods {
+		if g.Seller != "" && !slices.Contains(sellers, g.Seller) {
+			sellers = append(sellers, g.Seller)
+		}
+	}
+	return cmp.Or(c.Owner, strings.Join(sellers, ","))
 }
 
 func splitOwners(text string) []string {

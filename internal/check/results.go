@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/segmentio/encoding/json"
@@ -27,10 +28,16 @@ const minItems = 200
 // ErrPastLast means that a page of results does not exist.
 var ErrPastLast = errors.New("next is past the last page")
 
-// Items returns some of a check's lines: those with the given verdict, or all if it is empty.
+// An ItemFilter chooses a check's lines. The zero value chooses all.
+type ItemFilter struct {
+	Verdict rules.Verdict
+	Reason  rules.Reason
+}
+
+// Items returns some of a check's lines.
 // The first call starts from 0, and each later one from next, which is 0 after the last lines.
-func (c *Checker) Items(ctx context.Context, check *Check, only rules.Verdict, from int64) (items []Item, next int64, err error) {
-	pages := int64(check.pages)
+func (c *Checker) Items(ctx context.Context, check *Check, only ItemFilter, from int64) (items []Item, next int64, err error) {
+	pages := int64(check.pagesWithScans())
 	if from >= max(pages, 1) {
 		return nil, 0, ErrPastLast
 	}
@@ -44,7 +51,7 @@ func (c *Checker) Items(ctx context.Context, check *Check, only rules.Verdict, f
 			return nil, 0, err
 		}
 		for _, item := range page {
-			if only == "" || item.Verdict == only {
+			if (only.Verdict == "" || item.Verdict == only.Verdict) && (only.Reason == "" || item.has(only.Reason)) {
 				items = append(items, item)
 			}
 		}
@@ -60,7 +67,7 @@ func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error
 	pages := make(chan []Item)
 	group.Go(func() error {
 		defer close(pages)
-		for number := range check.pages {
+		for number := range check.pagesWithScans() {
 			items, err := c.readPage(ctx, check, number)
 			if err != nil {
 				return err
@@ -80,19 +87,63 @@ func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error
 	return cmp.Or(err, group.Wait())
 }
 
+// A ReasonCount is the number of a check's lines that have a reason.
+type ReasonCount struct {
+	Reason string `json:"reason"`
+	Lines  int    `json:"lines"`
+}
+
+// CountReasons returns the reasons that a check's lines have, the worst first.
+func (c *Checker) CountReasons(ctx context.Context, check *Check) (counts []ReasonCount, err error) {
+	if check.Counts.OK == check.Lines {
+		return nil, nil
+	}
+	lines := map[rules.Reason]int{}
+	err = c.Each(ctx, check, func(item Item) error {
+		for _, reason := range item.Reasons {
+			lines[reason]++
+		}
+		return nil
+	})
+	for _, reason := range rules.Reasons {
+		if lines[reason] > 0 {
+			counts = append(counts, ReasonCount{string(reason), lines[reason]})
+		}
+	}
+	return counts, err
+}
+
 // Goods returns a check's lines of goods. They have their results once the check is done.
 func (c *Checker) Goods(ctx context.Context, check *Check) ([]Goods, error) {
 	goods, err := readList[Goods](ctx, c, "goods", readGoods, check.ID)
 	for i := range goods {
 		goods[i].Simulated = check.Simulated
 	}
+	if err == nil && check.matching != nil {
+		check.matching.amendGoods(goods)
+	}
 	return goods, err
 }
 
+// pagesWithScans counts the stored pages, and after them those of the scanned codes that the document lacks.
+func (c *Check) pagesWithScans() int {
+	if c.matching == nil {
+		return c.pages
+	}
+	return c.pages + (len(c.matching.added)+pageSize-1)/pageSize
+}
+
 func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Item, error) {
+	if number >= check.pages && check.matching != nil {
+		rest := check.matching.added[(number-check.pages)*pageSize:]
+		return slices.Clone(rest[:min(len(rest), pageSize)]), nil
+	}
 	items, err := readList[Item](ctx, c, "verdicts", readPage, cis.Bucket(check.ID), check.ID, number)
 	for i := range items {
 		items[i].Simulated = check.Simulated
+	}
+	if check.matching != nil {
+		check.matching.amendItems(items)
 	}
 	return items, err
 }

@@ -23,12 +23,12 @@ func TestPagingThroughTheLines(t *testing.T) {
 	for verdict, want := range map[rules.Verdict]string{"": "[1000 1000 101]", rules.Bad: "[1000 1000 100]", rules.OK: "[1]", rules.Warn: "[0]"} {
 		var sizes []int
 		for from := int64(0); from > 0 || sizes == nil; {
-			items, next, err := f.Items(t.Context(), check, verdict, from)
+			items, next, err := f.Items(t.Context(), check, ItemFilter{Verdict: verdict}, from)
 			pgtest.Must(t, err)
 			sizes, from = append(sizes, len(items)), next
 		}
 		pgtest.Equal(t, "pages of verdict "+string(verdict), fmt.Sprint(sizes), want)
 	}
-	_, _, err = f.Items(t.Context(), check, "", 3)
+	_, _, err = f.Items(t.Context(), check, ItemFilter{}, 3)
 	pgtest.Equal(t, "a fourth page", err, ErrPastLast)
 }

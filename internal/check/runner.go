@@ -85,7 +85,7 @@ func (r *runner) judgePages(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	check, err := r.Read(ctx, r.check.ID)
+	check, err := r.readStored(ctx, r.check.ID)
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (r *runner) askIfAllStale(ctx context.Context, codes []string) error {
 	}
 	giveUp := r.deadline.causes(snap)
 	for _, code := range sample {
-		if status := snap.of(code); status.phase(r.check, snap.now) != stale || giveUp(status) != "" {
+		if status := snap.of(code); status.phase(r.check, snap.now) != stale || giveUp(status) != nil {
 			return nil
 		}
 	}
@@ -162,7 +162,7 @@ func (r *runner) awaitAnswers(ctx context.Context, toQueue, awaited []string) er
 		}
 		watched = slices.DeleteFunc(watched, func(code string) bool { return r.phaseOf(code, snap) != queued })
 		giveUp := r.deadline.causes(snap)
-		if watched = slices.DeleteFunc(watched, func(code string) bool { return giveUp(snap.of(code)) != "" }); len(watched) == 0 {
+		if watched = slices.DeleteFunc(watched, func(code string) bool { return giveUp(snap.of(code)) != nil }); len(watched) == 0 {
 			return nil
 		}
 		wait.For(ctx, time.Duration(r.running.Load())*sampleSpacing)
@@ -209,7 +209,7 @@ func (r *runner) judgeAnswered(ctx context.Context, w window) (toQueue, awaited 
 		}
 	}
 	giveUp := r.deadline.causes(snap)
-	if givenUp := func(code string) bool { return giveUp(snap.of(code)) != "" }; slices.ContainsFunc(unanswered, givenUp) {
+	if givenUp := func(code string) bool { return giveUp(snap.of(code)) != nil }; slices.ContainsFunc(unanswered, givenUp) {
 		// The codes are still added, and get their answers later.
 		if err := r.enqueue(ctx, toQueue); err != nil {
 			return nil, nil, err

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"sync"
 	"testing"
 	"time"
@@ -29,7 +30,7 @@ func TestAStaleAnswerIsNeverOK(t *testing.T) {
 	f.answer(codes, nil)
 	check := f.finish(f.submit(Request{MaxAge: 0}, codes...))
 	pgtest.Equal(t, "verdicts", f.verdicts(check), "1 unknown [not_checked] no answer came in 1ms (check.timeout)")
-	items, _, err := f.Items(t.Context(), check, "", 0)
+	items, _, err := f.Items(t.Context(), check, ItemFilter{}, 0)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "the last known status", string(items[0].Status), "INTRODUCED")
 }
@@ -61,16 +62,16 @@ func TestARunnerWaitsOnlyForABlockerThatEndsSoon(t *testing.T) {
 		blockedFor time.Duration
 		want       string
 	}{
-		"no end":                  {nil, 0, "paused"},
-		"a late end":              {new(start.Add(time.Minute)), 0, "paused"},
-		"an early end":            {new(start.Add(time.Second)), 0, ""},
-		"an early end, long past": {new(start.Add(time.Second)), time.Minute, "paused"},
+		"no end":                  {nil, 0, "lane new is paused by anna"},
+		"a late end":              {new(start.Add(time.Minute)), 0, "lane new is paused by anna"},
+		"an early end":            {new(start.Add(time.Second)), 0, "<nil>"},
+		"an early end, long past": {new(start.Add(time.Second)), time.Minute, "lane new is paused by anna"},
 	} {
 		r := deadline{timeout: time.Hour, account: "ours", lastAnswerAt: time.Now(), blockedSince: map[string]time.Time{"ours": start}}
-		giveUp := r.causes(snapshot{now: start.Add(c.blockedFor), blockers: []blocker{{"ours", "paused", c.until}, {"dairy", "a secret", nil}}})
-		pgtest.Equal(t, name, giveUp(new(codeStatus)), c.want)
-		pgtest.Equal(t, "an account that works", giveUp(&codeStatus{account: "water"}), "")
-		pgtest.Equal(t, "another that does not", giveUp(&codeStatus{account: "dairy"}), "the code belongs to the account dairy, which cannot ask the registry now")
+		giveUp := r.causes(snapshot{now: start.Add(c.blockedFor), blockers: []blocker{{"ours", "paused", "anna", c.until}, {"dairy", "sign_in", "a secret", nil}}})
+		pgtest.Equal(t, name, fmt.Sprint(giveUp(new(codeStatus))), c.want)
+		pgtest.Equal(t, "an account that works", giveUp(&codeStatus{account: "water"}), nil)
+		pgtest.Equal(t, "another that does not", giveUp(&codeStatus{account: "dairy"}).Error(), "the code belongs to the account dairy, which cannot ask the registry now")
 	}
 }
 

@@ -107,8 +107,8 @@ func (s snapshot) stateOf(c *codeStatus) codeState {
 
 // A blocker is a pause or an outage that keeps an account from asking the registry.
 type blocker struct {
-	Account, Cause string
-	Until          *time.Time // the earliest that it can end by itself
+	Account, Kind, Cause string
+	Until                *time.Time // the earliest that it can end by itself
 }
 
 // These are values of statesFrom.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"hash"
 	"iter"
+	"math"
 	"strings"
 	"time"
 
@@ -18,7 +19,10 @@ import (
 	"sverka/internal/code/rules"
 	"sverka/internal/config"
 	"sverka/internal/files"
+	"sverka/internal/history"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/postgres/storable"
 	"sverka/internal/queue"
 	"sverka/sql"
 )
@@ -40,9 +44,9 @@ const (
 
 // The ways in which a request can be wrong.
 var (
-	ErrNoLines      = errors.New("there are no codes to check")
-	ErrTooLong      = errors.New("a check takes at most 5,000,000 lines: split the list")
-	ErrTooManyGoods = errors.New("a check takes at most 50,000 lines of goods: check fewer documents at once")
+	ErrNoLines      = message.New("no_codes", "there are no codes to check")
+	ErrTooLong      = message.New("many_lines", "a check takes at most 5,000,000 lines: split the list")
+	ErrTooManyGoods = message.New("many_goods", "a check takes at most 50,000 lines of goods: check fewer documents at once")
 	ErrKeyReused    = errors.New("the Idempotency-Key was used for another request")
 )
 
@@ -62,12 +66,21 @@ type Request struct {
 	Ref string
 	// IdempotencyKey, if set, makes a repeated request return the check that the first one made.
 	IdempotencyKey string
+	// Name is that of the file. Notes, if set, is read when the entries have ended.
+	Name  string
+	Notes *files.Notes
+
+	parent string // the check whose scans this one asks about
 }
 
 // Submit stores a check of the entries, a few pages at a time. If reading the entries fails,
 // no check is created.
 func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
-	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]int32{}, digest: sha256.New()}
+	return c.submit(ctx, req, history.Speller{Pool: c.pool}.Entries(ctx, entries))
+}
+
+func (c *Checker) submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
+	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]sighting{}, digest: sha256.New()}
 	d.owners = strings.Join(req.Owners, ",")
 	fmt.Fprintf(d.digest, "%q %d %q", d.owners, req.MaxAge, req.Ref)
 	if req.NoTrack || req.OpenBoxes {
@@ -96,11 +109,18 @@ type draft struct {
 	account string
 	// With knownOnly, no account is there for new codes. The check then belongs to the account of its first code.
 	knownOnly  bool
-	unverified []string         // with knownOnly, the codes that were read since the last send
-	isStored   bool             // the check has a row
-	seen       map[uint64]int32 // by identity, the line of goods on which each code was last seen
+	unverified []string            // with knownOnly, the codes that were read since the last send
+	isStored   bool                // the check has a row
+	seen       map[uint64]sighting // by codeKey
+	parts      []Position          // the files and sheets
 	digest     hash.Hash
 	goods      []files.Entry // the first entry of each line of goods
+}
+
+// A sighting says where a code was seen first, and on which line of goods it was seen last. A check may hold millions.
+type sighting struct {
+	line        int32
+	part, goods uint16
 }
 
 func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]) (*Check, error) {
@@ -143,12 +163,7 @@ func (d *draft) item(entry files.Entry) Item {
 		item.ExpectedOwner = cmp.Or(d.owners, entry.Goods.Document.Seller)
 	}
 	if entry.Err == nil {
-		earlier, seen := d.seen[item.duplicateKey()]
-		item.Repeated = earlier > 0 && entry.Goods != nil && d.goods[earlier-1].Goods.Document == entry.Goods.Document
-		if seen && !item.isSharedBox() {
-			item.Reasons = []rules.Reason{rules.Duplicate}
-		}
-		d.seen[item.duplicateKey()] = int32(item.Goods)
+		d.findDuplicate(&item, entry.Goods)
 	}
 	if d.req.IdempotencyKey != "" {
 		d.addToDigest(item)
@@ -156,10 +171,29 @@ func (d *draft) item(entry files.Entry) Item {
 	return item
 }
 
+func (d *draft) findDuplicate(item *Item, goods *files.Goods) {
+	part := Position{File: item.File, Sheet: item.Sheet}
+	if n := len(d.parts); n == 0 || d.parts[n-1] != part && n <= math.MaxUint16 {
+		d.parts = append(d.parts, part)
+	}
+	earlier, seen := d.seen[codeKey(item.CIS)]
+	item.Repeated = earlier.goods > 0 && goods != nil && d.goods[earlier.goods-1].Goods.Document == goods.Document
+	if !seen {
+		earlier = sighting{line: int32(item.Line), part: uint16(len(d.parts) - 1)}
+	} else if !item.isSharedBox() {
+		item.Reasons, item.First = []rules.Reason{rules.Duplicate}, &Position{Line: int(earlier.line)}
+		if first := d.parts[earlier.part]; first != part {
+			item.First.File, item.First.Sheet = first.File, first.Sheet
+		}
+	}
+	earlier.goods = uint16(item.Goods)
+	d.seen[codeKey(item.CIS)] = earlier
+}
+
 // addToDigest leaves out what the first release did not put into a digest, so that its keys still match.
 func (d *draft) addToDigest(item Item) {
 	item.Repeated, item.Transport = false, item.Transport && item.Goods > 0
-	if !item.has(rules.Unreadable) {
+	if item.Message, item.First = nil, nil; !item.has(rules.Unreadable) {
 		item.Detail = ""
 	}
 	_ = json.NewEncoder(d.digest).Encode(item)
@@ -186,7 +220,7 @@ func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) erro
 		if !d.isStored {
 			policy, _ := json.Marshal(d.opts.Policy)
 			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.owners, d.req.Ref, d.opts.Policy.MinShelfLife, d.opts.Timeout,
-				string(policy), d.req.NoTrack, d.req.OpenBoxes, d.account)
+				string(policy), d.req.NoTrack, d.req.OpenBoxes, d.account, storable.Text(d.req.Name), d.req.parent)
 		}
 		d.queueInserts(tx, d.id)
 		addStatements(tx)
@@ -211,8 +245,9 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 		return first, err
 	}
 	check := Check{Simulated: d.opts.Simulated}
+	notes, _ := json.Marshal(cmp.Or(d.req.Notes, new(files.Notes)))
 	err := d.send(ctx, func(tx *postgres.Tx) {
-		tx.Queue(startCheck, d.id, d.lines, d.next, d.req.IdempotencyKey, d.digest.Sum(nil), goods)
+		tx.Queue(startCheck, d.id, d.lines, d.next, d.req.IdempotencyKey, d.digest.Sum(nil), goods, string(notes))
 		check.read(tx, d.id)
 	})
 	if postgres.IsDataError(err) { // Two requests with one key may have come at the same time.

@@ -43,6 +43,7 @@ func parseGTIN(text string) gtin {
 
 // A holder is a box or a pack.
 type holder struct {
+	cis      string
 	children []nodeID
 	// incomplete is set if the registry lists a code inside that is not in the check.
 	incomplete bool
@@ -68,7 +69,7 @@ func (r *runner) buildTree(ctx context.Context) (*tree, error) {
 	err := r.Each(ctx, r.check, func(item Item) error {
 		id := t.add(&item)
 		if item.Holds > 0 && t.holders[id] == nil {
-			t.holders[id], boxes = new(holder), append(boxes, item)
+			t.holders[id], boxes = &holder{cis: item.CIS}, append(boxes, item)
 		}
 		if h := t.holders[id]; h != nil && item.Depth == 0 && item.Goods > 0 && !item.has(rules.Duplicate) {
 			h.goods = appendIfNotLast(h.goods, item.Goods)

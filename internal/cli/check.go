@@ -3,11 +3,14 @@ package cli
 import (
 	"context"
 	"io"
+	"iter"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
+	"sverka/internal/files"
 	"sverka/internal/queue"
 	"sverka/internal/report"
 	"sverka/internal/service"
@@ -25,9 +28,13 @@ Boxes are opened, and a box takes on the verdict of its contents. A delivery doc
 is checked against its seller, products and quantities, and the result is also given per
 line of goods.
 
+With --scanned, what was not scanned is missing, and what the document lacks is extra.
+A scanned box stands for all that is in it.
+
 It exits with 3 if any verdict is bad or unknown, or if a document has no codes.`,
 		Example: `  sverka check --owner 7700000001 delivery.txt
   sverka check -o report.xlsx --lang ru upd.xml
+  sverka check upd.xml --scanned scans.txt
   sverka check --max-age 0 --json delivery.txt`,
 		Args: needFiles,
 	}
@@ -35,6 +42,7 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 	in, out := a.newInput(cmd), a.newReportFile(cmd)
 	in.opts.AllGoods = true
 	goodsOnly := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
+	scanned := cmd.Flags().StringArray("scanned", nil, "match the codes that were scanned, in `FILE`, against the document; repeat it for several")
 	owners := cmd.Flags().StringArray("owner", nil, "expect the codes to belong to the tax number `INN`; repeat it to allow several, or write ours for those of all accounts")
 	cmd.Flags().StringVar(&req.Account, "account", "", "let the account `NAME` ask about the new codes")
 	cmd.Flags().BoolVar(&req.OpenBoxes, "open-boxes", false, "after a list's lines, also print the codes inside its boxes")
@@ -43,29 +51,44 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) (err error) {
+		all := slices.Concat(names, *scanned)
 		if req.Owners, err = check.ParseOwners(*owners, a.settings.TaxNumbers); err != nil {
 			return usagef("--owner %w", err)
 		} else if err := queue.ValidateRef(req.Ref); err != nil {
 			return usagef("--ref %w", err)
 		} else if req.MaxAge < 0 {
 			return usagef("--max-age must not be negative")
-		} else if _, err := totalSize(names); err != nil {
+		} else if slices.Contains(names, "-") && slices.Contains(*scanned, "-") {
+			return usagef("standard input can give the document or the scans, and not both")
+		} else if _, err := totalSize(all); err != nil {
 			return err
-		} else if err := out.validate(names); err != nil {
+		} else if err := out.validate(all); err != nil {
 			return err
 		}
 		step, endProgress := a.stderr.progress("checking", inCodes)
 		defer endProgress()
-		return a.service().Check(ctx, service.CheckJob{
+		req.Notes = &in.notes
+		job := service.CheckJob{
 			Request: req, Entries: in.entries(ctx, names), Progress: step,
 			Done: func(checker *check.Checker, c *check.Check) error {
 				endProgress()
 				in.noteOddCodes()
-				return a.printCheck(ctx, checker, c, checkOutput{names, *goodsOnly, out})
+				return a.printCheck(ctx, checker, c, checkOutput{all, *goodsOnly, out})
 			},
-		})
+		}
+		if len(*scanned) > 0 {
+			job.OpenBoxes, job.Scans = true, in.scans(ctx, *scanned)
+		}
+		return a.service().Check(ctx, job)
 	})
 	return cmd
+}
+
+// scans returns the lines of files of scans. The flag --column is about the document.
+func (in *input) scans(ctx context.Context, names []string) iter.Seq2[files.Entry, error] {
+	scans := &input{app: in.app, opts: in.opts}
+	scans.opts.Column = 0
+	return scans.entries(ctx, names)
 }
 
 // checkOutput says where a check's result is written, and which parts of it.
@@ -93,6 +116,7 @@ func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.C
 		return err
 	}
 	a.noteAdvice(c, goods, printed, out.report.opts.Lang)
+	a.noteContext(c, goods)
 	n := c.Counts
 	a.note("%s: %d ok, %d warn, %d unknown, %d bad.", count(c.Lines, "line"), n.OK, n.Warn, n.Unknown, n.Bad)
 	if c.Verdict == rules.Bad || c.Verdict == rules.Unknown {

@@ -14,6 +14,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/files"
+	"sverka/internal/message"
 	"sverka/internal/queue"
 )
 
@@ -24,6 +25,7 @@ type input struct {
 	// takesEmptyExports makes an export with no codes count in emptyExports. Otherwise it is an error.
 	takesEmptyExports bool
 	emptyExports      int
+	notes             files.Notes
 
 	read, rejected, warned, transportCodes int
 	bytes                                  atomic.Int64
@@ -32,7 +34,10 @@ type input struct {
 // newInput gives the command the flags that say how to read files.
 func (a *app) newInput(cmd *cobra.Command) *input {
 	in := &input{app: a}
-	in.opts.Skipped = func(note string) { a.note("%s", note) }
+	in.opts.Skipped = func(note *message.Message) {
+		a.note("%s", note)
+		in.notes.Add(note)
+	}
 	serialLengthFlag(cmd, &in.opts.Parser)
 	cmd.Flags().IntVar(&in.opts.Column, "column", 0, "take the codes from column `N` of a table (default: found by the content)")
 	return in
@@ -182,7 +187,7 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 const maxWarnings = 10
 
 func (in *input) warn(entry files.Entry) {
-	if entry.Warning == "" {
+	if entry.Warning == nil {
 		return
 	}
 	if in.warned++; in.warned <= maxWarnings {

@@ -55,7 +55,7 @@ func (a *app) showCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		if a.json {
+		if known.Judge(a.service().Policy(), at); a.json {
 			return known.WriteJSON(ctx, a.stdout)
 		}
 		var text strings.Builder
@@ -74,6 +74,7 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		}
 	}
 	line("code", c.CIS)
+	line("verdict", strings.TrimSuffix(fmt.Sprintf("%s: %s", c.Verdict, strings.Join(reasonNames(c.Reasons), ", ")), ": "))
 	switch {
 	case c.State == nil && c.PurgedVersions > 0:
 		line("status", "not known for that time")

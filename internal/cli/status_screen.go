@@ -72,6 +72,8 @@ func (s *screen) summarizeRun(w status.Work) string {
 		return "none yet"
 	case r.EndedAt != nil:
 		return "ended at " + s.at(*r.EndedAt)
+	case r.ETA != nil && r.Stalled:
+		return "standing still"
 	case r.ETA == nil:
 		return "began at " + s.at(r.StartedAt)
 	default:
@@ -131,7 +133,7 @@ func (s *screen) openRun(r *status.LatestRun) {
 	case r.ETA == nil:
 		s.line("no ETA yet; the window ends at %s", s.at(r.Deadline))
 	case r.Stalled:
-		s.line("standing still; at best it ends at %s, %s", s.at(*r.ETA), describeMargin(*r.ETA, r.Deadline))
+		s.line("standing still, so no ETA; the window ends at %s", s.at(r.Deadline))
 	default:
 		s.line("ETA %s, in %s, %s", s.at(*r.ETA), formatSeconds(r.ETA.Sub(s.Now).Seconds()), describeMargin(*r.ETA, r.Deadline))
 	}
@@ -169,7 +171,7 @@ func (s *screen) bottleneck() {
 
 func (s *screen) breaker(prefix string, b status.BreakerState) {
 	if b.Open {
-		s.line("%sdown since %s, next probe at %s: %s", prefix, s.at(*b.Since), s.at(*b.ProbeAt), b.Cause)
+		s.line("%sdown since %s, next try at %s: %s", prefix, s.at(*b.Since), s.at(*b.ProbeAt), b.Cause)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sverka/internal/history"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/service"
@@ -125,7 +126,7 @@ func (j *stockJob) run(ctx context.Context, names []string) error {
 	if err := accounts.Validate(ctx, j.List.Account); err != nil {
 		return err
 	}
-	if err := j.readList(ctx, names); err != nil {
+	if err := j.readList(ctx, history.Speller{Pool: accounts.Pool, KeepStored: j.removes}, names); err != nil {
 		return err
 	}
 	change := j.Apply
@@ -164,11 +165,11 @@ func (j *stockJob) validate(names []string) error {
 	return j.out.validate(names)
 }
 
-func (j *stockJob) readList(ctx context.Context, names []string) error {
+func (j *stockJob) readList(ctx context.Context, speller history.Speller, names []string) error {
 	total, _ := totalSize(names)
 	step, end := j.stderr.progress("reading", inBytes)
 	defer end()
-	for entry, err := range j.entries(ctx, names) {
+	for entry, err := range speller.Entries(ctx, j.entries(ctx, names)) {
 		if err != nil {
 			return err
 		}

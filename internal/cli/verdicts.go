@@ -38,7 +38,21 @@ func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.C
 }
 
 func (a *app) printGoods(goods []check.Goods) error {
-	return table(a, goods, "The files hold no delivery document.", "DOCUMENT\tLINE\tVERDICT\tDECLARED\tFOUND\tGOODS\tWHY", describeGoods)
+	found := "FOUND"
+	if len(goods) > 0 && goods[0].Scanned != nil {
+		found += "\tSCANNED"
+	}
+	return table(a, goods, "The files hold no delivery document.", "DOCUMENT\tLINE\tVERDICT\tDECLARED\t"+found+"\tGOODS\tWHY", describeGoods)
+}
+
+// noteContext says whose the codes were expected to be, and how the scans compare.
+func (a *app) noteContext(c *check.Check, goods []check.Goods) {
+	if owner := check.ExpectedOwners(c, goods); owner != "" && !a.json {
+		a.note("Expected owner: %s. Checked at %s.", printable(owner), a.formatTime(c.CreatedAt))
+	}
+	if m := c.Matched; m != nil {
+		a.note("Scanned %d of %s: %d missing, %d extra.", m.Scanned, count(m.Listed, "item"), m.Missing, m.Extra)
+	}
 }
 
 // noteAdvice says what to do about each reason, and what the lines of codes do not show.
@@ -82,8 +96,12 @@ func describeGoods(w io.Writer, g check.Goods) {
 	case g.Differs && !slices.Contains(g.Reasons, rules.QuantityDiffers):
 		why = append(why, "the quantity differs")
 	}
-	fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%d\t%.40s\t%s\n", printable(g.Document), g.Line, cmp.Or(g.Verdict, "-"),
-		printable(g.Declared), g.Found, printable(g.Name), strings.Join(why, ", "))
+	found := fmt.Sprint(g.Found)
+	if g.Scanned != nil {
+		found += fmt.Sprint("\t", *g.Scanned)
+	}
+	fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%.40s\t%s\n", printable(g.Document), g.Line, cmp.Or(g.Verdict, "-"),
+		printable(g.Declared), found, printable(g.Name), strings.Join(why, ", "))
 }
 
 // reasonValue returns the value that a reason is about, where the line does not show it otherwise.
@@ -91,6 +109,10 @@ func reasonValue(item check.Item, reason rules.Reason) string {
 	switch reason {
 	case rules.WrongOwner:
 		return string(item.OwnerINN)
+	case rules.Duplicate:
+		if item.First != nil {
+			return "first at " + describePosition(*item.First)
+		}
 	case rules.UnknownStatus:
 		return string(item.Status)
 	case rules.SpecialState:
@@ -118,11 +140,16 @@ func describeItem(item check.Item) string {
 	if item.Box != "" {
 		why = strings.TrimSpace(why + " (in " + item.Box + ")")
 	}
-	place := fmt.Sprint(item.Line)
-	for _, part := range []string{item.Sheet, item.File} {
+	where := describePosition(check.Position{File: item.File, Sheet: item.Sheet, Line: item.Line})
+	return printable(strings.TrimRight(fmt.Sprintf("%6s  %-7s  %-31s  %s", where, item.Verdict, item.CIS, why), " "))
+}
+
+func describePosition(p check.Position) string {
+	where := fmt.Sprint(p.Line)
+	for _, part := range []string{p.Sheet, p.File} {
 		if part != "" {
-			place = part + ":" + place
+			where = part + ":" + where
 		}
 	}
-	return printable(strings.TrimRight(fmt.Sprintf("%6s  %-7s  %-31s  %s", place, item.Verdict, item.CIS, why), " "))
+	return where
 }

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"sverka/internal/files/spool"
+	"sverka/internal/message"
 )
 
 const (
@@ -31,11 +32,11 @@ const (
 )
 
 var (
-	errLargeZip    = errors.New("an archive or a workbook may be at most 1 GiB: split it into smaller files")
-	errManyFiles   = errors.New("the archive holds over 10,000 files: split it")
-	errDeepArchive = errors.New("archives are nested over 3 deep: unpack them first")
-	errBrokenZip   = errors.New("the archive or workbook is damaged or cut short: get it again")
-	errPassword    = errors.New("the archive has a password: unpack it first")
+	errLargeZip    = message.New("large_zip", "an archive or a workbook may be at most 1 GiB: split it into smaller files")
+	errManyFiles   = message.New("many_files", "the archive holds over 10,000 files: split it")
+	errDeepArchive = message.New("deep_archive", "archives are nested over 3 deep: unpack them first")
+	errBrokenZip   = message.New("broken_zip", "the archive or workbook is damaged or cut short: get it again")
+	errPassword    = message.New("password", "the archive has a password: unpack it first")
 )
 
 func (f file) readSpooledZip(r io.Reader) error {
@@ -114,13 +115,13 @@ func (f file) readMembers(members []*zip.File) error {
 		cause, isRefused := errors.AsType[kindError](err)
 		switch {
 		case isRefused && mayHideCodes(member, cause):
-			err = inner.emit(Entry{Line: 1, Err: fmt.Errorf("the file may hold codes, and was not read: %w", cause)})
+			err = inner.emit(Entry{Line: 1, Err: message.New("unread_file", "the file may hold codes, and was not read: %w", cause)})
 		case isRefused, err == nil && f.entries == before:
-			f.skip(inner.Name, cmp.Or(cause, errNoCodesInPart))
+			inner.skip(0, cmp.Or(cause, errNoCodesInPart))
 			err = nil
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return message.New("in_file", "%s: %w", name, err)
 		}
 	}
 	return nil

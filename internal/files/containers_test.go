@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 // zipOf takes pairs of names and contents.
@@ -63,7 +64,7 @@ func documentOf(lines ...string) string {
 // places writes each entry as where it stands and what it is, and then each note.
 func places(text string, opts Options) string {
 	var all, notes []string
-	opts.Name, opts.Skipped = "f", func(note string) { notes = append(notes, note) }
+	opts.Name, opts.Skipped = "f", func(note *message.Message) { notes = append(notes, note.Error()) }
 	entries, err := collect(strings.NewReader(text), opts)
 	for _, e := range entries {
 		what := e.Code.CIS
@@ -94,7 +95,7 @@ func TestContainers(t *testing.T) {
 		{"a list that Excel split", bookOf("$A\n$head5Ab3dE|gH9jKm\n$B"), "f:Sheet1:1 $A; f:Sheet1:2 !a separat; f:Sheet1:3 $B"},
 		{"two columns of codes", bookOf("$A|$B"), "error: sheet Sheet1: columns 1 and 2 could both hold the codes: choose one with --column"},
 		{"a shorter second column", bookOf("$A|$C\n$B"), "f:Sheet1:1 $A; f:Sheet1:2 $B; f:Sheet1:1 !codes tha"},
-		{"an empty workbook", bookOf(""), "error: " + string(errNoCodesInFile)},
+		{"an empty workbook", bookOf(""), "error: " + errNoCodesInFile.Error()},
 		{
 			"rich text, formulas and numbers",
 			rawBook(`<row><c t="s"><v>0</v></c></row><row><c t="str"><f>A1</f><v>$B</v></c></row><row r="9"><c><v>146099900000000000</v></c></row>`,
@@ -118,18 +119,18 @@ func TestContainers(t *testing.T) {
 			"an archive",
 			zipOf("a/list.txt", list, "b.sig", signature, "c.pdf", "%PDF-1.4", "meta.xml", `<?xml version="1.0"?><m/>`, "\x8a\xae\xa4.zip", zipOf("d.xlsx", bookOf("$B"))),
 			"f/a/list.txt::1 $A; f/Код.zip/d.xlsx:Sheet1:1 $B; skipped f/b.sig: no marking codes in it; skipped f/c.pdf: " +
-				string(errPDF) + "; skipped f/meta.xml: " + string(errOtherXML),
+				errPDF.Error() + "; skipped f/meta.xml: " + errOtherXML.Error(),
 		},
 		{"fur marks and transport codes", zipOf("a", "BY-123456-ABC0000001", "b", "BOX-2026-000000001"), "f/a::1 BY-123456-ABC0000001; f/b::1 $other"},
 		{
 			"members that hide codes",
 			zipOf("a.xls", "<table>"+list, "b.ods", zipOf("mimetype", "", "content.xml", ""), "Thumbs.db", "\xd0\xcf\x11\xe0", "c", list),
-			"f/a.xls::1 !the file ; f/b.ods::1 !the file ; f/c::1 $A; skipped f/Thumbs.db: " + string(errOldExcel),
+			"f/a.xls::1 !the file ; f/b.ods::1 !the file ; f/c::1 $A; skipped f/Thumbs.db: " + errOldExcel.Error(),
 		},
-		{"an archive with no codes", zipOf("b.sig", signature), "skipped f/b.sig: no marking codes in it; error: " + string(errNoCodesInFile)},
-		{"a table with no codes", "Товар;Цена\nКуртка;5", "error: " + string(errNoCodesInFile)},
-		{"a sheet with no codes", bookOf("Товар|Цена\nКуртка|5"), "error: sheet Sheet1: " + string(errNoCodesInFile)},
-		{"a text document", zipOf("[Content_Types].xml", "", "word/document.xml", list), "error: " + string(errOffice)},
+		{"an archive with no codes", zipOf("b.sig", signature), "skipped f/b.sig: no marking codes in it; error: " + errNoCodesInFile.Error()},
+		{"a table with no codes", "Товар;Цена\nКуртка;5", "error: " + errNoCodesInFile.Error()},
+		{"a sheet with no codes", bookOf("Товар|Цена\nКуртка|5"), "error: sheet Sheet1: " + errNoCodesInFile.Error()},
+		{"a text document", zipOf("[Content_Types].xml", "", "word/document.xml", list), "error: " + errOffice.Error()},
 		{"archives too deep", zipOf("1", zipOf("2", zipOf("3", zipOf("4", list)))), "error: 1: 2: 3: " + errDeepArchive.Error()},
 		{"a bomb", zipOf("a", strings.Repeat(list, 200_000)), "error: it unpacks to over 4 MiB: split it into smaller files"},
 		{"a long element", documentOf("<НСИТ><КИЗ>" + strings.Repeat("x", 2*maxLineBytes)), "error: " + errXMLLimit.Error()},

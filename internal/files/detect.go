@@ -2,15 +2,16 @@ package files
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"iter"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 // chooseSeparator finds the separator in a sample of lines.
@@ -24,6 +25,7 @@ func chooseSeparator(sample []line, opts Options) splitSample {
 			continue
 		}
 		r := trySeparator(sample, separator, opts.Parser)
+		r.cutsSerials = max(opts.Column, opts.PlaceColumn) == 0 && r.isListOfSerials(opts.Parser)
 		if r.isBetterThan(best, r.isTable() || max(opts.Column, opts.PlaceColumn) > 1) {
 			best = r
 		}
@@ -33,11 +35,14 @@ func chooseSeparator(sample []line, opts Options) splitSample {
 
 // isBetterThan reports whether r gives more codes of a known shape. Whole lines of a table can parse as
 // codes too: a short code and its price are as long as a longer code, and any text after a GS
-// looks like a crypto tail. So on equal counts, a table wins.
+// looks like a crypto tail. So on equal counts a table wins, unless it cuts the serials of a plain list.
 func (r splitSample) isBetterThan(best splitSample, isTable bool) bool {
 	if gain := r.known - best.known; gain != 0 {
 		// Cut at a comma, some serials of an unlisted length get a listed one.
 		return gain > 0 && (isTable || 2*gain > best.unlisted)
+	}
+	if best.separator == wholeLines && r.cutsSerials {
+		return false
 	}
 	return isTable && (best.separator == wholeLines || r.unlisted > best.unlisted)
 }
@@ -66,6 +71,7 @@ type splitSample struct {
 	multiCellRows   int  // rows of more than one cell
 	known, unlisted int  // codes of a known shape, and items with a serial of an unlisted length
 	showsCodes      bool // something in it can only be a code, even if it is damaged
+	cutsSerials     bool // see isListOfSerials
 	columns         map[int]*column
 }
 
@@ -141,6 +147,20 @@ func (c *column) repeats() bool {
 	return len(c.widths) > 0 && len(c.widths) >= 2*len(c.possible)
 }
 
+// isListOfSerials reports whether each line is a whole code of a known shape, and the separator is a part of some
+// serial. What follows it there must not be a price or a count.
+func (r splitSample) isListOfSerials(p cis.Parser) (found bool) {
+	for _, l := range r.lines {
+		code, _ := p.Parse(l.text)
+		if !code.Shape.Known() {
+			return false
+		}
+		_, rest, _ := strings.Cut(code.CIS, r.separator)
+		found = found || strings.ContainsFunc(rest, unicode.IsLetter)
+	}
+	return found
+}
+
 // isTable reports whether the separator is too common to be part of the codes.
 func (r splitSample) isTable() bool {
 	return 2*r.multiCellRows > r.rows && (r.multiCellRows > 1 || r.separator == "\t")
@@ -160,7 +180,7 @@ func (r splitSample) findColumn() (int, error) {
 	})
 	for _, i := range order {
 		if i != first && r.columns[i].competesWith(r.columns[first]) {
-			return 0, fmt.Errorf("columns %d and %d could both hold the codes: choose one with --column", min(i, first)+1, max(i, first)+1)
+			return 0, message.New("two_columns", "columns %d and %d could both hold the codes: choose one with --column", min(i, first)+1, max(i, first)+1)
 		}
 	}
 	return first, nil

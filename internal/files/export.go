@@ -1,17 +1,16 @@
 package files
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 // ErrEmptyExport is the end of a file in which the registry says that it found no codes.
-var ErrEmptyExport = errors.New("the registry's export says that there are no such codes")
+var ErrEmptyExport = message.New("empty_export", "the registry's export says that there are no such codes")
 
 var (
 	// exportStart is the filter line of the registry's export, which may be in windows-1251, or else its header.
@@ -53,7 +52,7 @@ func exportError(lines []line) error {
 	for _, l := range lines[:min(len(lines), 3)] {
 		texts = append(texts, strings.Trim(l.text, `",; `))
 	}
-	return fmt.Errorf("the registry's export holds an error: %s", cleanName(cis.RedactWords(strings.Join(texts, "; "))))
+	return message.New("export_error", "the registry's export holds an error: %s", cleanName(cis.RedactWords(strings.Join(texts, "; "))))
 }
 
 // exportColumn finds the codes of the registry's export by their heading, since other

@@ -13,9 +13,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strconv"
 	"strings"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 // Options say how to read a file. The zero value suits most files.
@@ -34,8 +36,8 @@ type Options struct {
 	AllGoods bool
 	// MaxUnpacked is the size in bytes that an archive or a workbook may unpack to; 4 GiB by default.
 	MaxUnpacked int64
-	// Skipped, if set, is called for each part that is passed over: a sheet, a file in an archive, a column or a row of totals.
-	Skipped func(note string)
+	// Skipped, if set, is called for each part that is passed over: a sheet, a file in an archive, a column, a title or a row of totals.
+	Skipped func(note *message.Message)
 }
 
 // An Entry is a code and where it stands in its file, or a rejection if Err is set.
@@ -49,7 +51,7 @@ type Entry struct {
 	// Place is the text in Options.PlaceColumn.
 	Place string
 	// Warning says what is odd about a code that was accepted.
-	Warning string
+	Warning error
 
 	// Goods is set in a delivery document. Its fields are complete only after its last entry has been returned.
 	Goods *Goods
@@ -66,10 +68,12 @@ func newEntry(p cis.Parser, line int, text string) Entry {
 	return Entry{Line: line, Code: code}
 }
 
+var errOddShape = message.New("odd_shape", "it has no known shape, unlike the other codes: it may be a typo, or no code at all")
+
 // withWarning sets the warning. amongKnown says that the codes around the entry have known shapes.
 func (e Entry) withWarning(amongKnown bool) Entry {
 	if e.Warning = e.Code.Doubt(); amongKnown && e.isTransport() {
-		e.Warning = "it has no known shape, unlike the other codes: it may be a typo, or no code at all"
+		e.Warning = errOddShape
 	}
 	return e
 }
@@ -79,6 +83,10 @@ func (e Entry) isTransport() bool { return e.Code.CIS != "" && e.Code.Shape == c
 // Where says where the entry is in its file.
 func (e Entry) Where() string {
 	switch {
+	case e.Line == 0 && e.Sheet != "":
+		return e.File + ", sheet " + e.Sheet
+	case e.Line == 0:
+		return e.File
 	case e.Goods != nil:
 		return fmt.Sprintf("%s, line of goods %d", e.File, e.Line)
 	case e.Sheet != "":
@@ -171,16 +179,24 @@ func (f file) readOnePart(read func(file) error) error {
 	return err
 }
 
-func (f file) skip(part string, why error) {
-	if f.Skipped != nil {
-		f.Skipped(fmt.Sprintf("skipped %s: %v", strings.TrimPrefix(part, ", "), why))
+// skip notes that a line is passed over, or with line 0 the whole file or sheet.
+func (f file) skip(line int, why error) {
+	if f.Skipped == nil {
+		return
 	}
+	note := message.New("skipped", "skipped %s: %w", strings.TrimPrefix(Entry{File: f.Name, Sheet: f.sheet, Line: line}.Where(), ", "), why)
+	part := strings.Trim(f.Name+" · "+f.sheet, " ·") // in no language
+	note.Params = []string{part}
+	if line > 0 {
+		note.Code, note.Params = "skipped_line", []string{part, strconv.Itoa(line)}
+	}
+	f.Skipped(note)
 }
 
 // countUnpacked counts bytes against the limit, before they are read.
 func (f file) countUnpacked(size uint64) error {
 	if size > uint64(f.MaxUnpacked-f.unpacked) {
-		return fmt.Errorf("it unpacks to over %d MiB: split it into smaller files", f.MaxUnpacked>>20)
+		return message.New("unpacks_too_large", "it unpacks to over %d MiB: split it into smaller files", f.MaxUnpacked>>20)
 	}
 	f.unpacked += int64(size)
 	return f.ctx.Err()

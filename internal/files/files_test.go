@@ -161,7 +161,10 @@ func TestWarnings(t *testing.T) {
 		for _, source := range []iter.Seq2[Entry, error]{Read(t.Context(), strings.NewReader(names.Replace(text)), Options{}), List(lines, Options{})} {
 			got := ""
 			for entry, err := range source {
-				if got += entry.Warning; err != nil {
+				if entry.Warning != nil {
+					got += entry.Warning.Error()
+				}
+				if err != nil {
 					t.Fatal(err)
 				}
 			}

@@ -24,6 +24,8 @@ var (
 	sum        = regexp.MustCompile(`^[\d \x{A0}.,]+\t*$`)
 	// longNumber is longer than a bar code, and is how most codes start.
 	longNumber = regexp.MustCompile(`\d{16}|01\)\d{14}`)
+	// mistypedCode starts with more digits than a date or a tax number has, with a few slips among them.
+	mistypedCode = regexp.MustCompile(`^\D{0,3}(\d\D?){14}`)
 	// damagedCode is what remains of a code: a run of digits, a rounded number or a GS.
 	damagedCode = regexp.MustCompile(`^\S*\d{6}|^[\d ]{4,}$|^\d([.,]\d+)?[Ee]\+?\d+$|\x1d|` + longNumber.String())
 )
@@ -95,6 +97,11 @@ func (h *headings) skip(r row, e Entry) bool {
 	return true
 }
 
+// mayBeMistypedCode reports whether a heading is worth a note: it stands above a plain list, and is no usual name of a column.
+func (h *headings) mayBeMistypedCode(r row) bool {
+	return !h.layout.isTable() && r.number > h.headerLine && !r.isExportStart() && !columnName.MatchString(r.cell(h.layout.column))
+}
+
 // isHeading returns false when in doubt: the user sees a wrong rejection, but would
 // not see a dropped code.
 func (h *headings) isHeading(r row, e Entry) bool {
@@ -102,7 +109,7 @@ func (h *headings) isHeading(r row, e Entry) bool {
 	switch {
 	case r.isExportStart(), r.number <= h.headerLine:
 		return true
-	case r.tooLong, e.Code.Shape != cis.Transport, damagedCode.MatchString(cell), r.hasClearCode(h.layout.parser):
+	case r.tooLong, e.Code.Shape != cis.Transport, damagedCode.MatchString(cell), mistypedCode.MatchString(cell), r.hasClearCode(h.layout.parser):
 		return false
 	case columnName.MatchString(cell), h.layout.isTable() && smallNumber.MatchString(cell):
 		return true

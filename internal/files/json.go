@@ -9,12 +9,13 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 var (
 	// jsonStart does not match a GS that is spelled {FNC1} or [GS].
 	jsonStart     = regexp.MustCompile(`^[\[{][\s\[{]*("|$)`)
-	errBrokenJSON = errors.New("the JSON is damaged or cut short, has a value of over 1 MiB, or nests over 50 deep: get the file again")
+	errBrokenJSON = message.New("broken_json", "the JSON is damaged or cut short, has a value of over 1 MiB, or nests over 50 deep: get the file again")
 )
 
 // jsonFile reads the codes in JSON, such as the ordering station's reply.

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sverka/internal/message"
 )
 
 const (
@@ -19,31 +21,35 @@ const (
 )
 
 // A kindError says that a file cannot be used at all. In an archive, such a member is skipped.
-type kindError string
+type kindError struct{ error }
 
-func (e kindError) Error() string { return string(e) }
+func (e kindError) Unwrap() error { return e.error }
 
-const (
-	errOldExcel      kindError = "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password"
-	errPDF           kindError = "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list"
-	errWebPage       kindError = "a web page, not a workbook: open it in Excel, and save it as .xlsx"
-	errOpenDocument  kindError = "a LibreOffice file, such as .ods: open it, and save it as .xlsx"
-	errOffice        kindError = "an office document of another kind: save the codes as .xlsx or .csv"
-	errOtherArchive  kindError = "an archive other than zip: unpack it first"
-	errBinary        kindError = "not a list, a table or a delivery document: save the codes as .xlsx or .csv"
-	errOtherXML      kindError = "XML that is not a delivery document (УПД) with lines of goods, or is not in the encoding that it declares"
-	errCorrection    kindError = "a correction (УКД), which sverka does not read: check the delivery document (УПД) that it corrects, or a list of the codes"
-	errBuyersTitle   kindError = "the buyer's title of a document, which has no goods: check the seller's title, whose file name starts with ON_NSCHFDOPPR"
-	errNoCodesInPart kindError = "no marking codes in it"
-	errNoCodesInFile kindError = "no marking codes were found: they must be in a column of a table, one per line in a list, or in a delivery document (УПД)"
+var (
+	errOldExcel      = kindError{message.New("old_excel", "an old Excel workbook (.xls), or one with a password: open it in Excel, and save it as .xlsx without a password")}
+	errPDF           = kindError{message.New("pdf", "a PDF cannot be read: ask the sender for the document as XML, or for the codes as .xlsx or a list")}
+	errWebPage       = kindError{message.New("web_page", "a web page, not a workbook: open it in Excel, and save it as .xlsx")}
+	errOpenDocument  = kindError{message.New("open_document", "a LibreOffice file, such as .ods: open it, and save it as .xlsx")}
+	errOffice        = kindError{message.New("office_document", "an office document of another kind: save the codes as .xlsx or .csv")}
+	errOtherArchive  = kindError{message.New("other_archive", "an archive other than zip: unpack it first")}
+	errBinary        = kindError{message.New("binary_file", "not a list, a table or a delivery document: save the codes as .xlsx or .csv")}
+	errOtherXML      = kindError{message.New("other_xml", "XML that is not a delivery document (УПД) with lines of goods, or is not in the encoding that it declares")}
+	errCorrection    = kindError{message.New("correction", "a correction (УКД), which sverka does not read: check the delivery document (УПД) that it corrects, or a list of the codes")}
+	errBuyersTitle   = kindError{message.New("buyers_title", "the buyer's title of a document, which has no goods: check the seller's title, whose file name starts with ON_NSCHFDOPPR")}
+	errNoCodesInPart = kindError{message.New("no_codes_in_part", "no marking codes in it")}
+	errNoCodesInFile = kindError{message.New("no_codes_in_file", "no marking codes were found: they must be in a column of a table, one per line in a list, or in a delivery document (УПД)")}
 )
 
 var unsupportedKinds = map[string]kindError{
 	"\xd0\xcf\x11\xe0": errOldExcel, "%PDF-": errPDF, "Rar!\x1a": errOtherArchive, "7z\xbc\xaf": errOtherArchive, "\x1f\x8b": errOtherArchive,
+	"GIF87a": errBinary, "GIF89a": errBinary, "\x89PNG": errBinary, "\xff\xd8\xff": errBinary, `{\rtf`: errOffice,
 }
 
 // webPage is how a page starts that a program saved with the name of a workbook.
 var webPage = regexp.MustCompile(`(?i)^(<(!doctype|!--|html|head|meta|title|style|body|div|table|tr)|MIME-Version:)`)
+
+// xmlStart is an element with no declaration before it. A scanner's <GS> is none, since a digit follows it.
+var xmlStart = regexp.MustCompile(`^<\pL[\pL\d:._-]*(\s|/?>\s*<)`)
 
 // read finds the kind of a file from its first bytes, and reads it.
 func (f file) read(r io.Reader) error {
@@ -73,6 +79,8 @@ func (f file) read(r io.Reader) error {
 		return f.readDelivery(withoutBOM, hasBOM)
 	case webPage.MatchString(text):
 		return errWebPage
+	case xmlStart.MatchString(text):
+		return f.readDelivery(withoutBOM, hasBOM)
 	case jsonStart.MatchString(text):
 		return f.readJSON(withoutBOM)
 	case strings.Count(text, "\x00") > 2:

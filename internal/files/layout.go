@@ -1,18 +1,18 @@
 package files
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/files/formula"
+	"sverka/internal/message"
 )
 
 var (
-	errHeader = errors.New("a column name, not a code")
-	errTotals = errors.New("a row of totals")
-	errSplit  = errors.New("a separator without quotes splits the code: quote it, or give one code per line")
+	errHeader = message.New("column_name", "a column name, not a code")
+	errTotals = message.New("totals", "a row of totals")
+	errTitle  = message.New("title", "a title, not a code")
+	errSplit  = message.New("split_code", "a separator without quotes splits the code: quote it, or give one code per line")
 )
 
 // A layout says where in a file's rows the codes are.
@@ -74,7 +74,7 @@ func (l layout) entry(r row) Entry {
 	case r.tooLong:
 		cell, err = r.text, errLongLine
 	case cell == "":
-		cell, err = r.text, fmt.Errorf("no code in column %d", l.column+1)
+		cell, err = r.text, message.New("empty_cell", "no code in column %d", l.column+1)
 	case err == nil && !l.bySverka && l.isSplitCode(r, code):
 		err = errSplit
 	}

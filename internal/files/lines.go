@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 	sampleBytes = 1 << 20
 )
 
-var errLongLine = errors.New("the line is longer than 1 MiB")
+var errLongLine = message.New("long_line", "the line is longer than 1 MiB")
 
 type line struct {
 	number  int

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 // relatedColumn is the name of a column with the codes around a row's code, or inside it.
@@ -115,11 +116,10 @@ func (o *otherColumns) report(f file) error {
 			continue
 		}
 		entry := c.first
-		entry.File, entry.Sheet = f.Name, f.sheet
-		unread := fmt.Errorf("codes that were not read: %d; their column is %d, and not column %d", c.unread, i+1, o.layout.column+1)
+		unread := message.New("unread_column", "codes that were not read: %d; their column is %d, and not column %d", c.unread, i+1, o.layout.column+1)
 		entry.Err = fmt.Errorf("%w; choose a column with --column", unread)
 		if o.chosen {
-			f.skip(entry.Where(), unread)
+			f.skip(entry.Line, unread)
 		} else if err := f.emit(entry); err != nil {
 			return err
 		}

@@ -2,9 +2,9 @@ package files
 
 import (
 	"cmp"
-	"fmt"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 )
 
 // passedLines are lines with no codes. They get one message together, and not a rejection each.
@@ -34,7 +34,7 @@ func (f file) rejectPassed(p *passedLines) error {
 	if p.first == 0 {
 		return nil
 	}
-	entry := Entry{Line: p.first, Err: fmt.Errorf("no marking codes from here to line %d", p.last)}
+	entry := Entry{Line: p.first, Err: message.New("no_codes_to_line", "no marking codes from here to line %d", p.last)}
 	*p = passedLines{}
 	return f.emit(entry)
 }

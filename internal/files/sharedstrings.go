@@ -2,13 +2,13 @@ package files
 
 import (
 	"encoding/binary"
-	"errors"
 	"io"
 	"math"
 	"strconv"
 	"strings"
 
 	"sverka/internal/files/spool"
+	"sverka/internal/message"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 	offsetSize         = 4
 )
 
-var errManyStrings = errors.New("the workbook has over 20,000,000 different texts, or 4 GiB of them: save the column of codes alone")
+var errManyStrings = message.New("many_strings", "the workbook has over 20,000,000 different texts, or 4 GiB of them: save the column of codes alone")
 
 // sharedStrings are the texts that a workbook's cells refer to by number. Both the texts and
 // their offsets are spooled, so memory does not grow with them.

@@ -2,18 +2,19 @@ package files
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"sverka/internal/message"
 )
 
 const maxColumns = 1000
 
 var (
-	errWideRow = errors.New("a row has over 1,000 columns: save the column of codes alone")
+	errWideRow = message.New("wide_row", "a row has over 1,000 columns: save the column of codes alone")
 	// escape is how a workbook writes a character that XML does not allow, such as GS.
 	escape = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
 	// roundedNumber has zeros past the 15 digits that Excel keeps.

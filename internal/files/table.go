@@ -81,10 +81,12 @@ func (f file) readRows(lines *lineReader, sample splitSample, exported bool) err
 		case exported && entries[0].Err != nil && exportErrors.MatchString(row.text):
 			return exportError(lines.sample())
 		case top.skip(row, entries[0]):
-			others.readHeading(row)
+			if others.readHeading(row); top.mayBeMistypedCode(row) {
+				f.skip(row.number, errTitle)
+			}
 			continue
 		case entries[0].Err != nil && layout.isTotals(row) && lines.atEnd():
-			f.skip(Entry{File: f.Name, Sheet: f.sheet, Line: row.number}.Where(), errTotals)
+			f.skip(row.number, errTotals)
 			continue
 		case !exported:
 			entries = others.read(row, entries)

@@ -2,10 +2,11 @@ package files
 
 import (
 	"archive/zip"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
+
+	"sverka/internal/message"
 )
 
 const workbookPart = "xl/workbook.xml"
@@ -46,10 +47,10 @@ func (f file) readWorkbook(parts map[string]*zip.File) error {
 			return w.readPart(s.part, func(x *xmlReader) error { return f.readTable(&lineReader{sheet: &sheet{workbook: w, xmlReader: x}}) })
 		})
 		if err != nil {
-			return fmt.Errorf("sheet %s: %w", w.sheet, err)
+			return message.New("in_sheet", "sheet %s: %w", w.sheet, err)
 		}
 		if f.entries == before && w.sawRows {
-			f.skip(f.Name+", sheet "+w.sheet, errNoCodesInPart)
+			w.skip(0, errNoCodesInPart)
 		}
 		w.sawRows = false
 	}

@@ -3,10 +3,11 @@ package files
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 
 	"golang.org/x/net/html/charset"
+
+	"sverka/internal/message"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 	maxName = 1000
 )
 
-var errXMLLimit = errors.New("the XML has an element of over 1 MiB, or nests over 50 deep")
+var errXMLLimit = message.New("xml_limit", "the XML has an element of over 1 MiB, or nests over 50 deep")
 
 // xmlReader reads XML in bounded memory, and knows the elements that it is inside.
 type xmlReader struct {
@@ -72,7 +73,7 @@ func (x *xmlReader) next() bool {
 		}
 		// The decoder's own message may quote a code, so it is not shown.
 		line, _ := x.decoder.InputPos()
-		x.err = fmt.Errorf("line %d: the XML is damaged or cut short: get the file again", line)
+		x.err = message.New("broken_xml", "line %d: the XML is damaged or cut short: get the file again", line)
 		return false
 	}
 }

@@ -16,7 +16,9 @@ import (
 	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/code/rules"
 	"sverka/internal/config/calendar"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -29,7 +31,7 @@ var (
 )
 
 // ErrUnknown means that the code was never added.
-var ErrUnknown = errors.New("sverka does not have this code")
+var ErrUnknown = message.New("unknown_code", "sverka does not have this code")
 
 // Code is a code's status in the queues, and its last state. EachVersion gives its history.
 type Code struct {
@@ -50,6 +52,10 @@ type Code struct {
 	Place      string     `json:"place,omitempty"`
 	PlaceSince *time.Time `json:"place_since,omitempty"`
 	PlaceBox   string     `json:"place_box,omitempty" doc:"It is in the place because this box is"`
+
+	// Judge sets these.
+	Verdict rules.Verdict  `json:"verdict,omitempty" doc:"On its last known state, whoever owns it. The contents of a box are not judged"`
+	Reasons []rules.Reason `json:"reasons,omitempty" nullable:"false"`
 
 	PurgedVersions int `json:"purged_versions,omitempty" doc:"The number of earlier versions that a purge has deleted"`
 
@@ -87,8 +93,13 @@ type Details struct {
 }
 
 // Read returns a code as it is now or, if at is not zero, as it was known at that time.
-// A code whose account is not within the set is unknown.
+// A code whose account is not within the set is unknown. A box is found in either spelling.
 func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code string, at time.Time) (Code, error) {
+	spelled := []string{code}
+	if err := (Speller{Pool: pool}).Respell(ctx, spelled); err != nil {
+		return Code{}, err
+	}
+	code = spelled[0]
 	c, oldest := Code{CIS: code, pool: pool}, 0
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		var labels roster.Labels
@@ -126,6 +137,14 @@ func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code strin
 	slices.SortFunc(c.periods, func(a, b Period) int { return a.LifecycleNum - b.LifecycleNum })
 	c.State, c.Info, err = c.readState(ctx, c.periods[len(c.periods)-1])
 	return c, err
+}
+
+// Judge gives the code the verdict of its last state at a time, or now if that is zero. With no state it gives none.
+func (c *Code) Judge(policy rules.Policy, at time.Time) {
+	if c.State != nil {
+		reasons := rules.JudgeAlone(policy, c.CIS, c.State, cmp.Or(at, time.Now()))
+		c.Verdict, c.Reasons = reasons.Verdict(), reasons.List()
+	}
 }
 
 func (c Code) readState(ctx context.Context, v Period) (state *field.State, info []byte, err error) {

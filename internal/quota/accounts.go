@@ -34,7 +34,7 @@ type AccountRow struct {
 func ReadAccounts(tx *postgres.Tx, visit func(AccountRow)) {
 	var a AccountRow
 	b := &a.Breaker
-	tx.Each([]any{&a.Name, &b.DownSince, &b.Cause, &b.Failures, &b.ProbeAt, &b.Slowdown, &a.AcceptNotFound, &a.AcceptChanges}, func() { visit(a) }, readAccounts)
+	tx.Each([]any{&a.Name, &b.DownSince, &b.Kind, &b.Cause, &b.Failures, &b.ProbeAt, &b.Slowdown, &a.AcceptNotFound, &a.AcceptChanges}, func() { visit(a) }, readAccounts)
 }
 
 // CloseAllBreakers is for a move to another host: the breakers were about the old one.

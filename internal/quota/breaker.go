@@ -1,6 +1,7 @@
 package quota
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -30,13 +31,28 @@ type Breaker struct {
 	Backoff time.Duration
 }
 
+// An OutageKind tells a person what is wrong, and whether waiting will help.
+type OutageKind string
+
+// The kinds of outage.
+const (
+	OutageUnreachable OutageKind = "unreachable"
+	// OutageThrottled also lowers the rate for a while after work has resumed.
+	OutageThrottled OutageKind = "throttled"
+	OutageSignIn    OutageKind = "sign_in"
+	OutageRefused   OutageKind = "refused"
+	OutageSettings  OutageKind = "settings"
+)
+
+// NeedsAction reports whether the outage lasts until an administrator does something.
+func (k OutageKind) NeedsAction() bool { return k != OutageUnreachable && k != OutageThrottled }
+
 // Outage is why the registry cannot be asked.
 type Outage struct {
+	Kind  OutageKind
 	Cause string
 	// RetryAfter, if the registry gave one, replaces the backoff.
 	RetryAfter time.Duration
-	// Throttled also lowers the rate for a while after work has resumed.
-	Throttled bool
 }
 
 // Open stops all requests until a probe succeeds.
@@ -48,7 +64,7 @@ func (b Breaker) open(ctx context.Context, outage Outage, prober *int64) error {
 		retryAfter = new(min(outage.RetryAfter, maxRetryAfter))
 	}
 	return b.send(ctx, "open the breaker", func(tx *postgres.Tx) {
-		tx.Queue(openBreaker, b.Account, outage.Cause, b.Backoff, retryAfter, prober, outage.Throttled)
+		tx.Queue(openBreaker, b.Account, outage.Cause, b.Backoff, retryAfter, prober, outage.Kind == OutageThrottled, string(cmp.Or(outage.Kind, OutageUnreachable)))
 		tx.Queue(extendWait, b.Account, retryAfter)
 		tx.Notify(postgres.Control)
 	})
@@ -90,6 +106,7 @@ func (b Breaker) send(ctx context.Context, doing string, queue func(*postgres.Tx
 // BreakerState is the breaker as it was last read.
 type BreakerState struct {
 	DownSince *time.Time
+	Kind      OutageKind
 	Cause     string
 	Failures  int // failures since a batch was last answered
 	ProbeAt   *time.Time

@@ -191,9 +191,9 @@ func TestA429IsWaitedOutAndSlowsEveryone(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
 	breaker := quota.Breaker{Pool: pool, Account: "default", Backoff: 30 * time.Second}
-	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Throttled: true, RetryAfter: 10 * time.Second}))
+	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Kind: quota.OutageThrottled, RetryAfter: 10 * time.Second}))
 	pgtest.Equal(t, "as the registry asked", nextProbe(t, pool), 10)
-	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Throttled: true, RetryAfter: 600 * time.Second}))
+	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Kind: quota.OutageThrottled, RetryAfter: 600 * time.Second}))
 	pgtest.Equal(t, "the longest of the replies", nextProbe(t, pool), 600)
 
 	probeNow(t, breaker, nil)

@@ -14,6 +14,8 @@ import (
 
 	"sverka/internal/account/roster"
 	"sverka/internal/code/rules"
+	"sverka/internal/history"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -138,7 +140,7 @@ func (v *View) Each(ctx context.Context, visit func(Discrepancy) error) (err err
 func ValidateNote(note string) error {
 	const maxLength = 500
 	if strings.TrimSpace(note) == "" || !utf8.ValidString(note) || utf8.RuneCountInString(note) > maxLength || strings.ContainsFunc(note, unicode.IsControl) {
-		return fmt.Errorf("must say why, in one line of at most %d characters", maxLength)
+		return message.New("needs_note", "must say why, in one line of at most %d characters", maxLength)
 	}
 	return nil
 }
@@ -155,6 +157,9 @@ func Accept(ctx context.Context, pool *pgxpool.Pool, codes []string, f Filter, b
 		code     string
 		accepted = map[string]bool{}
 	)
+	if err := (history.Speller{Pool: pool, KeepStored: true}).Respell(ctx, codes); err != nil {
+		return Accepted{}, err
+	}
 	err = postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 		tx.Queue(lockReviewer)
 		if err := tx.Flush(ctx); err != nil {

@@ -79,7 +79,7 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts rost
 				err = scan(func(kind int, c history.Change) {
 					if kind == i {
 						b.row(k.name, cell{text: c.CIS, style: code}, text(c.Product), cell{text: opts.describe(c), style: wrapped},
-							text(opts.Lang.Status(c.New.Status())), text(c.New.Text(field.OwnerINN)), opts.time(&c.At))
+							text(opts.Lang.Value("status", c.New.Status())), text(c.New.Text(field.OwnerINN)), opts.time(&c.At))
 					}
 				})
 			}
@@ -98,8 +98,12 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts rost
 func (o Options) describe(c history.Change) string {
 	shown := func(s *field.State, f *field.Field) string {
 		switch {
-		case f == field.Status.Field:
-			return o.Lang.Status(s.Status())
+		case f == field.OGVs.Field && s.Len(f) > 0:
+			var authorities []string
+			for _, name := range s.List(field.OGVs) {
+				authorities = append(authorities, o.Lang.Value(f.Name, name))
+			}
+			return strings.Join(authorities, ", ")
 		case f.Kind == field.Codes:
 			return strconv.Itoa(s.Len(f))
 		case f.Kind.IsFlag():
@@ -111,7 +115,7 @@ func (o Options) describe(c history.Change) string {
 		case f.Kind == field.Sale && s.Format(f) != "":
 			return o.say("field.value.sale", s.Sale(field.Counts{Field: f}).Shown()...)
 		}
-		return cmp.Or(s.Format(f), o.say("none"))
+		return cmp.Or(o.Lang.Value(f.Name, s.Format(f)), o.say("none"))
 	}
 	var parts []string
 	for _, name := range c.New.Changed(c.Old) {

@@ -47,8 +47,12 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 		columns = append(columns, column{r.say("box"), 24})
 	}
 	columns = append(columns, column{r.say("advice"), 70})
-	r.table(table{name: r.say("codes"), columns: columns, rows: c.Lines})
-	for _, verdict := range slices.Backward(rules.Verdicts) {
+	verdicts, rows, title := rules.Verdicts, c.Lines, r.say("check.title")
+	if opts.Differences {
+		verdicts, rows, title = []rules.Verdict{rules.Unknown, rules.Bad}, c.Counts.Unknown+c.Counts.Bad, r.say("receive.title")
+	}
+	r.table(table{name: r.say("codes"), columns: columns, rows: rows})
+	for _, verdict := range slices.Backward(verdicts) {
 		if err == nil && *c.Counts.Of(verdict) > 0 {
 			err = checker.Each(ctx, c, func(item check.Item) error {
 				if item.Verdict == verdict {
@@ -58,7 +62,7 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 			})
 		}
 	}
-	return cmp.Or(err, r.close(r.say("check.title"), r.summary()))
+	return cmp.Or(err, r.close(title, r.summary()))
 }
 
 func (r *checkReport) hasBoxColumn() bool { return r.check.Delivery || r.check.OpenBoxes }
@@ -71,8 +75,11 @@ func (r *checkReport) cells(item check.Item) []cell {
 	if len(item.Inside) > 0 {
 		why += " (" + r.say("check.inside", strings.Join(r.reasonTexts(item.Inside), "; ")) + ")"
 	}
+	if f := item.First; f != nil {
+		why += " (" + r.say("check.first", strings.Join(strings.Fields(f.File+" "+f.Sheet+" "+strconv.Itoa(f.Line)), " ")) + ")"
+	}
 	if item.Detail != "" {
-		why = strings.TrimPrefix(why+": "+r.Lang.Cause(item.Detail), ": ")
+		why = strings.TrimPrefix(why+": "+r.Lang.Message(item.Message, item.Detail), ": ")
 	}
 	if item.Product == "" && item.Goods > 0 {
 		item.Product = r.goods[item.Goods-1].Name
@@ -81,7 +88,7 @@ func (r *checkReport) cells(item check.Item) []cell {
 		r.verdict(item.Verdict),
 		{text: why, style: wrapped},
 		{text: item.CIS, style: code},
-		text(item.Product), text(r.Lang.Status(string(item.Status))),
+		text(item.Product), text(r.Lang.Value("status", string(item.Status))),
 		text(string(item.OwnerINN)), r.time(item.CheckedAt), text(item.File), text(item.Sheet), number(item.Line),
 	}
 	if r.hasBoxColumn() {
@@ -91,7 +98,7 @@ func (r *checkReport) cells(item check.Item) []cell {
 }
 
 func (r *checkReport) writeGoods() {
-	r.table(table{name: r.say("goods"), rows: len(r.goods), xlsxOnly: true, columns: []column{
+	columns := []column{
 		{r.say("verdict"), 15},
 		{r.say("reasons"), 46},
 		{r.say("line"), 10},
@@ -101,7 +108,12 @@ func (r *checkReport) writeGoods() {
 		{r.say("goods.document"), 22},
 		{r.say("goods.seller"), 19},
 		{r.say("advice"), 70},
-	}})
+	}
+	const afterFound = 6
+	if r.check.Matched != nil {
+		columns = slices.Insert(columns, afterFound, column{r.say("goods.scanned"), 17})
+	}
+	r.table(table{name: r.say("goods"), rows: len(r.goods), xlsxOnly: true, columns: columns})
 	worstFirst := slices.Clone(r.goods)
 	rank := func(g check.Goods) int {
 		rank := 2 * slices.Index(rules.Verdicts, g.Verdict)
@@ -130,16 +142,28 @@ func (r *checkReport) writeGoods() {
 		if whole, err := strconv.Atoi(g.Declared); err == nil {
 			declared = number(whole)
 		}
-		r.row(r.verdict(g.Verdict), cell{text: strings.Join(why, "; "), style: wrapped}, number(g.Line), cell{text: g.Name, style: wrapped},
-			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller), r.advice(g.Reasons))
+		cells := []cell{
+			r.verdict(g.Verdict), {text: strings.Join(why, "; "), style: wrapped}, number(g.Line), {text: g.Name, style: wrapped},
+			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller), r.advice(g.Reasons),
+		}
+		if g.Scanned != nil {
+			cells = slices.Insert(cells, afterFound, number(*g.Scanned))
+		}
+		r.row(cells...)
 	}
 }
 
 func (r *checkReport) summary() [][]cell {
 	c := r.check
-	top := [][]cell{{{text: conclusion(c, r.Lang), style: style(c.Verdict)}}}
+	top := [][]cell{{{text: r.conclusion(), style: style(c.Verdict)}}}
 	for _, sentence := range Unchecked(c, r.goods, r.Lang) {
 		top = append(top, []cell{{text: sentence, style: wrapped}})
+	}
+	for i, note := range c.Texts {
+		top = append(top, []cell{{text: r.Lang.Message(c.Messages[i], note), style: wrapped}})
+	}
+	if m := c.Matched; m != nil {
+		top = append(top, []cell{{text: r.say("receive.summary", strconv.Itoa(m.Scanned), strconv.Itoa(m.Listed), strconv.Itoa(m.Missing), strconv.Itoa(m.Extra)), style: wrapped}})
 	}
 	var counts, reasons, details [][]cell
 	for _, v := range slices.Backward(rules.Verdicts) {
@@ -172,6 +196,6 @@ func (r *checkReport) summary() [][]cell {
 	}
 	addDetail(r.say("check.owner"), c.Owner)
 	addDetail(r.say("check.ref"), c.Ref)
-	details = append(details, []cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)})
+	details = append(details, []cell{text(r.say("checked_at")), r.time(&c.CreatedAt)}, []cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)})
 	return slices.Concat(append(top, nil), counts, reasons, details, r.footer())
 }

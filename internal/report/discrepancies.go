@@ -51,7 +51,7 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 			accepted = d.AcceptedAt.In(opts.Zone).Format("02.01.2006") + ", " + d.AcceptedBy + ": " + d.Note
 		}
 		b.row(opts.place(d.Place), opts.discrepancyReason(d.Reason), cell{text: d.CIS, style: code}, text(d.Product), text(StockAdvice(d.Reason, opts.Lang)),
-			opts.time(&d.Since), text(opts.Lang.Status(d.Status)), text(d.OwnerINN), text(d.GTIN), cell{text: d.Box, style: code}, text(accepted))
+			opts.time(&d.Since), text(opts.Lang.Value("status", d.Status)), text(d.OwnerINN), text(d.GTIN), cell{text: d.Box, style: code}, text(accepted))
 		return nil
 	})
 	return cmp.Or(err, b.close(opts.say("stock.title"), opts.discrepancySummary(s)))

@@ -37,9 +37,12 @@ func Unchecked(c *check.Check, goods []check.Goods, lang words.Lang) (sentences 
 }
 
 // conclusion sums a check up in one sentence. Its verdict may come from the lines of goods, and not from any code.
-func conclusion(c *check.Check, lang words.Lang) string {
+func (r *checkReport) conclusion() string {
+	c, lang := r.check, r.Lang
 	n := *c.Counts.Of(c.Verdict)
 	switch {
+	case n > 0 && r.reasons[rules.Unreadable] == c.Lines:
+		return lang.Say("conclusion.no_codes")
 	case n > 0:
 		return lang.Say("conclusion."+string(c.Verdict), strconv.Itoa(n), strconv.Itoa(c.Lines))
 	case c.Lines == 0:

@@ -18,13 +18,15 @@ const (
 	CSV  Format = "csv"
 )
 
-// Options are all required but Simulated.
+// Options are all required but the last two.
 type Options struct {
 	Format Format
 	Lang   words.Lang
 	Zone   *time.Location
 	// Simulated makes the report say that its data is made up.
 	Simulated bool
+	// Differences keeps only a check's bad and unknown codes, for the supplier.
+	Differences bool
 }
 
 // A writer writes a report in one format. Its methods keep their first error, and close returns it.

@@ -114,7 +114,12 @@ func (s stranger) routes() map[string]func() {
 		},
 		"GET /v1/checks/{id}": theirCheck("?wait=1s"), "GET /v1/checks/{id}/items": theirCheck("/items"),
 		"GET /v1/checks/{id}/goods": theirCheck("/goods"), "GET /v1/checks/{id}/report": theirCheck("/report"),
-		"GET /v1/reasons": func() { s.call("GET /v1/reasons", "", "Authorization", s.key).is(200) },
+		"GET /v1/checks/{id}/reasons": theirCheck("/reasons"), "GET /v1/checks/{id}/scans": theirCheck("/scans"),
+		"POST /v1/checks/{id}/scans":      func() { s.tries("POST /v1/checks/"+s.check+"/scans", codes(0, 1), 404) },
+		"POST /v1/checks/{id}/scans/undo": func() { s.tries("POST /v1/checks/"+s.check+"/scans/undo", codes(0, 1), 404) },
+		"POST /v1/checks/{id}/stock":      func() { s.tries("POST /v1/checks/"+s.check+"/stock", `{"place": "fridge"}`, 404) },
+		"GET /v1/checks":                  operator("GET /v1/checks", 200, `"account":"dairy"`),
+		"GET /v1/reasons":                 func() { s.call("GET /v1/reasons", "", "Authorization", s.key).is(200) },
 		"GET /v1/changes": func() {
 			s.refused("GET /v1/changes?consumer=erp@dairy,default", "")
 			page := s.tries("GET /v1/changes?consumer=erp", "", 200).fields()

@@ -24,6 +24,9 @@ func (s *server) checkRoutes() {
 		RequestBody: uploadOf[checkRequest](s), DefaultStatus: http.StatusAccepted,
 	}, s.startCheck)
 	route(s, apikey.Read, huma.Operation{
+		OperationID: "listChecks", Method: http.MethodGet, Path: "/v1/checks", Summary: "Recent checks, the newest first",
+	}, s.listChecks)
+	route(s, apikey.Read, huma.Operation{
 		OperationID: "readCheck", Method: http.MethodGet, Path: "/v1/checks/{id}", Summary: "A check's state, and its counts by verdict",
 	}, s.readCheck)
 	route(s, apikey.Read, huma.Operation{
@@ -32,6 +35,9 @@ func (s *server) checkRoutes() {
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "readGoods", Method: http.MethodGet, Path: "/v1/checks/{id}/goods", Summary: "The result per line of goods, of a delivery's check that is done",
 	}, s.readGoods)
+	route(s, apikey.Read, huma.Operation{
+		OperationID: "countReasons", Method: http.MethodGet, Path: "/v1/checks/{id}/reasons", Summary: "The lines by reason, of a check that is done",
+	}, s.countReasons)
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "listReasons", Method: http.MethodGet, Path: "/v1/reasons", Summary: "Each reason of a verdict, with what to do about it, the worst first",
 	}, listReasons)
@@ -84,10 +90,8 @@ type startedCheck struct {
 	Body     startedBody
 }
 
-type startedBody struct {
-	check.Check
-	Notes []string `json:"notes,omitempty" doc:"The parts of the file that were skipped"`
-}
+// startedBody has a name of its own in the OpenAPI description.
+type startedBody struct{ check.Check }
 
 func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck, error) {
 	release, err := in.acquire(s.uploads)
@@ -102,7 +106,7 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 		return nil, err
 	}
 	owners, ownersErr := check.ParseOwners(body.Owner, s.TaxNumbers)
-	req := check.Request{Owners: owners, NoTrack: body.NoTrack, OpenBoxes: body.OpenBoxes, Ref: body.Ref}
+	req := check.Request{Owners: owners, NoTrack: body.NoTrack, OpenBoxes: body.OpenBoxes, Ref: body.Ref, Name: in.Name, Notes: &in.notes}
 	req.MaxAge, err = body.MaxAge.parse("max_age", check.DefaultMaxAge)
 	if err := cmp.Or(err, invalid("owner", ownersErr), invalid("ref", queue.ValidateRef(req.Ref))); err != nil {
 		return nil, err
@@ -128,7 +132,20 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	if err != nil {
 		return nil, err
 	}
-	return &startedCheck{"/v1/checks/" + started.ID, startedBody{*started, in.notes}}, nil
+	return &startedCheck{"/v1/checks/" + started.ID, startedBody{*started}}, nil
+}
+
+type listChecksInput struct {
+	AccountParam
+	Limit int `query:"limit" minimum:"1" maximum:"100" default:"20"`
+}
+
+func (s *server) listChecks(ctx context.Context, in *listChecksInput) (*reply[list[*check.Check]], error) {
+	accounts, err := s.accounts(ctx, in.Account)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(s.Checks.List(ctx, accounts, in.Limit))
 }
 
 // CheckPath names a check.
@@ -155,6 +172,7 @@ type itemsInput struct {
 	CheckPath
 	Paging
 	Verdict verdictParam `query:"verdict" doc:"Only the lines with this verdict"`
+	Reason  reasonParam  `query:"reason" doc:"Only the lines with this reason"`
 }
 
 type items struct {
@@ -176,7 +194,7 @@ func (s *server) callersCheck(ctx context.Context, path CheckPath) (*check.Check
 func (s *server) finishedCheck(ctx context.Context, path CheckPath) (*check.Check, error) {
 	found, err := s.callersCheck(ctx, path)
 	if err == nil && !found.Done() {
-		return nil, huma.Error409Conflict("the check is still running: wait for it with GET /v1/checks/{id}?wait=25s")
+		return nil, check.ErrRunning
 	}
 	return found, err
 }
@@ -186,7 +204,7 @@ func (s *server) readItems(ctx context.Context, in *itemsInput) (*reply[items], 
 	if err != nil {
 		return nil, err
 	}
-	page, rest, err := s.Checks.Items(ctx, found, rules.Verdict(in.Verdict), in.Next)
+	page, rest, err := s.Checks.Items(ctx, found, check.ItemFilter{Verdict: rules.Verdict(in.Verdict), Reason: rules.Reason(in.Reason)}, in.Next)
 	return &reply[items]{items{page, nextParam(rest)}}, err
 }
 
@@ -196,6 +214,14 @@ func (s *server) readGoods(ctx context.Context, in *CheckPath) (*reply[list[chec
 		return nil, err
 	}
 	return listOf(s.Checks.Goods(ctx, found))
+}
+
+func (s *server) countReasons(ctx context.Context, in *CheckPath) (*reply[list[check.ReasonCount]], error) {
+	found, err := s.finishedCheck(ctx, *in)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(s.Checks.CountReasons(ctx, found))
 }
 
 type reasonsInput struct {

@@ -117,12 +117,13 @@ type showInput struct {
 func (s *server) showCode(ctx context.Context, in *showInput) (*huma.StreamResponse, error) {
 	code, err := cis.Parser{SerialLength: in.SerialLength}.Parse(in.CIS)
 	if err != nil {
-		return nil, huma.Error422UnprocessableEntity(fmt.Sprintf("%v; a valid code looks like %s, percent-encoded", err, cis.Example))
+		return nil, newProblem(http.StatusUnprocessableEntity, fmt.Errorf("%w; a valid code looks like %s, percent-encoded", err, cis.Example))
 	}
 	known, err := history.Read(ctx, s.Pool, caller(ctx).Accounts, code.CIS, in.At)
 	if err != nil {
 		return nil, err
 	}
+	known.Judge(s.Policy, in.At)
 	body, err := spooled("application/json", func(w io.Writer) error { return known.WriteJSON(ctx, w) })
 	return &huma.StreamResponse{Body: body}, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/config/calendar"
+	"sverka/internal/message"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/server/apikey"
@@ -55,7 +56,7 @@ func (s *server) filter(ctx context.Context, in DiscrepancyFilter) (f reconcile.
 	if f.Accounts, err = s.accounts(ctx, in.Account); err != nil {
 		return f, err
 	} else if _, err := s.TaxNumbers(); err != nil {
-		return f, huma.Error409Conflict(err.Error())
+		return f, newProblem(http.StatusConflict, message.New("needs_tax_number", "%w", err))
 	}
 	var reasonErr, ageErr error
 	f.Reasons, reasonErr = reconcile.ParseReasons([]string{in.Reason})
@@ -70,7 +71,8 @@ func (s *server) filter(ctx context.Context, in DiscrepancyFilter) (f reconcile.
 	reviewing, cancel := context.WithTimeout(ctx, maxReviewTime)
 	defer cancel()
 	if _, err = (reconcile.Reviewer{Pool: s.Pool}).CatchUp(reviewing, reconcile.Always); err != nil && reviewing.Err() != nil {
-		err = retryAfter(busyRetryAfter, huma.Error503ServiceUnavailable("many codes are being reviewed, so the list would be incomplete: try again shortly"))
+		err = retryAfter(busyRetryAfter, newProblem(http.StatusServiceUnavailable,
+			message.New("reviewing", "many codes are being reviewed, so the list would be incomplete: try again shortly")))
 	}
 	return f, err
 }

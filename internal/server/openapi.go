@@ -11,6 +11,7 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
+	"sverka/internal/message"
 )
 
 // okResponse describes a reply that its handler writes itself, by the schema of each media type.
@@ -32,6 +33,7 @@ func schemaOf[T any](s *server) *huma.Schema {
 func correctSchemas(registry huma.Registry) {
 	state := registry.Schema(reflect.TypeFor[field.State](), false, "")
 	addStateFields(state)
+	registry.Map()["ErrorModel"].Properties["message"] = registry.Schema(reflect.TypeFor[message.Message](), true, "")
 	for name, schema := range registry.Map() {
 		goType := registry.TypeFromRef("#/components/schemas/" + name)
 		for _, member := range reflect.VisibleFields(goType) {
@@ -63,6 +65,14 @@ type verdictParam rules.Verdict
 // Schema implements huma.SchemaProvider.
 func (verdictParam) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Enum: enumOf(rules.Verdicts)}
+}
+
+// reasonParam is a reason of a verdict in a query.
+type reasonParam rules.Reason
+
+// Schema implements huma.SchemaProvider.
+func (reasonParam) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Enum: enumOf(rules.Reasons)}
 }
 
 func enumOf[T ~string](values []T) (enum []any) {

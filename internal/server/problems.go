@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -18,6 +19,7 @@ import (
 	"sverka/internal/feed"
 	"sverka/internal/feed/index"
 	"sverka/internal/history"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/stock"
 )
@@ -32,6 +34,9 @@ var errorStatuses = map[error]int{
 	check.ErrKeyReused:     http.StatusUnprocessableEntity,
 	check.ErrTooLong:       http.StatusRequestEntityTooLarge,
 	check.ErrTooManyGoods:  http.StatusRequestEntityTooLarge,
+	check.ErrTooManyScans:  http.StatusRequestEntityTooLarge,
+	check.ErrRunning:       http.StatusConflict,
+	check.ErrBoxesClosed:   http.StatusConflict,
 	stock.ErrNoPlace:       http.StatusNotFound,
 	stock.ErrOtherAccount:  http.StatusForbidden,
 	feed.ErrNoConsumer:     http.StatusNotFound,
@@ -39,6 +44,19 @@ var errorStatuses = map[error]int{
 	feed.ErrStaleCursor:    http.StatusConflict,
 	feed.ErrAhead:          http.StatusConflict,
 	feed.ErrTrimmed:        http.StatusGone,
+}
+
+// A codedProblem is a problem with the code of its message, for a client that speaks another language.
+type codedProblem struct {
+	*huma.ErrorModel
+	Message *message.Message `json:"message,omitempty"`
+}
+
+func (p codedProblem) Unwrap() error { return p.ErrorModel }
+
+// newProblem returns the reply for an error that the caller can fix.
+func newProblem(status int, err error) error {
+	return codedProblem{&huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: fmt.Sprintf("%.400v", err)}, message.Of(err)}
 }
 
 // problem turns an error into a reply. An error that the caller cannot fix goes to the log instead.
@@ -54,7 +72,7 @@ func (s *server) problem(ctx context.Context, err error) error {
 	}
 	for known, status := range errorStatuses {
 		if errors.Is(err, known) {
-			return huma.NewError(status, err.Error())
+			return newProblem(status, err)
 		}
 	}
 	if ctx.Err() != nil {
@@ -69,10 +87,16 @@ func (s *server) problem(ctx context.Context, err error) error {
 
 // withoutTails redacts a problem. Libraries repeat a wrong value in their errors, and it may be a whole code.
 func withoutTails(_ huma.Context, _ string, reply any) (any, error) {
-	problem, ok := reply.(*huma.ErrorModel)
-	if !ok {
-		return reply, nil
+	switch problem := reply.(type) {
+	case *huma.ErrorModel:
+		return redact(problem), nil
+	case codedProblem:
+		return codedProblem{redact(problem.ErrorModel), problem.Message}, nil
 	}
+	return reply, nil
+}
+
+func redact(problem *huma.ErrorModel) *huma.ErrorModel {
 	redacted := *problem // Some problems are shared by all requests.
 	redacted.Detail, redacted.Errors = cis.RedactWords(problem.Detail), nil
 	for _, e := range problem.Errors {
@@ -82,7 +106,7 @@ func withoutTails(_ huma.Context, _ string, reply any) (any, error) {
 		}
 		redacted.Errors = append(redacted.Errors, &detail)
 	}
-	return &redacted, nil
+	return &redacted
 }
 
 // unavailable is the reply to a transient failure of the database.
@@ -103,9 +127,9 @@ func writeProblem(w http.ResponseWriter, err error) {
 	if headers, ok := errors.AsType[huma.HeadersError](err); ok {
 		maps.Copy(w.Header(), headers.GetHeaders())
 	}
-	problem, _ := errors.AsType[*huma.ErrorModel](err)
+	problem, _ := errors.AsType[huma.StatusError](err)
 	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(problem.Status)
+	w.WriteHeader(problem.GetStatus())
 	_ = json.NewEncoder(w).Encode(problem)
 }
 

@@ -49,6 +49,7 @@ func (r reloading) start() {
 	r.process = r.env.Start(r.T, "", "serve", "--config", filepath.Join(r.dir, "config.yaml"))
 	r.address = r.process.Says(r.T, "address=")
 	r.process.Says(r.T, "owning buckets")
+	r.description() // It cannot be read while the database is out of reach.
 }
 
 // reload returns once the node has logged one more line that has the text.

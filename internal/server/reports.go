@@ -64,6 +64,7 @@ func (s *server) download(ctx context.Context, name string, form ReportParams, f
 type checkReportInput struct {
 	CheckPath
 	ReportParams
+	Differences bool `query:"differences" doc:"Only the bad and unknown codes, for the supplier"`
 }
 
 func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*download, error) {
@@ -72,6 +73,7 @@ func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*downlo
 		return nil, err
 	}
 	return s.download(ctx, "check-"+found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405"), in.ReportParams, func(w io.Writer, opts report.Options) error {
+		opts.Differences = in.Differences
 		return report.Check(ctx, w, s.Checks, found, opts)
 	})
 }

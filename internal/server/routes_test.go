@@ -14,10 +14,10 @@ import (
 
 func TestAddingAndShowingCodes(t *testing.T) {
 	n := newNode(t)
-	n.call("POST /v1/codes", codes(0, 3, `"ref": "order 7"`, `"priority": 9`)).is(200, `"read":3,"added":3,"known":0`, `"rejected":0`)
+	n.call("POST /v1/codes", codes(0, 3, `"ref": "order 7"`, `"priority": 9`)).is(200, `"read":3,"rejected":0`, `"added":3,"known":0`)
 	text := simulator.Code(2) + "\x1d93Zz01\r\njunk\r\n" + simulator.Code(3)
 	n.call("POST /v1/codes?scheduled_at=2999-01-01T00:00:00Z", text, "Content-Type", "text/plain; charset=utf-8").
-		is(200, `"read":3,"added":1,"known":1`, `"rejections":[{"line":2,"text":"junk"`)
+		is(200, `"read":3,`, `"added":1,"known":1`, `"rejections":[{"line":2,"text":"junk"`)
 
 	show := func(i int) response { return n.call("GET /v1/codes?cis="+url.QueryEscape(simulator.Code(i)), "") }
 	pgtest.Await(t, "a code is checked", func() bool { return strings.Contains(show(1).body, "PROCESSED") })

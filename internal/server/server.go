@@ -18,6 +18,7 @@ import (
 
 	"sverka/internal/account/roster"
 	"sverka/internal/check"
+	"sverka/internal/code/rules"
 	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/internal/server/apikey"
@@ -41,6 +42,7 @@ type Options struct {
 	Accounts roster.Roster
 	// TaxNumbers returns those of all accounts.
 	TaxNumbers func() ([]string, error)
+	Policy     rules.Policy
 	// MaxBacklog is the number of waiting codes above which codes that are not urgent are refused.
 	MaxBacklog int
 	// MaxWaiting is the number of requests that may wait at once for a check or for changes.
@@ -81,6 +83,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 	s.api = humago.New(guarded, config)
 	s.codeRoutes()
 	s.checkRoutes()
+	s.scanRoutes()
 	s.changeRoutes()
 	s.operatorRoutes()
 	s.reportRoutes()

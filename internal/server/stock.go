@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"sverka/internal/history"
+	"sverka/internal/message"
 	"sverka/internal/queue"
 	"sverka/internal/server/apikey"
 	"sverka/internal/stock"
@@ -67,7 +70,16 @@ type stockInput struct {
 type stockResult struct {
 	LineCounts
 	stock.Result
-	Refusal string `json:"refusal,omitempty" doc:"Of a dry run, why the change would be refused"`
+	Refusal        string           `json:"refusal,omitempty" doc:"Of a dry run, why the change would be refused"`
+	RefusalMessage *message.Message `json:"refusal_message,omitempty" doc:"The refusal, by its code"`
+	Moves          []stock.Move     `json:"moves,omitempty" doc:"Of a dry run, the first 1000"`
+}
+
+func (r *stockResult) keepMove(m stock.Move) {
+	const maxMoves = 1000
+	if len(r.Moves) < maxMoves {
+		r.Moves = append(r.Moves, m)
+	}
 }
 
 func (s *server) changeStock(action stockAction) func(context.Context, *stockInput) (*reply[stockResult], error) {
@@ -86,15 +98,15 @@ func (s *server) changeStock(action stockAction) func(context.Context, *stockInp
 			return nil, err
 		}
 		change := stock.Change{List: list, Load: action == loadCodes, Unreadable: result.Rejected, Force: req.Force, Within: caller(ctx).Accounts}
-		do := change.Apply
 		if req.DryRun {
-			do = change.Preview
+			result.Result, err = change.Preview(ctx, s.Accounts, result.keepMove)
+		} else {
+			result.Result, err = change.Apply(ctx, s.Accounts, nil)
 		}
-		result.Result, err = do(ctx, s.Accounts, nil)
 		if refused, ok := errors.AsType[stock.RefusedError](err); ok && req.DryRun {
-			result.Refusal, err = refused.Why, nil
+			result.Refusal, result.RefusalMessage, err = refused.Why.Error(), message.Of(err), nil
 		} else if ok {
-			err = huma.Error409Conflict(err.Error() + ". See the difference with dry_run=true, or go ahead with force=true")
+			err = newProblem(http.StatusConflict, fmt.Errorf("%w. See the difference with dry_run=true, or go ahead with force=true", err))
 		}
 		return &reply[stockResult]{result}, err
 	}
@@ -115,7 +127,7 @@ func (s *server) readStockList(ctx context.Context, action stockAction, in *stoc
 	if err != nil {
 		return nil, err
 	}
-	for entry, err := range entries {
+	for entry, err := range (history.Speller{Pool: s.Pool, KeepStored: action == removeCodes}).Entries(ctx, entries) {
 		switch {
 		case err != nil:
 			return nil, err

@@ -26,7 +26,6 @@ const (
 	maxBodySize = 16 << 20
 	// maxUnpacked fits that many rows of the registry's export as a workbook.
 	maxUnpacked = 512 << 20
-	maxNotes    = 100
 	// maxSmallJSON is the largest body that needs no upload slot.
 	maxSmallJSON = 256 << 10
 )
@@ -46,8 +45,11 @@ type Upload struct {
 	request     *http.Request
 	allGoods    bool
 	placeColumn int
-	notes       []string
+	notes       files.Notes
 }
+
+// entrySeq is the lines of a request.
+type entrySeq = iter.Seq2[files.Entry, error]
 
 // Resolve implements huma.Resolver.
 func (u *Upload) Resolve(ctx huma.Context) []error {
@@ -86,14 +88,10 @@ func (u *Upload) acquire(uploads *limiter) (release func(), err error) {
 }
 
 // entries returns the lines of the body. A JSON body is first decoded into object, of which list is a field.
-func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, error], error) {
+func (u *Upload) entries(object any, list *codeList) (entrySeq, error) {
 	body := http.MaxBytesReader(nil, u.request.Body, maxBodySize)
 	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, PlaceColumn: u.placeColumn, AllGoods: u.allGoods, MaxUnpacked: maxUnpacked}
-	opts.Skipped = func(note string) {
-		if len(u.notes) < maxNotes {
-			u.notes = append(u.notes, note)
-		}
-	}
+	opts.Skipped = u.notes.Add
 	switch kind := u.mediaType(); {
 	case kind == "application/json":
 		decoder := json.NewDecoder(body)
@@ -112,7 +110,7 @@ func (u *Upload) entries(object any, list *codeList) (iter.Seq2[files.Entry, err
 }
 
 // limited ends entries after maxCodes, and turns their errors into replies.
-func limited(entries iter.Seq2[files.Entry, error]) iter.Seq2[files.Entry, error] {
+func limited(entries entrySeq) entrySeq {
 	return func(yield func(files.Entry, error) bool) {
 		n := 0
 		for entry, err := range entries {
@@ -146,7 +144,7 @@ func badBody(err error) error {
 	case isMistyped:
 		return huma.Error422UnprocessableEntity(fmt.Sprintf("%s cannot be that %.20s: see /openapi.json", mistyped.Field, mistyped.Value))
 	}
-	return huma.Error422UnprocessableEntity(fmt.Sprintf("%.300v", err))
+	return newProblem(http.StatusUnprocessableEntity, err)
 }
 
 // codeList refuses too long a list before it has taken the memory.
@@ -175,5 +173,5 @@ func invalid(field string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return huma.Error422UnprocessableEntity(field + " " + err.Error())
+	return newProblem(http.StatusUnprocessableEntity, fmt.Errorf("%s %w", field, err))
 }

@@ -21,6 +21,8 @@ const progressInterval = 500 * time.Millisecond
 type CheckJob struct {
 	check.Request
 	Entries iter.Seq2[files.Entry, error]
+	// Scans, if set, are matched against the entries.
+	Scans iter.Seq2[files.Entry, error]
 	// Progress is called regularly with the number of lines that have a verdict, and the number of all lines.
 	Progress func(done, total int)
 	// Done reads the finished check, which is deleted afterwards.
@@ -41,7 +43,7 @@ func (s *Service) Check(ctx context.Context, job CheckJob) error {
 	}
 	defer s.checks().Delete(s.WithStatementTimeout(context.WithoutCancel(ctx)), c.ID) //nolint:errcheck // If this fails, check.retention deletes it.
 
-	if c, err = s.awaitCheck(s.WithStatementTimeout(ctx), c, job.Progress); err != nil {
+	if c, err = s.awaitCheck(s.WithStatementTimeout(ctx), c, job); err != nil {
 		return err
 	}
 	return job.Done(s.checks(), c)
@@ -51,7 +53,7 @@ func (s *Service) checks() *check.Checker {
 	if s.checker == nil {
 		c := s.Settings.Check
 		s.checker = check.New(s.pool, s.hub, check.Options{
-			Policy:   s.policy(),
+			Policy:   s.Policy(),
 			Accounts: s.Settings.AccountNames(), Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
 		})
 	}
@@ -79,16 +81,17 @@ func (s *Service) openForCheck(ctx context.Context) error {
 	return settingsErr
 }
 
-func (s *Service) awaitCheck(ctx context.Context, c *check.Check, progress func(done, total int)) (_ *check.Check, err error) {
+func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) (_ *check.Check, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	workers, ctx := errgroup.WithContext(ctx)
 	stopLoops := s.startLoops(ctx, checking, c.ID)
 	workers.Go(func() error { return s.assistWithoutDaemon(ctx) })
-	for err == nil && !c.Done() {
-		progress(c.Counts.Total(), c.Lines)
-		waiting, cancel := context.WithTimeout(ctx, progressInterval)
-		c, err = s.checks().Wait(ctx, waiting, c.ID)
-		cancel()
+	c, err = s.waitWithProgress(ctx, c, job.Progress)
+	if err == nil && job.Scans != nil {
+		var scanned *check.Receiving
+		if scanned, err = s.checks().Scan(ctx, c.ID, job.Scans, check.ScanOptions{KeepUnreadable: true}); err == nil {
+			c, err = s.waitWithProgress(ctx, &scanned.Check, job.Progress)
+		}
 	}
 	stop()
 	stopLoops()
@@ -96,6 +99,16 @@ func (s *Service) awaitCheck(ctx context.Context, c *check.Check, progress func(
 		return nil, cmp.Or(workersErr, err)
 	}
 	return c, nil
+}
+
+func (s *Service) waitWithProgress(ctx context.Context, c *check.Check, progress func(done, total int)) (_ *check.Check, err error) {
+	for err == nil && !c.Done() {
+		progress(c.Counts.Total(), c.Lines)
+		waiting, cancel := context.WithTimeout(ctx, progressInterval)
+		c, err = s.checks().Wait(ctx, waiting, c.ID)
+		cancel()
+	}
+	return c, err
 }
 
 // assistWithoutDaemon waits until no daemon is running, and then works on urgent codes in this process.

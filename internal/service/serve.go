@@ -71,7 +71,7 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 
 func (s *Service) handler(ctx context.Context) http.Handler {
 	opts := server.Options{
-		Pool: s.pool, Hub: s.hub, Checks: s.checks(), Status: s.statusOptions(), Accounts: s.Roster(), TaxNumbers: s.Settings.TaxNumbers,
+		Pool: s.pool, Hub: s.hub, Checks: s.checks(), Status: s.statusOptions(), Accounts: s.Roster(), TaxNumbers: s.Settings.TaxNumbers, Policy: s.Policy(),
 		MaxBacklog: s.Settings.HTTP.MaxBacklog, MaxWaiting: s.Settings.HTTP.MaxWaiting,
 		Version: s.Version, Metrics: s.metrics, Log: s.Log,
 	}

@@ -8,14 +8,15 @@ import (
 	"sverka/internal/reconcile"
 )
 
-func (s *Service) policy() rules.Policy {
+// Policy returns the settings that the rules depend on.
+func (s *Service) Policy() rules.Policy {
 	c := s.Settings.Check
 	return rules.Policy{MinShelfLife: c.Expiring, MinShelfLifeByGroup: c.ExpiringByGroup, OwnerUntrackedGroups: c.OwnerUntrackedGroups}
 }
 
 func (s *Service) reconcileSettings() reconcile.Settings {
 	owners, _ := s.Settings.TaxNumbers() // Without them all, no owner is judged.
-	return reconcile.Settings{Owners: owners, Expiring: s.Settings.Check.Expiring, Policy: s.policy()}
+	return reconcile.Settings{Owners: owners, Expiring: s.Settings.Check.Expiring, Policy: s.Policy()}
 }
 
 func (s *Service) reviewer(progress func(codes int)) reconcile.Reviewer {

@@ -99,7 +99,7 @@ func (a *Account) describeSettings(state *control.State, own config.Account, isC
 func (a *Account) describeWork(state *control.AccountState, nodes []Node, opts Options, inbox InboxState) {
 	a.Pauses = append([]control.Pause{}, state.Pauses...)
 	if b := state.Breaker; b.IsOpen() && !a.unserved {
-		a.Breaker = BreakerState{Open: true, Since: b.DownSince, Cause: b.Cause, ProbeAt: b.ProbeAt}
+		a.Breaker = BreakerState{Open: true, Since: b.DownSince, Cause: b.Cause, Kind: b.Kind, NeedsAction: b.Kind.NeedsAction(), ProbeAt: b.ProbeAt}
 	}
 	busy := sumBusyNodes(nodes)
 	a.Load, a.Bottleneck = busy.Load, a.diagnose(state, len(nodes) > 0, busy, inbox)

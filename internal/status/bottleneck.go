@@ -58,8 +58,10 @@ func (a *Account) diagnose(state *control.AccountState, hasNode bool, c busyNode
 		return newBottleneck(Pause, "Both lanes are paused: `%s` lets them go on.", resume)
 	case pause != nil:
 		return newBottleneck(Pause, "Lane %s is paused: `%s %[1]s` lets it go on.", pause.Lane, resume)
+	case a.Breaker.NeedsAction:
+		return newBottleneck(Breaker, "The registry cannot be asked, and waiting will not help: `sverka doctor` finds the cause, and `%s` tries again at once.", resume)
 	case a.Breaker.Open:
-		return newBottleneck(Breaker, "No request goes to the registry until a probe succeeds: `sverka doctor` tests the connection, and `%s` probes at once.", resume)
+		return newBottleneck(Breaker, "The registry gives no answers, and work resumes by itself when it does: `sverka doctor` tests the connection, and `%s` tries again at once.", resume)
 	case !hasNode && !a.unserved && (lane == batch.Recheck || a.Backlog.New.DueSince != nil || a.Backlog.Recheck.DueSince != nil || inbox.OldestAt != nil):
 		return newBottleneck(Workers, "Codes are due and no node is alive: start `sverka serve` or `sverka run`.")
 	case !hasNode:

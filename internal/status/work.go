@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sverka/internal/control"
+	"sverka/internal/quota"
 )
 
 // Work is how the checking of codes goes.
@@ -43,10 +44,12 @@ type QuotaState struct {
 
 // BreakerState says whether the registry is being asked.
 type BreakerState struct {
-	Open    bool       `json:"open"`
-	Since   *time.Time `json:"since,omitempty"`
-	Cause   string     `json:"cause,omitempty"`
-	ProbeAt *time.Time `json:"probe_at,omitempty"`
+	Open        bool             `json:"open"`
+	Since       *time.Time       `json:"since,omitempty"`
+	Cause       string           `json:"cause,omitempty"`
+	Kind        quota.OutageKind `json:"kind,omitempty" enum:"unreachable,throttled,sign_in,refused,settings"`
+	NeedsAction bool             `json:"needs_action,omitempty" doc:"Waiting will not help: an administrator must fix the cause"`
+	ProbeAt     *time.Time       `json:"probe_at,omitempty"`
 }
 
 // TokenState describes the token, and never holds its value.

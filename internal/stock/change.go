@@ -3,10 +3,10 @@ package stock
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"sverka/internal/account/roster"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/stock/review"
@@ -25,12 +25,14 @@ var (
 const smallPlace = 100
 
 // ErrOtherAccount means that a change concerns a code that the caller may not change.
-var ErrOtherAccount = errors.New("the change concerns a code of another account")
+var ErrOtherAccount = message.New("other_account", "the change concerns a code of another account")
 
 // A RefusedError says why a list looks wrong.
-type RefusedError struct{ Why string }
+type RefusedError struct{ Why error }
 
-func (e RefusedError) Error() string { return "nothing was changed, because " + e.Why }
+func (e RefusedError) Error() string { return "nothing was changed, because " + e.Why.Error() }
+
+func (e RefusedError) Unwrap() error { return e.Why }
 
 // A Change puts codes in places, or takes them out. It happens whole or not at all.
 type Change struct {
@@ -164,22 +166,21 @@ func (c Change) savePlaces(tx *postgres.Tx, gain map[string]int) {
 
 // refusal keeps a bad file from emptying a place.
 func (c Change) refusal(compared *comparison) error {
-	refuse := func(format string, args ...any) error { return RefusedError{fmt.Sprintf(format, args...)} }
 	switch {
 	case c.Force:
 		return nil
-	case c.List.conflict != "":
-		return refuse("a code can be in only one place, and %s", c.List.conflict)
+	case c.List.conflict != nil:
+		return RefusedError{c.List.conflict}
 	case !c.Load || compared.Removed == 0:
 		return nil
 	case c.Unreadable > 0:
-		return refuse("not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)", c.Unreadable, compared.Removed)
+		return RefusedError{message.New("load_unreadable", "not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)", c.Unreadable, compared.Removed)}
 	case c.List.len() == 0:
-		return refuse("the list has no codes, and the load would empty the place")
+		return RefusedError{message.New("load_empty", "the list has no codes, and the load would empty the place")}
 	}
 	for _, p := range compared.stored {
 		if n := compared.removed[p.Name]; p.Listed > smallPlace && 2*n > p.Listed {
-			return refuse("the load would remove over half of the codes in %q: %d of %d", p.Name, n, p.Listed)
+			return RefusedError{message.New("load_removes_most", "the load would remove over half of the codes in %q: %d of %d", p.Name, n, p.Listed)}
 		}
 	}
 	return nil

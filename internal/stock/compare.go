@@ -15,7 +15,11 @@ var (
 )
 
 // A Move is one code's change of place. From is empty for a code that is added, and To for one that is removed.
-type Move struct{ CIS, From, To string }
+type Move struct {
+	CIS  string `json:"cis"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
 
 // Result counts what a change did, or would do.
 type Result struct {

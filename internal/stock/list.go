@@ -2,19 +2,19 @@ package stock
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/config"
 	"sverka/internal/files"
+	"sverka/internal/message"
 )
 
 // maxPlaces is far above any company's shops and shelves. More means that the wrong column was taken for the places.
 const maxPlaces = 100_000
 
-var errTooManyPlaces = fmt.Errorf("the list names over %d places: check the column of places", maxPlaces)
+var errTooManyPlaces = message.New("many_places", "the list names over %d places: check the column of places", maxPlaces)
 
 // A List says where codes are to be. The zero value is empty.
 type List struct {
@@ -27,7 +27,7 @@ type List struct {
 	named   map[naming]bool
 	// repeats counts the entries that sort has dropped, and conflict describes one that named another place.
 	repeats  int
-	conflict string
+	conflict error
 }
 
 type entry struct {
@@ -124,7 +124,7 @@ func (l *List) sort() {
 		slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.code, b.code) })
 		l.buckets[id] = slices.CompactFunc(entries, func(a, b entry) bool {
 			if a.code == b.code && a.place != b.place {
-				l.conflict = fmt.Sprintf("%s is both in %q and in %q", a.code, l.placeOf(a), l.placeOf(b))
+				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q", a.code, l.placeOf(a), l.placeOf(b))
 			}
 			return a.code == b.code
 		})

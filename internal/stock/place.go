@@ -4,7 +4,6 @@ package stock
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -26,7 +26,7 @@ var readPlaces = sql.Query("read_places")
 const maxPlaceLength = 100
 
 // ErrNoPlace means that no code is in a place of that name.
-var ErrNoPlace = errors.New("there is no such place")
+var ErrNoPlace = message.New("no_place", "there is no such place")
 
 // A Place holds at least one code.
 type Place struct {
@@ -42,13 +42,13 @@ func ParsePlace(text string) (string, error) {
 	name := strings.Join(strings.Fields(text), " ")
 	switch {
 	case name == "":
-		return "", errors.New("the place has no name")
+		return "", message.New("place_unnamed", "the place has no name")
 	case !utf8.ValidString(name):
-		return "", errors.New("the place's name is not in UTF-8")
+		return "", message.New("place_encoding", "the place's name is not in UTF-8")
 	case utf8.RuneCountInString(name) > maxPlaceLength, strings.ContainsFunc(name, unicode.IsControl):
-		return "", fmt.Errorf("a place's name is one line of at most %d characters", maxPlaceLength)
+		return "", message.New("place_too_long", "a place's name is one line of at most %d characters", maxPlaceLength)
 	case holdsItem(name):
-		return "", errors.New("the place's name is a marking code")
+		return "", message.New("place_is_code", "the place's name is a marking code")
 	}
 	return name, nil
 }

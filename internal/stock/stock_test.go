@@ -57,7 +57,7 @@ func TestABadListChangesNothing(t *testing.T) {
 		if c.refusal == "" {
 			pgtest.Must(t, err)
 			pgtest.Equal(t, fmt.Sprint("change ", i), got, c.want)
-		} else if refused, _ := errors.AsType[stock.RefusedError](err); !strings.Contains(refused.Why, c.refusal) {
+		} else if refused, _ := errors.AsType[stock.RefusedError](err); !strings.Contains(refused.Error(), c.refusal) {
 			t.Fatalf("change %d: %v", i, err)
 		}
 		pgtest.Equal(t, fmt.Sprint("change ", i, " leaves all as it was"), pgtest.Value[string](t, accounts.Pool, everything) == before, c.want.Added+c.want.Moved+c.want.Removed == 0)

@@ -2,116 +2,24 @@ package web_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
-	"github.com/xuri/excelize/v2"
 
+	"sverka/internal/report/words"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
-	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
-
-const markup = `<img src=x onerror="document.title='pwned'"><b>Куртка</b>`
-
-// visit is headless Chromium on the page of a real `serve`.
-type visit struct {
-	*testing.T
-	ctx      context.Context
-	env      clitest.Env
-	registry *apitest.Registry
-	address  string
-}
-
-func newVisit(t *testing.T) *visit {
-	t.Helper()
-	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not installed")
-	}
-	pgtest.Must(t, err)
-	registry := apitest.New(t, simulator.Options{})
-	v := &visit{T: t, registry: registry, env: clitest.Installed(pgtest.URL(t), registry.URL)}
-	v.address = v.env.Start(t, "", "serve").Says(t, "address=")
-
-	ctx, stop := chromedp.NewContext(context.WithoutCancel(t.Context()), chromedp.WithAllocatorOptions(
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("accept-lang", "en"),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
-	t.Cleanup(func() {
-		_ = chromedp.Cancel(ctx)
-		stop()
-	})
-	v.ctx = ctx
-	return v
-}
-
-func (v *visit) do(steps ...chromedp.Action[chromedp.Void]) {
-	v.Helper()
-	pgtest.Must(v, chromedp.Do(v.ctx, steps...))
-}
-
-func (v *visit) evaluate(script string) string {
-	text, _ := chromedp.Run(v.ctx, chromedp.Evaluate[string]("String("+script+")")) // It fails while a page loads.
-	return text
-}
-
-// shows waits until the element's visible text has the parts, in their order.
-func (v *visit) shows(selector string, parts ...string) {
-	v.Helper()
-	var text string
-	defer func() {
-		if v.Failed() {
-			v.Logf("%s shows:\n%s\nand the page:\n%s", selector, text, v.evaluate("document.body.innerText"))
-		}
-	}()
-	pgtest.Await(v, fmt.Sprintf("%s shows %q", selector, parts), func() bool {
-		text = v.evaluate(fmt.Sprintf("(e => e?.checkVisibility() ? e.innerText : '')(document.querySelector(%q))", selector))
-		rest, found := text, true
-		for i := 0; found && i < len(parts); i++ {
-			_, rest, found = strings.Cut(rest, parts[i])
-		}
-		return found
-	})
-}
-
-// press works a control from the keyboard, once it shows the text.
-func (v *visit) press(selector, text string) {
-	v.Helper()
-	v.shows(selector, text)
-	v.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent("\r"))
-}
-
-// scan types as a scanner does, with GS as Ctrl+].
-func (v *visit) scan(selector, code string) {
-	v.Helper()
-	v.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(code),
-		chromedp.KeyEvent("]", func(p *input.DispatchKeyEventParams) { p.Modifiers = 2 }), chromedp.KeyEvent("93Zz01\r"))
-}
-
-func (v *visit) upload(name string, content []byte) {
-	v.Helper()
-	name = filepath.Join(v.TempDir(), name)
-	pgtest.Must(v, os.WriteFile(name, content, 0o600))
-	v.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{name}))
-}
-
 func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
-	v, downloads := newVisit(t), t.TempDir()
+	t.Parallel()
+	v := newVisit(t, words.English)
 	name, _ := json.Marshal(markup)
 	productName := regexp.MustCompile(`"productName":"[^"]*"`)
 	v.registry.Rewrite(func(_ string, item json.RawMessage) json.RawMessage {
@@ -120,33 +28,17 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 		}
 		return bytes.Replace(item, []byte(`"gtin":`), fmt.Appendf(nil, `"productName":%s,"gtin":`, name), 1) // A box has no name of its own.
 	})
-	v.do(chromedp.Navigate(v.address), chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
-		_, err := cdp.Call(ctx, target, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
-		return err
-	}))
+	v.open("")
 	v.press("#check-go", "Check the codes")
 	v.shows("#error", "scan at least one code")
-	v.upload("scan.pdf", []byte("%PDF-1.4"))
+	v.upload("#file", "scan.pdf", []byte("%PDF-1.4"))
 	v.shows("#error", "ask the sender")
 
-	v.upload("upd.xml", apitest.SmallDelivery())
+	v.upload("#file", "upd.xml", apitest.SmallDelivery())
 	v.shows("#check-result", "Codes to refuse: 3 of 31", "Goods", "Refuse", "Withdrawn from circulation", "Take care", "OK", "Accounted for by quantity",
 		"Codes", "Refuse", markup, "Take care", "OK")
 	v.press("#report", "Download the report")
-	var reports []string
-	pgtest.Await(t, "the report is downloaded", func() bool {
-		reports, _ = filepath.Glob(filepath.Join(downloads, "check-*.xlsx"))
-		if len(reports) != 1 {
-			return false
-		}
-		file, err := os.Stat(reports[0])
-		return err == nil && file.Size() > 0 // Chromium holds the name with an empty file until the whole one replaces it.
-	})
-	book, err := excelize.OpenFile(reports[0])
-	pgtest.Must(t, err)
-	defer book.Close()
-	rows, _ := book.GetRows("Codes")
-	pgtest.Equal(t, "the report's rows", len(rows), 32)
+	pgtest.Equal(t, "the report's rows", len(v.downloaded("check-*.xlsx")), 32)
 
 	v.press(`#check-result a[href^="#code/14"]`, "14")
 	v.shows("#code-result", markup, "In circulation", "History", "First answer", "Contents: 20")
@@ -159,35 +51,37 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 }
 
 func TestScanningAndAHistory(t *testing.T) {
-	v := newVisit(t)
+	t.Parallel()
+	v := newVisit(t, words.English)
 	n := 0
 	for simulator.Truth(simulator.Code(n), 0).Status != "INTRODUCED" || simulator.Truth(simulator.Code(n), 9).Status != "RETIRED" {
 		n++
 	}
 	v.do(chromedp.Navigate(v.address + "/#code"))
 	v.shows("#code-result", "will be shown here")
-	v.scan("#cis", simulator.Code(n))
+	v.scan(simulator.Code(n))
 	v.press("#ask", "Ask the registry now")
 	v.shows("#code-result", simulator.Code(n), "In circulation")
-	pgtest.Equal(t, "a tail in the address", strings.Contains(v.evaluate("location.href"), "Zz01"), false)
+	v.keepsNoTail()
 
 	v.registry.SetDay(9)
 	v.env.Start(t, "", "run", "--all").Exits(t, 0)
-	v.scan("#cis", simulator.Code(n))
+	v.scan(simulator.Code(n))
 	v.shows("#code-result", "History", "Status: In circulation → Retired", "First answer")
 
-	v.press(`nav a[href="#check"]`, "Check")
+	v.press(`nav a[href^="#check"]`, "Check")
 	v.shows("#check-go", "Check the codes")
 	// Without its GS, this one would read as a serial of 13.
-	v.scan("#codes", "0104609990000029215Qx7Lpz")
-	v.scan("#codes", simulator.Code(n))
+	v.scan("0104609990000029215Qx7Lpz")
+	v.scan(simulator.Code(n))
 	v.press("#check-go", "Check the codes")
 	v.shows("#check-result", " of 2", simulator.Code(n), "Withdrawn from circulation")
 	v.shows("#check-result", "0104609990000029215Qx7Lpz\n")
 }
 
 func TestOperatingWithKeys(t *testing.T) {
-	v := newVisit(t)
+	t.Parallel()
+	v := newVisit(t, words.English)
 	v.registry.Refuse(http.StatusForbidden, func(code string) bool { return code == simulator.Code(1) })
 	v.env.Start(t, simulator.Code(0)+"\n"+simulator.Code(1), "check", "-").Exits(t, 3)
 	v.registry.Intercept(nil)
@@ -197,7 +91,7 @@ func TestOperatingWithKeys(t *testing.T) {
 		v.do(chromedp.SendKeys(chromedp.CSS("#key"), strings.TrimSpace(key)+"\r"))
 	}
 	v.do(chromedp.Navigate(v.address + "/#run"))
-	v.shows("#view-run", "There has been no daily run yet", "None has ended yet", "forbidden")
+	v.shows("#view-run", "There has been no daily run yet", "None has ended yet", "no contract")
 
 	enter("read")
 	v.press("#pause", "Pause")
@@ -205,7 +99,7 @@ func TestOperatingWithKeys(t *testing.T) {
 	v.press("#forget-key", "Forget the key")
 	enter("admin")
 	v.press("#pause", "Pause")
-	v.shows("#run-now", "Lane new is paused by admin")
+	v.shows("#run-now", "Checking of new codes was paused by admin at")
 	v.press("#run-errors .retry", "Retry")
 	v.shows("#view-run", "New codes waiting\n1", "There are none")
 	v.press("#resume", "Resume")
@@ -213,21 +107,22 @@ func TestOperatingWithKeys(t *testing.T) {
 }
 
 func TestChoosingAnAccount(t *testing.T) {
-	v := newVisit(t)
-	v.address = v.env.WithDairy().Start(t, "", "serve").Says(t, "address=")
+	t.Parallel()
+	v := newVisit(t, words.English)
+	v.address = v.env.WithDairy().With("HTTP_LISTEN", "127.0.0.1:0").Start(t, "", "serve").Says(t, "address=")
 	v.do(chromedp.Navigate(v.address + "/#run"))
 	v.shows("#run-now", "Account", "dairy", "default")
 	v.evaluate(`(s => (s.value = "dairy", s.dispatchEvent(new Event("change"))))(document.querySelector("#account"))`)
 	v.shows("#run-now", "There has been no daily run yet")
 
-	v.press(`nav a[href="#code"]`, "Look up")
+	v.press(`nav a[href^="#code"]`, "Look up")
 	v.shows("#code-result", "will be shown here")
-	v.scan("#cis", simulator.Code(0))
+	v.scan(simulator.Code(0))
 	v.press("#ask", "Ask the registry now")
 	v.shows("#code-result", simulator.Code(0), "Account", "dairy")
 
-	v.press(`nav a[href="#run"]`, "")
+	v.press(`nav a[href^="#run"]`, "")
 	v.press("#pause", "Pause")
-	v.shows("#run-now", "Lane new is paused")
+	v.shows("#run-now", "Checking of new codes was paused")
 	pgtest.Equal(t, "the other account is paused", strings.Contains(v.env.Start(t, "", "status", "--account", "default").Exits(t, 0), "paused"), false)
 }

@@ -1,19 +1,21 @@
 -- name: insert_check
 -- $1 id, $2 max age of an answer, $3 expected owners, $4 ref, $5 check.expiring, $6 check.timeout,
--- $7 the other settings of the rules as JSON, $8 new codes are not tracked, $9 a list keeps the contents of its boxes, $10 account.
+-- $7 the other settings of the rules as JSON, $8 new codes are not tracked, $9 a list keeps the contents of its boxes, $10 account,
+-- $11 the file's name, $12 the check whose scans it asks about, or ''.
 -- The check is a draft, which nobody sees, until start_check gives it its number of lines.
-INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account)
-VALUES ($1, now() - $2::interval, $3, $4, $5, $6, $7::text::jsonb, $8, $9, $10);
+INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account, name, parent)
+VALUES ($1, now() - $2::interval, $3, $4, $5, $6, $7::text::jsonb, $8, $9, $10, $11, nullif($12::text, ''));
 
 -- name: insert_page
 -- $1 bucket, $2 check, $3 page number, $4 lines with no verdict, $5 the lines as JSON.
 INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES ($1, $2, $3, $4, $5);
 
 -- name: start_check
--- $1 id, $2 lines, $3 pages, $4 idempotency key, $5 digest of the request, $6 lines of goods as JSON, or null for a list.
+-- $1 id, $2 lines, $3 pages, $4 idempotency key, $5 digest of the request, $6 lines of goods as JSON, or null for a list, $7 notes as JSON.
 -- The depth is the number of levels of boxes that have been opened. A list has none until a box is met in it.
 UPDATE sverka.checks
-SET lines = $2, pages = $3, idempotency_key = nullif($4::text, ''), digest = $5, goods = $6, depth = CASE WHEN $6::text IS NOT NULL THEN 0 END
+SET lines = $2, pages = $3, idempotency_key = nullif($4::text, ''), digest = $5, goods = $6, notes = $7::text::jsonb,
+    depth = CASE WHEN $6::text IS NOT NULL THEN 0 END
 WHERE id = $1;
 
 -- name: find_check_by_key
@@ -27,16 +29,23 @@ SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner
             WHEN unknown > 0 OR lines = 0 OR goods_verdict = 'unknown' THEN 'unknown'
             WHEN warn > 0 OR goods_verdict = 'warn' THEN 'warn'
             ELSE 'ok' END,
-       pages, coalesce(depth, 0), policy, expiring, timeout, account
+       pages, coalesce(depth, 0), policy, expiring, timeout, account, name, notes, scans
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
+-- name: list_checks
+-- The newest $2 checks of the accounts $1, or of all if that is null.
+SELECT id FROM sverka.checks
+WHERE lines IS NOT NULL AND parent IS NULL AND ($1::text[] IS NULL OR account = ANY ($1::text[]))
+ORDER BY created_at DESC
+LIMIT $2;
+
 -- name: claim_checks
--- Takes a lease of length $1 on the oldest $2 checks that no node works on. If $3 is not empty, it takes only that check.
+-- Takes a lease of length $1 on the oldest $2 checks that no node works on. If $3 is not empty, it takes only that check, and those for its scans.
 -- The column driven_until is the end of the lease.
 WITH picked AS MATERIALIZED (
     SELECT id FROM sverka.checks
-    WHERE ended_at IS NULL AND lines IS NOT NULL AND coalesce(driven_until < now(), true) AND $3 IN ('', id)
+    WHERE ended_at IS NULL AND lines IS NOT NULL AND coalesce(driven_until < now(), true) AND $3 IN ('', id, parent)
     ORDER BY created_at
     LIMIT $2
     FOR UPDATE SKIP LOCKED
@@ -120,9 +129,10 @@ WHERE c.cis = ANY ($1::text[]);
 
 -- name: read_blockers
 -- Why an account cannot ask the registry about urgent codes now, and the earliest time at which that may end.
-SELECT name, 'the registry is down: ' || cause, probe_at FROM sverka.accounts WHERE down_since IS NOT NULL
+-- The kind is that of an outage, or 'paused', or 'unserved'.
+SELECT name, coalesce(outage, 'unreachable'), cause, probe_at FROM sverka.accounts WHERE down_since IS NOT NULL
 UNION ALL
-SELECT account, 'lane new is paused by ' || paused_by, until FROM sverka.pauses WHERE lane = 'new' AND (until IS NULL OR until > now())
+SELECT account, 'paused', paused_by, until FROM sverka.pauses WHERE lane = 'new' AND (until IS NULL OR until > now())
 UNION ALL
-SELECT a.name, 'the running sverka does not have the account in its settings', now() FROM sverka.accounts a
+SELECT a.name, 'unserved', '', now() FROM sverka.accounts a
 WHERE (SELECT NOT bool_or(accounts ? a.name) FROM sverka.nodes WHERE expires_at > now());

@@ -19,7 +19,7 @@ BEGIN
     CREATE OR REPLACE FUNCTION sverka.codes_at(moment timestamptz) RETURNS SETOF sverka.code_history LANGUAGE plpgsql STABLE
     AS 'BEGIN RETURN QUERY SELECT * FROM sverka.code_history WHERE first_seen_at <= moment AND (valid_to IS NULL OR valid_to > moment); END';
     FOREACH t IN ARRAY '{sverka.buckets, sverka.counters, sverka.codes, sverka.versions, sverka.states, sverka.batches,
-                         sverka.events, sverka.index_entries, sverka.check_pages,
+                         sverka.events, sverka.index_entries, sverka.check_pages, sverka.scans,
                          sverka.listed, sverka.contents, sverka.reviews, sverka.review_times, sverka.open_discrepancies}'::regclass[] LOOP
         CONTINUE WHEN EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = t AND partmethod = 'h');
         PERFORM create_distributed_table(t, 'bucket', colocate_with => CASE t WHEN 'sverka.buckets'::regclass THEN 'none' ELSE 'sverka.buckets' END);

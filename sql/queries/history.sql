@@ -48,3 +48,11 @@ ORDER BY s.first_seen_at;
 
 -- name: read_bases
 SELECT id, keys, vals FROM sverka.base_answers WHERE id = ANY ($1::integer[]);
+
+-- name: read_spellings
+-- Those of the codes $1 that are stored, each with its status, or '' before its first answer.
+SELECT c.cis, coalesce(s.status, '')
+FROM sverka.codes c,
+LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
+LEFT JOIN LATERAL (SELECT status FROM sverka.states WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s ON true
+WHERE c.cis = ANY ($1::text[]);

@@ -23,11 +23,11 @@ SELECT (SELECT last_turn - clock_timestamp() FROM sverka.quota WHERE account = $
 INSERT INTO sverka.quota (account, last_turn) VALUES ($1, clock_timestamp() + interval '1 second') ON CONFLICT DO NOTHING;
 
 -- name: open_breaker
--- $2 is the cause, $3 the first wait, $4 the wait that the registry asked for, if any.
+-- $2 is the cause, $7 its kind, $3 the first wait, $4 the wait that the registry asked for, if any.
 -- A failure while the breaker is open adds nothing, unless it is that of the prober, $5.
 -- A 429 ($6) halves the rate, down to an eighth, until twice $3 after the next probe.
 UPDATE sverka.accounts
-SET down_since = coalesce(down_since, now()), cause = $2, strikes = strikes + 1, prober = NULL,
+SET down_since = coalesce(down_since, now()), cause = $2, outage = $7, strikes = strikes + 1, prober = NULL,
     probe_at = next.at,
     slowdown = CASE WHEN NOT $6 THEN slowdown WHEN slow_until > now() THEN least(2 * slowdown, 8) ELSE 2 END,
     slow_until = CASE WHEN $6 THEN next.at + 2 * $3::interval ELSE slow_until END
@@ -57,7 +57,7 @@ WHERE name = $1 AND prober = $2;
 UPDATE sverka.accounts SET strikes = 0 WHERE name = $1 AND strikes > 0 AND down_since IS NULL;
 
 -- name: read_accounts
-SELECT name, down_since, coalesce(cause, ''), strikes, probe_at, CASE WHEN slow_until > now() THEN slowdown ELSE 1 END,
+SELECT name, down_since, coalesce(outage, 'unreachable'), coalesce(cause, ''), strikes, probe_at, CASE WHEN slow_until > now() THEN slowdown ELSE 1 END,
        coalesce(accept_not_found_until > now(), false), coalesce(accept_changes_until > now(), false)
 FROM sverka.accounts;
 

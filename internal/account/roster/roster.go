@@ -3,7 +3,6 @@ package roster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/config"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -22,7 +22,7 @@ var (
 )
 
 // ErrNeedsAccount means that a code cannot be added, because it would belong to no account.
-var ErrNeedsAccount = errors.New("a new code must name its account, because the settings have no account `default`")
+var ErrNeedsAccount = message.New("needs_account", "a new code must name its account, because the settings have no account `default`")
 
 // UnknownError is a name that no account has.
 type UnknownError struct {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"sverka/internal/message"
 )
 
 // Buckets is the number of buckets that codes are spread over.
@@ -50,18 +52,24 @@ func MayBeBeer(cis string) bool {
 	return hasHead(cis) && mayBeBeer(cis[headLen:])
 }
 
-// Doubt says what is odd about a code that was accepted, or returns "". The registry
+var (
+	errBoxDigit     = message.New("box_check_digit", "the check digit of the box's number (SSCC) is wrong: a digit may be mistyped")
+	errGTINDigit    = message.New("gtin_check_digit", "the check digit of the GTIN is wrong: a digit may be mistyped")
+	errSerialLength = message.New("serial_length", "no known product group has a serial of this length: a character may be lost or added")
+)
+
+// Doubt says what is odd about a code that was accepted, or returns nil. The registry
 // answers only "not found", which does not tell a person that a digit was mistyped.
-func (c Code) Doubt() string {
+func (c Code) Doubt() error {
 	switch box, gtin := SSCC(c.CIS), GTIN(c.CIS); {
 	case box != "" && !hasCheckDigit(box):
-		return "the check digit of the box's number (SSCC) is wrong: a digit may be mistyped"
+		return errBoxDigit
 	case gtin != "" && !hasCheckDigit(gtin), isDatedBox(c.CIS) && !hasCheckDigit(c.CIS[2:2+gtinLen]):
-		return "the check digit of the GTIN is wrong: a digit may be mistyped"
+		return errGTINDigit
 	case c.Shape == UnlistedItem:
-		return "no known product group has a serial of this length: a character may be lost or added"
+		return errSerialLength
 	}
-	return ""
+	return nil
 }
 
 // SSCC returns a box's 18 digits, with or without the 00 before them, or "" for any other code.
@@ -70,6 +78,14 @@ func SSCC(cis string) string {
 		return ""
 	}
 	return cis[len(cis)-ssccLen:]
+}
+
+// OtherSpelling returns an SSCC with the 00 before it if it has none, and without if it has. It returns "" for any other code.
+func OtherSpelling(cis string) string {
+	if box := SSCC(cis); box != cis || box == "" {
+		return box
+	}
+	return "00" + cis
 }
 
 // SoundGTIN returns a product number as 14 digits. It returns "" unless the text is a GTIN of one of

@@ -1,6 +1,7 @@
 package cis
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -93,7 +94,7 @@ func TestDoubt(t *testing.T) {
 		Example[:30]:                      "serial of this length",
 	} {
 		code, err := Parser{}.Parse(text)
-		if got := code.Doubt(); err != nil || !strings.Contains(got, want) || (got == "") != (want == "") {
+		if got := code.Doubt(); err != nil || !strings.Contains(fmt.Sprint(got), want) || (got == nil) != (want == "") {
 			t.Errorf("%s: %q, %v; want %q", text, got, err, want)
 		}
 	}

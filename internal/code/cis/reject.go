@@ -1,27 +1,27 @@
 package cis
 
 import (
-	"errors"
 	"regexp"
+
+	"sverka/internal/message"
 )
 
 var (
-	errEmpty = errors.New("empty")
-	//nolint:staticcheck // a proper adjective
-	errCyrillic  = errors.New("Cyrillic letters: the scanner typed on a Russian layout; switch the layout to English and scan again")
-	errWords     = errors.New("text in Cyrillic letters, not a code")
-	errRounded   = errors.New("Excel turned the code into a number and lost digits") //nolint:staticcheck // a proper noun
-	errBarCode   = errors.New("too short: a product bar code has no serial")
-	errShort     = errors.New("too short for a marking code")
-	errLong      = errors.New("too long for a marking code")
-	errCharacter = errors.New("a space or another character that no code has")
-	errTemplate  = errors.New("cannot tell where the serial ends: the code fits no known template")
-	errWrapped   = errors.New("quotes or other characters before the code")
-	errLostZero  = errors.New("the code has lost its first zero, as happens in a spreadsheet")
-	errTail      = errors.New("a crypto tail without a whole code before it")
-	errTwoCodes  = errors.New("two codes run together")
-	errLink      = errors.New("a link (URL) with no whole code in it")
-	errEncoded   = errors.New("a damaged code in Base64, hex or another encoding")
+	errEmpty     = message.New("empty", "empty")
+	errCyrillic  = message.New("cyrillic", "Cyrillic letters: the scanner typed on a Russian layout; switch the layout to English and scan again")
+	errWords     = message.New("words", "text in Cyrillic letters, not a code")
+	errRounded   = message.New("rounded", "Excel turned the code into a number and lost digits")
+	errBarCode   = message.New("bar_code", "too short: a product bar code has no serial")
+	errShort     = message.New("too_short", "too short for a marking code")
+	errLong      = message.New("too_long", "too long for a marking code")
+	errCharacter = message.New("character", "a space or another character that no code has")
+	errTemplate  = message.New("no_template", "cannot tell where the serial ends: the code fits no known template")
+	errWrapped   = message.New("wrapped", "quotes or other characters before the code")
+	errLostZero  = message.New("lost_zero", "the code has lost its first zero, as happens in a spreadsheet")
+	errTail      = message.New("only_tail", "a crypto tail without a whole code before it")
+	errTwoCodes  = message.New("two_codes", "two codes run together")
+	errLink      = message.New("link", "a link (URL) with no whole code in it")
+	errEncoded   = message.New("encoded", "a damaged code in Base64, hex or another encoding")
 )
 
 // These patterns find the cause for rejecting text that has no known shape.

@@ -11,6 +11,8 @@ const (
 	WrongOwner      Reason = "wrong_owner"
 	WrongProduct    Reason = "wrong_product"
 	BadContents     Reason = "bad_contents"
+	Missing         Reason = "missing"
+	Extra           Reason = "extra"
 	NotFound        Reason = "not_found"
 	Unreadable      Reason = "unreadable"
 	NotChecked      Reason = "not_checked"
@@ -35,6 +37,8 @@ var table = []rule{
 	{"expired", Bad, aboutDate, (*Facts).isExpired},
 	{WrongProduct, Bad, aboutOtherCodes, func(f *Facts) bool { return f.around.OtherProduct }},
 	{BadContents, Bad, aboutOtherCodes, func(f *Facts) bool { return f.badInside }},
+	{Missing, Bad, aboutScans, nil},
+	{Extra, Bad, aboutScans, nil},
 	{NotFound, Bad, standsAlone, func(f *Facts) bool { return isNotFound(f.status()) }},
 	{Unreadable, Bad, standsAlone, func(f *Facts) bool { return f.Unreadable }},
 

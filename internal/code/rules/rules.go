@@ -6,6 +6,10 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"time"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 )
 
 // A rule is a row of the table of reasons.
@@ -29,6 +33,8 @@ const (
 	aboutOther
 	// These rules read the Surroundings. Amend applies them again, with no Facts.State.
 	aboutOtherCodes
+	// These reasons come from comparing scans with a document, and are added to any others. They have no rule.
+	aboutScans
 )
 
 var bySubject = slices.SortedStableFunc(slices.Values(table), func(a, b rule) int { return cmp.Compare(a.subject, b.subject) })
@@ -36,13 +42,18 @@ var bySubject = slices.SortedStableFunc(slices.Values(table), func(a, b rule) in
 // Judge returns every reason that applies.
 func Judge(facts Facts) (reasons Set) {
 	for i, r := range bySubject {
-		if r.applies(&facts) {
+		if r.subject != aboutScans && r.applies(&facts) {
 			if reasons |= 1 << i; r.subject == standsAlone {
 				break
 			}
 		}
 	}
 	return reasons
+}
+
+// JudgeAlone judges a code by its state, with no list around it and no expected owner.
+func JudgeAlone(policy Policy, code string, state *field.State, now time.Time) Set {
+	return Judge(Facts{Policy: policy, State: state, Holds: len(state.List(field.Child)), Now: now, Box: cis.SSCC(code) != ""})
 }
 
 // Amend adds to a code's own reasons those that its surroundings give. A box also takes on the

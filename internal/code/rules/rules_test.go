@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"sverka/internal/code/field"
-	"sverka/internal/history"
 )
 
 func TestJudgingAState(t *testing.T) {
@@ -57,7 +56,7 @@ func TestJudgingAState(t *testing.T) {
 		if c.info != "" {
 			info = `{"ownerInn": "` + us + `", ` + c.info + `}`
 		}
-		state, err := history.Stored{Status: &c.status, Info: []byte(info)}.Parse()
+		state, err := field.Parse(c.status, []byte(info))
 		if err != nil {
 			t.Fatal(err)
 		}

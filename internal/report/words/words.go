@@ -6,13 +6,15 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
+
+	"sverka/internal/message"
 )
 
-// Files are words.json, with the text of each key in both languages, and causes.json, with the
-// Russian for phrases of the program's own errors.
+// Files has words.json, with the text of each key in both languages.
 //
-//go:embed *.json
+//go:embed words.json
 var Files embed.FS
 
 // Lang is English or Russian.
@@ -24,18 +26,13 @@ const (
 	Russian Lang = "ru"
 )
 
-var (
-	texts  = load[map[Lang]string]("words.json")
-	causes = load[string]("causes.json")
-)
-
-func load[V any](name string) (entries map[string]V) {
-	text, _ := Files.ReadFile(name)
+var texts = func() (entries map[string]map[Lang]string) {
+	text, _ := Files.ReadFile("words.json")
 	if err := json.Unmarshal(text, &entries); err != nil {
 		panic(err)
 	}
 	return entries
-}
+}()
 
 // Say returns a key's text, with the values in place of {0}, {1} and so on.
 func (l Lang) Say(key string, values ...string) string {
@@ -50,15 +47,17 @@ func (l Lang) Say(key string, values ...string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-// Status translates one of the registry's statuses, and leaves an unknown one as it is.
-func (l Lang) Status(status string) string { return cmp.Or(texts["status."+status][l], status) }
+// Value translates what the registry gives for a field, such as a status. It leaves an unknown value as it is.
+func (l Lang) Value(field, value string) string { return cmp.Or(texts[field+"."+value][l], value) }
 
-// Cause translates what it knows of an error's text.
-func (l Lang) Cause(text string) string {
-	if l == Russian && text != "" {
-		for english, russian := range causes {
-			text = strings.Replace(text, english, russian, 1)
-		}
+// Message says a message. If there is none, or it has no words, the result is its English text.
+func (l Lang) Message(m *message.Message, english string) string {
+	if m == nil || texts["message."+m.Code] == nil {
+		return english
 	}
-	return text
+	values := slices.Clone(m.Params)
+	if m.Cause != nil {
+		values = append(values, l.Message(m.Cause, m.Cause.Code))
+	}
+	return l.Say("message."+m.Code, values...)
 }

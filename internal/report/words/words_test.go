@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sverka/internal/message"
+	"sverka/internal/simulator"
 )
 
 func sources(t *testing.T, patterns ...string) string {
@@ -44,12 +47,77 @@ func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 	}
 }
 
-func TestEveryTranslatedCauseIsStillGiven(t *testing.T) {
+// found returns the first group of each match of a pattern in the product's Go files.
+func found(t *testing.T, pattern string, atLeast int) (names []string) {
+	t.Helper()
+	program := sources(t, "../../*/*.go", "../../*/*/*.go", "../../../api/*.go", "../../../batch/*.go", "../../../dispatcher/*.go")
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(program, -1) {
+		names = append(names, match[1])
+	}
+	if len(names) < atLeast {
+		t.Fatalf("only %d matches of %s were found", len(names), pattern)
+	}
+	return names
+}
+
+func requireWords(t *testing.T, key string) {
+	t.Helper()
+	if w := texts[key]; w[English] == "" || w[Russian] == "" {
+		t.Errorf("%s is %q", key, w)
+	}
+}
+
+func TestEveryMessageHasWordsAndAllWordsAMessage(t *testing.T) {
 	t.Parallel()
-	program := sources(t, "../../code/*/*.go", "../../files/*.go", "../../check/*.go", "../../server/*.go", "../../../sql/queries/*.sql")
-	for english := range causes {
-		if !strings.Contains(program, english) {
-			t.Errorf("nothing says %q", english)
+	codes := found(t, `(?:message\.New\(|note\.Code, note\.Params = )"(\w+)",`, 70)
+	for _, kind := range found(t, `OutageKind = "(\w+)"`, 5) {
+		codes = append(codes, "outage."+kind)
+	}
+	for _, cause := range found(t, `\b[cC]ause[A-Z]\w* += "(\w+)"`, 12) {
+		codes = append(codes, "cause."+cause)
+	}
+	for _, code := range codes {
+		requireWords(t, "message."+code)
+	}
+	for key := range texts {
+		if code, isMessage := strings.CutPrefix(key, "message."); isMessage && !slices.Contains(codes, code) {
+			t.Errorf("nothing says %s", key)
 		}
+	}
+	for _, cause := range found(t, `\w +Cause = "(\w+)"`, 7) {
+		requireWords(t, "limit."+cause)
+	}
+}
+
+func TestEveryValueOfTheRegistryHasWords(t *testing.T) {
+	t.Parallel()
+	keys, seen := map[string]bool{}, 0
+	for state := range simulator.Goods(60) {
+		if state.Story&simulator.NewStatus != 0 { // The simulator makes that one up.
+			continue
+		}
+		keys["status."+state.Status], keys["status_ex."+state.StatusEx], keys["withdraw_reason."+state.WithdrawReason] = true, true, true
+		for _, authority := range state.OGVs {
+			keys["ogvs."+authority] = true
+		}
+		if seen++; seen == 100_000 {
+			break
+		}
+	}
+	for _, special := range found(t, `statusEx: "([A-Z_]+)"`, 15) {
+		keys["status_ex."+special] = true
+	}
+	for key := range keys {
+		if !strings.HasSuffix(key, ".") {
+			requireWords(t, key)
+		}
+	}
+}
+
+func TestAMessageIsSaidWithItsCause(t *testing.T) {
+	t.Parallel()
+	m := message.New("in_sheet", "sheet %s: %w", "Лист1", message.New("empty_cell", "no code in column %d", 3))
+	if got, want := Russian.Message(m, m.Error()), "лист «Лист1»: в столбце 3 нет кода"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

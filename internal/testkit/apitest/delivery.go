@@ -1,10 +1,13 @@
 package apitest
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"html"
 	"strings"
 
+	"sverka/internal/files"
 	"sverka/internal/simulator"
 )
 
@@ -41,4 +44,15 @@ func SmallDelivery() []byte {
 	return fmt.Appendf(nil, `<?xml version="1.0" encoding="utf-8"?><Файл ВерсФорм="5.03"><Документ>
 <СвСчФакт НомерДок="41" ДатаДок="24.12.2026"><СвПрод><ИдСв><СвЮЛУч ИННЮЛ="%s"/></ИдСв></СвПрод></СвСчФакт>
 <ТаблСчФакт>%s</ТаблСчФакт></Документ></Файл>`, simulator.Owner, &table)
+}
+
+// CodesOf returns the codes that a file names, in their order.
+func CodesOf(file []byte) (codes []string) {
+	for entry, err := range files.Read(context.Background(), bytes.NewReader(file), files.Options{}) {
+		if err != nil {
+			panic(err)
+		}
+		codes = append(codes, entry.Code.CIS)
+	}
+	return codes
 }

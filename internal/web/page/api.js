@@ -1,7 +1,7 @@
 // Calls of the HTTP API. The key travels in a header, which no other site can make a browser send.
 
 import { $, h } from "./dom.js";
-import { translateError, say } from "./words.js";
+import { capitalized, hasWords, messageText, say } from "./words.js";
 
 /** @type {?Promise<void>} */
 let keyPrompt = null;
@@ -23,20 +23,22 @@ function askForKey() {
   return keyPrompt;
 }
 
-/** Throws errors that can be shown to the user, with the HTTP status in them. @type {(path: string, options?: RequestInit) => Promise<Response>} */
+/** Throws errors that can be shown to the user. They have the HTTP status, unless no reply came. @type {(path: string, options?: RequestInit) => Promise<Response>} */
 async function send(path, options = {}) {
   const key = sessionStorage.getItem("key");
-  const response = await fetch(path, { ...options, headers: { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) } }).catch(() => {
-    throw new Error(say("offline"));
+  const response = await fetch(path, { ...options, headers: { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) } }).catch((error) => {
+    throw error.name === "AbortError" ? error : new Error(say("offline"));
   });
   if (response.ok) return response;
-  if (response.status === 401) {
+  const { status } = response;
+  if (status === 401) {
     if (key === sessionStorage.getItem("key")) await askForKey();
     return send(path, options);
   }
-  const problem = await response.json().catch(() => ({ detail: say("offline") }));
-  const text = { 403: key && say("forbidden"), 413: say("check.too_large") }[response.status] || translateError(problem.detail);
-  throw Object.assign(new Error(text[0].toUpperCase() + text.slice(1)), { status: response.status });
+  const problem = await response.json().catch(() => ({}));
+  const text = capitalized(messageText(problem.message));
+  const general = say(hasWords(`problem.${status}`) ? `problem.${status}` : "problem.other");
+  throw Object.assign(new Error(text || general), { status, code: problem.message?.code, detail: text ? "" : problem.detail });
 }
 
 /** @typedef {Record<string, string | boolean>} Query */
@@ -44,18 +46,35 @@ async function send(path, options = {}) {
 /** @type {(path: string, query: Query) => string} */
 const urlOf = (path, query) => `v1/${path}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
 
-/** @type {(path: string, query?: Query) => Promise<object>} */
-export const get = async (path, query = {}) => (await send(urlOf(path, query))).json();
+/** The longest wait for a read, in milliseconds. A dead connection would otherwise show nothing for minutes. */
+const readTimeout = 40_000;
+const maxFileSize = 16 << 20;
 
-/** Sends a file as it is, and anything else as JSON. @type {(path: string, body: Blob | object, query?: Query) => Promise<?object>} */
-export async function post(path, body, query = {}) {
+/** Throws an AbortError once the signal is aborted, so that a late reply changes nothing. @type {(path: string, query?: Query, signal?: AbortSignal) => Promise<object>} */
+export const get = (path, query = {}, signal = undefined) =>
+  send(urlOf(path, query), { signal: AbortSignal.timeout(readTimeout) })
+    .then((response) => response.json())
+    .finally(() => signal?.throwIfAborted());
+
+/** Sends a file as it is, and anything else as JSON. @type {(path: string, body: Blob | object, query?: Query, options?: RequestInit) => Promise<?object>} */
+export async function post(path, body, query = {}, options = {}) {
   const isFile = body instanceof Blob;
+  if (isFile && body.size > maxFileSize) throw new Error(say("problem.413"));
   const response = await send(urlOf(path, query), {
     method: "POST",
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
+    ...options,
   });
   return response.status === 204 ? null : response.json();
+}
+
+/** Returns a list's items, and reads its pages as they are needed. @type {(path: string, query: Query, first?: object) => AsyncGenerator<object>} */
+export async function* items(path, query, first = undefined) {
+  for (let page = first ?? (await get(path, query)); ; page = await get(path, { ...query, next: page.next })) {
+    yield* page.items;
+    if (!page.next) return;
+  }
 }
 
 /** @type {(path: string, query: Query) => Promise<void>} */

@@ -1,81 +1,121 @@
-// Sending codes to be checked, and waiting for the verdicts.
+// Sending codes to be checked, and showing the result.
 
 import { account } from "./account.js";
-import { get, post } from "./api.js";
-import { $, acceptScanner, action, fill, h, scannedText } from "./dom.js";
-import { showVerdicts } from "./verdicts.js";
+import { address, go, link } from "./address.js";
+import { post } from "./api.js";
+import { awaitCheck, recentChecks, sampleFile } from "./checks.js";
+import { $, action, ask, fill, h } from "./dom.js";
+import { draft, draftLines, saveDraft, selectDraftLine, setDraftLines } from "./draft.js";
+import { verdictCards } from "./verdicts.js";
 import { say } from "./words.js";
 
-const maxFileSize = 16 << 20;
 const result = $("check-result");
 
 /** @type {?File} The last file, kept so that it can be tried again with another owner or column. */
 let lastFile = null;
 
-/** @param {Blob & {name?: string}} file */
-async function start(file) {
-  fill(result);
-  if (file.size > maxFileSize) throw new Error(say("check.too_large"));
-  fill(result, progress(say("check.sending")));
-  try {
-    const check = await post("checks", file, {
-      name: file.name,
-      account: account(),
-      owner: $("owner").value.trim(),
-      column: $("column").value,
-      open_boxes: $("open-boxes").checked,
-      no_track: $("no-track").checked,
-    });
-    sessionStorage.setItem(`notes ${check.id}`, JSON.stringify(check.notes ?? []));
-    location.hash = `check/${check.id}`;
-  } catch (error) {
-    fill(result);
-    throw error;
+/** Asks about a tax number that is likely a slip. Resolves to whether the check should go on. @type {(isAnotherDelivery: boolean) => Promise<boolean>} */
+async function confirmOwner(isAnotherDelivery) {
+  const owner = $("owner").value.trim();
+  const odd = owner.split(/[\s,;]+/).find((number) => /^\d+$/.test(number) && ![10, 12].includes(number.length));
+  if (draft.ownerUsed && owner && isAnotherDelivery) {
+    const answer = await ask(say("owner.left", owner), say("owner.keep"), say("owner.drop"));
+    if (answer === 1) $("owner").value = "";
+    return answer >= 0;
   }
+  if (!odd || draft.ownerUsed || (await ask(say("owner.odd", odd, odd.length), say("owner.correct"), say("owner.keep"))) === 1) return true;
+  $("owner").focus();
+  return false;
 }
 
-/** @param {FileList | File[]} files */
-async function startFile(files) {
-  if (files.length > 1) throw new Error(say("check.one_file"));
-  if (files.length === 0) return;
-  lastFile = files[0];
-  $("file").value = $("codes").value = "";
-  await start(lastFile);
+/** @type {(body: Blob | {codes: string[]}) => Promise<string>} */
+async function submit(body) {
+  fill(result, h("label.card", { role: "status" }, say("check.sending"), h("progress")));
+  const { id } = await post("checks", body, {
+    name: body.name,
+    account: account(),
+    owner: $("owner").value.trim(),
+    column: $("column").value,
+    open_boxes: $("open-boxes").checked,
+    no_track: $("no-track").checked,
+  }).finally(() => fill(result));
+  saveDraft({ ownerUsed: true });
+  return id;
 }
 
-/** @type {(text: string, bar?: {value: number, max: number}) => HTMLElement} */
-const progress = (text, bar) => h("label.card", { role: "status" }, text, h("progress", bar));
-
-/** @type {(id: string, signal: AbortSignal) => Promise<void>} */
-export async function showCheck(id, signal) {
-  if (!id) return; // The last result stays while its codes are looked up.
-  try {
-    for (let wait = "0s"; ; wait = "1s") {
-      const check = await get(`checks/${encodeURIComponent(id)}`, { wait });
-      if (signal.aborted) return;
-      if (check.state === "done") {
-        await showVerdicts(result, check, JSON.parse(sessionStorage.getItem(`notes ${id}`) ?? "[]"), signal);
-        return result.focus();
-      }
-      const value = Object.values(check.counts).reduce((a, b) => a + b);
-      fill(result, progress(say("check.progress", value, check.lines), { max: Math.max(1, check.lines), value }));
-    }
-  } catch (error) {
-    if (!signal.aborted) fill(result);
-    throw error;
-  }
+/** @param {File} file */
+export async function startCheck(file) {
+  const isAnother = file !== lastFile;
+  lastFile = file;
+  $("file").value = "";
+  if (await confirmOwner(isAnother)) go(link("check", await submit(file)));
 }
 
-acceptScanner($("codes"));
+async function checkList() {
+  const lines = draftLines();
+  setDraftLines(lines);
+  const { text } = draft;
+  const before = new Set(draft.checked?.text.split("\n"));
+  if (!(await confirmOwner(lastFile !== null || !before.has(text.split("\n")[0]) && !before.has(text.split("\n")[1])))) return;
+  lastFile = null;
+  // Each line is one code, whatever it holds. Only cells that were copied from a spreadsheet are read as a table.
+  const isTable = lines.some((line) => line.trim().includes("\t"));
+  const id = await submit(isTable ? new Blob([lines.join("\n")]) : { codes: lines });
+  saveDraft({ checked: { id, text } });
+  go(link("check", id));
+}
+
+/** The result on the screen may be of the list as it was before a later scan. */
+function markStale() {
+  const isOfList = draft.checked?.id === address().argument;
+  $("check-stale").hidden = !isOfList || draft.checked.text === draft.text;
+}
+
+/** The buttons that change a line of the list. @type {(item: object) => ?HTMLElement} */
+function lineButtons(item) {
+  const change = (act) => action(async () => {
+    const number = currentNumber(item.line);
+    if (number === 0) throw new Error(say("check.line_gone"));
+    await act(number);
+  });
+  const remove = change(async (number) => {
+    setDraftLines(draftLines().toSpliced(number - 1, 1));
+    await (draft.text ? checkList() : go("#check"));
+  });
+  return !item.box && h("div", {},
+    h("button.replace", { onclick: change(selectDraftLine) }, say("check.replace")),
+    h("button.remove", { onclick: remove }, say("check.remove")));
+}
+
+/** Where a line of the checked list stands now, from 1, or 0. @type {(line: number) => number} */
+function currentNumber(line) {
+  const [wanted, lines] = [draft.checked.text.split("\n")[line - 1], draft.text.split("\n")];
+  return lines[line - 1] === wanted ? line : lines.lastIndexOf(wanted) + 1;
+}
+
+/** @type {(address: import("./address.js").Address, signal: AbortSignal) => Promise<void>} */
+export async function showCheck({ argument: id, params }, signal) {
+  markStale();
+  if (result.dataset.check !== id) fill(result);
+  result.dataset.check = id;
+  if (!id) return void fill(result, await recentChecks("check", signal));
+  const isNew = history.state === null;
+  const check = await awaitCheck(id, result, signal);
+  const cards = await verdictCards(check, params, draft.checked?.id === id && lineButtons);
+  signal.throwIfAborted();
+  fill(result, ...cards);
+  if (isNew) result.firstChild.scrollIntoView({ block: "nearest" });
+}
+
+$("codes").addEventListener("input", markStale);
 $("codes").addEventListener("keydown", (event) => event.ctrlKey && event.key === "Enter" && $("check-form").requestSubmit());
+$("codes").addEventListener("input", () => (lastFile = null));
 $("check-form").onsubmit = action(async () => {
-  const codes = scannedText($("codes"));
-  if (codes.trim()) lastFile = null;
-  else if (!lastFile) throw new Error(say("check.nothing"));
-  await start(lastFile ?? new Blob([codes]));
+  // A file that could not be read leaves the list as the thing to check, unless the user names its column.
+  const wantsFile = lastFile && (draftLines().length === 0 || $("column").value || (address().argument && address().argument !== draft.checked?.id));
+  if (wantsFile) return startCheck(lastFile);
+  if (draftLines().length === 0) throw new Error(say("check.nothing"));
+  await checkList();
 });
-$("file").onchange = action(() => startFile($("file").files));
-$("sample")?.addEventListener("click", action(async () => startFile([new File([await (await fetch("sample.xml")).blob()], "sample.xml")])));
-
-addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-addEventListener("drop", (event) => event.dataTransfer.files.length && action(() => startFile(event.dataTransfer.files))(event));
+$("file").onchange = action(async () => $("file").files[0] && startCheck($("file").files[0]));
+$("sample")?.addEventListener("click", action(async () => startCheck(await sampleFile())));

@@ -1,9 +1,12 @@
 // One code: its state, its history, its box and its contents.
 
 import { account } from "./account.js";
+import { go, link, refresh } from "./address.js";
 import { get, post } from "./api.js";
-import { $, acceptScanner, action, codeLink, definitionList, fill, h, loading, scannedText } from "./dom.js";
-import { translateError, dateTime, hasWords, number, say, statusName } from "./words.js";
+import { awaitCheck } from "./checks.js";
+import { $, action, codeLink, definitionList, fill, h, loading } from "./dom.js";
+import { scannedText, withoutTail } from "./scanner.js";
+import { capitalized, dateTime, hasWords, messageText, number, reasonsText, say, valueName } from "./words.js";
 
 const maxChildren = 1000;
 const result = $("code-result");
@@ -11,43 +14,53 @@ const result = $("code-result");
 /** @type {(state: object, field: string) => string} */
 function fieldText(state, field) {
   const value = state[field];
-  if (field === "status") return statusName(value);
   if (field === "child") return number(value.length);
   if (field === "expiration_date" || field === "expirations") return [value || []].flat().map((date) => (Date.parse(date) ? dateTime(date) : date)).join("; ");
   if (field === "partial_sale_info" && value) return say("field.value.sale", ...[value.sold_unit_count, value.inner_unit_count, value.rest].map((n) => n ?? "?"));
   if (field === "is_tracking") return value === null ? "" : say(`field.value.${value}`);
-  return value === true ? "✓" : [value || []].flat().join(", ");
+  return value === true ? say("field.value.true") : [value || []].flat().map((one) => valueName(field, one)).join(", ");
 }
 
-/** @type {(cis: string, signal?: AbortSignal) => Promise<void>} */
-export async function showCode(cis, signal) {
-  $("cis").focus();
-  if (!cis) return void fill(result, h("p.quiet", {}, say("code.empty")));
-  $("cis").value = cis;
+/** The last scan as it came. The address has it without its tail, and the server can read more forms than the page. */
+let lastScan = "";
+
+/** @type {(address: import("./address.js").Address, signal: AbortSignal) => Promise<void>} */
+export async function showCode({ argument }, signal) {
+  if (!argument) return void fill(result, h("p.quiet", {}, say("code.empty")));
+  const cis = withoutTail(lastScan) === argument ? lastScan : argument;
+  $("cis").value = argument;
   $("cis").select(); // The next scan replaces it.
   fill(result, loading());
-  const code = await get("codes", { cis }).catch((error) => {
+  const code = await get("codes", { cis }, signal).catch((error) => {
     if (error.status === 404) return { versions: [] };
-    fill(result);
+    if (!signal.aborted) fill(result);
     throw error;
   });
-  if (signal?.aborted) return;
-  if (code.cis) history.replaceState(null, "", `#code/${encodeURIComponent(code.cis)}`);
-  fill(result, ...(code.versions.length ? codeCards(code) : [unknownCodeCard(cis)]));
+  if (code.cis) history.replaceState(history.state, "", link("code", code.cis));
+  if (code.versions.length) fill(result, verdictCard(code), ...codeCards(code));
+  else fill(result, h("div.card", {}, h("p", {}, say("code.unknown")), h("button", { id: "ask", onclick: action(() => askRegistry(cis, signal)) }, say("code.ask"))));
 }
 
-/** @param {string} cis */
-function unknownCodeCard(cis) {
-  const ask = action(async () => {
-    fill(result, loading());
-    try {
-      const check = await post("checks", { codes: [cis] }, { wait: "60s", account: account() });
-      if (check.counts.unknown) throw new Error(`${say("reason.not_checked")}: ${translateError((await get(`checks/${check.id}/items`)).items[0].detail)}`);
-    } finally {
-      await showCode(cis);
-    }
-  });
-  return h("div.card", {}, h("p", {}, say("code.unknown")), h("button", { id: "ask", onclick: ask }, say("code.ask")));
+/** @type {(cis: string, signal: AbortSignal) => Promise<void>} */
+async function askRegistry(cis, signal) {
+  const { id } = await post("checks", { codes: [cis] }, { account: account() });
+  await awaitCheck(id, result, signal);
+  const [item] = (await get(`checks/${id}/items`, {}, signal)).items;
+  if (!item.reasons.includes("not_checked")) return refresh();
+  fill(result, h("div.card.conclusion.unknown", {},
+    h("div.grow", {}, h("h2", {}, say("reason.not_checked")), h("p", {}, capitalized(messageText(item.message, item.detail)))),
+    h("button", { id: "ask", onclick: action(() => askRegistry(cis, signal)) }, say("run.retry"))));
+}
+
+/** The verdict is on the last answer, and leaves out the contents of a box. A check has both. @param {object} code */
+function verdictCard(code) {
+  const isUnjudgedBox = code.verdict === "ok" && code.child.length > 0;
+  const checkNow = action(async () => go(link("check", (await post("checks", { codes: [code.cis] }, { account: account(), max_age: "0s", open_boxes: true })).id)));
+  return h(`div.card.conclusion.${isUnjudgedBox ? "unknown" : code.verdict}`, {},
+    h("div.grow", {},
+      h("h2", {}, isUnjudgedBox ? say("code.box_ok") : [say(`verdict.${code.verdict}`), reasonsText(code.reasons ?? [])].filter(Boolean).join(": ")),
+      h("p.quiet", {}, say("code.as_of", dateTime(code.versions.at(-1).updated_at)))),
+    h("button", { id: "check-now", onclick: checkNow }, say("code.check")));
 }
 
 /** @param {object} code */
@@ -61,7 +74,7 @@ function codeCards(code) {
       h("h2.code", {}, code.cis),
       typeof product === "string" && h("p", {}, product),
       code.forgotten && h("p.notice.warn", {}, say("code.forgotten")),
-      code.cause && h("p.notice.warn", {}, say("code.failing", code.cause)),
+      code.cause && h("p.notice.warn", {}, say("code.failing", messageText({ code: `cause.${code.cause}` }, code.cause))),
       definitionList([
         ...fields.map((field) => [say(`field.${field}`), field === "parent" && code.parent ? codeLink(code.parent) : fieldText(code, field)]),
         [say("place"), code.place && say("place.since", code.place, dateTime(code.place_since))],
@@ -84,11 +97,13 @@ function historyEntry(version, before) {
   const shown = (state, field) => fieldText(state, field) || say(field === "is_tracking" ? "field.value.absent" : "none");
   const change = (field) => `${say(`field.${field}`)}: ${shown(before, field)} → ${shown(version, field)}`;
   return h("li", {},
-    h("strong", {}, statusName(version.status)),
+    h("strong", {}, valueName("status", version.status)),
     h("small", {}, say("code.between", dateTime(version.first_seen_at), dateTime(version.updated_at))),
     ...(before ? (version.changed ?? []).map(change) : [say(version.lifecycle_num > 1 ? "code.purged" : "code.first")]).map((text) => h("div", {}, text)));
 }
 
-acceptScanner($("cis"));
-// What follows a GS is the crypto tail, which has no place in an address.
-$("code-form").onsubmit = action(() => showCode(scannedText($("cis")).split("\x1d").find((part) => part.trim().length > 3) ?? ""));
+$("code-form").onsubmit = action(async () => {
+  lastScan = scannedText($("cis")).split("\x1d").find((part) => part.trim().length > 3) ?? "";
+  $("cis").select();
+  go(link("code", withoutTail(lastScan)));
+});

@@ -47,34 +47,56 @@ export const codeLink = (cis) => h("a.code", { href: `#code/${encodeURIComponent
 
 export const loading = () => h("p.quiet", {}, say("loading"));
 
-/** @param {?Error} error */
+/** @type {(verdict?: string, more?: string) => ?HTMLElement} */
+export const badge = (verdict, more = "") => verdict && h(`span.badge.${verdict}`, {}, say(`verdict.${verdict}`), more);
+
+/** The program's own English text, folded away. @type {(text?: string) => ?HTMLElement} */
+export const forAdministrator = (text) => text && h("details", {}, h("summary", {}, say("details")), h("span", { lang: "en" }, text));
+
+/** @param {?(Error & {detail?: string})} error */
 export function showError(error) {
   $("error").hidden = !error;
-  $("error").textContent = error?.message ?? "";
+  fill($("error"), error?.message, forAdministrator(error?.detail));
 }
+
+const rowsPerPage = 100;
+
+/**
+ * A table that shows more of its source on demand. It starts with `shown` rows, and tells `onMore` their later number.
+ * @type {(titles: string[], source: Iterator<object> | AsyncIterator<object>, row: Function, options?: {shown?: number, onMore?: Function}) => Promise<HTMLElement>}
+ */
+export async function pagedTable(titles, source, row, { shown, onMore } = {}) {
+  const rows = table(titles, []);
+  let next = await source.next();
+  async function show(count) {
+    for (let i = 0; i < count && !next.done; i++, next = await source.next()) addRows(rows, [row(next.value)]);
+    more.hidden = next.done;
+  }
+  const more = h("button.more", { onclick: action(() => show(rowsPerPage).then(() => onMore?.(rows.tBodies[0].rows.length))) }, say("check.more"));
+  await show(Number(shown) || rowsPerPage);
+  return h("div", {}, rows, more);
+}
+
+/** Resolves to the index of the chosen answer, or to -1. No button has the focus, so a scanner's Enter chooses none. @type {(question: string, ...answers: string[]) => Promise<number>} */
+export const ask = (question, ...answers) =>
+  new Promise((resolve) => {
+    const choose = (i) => () => ($("question").close(), resolve(i));
+    fill($("question"), h("p", {}, question), h("div.row", {}, ...answers.map((answer, i) => h("button", { onclick: choose(i) }, answer))));
+    $("question").oncancel = choose(-1);
+    $("question").showModal();
+    $("question").focus();
+  });
+
+/** @type {(milliseconds: number) => Promise<void>} */
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Makes an event handler that shows its error on the page. @type {(act: (event: Event) => Promise<void>) => (event: Event) => void} */
 export const action = (act) => (event) => {
   event.preventDefault();
   showError(null);
   act(event).catch((error) => {
+    if (error.name === "AbortError") return;
     showError(error);
     $("error").scrollIntoView({ block: "nearest" });
   });
 };
-
-// A field cannot show GS, so it shows this character instead.
-const shownGS = "\u241d";
-
-/** Lets a field take GS from a scanner, which types it as Ctrl+] or as F8. @param {HTMLInputElement | HTMLTextAreaElement} field */
-export function acceptScanner(field) {
-  field.addEventListener("keydown", (event) => {
-    if (event.key === "\x1d" || event.key === "F8" || (event.ctrlKey && !event.altKey && (event.code === "BracketRight" || event.key === "]"))) {
-      event.preventDefault();
-      field.setRangeText(shownGS, field.selectionStart, field.selectionEnd, "end");
-    }
-  });
-}
-
-/** @type {(field: HTMLInputElement | HTMLTextAreaElement) => string} */
-export const scannedText = (field) => field.value.replaceAll(shownGS, "\x1d");

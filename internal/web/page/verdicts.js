@@ -1,17 +1,11 @@
 // A check that is done: its conclusion, its lines of goods, and its codes, problems first.
 
-import { download, get } from "./api.js";
-import { action, addRows, codeLink, fill, h, table } from "./dom.js";
-import { translateError, lang, number, say, statusName } from "./words.js";
+import { link, refresh, setParams } from "./address.js";
+import { download, get, items } from "./api.js";
+import { action, badge, codeLink, h, pagedTable } from "./dom.js";
+import { capitalized, dateTime, lang, messageText, notesOf, number, reasonsText, say, valueName } from "./words.js";
 
 const worstFirst = ["bad", "unknown", "warn", "ok"];
-const rowsPerPage = 100;
-
-/** @type {(verdict?: string, more?: string) => ?HTMLElement} */
-const badge = (verdict, more = "") => verdict && h(`span.badge.${verdict}`, {}, say(`verdict.${verdict}`), more);
-
-/** @type {(reasons: string[]) => string[]} */
-const reasonTexts = (reasons) => reasons.map((reason) => say(`reason.${reason}`));
 
 /** The advice for the reasons of the worst verdict only, so that "accept" never stands beside "refuse". @type {(line: object, verdictOf: Map<string, string>) => HTMLElement[]} */
 const advice = (line, verdictOf) => line.reasons.filter((reason) => verdictOf.get(reason) === line.verdict).map((reason) => h("small", {}, say(`advice.${reason}`)));
@@ -33,88 +27,108 @@ function unchecked(check, goods) {
   ];
 }
 
-/** @type {(target: HTMLElement, check: object, notes: string[], signal: AbortSignal) => Promise<void>} */
-export async function showVerdicts(target, check, notes, signal) {
+/** What the reader must know beside the verdicts: whose the codes should be, when they were checked, and what was left out. @type {(check: object, goods: object[]) => HTMLElement[]} */
+export function context(check, goods) {
+  const sellers = [...new Set(goods.map((line) => line.seller).filter(Boolean))].join(", ");
+  const owner = check.owner ? say("owner.given", check.owner) : sellers ? say("owner.seller", sellers) : say("owner.any");
+  return [
+    ...[...unchecked(check, goods), ...notesOf(check)].map((sentence) => h("p.notice.warn", {}, sentence)),
+    h("p.quiet", {}, [check.name, `${say("checked_at")}: ${dateTime(check.created_at)}`, owner].filter(Boolean).join(" · ")),
+  ];
+}
+
+/** lineButtons, if given, makes the controls of a line. @type {(check: object, params: Record<string, string>, lineButtons?: Function) => Promise<import("./dom.js").Child[]>} */
+export async function verdictCards(check, params, lineButtons) {
   const path = `checks/${check.id}`;
-  const givenVerdicts = worstFirst.filter((verdict) => check.counts[verdict] > 0);
-  const goods = check.delivery ? (await get(`${path}/goods`)).items : [];
-  const verdictOf = new Map((await get("reasons")).items.map(({ reason, verdict }) => [reason, verdict]));
+  const [goods, reasons, allReasons] = (await Promise.all([`${path}/goods`, `${path}/reasons`, "reasons"].map((list) => get(list)))).map((list) => list.items);
+  const verdictOf = new Map(allReasons.map(({ reason, verdict }) => [reason, verdict]));
+  const verdicts = worstFirst.filter((verdict) => check.counts[verdict] > 0);
+  const hasNoCodes = reasons.some(({ reason, lines }) => reason === "unreadable" && lines === check.lines);
+  async function* worstCodesFirst() {
+    for (const verdict of verdicts.filter((verdict) => verdict === (params.verdict ?? verdict))) yield* items(`${path}/items`, { verdict, reason: params.reason });
+  }
   const codes = await pagedTable(
-    say("codes"),
-    [say("verdict"), say("code"), say("reasons"), say("field.status"), say("field.owner_inn"), say("line")],
-    check.lines,
-    items(path, givenVerdicts),
-    (item) => codeRow(item, verdictOf),
+    [say("verdict"), say("code"), say("reasons"), say("field.status"), say("field.owner_inn"), say("line"), ...(lineButtons ? [""] : [])],
+    worstCodesFirst(),
+    (item) => [...codeRow(item, verdictOf), ...(lineButtons ? [lineButtons(item)] : [])],
+    { shown: params.shown, onMore: (shown) => setParams({ shown }) },
   );
-  const rank = (line) => [...worstFirst, undefined].indexOf(line.verdict) - (line.differs ? 0.5 : 0);
-  const severalDocuments = goods.some((line) => line.file !== goods[0].file);
-  const lines = await pagedTable(
-    goods.length && !severalDocuments ? `${say("goods")} · ${say("goods.named", goods[0].document, goods[0].date)} · ${say("goods.seller")} ${goods[0].seller}` : say("goods"),
-    [say("verdict"), say("line"), say("product"), say("goods.declared"), say("goods.found"), say("reasons")],
-    goods.length,
-    [...goods].sort((a, b) => rank(a) - rank(b)).values(),
-    (line) => goodsRow(line, severalDocuments, verdictOf),
-  );
-  if (signal.aborted) return;
+  return [
+    hasNoCodes ? h("div.card.conclusion.unknown", {}, h("div", {}, h("h2", {}, say("conclusion.no_codes")), h("p", {}, say("check.no_codes")))) : summaryCard(check, goods, verdicts),
+    goods.length > 0 && (await goodsCard(goods, verdictOf)),
+    check.lines > 0 && h("div.card", { id: "check-codes" },
+      h("h2", {}, say("codes")),
+      h("div.row.filters", {},
+        filter("verdict", say("verdict"), params, verdicts.map((verdict) => [verdict, say(`verdict.${verdict}`), check.counts[verdict]])),
+        filter("reason", say("reasons"), params, reasons.map(({ reason, lines }) => [reason, say(`reason.${reason}`), lines]))),
+      codes),
+  ];
+}
 
+/** Choosing in one filter clears the other, so a choice always has lines. @type {(name: string, title: string, params: object, choices: [string, string, number][]) => ?HTMLElement} */
+function filter(name, title, params, choices) {
+  const onchange = (event) => {
+    setParams({ verdict: "", reason: "", shown: "", [name]: event.target.value });
+    refresh();
+  };
+  return choices.length > 0 && h("label", {}, h("span", {}, title),
+    h("select", { id: `filter-${name}`, onchange },
+      h("option", { value: "" }, say("all")),
+      ...choices.map(([value, text, lines]) => h("option", { value, selected: params[name] === value }, `${text}: ${number(lines)}`))));
+}
+
+/** @type {(check: object, goods: object[], verdicts: string[]) => HTMLElement} */
+function summaryCard(check, goods, verdicts) {
   const differing = goods.filter((line) => line.differs).length;
-  const report = (format) => action(() => download(`${path}/report`, { format, lang }));
-  fill(
-    target,
-    h(`div.card.conclusion.${check.verdict}`, {},
-      h("div.grow", {},
-        h("h2", {}, conclusion(check)),
-        h("p.row", {}, ...givenVerdicts.map((verdict) => badge(verdict, `: ${number(check.counts[verdict])}`))),
-        differing > 0 && h("p", {}, `${say("goods.differing")}: ${number(differing)}`),
-        ...unchecked(check, goods).map((sentence) => h("p", {}, sentence)),
-        ...notes.map((note) => h("p.quiet", {}, translateError(note)))),
-      h("div.row", {},
-        h("button.primary", { id: "report", onclick: report("xlsx") }, say("check.xlsx")),
-        h("button", { onclick: report("csv") }, "CSV"))),
-    lines,
-    codes,
-  );
+  const report = (format) => action(() => download(`checks/${check.id}/report`, { format, lang }));
+  const { matched } = check;
+  return h(`div.card.conclusion.${check.verdict}`, {},
+    h("div.grow", {},
+      h("h2", {}, conclusion(check)),
+      h("p.row", {}, ...verdicts.map((verdict) => badge(verdict, `: ${number(check.counts[verdict])}`))),
+      matched && h("p", {}, say("receive.summary", matched.scanned, matched.listed, matched.missing, matched.extra)),
+      differing > 0 && h("p", {}, `${say("goods.differing")}: ${number(differing)}`),
+      ...context(check, goods)),
+    h("div.row", {},
+      h("button.primary", { id: "report", onclick: report("xlsx") }, say("check.xlsx")),
+      h("button", { onclick: report("csv") }, "CSV"),
+      check.name && check.lines > 0 && h("a", { id: "receive", href: link("receive", check.id) }, say("receive.start"))));
 }
 
-/** @type {(path: string, verdicts: string[]) => AsyncGenerator<object>} */
-async function* items(path, verdicts) {
-  for (const verdict of verdicts) {
-    for (let next = "0"; next; ) {
-      const page = await get(`${path}/items`, { verdict, next });
-      yield* page.items;
-      next = page.next;
-    }
-  }
+/** @type {(goods: object[], verdictOf: Map<string, string>) => Promise<HTMLElement>} */
+async function goodsCard(goods, verdictOf) {
+  const rank = (line) => [...worstFirst, undefined].indexOf(line.verdict) - (line.differs ? 0.5 : 0);
+  const [first] = goods;
+  const severalDocuments = goods.some((line) => line.file !== first.file);
+  return h("div.card", {},
+    h("h2", {}, severalDocuments ? say("goods") : `${say("goods")} · ${say("goods.named", first.document, first.date)}`),
+    await pagedTable(
+      [say("verdict"), say("line"), say("product"), say("goods.declared"), say("goods.found"), say("reasons")],
+      goods.toSorted((a, b) => rank(a) - rank(b)).values(),
+      (line) => goodsRow(line, severalDocuments, verdictOf),
+    ));
 }
 
-/** A table that shows more of its source on demand. @type {(title: string, titles: string[], total: number, source: AsyncIterator<object>, row: Function) => Promise<?HTMLElement>} */
-async function pagedTable(title, titles, total, source, row) {
-  if (total === 0) return null;
-  const rows = table(titles, []);
-  const more = h("button", { onclick: action(showMore) }, say("check.more"));
-  async function showMore() {
-    for (let i = 0, step; i < rowsPerPage && !(step = await source.next()).done; i++) addRows(rows, [row(step.value)]);
-    more.hidden = rows.tBodies[0].rows.length >= total;
-  }
-  await showMore();
-  return h("div.card", {}, h("h2", {}, title), rows, more);
-}
+/** The sheet, or the file in an archive. @type {(place: {file?: string, sheet?: string}) => string} */
+const partName = ({ file, sheet }) => [file?.split("/").slice(1).join("/"), sheet].filter(Boolean).join(" · ");
 
 /** @type {(item: object, verdictOf: Map<string, string>) => import("./dom.js").Child[]} */
 function codeRow(item, verdictOf) {
-  const inside = item.inside ? ` (${say("check.inside", reasonTexts(item.inside).join("; "))})` : "";
-  const why = [reasonTexts(item.reasons).join("; ") + inside, item.detail && translateError(item.detail)].filter(Boolean).join(": ");
-  const member = item.file?.split("/").slice(1).join("/");
+  const asides = [
+    item.inside && say("check.inside", reasonsText(item.inside)),
+    item.first && say("check.first", `${partName(item.first)} ${item.first.line}`.trim()),
+  ].filter(Boolean).map((text) => ` (${text})`);
+  const why = [reasonsText(item.reasons) + asides.join(""), messageText(item.message, item.detail)].filter(Boolean).join(": ");
   return [
     badge(item.verdict),
     h("div", {},
       item.reasons.includes("unreadable") ? h("span.code", {}, item.cis) : codeLink(item.cis),
       h("small", {}, item.holds ? say("check.holds", item.holds) : item.product),
       item.box && h("small", {}, `${say("box")} ${item.box}`)),
-    h("div", {}, why, ...advice(item, verdictOf)),
-    statusName(item.status),
+    why && h("div", {}, capitalized(why), ...advice(item, verdictOf)),
+    item.status && h("div", {}, valueName("status", item.status), h("small", {}, valueName("status_ex", item.status_ex))),
     item.owner_inn,
-    h("div", {}, String(item.line), h("small", {}, [member, item.sheet].filter(Boolean).join(" · "))),
+    !item.reasons.includes("extra") && h("div", {}, String(item.line), h("small", {}, partName(item))),
   ];
 }
 
@@ -127,7 +141,9 @@ function goodsRow(line, withDocument, verdictOf) {
     h("div", {}, String(line.line), withDocument && h("small", {}, say("goods.named", line.document, line.date))),
     line.name,
     line.declared,
-    line.verdict && h(line.differs ? "mark" : "span", {}, number(line.found)),
-    h("div", {}, [...reasonTexts(line.reasons), remark].filter(Boolean).join("; "), ...advice(line, verdictOf)),
+    line.verdict && h("div", {},
+      h(line.differs ? "mark" : "span", {}, number(line.found)),
+      line.scanned !== undefined && h("small", {}, `${say("goods.scanned")}: ${number(line.scanned)}`)),
+    h("div", {}, [reasonsText(line.reasons), remark].filter(Boolean).join("; "), ...advice(line, verdictOf)),
   ];
 }

@@ -1,0 +1,200 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
+	"sverka/internal/files"
+	"sverka/internal/postgres"
+	"sverka/internal/testkit/histest"
+	"sverka/internal/testkit/pgtest"
+)
+
+// warehouse is pallets of boxes of items, boxes on no pallet, and loose items.
+type warehouse struct {
+	codes    []string
+	children map[string][]string
+}
+
+func newWarehouse(f fixture) warehouse {
+	w := warehouse{children: map[string][]string{}}
+	var pack func(depth int) string
+	pack = func(depth int) string {
+		n := len(w.codes)
+		code := []string{fmt.Sprintf("010460999000001221%013d", n), sscc(n), box(n)}[min(depth, 1+n%2)]
+		w.codes = append(w.codes, code)
+		for range min(depth, 1) * (2 + n%2) {
+			w.children[code] = append(w.children[code], pack(depth-1))
+		}
+		return code
+	}
+	for _, depth := range []int{2, 2, 1, 1, 0, 0, 0} {
+		pack(depth)
+	}
+	answers := map[string]histest.Info{}
+	for code, inside := range w.children {
+		answers[code], answers[cis.OtherSpelling(code)] = holding(inside...), histest.Info{Status: "NOT_FOUND"}
+	}
+	f.answer(slices.Concat(w.codes, slices.Collect(maps.Keys(answers))), answers)
+	return w
+}
+
+// withContents returns the codes and all that they hold.
+func (w warehouse) withContents(codes ...string) map[string]bool {
+	all := map[string]bool{}
+	for _, code := range codes {
+		all[code] = true
+		maps.Copy(all, w.withContents(w.children[code]...))
+	}
+	return all
+}
+
+// lacking returns those of some codes of which nothing, at any depth, is among the others.
+func (w warehouse) lacking(codes, others map[string]bool) (lacking []string) {
+	for code := range codes {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(w.withContents(code))), func(c string) bool { return others[c] }) {
+			lacking = append(lacking, code)
+		}
+	}
+	return slices.Sorted(slices.Values(lacking))
+}
+
+func (w warehouse) pick(random *rand.Rand, atMost int) (codes []string) {
+	for _, i := range random.Perm(len(w.codes))[:1+random.IntN(atMost)] {
+		codes = append(codes, w.codes[i])
+	}
+	return codes
+}
+
+func asScanned(random *rand.Rand, codes []string) func(func(files.Entry, error) bool) {
+	var texts []string
+	for _, code := range codes {
+		if box := cis.SSCC(code); box != "" {
+			texts = append(texts, []string{box, "00" + box, "]C100" + box, "(00)" + box}[random.IntN(4)])
+		} else {
+			texts = append(texts, []string{code, "]d2" + code + "\x1d93Zz01", code + "93Zz01"}[random.IntN(3)])
+		}
+	}
+	return files.List(texts, files.Options{})
+}
+
+func (f fixture) keepRunning() {
+	var loop sync.WaitGroup
+	f.Cleanup(loop.Wait)
+	loop.Go(func() { f.Checker.Run(f.Context(), "") })
+}
+
+func (f fixture) wait(id string) *Check {
+	f.Helper()
+	waiting, stop := context.WithTimeout(f.Context(), time.Minute)
+	defer stop()
+	check, err := f.Wait(f.Context(), waiting, id)
+	pgtest.Must(f, err)
+	pgtest.Equal(f, "the check is done", check.Done(), true)
+	return check
+}
+
+func document(codes []string) func(func(files.Entry, error) bool) {
+	text := `<Файл><СвПрод><СвЮЛУч ИННЮЛ="` + seller + `"/></СвПрод><ТаблСчФакт>`
+	for _, code := range codes {
+		text += `<СведТов><НомСредИдентТов><КИЗ>` + code + `</КИЗ></НомСредИдентТов></СведТов>`
+	}
+	return files.Read(context.Background(), strings.NewReader(text+"</ТаблСчФакт></Файл>"), files.Options{AllGoods: true})
+}
+
+func TestScansMatchAsPlainSetsDo(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, time.Minute)
+	w, random := newWarehouse(f), rand.New(rand.NewPCG(19, 1))
+	f.keepRunning()
+	for round := range 40 {
+		listed, scanned := w.pick(random, 6), map[string]bool{}
+		entries := document(listed)
+		if round%3 == 0 {
+			entries = asScanned(random, listed)
+		}
+		check, err := f.Submit(f.Context(), Request{MaxAge: time.Hour, OpenBoxes: true}, entries)
+		pgtest.Must(t, err)
+		f.wait(check.ID)
+		for step := range 4 {
+			codes := w.pick(random, 5)
+			if step == 2 {
+				codes = append(codes, slices.Sorted(maps.Keys(scanned))[0])
+				_, err = f.Undo(f.Context(), check.ID, codes)
+			} else {
+				_, err = f.Scan(f.Context(), check.ID, asScanned(random, codes), ScanOptions{})
+			}
+			pgtest.Must(t, err)
+			for _, code := range codes {
+				if scanned[code] = true; step == 2 {
+					delete(scanned, code)
+				}
+			}
+		}
+		inDocument, arrived := w.withContents(listed...), w.withContents(slices.Collect(maps.Keys(scanned))...)
+		want := fmt.Sprint(w.lacking(inDocument, arrived), w.lacking(arrived, inDocument))
+		pgtest.Equal(t, fmt.Sprint("missing and extra of ", listed, scanned), f.missingAndExtra(check.ID), want)
+		restarted := fixture{t, New(f.pool, new(postgres.Hub), Options{}), f.pool}
+		pgtest.Equal(t, "the same in another process", restarted.missingAndExtra(check.ID), want)
+
+		accepted, err := f.Accepted(f.Context(), check.ID)
+		pgtest.Must(t, err)
+		maps.DeleteFunc(arrived, func(code string, _ bool) bool { return !inDocument[code] })
+		pgtest.Equal(t, "what is accepted", fmt.Sprint(w.withContents(accepted...)), fmt.Sprint(arrived))
+	}
+}
+
+// missingAndExtra also compares the check's counts with its lines.
+func (f fixture) missingAndExtra(id string) string {
+	f.Helper()
+	var (
+		check  = f.wait(id)
+		having = map[rules.Reason][]string{}
+		counts Counts
+	)
+	pgtest.Must(f, f.Each(f.Context(), check, func(item Item) error {
+		*counts.Of(item.Verdict)++
+		for _, reason := range item.Reasons {
+			having[reason] = slices.Sorted(slices.Values(append(having[reason], item.CIS)))
+		}
+		return nil
+	}))
+	pgtest.Equal(f, "the counts", counts, check.Counts)
+	pgtest.Equal(f, "the verdict is bad", check.Verdict == rules.Bad, counts.Bad > 0)
+	return fmt.Sprint(having[rules.Missing], having[rules.Extra])
+}
+
+func TestAScannedBoxAnswersForItsContents(t *testing.T) {
+	t.Parallel()
+	const good, retired, stray = "0104609990000012215Ab3dE7gH9jK1", "0104609990000012215Ab3dE7gH9jK2", "0104609990000012215Ab3dE7gH9jK3"
+	f := newFixture(t, time.Minute)
+	f.answer([]string{good, retired, stray, box(1)}, map[string]histest.Info{box(1): holding(good, retired), retired: {Status: "RETIRED", OwnerINN: seller}})
+	check := f.checkDelivery(box(1))
+	r, err := f.Scan(f.Context(), check.ID, files.List([]string{sscc(1), stray, "junk", box(1)}, files.Options{}), ScanOptions{})
+	pgtest.Must(t, err)
+	var answers []string
+	for _, s := range r.Answers {
+		answers = append(answers, fmt.Sprint(s.Verdict, s.Reasons, s.Repeated))
+	}
+	pgtest.Equal(t, "the answers", strings.Join(answers, "; "), "bad[retired] false; bad[extra] false; bad[unreadable] false; bad[retired] true")
+
+	f.keepRunning()
+	pgtest.Equal(t, "matched", *f.wait(check.ID).Matched, Matched{Listed: 2, Scanned: 2, Extra: 1})
+	accepted, err := f.Accepted(f.Context(), check.ID)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "accepted", fmt.Sprint(accepted), "["+good+"]")
+	recent, err := f.List(f.Context(), nil, 10)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "recent checks", len(recent), 1)
+	pgtest.Must(t, f.Delete(f.Context(), check.ID))
+	pgtest.Equal(t, "rows left", pgtest.Value[int](t, f.pool, "SELECT (SELECT count(*) FROM sverka.checks) + (SELECT count(*) FROM sverka.scans)"), 0)
+}

@@ -34,7 +34,7 @@ func TestAListThatCannotBeReadLeavesNothing(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, time.Minute)
 	_, err := f.submit(Request{})
-	pgtest.Equal(t, "an empty list", err, ErrNoLines)
+	pgtest.Equal(t, "an empty list", err, error(ErrNoLines))
 
 	// The error comes after some pages have been stored.
 	_, err = f.Submit(t.Context(), Request{}, func(yield func(files.Entry, error) bool) {
@@ -56,6 +56,6 @@ func TestOnlyExpiredChecksAreDeleted(t *testing.T) {
 
 	pgtest.Must(t, DeleteExpired(t.Context(), f.pool, 24*time.Hour))
 	_, err = f.Read(t.Context(), old.ID)
-	pgtest.Equal(t, "reading the old check", err, ErrNoCheck)
+	pgtest.Equal(t, "reading the old check", err, error(ErrNoCheck))
 	pgtest.Equal(t, "rows of the new check and its page", f.storedRows(), 2)
 }

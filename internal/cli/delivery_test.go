@@ -118,7 +118,7 @@ func TestTheReportOfACheck(t *testing.T) {
 	contains(t, sheet("Итог"), []string{"Нельзя принимать: 2 из 4", "[Выбыл из оборота 1 Не принимайте", simulator.Owner})
 	contains(t, sheet("Товары"), []string{"] [Не принимать Выбыл из оборота; Это не код маркировки; Количество не совпадает с числом кодов 2 Товар 2 1 "})
 	for cell, want := range map[string]string{
-		"A2": "Не принимать", "B2": "Это не код маркировки: пробел или другой недопустимый символ", "C2": "=cmd|' /C calc'!A0",
+		"A2": "Не принимать", "B2": "Это не код маркировки: в нём пробел или другой недопустимый символ", "C2": "=cmd|' /C calc'!A0",
 		"C3": retiredCode, "D3": "=HYPERLINK(1)", "E3": "Выбыл", "F3": simulator.Owner, "J3": "2", "A4": "В порядке", "C4": simulator.Box(0),
 	} {
 		got, _ := book.GetCellValue("Коды", cell)
@@ -165,7 +165,7 @@ func TestTheReportOfADay(t *testing.T) {
 	rows, _ := book.GetRows("Changes")
 	pgtest.Equal(t, "rows", len(rows), 1+blocked+retired+hands+other)
 	pgtest.Equal(t, "their order", rows[blocked][0]+", "+rows[blocked+1][0]+", "+rows[blocked+retired+1][0], "Blocked, Retired, Changed hands")
-	contains(t, sheet("Changes"), []string{"Status: In circulation → Retired; Reason for withdrawal: none → RETAIL"})
+	contains(t, sheet("Changes"), []string{"Status: In circulation → Retired; Reason for withdrawal: none → Sold in a shop"})
 	s.sverka(0, "report", "--day", "01.01.2020", "-o", name).prints("0 changes on 2020-01-01")
 }
 

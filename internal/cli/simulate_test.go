@@ -35,7 +35,7 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 		shown = append(shown, line.Reasons...)
 	}
 	for _, reason := range rules.Reasons {
-		if reason != rules.BadContents { // Only a box in a list gets it.
+		if !slices.Contains([]rules.Reason{rules.BadContents, rules.Missing, rules.Extra}, reason) { // These need a list or scans.
 			pgtest.Equal(t, fmt.Sprint("a line is ", reason), slices.Contains(shown, reason), true)
 		}
 	}

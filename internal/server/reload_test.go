@@ -49,7 +49,6 @@ func (r reloading) start() {
 	r.process = r.env.Start(r.T, "", "serve", "--config", filepath.Join(r.dir, "config.yaml"))
 	r.address = r.process.Says(r.T, "address=")
 	r.process.Says(r.T, "owning buckets")
-	r.description() // It cannot be read while the database is out of reach.
 }
 
 // reload returns once the node has logged one more line that has the text.
@@ -152,6 +151,7 @@ func TestAReloadTakesUpTheDatabasesPassword(t *testing.T) {
 	pgtest.Exec(t, r.pool, "CREATE ROLE "+role+" LOGIN SUPERUSER PASSWORD 'the-first-password'")
 	r.write(withPassword("the-first-password"))
 	r.start()
+	r.description() // It cannot be read while the database is out of reach.
 	r.reload(withPassword("a-wrong-password"), "were not reloaded")
 	pgtest.Exec(t, r.pool, "ALTER ROLE "+role+" PASSWORD 'the-second-password'")
 	r.reload(withPassword("the-second-password"), "settings reloaded")

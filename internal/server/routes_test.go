@@ -48,7 +48,7 @@ func TestBadRequestsAreProblems(t *testing.T) {
 	n.call("GET /v1/checks/%00", "").is(404)
 	n.call("GET /v1/find?index=parent&value=%00", "").is(200, `"items":[]`)
 	n.call("GET /v1/nothing", "").is(404, "/openapi.json")
-	pgtest.Equal(t, "Allow", n.call("DELETE /v1/checks", "").is(405).header.Get("Allow"), "POST")
+	pgtest.Equal(t, "Allow", n.call("DELETE /v1/checks", "").is(405).header.Get("Allow"), "GET, HEAD, POST")
 	pgtest.Equal(t, "what was stored", pgtest.Value[int](t, n.pool, "SELECT (SELECT count(*) FROM sverka.codes) + count(*) FROM sverka.checks"), 0)
 }
 

@@ -124,8 +124,10 @@ func (d *Demo) DailyRunOn(ctx context.Context, day int, progress func(done, tota
 	return cmp.Or(runs[0].SetDue(ctx, pool, d.codes), runs[0].RecordProgress(ctx, pool, time.Hour, true))
 }
 
+// startDailyRun starts the run as a scheduled one, or the scheduler would add an empty run for today.
 func (d *Demo) startDailyRun(ctx context.Context) error {
-	return control.Run{Day: time.Now(), Deadline: time.Now().Add(d.service.Settings.Recheck.Window)}.Start(ctx, d.service.pool)
+	now := time.Now()
+	return control.Run{ScheduledFor: &now, Day: now, Deadline: now.Add(d.service.Settings.Recheck.Window)}.Start(ctx, d.service.pool)
 }
 
 // ChangedCode returns a code whose status changed from day 0 to day 1, or nil if there is none.

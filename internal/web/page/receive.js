@@ -65,10 +65,10 @@ class Delivery {
 
   /** @param {number} index */
   drawCell(index) {
-    const [cell, scanned, { found }] = [this.cells.get(index), this.state?.scanned_by_goods[index] ?? 0, this.goods[index]];
+    const [cell, scanned, { found, verdict }] = [this.cells.get(index), this.state?.scanned_by_goods[index] ?? 0, this.goods[index]];
     const isComplete = found > 0 && scanned === found;
     const text = say("of", scanned, found) + (isComplete ? " ✓" : "");
-    if (cell && cell.textContent !== text) Object.assign(cell, { className: isComplete ? "badge ok" : "", textContent: text });
+    if (cell && cell.textContent !== text) Object.assign(cell, { className: isComplete ? `badge ${verdict}` : "", textContent: text });
   }
 
   /** Draws a reply of the server. @param {object} state */

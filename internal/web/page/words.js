@@ -38,7 +38,7 @@ export const notesOf = (reply) => (reply.notes ?? []).map((note, i) => capitaliz
 export const number = (n) => n.toLocaleString(locale);
 
 /** @type {(time: string) => string} */
-export const dateTime = (time) => new Date(time).toLocaleString(locale, { dateStyle: "short", timeStyle: "short" });
+export const dateTime = (time) => new Date(time).toLocaleString(locale, { dateStyle: "short", timeStyle: "short" }).replaceAll(" ", "\u00a0");
 
 /** @param {number} seconds */
 export function duration(seconds) {

@@ -91,6 +91,11 @@ webhooks:
 #     secret: whsec_…     # to make one: echo whsec_$(openssl rand -base64 32)
 #     kinds: []           # any of first_seen, changed and forgotten; if empty, all kinds
 #     fields: []          # send only events that change one of these, such as [status, owner_inn]
+#     owner: []           # only codes that have or had one of these owners; ours is every account's tax number
+#     product_group: []   # only codes of these groups, such as [milk]
+#     in_stock: ""        # true for only the codes that are in a place, false for only the others
+#     becomes: []         # only events that give a code one of these reasons, such as [blocked]
+#     from: start         # where a new webhook starts: at the oldest event that is kept, or at the end
 #     on_refusal: park    # park sets a refused event aside; stop also holds back later events, to keep the order
 #     batch_size: 100
 #     timeout: 30s

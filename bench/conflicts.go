@@ -44,7 +44,7 @@ func (e *env) conflicts() {
 		)
 		start := time.Now()
 		for part := 1; part <= readers; part++ {
-			reader := must(feed.Consumer{Name: "totals" + by, Part: part, Parts: readers, PartBy: by}.Open(e.ctx, pool, false))
+			reader := must(feed.Consumer{Name: "totals" + by, Part: part, Parts: readers, PartBy: by}.Open(e.ctx, pool, feed.Options{}))
 			group.Go(func() {
 				defer reader.Close()
 				for page := (feed.Page{More: true}); page.More; {

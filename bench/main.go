@@ -33,6 +33,7 @@ var scenarios = []scenario{
 	{"accounts", "twenty accounts compared with one", (*env).accounts},
 	{"companies", "two companies at their limits, and one of them down", (*env).companies},
 	{"stock", "loads of stock, discrepancies, and a pull of the balance", (*env).stock},
+	{"lookup", "look-ups of a basket, and scans; after `stock`, with its places", (*env).lookup},
 	{"conflicts", "ten feed readers that keep a total for each owner", (*env).conflicts},
 	{"claim", "a claim in a table with a long history", (*env).claim},
 }
@@ -58,7 +59,7 @@ func main() {
 	flag.IntVar(&s.days, "days", 30, "month: the number of runs")
 	flag.IntVar(&s.versions, "versions", 90_000_000, "claim: the versions in the large table")
 	flag.DurationVar(&s.latency, "latency", 30*time.Second, "slow: the API's latency")
-	flag.DurationVar(&s.duration, "watch", 30*time.Second, "service, idle: how long to measure")
+	flag.DurationVar(&s.duration, "watch", 30*time.Second, "service, idle, lookup: how long to measure")
 	flag.StringVar(&s.dir, "dir", "", "where the database is made (default: the folder for temporary files)")
 	flag.StringVar(&s.against, "against", "", "speed: the full path of another sverka binary to compare with")
 	flag.Usage = func() {

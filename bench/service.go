@@ -27,7 +27,7 @@ type daemon struct {
 }
 
 func (s *installation) serve(settings ...string) daemon {
-	cmd := s.sverka(append(settings, "HTTP_LISTEN=127.0.0.1:0", "API_REQUESTS_PER_SECOND=10", "LOG_FORMAT=json"), "serve")
+	cmd := s.sverka(append([]string{"HTTP_LISTEN=127.0.0.1:0", "API_REQUESTS_PER_SECOND=10", "LOG_FORMAT=json"}, settings...), "serve")
 	log := bufio.NewReader(must(cmd.StderrPipe()))
 	mustSucceed(cmd.Start())
 	var line struct{ Address string }
@@ -92,15 +92,13 @@ func (d daemon) checks(clients, size int) {
 	for range clients {
 		group.Go(func() {
 			for again := true; again; again = time.Since(start) < d.duration/3 {
-				request := struct {
-					Codes []string `json:"codes"`
-				}{}
-				for range size {
-					request.Codes = append(request.Codes, nthCode(rand.N(d.codes)))
+				numbers := make([]int, size)
+				for i := range numbers {
+					numbers[i] = rand.N(d.codes)
 				}
 				time.Sleep(rand.N(100 * time.Millisecond)) // Do not synchronize with the request slots.
 				asked := time.Now()
-				got := call[check.Check](d.ctx, client, http.MethodPost, d.url+"/v1/checks?wait=60s&max_age=0s", must(json.Marshal(request)))
+				got := call[check.Check](d.ctx, client, http.MethodPost, d.url+"/v1/checks?wait=60s&max_age=0s", codesBody(numbers...))
 				expect("verdicts other than unknown", got.Counts.Total()-got.Counts.Unknown, size)
 				mu.Lock()
 				times = append(times, time.Since(asked).Round(time.Millisecond))

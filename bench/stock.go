@@ -19,10 +19,10 @@ const (
 
 // stock measures loads, `reconcile`, a daily run with and without stock, and a pull of the balance.
 func (e *env) stock() {
-	s := e.newInstallation("stock", e.binary)
-	s.settings = []string{"ACCOUNTS_DEFAULT_INN=" + simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS=milk,lp,shoes,beer"}
-	s.add()
-	s.firstCheck()
+	settings := []string{"ACCOUNTS_DEFAULT_INN=" + simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS=milk,lp,shoes,beer"}
+	pull := e.pull(settings)
+	s := e.install()
+	s.settings = settings
 	days := func() (samples []sample) {
 		for range e.runs {
 			s.exec("VACUUM ANALYZE")
@@ -67,9 +67,7 @@ func (e *env) stock() {
 		queryValue[int](s.database, "SELECT count(*) FROM sverka.discrepancies"), s.timeSummary(), s.timeSummary("--place", "place 1"))
 	with := printRow("a daily run with stock", days()...)
 	size := s.size("listed", "contents", "review_times", "open_discrepancies") / float64(len(all))
-	s.drop()
-
-	printRow("`balance pull`", e.pull(s.settings))
+	printRow("`balance pull`", pull)
 	fmt.Printf("\n%s\nA daily run with stock has %.0f%% of the speed of one without. Stock takes %.0f B of disk for a code.\n", times, 100*with/without, size)
 }
 

@@ -51,6 +51,8 @@ var plans = map[string]string{
 	"sample_codes":            `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
 	"read_scans":              `using scans_pkey .*\n.*Index Cond: .*check_id.*number`,
 	"read_spellings":          `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"look_up_codes":           `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"locate_codes":            `(?s)using listed_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using contents_pkey [^\n]*\n[^\n]*Index Cond: .cis`,
 	"read_listed":             `using listed_by_place .*\n.*Index Cond: .*place.*bucket`,
 	"find_listed":             `using listed_pkey .*\n.*Index Cond: .*cis`,
 	"delete_listed":           `using listed_pkey .*\n.*Index Cond: .*cis`,

@@ -49,10 +49,10 @@ func gostKey(t *testing.T) (certificate string, command []string) {
 	return certificate, []string{"openssl", "cms", "-sign", "-engine", "gost", "-binary", "-nodetach", "-outform", "PEM", "-signer", certificate, "-inkey", key}
 }
 
-func TestSignInWithAGOSTSignature(t *testing.T) {
-	t.Parallel()
-	trusted, command := gostKey(t)
-	registry := apitest.New(t, simulator.Options{Verify: func(challenge, signature string) error {
+// trusting returns a registry that verifies signatures with one certificate.
+func trusting(t *testing.T, trusted string) *apitest.Registry {
+	t.Helper()
+	return apitest.New(t, simulator.Options{Verify: func(challenge, signature string) error {
 		der, err := base64.StdEncoding.DecodeString(signature)
 		if err != nil {
 			return err
@@ -64,7 +64,12 @@ func TestSignInWithAGOSTSignature(t *testing.T) {
 		}
 		return nil
 	}})
+}
 
+func TestSignInWithAGOSTSignature(t *testing.T) {
+	t.Parallel()
+	certificate, command := gostKey(t)
+	registry := trusting(t, certificate)
 	got, err := signIn(t, registry, token.SignInOptions{Command: command})
 	pgtest.Must(t, err)
 	client, err := api.New(token.Static(got.Value), api.Options{URL: registry.URL})

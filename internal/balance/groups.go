@@ -15,6 +15,9 @@ var groupNumbers = map[string]int{
 	"furslp": 49, "nicotindev": 50, "gadgets": 51, "frozen": 52, "fertilizers": 53, "homeware": 54, "pyrotechnics": 59,
 }
 
+// IsKnownGroup reports whether the registry is known to have a product group of this name.
+func IsKnownGroup(group string) bool { return groupNumbers[group] != 0 }
+
 // GroupNumber returns the number of a product group that has an export, given its name or its number.
 func GroupNumber(group string) (int, error) {
 	if n, err := strconv.Atoi(group); err == nil && n > 0 {

@@ -115,3 +115,14 @@ func WithoutCodes(goods []Goods) (firstLines []Goods) {
 	}
 	return firstLines
 }
+
+// ExpectedOwners returns the tax numbers that a check was made for, or else those of its documents' sellers, with commas between them.
+func ExpectedOwners(c *Check, goods []Goods) string {
+	var sellers []string
+	for _, g := range goods {
+		if g.Seller != "" && !slices.Contains(sellers, g.Seller) {
+			sellers = append(sellers, g.Seller)
+		}
+	}
+	return cmp.Or(c.Owner, strings.Join(sellers, ","))
+}

@@ -5,6 +5,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
 	"sverka/internal/message"
@@ -54,7 +55,7 @@ func (r *runner) judgeAnswer(item *Item, s codeState, snap snapshot) {
 	}
 	reasons := rules.Judge(rules.Facts{
 		Policy: r.check.policy, State: s.state, Holds: item.Holds, Now: snap.now,
-		ExpectedOwners: splitOwners(cmp.Or(r.check.Owner, item.ExpectedOwner)),
+		ExpectedOwners: inn.Split(cmp.Or(r.check.Owner, item.ExpectedOwner)),
 		Box:            item.Transport, Duplicate: item.has(rules.Duplicate) && !item.isSharedBox(),
 	})
 	item.setReasons(reasons)

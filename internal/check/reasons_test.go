@@ -247,6 +247,9 @@ func TestEveryReasonHasACase(t *testing.T) {
 	t.Parallel()
 	wanted := fmt.Sprint(listCases, documentCases)
 	for _, reason := range rules.Reasons {
+		if reason == rules.Missing || reason == rules.Extra {
+			continue // TestScansMatchAsPlainSetsDo has these.
+		}
 		if !regexp.MustCompile(`\[(\w+ )*` + string(reason) + `( \w+)*]`).MatchString(wanted) {
 			t.Errorf("no case expects %s", reason)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/message"
@@ -200,7 +201,7 @@ func (c *Checker) lookUpUnlisted(ctx context.Context, check *Check, b *scanBatch
 		}
 	}
 	req := Request{
-		Account: check.account, Owners: splitOwners(b.before.owners), Ref: check.Ref,
+		Account: check.account, Owners: inn.Split(b.before.owners), Ref: check.Ref,
 		MaxAge: check.CreatedAt.Sub(check.FreshAfter), NoTrack: true, OpenBoxes: true, parent: check.ID,
 	}
 	var ids []string

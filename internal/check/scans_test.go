@@ -91,6 +91,7 @@ func (f fixture) keepRunning() {
 	var loop sync.WaitGroup
 	f.Cleanup(loop.Wait)
 	loop.Go(func() { f.Checker.Run(f.Context(), "") })
+	loop.Go(func() { f.hub.Listen(f.Context(), f.pool) })
 }
 
 func (f fixture) wait(id string) *Check {

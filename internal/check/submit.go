@@ -54,7 +54,7 @@ var (
 type Request struct {
 	// Account gets the new codes. By default it is the default account. A known code keeps its own.
 	Account string
-	// Owners are the tax numbers that the codes may belong to, from ParseOwners. They replace a document's seller.
+	// Owners are the tax numbers that the codes may belong to, from inn.ParseList. They replace a document's seller.
 	Owners []string
 	// NoTrack keeps new codes out of the daily run: they are stored as forgotten.
 	NoTrack bool

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/check"
+	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/queue"
@@ -52,7 +53,7 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) (err error) {
 		all := slices.Concat(names, *scanned)
-		if req.Owners, err = check.ParseOwners(*owners, a.settings.TaxNumbers); err != nil {
+		if req.Owners, err = inn.ParseList(*owners, a.settings.TaxNumbers); err != nil {
 			return usagef("--owner %w", err)
 		} else if err := queue.ValidateRef(req.Ref); err != nil {
 			return usagef("--ref %w", err)

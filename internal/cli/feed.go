@@ -32,8 +32,9 @@ func (a *app) feedReadCommand() *cobra.Command {
 		Short: "Print a consumer's next events as JSON Lines",
 		Long: `Print a consumer's next events as JSON Lines, and acknowledge those that were written.
 A new consumer starts at the oldest event kept. An event may come twice, but none is
-skipped, and those of one code come in order.`,
+skipped, and those of one code come in order. Events that a filter leaves out are acknowledged too.`,
 		Example: `  sverka feed read --consumer warehouse --follow
+  sverka feed read --consumer tills --becomes blocked --in-stock --from end
   sverka feed read --consumer totals --part 2/4 --part-by owner_inn`,
 		Args: cobra.NoArgs,
 	}
@@ -41,15 +42,33 @@ skipped, and those of one code come in order.`,
 	follow := cmd.Flags().Bool("follow", false, "wait for more events until stopped")
 	part := cmd.Flags().String("part", "1/1", "read part `I/N` of the stream, I from 1")
 	cmd.Flags().StringVar(&consumer.PartBy, "part-by", "", "split the stream by `FIELD` instead of by bucket")
+	conditions := filterFlags(cmd)
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		consumer.SetPart(*part)
 		if err := consumer.Validate(); err != nil {
 			return usageError{err}
 		}
-		return a.service().ReadFeed(ctx, *consumer, *follow, a.printEvents)
+		filter, err := a.service().Filter(*conditions)
+		if err != nil {
+			return usageError{err}
+		}
+		return a.service().ReadFeed(ctx, *consumer, filter, *follow, a.printEvents)
 	})
 	return cmd
+}
+
+func filterFlags(cmd *cobra.Command) *feed.Conditions {
+	c, flags := new(feed.Conditions), cmd.Flags()
+	flags.StringSliceVar(&c.Kinds, "kinds", nil, "only events of these `KINDS`: first_seen, changed, forgotten")
+	flags.StringSliceVar(&c.Fields, "fields", nil, "only events that change one of these `FIELDS`, and forgotten codes")
+	flags.StringSliceVar(&c.Owner, "owner", nil, "only codes that have or had this owner: a tax number (`INN`), or ours")
+	flags.StringSliceVar(&c.ProductGroup, "product-group", nil, "only codes of these `GROUPS`, such as milk")
+	flags.StringVar(&c.InStock, "in-stock", "", "only codes that are in a place, or with =false only the others")
+	flags.Lookup("in-stock").NoOptDefVal = "true"
+	flags.StringSliceVar(&c.Becomes, "becomes", nil, "only events that give a code one of these `REASONS`, such as blocked")
+	flags.StringVar(&c.From, "from", "start", "a new consumer begins at the feed's `start|end`")
+	return c
 }
 
 func (a *app) printEvents(events []feed.Event) error {

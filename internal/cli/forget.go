@@ -7,7 +7,6 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
-	"sverka/internal/history"
 	"sverka/internal/queue"
 )
 
@@ -35,10 +34,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		}
 		forgotten := 0
 		err = in.chunks(ctx, "forgetting", names, func(codes []string) error {
-			if err := (history.Speller{Pool: pool, KeepStored: true}).Respell(ctx, codes); err != nil {
-				return err
-			}
-			n, err := queue.Forget(ctx, pool, codes)
+			n, err := queue.ForgetFor(ctx, pool, nil, codes)
 			forgotten += n
 			return err
 		})

@@ -26,6 +26,8 @@ type input struct {
 	takesEmptyExports bool
 	emptyExports      int
 	notes             files.Notes
+	// quiet keeps warnings, which repeat the code, from being printed.
+	quiet bool
 
 	read, rejected, warned, transportCodes int
 	bytes                                  atomic.Int64
@@ -187,7 +189,7 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 const maxWarnings = 10
 
 func (in *input) warn(entry files.Entry) {
-	if entry.Warning == nil {
+	if entry.Warning == nil || in.quiet {
 		return
 	}
 	if in.warned++; in.warned <= maxWarnings {

@@ -92,13 +92,14 @@ func secretArguments(args []string) (secrets []string) {
 }
 
 func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "sverka",
 		Short: "Keep marking codes in PostgreSQL in step with the Chestny Znak registry",
-		Example: `  sverka demo                         the whole job on made-up codes
-  sverka --simulate add codes.txt     your own codes, against the simulator
-  sverka --simulate run
-  sverka --config /etc/sverka/config.yaml serve`,
+		Example: `  sverka demo                          the whole job on made-up codes
+  sverka check delivery.xml            may we accept this delivery?
+  sverka --simulate check codes.txt    the same with no certificate, against the simulator
+  sverka serve                         check known codes every night, and serve the web page`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -110,14 +111,22 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.simulate, "simulate", false, "use the built-in simulator, and an embedded database of its own")
 	flags.BoolVar(&a.json, "json", false, "print results as JSON")
 
-	root.AddCommand(
-		a.demoCommand(), a.simulateCommand(), a.migrateCommand(),
-		a.addCommand(), a.forgetCommand(), a.runCommand(), a.serveCommand(), a.checkCommand(), a.showCommand(), a.reportCommand(),
-		a.stockCommand(), a.balanceCommand(), a.reconcileCommand(),
-		a.statusCommand(), a.doctorCommand(), a.runsCommand(), a.pauseCommand(), a.resumeCommand(), a.errorsCommand(),
-		a.importCommand(), a.exportCommand(), a.purgeCommand(), a.feedCommand(), a.indexCommand(), a.findCommand(), a.keyCommand(), a.versionCommand(),
-	)
+	addSection(root, "Everyday work:", a.demoCommand(), a.checkCommand(), a.addCommand(), a.runCommand(), a.showCommand(), a.reportCommand(), a.forgetCommand())
+	addSection(root, "Stock, and where it disagrees with the registry:", a.stockCommand(), a.reconcileCommand(), a.balanceCommand())
+	addSection(root, "Running the service:", a.serveCommand(), a.doctorCommand(), a.statusCommand(), a.runsCommand(), a.errorsCommand(), a.pauseCommand(), a.resumeCommand())
+	addSection(root, "Connecting other systems:", a.keyCommand(), a.feedCommand(), a.findCommand(), a.indexCommand())
+	addSection(root, "Looking after the data:", a.importCommand(), a.exportCommand(), a.purgeCommand(), a.migrateCommand())
+	root.AddCommand(a.simulateCommand(), a.versionCommand())
 	return root
+}
+
+// addSection adds commands that the help lists together under a title.
+func addSection(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 // action is a command's work. Any error before the action starts is a usage error.

@@ -131,15 +131,20 @@ type Retention struct {
 
 // Webhook is a consumer that `serve` delivers to.
 type Webhook struct {
-	URL       Secret        `key:"url" reload:"true"`
-	Secret    Secret        `key:"secret" reload:"true"`
-	Kinds     Words         `key:"kinds" oneof:"first_seen changed forgotten"`
-	Fields    Words         `key:"fields"`
-	OnRefusal string        `key:"on_refusal" default:"park" oneof:"park stop"`
-	BatchSize int           `key:"batch_size" default:"100" min:"1" max:"10000"`
-	Timeout   time.Duration `key:"timeout" default:"30s" above:"0s"`
-	Headers   Headers       `key:"headers" reload:"true"`
-	CAFile    string        `key:"ca_file"`
+	URL          Secret        `key:"url" reload:"true"`
+	Secret       Secret        `key:"secret" reload:"true"`
+	Kinds        Words         `key:"kinds" oneof:"first_seen changed forgotten"`
+	Fields       Words         `key:"fields"`
+	Owner        Words         `key:"owner"`
+	ProductGroup Groups        `key:"product_group"`
+	InStock      string        `key:"in_stock"`
+	Becomes      Words         `key:"becomes"`
+	From         string        `key:"from" default:"start" oneof:"start end"`
+	OnRefusal    string        `key:"on_refusal" default:"park" oneof:"park stop"`
+	BatchSize    int           `key:"batch_size" default:"100" min:"1" max:"10000"`
+	Timeout      time.Duration `key:"timeout" default:"30s" above:"0s"`
+	Headers      Headers       `key:"headers" reload:"true"`
+	CAFile       string        `key:"ca_file"`
 }
 
 // HTTP says what `serve` listens on, and how much it takes.

@@ -122,12 +122,14 @@ func withParts(ctx context.Context, pool *pgxpool.Pool, name string, change func
 	})
 }
 
-// register creates the consumer at the oldest stored event, unless it exists. If it exists with
+// register creates the consumer at the oldest stored event or at the end, unless it exists. If it exists with
 // other parts and nobody reads it, the new parts start where the slowest old part was.
-func (c Consumer) register(ctx context.Context, pool *pgxpool.Pool) error {
+func (c Consumer) register(ctx context.Context, pool *pgxpool.Pool, fromEnd bool) error {
 	return withParts(ctx, pool, c.Name, func(tx *postgres.Tx, parts []Stored) error {
 		var start Offsets
 		switch {
+		case len(parts) == 0 && fromEnd:
+			start = End(tx)
 		case len(parts) == 0:
 			start = offsetsAt(tx, time.Time{})
 		case parts[0].Parts == c.Parts && parts[0].PartBy == c.PartBy:

@@ -37,7 +37,7 @@ func TestACursorAsText(t *testing.T) {
 	t.Parallel()
 	cursor := Cursor{generation: 7}
 	for _, id := range []EventID{{3, 1}, {3, 2}, {255, 9}} {
-		cursor.moveTo(Event{Bucket: id.Bucket, Seq: id.Seq, At: time.UnixMicro(5)})
+		cursor.MoveTo(Event{Bucket: id.Bucket, Seq: id.Seq, At: time.UnixMicro(5)})
 	}
 	text, _ := cursor.MarshalText()
 	var back Cursor

@@ -41,18 +41,14 @@ type mark struct {
 	Seq, Time int64
 }
 
-// moveTo moves the cursor past an event. The events of one bucket must come together and in order.
-func (c *Cursor) moveTo(e Event) {
-	if n := len(c.marks); n > 0 && c.marks[n-1].Bucket == uint8(e.Bucket) {
-		c.marks = c.marks[:n-1]
+// MoveTo puts the cursor just after an event, in that event's bucket.
+func (c *Cursor) MoveTo(e Event) {
+	to := mark{uint8(e.Bucket), e.Seq, e.At.UnixMicro()}
+	if i := slices.IndexFunc(c.marks, func(m mark) bool { return m.Bucket == to.Bucket }); i >= 0 {
+		c.marks[i] = to
+	} else {
+		c.marks = append(c.marks, to)
 	}
-	c.marks = append(c.marks, mark{uint8(e.Bucket), e.Seq, e.At.UnixMicro()})
-}
-
-// StopAt takes the cursor back to an event of its page, in that event's bucket.
-func (c *Cursor) StopAt(e Event) {
-	c.marks = slices.DeleteFunc(slices.Clone(c.marks), func(m mark) bool { return m.Bucket == uint8(e.Bucket) })
-	c.moveTo(e)
 }
 
 func (c Cursor) advance(offsets Offsets) {

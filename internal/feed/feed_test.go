@@ -39,7 +39,7 @@ func (f fixture) check(codes int, status, owner string) {
 
 func (f fixture) open(c feed.Consumer) *feed.Reader {
 	f.Helper()
-	reader, err := c.Open(f.Context(), f.pool, false)
+	reader, err := c.Open(f.Context(), f.pool, feed.Options{})
 	pgtest.Must(f, err)
 	return reader
 }
@@ -99,9 +99,9 @@ func TestEventsComeAgainUntilAcknowledged(t *testing.T) {
 	f := setUp(t)
 	f.check(50, "A", "")
 	reader := f.open(whole("a"))
-	_, err := whole("a").Open(t.Context(), f.pool, false)
+	_, err := whole("a").Open(t.Context(), f.pool, feed.Options{})
 	f.wantError(err, feed.ErrBusy)
-	_, err = feed.Consumer{Name: "a", Part: 1, Parts: 2}.Open(t.Context(), f.pool, false)
+	_, err = feed.Consumer{Name: "a", Part: 1, Parts: 2}.Open(t.Context(), f.pool, feed.Options{})
 	f.wantError(err, feed.ErrBusy)
 
 	page, err := reader.Fetch(t.Context(), 20)

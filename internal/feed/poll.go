@@ -4,33 +4,35 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
-
 	"sverka/internal/postgres"
 )
 
-// longPollInterval is how often LongPoll reads the feed if no notification comes.
-const longPollInterval = time.Second
+const (
+	// longPollInterval is how often LongPoll reads the feed if no notification comes.
+	longPollInterval = time.Second
+	// minSearch is how long LongPoll goes through a backlog for a filter's first match, however short its wait is.
+	minSearch = 10 * time.Second
+)
 
-// LongPoll returns the consumer's next page of up to limit events. If there are none, it waits
+// LongPoll returns the next page of up to limit events. If there are none, it waits
 // for some until the waiting context ends, and then returns an empty page.
-func (c Consumer) LongPoll(ctx, waiting context.Context, pool *pgxpool.Pool, hub *postgres.Hub, limit int) (Page, error) {
-	reader, err := c.Open(ctx, pool, false)
-	if err != nil {
-		return Page{}, err
-	}
-	defer reader.Close()
-	for {
+//
+// With mayAck it acknowledges the unwanted events before the page. Otherwise only the page's cursor passes them,
+// so that a caller who may only read cannot make a consumer miss events.
+func (r *Reader) LongPoll(ctx, waiting context.Context, hub *postgres.Hub, limit int, mayAck bool) (Page, error) {
+	for began := time.Now(); ; {
 		waitForAnswers := hub.Subscribe(postgres.Answers)
-		page, err := reader.Fetch(ctx, limit)
+		page, err := r.Fetch(ctx, limit)
 		if err != nil || len(page.Events) > 0 {
 			return page, err
 		}
-		// An empty page may have skipped the events of other parts, which need not be read again.
-		if err := reader.Ack(ctx, page.Cursor); err != nil {
+		if !mayAck {
+			r.passed = page.Cursor
+		} else if err := r.Ack(ctx, page.Cursor); err != nil {
 			return page, err
 		}
-		if !page.More && !waitForAnswers(waiting, longPollInterval) {
+		searchedEnough := r.filter.narrows() && waiting.Err() != nil && time.Since(began) > minSearch
+		if searchedEnough || !page.More && !waitForAnswers(waiting, longPollInterval) {
 			return page, nil
 		}
 	}

@@ -22,12 +22,17 @@ var (
 	leasePart = sql.Query("lease_part")
 )
 
-// readerLease is how long a reader that was killed keeps the next one waiting.
-const readerLease = 5 * time.Second
+const (
+	// readerLease is how long a reader that was killed keeps the next one waiting.
+	readerLease = 5 * time.Second
+	// filteredPageSize is how many events are looked at together for a filter, which may let few through.
+	filteredPageSize = 2000
+)
 
 // Reader reads one part of a consumer, and holds a lease that keeps other readers out.
 type Reader struct {
 	Consumer
+	filter       Filter
 	pool         *pgxpool.Pool
 	id           int64
 	stopRenewing func()
@@ -35,6 +40,15 @@ type Reader struct {
 	// The part's generation and offsets at the last Fetch. Within a generation, offsets only grow.
 	generation int64
 	offsets    Offsets
+	// passed marks events that Fetch leaves out although they are not acknowledged.
+	passed Cursor
+}
+
+// Options say how to read. The zero value reads every event.
+type Options struct {
+	Filter Filter
+	// WaitForLease makes Open wait until the lease of a reader that was killed has expired.
+	WaitForLease bool
 }
 
 // Page is some events, and the cursor that acknowledges them.
@@ -45,15 +59,14 @@ type Page struct {
 	More bool
 }
 
-// Open starts reading, and creates the consumer if there is none. It returns ErrBusy if
-// another reader has the part. With waitForLease, it first waits until a killed reader's lease has expired.
-func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, waitForLease bool) (*Reader, error) {
+// Open starts reading, and creates the consumer if there is none. It returns ErrBusy if another reader has the part.
+func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, opts Options) (*Reader, error) {
 	if c.Parts == 1 {
 		c.PartBy = ""
 	}
-	r := &Reader{Consumer: c, pool: pool, id: rand.Int64()}
+	r := &Reader{Consumer: c, filter: opts.Filter, pool: pool, id: rand.Int64()}
 	for deadline := time.Now().Add(readerLease + time.Second); ; {
-		err := c.register(ctx, pool)
+		err := c.register(ctx, pool, opts.Filter.fromEnd)
 		if err == nil {
 			err = r.Check(ctx)
 		}
@@ -61,7 +74,7 @@ func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, waitForLease boo
 			r.stopRenewing = wait.Every(readerLease/3, func() { _ = r.Check(ctx) }) // Fetch reports a lost lease.
 			return r, nil
 		}
-		if !errors.Is(err, ErrBusy) || !waitForLease || time.Now().After(deadline) || !wait.For(ctx, readerLease/20) {
+		if !errors.Is(err, ErrBusy) || !opts.WaitForLease || time.Now().After(deadline) || !wait.For(ctx, readerLease/20) {
 			return nil, fmt.Errorf("%s: %w", c, err)
 		}
 	}
@@ -114,13 +127,11 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		for _, id := range skip {
 			from[id] = notOwned
 		}
-		events, err := from.Read(ctx, tx, end, limit, nil)
-		page.More = from.Lag(end) > int64(len(events))
-		for _, e := range events {
-			page.Cursor.moveTo(e)
+		if r.passed.generation == r.generation {
+			r.passed.advance(from)
+			page.Cursor.marks = slices.Clone(r.passed.marks)
 		}
-		accounts := AccountsOf(r.Name)
-		page.Events = slices.DeleteFunc(events, func(e Event) bool { return !accounts.Has(e.Account) || !r.ownsEvent(e) })
+		err := r.fill(ctx, tx, &page, from, end, limit)
 		for i := range page.Events {
 			page.Events[i].Account = labels.Of(page.Events[i].Account)
 		}
@@ -136,6 +147,35 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		return Page{}, fmt.Errorf("%s: %w", r.Consumer, err)
 	}
 	return page, nil
+}
+
+// fill puts up to limit wanted events on the page. Its cursor also passes the unwanted ones between them.
+func (r *Reader) fill(ctx context.Context, tx *postgres.Tx, page *Page, from, end Offsets, limit int) error {
+	toRead := limit
+	if r.filter.narrows() {
+		toRead = max(limit, filteredPageSize)
+	}
+	events, err := from.Read(ctx, tx, end, toRead, nil)
+	if err != nil {
+		return err
+	}
+	matches, err := r.filter.matcher(ctx, tx, events)
+	if err != nil {
+		return err
+	}
+	accounts, left := AccountsOf(r.Name), from.Lag(end)
+	for _, e := range events {
+		if accounts.Has(e.Account) && r.ownsEvent(e) && matches(e) {
+			if len(page.Events) == limit {
+				break
+			}
+			page.Events = append(page.Events, e)
+		}
+		page.Cursor.MoveTo(e)
+		left--
+	}
+	page.More = left > 0
+	return nil
 }
 
 // Ack acknowledges a page. If the consumer was moved since the page was fetched, the new offsets stay.

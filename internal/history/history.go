@@ -26,7 +26,6 @@ import (
 var (
 	readCode     = sql.Query("read_code")
 	readVersions = sql.Query("read_versions")
-	locateCode   = sql.Query("locate_code")
 	readState    = sql.Query("read_state")
 )
 
@@ -48,10 +47,8 @@ type Code struct {
 	Cause    string `json:"cause,omitempty"`
 	Detail   string `json:"detail,omitempty"`
 
-	// These say where the code is now, whatever time it is shown for.
-	Place      string     `json:"place,omitempty"`
-	PlaceSince *time.Time `json:"place_since,omitempty"`
-	PlaceBox   string     `json:"place_box,omitempty" doc:"It is in the place because this box is"`
+	// Position is that of now, whatever time the code is shown for.
+	Position
 
 	// Judge sets these.
 	Verdict rules.Verdict  `json:"verdict,omitempty" doc:"On its last known state, whoever owns it. The contents of a box are not judged"`
@@ -101,6 +98,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code strin
 	}
 	code = spelled[0]
 	c, oldest := Code{CIS: code, pool: pool}, 0
+	var positions map[string]Position
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		var labels roster.Labels
 		labels.Read(tx)
@@ -112,7 +110,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code strin
 			return pgx.ErrNoRows
 		}
 		c.Account = labels.Of(c.Account)
-		tx.Each([]any{&c.Place, &c.PlaceSince, &c.PlaceBox}, func() {}, locateCode, code)
+		positions = Locate(tx, spelled)
 		var v Period
 		tx.Each([]any{&v.LifecycleNum, &v.IsCurrent, &v.FirstSeenAt, &v.UpdatedAt}, func() {
 			oldest = min(cmp.Or(oldest, v.LifecycleNum), v.LifecycleNum)
@@ -128,6 +126,7 @@ func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code strin
 	} else if err != nil {
 		return c, fmt.Errorf("read the code's history: %w", err)
 	}
+	c.Position = positions[code]
 	if c.AddedAt = calendar.Clamp(c.AddedAt); c.ScheduledAt != nil {
 		c.ScheduledAt = new(calendar.Clamp(*c.ScheduledAt))
 	}

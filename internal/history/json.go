@@ -44,6 +44,11 @@ func (v Version) MarshalJSON() ([]byte, error) {
 	return mergeObjects(v.Period, v.State, v.Details)
 }
 
+// MarshalJSON implements json.Marshaler.
+func (l Latest) MarshalJSON() ([]byte, error) {
+	return mergeObjects(l.Subject, l.State, l.Judgement)
+}
+
 // mergeObjects returns one JSON object with the keys of two structs, and between them those of a state that is not nil.
 func mergeObjects[First, Last any](first First, state *field.State, last Last) ([]byte, error) {
 	var text bytes.Buffer

@@ -10,7 +10,9 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/account/roster"
 	"sverka/internal/feed"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -23,6 +25,14 @@ var (
 // Forget stops checking codes, and keeps their history. It returns how many were not forgotten before.
 func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error) {
 	return forget(ctx, pool, codes, func(knownCode) bool { return true })
+}
+
+// ForgetFor is Forget for codes as a user gave them, who may change only those within some accounts. It finds a box in either spelling.
+func ForgetFor(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string) (int, error) {
+	if err := (history.Speller{Pool: pool, KeepStored: true}).Respell(ctx, codes); err != nil {
+		return 0, err
+	}
+	return forget(ctx, pool, codes, func(k knownCode) bool { return within.Has(k.Account) })
 }
 
 // ForgetUnchanged is Forget for codes whose current versions still have the given numbers, and that are not queued.

@@ -112,7 +112,7 @@ func TestAPurgeKeepsWhatAConsumerHasYetToRead(t *testing.T) {
 	w.check("INTRODUCED")
 	pgtest.Equal(t, "deleted", w.purge(w.now()), retention.Counts{Versions: 2, Held: 2})
 
-	reader, err := feed.Consumer{Name: "shop", Part: 1, Parts: 1}.Open(t.Context(), w.pool, false)
+	reader, err := feed.Consumer{Name: "shop", Part: 1, Parts: 1}.Open(t.Context(), w.pool, feed.Options{})
 	pgtest.Must(t, err)
 	defer reader.Close()
 	page, err := reader.Fetch(t.Context(), 10)

@@ -24,6 +24,7 @@ var scopes = []string{"read", "write", "admin"}
 // scopeOf has every route of the API.
 var scopeOf = map[string]string{
 	"GET /v1/codes": "read", "POST /v1/codes": "write", "GET /v1/find": "read",
+	"POST /v1/codes/lookup": "read", "POST /v1/codes/forget": "write",
 	"POST /v1/checks": "write", "GET /v1/checks/{id}": "read", "GET /v1/checks/{id}/items": "read",
 	"GET /v1/checks/{id}/goods": "read", "GET /v1/checks/{id}/report": "read", "GET /v1/report": "read",
 	"GET /v1/checks": "read", "GET /v1/checks/{id}/reasons": "read", "GET /v1/checks/{id}/scans": "read",

@@ -102,6 +102,11 @@ func (s stranger) routes() map[string]func() {
 			s.tries("GET /v1/codes?cis="+url.QueryEscape(simulator.Code(2)), "", 404)
 			s.tries("GET /v1/codes?cis="+url.QueryEscape(simulator.Code(theirs)), "", 200, `"account":"dairy"`)
 		},
+		"POST /v1/codes/lookup": func() {
+			s.call("POST /v1/codes/lookup", codes(4, 5), "Authorization", s.key).is(200, `"known":false,"place":null,"checked_at":null,"verdict":"unknown"`)
+			s.tries("POST /v1/codes/lookup", codes(theirs, ours), 200, `"place":"fridge"`)
+		},
+		"POST /v1/codes/forget": func() { s.tries("POST /v1/codes/forget", codes(0, theirs), 200, `"forgotten":0,"skipped":20`) },
 		"GET /v1/find": func() {
 			pgtest.Await(s, "the index has the dairy's codes", func() bool {
 				return len(s.tries("GET /v1/find?index=gtin&value="+simulator.Truth(simulator.Code(theirs), 0).GTIN, "", 200).fields().Items) == ours-theirs

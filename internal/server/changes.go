@@ -13,7 +13,7 @@ import (
 func (s *server) changeRoutes() {
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "readChanges", Method: http.MethodGet, Path: "/v1/changes", Summary: "A consumer's next events",
-		Description: "They come again until they are acknowledged. A new consumer starts at the oldest event kept.",
+		Description: "They come again until they are acknowledged. A cursor also passes the events that the filters left out.",
 	}, s.readChanges)
 	route(s, apikey.Write, huma.Operation{
 		OperationID: "ackChanges", Method: http.MethodPost, Path: "/v1/changes/ack", Summary: "Acknowledge a page of events",
@@ -26,11 +26,13 @@ type changesInput struct {
 	Part     string `query:"part" default:"1/1" doc:"Read part I/N of the stream"`
 	PartBy   string `query:"part_by" doc:"Split the stream by this field instead of by bucket"`
 	WaitParam
+	feed.Conditions
 }
 
 type changes struct {
 	Events []feed.Event `json:"events" nullable:"false"`
 	Cursor feed.Cursor  `json:"cursor" doc:"Acknowledges these events"`
+	More   bool         `json:"more" doc:"The feed goes on after this page. With filters, that can be so after an empty page"`
 }
 
 func (s *server) readChanges(ctx context.Context, in *changesInput) (*reply[changes], error) {
@@ -39,12 +41,21 @@ func (s *server) readChanges(ctx context.Context, in *changesInput) (*reply[chan
 	if err := s.resolveConsumer(ctx, &consumer); err != nil {
 		return nil, err
 	}
+	filter, err := in.Parse(s.Policy, s.TaxNumbers)
+	if err != nil {
+		return nil, huma.Error422UnprocessableEntity(err.Error())
+	}
 	var page feed.Page
-	err := s.wait(ctx, in.WaitParam, func(waiting context.Context) (err error) {
-		page, err = consumer.LongPoll(ctx, waiting, s.Pool, s.Hub, in.Limit)
+	err = s.wait(ctx, in.WaitParam, func(waiting context.Context) error {
+		reader, err := consumer.Open(ctx, s.Pool, feed.Options{Filter: filter})
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		page, err = reader.LongPoll(ctx, waiting, s.Hub, in.Limit, caller(ctx).Scope.Allows(apikey.Write))
 		return err
 	})
-	return &reply[changes]{changes{append([]feed.Event{}, page.Events...), page.Cursor}}, err
+	return &reply[changes]{changes{append([]feed.Event{}, page.Events...), page.Cursor, page.More}}, err
 }
 
 type acknowledgement struct {

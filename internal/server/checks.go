@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check"
+	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
 	"sverka/internal/queue"
 	"sverka/internal/report"
@@ -105,7 +106,7 @@ func (s *server) startCheck(ctx context.Context, in *checkInput) (*startedCheck,
 	if err != nil {
 		return nil, err
 	}
-	owners, ownersErr := check.ParseOwners(body.Owner, s.TaxNumbers)
+	owners, ownersErr := inn.ParseList(body.Owner, s.TaxNumbers)
 	req := check.Request{Owners: owners, NoTrack: body.NoTrack, OpenBoxes: body.OpenBoxes, Ref: body.Ref, Name: in.Name, Notes: &in.notes}
 	req.MaxAge, err = body.MaxAge.parse("max_age", check.DefaultMaxAge)
 	if err := cmp.Or(err, invalid("owner", ownersErr), invalid("ref", queue.ValidateRef(req.Ref))); err != nil {

@@ -32,6 +32,15 @@ func (s *server) codeRoutes() {
 		Responses: okResponse(map[string]*huma.Schema{"application/json": schemaOf[Code](s)}),
 	}, s.showCode)
 	route(s, apikey.Read, huma.Operation{
+		OperationID: "lookUpCodes", Method: http.MethodPost, Path: "/v1/codes/lookup", Summary: "The last known states of up to 1000 codes",
+		Description: "It asks the registry nothing, and stores nothing. It does not replace the check that the law requires of a till.",
+		RequestBody: uploadOf[lookupRequest](s),
+	}, s.lookUpCodes)
+	route(s, apikey.Write, huma.Operation{
+		OperationID: "forgetCodes", Method: http.MethodPost, Path: "/v1/codes/forget", Summary: "Stop checking codes, and keep their history",
+		RequestBody: uploadOf[codesRequest](s),
+	}, s.forgetCodes)
+	route(s, apikey.Read, huma.Operation{
 		OperationID: "findCodes", Method: http.MethodGet, Path: "/v1/find", Summary: "The codes whose field has a value, 100 at a time",
 	}, s.findCodes)
 }
@@ -103,6 +112,28 @@ func (s *server) checkBacklog(ctx context.Context, opts queue.AddOptions) error 
 	s.metrics.refusals.Inc()
 	return retryAfter(backlogRetryAfter, huma.Error429TooManyRequests(
 		err.Error()+", which is over http.max_backlog: try again later; checks and priority 255 still pass"))
+}
+
+type forgetResult struct {
+	LineCounts
+	Forgotten int `json:"forgotten"`
+	Skipped   int `json:"skipped" doc:"Codes that are unknown, or were forgotten before"`
+}
+
+func (s *server) forgetCodes(ctx context.Context, in *struct{ Upload }) (*reply[forgetResult], error) {
+	entries, release, err := in.onlyCodes(s.uploads)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	var result forgetResult
+	codes, err := result.collect(entries, &in.Upload)
+	if err != nil {
+		return nil, err
+	}
+	result.Forgotten, err = queue.ForgetFor(ctx, s.Pool, caller(ctx).Accounts, codes)
+	result.Skipped = len(codes) - result.Forgotten
+	return &reply[forgetResult]{result}, err
 }
 
 // Code gives the reply of showCode its name in the OpenAPI description.

@@ -30,10 +30,6 @@ func (s *server) scanRoutes() {
 	}, s.stockAccepted)
 }
 
-type codesRequest struct {
-	Codes codeList `json:"codes" maxItems:"100000" nullable:"false"`
-}
-
 type scansInput struct {
 	CheckPath
 	Upload
@@ -60,16 +56,11 @@ func (s *server) withScans(ctx context.Context, in *scansInput, change func(entr
 	if _, err := s.callersCheck(ctx, in.CheckPath); err != nil {
 		return nil, err
 	}
-	release, err := in.acquire(s.uploads)
+	entries, release, err := in.onlyCodes(s.uploads)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	var req codesRequest
-	entries, err := in.entries(&req, &req.Codes)
-	if err != nil {
-		return nil, err
-	}
 	receiving, err := change(entries)
 	return &reply[*check.Receiving]{receiving}, err
 }

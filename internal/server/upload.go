@@ -109,6 +109,22 @@ func (u *Upload) entries(object any, list *codeList) (entrySeq, error) {
 	return limited(files.Read(u.request.Context(), body, opts)), nil
 }
 
+type codesRequest struct {
+	Codes codeList `json:"codes" maxItems:"100000" nullable:"false"`
+}
+
+// onlyCodes is acquire and entries, for a request that has no field but its codes.
+func (u *Upload) onlyCodes(uploads *limiter) (entries entrySeq, release func(), err error) {
+	if release, err = u.acquire(uploads); err != nil {
+		return nil, nil, err
+	}
+	var req codesRequest
+	if entries, err = u.entries(&req, &req.Codes); err != nil {
+		release()
+	}
+	return entries, release, err
+}
+
 // limited ends entries after maxCodes, and turns their errors into replies.
 func limited(entries entrySeq) entrySeq {
 	return func(yield func(files.Entry, error) bool) {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"sverka/internal/config"
@@ -18,8 +19,27 @@ func (s *Service) Examine(ctx context.Context) []doctor.Finding {
 	ctx = postgres.WithStatementTimeout(ctx, doctorTimeout)
 	var exam doctor.Examination
 	s.examineDatabase(ctx, &exam)
+	if err := s.buildWebhooks(); err != nil {
+		exam.Note("settings", doctor.Failed, err.Error(), doctor.FixSettings)
+	}
 	s.examineRegistry(ctx, &exam)
 	return exam.Findings()
+}
+
+// Sample asks about some codes with an account's token, by default the first one's, and stores nothing.
+func (s *Service) Sample(ctx context.Context, account string, codes []string) ([]doctor.Finding, error) {
+	if err := s.prepareRegistry(); err != nil {
+		return nil, err
+	}
+	accounts := s.Settings.AllAccounts()
+	i := slices.IndexFunc(accounts, func(a config.Account) bool { return a.Name == account || account == "" })
+	if i < 0 {
+		return nil, &config.Error{Key: "accounts." + account, Problem: "is not in the settings"}
+	}
+	var exam doctor.Examination
+	s.examineDatabase(postgres.WithStatementTimeout(ctx, doctorTimeout), &exam) // for the running nodes' rate limiter and token
+	version := doctor.Finding{Part: "version", Result: doctor.OK, Detail: s.Version}
+	return append([]doctor.Finding{version}, exam.Sample(ctx, accounts[i], s.Settings.API, codes)...), nil
 }
 
 func (s *Service) examineDatabase(ctx context.Context, exam *doctor.Examination) {

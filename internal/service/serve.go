@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/config"
-	"sverka/internal/feed/webhook"
 	"sverka/internal/server"
 	"sverka/internal/simulator"
 	"sverka/internal/status"
@@ -114,20 +113,4 @@ func loadCertificate(c config.HTTP) (*tls.Certificate, error) {
 		return nil, &config.Error{Key: "http.tls_cert_file", Problem: fmt.Sprintf("and http.tls_key_file must hold a certificate and its key in PEM (%v)", err)}
 	}
 	return &certificate, nil
-}
-
-func (s *Service) buildWebhooks() error {
-	s.webhooks = map[string]*webhook.Sender{}
-	for name, c := range s.Settings.Webhooks {
-		sender, err := webhook.New(webhook.Options{
-			Name: name, URL: string(c.URL), Secret: string(c.Secret), Headers: c.Headers.Reveal(), CAFile: c.CAFile,
-			Kinds: c.Kinds, Fields: c.Fields, Stop: c.OnRefusal == "stop", BatchSize: c.BatchSize, Timeout: c.Timeout,
-			Log: s.Log, Metrics: s.metrics,
-		})
-		if err != nil {
-			return &config.Error{Key: "webhooks." + name + ":", Problem: err.Error()}
-		}
-		s.webhooks[name] = sender
-	}
-	return nil
 }

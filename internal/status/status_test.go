@@ -37,7 +37,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 		pgtest.Must(t, err)
 		return s
 	}
-	reader, err := feed.Consumer{Name: "shop", Part: 1, Parts: 1}.Open(ctx, pool, false)
+	reader, err := feed.Consumer{Name: "shop", Part: 1, Parts: 1}.Open(ctx, pool, feed.Options{})
 	pgtest.Must(t, err)
 	reader.Close()
 

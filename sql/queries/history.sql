@@ -56,3 +56,11 @@ FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (SELECT status FROM sverka.states WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s ON true
 WHERE c.cis = ANY ($1::text[]);
+
+-- name: look_up_codes
+-- The last answers about those of the codes $1 that are stored. $2 is the hash of an imported state.
+SELECT c.cis, v.account, v.forgotten OR v.check_only IS TRUE, v.updated_at, coalesce(v.state_hash = $2, false), s.status, s.info
+FROM sverka.codes c,
+LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
+LEFT JOIN LATERAL (SELECT status, info FROM {{states}} WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s ON true
+WHERE c.cis = ANY ($1::text[]);

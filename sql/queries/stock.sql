@@ -36,5 +36,8 @@ ON CONFLICT (cis, bucket) DO UPDATE SET place = excluded.place, since = excluded
 -- name: delete_listed
 DELETE FROM sverka.listed WHERE cis = ANY ($2::text[]) AND bucket = $1;
 
--- name: locate_code
-SELECT place, since, coalesce(box, '') FROM sverka.stock WHERE cis = $1;
+-- name: locate_codes
+-- Each way in which one of the codes $1 is in a place, with its distance from the place's list.
+SELECT cis, place, since, '', 0 FROM sverka.listed WHERE cis = ANY ($1::text[])
+UNION ALL
+SELECT cis, place, since, box, distance FROM sverka.contents WHERE cis = ANY ($1::text[]);

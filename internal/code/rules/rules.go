@@ -51,10 +51,16 @@ func Judge(facts Facts) (reasons Set) {
 	return reasons
 }
 
-// JudgeAlone judges a code by its state, with no list around it and no expected owner.
-func JudgeAlone(policy Policy, code string, state *field.State, now time.Time) Set {
-	return Judge(Facts{Policy: policy, State: state, Holds: len(state.List(field.Child)), Now: now, Box: cis.SSCC(code) != ""})
+// JudgeAlone judges a code by its state, with no list around it. With no owners, any owner will do.
+func JudgeAlone(policy Policy, code string, state *field.State, now time.Time, owners ...string) Set {
+	return Judge(Facts{Policy: policy, State: state, Holds: len(state.List(field.Child)), Now: now, Box: cis.SSCC(code) != "", ExpectedOwners: owners})
 }
+
+// OfState lists the reasons that a code's own state can give, with no list or document around it. The worst come first.
+var OfState = slices.DeleteFunc(slices.Clone(Reasons), SetOf(WrongProduct, BadContents, Missing, Extra, Unreadable, NotChecked, QuantityDiffers, Duplicate).Has)
+
+// AboutOwner are the reasons that apply only if some owner is expected.
+var AboutOwner = SetOf(WrongOwner, OwnerUntracked, "owner_unknown")
 
 // Amend adds to a code's own reasons those that its surroundings give. A box also takes on the
 // warnings of its contents. A duplicate is a fault of the list, and so no warning about the box.

@@ -65,20 +65,12 @@ func (d *delivery) deliverNext(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	for events := range slices.Chunk(slices.DeleteFunc(page.Events, d.filteredOut), d.opts.BatchSize) {
+	for events := range slices.Chunk(page.Events, d.opts.BatchSize) {
 		if err := d.send(ctx, events, &page.Cursor); err != nil {
 			return false, err
 		}
 	}
 	return page.More, d.reader.Ack(ctx, page.Cursor)
-}
-
-func (s *Sender) filteredOut(e feed.Event) bool {
-	if len(s.opts.Kinds) > 0 && !slices.Contains(s.opts.Kinds, e.Kind) {
-		return true
-	}
-	return len(s.opts.Fields) > 0 && e.Kind != feed.Forgotten &&
-		!slices.ContainsFunc(e.Changed, func(field string) bool { return slices.Contains(s.opts.Fields, field) })
 }
 
 // send delivers events. It splits a refused batch in halves until the refused event is alone, and parks that event.
@@ -98,7 +90,7 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 		}
 		return d.send(ctx, events[len(events)/2:], cursor)
 	case d.opts.Stop:
-		cursor.StopAt(events[0])
+		cursor.MoveTo(events[0])
 	}
 	return d.park(ctx, events[0], refused)
 }

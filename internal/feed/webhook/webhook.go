@@ -25,7 +25,7 @@ const (
 	pollInterval = 2 * time.Second
 	// A receiver that refuses this many events is broken, so later events stay in the feed.
 	maxParked = 10_000
-	// A filter may let few events through, so a page is larger than a request.
+	// A page is larger than a request, so that the feed is read and acknowledged less often.
 	pageSize = 1000
 )
 
@@ -35,8 +35,7 @@ type Options struct {
 	Name, URL, Secret string
 	Headers           map[string]string
 	CAFile            string
-	// If Kinds is given, an event must be of one of them. If Fields is given, it must change one of them.
-	Kinds, Fields []string
+	Filter            feed.Filter
 	// Stop holds back a bucket's later events while one of them is parked.
 	Stop      bool
 	BatchSize int
@@ -70,7 +69,7 @@ func New(opts Options) (*Sender, error) {
 func (s *Sender) Run(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hub) {
 	defer s.client.CloseIdleConnections()
 	for backoff := minBackoff; ctx.Err() == nil; {
-		reader, err := feed.Consumer{Name: s.opts.Name, Part: 1, Parts: 1}.Open(ctx, pool, false)
+		reader, err := feed.Consumer{Name: s.opts.Name, Part: 1, Parts: 1}.Open(ctx, pool, feed.Options{Filter: s.opts.Filter})
 		if err == nil {
 			backoff = minBackoff
 			err = (&delivery{Sender: s, reader: reader}).run(ctx, hub)

@@ -17,6 +17,7 @@ import (
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
 	"sverka/internal/feed"
 	"sverka/internal/feed/webhook"
 	"sverka/internal/postgres"
@@ -135,7 +136,7 @@ func (r *receiver) versions(code string) (numbers string) {
 
 func TestTwoNodesDeliverOnceWhatPassesTheFilter(t *testing.T) {
 	r := newReceiver(t)
-	r.opts.Kinds, r.opts.Fields = []string{"changed", "forgotten"}, []string{"owner_inn"}
+	r.opts.Filter, _ = feed.Conditions{Kinds: []string{"changed", "forgotten"}, Fields: []string{"owner_inn"}}.Parse(rules.Policy{}, nil)
 	r.deliver()
 	r.deliver()
 	r.check("A", "1")

@@ -41,36 +41,54 @@ func (e *Examination) askAs(ctx context.Context, a config.Account, settings conf
 		e.Note("settings", Warn, config.RateKey(a.Name)+" is above the registry's limit, which can get the company blocked",
 			fmt.Sprintf("Set it to %d or less.", pace.RegistryLimit))
 	}
-	limiter := &timedLimiter{Limiter: pace.Local(a.RequestsPerSecond)}
-	if e.pool != nil && e.state.IsRegistered(a.Name) {
-		limiter.Limiter = quota.NewLimiter(e.pool, a.Name, a.RequestsPerSecond, nil)
-	}
-	opts := account.APIOptions(settings)
-	opts.Gate = limiter
-
-	auth, err := api.NewAuth(opts)
-	if e.failed("settings", err, FixSettings) {
+	conn, ok := e.connect(ctx, a, settings)
+	if !ok {
 		return
 	}
-	source, err := account.TokenSource(a.Token, opts)
-	if e.failed("settings", err, FixSettings) {
-		return
-	}
-	host := control.HostOf(opts.URL)
-	known := e.knownCodes(ctx, a.Name, host)
-	if e.sign(ctx, a.Token) {
-		if tokens := e.tokens(ctx, a, host, source); tokens != nil {
-			client, _ := api.New(tokens, opts) // NewAuth has accepted the same options.
-			e.lookUp(ctx, a.Name, client, known, limiter)
-		}
+	if conn.client != nil {
+		e.lookUp(ctx, a.Name, conn.client, conn.known, conn.limiter)
 	}
 	if !withClock {
 		return
 	}
-	if now, err := auth.Clock(ctx); err == nil {
+	if now, err := conn.auth.Clock(ctx); err == nil {
 		e.account = ""
-		e.compareClock("registry", now, limiter.sentAt, time.Now())
+		e.compareClock("registry", now, conn.limiter.sentAt, time.Now())
 	}
+}
+
+// connection is an account's way to the registry.
+type connection struct {
+	limiter *timedLimiter
+	auth    *api.Auth
+	client  *api.Client // nil if there is no token
+	known   []string    // some codes that the registry has answered for
+}
+
+// connect tries the sign command and the token. It reports false if the settings are wrong.
+func (e *Examination) connect(ctx context.Context, a config.Account, settings config.API) (conn connection, ok bool) {
+	conn.limiter = &timedLimiter{Limiter: pace.Local(a.RequestsPerSecond)}
+	if e.pool != nil && e.state.IsRegistered(a.Name) {
+		conn.limiter.Limiter = quota.NewLimiter(e.pool, a.Name, a.RequestsPerSecond, nil)
+	}
+	opts := account.APIOptions(settings)
+	opts.Gate = conn.limiter
+
+	source, err := account.TokenSource(a.Token, opts)
+	if err == nil {
+		conn.auth, err = api.NewAuth(opts)
+	}
+	if e.failed("settings", err, FixSettings) {
+		return conn, false
+	}
+	host := control.HostOf(opts.URL)
+	conn.known = e.knownCodes(ctx, a.Name, host)
+	if e.sign(ctx, a.Token) {
+		if tokens := e.tokens(ctx, a, host, source); tokens != nil {
+			conn.client, _ = api.New(tokens, opts) // NewAuth has accepted the same options.
+		}
+	}
+	return conn, true
 }
 
 // timedLimiter notes when the last request went out.

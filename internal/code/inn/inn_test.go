@@ -1,4 +1,4 @@
-package check
+package inn
 
 import (
 	"fmt"
@@ -16,12 +16,12 @@ func TestParsingOwners(t *testing.T) {
 		"12345678 12345678901234":   "[7700000001 12345678 12345678901234]",
 		"200988541":                 "[7700000001 200988541]", // of Belarus
 	} {
-		owners, err := ParseOwners([]string{seller, text}, nil)
+		owners, err := ParseList([]string{"7700000001", text}, nil)
 		pgtest.Must(t, err)
 		pgtest.Equal(t, text, fmt.Sprint(owners), want)
 	}
 	for _, text := range []string{"1234567", "770000000", "77000000011", "7700000001234", "123456789012345", "ООО", "7700000001,77"} {
-		if _, err := ParseOwners([]string{text}, nil); err == nil {
+		if _, err := ParseList([]string{text}, nil); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
 	}

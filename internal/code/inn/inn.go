@@ -1,7 +1,7 @@
-package check
+// Package inn reads the tax numbers (INN) that users give.
+package inn
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,11 +14,11 @@ const maxOwners = 100
 // Ours stands for the tax numbers of all accounts.
 const Ours = "ours"
 
-// ParseOwners returns the tax numbers in some texts, each of which may hold several with commas or
+// ParseList returns the tax numbers in some texts, each of which may hold several with commas or
 // spaces between them. The caller puts the name of the flag or field before an error's text.
 // The function ours is called only if a text has the word Ours.
-func ParseOwners(texts []string, ours func() ([]string, error)) (owners []string, err error) {
-	given := splitOwners(strings.ToLower(strings.Join(texts, ",")))
+func ParseList(texts []string, ours func() ([]string, error)) (owners []string, err error) {
+	given := Split(strings.ToLower(strings.Join(texts, ",")))
 	if slices.Contains(given, Ours) {
 		if owners, err = ours(); err != nil {
 			return nil, fmt.Errorf("%s needs a tax number, but %w", Ours, err)
@@ -40,18 +40,8 @@ func ParseOwners(texts []string, ours func() ([]string, error)) (owners []string
 	return owners, nil
 }
 
-// ExpectedOwners returns the tax numbers that a check was made for, or else those of its documents' sellers, with commas between them.
-func ExpectedOwners(c *Check, goods []Goods) string {
-	var sellers []string
-	for _, g := range goods {
-		if g.Seller != "" && !slices.Contains(sellers, g.Seller) {
-			sellers = append(sellers, g.Seller)
-		}
-	}
-	return cmp.Or(c.Owner, strings.Join(sellers, ","))
-}
-
-func splitOwners(text string) []string {
+// Split cuts a list at its commas and spaces.
+func Split(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",; \t\n\u00a0", r) })
 }
 

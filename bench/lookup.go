@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"sverka/internal/check"
+	"sverka/internal/history"
+)
+
+func codesBody(numbers ...int) []byte {
+	request := struct {
+		Codes []string `json:"codes"`
+	}{}
+	for _, n := range numbers {
+		request.Codes = append(request.Codes, nthCode(n))
+	}
+	return must(json.Marshal(request))
+}
+
+// lookup measures what tills and clerks wait for: look-ups of a basket, and scans against a document.
+func (e *env) lookup() {
+	s := e.install()
+	s.exec("VACUUM ANALYZE")
+	d := s.serve("API_REQUESTS_PER_SECOND=50", "RECHECK_SCHEDULE=")
+	defer d.stop()
+	client := plainClient{http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 100}}}
+	defer client.http.CloseIdleConnections()
+	got := call[struct{ Items []history.Subject }](e.ctx, client, http.MethodPost, d.url+"/v1/codes/lookup", codesBody(0))
+	expect("the first code is known", got.Items[0].Known, true)
+
+	d.lookUps(client, "A warm-up", 16, 0)
+	d.lookUps(client, "With no run", 1, 5*time.Millisecond)
+	d.lookUps(client, "With no run", 16, 0)
+	for _, quota := range []int{10, 50} {
+		run := s.sverka([]string{fmt.Sprint("API_REQUESTS_PER_SECOND=", quota)}, "run", "recheck", "--all")
+		mustSucceed(run.Start())
+		d.lookUps(client, fmt.Sprint("During a run at a quota of ", quota), 1, 5*time.Millisecond)
+		_ = run.Process.Signal(syscall.SIGTERM) // A short run has ended by itself.
+		_ = run.Wait()
+	}
+	d.scans(client, min(20_000, e.codes))
+}
+
+// lookUps measures look-ups of ten random codes. Each client sends one after another, with a pause between them.
+func (d daemon) lookUps(client plainClient, name string, clients int, pause time.Duration) {
+	var group sync.WaitGroup
+	times := make([][]time.Duration, clients)
+	start, before := time.Now(), d.rechecked()
+	for i := range clients {
+		group.Go(func() {
+			for basket := make([]int, 10); len(times[i]) == 0 || time.Since(start) < d.duration/2; time.Sleep(pause) {
+				for j := range basket {
+					basket[j] = rand.N(d.codes)
+				}
+				req := must(http.NewRequestWithContext(d.ctx, http.MethodPost, d.url+"/v1/codes/lookup", bytes.NewReader(codesBody(basket...))))
+				req.Header.Set("Content-Type", "application/json")
+				asked := time.Now()
+				resp, err := client.http.Do(req)
+				mustSucceed(err)
+				must(io.Copy(io.Discard, resp.Body))
+				mustSucceed(resp.Body.Close())
+				expect("the status", resp.StatusCode, http.StatusOK)
+				times[i] = append(times[i], time.Since(asked))
+			}
+		})
+	}
+	group.Wait()
+	all, seconds := slices.Concat(times...), time.Since(start).Seconds()
+	fmt.Printf("%s, %d clients: %.0f requests a second, %s; %.0f codes a second were re-checked\n",
+		name, clients, float64(len(all))/seconds, describeTimes(all), (d.rechecked()-before)/seconds)
+}
+
+// scans measures single scans against a list of so many codes.
+func (d daemon) scans(client plainClient, listed int) {
+	numbers := rand.Perm(d.codes)[:listed]
+	document := call[check.Check](d.ctx, client, http.MethodPost, d.url+"/v1/checks?wait=60s&open_boxes=true", codesBody(numbers...))
+	var times []time.Duration
+	for _, n := range numbers[:listed/10] {
+		asked := time.Now()
+		got := call[check.Receiving](d.ctx, client, http.MethodPost, d.url+"/v1/checks/"+document.ID+"/scans", codesBody(n))
+		times = append(times, time.Since(asked))
+		expect("the answer's code", got.Answers[0].CIS, nthCode(n))
+	}
+	fmt.Printf("Scans against %d codes: the first took %v; %s\n", listed, times[0].Round(time.Millisecond), describeTimes(times))
+}
+
+func describeTimes(times []time.Duration) string {
+	return fmt.Sprintf("median %v, 99%% within %v", quantile(times, 0.5).Round(10*time.Microsecond), quantile(times, 0.99).Round(10*time.Microsecond))
+}

@@ -54,6 +54,7 @@ func (e *env) lookup() {
 func (d daemon) lookUps(client plainClient, name string, clients int, pause time.Duration) {
 	var group sync.WaitGroup
 	times := make([][]time.Duration, clients)
+	program, postgres := cpuOf(d.pid), d.postgresCPU()
 	start, before := time.Now(), d.rechecked()
 	for i := range clients {
 		group.Go(func() {
@@ -75,8 +76,9 @@ func (d daemon) lookUps(client plainClient, name string, clients int, pause time
 	}
 	group.Wait()
 	all, seconds := slices.Concat(times...), time.Since(start).Seconds()
-	fmt.Printf("%s, %d clients: %.0f requests a second, %s; %.0f codes a second were re-checked\n",
-		name, clients, float64(len(all))/seconds, describeTimes(all), (d.rechecked()-before)/seconds)
+	perRequest := func(cpu time.Duration) int { return int(cpu.Microseconds()) / len(all) }
+	fmt.Printf("%s, %d clients: %.0f requests a second, %s; CPU per request %d + %d µs; %.0f codes a second were re-checked\n", name, clients,
+		float64(len(all))/seconds, describeTimes(all), perRequest(cpuOf(d.pid)-program), perRequest(d.postgresCPU()-postgres), (d.rechecked()-before)/seconds)
 }
 
 // scans measures single scans against a list of so many codes.

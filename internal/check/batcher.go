@@ -2,53 +2,36 @@ package check
 
 import (
 	"context"
-	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/queue"
+	"sverka/internal/wait"
 )
 
-// enqueueBatcher queues the codes of many checks together. Queueing the codes of one check locks
+// urgentCodes are the codes that one check needs fresh answers for.
+type urgentCodes struct {
+	codes []string
+	queue.UrgentRequest
+}
+
+// newEnqueueBatcher queues the codes of many checks together. Queueing the codes of one check locks
 // most buckets, so checks cannot do it in parallel. One call for all of them takes about as long as a call for one.
-type enqueueBatcher struct {
-	nextMu sync.Mutex // guards next, the batch that callers add their codes to
-	next   *enqueueBatch
-	sendMu sync.Mutex // held while a batch is sent
-}
-
-type enqueueBatch struct {
-	requests map[string]queue.UrgentRequest
-	sent     bool
-	err      error
-}
-
-// enqueue returns once the codes are queued, by this caller or by another.
-func (b *enqueueBatcher) enqueue(ctx context.Context, pool *pgxpool.Pool, codes []string, request queue.UrgentRequest) error {
-	b.nextMu.Lock()
-	if b.next == nil {
-		b.next = &enqueueBatch{requests: map[string]queue.UrgentRequest{}}
-	}
-	batch := b.next
-	for _, code := range codes {
-		merged := request
-		if other, ok := batch.requests[code]; ok {
-			if other.FreshAfter.After(request.FreshAfter) {
-				merged = other
+func newEnqueueBatcher(pool *pgxpool.Pool) *wait.Batcher[urgentCodes, struct{}] {
+	return &wait.Batcher[urgentCodes, struct{}]{Call: func(ctx context.Context, checks []urgentCodes) (struct{}, error) {
+		requests := map[string]queue.UrgentRequest{}
+		for _, check := range checks {
+			for _, code := range check.codes {
+				merged := check.UrgentRequest
+				if other, ok := requests[code]; ok {
+					if other.FreshAfter.After(check.FreshAfter) {
+						merged = other
+					}
+					merged.NoTrack = other.NoTrack && check.NoTrack
+				}
+				requests[code] = merged
 			}
-			merged.NoTrack = other.NoTrack && request.NoTrack
 		}
-		batch.requests[code] = merged
-	}
-	b.nextMu.Unlock()
-
-	b.sendMu.Lock()
-	defer b.sendMu.Unlock()
-	if !batch.sent {
-		b.nextMu.Lock()
-		b.next = nil
-		b.nextMu.Unlock()
-		batch.sent, batch.err = true, queue.EnqueueUrgent(ctx, pool, batch.requests)
-	}
-	return batch.err
+		return struct{}{}, queue.EnqueueUrgent(ctx, pool, requests)
+	}}
 }

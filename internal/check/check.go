@@ -26,6 +26,7 @@ import (
 	"sverka/internal/files"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/wait"
 	"sverka/sql"
 )
 
@@ -67,7 +68,7 @@ type Checker struct {
 
 	submitted chan struct{} // tells the loop to claim checks now
 	readSlots chan struct{} // limits the runners that read their codes at once
-	batcher   enqueueBatcher
+	batcher   *wait.Batcher[urgentCodes, struct{}]
 	running   atomic.Int32
 	receipts  receipts
 }
@@ -75,7 +76,7 @@ type Checker struct {
 // New returns a checker. A check makes no progress until some node calls Run.
 func New(pool *pgxpool.Pool, hub *postgres.Hub, opts Options) *Checker {
 	opts.Log = cmp.Or(opts.Log, slog.Default())
-	c := &Checker{pool: pool, hub: hub, opts: opts, submitted: make(chan struct{}, 1), readSlots: make(chan struct{}, maxReaders)}
+	c := &Checker{pool: pool, hub: hub, opts: opts, batcher: newEnqueueBatcher(pool), submitted: make(chan struct{}, 1), readSlots: make(chan struct{}, maxReaders)}
 	c.metrics = newMetrics(opts.Metrics, &c.running)
 	return c
 }

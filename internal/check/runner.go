@@ -173,9 +173,10 @@ func (r *runner) enqueue(ctx context.Context, codes []string) error {
 	if len(codes) == 0 {
 		return nil
 	}
-	return r.batcher.enqueue(ctx, r.pool, codes, queue.UrgentRequest{
+	_, err := r.batcher.Do(ctx, urgentCodes{codes, queue.UrgentRequest{
 		FreshAfter: r.check.FreshAfter, Account: r.check.account, Ref: r.check.Ref, NoTrack: r.check.NoTrack,
-	})
+	}})
+	return err
 }
 
 // phaseOf returns the phase of a code. An answer or a failure moves the deadline.

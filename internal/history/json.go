@@ -51,24 +51,24 @@ func (l Latest) MarshalJSON() ([]byte, error) {
 
 // mergeObjects returns one JSON object with the keys of two structs, and between them those of a state that is not nil.
 func mergeObjects[First, Last any](first First, state *field.State, last Last) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+	text := bytes.NewBuffer(make([]byte, 0, 1024))
+	encoder := json.NewEncoder(text)
 	encoder.SetEscapeHTML(false) // Serials hold <, > and &.
-	parts := []any{first, state, last}
-	if state == nil {
-		parts = []any{first, last}
+	if err := encoder.Encode(first); err != nil {
+		return nil, err
 	}
-	for i, part := range parts {
-		start := text.Len()
-		if err := encoder.Encode(part); err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			text.Bytes()[start] = ',' // in place of the opening brace
-		}
-		text.Truncate(text.Len() - len("}\n"))
+	text.Truncate(text.Len() - len("}\n"))
+	if state != nil {
+		fields, _ := state.MarshalJSON() // It cannot fail, and the encoder would only read it again.
+		text.WriteByte(',')
+		text.Write(fields[1 : len(fields)-1])
 	}
-	return append(text.Bytes(), '}'), nil
+	lastStart := text.Len()
+	if err := encoder.Encode(last); err != nil {
+		return nil, err
+	}
+	text.Bytes()[lastStart] = ',' // in place of the opening brace
+	return bytes.TrimSpace(text.Bytes()), nil
 }
 
 // WriteJSON writes the code's Document as one line. It holds only one version in memory at a time.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -14,6 +15,7 @@ import (
 	"sverka/internal/config/calendar"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/wait"
 	"sverka/sql"
 )
 
@@ -54,61 +56,86 @@ func Unreadable(cause error) Latest {
 	return Latest{Judgement: Judgement{rules.Bad, []rules.Reason{rules.Unreadable}, cause.Error(), message.Of(cause)}}
 }
 
+// A LatestReader answers look-ups. Those that come together share a round trip.
+type LatestReader struct {
+	pool    *pgxpool.Pool
+	policy  rules.Policy
+	batcher wait.Batcher[[]string, latestRows]
+}
+
+// latestRows is what one round trip has read.
+type latestRows struct {
+	stored    map[string]storedLatest
+	positions map[string]Position
+}
+
 // storedLatest is a row of look_up_codes. The zero value is an unknown code.
 type storedLatest struct {
 	Subject
+	account  string
 	answer   Stored
 	imported bool
 }
 
-// LookUp returns the Latest of each code, in one round trip unless a code is a box, which is found in either spelling.
-// A code whose account is not within the set is unknown.
-func LookUp(ctx context.Context, pool *pgxpool.Pool, within roster.Set, policy rules.Policy, codes []string) ([]Latest, error) {
-	if err := (Speller{Pool: pool}).Respell(ctx, codes); err != nil {
+// NewLatestReader contacts nothing.
+func NewLatestReader(pool *pgxpool.Pool, policy rules.Policy) *LatestReader {
+	r := &LatestReader{pool: pool, policy: policy}
+	r.batcher.Call, r.batcher.MaxWait = r.read, postgres.QuickRead
+	return r
+}
+
+// LookUp returns the Latest of each code. A code whose account is not within the set is unknown. A box is found in either spelling.
+func (r *LatestReader) LookUp(ctx context.Context, within roster.Set, codes []string) ([]Latest, error) {
+	if err := (Speller{Pool: r.pool}).Respell(ctx, codes); err != nil {
 		return nil, err
 	}
-	stored, err := readLatest(ctx, pool, within, codes)
+	rows, err := r.batcher.Do(ctx, codes)
+	if errors.Is(err, ErrTooLarge) { // That may be due to another look-up.
+		rows, err = r.read(ctx, [][]string{codes})
+	}
 	if err != nil {
 		return nil, err
 	}
 	items, now, size := make([]Latest, len(codes)), time.Now(), 0
 	for i, code := range codes {
-		row := stored[code]
+		var row storedLatest
+		if stored := rows.stored[code]; stored.Known && within.Has(stored.account) {
+			row, row.Place = stored, Text(rows.positions[code].Place)
+		}
 		if size += len(row.answer.Info); size > maxLookUpBytes {
 			return nil, ErrTooLarge
 		}
 		row.CIS = Text(code)
-		if items[i], err = row.judge(policy, now); err != nil {
+		if items[i], err = row.judge(r.policy, now); err != nil {
 			return nil, err
 		}
 	}
 	return items, nil
 }
 
-func readLatest(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string) (map[string]storedLatest, error) {
+func (r *LatestReader) read(ctx context.Context, lookUps [][]string) (latestRows, error) {
 	var (
-		stored        = make(map[string]storedLatest, len(codes))
-		row           = storedLatest{Subject: Subject{Known: true}}
-		code, account string
-		size          int
-		positions     map[string]Position
+		codes = slices.Concat(lookUps...)
+		rows  = latestRows{stored: make(map[string]storedLatest, len(codes))}
+		row   = storedLatest{Subject: Subject{Known: true}}
+		code  string
+		size  int
 	)
-	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		tx.Each([]any{&code, &account, &row.Forgotten, &row.CheckedAt, &row.imported, &row.answer.Status, &row.answer.Info}, func() {
-			if size <= maxLookUpBytes && within.Has(account) {
-				stored[code], size = row, size+len(row.answer.Info)
+	err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&code, &row.account, &row.Forgotten, &row.CheckedAt, &row.imported, &row.answer.Status, &row.answer.Info}, func() {
+			if size += len(row.answer.Info); size <= maxLookUpBytes {
+				rows.stored[code] = row
 			}
 		}, lookUpCodes, codes, Unconfirmed)
-		positions = Locate(tx, codes)
+		rows.positions = Locate(tx, codes)
 	})
-	if err != nil {
-		return nil, fmt.Errorf("look the codes up: %w", err)
+	switch {
+	case err != nil:
+		return rows, fmt.Errorf("look the codes up: %w", err)
+	case size > maxLookUpBytes:
+		return rows, ErrTooLarge
 	}
-	for code, known := range stored {
-		known.Place = Text(positions[code].Place)
-		stored[code] = known
-	}
-	return stored, nil
+	return rows, nil
 }
 
 // judge never gives OK to a state that sverka does not keep up to date, or did not get from the registry itself.

@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// QuickRead is longer than a small read should take. It is how long the next batch of such reads waits for it.
+const QuickRead = 5 * time.Millisecond
+
 type statementTimeoutKey struct{}
 
 // WithStatementTimeout makes every round trip under ctx give up after limit. That is how a

@@ -34,7 +34,7 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 		if !strings.EqualFold(scheme, "Bearer") {
 			secret = ""
 		}
-		key, required, err := apikey.Find(ctx, s.Pool, strings.TrimSpace(secret))
+		key, required, err := s.keys.Find(ctx, strings.TrimSpace(secret))
 		if err != nil {
 			writeProblem(w, s.problem(ctx, err))
 			return

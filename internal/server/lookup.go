@@ -1,8 +1,9 @@
 package server
 
 import (
+	"bytes"
 	"context"
-	"errors"
+	"fmt"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -20,7 +21,13 @@ type lookupResult struct {
 	Items []history.Latest `json:"items" nullable:"false" doc:"One for each line, in the same order"`
 }
 
-func (s *server) lookUpCodes(ctx context.Context, in *struct{ Upload }) (*reply[lookupResult], error) {
+// writtenJSON spares a reply the second pass that encoding/json makes over what its parts have written.
+type writtenJSON struct {
+	ContentType string `header:"Content-Type" hidden:"true"`
+	Body        []byte
+}
+
+func (s *server) lookUpCodes(ctx context.Context, in *struct{ Upload }) (*writtenJSON, error) {
 	entries, release, err := in.onlyCodes(s.uploads)
 	if err != nil {
 		return nil, err
@@ -40,19 +47,21 @@ func (s *server) lookUpCodes(ctx context.Context, in *struct{ Upload }) (*reply[
 			codes = append(codes, entry.Code.CIS)
 		}
 	}
-	found, err := history.LookUp(ctx, s.Pool, caller(ctx).Accounts, s.Policy, codes)
-	if errors.Is(err, history.ErrTooLarge) {
-		return nil, huma.Error413RequestEntityTooLarge(err.Error())
-	} else if err != nil {
+	found, err := s.latest.LookUp(ctx, caller(ctx).Accounts, codes)
+	if err != nil {
 		return nil, err
 	}
-	items := make([]history.Latest, len(causes))
+	items := make([][]byte, len(causes))
 	for i, cause := range causes {
 		if cause != nil {
-			items[i] = history.Unreadable(cause)
+			items[i], err = history.Unreadable(cause).MarshalJSON()
 		} else {
-			items[i], found = found[0], found[1:]
+			items[i], err = found[0].MarshalJSON()
+			found = found[1:]
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	return &reply[lookupResult]{lookupResult{items}}, nil
+	return &writtenJSON{"application/json", fmt.Appendf(nil, `{"items":[%s]}`+"\n", bytes.Join(items, []byte(",")))}, nil
 }

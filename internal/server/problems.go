@@ -27,6 +27,7 @@ import (
 // errorStatuses has the HTTP status of each error that the caller can fix.
 var errorStatuses = map[error]int{
 	history.ErrUnknown:     http.StatusNotFound,
+	history.ErrTooLarge:    http.StatusRequestEntityTooLarge,
 	roster.ErrNeedsAccount: http.StatusUnprocessableEntity,
 	check.ErrNoCheck:       http.StatusNotFound,
 	check.ErrNoLines:       http.StatusUnprocessableEntity,

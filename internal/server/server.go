@@ -20,6 +20,7 @@ import (
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
 	"sverka/internal/config"
+	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/server/apikey"
 	"sverka/internal/status"
@@ -64,13 +65,15 @@ type server struct {
 	serving context.Context
 	waiting atomic.Int32
 
+	keys             *apikey.Finder
+	latest           *history.LatestReader
 	uploads, reports *limiter
 }
 
 // New returns the handler of every route. When ctx ends, requests that wait are answered at once.
 func New(ctx context.Context, opts Options) http.Handler {
 	s := &server{Options: opts, serving: ctx, uploads: newLimiter("uploads", maxUploads), reports: newLimiter("reports", maxReports)}
-	s.metrics = newMetrics(s)
+	s.metrics, s.keys, s.latest = newMetrics(s), apikey.NewFinder(opts.Pool), history.NewLatestReader(opts.Pool, opts.Policy)
 
 	severalAccounts := !config.OnlyDefault(opts.Accounts.Configured)
 	config := huma.DefaultConfig("sverka", opts.Version)

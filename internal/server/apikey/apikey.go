@@ -19,6 +19,7 @@ import (
 	"sverka/internal/account/roster"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
+	"sverka/internal/wait"
 	"sverka/sql"
 )
 
@@ -26,7 +27,7 @@ var (
 	insertKey = sql.Query("insert_key")
 	revokeKey = sql.Query("revoke_key")
 	listKeys  = sql.Query("list_keys")
-	findKey   = sql.Query("find_key")
+	findKeys  = sql.Query("find_keys")
 	anyKey    = sql.Query("any_key")
 )
 
@@ -106,20 +107,39 @@ func List(ctx context.Context, pool *pgxpool.Pool) (keys []Key, err error) {
 	return keys, nil
 }
 
+// A Finder looks keys up in the database for every request, so that a revoked key is refused at once.
+// Requests that come together share a round trip.
+type Finder struct{ batcher wait.Batcher[[]byte, found] }
+
+type found struct {
+	byHash   map[string]*Key
+	required bool
+}
+
+// NewFinder contacts nothing.
+func NewFinder(pool *pgxpool.Pool) *Finder {
+	return &Finder{wait.Batcher[[]byte, found]{MaxWait: postgres.QuickRead, Call: func(ctx context.Context, hashes [][]byte) (found, error) {
+		var (
+			f    = found{byHash: map[string]*Key{}}
+			hash []byte
+			k    Key
+		)
+		err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+			tx.Each([]any{&hash, &k.Name, &k.Scope, &k.Accounts}, func() { f.byHash[string(hash)] = new(k) }, findKeys, hashes)
+			tx.Scan([]any{&f.required}, anyKey)
+		})
+		return f, err
+	}}}
+}
+
 // Find returns the key in use that has the secret, or nil, and whether any key was ever made.
-func Find(ctx context.Context, pool *pgxpool.Pool, secret string) (key *Key, required bool, err error) {
-	var found []Key
-	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		postgres.Collect(tx, &found, findKey, hash(secret))
-		tx.Scan([]any{&required}, anyKey)
-	})
+func (f *Finder) Find(ctx context.Context, secret string) (key *Key, required bool, err error) {
+	sum := hash(secret)
+	keys, err := f.batcher.Do(ctx, sum)
 	if err != nil {
 		return nil, true, fmt.Errorf("look the key up: %w", err)
 	}
-	if len(found) > 0 {
-		key = &found[0]
-	}
-	return key, required, nil
+	return keys.byHash[string(sum)], keys.required, nil
 }
 
 func hash(secret string) []byte {

@@ -3,6 +3,7 @@ package apikey
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"sverka/internal/control"
@@ -30,7 +31,7 @@ func TestAKeyFromAddingToRevoking(t *testing.T) {
 	t.Parallel()
 	ctx, pool := t.Context(), pgtest.New(t)
 	find := func(secret string) string {
-		key, required, err := Find(ctx, pool, secret)
+		key, required, err := NewFinder(pool).Find(ctx, secret)
 		pgtest.Must(t, err)
 		if key == nil {
 			return fmt.Sprint("no key, required: ", required)
@@ -60,4 +61,26 @@ func TestAKeyFromAddingToRevoking(t *testing.T) {
 		actions = append(actions, entry.By+": "+entry.Action)
 	}
 	pgtest.Equal(t, "the journal", strings.Join(actions, "; "), "bob: revoke key erp; ann: add write key erp")
+}
+
+func TestKeysThatAreLookedUpTogetherStayApart(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.New(t)
+	finder, want := NewFinder(pool), map[string]string{"wrong": "<nil>"}
+	for _, k := range []Key{{Name: "a", Scope: Admin}, {Name: "b", Scope: Read, Accounts: []string{"dairy"}}, {Name: "c", Scope: Write, Accounts: []string{"water"}}} {
+		secret, err := Add(t.Context(), pool, k, "test")
+		pgtest.Must(t, err)
+		want[secret] = fmt.Sprint(&k)
+	}
+	var group sync.WaitGroup
+	for range 50 {
+		for secret, described := range want {
+			group.Go(func() {
+				if key, _, err := finder.Find(t.Context(), secret); err != nil || fmt.Sprint(key) != described {
+					t.Errorf("got %v, %v, want %s", key, err, described)
+				}
+			})
+		}
+	}
+	group.Wait()
 }

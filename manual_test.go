@@ -69,7 +69,7 @@ func TestTheManualNamesOnlyCommandsAndFlagsThatExist(t *testing.T) {
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
-	link, notInAnchor := regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`), regexp.MustCompile(`[^a-z0-9#\n-]`)
+	link, notInAnchor := regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`), regexp.MustCompile(`[^\pL0-9#\n-]`)
 	for _, page := range manual() {
 		for _, l := range link.FindAllStringSubmatch(read(t, page), -1) {
 			target := page

@@ -66,10 +66,11 @@ func (m *manifest) add(item Item) {
 // link puts each code in its box, once all are added.
 func (m *manifest) link() {
 	for i := range m.codes {
-		c, isListed := &m.codes[i], false
-		if c.parent, isListed = m.byKey[c.parentKey]; !isListed {
-			c.parent = noNode
+		parent, isListed := m.byKey[m.codes[i].parentKey]
+		if !isListed {
+			parent = noNode
 		}
+		m.codes[i].parent = parent
 	}
 	for id, c := range m.codes {
 		for at := range m.outwards(nodeID(id)) {

@@ -124,10 +124,10 @@ func (r *runner) askIfAllStale(ctx context.Context, codes []string) error {
 		return err
 	}
 	giveUp := r.deadline.causes(snap)
-	for _, code := range sample {
-		if status := snap.of(code); status.phase(r.check, snap.now) != stale || giveUp(status) != nil {
-			return nil
-		}
+	if slices.ContainsFunc(sample, func(code string) bool {
+		return snap.of(code).phase(r.check, snap.now) != stale || giveUp(snap.of(code)) != nil
+	}) {
+		return nil
 	}
 	return r.awaitAnswers(ctx, codes, codes)
 }

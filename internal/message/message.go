@@ -8,7 +8,7 @@ import (
 )
 
 // A Message is an error with a code. Its JSON leaves out the English text, which stands beside it in a reply.
-type Message struct {
+type Message struct { //nolint:errname // It is also data: a reply holds it, and the OpenAPI description names it.
 	Code   string   `json:"code" doc:"It does not change between releases. /words/words.json has its words under message.CODE"`
 	Params []string `json:"params,omitempty" doc:"The values for {0}, {1} and so on in the words"`
 	Cause  *Message `json:"cause,omitempty" doc:"Its words are the value that follows the params"`

@@ -143,7 +143,10 @@ func (r *checkReport) writeGoods() {
 			declared = number(whole)
 		}
 		cells := []cell{
-			r.verdict(g.Verdict), {text: strings.Join(why, "; "), style: wrapped}, number(g.Line), {text: g.Name, style: wrapped},
+			r.verdict(g.Verdict),
+			{text: strings.Join(why, "; "), style: wrapped},
+			number(g.Line),
+			{text: g.Name, style: wrapped},
 			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller), r.advice(g.Reasons),
 		}
 		if g.Scanned != nil {

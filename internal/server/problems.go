@@ -47,17 +47,17 @@ var errorStatuses = map[error]int{
 	feed.ErrTrimmed:        http.StatusGone,
 }
 
-// A codedProblem is a problem with the code of its message, for a client that speaks another language.
-type codedProblem struct {
+// A codedError is a problem with the code of its message, for a client that speaks another language.
+type codedError struct {
 	*huma.ErrorModel
 	Message *message.Message `json:"message,omitempty"`
 }
 
-func (p codedProblem) Unwrap() error { return p.ErrorModel }
+func (p codedError) Unwrap() error { return p.ErrorModel }
 
 // newProblem returns the reply for an error that the caller can fix.
 func newProblem(status int, err error) error {
-	return codedProblem{&huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: fmt.Sprintf("%.400v", err)}, message.Of(err)}
+	return codedError{&huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: fmt.Sprintf("%.400v", err)}, message.Of(err)}
 }
 
 // problem turns an error into a reply. An error that the caller cannot fix goes to the log instead.
@@ -91,8 +91,8 @@ func withoutTails(_ huma.Context, _ string, reply any) (any, error) {
 	switch problem := reply.(type) {
 	case *huma.ErrorModel:
 		return redact(problem), nil
-	case codedProblem:
-		return codedProblem{redact(problem.ErrorModel), problem.Message}, nil
+	case codedError:
+		return codedError{redact(problem.ErrorModel), problem.Message}, nil
 	}
 	return reply, nil
 }

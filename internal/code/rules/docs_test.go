@@ -50,3 +50,19 @@ func TestEveryReasonHasWordsInBothLanguages(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRussianGuideGivesThePagesAdvice(t *testing.T) {
+	t.Parallel()
+	guide, err := os.ReadFile("../../../docs/guide.ru.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for advice, reasons := range map[string][]Reason{"advice.": Reasons, "stock.advice.": Discrepancies} {
+		for _, reason := range reasons {
+			row := fmt.Sprintf("| %s | %s |", words.Russian.Say("reason."+string(reason)), words.Russian.Say(advice+string(reason)))
+			if !strings.Contains(string(guide), row) {
+				t.Errorf("the guide lacks the row %s", row)
+			}
+		}
+	}
+}

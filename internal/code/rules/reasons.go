@@ -25,7 +25,7 @@ const (
 )
 
 // table has a row for each reason, the worst first, in the same order as docs/checks.md.
-// A new reason needs a row here, a row there, and its words in report/words/words.json.
+// A new reason needs a row here, a row there and in docs/guide.ru.md, and its words in report/words/words.json.
 var table = []rule{
 	{"retired", Bad, aboutStatus, func(f *Facts) bool { return IsRetired(f.status()) }},
 	{"sold", Bad, aboutStatus, func(f *Facts) bool { return f.State.Flag(field.MarkWithdraw) }},

@@ -80,6 +80,7 @@ func (p *pull) readFile(ctx context.Context, content *io.SectionReader) error {
 	for entry, err := range files.Read(ctx, content, files.Options{Name: "the export", MaxUnpacked: maxUnpacked, CheckFilter: p.checkFilter}) {
 		switch {
 		case errors.Is(err, files.ErrEmptyExport):
+			p.tell("the export says that there are no codes")
 			return nil
 		case err != nil:
 			return cmp.Or(ctx.Err(), p.giveUp(ctx, fmt.Errorf("the export cannot be read: %w", err)))

@@ -13,6 +13,7 @@ import (
 	"sverka/batch"
 	"sverka/internal/history"
 	"sverka/internal/reconcile"
+	"sverka/internal/report/words"
 	"sverka/internal/service"
 )
 
@@ -125,7 +126,7 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 	}
 	return a.print(result, func(w io.Writer) {
 		fmt.Fprint(w, example.String(), "\nThe next morning, `sverka reconcile` says:\n\n")
-		describeSummary(w, result.Discrepancies)
+		describeSummary(w, result.Discrepancies, words.English)
 		fmt.Fprint(w, whatNext)
 	})
 }

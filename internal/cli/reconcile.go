@@ -15,6 +15,7 @@ import (
 	"sverka/internal/config/calendar"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
+	"sverka/internal/report/words"
 	"sverka/internal/stock"
 )
 
@@ -59,7 +60,7 @@ It exits with 3 if any discrepancy is open. Sales since a place's last load do n
 				err = a.writeCodes(ctx, v, *codesFile)
 			}
 			if err == nil {
-				err = a.printDiscrepancies(ctx, v, summary)
+				err = a.printDiscrepancies(ctx, v, summary, out.opts.Lang)
 			}
 			if err == nil && summary.Open > 0 {
 				return errFindings
@@ -151,9 +152,9 @@ func (a *app) writeCodes(ctx context.Context, v *reconcile.View, name string) er
 	return nil
 }
 
-func (a *app) printDiscrepancies(ctx context.Context, v *reconcile.View, summary reconcile.Summary) error {
+func (a *app) printDiscrepancies(ctx context.Context, v *reconcile.View, summary reconcile.Summary, advice words.Lang) error {
 	if !a.json {
-		return a.print(nil, func(w io.Writer) { describeSummary(w, summary) })
+		return a.print(nil, func(w io.Writer) { describeSummary(w, summary, advice) })
 	}
 	out := bufio.NewWriter(a.stdout)
 	lines := jsonLines(out)

@@ -14,7 +14,7 @@ import (
 )
 
 // describeSummary writes the discrepancies by reason, and then by place.
-func describeSummary(w io.Writer, s reconcile.Summary) {
+func describeSummary(w io.Writer, s reconcile.Summary, advice words.Lang) {
 	age := func(t *time.Time) string {
 		if t == nil {
 			return "-"
@@ -26,7 +26,7 @@ func describeSummary(w io.Writer, s reconcile.Summary) {
 		if i == 0 {
 			fmt.Fprint(w, "\nREASON\tOPEN\tOLDEST\tWHAT TO DO\n")
 		}
-		numbers.Fprintf(w, "%s\t%d\t%s\t%s\n", g.Reason, g.Open, age(g.Oldest), report.StockAdvice(g.Reason, words.English))
+		numbers.Fprintf(w, "%s\t%d\t%s\t%s\n", g.Reason, g.Open, age(g.Oldest), report.StockAdvice(g.Reason, advice))
 	}
 
 	type findings struct {

@@ -40,7 +40,7 @@ func TestFromAStockListToTheMorningsDiscrepancies(t *testing.T) {
 
 	dir := t.TempDir()
 	workbook, table, codes := filepath.Join(dir, "r.xlsx"), filepath.Join(dir, "r.csv"), filepath.Join(dir, "codes.xlsx")
-	s.sverka(3, "reconcile", "--reason", "blocked", "--lang", "ru", "-o", workbook, "--codes", codes)
+	s.sverka(3, "reconcile", "--reason", "blocked", "--lang", "ru", "-o", workbook, "--codes", codes).prints("Сразу снимите с продажи")
 	_, sheet := openBook(t, workbook)
 	contains(t, sheet("Итог"), []string{"Открытые расхождения", "Сразу снимите с продажи"})
 	contains(t, sheet("Места")+sheet("Товары")+sheet("Коды"), []string{"Склад", simulator.Truth(blocked, 0).ProductName, blocked})

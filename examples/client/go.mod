@@ -1,4 +1,4 @@
-module example/client
+module sverka/examples/client
 
 go 1.26.0
 

@@ -9,7 +9,7 @@ package main
 
 import (
 	"context"
-	"example/client/api"
+	"sverka/examples/client/api"
 	"fmt"
 	"log"
 	"net/http"

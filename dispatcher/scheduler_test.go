@@ -2,6 +2,7 @@ package dispatcher_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,12 +87,12 @@ func TestNodesShareTheBucketsOut(t *testing.T) {
 		pgtest.Await(t, "the shares are "+want, func() bool {
 			state, err := control.Read(t.Context(), w.pool)
 			pgtest.Must(t, err)
-			got := ""
+			var got strings.Builder
 			for _, node := range state.Nodes {
 				from, to := state.Buckets(node.ID)
-				got += fmt.Sprintf("[%d %d)", from, to)
+				fmt.Fprintf(&got, "[%d %d)", from, to)
 			}
-			return got == want
+			return got.String() == want
 		})
 	}
 	defer w.serve()()

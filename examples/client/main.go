@@ -9,11 +9,12 @@ package main
 
 import (
 	"context"
-	"sverka/examples/client/api"
 	"fmt"
 	"log"
 	"net/http"
 	"os"
+
+	"sverka/examples/client/api"
 )
 
 func main() {

@@ -102,7 +102,7 @@ func groupSize(boxes []Item) int {
 // linesInside gives the codes their box's place in the input. In a delivery, some move to another line of goods at the end.
 func linesInside(box Item, codes []string) []Item {
 	items := make([]Item, 0, len(codes))
-	for entry := range files.List(codes, files.Options{}) { //nolint:errcheck // A list gives no errors.
+	for entry := range files.List(codes, files.Options{}) { // A list gives no errors.
 		item := itemOf(entry)
 		item.File, item.Sheet, item.Line, item.Goods, item.ExpectedOwner = box.File, box.Sheet, box.Line, box.Goods, box.ExpectedOwner
 		item.Box, item.Depth = box.CIS, box.Depth+1

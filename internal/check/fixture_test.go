@@ -81,11 +81,11 @@ func (f fixture) verdicts(check *Check) string {
 // checkDelivery checks a document that has a line of goods for each box, with a declared quantity of 2.
 func (f fixture) checkDelivery(boxes ...string) *Check {
 	f.Helper()
-	text := `<Файл><СвПрод><СвЮЛУч ИННЮЛ="` + seller + `"/></СвПрод><ТаблСчФакт>`
+	var goods strings.Builder
 	for _, box := range boxes {
-		text += `<СведТов КолТов="2"><НомСредИдентТов ИдентТрансУпак="` + box + `"/></СведТов>`
+		fmt.Fprintf(&goods, `<СведТов КолТов="2"><НомСредИдентТов ИдентТрансУпак="%s"/></СведТов>`, box)
 	}
-	document := strings.NewReader(text + "</ТаблСчФакт></Файл>")
+	document := strings.NewReader(`<Файл><СвПрод><СвЮЛУч ИННЮЛ="` + seller + `"/></СвПрод><ТаблСчФакт>` + goods.String() + "</ТаблСчФакт></Файл>")
 	return f.finish(f.Submit(f.Context(), Request{MaxAge: time.Hour}, files.Read(f.Context(), document, files.Options{AllGoods: true})))
 }
 

@@ -172,12 +172,13 @@ func TestEachReasonInAList(t *testing.T) {
 // line is a line of goods. The quantity is in pieces, unless a space and a unit's code follow it.
 func line(gtin, quantity, box string, codes ...string) string {
 	quantity, unit, _ := strings.Cut(quantity+" 796", " ")
-	text := fmt.Sprintf(`<СведТов КолТов="%s" ОКЕИ_Тов="%.3s"><ДопСведТов ГТИН="%s"><НомСредИдентТов ИдентТрансУпак="%s">`, quantity, unit, gtin, box)
+	var text strings.Builder
+	fmt.Fprintf(&text, `<СведТов КолТов="%s" ОКЕИ_Тов="%.3s"><ДопСведТов ГТИН="%s"><НомСредИдентТов ИдентТрансУпак="%s">`, quantity, unit, gtin, box)
 	for _, code := range codes {
 		element := map[bool]string{true: "КИЗ", false: "НомУпак"}[strings.HasPrefix(code, "$milk") || strings.HasPrefix(code, "$juice")]
-		text += "<" + element + ">" + code + "</" + element + ">"
+		fmt.Fprintf(&text, "<%s>%s</%[1]s>", element, code)
 	}
-	return text + "</НомСредИдентТов></ДопСведТов></СведТов>"
+	return text.String() + "</НомСредИдентТов></ДопСведТов></СведТов>"
 }
 
 var documentCases = []struct{ name, lines, want string }{

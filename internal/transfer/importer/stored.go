@@ -86,8 +86,7 @@ func (s *stored) missing(source []version) (same *version, newer []version) {
 	if !answered && n <= len(source) && last.matches(source[n-1]) {
 		return &source[n-1], source[n:]
 	}
-	for i := len(source) - 1; i >= 0; i-- {
-		v := source[i]
+	for i, v := range slices.Backward(source) {
 		if last.matches(v) {
 			return &source[i], newer
 		}

@@ -61,7 +61,7 @@ var plans = map[string]string{
 	"read_boxed_positions":    `using contents_pkey .*\n.*Index Cond: .cis`,
 	"read_contents":           `using contents_by_box .*\n.*Index Cond: .box`,
 	"delete_contents":         `using contents_by_box .*\n.*Index Cond: .box`,
-	"accept_discrepancies":    `using open_discrepancies_pkey .*\n.*Index Cond: .cis`,
+	"accept_discrepancies":    `using open_discrepancies_pkey .*\n.*Index Cond: \(+cis`,
 	"read_own_discrepancies":  `using open_discrepancies_pkey .*\n.*Index Cond: .cis`,
 	"delete_discrepancies":    `using open_discrepancies_pkey .*\n.*Index Cond: .cis`,
 	"find_long_forgotten":     `(?s)using listed_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis.*using contents_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis`,

@@ -105,11 +105,12 @@ func (f fixture) wait(id string) *Check {
 }
 
 func document(codes []string) func(func(files.Entry, error) bool) {
-	text := `<Файл><СвПрод><СвЮЛУч ИННЮЛ="` + seller + `"/></СвПрод><ТаблСчФакт>`
+	var goods strings.Builder
 	for _, code := range codes {
-		text += `<СведТов><НомСредИдентТов><КИЗ>` + code + `</КИЗ></НомСредИдентТов></СведТов>`
+		fmt.Fprintf(&goods, `<СведТов><НомСредИдентТов><КИЗ>%s</КИЗ></НомСредИдентТов></СведТов>`, code)
 	}
-	return files.Read(context.Background(), strings.NewReader(text+"</ТаблСчФакт></Файл>"), files.Options{AllGoods: true})
+	text := `<Файл><СвПрод><СвЮЛУч ИННЮЛ="` + seller + `"/></СвПрод><ТаблСчФакт>` + goods.String() + "</ТаблСчФакт></Файл>"
+	return files.Read(context.Background(), strings.NewReader(text), files.Options{AllGoods: true})
 }
 
 func TestScansMatchAsPlainSetsDo(t *testing.T) {

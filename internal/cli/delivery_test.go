@@ -21,15 +21,16 @@ import (
 
 // document takes, for each line of goods, its quantity, its GTIN, its box and its items.
 func document(lines ...[]string) string {
-	text := `<?xml version="1.0"?><Файл><Документ><СвСчФакт НомерДок="7"><СвПрод><ИдСв><СвЮЛУч ИННЮЛ="` + simulator.Owner + `"/></ИдСв></СвПрод></СвСчФакт><ТаблСчФакт>`
+	var text strings.Builder
+	text.WriteString(`<?xml version="1.0"?><Файл><Документ><СвСчФакт НомерДок="7"><СвПрод><ИдСв><СвЮЛУч ИННЮЛ="` + simulator.Owner + `"/></ИдСв></СвПрод></СвСчФакт><ТаблСчФакт>`)
 	for _, line := range lines {
-		text += fmt.Sprintf(`<СведТов НаимТов="Товар" КолТов=%q><ДопСведТов ГТИН=%q><НомСредИдентТов ИдентТрансУпак=%q>`, line[0], line[1], line[2])
+		fmt.Fprintf(&text, `<СведТов НаимТов="Товар" КолТов=%q><ДопСведТов ГТИН=%q><НомСредИдентТов ИдентТрансУпак=%q>`, line[0], line[1], line[2])
 		for _, item := range line[3:] {
-			text += "<КИЗ>" + html.EscapeString(item) + "</КИЗ>"
+			text.WriteString("<КИЗ>" + html.EscapeString(item) + "</КИЗ>")
 		}
-		text += "</НомСредИдентТов></ДопСведТов></СведТов>"
+		text.WriteString("</НомСредИдентТов></ДопСведТов></СведТов>")
 	}
-	return text + "</ТаблСчФакт></Документ></Файл>"
+	return text.String() + "</ТаблСчФакт></Документ></Файл>"
 }
 
 func (o output) goods(want ...string) {

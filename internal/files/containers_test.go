@@ -55,10 +55,11 @@ func rawBook(rows, shared string) string {
 func documentOf(lines ...string) string {
 	text := `<?xml version="1.0" encoding="UTF-8"?><Файл><Документ><СвСчФакт НомерДок="7" ДатаДок="01.02.2026">
 		<СвПрод><ИдСв><СвИП ИННФЛ="500100732259"/></ИдСв></СвПрод><СвПокуп><ИдСв><СвЮЛУч ИННЮЛ="7700000003"/></ИдСв></СвПокуп></СвСчФакт><ТаблСчФакт>`
+	var goods strings.Builder
 	for i, line := range lines {
-		text += fmt.Sprintf(`<СведТов НомСтр="%d" НаимТов="Товар" КолТов="2"><ДопСведТов>%s</ДопСведТов></СведТов>`, i+1, line)
+		fmt.Fprintf(&goods, `<СведТов НомСтр="%d" НаимТов="Товар" КолТов="2"><ДопСведТов>%s</ДопСведТов></СведТов>`, i+1, line)
 	}
-	return names.Replace(strings.ReplaceAll(text, "НСИТ", "НомСредИдентТов")) + "</ТаблСчФакт></Документ></Файл>"
+	return names.Replace(strings.ReplaceAll(text+goods.String(), "НСИТ", "НомСредИдентТов")) + "</ТаблСчФакт></Документ></Файл>"
 }
 
 // places writes each entry as where it stands and what it is, and then each note.

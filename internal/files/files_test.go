@@ -159,16 +159,16 @@ func TestWarnings(t *testing.T) {
 	} {
 		lines := strings.Split(names.Replace(text), "\n")
 		for _, source := range []iter.Seq2[Entry, error]{Read(t.Context(), strings.NewReader(names.Replace(text)), Options{}), List(lines, Options{})} {
-			got := ""
+			var warnings []error
 			for entry, err := range source {
 				if entry.Warning != nil {
-					got += entry.Warning.Error()
+					warnings = append(warnings, entry.Warning)
 				}
 				if err != nil {
 					t.Fatal(err)
 				}
 			}
-			if !strings.Contains(got, want) || (got == "") != (want == "") {
+			if got := fmt.Sprint(warnings); !strings.Contains(got, want) || (warnings == nil) != (want == "") {
 				t.Errorf("%q: got %q, want %q", text, got, want)
 			}
 		}

@@ -33,7 +33,7 @@ func TestALookUpAnswersEachLineFromTheDatabaseAlone(t *testing.T) {
 	n.call("POST /v1/pause", "").is(204)
 	n.call("POST /v1/codes", body(waiting)).is(200)
 
-	const stored = "SELECT (SELECT count(*) FROM sverka.codes) + (SELECT count(*) FROM sverka.checks) + count(*) FROM sverka.events"
+	const stored = "SELECT (SELECT count(*) FROM sverka.codes) + (SELECT count(*) FROM sverka.checks) + (SELECT count(*) FROM sverka.events)"
 	rows, requests := pgtest.Value[int](t, n.pool, stored), len(n.registry.Lookups())
 	var reply struct {
 		Items []struct {

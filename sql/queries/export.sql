@@ -2,6 +2,7 @@
 -- The rows of the view code_history, or with $7 false those of current_codes. It differs from them only in `info`: a packed
 -- answer comes as the text that packed.Cut takes, because the program unpacks it ten times faster.
 -- $1 are statuses, $2 owners, $3 GTINs and $8 accounts. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
+-- `now() IS NULL` keeps the planner from dropping the second half of the union, after which Citus refuses the join.
 -- The program puts the columns that it needs in place of the first star.
 SELECT * FROM (
     SELECT c.cis, v.lifecycle_num, v.is_current,
@@ -24,7 +25,7 @@ SELECT * FROM (
     CROSS JOIN LATERAL (
         SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current
         UNION ALL
-        SELECT * FROM sverka.past_versions WHERE bucket = c.bucket AND code_id = c.id AND $7::boolean
+        SELECT * FROM sverka.past_versions WHERE bucket = c.bucket AND code_id = c.id AND ($7::boolean OR now() IS NULL)
     ) v
     LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num)
     LEFT JOIN sverka.states following ON (following.bucket, following.code_id, following.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num + 1)

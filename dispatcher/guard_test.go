@@ -92,7 +92,7 @@ func TestATenthOfTheStockMayBeSoldTogether(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 3000)
 	sold := apitest.Codes(0, 300)
-	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = updated_at + interval '1 day' WHERE cis <> ALL ($1)", sold)
+	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = now() + interval '1 day' WHERE cis <> ALL ($1)", sold)
 	w.registry.Rewrite(func(code string, item json.RawMessage) json.RawMessage {
 		if slices.Contains(sold, code) {
 			return bytes.Replace(item, []byte(`"INTRODUCED"`), []byte(`"RETIRED"`), 1)

@@ -124,7 +124,7 @@ func TestALongIntervalFires(t *testing.T) {
 func TestAPlanWritesNothingAndCountsWhatARunWould(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 400)
-	const contents = "SELECT md5(string_agg(v::text, '' ORDER BY cis)) || (SELECT min(every::text) FROM sverka.buckets) FROM sverka.versions v"
+	const contents = "SELECT (SELECT md5(string_agg(v::text, '' ORDER BY cis)) FROM sverka.versions v) || (SELECT min(every::text) FROM sverka.buckets)"
 	for _, every := range []map[string]int{{"INTRODUCED": 0}, {"RETIRED": 2}, nil} {
 		w.opts.Every = every
 		before := pgtest.Value[string](t, w.pool, contents)

@@ -130,7 +130,7 @@ func TestTheGuardsSampleKnowsOfTheUpgrade(t *testing.T) {
 	w := releasedWorld(t, 1500, keg(2))
 	w.answerAll(keg(2))
 	first := apitest.Codes(0, 150)
-	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = updated_at + interval '1 day' WHERE cis <> ALL ($1)", first)
+	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = now() + interval '1 day' WHERE cis <> ALL ($1)", first)
 	pgtest.Exec(t, w.pool, `
 		WITH v AS (UPDATE sverka.current_versions SET state_hash = $2 WHERE cis = ANY ($1) RETURNING bucket, code_id)
 		UPDATE sverka.states SET whole = whole || '{"parent": "a"}' WHERE (bucket, code_id) IN (SELECT * FROM v)`,

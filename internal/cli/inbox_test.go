@@ -47,7 +47,7 @@ func TestTheGrantsInTheManual(t *testing.T) {
 		pgtest.Must(t, err)
 		manual = append(manual, more...)
 	}
-	grants := strings.Join(regexp.MustCompile(`(?m)^GRANT .*$`).FindAllString(string(manual), -1), "\n")
+	grants := strings.Join(regexp.MustCompile(`(?m)^GRANT [^;]*;`).FindAllString(string(manual), -1), "\n")
 
 	const insert = "INSERT INTO sverka.inbox (code, priority, scheduled_at, ref) VALUES ('x', 1, now(), 'y')"
 	allowedTo := map[string]string{

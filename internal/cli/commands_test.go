@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -249,7 +250,9 @@ func TestAnotherHostMustBeAccepted(t *testing.T) {
 	s.add(1)
 	s.sverka(0, "run")
 	pgtest.Exec(t, s.pool, "UPDATE sverka.registry SET host = 'sandbox.example'")
-	s.sverka(2, "run", "--all").warns("comes from sandbox.example", "--accept-api-host")
+	for _, args := range [][]string{{"run", "--all"}, {"serve"}, {"balance", "pull"}} {
+		s.with("ACCOUNTS_DEFAULT_INN", simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS", "lp").sverka(2, args...).warns("comes from sandbox.example", "--accept-api-host")
+	}
 	s.sverka(0, "migrate", "--accept-api-host")
 	s.sverka(0, "run", "--all")
 	pgtest.Equal(t, "the old host's token is dropped", s.registry.Stats().SignIns, 2)
@@ -259,11 +262,14 @@ func TestHelpAndVersion(t *testing.T) {
 	s := newSite(t)
 	s.sverka(0, "version", "--json").prints(`"version":`)
 	s.sverka(0, "completion", "bash").prints("__start_sverka")
-	_, commands, _ := strings.Cut(s.sverka(0, "--help").stdout, "Available Commands:\n")
-	commands, _, _ = strings.Cut(commands, "\n\n")
-	for line := range strings.Lines(commands) {
-		if name := strings.Fields(line)[0]; name != "help" && name != "completion" {
-			s.sverka(0, name, "--help").prints("Examples:")
+	_, commands, _ := strings.Cut(s.sverka(0, "--help").stdout, "Everyday work:\n")
+	commands, _, _ = strings.Cut(commands, "Flags:")
+	var names []string
+	for _, line := range regexp.MustCompile(`(?m)^  (\w+) `).FindAllStringSubmatch(commands, -1) {
+		if names = append(names, line[1]); line[1] != "help" && line[1] != "completion" {
+			s.sverka(0, line[1], "--help").prints("Examples:")
 		}
 	}
+	pgtest.Equal(t, "the commands, the everyday ones first", strings.Join(names, " "), "demo check add run show report forget stock reconcile balance "+
+		"serve doctor status runs errors pause resume key feed find index import export purge migrate simulate version help completion")
 }

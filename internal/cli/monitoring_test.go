@@ -70,9 +70,7 @@ func TestDoctorPassesASoundSetUpAndChangesNothing(t *testing.T) {
 
 	s.add(10)
 	s.env.Start(t, "", "serve")
-	pgtest.Await(t, "the codes are checked, and the node has noted the registry's host", func() bool {
-		return s.count("current_codes WHERE status IS NOT NULL") == 10 && s.count("registry WHERE host IS NOT NULL") == 1
-	})
+	pgtest.Await(t, "the codes are checked", func() bool { return s.count("current_codes WHERE status IS NOT NULL") == 10 })
 	s.sverka(0, "doctor").prints("the nodes' token", "answered for known codes")
 	pgtest.Equal(t, "sign-ins, the first doctor's and the node's", s.registry.Stats().SignIns, 2)
 }

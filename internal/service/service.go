@@ -20,6 +20,7 @@ import (
 	"sverka/internal/account/roster"
 	"sverka/internal/check"
 	"sverka/internal/config"
+	"sverka/internal/control"
 	"sverka/internal/feed/webhook"
 	"sverka/internal/postgres"
 	"sverka/internal/quota/pace"
@@ -80,6 +81,10 @@ func (s *Service) openWorkers(ctx context.Context) error {
 		return err
 	}
 	if _, err := s.Database(ctx, CreateIfMissing); err != nil {
+		return err
+	}
+	// This comes before anything takes a stored token, which may be of another host.
+	if err := control.BindHost(ctx, s.pool, control.HostOf(s.Settings.API.URL), ""); err != nil {
 		return err
 	}
 	return s.buildWorkers()

@@ -88,6 +88,9 @@ func TestARebalanceInTheMiddleOfARun(t *testing.T) {
 	c.work()
 
 	pgtest.Must(t, c.servers.AddWorker(databaseName))
+	// To copy the base answers to the new worker, the coordinator connects to itself, which the tests' settings forbid.
+	pgtest.Exec(t, c.pool, "ALTER SYSTEM SET citus.local_shared_pool_size = 0")
+	pgtest.Exec(t, c.pool, "SELECT pg_reload_conf()")
 	c.inARun()
 	pgtest.Exec(t, c.pool, "SELECT citus_rebalance_start(rebalance_strategy => 'by_shard_count', shard_transfer_mode => 'block_writes')")
 	pgtest.Await(t, "the shards have moved", func() bool {

@@ -37,9 +37,11 @@ func (e *env) lookup() {
 	got := call[struct{ Items []history.Subject }](e.ctx, client, http.MethodPost, d.url+"/v1/codes/lookup", codesBody(0))
 	expect("the first code is known", got.Items[0].Known, true)
 
-	d.lookUps(client, "A warm-up", 16, 0)
+	d.lookUps(client, "A warm-up", 64, 0)
 	d.lookUps(client, "With no run", 1, 5*time.Millisecond)
-	d.lookUps(client, "With no run", 16, 0)
+	for _, clients := range []int{16, 32, 64} {
+		d.lookUps(client, "With no run", clients, 0)
+	}
 	for _, quota := range []int{10, 50} {
 		run := s.sverka([]string{fmt.Sprint("API_REQUESTS_PER_SECOND=", quota)}, "run", "recheck", "--all")
 		mustSucceed(run.Start())

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// QuickRead is longer than a small read should take. It is how long the next batch of such reads waits for it.
-const QuickRead = 5 * time.Millisecond
+// QuickRead is about how long a small read takes. The next batch of such reads waits no longer for it, or cores would stand idle.
+const QuickRead = time.Millisecond
 
 type statementTimeoutKey struct{}
 

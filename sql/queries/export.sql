@@ -1,9 +1,9 @@
 -- name: export_codes
--- The rows of the view code_history, or with $7 false those of current_codes. It differs from them only in `info`: a packed
+-- The rows of the view code_history. It differs from the view only in `info`: a packed
 -- answer comes as the text that packed.Cut takes, because the program unpacks it ten times faster.
--- $1 are statuses, $2 owners, $3 GTINs and $8 accounts. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
--- `now() IS NULL` keeps the planner from dropping the second half of the union, after which Citus refuses the join.
--- The program puts the columns that it needs in place of the first star.
+-- $1 are statuses, $2 owners, $3 GTINs and $7 accounts. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
+-- The program puts the columns that it needs in place of the first star. For current versions alone, it removes
+-- the line with the union: if a parameter made that line empty, Citus would refuse the join.
 SELECT * FROM (
     SELECT c.cis, v.lifecycle_num, v.is_current,
            CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END AS record_status,
@@ -24,8 +24,7 @@ SELECT * FROM (
     JOIN sverka.current_versions latest ON (latest.bucket, latest.code_id) = (c.bucket, c.id) AND latest.is_current
     CROSS JOIN LATERAL (
         SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current
-        UNION ALL
-        SELECT * FROM sverka.past_versions WHERE bucket = c.bucket AND code_id = c.id AND ($7::boolean OR now() IS NULL)
+        UNION ALL SELECT * FROM sverka.past_versions WHERE bucket = c.bucket AND code_id = c.id
     ) v
     LEFT JOIN sverka.states s ON (s.bucket, s.code_id, s.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num)
     LEFT JOIN sverka.states following ON (following.bucket, following.code_id, following.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num + 1)
@@ -33,4 +32,4 @@ SELECT * FROM (
 ) history
 WHERE ($1::text[] IS NULL OR status = ANY ($1)) AND ($2::text[] IS NULL OR owner_inn = ANY ($2)) AND ($3::text[] IS NULL OR gtin = ANY ($3))
   AND ($4::timestamptz IS NULL OR first_seen_at >= $4) AND ($5::timestamptz IS NULL OR first_seen_at < $5)
-  AND ($6::timestamptz IS NULL OR first_seen_at <= $6 AND (valid_to IS NULL OR valid_to > $6)) AND ($8::text[] IS NULL OR account = ANY ($8));
+  AND ($6::timestamptz IS NULL OR first_seen_at <= $6 AND (valid_to IS NULL OR valid_to > $6)) AND ($7::text[] IS NULL OR account = ANY ($7));

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,7 +23,10 @@ import (
 	"sverka/sql"
 )
 
-var exportCodes = sql.Query("export_codes")
+var (
+	exportCodes  = sql.Query("export_codes")
+	pastVersions = regexp.MustCompile(`UNION ALL .*`)
+)
 
 // Options choose the rows and their form. The zero value is all current states as CSV.
 type Options struct {
@@ -104,8 +108,10 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	defer cancel()
 	read := max(columns, basicColumns+1) // The column forgotten is always needed.
 	query := strings.Replace(exportCodes, "*", strings.Join(header[:read], ", "), 1)
-	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At),
-		opts.History || !opts.At.IsZero(), opts.Accounts)
+	if !opts.History && opts.At.IsZero() {
+		query = pastVersions.ReplaceAllString(query, "")
+	}
+	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At), opts.Accounts)
 	_, err = pgx.ForEachRow(rows, r.columns()[:read], func() (err error) {
 		if base, diff, isPacked := packed.Cut(string(r.Info)); isPacked {
 			r.Info = base.JSON(r.CIS, diff)

@@ -28,6 +28,9 @@ var (
 	pastVersions = regexp.MustCompile(`UNION ALL .*`)
 )
 
+// The planner may cache the versions of each code, and then empty that cache for every row, which is a hundred times slower.
+const beginExport = "BEGIN READ ONLY; SET LOCAL enable_memoize = off"
+
 // Options choose the rows and their form. The zero value is all current states as CSV.
 type Options struct {
 	History, JSON bool
@@ -111,7 +114,12 @@ func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (
 	if !opts.History && opts.At.IsZero() {
 		query = pastVersions.ReplaceAllString(query, "")
 	}
-	rows, _ := pool.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At), opts.Accounts)
+	tx, err := pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: beginExport})
+	if err != nil {
+		return result, fmt.Errorf("export: %w", err)
+	}
+	defer tx.Rollback(ctx) //nolint:errcheck // It has only read.
+	rows, _ := tx.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At), opts.Accounts)
 	_, err = pgx.ForEachRow(rows, r.columns()[:read], func() (err error) {
 		if base, diff, isPacked := packed.Cut(string(r.Info)); isPacked {
 			r.Info = base.JSON(r.CIS, diff)

@@ -48,22 +48,22 @@ func (e *env) stock() {
 	printRow("the first `reconcile`, which reviews all codes", review)
 	s.exec("VACUUM ANALYZE")
 
-	// In a fifth of the places, one code in a hundred is replaced.
-	var fifth []int
+	// In a quarter of the places, one code in a hundred is replaced.
+	var quarter []int
 	for i, n := range all {
-		if n%places < places/5 && i%100 != 0 {
-			fifth = append(fifth, n)
+		if n%places < places/4 && i%100 != 0 {
+			quarter = append(quarter, n)
 		}
 	}
-	for i, n := len(fifth)/100, 0; i > 0 && n < len(others); n++ {
-		if other := others[len(others)-1-n]; other%places < places/5 {
-			fifth, i = append(fifth, other), i-1
+	for i, n := len(quarter)/100, 0; i > 0 && n < len(others); n++ {
+		if other := others[len(others)-1-n]; other%places < places/4 {
+			quarter, i = append(quarter, other), i-1
 		}
 	}
-	reload := s.load(fifth, 0)
+	reload := s.load(quarter, 0)
 	printRow("a load with 1% different", reload)
 	times := fmt.Sprintf("That load of %d codes took %.1f s. With %d codes in stock and %d discrepancies, the summary took %v, and one place %v.",
-		len(fifth), reload.elapsed.Seconds(), queryValue[int](s.database, "SELECT count(*) FROM sverka.listed"),
+		len(quarter), reload.elapsed.Seconds(), queryValue[int](s.database, "SELECT count(*) FROM sverka.listed"),
 		queryValue[int](s.database, "SELECT count(*) FROM sverka.discrepancies"), s.timeSummary(), s.timeSummary("--place", "place 1"))
 	with := printRow("a daily run with stock", days()...)
 	size := s.size("listed", "contents", "review_times", "open_discrepancies") / float64(len(all))

@@ -63,7 +63,7 @@ func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit i
 	if err != nil {
 		return nil, err
 	}
-	var events []Event
+	events := make([]Event, 0, len(rows))
 	for i, size := 0, 0; i < len(rows) && size < maxPageBytes; i++ {
 		row := rows[i]
 		if row.incomplete() {
@@ -112,6 +112,7 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 			tx.Each(row.columns(), keep, readFieldEvents, id, o[id], o[id]+n, only.Key)
 		}
 	}
+	rows = make([]eventRow, 0, expected)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err
 	}

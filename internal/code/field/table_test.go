@@ -30,6 +30,15 @@ func TestTheRowsAreConsistent(t *testing.T) {
 	}
 }
 
+// A new field changes the hash of every state that has it. With no migration, each such code would get a false version.
+func TestTheMigrationsCoverEveryTrackedField(t *testing.T) {
+	t.Parallel()
+	const covered = 13 // by 0007_tracked_fields.sql
+	for _, f := range Tracked[covered:] {
+		t.Errorf("stored hashes do not cover %s: add the migration that table.go describes, and then count the field here", f.Name)
+	}
+}
+
 func TestEveryFieldHasWordsInBothLanguages(t *testing.T) {
 	t.Parallel()
 	for _, f := range All {

@@ -206,11 +206,12 @@ func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
 	w.await("current_codes WHERE updated_at > now() - interval '1h'", 5)
 	_, err := w.run(dispatcher.RunOptions{Patience: time.Millisecond})
 	wantError(t, err, "paused by anna: stocktaking")
+	pgtest.Await(t, "the run counts the time that it loses", func() bool { return w.state().Run.SecondsLostToPauses > 0 })
 
 	pgtest.Must(t, order.Resume(t.Context(), w.pool))
 	pgtest.Must(t, wait())
 	pgtest.Equal(t, "checked", w.count("current_codes WHERE updated_at > now() - interval '1h'"), 15)
-	pgtest.Equal(t, "time lost to the pause", w.state().Run.SecondsLostToPauses > 0, true)
+	pgtest.Equal(t, "the lost time is kept", w.state().Run.SecondsLostToPauses > 0, true)
 }
 
 func TestATimedPauseEndsByItself(t *testing.T) {

@@ -38,11 +38,12 @@ func TestAnOutageCostsNoAttempt(t *testing.T) {
 				return err
 			})
 			pgtest.Await(t, "probes fail", func() bool { return w.state().Breaker.Failures >= 3 })
+			pgtest.Await(t, "the run counts the time that it loses", func() bool { return w.state().Run.SecondsLostToOutages > 0 })
 			w.registry.SetFault(simulator.NoFault)
 
 			pgtest.Must(t, wait())
 			pgtest.Equal(t, "result", result, batch.Result{Unchanged: 60})
-			pgtest.Equal(t, "time lost to it", w.state().Run.SecondsLostToOutages > 0, true)
+			pgtest.Equal(t, "the lost time is kept", w.state().Run.SecondsLostToOutages > 0, true)
 			pgtest.Audit(t, w.pool)
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"sverka/internal/message"
 )
@@ -26,17 +27,17 @@ const (
 	Russian Lang = "ru"
 )
 
-var texts = func() (entries map[string]map[Lang]string) {
+var texts = sync.OnceValue(func() (entries map[string]map[Lang]string) {
 	text, _ := Files.ReadFile("words.json")
 	if err := json.Unmarshal(text, &entries); err != nil {
 		panic(err)
 	}
 	return entries
-}()
+})
 
 // Say returns a key's text, with the values in place of {0}, {1} and so on.
 func (l Lang) Say(key string, values ...string) string {
-	text := cmp.Or(texts[key][l], key)
+	text := cmp.Or(texts()[key][l], key)
 	if len(values) == 0 {
 		return text
 	}
@@ -48,11 +49,11 @@ func (l Lang) Say(key string, values ...string) string {
 }
 
 // Value translates what the registry gives for a field, such as a status. It leaves an unknown value as it is.
-func (l Lang) Value(field, value string) string { return cmp.Or(texts[field+"."+value][l], value) }
+func (l Lang) Value(field, value string) string { return cmp.Or(texts()[field+"."+value][l], value) }
 
 // Message says a message. If there is none, or it has no words, the result is its English text.
 func (l Lang) Message(m *message.Message, english string) string {
-	if m == nil || texts["message."+m.Code] == nil {
+	if m == nil || texts()["message."+m.Code] == nil {
 		return english
 	}
 	values := slices.Clone(m.Params)

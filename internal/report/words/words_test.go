@@ -41,7 +41,7 @@ func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 		return slices.Sorted(slices.Values(regexp.MustCompile(`{\d}`).FindAllString(text, -1)))
 	}
 	for _, key := range keys {
-		if w := texts[key]; w[English] == "" || w[Russian] == "" || !slices.Equal(places(w[English]), places(w[Russian])) {
+		if w := texts()[key]; w[English] == "" || w[Russian] == "" || !slices.Equal(places(w[English]), places(w[Russian])) {
 			t.Errorf("%s is %q", key, w)
 		}
 	}
@@ -62,7 +62,7 @@ func found(t *testing.T, pattern string, atLeast int) (names []string) {
 
 func requireWords(t *testing.T, key string) {
 	t.Helper()
-	if w := texts[key]; w[English] == "" || w[Russian] == "" {
+	if w := texts()[key]; w[English] == "" || w[Russian] == "" {
 		t.Errorf("%s is %q", key, w)
 	}
 }
@@ -79,7 +79,7 @@ func TestEveryMessageHasWordsAndAllWordsAMessage(t *testing.T) {
 	for _, code := range codes {
 		requireWords(t, "message."+code)
 	}
-	for key := range texts {
+	for key := range texts() {
 		if code, isMessage := strings.CutPrefix(key, "message."); isMessage && !slices.Contains(codes, code) {
 			t.Errorf("nothing says %s", key)
 		}

@@ -17,7 +17,7 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) { pgtest.Main(m) }
 
 // releasedRegistry repeats the answers that the release's simulator gave for the dump's codes on day 40, their last check.
 func releasedRegistry(t *testing.T) *apitest.Registry {

@@ -9,11 +9,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) { pgtest.Main(m) }
 
 // tool returns a command of another program. Outside CI, the test is skipped without it.
 func tool(t *testing.T, name string, args ...string) *exec.Cmd {

@@ -96,7 +96,7 @@ func (f fixture) keepRunning() {
 
 func (f fixture) wait(id string) *Check {
 	f.Helper()
-	waiting, stop := context.WithTimeout(f.Context(), time.Minute)
+	waiting, stop := context.WithTimeout(f.Context(), pgtest.Patience)
 	defer stop()
 	check, err := f.Wait(f.Context(), waiting, id)
 	pgtest.Must(f, err)

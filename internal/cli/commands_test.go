@@ -17,7 +17,7 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) { pgtest.Main(m) }
 
 // site is an installation: a database, a registry and the settings for both.
 type site struct {

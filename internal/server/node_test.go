@@ -17,7 +17,7 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) { pgtest.Main(m) }
 
 // node is a real `serve` process with a database and a registry of its own.
 type node struct {

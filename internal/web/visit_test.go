@@ -27,7 +27,7 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) { pgtest.Main(m) }
 
 const markup = `<img src=x onerror="document.title='pwned'"><b>Куртка</b>`
 
@@ -65,7 +65,7 @@ func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 
 	ctx, stop := chromedp.NewContext(context.WithoutCancel(t.Context()), chromedp.WithAllocatorOptions(
 		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("accept-lang", string(lang)),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(pgtest.Patience)))
 	t.Cleanup(func() {
 		_ = chromedp.Cancel(ctx)
 		stop()

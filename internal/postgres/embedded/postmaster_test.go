@@ -25,7 +25,7 @@ func copyFolder(t *testing.T, from, to string) {
 
 func await(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(pollInterval) {
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(pollInterval) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

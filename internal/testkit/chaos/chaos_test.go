@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"sverka/internal/testkit/clitest"
+	"sverka/internal/testkit/pgtest"
 )
 
 var (
@@ -19,7 +19,7 @@ var (
 	faults = flag.Int("faults", 45, "how many faults to inflict")
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))

@@ -16,12 +16,11 @@ import (
 
 const playing = "SVERKA_TEST_AS_PROGRAM"
 
-// Main runs a package's tests, or the program if this process was started as that.
-func Main(m *testing.M) {
+// A process that was started as the program becomes it here, before the tests' variables are computed.
+func init() {
 	if os.Getenv(playing) != "" {
 		os.Exit(cli.Main(os.Args[1:]))
 	}
-	pgtest.Main(m)
 }
 
 // Env is the settings of a process, by their names in the environment less SVERKA_.

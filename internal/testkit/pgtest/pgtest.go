@@ -185,16 +185,19 @@ func Column[T any](t TB, pool *pgxpool.Pool, query string, args ...any) []T {
 	return values
 }
 
+// Patience is how long a test waits for what must come. It only ends a test that hangs,
+// so it is long enough for a busy machine with the race detector on.
+const Patience = 3 * time.Minute
+
 // Await returns once the condition holds, and ends the test if it never does.
 func Await(t TB, what string, holds func() bool) {
 	t.Helper()
-	deadline := time.After(time.Minute)
-	for !holds() {
-		select {
-		case <-deadline:
+	for began := time.Now(); !holds(); {
+		waited := time.Since(began)
+		if waited > Patience {
 			t.Fatalf("gave up waiting until %s", what)
-		case <-time.After(10 * time.Millisecond):
 		}
+		time.Sleep(10*time.Millisecond + waited/50) // A long wait asks less often, and leaves the cores to the work.
 	}
 }
 

@@ -50,7 +50,7 @@ func startPooler(server *url.URL) (*pooler, error) {
 listen_addr = 127.0.0.1
 listen_port = %d
 unix_socket_dir =
-auth_type = scram-sha-256
+auth_type = plain
 auth_file = %s
 pool_mode = transaction
 server_round_robin = 1
@@ -59,7 +59,7 @@ max_client_conn = 500
 	if err := cmp.Or(err, p.cmd.Start()); err != nil {
 		return nil, err
 	}
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if conn, err := new(net.Dialer).Dial("tcp", p.host); err == nil {
 			return p, conn.Close()
 		}

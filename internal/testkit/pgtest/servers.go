@@ -46,17 +46,22 @@ func StartServers(dir string) (*Servers, error) {
 // AddServer starts one more, with the same password as the first.
 func (s *Servers) AddServer() error {
 	opts := embedded.Options{Dir: filepath.Join(s.dir, strconv.Itoa(len(s.All))), Binaries: Citus, Throwaway: true, Log: slog.Default()}
+	opts.Settings = []string{"shared_buffers = 128MB"} // Each DROP DATABASE searches them all.
 	if Citus != "" {
-		opts.Settings = citusSettings
+		opts.Settings = append(opts.Settings, citusSettings...)
 	}
 	if len(s.All) > 0 {
 		opts.Password, _ = s.address(0).User.Password()
 	}
 	server, err := embedded.Open(context.Background(), opts)
-	if err == nil {
-		s.All = append(s.All, server)
+	if err != nil {
+		return err
 	}
-	return err
+	s.All = append(s.All, server)
+	last := len(s.All) - 1
+	password, _ := s.address(last).User.Password()
+	// The lock is for the tests of other packages, which may join the server at the same moment.
+	return s.exec(last, "postgres", "SELECT pg_advisory_xact_lock(1); ALTER ROLE sverka PASSWORD '"+quickVerifier(password)+"'")
 }
 
 // Close leaves the servers.

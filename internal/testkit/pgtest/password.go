@@ -2,6 +2,7 @@ package pgtest
 
 import (
 	"crypto/hmac"
+	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -17,7 +18,7 @@ func quickVerifier(password string) string {
 		mac.Write([]byte(text))
 		return mac.Sum(nil)
 	}
-	salted := sign([]byte(password), salt+"\x00\x00\x00\x01")
+	salted, _ := pbkdf2.Key(sha256.New, password, []byte(salt), 1, sha256.Size) // Only a bad key length fails.
 	storedKey, serverKey := sha256.Sum256(sign(salted, "Client Key")), sign(salted, "Server Key")
 	encode := base64.StdEncoding.EncodeToString
 	return fmt.Sprintf("SCRAM-SHA-256$1:%s$%s:%s", encode([]byte(salt)), encode(storedKey[:]), encode(serverKey))

@@ -71,7 +71,7 @@ func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(
 	}
 	if c.Within != nil {
 		allowed := func(codes []string) error { return c.allow(ctx, accounts, codes) }
-		if err := cmp.Or(allowed(removed), c.List.eachChunk(queue.ChunkSize, allowed)); err != nil {
+		if err := cmp.Or(allowed(removed), c.List.eachChunk(allowed)); err != nil {
 			return Result{}, err
 		}
 	}
@@ -96,7 +96,7 @@ func (c Change) Apply(ctx context.Context, accounts roster.Roster, visit func(Mo
 		return result, err
 	}
 	var added queue.AddResult
-	err := c.List.eachChunk(queue.ChunkSize/2, func(codes []string) error {
+	err := c.List.eachChunk(func(codes []string) error {
 		result, err := queue.AddFor(ctx, accounts, c.Within, codes, queue.AddOptions{Account: c.List.Account})
 		added.Add(result)
 		return err

@@ -141,8 +141,11 @@ func (l *List) respell(stored []Place) {
 	}
 }
 
+// chunkSize is small to save memory. A chunk has whole buckets, so the rows of new codes still lie next to each other.
+const chunkSize = 25_000
+
 // eachChunk passes the codes that go to some place to take, whole buckets at a time.
-func (l *List) eachChunk(size int, take func(codes []string) error) error {
+func (l *List) eachChunk(take func(codes []string) error) error {
 	var codes []string
 	for id, entries := range l.buckets {
 		for _, e := range entries {
@@ -150,7 +153,7 @@ func (l *List) eachChunk(size int, take func(codes []string) error) error {
 				codes = append(codes, e.code)
 			}
 		}
-		if len(codes) >= size || id == cis.Buckets-1 && len(codes) > 0 {
+		if len(codes) >= chunkSize || id == cis.Buckets-1 && len(codes) > 0 {
 			if err := take(codes); err != nil {
 				return err
 			}

@@ -115,7 +115,7 @@ const running = "running"
 // IsWithin reports whether the check is one of those accounts'.
 func (c *Check) IsWithin(accounts roster.Set) bool { return accounts.Has(c.account) }
 
-// Done reports whether every line has its verdict.
+// Done reports whether the check has ended. Until then, opening boxes may add lines, and verdicts may get worse.
 func (c *Check) Done() bool { return c.EndedAt != nil }
 
 var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)

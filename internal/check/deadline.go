@@ -30,7 +30,8 @@ func (d *deadline) answered() {
 // A causeToGiveUp returns why the check should stop waiting for a code's answer, or nil if it should keep waiting.
 type causeToGiveUp func(*codeStatus) error
 
-// causes returns those that hold at the moment of the snapshot. A blocker concerns only the codes of its account.
+// causes returns a function that says why to stop waiting for a code, at the moment of the snapshot:
+// a blocker of the code's account, or the check's timeout.
 func (d *deadline) causes(snap snapshot) causeToGiveUp {
 	d.mu.Lock()
 	defer d.mu.Unlock()

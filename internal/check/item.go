@@ -42,7 +42,8 @@ type Item struct {
 	Repeated      bool   `json:"repeated,omitempty" doc:"The same document has named the code before"`
 	GTIN          string `json:"gtin,omitempty"`
 
-	// These fields are about boxes and packs.
+	// These fields are about boxes and packs. Transport means "is a box". It is not the shape
+	// cis.Transport, which means "of no known shape".
 	Transport bool           `json:"transport,omitempty" doc:"It is a box or a pallet"`
 	Holds     int            `json:"holds,omitempty" doc:"The number of codes directly inside it"`
 	Inside    []rules.Reason `json:"inside,omitempty" doc:"In a list, the bad and unknown reasons of the codes inside it"`

@@ -37,6 +37,8 @@ func newRunner(c *Checker, check *Check) *runner {
 	return &runner{Checker: c, check: check, deadline: deadline{timeout: check.timeout, account: check.account, lastAnswerAt: time.Now()}}
 }
 
+// run judges the lines, opens the boxes one level, and repeats. A list with no boxes to open never
+// reaches finish: the statement count_verdicts ends it with its last verdict.
 func (r *runner) run(ctx context.Context) (err error) {
 	if r.check.Done() {
 		return nil
@@ -112,8 +114,8 @@ func (r *runner) judgeWindow(ctx context.Context, w window) error {
 	}
 }
 
-// askIfAllStale spares a large window its first read, if a sample of it has only stale codes.
-// The sample may miss some fresh codes, but those are not queued.
+// askIfAllStale queues all codes of a large window and waits for them, if a sample has only stale codes.
+// That saves one read of the window. The sample may miss fresh codes, but queue.EnqueueUrgent skips those.
 func (r *runner) askIfAllStale(ctx context.Context, codes []string) error {
 	if len(codes) <= pageSize {
 		return nil
@@ -188,8 +190,8 @@ func (r *runner) phaseOf(code string, snap snapshot) phase {
 	return p
 }
 
-// judgeAnswered gives the verdicts that can be given now. It returns the codes that must be
-// queued, and those together with the codes that already wait for an answer in the queue or in a batch.
+// judgeAnswered gives the verdicts that can be given now. toQueue has the codes that must still be queued.
+// awaited has the same codes, and also those that already wait in the queue or in a batch.
 func (r *runner) judgeAnswered(ctx context.Context, w window) (toQueue, awaited []string, err error) {
 	codes := w.pendingCodes()
 	snap, err := r.readSnapshot(ctx, codes, r.check.FreshAfter, withoutContents)

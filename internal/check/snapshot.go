@@ -21,7 +21,8 @@ var (
 type codeStatus struct {
 	updatedAt, scheduledAt, failedAt *time.Time
 	recordStatus, cause, account     string
-	urgent, imported                 bool
+	urgent                           bool
+	imported                         bool // the state was imported, or has a partial hash; neither counts as a fresh answer
 	// The last answer is in one of these, unless there is none or the snapshot leaves it out. See snapshot.stateOf.
 	whole  *codeState
 	packed history.Packed

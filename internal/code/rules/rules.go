@@ -39,7 +39,8 @@ const (
 
 var bySubject = slices.SortedStableFunc(slices.Values(table), func(a, b rule) int { return cmp.Compare(a.subject, b.subject) })
 
-// Judge returns every reason that applies.
+// Judge returns a code's own reasons. Amend adds those that depend on other codes.
+// NotFound, Unreadable and NotChecked each come alone. Empty Facts give NotChecked.
 func Judge(facts Facts) (reasons Set) {
 	for i, r := range bySubject {
 		if r.subject != aboutScans && r.applies(&facts) {

@@ -31,7 +31,7 @@ import (
 const (
 	usualNodes = 3
 	lease      = time.Second
-	firstCodes = 1000
+	firstCodes = 999
 	loadSize   = 200
 	keptCodes  = 20 // are never loaded elsewhere, or moved to another account
 

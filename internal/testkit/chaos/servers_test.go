@@ -30,8 +30,9 @@ func TestAFailoverInTheMiddleOfARun(t *testing.T) {
 	c.start()
 	c.work()
 	standbyPool := pgtest.Connect(t, standby.String())
+	written := pgtest.Value[string](t, c.pool, "SELECT pg_current_wal_flush_lsn()::text")
 	pgtest.Await(t, "the standby has caught up", func() bool {
-		return pgtest.Value[int](t, standbyPool, "SELECT count(*) FROM sverka.states") >= firstCodes
+		return pgtest.Value[bool](t, standbyPool, "SELECT pg_last_wal_replay_lsn() >= $1::pg_lsn", written)
 	})
 
 	// From here on the standby gets nothing, so the failover loses commits that the reader has seen.

@@ -46,6 +46,8 @@ type Options struct {
 	Exports Exports
 	// Participants are the companies that may sign in. With none, every caller is one and the same company.
 	Participants []Participant
+	// ArrivedAt tells when a request reached the machine. If nil, that is when the simulator sees it.
+	ArrivedAt func(*http.Request) time.Time
 }
 
 // Stats count what a Simulator has seen.
@@ -75,14 +77,17 @@ type Simulator struct {
 	faultOver  chan struct{} // closed when the fault is replaced
 	poisons    map[string]Fault
 	dice       *rand.Rand
-	generation int         // of tokens; older ones are revoked
-	lastSecond []time.Time // when its requests arrived
+	generation int // of tokens; older ones are revoked
+	arrivals   arrivals
 	stats      Stats
 }
 
 // New returns a Simulator, which needs no closing.
 func New(opts Options) *Simulator {
 	opts.TokenLife = cmp.Or(opts.TokenLife, defaultTokenLife)
+	if opts.ArrivedAt == nil {
+		opts.ArrivedAt = func(*http.Request) time.Time { return time.Now() }
+	}
 	s := &Simulator{
 		opts:      opts,
 		day:       opts.Day,
@@ -141,7 +146,7 @@ func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.route(w, r)
 		return
 	}
-	v := s.admit(r.URL.Path)
+	v := s.admit(r.URL.Path, s.opts.ArrivedAt(r))
 	switch v.fault {
 	case Outage:
 		writePage(w, http.StatusServiceUnavailable)
@@ -179,7 +184,7 @@ type visit struct {
 	seed      uint64 // of the reply's order and noise
 }
 
-func (s *Simulator) admit(path string) visit {
+func (s *Simulator) admit(path string, arrivedAt time.Time) visit {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	v := visit{faultOver: s.faultOver, poisons: s.poisons, latency: s.latency, self: s.self}
@@ -190,7 +195,8 @@ func (s *Simulator) admit(path string) visit {
 		v.fault = Outage
 	}
 	if strings.HasPrefix(path, BasePath+"/") {
-		rate := s.countRequest(time.Now())
+		rate := s.arrivals.add(arrivedAt)
+		s.stats.PeakPerSecond = max(s.stats.PeakPerSecond, rate)
 		if limit := s.opts.RequestsPerSecond; limit > 0 && rate > limit {
 			v.fault = Throttle
 		}
@@ -199,16 +205,6 @@ func (s *Simulator) admit(path string) visit {
 		s.stats.Throttled++
 	}
 	return v
-}
-
-// countRequest returns the number of requests in the second that ends with this one.
-func (s *Simulator) countRequest(now time.Time) int {
-	s.lastSecond = append(s.lastSecond, now)
-	for now.Sub(s.lastSecond[0]) >= time.Second {
-		s.lastSecond = s.lastSecond[1:]
-	}
-	s.stats.PeakPerSecond = max(s.stats.PeakPerSecond, len(s.lastSecond))
-	return len(s.lastSecond)
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, body T) {

@@ -180,6 +180,28 @@ func TestRateIsOverASlidingSecond(t *testing.T) {
 	})
 }
 
+func TestRateGoesByArrivalInAnyOrder(t *testing.T) {
+	for _, test := range []struct {
+		milliseconds []int
+		peak         int
+	}{
+		{[]int{0, 1000, 2000, 3000}, 1},
+		{[]int{3000, 0, 2000, 1000}, 1},
+		{[]int{999, 500, 0, 5000}, 3},
+		{[]int{0, 900, 5000, 500, 500}, 4},
+	} {
+		start, arrived := time.Now(), time.Time{}
+		s := New(Options{ArrivedAt: func(*http.Request) time.Time { return arrived }})
+		for _, n := range test.milliseconds {
+			arrived = start.Add(time.Duration(n) * time.Millisecond)
+			ask(t.Context(), s, StaticToken)
+		}
+		if got := s.Stats().PeakPerSecond; got != test.peak {
+			t.Errorf("arrivals at %d ms have a peak of %d, want %d", test.milliseconds, got, test.peak)
+		}
+	}
+}
+
 func TestLatencyAndPassingDays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := New(Options{Day: 5, DayLength: time.Minute, Latency: 90 * time.Second})
@@ -233,7 +255,7 @@ func TestRandomFaults(t *testing.T) {
 	s := New(Options{FaultRate: 0.2})
 	met := map[Fault]int{}
 	for range 5000 {
-		met[s.admit(lookupPath).fault]++
+		met[s.admit(lookupPath, time.Now()).fault]++
 	}
 	if met[NoFault] < 3900 || met[NoFault] > 4100 || met[AllUnknown] > 0 || len(met) != int(AllUnknown) {
 		t.Errorf("got %v, want a fifth spread over every fault but AllUnknown", met)

@@ -30,8 +30,11 @@ type Registry struct {
 
 // New starts a registry that stops with the test.
 func New(t interface{ Cleanup(func()) }, opts simulator.Options) *Registry {
+	opts.ArrivedAt = arrivedAt
 	r := &Registry{Simulator: simulator.New(opts)}
-	server := httptest.NewServer(r)
+	server := httptest.NewUnstartedServer(r)
+	server.Config.ConnContext = withConn
+	server.Start()
 	t.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()

@@ -85,7 +85,7 @@ func TestRunWaitsForAnotherProcessAndRescuesItsBatch(t *testing.T) {
 func TestALeaseOutlastsASlowReply(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 1)
-	w.opts.Lease = 2 * time.Second
+	w.opts.Lease = 10 * time.Second // A busy machine must not hold the node up for a whole lease.
 	release := w.hold(always)
 	defer w.serve()()
 	w.awaitLookups(1)

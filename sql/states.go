@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sverka/internal/code/field"
-	"sverka/internal/history/packed"
+	"sverka/internal/code/packed"
 )
 
 // statesTable is the only SQL, besides the views, that reads how an answer is stored. A statement

@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"sverka/internal/files"
-	"sverka/internal/files/spool"
 	"sverka/internal/queue"
 )
 
@@ -47,7 +46,7 @@ func (p *pull) takeFiles(ctx context.Context) error {
 }
 
 func (p *pull) takeFile(ctx context.Context, partID string) error {
-	file, sum := spool.Spool{MaxMemory: 1 << 20}, sha256.New()
+	file, sum := files.Spool{MaxMemory: 1 << 20}, sha256.New()
 	defer file.Close()
 	if err := p.dispenser.download(ctx, p.ready.ID, partID, io.MultiWriter(&file, sum)); err != nil {
 		return err

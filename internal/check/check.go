@@ -20,12 +20,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/wait"
 	"sverka/sql"
 )

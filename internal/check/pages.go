@@ -7,7 +7,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/files/spool"
+	"sverka/internal/files"
 	"sverka/internal/postgres"
 )
 
@@ -47,7 +47,7 @@ func (p *pageBuilder) queueInserts(tx *postgres.Tx, id string) {
 
 // pageSpool holds pages that must be stored in one transaction, and may be too many for memory.
 type pageSpool struct {
-	spool.Spool
+	files.Spool
 	pages []spooledPage
 }
 

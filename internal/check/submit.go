@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/rules"
 	"sverka/internal/config"
 	"sverka/internal/files"
@@ -24,6 +23,7 @@ import (
 	"sverka/internal/postgres"
 	"sverka/internal/postgres/storable"
 	"sverka/internal/queue"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
-	"sverka/internal/account/roster"
+	"sverka/internal/roster"
 )
 
 // onlyAccountFlag gives a command the flag that narrows it to one account.

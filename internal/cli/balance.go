@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/balance"
 	"sverka/internal/config"
+	"sverka/internal/roster"
 	"sverka/internal/service"
 )
 

@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/service"
 	"sverka/internal/transfer/importer"
 )

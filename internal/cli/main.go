@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/config"
 	"sverka/internal/control"
+	"sverka/internal/roster"
 )
 
 // Exit codes. Success is 0.

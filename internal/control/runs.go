@@ -9,10 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

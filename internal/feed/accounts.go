@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sverka/internal/account/roster"
+	"sverka/internal/roster"
 )
 
 // A consumer whose name ends in @ and some accounts, such as erp@dairy,water, gets only their events.

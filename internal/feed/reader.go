@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/wait"
 	"sverka/sql"
 )

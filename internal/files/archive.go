@@ -17,7 +17,6 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"sverka/internal/files/spool"
 	"sverka/internal/message"
 )
 
@@ -40,7 +39,7 @@ var (
 )
 
 func (f file) readSpooledZip(r io.Reader) error {
-	var s spool.Spool
+	var s Spool
 	defer s.Close()
 	if _, err := io.Copy(&s, io.LimitReader(r, maxArchiveSize+1)); err != nil {
 		return err

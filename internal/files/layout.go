@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/files/formula"
 	"sverka/internal/message"
 )
 
@@ -67,7 +66,7 @@ func (l layout) appendEntries(entries []Entry, r row) []Entry {
 func (l layout) entry(r row) Entry {
 	cell := r.cell(l.column)
 	if l.bySverka {
-		cell = formula.Unescape(cell)
+		cell = UnescapeFormula(cell)
 	}
 	code, err := parse(l.parser, cell)
 	switch {

@@ -3,8 +3,6 @@ package files
 import (
 	"cmp"
 	"regexp"
-
-	"sverka/internal/files/formula"
 )
 
 // ownFormats are the CSV files that sverka itself writes. Each is recognised by the start of its
@@ -37,7 +35,7 @@ func (f file) readOwnTable(lines *lineReader, l layout) error {
 			continue
 		}
 		entry := l.entry(row)
-		entry.Place = formula.Unescape(f.placeIn(row))
+		entry.Place = UnescapeFormula(f.placeIn(row))
 		if err := f.emit(entry); err != nil {
 			return err
 		}

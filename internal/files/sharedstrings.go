@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"sverka/internal/files/spool"
 	"sverka/internal/message"
 )
 
@@ -23,7 +22,7 @@ var errManyStrings = message.New("many_strings", "the workbook has over 20,000,0
 // their offsets are spooled, so memory does not grow with them.
 type sharedStrings struct {
 	// The texts lie end to end. The offsets are where each starts, and where the last ends.
-	textSpool, offsetSpool spool.Spool
+	textSpool, offsetSpool Spool
 	texts, offsets         *io.SectionReader
 	count                  int
 }

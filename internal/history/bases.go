@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"sverka/internal/history/packed"
+	"sverka/internal/code/packed"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/field"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

@@ -9,12 +9,12 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/config/calendar"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/wait"
 	"sverka/sql"
 )

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"sverka/internal/code/field"
-	"sverka/internal/history/packed"
+	"sverka/internal/code/packed"
 )
 
 // Unconfirmed stands for the hash of an imported current version. No answer has this hash, so the first answer

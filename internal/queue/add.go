@@ -14,10 +14,10 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/config"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

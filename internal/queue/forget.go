@@ -10,10 +10,10 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/feed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

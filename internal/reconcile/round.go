@@ -7,7 +7,7 @@ import (
 
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
-	"sverka/internal/stock/review"
+	"sverka/internal/queue/review"
 	"sverka/sql"
 )
 

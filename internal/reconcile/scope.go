@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"sverka/internal/postgres"
-	"sverka/internal/stock/review"
+	"sverka/internal/queue/review"
 	"sverka/sql"
 )
 

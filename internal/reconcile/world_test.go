@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/balance"
 	"sverka/internal/reconcile"
+	"sverka/internal/roster"
 	"sverka/internal/stock"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"

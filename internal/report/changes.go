@@ -12,11 +12,11 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 )
 
 // ChangeCounts counts a day's changes, each under the first of these kinds that matches it.

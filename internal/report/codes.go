@@ -9,7 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"sverka/internal/files/formula"
+	"sverka/internal/files"
 	"sverka/internal/reconcile"
 )
 
@@ -18,7 +18,7 @@ func Codes(ctx context.Context, w io.Writer, v *reconcile.View, format Format) e
 	if format == CSV {
 		out := csv.NewWriter(w)
 		out.UseCRLF = true
-		err := v.Each(ctx, func(d reconcile.Discrepancy) error { return out.Write([]string{formula.Escape(d.CIS)}) })
+		err := v.Each(ctx, func(d reconcile.Discrepancy) error { return out.Write([]string{files.EscapeFormula(d.CIS)}) })
 		out.Flush()
 		return cmp.Or(err, out.Error())
 	}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"sverka/internal/files/formula"
+	"sverka/internal/files"
 )
 
 // csvWriter writes what a Russian Excel opens by a double click: UTF-8 with a byte order mark, and semicolons.
@@ -59,7 +59,7 @@ func keepAsText(s string) string {
 	if numeric.MatchString(s) {
 		return s + "\t"
 	}
-	return formula.Escape(s)
+	return files.EscapeFormula(s)
 }
 
 func (b *csvWriter) close(string, [][]cell) error {

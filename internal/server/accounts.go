@@ -8,8 +8,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/config"
+	"sverka/internal/roster"
 	"sverka/internal/server/apikey"
 )
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/check"
 	"sverka/internal/code/cis"
 	"sverka/internal/feed"
@@ -21,6 +20,7 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/stock"
 )
 

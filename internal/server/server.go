@@ -16,12 +16,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
 	"sverka/internal/config"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/server/apikey"
 	"sverka/internal/status"
 	"sverka/internal/web"

@@ -6,14 +6,14 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/files/spool"
+	"sverka/internal/files"
 )
 
 // spooled returns a reply's body that may be too large for memory. fill writes all of it
 // first, so that a failure gives an error and not half a reply.
 func spooled(mediaType string, fill func(io.Writer) error) (send func(huma.Context), err error) {
 	var (
-		file spool.Spool
+		file files.Spool
 		body *io.SectionReader
 	)
 	if err = fill(&file); err == nil {

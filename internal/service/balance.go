@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"sverka/internal/account"
-	"sverka/internal/account/roster"
 	"sverka/internal/balance"
 	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/internal/quota"
+	"sverka/internal/roster"
 )
 
 // PullBalances pulls those of one account, or with "" of all that have product groups.

@@ -12,9 +12,9 @@ import (
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/account"
-	"sverka/internal/account/roster"
 	"sverka/internal/control"
 	"sverka/internal/reconcile"
+	"sverka/internal/roster"
 )
 
 // RunResult is what one run did, also if it ended in an error.

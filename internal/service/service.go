@@ -17,13 +17,13 @@ import (
 
 	"sverka/dispatcher"
 	"sverka/internal/account"
-	"sverka/internal/account/roster"
 	"sverka/internal/check"
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/feed/webhook"
 	"sverka/internal/postgres"
 	"sverka/internal/quota/pace"
+	"sverka/internal/roster"
 	"sverka/internal/simulator"
 	"sverka/internal/status"
 )

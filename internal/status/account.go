@@ -7,12 +7,12 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/config"
 	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

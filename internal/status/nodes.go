@@ -1,8 +1,8 @@
 package status
 
 import (
-	"sverka/internal/account/roster"
 	"sverka/internal/control"
+	"sverka/internal/roster"
 )
 
 // Node is a live process that works on codes.

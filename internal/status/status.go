@@ -11,14 +11,13 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/balance"
 	"sverka/internal/config"
 	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
-	"sverka/internal/status/citus"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 
@@ -47,9 +46,9 @@ type Status struct {
 	Work
 	Accounts []Account `json:"accounts,omitempty" doc:"Left out while the default account is the only one"`
 
-	Inbox   InboxState  `json:"inbox"`
-	Nodes   []Node      `json:"nodes" nullable:"false"`
-	Cluster citus.Nodes `json:"cluster,omitempty" doc:"On Citus, its workers"`
+	Inbox   InboxState `json:"inbox"`
+	Nodes   []Node     `json:"nodes" nullable:"false"`
+	Cluster Cluster    `json:"cluster,omitempty" doc:"On Citus, its workers"`
 
 	Balances []balance.Balance `json:"balances,omitempty" doc:"The registry's lists of our codes"`
 
@@ -91,7 +90,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		s.Balances, err = balance.All(ctx, pool, opts.Within)
 	}
 	if err == nil {
-		s.Cluster, err = citus.Workers(ctx, pool)
+		s.Cluster, err = ReadCluster(ctx, pool)
 	}
 	if err == nil {
 		s.Indexes, err = indexes(ctx, pool)

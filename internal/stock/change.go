@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
-	"sverka/internal/stock/review"
+	"sverka/internal/queue/review"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

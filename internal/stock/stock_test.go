@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"sverka/internal/account/roster"
+	"sverka/internal/roster"
 	"sverka/internal/stock"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"

@@ -3,7 +3,7 @@ package index
 import (
 	"context"
 
-	"sverka/internal/feed/index/backlog"
+	"sverka/internal/feed"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -18,11 +18,11 @@ var (
 func (x *Index) applyBacklog(ctx context.Context) error {
 	return postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
 		var (
-			rows    []backlog.Row
+			rows    []feed.BacklogRow
 			indexes []lockedIndex
 		)
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		backlog.Take(tx, &rows)
+		feed.TakeBacklog(tx, &rows)
 		postgres.Collect(tx, &indexes, lockIndexes)
 		if err := tx.Flush(ctx); err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/feed/index/backlog"
+	"sverka/internal/feed"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -32,7 +32,7 @@ func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
 		id      int32
 	)
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		backlog.DropIfUnused(tx)
+		feed.DropUnusedBacklog(tx)
 		tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped)
 	})
 	for i := 0; err == nil && i < len(dropped); i++ {

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 

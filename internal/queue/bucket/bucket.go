@@ -5,9 +5,8 @@ package bucket
 
 import (
 	"sverka/internal/feed"
-	"sverka/internal/feed/index/backlog"
 	"sverka/internal/postgres"
-	"sverka/internal/stock/review"
+	"sverka/internal/queue/review"
 	"sverka/sql"
 )
 
@@ -29,7 +28,7 @@ type Locked struct {
 	cadenceByStatus  map[string]int16
 	lastSeq          int64
 	events           feed.Writer
-	backlog          backlog.Codes
+	backlog          feed.Backlog
 	reviewed         bool // see StartReviews
 	reviews          []string
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
+	"sverka/internal/roster"
 	"sverka/internal/stock"
 	"sverka/internal/wait"
 	"sverka/sql"

@@ -16,9 +16,9 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/wait"
 	"sverka/sql"
 )

@@ -13,7 +13,7 @@ import (
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
-	"sverka/internal/status/citus"
+	"sverka/internal/status"
 	"sverka/sql"
 )
 
@@ -74,16 +74,16 @@ func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 // cluster tests the nodes of a Citus cluster. It adds no finding for a single server.
 func (e *Examination) cluster(ctx context.Context, pool *pgxpool.Pool) {
 	const fix = "Start the node, and let every node connect to every other as this role (pg_hba.conf, .pgpass)."
-	workers, err := citus.Workers(ctx, pool)
+	workers, err := status.ReadCluster(ctx, pool)
 	if e.failed("database", err, fix) || len(workers) == 0 {
 		return
 	}
-	broken, err := citus.BrokenLinks(ctx, pool)
+	broken, err := status.BrokenLinks(ctx, pool)
 	if !e.failed("database", err, fix) {
 		e.applyRules("database", "Citus: "+workers.String(), []rule{
 			{len(broken) == 0, Failed, "Citus: no connection from " + strings.Join(broken, ", from "), fix},
 			{
-				!slices.ContainsFunc(workers, func(w citus.Worker) bool { return w.Shards == 0 }), Warn,
+				!slices.ContainsFunc(workers, func(w status.CitusWorker) bool { return w.Shards == 0 }), Warn,
 				"Citus: a worker holds none of the data: " + workers.String(), "Run `sverka migrate --citus` if none does; otherwise rebalance, as docs/scaling.md says.",
 			},
 		})

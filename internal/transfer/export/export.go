@@ -17,9 +17,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/code/packed"
 	"sverka/internal/config/calendar"
-	"sverka/internal/files/formula"
-	"sverka/internal/history/packed"
+	"sverka/internal/files"
 	"sverka/sql"
 )
 
@@ -163,7 +163,7 @@ func (r *row) fields() []string {
 		if s == nil {
 			return ""
 		}
-		return formula.Escape(*s)
+		return files.EscapeFormula(*s)
 	}
 	timestamp := func(t *time.Time) string {
 		if t == nil {

@@ -14,10 +14,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/errgroup"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/roster"
 )
 
 // A chunk ends when it reaches either of these limits. Two chunks are in memory at a time.

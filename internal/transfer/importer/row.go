@@ -13,11 +13,11 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-faster/jx"
 
-	"sverka/internal/account/roster"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/config/calendar"
-	"sverka/internal/files/formula"
+	"sverka/internal/files"
+	"sverka/internal/roster"
 )
 
 var errSpelling = errors.New("a spelling that cannot be sorted beside the code's other rows: fix it in a view")
@@ -54,7 +54,7 @@ func (v values) text(ours int) string { return strings.TrimSpace(string(v[ours])
 // answer has the same text with the apostrophe, the apostrophe is part of the value and stays.
 func (v values) unescape() {
 	for _, ours := range [...]int{colCIS, colGTIN, columnOf(field.Status.Field), columnOf(field.StatusEx.Field), columnOf(field.OwnerINN.Field), columnOf(field.Parent.Field)} {
-		if plain := formula.Unescape(v[ours]); len(plain) < len(v[ours]) {
+		if plain := files.UnescapeFormula(v[ours]); len(plain) < len(v[ours]) {
 			var quoted jx.Encoder
 			if quoted.ByteStr(v[ours]); !bytes.Contains(v[colInfo], quoted.Bytes()) {
 				v[ours] = plain

@@ -6,13 +6,13 @@ import (
 	"fmt"
 
 	"sverka/api"
-	"sverka/internal/account/roster"
 	"sverka/internal/config"
 	"sverka/internal/feed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/roster"
 )
 
 // write imports a chunk's codes in the buckets ids, within one transaction.

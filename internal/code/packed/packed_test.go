@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"sverka/internal/history/packed"
+	"sverka/internal/code/packed"
 )
 
 const code = `0104609990000012215Ab"dE7gH9jKm`

@@ -1,6 +1,4 @@
-// Package spool holds bytes that must be written whole before they are read, in memory
-// while they are few and then in a temporary file.
-package spool
+package files
 
 import (
 	"bufio"
@@ -12,11 +10,12 @@ import (
 )
 
 const (
-	defaultMemory = 16 << 20
-	bufferSize    = 64 << 10
+	spoolMemory     = 16 << 20
+	spoolBufferSize = 64 << 10
 )
 
-// Spool is ready for use as its zero value. Close it afterwards.
+// A Spool holds bytes that must be written whole before they are read: in memory while they are
+// few, and then in a temporary file. Its zero value is ready for use. Close it afterwards.
 type Spool struct {
 	// MaxMemory is the size in bytes above which the data moves to a file; 16 MiB by default.
 	MaxMemory int64
@@ -28,7 +27,7 @@ type Spool struct {
 }
 
 func (s *Spool) Write(p []byte) (n int, err error) {
-	if s.size += int64(len(p)); s.size <= cmp.Or(s.MaxMemory, defaultMemory) {
+	if s.size += int64(len(p)); s.size <= cmp.Or(s.MaxMemory, spoolMemory) {
 		return s.memory.Write(p)
 	}
 	if s.file == nil {
@@ -36,7 +35,7 @@ func (s *Spool) Write(p []byte) (n int, err error) {
 			return 0, fmt.Errorf("a large file needs room for a temporary one: %w", err)
 		}
 		_ = os.Remove(s.file.Name()) // It may hold crypto tails, so it must not remain after a kill. On Windows only Close can remove it.
-		s.disk = bufio.NewWriterSize(s.file, bufferSize)
+		s.disk = bufio.NewWriterSize(s.file, spoolBufferSize)
 		_, _ = s.disk.Write(s.memory.Bytes()) // The next write reports a failure.
 		s.memory = bytes.Buffer{}
 	}

@@ -1,4 +1,4 @@
-package spool
+package files
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 func TestASpoolMovesToDisk(t *testing.T) {
 	var s Spool
 	defer s.Close()
-	pieces := []string{"start", strings.Repeat("x", defaultMemory), "end"}
+	pieces := []string{"start", strings.Repeat("x", spoolMemory), "end"}
 	for _, piece := range pieces {
 		_, _ = io.WriteString(&s, piece)
 	}

@@ -1,4 +1,4 @@
-package formula
+package files
 
 import "testing"
 
@@ -8,8 +8,8 @@ func TestEscapingCanBeUndone(t *testing.T) {
 		"": "", "a-b": "a-b", "'a": "'a", "'": "'",
 		"=1": "'=1", "+1": "'+1", "-1": "'-1", "@a": "'@a", "\t=1": "'\t=1", "\u00a0=1": "'\u00a0=1", "'-1": "''-1",
 	} {
-		if got := Escape(text); got != want || Unescape(got) != text {
-			t.Errorf("%q is escaped as %q, want %q, and read back as %q", text, got, want, Unescape(got))
+		if got := EscapeFormula(text); got != want || UnescapeFormula(got) != text {
+			t.Errorf("%q is escaped as %q, want %q, and read back as %q", text, got, want, UnescapeFormula(got))
 		}
 	}
 }

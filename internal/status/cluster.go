@@ -1,5 +1,4 @@
-// Package citus reports how the tables are spread over a Citus cluster.
-package citus
+package status
 
 import (
 	"context"
@@ -17,26 +16,26 @@ var (
 	reachCluster = sql.Query("reach_cluster")
 )
 
-// Worker is one of the cluster's servers.
-type Worker struct {
+// CitusWorker is one of the cluster's servers.
+type CitusWorker struct {
 	Address string `json:"address"`
 	Shards  int    `json:"shards" doc:"Of each bucketed table"`
 }
 
-// Nodes are all the cluster's workers.
-type Nodes []Worker
+// A Cluster is all the workers of a Citus database.
+type Cluster []CitusWorker
 
-func (n Nodes) String() string {
+func (c Cluster) String() string {
 	var parts []string
-	for _, w := range n {
+	for _, w := range c {
 		parts = append(parts, fmt.Sprintf("%d shards on %s", w.Shards, w.Address))
 	}
 	return strings.Join(parts, ", ")
 }
 
-// Workers returns the cluster's workers, or none for a single server.
-func Workers(ctx context.Context, pool *pgxpool.Pool) (Nodes, error) {
-	var workers []Worker
+// ReadCluster returns the cluster's workers, or none for a single server.
+func ReadCluster(ctx context.Context, pool *pgxpool.Pool) (Cluster, error) {
+	var workers []CitusWorker
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
 		if tx.Citus() {
 			postgres.Collect(tx, &workers, readCluster)

@@ -15,8 +15,8 @@ import (
 
 	"github.com/go-resty/resty/v2"
 
-	"sverka/internal/config/secret"
 	"sverka/internal/quota/memory"
+	"sverka/internal/secret"
 )
 
 // Token is the result of a sign-in. Printing or logging it hides its Value.

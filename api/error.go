@@ -12,10 +12,10 @@ import (
 	"time"
 	"unicode"
 
-	"sverka/internal/config/secret"
 	"sverka/internal/httpclient"
 	"sverka/internal/postgres/storable"
 	"sverka/internal/quota/memory"
+	"sverka/internal/secret"
 )
 
 // Kind sorts errors by what the caller can do about them.

@@ -10,8 +10,8 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/code/field"
-	"sverka/internal/config/secret"
 	"sverka/internal/postgres/storable"
+	"sverka/internal/secret"
 )
 
 // The error codes of an item.

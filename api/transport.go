@@ -15,9 +15,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/net/http/httpguts"
 
-	"sverka/internal/config/secret"
 	"sverka/internal/httpclient"
 	"sverka/internal/quota/pace"
+	"sverka/internal/secret"
 )
 
 const (

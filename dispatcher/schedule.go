@@ -3,7 +3,7 @@ package dispatcher
 import (
 	"time"
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 )
 
 // Schedule says when daily runs start.

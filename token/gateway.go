@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"sverka/api"
-	"sverka/internal/config/secret"
 	"sverka/internal/httpclient"
+	"sverka/internal/secret"
 )
 
 // No token comes near this size.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"sverka/api"
-	"sverka/internal/config/secret"
+	"sverka/internal/secret"
 )
 
 // SignInOptions say how to sign the registry's challenge.

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 	"sverka/internal/postgres"
 	"sverka/internal/wait"
 	"sverka/sql"

@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"sverka/internal/config/secret"
+	"sverka/internal/secret"
 )
 
 // console is standard error. Every log line, note and error goes through it, so this is where

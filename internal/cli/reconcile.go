@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/report/words"

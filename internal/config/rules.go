@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"sverka/internal/code/field"
-	"sverka/internal/config/secret"
+	"sverka/internal/secret"
 )
 
 // rule is something that must hold of a setting.

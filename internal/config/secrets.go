@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"sverka/internal/config/secret"
+	"sverka/internal/secret"
 )
 
 // Redactor returns one that hides every setting of the type Secret or Headers, and the

@@ -10,7 +10,7 @@ import (
 	"time"
 	_ "time/tzdata" // A container or Windows may have no zone files.
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/http/httpguts"

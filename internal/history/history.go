@@ -13,10 +13,10 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
-	"sverka/internal/config/calendar"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"

@@ -3,7 +3,7 @@ package queue
 import (
 	"time"
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 	"sverka/internal/message"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"

@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/calendar"
 	"sverka/internal/config"
-	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"

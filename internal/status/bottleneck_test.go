@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 	"sverka/internal/control"
 	"sverka/internal/testkit/pgtest"
 )

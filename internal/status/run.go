@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"sverka/batch"
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 	"sverka/internal/control"
 )
 

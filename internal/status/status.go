@@ -12,8 +12,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/balance"
+	"sverka/internal/calendar"
 	"sverka/internal/config"
-	"sverka/internal/config/calendar"
 	"sverka/internal/control"
 	"sverka/internal/feed"
 	"sverka/internal/postgres"

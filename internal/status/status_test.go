@@ -12,7 +12,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 	"sverka/internal/control"
 	"sverka/internal/feed"
 	"sverka/internal/queue"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"sverka/internal/config/calendar"
+	"sverka/internal/calendar"
 )
 
 // NotFound is the Status of a code that the registry does not know. Such a state has no other tracked field.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/field"
-	"sverka/internal/config/calendar"
 )
 
 // Policy is the part of the settings that the rules depend on. A check stores it as JSON.

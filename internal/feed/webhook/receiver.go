@@ -18,9 +18,9 @@ import (
 	"strings"
 	"time"
 
-	"sverka/internal/config/secret"
 	"sverka/internal/feed"
 	"sverka/internal/httpclient"
+	"sverka/internal/secret"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/balance"
+	"sverka/internal/calendar"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
-	"sverka/internal/config/calendar"
 	"sverka/internal/report/words"
 )
 

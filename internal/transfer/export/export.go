@@ -17,8 +17,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/packed"
-	"sverka/internal/config/calendar"
 	"sverka/internal/files"
 	"sverka/sql"
 )

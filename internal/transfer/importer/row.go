@@ -13,9 +13,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-faster/jx"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
-	"sverka/internal/config/calendar"
 	"sverka/internal/files"
 	"sverka/internal/roster"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
-	"sverka/internal/config/calendar"
 	"sverka/internal/postgres/storable"
 )
 

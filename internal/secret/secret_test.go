@@ -3,7 +3,7 @@ package secret_test
 import (
 	"testing"
 
-	"sverka/internal/config/secret"
+	"sverka/internal/secret"
 )
 
 func TestRedactHidesWhatIsRepeated(t *testing.T) {

@@ -1,10 +1,6 @@
 package dispatcher
 
-import (
-	"time"
-
-	"sverka/internal/calendar"
-)
+import "sverka/internal/calendar"
 
 // Schedule says when daily runs start.
 //
@@ -21,14 +17,3 @@ func ParseSchedule(spec string) (*Schedule, error) {
 	}
 	return &Schedule{times}, nil
 }
-
-// Next returns the first time of the schedule after t, in t's zone.
-func (s *Schedule) Next(t time.Time) time.Time { return s.times.Next(t) }
-
-// DayOf returns the start of the calendar day that holds t, in t's zone.
-func DayOf(t time.Time) time.Time { return calendar.DayOf(t) }
-
-// today returns the start of the day that holds now, in recheck.timezone.
-func (d *Dispatcher) today(now time.Time) time.Time { return DayOf(d.inZone(now)) }
-
-func (d *Dispatcher) inZone(t time.Time) time.Time { return t.In(d.settings.Recheck.Timezone.Location) }

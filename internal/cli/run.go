@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/batch"
-	"sverka/dispatcher"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/service"
+	"sverka/internal/workers"
 )
 
 var laneNames = []string{string(batch.New), string(batch.Recheck)}
@@ -40,7 +40,7 @@ each is checked or in ERROR. It does not wait for codes scheduled later.`,
   sverka run recheck --all --dry-run`,
 	})
 	var (
-		opts   dispatcher.RunOptions
+		opts   workers.RunOptions
 		dryRun bool
 	)
 	cmd.Flags().BoolVar(&opts.All, "all", false, "re-check every code, due or not")
@@ -67,7 +67,7 @@ each is checked or in ERROR. It does not wait for codes scheduled later.`,
 	return cmd
 }
 
-func (a *app) run(ctx context.Context, opts dispatcher.RunOptions) error {
+func (a *app) run(ctx context.Context, opts workers.RunOptions) error {
 	step, endProgress := a.stderr.progress("checking", inCodes)
 	opts.Progress = step
 	result, err := a.service().Run(ctx, opts)
@@ -104,7 +104,7 @@ func describeRate(codes int, elapsed time.Duration) string {
 	return numbers.Sprintf("%s in %v (%.0f a second)", count(codes, "code"), roundDuration(elapsed), float64(codes)/elapsed.Seconds())
 }
 
-func (a *app) dryRun(ctx context.Context, opts dispatcher.RunOptions) error {
+func (a *app) dryRun(ctx context.Context, opts workers.RunOptions) error {
 	plan, err := a.service().Plan(ctx, opts)
 	if err != nil {
 		return err

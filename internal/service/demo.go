@@ -6,7 +6,6 @@ import (
 	"os"
 	"time"
 
-	"sverka/dispatcher"
 	"sverka/internal/balance"
 	"sverka/internal/code/field"
 	"sverka/internal/config"
@@ -17,6 +16,7 @@ import (
 	"sverka/internal/reconcile"
 	"sverka/internal/simulator"
 	"sverka/internal/stock"
+	"sverka/internal/workers"
 )
 
 // Demo takes made-up codes through simulated days, on a database that is deleted when the service is closed.
@@ -70,7 +70,7 @@ func (d *Demo) AddCodes(ctx context.Context, progress func(done, total int)) err
 // CheckOn checks every code against the registry as it is on a simulated day, counted from 0.
 func (d *Demo) CheckOn(ctx context.Context, day int, progress func(done, total int)) (RunResult, error) {
 	d.service.simulator.SetDay(day)
-	return d.service.run(ctx, dispatcher.RunOptions{All: day > 0, Progress: progress})
+	return d.service.run(ctx, workers.RunOptions{All: day > 0, Progress: progress})
 }
 
 // LoadStock puts the items that the company has for sale on day 0 in a few places, except some that
@@ -156,7 +156,7 @@ func (d *Demo) Serve(ctx context.Context, day int) error {
 	const requestsPerSecond, runSeconds = 5, 180
 	s := d.service
 	s.simulator.SetFault(simulator.SomeTimeOut)
-	if _, err := s.dispatcher.Run(ctx, dispatcher.RunOptions{All: true, Limit: 50}); err != nil {
+	if _, err := s.engine.Run(ctx, workers.RunOptions{All: true, Limit: 50}); err != nil {
 		return err
 	}
 	s.simulator.SetFault(simulator.NoFault)

@@ -31,7 +31,7 @@ type loop struct {
 }
 
 // loops is the list of all background loops. To add one, give its type a file and add a row here.
-// (The loops that the workers themselves need are in package dispatcher, so that other programs get them too.)
+// (The loops that the workers themselves need are in package workers, so that other programs get them too.)
 func (s *Service) loops(j job, onlyCheck string) []loop {
 	loops := []loop{
 		{serving | checking | following, func(ctx context.Context) { s.hub.Listen(ctx, s.pool) }},

@@ -67,7 +67,7 @@ func (r *reloader) report(err error) {
 		}
 		r.Log.Info("settings reloaded")
 	}
-	r.dispatcher.ReportReload(result)
+	r.engine.ReportReload(result)
 }
 
 func (r *reloader) reload(ctx context.Context) error {

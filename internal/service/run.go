@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"sverka/batch"
-	"sverka/dispatcher"
 	"sverka/internal/account"
 	"sverka/internal/control"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
+	"sverka/internal/workers"
 )
 
 // RunResult is what one run did, also if it ended in an error.
@@ -26,7 +26,7 @@ type RunResult struct {
 }
 
 // Run takes in the inbox, checks the codes that are due, and does the upkeep that a daemon would.
-func (s *Service) Run(ctx context.Context, opts dispatcher.RunOptions) (RunResult, error) {
+func (s *Service) Run(ctx context.Context, opts workers.RunOptions) (RunResult, error) {
 	if err := s.openWorkers(ctx); err != nil {
 		return RunResult{}, err
 	}
@@ -45,7 +45,7 @@ func (s *Service) Run(ctx context.Context, opts dispatcher.RunOptions) (RunResul
 	return result, err
 }
 
-func (s *Service) run(ctx context.Context, opts dispatcher.RunOptions) (RunResult, error) {
+func (s *Service) run(ctx context.Context, opts workers.RunOptions) (RunResult, error) {
 	began := time.Now()
 	stopLoops := s.startLoops(ctx, running, "")
 	result, err := s.runAndReview(ctx, opts)
@@ -57,10 +57,10 @@ func (s *Service) run(ctx context.Context, opts dispatcher.RunOptions) (RunResul
 }
 
 // runAndReview also checks the codes that the reviews find in boxes, one level of boxes at a time.
-func (s *Service) runAndReview(ctx context.Context, opts dispatcher.RunOptions) (total batch.Result, err error) {
+func (s *Service) runAndReview(ctx context.Context, opts workers.RunOptions) (total batch.Result, err error) {
 	checksNew := opts.Limit == 0 && (len(opts.Lanes) == 0 || slices.Contains(opts.Lanes, batch.New))
 	for {
-		result, err := s.dispatcher.Run(ctx, opts)
+		result, err := s.engine.Run(ctx, opts)
 		if total.Add(result); err != nil {
 			return total, err
 		}
@@ -72,7 +72,7 @@ func (s *Service) runAndReview(ctx context.Context, opts dispatcher.RunOptions) 
 }
 
 // forgetOld applies retention.forget_after before a re-check. A daemon does so by its own settings.
-func (s *Service) forgetOld(ctx context.Context, opts dispatcher.RunOptions) error {
+func (s *Service) forgetOld(ctx context.Context, opts workers.RunOptions) error {
 	state, err := control.Read(ctx, s.pool)
 	if err != nil || state.HasDaemon() || len(opts.Lanes) > 0 && !slices.Contains(opts.Lanes, batch.Recheck) {
 		return err
@@ -92,7 +92,7 @@ func (s *Service) finishUpkeep(ctx context.Context) {
 
 // Plan is what a run would do.
 type Plan struct {
-	dispatcher.Plan
+	workers.Plan
 	Due      int `json:"due"`
 	Requests int `json:"requests"`
 	// AtLeast is the time that the rate limits allow.
@@ -100,7 +100,7 @@ type Plan struct {
 }
 
 // Plan counts what Run would check. It needs no registry.
-func (s *Service) Plan(ctx context.Context, opts dispatcher.RunOptions) (plan Plan, err error) {
+func (s *Service) Plan(ctx context.Context, opts workers.RunOptions) (plan Plan, err error) {
 	pool, err := s.Database(ctx, MustExist)
 	if err == nil {
 		err = s.noteOverruledSettings(ctx)
@@ -110,7 +110,7 @@ func (s *Service) Plan(ctx context.Context, opts dispatcher.RunOptions) (plan Pl
 	}
 	shared, size := account.Options{Pool: pool, Settings: s.Settings, Log: s.Log}, s.Settings.Dispatcher.BatchSize
 	for _, a := range s.Settings.AllAccounts() {
-		own, err := dispatcher.ForAccounts(shared, account.WithRegistry(shared, a, nil)).Plan(ctx, opts)
+		own, err := workers.New(shared, account.WithRegistry(shared, a, nil)).Plan(ctx, opts)
 		if err != nil {
 			return Plan{}, err
 		}

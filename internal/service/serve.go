@@ -28,7 +28,7 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 	if err := s.buildWebhooks(); err != nil {
 		return err
 	}
-	collector, err := status.NewCollector(ctx, s.pool, s.dispatcher.NodeID(), s.statusOptions(), s.Log)
+	collector, err := status.NewCollector(ctx, s.pool, s.engine.NodeID(), s.statusOptions(), s.Log)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 
 	group, working := errgroup.WithContext(ctx)
 	handler := s.handler(working)
-	group.Go(func() error { return s.dispatcher.Serve(working) })
+	group.Go(func() error { return s.engine.Serve(working) })
 	group.Go(func() error { return server.Serve(working, listener, handler, s.Log) })
 	reloader := newReloader(s, reloads)
 	group.Go(func() error { return reloader.run(working) })

@@ -15,7 +15,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"sverka/dispatcher"
 	"sverka/internal/account"
 	"sverka/internal/check"
 	"sverka/internal/config"
@@ -26,6 +25,7 @@ import (
 	"sverka/internal/roster"
 	"sverka/internal/simulator"
 	"sverka/internal/status"
+	"sverka/internal/workers"
 )
 
 // Options describe a Service. All fields are required, except Simulate.
@@ -48,7 +48,7 @@ type Service struct {
 	pool        *pgxpool.Pool
 	simulator   *simulator.Simulator
 	accounts    []*account.Account
-	dispatcher  *dispatcher.Dispatcher
+	engine      *workers.Engine
 	checker     *check.Checker
 	webhooks    map[string]*webhook.Sender
 	password    postgres.Password
@@ -115,7 +115,7 @@ func (s *Service) buildWorkers() (err error) {
 	if s.accounts, err = account.All(opts); err != nil {
 		return err
 	}
-	s.dispatcher = dispatcher.ForAccounts(opts, s.accounts...)
+	s.engine = workers.New(opts, s.accounts...)
 	return nil
 }
 

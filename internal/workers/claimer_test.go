@@ -1,0 +1,240 @@
+package workers_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"sverka/api"
+	"sverka/batch"
+	"sverka/dispatcher"
+	"sverka/internal/control"
+	"sverka/internal/queue"
+	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
+)
+
+func TestRequestsAreFull(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 20_000)
+	pgtest.Equal(t, "first check", w.mustRun(due).FirstSeen, 20_000)
+	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 20)
+	pgtest.Equal(t, "the same day", w.mustRun(due), batch.Result{})
+	pgtest.Equal(t, "all", w.mustRun(dispatcher.RunOptions{All: true}), batch.Result{Unchanged: 20_000})
+	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 40)
+}
+
+func TestCadencesCountCalendarDays(t *testing.T) {
+	t.Parallel()
+	w := checkedWorld(t, 1)
+	status := simulator.Truth(simulator.Code(0), 0).Status
+	now := time.Now().In(w.opts.Timezone)
+	midnight := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
+	for _, test := range []struct {
+		every   map[string]int
+		checked time.Time
+		due     int
+	}{
+		{nil, midnight, 0},
+		{nil, midnight.Add(-time.Second), 1},
+		{map[string]int{status: 30}, midnight.AddDate(0, 0, -29), 0},
+		{map[string]int{status: 30}, midnight.AddDate(0, 0, -29).Add(-time.Second), 1},
+		{map[string]int{status: 0}, midnight.AddDate(-9, 0, 0), 0},
+		{map[string]int{"OTHER": 0}, midnight.Add(-time.Second), 1},
+	} {
+		w.opts.Every = test.every
+		pgtest.Exec(t, w.pool, "UPDATE sverka.versions SET updated_at = $1", test.checked)
+		pgtest.Equal(t, test.checked.String(), w.mustRun(due).Checked(), test.due)
+	}
+}
+
+func TestRunKeepsToItsLaneAndLimit(t *testing.T) {
+	t.Parallel()
+	w := checkedWorld(t, 300)
+	w.add(apitest.Codes(300, 500), queue.AddOptions{})
+	w.add(apitest.Codes(500, 600), queue.AddOptions{At: time.Now().Add(time.Hour)})
+
+	plan, err := w.plan()
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "plan", [2]int{plan.New, plan.Recheck}, [2]int{200, 300})
+	pgtest.Equal(t, "limited", w.mustRun(dispatcher.RunOptions{Limit: 70}), batch.Result{FirstSeen: 70})
+
+	w.opts.Attempts = 2
+	w.registry.FailItems("504", is(1))
+	pgtest.Equal(t, "recheck, with its retry", w.mustRun(dispatcher.RunOptions{Lanes: []batch.Lane{batch.Recheck}}),
+		batch.Result{Unchanged: 299, Retried: 1, Failed: 1})
+	pgtest.Equal(t, "new", w.mustRun(dispatcher.RunOptions{Lanes: []batch.Lane{batch.New}}), batch.Result{FirstSeen: 130})
+	pgtest.Audit(t, w.pool)
+}
+
+func TestRunWaitsForAnotherProcessAndRescuesItsBatch(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 100)
+	w.opts.Lease = time.Second
+	abandoned, err := batch.NewQueue(w.pool, batch.Options{Lease: time.Second}).Claim(t.Context(), batch.Want{Lanes: []batch.Lane{batch.New}, Size: 40})
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "abandoned", abandoned.Len(), 40)
+	pgtest.Equal(t, "checked", w.mustRun(due).FirstSeen, 100)
+	pgtest.Audit(t, w.pool)
+}
+
+func TestALeaseOutlastsASlowReply(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 1)
+	w.opts.Lease = 10 * time.Second // A busy machine must not hold the node up for a whole lease.
+	release := w.hold(always)
+	defer w.serve()()
+	w.awaitLookups(1)
+	first := pgtest.Value[time.Time](t, w.pool, "SELECT expires_at FROM sverka.batches")
+	pgtest.Await(t, "the first lease is long out", func() bool {
+		return pgtest.Value[bool](t, w.pool, "SELECT now() > $1::timestamptz + '1s'", first)
+	})
+	release()
+	w.await(processed, 1)
+	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 1)
+}
+
+func TestAFloodOfNewCodesLeavesTheDailyRunAShare(t *testing.T) {
+	t.Parallel()
+	w := checkedWorld(t, 200)
+	w.add(apitest.Codes(200, 1000), queue.AddOptions{})
+	w.opts.Workers, w.opts.BatchSize = 1, 50
+	w.mustRun(due)
+
+	var lanes strings.Builder
+	for _, codes := range w.registry.Lookups() {
+		lanes.WriteString(map[bool]string{true: "r", false: "n"}[slices.Contains(apitest.Codes(0, 200), codes[0])])
+	}
+	pgtest.Equal(t, "lanes", lanes.String(), "nnnrnnnrnnnrnnnrnnnn")
+}
+
+func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 100)
+	w.opts.Workers, w.opts.BatchSize = 2, 10
+	release := w.hold(func(codes []string) bool { return len(codes) == 10 })
+	defer w.serve()()
+	defer release()
+	w.awaitLookups(2)
+
+	w.add(apitest.Codes(100, 103), queue.AddOptions{Priority: 255})
+	w.await(processed, 3)
+	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 3)
+}
+
+// heldGate lets no request through until it is opened.
+type heldGate struct {
+	api.Gate
+	open    chan struct{}
+	waiting *atomic.Int32
+}
+
+func (g heldGate) Wait(ctx context.Context) error {
+	g.waiting.Add(1)
+	<-g.open
+	return g.Gate.Wait(ctx)
+}
+
+func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 0)
+	gate := heldGate{w.api.Gate, make(chan struct{}), new(atomic.Int32)}
+	w.api.Gate = gate
+	defer w.serve()()
+	claimed := func(code int) string {
+		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(simulator.Code(code), "'", "''") + "'"
+	}
+	w.add(apitest.Codes(0, 1), queue.AddOptions{Priority: 255})
+	pgtest.Await(t, "its batch waits for the rate limiter", func() bool { return gate.waiting.Load() > 0 })
+	w.add(apitest.Codes(1, 2), queue.AddOptions{}) // No claim that began before that outlasts this one's.
+	w.await(claimed(1), 1)
+	for i := range 3 {
+		// Once the ordinary code is claimed, a worker has passed the urgent one over.
+		w.add(apitest.Codes(10+i, 11+i), queue.AddOptions{Priority: 255})
+		w.add(apitest.Codes(20+i, 21+i), queue.AddOptions{})
+		w.await(claimed(20+i), 1)
+	}
+	close(gate.open)
+	w.await(processed, 8)
+	if !slices.ContainsFunc(w.registry.Lookups(), func(codes []string) bool { return len(codes) == 3 }) {
+		t.Errorf("the urgent codes did not go together: %q", w.registry.Lookups())
+	}
+}
+
+func TestStoppingFinishesOrReleasesClaimedBatches(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		grace   time.Duration
+		checked int
+	}{"the reply comes in time": {time.Hour, 10}, "it does not": {time.Millisecond, 0}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, 30)
+			w.opts.Workers, w.opts.BatchSize, w.opts.Grace = 1, 10, test.grace
+			release := w.hold(always)
+			stop, wait := w.background(dispatcher.New(w.pool, w.client(), w.opts).Serve)
+			w.awaitLookups(1)
+			if stop(); test.checked > 0 {
+				release()
+			}
+			pgtest.Must(t, wait())
+			pgtest.Equal(t, "checked", w.count(processed), test.checked)
+			pgtest.Equal(t, "nodes", w.count("nodes"), 0)
+			pgtest.Audit(t, w.pool)
+		})
+	}
+}
+
+func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
+	t.Parallel()
+	w := checkedWorld(t, 10)
+	release := w.hold(always)
+	_, wait := w.background(func(context.Context) error {
+		_, err := w.run(due)
+		return err
+	})
+	w.awaitLookups(1)
+	order := control.Request{Accounts: []string{"default"}, Lanes: []string{"recheck"}, By: "anna", Reason: "stocktaking"}
+	pgtest.Must(t, order.Pause(t.Context(), w.pool))
+	w.await("batches", 0)
+	release()
+
+	w.add(apitest.Codes(10, 15), queue.AddOptions{})
+	w.await("current_codes WHERE updated_at > now() - interval '1h'", 5)
+	_, err := w.run(dispatcher.RunOptions{Patience: time.Millisecond})
+	wantError(t, err, "paused by anna: stocktaking")
+	pgtest.Await(t, "the run counts the time that it loses", func() bool { return w.state().Run.SecondsLostToPauses > 0 })
+
+	pgtest.Must(t, order.Resume(t.Context(), w.pool))
+	pgtest.Must(t, wait())
+	pgtest.Equal(t, "checked", w.count("current_codes WHERE updated_at > now() - interval '1h'"), 15)
+	pgtest.Equal(t, "the lost time is kept", w.state().Run.SecondsLostToPauses > 0, true)
+}
+
+func TestATimedPauseEndsByItself(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 10)
+	pgtest.Must(t, control.Request{Accounts: []string{"default"}, Lanes: []string{"new"}, For: 300 * time.Millisecond}.Pause(t.Context(), w.pool))
+	w.mustRun(due)
+	pgtest.Equal(t, "checked after it", w.count("current_codes, sverka.pauses WHERE updated_at > until"), 10)
+}
+
+func wantError(t *testing.T, err error, words string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), words) {
+		t.Fatalf("got error %v, want one with %q", err, words)
+	}
+}
+
+func TestAClientWithNoGateKeepsTheSharedLimit(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 10)
+	w.api.Gate = nil
+	const lastSlot = "SELECT last_turn FROM sverka.quota"
+	before := pgtest.Value[time.Time](t, w.pool, lastSlot)
+	w.mustRun(due)
+	pgtest.Equal(t, "a slot was reserved", pgtest.Value[time.Time](t, w.pool, lastSlot).After(before), true)
+}

@@ -1,0 +1,173 @@
+package workers_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"sverka/batch"
+	"sverka/dispatcher"
+	"sverka/internal/code/field"
+	"sverka/internal/history"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
+)
+
+// answerAll makes the registry give every code the same keys. The status is INTRODUCED unless they have another.
+func (w *world) answerAll(keys string) {
+	w.registry.Intercept(func(out http.ResponseWriter, _ *http.Request, codes []string) bool {
+		items := make([]string, len(codes))
+		for i, code := range codes {
+			items[i] = fmt.Sprintf(`{"cisInfo": {"requestedCis": %q, "status": "INTRODUCED", %s}}`, code, keys)
+		}
+		fmt.Fprintf(out, "[%s]", strings.Join(items, ","))
+		return true
+	})
+}
+
+// releasedWorld is a world whose codes the first release checked yesterday, and whose answers had these keys.
+func releasedWorld(t *testing.T, codes int, keys string) *world {
+	t.Helper()
+	w := newWorld(t, codes)
+	w.answerAll(keys)
+	w.mustRun(due)
+	pgtest.Exec(t, w.pool, "UPDATE sverka.versions SET state_hash = $1, full_hash_num = NULL", stateWith(t, keys).PartialHash())
+	pgtest.PassDays(t, w.pool, 1)
+	w.opts.ChangedShare = 0.5
+	return w
+}
+
+func stateWith(t *testing.T, keys string) *field.State {
+	t.Helper()
+	state, err := field.Parse("INTRODUCED", []byte("{"+keys+"}"))
+	pgtest.Must(t, err)
+	return state
+}
+
+// lastChange returns the changed fields of the first code's last version, and its state.
+func (w *world) lastChange() (changed string, state *field.State) {
+	code, err := history.Read(w.t.Context(), w.pool, nil, apitest.Codes(0, 1)[0], time.Time{})
+	pgtest.Must(w.t, err)
+	pgtest.Must(w.t, code.EachVersion(w.t.Context(), func(v history.Version, _ *field.State) error {
+		changed = strings.Join(v.Changed, " ")
+		return nil
+	}))
+	return changed, code.State
+}
+
+func keg(sold int) string {
+	return fmt.Sprintf(`"partialSaleInfo": {"innerUnitCount": 15, "soldUnitCount": %d, "rest": %d}`, sold, 15-sold)
+}
+
+const (
+	noLaterFields = `"brand": "a"`
+	shelfLives    = `"expirations": [{"expirationStorageDate": "2030-02-01T00:00:00.000Z"}, {"expirationStorageDate": "2030-01-01T00:00:00.000Z"}]`
+	oddFields     = `"expirations": [{"expirationStorageDate": 1e3}], "partialSaleInfo": {"rest": 1.50e1}, "isTracking": 0.0, "isMultipleSales": []`
+)
+
+func TestAnUpgradeInventsNoChanges(t *testing.T) {
+	t.Parallel()
+	const codes = 300 // enough for the guard to judge
+	everyField := keg(2) + `, "isTracking": false, "isMultipleSales": true, ` + shelfLives
+	for name, test := range map[string]struct{ stored, answered, changed string }{
+		"no such fields":             {noLaterFields, noLaterFields, ""},
+		"the same fields":            {everyField, everyField, ""},
+		"the same odd values":        {oddFields, oddFields, ""},
+		"fields that came since":     {noLaterFields, keg(0) + `, "isTracking": false, ` + shelfLives, ""},
+		"fields that went since":     {everyField, noLaterFields, ""},
+		"one came and another went":  {shelfLives, `"isTracking": true`, ""},
+		"an untracked field differs": {keg(2) + `, "gtin": "1"`, keg(2) + `, "gtin": "2"`, ""},
+		"more was sold":              {keg(2), keg(14), "partial_sale_info"},
+		"the first sale":             {noLaterFields, keg(1), "partial_sale_info"},
+		"sold again":                 {`"isMultipleSales": false`, `"isMultipleSales": true`, "is_multiple_sales"},
+		"no longer traced":           {`"isTracking": true`, `"isTracking": false`, "is_tracking"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := releasedWorld(t, codes, test.stored)
+			w.answerAll(test.answered)
+			want := batch.Result{Unchanged: codes}
+			if test.changed != "" {
+				want = batch.Result{Changed: codes}
+			}
+			pgtest.Equal(t, "the first run", w.mustRun(due), want)
+			pgtest.Equal(t, "events", w.count("events"), codes+want.Changed)
+			pgtest.Equal(t, "versions", w.count("code_history"), codes+want.Changed)
+
+			changed, state := w.lastChange()
+			hash := stateWith(t, test.answered).Hash()
+			pgtest.Equal(t, "changed fields", changed, test.changed)
+			pgtest.Equal(t, "the stored answer's hash", state.Hash(), hash)
+			pgtest.Equal(t, "rows with the full hash", w.count(fmt.Sprint("current_versions WHERE full_hash_num = lifecycle_num AND state_hash = ", hash)), codes)
+			pgtest.Equal(t, "the second run", w.mustRun(dispatcher.RunOptions{All: true}), batch.Result{Unchanged: codes})
+			pgtest.Audit(t, w.pool)
+		})
+	}
+}
+
+func TestTheGuardWorksOnTheFirstRunAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
+	w := releasedWorld(t, 300, keg(2))
+	w.answerAll(keg(2) + `, "statusEx": "LOST_INVENTORY"`)
+	_, err := w.run(due)
+	wantError(t, err, "recheck.changed_share")
+}
+
+func TestTheGuardStopsARegistryThatLosesShelfLives(t *testing.T) {
+	t.Parallel()
+	w := releasedWorld(t, 300, shelfLives)
+	w.mustRun(due)
+	w.answerAll(noLaterFields)
+	_, err := w.run(dispatcher.RunOptions{All: true})
+	wantError(t, err, "or expiration date")
+}
+
+// Some of the codes truly change, so the guard asks about a sample of the others.
+func TestTheGuardsSampleKnowsOfTheUpgrade(t *testing.T) {
+	t.Parallel()
+	w := releasedWorld(t, 1500, keg(2))
+	w.answerAll(keg(2))
+	first := apitest.Codes(0, 150)
+	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = now() + interval '1 day' WHERE cis <> ALL ($1)", first)
+	pgtest.Exec(t, w.pool, `
+		WITH v AS (UPDATE sverka.current_versions SET state_hash = $2 WHERE cis = ANY ($1) RETURNING bucket, code_id)
+		UPDATE sverka.states SET whole = whole || '{"parent": "a"}' WHERE (bucket, code_id) IN (SELECT * FROM v)`,
+		first, stateWith(t, `"parent": "a"`).PartialHash())
+	pgtest.Equal(t, "the run", w.mustRun(due), batch.Result{Changed: len(first)})
+	pgtest.Equal(t, "a sample was asked about", len(w.registry.Lookups()[len(w.registry.Lookups())-1]) > len(first), true)
+}
+
+func TestAfterTheFirstAnswerEveryChangeOfALaterFieldCounts(t *testing.T) {
+	t.Parallel()
+	w := releasedWorld(t, 1, noLaterFields)
+	w.mustRun(due)
+	for _, step := range []struct{ keys, changed string }{
+		{`"isTracking": false`, "is_tracking"},
+		{shelfLives, "expirations is_tracking"},
+		{keg(0), "expirations partial_sale_info"},
+		{keg(1), "partial_sale_info"},
+	} {
+		w.answerAll(step.keys)
+		pgtest.Equal(t, step.keys, w.mustRun(dispatcher.RunOptions{All: true}), batch.Result{Changed: 1})
+		changed, _ := w.lastChange()
+		pgtest.Equal(t, "changed fields", changed, step.changed)
+	}
+}
+
+// The first release kept these fields of an imported answer, but did not list them as known.
+func TestAStateThatTheFirstReleaseImported(t *testing.T) {
+	t.Parallel()
+	for answered, want := range map[string]batch.Result{
+		keg(2) + `, "isTracking": true`: {Unchanged: 1},
+		keg(14):                         {Changed: 1},
+	} {
+		w := releasedWorld(t, 1, keg(2)+`, "sverkaImported": "status"`)
+		pgtest.Exec(t, w.pool, "UPDATE sverka.versions SET state_hash = $1", history.Unconfirmed)
+		w.answerAll(answered)
+		pgtest.Equal(t, answered, w.mustRun(due), want)
+		_, state := w.lastChange()
+		pgtest.Equal(t, "the stored answer's hash", state.Hash(), stateWith(t, answered).Hash())
+	}
+}

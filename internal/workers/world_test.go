@@ -1,0 +1,165 @@
+package workers_test
+
+import (
+	"context"
+	"flag"
+	"log/slog"
+	"net/http"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/api"
+	"sverka/batch"
+	"sverka/dispatcher"
+	"sverka/internal/account"
+	"sverka/internal/config"
+	"sverka/internal/control"
+	"sverka/internal/queue"
+	"sverka/internal/quota"
+	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
+	"sverka/internal/testkit/pgtest"
+	"sverka/internal/workers"
+	"sverka/token"
+)
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.steps": "40", "rapid.nofailfile": "true"} {
+		_ = flag.Set(name, value)
+	}
+	pgtest.Main(m)
+}
+
+// world is a database and a registry.
+type world struct {
+	t        pgtest.TB
+	pool     *pgxpool.Pool
+	registry *apitest.Registry
+	api      api.Options
+	opts     dispatcher.Options
+}
+
+func newWorld(t pgtest.TB, codes int) *world {
+	w := &world{t: t, pool: pgtest.New(t), registry: apitest.New(t, simulator.Options{})}
+	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewLimiter(w.pool, "default", 1000, nil)}
+	w.opts = dispatcher.Options{
+		Backoff: 10 * time.Millisecond, Lease: 30 * time.Second, RequestsPerSecond: 1000,
+		// No test meets midnight.
+		Timezone: time.FixedZone("noon", (12-time.Now().UTC().Hour())*3600),
+		Log:      slog.New(slog.DiscardHandler),
+	}
+	w.add(apitest.Codes(0, codes), queue.AddOptions{})
+	return w
+}
+
+// checkedWorld is a world whose codes had their first check yesterday.
+func checkedWorld(t pgtest.TB, codes int) *world {
+	w := newWorld(t, codes)
+	w.mustRun(dispatcher.RunOptions{})
+	pgtest.PassDays(t, w.pool, 1)
+	w.registry = apitest.New(t, simulator.Options{})
+	w.api.URL = w.registry.URL
+	return w
+}
+
+func (w *world) add(codes []string, terms queue.AddOptions) {
+	_, err := queue.Add(w.t.Context(), w.pool, codes, terms)
+	pgtest.Must(w.t, err)
+}
+
+func (w *world) client() *api.Client {
+	client, err := api.New(token.Static(simulator.StaticToken), w.api)
+	pgtest.Must(w.t, err)
+	return client
+}
+
+func (w *world) run(opts dispatcher.RunOptions) (batch.Result, error) {
+	result, err := dispatcher.New(w.pool, w.client(), w.opts).Run(w.t.Context(), opts)
+	result.Released = 0
+	return result, err
+}
+
+func (w *world) mustRun(opts dispatcher.RunOptions) batch.Result {
+	w.t.Helper()
+	result, err := w.run(opts)
+	pgtest.Must(w.t, err)
+	return result
+}
+
+// background runs do until it returns or the test ends. Its result comes through wait.
+func (w *world) background(do func(context.Context) error) (stop context.CancelFunc, wait func() error) {
+	ctx, stop := context.WithCancel(w.t.Context())
+	done := make(chan error, 1)
+	go func() { done <- do(ctx) }()
+	wait = sync.OnceValue(func() error { return <-done })
+	w.t.Cleanup(func() { _ = wait() })
+	return stop, wait
+}
+
+// serve starts a node, and returns the function that stops it.
+func (w *world) serve() (stop func()) {
+	cancel, wait := w.background(dispatcher.New(w.pool, w.client(), w.opts).Serve)
+	return func() {
+		cancel()
+		pgtest.Must(w.t, wait())
+	}
+}
+
+func (w *world) count(from string) int {
+	w.t.Helper()
+	return pgtest.Value[int](w.t, w.pool, "SELECT count(*) FROM sverka."+from)
+}
+
+func (w *world) await(from string, n int) {
+	w.t.Helper()
+	pgtest.Await(w.t, from, func() bool { return w.count(from) == n })
+}
+
+func (w *world) state() *control.AccountState {
+	state, err := control.Read(w.t.Context(), w.pool)
+	pgtest.Must(w.t, err)
+	return state.Of("default")
+}
+
+// hold keeps the look-ups for which held is true unanswered until release is called.
+func (w *world) hold(held func(codes []string) bool) (release func()) {
+	released := make(chan struct{})
+	w.registry.Intercept(func(_ http.ResponseWriter, r *http.Request, codes []string) bool {
+		if held(codes) {
+			select {
+			case <-released:
+			case <-r.Context().Done():
+			}
+		}
+		return false
+	})
+	release = sync.OnceFunc(func() { close(released) })
+	w.t.Cleanup(release)
+	return release
+}
+
+func (w *world) awaitLookups(n int) {
+	pgtest.Await(w.t, "look-ups arrive", func() bool { return len(w.registry.Lookups()) >= n })
+}
+
+func always([]string) bool { return true }
+
+func is(n int) func(string) bool { return func(code string) bool { return code == simulator.Code(n) } }
+
+const (
+	processed = "current_codes WHERE record_status = 'PROCESSED'"
+	blamed    = "versions WHERE attempts > 0"
+)
+
+var due = dispatcher.RunOptions{}
+
+func (w *world) plan() (workers.Plan, error) {
+	opts := account.Options{Pool: w.pool, Settings: config.Default(), Log: w.opts.Log}
+	opts.Settings.Recheck.Every = w.opts.Every
+	opts.Settings.Recheck.Timezone.Location = w.opts.Timezone
+	engine := workers.New(opts, account.WithRegistry(opts, opts.Settings.AllAccounts()[0], nil))
+	return engine.Plan(w.t.Context(), workers.RunOptions{})
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
@@ -158,6 +159,8 @@ var shardSuffix = regexp.MustCompile(`_\d{6}\b`)
 // explain returns the plan that a statement gets in one of sverka's transactions.
 func explain(t *testing.T, pool *pgxpool.Pool, query string) string {
 	t.Helper()
+	query, _, err := pgx.NamedArgs{}.RewriteQuery(t.Context(), nil, query, nil) // PREPARE takes only numbered parameters.
+	pgtest.Must(t, err)
 	var lines []struct{ Text string }
 	pgtest.Must(t, postgres.Transact(t.Context(), pool, func(tx *postgres.Tx) error {
 		tx.Queue("DO $do$ BEGIN EXECUTE $query$PREPARE explained AS " + query + "$query$; END $do$")

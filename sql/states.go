@@ -38,16 +38,20 @@ var statesPlaceholder = regexp.MustCompile(`\{\{states( [^}]+)?}}`)
 //	{{states}}              every field of the table in package field
 //	{{states indexable}}    the fields that can be indexed, which leaves out a pallet's long list of codes
 //	{{states gtin parent}}  the named fields
-//	{{states $4}}           the one field whose registry key is in that parameter
+//	{{states @key}}         the one field whose registry key is in that parameter
 func expandStates(statement string) string {
 	return statesPlaceholder.ReplaceAllStringFunc(statement, func(placeholder string) string {
 		part, ofPacked := strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1]), packedText
-		if strings.HasPrefix(part, "$") {
+		if isParameter(part) {
 			slot := fmt.Sprintf("array_position('{%s}'::text[], %s::text)", strings.Join(packed.UsualKeys(), ","), part)
 			ofPacked = fmt.Sprintf(packedKey, part+"::text", slot)
 		}
 		return fmt.Sprintf(statesTable, selectInfo(part), ofPacked)
 	})
+}
+
+func isParameter(part string) bool {
+	return strings.HasPrefix(part, "@") || strings.HasPrefix(part, "$")
 }
 
 func selectInfo(part string) string {
@@ -56,7 +60,7 @@ func selectInfo(part string) string {
 		return selectKeys(append(quotedKeys(field.Decoded), "'"+field.ImportMark+"'"))
 	case part == "indexable":
 		return selectKeys(quotedKeys(field.Indexable))
-	case strings.HasPrefix(part, "$"):
+	case isParameter(part):
 		return selectKeys([]string{part + "::text"})
 	}
 	var fields []*field.Field

@@ -18,6 +18,7 @@ import (
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/quota"
 	"sverka/internal/quota/memory"
 )
@@ -73,7 +74,7 @@ func (d *Engine) Serve(ctx context.Context) error {
 	if err := d.prepare(ctx); err != nil {
 		return err
 	}
-	if err := d.anyQueue().SetCadences(ctx, d.settings.Recheck.Every); err != nil {
+	if err := queue.SetCadences(ctx, d.pool, d.settings.Recheck.Every); err != nil {
 		return err
 	}
 	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New, batch.Recheck}, daemon: true, outlastFaults: true, grace: d.settings.Dispatcher.Grace})

@@ -29,7 +29,7 @@ func (d *Engine) Plan(ctx context.Context, opts RunOptions) (Plan, error) {
 		count := a.queue.Count
 		if !state.HasDaemon() { // Run would first apply this process's cadences.
 			count = func(ctx context.Context, backlog batch.Backlog) (int, error) {
-				return a.queue.CountUnder(ctx, backlog, d.settings.Recheck.Every)
+				return a.countUnder(ctx, backlog, d.settings.Recheck.Every)
 			}
 		}
 		plan, err := a.plan(ctx, opts, state.Now, count)
@@ -39,6 +39,23 @@ func (d *Engine) Plan(ctx context.Context, opts RunOptions) (Plan, error) {
 		total.New, total.Recheck = total.New+plan.New, total.Recheck+plan.Recheck
 	}
 	return total, nil
+}
+
+// countUnder returns the size that the backlog would have if the codes followed the cadences in every.
+func (a *accountWorkers) countUnder(ctx context.Context, backlog batch.Backlog, every map[string]int) (int, error) {
+	applied, err := queue.HasCadences(ctx, a.pool, every)
+	if err != nil {
+		return 0, err
+	}
+	if applied || backlog.Lane != batch.Recheck || backlog.Due.All {
+		return a.queue.Count(ctx, backlog)
+	}
+	retries, err := a.queue.Count(ctx, batch.Backlog{Lane: batch.Recheck, At: backlog.At})
+	if err != nil {
+		return 0, err
+	}
+	due, err := queue.CountUnder(ctx, a.pool, a.account.Name, every, backlog.Due.Since)
+	return retries + due, err
 }
 
 func (a *accountWorkers) plan(ctx context.Context, opts RunOptions, now time.Time, count func(context.Context, batch.Backlog) (int, error)) (plan Plan, err error) {

@@ -9,6 +9,7 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/control"
+	"sverka/internal/queue"
 )
 
 // RunOptions say what one Run works on.
@@ -61,7 +62,7 @@ func (d *Engine) newRun(ctx context.Context, opts RunOptions) (*run, error) {
 	}
 	state, err := control.Read(ctx, d.pool)
 	if err == nil && !state.HasDaemon() {
-		err = d.anyQueue().SetCadences(ctx, d.settings.Recheck.Every)
+		err = queue.SetCadences(ctx, d.pool, d.settings.Recheck.Every)
 	}
 	if err != nil {
 		return nil, err

@@ -11,13 +11,16 @@ SELECT count(*) FROM sverka.current_versions
 WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3 AND account = $4;
 
 -- name: count_due_by_status
--- The codes of bucket $1 and account $5 that are due if an answer with a status in $2 must be older than the
--- matching time in $3, and any other answer older than $4.
+-- Counts the codes that are due. An answer with one of the statuses must be older than the matching
+-- time in due_before, and any other answer older than day_start.
 SELECT count(*)
 FROM sverka.current_versions v,
-LATERAL (SELECT status FROM sverka.states WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
-WHERE v.bucket = $1 AND v.account = $5 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.updated_at < $4
-  AND v.updated_at < coalesce(($3::timestamptz[])[array_position($2::text[], s.status)], $4);
+LATERAL (
+    SELECT status FROM sverka.states WHERE bucket = @bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1
+) s
+WHERE v.bucket = @bucket AND v.account = @account AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten
+  AND v.updated_at < @day_start
+  AND v.updated_at < coalesce((@due_before::timestamptz[])[array_position(@statuses::text[], s.status)], @day_start);
 
 -- name: any_claimed_or_retrying
 -- Whether a code of lane $1 that was due at $2 is in a batch, or has failed since and

@@ -126,14 +126,11 @@ func TestNewSettingsApplyToEveryCode(t *testing.T) {
 	w.load("shop", item(1))
 	w.run()
 	for _, c := range []struct {
-		owners   []string
-		overrule bool
-		open     int
-	}{{[]string{us, them}, false, 1}, {nil, true, 1}, {[]string{us, them}, true, 0}} {
-		inForce, err := reconcile.Settings{Owners: c.owners}.Store(t.Context(), w.pool, c.overrule)
-		pgtest.Must(t, err)
+		owners []string
+		open   int
+	}{{[]string{us}, 1}, {nil, 1}, {[]string{us, them}, 0}} {
+		w.setOwners(c.owners...)
 		w.review()
-		pgtest.Equal(t, "in force", inForce, c.open == 0)
 		pgtest.Equal(t, "discrepancies", pgtest.Value[int](t, w.pool, "SELECT count(*) FROM sverka.discrepancies"), c.open)
 	}
 }

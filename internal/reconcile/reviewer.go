@@ -7,15 +7,12 @@ package reconcile
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/wait"
@@ -23,34 +20,11 @@ import (
 )
 
 var (
-	hasReviews        = sql.Query("has_reviews")
-	enableReviewer    = sql.Query("enable_reviewer")
-	configureReviewer = sql.Query("configure_reviewer")
+	hasReviews     = sql.Query("has_reviews")
+	enableReviewer = sql.Query("enable_reviewer")
 )
 
 const pollInterval = 2 * time.Second
-
-// Settings are those that discrepancies depend on. The database keeps one copy for all processes.
-type Settings struct {
-	// Owners are the tax numbers of our companies.
-	Owners   []string      `json:"owners,omitempty"`
-	Expiring time.Duration `json:"expiring"`
-	Policy   rules.Policy  `json:"policy"`
-}
-
-// Store makes the settings those of all processes, and reports whether they are in force. Stored
-// settings that have tax numbers are replaced only with overrule, and only by settings that have some too.
-func (s Settings) Store(ctx context.Context, pool *pgxpool.Pool, overrule bool) (inForce bool, err error) {
-	s.Owners = slices.Sorted(slices.Values(s.Owners))
-	text, _ := json.Marshal(s)
-	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&inForce}, configureReviewer, string(text), overrule && len(s.Owners) > 0)
-	})
-	if err != nil {
-		return false, fmt.Errorf("store the settings for discrepancies: %w", err)
-	}
-	return inForce, nil
-}
 
 // Reviewer works through the queued reviews. Any number of processes may have one.
 type Reviewer struct {

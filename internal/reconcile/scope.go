@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sverka/internal/leader"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/review"
 	"sverka/sql"
@@ -19,7 +20,7 @@ var (
 
 // A scope is what the judgment of every code depends on, besides the code itself. When it changes, all codes are reviewed.
 type scope struct {
-	Settings
+	leader.ReviewSettings
 	// complete are the accounts that have both stock and a balance. Only their items can be not_in_stock.
 	complete []string
 
@@ -47,7 +48,7 @@ func lockScope(ctx context.Context, tx *postgres.Tx) (*scope, error) {
 	s.complete = slices.DeleteFunc(withBalance, func(account string) bool { return !slices.Contains(s.stocked, account) })
 	slices.Sort(s.complete)
 	s.text = fmt.Sprint(settings, s.complete)
-	err := json.Unmarshal([]byte(settings), &s.Settings)
+	err := json.Unmarshal([]byte(settings), &s.ReviewSettings)
 	s.Policy.MinShelfLife = s.Expiring
 	return &s, err
 }

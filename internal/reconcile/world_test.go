@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/balance"
+	"sverka/internal/leader"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
@@ -62,9 +63,15 @@ func newWorld(t *testing.T) *world {
 	t.Helper()
 	t.Parallel()
 	w := &world{t, pgtest.New(t), map[string]answer{}}
-	_, err := reconcile.Settings{Owners: []string{us}, Expiring: 168 * time.Hour}.Store(t.Context(), w.pool, true)
-	pgtest.Must(t, err)
+	w.setOwners(us)
 	return w
+}
+
+// setOwners offers settings with these tax numbers, as a command does.
+func (w *world) setOwners(owners ...string) {
+	w.Helper()
+	_, err := leader.Offer(w.Context(), w.pool, leader.Settings{Review: leader.ReviewSettings{Owners: owners, Expiring: 168 * time.Hour}})
+	pgtest.Must(w, err)
 }
 
 func (w *world) answer(code string) answer {

@@ -84,7 +84,7 @@ func (s *Service) openForCheck(ctx context.Context) error {
 func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) (_ *check.Check, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	workers, ctx := errgroup.WithContext(ctx)
-	stopLoops := s.startLoops(ctx, checking, c.ID)
+	stopLoops := s.start(ctx, checking, s.loops(c.ID))
 	workers.Go(func() error { return s.assistWithoutDaemon(ctx) })
 	c, err = s.waitWithProgress(ctx, c, job.Progress)
 	if err == nil && job.Scans != nil {

@@ -35,7 +35,7 @@ func (s *Service) ReadFeed(ctx context.Context, consumer feed.Consumer, filter f
 		return s.readToEnd(ctx, reader, deliver)
 	}
 
-	defer s.startLoops(ctx, following, "")()
+	defer s.start(ctx, following, s.loops(""))()
 	for {
 		awaitNews := s.hub.Subscribe(postgres.Answers)
 		if err := s.readToEnd(s.WithStatementTimeout(ctx), reader, deliver); err != nil && ctx.Err() == nil {

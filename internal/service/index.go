@@ -3,15 +3,15 @@ package service
 import (
 	"context"
 
-	"sverka/internal/control"
 	"sverka/internal/feed/index"
+	"sverka/internal/leader"
 	"sverka/internal/queue/bucket"
 )
 
 // quickCatchUp is a number of events that are applied faster than a user reads a warning about them.
 const quickCatchUp = 2000
 
-// IndexForSearch opens an index, and brings it up to date unless a daemon is busy doing so. In that
+// IndexForSearch opens an index, and brings it up to date unless the leader is busy doing so. In that
 // case it also returns how far the index has come.
 func (s *Service) IndexForSearch(ctx context.Context, name string, progress func(done, total int)) (_ index.Index, behind *index.Progress, err error) {
 	pool, err := s.Database(ctx, MustExist)
@@ -22,14 +22,17 @@ func (s *Service) IndexForSearch(ctx context.Context, name string, progress func
 	if err != nil {
 		return x, nil, err
 	}
-	state, err := control.Read(ctx, pool)
+	l, err := leader.Read(ctx, pool)
 	if err != nil {
 		return x, nil, err
 	}
-	switch p, err := x.Progress(ctx); {
-	case err != nil || !p.Building && p.Events == 0:
+	p, err := x.Progress(ctx)
+	switch {
+	case err != nil:
 		return x, nil, err
-	case state.HasDaemon() && (p.Building || p.Events > quickCatchUp):
+	case !p.Building && p.Events == 0:
+		return x, nil, nil
+	case l.Alive && (p.Building || p.Events > quickCatchUp):
 		return x, &p, nil
 	}
 	err = s.CatchUpIndex(ctx, &x, progress)

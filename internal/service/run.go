@@ -1,17 +1,14 @@
 package service
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"sverka/batch"
 	"sverka/internal/account"
-	"sverka/internal/control"
+	"sverka/internal/leader"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/workers"
@@ -25,19 +22,16 @@ type RunResult struct {
 	Elapsed      time.Duration
 }
 
-// Run takes in the inbox, checks the codes that are due, and does the upkeep that a daemon would.
+// Run takes in the inbox and checks the codes that are due. If it leads, it also does the upkeep.
 func (s *Service) Run(ctx context.Context, opts workers.RunOptions) (RunResult, error) {
 	if err := s.openWorkers(ctx); err != nil {
 		return RunResult{}, err
 	}
-	if err := cmp.Or(s.noteOverruledSettings(ctx), s.noteMissingAccounts(ctx)); err != nil {
+	if err := s.noteMissingAccounts(ctx); err != nil {
 		return RunResult{}, err
 	}
 	rejected, err := s.inbox().Drain(ctx)
 	if err != nil {
-		return RunResult{}, err
-	}
-	if err := s.forgetOld(ctx, opts); err != nil {
 		return RunResult{}, err
 	}
 	result, err := s.run(ctx, opts)
@@ -46,12 +40,23 @@ func (s *Service) Run(ctx context.Context, opts workers.RunOptions) (RunResult, 
 }
 
 func (s *Service) run(ctx context.Context, opts workers.RunOptions) (RunResult, error) {
+	candidate := s.candidate(running, s.pool)
+	l, err := candidate.Enter(ctx)
+	if err != nil {
+		return RunResult{}, err
+	}
+	defer candidate.Resign(ctx)
+	defer s.stayCandidate(ctx, running, candidate)()
+	s.noteOverruled(candidate.Settings, l)
+	if l.Is(s.node) {
+		if err := s.upkeepBeforeRun(ctx, opts); err != nil {
+			return RunResult{}, err
+		}
+	}
 	began := time.Now()
-	stopLoops := s.startLoops(ctx, running, "")
 	result, err := s.runAndReview(ctx, opts)
-	stopLoops()
 	if err == nil {
-		s.finishUpkeep(s.WithStatementTimeout(ctx))
+		s.upkeepAfterRun(s.WithStatementTimeout(ctx), candidate)
 	}
 	return RunResult{Result: result, Elapsed: time.Since(began)}, err
 }
@@ -71,22 +76,21 @@ func (s *Service) runAndReview(ctx context.Context, opts workers.RunOptions) (to
 	}
 }
 
-// forgetOld applies retention.forget_after before a re-check. A daemon does so by its own settings.
-func (s *Service) forgetOld(ctx context.Context, opts workers.RunOptions) error {
-	state, err := control.Read(ctx, s.pool)
-	if err != nil || state.HasDaemon() || len(opts.Lanes) > 0 && !slices.Contains(opts.Lanes, batch.Recheck) {
-		return err
+// upkeepBeforeRun applies the settings that decide which codes are due.
+func (s *Service) upkeepBeforeRun(ctx context.Context, opts workers.RunOptions) error {
+	if len(opts.Lanes) > 0 && !slices.Contains(opts.Lanes, batch.Recheck) {
+		return nil
 	}
 	return s.forgetter().ForgetOld(ctx)
 }
 
-func (s *Service) finishUpkeep(ctx context.Context) {
-	if err := s.CatchUpIndexes(ctx); err != nil && ctx.Err() == nil {
-		s.Log.Warn("could not bring the indexes up to date", "error", err)
-	}
-	// A daemon deletes expired data by its own settings.
-	if state, err := control.Read(ctx, s.pool); err == nil && !state.HasDaemon() {
-		s.cleaner().deleteExpired(ctx)
+// upkeepAfterRun does the rest of the upkeep, if the process leads now. The run has succeeded in any case.
+func (s *Service) upkeepAfterRun(ctx context.Context, candidate leader.Candidate) {
+	l, err := candidate.Renew(ctx)
+	s.warnOfFailure(ctx, "do the upkeep", err)
+	if l.Is(s.node) {
+		s.warnOfFailure(ctx, "bring the indexes up to date", s.CatchUpIndexes(ctx))
+		s.warnOfFailure(ctx, "delete expired data", s.deleteExpired(ctx))
 	}
 }
 
@@ -102,11 +106,15 @@ type Plan struct {
 // Plan counts what Run would check. It needs no registry.
 func (s *Service) Plan(ctx context.Context, opts workers.RunOptions) (plan Plan, err error) {
 	pool, err := s.Database(ctx, MustExist)
-	if err == nil {
-		err = s.noteOverruledSettings(ctx)
-	}
 	if err != nil {
 		return Plan{}, err
+	}
+	l, err := leader.Read(ctx, pool)
+	if err != nil {
+		return Plan{}, err
+	}
+	if l.Alive {
+		s.noteOverruled(s.sharedSettings(), l)
 	}
 	shared, size := account.Options{Pool: pool, Settings: s.Settings, Log: s.Log}, s.Settings.Dispatcher.BatchSize
 	for _, a := range s.Settings.AllAccounts() {
@@ -130,42 +138,6 @@ func (s *Service) noteMissingAccounts(ctx context.Context) error {
 	all, err := s.Roster().All(ctx)
 	if missing := slices.DeleteFunc(all, roster.Set(s.Settings.AccountNames()).Has); len(missing) > 0 {
 		s.Note("These accounts are missing from the settings, so this run leaves their codes alone: " + strings.Join(missing, ", ") + ".")
-	}
-	return err
-}
-
-// sharedSettings are those that reschedule or delete the data of all processes.
-func (s *Service) sharedSettings() control.Settings {
-	c := s.Settings
-	var every, forgetAfter []string
-	for _, status := range slices.Sorted(maps.Keys(c.Retention.ForgetAfter)) {
-		forgetAfter = append(forgetAfter, fmt.Sprint(status, ": ", c.Retention.ForgetAfter[status]))
-	}
-	for _, status := range slices.Sorted(maps.Keys(c.Recheck.Every)) {
-		if days := c.Recheck.Every[status]; days == 0 {
-			every = append(every, status+": never")
-		} else if days > 1 {
-			every = append(every, fmt.Sprint(status, ": ", days))
-		}
-	}
-	return control.Settings{
-		"recheck.every":          "{" + strings.Join(every, ", ") + "}",
-		"feed.retention":         c.Feed.Retention.String(),
-		"feed.max_retention":     c.Feed.MaxRetention.String(),
-		"check.retention":        c.Check.Retention.String(),
-		"retention.forget_after": "{" + strings.Join(forgetAfter, ", ") + "}",
-	}
-}
-
-// noteOverruledSettings tells the user which shared settings differ from those of a live daemon.
-func (s *Service) noteOverruledSettings(ctx context.Context) error {
-	state, err := control.Read(ctx, s.pool)
-	if err != nil || !state.HasDaemon() {
-		return err
-	}
-	differences, err := s.sharedSettings().Differences(ctx, s.pool)
-	if len(differences) > 0 {
-		s.Note("These settings differ from those of the running `sverka serve`, whose values hold: " + strings.Join(differences, "; ") + ".")
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/config"
+	"sverka/internal/postgres"
 	"sverka/internal/server"
 	"sverka/internal/simulator"
 	"sverka/internal/status"
@@ -28,11 +29,13 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 	if err := s.buildWebhooks(); err != nil {
 		return err
 	}
-	collector, err := status.NewCollector(ctx, s.pool, s.engine.NodeID(), s.statusOptions(), s.Log)
+	// The election and the scrapes have a connection of their own, so they go on while the pool is used up.
+	reserve, err := postgres.SingleConnection(ctx, s.pool)
 	if err != nil {
 		return err
 	}
-	defer collector.Close()
+	defer reserve.Close()
+	collector := status.NewCollector(s.pool, reserve, s.node, s.statusOptions(), s.Log)
 	s.metrics.MustRegister(collector)
 
 	listener, address, err := s.listen(ctx)
@@ -40,12 +43,11 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 		return err
 	}
 	defer listener.Close()
-	if err := s.sharedSettings().Publish(ctx, s.pool); err != nil {
+	candidate := s.candidate(serving, reserve)
+	if _, err := candidate.Enter(ctx); err != nil {
 		return err
 	}
-	if _, err := s.reconcileSettings().Store(ctx, s.pool, true); err != nil {
-		return err
-	}
+	defer candidate.Resign(ctx)
 	s.Log.Info("serving", "address", address, "version", s.Version, "next_daily_run", s.nextDailyRun())
 	defer context.AfterFunc(ctx, func() { s.Log.Info("stopping; a second signal exits at once") })()
 
@@ -55,8 +57,10 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 	group.Go(func() error { return server.Serve(working, listener, handler, s.Log) })
 	reloader := newReloader(s, reloads)
 	group.Go(func() error { return reloader.run(working) })
-	stopLoops := s.startLoops(working, serving, "")
+	stopLoops := s.start(working, serving, s.loops(""))
+	stopUpkeep := s.stayCandidate(working, serving, candidate)
 	err = group.Wait()
+	stopUpkeep()
 	stopLoops()
 
 	if err != nil && ctx.Err() == nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/tls"
 	"log/slog"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -44,6 +45,7 @@ type Service struct {
 	Options
 	metrics *prometheus.Registry
 	hub     *postgres.Hub
+	node    int64 // the id under which this process works and leads
 
 	pool        *pgxpool.Pool
 	simulator   *simulator.Simulator
@@ -63,7 +65,7 @@ func New(opts Options) *Service {
 	if opts.Simulate {
 		opts.Settings = simulated(opts.Settings)
 	}
-	return &Service{Options: opts, metrics: newMetrics(opts.Version), hub: new(postgres.Hub)}
+	return &Service{Options: opts, metrics: newMetrics(opts.Version), hub: new(postgres.Hub), node: rand.Int64()}
 }
 
 // Close closes all that was opened.
@@ -116,6 +118,7 @@ func (s *Service) buildWorkers() (err error) {
 		return err
 	}
 	s.engine = workers.New(opts, s.accounts...)
+	s.node = s.engine.NodeID()
 	return nil
 }
 

@@ -18,11 +18,3 @@ func TestSimulatingKeepsNothingThatReachesARealSystem(t *testing.T) {
 		t.Errorf("%+v", c)
 	}
 }
-
-func TestEqualCadencesAreTheSameSetting(t *testing.T) {
-	settings := config.Default()
-	settings.Recheck.Every = config.Cadences{"WRITTEN_OFF": 0, "INTRODUCED": 1, "RETIRED": 30}
-	if got := New(Options{Settings: settings}).sharedSettings()["recheck.every"]; got != "{RETIRED: 30, WRITTEN_OFF: never}" {
-		t.Error(got)
-	}
-}

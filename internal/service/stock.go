@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"sverka/internal/code/rules"
-	"sverka/internal/control"
+	"sverka/internal/leader"
 	"sverka/internal/reconcile"
 )
 
@@ -14,28 +14,21 @@ func (s *Service) Policy() rules.Policy {
 	return rules.Policy{MinShelfLife: c.Expiring, MinShelfLifeByGroup: c.ExpiringByGroup, OwnerUntrackedGroups: c.OwnerUntrackedGroups}
 }
 
-func (s *Service) reconcileSettings() reconcile.Settings {
-	owners, _ := s.Settings.TaxNumbers() // Without them all, no owner is judged.
-	return reconcile.Settings{Owners: owners, Expiring: s.Settings.Check.Expiring, Policy: s.Policy()}
-}
-
 func (s *Service) reviewer(progress func(codes int)) reconcile.Reviewer {
 	return reconcile.Reviewer{Pool: s.pool, Log: s.Log, Progress: progress}
 }
 
 // Review brings the discrepancies up to date, and returns how many codes it found in boxes and queued.
-// A live daemon's settings hold. The database must be open, and progress may be nil.
+// The leader's settings hold, or this process's if nobody leads. The database must be open, and progress may be nil.
 func (s *Service) Review(ctx context.Context, depth reconcile.Depth, progress func(codes int)) (queued int, err error) {
 	ctx = s.WithStatementTimeout(ctx)
-	state, err := control.Read(ctx, s.pool)
+	ours := leader.Settings{Review: s.sharedSettings().Review}
+	l, err := leader.Offer(ctx, s.pool, ours)
 	if err != nil {
 		return 0, err
 	}
-	inForce, err := s.reconcileSettings().Store(ctx, s.pool, !state.HasDaemon())
-	if err != nil {
-		return 0, err
-	} else if !inForce && depth == reconcile.Always {
-		s.Note("The tax numbers or the settings under `check` differ from those of the running `sverka serve`, whose values hold.")
+	if depth == reconcile.Always {
+		s.noteOverruled(ours, l)
 	}
 	return s.reviewer(progress).CatchUp(ctx, depth)
 }

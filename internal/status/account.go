@@ -10,6 +10,7 @@ import (
 	"sverka/internal/calendar"
 	"sverka/internal/config"
 	"sverka/internal/control"
+	"sverka/internal/leader"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/roster"
@@ -32,7 +33,7 @@ type Account struct {
 	unserved bool   // as Missing, but also with no codes to check
 }
 
-func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.State, inbox InboxState) ([]Account, error) {
+func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.State, l leader.Leader, inbox InboxState) ([]Account, error) {
 	names, configured := opts.Within, map[string]config.Account{}
 	known := roster.Roster{Pool: pool}
 	for _, a := range opts.Accounts {
@@ -54,7 +55,8 @@ func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *
 			return nil, err
 		}
 		nodes := nodesOf(state, roster.Set{name})
-		a.describeSettings(state, configured[name], roster.Set(known.Configured).Has(name))
+		// While a daemon leads, only the running nodes count. Otherwise this process's settings stand for them.
+		a.describeSettings(state, configured[name], !l.IsLiveDaemon() && roster.Set(known.Configured).Has(name))
 		a.describeWork(state.Of(name), nodes, opts, inbox)
 	}
 	return accounts, nil
@@ -76,7 +78,7 @@ func (a *Account) readQueues(ctx context.Context, tx *postgres.Tx, opts Options)
 }
 
 // describeSettings takes the account's settings from the live nodes that work for it, or else from this process's.
-func (a *Account) describeSettings(state *control.State, own config.Account, isConfigured bool) {
+func (a *Account) describeSettings(state *control.State, own config.Account, countsAsServed bool) {
 	var served []control.NodeAccount
 	for _, node := range state.Nodes {
 		if settings, ok := node.Accounts[a.Name]; ok {
@@ -92,7 +94,7 @@ func (a *Account) describeSettings(state *control.State, own config.Account, isC
 	if settings.StaticToken {
 		a.Token = TokenState{Static: true}
 	}
-	a.unserved = len(served) == 0 && (state.HasDaemon() || !isConfigured)
+	a.unserved = len(served) == 0 && !countsAsServed
 	a.Missing = a.unserved && a.Codes.Waiting+a.Codes.Processed+a.Codes.Error > 0
 }
 

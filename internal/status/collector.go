@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -15,7 +14,7 @@ import (
 	"sverka/internal/balance"
 	"sverka/internal/code/rules"
 	"sverka/internal/config"
-	"sverka/internal/control"
+	"sverka/internal/leader"
 	"sverka/internal/postgres"
 	"sverka/internal/reconcile"
 )
@@ -23,11 +22,10 @@ import (
 // scrapeTimeout is well within the ten seconds that Prometheus allows by default.
 const scrapeTimeout = 4 * time.Second
 
-// Collector exports the metrics of the node's pool. On the first of the daemons it also exports
-// the system-wide status, so that a sum over nodes counts everything once.
+// Collector exports the metrics of the node's pool. While the node leads, it also exports the
+// system-wide status, so that a sum over nodes counts everything once.
 type Collector struct {
-	pool *pgxpool.Pool
-	// reserve is a separate connection, so that a scrape works while the pool is used up.
+	pool    *pgxpool.Pool
 	reserve *pgxpool.Pool
 	node    int64
 	opts    Options
@@ -35,17 +33,11 @@ type Collector struct {
 	scrapes singleflight.Group
 }
 
-// NewCollector returns the collector of the node with the given id. Close it afterwards.
-func NewCollector(ctx context.Context, pool *pgxpool.Pool, node int64, opts Options, log *slog.Logger) (*Collector, error) {
-	reserve, err := postgres.SingleConnection(ctx, pool)
-	if err != nil {
-		return nil, err
-	}
-	return &Collector{pool: pool, reserve: reserve, node: node, opts: opts, log: log}, nil
+// NewCollector returns the collector of the node with the given id. It reads through reserve, so
+// that a scrape works while the pool is used up.
+func NewCollector(pool, reserve *pgxpool.Pool, node int64, opts Options, log *slog.Logger) *Collector {
+	return &Collector{pool: pool, reserve: reserve, node: node, opts: opts, log: log}
 }
-
-// Close closes the collector's own connection.
-func (c *Collector) Close() { c.reserve.Close() }
 
 // Describe sends nothing, as the set of metrics varies.
 func (*Collector) Describe(chan<- *prometheus.Desc) {}
@@ -65,12 +57,12 @@ func (c *Collector) scrape() (g gauges) {
 	g.addByLabel("state", "database_connections", "Connections of the pool.", series{"busy": float64(stat.AcquiredConns()), "idle": float64(stat.IdleConns())})
 	g.add("database_connections_limit", "The setting database.pool_size.", float64(stat.MaxConns()))
 
-	state, err := control.Read(ctx, c.reserve)
+	l, err := leader.Read(ctx, c.reserve)
 	g.add("database_up", "Whether the database answered this scrape, and takes writes.", oneIf(err == nil && postgres.CheckWritable(ctx, c.reserve) == nil))
-	if err != nil || slices.IndexFunc(state.Daemons(), func(n control.Node) bool { return n.ID == c.node }) != 0 {
+	if !l.Is(c.node) {
 		return g
 	}
-	s, err := read(ctx, c.reserve, c.opts, state)
+	s, err := Read(ctx, c.reserve, c.opts)
 	if err != nil {
 		c.log.Warn("a scrape goes without the system-wide metrics", "error", err)
 		return g

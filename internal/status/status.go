@@ -16,6 +16,7 @@ import (
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/feed"
+	"sverka/internal/leader"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
 	"sverka/sql"
@@ -64,37 +65,7 @@ type InboxState struct {
 
 // Read returns the present status.
 func Read(ctx context.Context, pool *pgxpool.Pool, opts Options) (Status, error) {
-	state, err := control.Read(ctx, pool)
-	if err != nil {
-		return Status{}, err
-	}
-	return read(ctx, pool, opts, state)
-}
-
-func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.State) (Status, error) {
-	opts.Timezone = cmp.Or(opts.Timezone, time.UTC)
-	s := Status{Now: state.Now, Nodes: nodesOf(state, opts.Within)}
-	var err error
-	if opts.Within == nil {
-		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-			tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, readInboxState, MaxRejected)
-		})
-	}
-	if err == nil {
-		s.Accounts, err = readAccounts(ctx, pool, opts, state, s.Inbox)
-	}
-	if err == nil {
-		s.Consumers, err = consumers(ctx, pool)
-	}
-	if err == nil {
-		s.Balances, err = balance.All(ctx, pool, opts.Within)
-	}
-	if err == nil {
-		s.Cluster, err = ReadCluster(ctx, pool)
-	}
-	if err == nil {
-		s.Indexes, err = indexes(ctx, pool)
-	}
+	s, err := read(ctx, pool, opts)
 	if err != nil {
 		return Status{}, fmt.Errorf("read the status: %w", err)
 	}
@@ -106,6 +77,40 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.
 		s.Work = combine(s.Accounts, s.Nodes)
 	}
 	return s, nil
+}
+
+// read returns the parts of the status that come from the database.
+func read(ctx context.Context, pool *pgxpool.Pool, opts Options) (Status, error) {
+	opts.Timezone = cmp.Or(opts.Timezone, time.UTC)
+	state, err := control.Read(ctx, pool)
+	if err != nil {
+		return Status{}, err
+	}
+	s := Status{Now: state.Now, Nodes: nodesOf(state, opts.Within)}
+	var l leader.Leader
+	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		l.Read(tx)
+		if opts.Within == nil {
+			tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, readInboxState, MaxRejected)
+		}
+	})
+	if err != nil {
+		return s, err
+	}
+	if s.Accounts, err = readAccounts(ctx, pool, opts, state, l, s.Inbox); err != nil {
+		return s, err
+	}
+	if s.Consumers, err = consumers(ctx, pool); err != nil {
+		return s, err
+	}
+	if s.Balances, err = balance.All(ctx, pool, opts.Within); err != nil {
+		return s, err
+	}
+	if s.Cluster, err = ReadCluster(ctx, pool); err != nil {
+		return s, err
+	}
+	s.Indexes, err = indexes(ctx, pool)
+	return s, err
 }
 
 // isUnwanted reports whether a balance is of a product group that has been taken out of the settings.

@@ -15,6 +15,7 @@ import (
 	"sverka/internal/calendar"
 	"sverka/internal/control"
 	"sverka/internal/feed"
+	"sverka/internal/leader"
 	"sverka/internal/queue"
 	"sverka/internal/status"
 	"sverka/internal/testkit/apitest"
@@ -73,9 +74,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 // scrape returns each metric's sum over its labels.
 func scrape(t *testing.T, pool *pgxpool.Pool, node int64) map[string]float64 {
 	t.Helper()
-	collector, err := status.NewCollector(t.Context(), pool, node, status.Options{}, slog.Default())
-	pgtest.Must(t, err)
-	defer collector.Close()
+	collector := status.NewCollector(pool, pool, node, status.Options{}, slog.Default())
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector)
 	families, err := registry.Gather()
@@ -102,6 +101,11 @@ func TestASumOverNodesCountsEverythingOnce(t *testing.T) {
 		_, err := node.Heartbeat(t.Context(), pool, time.Hour)
 		pgtest.Must(t, err)
 	}
+	lead := func(node int64) {
+		_, err := leader.Candidate{Pool: pool, Node: node, Daemon: true, Lease: time.Hour}.Enter(t.Context())
+		pgtest.Must(t, err)
+	}
+	lead(3)
 	first, second := scrape(t, pool, 2), scrape(t, pool, 3)
 	for name, want := range map[string]float64{
 		"sverka_codes": 7, "sverka_backlog_codes": 7, "sverka_nodes": 3, "sverka_bottleneck": 1, "sverka_database_up": 2,
@@ -109,10 +113,10 @@ func TestASumOverNodesCountsEverythingOnce(t *testing.T) {
 		pgtest.Equal(t, name, first[name]+second[name], want)
 	}
 
-	pgtest.Must(t, nodes[1].Leave(t.Context(), pool))
-	pgtest.Equal(t, "codes, from the node that is left", scrape(t, pool, 3)["sverka_codes"], 7)
+	lead(2)
+	pgtest.Equal(t, "codes, from the next leader", scrape(t, pool, 2)["sverka_codes"], 7)
 
-	pgtest.Exec(t, pool, "DROP TABLE sverka.nodes")
+	pgtest.Exec(t, pool, "DROP TABLE sverka.leader")
 	up, exported := scrape(t, pool, 3)["sverka_database_up"]
 	pgtest.Equal(t, "a scrape reports a failing database", exported && up == 0, true)
 }

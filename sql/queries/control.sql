@@ -40,12 +40,6 @@ WHERE NOT pauses.automatic;
 -- name: resume
 DELETE FROM sverka.pauses WHERE lane = ANY ($1::text[]) AND account = ANY ($2::text[]);
 
--- name: write_daemon_settings
-INSERT INTO sverka.daemon_settings (key, value) VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET value = excluded.value;
-
--- name: read_daemon_settings
-SELECT key, value FROM sverka.daemon_settings ORDER BY key;
-
 -- name: insert_journal_entry
 INSERT INTO sverka.journal (actor, action, reason) VALUES ($1, $2, $3);
 

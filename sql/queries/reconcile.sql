@@ -9,17 +9,12 @@ FROM sverka.reviewer;
 -- name: enable_reviewer
 UPDATE sverka.reviewer SET enabled = true;
 
--- name: configure_reviewer
--- Stores the settings $1. Unless $2, it leaves settings with tax numbers as they are. It returns whether $1 are in force.
-UPDATE sverka.reviewer SET settings = CASE WHEN $2 OR settings -> 'owners' IS NULL THEN $1::text::jsonb ELSE settings END
-RETURNING settings = $1::text::jsonb;
-
 -- name: lock_reviewer
 SELECT 1 FROM sverka.reviewer FOR UPDATE;
 
 -- name: read_reviewer
 -- Also the accounts that have a balance, and whether there is any stock.
-SELECT settings::text, stocked, scope,
+SELECT (SELECT settings ->> 'review' FROM sverka.leader), stocked, scope,
        ARRAY(SELECT DISTINCT account FROM sverka.balances WHERE taken_at IS NOT NULL), EXISTS (SELECT 1 FROM sverka.places)
 FROM sverka.reviewer;
 

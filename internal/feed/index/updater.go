@@ -26,15 +26,12 @@ type Updater struct {
 	// BatchDelay is the minimum time between two rounds. A longer one makes fewer rounds, which cost less per event.
 	BatchDelay time.Duration
 	Log        *slog.Logger
-	// Metrics, if set, is where Run registers its metrics.
-	Metrics prometheus.Registerer
-
-	lag prometheus.Histogram
+	// Lag, if set, is told the age of each event when an index has it.
+	Lag prometheus.Observer
 }
 
 // Run works until ctx ends.
 func (u Updater) Run(ctx context.Context) {
-	u.lag = newLagHistogram(u.Metrics)
 	for ctx.Err() == nil {
 		waitForAnswers, began := u.Hub.Subscribe(postgres.Answers), time.Now()
 		more, err := u.round(ctx)
@@ -77,9 +74,9 @@ func (u Updater) round(ctx context.Context) (more bool, err error) {
 			continue // It has just been dropped.
 		}
 		more, err = more || done.more, cmp.Or(err, indexErr)
-		if u.lag != nil {
+		if u.Lag != nil {
 			for _, age := range done.ages {
-				u.lag.Observe(age.Seconds())
+				u.Lag.Observe(age.Seconds())
 			}
 		}
 	}

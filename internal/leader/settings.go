@@ -1,0 +1,91 @@
+package leader
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sverka/internal/code/rules"
+)
+
+// Settings are those that decide what happens to the data of all processes. They are stored as JSON.
+type Settings struct {
+	// Upkeep is nil for a command that does none. It then leaves the stored values as they are.
+	Upkeep *UpkeepSettings `json:"upkeep,omitempty"`
+	Review ReviewSettings  `json:"review"`
+}
+
+// UpkeepSettings reschedule or delete data.
+type UpkeepSettings struct {
+	// Every gives the days between checks by status, 0 for never.
+	Every            map[string]int           `json:"every"`
+	ForgetAfter      map[string]time.Duration `json:"forget_after"`
+	FeedRetention    time.Duration            `json:"feed_retention"`
+	FeedMaxRetention time.Duration            `json:"feed_max_retention"`
+	CheckRetention   time.Duration            `json:"check_retention"`
+}
+
+// ReviewSettings are those that discrepancies depend on.
+type ReviewSettings struct {
+	// Owners are the tax numbers of our companies, sorted.
+	Owners   []string      `json:"owners,omitempty"`
+	Expiring time.Duration `json:"expiring"`
+	Policy   rules.Policy  `json:"policy"`
+}
+
+// Differences describes each of the settings that has another value in force.
+func (s Settings) Differences(inForce Settings) (differences []string) {
+	ours, theirs := s.byKey(), inForce.byKey()
+	for _, key := range slices.Sorted(maps.Keys(ours)) {
+		if value, isStored := theirs[key]; isStored && value != ours[key] {
+			differences = append(differences, fmt.Sprintf("%s is %s here, and %s there", key, ours[key], value))
+		}
+	}
+	return differences
+}
+
+// byKey returns the values as a user writes them, by their keys in the settings file.
+func (s Settings) byKey() map[string]string {
+	values := map[string]string{
+		"inn":                          formatList(s.Review.Owners),
+		"check.expiring":               s.Review.Expiring.String(),
+		"check.expiring_by_group":      formatMap(s.Review.Policy.MinShelfLifeByGroup),
+		"check.owner_untracked_groups": formatList(s.Review.Policy.OwnerUntrackedGroups),
+	}
+	if u := s.Upkeep; u != nil {
+		values["recheck.every"] = formatCadences(u.Every)
+		values["retention.forget_after"] = formatMap(u.ForgetAfter)
+		values["feed.retention"] = u.FeedRetention.String()
+		values["feed.max_retention"] = u.FeedMaxRetention.String()
+		values["check.retention"] = u.CheckRetention.String()
+	}
+	return values
+}
+
+// formatCadences leaves out the statuses that are checked daily, since that is the default.
+func formatCadences(every map[string]int) string {
+	exceptions := map[string]string{}
+	for status, days := range every {
+		switch {
+		case days == 0:
+			exceptions[status] = "never"
+		case days > 1:
+			exceptions[status] = fmt.Sprint(days)
+		}
+	}
+	return formatMap(exceptions)
+}
+
+func formatMap[V string | time.Duration](values map[string]V) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		pairs = append(pairs, fmt.Sprint(key, ": ", values[key]))
+	}
+	return "{" + strings.Join(pairs, ", ") + "}"
+}
+
+func formatList(values []string) string {
+	return "[" + strings.Join(slices.Sorted(slices.Values(values)), ", ") + "]"
+}

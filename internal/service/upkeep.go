@@ -1,0 +1,90 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/check"
+	"sverka/internal/feed"
+	"sverka/internal/feed/index"
+	"sverka/internal/leader"
+	"sverka/internal/retention"
+	"sverka/internal/wait"
+)
+
+// candidate returns this process as one that may lead, and so do the upkeep.
+func (s *Service) candidate(j job, pool *pgxpool.Pool) leader.Candidate {
+	return leader.Candidate{
+		Pool:     pool,
+		Node:     s.node,
+		Daemon:   j == serving,
+		Lease:    s.Settings.Dispatcher.Lease,
+		Settings: s.sharedSettings(),
+		Log:      s.Log,
+	}
+}
+
+// sharedSettings returns this process's values of the settings that all processes share.
+func (s *Service) sharedSettings() leader.Settings {
+	c := s.Settings
+	owners, _ := s.Settings.TaxNumbers() // Unless every account has one, no owner is judged.
+	slices.Sort(owners)
+	return leader.Settings{
+		Upkeep: &leader.UpkeepSettings{
+			Every:            c.Recheck.Every,
+			ForgetAfter:      c.Retention.ForgetAfter,
+			FeedRetention:    c.Feed.Retention,
+			FeedMaxRetention: c.Feed.MaxRetention,
+			CheckRetention:   c.Check.Retention,
+		},
+		Review: leader.ReviewSettings{Owners: owners, Expiring: c.Check.Expiring, Policy: s.Policy()},
+	}
+}
+
+// noteOverruled tells the user which of the given settings do not hold.
+func (s *Service) noteOverruled(ours leader.Settings, l leader.Leader) {
+	differences := ours.Differences(l.Settings)
+	if len(differences) == 0 {
+		return
+	}
+	whose := "the last process that had tax numbers"
+	switch {
+	case l.IsLiveDaemon():
+		whose = "the running `sverka serve`"
+	case l.Alive && !l.Is(s.node):
+		whose = "the running `sverka run`"
+	}
+	s.Note("These settings differ from those of " + whose + ", whose values hold: " + strings.Join(differences, "; ") + ".")
+}
+
+// repeat returns a loop that does a task of the upkeep at once, and again after each interval.
+func (s *Service) repeat(interval time.Duration, what string, task func(context.Context) error) func(context.Context) {
+	return func(ctx context.Context) {
+		for alive := true; alive; alive = wait.For(ctx, interval) {
+			s.warnOfFailure(ctx, what, task(ctx))
+		}
+	}
+}
+
+// warnOfFailure logs the error of a task that will be done again later.
+func (s *Service) warnOfFailure(ctx context.Context, what string, err error) {
+	if err != nil && ctx.Err() == nil {
+		s.Log.Warn("could not "+what, "error", err)
+	}
+}
+
+// deleteExpired deletes the events and checks that are past their retention, and dead index entries.
+func (s *Service) deleteExpired(ctx context.Context) error {
+	c := s.Settings
+	_, trimErr := feed.Retention{Min: c.Feed.Retention, Max: c.Feed.MaxRetention}.Trim(ctx, s.pool)
+	return errors.Join(trimErr, index.DeleteDeadEntries(ctx, s.pool), check.DeleteExpired(ctx, s.pool, c.Check.Retention))
+}
+
+func (s *Service) forgetter() retention.Forgetter {
+	return retention.Forgetter{Pool: s.pool, After: s.Settings.Retention.ForgetAfter, Log: s.Log}
+}

@@ -70,9 +70,9 @@ func TestTheUnitRestartsACrashedServeButNotWrongSettings(t *testing.T) {
 	t.Parallel()
 	env := clitest.Installed(pgtest.URL(t), apitest.New(t, simulator.Options{}).URL)
 
-	wrong := clitest.Watch(t, underUnit(t, env.With("API_TIMEOUT", "soon").Command(t, "serve")))
-	wrong.Exits(t, 2)
-	pgtest.Equal(t, "restarted after wrong settings", restarted(t, wrong.Cmd), false)
+	wrong := underUnit(t, env.With("API_TIMEOUT", "soon").Command(t, "serve"))
+	clitest.Watch(t, wrong).Exits(t, 2)
+	pgtest.Equal(t, "restarted after wrong settings", restarted(t, wrong), false)
 
 	// Not through Watch, which takes any word of a panic in the stack dump for a failure.
 	var log clitest.Buffer

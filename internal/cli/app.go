@@ -18,11 +18,11 @@ type app struct {
 	stdin, stdout *stream
 	stderr        *console
 	signalled     <-chan struct{} // closed by the first signal
-	signals       chan os.Signal
+	signals       chan os.Signal  // nil if the command is not the whole process
 	hangups       wait.Signal
 	reloads       atomic.Bool // see reloadOnHangup
 
-	args           []string
+	args, environ  []string
 	configFile     string
 	simulate, json bool
 
@@ -33,6 +33,12 @@ type app struct {
 	opened   atomic.Pointer[service.Service] // read by the signal handler too
 }
 
+// getenv is os.Getenv for the command's environment.
+func (a *app) getenv(name string) string {
+	value, _ := config.LookupEnv(a.environ, name)
+	return value
+}
+
 // useSettings sets up logging, and hides the settings' secrets on standard error from now on.
 func (a *app) useSettings(settings config.Config) {
 	_ = a.logLevel.UnmarshalText([]byte(settings.Log.Level)) // It has been validated.
@@ -41,7 +47,8 @@ func (a *app) useSettings(settings config.Config) {
 	if settings.Log.Format == "json" {
 		handler = slog.NewJSONHandler(a.stderr, opts)
 	}
-	a.settings, a.log = settings, slog.New(handler)
+	a.settings = settings
+	a.log = slog.New(handler)
 	a.stderr.hide(settings.Redactor().With(secretArguments(a.args)...))
 }
 

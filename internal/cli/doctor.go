@@ -93,7 +93,7 @@ func (a *app) sample(ctx context.Context, in *input, name, account string) error
 // examine reports settings that cannot be read as a finding too. It then tries nothing, as the
 // part that was read might name another database.
 func (a *app) examine(ctx context.Context) []doctor.Finding {
-	settings, err := config.Load(a.configFile)
+	settings, err := config.Load(a.configFile, a.environ)
 	if err != nil {
 		var exam doctor.Examination
 		exam.Note("settings", doctor.Failed, err.Error(), doctor.FixSettings)

@@ -20,7 +20,7 @@ func TestServeRestartsAKilledEmbeddedDatabase(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	env := clitest.Installed("", apitest.New(t, simulator.Options{}).URL).With("DATABASE_DIR", dir)
-	serve := env.Start(t, "", "serve")
+	serve := env.Spawn(t, "", "serve")
 	serve.Says(t, "owning buckets")
 	pidFile := filepath.Join(dir, "postgres", "data", "postmaster.pid")
 	server := func() (pid int, ready bool) {

@@ -114,7 +114,7 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	defer func() { _ = held.Rollback(t.Context()) }()
 	_, err = held.Exec(t.Context(), "UPDATE sverka.buckets SET last_seq = last_seq WHERE bucket = 255")
 	pgtest.Must(t, err)
-	killed := s.env.Start(t, "", o.args...)
+	killed := s.env.Spawn(t, "", o.args...)
 	pgtest.Await(t, "two transactions of three are in", func() bool { return 3*s.count("codes") > 2*each*len(scars) })
 	killed.Signal(os.Kill)
 	killed.Exits(t, -1)

@@ -35,18 +35,47 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// Main runs one command, and returns the exit code.
+func init() { cobra.EnableCommandSorting = false }
+
+// Invocation is what a command gets from whoever starts it.
+type Invocation struct {
+	Args []string
+	// Environ has the form of os.Environ.
+	Environ               []string
+	Stdin, Stdout, Stderr *os.File
+}
+
+// Main runs one command as the whole process, which signals stop. It returns the exit code.
 func Main(args []string) int {
-	a := &app{args: args}
-	defer a.close()
+	a := &app{}
 	ctx, stop := a.catchSignals()
 	defer stop()
+	return a.execute(ctx, Invocation{Args: args, Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+}
+
+// Run runs one command beside whatever else the process does, and returns the exit code.
+// It catches no signals: the end of ctx stops the command as Ctrl-C would.
+func Run(ctx context.Context, in Invocation) int {
+	return new(app).execute(ctx, in)
+}
+
+// Commands returns the tree of all commands with their flags. It is for reading, and not for running.
+func Commands() *cobra.Command { return new(app).root() }
+
+func (a *app) execute(ctx context.Context, in Invocation) int {
+	defer a.close()
+	a.args = in.Args
+	a.environ = in.Environ
 	a.signalled = ctx.Done()
-	a.stdin, a.stdout, a.stderr = a.stream(os.Stdin), a.stream(os.Stdout), &console{out: a.stream(os.Stderr)}
+	a.stdin = a.stream(in.Stdin)
+	a.stdout = a.stream(in.Stdout)
+	a.stderr = &console{out: a.stream(in.Stderr)}
 	a.useSettings(config.Default())
 
 	root := a.root()
-	root.SetArgs(args)
+	root.SetArgs(in.Args)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -54,6 +83,11 @@ func Main(args []string) int {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errInterrupted
 	}
+	return a.fail(cmd, err)
+}
+
+// fail prints a command's error, and returns the exit code for it.
+func (a *app) fail(cmd *cobra.Command, err error) int {
 	_, badUsage := errors.AsType[usageError](err)
 	_, badConfig := errors.AsType[*config.Error](err)
 	_, hostChanged := errors.AsType[*control.HostError](err)
@@ -92,7 +126,6 @@ func secretArguments(args []string) (secrets []string) {
 }
 
 func (a *app) root() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "sverka",
 		Short: "Keep marking codes in PostgreSQL in step with the Chestny Znak registry",
@@ -104,8 +137,6 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.configFile, "config", "", "read the settings from `FILE` (default config.yaml, then /etc/sverka/config.yaml)")
 	flags.BoolVar(&a.simulate, "simulate", false, "use the built-in simulator, and an embedded database of its own")
@@ -143,7 +174,7 @@ func (a *app) withoutSettings(do action) func(*cobra.Command, []string) error {
 // withSettings makes a command's RunE from an action that needs the settings.
 func (a *app) withSettings(do action) func(*cobra.Command, []string) error {
 	return a.withoutSettings(func(ctx context.Context, args []string) error {
-		settings, err := config.Load(a.configFile)
+		settings, err := config.Load(a.configFile, a.environ)
 		if err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ func TestTwoProcessesSendNoCodeTwiceAndSignInOnce(t *testing.T) {
 		<-both
 		return false
 	})
-	one, other := s.env.Start(t, "", "run"), s.env.Start(t, "", "run")
+	one, other := s.env.Spawn(t, "", "run"), s.env.Spawn(t, "", "run")
 	pgtest.Await(t, "twenty workers are busy", func() bool { return len(s.registry.Lookups()) == 20 })
 	close(both)
 	one.Exits(t, 0)
@@ -47,7 +47,7 @@ func TestAKilledAddCanBeRunAgain(t *testing.T) {
 	pgtest.Must(t, err)
 	_, err = held.Exec(t.Context(), "SELECT FROM sverka.buckets WHERE bucket = 255 FOR UPDATE")
 	pgtest.Must(t, err)
-	first := s.env.Start(t, "", "add", codes)
+	first := s.env.Spawn(t, "", "add", codes)
 	pgtest.Await(t, "some are in", func() bool { return s.count("codes") > 0 })
 	first.Signal(syscall.SIGKILL)
 	first.Exits(t, -1)
@@ -73,7 +73,7 @@ func get(t *testing.T, url string) (status int, body string) {
 
 func TestServeWorksUntilItIsStopped(t *testing.T) {
 	s := newSite(t).with("RECHECK_SCHEDULE", "@every 1s")
-	node := s.env.Start(t, "", "serve")
+	node := s.env.Spawn(t, "", "serve")
 	address := node.Says(t, "address=")
 	for _, probe := range []string{"/healthz", "/readyz"} {
 		status, _ := get(t, address+probe)
@@ -86,7 +86,7 @@ func TestServeWorksUntilItIsStopped(t *testing.T) {
 	node.Exits(t, 0)
 
 	pgtest.PassDays(t, s.pool, 1) // Under a working node, codes could fall due between two runs.
-	node = s.env.Start(t, "", "serve")
+	node = s.env.Spawn(t, "", "serve")
 	pgtest.Await(t, "the daily run is done", func() bool { return s.count("runs WHERE complete AND checked = 100") == 1 })
 
 	node.Signal(syscall.SIGTERM)
@@ -98,7 +98,7 @@ func TestASecondSignalExitsAtOnce(t *testing.T) {
 	s := newSite(t).with("DISPATCHER_GRACE", "1h")
 	s.add(10)
 	s.registry.SetFault(simulator.Hang)
-	node := s.env.Start(t, "", "serve")
+	node := s.env.Spawn(t, "", "serve")
 	pgtest.Await(t, "a batch is claimed", func() bool { return len(s.registry.Lookups()) == 1 })
 	node.Signal(syscall.SIGTERM)
 	node.Says(t, "stopping")
@@ -108,7 +108,7 @@ func TestASecondSignalExitsAtOnce(t *testing.T) {
 
 func TestTheSimulatorServesAsItSays(t *testing.T) {
 	s := newSite(t)
-	registry := s.env.Start(t, "", "simulate", "--listen", "127.0.0.1:0")
+	registry := s.env.Spawn(t, "", "simulate", "--listen", "127.0.0.1:0")
 	s.add(10)
 	s.with("API_URL", registry.Says(t, "SVERKA_API_URL=")).sverka(0, "run", "--json").prints(`"checked":10`)
 	registry.Signal(syscall.SIGINT)
@@ -142,7 +142,7 @@ func TestTheDemoLeavesNothingBehind(t *testing.T) {
 	s := &site{T: t, env: clitest.Env{"TMPDIR": temp, "DATABASE_URL": "postgres://127.0.0.1:1/real"}}
 	s.sverka(0, "demo", "--codes", "2000").prints("2,000 first seen", "changed", "status: ", "Try next")
 
-	interrupted := s.env.Start(t, "", "demo", "--codes", "50000")
+	interrupted := s.env.Spawn(t, "", "demo", "--codes", "50000")
 	interrupted.Says(t, "Added")
 	interrupted.Signal(syscall.SIGINT)
 	interrupted.Exits(t, 1)

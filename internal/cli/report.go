@@ -82,7 +82,7 @@ func (f *reportFile) validate(inputs []string) error {
 		f.opts.Format = report.CSV // such as /dev/stdout
 	}
 	if f.lang == "" {
-		if f.opts.Lang = words.English; strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "ru") {
+		if f.opts.Lang = words.English; strings.HasPrefix(cmp.Or(f.getenv("LC_ALL"), f.getenv("LC_MESSAGES"), f.getenv("LANG")), "ru") {
 			f.opts.Lang = words.Russian
 		}
 	}

@@ -29,7 +29,7 @@ TLS certificate.`,
 
 // loadAgain reads the settings for a reload, and hides their secrets too from now on.
 func (a *app) loadAgain() (config.Config, error) {
-	settings, err := config.Load(a.configFile)
+	settings, err := config.Load(a.configFile, a.environ)
 	if err == nil {
 		a.stderr.hide(settings.Redactor())
 	}

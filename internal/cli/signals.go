@@ -38,6 +38,9 @@ func (a *app) awaitStop() {
 
 // reloadOnHangup makes SIGHUP raise a.hangups, and no longer stop the command. That holds under nohup too.
 func (a *app) reloadOnHangup() {
+	if a.signals == nil {
+		return
+	}
 	a.reloads.Store(true)
 	signal.Notify(a.signals, syscall.SIGHUP)
 }

@@ -124,7 +124,7 @@ func TestOneGroupsFailureStopsNoOther(t *testing.T) {
 	}}).with("ACCOUNTS_DEFAULT_PRODUCT_GROUPS", "14, shoes", "ACCOUNTS_DAIRY_PRODUCT_GROUPS", "milk")
 	const furs = 14
 	s.registry.SetExportFault(furs, simulator.ExportStalls)
-	killed := s.with("ACCOUNTS_DEFAULT_PRODUCT_GROUPS", "14").env.Start(t, "", "balance", "pull", "--account", "default")
+	killed := s.with("ACCOUNTS_DEFAULT_PRODUCT_GROUPS", "14").env.Spawn(t, "", "balance", "pull", "--account", "default")
 	killed.Says(t, "ordered an export")
 	killed.Signal(syscall.SIGKILL)
 	s.registry.SetExportFault(furs, simulator.NoExportFault)

@@ -87,7 +87,7 @@ func TestOutputIsOneWholeFile(t *testing.T) {
 		return len(entries)
 	}
 	start := func(format string) *clitest.Process {
-		return s.env.Start(t, "", "export", "-o", name, "--format", format)
+		return s.env.Spawn(t, "", "export", "-o", name, "--format", format)
 	}
 	asCSV, asJSON, stopped := start("csv"), start("jsonl"), start("csv")
 	pgtest.Await(t, "all three have begun their files", func() bool { return files() == 4 })

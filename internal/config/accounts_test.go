@@ -51,7 +51,7 @@ func TestWrongAccountsAreRefused(t *testing.T) {
 		`{a: {inn: "7700000001", requests_per_second: 0}}`: "accounts.a.requests_per_second must be above 0",
 		`{a: {inn: "7700000001", rate: 1}}`:                "is not a setting",
 	} {
-		if _, err := Load(write(t, "accounts: "+accounts)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := Load(write(t, "accounts: "+accounts), nil); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v", accounts, err)
 		}
 	}

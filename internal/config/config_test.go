@@ -26,7 +26,7 @@ func write(t *testing.T, text string) string {
 
 func mustLoad(t *testing.T, file string) Config {
 	t.Helper()
-	c, err := Load(file)
+	c, err := Load(file, os.Environ())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +136,7 @@ func TestAMistakeNamesItsKey(t *testing.T) {
 		"webhooks: [a]":                                  "webhooks must hold keys",
 		"api:\n\turl: x":                                 "line 2",
 	} {
-		if _, err := Load(write(t, text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := Load(write(t, text), nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}

@@ -38,8 +38,8 @@ func (e *Error) Error() string {
 }
 
 // Load reads the file, or with "" the first usual one, and then the environment,
-// which wins. Its errors are *Error.
-func Load(file string) (Config, error) {
+// which wins. That has the form of os.Environ. Its errors are *Error.
+func Load(file string, environ []string) (Config, error) {
 	c := Default()
 	document, file, err := readFile(file)
 	if err != nil {
@@ -47,15 +47,15 @@ func Load(file string) (Config, error) {
 	}
 	var named struct{ Accounts, Webhooks map[string]yaml.Node }
 	_ = document.Decode(&named) // The walk names what is wrong.
-	c.Accounts = namedSections[Account]("accounts", named.Accounts, accountVariable)
-	c.Webhooks = namedSections[Webhook]("webhooks", named.Webhooks, webhookVariable)
+	c.Accounts = namedSections[Account]("accounts", named.Accounts, accountVariable, environ)
+	c.Webhooks = namedSections[Webhook]("webhooks", named.Webhooks, webhookVariable, environ)
 
 	settings, given := settersOf(c.all()), map[string]bool{}
 	if err := settings.walk(document, "", file, given); err != nil {
 		return c, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if text, ok := os.LookupEnv(variableOf(key)); ok {
+		if text, ok := LookupEnv(environ, variableOf(key)); ok {
 			if err := settings[key](&yaml.Node{Kind: yaml.ScalarNode, Value: text}); err != nil {
 				return c, &Error{Key: key, Problem: err.Error(), Source: variableOf(key)}
 			}
@@ -64,6 +64,16 @@ func Load(file string) (Config, error) {
 	}
 	c.completeAccounts(given)
 	return c, c.validate()
+}
+
+// LookupEnv is os.LookupEnv for the given environment.
+func LookupEnv(environ []string, name string) (value string, found bool) {
+	for _, assignment := range environ {
+		if value, found := strings.CutPrefix(assignment, name+"="); found {
+			return value, true
+		}
+	}
+	return "", false
 }
 
 // variableOf returns the name of a key in the environment.
@@ -116,11 +126,11 @@ var (
 )
 
 // namedSections returns a section with its defaults for each name in the file, or in a matching variable.
-func namedSections[T any](key string, inFile map[string]yaml.Node, variable *regexp.Regexp) map[string]*T {
+func namedSections[T any](key string, inFile map[string]yaml.Node, variable *regexp.Regexp, environ []string) map[string]*T {
 	names := slices.Collect(maps.Keys(inFile))
 	// A URL in the place of a name may hold a key. The walk refuses it without repeating it.
 	names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, ":/") })
-	for _, assignment := range os.Environ() {
+	for _, assignment := range environ {
 		match := variable.FindStringSubmatch(assignment)
 		if match != nil && !slices.ContainsFunc(names, func(name string) bool { return variableOf(key+"."+name) == match[1] }) {
 			names = append(names, strings.ToLower(match[2]))

@@ -18,12 +18,12 @@ func TestAValueThatYAMLMisreadsIsRefusedAndNotRepeated(t *testing.T) {
 		texts = append(texts, "token:\n  password: "+value+"\n  username: ann\n")
 	}
 	for _, text := range texts {
-		_, err := Load(write(t, text))
+		_, err := Load(write(t, text), nil)
 		if err == nil || !strings.Contains(err.Error(), "single quotes") || strings.Contains(err.Error(), "S3CRET") || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
-	if _, err := Load(write(t, "token:\n\n  password: *S3CRET")); err == nil || !strings.Contains(err.Error(), "config.yaml:3:") {
+	if _, err := Load(write(t, "token:\n\n  password: *S3CRET"), nil); err == nil || !strings.Contains(err.Error(), "config.yaml:3:") {
 		t.Errorf("the line is not named: %v", err)
 	}
 }

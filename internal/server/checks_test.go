@@ -20,6 +20,10 @@ import (
 
 func TestACheckSurvivesARestart(t *testing.T) {
 	n := newNode(t, "DISPATCHER_LEASE", "2s")
+	n.process.Signal(os.Interrupt)
+	n.process.Exits(t, 0)
+	n.process = n.env.Spawn(t, "", "serve") // Only a real process can be killed.
+	n.address = n.process.Says(t, "address=")
 	n.registry.SetFault(simulator.Hang)
 	started := n.call("POST /v1/checks", codes(0, 1500, `"owner": "7700000001"`, `"max_age": "1h"`, `"ref": "УПД 7"`)).is(202, `"state":"running"`)
 	path := "GET " + started.header.Get("Location")

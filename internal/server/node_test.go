@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-// node is a real `serve` process with a database and a registry of its own.
+// node is a running `serve` with a database and a registry of its own.
 type node struct {
 	*testing.T
 	env      clitest.Env

@@ -46,7 +46,7 @@ func (r reloading) write(settings string) {
 }
 
 func (r reloading) start() {
-	r.process = r.env.Start(r.T, "", "serve", "--config", filepath.Join(r.dir, "config.yaml"))
+	r.process = r.env.Spawn(r.T, "", "serve", "--config", filepath.Join(r.dir, "config.yaml"))
 	r.address = r.process.Says(r.T, "address=")
 	r.process.Says(r.T, "owning buckets")
 }

@@ -82,7 +82,7 @@ func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 
 // start starts the server, at the same address as before.
 func (v *visit) start() {
-	v.serve = v.env.Start(v.T, "", "serve")
+	v.serve = v.env.Spawn(v.T, "", "serve")
 	v.address = v.serve.Says(v.T, "address=")
 	v.env = v.env.With("HTTP_LISTEN", strings.TrimPrefix(v.address, "http://"))
 }

@@ -120,7 +120,7 @@ func (c *cluster) start() {
 
 func (c *cluster) follow(consumer string) {
 	c.consumer = consumer
-	c.reader = clitest.Env{"DATABASE_URL": c.through(c.database.Host)}.Start(c.T, "", "feed", "read", "--consumer", consumer, "--follow")
+	c.reader = clitest.Env{"DATABASE_URL": c.through(c.database.Host)}.Spawn(c.T, "", "feed", "read", "--consumer", consumer, "--follow")
 	pgtest.Await(c, "the reader starts", func() bool {
 		return c.count("sverka.consumers WHERE reader IS NOT NULL AND name = '"+consumer+"'") == 1
 	})
@@ -138,7 +138,7 @@ func (c *cluster) join() {
 	for {
 		n := &node{proxy: newProxy(c.T, c.database.Host), headers: filepath.Join(c.TempDir(), "headers")}
 		pgtest.Must(c, os.WriteFile(n.headers, nil, 0o600))
-		n.Process = c.env.With("API_HEADERS_FILE", n.headers, "DATABASE_URL", c.through(n.proxy.listener.Addr().String())).Start(c.T, "", "serve")
+		n.Process = c.env.With("API_HEADERS_FILE", n.headers, "DATABASE_URL", c.through(n.proxy.listener.Addr().String())).Spawn(c.T, "", "serve")
 		pgtest.Await(c, "the node starts", func() bool { return n.Ended() || strings.Contains(n.Err.String(), "owning buckets") })
 		if !n.Ended() {
 			c.nodes = append(c.nodes, n)

@@ -86,7 +86,7 @@ func (c *cluster) reload(headers string) {
 // purge starts a purge of all the history so far, and kills it if it takes longer than the limit.
 func (c *cluster) purge(limit time.Duration) {
 	c.purgedBefore = time.Now()
-	p := clitest.Env{"DATABASE_URL": c.database.String()}.Start(c.T, "", "purge", "--yes", "--before", c.purgedBefore.Format(time.RFC3339Nano))
+	p := clitest.Env{"DATABASE_URL": c.database.String()}.Spawn(c.T, "", "purge", "--yes", "--before", c.purgedBefore.Format(time.RFC3339Nano))
 	c.killAfter(limit, p)
 }
 
@@ -101,7 +101,7 @@ func (c *cluster) loadStock(limit time.Duration) {
 func (c *cluster) startLoad(first int) *clitest.Process {
 	c.loads++
 	codes := strings.Join(apitest.Codes(first, first+loadSize), "\n")
-	return c.env.With("DATABASE_URL", c.database.String()).Start(c.T, codes, "stock", "load", "--force", "--place", fmt.Sprint("place ", c.loads%3), "-")
+	return c.env.With("DATABASE_URL", c.database.String()).Spawn(c.T, codes, "stock", "load", "--force", "--place", fmt.Sprint("place ", c.loads%3), "-")
 }
 
 func (c *cluster) killAfter(limit time.Duration, p *clitest.Process) {

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -183,28 +182,4 @@ func Column[T any](t TB, pool *pgxpool.Pool, query string, args ...any) []T {
 	values, err := pgx.CollectRows(rows, pgx.RowTo[T])
 	Must(t, err)
 	return values
-}
-
-// Patience is how long a test waits for what must come. It only ends a test that hangs,
-// so it is long enough for a busy machine with the race detector on.
-const Patience = 3 * time.Minute
-
-// Await returns once the condition holds, and ends the test if it never does.
-func Await(t TB, what string, holds func() bool) {
-	t.Helper()
-	for began := time.Now(); !holds(); {
-		waited := time.Since(began)
-		if waited > Patience {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-		time.Sleep(10*time.Millisecond + waited/50) // A long wait asks less often, and leaves the cores to the work.
-	}
-}
-
-// Equal ends the test unless got is want.
-func Equal[T comparable](t TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("%s: got %+v, want %+v", what, got, want)
-	}
 }

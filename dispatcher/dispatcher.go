@@ -28,14 +28,15 @@ type Dispatcher struct{ engine *workers.Engine }
 // and the circuit breaker that all processes on the database share.
 func New(pool *pgxpool.Pool, registry Registry, opts Options) *Dispatcher {
 	shared := account.Options{Pool: pool, Settings: opts.settings(), Log: cmp.Or(opts.Log, slog.Default()), Metrics: opts.Metrics}
-	engine := workers.New(shared, account.WithRegistry(shared, shared.Settings.AllAccounts()[0], registry))
-	engine.RequireHost(opts.APIHost)
+	engine := workers.New(workers.Options{
+		Pool: pool, Settings: shared.Settings, Host: opts.APIHost, Library: true, Log: shared.Log, Metrics: opts.Metrics,
+	}, account.WithRegistry(shared, shared.Settings.AllAccounts()[0], registry))
 	return &Dispatcher{engine}
 }
 
 // Serve works until ctx ends: on new codes as they come, and on the known ones in daily runs.
 // Once it has started, no fault of the database or the registry ends it. A migration by a later release does.
-func (d *Dispatcher) Serve(ctx context.Context) error { return d.engine.Serve(ctx) }
+func (d *Dispatcher) Serve(ctx context.Context) error { return d.engine.Serve(ctx, nil) }
 
 // RunOptions say what one Run works on.
 type RunOptions struct {

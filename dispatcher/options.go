@@ -34,8 +34,6 @@ type Options struct {
 	Timezone *time.Location
 	// Window is the time in which a daily run should finish: recheck.window.
 	Window time.Duration
-	// Every gives the days between checks by status, 0 for never. Other statuses are checked daily.
-	Every map[string]int
 	// NotFoundShare pauses the lane when more of the known codes than this turn NOT_FOUND, or lose
 	// their owner or expiration date: recheck.not_found_share.
 	NotFoundShare float64
@@ -65,7 +63,6 @@ func (o Options) settings() config.Config {
 	override(&c.Recheck.NotFoundShare, o.NotFoundShare)
 	override(&c.Recheck.ChangedShare, o.ChangedShare)
 	override(&c.API.RequestsPerSecond, o.RequestsPerSecond)
-	c.Recheck.Every = o.Every
 	c.Recheck.Timezone.Location = cmp.Or(o.Timezone, time.UTC)
 	c.Recheck.Schedule.Schedule = cmp.Or(o.Schedule, &Schedule{}).times
 	if o.Account != "" {

@@ -20,10 +20,21 @@ func TestHostOf(t *testing.T) {
 	}
 }
 
-func TestOnlyDaemonsOwnBuckets(t *testing.T) {
-	state := control.State{Nodes: []control.Node{{ID: 1, Serving: true}, {ID: 2}, {ID: 3, Serving: true}, {ID: 4, Serving: true}}}
-	for id, want := range map[int64]string{1: "0 85", 2: "0 0", 3: "85 170", 4: "170 256", 5: "0 0"} {
-		pgtest.Equal(t, fmt.Sprint("node ", id), fmt.Sprint(state.Buckets(id)), want)
+func TestAnAccountsServingNodesOwnItsBuckets(t *testing.T) {
+	both := map[string]control.NodeAccount{"default": {}, "dairy": {}}
+	state := control.State{Nodes: []control.Node{
+		{ID: 1, Serving: true, Accounts: both},
+		{ID: 2, Accounts: both},
+		{ID: 3, Serving: true, Accounts: map[string]control.NodeAccount{"dairy": {}}},
+		{ID: 4, Serving: true, Accounts: both},
+	}}
+	for account, shares := range map[string]map[int64]string{
+		"dairy":   {1: "0 85", 2: "0 0", 3: "85 170", 4: "170 256", 5: "0 0"},
+		"default": {1: "0 128", 2: "0 0", 3: "0 0", 4: "128 256"},
+	} {
+		for id, want := range shares {
+			pgtest.Equal(t, fmt.Sprint(account, " of node ", id), fmt.Sprint(state.Buckets(id, account)), want)
+		}
 	}
 }
 

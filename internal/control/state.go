@@ -99,11 +99,14 @@ func (s *State) Daemons() []Node {
 	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool { return !n.Serving })
 }
 
-// Buckets returns the range of buckets that a node owns, without its end. The daemons split
-// the buckets evenly in the order of their ids, so each works out the same shares. Any other node
-// owns none.
-func (s *State) Buckets(node int64) (from, to int16) {
-	serving := s.Daemons()
+// Buckets returns the range of an account's buckets that a node owns, without its end. The serving
+// nodes that work for the account split the buckets evenly in the order of their ids, so each works
+// out the same shares. Any other node owns none.
+func (s *State) Buckets(node int64, account string) (from, to int16) {
+	serving := slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool {
+		_, worksForIt := n.Accounts[account]
+		return !n.Serving || !worksForIt
+	})
 	i := slices.IndexFunc(serving, func(n Node) bool { return n.ID == node })
 	if i < 0 {
 		return 0, 0

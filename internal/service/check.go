@@ -123,7 +123,7 @@ func (s *Service) assistWithoutDaemon(ctx context.Context) error {
 		if err := s.buildWorkers(); err != nil {
 			return err
 		}
-		return s.engine.Assist(ctx)
+		return s.engine.Assist(ctx, nil)
 	}
 	return nil
 }

@@ -2,13 +2,14 @@ package service
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"sverka/batch"
-	"sverka/internal/account"
 	"sverka/internal/leader"
+	"sverka/internal/queue"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/workers"
@@ -78,10 +79,18 @@ func (s *Service) runAndReview(ctx context.Context, opts workers.RunOptions) (to
 
 // upkeepBeforeRun applies the settings that decide which codes are due.
 func (s *Service) upkeepBeforeRun(ctx context.Context, opts workers.RunOptions) error {
+	if err := s.applyCadences(ctx); err != nil {
+		return err
+	}
 	if len(opts.Lanes) > 0 && !slices.Contains(opts.Lanes, batch.Recheck) {
 		return nil
 	}
 	return s.forgetter().ForgetOld(ctx)
+}
+
+// applyCadences makes the codes of all accounts follow this process's recheck.every.
+func (s *Service) applyCadences(ctx context.Context) error {
+	return queue.SetCadences(ctx, s.pool, s.Settings.Recheck.Every)
 }
 
 // upkeepAfterRun does the rest of the upkeep, if the process leads now. The run has succeeded in any case.
@@ -113,12 +122,17 @@ func (s *Service) Plan(ctx context.Context, opts workers.RunOptions) (plan Plan,
 	if err != nil {
 		return Plan{}, err
 	}
+	planned := workers.PlanOptions{Run: opts, Timezone: s.Settings.Recheck.Timezone.Location}
 	if l.Alive {
 		s.noteOverruled(s.sharedSettings(), l)
+	} else { // A run would lead, and first apply this process's cadences.
+		planned.Every = map[string]int{}
+		maps.Copy(planned.Every, s.Settings.Recheck.Every)
 	}
-	shared, size := account.Options{Pool: pool, Settings: s.Settings, Log: s.Log}, s.Settings.Dispatcher.BatchSize
+	size := s.Settings.Dispatcher.BatchSize
 	for _, a := range s.Settings.AllAccounts() {
-		own, err := workers.New(shared, account.WithRegistry(shared, a, nil)).Plan(ctx, opts)
+		planned.Account = a.Name
+		own, err := workers.PlanRun(ctx, pool, planned)
 		if err != nil {
 			return Plan{}, err
 		}

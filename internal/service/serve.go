@@ -48,12 +48,15 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 		return err
 	}
 	defer candidate.Resign(ctx)
+	if err := s.applyCadences(ctx); err != nil {
+		return err
+	}
 	s.Log.Info("serving", "address", address, "version", s.Version, "next_daily_run", s.nextDailyRun())
 	defer context.AfterFunc(ctx, func() { s.Log.Info("stopping; a second signal exits at once") })()
 
 	group, working := errgroup.WithContext(ctx)
 	handler := s.handler(working)
-	group.Go(func() error { return s.engine.Serve(working) })
+	group.Go(func() error { return s.engine.Serve(working, nil) })
 	group.Go(func() error { return server.Serve(working, listener, handler, s.Log) })
 	reloader := newReloader(s, reloads)
 	group.Go(func() error { return reloader.run(working) })

@@ -117,8 +117,9 @@ func (s *Service) buildWorkers() (err error) {
 	if s.accounts, err = account.All(opts); err != nil {
 		return err
 	}
-	s.engine = workers.New(opts, s.accounts...)
-	s.node = s.engine.NodeID()
+	s.engine = workers.New(workers.Options{
+		Pool: s.pool, Settings: s.Settings, Host: control.HostOf(s.Settings.API.URL), NodeID: s.node, Log: s.Log, Metrics: s.metrics,
+	}, s.accounts...)
 	return nil
 }
 

@@ -145,7 +145,7 @@ func (c *claimer) want(q *claimQueue) batch.Want {
 		slices.Reverse(want.Lanes)
 	}
 	heartbeat := c.session.heartbeat
-	if from, to := heartbeat.state().Buckets(heartbeat.node.ID); from < to {
+	if from, to := heartbeat.state().Buckets(heartbeat.node.ID, c.account.Name); from < to {
 		want.Owns = func(bucket int16) bool { return from <= bucket && bucket < to }
 	}
 	return want

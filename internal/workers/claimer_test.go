@@ -46,7 +46,7 @@ func TestCadencesCountCalendarDays(t *testing.T) {
 		{map[string]int{status: 0}, midnight.AddDate(-9, 0, 0), 0},
 		{map[string]int{"OTHER": 0}, midnight.Add(-time.Second), 1},
 	} {
-		w.opts.Every = test.every
+		w.setCadences(test.every)
 		pgtest.Exec(t, w.pool, "UPDATE sverka.versions SET updated_at = $1", test.checked)
 		pgtest.Equal(t, test.checked.String(), w.mustRun(due).Checked(), test.due)
 	}
@@ -58,7 +58,7 @@ func TestRunKeepsToItsLaneAndLimit(t *testing.T) {
 	w.add(apitest.Codes(300, 500), queue.AddOptions{})
 	w.add(apitest.Codes(500, 600), queue.AddOptions{At: time.Now().Add(time.Hour)})
 
-	plan, err := w.plan()
+	plan, err := w.plan(nil)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "plan", [2]int{plan.New, plan.Recheck}, [2]int{200, 300})
 	pgtest.Equal(t, "limited", w.mustRun(dispatcher.RunOptions{Limit: 70}), batch.Result{FirstSeen: 70})

@@ -5,12 +5,14 @@ package workers
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
-	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/batch"
 	"sverka/internal/account"
@@ -18,9 +20,9 @@ import (
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
-	"sverka/internal/queue"
 	"sverka/internal/quota"
 	"sverka/internal/quota/memory"
+	"sverka/internal/roster"
 )
 
 // Engine works on the codes in one database, beside any number of others.
@@ -29,7 +31,8 @@ type Engine struct {
 	accounts []*accountWorkers
 	settings config.Config
 	host     string // if set, the host that the database's history must come from
-	nodeID   int64  // the id of this process in the table nodes, while Serve runs
+	nodeID   int64  // the id of this process in the table nodes, or 0
+	library  bool
 	reload   atomic.Pointer[control.Reload]
 	memory   *memory.Budget
 	metrics  *metrics
@@ -46,10 +49,26 @@ type accountWorkers struct {
 	log      *slog.Logger
 }
 
+// Options describe an Engine.
+type Options struct {
+	Pool     *pgxpool.Pool
+	Settings config.Config
+	// Host, if set, is the registry's host, which the database's history must come from.
+	Host string
+	// NodeID is the id of this process in the table nodes. Calls of Serve, Run and Assist must then
+	// not overlap. With 0, each call picks an id of its own.
+	NodeID int64
+	// Library is set for the workers of another program. Their settings concern only their own account.
+	Library bool
+	Log     *slog.Logger
+	// Metrics may be nil.
+	Metrics prometheus.Registerer
+}
+
 // New returns the workers of the accounts, on a database whose schema is up to date.
-func New(opts account.Options, accounts ...*account.Account) *Engine {
+func New(opts Options, accounts ...*account.Account) *Engine {
 	c := opts.Settings
-	d := &Engine{pool: opts.Pool, settings: c, host: control.HostOf(c.API.URL), nodeID: rand.Int64(), memory: memory.NewBudget(), log: opts.Log}
+	d := &Engine{pool: opts.Pool, settings: c, host: opts.Host, nodeID: opts.NodeID, library: opts.Library, memory: memory.NewBudget(), log: opts.Log}
 	for _, a := range accounts {
 		queue := batch.NewQueue(d.pool, batch.Options{Account: a.Name, Lease: c.Dispatcher.Lease, Backoff: c.Retry.Backoff, Attempts: c.Retry.Attempts})
 		d.accounts = append(d.accounts, &accountWorkers{d, a, queue, newActivity(), newOutcomeMetrics(a.Metrics), a.Log})
@@ -62,33 +81,29 @@ func New(opts account.Options, accounts ...*account.Account) *Engine {
 // ReportReload has the next heartbeat tell the other processes how a reload went.
 func (d *Engine) ReportReload(result control.Reload) { d.reload.Store(&result) }
 
-// RequireHost sets the host that the history must come from. With "", any will do.
-func (d *Engine) RequireHost(host string) { d.host = host }
-
-// NodeID returns the id under which Serve is listed among the nodes.
-func (d *Engine) NodeID() int64 { return d.nodeID }
-
 // Serve works until ctx ends: on new codes as they come, and on the known ones in daily runs.
+// It calls started, unless that is nil, when its node is listed and has its buckets.
 // Once it has started, no fault of the database or the registry ends it. A migration by a later release does.
-func (d *Engine) Serve(ctx context.Context) error {
+func (d *Engine) Serve(ctx context.Context, started func()) error {
 	if err := d.prepare(ctx); err != nil {
 		return err
 	}
-	if err := queue.SetCadences(ctx, d.pool, d.settings.Recheck.Every); err != nil {
-		return err
-	}
-	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New, batch.Recheck}, daemon: true, outlastFaults: true, grace: d.settings.Dispatcher.Grace})
+	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New, batch.Recheck}, daemon: true, started: started, outlastFaults: true, grace: d.settings.Dispatcher.Grace})
 	return s.work(ctx, func(ctx context.Context, a *accountSession) error { return (&scheduler{accountSession: a}).run(ctx) })
 }
 
-// Assist works on urgent codes alone until ctx ends, and then releases the batches that it holds.
-// It is for a process that needs some answers while no daemon is alive. Like Run, it fails at
-// once on a refusal that waiting cannot fix, unless it has other accounts to work for.
-func (d *Engine) Assist(ctx context.Context) error {
+// Assist works on the urgent codes of some of its accounts until ctx ends, and then releases the batches
+// that it holds. It is for a process that needs answers which no other node will get. Like Run, it fails
+// at once on a refusal that waiting cannot fix, unless it has other accounts to work for.
+func (d *Engine) Assist(ctx context.Context, only roster.Set) error {
+	accounts := slices.DeleteFunc(slices.Clone(d.accounts), func(a *accountWorkers) bool { return !only.Has(a.account.Name) })
+	if len(accounts) == 0 {
+		return fmt.Errorf("the settings have none of the accounts %q", only)
+	}
 	if err := d.prepare(ctx); err != nil {
 		return err
 	}
-	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New}, urgentOnly: true, outlastFaults: len(d.accounts) > 1})
+	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New}, urgentOnly: true, only: only, outlastFaults: len(accounts) > 1})
 	return s.work(ctx, func(ctx context.Context, _ *accountSession) error {
 		<-ctx.Done()
 		return nil

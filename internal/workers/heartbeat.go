@@ -33,7 +33,7 @@ type heartbeat struct {
 func newHeartbeat(s *session) *heartbeat {
 	host, _ := os.Hostname()
 	node := control.Node{ID: rand.Int64(), Name: fmt.Sprintf("%s:%d", host, os.Getpid()), Serving: s.opts.daemon, Workers: s.settings.Dispatcher.Workers}
-	if s.opts.daemon {
+	if s.nodeID != 0 {
 		node.ID = s.nodeID
 	}
 	h := &heartbeat{session: s, node: node, early: wait.NewSignal()}
@@ -61,7 +61,7 @@ func (h *heartbeat) join(ctx context.Context) (err error) {
 func (h *heartbeat) checkTaxNumbers() error {
 	for _, node := range h.state().Nodes {
 		for name, theirs := range node.Accounts {
-			for _, ours := range h.accounts {
+			for _, ours := range h.parts {
 				if ours.account.INN != "" && ours.account.INN == theirs.INN && ours.account.Name != name {
 					return &config.Error{Key: "accounts." + ours.account.Name + ".inn", Problem: fmt.Sprintf(
 						"is also that of the account %s on the node %s: give a company the same name on every node", name, node.Name)}
@@ -106,7 +106,7 @@ func (h *heartbeat) beat(ctx context.Context) error {
 	defer h.beating.Unlock()
 	node := h.node
 	node.Reload, node.Accounts = *h.reload.Load(), map[string]control.NodeAccount{}
-	for _, a := range h.accounts {
+	for _, a := range h.parts {
 		node.Accounts[a.account.Name] = a.account.Describe(a.activity.load())
 	}
 	state, err := node.Heartbeat(h.withShortTimeout(ctx), h.connection, h.settings.Dispatcher.Lease)
@@ -128,9 +128,16 @@ func (h *heartbeat) beat(ctx context.Context) error {
 }
 
 func (h *heartbeat) logBuckets(old, now *control.State) {
-	from, to := now.Buckets(h.node.ID)
-	if oldFrom, oldTo := old.Buckets(h.node.ID); from != oldFrom || to != oldTo {
-		h.metrics.buckets.Set(float64(to - from))
-		h.log.Info("owning buckets", "count", to-from, "first", from)
+	count, changed := 0, false
+	for _, a := range h.parts {
+		from, to := now.Buckets(h.node.ID, a.account.Name)
+		count += int(to - from)
+		if oldFrom, oldTo := old.Buckets(h.node.ID, a.account.Name); from != oldFrom || to != oldTo {
+			changed = true
+			a.log.Info("owning buckets", "count", to-from, "first", from)
+		}
+	}
+	if changed {
+		h.metrics.buckets.Set(float64(count) / float64(len(h.parts)))
 	}
 }

@@ -132,7 +132,7 @@ func TestHistoryFollowsTheModel(t *testing.T) {
 				m.day++
 				if rapid.IntRange(0, 5).Draw(t, "new cadences") == 5 {
 					m.every = rapid.MapOfN(status, rapid.IntRange(0, 3), 0, 3).Draw(t, "every")
-					w.opts.Every = m.every
+					w.setCadences(m.every)
 				}
 				run(t)
 			},

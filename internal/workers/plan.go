@@ -2,10 +2,12 @@ package workers
 
 import (
 	"context"
-	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"sverka/batch"
+	"sverka/internal/calendar"
 	"sverka/internal/control"
 	"sverka/internal/queue"
 )
@@ -18,70 +20,78 @@ type Plan struct {
 	backlogs []batch.Backlog
 }
 
-// Plan counts what Run would check. It asks and writes nothing.
-func (d *Engine) Plan(ctx context.Context, opts RunOptions) (Plan, error) {
-	state, err := control.Read(ctx, d.pool)
+// PlanOptions describe a run for one account.
+type PlanOptions struct {
+	Run     RunOptions
+	Account string
+	// Timezone is that of "today".
+	Timezone *time.Location
+	// Every is the recheck.every to assume. With nil, the codes keep the cadences that are stored.
+	// An empty map that is not nil makes every status daily.
+	Every map[string]int
+}
+
+// PlanRun counts what a run would check. It asks the registry nothing, and writes nothing.
+func PlanRun(ctx context.Context, pool *pgxpool.Pool, opts PlanOptions) (Plan, error) {
+	state, err := control.Read(ctx, pool)
 	if err != nil {
 		return Plan{}, err
 	}
-	var total Plan
-	for _, a := range d.accounts {
-		count := a.queue.Count
-		if !state.HasDaemon() { // Run would first apply this process's cadences.
-			count = func(ctx context.Context, backlog batch.Backlog) (int, error) {
-				return a.countUnder(ctx, backlog, d.settings.Recheck.Every)
-			}
+	return planAt(ctx, pool, opts, state.Now)
+}
+
+// planAt counts the codes that are due at the time now, by the database's clock.
+func planAt(ctx context.Context, pool *pgxpool.Pool, opts PlanOptions, now time.Time) (Plan, error) {
+	var plan Plan
+	for _, lane := range opts.Run.lanes() {
+		backlog := batch.Backlog{Lane: lane, At: now}
+		if lane == batch.Recheck {
+			backlog.Due = opts.due(now)
 		}
-		plan, err := a.plan(ctx, opts, state.Now, count)
+		plan.backlogs = append(plan.backlogs, backlog)
+
+		due, err := opts.count(ctx, pool, backlog)
 		if err != nil {
 			return Plan{}, err
 		}
-		total.New, total.Recheck = total.New+plan.New, total.Recheck+plan.Recheck
-	}
-	return total, nil
-}
-
-// countUnder returns the size that the backlog would have if the codes followed the cadences in every.
-func (a *accountWorkers) countUnder(ctx context.Context, backlog batch.Backlog, every map[string]int) (int, error) {
-	applied, err := queue.HasCadences(ctx, a.pool, every)
-	if err != nil {
-		return 0, err
-	}
-	if applied || backlog.Lane != batch.Recheck || backlog.Due.All {
-		return a.queue.Count(ctx, backlog)
-	}
-	retries, err := a.queue.Count(ctx, batch.Backlog{Lane: batch.Recheck, At: backlog.At})
-	if err != nil {
-		return 0, err
-	}
-	due, err := queue.CountUnder(ctx, a.pool, a.account.Name, every, backlog.Due.Since)
-	return retries + due, err
-}
-
-func (a *accountWorkers) plan(ctx context.Context, opts RunOptions, now time.Time, count func(context.Context, batch.Backlog) (int, error)) (plan Plan, err error) {
-	if opts.includes(batch.New) {
-		backlog := batch.Backlog{Lane: batch.New, At: now}
-		plan.backlogs = append(plan.backlogs, backlog)
-		if plan.New, err = count(ctx, backlog); err != nil {
-			return plan, err
+		if lane == batch.New {
+			plan.New = due
+			continue
 		}
+		failed, err := queue.CountTransientErrors(ctx, pool, opts.Account, backlog.Due.Since)
+		if err != nil {
+			return Plan{}, err
+		}
+		plan.Recheck = due + failed
 	}
-	if !opts.includes(batch.Recheck) {
-		return plan, nil
-	}
-	backlog := batch.Backlog{Lane: batch.Recheck, At: now, Due: batch.Due{Since: a.today(now)}}
-	if opts.All {
-		backlog.Due = batch.Due{Since: now, All: true}
-	}
-	plan.backlogs = append(plan.backlogs, backlog)
-	if plan.Recheck, err = count(ctx, backlog); err != nil {
-		return plan, err
-	}
-	failed, err := queue.CountTransientErrors(ctx, a.pool, a.account.Name, backlog.Due.Since)
-	plan.Recheck += failed
-	return plan, err
+	return plan, nil
 }
 
-func (o RunOptions) includes(lane batch.Lane) bool {
-	return len(o.Lanes) == 0 || slices.Contains(o.Lanes, lane)
+// due says which known codes a run that starts now re-checks.
+func (o PlanOptions) due(now time.Time) batch.Due {
+	if o.Run.All {
+		return batch.Due{Since: now, All: true}
+	}
+	return batch.Due{Since: calendar.DayOf(now.In(o.Timezone))}
+}
+
+// count returns the size that the backlog has under the cadences to assume.
+func (o PlanOptions) count(ctx context.Context, pool *pgxpool.Pool, backlog batch.Backlog) (int, error) {
+	codes := batch.NewQueue(pool, batch.Options{Account: o.Account})
+	if o.Every == nil || backlog.Lane != batch.Recheck || backlog.Due.All {
+		return codes.Count(ctx, backlog)
+	}
+	applied, err := queue.HasCadences(ctx, pool, o.Every)
+	if err != nil {
+		return 0, err
+	}
+	if applied {
+		return codes.Count(ctx, backlog)
+	}
+	retries, err := codes.Count(ctx, batch.Backlog{Lane: batch.Recheck, At: backlog.At})
+	if err != nil {
+		return 0, err
+	}
+	due, err := queue.CountUnder(ctx, pool, o.Account, o.Every, backlog.Due.Since)
+	return retries + due, err
 }

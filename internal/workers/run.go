@@ -9,7 +9,6 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/control"
-	"sverka/internal/queue"
 )
 
 // RunOptions say what one Run works on.
@@ -26,9 +25,16 @@ type RunOptions struct {
 	Progress func(done, total int)
 }
 
+// lanes returns the lanes to work on, with the lane new first.
+func (o RunOptions) lanes() []batch.Lane {
+	return slices.DeleteFunc([]batch.Lane{batch.New, batch.Recheck}, func(lane batch.Lane) bool {
+		return len(o.Lanes) > 0 && !slices.Contains(o.Lanes, lane)
+	})
+}
+
 // Run works until every code that was due at its start is checked or in ERROR. It waits for its
 // retries and for other processes' batches, but not for codes scheduled later. It fails at once
-// on a refusal that waiting cannot fix. While a daemon is alive, Options.Every is not applied.
+// on a refusal that waiting cannot fix.
 //
 // The result counts this call's own work, also after an error.
 func (d *Engine) Run(ctx context.Context, opts RunOptions) (batch.Result, error) {
@@ -61,16 +67,13 @@ func (d *Engine) newRun(ctx context.Context, opts RunOptions) (*run, error) {
 		return nil, err
 	}
 	state, err := control.Read(ctx, d.pool)
-	if err == nil && !state.HasDaemon() {
-		err = queue.SetCadences(ctx, d.pool, d.settings.Recheck.Every)
-	}
 	if err != nil {
 		return nil, err
 	}
-	lanes := slices.DeleteFunc([]batch.Lane{batch.New, batch.Recheck}, func(lane batch.Lane) bool { return !opts.includes(lane) })
+	lanes := opts.lanes()
 	r := &run{session: d.newSession(sessionOptions{lanes: lanes, grace: d.settings.Dispatcher.Grace}), RunOptions: opts, byAccount: map[*accountSession]*accountRun{}}
 	for _, a := range r.parts {
-		plan, err := a.plan(ctx, opts, state.Now, a.queue.Count)
+		plan, err := planAt(ctx, d.pool, PlanOptions{Run: opts, Account: a.account.Name, Timezone: d.settings.Recheck.Timezone.Location}, state.Now)
 		if err != nil {
 			return nil, err
 		}

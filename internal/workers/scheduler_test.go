@@ -90,7 +90,7 @@ func TestNodesShareTheBucketsOut(t *testing.T) {
 			pgtest.Must(t, err)
 			var got strings.Builder
 			for _, node := range state.Nodes {
-				from, to := state.Buckets(node.ID)
+				from, to := state.Buckets(node.ID, "default")
 				fmt.Fprintf(&got, "[%d %d)", from, to)
 			}
 			return got.String() == want
@@ -128,14 +128,14 @@ func TestAPlanWritesNothingAndCountsWhatARunWould(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 400)
 	const contents = "SELECT (SELECT md5(string_agg(v::text, '' ORDER BY cis)) FROM sverka.versions v) || (SELECT min(every::text) FROM sverka.buckets)"
-	for _, every := range []map[string]int{{"INTRODUCED": 0}, {"RETIRED": 2}, nil} {
-		w.opts.Every = every
+	for _, every := range []map[string]int{{"INTRODUCED": 0}, {"RETIRED": 2}, {}} {
 		before := pgtest.Value[string](t, w.pool, contents)
-		plan, err := w.plan()
+		plan, err := w.plan(every)
 		pgtest.Must(t, err)
 		pgtest.Equal(t, "the codes after a plan", pgtest.Value[string](t, w.pool, contents), before)
+		w.setCadences(every)
 		pgtest.Equal(t, fmt.Sprint("checked with ", every), w.mustRun(due).Checked(), plan.Recheck)
-		pgtest.Equal(t, "all are due", plan.Recheck == 400, every == nil)
+		pgtest.Equal(t, "all are due", plan.Recheck == 400, len(every) == 0)
 		pgtest.PassDays(t, w.pool, 1)
 	}
 }

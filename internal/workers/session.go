@@ -8,6 +8,7 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 )
 
 // releaseTime is the time, after the grace period, for putting unfinished batches back.
@@ -17,7 +18,9 @@ type sessionOptions struct {
 	lanes      []batch.Lane
 	urgentOnly bool
 	// A daemon owns buckets.
-	daemon bool
+	daemon  bool
+	only    roster.Set
+	started func()
 	// outlastFaults continues after the faults that end a single run, because someone may fix their cause.
 	outlastFaults bool
 	// grace is how long claimed batches may still be worked on after the session is told to stop.
@@ -45,7 +48,9 @@ func (d *Engine) newSession(opts sessionOptions) *session {
 	s.heartbeat, s.waker = newHeartbeat(s), newWaker(s)
 	workers := &workerPool{size: d.settings.Dispatcher.Workers}
 	for _, a := range d.accounts {
-		s.parts = append(s.parts, newAccountSession(s, a, workers.newShare()))
+		if opts.only.Has(a.account.Name) {
+			s.parts = append(s.parts, newAccountSession(s, a, workers.newShare()))
+		}
 	}
 	return s
 }
@@ -65,6 +70,9 @@ func (s *session) work(ctx context.Context, main mainLoop) error {
 		return err
 	}
 	defer stopLoops()
+	if s.opts.started != nil {
+		s.opts.started()
+	}
 
 	var running sync.WaitGroup
 	errs := make([]error, len(s.parts))

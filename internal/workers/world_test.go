@@ -14,8 +14,6 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/dispatcher"
-	"sverka/internal/account"
-	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/queue"
 	"sverka/internal/quota"
@@ -156,10 +154,11 @@ const (
 
 var due = dispatcher.RunOptions{}
 
-func (w *world) plan() (workers.Plan, error) {
-	opts := account.Options{Pool: w.pool, Settings: config.Default(), Log: w.opts.Log}
-	opts.Settings.Recheck.Every = w.opts.Every
-	opts.Settings.Recheck.Timezone.Location = w.opts.Timezone
-	engine := workers.New(opts, account.WithRegistry(opts, opts.Settings.AllAccounts()[0], nil))
-	return engine.Plan(w.t.Context(), workers.RunOptions{})
+// plan counts what a run would check under the cadences, or with nil under the stored ones.
+func (w *world) plan(every map[string]int) (workers.Plan, error) {
+	return workers.PlanRun(w.t.Context(), w.pool, workers.PlanOptions{Account: "default", Timezone: w.opts.Timezone, Every: every})
+}
+
+func (w *world) setCadences(every map[string]int) {
+	pgtest.Must(w.t, queue.SetCadences(w.t.Context(), w.pool, every))
 }

@@ -10,13 +10,14 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/batch"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
 
-// The first release kept a keg's answer as first seen, however much was sold from it later.
+// A field that was not tracked is stored as first seen, such as a keg's count, however much was sold later.
 func TestACheckDoesNotTrustAnAnswerFromBeforeTheUpgrade(t *testing.T) {
 	url, registry := pgtest.EmptyURL(t), apitest.New(t, simulator.Options{})
 	registry.Rewrite(func(code string, _ json.RawMessage) json.RawMessage {
@@ -28,7 +29,7 @@ func TestACheckDoesNotTrustAnAnswerFromBeforeTheUpgrade(t *testing.T) {
 		return len(registry.Lookups())
 	}
 	pgtest.Equal(t, "look-ups for a new code", lookupsAfterCheck(), 1)
-	pgtest.Exec(t, pgtest.Connect(t, url), "UPDATE sverka.versions SET full_hash_num = NULL")
+	pgtest.Exec(t, pgtest.Connect(t, url), "UPDATE sverka.versions SET tracked_fields = tracked_fields - 1")
 	pgtest.Equal(t, "look-ups after the upgrade", lookupsAfterCheck(), 2)
 	pgtest.Equal(t, "look-ups with a fresh answer", lookupsAfterCheck(), 2)
 }
@@ -40,6 +41,55 @@ func releasedDatabase(t *testing.T) (*pgxpool.Pool, clitest.Env) {
 	pool := pgtest.Connect(t, url)
 	pgtest.Exec(t, pool, read(t, "testdata/schema-4.sql"))
 	return pool, clitest.Env{"DATABASE_URL": url}
+}
+
+func TestTheUpgradeConvertsWhatTheFirstReleaseLeft(t *testing.T) {
+	pool, env := releasedDatabase(t)
+	pgtest.Exec(t, pool, `
+		UPDATE sverka.checks SET idempotency_key = id, digest = 'old';
+		WITH claimed AS (
+			UPDATE sverka.current_versions SET record_status = 'PROCESSING', batch_id = 7, priority = 0, scheduled_at = now()
+			WHERE cis = (SELECT min(cis) FROM sverka.current_versions WHERE record_status = 'PROCESSED' AND NOT forgotten)
+			RETURNING bucket, code_id
+		), counted AS (
+			UPDATE sverka.buckets SET waiting = waiting + 1, processed = processed - 1 WHERE bucket = (SELECT bucket FROM claimed)
+		)
+		INSERT INTO sverka.batches (id, expires_at, bucket, recheck, code_ids)
+		SELECT 7, now(), bucket, false, ARRAY[code_id] FROM claimed`)
+	const view = "SELECT string_agg(concat_ws(' ', cis, record_status, updated_at, info), '' ORDER BY cis) FROM sverka.current_codes"
+	const imported = "SELECT count(*) FROM sverka.current_versions WHERE state_hash = 2"
+	viewBefore := pgtest.Value[string](t, pool, view)
+	importedBefore := pgtest.Value[int](t, pool, imported)
+
+	env.Start(t, "", "migrate").Exits(t, 0)
+	pgtest.Equal(t, "the view", pgtest.Value[string](t, pool, view), viewBefore)
+	pgtest.Equal(t, "imported states", pgtest.Value[int](t, pool, imported), importedBefore)
+	for rows, want := range map[string]int{
+		"current_versions WHERE tracked_fields IS DISTINCT FROM 9":                      0,
+		"current_versions WHERE record_status = 'PROCESSING'":                           0,
+		"current_versions WHERE forgotten AND forgotten_at > now() - interval '1 hour'": 1,
+		"current_versions WHERE forgotten IS DISTINCT FROM (forgotten_at IS NOT NULL)":  0,
+		"checks WHERE idempotency_key IS NOT NULL":                                      0,
+	} {
+		pgtest.Equal(t, rows, pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka."+rows), want)
+	}
+	rescued, err := batch.NewQueue(pool, batch.Options{}).Rescue(t.Context())
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "rescued codes", rescued, 1)
+	pgtest.Audit(t, pool)
+}
+
+// A database of schema 12 may have codes that were last checked by the first release.
+func TestTheUpgradeKeepsWhichHashesArePartial(t *testing.T) {
+	t.Parallel()
+	url := pgtest.EmptyURL(t)
+	pool := pgtest.Connect(t, url)
+	pgtest.Exec(t, pool, read(t, "testdata/schema-12.sql"))
+	pgtest.Exec(t, pool, "UPDATE sverka.current_versions SET full_hash_num = nullif(lifecycle_num - 1, 0) WHERE bucket < 100")
+
+	clitest.Env{"DATABASE_URL": url}.Start(t, "", "migrate").Exits(t, 0)
+	pgtest.Equal(t, "tracked fields", pgtest.Value[string](t, pool, `
+		SELECT string_agg(DISTINCT concat(bucket < 100, tracked_fields), ' ') FROM sverka.current_versions WHERE state_hash IS NOT NULL`), "f13 t9")
 }
 
 func TestTheUpgradeWaitsForTheFirstReleasesNodes(t *testing.T) {

@@ -39,12 +39,12 @@ func TestHashesArePinned(t *testing.T) {
 	}
 }
 
-// This pins the hash of the later fields too, and that the first release's hash can still be computed.
+// Stored hashes may also cover only the first nine fields.
 func TestHashesOfTheLaterFieldsArePinned(t *testing.T) {
 	t.Parallel()
 	state := trackedFields(t, everyField+`, "expirations": [{"expirationStorageDate": "2030-01-01"}], "isMultipleSales": true,
 		"partialSaleInfo": {"innerUnitCount": 15, "soldUnitCount": 14, "rest": 1}, "isTracking": false`)
-	if got, want := []int64{state.PartialHash(), state.Hash()}, []int64{8555139534644734449, -8405290460254230809}; !slices.Equal(got, want) {
+	if got, want := []int64{state.HashOfFirst(9), state.Hash()}, []int64{8555139534644734449, -8405290460254230809}; !slices.Equal(got, want) {
 		t.Errorf("got %d, want %d", got, want)
 	}
 }

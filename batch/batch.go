@@ -19,6 +19,13 @@ import (
 
 var renewLease = sql.Query("renew_lease")
 
+// outdatedHash stands in for a hash that does not cover all the tracked fields. No answer has it. So the
+// client keeps each answer's Info, which it drops when the hashes are equal, and which Finish then needs.
+const outdatedHash = 3
+
+// notFoundHash is never outdated, because such a state has no field but its status.
+var notFoundHash = api.State{Status: api.StatusNotFound}.Hash()
+
 // A Lane is one of the two queues.
 type Lane string
 
@@ -71,7 +78,7 @@ type Batch struct {
 
 // row is a claimed code's row in current_versions.
 type row struct {
-	api.Code
+	history.HashedCode
 	ctid         pgtype.TID // PostgreSQL's physical address of the row after the claim; the row may have moved since
 	scheduledAt  time.Time  // zero unless the code was waiting
 	id           int32
@@ -79,7 +86,6 @@ type row struct {
 	bucket       int16
 	priority     int16
 	attempts     int16
-	fullHash     bool // Hash covers all the tracked fields
 }
 
 // wasWaiting reports whether the code was NEW when it was claimed, and not PROCESSED.
@@ -103,10 +109,19 @@ func (b *Batch) Len() int { return len(b.rows) }
 func (b *Batch) Codes() []api.Code {
 	codes := make([]api.Code, len(b.rows))
 	for i := range b.rows {
-		codes[i] = b.rows[i].Code
+		r := &b.rows[i]
+		codes[i] = r.Code
+		if r.unconfirmed() && r.Hash != history.Unconfirmed && r.Hash != notFoundHash {
+			codes[i].Hash = outdatedHash
+		}
 	}
 	return codes
 }
+
+// Differs reports whether an answer about the i-th code differs from its last one, in a field that was tracked then.
+// What other fields show may have gathered over months, and says nothing about the registry today.
+// Any answer differs from an imported state.
+func (b *Batch) Differs(i int, answer api.Answer) bool { return b.rows[i].Differs(answer) }
 
 // Lane returns the lane that the i-th code came from.
 func (b *Batch) Lane(i int) Lane { return b.rows[i].lane() }

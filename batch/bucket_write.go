@@ -59,7 +59,7 @@ type location struct {
 // old ctid. That is safe only if this transaction writes all the batch's rows in the bucket.
 func (bw *bucketWrite) unchanged(i int) bool {
 	r := &bw.rows[i]
-	return bw.allRows && !r.wasWaiting() && r.fullHash && bw.answers[i].Hash != 0 && bw.answers[i].Hash == r.Hash
+	return bw.allRows && !r.wasWaiting() && r.HashIsComplete() && bw.answers[i].Hash != 0 && bw.answers[i].Hash == r.Hash
 }
 
 // readOthers reads the rows that need more than a touch, where the claim left them.

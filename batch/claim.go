@@ -201,16 +201,20 @@ func (c *claim) distance(lane Lane, p indexRange) int {
 // take queues the claim of one range's codes, and counts them in *taken.
 func (c *claim) take(p indexRange, limit int, taken *int) {
 	r := row{bucket: p.bucket}
-	query, columns := claimProcessed, []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash, &r.fullHash}
+	query, columns := claimProcessed, []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash, &r.TrackedFields}
 	if p.waiting {
 		r.priority = p.key
 		query, columns = claimWaiting, append(columns, &r.attempts, &r.scheduledAt)
 	}
 	c.rows = slices.Grow(c.rows, c.room())
-	c.tx.Each(columns, func() {
+	keep := func() {
 		c.rows = append(c.rows, r)
 		*taken++
-	}, query, p.bucket, p.key, p.before, limit, c.id, c.queue.account)
+	}
+	args := p.args(c.queue.account)
+	args["batch_id"] = c.id
+	args["limit"] = limit
+	c.tx.Each(columns, keep, query, args)
 }
 
 // takeLeases queues a lease for each bucket that gave codes.

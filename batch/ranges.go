@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 )
@@ -33,6 +35,14 @@ type indexRange struct {
 	waiting bool      // true for NEW codes, false for PROCESSED ones
 	key     int16     // the priority of NEW codes, or the cadence of PROCESSED ones
 	before  time.Time // the range ends at this scheduled_at or updated_at
+}
+
+// args returns the parameters by which a statement finds the account's codes in the range.
+func (r indexRange) args(account string) pgx.StrictNamedArgs {
+	if r.waiting {
+		return pgx.StrictNamedArgs{"bucket": r.bucket, "account": account, "priority": r.key, "due_by": r.before}
+	}
+	return pgx.StrictNamedArgs{"bucket": r.bucket, "account": account, "cadence": r.key, "answered_before": r.before}
 }
 
 // priorityRange includes both its ends.

@@ -1,9 +1,11 @@
 package batch
 
 import (
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 )
@@ -48,6 +50,9 @@ func (w *rowUpdates) write(tx *postgres.Tx, bucket int16, b *Batch) {
 		tx.Queue(failVersions, bucket, b.id, rows, f.retryAt, f.Cause, f.Detail, f.Permanent, queue.RetryPriority)
 	}
 	if a := w.answered; len(a.rows) > 0 {
-		tx.Queue(answerVersions, bucket, b.id, a.rows, b.claimedAt, a.numbers, a.hashes, a.cadences)
+		tx.Queue(answerVersions, pgx.StrictNamedArgs{
+			"bucket": bucket, "batch_id": b.id, "rows": a.rows, "claimed_at": b.claimedAt,
+			"lifecycle_nums": a.numbers, "hashes": a.hashes, "tracked_fields": len(field.Tracked), "cadences": a.cadences,
+		})
 	}
 }

@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"sverka/batch"
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/sql"
 )
 
@@ -16,8 +18,9 @@ const versionsPerCode = 18
 
 // generate fills bucket $1 with $2 codes of $3 versions each. Only the current versions get a state.
 var generate = []string{
-	`INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, is_current, cis, record_status, state_hash, full_hash_num, account, updated_at)
-	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED', id + n, n, CASE WHEN n = $3 THEN 'default' END,
+	`INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, is_current, cis, record_status, state_hash, tracked_fields, account, updated_at)
+	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED', id + n, ` + strconv.Itoa(len(field.Tracked)) + `,
+	        CASE WHEN n = $3 THEN 'default' END,
 	        date_trunc('day', now()) - ($3 - n + 1) * interval '1 day' + id / 1000 * interval '1 second'
 	 FROM generate_series(1, $3::int) n, generate_series(1, $2::int) id ORDER BY n = $3, id, n`,
 	`INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status, whole)

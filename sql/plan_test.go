@@ -30,7 +30,7 @@ var plans = map[string]string{
 	"lock_codes":              `using versions_current .*\n.*Index Cond: .*code_id`,
 	"locate_claimed":          `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_unconfirmed":        `using states_pkey .*\n.*Index Cond: .*code_id`,
-	"correct_fields":          `using states_pkey .*\n.*Index Cond: .*code_id`,
+	"complete_state":          `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_versions":           `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_state":              `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"read_changes":            `using states_changes .*\n.*Index Cond: .*bucket.*first_seen_at`,

@@ -87,7 +87,7 @@ func TestThePhaseOfACode(t *testing.T) {
 		"an unknown code":            {codeStatus{}, stale},
 		"a fresh answer":             {codeStatus{updatedAt: &now}, answered},
 		"an old answer":              {codeStatus{updatedAt: before}, stale},
-		"a fresh import":             {codeStatus{updatedAt: after, imported: true}, stale},
+		"a fresh import":             {codeStatus{updatedAt: after, unconfirmed: true}, stale},
 		"waiting, but not urgent":    {codeStatus{recordStatus: "NEW", scheduledAt: before}, stale},
 		"urgent and due":             {codeStatus{recordStatus: "NEW", urgent: true, scheduledAt: before}, queued},
 		"being asked about":          {codeStatus{recordStatus: "PROCESSING", urgent: true}, queued},

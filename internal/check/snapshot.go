@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
@@ -22,7 +24,7 @@ type codeStatus struct {
 	updatedAt, scheduledAt, failedAt *time.Time
 	recordStatus, cause, account     string
 	urgent                           bool
-	imported                         bool // the state was imported, or has a partial hash; neither counts as a fresh answer
+	unconfirmed                      bool // the state was imported, or a field was not tracked at its last check; so it is never fresh
 	// The last answer is in one of these, unless there is none or the snapshot leaves it out. See snapshot.stateOf.
 	whole  *codeState
 	packed history.Packed
@@ -68,7 +70,7 @@ func (s *codeStatus) phase(check *Check, now time.Time) phase {
 	// A failure from before the check does not count: each check gets an attempt of its own.
 	failedInThisCheck := s.failedAt != nil && !s.failedAt.Before(check.CreatedAt)
 	switch {
-	case s.updatedAt != nil && !s.imported && !s.updatedAt.Before(check.FreshAfter):
+	case s.updatedAt != nil && !s.unconfirmed && !s.updatedAt.Before(check.FreshAfter):
 		return answered
 	case failedInThisCheck && s.recordStatus == "ERROR":
 		return failed
@@ -140,7 +142,7 @@ func (s *snapshot) read(ctx context.Context, tx *postgres.Tx, codes []string, st
 		whole history.Fields
 	)
 	columns := []any{
-		&code, &c.updatedAt, &c.imported, &c.recordStatus, &c.urgent, &c.scheduledAt,
+		&code, &c.updatedAt, &c.unconfirmed, &c.recordStatus, &c.urgent, &c.scheduledAt,
 		&c.failedAt, &c.cause, &c.account, &c.packed.Status, &whole, &c.packed.BaseID, &c.packed.Diff,
 	}
 	tx.Each(columns, func() {
@@ -150,7 +152,10 @@ func (s *snapshot) read(ctx context.Context, tx *postgres.Tx, codes []string, st
 			c.whole = new(parseState(history.Stored{Status: c.packed.Status, Info: whole}, keep))
 		}
 		s.statuses, s.places[code] = append(s.statuses, c), len(s.statuses)
-	}, readCodeStatuses, codes, statesFrom, history.Unconfirmed, queue.UrgentPriority)
+	}, readCodeStatuses, pgx.StrictNamedArgs{
+		"codes": codes, "states_from": statesFrom, "urgent_priority": queue.UrgentPriority,
+		"imported_hash": history.Unconfirmed, "tracked_fields": len(field.Tracked),
+	})
 	postgres.Collect(tx, &s.blockers, readBlockers)
 	tx.Scan([]any{&s.now}, "SELECT clock_timestamp()") // last, so that no answer is newer
 	if err := tx.Flush(ctx); err != nil {

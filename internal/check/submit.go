@@ -82,11 +82,7 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 func (c *Checker) submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
 	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]sighting{}, digest: sha256.New()}
 	d.owners = strings.Join(req.Owners, ",")
-	fmt.Fprintf(d.digest, "%q %d %q", d.owners, req.MaxAge, req.Ref)
-	if req.NoTrack || req.OpenBoxes {
-		fmt.Fprint(d.digest, req.NoTrack, req.OpenBoxes)
-	}
-	fmt.Fprint(d.digest, req.Account)
+	fmt.Fprintf(d.digest, "%q %q %d %q %t %t\n", req.Account, d.owners, req.MaxAge, req.Ref, req.NoTrack, req.OpenBoxes)
 	if d.account = req.Account; d.account == "" && (roster.Roster{Configured: c.opts.Accounts}).HasDefault() {
 		d.account = config.DefaultAccount
 	}
@@ -166,7 +162,7 @@ func (d *draft) item(entry files.Entry) Item {
 		d.findDuplicate(&item, entry.Goods)
 	}
 	if d.req.IdempotencyKey != "" {
-		d.addToDigest(item)
+		fmt.Fprintf(d.digest, "%q %q %d %q %d %t\n", item.File, item.Sheet, item.Line, item.CIS, item.Goods, entry.Box)
 	}
 	return item
 }
@@ -188,23 +184,6 @@ func (d *draft) findDuplicate(item *Item, goods *files.Goods) {
 	}
 	earlier.goods = uint16(item.Goods)
 	d.seen[codeKey(item.CIS)] = earlier
-}
-
-// addToDigest leaves out what the first release did not put into a digest, so that its keys still match.
-func (d *draft) addToDigest(item Item) {
-	item.Repeated, item.Transport = false, item.Transport && item.Goods > 0
-	if item.Message, item.First = nil, nil; !item.has(rules.Unreadable) {
-		item.Detail = ""
-	}
-	_ = json.NewEncoder(d.digest).Encode(item)
-}
-
-func (d *draft) addGoodsToDigest(goods []Goods) {
-	for i := range goods {
-		goods[i].ExpectedGTIN, goods[i].Unit = "", ""
-	}
-	text, _ := json.Marshal(goods)
-	d.digest.Write(text)
 }
 
 // send stores the full pages. The function addStatements can add more to the same transaction.
@@ -236,10 +215,9 @@ func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) erro
 func (d *draft) start(ctx context.Context) (*Check, error) {
 	var goods *string
 	if len(d.goods) > 0 {
-		lines := goodsOf(d.goods)
-		text, _ := json.Marshal(lines)
+		text, _ := json.Marshal(goodsOf(d.goods))
 		goods = new(string(text))
-		d.addGoodsToDigest(lines)
+		d.digest.Write(text)
 	}
 	if first, err := d.findByKey(ctx); first != nil || err != nil {
 		return first, err

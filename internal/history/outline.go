@@ -8,7 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/api"
 	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -23,8 +22,6 @@ var (
 type Outline struct {
 	Status                  string
 	HasOwner, HasExpiration bool
-	// PartialHash says that the stored hash is a field.State.PartialHash.
-	PartialHash bool
 }
 
 // OutlineOf returns the outline of a state.
@@ -39,17 +36,14 @@ func OutlineOf(s *field.State) Outline {
 func Outlines(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[string]Outline, error) {
 	var (
 		code     string
-		partial  bool
 		stored   Stored
 		parseErr error
 		outlines = make(map[string]Outline, len(codes))
 	)
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		tx.Each([]any{&code, &partial, &stored.Status, &stored.Info}, func() {
+		tx.Each([]any{&code, &stored.Status, &stored.Info}, func() {
 			state, err := stored.Parse()
-			outline := OutlineOf(state)
-			outline.PartialHash = partial
-			outlines[code] = outline
+			outlines[code] = OutlineOf(state)
 			parseErr = cmp.Or(parseErr, err)
 		}, readOutlines, codes)
 	})
@@ -59,17 +53,10 @@ func Outlines(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[stri
 	return outlines, nil
 }
 
-// Sampled is a code of a Sample.
-type Sampled struct {
-	api.Code
-	// PartialHash says that Hash is a field.State.PartialHash.
-	PartialHash bool
-}
-
 // Sample returns some of the account's codes that are re-checked daily, picked at random: at most limit,
 // and at most one of each bucket.
-func Sample(ctx context.Context, pool *pgxpool.Pool, account string, limit int) ([]Sampled, error) {
-	var codes []Sampled
+func Sample(ctx context.Context, pool *pgxpool.Pool, account string, limit int) ([]HashedCode, error) {
+	var codes []HashedCode
 	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &codes, sampleCodes, rand.Int64(), Unconfirmed, account) }); err != nil {
 		return nil, fmt.Errorf("pick a sample of the codes: %w", err)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"sverka/internal/code/field"
 	"sverka/internal/code/packed"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -16,7 +15,6 @@ import (
 var (
 	insertStates       = sql.Query("insert_states")
 	insertPastVersions = sql.Query("insert_past_versions")
-	correctFields      = sql.Query("correct_fields")
 	completeState      = sql.Query("complete_state")
 )
 
@@ -33,7 +31,6 @@ type Writer struct {
 	added     []newState
 	past      []pastVersion
 	completed []newState
-	corrected []correction
 	splitter  packed.Splitter
 }
 
@@ -50,12 +47,6 @@ type pastVersion struct {
 	updatedAt time.Time
 }
 
-type correction struct {
-	VersionKey
-	info []byte
-	keys []string
-}
-
 // AddState stores the state of a code's new version. info is the answer as JSON, or empty if there is none.
 func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, status string, info []byte) {
 	w.added = append(w.added, newState{key, firstSeenAt, status, w.split(key, info)})
@@ -66,18 +57,9 @@ func (w *Writer) AddPastVersion(key VersionKey, hash int64, updatedAt time.Time)
 	w.past = append(w.past, pastVersion{key, hash, updatedAt})
 }
 
-// CompleteState replaces an imported state with a whole answer that agrees with it.
+// CompleteState replaces a stored answer that is imported or outdated with a new one that confirms it.
 func (w *Writer) CompleteState(key VersionKey, info []byte) {
 	w.completed = append(w.completed, newState{VersionKey: key, answer: w.split(key, info)})
-}
-
-// CorrectFields gives some fields of a stored answer the values that they have in info, which may be empty.
-func (w *Writer) CorrectFields(key VersionKey, fields []*field.Field, info []byte) {
-	keys := make([]string, len(fields))
-	for i, f := range fields {
-		keys[i] = f.Key
-	}
-	w.corrected = append(w.corrected, correction{key, info, keys})
 }
 
 func (w *Writer) split(key VersionKey, info []byte) newAnswer {
@@ -100,9 +82,6 @@ func (w *Writer) Write(ctx context.Context, tx *postgres.Tx) error {
 	for _, s := range w.completed {
 		whole, baseID, diff := s.answer.columns(bases)
 		tx.Queue(completeState, s.Bucket, s.CodeID, s.Number, whole, baseID, diff)
-	}
-	for _, c := range w.corrected {
-		tx.Queue(correctFields, c.Bucket, c.CodeID, c.Number, string(c.info), c.keys, c.CIS)
 	}
 	return nil
 }

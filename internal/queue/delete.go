@@ -28,8 +28,7 @@ type LongForgotten struct {
 }
 
 // LockLongForgotten locks a bucket, and those of the codes that were forgotten before the time and not checked since.
-// unknownTime stands for the time of forgetting where that was not recorded.
-func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids []int32, before, unknownTime time.Time) (*LongForgotten, error) {
+func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids []int32, before time.Time) (*LongForgotten, error) {
 	var (
 		f             = &LongForgotten{tx: tx, bucket: bucket.Lock(tx, bucketID)}
 		id            int32
@@ -39,7 +38,7 @@ func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids
 	tx.Each([]any{&id, &row, &code, &account}, func() {
 		f.IDs, f.rows, f.codes = append(f.IDs, id), append(f.rows, row), append(f.codes, code)
 		f.bucket.Change(account).Forgotten-- // Only Delete saves this.
-	}, lockLongForgotten, bucketID, before, unknownTime, ids)
+	}, lockLongForgotten, bucketID, before, ids)
 	return f, tx.Flush(ctx)
 }
 

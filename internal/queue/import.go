@@ -3,6 +3,9 @@ package queue
 import (
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
 	"sverka/sql"
@@ -72,7 +75,10 @@ func (im *Import) Extend(id int32, updatedAt time.Time) {
 
 // Advance makes a later version the code's current one.
 func (im *Import) Advance(id int32, v ImportedVersion) {
-	im.tx.Queue(advanceImported, im.bucket.ID, id, v.Number, v.Hash, v.UpdatedAt, im.bucket.Cadence(v.Status))
+	im.tx.Queue(advanceImported, pgx.StrictNamedArgs{
+		"bucket": im.bucket.ID, "code_id": id, "lifecycle_num": v.Number, "hash": v.Hash, "tracked_fields": len(field.Tracked),
+		"updated_at": v.UpdatedAt, "cadence": im.bucket.Cadence(v.Status),
+	})
 }
 
 // Enqueue puts a processed code in the new lane. It does nothing to any other code, or to a forgotten one.
@@ -102,9 +108,15 @@ func (im *Import) Move(code *StoredCode, account string) {
 
 // Write queues the insert of the added codes. Call it once, before the bucket's Save.
 func (im *Import) Write() {
-	if a, b := im.added, im.bucket; len(a.ids) > 0 {
-		im.tx.Queue(insertCodes, b.ID, b.LastCodeID, a.codes, "")
-		im.tx.Queue(insertImported, b.ID, im.tx.Now, a.ids, a.codes, a.numbers, a.hashes, a.updatedAt, a.cadences, a.queued, a.forgotten, a.accounts)
-		b.LastCodeID += int32(len(a.ids))
+	a := &im.added
+	if len(a.ids) == 0 {
+		return
 	}
+	im.tx.Queue(insertCodes, im.bucket.ID, im.bucket.LastCodeID, a.codes, "")
+	im.tx.Queue(insertImported, pgx.StrictNamedArgs{
+		"bucket": im.bucket.ID, "now": im.tx.Now, "tracked_fields": len(field.Tracked),
+		"code_ids": a.ids, "codes": a.codes, "accounts": a.accounts, "lifecycle_nums": a.numbers, "hashes": a.hashes,
+		"updated_at": a.updatedAt, "cadences": a.cadences, "queued": a.queued, "forgotten": a.forgotten,
+	})
+	im.bucket.LastCodeID += int32(len(a.ids))
 }

@@ -7,10 +7,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
@@ -34,7 +36,7 @@ type knownCode struct {
 	CheckOnly    bool // the code is forgotten, and queued only for a check
 	Priority     pgtype.Int2
 	ScheduledAt  pgtype.Timestamptz
-	UpdatedAt    pgtype.Timestamptz // null for an imported state, which does not count as an answer
+	UpdatedAt    pgtype.Timestamptz // null if the state can never count as fresh: see find_codes
 	Account      string
 }
 
@@ -81,7 +83,9 @@ func changeBuckets(ctx context.Context, tx *postgres.Tx, ids []int16, inBucket *
 	for i, id := range ids {
 		slices.Sort(inBucket[id])
 		parts[i] = bucketCodes{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
-		postgres.Collect(tx, &parts[i].known, find, id, parts[i].codes, history.Unconfirmed)
+		postgres.Collect(tx, &parts[i].known, find, pgx.StrictNamedArgs{
+			"bucket": id, "codes": parts[i].codes, "imported_hash": history.Unconfirmed, "tracked_fields": len(field.Tracked),
+		})
 	}
 	if err := tx.Flush(ctx); err != nil {
 		return err

@@ -37,7 +37,7 @@ func (p *purge) plan(ctx context.Context, bucket int16, read int64) (plan bucket
 	err = postgres.Snapshot(ctx, p.pool, func(tx *postgres.Tx) error {
 		var id, number int32
 		postgres.Collect(tx, &ended, findEndedVersions, bucket, p.before)
-		postgres.Collect(tx, &forgotten, findLongForgotten, bucket, p.before, p.upgradedAt)
+		postgres.Collect(tx, &forgotten, findLongForgotten, bucket, p.before)
 		tx.Each([]any{&id, &number}, func() { firstShown[id] = number }, findEventVersions, bucket, read, p.before)
 		return nil
 	})

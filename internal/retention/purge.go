@@ -17,10 +17,7 @@ import (
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
-	"sverka/sql"
 )
-
-var readUpgradeTime = sql.Query("read_upgrade_time")
 
 // transactionSize is in versions or codes. It keeps a worker's wait for the bucket to some tens of milliseconds.
 const transactionSize = 500
@@ -46,18 +43,15 @@ type Counts struct {
 
 type purge struct {
 	Counts
-	pool               *pgxpool.Pool
-	before, upgradedAt time.Time
-	progress           func(done, total int)
+	pool     *pgxpool.Pool
+	before   time.Time
+	progress func(done, total int)
 }
 
 func newPurge(ctx context.Context, pool *pgxpool.Pool, opts PurgeOptions) (*purge, error) {
 	p := &purge{pool: pool, progress: opts.Progress}
 	var now time.Time
-	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&now}, "SELECT now()")
-		tx.Scan([]any{&p.upgradedAt}, readUpgradeTime)
-	})
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Scan([]any{&now}, "SELECT now()") })
 	p.before = slices.MinFunc([]time.Time{opts.Before, now}, time.Time.Compare)
 	return p, err
 }
@@ -172,7 +166,7 @@ func (p *purge) deleteCodes(ctx context.Context, id int16, candidates []int32) e
 	for chunk := range slices.Chunk(candidates, transactionSize) {
 		var deleted Counts
 		err := postgres.Transact(ctx, p.pool, func(tx *postgres.Tx) error {
-			codes, err := queue.LockLongForgotten(ctx, tx, id, chunk, p.before, p.upgradedAt)
+			codes, err := queue.LockLongForgotten(ctx, tx, id, chunk, p.before)
 			if deleted.Codes = len(codes.IDs); err != nil || deleted.Codes == 0 {
 				return err
 			}

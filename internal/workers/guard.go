@@ -36,7 +36,6 @@ var notFound = api.State{Status: api.StatusNotFound}.Hash()
 type finding struct {
 	cis                           string
 	lane                          batch.Lane
-	storedHash                    int64
 	changed, vanished, lostFields bool
 }
 
@@ -141,8 +140,7 @@ func (g *guard) allows(asking, writing context.Context, b *batch.Batch, answers 
 	return true, nil
 }
 
-// compare returns a finding for each answer about a known code. A partial hash is compared with the answer's
-// partial hash: what the other fields show may have gathered over months, and says nothing about the registry today.
+// compare returns a finding for each answer about a known code.
 func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answer, rules []guardRule) ([]finding, error) {
 	var (
 		findings  []finding
@@ -153,8 +151,8 @@ func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answe
 		if code.Hash == 0 || code.Hash == notFound || answers[i].Hash == 0 {
 			continue
 		}
-		f := finding{cis: code.CIS, lane: b.Lane(i), storedHash: code.Hash}
-		if answers[i].Hash != code.Hash {
+		f := finding{cis: code.CIS, lane: b.Lane(i)}
+		if b.Differs(i, answers[i]) {
 			f.changed = code.Hash != history.Unconfirmed // An imported state has no hash to differ from.
 			differing, answerOf[code.CIS] = append(differing, code.CIS), answers[i]
 		}
@@ -168,12 +166,7 @@ func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answe
 	for i := range findings {
 		f := &findings[i]
 		if old, differs := stored[f.cis]; differs && old.Status != api.StatusNotFound {
-			state := parseAnswer(answerOf[f.cis])
-			if old.PartialHash && state.PartialHash() == f.storedHash {
-				f.changed = false
-				continue
-			}
-			now := history.OutlineOf(state)
+			now := history.OutlineOf(parseAnswer(answerOf[f.cis]))
 			f.vanished = now.Status == api.StatusNotFound
 			f.lostFields = now.Status == old.Status && (old.HasOwner && !now.HasOwner || old.HasExpiration && !now.HasExpiration)
 		}
@@ -207,8 +200,7 @@ func (g *guard) sampleAgrees(ctx context.Context, rule guardRule) (bool, error) 
 	var findings []finding
 	for i, answer := range l.answers {
 		if answer.Hash != 0 && codes[i].Hash != notFound {
-			changed := answer.Hash != codes[i].Hash && (!sample[i].PartialHash || parseAnswer(answer).PartialHash() != codes[i].Hash)
-			findings = append(findings, finding{changed: changed, vanished: answer.Hash == notFound})
+			findings = append(findings, finding{changed: sample[i].Differs(answer), vanished: answer.Hash == notFound})
 		}
 	}
 	_, tooMany := rule.matching(findings)

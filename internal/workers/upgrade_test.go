@@ -33,7 +33,7 @@ func releasedWorld(t *testing.T, codes int, keys string) *world {
 	w := newWorld(t, codes)
 	w.answerAll(keys)
 	w.mustRun(due)
-	pgtest.Exec(t, w.pool, "UPDATE sverka.versions SET state_hash = $1, full_hash_num = NULL", stateWith(t, keys).PartialHash())
+	pgtest.Exec(t, w.pool, "UPDATE sverka.versions SET state_hash = $1, tracked_fields = 9", stateWith(t, keys).HashOfFirst(9))
 	pgtest.PassDays(t, w.pool, 1)
 	w.opts.ChangedShare = 0.5
 	return w
@@ -98,10 +98,72 @@ func TestAnUpgradeInventsNoChanges(t *testing.T) {
 
 			changed, state := w.lastChange()
 			hash := stateWith(t, test.answered).Hash()
+			complete := fmt.Sprintf("current_versions WHERE tracked_fields = %d AND state_hash = %d", len(field.Tracked), hash)
 			pgtest.Equal(t, "changed fields", changed, test.changed)
 			pgtest.Equal(t, "the stored answer's hash", state.Hash(), hash)
-			pgtest.Equal(t, "rows with the full hash", w.count(fmt.Sprint("current_versions WHERE full_hash_num = lifecycle_num AND state_hash = ", hash)), codes)
+			pgtest.Equal(t, "rows with the complete hash", w.count(complete), codes)
 			pgtest.Equal(t, "the second run", w.mustRun(dispatcher.RunOptions{All: true}), batch.Result{Unchanged: codes})
+			pgtest.Audit(t, w.pool)
+		})
+	}
+}
+
+// withoutLastField runs do as a release whose table lacks its last tracked field. No other test may run meanwhile.
+func withoutLastField(do func()) {
+	all := field.Tracked
+	defer func() { field.Tracked = all }()
+	field.Tracked = all[:len(all)-1]
+	do()
+}
+
+// A release that does not track a field makes the database. The next one tracks it, and has no migration for it.
+func TestANewTrackedFieldNeedsNoMigration(t *testing.T) {
+	const (
+		codes        = 300 // enough for the guard to judge
+		yes, no      = `"isTracking": true`, `"isTracking": false`
+		trackedCount = 13 // The test is about the last of these fields.
+	)
+	all := field.Tracked
+	defer func() { field.Tracked = all }()
+	field.Tracked = all[:trackedCount]
+	again := dispatcher.RunOptions{All: true}
+	unchanged, changed := batch.Result{Unchanged: codes}, batch.Result{Changed: codes}
+
+	for name, test := range map[string]struct {
+		stored, sinceThen string
+		want              batch.Result
+	}{
+		"the same":       {yes, yes, unchanged},
+		"it came":        {noLaterFields, yes, unchanged},
+		"it went":        {yes, noLaterFields, unchanged},
+		"it has changed": {yes, no, changed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, codes)
+			w.opts.ChangedShare = 0.5
+			withoutLastField(func() {
+				w.answerAll(test.stored)
+				w.mustRun(due)
+				w.answerAll(test.sinceThen)
+				pgtest.Equal(t, "a run before the field is tracked", w.mustRun(again), unchanged)
+			})
+
+			pgtest.Equal(t, "the first run with the field", w.mustRun(again), test.want)
+			pgtest.Equal(t, "events", w.count("events"), codes+test.want.Changed)
+			_, state := w.lastChange()
+			pgtest.Equal(t, "the stored answer's hash", state.Hash(), stateWith(t, test.sinceThen).Hash())
+
+			// With no migration, nothing stops a node of the old release.
+			withoutLastField(func() { pgtest.Equal(t, "a run of the old release", w.mustRun(again), unchanged) })
+			pgtest.Equal(t, "the next run with the field", w.mustRun(again), unchanged)
+
+			next := no
+			if test.sinceThen == no {
+				next = noLaterFields
+			}
+			w.answerAll(next)
+			_, err := w.run(again)
+			wantError(t, err, "recheck.changed_share") // From now on, the field counts as any other.
 			pgtest.Audit(t, w.pool)
 		})
 	}
@@ -134,7 +196,7 @@ func TestTheGuardsSampleKnowsOfTheUpgrade(t *testing.T) {
 	pgtest.Exec(t, w.pool, `
 		WITH v AS (UPDATE sverka.current_versions SET state_hash = $2 WHERE cis = ANY ($1) RETURNING bucket, code_id)
 		UPDATE sverka.states SET whole = whole || '{"parent": "a"}' WHERE (bucket, code_id) IN (SELECT * FROM v)`,
-		first, stateWith(t, `"parent": "a"`).PartialHash())
+		first, stateWith(t, `"parent": "a"`).HashOfFirst(9))
 	pgtest.Equal(t, "the run", w.mustRun(due), batch.Result{Changed: len(first)})
 	pgtest.Equal(t, "a sample was asked about", len(w.registry.Lookups()[len(w.registry.Lookups())-1]) > len(first), true)
 }
@@ -156,8 +218,8 @@ func TestAfterTheFirstAnswerEveryChangeOfALaterFieldCounts(t *testing.T) {
 	}
 }
 
-// The first release kept these fields of an imported answer, but did not list them as known.
-func TestAStateThatTheFirstReleaseImported(t *testing.T) {
+// An import keeps the fields that are not tracked yet, but does not list them as known.
+func TestAStateThatWasImportedBeforeAFieldWasTracked(t *testing.T) {
 	t.Parallel()
 	for answered, want := range map[string]batch.Result{
 		keg(2) + `, "isTracking": true`: {Unchanged: 1},

@@ -111,21 +111,22 @@ DELETE FROM sverka.checks WHERE id = $1;
 DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page >= $3;
 
 -- name: read_code_statuses
--- Reads the codes $1. It locks nothing, so one statement may read all buckets. The state is left out unless its
--- answer came at $2 or later, or the code has failed. $3 is the hash of an imported state, and $4 the urgent priority.
--- An answer with a partial hash counts as imported: some of its fields may be out of date.
-SELECT c.cis, v.updated_at, coalesce(v.state_hash = $3, false) OR v.full_hash_num IS DISTINCT FROM v.lifecycle_num,
-       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, NOT v.forgotten AND coalesce(v.priority = $4, false), v.scheduled_at,
+-- Reads the codes. It locks nothing, so one statement may read all buckets. The state is left out unless its
+-- answer came at states_from or later, or the code has failed. The third column says that the state is no fresh
+-- answer whatever its age: it was imported, or fewer fields were tracked at its last check.
+SELECT c.cis, v.updated_at, coalesce(v.state_hash = @imported_hash OR v.tracked_fields < @tracked_fields, false),
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
+       NOT v.forgotten AND coalesce(v.priority = @urgent_priority, false), v.scheduled_at,
        v.failed_at, coalesce(v.cause, ''), v.account, s.status, s.whole_info, s.base_id, s.diff
 FROM sverka.codes c,
 LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
 LEFT JOIN LATERAL (
     SELECT status, whole_info, base_id, diff FROM {{states}}
     WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
-      AND (v.updated_at >= $2 OR v.cause IS NOT NULL)
+      AND (v.updated_at >= @states_from OR v.cause IS NOT NULL)
     LIMIT 1
 ) s ON true
-WHERE c.cis = ANY ($1::text[]);
+WHERE c.cis = ANY (@codes::text[]);
 
 -- name: read_blockers
 -- Why an account cannot ask the registry about urgent codes now, and the earliest time at which that may end.

@@ -1,7 +1,6 @@
--- Claims and leases. A statement about one bucket has it in $1.
+-- Claims and leases.
 --
--- A claim writes only batch_id. That changes no indexed column, so PostgreSQL writes no index entry. The record_status
--- PROCESSING is stored only in rows that the first release claimed.
+-- A claim writes only batch_id. That changes no indexed column, so PostgreSQL writes no index entry.
 
 -- name: find_waiting_heads
 -- A head is the first entry of an index range. For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority,
@@ -34,33 +33,32 @@ LATERAL (
 ) head;
 
 -- name: claim_waiting
--- The batch $5 takes at most $4 codes of the account $6 and the priority $2 that are due by $3.
+-- The batch takes waiting codes of one priority that are due.
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.current_versions
-    WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3
-      AND account = $6 AND batch_id IS NULL
+    WHERE bucket = @bucket AND record_status = 'NEW' AND NOT forgotten AND priority = @priority AND scheduled_at <= @due_by
+      AND account = @account AND batch_id IS NULL
     ORDER BY scheduled_at
-    LIMIT $4
+    LIMIT @limit
     FOR UPDATE SKIP LOCKED
 )
-UPDATE sverka.current_versions SET batch_id = $5
-WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
-RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), full_hash_num IS NOT DISTINCT FROM lifecycle_num,
-          coalesce(attempts, 0), scheduled_at;
+UPDATE sverka.current_versions SET batch_id = @batch_id
+WHERE bucket = @bucket AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
+RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(tracked_fields, 0), coalesce(attempts, 0), scheduled_at;
 
 -- name: claim_processed
--- The batch $5 takes at most $4 codes of the account $6 and the cadence $2 whose answers are older than $3.
+-- The batch takes answered codes of one cadence that are due again.
 WITH picked AS MATERIALIZED (
     SELECT ctid FROM sverka.current_versions
-    WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3
-      AND account = $6 AND batch_id IS NULL
+    WHERE bucket = @bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
+      AND cadence = @cadence AND updated_at < @answered_before AND account = @account AND batch_id IS NULL
     ORDER BY updated_at
-    LIMIT $4
+    LIMIT @limit
     FOR UPDATE SKIP LOCKED
 )
-UPDATE sverka.current_versions SET batch_id = $5
-WHERE bucket = $1 AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
-RETURNING ctid, code_id, lifecycle_num, cis, state_hash, full_hash_num IS NOT DISTINCT FROM lifecycle_num;
+UPDATE sverka.current_versions SET batch_id = @batch_id
+WHERE bucket = @bucket AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
+RETURNING ctid, code_id, lifecycle_num, cis, state_hash, tracked_fields;
 
 -- name: take_lease
 -- The batch $2 holds the codes $4 for the time $3. $5 is the earliest scheduled_at of those from the

@@ -23,14 +23,15 @@ UPDATE sverka.current_versions SET batch_id = NULL, updated_at = $4
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: answer_versions
--- Any other answer: a first one, a change, or no change for a code that was waiting. $4 is the time of the claim.
+-- Any other answer: a first one, a change, or no change for a code that was waiting or unconfirmed.
 UPDATE sverka.current_versions v
-SET record_status = 'PROCESSED', batch_id = NULL, updated_at = $4,
-    lifecycle_num = given.lifecycle_num, state_hash = given.hash, full_hash_num = given.lifecycle_num, cadence = given.cadence,
+SET record_status = 'PROCESSED', batch_id = NULL, updated_at = @claimed_at,
+    lifecycle_num = given.lifecycle_num, state_hash = given.hash, tracked_fields = @tracked_fields, cadence = given.cadence,
     forgotten = check_only IS TRUE, check_only = NULL,
     scheduled_at = NULL, priority = NULL, attempts = NULL, hopeless = NULL, due_at = NULL, failed_at = NULL, cause = NULL, detail = NULL
-FROM unnest($3::tid[], $5::integer[], $6::bigint[], $7::smallint[]) AS given (row_ctid, lifecycle_num, hash, cadence)
-WHERE v.bucket = $1 AND v.batch_id = $2 AND v.ctid = given.row_ctid;
+FROM unnest(@rows::tid[], @lifecycle_nums::integer[], @hashes::bigint[], @cadences::smallint[])
+    AS given (row_ctid, lifecycle_num, hash, cadence)
+WHERE v.bucket = @bucket AND v.batch_id = @batch_id AND v.ctid = given.row_ctid;
 
 -- name: fail_versions
 -- $4 is the time of the next attempt. If it is null, the code goes to ERROR. $5 and $6 describe the failure,
@@ -45,8 +46,7 @@ SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' E
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: release_versions
-UPDATE sverka.current_versions
-SET batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
+UPDATE sverka.current_versions SET batch_id = NULL
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: read_unconfirmed

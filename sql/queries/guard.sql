@@ -1,8 +1,8 @@
 -- name: read_outlines
--- The current states of the codes $1, and whether their hashes are partial.
-SELECT c.cis, v.full_hash_num IS DISTINCT FROM v.lifecycle_num, s.status, s.info
+-- The current states of the codes $1.
+SELECT c.cis, s.status, s.info
 FROM sverka.codes c,
-LATERAL (SELECT lifecycle_num, full_hash_num FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v,
+LATERAL (SELECT lifecycle_num FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v,
 LATERAL (
     SELECT status, info FROM {{states owner_inn expiration_date expirations}}
     WHERE bucket = c.bucket AND code_id = c.id AND lifecycle_num = v.lifecycle_num
@@ -13,7 +13,7 @@ WHERE c.cis = ANY ($1::text[]);
 -- name: sample_codes
 -- From each bucket, the first code of the account $3 from an id that the seed $1 picks, if it has an answer and is
 -- re-checked daily. The search ends after 1000 codes of other accounts. $2 is the hash of an imported state.
-SELECT v.cis, v.state_hash, v.full_hash_num IS DISTINCT FROM v.lifecycle_num
+SELECT v.cis, v.state_hash, v.tracked_fields
 FROM (SELECT bucket, (1 + abs(hashint8extended(bucket, $1) % greatest(last_code_id, 1)))::integer AS picked FROM sverka.buckets) b,
 LATERAL (
     SELECT * FROM sverka.current_versions

@@ -21,13 +21,5 @@ INSERT INTO sverka.past_versions (bucket, code_id, lifecycle_num, state_hash, up
 SELECT $1::smallint, unnest($2::integer[]), unnest($3::integer[]), unnest($4::bigint[]), unnest($5::timestamptz[]), '', 'PROCESSED', false;
 
 -- name: complete_state
--- The answer in $4 to $6 replaces the imported state that it agrees with.
+-- The answer in $4 to $6 replaces the stored one that it confirms.
 UPDATE sverka.states SET whole = $4::text::jsonb, base_id = $5, diff = $6 WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
-
--- name: correct_fields
--- The keys $5 of a stored answer get their values from the answer $4. Those that it lacks are removed. $6 is the code.
-UPDATE sverka.states
-SET whole = (coalesce(whole, (SELECT sverka.unpack($6, keys, vals, diff) FROM sverka.base_answers WHERE id = base_id), '{}') - $5::text[])
-         || (SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(nullif($4::text, '')::jsonb) WHERE key = ANY ($5::text[])),
-    base_id = NULL, diff = NULL
-WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;

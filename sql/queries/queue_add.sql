@@ -4,23 +4,25 @@
 -- planner one plan, an index look-up per key, even when its statistics say the table is empty.
 
 -- name: find_codes
--- The current versions of the codes $2. $3 is the hash of an imported state. For such a state, and for
--- one with a partial hash, updated_at is returned as null: neither is a fresh answer.
+-- The current versions of the codes. updated_at is returned as null where the state is no fresh answer
+-- whatever its age: it was imported, or fewer fields were tracked at its last check.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END, v.account
-FROM unnest($2::text[]) AS given (cis),
-LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
-LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v;
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
+       v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at,
+       CASE WHEN v.state_hash <> @imported_hash AND v.tracked_fields >= @tracked_fields THEN v.updated_at END, v.account
+FROM unnest(@codes::text[]) AS given (cis),
+LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = @bucket AND cis = given.cis LIMIT 1) c,
+LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1) v;
 
 -- name: lock_codes
 -- As find_codes, but no claim can take the rows until the transaction ends.
 SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END, v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE,
-       v.priority, v.scheduled_at, CASE WHEN v.state_hash <> $3 AND v.full_hash_num = v.lifecycle_num THEN v.updated_at END, v.account
-FROM unnest($2::text[]) AS given (cis),
-LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = $1 AND cis = given.cis LIMIT 1) c,
-LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
+       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
+       v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at,
+       CASE WHEN v.state_hash <> @imported_hash AND v.tracked_fields >= @tracked_fields THEN v.updated_at END, v.account
+FROM unnest(@codes::text[]) AS given (cis),
+LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = @bucket AND cis = given.cis LIMIT 1) c,
+LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
 
 -- name: insert_codes
 -- The codes $3 get the ids that follow $2, and the ref $4.
@@ -60,7 +62,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW' AND batch
 -- longer count, so a code that has failed waits again, with at least the priority $4, for the time $5.
 UPDATE sverka.current_versions
 SET account = $3, batch_id = NULL,
-    record_status = CASE WHEN record_status = 'PROCESSED' THEN record_status ELSE 'NEW' END,
+    record_status = CASE WHEN record_status = 'ERROR' THEN 'NEW' ELSE record_status END,
     priority = CASE WHEN cause IS NULL THEN priority ELSE greatest(priority, $4::smallint) END,
     scheduled_at = CASE WHEN cause IS NULL THEN scheduled_at ELSE $5::timestamptz END,
     attempts = NULL, due_at = NULL, failed_at = NULL, hopeless = NULL, cause = NULL, detail = NULL
@@ -77,7 +79,7 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 -- name: forget_codes
 -- Forgets the rows $2. A claimed code leaves its batch, so no answer is written after this.
 UPDATE sverka.current_versions
-SET forgotten = true, forgotten_at = now(), batch_id = NULL, record_status = CASE WHEN record_status = 'PROCESSING' THEN 'NEW' ELSE record_status END
+SET forgotten = true, forgotten_at = now(), batch_id = NULL
 WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: find_odd_codes

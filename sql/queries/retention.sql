@@ -29,23 +29,19 @@ SELECT code_id, min(lifecycle_num - (kind = 'changed')::integer) FROM sverka.eve
 WHERE bucket = $1 AND (seq > $2 OR at >= $3)
 GROUP BY code_id;
 
--- name: read_upgrade_time
--- Codes whose forgotten_at is null were forgotten before this time.
-SELECT applied_at FROM sverka.migrations WHERE version = 8;
-
 -- name: find_long_forgotten
--- The codes that were forgotten before $2, and not checked since. $3 stands for an unknown time of forgetting.
+-- The codes that were forgotten before $2, and not checked since.
 SELECT code_id FROM sverka.current_versions v
-WHERE bucket = $1 AND is_current AND forgotten AND coalesce(forgotten_at, $3) < $2 AND coalesce(updated_at < $2, true)
+WHERE bucket = $1 AND is_current AND forgotten AND forgotten_at < $2 AND coalesce(updated_at < $2, true)
   AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = $1 OFFSET 0)
   AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = $1 OFFSET 0);
 
 -- name: lock_long_forgotten
--- Those of the codes $4 that find_long_forgotten would still find.
+-- Those of the codes $3 that find_long_forgotten would still find.
 SELECT v.code_id, v.ctid, v.cis, v.account
-FROM unnest($4::integer[]) AS given (code_id),
+FROM unnest($3::integer[]) AS given (code_id),
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = $1 AND code_id = given.code_id AND is_current LIMIT 1 FOR UPDATE) v
-WHERE v.forgotten AND coalesce(v.forgotten_at, $3) < $2 AND coalesce(v.updated_at < $2, true);
+WHERE v.forgotten AND v.forgotten_at < $2 AND coalesce(v.updated_at < $2, true);
 
 -- name: delete_current_versions
 DELETE FROM sverka.current_versions WHERE bucket = $1 AND ctid = ANY ($2::tid[]);

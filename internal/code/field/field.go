@@ -18,6 +18,9 @@ type Field struct {
 	// RarelyCleared says that the registry hardly ever removes a value. An import
 	// therefore takes a null for a value that the source did not keep.
 	RarelyCleared bool
+	// Alarming, if set, says which values are a change even if the stored answer lacks the
+	// field, and is from before the field was tracked. See State.Confirms.
+	Alarming func(value string) bool
 	// Hidden says that the field is not in All, so users do not see it among a state's fields.
 	Hidden bool
 

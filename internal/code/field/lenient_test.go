@@ -83,7 +83,7 @@ func TestImportedShelfLivesMayLackTheirTimes(t *testing.T) {
 		`["2030-01-01T21:00:00.000Z", "2030-07-01T21:00:00.000Z"]`: false,
 		`["2030-01-01T21:00:00.000Z"]`:                             false,
 	} {
-		if _, got := mustParse(t, "APPLIED", `{"expirations": `+dates+`}`).Confirms(imported); got != want {
+		if got := mustParse(t, "APPLIED", `{"expirations": `+dates+`}`).Confirms(imported, len(Tracked)); got != want {
 			t.Errorf("%s: confirms is %t", dates, got)
 		}
 	}

@@ -16,8 +16,11 @@ type PartialSale struct{ Total, Sold, Rest string }
 var SaleKeys = [3]string{"inner_unit_count", "sold_unit_count", "rest"}
 
 // Sale returns a field's value.
-func (s *State) Sale(f Counts) PartialSale {
-	total, others, _ := strings.Cut(s.Format(f.Field), "/")
+func (s *State) Sale(f Counts) PartialSale { return parseSale(s.Format(f.Field)) }
+
+// parseSale reads what PartialSale.String wrote.
+func parseSale(value string) PartialSale {
+	total, others, _ := strings.Cut(value, "/")
 	sold, rest, _ := strings.Cut(others, "/")
 	return PartialSale{total, sold, rest}
 }
@@ -37,8 +40,10 @@ func (p PartialSale) Shown() []string {
 
 // PartlySold reports whether some of the code's units have been sold. If the registry
 // does not say how many, it reports whether fewer are left than there were.
-func (s *State) PartlySold() bool {
-	sale := s.Sale(PartialSaleInfo)
+func (s *State) PartlySold() bool { return showsSale(s.Format(PartialSaleInfo.Field)) }
+
+func showsSale(value string) bool {
+	sale := parseSale(value)
 	if sale.Sold != "" {
 		return number(sale.Sold) > 0
 	}

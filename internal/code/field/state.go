@@ -36,7 +36,9 @@ type State struct {
 func (s *State) Text(f Text) string { return s.Format(f.Field) }
 
 // Flag returns a field's value.
-func (s *State) Flag(f Flag) bool { return s.Format(f.Field) == flagSet }
+func (s *State) Flag(f Flag) bool { return isSet(s.Format(f.Field)) }
+
+func isSet(value string) bool { return value == flagSet }
 
 // IsFalse reports whether the registry said false. It does not if the field is absent.
 func (s *State) IsFalse(f OptionalFlag) bool { return s.Format(f.Field) == flagUnset }
@@ -118,12 +120,13 @@ func cloneStrings(list []string) []string {
 // Hash identifies the values of the tracked fields, and is never 0.
 //
 // Hashes are stored, so a change of the recipe would give every code a new version.
-// An empty field adds nothing, so a new field changes only the hashes of codes that have it.
-func (s *State) Hash() int64 { return s.hash(Tracked) }
+// An empty field adds nothing.
+func (s *State) Hash() int64 { return s.HashOfFirst(len(Tracked)) }
 
-func (s *State) hash(fields []*Field) int64 {
+// HashOfFirst returns the hash that the state had when only the first n fields were tracked.
+func (s *State) HashOfFirst(n int) int64 {
 	buf := make([]byte, 0, 256)
-	for _, f := range fields {
+	for _, f := range Tracked[:n] {
 		if f.Kind.IsList() {
 			for _, item := range s.lists[f.slot] {
 				buf = appendValue(buf, f.Position, item)
@@ -146,9 +149,10 @@ func appendValue(buf []byte, position int, value string) []byte {
 // Imported reports whether the state came from another system, and no answer has confirmed it.
 func (s *State) Imported() bool { return s != nil && s.Known != nil }
 
-// knows also counts a later field that has a value: the first release imported it with the answer, and did not list it.
+// knows reports whether the state says anything about a field. An imported state may have a value that is
+// not among the Known, because the field was not tracked at the time of the import.
 func (s *State) knows(f *Field) bool {
-	return !s.Imported() || slices.Contains(s.Known, f.Name) || f.isLater() && s.Format(f) != ""
+	return !s.Imported() || slices.Contains(s.Known, f.Name) || f.Tracked() && s.Format(f) != ""
 }
 
 // Changed names the fields that are known to differ from old. Either state may be nil.

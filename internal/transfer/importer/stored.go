@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
@@ -70,8 +71,7 @@ func (v version) matches(source version) bool {
 	if v.Imported() {
 		return agree(v.State, source.State)
 	}
-	_, ok := v.Confirms(source.State)
-	return ok
+	return v.Confirms(source.State, len(field.Tracked))
 }
 
 // missing returns the source's versions that come after the stored ones. same is the source's

@@ -94,11 +94,6 @@ func (s *State) Of(account string) *AccountState {
 // IsRegistered reports whether the account has its rate limiter and its circuit breaker.
 func (s *State) IsRegistered(account string) bool { return s.accounts[account] != nil }
 
-// Daemons returns the nodes that run `serve`, in the order of their ids.
-func (s *State) Daemons() []Node {
-	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n Node) bool { return !n.Serving })
-}
-
 // Buckets returns the range of an account's buckets that a node owns, without its end. The serving
 // nodes that work for the account split the buckets evenly in the order of their ids, so each works
 // out the same shares. Any other node owns none.
@@ -112,11 +107,6 @@ func (s *State) Buckets(node int64, account string) (from, to int16) {
 		return 0, 0
 	}
 	return int16(i * cis.Buckets / len(serving)), int16((i + 1) * cis.Buckets / len(serving))
-}
-
-// HasDaemon reports whether any daemon is alive.
-func (s *State) HasDaemon() bool {
-	return slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Serving })
 }
 
 // Paused returns the lane's pause, or nil.

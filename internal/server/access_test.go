@@ -92,7 +92,7 @@ func TestWithNoKeyOnlyThisMachineIsServed(t *testing.T) {
 	}
 
 	// A test has no second machine, so this listener's peers are given another address.
-	handler := server.New(t.Context(), server.Options{Pool: n.pool, Metrics: prometheus.NewRegistry()})
+	handler := server.New(t.Context(), server.Options{Pool: n.pool, Metrics: prometheus.NewRegistry(), HasStarted: func() bool { return true }})
 	remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.RemoteAddr = "192.0.2.1:1234"
 		handler.ServeHTTP(w, r)

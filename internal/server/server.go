@@ -53,6 +53,9 @@ type Options struct {
 	// Sample is a delivery document that the web page offers to try.
 	Sample []byte
 
+	// HasStarted reports whether the start of the process is complete.
+	HasStarted func() bool
+
 	Version string
 	Metrics *prometheus.Registry
 	Log     *slog.Logger

@@ -6,11 +6,9 @@ import (
 	"iter"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"sverka/internal/check"
-	"sverka/internal/control"
 	"sverka/internal/files"
+	"sverka/internal/leader"
 	"sverka/internal/wait"
 )
 
@@ -29,7 +27,7 @@ type CheckJob struct {
 	Done func(*check.Checker, *check.Check) error
 }
 
-// Check gives a verdict on each entry. While no daemon is alive, it asks the registry itself.
+// Check gives a verdict on each entry. While no daemon leads, it asks the registry itself.
 func (s *Service) Check(ctx context.Context, job CheckJob) error {
 	if err := s.openForCheck(ctx); err != nil {
 		return err
@@ -61,44 +59,56 @@ func (s *Service) checks() *check.Checker {
 }
 
 // openForCheck opens the database. The settings for the registry are required only if no daemon
-// is running, because this process must then ask the registry itself.
+// leads, because this process must then ask the registry itself.
 func (s *Service) openForCheck(ctx context.Context) error {
 	var settingsErr error
 	if !s.Simulate {
 		settingsErr = s.Settings.RequireRegistry()
 	}
-	mode := CreateIfMissing
-	if settingsErr != nil {
-		mode = MustExist
-	}
-	if _, err := s.Database(ctx, mode); err != nil {
+	if settingsErr == nil {
+		_, err := s.Database(ctx, CreateIfMissing)
 		return err
 	}
-	state, err := control.Read(ctx, s.pool)
-	if err != nil || state.HasDaemon() {
+	pool, err := s.Database(ctx, MustExist)
+	if err != nil {
+		return err
+	}
+	l, err := leader.Read(ctx, pool)
+	if err != nil || l.IsLiveDaemon() {
 		return err
 	}
 	return settingsErr
 }
 
-func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) (_ *check.Check, err error) {
-	ctx, stop := context.WithCancel(ctx)
-	workers, ctx := errgroup.WithContext(ctx)
-	stopLoops := s.start(ctx, checking, s.loops(c.ID))
-	workers.Go(func() error { return s.assistWithoutDaemon(ctx) })
-	c, err = s.waitWithProgress(ctx, c, job.Progress)
-	if err == nil && job.Scans != nil {
-		var scanned *check.Receiving
-		if scanned, err = s.checks().Scan(ctx, c.ID, job.Scans, check.ScanOptions{KeepUnreadable: true}); err == nil {
-			c, err = s.waitWithProgress(ctx, &scanned.Check, job.Progress)
-		}
+// awaitCheck runs the loops and the workers that the check needs, until it is done.
+func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) (*check.Check, error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	ready := wait.NewSignal()
+	defer wait.Go(ctx, func(ctx context.Context) { fail(s.assistWithoutDaemon(ctx, ready.Raise)) })()
+	select {
+	case <-ready: // Before that, the check could find that nobody works for its account.
+	case <-ctx.Done():
 	}
-	stop()
-	stopLoops()
-	if workersErr := workers.Wait(); err != nil {
-		return nil, cmp.Or(workersErr, err)
+	defer s.start(ctx, checking, s.loops(c.ID))()
+
+	c, err := s.waitAndScan(ctx, c, job)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return c, nil
+}
+
+func (s *Service) waitAndScan(ctx context.Context, c *check.Check, job CheckJob) (*check.Check, error) {
+	c, err := s.waitWithProgress(ctx, c, job.Progress)
+	if err != nil || job.Scans == nil {
+		return c, err
+	}
+	scanned, err := s.checks().Scan(ctx, c.ID, job.Scans, check.ScanOptions{KeepUnreadable: true})
+	if err != nil {
+		return nil, err
+	}
+	return s.waitWithProgress(ctx, &scanned.Check, job.Progress)
 }
 
 func (s *Service) waitWithProgress(ctx context.Context, c *check.Check, progress func(done, total int)) (_ *check.Check, err error) {
@@ -111,19 +121,24 @@ func (s *Service) waitWithProgress(ctx context.Context, c *check.Check, progress
 	return c, err
 }
 
-// assistWithoutDaemon waits until no daemon is running, and then works on urgent codes in this process.
-func (s *Service) assistWithoutDaemon(ctx context.Context) error {
-	for ok := true; ok; ok = wait.For(ctx, time.Second) {
-		if state, err := control.Read(ctx, s.pool); err != nil || state.HasDaemon() {
-			continue
+// assistWithoutDaemon waits until no daemon leads, and then works on urgent codes in this process
+// until ctx ends. It calls ready once there are workers, a daemon's or its own.
+func (s *Service) assistWithoutDaemon(ctx context.Context, ready func()) error {
+	for {
+		l, err := leader.Read(ctx, s.pool)
+		if err == nil && !l.IsLiveDaemon() {
+			break
 		}
-		if err := s.prepareRegistry(); err != nil {
-			return err
+		ready()
+		if !wait.For(ctx, time.Second) {
+			return nil
 		}
-		if err := s.buildWorkers(); err != nil {
-			return err
-		}
-		return s.engine.Assist(ctx, nil)
 	}
-	return nil
+	if err := s.prepareRegistry(); err != nil {
+		return err
+	}
+	if err := s.buildWorkers(); err != nil {
+		return err
+	}
+	return s.engine.Assist(ctx, ready)
 }

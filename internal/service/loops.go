@@ -22,7 +22,9 @@ const (
 )
 
 const (
-	cleanInterval = 10 * time.Minute
+	// cadenceInterval limits how long a bucket can keep the setting that an earlier leader was still writing.
+	cadenceInterval = time.Minute
+	cleanInterval   = 10 * time.Minute
 	// These say how long events are collected, so that one transaction indexes many of them.
 	// Nobody waits for the index of a single run.
 	daemonIndexDelay = 50 * time.Millisecond
@@ -59,6 +61,7 @@ func (s *Service) loops(onlyCheck string) []loop {
 func (s *Service) leaderLoops(j job) []loop {
 	return []loop{
 		{serving | running, s.indexUpdater(j).Run},
+		{serving, s.repeat(cadenceInterval, "apply recheck.every", s.applyCadences)},
 		{serving, s.repeat(cleanInterval, "delete expired data", s.deleteExpired)},
 		{serving, s.forgetter().Run},
 		{serving, s.reviewer(nil).Run},

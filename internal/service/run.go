@@ -9,7 +9,6 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/leader"
-	"sverka/internal/queue"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/workers"
@@ -86,11 +85,6 @@ func (s *Service) upkeepBeforeRun(ctx context.Context, opts workers.RunOptions) 
 		return nil
 	}
 	return s.forgetter().ForgetOld(ctx)
-}
-
-// applyCadences makes the codes of all accounts follow this process's recheck.every.
-func (s *Service) applyCadences(ctx context.Context) error {
-	return queue.SetCadences(ctx, s.pool, s.Settings.Recheck.Every)
 }
 
 // upkeepAfterRun does the rest of the upkeep, if the process leads now. The run has succeeded in any case.

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/config"
+	"sverka/internal/leader"
 	"sverka/internal/postgres"
 	"sverka/internal/server"
 	"sverka/internal/simulator"
@@ -43,43 +45,52 @@ func (s *Service) Serve(ctx context.Context, reloads Reloads) error {
 		return err
 	}
 	defer listener.Close()
-	candidate := s.candidate(serving, reserve)
-	if _, err := candidate.Enter(ctx); err != nil {
-		return err
-	}
-	defer candidate.Resign(ctx)
-	if err := s.applyCadences(ctx); err != nil {
-		return err
-	}
-	s.Log.Info("serving", "address", address, "version", s.Version, "next_daily_run", s.nextDailyRun())
 	defer context.AfterFunc(ctx, func() { s.Log.Info("stopping; a second signal exits at once") })()
 
+	var started atomic.Bool
 	group, working := errgroup.WithContext(ctx)
-	handler := s.handler(working)
-	group.Go(func() error { return s.engine.Serve(working, nil) })
-	group.Go(func() error { return server.Serve(working, listener, handler, s.Log) })
+	handler := s.handler(working, started.Load)
 	reloader := newReloader(s, reloads)
+	group.Go(func() error { return server.Serve(working, listener, handler, s.Log) })
 	group.Go(func() error { return reloader.run(working) })
-	stopLoops := s.start(working, serving, s.loops(""))
-	stopUpkeep := s.stayCandidate(working, serving, candidate)
+	group.Go(func() error {
+		return s.work(working, s.candidate(serving, reserve), func() {
+			started.Store(true)
+			s.Log.Info("serving", "address", address, "version", s.Version, "next_daily_run", s.nextDailyRun())
+		})
+	})
 	err = group.Wait()
-	stopUpkeep()
-	stopLoops()
-
 	if err != nil && ctx.Err() == nil {
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		s.Log.Warn("stopped with work left", "error", err)
 	}
 	s.Log.Info("stopped")
 	return nil
 }
 
-func (s *Service) handler(ctx context.Context) http.Handler {
+// work takes the lead, and runs the loops and the workers until ctx ends. It calls started when the
+// start is complete. From then on, no fault of the database ends it.
+func (s *Service) work(ctx context.Context, candidate leader.Candidate, started func()) error {
+	if _, err := candidate.Enter(ctx); err != nil {
+		return err
+	}
+	defer candidate.Resign(ctx)
+	// The workers must not start a daily run by the cadences of an earlier leader.
+	if err := s.applyCadences(ctx); err != nil {
+		return err
+	}
+	defer s.stayCandidate(ctx, serving, candidate)()
+	defer s.start(ctx, serving, s.loops(""))()
+	return s.engine.Serve(ctx, started)
+}
+
+func (s *Service) handler(ctx context.Context, hasStarted func() bool) http.Handler {
 	opts := server.Options{
 		Pool: s.pool, Hub: s.hub, Checks: s.checks(), Status: s.statusOptions(), Accounts: s.Roster(), TaxNumbers: s.Settings.TaxNumbers, Policy: s.Policy(),
 		MaxBacklog: s.Settings.HTTP.MaxBacklog, MaxWaiting: s.Settings.HTTP.MaxWaiting,
-		Version: s.Version, Metrics: s.metrics, Log: s.Log,
+		HasStarted: hasStarted, Version: s.Version, Metrics: s.metrics, Log: s.Log,
 	}
 	if s.simulator != nil {
 		opts.Simulated, opts.Sample = true, simulator.Delivery()

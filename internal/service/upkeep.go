@@ -13,6 +13,7 @@ import (
 	"sverka/internal/feed"
 	"sverka/internal/feed/index"
 	"sverka/internal/leader"
+	"sverka/internal/queue"
 	"sverka/internal/retention"
 	"sverka/internal/wait"
 )
@@ -76,6 +77,11 @@ func (s *Service) warnOfFailure(ctx context.Context, what string, err error) {
 	if err != nil && ctx.Err() == nil {
 		s.Log.Warn("could not "+what, "error", err)
 	}
+}
+
+// applyCadences makes the codes of all accounts follow recheck.every. Unless that has changed, it is one read.
+func (s *Service) applyCadences(ctx context.Context) error {
+	return queue.SetCadences(ctx, s.pool, s.Settings.Recheck.Every)
 }
 
 // deleteExpired deletes the events and checks that are past their retention, and dead index entries.

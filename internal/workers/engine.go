@@ -5,9 +5,7 @@ package workers
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -22,7 +20,6 @@ import (
 	"sverka/internal/postgres"
 	"sverka/internal/quota"
 	"sverka/internal/quota/memory"
-	"sverka/internal/roster"
 )
 
 // Engine works on the codes in one database, beside any number of others.
@@ -92,18 +89,14 @@ func (d *Engine) Serve(ctx context.Context, started func()) error {
 	return s.work(ctx, func(ctx context.Context, a *accountSession) error { return (&scheduler{accountSession: a}).run(ctx) })
 }
 
-// Assist works on the urgent codes of some of its accounts until ctx ends, and then releases the batches
-// that it holds. It is for a process that needs answers which no other node will get. Like Run, it fails
-// at once on a refusal that waiting cannot fix, unless it has other accounts to work for.
-func (d *Engine) Assist(ctx context.Context, only roster.Set) error {
-	accounts := slices.DeleteFunc(slices.Clone(d.accounts), func(a *accountWorkers) bool { return !only.Has(a.account.Name) })
-	if len(accounts) == 0 {
-		return fmt.Errorf("the settings have none of the accounts %q", only)
-	}
+// Assist works on urgent codes alone until ctx ends, and then releases the batches that it holds.
+// It is for a process that needs answers while no daemon leads. It calls started as Serve does. Like Run,
+// it fails at once on a refusal that waiting cannot fix, unless it has other accounts to work for.
+func (d *Engine) Assist(ctx context.Context, started func()) error {
 	if err := d.prepare(ctx); err != nil {
 		return err
 	}
-	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New}, urgentOnly: true, only: only, outlastFaults: len(accounts) > 1})
+	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New}, urgentOnly: true, started: started, outlastFaults: len(d.accounts) > 1})
 	return s.work(ctx, func(ctx context.Context, _ *accountSession) error {
 		<-ctx.Done()
 		return nil

@@ -8,7 +8,6 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/postgres"
-	"sverka/internal/roster"
 )
 
 // releaseTime is the time, after the grace period, for putting unfinished batches back.
@@ -19,7 +18,6 @@ type sessionOptions struct {
 	urgentOnly bool
 	// A daemon owns buckets.
 	daemon  bool
-	only    roster.Set
 	started func()
 	// outlastFaults continues after the faults that end a single run, because someone may fix their cause.
 	outlastFaults bool
@@ -48,9 +46,7 @@ func (d *Engine) newSession(opts sessionOptions) *session {
 	s.heartbeat, s.waker = newHeartbeat(s), newWaker(s)
 	workers := &workerPool{size: d.settings.Dispatcher.Workers}
 	for _, a := range d.accounts {
-		if opts.only.Has(a.account.Name) {
-			s.parts = append(s.parts, newAccountSession(s, a, workers.newShare()))
-		}
+		s.parts = append(s.parts, newAccountSession(s, a, workers.newShare()))
 	}
 	return s
 }

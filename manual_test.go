@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sverka/internal/cli"
 	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -43,29 +48,111 @@ func TestTheCommandsOfTheReadmesWork(t *testing.T) {
 	}
 }
 
-func TestTheManualNamesOnlyCommandsAndFlagsThatExist(t *testing.T) {
-	command, flag := regexp.MustCompile("(?m)(?:^|`)sverka ((?:--simulate )?[a-z]+[^`|#\n]*)"), regexp.MustCompile(` (--[a-z-]+)`)
-	word := regexp.MustCompile(`^[a-z]+$`)
-	helps := map[string]string{}
+var (
+	// commandLine matches a command at the start of a line, in backticks or after a pipe, and captures its arguments.
+	commandLine = regexp.MustCompile("(?m)(?:^\\s*|`|\\| |\\$\\(|\\$ |=\\S+ )sverka ((?:--?)?[a-z](?:\"[^\"\n]*\"|[^`|#;)&<>\n])*)")
+	shellWord   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+)
+
+// checkCommandLine returns an error if the arguments name a command, a flag or a lane that does not exist.
+// It does not look at values, for which the manual has placeholders.
+func checkCommandLine(line string) error {
+	cmd := cli.Commands()
+	words := shellWord.FindAllString(line, -1)
+	for i := 0; i < len(words); i++ {
+		word := strings.Trim(words[i], "[]")
+		subcommand := slices.IndexFunc(cmd.Commands(), func(sub *cobra.Command) bool { return sub.Name() == word })
+		switch {
+		case strings.HasPrefix(word, "-") && word != "-":
+			name, _, hasValue := strings.Cut(word, "=")
+			flag := findFlag(cmd, name)
+			if flag == nil {
+				return fmt.Errorf("%s has no flag %s", cmd.CommandPath(), name)
+			}
+			if flag.NoOptDefVal == "" && !hasValue {
+				i++ // The next word is its value.
+			}
+		case subcommand >= 0:
+			cmd = cmd.Commands()[subcommand]
+		case word != strings.ToLower(word) || word == "…" || strings.HasPrefix(word, `"`): // a placeholder or a value
+		case cmd.HasSubCommands():
+			return fmt.Errorf("%s has no command %s", cmd.CommandPath(), word)
+		case len(cmd.ValidArgs) > 0 && !slices.Contains(cmd.ValidArgs, word):
+			return fmt.Errorf("%s has no argument %s", cmd.CommandPath(), word)
+		}
+	}
+	return nil
+}
+
+// findFlag returns a command's flag by its name with the dashes, or nil.
+func findFlag(cmd *cobra.Command, name string) (found *pflag.Flag) {
+	cmd.InitDefaultHelpFlag()
+	cmd.InitDefaultVersionFlag()
+	match := func(flag *pflag.Flag) {
+		if name == "--"+flag.Name || name == "-"+flag.Shorthand {
+			found = flag
+		}
+	}
+	cmd.LocalFlags().VisitAll(match)
+	cmd.InheritedFlags().VisitAll(match)
+	return found
+}
+
+// examples returns the examples in the help of a command and of all below it.
+func examples(cmd *cobra.Command) string {
+	text := cmd.Example + "\n"
+	for _, sub := range cmd.Commands() {
+		text += examples(sub)
+	}
+	return text
+}
+
+func TestTheManualAndTheHelpNameOnlyCommandsAndFlagsThatExist(t *testing.T) {
+	t.Parallel()
+	// In the help, two spaces or more stand between a command and its explanation.
+	texts := map[string]string{"the help": regexp.MustCompile(`(\S)  .*`).ReplaceAllString(examples(cli.Commands()), "$1")}
 	for _, page := range manual() {
-		for _, use := range command.FindAllStringSubmatch(read(t, page), -1) {
-			words := strings.Fields(strings.TrimPrefix(use[1], "--simulate "))
-			path := words[:1]
-			if len(words) > 1 && word.MatchString(words[1]) {
-				path = words[:2]
-			}
-			name := strings.Join(path, " ")
-			if helps[name] == "" {
-				helps[name] = clitest.Env{}.Start(t, "", append(slices.Clip(path), "--help")...).Exits(t, 0)
-			}
-			for _, f := range append(flag.FindAllStringSubmatch(use[1], -1), []string{"", "sverka " + path[0]}) {
-				if !strings.Contains(helps[name], f[1]) {
-					t.Errorf("%s: in %q, there is no %s", page, use[0], f[1])
-				}
+		texts[page] = strings.ReplaceAll(read(t, page), "\\\n", " ")
+	}
+	checked := 0
+	for page, text := range texts {
+		for _, use := range commandLine.FindAllStringSubmatch(codeOf(page, text), -1) {
+			checked++
+			if err := checkCommandLine(use[1]); err != nil {
+				t.Errorf("%s: in `sverka %s`: %v", page, use[1], err)
 			}
 		}
 	}
-	pgtest.Equal(t, "commands were found", len(helps) > 10, true)
+	if checked < 100 {
+		t.Errorf("only %d commands were found", checked)
+	}
+}
+
+// codeOf returns the blocks and spans of code in a page of Markdown. Its prose may begin a line with "sverka" too.
+func codeOf(page, text string) string {
+	if filepath.Ext(page) != ".md" {
+		return text
+	}
+	return strings.Join(regexp.MustCompile("(?s)```.*?```|`[^`]*`").FindAllString(text, -1), "\n")
+}
+
+func TestTheCheckOfTheManualFindsMistakes(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]string{
+		"stok load":                         "sverka has no command stok",
+		"stock lod":                         "sverka stock has no command lod",
+		"--simulate stock lod FILE":         "sverka stock has no command lod",
+		"reconcile --place Shop acept":      "sverka reconcile has no command acept",
+		"run --dry":                         "sverka run has no flag --dry",
+		"run --run":                         "sverka run has no flag --run",
+		"run old":                           "sverka run has no argument old",
+		"stock list --force":                "sverka stock list has no flag --force",
+		"check -x FILE":                     "sverka check has no flag -x",
+		`stock load --place "Shop 1" --for`: "sverka stock load has no flag --for",
+	} {
+		use := commandLine.FindStringSubmatch(codeOf("page.md", "Try `sverka "+line+"`."))
+		pgtest.Equal(t, line, fmt.Sprint(checkCommandLine(use[1])), want)
+	}
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {

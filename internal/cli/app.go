@@ -26,6 +26,8 @@ type app struct {
 	configFile     string
 	simulate, json bool
 
+	helpRefused error // why the help was not printed; cobra's help function cannot return an error
+
 	started  bool // the arguments were accepted, and the command has begun its work
 	settings config.Config
 	log      *slog.Logger

@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/spf13/cobra"
 
+	"sverka/internal/cli"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
@@ -32,6 +34,13 @@ func newSite(t *testing.T) *site {
 	t.Parallel()
 	url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
 	return &site{t, clitest.Installed(url, registry.URL), pgtest.Connect(t, url), registry}
+}
+
+// newBareSite returns a site for commands that use neither a database nor a registry.
+func newBareSite(t *testing.T) *site {
+	t.Helper()
+	t.Parallel()
+	return &site{T: t, env: clitest.Env{"DATABASE_DIR": t.TempDir(), "HTTP_LISTEN": "127.0.0.1:0"}}
 }
 
 // with returns the site with pairs of settings changed.
@@ -175,6 +184,28 @@ func TestMistakesExitWithTwoAndTheFix(t *testing.T) {
 	s.with("DISPATCHER_WORKERS", "ten").sverka(2, "run").warns("SVERKA_DISPATCHER_WORKERS: dispatcher.workers")
 }
 
+// withSubcommands returns the path of every command that has subcommands, from the given one down.
+func withSubcommands(cmd *cobra.Command) (paths [][]string) {
+	if cmd.HasSubCommands() {
+		paths = append(paths, strings.Fields(cmd.CommandPath())[1:])
+	}
+	for _, sub := range cmd.Commands() {
+		paths = append(paths, withSubcommands(sub)...)
+	}
+	return paths
+}
+
+func TestAMistypedSubcommandExitsWithTwo(t *testing.T) {
+	s := newBareSite(t)
+	for _, path := range withSubcommands(cli.Commands()) {
+		mistyped := append(path, "lod")
+		s.sverka(2, mistyped...).warns(`unknown command "lod"`)
+		s.sverka(2, append(mistyped, "--help")...).warns(`unknown command "lod"`)
+		s.sverka(2, append([]string{"help"}, mistyped...)...).warns(`unknown command "lod"`)
+		s.sverka(0, append([]string{"help"}, path...)...).prints("Usage:")
+	}
+}
+
 func TestFailuresAreOneSentenceWithTheFix(t *testing.T) {
 	s := newSite(t)
 	s.add(10)
@@ -259,7 +290,7 @@ func TestAnotherHostMustBeAccepted(t *testing.T) {
 }
 
 func TestHelpAndVersion(t *testing.T) {
-	s := newSite(t)
+	s := newBareSite(t)
 	s.sverka(0, "version", "--json").prints(`"version":`)
 	s.sverka(0, "completion", "bash").prints("__start_sverka")
 	_, commands, _ := strings.Cut(s.sverka(0, "--help").stdout, "Everyday work:\n")

@@ -97,9 +97,9 @@ func TestFindNeedsNoDaemon(t *testing.T) {
 
 	s.sverka(0, "index", "add", "owner_inn")
 	s.sverka(0, "index", "status").prints("parent     ready", "building, 0%")
-	pgtest.Exec(t, s.pool, "INSERT INTO sverka.nodes (id, name, serving, workers, expires_at) VALUES (1, 'a busy daemon', true, 1, now() + interval '1h')")
+	pgtest.Exec(t, s.pool, "UPDATE sverka.leader SET node = 1, daemon = true, renewed_at = now(), lease = '1h'") // a busy daemon
 	s.sverka(0, "find", "owner_inn", simulator.Owner).lines(0).warns("still building")
-	pgtest.Exec(t, s.pool, "DELETE FROM sverka.nodes")
+	pgtest.Exec(t, s.pool, "UPDATE sverka.leader SET lease = '0'")
 	s.sverka(0, "find", "owner_inn", simulator.Owner).lines(s.count("current_codes WHERE owner_inn = '" + simulator.Owner + "'"))
 
 	pgtest.Exec(t, s.pool, "DELETE FROM sverka.index_entries WHERE code < 1e11")

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,11 @@ func Run(ctx context.Context, in Invocation) int {
 }
 
 // Commands returns the tree of all commands with their flags. It is for reading, and not for running.
-func Commands() *cobra.Command { return new(app).root() }
+func Commands() *cobra.Command {
+	root := new(app).root()
+	root.InitDefaultCompletionCmd()
+	return root
+}
 
 func (a *app) execute(ctx context.Context, in Invocation) int {
 	defer a.close()
@@ -74,9 +79,8 @@ func (a *app) execute(ctx context.Context, in Invocation) int {
 
 	root := a.root()
 	root.SetArgs(in.Args)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
+	err = cmp.Or(err, a.helpRefused)
 	if err == nil {
 		return 0
 	}
@@ -137,6 +141,8 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.configFile, "config", "", "read the settings from `FILE` (default config.yaml, then /etc/sverka/config.yaml)")
 	flags.BoolVar(&a.simulate, "simulate", false, "use the built-in simulator, and an embedded database of its own")
@@ -148,7 +154,32 @@ func (a *app) root() *cobra.Command {
 	addSection(root, "Connecting other systems:", a.keyCommand(), a.feedCommand(), a.findCommand(), a.indexCommand())
 	addSection(root, "Looking after the data:", a.importCommand(), a.exportCommand(), a.purgeCommand(), a.migrateCommand())
 	root.AddCommand(a.simulateCommand(), a.versionCommand())
+	a.addHelp(root)
 	return root
+}
+
+// addHelp adds cobra's command `help`, and makes a mistyped subcommand an error in every case.
+// By itself, cobra answers `help stock lod`, `stock lod --help` and `completion bsh` with some help and success.
+func (a *app) addHelp(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		topic, rest, err := root.Find(args)
+		if err != nil {
+			return err
+		}
+		return cobra.NoArgs(topic, rest)
+	}
+
+	printHelp := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		if cmd.HasSubCommands() {
+			a.helpRefused = cobra.NoArgs(cmd, cmd.Flags().Args())
+		}
+		if a.helpRefused == nil {
+			printHelp(cmd, args)
+		}
+	})
 }
 
 // addSection adds commands that the help lists together under a title.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 	"unicode"
@@ -90,10 +89,7 @@ func (r response) brokenError() *Error {
 }
 
 func (r response) networkError(err error) *Error {
-	if outer, ok := errors.AsType[*url.Error](err); ok {
-		err = outer.Err
-	}
-	cause := quote(err.Error(), r.secrets) // net/http repeats a malformed reply
+	cause := quote(httpclient.Cause(err), r.secrets)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case untrusted:

@@ -52,7 +52,7 @@ func TestLookupErrors(t *testing.T) {
 		{"404 half an array", reply(404, whole[:len(whole)-1]), api.Unavailable, "cut off"},
 		{"text after the array", reply(200, whole+page), api.Unavailable, "cut off"},
 		{"dropped connection", withHeader("Content-Length", "999", reply(404, whole)), api.Unavailable, "cut off"},
-		{"not HTTP", echoToken, api.Unavailable, "[hidden]"},
+		{"not HTTP", echoToken, api.Unavailable, "malformed HTTP status code)"},
 		{"declared too large", withHeader("Content-Length", "99999999", reply(200, "[")), api.TooLarge, "64 MB"},
 		{"unpacks too large", withHeader("Content-Encoding", "gzip", endlessSpace), api.TooLarge, "64 MB"},
 	}

@@ -8,9 +8,9 @@ import (
 )
 
 func TestAnEchoedHeaderIsHidden(t *testing.T) {
-	headers := map[string]string{"X-Api-Key": "Key S3CRET-of-the-proxy", "Accept": "application/json"}
+	headers := map[string]string{"X-Api-Key": "Key S3CRET-of-the-proxy"}
 	// The key lies across the place where the words are cut.
-	words := "application/json " + strings.Repeat("x", 370) + " S3CRET-of-the-proxy"
+	words := strings.Repeat("x", 387) + " S3CRET-of-the-proxy"
 	want := strings.Replace(words, "S3CRET-of-the-proxy", "[hidden]", 1)
 
 	client := newClient(t, &tokens{}, api.Options{URL: serve(t, reply(500, `{"message": "`+words+`"}`)), Headers: headers})

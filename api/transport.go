@@ -81,10 +81,7 @@ func newTransport(opts Options) (*transport, error) {
 		SetHeader("Accept", "*/*").
 		SetHeader("User-Agent", "sverka").
 		SetHeaders(opts.Headers)
-	secrets := secret.New(secret.InHeaders(opts.Headers)...)
-	if base.User != nil {
-		secrets = secrets.With(opts.URL)
-	}
+	secrets := secret.New(secret.InHeaders(opts.Headers)...).With(secret.InUserInfo(opts.URL)...)
 	if opts.Gate == nil {
 		opts.Gate = pace.Default()
 	}

@@ -2,6 +2,7 @@ package token_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -43,17 +44,26 @@ func TestTheCryptoProScript(t *testing.T) {
 	}
 	t.Setenv("CRYPTCP", write("cryptcp", strings.Replace(cryptcp, "SIGN", strings.Join(sign, " "), 1)))
 	t.Setenv("TMPDIR", temporary)
+	const script = "../deploy/package/sverka-sign-cryptopro"
 	try := func(args ...string) error {
-		_, err := signIn(t, registry, token.SignInOptions{Command: append([]string{"../deploy/package/sverka-sign-cryptopro"}, args...)})
+		_, err := signIn(t, registry, token.SignInOptions{Command: append([]string{script}, args...)})
 		return err
 	}
 	pin := write("pin", "12 34\r\n")
 	pgtest.Must(t, try("abc123", pin))
 	pgtest.Must(t, try("abc123", pin, "-norev"))
-	wantFault(t, try("other", pin), api.Misconfigured, "Can not find certificates. [ErrorCode: 0x2000012d]")
-	wantFault(t, try("abc123"), api.Misconfigured, "Wrong PIN")
-	wantFault(t, try("abc123", pin+".txt"), api.Misconfigured, "pin.txt")
-	wantFault(t, try(), api.Misconfigured, "usage")
+	for words, args := range map[string][]string{
+		"Can not find certificates. [ErrorCode: 0x2000012d]": {"other", pin},
+		"Wrong PIN": {"abc123"},
+		"pin.txt":   {"abc123", pin + ".txt"},
+		"usage":     {},
+	} {
+		wantFault(t, try(args...), api.Misconfigured, "run it by hand")
+		byHand, err := exec.CommandContext(t.Context(), script, args...).CombinedOutput()
+		if err == nil || !strings.Contains(string(byHand), words) {
+			t.Errorf("with %q the script says %q, and ends with %v; want %q", args, byHand, err, words)
+		}
+	}
 	left, err := os.ReadDir(temporary)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "temporary files left", len(left), 0)

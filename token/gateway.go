@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
 	"sverka/api"
 	"sverka/internal/httpclient"
-	"sverka/internal/secret"
 )
 
 // No token comes near this size.
@@ -66,9 +63,9 @@ func (o GatewayOptions) ask(ctx context.Context, client *http.Client) (api.Token
 	}
 
 	resp, err := client.Do(req)
-	if fault, failed := errors.AsType[*url.Error](err); failed { // The outer error repeats the URL, which may hold a key.
-		cause := o.secrets().Redact(fault.Err.Error()) // net/http repeats a malformed reply.
-		return api.Token{}, cmp.Or(ctx.Err(), gatewayError(api.Unavailable, 0, fmt.Sprintf("cannot be reached (%.400s): check token.url", cause)))
+	if err != nil {
+		unreachable := gatewayError(api.Unavailable, 0, "cannot be reached ("+httpclient.Cause(err)+"): check token.url")
+		return api.Token{}, cmp.Or(ctx.Err(), unreachable)
 	}
 	defer resp.Body.Close()
 
@@ -79,10 +76,6 @@ func (o GatewayOptions) ask(ctx context.Context, client *http.Client) (api.Token
 		return api.Token{}, gatewayError(api.Misconfigured, status, fmt.Sprintf("answers HTTP %d: check token.url, token.method and the credentials", status))
 	}
 	return o.read(io.LimitReader(resp.Body, maxGatewayReply))
-}
-
-func (o GatewayOptions) secrets() secret.Redactor {
-	return secret.New(o.URL, o.Password, o.Body, secret.BasicAuth(o.Username, o.Password)).With(secret.InHeaders(o.Headers)...)
 }
 
 func (o GatewayOptions) read(reply io.Reader) (token api.Token, err error) {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"sverka/api"
-	"sverka/internal/secret"
 )
 
 // SignInOptions say how to sign the registry's challenge.
@@ -50,8 +49,8 @@ func (o SignInOptions) Sign(ctx context.Context, challenge string) (string, erro
 	case limited.Err() != nil:
 		return "", signError(fmt.Sprintf("did not end in %s", o.Timeout))
 	case ran:
-		stderr := secret.New(secret.InCommand(o.Command)...).Redact(string(exit.Stderr))
-		return "", signError(fmt.Sprintf("failed (%v%s)", exit, lastLine(stderr)))
+		// The command's error output is not kept: it may repeat a PIN that sverka does not know.
+		return "", signError(fmt.Sprintf("failed (%v; run it by hand to see its messages)", exit))
 	case err != nil:
 		return "", signError(fmt.Sprintf("could not be run (%v)", err))
 	}
@@ -73,13 +72,4 @@ func signError(what string) error {
 		Kind:    api.Misconfigured,
 		Message: "token.sign_command " + what + ": it must read the challenge on standard input and print its signature in base64",
 	}
-}
-
-// lastLine returns the end of a program's error output, ready to follow its exit status.
-func lastLine(stderr string) string {
-	stderr = strings.TrimSpace(stderr)
-	if stderr == "" {
-		return ""
-	}
-	return fmt.Sprintf(": %.200q", stderr[strings.LastIndexByte(stderr, '\n')+1:])
 }

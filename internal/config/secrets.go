@@ -1,32 +1,40 @@
 package config
 
 import (
-	"strings"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"sverka/internal/secret"
 )
 
-// Redactor returns one that hides every setting of the type Secret or Headers, and the
-// passwords that other settings may hold.
+// Redactor returns one that hides every setting of the type Secret or Headers, and the passwords in URLs.
 func (c *Config) Redactor() secret.Redactor {
-	r := secret.New(c.secrets()...)
-	for _, a := range append(c.AllAccounts(), Account{Token: c.Token}) {
-		r = r.With(secret.BasicAuth(a.Token.Username, string(a.Token.Password))).With(secret.InCommand(a.Token.SignCommand)...)
+	secrets := secret.InUserInfo(c.API.URL)
+	secrets = append(secrets, databasePassword(c.Database.URL))
+	for _, webhook := range c.Webhooks {
+		secrets = append(secrets, secret.EncodedWebhookKey(string(webhook.Secret)))
 	}
-	if strings.Contains(c.API.URL, "@") {
-		r = r.With(c.API.URL)
-	}
-	return r
-}
-
-func (c *Config) secrets() (secrets []string) {
 	for _, s := range c.all() {
 		switch value := s.value.Interface().(type) {
 		case Secret:
 			secrets = append(secrets, string(value))
 		case Headers:
-			secrets = append(secrets, secret.InHeaders(value)...)
+			secrets = append(secrets, secret.InHeaders(value.Reveal())...)
 		}
 	}
-	return secrets
+	return secret.New(secrets...)
+}
+
+// databasePassword returns the password that pgx would send for the URL, or "".
+func databasePassword(url Secret) string {
+	if url == "" {
+		return ""
+	}
+	parsed, err := pgconn.ParseConfig(string(url))
+	if err != nil {
+		return "" // Package postgres refuses such a URL, and repeats no part of it.
+	}
+	if parsed.Password == parsed.User {
+		return "" // Messages name the user, so a gap there would give the password away.
+	}
+	return parsed.Password
 }

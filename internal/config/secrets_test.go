@@ -39,11 +39,31 @@ func TestTheRedactorKnowsEverySecret(t *testing.T) {
 	key := strings.Repeat("A", 32)
 	c := mustLoad(t, write(t, `
 database: {url: "postgres://ann:secret-1@db/stock"}
-api: {url: "https://ann:secret-2@proxy/api", headers: {X-Key: secret-3, Accept: application/json}}
-token: {url: "https://gateway?key=secret-4", password: secret-5, body: '{"a": "secret-6"}', value: secret-7, sign_command: [sign, -pin, secret-8]}
-webhooks: {shop: {url: "https://shop/secret-9", secret: whsec_`+key+`}}`))
-	got := c.Redactor().Redact("application/json secret-1 secret-2 secret-3 secret-4 secret-5 secret-6 secret-7 secret-8 secret-9 " + key)
-	if got != "application/json"+strings.Repeat(" [hidden]", 10) {
-		t.Error(got)
+api: {url: "https://ann:secret-2@proxy/api", headers: {X-Key: secret-3}}
+token: {url: "https://gateway?key=4", password: secret-5, body: '{"a": 6}', value: secret-7, headers: {X-Key: secret-8}}
+accounts: {dairy: {inn: "7700000002", token: {value: secret-9}}}
+webhooks: {shop: {url: "https://shop/10", secret: whsec_`+key+`, headers: {X-Key: secret-11}}}`))
+	for _, value := range []string{
+		"postgres://ann:secret-1@db/stock", "secret-1", "secret-2", "secret-3", "https://gateway?key=4", "secret-5",
+		`{"a": 6}`, "secret-7", "secret-8", "secret-9", "https://shop/10", "whsec_" + key, key, "secret-11",
+	} {
+		if got := c.Redactor().Redact(value); got != "[hidden]" {
+			t.Errorf("%s is shown as %s", value, got)
+		}
+	}
+}
+
+func TestOnlyThePasswordOfTheDatabaseIsHidden(t *testing.T) {
+	const text = "reader at db.example/stock2026: two words"
+	for url, want := range map[Secret]string{
+		"postgres://reader:two%20words@db.example/stock2026":          "reader at db.example/stock2026: [hidden]",
+		"postgres://reader@db.example/stock2026?password=two%20words": "reader at db.example/stock2026: [hidden]",
+		"host=db.example password='two words' user=reader":            "reader at db.example/stock2026: [hidden]",
+		"postgres://reader:reader@db.example/stock2026":               text,
+	} {
+		c := Config{Database: Database{URL: url}}
+		if got := c.Redactor().Redact(text); got != want {
+			t.Errorf("with %s: got %s", string(url), got)
+		}
 	}
 }

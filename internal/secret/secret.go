@@ -1,11 +1,13 @@
-// Package secret takes passwords, tokens and keys out of text that is logged, printed or stored.
+// Package secret hides passwords, tokens and keys in text that is logged, printed or stored.
+//
+// It replaces the values that it is given, and never guesses whether other text is a secret.
+// Text that may hold an unknown secret, or only a part of one, must not be kept at all.
 package secret
 
 import (
 	"encoding/json"
 	"html"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,91 +18,82 @@ const Hidden = "[hidden]"
 
 // Redactor hides a set of secrets. The zero value hides nothing. It never changes, so it is
 // safe for concurrent use.
-//
-// It does not look for a value that ordinary text is full of, such as "2" or "postgres": that
-// would spoil the text, and the gaps would give the value away.
 type Redactor struct {
-	texts []string
+	spellings []string
 }
 
-// New returns a Redactor for the secrets and for those parts of them that a server may repeat: a
-// URL's password, query values and long path segments, the credentials after "Bearer" or
-// "Basic", and the values in a JSON or form body. Each is found both plain and escaped.
+// New returns a Redactor for the secrets.
 func New(secrets ...string) Redactor { return Redactor{}.With(secrets...) }
 
 // With returns a Redactor that hides these secrets too.
 func (r Redactor) With(secrets ...string) Redactor {
-	texts := slices.Clone(r.texts)
+	all := slices.Clone(r.spellings)
 	for _, secret := range secrets {
-		for _, part := range parts(strings.TrimSpace(secret)) {
-			if !commonplace(part) {
-				texts = append(texts, spellings(part)...)
-			}
+		secret = strings.TrimSpace(secret)
+		if !isTooCommon(secret) {
+			all = append(all, spellingsOf(secret)...)
 		}
 	}
-	slices.Sort(texts)
-	return Redactor{slices.Compact(texts)}
+	slices.Sort(all)
+	return Redactor{spellings: slices.Compact(all)}
 }
 
-// Redact returns text with Hidden in the place of each secret. Call it before text is cut to
-// length: half a secret is not recognised.
+// Redact returns text with Hidden in the place of each secret. Secrets that overlap or touch share one Hidden.
+// Call it before text is cut to length, because half a secret is not recognised.
 func (r Redactor) Redact(text string) string {
-	type span struct{ start, end int }
-	var found []span
-	for _, secret := range r.texts {
-		for from := 0; ; {
-			i := strings.Index(text[from:], secret)
-			if i < 0 {
-				break
-			}
-			start, end := from+i, from+i+len(secret)
-			if !insideWord(text, start, end) {
-				found = append(found, span{start, end})
-			}
-			from = start + 1
+	isSecret := make([]bool, len(text))
+	for _, spelling := range r.spellings {
+		mark(isSecret, text, spelling)
+	}
+	var shown strings.Builder
+	for i := range len(text) {
+		switch {
+		case !isSecret[i]:
+			shown.WriteByte(text[i])
+		case i == 0 || !isSecret[i-1]:
+			shown.WriteString(Hidden)
 		}
 	}
-	if found == nil {
-		return text
-	}
-	slices.SortFunc(found, func(a, b span) int { return a.start - b.start })
-	var out strings.Builder
-	done := 0
-	for _, s := range found {
-		if s.start >= done { // Secrets that overlap share one Hidden.
-			out.WriteString(text[done:s.start] + Hidden)
+	return shown.String()
+}
+
+// mark sets isSecret for every byte of text that belongs to an occurrence of spelling.
+func mark(isSecret []bool, text, spelling string) {
+	for start := 0; ; start++ {
+		distance := strings.Index(text[start:], spelling)
+		if distance < 0 {
+			return
 		}
-		done = max(done, s.end)
+		start += distance
+		for i := range len(spelling) {
+			isSecret[start+i] = true
+		}
 	}
-	return out.String() + text[done:]
 }
 
-var (
-	shortWord = regexp.MustCompile(`^([a-zA-Z]{1,7}|[0-9]{1,7})$`)
-	// ordinary matches a small number, a version, a date and a media type.
-	ordinary = regexp.MustCompile(`^(\d{1,5}|v?\d{1,3}(\.\d{1,3})+|\d{4}-\d\d-\d\d|(application|text)/[a-z.+-]+(; ?charset=[\w-]+)?)$`)
-	// commonWords are placeholders for a password, and words of sverka's own messages.
-	commonWords = strings.Fields(`sverka postgres postgresql password secret token admin user test demo
-		true false null none json hidden error code codes check changed status events webhook registry database localhost`)
-)
+// commonWords are usual placeholders for a password, and words of sverka's own messages.
+var commonWords = strings.Fields(`sverka postgres postgresql password secret token admin user test demo
+	true false null none json hidden error code codes check changed status events webhook registry database localhost`)
 
-func commonplace(value string) bool {
-	return len(value) < 4 || ordinary.MatchString(value) || slices.Contains(commonWords, value)
+// isTooCommon reports whether ordinary text is full of a value, such as "2" or "postgres".
+// Replacing it would spoil the text, and the gaps would give the value away.
+func isTooCommon(value string) bool {
+	const shortestText, shortestNumber = 4, 6
+	isNumber := strings.Trim(value, "0123456789.") == ""
+	return len(value) < shortestText || isNumber && len(value) < shortestNumber || slices.Contains(commonWords, value)
 }
 
-// insideWord reports whether text[start:end] is a short word or number that is only a piece of a longer one.
-func insideWord(text string, start, end int) bool {
-	return shortWord.MatchString(text[start:end]) && (start > 0 && isAlphanumeric(text[start-1]) || end < len(text) && isAlphanumeric(text[end]))
-}
-
-func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// spellings returns a value as it is, and as URLs, Go, JSON and HTML escape it.
-func spellings(value string) []string {
+// spellingsOf returns a value as it is, and as logs and servers escape it.
+func spellingsOf(value string) []string {
+	inGo := strconv.Quote(value)
 	inJSON, _ := json.Marshal(value) // A string cannot fail.
-	quoted := strconv.Quote(value)
 	return []string{
-		value, url.QueryEscape(value), url.PathEscape(value), url.User(value).String(), html.EscapeString(value),
-		quoted[1 : len(quoted)-1], string(inJSON[1 : len(inJSON)-1]), strings.ReplaceAll(value, "/", `\/`),
+		value,
+		inGo[1 : len(inGo)-1],
+		string(inJSON[1 : len(inJSON)-1]),
+		strings.ReplaceAll(value, "/", `\/`), // PHP's JSON
+		url.QueryEscape(value),
+		url.PathEscape(value),
+		html.EscapeString(value),
 	}
 }

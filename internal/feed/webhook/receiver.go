@@ -10,10 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,10 +51,14 @@ type receiver struct {
 // SetReceiver replaces the URL, the secret and the headers of the Options, from the next request on.
 func (s *Sender) SetReceiver(url, webhookSecret string, headers map[string]string) error {
 	key, err := secret.ParseWebhookKey(webhookSecret)
-	if err == nil {
-		s.receiver.Store(&receiver{url, key, headers, secret.New(url, webhookSecret).With(slices.Collect(maps.Values(headers))...)})
+	if err != nil {
+		return err
 	}
-	return err
+	secrets := secret.New(secret.EncodedWebhookKey(webhookSecret)).
+		With(secret.InURL(url)...).
+		With(secret.InHeaders(headers)...)
+	s.receiver.Store(&receiver{url: url, key: key, headers: headers, secrets: secrets})
+	return nil
 }
 
 type payload struct {
@@ -94,8 +95,8 @@ func (s *Sender) post(ctx context.Context, events []feed.Event) error {
 	req.Header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
 
 	resp, err := s.client.Do(req)
-	if failure, failed := errors.AsType[*url.Error](err); failed { // The outer error repeats the URL, which may hold a key.
-		return unavailable{error: errors.New(to.secrets.Redact(failure.Err.Error()))} // net/http repeats a malformed reply.
+	if err != nil {
+		return unavailable{error: errors.New(httpclient.Cause(err))}
 	}
 	defer resp.Body.Close()
 	reply, _ := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))

@@ -51,7 +51,7 @@ func TestConfigureKeepsTheProgramsSettingsAndHooks(t *testing.T) {
 
 	// Frozen transactions are ended by this name, so only sverka's own may have it.
 	var name string
-	pgtest.Must(t, postgres.Send(postgres.WithAnySchema(t.Context()), pool, func(tx *postgres.Tx) { tx.Scan([]any{&name}, "SHOW application_name") }))
+	pgtest.Must(t, postgres.SendOnAnySchema(t.Context(), pool, func(tx *postgres.Tx) { tx.Scan([]any{&name}, "SHOW application_name") }))
 	pgtest.Equal(t, "the name in sverka's transaction", name, "sverka")
 	pgtest.Equal(t, "the name afterwards", pgtest.Value[string](t, pool, "SHOW application_name"), "shop")
 }

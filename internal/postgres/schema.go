@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"context"
 	"errors"
 	"strconv"
 
@@ -20,12 +19,4 @@ var requireSchema = "SELECT sverka.require_schema(" + strconv.Itoa(SchemaVersion
 func IsNewerSchema(err error) bool {
 	pgErr, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && pgErr.Code == "SV001"
-}
-
-type anySchemaKey struct{}
-
-// WithAnySchema lets the transactions under ctx run on a database with another schema, or none.
-// It is for statements about the server itself.
-func WithAnySchema(ctx context.Context) context.Context {
-	return context.WithValue(ctx, anySchemaKey{}, true)
 }

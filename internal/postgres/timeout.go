@@ -3,9 +3,12 @@ package postgres
 import (
 	"context"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// QuickRead is about how long a small read takes. The next batch of such reads waits no longer for it, or cores would stand idle.
+// QuickRead is about how long a small read takes. A batch of such reads waits at most this long for
+// the batch before it. A longer wait would leave cores idle.
 const QuickRead = time.Millisecond
 
 type statementTimeoutKey struct{}
@@ -28,4 +31,11 @@ func withTimeout(ctx context.Context, limit time.Duration, do func(context.Conte
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	return do(ctx)
+}
+
+// execBriefly runs a statement that a healthy server answers at once.
+func execBriefly(ctx context.Context, conn *pgconn.PgConn, statement string) error {
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	return conn.Exec(ctx, statement).Close()
 }

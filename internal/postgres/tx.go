@@ -63,7 +63,23 @@ func Send(ctx context.Context, pool *pgxpool.Pool, addStatements func(*Tx)) erro
 	})
 }
 
+// SendOnAnySchema is Send for statements about the server itself. It also works on a database
+// whose schema is missing, or newer than the program.
+func SendOnAnySchema(ctx context.Context, pool *pgxpool.Pool, addStatements func(*Tx)) error {
+	return transactOnAnySchema(ctx, pool, beginWrite, func(tx *Tx) error {
+		addStatements(tx)
+		return nil
+	})
+}
+
 func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx) error) error {
+	return transactOnAnySchema(ctx, pool, begin, func(tx *Tx) error {
+		tx.Queue(requireSchema)
+		return do(tx)
+	})
+}
+
+func transactOnAnySchema(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx) error) error {
 	acquireCtx, cancel := roundTripContext(ctx)
 	defer cancel()
 	conn, err := pool.Acquire(acquireCtx)
@@ -77,22 +93,27 @@ func transact(ctx context.Context, pool *pgxpool.Pool, begin string, do func(*Tx
 	if err := checkEncoding(pgConn); err != nil {
 		return err
 	}
-	tx := &Tx{conn: conn, queued: &pgx.Batch{}}
-	if tx.citus, err = hasCitus(acquireCtx, pgConn); err != nil {
+	citus, err := hasCitus(acquireCtx, pgConn)
+	if err != nil {
 		return err
 	}
+	tx := &Tx{conn: conn, queued: &pgx.Batch{}, citus: citus}
+	defer tx.rollBackIfOpen(ctx)
 	tx.begin(begin)
-	if ctx.Value(anySchemaKey{}) == nil {
-		tx.Queue(requireSchema)
+	if err := do(tx); err != nil {
+		return err
 	}
-	if err = do(tx); err == nil {
-		tx.Queue("COMMIT")
-		err = tx.Flush(ctx)
+	tx.Queue("COMMIT")
+	return tx.Flush(ctx)
+}
+
+// rollBackIfOpen ends a transaction that was not committed, so that the pool can keep its connection.
+func (tx *Tx) rollBackIfOpen(ctx context.Context) {
+	const idle = 'I'
+	conn := tx.conn.Conn().PgConn()
+	if conn.TxStatus() != idle {
+		_ = execBriefly(ctx, conn, "ROLLBACK")
 	}
-	if err != nil && pgConn.TxStatus() != 'I' {
-		_ = withTimeout(ctx, pingTimeout, func(ctx context.Context) error { return pgConn.Exec(ctx, "ROLLBACK").Close() })
-	}
-	return err
 }
 
 // begin queues the BEGIN statement, and the settings that last until the transaction ends.

@@ -36,7 +36,7 @@ func (c Cluster) String() string {
 // ReadCluster returns the cluster's workers, or none for a single server.
 func ReadCluster(ctx context.Context, pool *pgxpool.Pool) (Cluster, error) {
 	var workers []CitusWorker
-	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+	err := postgres.SendOnAnySchema(ctx, pool, func(tx *postgres.Tx) {
 		if tx.Citus() {
 			postgres.Collect(tx, &workers, readCluster)
 		}
@@ -47,6 +47,8 @@ func ReadCluster(ctx context.Context, pool *pgxpool.Pool) (Cluster, error) {
 // BrokenLinks has each node connect to each other, and returns the pairs that fail.
 func BrokenLinks(ctx context.Context, pool *pgxpool.Pool) (links []string, err error) {
 	var link string
-	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Each([]any{&link}, func() { links = append(links, link) }, reachCluster) })
+	err = postgres.SendOnAnySchema(ctx, pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&link}, func() { links = append(links, link) }, reachCluster)
+	})
 	return links, err
 }

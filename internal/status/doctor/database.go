@@ -46,7 +46,7 @@ func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 		now    time.Time
 		before = time.Now()
 	)
-	err := postgres.Send(postgres.WithAnySchema(ctx), pool, func(tx *postgres.Tx) {
+	err := postgres.SendOnAnySchema(ctx, pool, func(tx *postgres.Tx) {
 		tx.Scan([]any{&now}, "SELECT now()")
 		postgres.Collect(tx, &rows, readServer)
 	})
@@ -58,7 +58,7 @@ func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 	e.applyRules("database", "PostgreSQL "+s.Version, []rule{
 		{!s.ReadOnly, Failed, "it takes no writes", "Point database.url at the primary, with a role whose default_transaction_read_only is off."},
 	})
-	e.cluster(postgres.WithAnySchema(ctx), pool)
+	e.cluster(ctx, pool)
 	codes := e.schema(ctx, pool)
 	e.storedCodes(ctx)
 	if s.ReadOnly {

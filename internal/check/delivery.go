@@ -53,7 +53,7 @@ func (d *delivery) add(item *Item) (changed bool) {
 	// The contents have lines of their own, so their box takes on only that some were not checked.
 	around := rules.Surroundings{Contents: inside.reasons.Only(rules.Unknown)}
 	allGTINsKnown := d.tree.nodes[id].gtin != 0 && around.Contents == 0 && !item.has(rules.ContentsUnknown)
-	around.OtherProduct = g.ExpectedGTIN != "" && !item.Transport && allGTINsKnown && !slices.Contains(gtins, parseGTIN(g.ExpectedGTIN))
+	around.OtherProduct = g.ExpectedGTIN != "" && !item.IsBox && allGTINsKnown && !slices.Contains(gtins, parseGTIN(g.ExpectedGTIN))
 	changed = item.amend(around, d.tree) || changed
 
 	holder := d.tree.holders[id]
@@ -84,7 +84,7 @@ func (d *delivery) place(id nodeID, item *Item, gtins []gtin) []int {
 	if isItem {
 		d.placed[key] = lines
 	}
-	if len(lines) > 1 && !item.Transport {
+	if len(lines) > 1 && !item.IsBox {
 		for _, number := range lines {
 			d.line(number).sharesItems = true
 		}

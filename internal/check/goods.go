@@ -63,7 +63,7 @@ func goodsOf(entries []files.Entry) []Goods {
 func (g *Goods) count(item *Item, ownCode bool) {
 	*g.Counts.Of(item.Verdict)++
 	g.reasons |= rules.SetOf(item.Reasons...)
-	g.uncounted = g.uncounted || g.reasons.Any(rules.Unknown) || (item.Transport && item.Holds == 0)
+	g.uncounted = g.uncounted || g.reasons.Any(rules.Unknown) || (item.IsBox && item.Holds == 0)
 	if item.has(rules.Duplicate) || item.has(rules.Unreadable) {
 		return
 	}
@@ -71,9 +71,9 @@ func (g *Goods) count(item *Item, ownCode bool) {
 		g.codes++
 	}
 	switch {
-	case item.Holds == 0 && !item.Transport:
+	case item.Holds == 0 && !item.IsBox:
 		g.Found++
-	case !item.Transport, item.GTIN != "" && item.GTIN == g.ExpectedGTIN: // The registry calls some packs boxes.
+	case !item.IsBox, item.GTIN != "" && item.GTIN == g.ExpectedGTIN: // The registry calls some packs boxes.
 		g.packs++
 	}
 }

@@ -42,14 +42,13 @@ type Item struct {
 	Repeated      bool   `json:"repeated,omitempty" doc:"The same document has named the code before"`
 	GTIN          string `json:"gtin,omitempty"`
 
-	// These fields are about boxes and packs. Transport means "is a box". It is not the shape
-	// cis.Transport, which means "of no known shape".
-	Transport bool           `json:"transport,omitempty" doc:"It is a box or a pallet"`
-	Holds     int            `json:"holds,omitempty" doc:"The number of codes directly inside it"`
-	Inside    []rules.Reason `json:"inside,omitempty" doc:"In a list, the bad and unknown reasons of the codes inside it"`
-	Parent    string         `json:"parent,omitempty" doc:"The box or pack that holds the code, as the registry says. In a list, only if the check has that box too"`
-	Box       string         `json:"box,omitempty" doc:"It is not in the input, but inside this code"`
-	Depth     int            `json:"depth,omitempty" doc:"The number of boxes around it"`
+	// These fields are about boxes and packs.
+	IsBox  bool           `json:"transport,omitempty" doc:"It is a box or a pallet"`
+	Holds  int            `json:"holds,omitempty" doc:"The number of codes directly inside it"`
+	Inside []rules.Reason `json:"inside,omitempty" doc:"In a list, the bad and unknown reasons of the codes inside it"`
+	Parent string         `json:"parent,omitempty" doc:"The box or pack that holds the code, as the registry says. In a list, only if the check has that box too"`
+	Box    string         `json:"box,omitempty" doc:"It is not in the input, but inside this code"`
+	Depth  int            `json:"depth,omitempty" doc:"The number of boxes around it"`
 }
 
 // A Position is where a line stands in the input. Its file and sheet are left out if they are those of the line that names it.
@@ -60,7 +59,7 @@ type Position struct {
 }
 
 func itemOf(entry files.Entry) Item {
-	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, Transport: cis.SSCC(entry.Code.CIS) != ""}
+	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, IsBox: cis.SSCC(entry.Code.CIS) != ""}
 	if item.setDetail(cmp.Or(entry.Err, entry.Warning)); entry.Err != nil {
 		item.CIS, item.Reasons = entry.Text, []rules.Reason{rules.Unreadable}
 	}
@@ -78,7 +77,7 @@ func (i *Item) setReasons(reasons rules.Set) {
 }
 
 // isSharedBox reports whether the line repeats a box, as a document does on each line of goods that the box covers.
-func (i *Item) isSharedBox() bool { return i.Repeated && i.Transport }
+func (i *Item) isSharedBox() bool { return i.Repeated && i.IsBox }
 
 func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
 

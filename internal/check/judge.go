@@ -49,14 +49,14 @@ func (r *runner) judge(item *Item, snap snapshot, giveUp causeToGiveUp) error {
 
 func (r *runner) judgeAnswer(item *Item, s codeState, snap snapshot) {
 	item.Holds = s.childCount
-	item.Transport = item.Transport || rules.IsBox(s.state) || (item.Holds > 0 && cis.GTIN(item.CIS) == "")
+	item.IsBox = item.IsBox || rules.IsBox(s.state) || (item.Holds > 0 && cis.GTIN(item.CIS) == "")
 	if item.Goods > 0 && cis.SSCC(item.CIS) == "" {
 		item.GTIN, item.Parent = cmp.Or(cis.GTIN(item.CIS), s.state.Text(field.GTIN)), s.state.Text(field.Parent)
 	}
 	reasons := rules.Judge(rules.Facts{
 		Policy: r.check.policy, State: s.state, Holds: item.Holds, Now: snap.now,
 		ExpectedOwners: inn.Split(cmp.Or(r.check.Owner, item.ExpectedOwner)),
-		Box:            item.Transport, Duplicate: item.has(rules.Duplicate) && !item.isSharedBox(),
+		Box:            item.IsBox, Duplicate: item.has(rules.Duplicate) && !item.isSharedBox(),
 	})
 	item.setReasons(reasons)
 	if r.check.Owner == "" && reasons.Has(rules.WrongOwner) {

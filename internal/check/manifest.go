@@ -52,7 +52,7 @@ func (m *manifest) add(item Item) {
 		if !seen {
 			id = nodeID(len(m.codes))
 			m.byKey[codeKey(item.CIS)] = id
-			m.codes = append(m.codes, listedCode{goods: line.goods, product: item.Product, isUnit: item.Holds == 0, isBox: item.Transport})
+			m.codes = append(m.codes, listedCode{goods: line.goods, product: item.Product, isUnit: item.Holds == 0, isBox: item.IsBox})
 		}
 		if parent := cmp.Or(item.Box, item.Parent); parent != "" {
 			m.codes[id].parentKey, m.parents[codeKey(parent)] = codeKey(parent), true

@@ -155,7 +155,7 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 func (d *draft) item(entry files.Entry) Item {
 	item := itemOf(entry)
 	if entry.Goods != nil {
-		item.Goods, item.Transport = len(d.goods), item.Transport || entry.Box
+		item.Goods, item.IsBox = len(d.goods), item.IsBox || entry.Box
 		item.ExpectedOwner = cmp.Or(d.owners, entry.Goods.Document.Seller)
 	}
 	if entry.Err == nil {

@@ -171,7 +171,7 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		}
 		in.read++
 		empty = false
-		if entry.Code.CIS != "" && entry.Code.Shape == cis.Transport {
+		if entry.Code.CIS != "" && entry.Code.Shape == cis.Unrecognized {
 			in.transportCodes++
 		}
 		in.warn(entry)

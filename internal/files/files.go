@@ -72,13 +72,13 @@ var errOddShape = message.New("odd_shape", "it has no known shape, unlike the ot
 
 // withWarning sets the warning. amongKnown says that the codes around the entry have known shapes.
 func (e Entry) withWarning(amongKnown bool) Entry {
-	if e.Warning = e.Code.Doubt(); amongKnown && e.isTransport() {
+	if e.Warning = e.Code.Doubt(); amongKnown && e.isUnrecognized() {
 		e.Warning = errOddShape
 	}
 	return e
 }
 
-func (e Entry) isTransport() bool { return e.Code.CIS != "" && e.Code.Shape == cis.Transport }
+func (e Entry) isUnrecognized() bool { return e.Code.CIS != "" && e.Code.Shape == cis.Unrecognized }
 
 // Where says where the entry is in its file.
 func (e Entry) Where() string {

@@ -109,7 +109,7 @@ func (h *headings) isHeading(r row, e Entry) bool {
 	switch {
 	case r.isExportStart(), r.number <= h.headerLine:
 		return true
-	case r.tooLong, e.Code.Shape != cis.Transport, damagedCode.MatchString(cell), mistypedCode.MatchString(cell), r.hasClearCode(h.layout.parser):
+	case r.tooLong, e.Code.Shape != cis.Unrecognized, damagedCode.MatchString(cell), mistypedCode.MatchString(cell), r.hasClearCode(h.layout.parser):
 		return false
 	case columnName.MatchString(cell), h.layout.isTable() && smallNumber.MatchString(cell):
 		return true

@@ -43,7 +43,7 @@ func parseCell(p cis.Parser, cell string) (codes []cis.Code) {
 // parse is Parser.Parse, except that it does not take a column name for a transport code.
 func parse(p cis.Parser, cell string) (cis.Code, error) {
 	code, err := p.Parse(cell)
-	if err == nil && code.Shape == cis.Transport && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
+	if err == nil && code.Shape == cis.Unrecognized && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
 		return cis.Code{}, errHeader
 	}
 	return code, err

@@ -83,7 +83,7 @@ func (o *otherColumns) read(r row, entries []Entry) []Entry {
 		for _, code := range parseCell(o.layout.parser, cell) {
 			isTaken := slices.ContainsFunc(entries, func(e Entry) bool { return e.Code == code })
 			isTheirBox := code.Shape == cis.Box && entries[0].Code.Shape != cis.Box
-			if c := o.at(i); code.Shape != cis.Transport && !isTaken && !isTheirBox {
+			if c := o.at(i); code.Shape != cis.Unrecognized && !isTaken && !isTheirBox {
 				if c.unread++; c.unread == 1 {
 					c.first = Entry{Line: r.number, Text: cis.Redact(code.CIS)}
 				}
@@ -100,7 +100,7 @@ func (o *otherColumns) readSecondPlace(r row, rejected []Entry) []Entry {
 		return rejected
 	}
 	for i, cell := range r.firstCells() {
-		if codes := parseCell(o.layout.parser, cell); len(codes) > 0 && !o.at(i).inUse && (own == "" || codes[0].Shape != cis.Transport) {
+		if codes := parseCell(o.layout.parser, cell); len(codes) > 0 && !o.at(i).inUse && (own == "" || codes[0].Shape != cis.Unrecognized) {
 			second := o.layout
 			second.column = i
 			return second.appendEntries(nil, r)

@@ -53,7 +53,7 @@ func textOf(decoded []byte, err error) string {
 // it returns asIs and asIsErr, which are the result for the text as it stands.
 func (p Parser) parseEncoded(text string, asIs Code, asIsErr error) (Code, error) {
 	const maxEncodedLen = 1000
-	if len(text) < minTransportLen || len(text) > maxEncodedLen {
+	if len(text) < minUnrecognizedLen || len(text) > maxEncodedLen {
 		return asIs, asIsErr
 	}
 	for _, decode := range decodings {
@@ -64,7 +64,7 @@ func (p Parser) parseEncoded(text string, asIs Code, asIsErr error) (Code, error
 		if code, _ := p.parsePlain(plain); code.Shape.Known() {
 			return code, nil
 		}
-		if asIsErr == nil && asIs.Shape == Transport && !startsAsCode(text) && startsAsCode(plain) {
+		if asIsErr == nil && asIs.Shape == Unrecognized && !startsAsCode(text) && startsAsCode(plain) {
 			asIs, asIsErr = Code{}, errEncoded
 		}
 	}

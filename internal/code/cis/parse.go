@@ -57,10 +57,10 @@ func (p Parser) parsePlain(s string) (Code, error) {
 	switch {
 	case rest != "" && holdsCode(rest):
 		return Code{}, errTwoCodes
-	case id != s && (code.Shape == Transport || len(id) == headLen && hasHead(id) || !standsAlone(id)):
+	case id != s && (code.Shape == Unrecognized || len(id) == headLen && hasHead(id) || !standsAlone(id)):
 		return Code{}, causeOfOddIdentity(id)
-	case code.Shape == Transport:
-		if err := validateTransport(id); err != nil {
+	case code.Shape == Unrecognized:
+		if err := validateUnrecognized(id); err != nil {
 			return Code{}, err
 		}
 	}

@@ -182,7 +182,7 @@ func TestKnownShapes(t *testing.T) {
 func TestUnknownShapes(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"BOX-2026-000000001", strings.Repeat("x", 74), "4609990000036123456930001", "0460999000003612345693000"} {
-		wantCode(t, Parser{}, text, Code{text, Transport})
+		wantCode(t, Parser{}, text, Code{text, Unrecognized})
 	}
 	for _, text := range []string{head + "5Ab", head + "5Ab3dE7gH", head + "5Ab3dE7gH9j", Example + "abcdef"} {
 		wantCode(t, Parser{}, text, Code{text, UnlistedItem})

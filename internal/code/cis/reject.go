@@ -36,9 +36,9 @@ var (
 	unclearEnd = regexp.MustCompile(`^(\d{14}.{4,}|\(01\).{20,}|[A-Z]{2}-\w{6}-\w{10}.*)9[13](\D...|.\D..|..\D.|...\D)[?_]?($|3[013]|240|9[27])`)
 )
 
-// validateTransport returns nil if text of no shape may be a transport code, or else the cause for rejecting it.
+// validateUnrecognized returns nil if text of no shape may be a transport code, or else the cause for rejecting it.
 // A transport code is the last resort: any sign of an item or of a tail rules it out.
-func validateTransport(s string) error {
+func validateUnrecognized(s string) error {
 	switch {
 	case s == "":
 		return errEmpty
@@ -46,7 +46,7 @@ func validateTransport(s string) error {
 		return errRounded
 	case barCode.MatchString(s):
 		return errBarCode
-	case len(s) < minTransportLen:
+	case len(s) < minUnrecognizedLen:
 		return errShort
 	case link.MatchString(s):
 		return errLink
@@ -56,7 +56,7 @@ func validateTransport(s string) error {
 		return errCharacter
 	case hasHead(s), len(s) > pricedTobaccoPackLen && len(s) < fullTobaccoPackLen && isSurelyTobaccoPack(s):
 		return errTemplate
-	case len(s) > maxTransportLen:
+	case len(s) > maxUnrecognizedLen:
 		return errLong
 	case wrapped.MatchString(s):
 		return errWrapped

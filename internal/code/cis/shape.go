@@ -10,8 +10,8 @@ type Shape int
 
 // The shapes. Only Item and Box count as known.
 const (
-	// Transport is any other text. It is accepted because the registry allows almost anything as a transport code.
-	Transport Shape = iota
+	// Unrecognized is any other text. It is accepted because the registry allows almost anything as a transport code.
+	Unrecognized Shape = iota
 	// UnlistedItem is an item whose serial has a length that no template lists. Its product group may be new.
 	UnlistedItem
 	// Item is an item with a listed serial length, an early shoe code, a tobacco pack or a fur mark.
@@ -38,8 +38,8 @@ const (
 	ssccLen    = 18 // an SSCC without its AI
 	furMarkLen = 20
 
-	minTransportLen = 18
-	maxTransportLen = 74
+	minUnrecognizedLen = 18
+	maxUnrecognizedLen = 74
 )
 
 var furCountries = []string{"RU", "AM", "BY", "KZ", "KG"}
@@ -54,7 +54,7 @@ func shapeOf(s string) Shape {
 	case hasHead(s) && len(s) <= headLen+maxSerial && !mayHoldTail(s[headLen:]):
 		return UnlistedItem
 	}
-	return Transport
+	return Unrecognized
 }
 
 // alphabet marks the 82 characters that GS1 allows in a serial.

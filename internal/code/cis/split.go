@@ -8,7 +8,7 @@ import (
 // Split returns the codes in text that has several, with spaces, line breaks, commas or the like between
 // them. They are not parsed, and some may be damaged. For any other text it returns nil.
 func (p Parser) Split(text string) []string {
-	if len(text) <= 2*minTransportLen {
+	if len(text) <= 2*minUnrecognizedLen {
 		return nil
 	}
 	var (

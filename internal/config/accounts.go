@@ -17,13 +17,20 @@ const maxAccountName = 32
 
 var (
 	accountName = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{N}_-]*$`)
-	taxNumber   = regexp.MustCompile(`^([0-9]{8,10}|[0-9]{12}|[0-9]{14})$`) // Other countries' numbers have 8, 9 or 14 digits.
+	// taxNumber also allows for other countries, whose numbers have 8, 9 or 14 digits.
+	taxNumber = regexp.MustCompile(`^([0-9]{8,10}|[0-9]{12}|[0-9]{14})$`)
 )
 
 // AllAccounts returns the accounts in the order of their names. There is always at least one.
 func (c *Config) AllAccounts() []Account {
 	if len(c.Accounts) == 0 {
-		return []Account{{Name: DefaultAccount, INN: c.Token.INN, RequestsPerSecond: c.API.RequestsPerSecond, Token: c.Token, tokenKey: "token"}}
+		return []Account{{
+			Name:              DefaultAccount,
+			INN:               c.Token.INN,
+			RequestsPerSecond: c.API.RequestsPerSecond,
+			Token:             c.Token,
+			tokenKey:          "token",
+		}}
 	}
 	var all []Account
 	for _, name := range slices.Sorted(maps.Keys(c.Accounts)) {
@@ -45,7 +52,7 @@ func OnlyDefault(names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return name != DefaultAccount })
 }
 
-// TaxNumbers returns that of every account. The error names an account that has none.
+// TaxNumbers returns the tax number of every account. The error names an account that has none.
 func (c *Config) TaxNumbers() (numbers []string, err error) {
 	for _, a := range c.AllAccounts() {
 		if a.INN == "" {
@@ -57,34 +64,49 @@ func (c *Config) TaxNumbers() (numbers []string, err error) {
 }
 
 // completeAccounts fills in what the accounts take from the top level, unless their own keys were given.
-func (c *Config) completeAccounts(given map[string]bool) {
+func (c *Config) completeAccounts(sources map[string]string) {
 	for name, a := range c.Accounts {
 		section := "accounts." + name
-		a.Name, a.tokenKey = name, section+".token"
-		if !given[section+".requests_per_second"] {
+		a.Name = name
+		a.tokenKey = section + ".token"
+		if sources[section+".requests_per_second"] == "" {
 			a.RequestsPerSecond = c.API.RequestsPerSecond
 		}
-		ownToken := slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(key string) bool { return strings.HasPrefix(key, a.tokenKey+".") })
-		if name == DefaultAccount && !ownToken {
-			a.Token, a.tokenKey = c.Token, "token"
+		if name == DefaultAccount && !hasKeyIn(a.tokenKey, sources) {
+			a.Token = c.Token
+			a.tokenKey = "token"
 		}
 		a.INN = cmp.Or(a.INN, a.Token.INN)
 	}
 }
 
+// hasKeyIn reports whether any key of the section was given.
+func hasKeyIn(section string, sources map[string]string) bool {
+	for key := range sources {
+		if strings.HasPrefix(key, section+".") {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *Config) accountRules() (rules []rule) {
+	const onePerCompany = "the registry's limit is per company, so a company has one account"
 	holder := map[string]string{} // the account of each tax number
 	for _, a := range c.AllAccounts() {
-		rules = append(rules, rule{a.tokenKey + ".url", a.Token.URL == "" || isHTTP(string(a.Token.URL)), "must look like https://HOST/getToken"})
+		isGoodURL := a.Token.URL == "" || isHTTP(string(a.Token.URL))
+		rules = append(rules, rule{a.tokenKey + ".url", isGoodURL, "must look like https://HOST/getToken"})
 		if len(c.Accounts) == 0 {
-			break
+			break // The only account has no section of its own.
 		}
 		key := "accounts." + a.Name
+		isGoodName := accountName.MatchString(a.Name) && utf8.RuneCountInString(a.Name) <= maxAccountName
+		isGoodINN := taxNumber.MatchString(a.INN) || a.INN == "" && a.Name == DefaultAccount
 		rules = append(rules, []rule{
-			{key, accountName.MatchString(a.Name) && utf8.RuneCountInString(a.Name) <= maxAccountName, "must have a name of at most 32 letters, digits, _ and -"},
-			{key + ".inn", taxNumber.MatchString(a.INN) || a.INN == "" && a.Name == DefaultAccount, "must be the company's tax number, such as \"7700000001\""},
+			{key, isGoodName, "must have a name of at most 32 letters, digits, _ and -"},
+			{key + ".inn", isGoodINN, `must be the company's tax number, such as "7700000001"`},
 			{key + ".inn", a.Token.INN == "" || a.Token.INN == a.INN, "differs from " + a.tokenKey + ".inn"},
-			{key + ".inn", holder[a.INN] == "", "is also that of the account " + holder[a.INN] + ": the registry's limit is per company, so a company has one account"},
+			{key + ".inn", holder[a.INN] == "", "is also that of the account " + holder[a.INN] + ": " + onePerCompany},
 		}...)
 		holder[a.INN] = a.Name
 	}
@@ -93,11 +115,15 @@ func (c *Config) accountRules() (rules []rule) {
 
 // tokenRules must hold before the account can ask the registry.
 func (a Account) tokenRules() []rule {
-	t, key := a.Token, a.tokenKey
+	const (
+		noCommand = "is not set: name the program that signs the registry's challenge, or choose another token.mode"
+		noURL     = "is not set: token.mode gateway needs the address of your getToken endpoint"
+		noValue   = "is not set: token.mode static needs the token there, or in token.value_file"
+	)
 	return []rule{
-		{key + ".sign_command", t.Mode != "signin" || len(t.SignCommand) > 0, "is not set: name the program that signs the registry's challenge, or choose another token.mode"},
-		{key + ".url", t.Mode != "gateway" || t.URL != "", "is not set: token.mode gateway needs the address of your getToken endpoint"},
-		{key + ".value", t.Mode != "static" || t.Value != "", "is not set: token.mode static needs the token there, or in token.value_file"},
+		{a.tokenKey + ".sign_command", a.Token.Mode != "signin" || len(a.Token.SignCommand) > 0, noCommand},
+		{a.tokenKey + ".url", a.Token.Mode != "gateway" || a.Token.URL != "", noURL},
+		{a.tokenKey + ".value", a.Token.Mode != "static" || a.Token.Value != "", noValue},
 	}
 }
 

@@ -65,6 +65,10 @@ func TestWhichChangesNeedARestart(t *testing.T) {
 		{"the-dairys-password", "another", ""},
 		{"base64}", "other}\nrecheck: {timezone: UTC, schedule: '@daily'}", "recheck.schedule recheck.timezone"},
 		{"7700000002", "7700000003", "accounts.dairy.inn"},
+		{"base64}", "base64, inn: 7700000001}", "accounts.default.token.inn token.inn"},
+		{"[milk, water]", "[milk]", "accounts.dairy.product_groups"},
+		{"second: 10", "second: 5", ""},
+		{"second: 20", "second: 20, headers: {X-Key: abc}, timeout: 1s", "api.timeout"},
 		{"dairy:", "milk:", "accounts.dairy accounts.milk"},
 		{"base64}", "base64}\nhttp: {tls_cert_file: a.pem}", "http.tls_cert_file"},
 	} {

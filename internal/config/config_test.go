@@ -64,7 +64,7 @@ func TestTheManualAndTheShippedFileAgreeWithTheCode(t *testing.T) {
 		documented[row[1]] = strings.Trim(row[2], "`")
 	}
 	c := Config{Accounts: map[string]*Account{"NAME": {}}, Webhooks: map[string]*Webhook{"NAME": {}}}
-	for _, s := range c.all() {
+	for _, s := range c.settings() {
 		if strings.HasPrefix(s.key, "accounts.NAME.token.") { // Both give one line to this section, which has the keys of `token`.
 			if s.key != "accounts.NAME.token.inn" {
 				continue
@@ -77,8 +77,8 @@ func TestTheManualAndTheShippedFileAgreeWithTheCode(t *testing.T) {
 		}
 		if got, ok := documented[s.key]; !ok {
 			t.Errorf("docs/configuration.md lacks %s", s.key)
-		} else if want := s.tag.Get("default"); want != "" && got != want {
-			t.Errorf("docs/configuration.md gives %s the default %q, and the code %q", s.key, got, want)
+		} else if s.byDefault != "" && got != s.byDefault {
+			t.Errorf("docs/configuration.md gives %s the default %q, and the code %q", s.key, got, s.byDefault)
 		}
 		delete(documented, s.key)
 	}
@@ -101,8 +101,12 @@ func TestTheEnvironmentWins(t *testing.T) {
 	t.Setenv("SVERKA_DATABASE_MIGRATE", "false")
 	t.Setenv("SVERKA_TOKEN_VALUE_FILE", write(t, "from a file\n"))
 	want := c
-	want.API.Timeout, want.Token.SignCommand, want.Token.Value = time.Hour, Words{"sign", "--attached"}, "from a file"
-	want.Recheck.Schedule, want.Recheck.Every, want.Database.Migrate = Schedule{}, Cadences{"RETIRED": 30, "WRITTEN_OFF": 0}, false
+	want.API.Timeout = time.Hour
+	want.Token.SignCommand = Words{"sign", "--attached"}
+	want.Token.Value = "from a file"
+	want.Recheck.Schedule = Schedule{}
+	want.Recheck.Every = Cadences{"RETIRED": 30, "WRITTEN_OFF": 0}
+	want.Database.Migrate = false
 	if got := mustLoad(t, file); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
@@ -136,10 +140,69 @@ func TestAMistakeNamesItsKey(t *testing.T) {
 		"webhooks: [a]":                                  "webhooks must hold keys",
 		"api:\n\turl: x":                                 "line 2",
 	} {
-		if _, err := Load(write(t, text), nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		_, err := Load(write(t, text), nil)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
+}
+
+func TestAMistakeNamesWhereItWasMade(t *testing.T) {
+	for text, want := range map[string]string{
+		"log:\n  levle: info":            "config.yaml:3: log.levle is not a setting",
+		"dispatcher:\n  workers: many":   "config.yaml:3: dispatcher.workers must be a whole number",
+		"dispatcher:\n  workers: 0":      "config.yaml:3: dispatcher.workers must be from 1 to 10000",
+		"dispatcher:\n  grace: 10":       "config.yaml:3: dispatcher.grace must be a duration with its unit",
+		"dispatcher:\n  grace: -1s":      "config.yaml:3: dispatcher.grace must be above 0s",
+		"database:\n  migrate: perhaps":  "config.yaml:3: database.migrate must be true or false",
+		"http:\n  listen: nowhere":       "config.yaml:3: http.listen must look like",
+		"accounts:\n  _a: {inn: 123456}": "config.yaml:3: accounts._a must have a name of",
+		"log:\n  level: a: b":            "config.yaml: yaml: line 3: mapping values are not allowed",
+	} {
+		_, err := Load(write(t, "# A comment.\n"+text), nil)
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q gave %v, want %q", text, err, want)
+		}
+	}
+
+	_, err := Load(write(t, "retry: {attempts: 3}"), []string{"SVERKA_RETRY_ATTEMPTS=0"})
+	if fmt.Sprint(err) != "SVERKA_RETRY_ATTEMPTS: retry.attempts must be from 1 to 1000" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEmptyValueKeepsANumberAndClearsAText(t *testing.T) {
+	t.Setenv("SVERKA_RETRY_ATTEMPTS", "")
+	c := mustLoad(t, write(t, "retry: {attempts: 3}\ndispatcher:\n  workers:\nrecheck:\n  schedule: null"))
+	if c.Retry.Attempts != 3 || c.Dispatcher.Workers != 10 || c.Recheck.Schedule.Schedule != nil {
+		t.Errorf("got %+v, %+v and %+v", c.Retry, c.Dispatcher, c.Recheck)
+	}
+}
+
+// A field that no row of settings.go names could never be set, and a secret in it would not be hidden.
+func TestEveryFieldHasOneSetting(t *testing.T) {
+	c := Config{Accounts: map[string]*Account{"a": {}}, Webhooks: map[string]*Webhook{"w": {}}}
+	rows := map[any]int{&c.Accounts["a"].Name: 1} // The name is the section's key.
+	for _, s := range c.settings() {
+		rows[s.field]++
+	}
+	var visit func(name string, value reflect.Value)
+	visit = func(name string, value reflect.Value) {
+		switch count := rows[value.Addr().Interface()]; {
+		case count == 1:
+		case count == 0 && value.Kind() == reflect.Struct:
+			for field, inner := range value.Fields() {
+				if field.IsExported() && field.Name != "Accounts" && field.Name != "Webhooks" {
+					visit(name+"."+field.Name, inner)
+				}
+			}
+		default:
+			t.Errorf("%s has %d settings", name, count)
+		}
+	}
+	visit("Config", reflect.ValueOf(&c).Elem())
+	visit("Account", reflect.ValueOf(c.Accounts["a"]).Elem())
+	visit("Webhook", reflect.ValueOf(c.Webhooks["w"]).Elem())
 }
 
 func TestSecretsAreNeverPrinted(t *testing.T) {

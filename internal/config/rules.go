@@ -1,40 +1,40 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net"
 	"net/url"
-	"reflect"
 	"regexp"
 	"slices"
-	"strings"
+	"time"
 	"unicode/utf8"
 
-	"sverka/internal/code/field"
 	"sverka/internal/secret"
 )
 
-// rule is something that must hold of a setting.
+// A rule is something that must hold of a setting.
 type rule struct {
 	key    string
 	holds  bool
 	advice string
 }
 
-func firstBroken(rules []rule) error {
+// firstBroken returns the error of the first rule that does not hold. sources says where each key was given.
+func firstBroken(rules []rule, sources map[string]string) error {
 	for _, r := range rules {
 		if !r.holds {
-			return &Error{Key: r.key, Problem: r.advice}
+			return &Error{Key: r.key, Problem: r.advice, Source: cmp.Or(sources[r.key+"_file"], sources[r.key])}
 		}
 	}
 	return nil
 }
 
-func (c *Config) validate() error {
-	var rules []rule
-	for _, s := range c.all() {
-		rules = append(rules, s.rules()...)
+// rules returns all that must hold of settings that were loaded.
+func (c *Config) rules() (rules []rule) {
+	for _, s := range c.settings() {
+		rules = append(rules, s.rules...)
 	}
 	_, _, listenErr := net.SplitHostPort(c.HTTP.Listen)
 	rules = append(rules, []rule{
@@ -47,69 +47,73 @@ func (c *Config) validate() error {
 	for _, name := range slices.Sorted(maps.Keys(c.Webhooks)) {
 		rules = append(rules, c.Webhooks[name].rules(name)...)
 	}
-	return firstBroken(rules)
-}
-
-// rules returns those that the setting's tags give.
-func (s setting) rules() (rules []rule) {
-	above, low, high := s.tag.Get("above"), s.tag.Get("min"), s.tag.Get("max")
-	if above != "" {
-		rules = append(rules, rule{s.key, number(s.value) > number(s.parse(above)), "must be above " + above})
-	}
-	inRange := (low == "" || number(s.value) >= number(s.parse(low))) && (high == "" || number(s.value) <= number(s.parse(high)))
-	switch {
-	case low != "" && high != "":
-		rules = append(rules, rule{s.key, inRange, "must be from " + low + " to " + high})
-	case low != "":
-		rules = append(rules, rule{s.key, inRange, "must be " + low + " or more"})
-	case high != "":
-		rules = append(rules, rule{s.key, inRange, "must be at most " + high})
-	}
-	if allowed := strings.Fields(s.tag.Get("oneof")); len(allowed) > 0 {
-		words, isList := reflect.TypeAssert[Words](s.value)
-		if !isList {
-			words = Words{s.value.String()}
-		}
-		rules = append(rules, eachOneOf(s.key, words, allowed))
-	}
 	return rules
 }
 
-func number(value reflect.Value) float64 { return value.Convert(reflect.TypeFor[float64]()).Float() }
+func (w *Webhook) rules(name string) []rule {
+	const secretAdvice = "must be whsec_ and 24 bytes or more in base64, as `echo whsec_$(openssl rand -base64 32)` prints"
+	key := "webhooks." + name
+	_, secretErr := secret.ParseWebhookKey(string(w.Secret))
+	return []rule{
+		{key, IsConsumerName(name), "must have a name of letters, digits, _ and -"},
+		{key + ".url", isHTTP(string(w.URL)), "must look like https://HOST/PATH"},
+		{key + ".secret", secretErr == nil, secretAdvice},
+	}
+}
 
-var consumerName = regexp.MustCompile(`^[\p{L}\p{N}_.:-]+$`) // A count in the pattern would add 10 ms to every start.
+// RequireRegistry returns an error if a setting is missing that requests to the registry need.
+func (c *Config) RequireRegistry() error {
+	const advice = "is not set: put the True API's address in config.yaml or SVERKA_API_URL, or try --simulate"
+	rules := []rule{{"api.url", c.API.URL != "", advice}}
+	for _, a := range c.AllAccounts() {
+		rules = append(rules, a.tokenRules()...)
+	}
+	return firstBroken(rules, nil)
+}
+
+// consumerName has no limit of length, because a count in the pattern would add 10 ms to every start.
+var consumerName = regexp.MustCompile(`^[\p{L}\p{N}_.:-]+$`)
 
 // IsConsumerName reports whether a consumer of the feed, such as a webhook, may have the name.
 func IsConsumerName(name string) bool {
 	return consumerName.MatchString(name) && utf8.RuneCountInString(name) <= 100
 }
 
-func (w *Webhook) rules(name string) []rule {
-	key := "webhooks." + name
-	_, secretErr := secret.ParseWebhookKey(string(w.Secret))
-	return []rule{
-		{key, IsConsumerName(name), "must have a name of letters, digits, _ and -"},
-		{key + ".url", isHTTP(string(w.URL)), "must look like https://HOST/PATH"},
-		{key + ".secret", secretErr == nil, "must be whsec_ and 24 bytes or more in base64, as `echo whsec_$(openssl rand -base64 32)` prints"},
-		eachOneOf(key+".fields", w.Fields, field.Names(field.All)),
-	}
-}
-
-// RequireRegistry returns an error unless all is set that asking the registry needs.
-func (c *Config) RequireRegistry() error {
-	rules := []rule{{"api.url", c.API.URL != "", "is not set: put the True API's address in config.yaml or SVERKA_API_URL, or try --simulate"}}
-	for _, a := range c.AllAccounts() {
-		rules = append(rules, a.tokenRules()...)
-	}
-	return firstBroken(rules)
-}
-
-func eachOneOf(key string, words, allowed []string) rule {
-	holds := !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(allowed, word) })
-	return rule{key, holds, fmt.Sprintf("must be one of %q", allowed)}
-}
-
 func isHTTP(address string) bool {
 	parsed, err := url.Parse(address)
 	return err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+}
+
+// A limit says whether a value is allowed, and what to tell the user if it is not.
+type limit[T any] func(value T) (holds bool, advice string)
+
+type number interface{ int | float64 | time.Duration }
+
+func positive[T number](value T) (bool, string) {
+	return value > 0, fmt.Sprintf("must be above %v", T(0))
+}
+
+func atLeast[T number](least T) limit[T] {
+	return func(value T) (bool, string) { return value >= least, fmt.Sprintf("must be %v or more", least) }
+}
+
+func atMost[T number](most T) limit[T] {
+	return func(value T) (bool, string) { return value <= most, fmt.Sprintf("must be at most %v", most) }
+}
+
+func between(least, most int) limit[int] {
+	return func(value int) (bool, string) {
+		return least <= value && value <= most, fmt.Sprintf("must be from %d to %d", least, most)
+	}
+}
+
+func oneOf(allowed ...string) limit[string] {
+	return func(word string) (bool, string) { return eachOneOf(allowed...)(Words{word}) }
+}
+
+func eachOneOf(allowed ...string) limit[Words] {
+	isUnknown := func(word string) bool { return !slices.Contains(allowed, word) }
+	return func(words Words) (bool, string) {
+		return !slices.ContainsFunc(words, isUnknown), fmt.Sprintf("must be one of %q", allowed)
+	}
 }

@@ -13,12 +13,12 @@ func (c *Config) Redactor() secret.Redactor {
 	for _, webhook := range c.Webhooks {
 		secrets = append(secrets, secret.EncodedWebhookKey(string(webhook.Secret)))
 	}
-	for _, s := range c.all() {
-		switch value := s.value.Interface().(type) {
-		case Secret:
-			secrets = append(secrets, string(value))
-		case Headers:
-			secrets = append(secrets, secret.InHeaders(value.Reveal())...)
+	for _, s := range c.settings() {
+		switch field := s.field.(type) {
+		case *Secret:
+			secrets = append(secrets, string(*field))
+		case *Headers:
+			secrets = append(secrets, secret.InHeaders(field.Reveal())...)
 		}
 	}
 	return secret.New(secrets...)

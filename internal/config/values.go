@@ -10,20 +10,21 @@ import (
 	"time"
 	_ "time/tzdata" // A container or Windows may have no zone files.
 
-	"sverka/internal/calendar"
-
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/http/httpguts"
+
+	"sverka/internal/calendar"
+	"sverka/internal/secret"
 )
 
 // maxCadence is ten years, in days.
 const maxCadence = 3650
 
-// Secret is text that printing hides. Its key has a twin, KEY_file, to read it from a file.
+// Secret is text that printing hides. It can also be read from a file, with the key KEY_file.
 type Secret string
 
 // Format implements fmt.Formatter.
-func (Secret) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, "[hidden]") }
+func (Secret) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, secret.Hidden) }
 
 // MarshalText hides the secret from encoders too.
 func (s Secret) MarshalText() ([]byte, error) { return fmt.Append(nil, s), nil }
@@ -43,14 +44,16 @@ func (h Headers) Reveal() map[string]string {
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (h *Headers) UnmarshalYAML(node *yaml.Node) error {
 	wrong := errors.New("must be names and values, such as {X-Api-Key: abc}: " + quoteHint)
-	if decodeMap(node, (*map[string]Secret)(h)) != nil {
+	written, ok := decodeMap[Secret](node)
+	if !ok {
 		return wrong
 	}
-	for name := range *h {
+	for name := range written {
 		if !httpguts.ValidHeaderFieldName(name) { // It may be a name and its value run together.
 			return wrong
 		}
 	}
+	*h = written
 	return nil
 }
 
@@ -58,10 +61,12 @@ func (h *Headers) UnmarshalYAML(node *yaml.Node) error {
 type Words []string
 
 // UnmarshalYAML implements yaml.Unmarshaler.
-func (c *Words) UnmarshalYAML(node *yaml.Node) error {
+func (w *Words) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode {
-		*c = strings.Fields(node.Value)
-	} else if node.Decode((*[]string)(c)) != nil {
+		*w = strings.Fields(node.Value)
+		return nil
+	}
+	if node.Decode((*[]string)(w)) != nil {
 		return errors.New("must be a list, such as [one, two]")
 	}
 	return nil
@@ -72,24 +77,33 @@ type Cadences map[string]int
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (c *Cadences) UnmarshalYAML(node *yaml.Node) error {
-	var written map[string]string
-	if node.Value != "daily" && decodeMap(node, &written) != nil {
+	*c = Cadences{}
+	if node.Value == "daily" {
+		return nil
+	}
+	written, ok := decodeMap[string](node)
+	if !ok {
 		return errors.New("must be days by status, such as {RETIRED: 30, WRITTEN_OFF: never}")
 	}
-	*c = Cadences{}
 	for status, text := range written {
-		days, err := strconv.Atoi(text)
-		switch word := strings.ToLower(text); {
-		case word == "never":
-			days = 0
-		case word == "daily":
-			days = 1
-		case err != nil || days < 1 || days > maxCadence:
+		days, ok := parseCadence(text)
+		if !ok {
 			return fmt.Errorf("must give %s a number of days from 1 to %d, or never", status, maxCadence)
 		}
 		(*c)[strings.ToUpper(status)] = days
 	}
 	return nil
+}
+
+func parseCadence(text string) (days int, ok bool) {
+	switch strings.ToLower(text) {
+	case "never":
+		return 0, true
+	case "daily":
+		return 1, true
+	}
+	days, err := strconv.Atoi(text)
+	return days, err == nil && 1 <= days && days <= maxCadence
 }
 
 // Groups are product groups in lower case. Written as text, they have spaces or commas between them.
@@ -98,9 +112,12 @@ type Groups []string
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (g *Groups) UnmarshalYAML(node *yaml.Node) error {
 	var words Words
-	err := words.UnmarshalYAML(node)
-	*g = strings.FieldsFunc(strings.ToLower(strings.Join(words, " ")), func(r rune) bool { return strings.ContainsRune(" ,[]", r) })
-	return err
+	if err := words.UnmarshalYAML(node); err != nil {
+		return err
+	}
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" ,[]", r) }
+	*g = strings.FieldsFunc(strings.ToLower(strings.Join(words, " ")), isSeparator)
+	return nil
 }
 
 // ShelfLives are lengths of time by product group, which is in lower case.
@@ -108,10 +125,11 @@ type ShelfLives map[string]time.Duration
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (s *ShelfLives) UnmarshalYAML(node *yaml.Node) error {
-	var ok bool
-	if *s, ok = decodeDurations(node, strings.ToLower, 0); !ok {
+	lengths, ok := decodeDurations(node, strings.ToLower, 0)
+	if !ok {
 		return errors.New("must be times by product group, such as {milk: 48h}")
 	}
+	*s = lengths
 	return nil
 }
 
@@ -120,16 +138,17 @@ type StateAges map[string]time.Duration
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (s *StateAges) UnmarshalYAML(node *yaml.Node) error {
-	var ok bool
-	if *s, ok = decodeDurations(node, strings.ToUpper, time.Nanosecond); !ok {
+	ages, ok := decodeDurations(node, strings.ToUpper, time.Nanosecond)
+	if !ok {
 		return errors.New("must be times above zero by status, such as {RETIRED: 2160h} for 90 days")
 	}
+	*s = ages
 	return nil
 }
 
-func decodeDurations(node *yaml.Node, normalize func(string) string, least time.Duration) (_ map[string]time.Duration, ok bool) {
-	var written map[string]string
-	if decodeMap(node, &written) != nil {
+func decodeDurations(node *yaml.Node, normalize func(string) string, least time.Duration) (map[string]time.Duration, bool) {
+	written, ok := decodeMap[string](node)
+	if !ok {
 		return nil, false
 	}
 	lengths := map[string]time.Duration{}
@@ -143,23 +162,24 @@ func decodeDurations(node *yaml.Node, normalize func(string) string, least time.
 	return lengths, true
 }
 
-// decodeMap also takes a mapping from text, as the environment gives it, with or without braces.
-func decodeMap[V ~string](node *yaml.Node, into *map[string]V) error {
-	*into = nil
+// decodeMap reads names and their values. They may also be one text, as the environment gives them, with or without braces.
+func decodeMap[V ~string](node *yaml.Node) (values map[string]V, ok bool) {
 	if node.Kind == yaml.ScalarNode {
 		text := strings.TrimSpace(node.Value)
 		if !strings.HasPrefix(text, "{") && !strings.Contains(text, "\n") {
 			text = "{" + text + "}"
 		}
-		var mistake *syntaxError
-		if node, mistake = parseYAML([]byte(text)); mistake != nil {
-			return mistake
+		parsed, err := parseYAML("", []byte(text))
+		if err != nil {
+			return nil, false
 		}
+		node = parsed
 	}
-	if slices.ContainsFunc(node.Content, func(n *yaml.Node) bool { return n.ShortTag() == "!!null" || hasUnusedAnchor(n) }) {
-		return errors.New("a name has no value, or only a part of it")
+	if slices.ContainsFunc(node.Content, isNull) || slices.ContainsFunc(node.Content, hasUnusedAnchor) {
+		return nil, false // A name has no value, or only a part of it.
 	}
-	return node.Decode(into)
+	err := node.Decode(&values)
+	return values, err == nil
 }
 
 // Schedule is nil inside when it is turned off.
@@ -178,10 +198,12 @@ func (s *Schedule) UnmarshalText(text []byte) (err error) {
 type Timezone struct{ *time.Location }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (z *Timezone) UnmarshalText(text []byte) (err error) {
-	if z.Location, err = time.LoadLocation(string(text)); err != nil || len(text) == 0 {
+func (z *Timezone) UnmarshalText(text []byte) error {
+	zone, err := time.LoadLocation(string(text))
+	if err != nil || len(text) == 0 {
 		return errors.New("must be a time zone such as Europe/Moscow")
 	}
+	z.Location = zone
 	return nil
 }
 

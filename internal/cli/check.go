@@ -9,10 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/check"
-	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
-	"sverka/internal/queue"
 	"sverka/internal/report"
 	"sverka/internal/service"
 )
@@ -44,26 +42,26 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 	in.opts.AllGoods = true
 	goodsOnly := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
 	scanned := cmd.Flags().StringArray("scanned", nil, "match the codes that were scanned, in `FILE`, against the document; repeat it for several")
-	owners := cmd.Flags().StringArray("owner", nil, "expect the codes to belong to the tax number `INN`; repeat it to allow several, or write ours for those of all accounts")
+	cmd.Flags().StringArrayVar(&req.Owners, "owner", nil, "expect the codes to belong to the tax number `INN`; repeat it to allow several, or write ours for those of all accounts")
 	cmd.Flags().StringVar(&req.Account, "account", "", "let the account `NAME` ask about the new codes")
 	cmd.Flags().BoolVar(&req.OpenBoxes, "open-boxes", false, "after a list's lines, also print the codes inside its boxes")
 	cmd.Flags().BoolVar(&req.NoTrack, "no-track", false, "keep new codes out of the daily run, as for another company's goods")
 	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers that are at most this old")
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) (err error) {
-		all := slices.Concat(names, *scanned)
-		if req.Owners, err = inn.ParseList(*owners, a.settings.TaxNumbers); err != nil {
-			return usagef("--owner %w", err)
-		} else if err := queue.ValidateRef(req.Ref); err != nil {
-			return usagef("--ref %w", err)
-		} else if req.MaxAge < 0 {
-			return usagef("--max-age must not be negative")
-		} else if slices.Contains(names, "-") && slices.Contains(*scanned, "-") {
-			return usagef("standard input can give the document or the scans, and not both")
-		} else if _, err := totalSize(all); err != nil {
+	cmd.RunE = a.withCases(func(ctx context.Context, names []string) error {
+		req, err := a.cases().ParseCheck(req)
+		if err != nil {
 			return err
-		} else if err := out.validate(all); err != nil {
+		}
+		if slices.Contains(names, "-") && slices.Contains(*scanned, "-") {
+			return usagef("standard input can give the document or the scans, and not both")
+		}
+		all := slices.Concat(names, *scanned)
+		if _, err := totalSize(all); err != nil {
+			return err
+		}
+		if err := out.validate(all); err != nil {
 			return err
 		}
 		step, endProgress := a.stderr.progress("checking", inCodes)
@@ -85,7 +83,7 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 	return cmd
 }
 
-// scans returns the lines of files of scans. The flag --column is about the document.
+// scans returns the lines of the files of scans. The flag --column applies only to the document, so it is not used here.
 func (in *input) scans(ctx context.Context, names []string) iter.Seq2[files.Entry, error] {
 	scans := &input{app: in.app, opts: in.opts}
 	scans.opts.Column = 0
@@ -102,19 +100,26 @@ type checkOutput struct {
 // printCheck prints the verdicts and writes the report. It returns errFindings if the check's verdict is bad or unknown.
 func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.Check, out checkOutput) error {
 	goods, err := checker.Goods(ctx, c)
-	toFile := out.report.name != ""
-	var printed rules.Set
-	if err == nil && !out.goodsOnly && (!toFile || a.json) {
-		printed, err = a.printItems(ctx, checker, c, out.inputs)
-	}
-	if err == nil && (out.goodsOnly || (c.Delivery && !a.json)) {
-		err = a.printGoods(goods)
-	}
-	if err == nil && toFile {
-		err = out.report.write(func(w io.Writer, opts report.Options) error { return report.Check(ctx, w, checker, c, opts) })
-	}
 	if err != nil {
 		return err
+	}
+	toFile := out.report.name != ""
+	var printed rules.Set
+	if !out.goodsOnly && (!toFile || a.json) {
+		if printed, err = a.printItems(ctx, checker, c, out.inputs); err != nil {
+			return err
+		}
+	}
+	if out.goodsOnly || (c.Delivery && !a.json) {
+		if err := a.printGoods(goods); err != nil {
+			return err
+		}
+	}
+	if toFile {
+		fill := func(w io.Writer, opts report.Options) error { return report.Check(ctx, w, checker, c, opts) }
+		if err := out.report.write(fill); err != nil {
+			return err
+		}
 	}
 	a.noteAdvice(c, goods, printed, out.report.opts.Lang)
 	a.noteContext(c, goods)

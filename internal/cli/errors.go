@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/queue"
+	"sverka/internal/usecase"
 )
 
 func (a *app) errorsCommand() *cobra.Command {
@@ -27,16 +28,14 @@ func (a *app) errorsListCommand() *cobra.Command {
 	account := onlyAccountFlag(cmd)
 	codes := cmd.Flags().Bool("codes", false, "print every code, one per line")
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
-		pool, accounts, err := a.databaseFor(ctx, *account)
-		if err != nil {
-			return err
-		}
-		filter := queue.ErrorFilter{Accounts: accounts, Cause: *cause}
+	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
+		query := usecase.ErrorQuery{Account: *account, Cause: *cause}
 		if *codes {
-			return queue.EachError(ctx, pool, filter, func(l queue.FailedCode) error { return a.printLine(l, "%s", l.CIS) })
+			return a.cases().EachError(ctx, operator(), query, func(code queue.FailedCode) error {
+				return a.printLine(code, "%s", code.CIS)
+			})
 		}
-		groups, err := queue.ErrorGroups(ctx, pool, filter)
+		groups, err := a.cases().ErrorGroups(ctx, operator(), query)
 		if err != nil {
 			return err
 		}
@@ -71,25 +70,12 @@ func (a *app) errorsRetryCommand() *cobra.Command {
 	cause := cmd.Flags().String("cause", "", "only those of this `CAUSE`")
 	account := onlyAccountFlag(cmd)
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
-		pool, accounts, err := a.databaseFor(ctx, *account)
-		if err != nil {
-			return err
+	cmd.RunE = a.withCases(func(ctx context.Context, names []string) error {
+		var only usecase.Codes
+		if len(names) > 0 {
+			only = in.codes("retrying", names)
 		}
-		filter := queue.ErrorFilter{Accounts: accounts, Cause: *cause}
-		var result struct {
-			Retried int `json:"retried"`
-		}
-		retry := func(codes []string) error {
-			n, err := queue.RetryErrors(ctx, pool, filter, codes)
-			result.Retried += n
-			return err
-		}
-		if len(names) == 0 {
-			err = retry(nil)
-		} else {
-			err = in.chunks(ctx, "retrying", names, retry)
-		}
+		result, err := a.cases().RetryErrors(ctx, operator(), usecase.ErrorQuery{Account: *account, Cause: *cause}, only)
 		if err != nil {
 			return err
 		}

@@ -44,16 +44,13 @@ skipped, and those of one code come in order. Events that a filter leaves out ar
 	cmd.Flags().StringVar(&consumer.PartBy, "part-by", "", "split the stream by `FIELD` instead of by bucket")
 	conditions := filterFlags(cmd)
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
 		consumer.SetPart(*part)
-		if err := consumer.Validate(); err != nil {
-			return usageError{err}
-		}
-		filter, err := a.service().Filter(*conditions)
+		consumer, filter, err := a.cases().PrepareFeed(ctx, operator(), *consumer, *conditions)
 		if err != nil {
-			return usageError{err}
+			return err
 		}
-		return a.service().ReadFeed(ctx, *consumer, filter, *follow, a.printEvents)
+		return a.service().ReadFeed(ctx, consumer, filter, *follow, a.printEvents)
 	})
 	return cmd
 }

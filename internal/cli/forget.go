@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
 	"sverka/internal/queue"
+	"sverka/internal/usecase"
 )
 
 func (a *app) forgetCommand() *cobra.Command {
@@ -25,36 +25,31 @@ func (a *app) forgetCommand() *cobra.Command {
 		return needFiles(cmd, args)
 	}
 	in := a.newInput(cmd)
-	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
-		pool, err := a.database(ctx)
-		if err != nil {
-			return err
-		} else if *misread {
-			return a.replaceMisread(ctx, pool)
+	cmd.RunE = a.withCases(func(ctx context.Context, names []string) error {
+		if *misread {
+			return a.replaceMisread(ctx)
 		}
-		forgotten := 0
-		err = in.chunks(ctx, "forgetting", names, func(codes []string) error {
-			n, err := queue.ForgetFor(ctx, pool, nil, codes)
-			forgotten += n
-			return err
-		})
+		done, err := a.cases().Forget(ctx, operator(), in.codes("forgetting", names))
 		if err != nil {
 			return err
 		}
 		result := struct {
-			Read      int `json:"read"`
-			Forgotten int `json:"forgotten"`
-			Skipped   int `json:"skipped"`
-			Rejected  int `json:"rejected"`
-		}{in.read, forgotten, in.read - forgotten - in.rejected, in.rejected}
+			Read int `json:"read"`
+			usecase.ForgetResult
+			Rejected int `json:"rejected"`
+		}{in.read, done, in.rejected}
 		err = a.printLine(result, "Read %s: %d forgotten, %d not on the schedule, %d rejected.",
-			count(in.read, "line"), forgotten, result.Skipped, in.rejected)
+			count(in.read, "line"), done.Forgotten, done.Skipped, in.rejected)
 		return cmp.Or(err, in.findings())
 	})
 	return cmd
 }
 
-func (a *app) replaceMisread(ctx context.Context, pool *pgxpool.Pool) error {
+func (a *app) replaceMisread(ctx context.Context) error {
+	pool, err := a.database(ctx)
+	if err != nil {
+		return err
+	}
 	forgotten, replaced, err := queue.ReplaceMisread(ctx, pool)
 	if err != nil {
 		return err

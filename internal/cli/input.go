@@ -16,6 +16,7 @@ import (
 	"sverka/internal/files"
 	"sverka/internal/message"
 	"sverka/internal/queue"
+	"sverka/internal/usecase"
 )
 
 // input reads the codes in a command's files, and counts what it found.
@@ -80,6 +81,11 @@ func totalSize(names []string) (total int, err error) {
 	return total, nil
 }
 
+// codes returns the files' codes for a use case. The word doing labels the progress bar.
+func (in *input) codes(doing string, names []string) usecase.Codes {
+	return func(ctx context.Context, take func([]string) error) error { return in.chunks(ctx, doing, names, take) }
+}
+
 // chunks passes the files' codes to take, a chunk at a time. Reading continues while take runs.
 func (in *input) chunks(ctx context.Context, doing string, names []string, take func([]string) error) error {
 	total, err := totalSize(names)
@@ -133,6 +139,23 @@ func (in *input) entries(ctx context.Context, names []string) iter.Seq2[files.En
 		for _, name := range names {
 			if !in.readFile(ctx, name, yield) {
 				return
+			}
+		}
+	}
+}
+
+// entriesWithProgress is entries with a progress bar. The size is that which totalSize returns.
+func (in *input) entriesWithProgress(ctx context.Context, names []string, size int) iter.Seq2[files.Entry, error] {
+	const linesPerStep = 10_000
+	return func(yield func(files.Entry, error) bool) {
+		step, end := in.stderr.progress("reading", inBytes)
+		defer end()
+		for entry, err := range in.entries(ctx, names) {
+			if !yield(entry, err) {
+				return
+			}
+			if in.read%linesPerStep == 0 {
+				step(int(in.bytes.Load()), size)
 			}
 		}
 	}

@@ -9,14 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
-	"sverka/internal/calendar"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/report/words"
 	"sverka/internal/stock"
+	"sverka/internal/usecase"
 )
 
 func (a *app) reconcileCommand() *cobra.Command {
@@ -32,41 +31,33 @@ It exits with 3 if any discrepancy is open. Sales since a place's last load do n
   sverka reconcile --reason expired --codes write-off.xlsx`,
 		Args: cobra.NoArgs,
 	}
-	var f reconcile.Filter
-	out, scope := a.newReportFile(cmd), newReconcileScope(cmd)
-	cmd.Flags().StringVar(&f.Place, "place", "", "only the place `NAME`")
-	cmd.Flags().BoolVar(&f.Accepted, "accepted", false, "also list the accepted ones")
-	olderThan := cmd.Flags().String("older-than", "", "only those that have been open for this `TIME`, such as 12h or 3d")
+	var query usecase.DiscrepancyQuery
+	out := a.newReportFile(cmd)
+	reasons := reasonsFlag(cmd)
+	account := onlyAccountFlag(cmd)
+	cmd.Flags().StringVar(&query.Place, "place", "", "only the place `NAME`")
+	cmd.Flags().BoolVar(&query.Accepted, "accepted", false, "also list the accepted ones")
+	cmd.Flags().StringVar(&query.OlderThan, "older-than", "", "only those that have been open for this `TIME`, such as 12h or 3d")
 	codesFile := cmd.Flags().String("codes", "", "write only the codes of one --reason to `FILE`, to upload in the registry's cabinet")
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) (err error) {
-		if f.OlderThan, err = calendar.ParseAge(*olderThan); err != nil {
-			return usagef("--older-than %w", err)
-		} else if reasons, _ := reconcile.ParseReasons(*scope.reasons); *codesFile != "" && len(reasons) != 1 {
-			return usagef("--codes needs one --reason")
-		} else if err := out.validate(nil); err != nil {
+	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
+		query.Reasons = *reasons
+		query.Account = *account
+		if *codesFile != "" {
+			if parsed, _ := reconcile.ParseReasons(query.Reasons); len(parsed) != 1 {
+				return usagef("--codes needs one --reason")
+			}
+		}
+		if err := out.validate(nil); err != nil {
 			return err
 		}
-		pool, err := a.openDiscrepancies(ctx, scope, &f)
-		if err != nil {
-			return err
-		}
-		return reconcile.Read(ctx, pool, f, func(v *reconcile.View) error {
-			summary, err := v.Summary(ctx)
-			if err == nil && out.name != "" {
-				err = out.write(func(w io.Writer, opts report.Options) error { return report.Discrepancies(ctx, w, v, summary, opts) })
-			}
-			if err == nil && *codesFile != "" {
-				err = a.writeCodes(ctx, v, *codesFile)
-			}
-			if err == nil {
-				err = a.printDiscrepancies(ctx, v, summary, out.opts.Lang)
-			}
-			if err == nil && summary.Open > 0 {
-				return errFindings
-			}
-			return err
+		err := a.cases().Reconcile(ctx, operator(), query, func(v *reconcile.View) error {
+			return a.showDiscrepancies(ctx, v, out, *codesFile)
 		})
+		if errors.Is(err, stock.ErrNoPlace) {
+			return usagef("--place %w: `sverka stock list` has their names", err)
+		}
+		return err
 	})
 	cmd.AddCommand(a.acceptCommand())
 	return cmd
@@ -79,24 +70,16 @@ func (a *app) acceptCommand() *cobra.Command {
 		Example: `  sverka reconcile accept --note "samples for the laboratory" samples.txt`,
 		Args:    needFiles,
 	}
-	in, scope := a.newInput(cmd), newReconcileScope(cmd)
+	in := a.newInput(cmd)
+	reasons := reasonsFlag(cmd)
+	account := onlyAccountFlag(cmd)
 	note := cmd.Flags().String("note", "", "keep `TEXT` as the explanation")
-	cmd.RunE = a.withSettings(func(ctx context.Context, names []string) error {
-		if err := reconcile.ValidateNote(*note); err != nil {
-			return usagef("--note %w", err)
-		}
-		var (
-			f     reconcile.Filter
-			total reconcile.Accepted
-		)
-		pool, err := a.openDiscrepancies(ctx, scope, &f)
-		if err != nil {
-			return err
-		}
-		err = in.chunks(ctx, "accepting", names, func(codes []string) error {
-			n, err := reconcile.Accept(ctx, pool, codes, f, currentUser(), *note)
-			total = reconcile.Accepted{Discrepancies: total.Discrepancies + n.Discrepancies, Skipped: total.Skipped + n.Skipped}
-			return err
+	cmd.RunE = a.withCases(func(ctx context.Context, names []string) error {
+		total, err := a.cases().Accept(ctx, operator(), usecase.AcceptRequest{
+			Codes:   in.codes("accepting", names),
+			Account: *account,
+			Reasons: *reasons,
+			Note:    *note,
 		})
 		if err != nil {
 			return err
@@ -106,38 +89,42 @@ func (a *app) acceptCommand() *cobra.Command {
 			reconcile.Accepted
 			Rejected int `json:"rejected"`
 		}{in.read, total, in.rejected}
-		err = a.printLine(result, "Read %s: %d accepted, %d with nothing to accept, %d rejected.", count(in.read, "line"), total.Discrepancies, total.Skipped, in.rejected)
+		err = a.printLine(result, "Read %s: %d accepted, %d with nothing to accept, %d rejected.",
+			count(in.read, "line"), total.Discrepancies, total.Skipped, in.rejected)
 		return cmp.Or(err, in.findings())
 	})
 	return cmd
 }
 
-// reconcileScope is the flags that both commands have.
-type reconcileScope struct {
-	reasons *[]string
-	account *string
+func reasonsFlag(cmd *cobra.Command) *[]string {
+	return cmd.Flags().StringArray("reason", nil, "only those of the reason `R`; repeat it for several")
 }
 
-func newReconcileScope(cmd *cobra.Command) reconcileScope {
-	return reconcileScope{cmd.Flags().StringArray("reason", nil, "only those of the reason `R`; repeat it for several"), onlyAccountFlag(cmd)}
-}
-
-// openDiscrepancies completes the filter, and brings the discrepancies up to date.
-func (a *app) openDiscrepancies(ctx context.Context, scope reconcileScope, f *reconcile.Filter) (pool *pgxpool.Pool, err error) {
-	if f.Reasons, err = reconcile.ParseReasons(*scope.reasons); err != nil {
-		return nil, usagef("--reason %w", err)
-	} else if _, err := a.settings.TaxNumbers(); err != nil {
-		return nil, err
+// showDiscrepancies writes the files that the flags ask for, and prints the discrepancies.
+// It returns errFindings if any is open.
+func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *reportFile, codesFile string) error {
+	summary, err := v.Summary(ctx)
+	if err != nil {
+		return err
 	}
-	if pool, f.Accounts, err = a.databaseFor(ctx, *scope.account); err != nil {
-		return nil, err
+	if out.name != "" {
+		fill := func(w io.Writer, opts report.Options) error { return report.Discrepancies(ctx, w, v, summary, opts) }
+		if err := out.write(fill); err != nil {
+			return err
+		}
 	}
-	if f.Place, err = stock.StoredName(ctx, pool, f.Place); errors.Is(err, stock.ErrNoPlace) {
-		return nil, usagef("--place %w: `sverka stock list` has their names", err)
-	} else if err != nil {
-		return nil, err
+	if codesFile != "" {
+		if err := a.writeCodes(ctx, v, codesFile); err != nil {
+			return err
+		}
 	}
-	return pool, a.review(ctx, reconcile.Always)
+	if err := a.printDiscrepancies(ctx, v, summary, out.opts.Lang); err != nil {
+		return err
+	}
+	if summary.Open > 0 {
+		return errFindings
+	}
+	return nil
 }
 
 func (a *app) writeCodes(ctx context.Context, v *reconcile.View, name string) error {

@@ -29,7 +29,7 @@ func (a *app) reportCommand() *cobra.Command {
 	dayText := cmd.Flags().String("day", "", "the `DATE` (default today)")
 	account := onlyAccountFlag(cmd)
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
+	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
 		day, err := a.parseTime("--day", *dayText)
 		if err != nil {
 			return err
@@ -39,13 +39,9 @@ func (a *app) reportCommand() *cobra.Command {
 		if err := out.validate(nil); err != nil {
 			return err
 		}
-		pool, accounts, err := a.databaseFor(ctx, *account)
-		if err != nil {
-			return err
-		}
 		var t report.ChangeCounts
 		err = out.write(func(w io.Writer, opts report.Options) (err error) {
-			t, err = report.Changes(ctx, w, pool, accounts, day, opts)
+			t, err = a.cases().ReportChanges(ctx, operator(), *account, day, w, opts)
 			return err
 		})
 		if err != nil {

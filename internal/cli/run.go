@@ -12,16 +12,15 @@ import (
 	"sverka/batch"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/service"
+	"sverka/internal/usecase"
 	"sverka/internal/workers"
 )
 
-var laneNames = []string{string(batch.New), string(batch.Recheck)}
-
 // withLaneArgument lets a command have one lane as its argument.
 func withLaneArgument(cmd *cobra.Command) *cobra.Command {
-	cmd.ValidArgs = laneNames
+	cmd.ValidArgs = usecase.Lanes
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) > 1 || len(args) == 1 && !slices.Contains(laneNames, args[0]) {
+		if len(args) > 1 || len(args) == 1 && !slices.Contains(usecase.Lanes, args[0]) {
 			return usagef("%q is not a lane: name new or recheck, or none for both", strings.Join(args, " "))
 		}
 		return nil

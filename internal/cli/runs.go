@@ -24,21 +24,11 @@ func (a *app) runsCommand() *cobra.Command {
 	account := onlyAccountFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("journal", "account")
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
-		pool, accounts, err := a.databaseFor(ctx, *account)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
 		if *journal {
-			entries, err := control.Journal(ctx, pool, int(*limit))
-			if err != nil {
-				return err
-			}
-			return table(a, entries, "The journal is empty.", "TIME\tWHO\tWHAT\tWHY", func(w io.Writer, e control.JournalEntry) {
-				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", a.formatTime(e.At), e.By, e.Action, e.Reason)
-			})
+			return a.printJournal(ctx, int(*limit))
 		}
-		runs, err := control.Runs(ctx, pool, accounts, int(*limit))
+		runs, err := a.cases().Runs(ctx, operator(), *account, int(*limit))
 		if err != nil {
 			return err
 		}
@@ -46,6 +36,20 @@ func (a *app) runsCommand() *cobra.Command {
 			"RUN\tSTARTED\tENDED\tDUE\tCHECKED\tCHANGED\tFAILED\tWINDOW\tOUTAGES\tPAUSES", a.describeRun)
 	})
 	return cmd
+}
+
+func (a *app) printJournal(ctx context.Context, limit int) error {
+	pool, err := a.database(ctx)
+	if err != nil {
+		return err
+	}
+	entries, err := control.Journal(ctx, pool, limit)
+	if err != nil {
+		return err
+	}
+	return table(a, entries, "The journal is empty.", "TIME\tWHO\tWHAT\tWHY", func(w io.Writer, e control.JournalEntry) {
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", a.formatTime(e.At), e.By, e.Action, e.Reason)
+	})
 }
 
 func (a *app) describeRun(w io.Writer, r control.Run) {

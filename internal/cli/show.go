@@ -33,7 +33,7 @@ func (a *app) showCommand() *cobra.Command {
 	serialLengthFlag(cmd, &parser)
 	cmd.Flags().StringVar(&atText, "at", "", "show it as it was known at `TIME`")
 
-	cmd.RunE = a.withSettings(func(ctx context.Context, args []string) error {
+	cmd.RunE = a.withCases(func(ctx context.Context, args []string) error {
 		code, err := parser.Parse(args[0])
 		if err != nil {
 			return usagef("%v; a valid code looks like %s", err, cis.Example)
@@ -42,20 +42,17 @@ func (a *app) showCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pool, err := a.database(ctx)
-		if err != nil {
+		known, err := a.cases().Show(ctx, operator(), code.CIS, at)
+		if err != nil && !errors.Is(err, history.ErrUnknown) {
 			return err
 		}
-		known, err := history.Read(ctx, pool, nil, code.CIS, at)
 		if cis.MayBeBeer(code.CIS) && (known.State == nil || known.State.Status() == api.StatusNotFound) {
 			a.note("If this is a beer code that lost its GS, give --serial-length 7.")
 		}
 		if errors.Is(err, history.ErrUnknown) {
 			return fmt.Errorf("%s is not known here: queue it with `sverka add`", code.CIS)
-		} else if err != nil {
-			return err
 		}
-		if known.Judge(a.service().Policy(), at); a.json {
+		if a.json {
 			return known.WriteJSON(ctx, a.stdout)
 		}
 		var text strings.Builder

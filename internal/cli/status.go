@@ -17,16 +17,15 @@ func (a *app) statusCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	account := onlyAccountFlag(cmd)
-	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
-		_, accounts, err := a.databaseFor(ctx, *account)
+	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
+		status, err := a.cases().Status(ctx, operator(), *account)
 		if err != nil {
 			return err
 		}
-		s, err := a.service().Status(ctx, accounts)
-		if err != nil {
-			return err
-		}
-		return a.print(s, func(w io.Writer) { (&screen{Status: s, w: w, zone: a.settings.Recheck.Timezone.Location}).draw() })
+		return a.print(status, func(w io.Writer) {
+			s := screen{Status: status, w: w, zone: a.settings.Recheck.Timezone.Location}
+			s.draw()
+		})
 	})
 	return cmd
 }

@@ -15,11 +15,13 @@ import (
 	"sverka/internal/server/apikey"
 )
 
-type callerKey struct{}
+// keyInContext carries a request's key from authenticate to route. net/http gives a middleware no other
+// way to pass a value on. A route's handler gets the key as an argument.
+type keyInContext struct{}
 
-// caller returns the key that a request came with, or nil.
-func caller(ctx context.Context) *apikey.Key {
-	key, _ := ctx.Value(callerKey{}).(*apikey.Key)
+// keyOf returns the key that a request came with, or nil.
+func keyOf(ctx context.Context) *apikey.Key {
+	key, _ := ctx.Value(keyInContext{}).(*apikey.Key)
 	return key
 }
 
@@ -46,16 +48,18 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 			}
 			key = &apikey.Key{Name: "localhost", Scope: apikey.Admin}
 		}
-		next.ServeHTTP(w, r.WithContext(context.WithValue(ctx, callerKey{}, key)))
+		next.ServeHTTP(w, r.WithContext(context.WithValue(ctx, keyInContext{}, key)))
 	})
 }
 
-// whyNotLocal returns the sign that a request is not this machine's own, or "". Any web site can make
-// a browser on this machine send a request, also to a host name that it has pointed at loopback.
+// whyNotLocal returns why a request does not count as coming from this machine, or "" if it does.
+// The peer's address is not enough: any web site can make a browser on this machine send a request,
+// also to a host name that the site has pointed at loopback.
 func whyNotLocal(r *http.Request) string {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+	origin := r.Header.Get("Origin")
 	_, originHost, _ := strings.Cut(origin, "://")
+	fromOtherSite := strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site")
 	switch {
 	case !peer.Addr().IsLoopback():
 		return "the request comes from another machine"
@@ -63,7 +67,7 @@ func whyNotLocal(r *http.Request) string {
 		return "the request comes through a proxy"
 	case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
 		return "the request names a foreign Host"
-	case origin != "" && originHost != r.Host, strings.HasSuffix(site, "-site") && r.URL.Path != "/":
+	case origin != "" && originHost != r.Host, fromOtherSite && r.URL.Path != "/": // A link to the page is allowed.
 		return "the request comes from a foreign Origin"
 	}
 	return ""
@@ -74,16 +78,18 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
 
-// requireScope refuses a request before any of it is read.
+// requireScope returns a middleware that refuses a request whose key lacks the scope, before its body is read.
 func requireScope(scope apikey.Scope) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		_, w := humago.Unwrap(ctx)
-		switch key := caller(ctx.Context()); {
+		key := keyOf(ctx.Context())
+		switch {
 		case key == nil:
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			writeProblem(w, huma.Error401Unauthorized("send an API key that is in use, as Authorization: Bearer KEY"))
 		case !key.Scope.Allows(scope):
-			writeProblem(w, huma.Error403Forbidden(fmt.Sprintf("key %s has the scope %s, and this needs %s", key.Name, key.Scope, scope)))
+			detail := fmt.Sprintf("key %s has the scope %s, and this needs %s", key.Name, key.Scope, scope)
+			writeProblem(w, huma.Error403Forbidden(detail))
 		default:
 			next(ctx)
 		}

@@ -12,11 +12,17 @@ import (
 
 func (s *server) changeRoutes() {
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "readChanges", Method: http.MethodGet, Path: "/v1/changes", Summary: "A consumer's next events",
+		OperationID: "readChanges",
+		Method:      http.MethodGet,
+		Path:        "/v1/changes",
+		Summary:     "A consumer's next events",
 		Description: "They come again until they are acknowledged. A cursor also passes the events that the filters left out.",
 	}, s.readChanges)
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "ackChanges", Method: http.MethodPost, Path: "/v1/changes/ack", Summary: "Acknowledge a page of events",
+		OperationID: "ackChanges",
+		Method:      http.MethodPost,
+		Path:        "/v1/changes/ack",
+		Summary:     "Acknowledge a page of events",
 	}, s.ackChanges)
 }
 
@@ -35,27 +41,28 @@ type changes struct {
 	More   bool         `json:"more" doc:"The feed goes on after this page. With filters, that can be so after an empty page"`
 }
 
-func (s *server) readChanges(ctx context.Context, in *changesInput) (*reply[changes], error) {
+func (s *server) readChanges(ctx context.Context, key *apikey.Key, in *changesInput) (*reply[changes], error) {
 	consumer := feed.Consumer{Name: in.Consumer, PartBy: in.PartBy}
 	consumer.SetPart(in.Part)
-	if err := s.resolveConsumer(ctx, &consumer); err != nil {
+	consumer, filter, err := s.cases.PrepareFeed(ctx, key.Caller(), consumer, in.Conditions)
+	if err != nil {
 		return nil, err
 	}
-	filter, err := in.Parse(s.Policy, s.TaxNumbers)
+	waiting, endWait, err := s.beginWait(ctx, in.WaitParam)
 	if err != nil {
-		return nil, huma.Error422UnprocessableEntity(err.Error())
+		return nil, err
 	}
-	var page feed.Page
-	err = s.wait(ctx, in.WaitParam, func(waiting context.Context) error {
-		reader, err := consumer.Open(ctx, s.Pool, feed.Options{Filter: filter})
-		if err != nil {
-			return err
-		}
-		defer reader.Close()
-		page, err = reader.LongPoll(ctx, waiting, s.Hub, in.Limit, caller(ctx).Scope.Allows(apikey.Write))
-		return err
-	})
-	return &reply[changes]{changes{append([]feed.Event{}, page.Events...), page.Cursor, page.More}}, err
+	defer endWait()
+	reader, err := consumer.Open(ctx, s.Pool, feed.Options{Filter: filter})
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	page, err := reader.LongPoll(ctx, waiting, s.Hub, in.Limit, key.Scope.Allows(apikey.Write))
+	if err != nil {
+		return nil, err
+	}
+	return replyOf(changes{Events: orEmpty(page.Events), Cursor: page.Cursor, More: page.More}, nil)
 }
 
 type acknowledgement struct {
@@ -63,24 +70,11 @@ type acknowledgement struct {
 	Cursor   feed.Cursor `json:"cursor"`
 }
 
-func (s *server) ackChanges(ctx context.Context, in *struct{ Body acknowledgement }) (*struct{}, error) {
+func (s *server) ackChanges(ctx context.Context, key *apikey.Key, in *struct{ Body acknowledgement }) (*struct{}, error) {
 	consumer := feed.Consumer{Name: in.Body.Consumer, Part: 1, Parts: 1}
-	if err := s.resolveConsumer(ctx, &consumer); err != nil {
+	consumer, _, err := s.cases.PrepareFeed(ctx, key.Caller(), consumer, feed.Conditions{})
+	if err != nil {
 		return nil, err
 	}
 	return nil, in.Body.Cursor.Ack(ctx, s.Pool, consumer.Name)
-}
-
-// resolveConsumer validates a consumer, and gives it the name that it has for the request's key.
-func (s *server) resolveConsumer(ctx context.Context, c *feed.Consumer) error {
-	if err := c.Validate(); err != nil {
-		return huma.Error422UnprocessableEntity(err.Error())
-	}
-	name, allowed := feed.NameWithin(caller(ctx).Accounts, c.Name)
-	if !allowed {
-		return limitedTo(caller(ctx))
-	}
-	named := feed.AccountsOf(c.Name)
-	c.Name = name
-	return s.Accounts.Validate(ctx, named...)
 }

@@ -80,6 +80,10 @@ func TestACheckPassesABacklogThatRefusesIntake(t *testing.T) {
 	n.call("POST /v1/codes", codes(0, 200)).is(200)
 	pgtest.Await(t, "the worker is stuck", func() bool { return len(n.registry.Lookups()) == 1 })
 	pgtest.Equal(t, "Retry-After", n.call("POST /v1/codes", codes(200, 201)).is(429, "http.max_backlog").header.Get("Retry-After"), "30")
+	n.call("PUT /v1/stock?place=Shop", codes(200, 201)).is(429, "http.max_backlog")
+	n.call("PUT /v1/stock?place=Shop&dry_run=true", codes(200, 201)).is(200, `"added":1`) // It queues nothing.
+	n.call("POST /v1/stock/remove", codes(200, 201)).is(200, `"absent":1`)
+	n.call("GET /metrics", "").is(200, "sverka_intake_refusals_total 2")
 	n.call("POST /v1/codes", codes(200, 201, `"priority": 255`)).is(200, `"added":1`)
 	n.call("POST /v1/checks?wait=50s", n.registry.Lookups()[0][0], "Content-Type", "text/plain").is(202, `"state":"done"`, `"unknown":0`)
 }

@@ -1,23 +1,18 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/json"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/calendar"
 	"sverka/internal/message"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/server/apikey"
-	"sverka/internal/stock"
+	"sverka/internal/usecase"
 )
 
 // maxReviewTime is how long a request helps with the queued reviews. The daemon's loop does the rest.
@@ -25,19 +20,28 @@ const maxReviewTime = 20 * time.Second
 
 func (s *server) discrepancyRoutes() {
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "listDiscrepancies", Method: http.MethodGet, Path: "/v1/discrepancies", Summary: "Where the stock and the registry disagree, 1000 at a time",
+		OperationID: "listDiscrepancies",
+		Method:      http.MethodGet,
+		Path:        "/v1/discrepancies",
+		Summary:     "Where the stock and the registry disagree, 1000 at a time",
 	}, s.listDiscrepancies)
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "reportDiscrepancies", Method: http.MethodGet, Path: "/v1/discrepancies/report", Summary: "The report of the discrepancies",
-		Responses: reportResponse(),
+		OperationID: "reportDiscrepancies",
+		Method:      http.MethodGet,
+		Path:        "/v1/discrepancies/report",
+		Summary:     "The report of the discrepancies",
+		Responses:   reportResponse(),
 	}, s.reportDiscrepancies)
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "acceptDiscrepancies", Method: http.MethodPost, Path: "/v1/discrepancies/accept", Summary: "Set known discrepancies aside, until their state changes",
+		OperationID: "acceptDiscrepancies",
+		Method:      http.MethodPost,
+		Path:        "/v1/discrepancies/accept",
+		Summary:     "Set known discrepancies aside, until their state changes",
 		RequestBody: uploadOf[acceptRequest](s),
 	}, s.acceptDiscrepancies)
 }
 
-// DiscrepancyScope is the part of a request that says whose discrepancies it is about, and of which reasons.
+// DiscrepancyScope is the part of a request that chooses discrepancies by account and by reason.
 type DiscrepancyScope struct {
 	AccountParam
 	Reason string `json:"reason,omitempty" query:"reason" doc:"One reason, or several with commas between them; by default all"`
@@ -51,35 +55,32 @@ type DiscrepancyFilter struct {
 	Accepted  bool   `query:"accepted" doc:"Also the accepted ones"`
 }
 
-// filter also brings the discrepancies up to date.
-func (s *server) filter(ctx context.Context, in DiscrepancyFilter) (f reconcile.Filter, err error) {
-	if f.Accounts, err = s.accounts(ctx, in.Account); err != nil {
-		return f, err
-	} else if _, err := s.TaxNumbers(); err != nil {
-		return f, newProblem(http.StatusConflict, message.New("needs_tax_number", "%w", err))
+// query returns the filter as the use case takes it.
+func (f DiscrepancyFilter) query() usecase.DiscrepancyQuery {
+	return usecase.DiscrepancyQuery{
+		Account:   f.Account,
+		Place:     f.Place,
+		Reasons:   []string{f.Reason},
+		OlderThan: f.OlderThan,
+		Accepted:  f.Accepted,
 	}
-	var reasonErr, ageErr error
-	f.Reasons, reasonErr = reconcile.ParseReasons([]string{in.Reason})
-	f.OlderThan, ageErr = calendar.ParseAge(in.OlderThan)
-	if err := cmp.Or(invalid("reason", reasonErr), invalid("older_than", ageErr)); err != nil {
-		return f, err
-	}
-	if f.Place, err = stock.StoredName(ctx, s.Pool, in.Place); err != nil {
-		return f, err
-	}
-	f.Accepted = in.Accepted
+}
+
+// review brings the discrepancies up to date, or returns a 503 if that takes too long.
+func (s *server) review(ctx context.Context) error {
 	reviewing, cancel := context.WithTimeout(ctx, maxReviewTime)
 	defer cancel()
-	if _, err = (reconcile.Reviewer{Pool: s.Pool}).CatchUp(reviewing, reconcile.Always); err != nil && reviewing.Err() != nil {
-		err = retryAfter(busyRetryAfter, newProblem(http.StatusServiceUnavailable,
-			message.New("reviewing", "many codes are being reviewed, so the list would be incomplete: try again shortly")))
+	_, err := reconcile.Reviewer{Pool: s.Pool}.CatchUp(reviewing, reconcile.Always)
+	if err != nil && reviewing.Err() != nil {
+		busy := message.New("reviewing", "many codes are being reviewed, so the list would be incomplete: try again shortly")
+		return retryAfter(busyRetryAfter, newProblem(http.StatusServiceUnavailable, busy))
 	}
-	return f, err
+	return err
 }
 
 type discrepanciesInput struct {
 	DiscrepancyFilter
-	Next string `query:"next" doc:"The value of next in the previous page"`
+	Paging
 }
 
 type discrepancyPage struct {
@@ -88,30 +89,29 @@ type discrepancyPage struct {
 	Summary *reconcile.Summary      `json:"summary,omitempty" doc:"On the first page"`
 }
 
-func (s *server) listDiscrepancies(ctx context.Context, in *discrepanciesInput) (*reply[discrepancyPage], error) {
+func (s *server) listDiscrepancies(ctx context.Context, key *apikey.Key, in *discrepanciesInput) (*reply[discrepancyPage], error) {
 	var after reconcile.Cursor
-	if text, _ := base64.RawURLEncoding.DecodeString(in.Next); in.Next != "" && (json.Unmarshal(text, &after) != nil || strings.Contains(string(text), `\u0000`)) {
-		return nil, huma.Error422UnprocessableEntity("next must be a value that the previous page gave")
-	}
-	f, err := s.filter(ctx, in.DiscrepancyFilter)
-	if err != nil {
+	if err := in.startKey(&after.Place, &after.Reason, &after.CIS); err != nil {
 		return nil, err
 	}
 	var page discrepancyPage
-	err = reconcile.Read(ctx, s.Pool, f, func(v *reconcile.View) error {
+	err := s.cases.Reconcile(ctx, key.Caller(), in.query(), func(v *reconcile.View) error {
 		items, next, err := v.Page(ctx, after)
-		if page.Items = append([]reconcile.Discrepancy{}, items...); next != nil {
-			text, _ := json.Marshal(next)
-			page.Next = new(base64.RawURLEncoding.EncodeToString(text))
-		}
-		if err != nil || in.Next != "" {
+		if err != nil {
 			return err
+		}
+		page.Items = orEmpty(items)
+		if next != nil {
+			page.Next = nextKey(next.Place, next.Reason, next.CIS)
+		}
+		if in.Next != "" {
+			return nil
 		}
 		summary, err := v.Summary(ctx)
 		page.Summary = &summary
 		return err
 	})
-	return &reply[discrepancyPage]{page}, err
+	return replyOf(page, err)
 }
 
 type discrepancyReportInput struct {
@@ -119,13 +119,10 @@ type discrepancyReportInput struct {
 	ReportParams
 }
 
-func (s *server) reportDiscrepancies(ctx context.Context, in *discrepancyReportInput) (*download, error) {
-	f, err := s.filter(ctx, in.DiscrepancyFilter)
-	if err != nil {
-		return nil, err
-	}
-	return s.download(ctx, "discrepancies-"+time.Now().In(s.Status.Timezone).Format(time.DateOnly), in.ReportParams, func(w io.Writer, opts report.Options) error {
-		return reconcile.Read(ctx, s.Pool, f, func(v *reconcile.View) error {
+func (s *server) reportDiscrepancies(ctx context.Context, key *apikey.Key, in *discrepancyReportInput) (*download, error) {
+	name := "discrepancies-" + time.Now().In(s.Status.Timezone).Format(time.DateOnly)
+	return s.download(ctx, name, in.ReportParams, func(w io.Writer, opts report.Options) error {
+		return s.cases.Reconcile(ctx, key.Caller(), in.query(), func(v *reconcile.View) error {
 			summary, err := v.Summary(ctx)
 			if err != nil {
 				return err
@@ -156,26 +153,19 @@ type acceptResult struct {
 	reconcile.Accepted
 }
 
-func (s *server) acceptDiscrepancies(ctx context.Context, in *acceptInput) (*reply[acceptResult], error) {
-	release, err := in.acquire(s.uploads)
+func (s *server) acceptDiscrepancies(ctx context.Context, key *apikey.Key, in *acceptInput) (*reply[acceptResult], error) {
+	body := acceptRequest{AcceptOptions: in.AcceptOptions}
+	entries, release, err := in.open(s.uploads, &body, &body.Codes)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	req := acceptRequest{AcceptOptions: in.AcceptOptions}
-	entries, err := in.entries(&req, &req.Codes)
-	if err != nil {
-		return nil, err
-	}
-	f, err := s.filter(ctx, DiscrepancyFilter{DiscrepancyScope: req.DiscrepancyScope})
-	if err = cmp.Or(err, invalid("note", reconcile.ValidateNote(req.Note))); err != nil {
-		return nil, err
-	}
 	var result acceptResult
-	codes, err := result.collect(entries, &in.Upload)
-	if err != nil {
-		return nil, err
-	}
-	result.Accepted, err = reconcile.Accept(ctx, s.Pool, codes, f, caller(ctx).Name+" over HTTP", req.Note)
-	return &reply[acceptResult]{result}, err
+	result.Accepted, err = s.cases.Accept(ctx, key.Caller(), usecase.AcceptRequest{
+		Codes:   result.inOneChunk(entries, &in.Upload),
+		Account: body.Account,
+		Reasons: []string{body.Reason},
+		Note:    body.Note,
+	})
+	return replyOf(result, err)
 }

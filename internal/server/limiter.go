@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// Each upload or report may take tens of megabytes, and a core.
+	// So many uploads and reports are worked on at once. Each may take tens of megabytes, and a core.
 	maxUploads = 4
 	maxReports = 2
 
+	// So many more requests may wait for a slot, and for so long.
 	maxQueued      = 32
 	maxQueueTime   = 30 * time.Second
 	busyRetryAfter = 5 * time.Second

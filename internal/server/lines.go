@@ -3,8 +3,11 @@ package server
 import (
 	"net/http"
 
+	"context"
+
 	"sverka/internal/files"
 	"sverka/internal/message"
+	"sverka/internal/usecase"
 )
 
 const maxRejections = 1000
@@ -30,36 +33,71 @@ type rejection struct {
 	Message *message.Message `json:"message,omitempty" doc:"The cause, by its code"`
 }
 
+// count adds a line to the counts. It keeps the first rejections and warnings.
 func (r *LineCounts) count(e files.Entry) {
 	r.Read++
 	switch {
 	case e.Err != nil:
-		if r.Rejected++; r.Rejected <= maxRejections {
-			r.Rejections = append(r.Rejections, rejection{e.File, e.Sheet, e.Line, e.Text, e.Err.Error(), message.Of(e.Err)})
+		r.Rejected++
+		if r.Rejected <= maxRejections {
+			r.Rejections = append(r.Rejections, rejectionOf(e, e.Text, e.Err))
 		}
 	case e.Warning != nil:
-		if r.Warned++; r.Warned <= maxRejections {
-			r.Warnings = append(r.Warnings, rejection{e.File, e.Sheet, e.Line, e.Code.CIS, e.Warning.Error(), message.Of(e.Warning)})
+		r.Warned++
+		if r.Warned <= maxRejections {
+			r.Warnings = append(r.Warnings, rejectionOf(e, e.Code.CIS, e.Warning))
 		}
 	}
 }
 
-func (r *LineCounts) finish(notes files.Notes) {
-	r.Rejections, r.Notes = append([]rejection{}, r.Rejections...), notes
+func rejectionOf(e files.Entry, text string, cause error) rejection {
+	return rejection{File: e.File, Sheet: e.Sheet, Line: e.Line, Text: text, Cause: cause.Error(), Message: message.Of(cause)}
+}
+
+// finish completes the counts after the upload's last line.
+func (r *LineCounts) finish(upload *Upload) {
+	r.Rejections = orEmpty(r.Rejections)
+	r.Notes = upload.notes
 }
 
 // collect counts the entries of an upload, and returns their codes. It refuses an upload with no lines.
 func (r *LineCounts) collect(entries entrySeq, upload *Upload) (codes []string, err error) {
-	for entry, err := range entries {
+	for entry, err := range notEmpty(entries) {
 		if err != nil {
 			return nil, err
 		}
-		if r.count(entry); entry.Err == nil {
+		r.count(entry)
+		if entry.Err == nil {
 			codes = append(codes, entry.Code.CIS)
 		}
 	}
-	if r.finish(upload.notes); r.Read == 0 {
-		return nil, errNoCodes
-	}
+	r.finish(upload)
 	return codes, nil
+}
+
+// inOneChunk gives a use case the codes that collect returns. So a body that is refused changes nothing.
+func (r *LineCounts) inOneChunk(entries entrySeq, upload *Upload) usecase.Codes {
+	return func(_ context.Context, take func([]string) error) error {
+		codes, err := r.collect(entries, upload)
+		if err != nil {
+			return err
+		}
+		return take(codes)
+	}
+}
+
+// notEmpty returns the entries, or the error errNoCodes if there are none.
+func notEmpty(entries entrySeq) entrySeq {
+	return func(yield func(files.Entry, error) bool) {
+		empty := true
+		for entry, err := range entries {
+			empty = false
+			if !yield(entry, err) {
+				return
+			}
+		}
+		if empty {
+			yield(files.Entry{}, errNoCodes)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/history"
+	"sverka/internal/server/apikey"
 )
 
 const maxLookupCodes = 1000
@@ -21,14 +22,15 @@ type lookupResult struct {
 	Items []history.Latest `json:"items" nullable:"false" doc:"One for each line, in the same order"`
 }
 
-// writtenJSON spares a reply the second pass that encoding/json makes over what its parts have written.
+// writtenJSON is a reply that is already JSON. It saves the pass in which encoding/json would check the text again.
 type writtenJSON struct {
 	ContentType string `header:"Content-Type" hidden:"true"`
 	Body        []byte
 }
 
-func (s *server) lookUpCodes(ctx context.Context, in *struct{ Upload }) (*writtenJSON, error) {
-	entries, release, err := in.onlyCodes(s.uploads)
+// lookUpCodes returns the last known state of each line's code. It never asks the registry.
+func (s *server) lookUpCodes(ctx context.Context, key *apikey.Key, in *struct{ Upload }) (*writtenJSON, error) {
+	entries, release, err := in.openCodes(s.uploads)
 	if err != nil {
 		return nil, err
 	}
@@ -38,16 +40,18 @@ func (s *server) lookUpCodes(ctx context.Context, in *struct{ Upload }) (*writte
 		causes []error // for each line, why it is not a code
 	)
 	for entry, err := range entries {
-		switch causes = append(causes, entry.Err); {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case len(causes) > maxLookupCodes:
+		}
+		if len(causes) == maxLookupCodes {
 			return nil, huma.Error413RequestEntityTooLarge("a look-up takes at most 1000 codes: split the list")
-		case entry.Err == nil:
+		}
+		causes = append(causes, entry.Err)
+		if entry.Err == nil {
 			codes = append(codes, entry.Code.CIS)
 		}
 	}
-	found, err := s.latest.LookUp(ctx, caller(ctx).Accounts, codes)
+	found, err := s.latest.LookUp(ctx, key.Accounts, codes)
 	if err != nil {
 		return nil, err
 	}
@@ -63,5 +67,6 @@ func (s *server) lookUpCodes(ctx context.Context, in *struct{ Upload }) (*writte
 			return nil, err
 		}
 	}
-	return &writtenJSON{"application/json", fmt.Appendf(nil, `{"items":[%s]}`+"\n", bytes.Join(items, []byte(",")))}, nil
+	body := fmt.Appendf(nil, `{"items":[%s]}`+"\n", bytes.Join(items, []byte(",")))
+	return &writtenJSON{ContentType: "application/json", Body: body}, nil
 }

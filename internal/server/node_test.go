@@ -53,6 +53,14 @@ func (n *node) sverka(args ...string) string {
 	return strings.TrimSpace(n.env.Start(n.T, "", args...).Exits(n.T, 0))
 }
 
+// refusesCommand expects a command to exit with a usage error that has the text.
+func (n *node) refusesCommand(text string, args ...string) {
+	n.Helper()
+	command := n.env.Start(n.T, "", args...)
+	command.Exits(n.T, 2)
+	pgtest.Contains(n, command.Err.String(), text)
+}
+
 type response struct {
 	*testing.T
 	what   string

@@ -27,9 +27,8 @@ func schemaOf[T any](s *server) *huma.Schema {
 	return s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
 }
 
-// correctSchemas adds what encoding/json does and huma does not infer from the types: a
-// nil pointer to a struct is null, an empty Text is null, and a state has the fields of the table.
-// It also lists the verdicts and the reasons.
+// correctSchemas adds what huma cannot infer from the types: a nil pointer to a struct is null, an empty
+// history.Text is null, a state has the fields of package field, and verdicts and reasons are enums.
 func correctSchemas(registry huma.Registry) {
 	state := registry.Schema(reflect.TypeFor[field.State](), false, "")
 	addStateFields(state)
@@ -38,21 +37,21 @@ func correctSchemas(registry huma.Registry) {
 		goType := registry.TypeFromRef("#/components/schemas/" + name)
 		for _, member := range reflect.VisibleFields(goType) {
 			key, options := jsonTag(member)
-			property, pointer := schema.Properties[key], member.Type.Kind() == reflect.Pointer
+			property := schema.Properties[key]
 			switch {
 			case key == "-" && member.Type == reflect.TypeFor[*field.State]():
 				inlineState(state, schema, goType == reflect.TypeFor[history.Version]())
-			case property == nil:
+			case property == nil: // The member is not in the JSON.
 			case member.Type == reflect.TypeFor[rules.Verdict]():
 				property.Enum = enumOf(rules.Verdicts)
 			case member.Type == reflect.TypeFor[[]rules.Reason]():
 				property.Items.Enum = enumOf(rules.Reasons)
 			case member.Type == reflect.TypeFor[rules.Reason]():
 				property.Enum = enumOf(rules.Discrepancies)
-			case strings.Contains(options, "omit"):
+			case strings.Contains(options, "omit"): // An empty value is left out, so it is never null.
 			case member.Type == reflect.TypeFor[history.Text]():
 				property.Nullable = true
-			case pointer && property.Ref != "":
+			case member.Type.Kind() == reflect.Pointer && property.Ref != "":
 				property.AnyOf, property.Ref = []*huma.Schema{{Ref: property.Ref}, {Type: huma.TypeNull}}, ""
 			}
 		}

@@ -20,31 +20,36 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
+	"sverka/internal/usecase"
 )
+
+const backlogRetryAfter = 30 * time.Second
 
 // errorStatuses has the HTTP status of each error that the caller can fix.
 var errorStatuses = map[error]int{
-	history.ErrUnknown:     http.StatusNotFound,
-	history.ErrTooLarge:    http.StatusRequestEntityTooLarge,
-	roster.ErrNeedsAccount: http.StatusUnprocessableEntity,
-	check.ErrNoCheck:       http.StatusNotFound,
-	check.ErrNoLines:       http.StatusUnprocessableEntity,
-	check.ErrPastLast:      http.StatusUnprocessableEntity,
-	check.ErrKeyReused:     http.StatusUnprocessableEntity,
-	check.ErrTooLong:       http.StatusRequestEntityTooLarge,
-	check.ErrTooManyGoods:  http.StatusRequestEntityTooLarge,
-	check.ErrTooManyScans:  http.StatusRequestEntityTooLarge,
-	check.ErrRunning:       http.StatusConflict,
-	check.ErrBoxesClosed:   http.StatusConflict,
-	stock.ErrNoPlace:       http.StatusNotFound,
-	stock.ErrOtherAccount:  http.StatusForbidden,
-	feed.ErrNoConsumer:     http.StatusNotFound,
-	feed.ErrBusy:           http.StatusConflict,
-	feed.ErrStaleCursor:    http.StatusConflict,
-	feed.ErrAhead:          http.StatusConflict,
-	feed.ErrTrimmed:        http.StatusGone,
+	history.ErrUnknown:       http.StatusNotFound,
+	history.ErrTooLarge:      http.StatusRequestEntityTooLarge,
+	roster.ErrNeedsAccount:   http.StatusUnprocessableEntity,
+	check.ErrNoCheck:         http.StatusNotFound,
+	check.ErrNoLines:         http.StatusUnprocessableEntity,
+	check.ErrPastLast:        http.StatusUnprocessableEntity,
+	check.ErrKeyReused:       http.StatusUnprocessableEntity,
+	check.ErrTooLong:         http.StatusRequestEntityTooLarge,
+	check.ErrTooManyGoods:    http.StatusRequestEntityTooLarge,
+	check.ErrTooManyScans:    http.StatusRequestEntityTooLarge,
+	check.ErrRunning:         http.StatusConflict,
+	check.ErrBoxesClosed:     http.StatusConflict,
+	stock.ErrNoPlace:         http.StatusNotFound,
+	stock.ErrOtherAccount:    http.StatusForbidden,
+	usecase.ErrPlaceOrColumn: http.StatusUnprocessableEntity,
+	feed.ErrNoConsumer:       http.StatusNotFound,
+	feed.ErrBusy:             http.StatusConflict,
+	feed.ErrStaleCursor:      http.StatusConflict,
+	feed.ErrAhead:            http.StatusConflict,
+	feed.ErrTrimmed:          http.StatusGone,
 }
 
 // A codedError is a problem with the code of its message, for a client that speaks another language.
@@ -57,24 +62,46 @@ func (p codedError) Unwrap() error { return p.ErrorModel }
 
 // newProblem returns the reply for an error that the caller can fix.
 func newProblem(status int, err error) error {
-	return codedError{&huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: fmt.Sprintf("%.400v", err)}, message.Of(err)}
+	model := &huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: fmt.Sprintf("%.400v", err)}
+	return codedError{model, message.Of(err)}
+}
+
+// statusOf returns the HTTP status of an error that the caller can fix, or 0 for any other error.
+func statusOf(err error) int {
+	switch {
+	case is[usecase.FieldError](err), is[usecase.FeedRequestError](err), is[roster.UnknownError](err):
+		return http.StatusUnprocessableEntity
+	case is[usecase.NoTaxNumberError](err):
+		return http.StatusConflict
+	case is[index.MissingError](err):
+		return http.StatusNotFound
+	}
+	for known, status := range errorStatuses {
+		if errors.Is(err, known) {
+			return status
+		}
+	}
+	return 0
+}
+
+// is reports whether err is or wraps an error of the type E.
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
 }
 
 // problem turns an error into a reply. An error that the caller cannot fix goes to the log instead.
 func (s *server) problem(ctx context.Context, err error) error {
-	if _, isProblem := errors.AsType[*huma.ErrorModel](err); isProblem {
+	if is[*huma.ErrorModel](err) {
 		return err
 	}
-	if _, missing := errors.AsType[index.MissingError](err); missing {
-		return huma.Error404NotFound(err.Error())
+	if is[queue.BacklogError](err) {
+		s.metrics.refusals.Inc()
+		detail := err.Error() + ", which is over http.max_backlog: try again later; checks and priority 255 still pass"
+		return retryAfter(backlogRetryAfter, huma.Error429TooManyRequests(detail))
 	}
-	if _, unknown := errors.AsType[roster.UnknownError](err); unknown {
-		return huma.Error422UnprocessableEntity(err.Error())
-	}
-	for known, status := range errorStatuses {
-		if errors.Is(err, known) {
-			return newProblem(status, err)
-		}
+	if status := statusOf(err); status != 0 {
+		return newProblem(status, err)
 	}
 	if ctx.Err() != nil {
 		return huma.Error408RequestTimeout("the caller has left")
@@ -86,7 +113,8 @@ func (s *server) problem(ctx context.Context, err error) error {
 	return huma.Error500InternalServerError("the server's log has the cause")
 }
 
-// withoutTails redacts a problem. Libraries repeat a wrong value in their errors, and it may be a whole code.
+// withoutTails removes crypto tails from a problem. Libraries repeat a wrong value in their errors,
+// and that value may be a whole code.
 func withoutTails(_ huma.Context, _ string, reply any) (any, error) {
 	switch problem := reply.(type) {
 	case *huma.ErrorModel:
@@ -134,7 +162,7 @@ func writeProblem(w http.ResponseWriter, err error) {
 	_ = json.NewEncoder(w).Encode(problem)
 }
 
-// withProblems makes the mux's own 404 and 405 into problems.
+// withProblems answers with a problem where the mux would answer 404 or 405 in plain text.
 func withProblems(mux *http.ServeMux) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, pattern := mux.Handler(r); pattern != "" {

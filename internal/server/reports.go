@@ -17,12 +17,18 @@ import (
 
 func (s *server) reportRoutes() {
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "reportCheck", Method: http.MethodGet, Path: "/v1/checks/{id}/report", Summary: "The report of a check that is done",
-		Responses: reportResponse(),
+		OperationID: "reportCheck",
+		Method:      http.MethodGet,
+		Path:        "/v1/checks/{id}/report",
+		Summary:     "The report of a check that is done",
+		Responses:   reportResponse(),
 	}, s.reportCheck)
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "reportChanges", Method: http.MethodGet, Path: "/v1/report", Summary: "The report of a day's changes",
-		Responses: reportResponse(),
+		OperationID: "reportChanges",
+		Method:      http.MethodGet,
+		Path:        "/v1/report",
+		Summary:     "The report of a day's changes",
+		Responses:   reportResponse(),
 	}, s.reportChanges)
 }
 
@@ -49,16 +55,21 @@ func reportResponse() map[string]*huma.Response {
 	})
 }
 
-func (s *server) download(ctx context.Context, name string, form ReportParams, fill func(io.Writer, report.Options) error) (*download, error) {
+// download waits for a report slot, and returns what fill writes as a file. The name has no extension.
+func (s *server) download(
+	ctx context.Context, name string, form ReportParams, fill func(io.Writer, report.Options) error,
+) (*download, error) {
 	release, err := s.reports.acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	body, err := spooled(mediaTypes[form.Format], func(w io.Writer) error {
-		return fill(w, report.Options{Format: form.Format, Lang: form.Lang, Zone: s.Status.Timezone, Simulated: s.Simulated})
-	})
-	return &download{fmt.Sprintf(`attachment; filename="%s.%s"`, name, form.Format), body}, err
+	opts := report.Options{Format: form.Format, Lang: form.Lang, Zone: s.Status.Timezone, Simulated: s.Simulated}
+	body, err := spooled(mediaTypes[form.Format], func(w io.Writer) error { return fill(w, opts) })
+	if err != nil {
+		return nil, err
+	}
+	return &download{Disposition: fmt.Sprintf(`attachment; filename="%s.%s"`, name, form.Format), Body: body}, nil
 }
 
 type checkReportInput struct {
@@ -67,12 +78,13 @@ type checkReportInput struct {
 	Differences bool `query:"differences" doc:"Only the bad and unknown codes, for the supplier"`
 }
 
-func (s *server) reportCheck(ctx context.Context, in *checkReportInput) (*download, error) {
-	found, err := s.finishedCheck(ctx, in.CheckPath)
+func (s *server) reportCheck(ctx context.Context, key *apikey.Key, in *checkReportInput) (*download, error) {
+	found, err := s.finishedCheck(ctx, key, in.CheckPath)
 	if err != nil {
 		return nil, err
 	}
-	return s.download(ctx, "check-"+found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405"), in.ReportParams, func(w io.Writer, opts report.Options) error {
+	name := "check-" + found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405")
+	return s.download(ctx, name, in.ReportParams, func(w io.Writer, opts report.Options) error {
 		opts.Differences = in.Differences
 		return report.Check(ctx, w, s.Checks, found, opts)
 	})
@@ -84,18 +96,14 @@ type changesReportInput struct {
 	ReportParams
 }
 
-func (s *server) reportChanges(ctx context.Context, in *changesReportInput) (*download, error) {
+func (s *server) reportChanges(ctx context.Context, key *apikey.Key, in *changesReportInput) (*download, error) {
 	date := cmp.Or(in.Day, time.Now().In(s.Status.Timezone).Format(time.DateOnly))
 	day, err := time.ParseInLocation(time.DateOnly, date, s.Status.Timezone)
 	if err != nil {
 		return nil, huma.Error422UnprocessableEntity("day must be a date such as 2026-12-25")
 	}
-	accounts, err := s.accounts(ctx, in.Account)
-	if err != nil {
-		return nil, err
-	}
 	return s.download(ctx, "changes-"+date, in.ReportParams, func(w io.Writer, opts report.Options) error {
-		_, err := report.Changes(ctx, w, s.Pool, accounts, day, opts)
+		_, err := s.cases.ReportChanges(ctx, key.Caller(), in.Account, day, w, opts)
 		return err
 	})
 }

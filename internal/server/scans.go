@@ -13,19 +13,31 @@ import (
 
 func (s *server) scanRoutes() {
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "addScans", Method: http.MethodPost, Path: "/v1/checks/{id}/scans", Summary: "Match more scans against a check's document",
+		OperationID: "addScans",
+		Method:      http.MethodPost,
+		Path:        "/v1/checks/{id}/scans",
+		Summary:     "Match more scans against a check's document",
 		Description: "From the first scan on, what was not scanned is missing. An unreadable scan is answered, and not kept. A request may be repeated.",
 		RequestBody: uploadOf[codesRequest](s),
 	}, s.addScans)
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "undoScans", Method: http.MethodPost, Path: "/v1/checks/{id}/scans/undo", Summary: "Take scans back",
+		OperationID: "undoScans",
+		Method:      http.MethodPost,
+		Path:        "/v1/checks/{id}/scans/undo",
+		Summary:     "Take scans back",
 		RequestBody: uploadOf[codesRequest](s),
 	}, s.undoScans)
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "readScans", Method: http.MethodGet, Path: "/v1/checks/{id}/scans", Summary: "How far the scanning of a delivery has come",
+		OperationID: "readScans",
+		Method:      http.MethodGet,
+		Path:        "/v1/checks/{id}/scans",
+		Summary:     "How far the scanning of a delivery has come",
 	}, s.readScans)
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "stockAccepted", Method: http.MethodPost, Path: "/v1/checks/{id}/stock", Summary: "Put a delivery's accepted codes in a place",
+		OperationID: "stockAccepted",
+		Method:      http.MethodPost,
+		Path:        "/v1/checks/{id}/stock",
+		Summary:     "Put a delivery's accepted codes in a place",
 		Description: "Those are the document's codes that were scanned, and are neither bad nor unknown.",
 	}, s.stockAccepted)
 }
@@ -35,42 +47,41 @@ type scansInput struct {
 	Upload
 }
 
-func (s *server) addScans(ctx context.Context, in *scansInput) (*reply[*check.Receiving], error) {
-	return s.withScans(ctx, in, func(entries entrySeq) (*check.Receiving, error) {
-		return s.Checks.Scan(ctx, in.ID, entries, check.ScanOptions{})
-	})
-}
-
-func (s *server) undoScans(ctx context.Context, in *scansInput) (*reply[*check.Receiving], error) {
-	return s.withScans(ctx, in, func(entries entrySeq) (*check.Receiving, error) {
-		codes, err := new(LineCounts).collect(entries, &in.Upload)
-		if err != nil {
-			return nil, err
-		}
-		return s.Checks.Undo(ctx, in.ID, codes)
-	})
-}
-
-// withScans passes the request's lines to change, if the caller may use the check.
-func (s *server) withScans(ctx context.Context, in *scansInput, change func(entrySeq) (*check.Receiving, error)) (*reply[*check.Receiving], error) {
-	if _, err := s.callersCheck(ctx, in.CheckPath); err != nil {
-		return nil, err
-	}
-	entries, release, err := in.onlyCodes(s.uploads)
+func (s *server) addScans(ctx context.Context, key *apikey.Key, in *scansInput) (*reply[*check.Receiving], error) {
+	entries, release, err := s.openScans(ctx, key, in)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	receiving, err := change(entries)
-	return &reply[*check.Receiving]{receiving}, err
+	return replyOf(s.Checks.Scan(ctx, in.ID, entries, check.ScanOptions{}))
 }
 
-func (s *server) readScans(ctx context.Context, in *readCheckInput) (*reply[*check.Receiving], error) {
-	if _, err := s.readCheck(ctx, in); err != nil {
+func (s *server) undoScans(ctx context.Context, key *apikey.Key, in *scansInput) (*reply[*check.Receiving], error) {
+	entries, release, err := s.openScans(ctx, key, in)
+	if err != nil {
 		return nil, err
 	}
-	receiving, err := s.Checks.Receiving(ctx, in.ID)
-	return &reply[*check.Receiving]{receiving}, err
+	defer release()
+	codes, err := new(LineCounts).collect(entries, &in.Upload)
+	if err != nil {
+		return nil, err
+	}
+	return replyOf(s.Checks.Undo(ctx, in.ID, codes))
+}
+
+// openScans returns the request's lines as Upload.open does, if the key may use the check.
+func (s *server) openScans(ctx context.Context, key *apikey.Key, in *scansInput) (_ entrySeq, release func(), err error) {
+	if _, err := s.findCheck(ctx, key, in.CheckPath); err != nil {
+		return nil, nil, err
+	}
+	return in.openCodes(s.uploads)
+}
+
+func (s *server) readScans(ctx context.Context, key *apikey.Key, in *readCheckInput) (*reply[*check.Receiving], error) {
+	if _, err := s.readCheck(ctx, key, in); err != nil {
+		return nil, err
+	}
+	return replyOf(s.Checks.Receiving(ctx, in.ID))
 }
 
 type placeRequest struct {
@@ -82,8 +93,8 @@ type stockAcceptedInput struct {
 	Body placeRequest
 }
 
-func (s *server) stockAccepted(ctx context.Context, in *stockAcceptedInput) (*reply[stock.Result], error) {
-	found, err := s.callersCheck(ctx, in.CheckPath)
+func (s *server) stockAccepted(ctx context.Context, key *apikey.Key, in *stockAcceptedInput) (*reply[stock.Result], error) {
+	found, err := s.findCheck(ctx, key, in.CheckPath)
 	if err != nil {
 		return nil, err
 	}
@@ -91,13 +102,5 @@ func (s *server) stockAccepted(ctx context.Context, in *stockAcceptedInput) (*re
 	if err != nil {
 		return nil, err
 	}
-	list := &stock.List{Account: found.Account}
-	if err := invalid("place is wrong:", list.Name(in.Body.Place)); err != nil {
-		return nil, err
-	}
-	for _, code := range codes {
-		_ = list.Put(code, in.Body.Place) // The name is valid.
-	}
-	result, err := stock.Change{List: list, Within: caller(ctx).Accounts}.Apply(ctx, s.Accounts, nil)
-	return &reply[stock.Result]{result}, err
+	return replyOf(s.cases.PutInPlace(ctx, key.Caller(), found.Account, in.Body.Place, codes))
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -24,15 +23,12 @@ import (
 	"sverka/internal/roster"
 	"sverka/internal/server/apikey"
 	"sverka/internal/status"
+	"sverka/internal/usecase"
 	"sverka/internal/web"
 )
 
-const (
-	// statementTimeout keeps requests from piling up while the database does not answer.
-	statementTimeout = time.Minute
-	// maxWait is the longest that a request waits, whatever it asks for. Proxies seldom allow more.
-	maxWait = time.Minute
-)
+// statementTimeout keeps requests from piling up while the database does not answer.
+const statementTimeout = time.Minute
 
 // Options are what the routes work with. All are required but Simulated and Sample.
 type Options struct {
@@ -41,7 +37,7 @@ type Options struct {
 	Checks   *check.Checker
 	Status   status.Options
 	Accounts roster.Roster
-	// TaxNumbers returns those of all accounts.
+	// TaxNumbers returns the tax numbers of all accounts.
 	TaxNumbers func() ([]string, error)
 	Policy     rules.Policy
 	// MaxBacklog is the number of waiting codes above which codes that are not urgent are refused.
@@ -63,10 +59,11 @@ type Options struct {
 
 type server struct {
 	Options
+	cases   *usecase.Cases
 	api     huma.API
 	metrics metrics
-	serving context.Context
-	waiting atomic.Int32
+	serving context.Context // ends when the server begins to stop
+	waiting atomic.Int32    // the number of requests that wait for a check or for changes
 
 	keys             *apikey.Finder
 	latest           *history.LatestReader
@@ -75,29 +72,26 @@ type server struct {
 
 // New returns the handler of every route. When ctx ends, requests that wait are answered at once.
 func New(ctx context.Context, opts Options) http.Handler {
-	s := &server{Options: opts, serving: ctx, uploads: newLimiter("uploads", maxUploads), reports: newLimiter("reports", maxReports)}
-	s.metrics, s.keys, s.latest = newMetrics(s), apikey.NewFinder(opts.Pool), history.NewLatestReader(opts.Pool, opts.Policy)
+	s := &server{
+		Options: opts,
+		serving: ctx,
+		keys:    apikey.NewFinder(opts.Pool),
+		latest:  history.NewLatestReader(opts.Pool, opts.Policy),
+		uploads: newLimiter("uploads", maxUploads),
+		reports: newLimiter("reports", maxReports),
+	}
+	s.metrics = newMetrics(s)
+	s.cases = &usecase.Cases{
+		Open:          func(context.Context, bool) (roster.Roster, error) { return opts.Accounts, nil },
+		Review:        s.review,
+		TaxNumbers:    opts.TaxNumbers,
+		Policy:        opts.Policy,
+		StatusOptions: opts.Status,
+	}
 
-	severalAccounts := !config.OnlyDefault(opts.Accounts.Configured)
-	config := huma.DefaultConfig("sverka", opts.Version)
-	config.Info.Description = "Marking codes, kept in step with the Chestny Znak registry. Errors are RFC 9457 problems."
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
-	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
-	config.RejectUnknownQueryParameters = true // A mistyped owner= must not give verdicts that ignore it.
 	guarded := http.NewServeMux()
-	config.Transformers = append(config.Transformers, withoutTails)
-	s.api = humago.New(guarded, config)
-	s.codeRoutes()
-	s.checkRoutes()
-	s.scanRoutes()
-	s.changeRoutes()
-	s.operatorRoutes()
-	s.reportRoutes()
-	s.accountRoutes()
-	s.stockRoutes()
-	s.discrepancyRoutes()
-	correctSchemas(config.Components.Schemas)
-	web.Register(guarded, web.Options{Sample: opts.Sample, Accounts: severalAccounts})
+	s.addAPI(guarded)
+	web.Register(guarded, web.Options{Sample: opts.Sample, Accounts: !config.OnlyDefault(opts.Accounts.Configured)})
 
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
@@ -113,70 +107,25 @@ func New(ctx context.Context, opts Options) http.Handler {
 	})
 }
 
-// reply is a response's body, as huma wants it.
-type reply[T any] struct{ Body T }
-
-// route adds an operation that keys of the given scope may call.
-func route[In, Out any](s *server, scope apikey.Scope, op huma.Operation, handle func(context.Context, *In) (*Out, error)) {
-	op.Security = []map[string][]string{{"key": {string(scope)}}}
-	op.Middlewares = huma.Middlewares{requireScope(scope)}
-	// An Upload reads its body itself, so huma must describe it and yet not touch it.
-	upload := op.RequestBody
-	op.RequestBody = nil
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, s.problem(ctx, err)
-		}
-		return out, nil
-	})
-	if upload != nil {
-		path := s.api.OpenAPI().Paths[op.Path]
-		operation := map[string]**huma.Operation{http.MethodPost: &path.Post, http.MethodPut: &path.Put}[op.Method]
-		described := **operation
-		described.RequestBody = upload
-		*operation = &described
-	}
-}
-
-// duration is written as 25s or 15m. A bare number is seconds.
-type duration string
-
-func (d duration) parse(name string, fallback time.Duration) (time.Duration, error) {
-	if d == "" {
-		return fallback, nil
-	}
-	if _, err := strconv.Atoi(string(d)); err == nil {
-		d += "s"
-	}
-	length, err := time.ParseDuration(string(d))
-	if err != nil || length < 0 {
-		return 0, huma.Error422UnprocessableEntity(name + " must be a duration such as 0s, 25s or 15m")
-	}
-	return length, nil
-}
-
-// WaitParam is the part of a request that says how long it may wait.
-type WaitParam struct {
-	Wait duration `query:"wait" example:"25s" doc:"How long to wait for the answer; a minute at most"`
-}
-
-// wait calls do with a context that ends when the request's wait is over, or when the server stops.
-// It returns a 429 if too many requests are waiting already.
-func (s *server) wait(ctx context.Context, p WaitParam, do func(waiting context.Context) error) error {
-	limit, err := p.Wait.parse("wait", 0)
-	if err != nil {
-		return err
-	}
-	if limit > 0 {
-		defer s.waiting.Add(-1)
-		if int(s.waiting.Add(1)) > s.MaxWaiting {
-			return retryAfter(time.Second, huma.Error429TooManyRequests(fmt.Sprintf(
-				"%d requests are waiting already (http.max_waiting): try again, or leave out wait", s.MaxWaiting)))
-		}
-	}
-	waiting, cancel := context.WithTimeout(ctx, min(limit, maxWait))
-	defer cancel()
-	defer context.AfterFunc(s.serving, cancel)()
-	return do(waiting)
+// addAPI adds the routes under /v1, and their description at /openapi.json.
+func (s *server) addAPI(mux *http.ServeMux) {
+	config := huma.DefaultConfig("sverka", s.Version)
+	config.Info.Description = "Marking codes, kept in step with the Chestny Znak registry. Errors are RFC 9457 problems."
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	config.DocsPath = ""
+	config.SchemasPath = ""
+	config.CreateHooks = nil
+	config.RejectUnknownQueryParameters = true // A mistyped owner= must not give verdicts that ignore it.
+	config.Transformers = append(config.Transformers, withoutTails)
+	s.api = humago.New(mux, config)
+	s.codeRoutes()
+	s.checkRoutes()
+	s.scanRoutes()
+	s.changeRoutes()
+	s.operatorRoutes()
+	s.reportRoutes()
+	s.accountRoutes()
+	s.stockRoutes()
+	s.discrepancyRoutes()
+	correctSchemas(config.Components.Schemas)
 }

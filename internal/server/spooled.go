@@ -12,13 +12,12 @@ import (
 // spooled returns a reply's body that may be too large for memory. fill writes all of it
 // first, so that a failure gives an error and not half a reply.
 func spooled(mediaType string, fill func(io.Writer) error) (send func(huma.Context), err error) {
-	var (
-		file files.Spool
-		body *io.SectionReader
-	)
-	if err = fill(&file); err == nil {
-		body, err = file.Reader()
+	var file files.Spool
+	if err := fill(&file); err != nil {
+		file.Close()
+		return nil, err
 	}
+	body, err := file.Reader()
 	if err != nil {
 		file.Close()
 		return nil, err

@@ -1,52 +1,51 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/history"
 	"sverka/internal/message"
-	"sverka/internal/queue"
 	"sverka/internal/server/apikey"
 	"sverka/internal/stock"
+	"sverka/internal/usecase"
 )
 
 func (s *server) stockRoutes() {
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "loadStock", Method: http.MethodPut, Path: "/v1/stock", Summary: "Make the codes the whole contents of a place",
+		OperationID: "loadStock",
+		Method:      http.MethodPut,
+		Path:        "/v1/stock",
+		Summary:     "Make the codes the whole contents of a place",
 		RequestBody: uploadOf[stockRequest](s),
-	}, s.changeStock(loadCodes))
+	}, s.changeStock(usecase.LoadStock))
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "addStock", Method: http.MethodPost, Path: "/v1/stock/add", Summary: "Put codes in a place",
+		OperationID: "addStock",
+		Method:      http.MethodPost,
+		Path:        "/v1/stock/add",
+		Summary:     "Put codes in a place",
 		RequestBody: uploadOf[stockRequest](s),
-	}, s.changeStock(putCodes))
+	}, s.changeStock(usecase.AddStock))
 	route(s, apikey.Write, huma.Operation{
-		OperationID: "removeStock", Method: http.MethodPost, Path: "/v1/stock/remove", Summary: "Take codes out of stock",
+		OperationID: "removeStock",
+		Method:      http.MethodPost,
+		Path:        "/v1/stock/remove",
+		Summary:     "Take codes out of stock",
 		RequestBody: uploadOf[stockRequest](s),
-	}, s.changeStock(removeCodes))
+	}, s.changeStock(usecase.RemoveStock))
 	route(s, apikey.Read, huma.Operation{
-		OperationID: "listPlaces", Method: http.MethodGet, Path: "/v1/stock", Summary: "The places",
-	}, func(ctx context.Context, in *AccountParam) (*reply[list[stock.Place]], error) {
-		accounts, err := s.accounts(ctx, in.Account)
-		if err != nil {
-			return nil, err
-		}
-		return listOf(stock.Places(ctx, s.Pool, accounts))
-	})
+		OperationID: "listPlaces",
+		Method:      http.MethodGet,
+		Path:        "/v1/stock",
+		Summary:     "The places",
+	}, s.listPlaces)
 }
 
-type stockAction int
-
-const (
-	loadCodes stockAction = iota
-	putCodes
-	removeCodes
-)
+func (s *server) listPlaces(ctx context.Context, key *apikey.Key, in *AccountParam) (*reply[list[stock.Place]], error) {
+	return listOf(s.cases.Places(ctx, key.Caller(), in.Account))
+}
 
 // StockOptions are in the JSON body, or else in the query.
 type StockOptions struct {
@@ -82,73 +81,50 @@ func (r *stockResult) keepMove(m stock.Move) {
 	}
 }
 
-func (s *server) changeStock(action stockAction) func(context.Context, *stockInput) (*reply[stockResult], error) {
-	return func(ctx context.Context, in *stockInput) (*reply[stockResult], error) {
-		release, err := in.acquire(s.uploads)
+// changeStock returns the handler of one way to change the stock.
+func (s *server) changeStock(action usecase.StockAction) handler[stockInput, reply[stockResult]] {
+	return func(ctx context.Context, key *apikey.Key, in *stockInput) (*reply[stockResult], error) {
+		body := stockRequest{StockOptions: in.StockOptions}
+		in.placeColumn = in.PlaceColumn
+		entries, release, err := in.open(s.uploads, &body, &body.Codes)
 		if err != nil {
 			return nil, err
 		}
 		defer release()
-		var (
-			req    = stockRequest{StockOptions: in.StockOptions}
-			result stockResult
-		)
-		list, err := s.readStockList(ctx, action, in, &req, &result.LineCounts)
+		if action != usecase.LoadStock { // With force, an empty load empties its place.
+			entries = notEmpty(entries)
+		}
+
+		var result stockResult
+		req := usecase.StockRequest{
+			Action:       action,
+			Lines:        entries,
+			Place:        body.Place,
+			PlaceInLines: in.PlaceColumn > 0,
+			Account:      body.Account,
+			DryRun:       body.DryRun,
+			Force:        body.Force,
+			MaxBacklog:   &s.MaxBacklog,
+			OnLine:       result.count,
+		}
+		if body.DryRun {
+			req.OnMove = result.keepMove
+		}
+		done, err := s.cases.ChangeStock(ctx, key.Caller(), req)
+		if is[stock.RefusedError](err) {
+			err = fmt.Errorf("%w. See the difference with dry_run=true, or go ahead with force=true", err)
+			return nil, newProblem(http.StatusConflict, err)
+		}
 		if err != nil {
 			return nil, err
 		}
-		change := stock.Change{List: list, Load: action == loadCodes, Unreadable: result.Rejected, Force: req.Force, Within: caller(ctx).Accounts}
-		if req.DryRun {
-			result.Result, err = change.Preview(ctx, s.Accounts, result.keepMove)
-		} else {
-			result.Result, err = change.Apply(ctx, s.Accounts, nil)
-		}
-		if refused, ok := errors.AsType[stock.RefusedError](err); ok && req.DryRun {
-			result.Refusal, result.RefusalMessage, err = refused.Why.Error(), message.Of(err), nil
-		} else if ok {
-			err = newProblem(http.StatusConflict, fmt.Errorf("%w. See the difference with dry_run=true, or go ahead with force=true", err))
-		}
-		return &reply[stockResult]{result}, err
-	}
-}
 
-func (s *server) readStockList(ctx context.Context, action stockAction, in *stockInput, req *stockRequest, lines *LineCounts) (*stock.List, error) {
-	in.placeColumn = in.PlaceColumn
-	entries, err := in.entries(req, &req.Codes)
-	if err != nil {
-		return nil, err
-	}
-	list := new(stock.List)
-	if action == removeCodes {
-		_, err = s.accounts(ctx, req.Account)
-	} else if list.Account, err = s.accountForNewCodes(ctx, req.Account); err == nil {
-		err = cmp.Or(nameThePlace(list, req.Place, in.PlaceColumn), s.checkBacklog(ctx, queue.AddOptions{Account: list.Account}))
-	}
-	if err != nil {
-		return nil, err
-	}
-	for entry, err := range (history.Speller{Pool: s.Pool, KeepStored: action == removeCodes}).Entries(ctx, entries) {
-		switch {
-		case err != nil:
-			return nil, err
-		case action == removeCodes && entry.Err == nil:
-			list.Remove(entry.Code.CIS)
-		default:
-			entry = list.PutEntry(entry, req.Place)
+		result.finish(&in.Upload)
+		result.Result = done.Result
+		if done.Refusal != nil {
+			result.Refusal = done.Refusal.Error()
+			result.RefusalMessage = message.Of(done.Refusal)
 		}
-		lines.count(entry)
+		return replyOf(result, nil)
 	}
-	if lines.finish(in.notes); lines.Read == 0 && action != loadCodes {
-		return nil, errNoCodes
-	}
-	return list, nil
-}
-
-func nameThePlace(list *stock.List, place string, column int) error {
-	if (place == "") == (column == 0) {
-		return huma.Error422UnprocessableEntity("give either place or place_column")
-	} else if place == "" {
-		return nil
-	}
-	return invalid("place is wrong:", list.Name(place))
 }

@@ -36,3 +36,23 @@ func TestStockAndDiscrepanciesOverHTTP(t *testing.T) {
 	n.call("GET /v1/discrepancies?accepted=true&reason=blocked", "").is(200, `"accepted_by":"localhost over HTTP"`, `"open":0`)
 	n.call("GET /metrics", "").is(200, `sverka_discrepancies{reason="blocked"} 0`)
 }
+
+func TestTheCommandAndTheRouteChangeTheStockAlike(t *testing.T) {
+	n := newNode(t)
+	n.sverka("pause")
+	twoPlaces := simulator.Code(0) + "\tShop\n" + simulator.Code(0) + "\tShelf\n"
+	n.call("POST /v1/stock/add?place_column=2", twoPlaces, "Content-Type", "text/plain").is(409, "in only one place")
+	n.call("POST /v1/stock/add?place_column=2&dry_run=true", twoPlaces, "Content-Type", "text/plain").
+		is(200, `"refusal":"a code can be in only one place`, `"refusal_message":{"code":"two_places"`)
+
+	dryRun := n.env.Start(t, twoPlaces, "stock", "add", "--place-column", "2", "--dry-run", "-")
+	dryRun.Exits(t, 0)
+	pgtest.Contains(t, dryRun.Err.String(), "would be refused, because a code can be in only one place")
+	pgtest.Lacks(t, dryRun.Err.String(), "--force") // `stock add` has no such flag.
+
+	n.call("POST /v1/stock/add?place=+", codes(0, 1)).is(422, "place is wrong: the place has no name")
+	n.refusesCommand("--place is wrong: the place has no name", "stock", "add", "--place", " ", "-")
+	n.call("POST /v1/stock/add?place=Shop&account=diary", codes(0, 1)).is(422, "there is no account")
+	n.refusesCommand("there is no account", "stock", "add", "--place", "Shop", "--account", "diary", "-")
+	pgtest.Equal(t, "stored codes", pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.codes"), 0)
+}

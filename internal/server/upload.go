@@ -22,21 +22,23 @@ import (
 
 const (
 	maxCodes = 100_000
-	// maxBodySize fits that many of the longest codes, with their tails.
+	// maxBodySize fits maxCodes of the longest codes, with their tails.
 	maxBodySize = 16 << 20
-	// maxUnpacked fits that many rows of the registry's export as a workbook.
+	// maxUnpacked fits maxCodes rows of the registry's export as a workbook.
 	maxUnpacked = 512 << 20
 	// maxSmallJSON is the largest body that needs no upload slot.
 	maxSmallJSON = 256 << 10
 )
 
 var (
-	errTooMany  = huma.Error413RequestEntityTooLarge("a request takes at most 100,000 codes: split the list")
+	errTooMany   = huma.Error413RequestEntityTooLarge("a request takes at most 100,000 codes: split the list")
+	errMediaType = huma.Error415UnsupportedMediaType(
+		"set Content-Type to application/json, or to application/octet-stream with the file itself as the body")
 	errTooLarge = huma.Error413RequestEntityTooLarge("a body may be at most 16 MiB: split the list")
 )
 
-// Upload is a request's codes: a list in a JSON object, or a file as it is. huma would
-// hold the body twice, and would repeat it in its errors with the crypto tails.
+// Upload is the body of a request with codes: a list in a JSON object, or a file as it is.
+// It reads the body itself, because huma would hold it twice, and would repeat crypto tails in its errors.
 type Upload struct {
 	SerialLength int    `query:"serial_length" minimum:"0" maximum:"20" doc:"With 7, 31 characters with 93 at positions 26-27 are a beer code that lost its GS"`
 	Column       int    `query:"column" minimum:"0" doc:"The column of a table that holds the codes; by default it is found from the content"`
@@ -63,9 +65,13 @@ func uploadOf[T any](s *server) *huma.RequestBody {
 		Required:    true,
 		Description: "With a file in place of JSON, the other fields go in the query.",
 		Content: map[string]*huma.MediaType{
-			"application/json":         {Schema: schemaOf[T](s)},
-			"text/plain":               {Schema: &huma.Schema{Type: huma.TypeString, Description: "A code per line, or a table"}},
-			"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary", Description: "Those, .xlsx, a delivery document, or a zip of them"}},
+			"application/json": {Schema: schemaOf[T](s)},
+			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString, Description: "A code per line, or a table"}},
+			"application/octet-stream": {Schema: &huma.Schema{
+				Type:        huma.TypeString,
+				Format:      "binary",
+				Description: "Those, .xlsx, a delivery document, or a zip of them",
+			}},
 		},
 	}
 }
@@ -73,6 +79,21 @@ func uploadOf[T any](s *server) *huma.RequestBody {
 func (u *Upload) mediaType() string {
 	kind, _, _ := mime.ParseMediaType(u.request.Header.Get("Content-Type"))
 	return kind
+}
+
+// open waits for an upload slot, and returns the lines of the body. A JSON body is first decoded
+// into object, of which list is a field. Unless it fails, the caller must release the slot.
+func (u *Upload) open(uploads *limiter, object any, list *codeList) (entries entrySeq, release func(), err error) {
+	release, err = u.acquire(uploads)
+	if err != nil {
+		return nil, nil, err
+	}
+	entries, err = u.entries(object, list)
+	if err != nil {
+		release()
+		return nil, nil, err
+	}
+	return entries, release, nil
 }
 
 // acquire waits until the body may be read. A short JSON list needs no slot, so a till's check
@@ -87,11 +108,18 @@ func (u *Upload) acquire(uploads *limiter) (release func(), err error) {
 	return uploads.acquire(u.request.Context())
 }
 
-// entries returns the lines of the body. A JSON body is first decoded into object, of which list is a field.
+// entries decodes a JSON body, or starts to read a file.
 func (u *Upload) entries(object any, list *codeList) (entrySeq, error) {
 	body := http.MaxBytesReader(nil, u.request.Body, maxBodySize)
-	opts := files.Options{Name: u.Name, Parser: cis.Parser{SerialLength: u.SerialLength}, Column: u.Column, PlaceColumn: u.placeColumn, AllGoods: u.allGoods, MaxUnpacked: maxUnpacked}
-	opts.Skipped = u.notes.Add
+	opts := files.Options{
+		Name:        u.Name,
+		Parser:      cis.Parser{SerialLength: u.SerialLength},
+		Column:      u.Column,
+		PlaceColumn: u.placeColumn,
+		AllGoods:    u.allGoods,
+		MaxUnpacked: maxUnpacked,
+		Skipped:     u.notes.Add,
+	}
 	switch kind := u.mediaType(); {
 	case kind == "application/json":
 		decoder := json.NewDecoder(body)
@@ -104,7 +132,7 @@ func (u *Upload) entries(object any, list *codeList) (entrySeq, error) {
 		}
 		return files.List(*list, opts), nil
 	case kind == "", kind == "application/x-www-form-urlencoded", strings.HasPrefix(kind, "multipart/"):
-		return nil, huma.Error415UnsupportedMediaType("set Content-Type to application/json, or to application/octet-stream with the file itself as the body")
+		return nil, errMediaType
 	}
 	return limited(files.Read(u.request.Context(), body, opts)), nil
 }
@@ -113,16 +141,10 @@ type codesRequest struct {
 	Codes codeList `json:"codes" maxItems:"100000" nullable:"false"`
 }
 
-// onlyCodes is acquire and entries, for a request that has no field but its codes.
-func (u *Upload) onlyCodes(uploads *limiter) (entries entrySeq, release func(), err error) {
-	if release, err = u.acquire(uploads); err != nil {
-		return nil, nil, err
-	}
-	var req codesRequest
-	if entries, err = u.entries(&req, &req.Codes); err != nil {
-		release()
-	}
-	return entries, release, err
+// openCodes is open for a request that has no field but its codes.
+func (u *Upload) openCodes(uploads *limiter) (entries entrySeq, release func(), err error) {
+	var body codesRequest
+	return u.open(uploads, &body, &body.Codes)
 }
 
 // limited ends entries after maxCodes, and turns their errors into replies.
@@ -142,28 +164,28 @@ func limited(entries entrySeq) entrySeq {
 	}
 }
 
+// badBody returns the reply to an error in reading a body.
 func badBody(err error) error {
-	_, large := errors.AsType[*http.MaxBytesError](err)
-	_, malformed := errors.AsType[*json.SyntaxError](err)
 	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case errors.Is(err, errTooMany), errors.Is(err, context.Canceled):
 		return err
-	case large:
+	case is[*http.MaxBytesError](err):
 		return errTooLarge
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return huma.Error408RequestTimeout("the body took over two minutes to arrive")
-	case malformed, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	case is[*json.SyntaxError](err), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return huma.Error400BadRequest("the body is cut short or is not JSON: " + err.Error())
 	case isMistyped && mistyped.Field == "":
 		return huma.Error422UnprocessableEntity(`the body must be an object, such as {"codes": ["…"]}`)
 	case isMistyped:
-		return huma.Error422UnprocessableEntity(fmt.Sprintf("%s cannot be that %.20s: see /openapi.json", mistyped.Field, mistyped.Value))
+		detail := fmt.Sprintf("%s cannot be that %.20s: see /openapi.json", mistyped.Field, mistyped.Value)
+		return huma.Error422UnprocessableEntity(detail)
 	}
 	return newProblem(http.StatusUnprocessableEntity, err)
 }
 
-// codeList refuses too long a list before it has taken the memory.
+// codeList is the codes of a JSON body. Decoding stops as soon as there are too many, which limits the memory.
 type codeList []string
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -182,12 +204,4 @@ func (l *codeList) UnmarshalJSON(text []byte) error {
 		return errors.New("codes must be an array of strings")
 	}
 	return nil
-}
-
-// invalid returns the problem with a field, or nil if its validation found none.
-func invalid(field string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return newProblem(http.StatusUnprocessableEntity, fmt.Errorf("%s %w", field, err))
 }

@@ -128,17 +128,6 @@ func (s *Service) Roster() roster.Roster {
 	return roster.Roster{Pool: s.pool, Configured: s.Settings.AccountNames()}
 }
 
-// Status reads how the installation is doing, as far as it concerns the given accounts.
-func (s *Service) Status(ctx context.Context, within roster.Set) (status.Status, error) {
-	pool, err := s.Database(ctx, MustExist)
-	if err != nil {
-		return status.Status{}, err
-	}
-	opts := s.statusOptions()
-	opts.Within = within
-	return status.Read(ctx, pool, opts)
-}
-
 func (s *Service) statusOptions() status.Options {
 	c := s.Settings
 	return status.Options{

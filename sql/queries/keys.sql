@@ -1,6 +1,6 @@
 -- name: insert_key
--- $1 is the SHA-256 of the secret. It writes no row if a key in use has the name.
-INSERT INTO sverka.api_keys (hash, name, scope, accounts) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING;
+-- Adds a key, unless one in use has the name. The hash is the SHA-256 of the secret.
+INSERT INTO sverka.api_keys (hash, name, scope, accounts) VALUES (@hash, @name, @scope, @accounts) ON CONFLICT DO NOTHING;
 
 -- name: revoke_key
 UPDATE sverka.api_keys SET revoked_at = now() WHERE name = $1 AND revoked_at IS NULL;

@@ -16,9 +16,12 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
+	"sverka/internal/usecase"
 	"sverka/internal/wait"
 	"sverka/sql"
 )
@@ -52,10 +55,15 @@ func (s Scope) Allows(needed Scope) bool {
 type Key struct {
 	Name  string `json:"name"`
 	Scope Scope  `json:"scope"`
-	// Accounts are those that it is limited to, in the order of their names.
+	// Accounts are the only accounts that the key may use, sorted by name. Nil means all.
 	Accounts  roster.Set `json:"accounts,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`
 	RevokedAt *time.Time `json:"revoked_at"`
+}
+
+// Caller returns the key's holder as the use cases know it.
+func (k *Key) Caller() usecase.Caller {
+	return usecase.Caller{Name: k.Name + " over HTTP", Accounts: k.Accounts}
 }
 
 var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:@-]+$`)
@@ -74,16 +82,25 @@ func (k Key) Validate() error {
 // Add stores a new key, records the actor in the journal, and returns the key's secret.
 func Add(ctx context.Context, pool *pgxpool.Pool, k Key, actor string) (secret string, err error) {
 	secret = "sverka_" + rand.Text()
+	action := fmt.Sprintf("add %s key %s", k.Scope, k.Name)
 	taken := fmt.Errorf("there is a key named %s: revoke it, or choose another name", k.Name)
-	return secret, change(ctx, pool, actor, fmt.Sprintf("add %s key %s", k.Scope, k.Name), taken, func(tx *postgres.Tx, n *int) {
-		tx.Count(n, insertKey, hash(secret), k.Name, k.Scope, slices.Compact(slices.Sorted(slices.Values(k.Accounts))))
+	err = change(ctx, pool, actor, action, taken, func(tx *postgres.Tx, written *int) {
+		tx.Count(written, insertKey, pgx.StrictNamedArgs{
+			"hash":     hash(secret),
+			"name":     k.Name,
+			"scope":    k.Scope,
+			"accounts": slices.Compact(slices.Sorted(slices.Values(k.Accounts))),
+		})
 	})
+	return secret, err
 }
 
 // Revoke ends a key, and records the actor in the journal. Every daemon refuses the key from its next request on.
 func Revoke(ctx context.Context, pool *pgxpool.Pool, name, actor string) error {
 	missing := fmt.Errorf("no key in use is named %.100q: `sverka key list` shows them", name)
-	return change(ctx, pool, actor, "revoke key "+name, missing, func(tx *postgres.Tx, n *int) { tx.Count(n, revokeKey, name) })
+	return change(ctx, pool, actor, "revoke key "+name, missing, func(tx *postgres.Tx, written *int) {
+		tx.Count(written, revokeKey, name)
+	})
 }
 
 // change runs write and records the action in the journal. If write changes no row, it returns refusal.
@@ -92,10 +109,13 @@ func change(ctx context.Context, pool *pgxpool.Pool, actor, action string, refus
 		written := 0
 		write(tx, &written)
 		control.AddJournalEntry(tx, actor, action, "")
-		if err := tx.Flush(ctx); err != nil || written > 0 {
+		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		return refusal
+		if written == 0 {
+			return refusal
+		}
+		return nil
 	})
 }
 
@@ -107,7 +127,7 @@ func List(ctx context.Context, pool *pgxpool.Pool) (keys []Key, err error) {
 	return keys, nil
 }
 
-// A Finder looks keys up in the database for every request, so that a revoked key is refused at once.
+// A Finder reads keys from the database for every request, so that a revoked key is refused at once.
 // Requests that come together share a round trip.
 type Finder struct{ batcher wait.Batcher[[]byte, found] }
 
@@ -116,20 +136,27 @@ type found struct {
 	required bool
 }
 
-// NewFinder contacts nothing.
+// NewFinder returns a Finder. It does not contact the database.
 func NewFinder(pool *pgxpool.Pool) *Finder {
-	return &Finder{wait.Batcher[[]byte, found]{MaxWait: postgres.QuickRead, Call: func(ctx context.Context, hashes [][]byte) (found, error) {
-		var (
-			f    = found{byHash: map[string]*Key{}}
-			hash []byte
-			k    Key
-		)
-		err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-			tx.Each([]any{&hash, &k.Name, &k.Scope, &k.Accounts}, func() { f.byHash[string(hash)] = new(k) }, findKeys, hashes)
-			tx.Scan([]any{&f.required}, anyKey)
-		})
-		return f, err
-	}}}
+	return &Finder{wait.Batcher[[]byte, found]{
+		MaxWait: postgres.QuickRead,
+		Call:    func(ctx context.Context, hashes [][]byte) (found, error) { return readKeys(ctx, pool, hashes) },
+	}}
+}
+
+// readKeys returns the keys in use that have the given hashes.
+func readKeys(ctx context.Context, pool *pgxpool.Pool, hashes [][]byte) (found, error) {
+	var (
+		keys = found{byHash: map[string]*Key{}}
+		hash []byte
+		k    Key
+	)
+	keep := func() { keys.byHash[string(hash)] = new(k) }
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&hash, &k.Name, &k.Scope, &k.Accounts}, keep, findKeys, hashes)
+		tx.Scan([]any{&keys.required}, anyKey)
+	})
+	return keys, err
 }
 
 // Find returns the key in use that has the secret, or nil, and whether any key was ever made.
@@ -137,7 +164,7 @@ func (f *Finder) Find(ctx context.Context, secret string) (key *Key, required bo
 	sum := hash(secret)
 	keys, err := f.batcher.Do(ctx, sum)
 	if err != nil {
-		return nil, true, fmt.Errorf("look the key up: %w", err)
+		return nil, true, fmt.Errorf("read the key: %w", err)
 	}
 	return keys.byHash[string(sum)], keys.required, nil
 }

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"sverka/internal/files"
+	"sverka/internal/reconcile"
+	"sverka/internal/report"
+	"sverka/internal/stock"
+	"sverka/internal/usecase"
+)
+
+// movesShown is how many moves a dry run prints.
+const movesShown = 20
+
+// stockJob is a command that changes the stock.
+type stockJob struct {
+	app   *app
+	in    *input
+	out   *reportFile
+	req   usecase.StockRequest
+	moves []stock.Move // all of them for a report, and otherwise only those that are printed
+}
+
+// newStockJob gives a command the flags and the work that all changes of the stock share.
+func (a *app) newStockJob(cmd *cobra.Command, action usecase.StockAction) *stockJob {
+	j := &stockJob{app: a, in: a.newInput(cmd), out: a.newReportFile(cmd)}
+	j.req.Action = action
+	cmd.Flags().StringVar(&j.req.Account, "account", "", "let the account `NAME` ask about the new codes")
+	cmd.Flags().BoolVar(&j.req.DryRun, "dry-run", false, "only show the difference")
+	cmd.RunE = a.withCases(j.run)
+	return j
+}
+
+func (j *stockJob) placeFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&j.req.Place, "place", "", "the place's `NAME`")
+	cmd.Flags().IntVar(&j.in.opts.PlaceColumn, "place-column", 0, "take each code's place from column `N` of a table")
+}
+
+func (j *stockJob) run(ctx context.Context, names []string) error {
+	size, err := totalSize(names)
+	if err != nil {
+		return err
+	}
+	if err := j.out.validate(names); err != nil {
+		return err
+	}
+	j.req.Lines = j.in.entriesWithProgress(ctx, names, size)
+	j.req.PlaceInLines = j.in.opts.PlaceColumn > 0
+	j.req.OnLine = j.noteIfRejected
+	j.req.OnMove = j.keepMove
+
+	result, err := j.app.cases().ChangeStock(ctx, operator(), j.req)
+	_, refused := errors.AsType[stock.RefusedError](err)
+	if err == nil || refused {
+		j.in.noteOddCodes()
+	}
+	switch {
+	case errors.Is(err, usecase.ErrPlaceOrColumn):
+		return usagef("give either --place NAME or --place-column N")
+	case refused && j.req.Action == usecase.LoadStock:
+		return fmt.Errorf("%w. See the difference with --dry-run, or go ahead with --force", err)
+	case err != nil:
+		return err
+	}
+
+	j.noteRefusal(result.Refusal)
+	if err := j.print(result.Result); err != nil {
+		return err
+	}
+	if !j.req.DryRun {
+		// No daemon may be running to work through the reviews that the change has queued.
+		if err := j.app.review(ctx, reconcile.Changes); err != nil {
+			return err
+		}
+	}
+	return j.in.findings()
+}
+
+func (j *stockJob) noteIfRejected(line files.Entry) {
+	if line.Err != nil {
+		j.in.reject(line)
+	}
+}
+
+func (j *stockJob) keepMove(m stock.Move) {
+	if j.out.name != "" || j.req.DryRun && len(j.moves) < movesShown {
+		j.moves = append(j.moves, m)
+	}
+}
+
+// noteRefusal says why the change of a dry run would be refused, if it would. Only a load has the flag --force.
+func (j *stockJob) noteRefusal(why error) {
+	if why == nil {
+		return
+	}
+	if j.req.Action == usecase.LoadStock {
+		j.app.note("Without --force this would be refused, because %s.", why)
+	} else {
+		j.app.note("This would be refused, because %s.", why)
+	}
+}
+
+// print writes the report, if a flag asks for one, and prints the result.
+func (j *stockJob) print(r stock.Result) error {
+	if j.out.name != "" {
+		fill := func(w io.Writer, opts report.Options) error { return report.Moves(w, j.moves, r, opts) }
+		if err := j.out.write(fill); err != nil {
+			return err
+		}
+	}
+	result := struct {
+		Read int `json:"read"`
+		stock.Result
+		Rejected int  `json:"rejected"`
+		DryRun   bool `json:"dry_run,omitempty"`
+	}{j.in.read, r, j.in.rejected, j.req.DryRun}
+	return j.app.print(result, func(w io.Writer) {
+		if j.req.DryRun {
+			j.describeMoves(w, r)
+		}
+		j.describeCounts(w, r)
+	})
+}
+
+func (j *stockJob) describeCounts(w io.Writer, r stock.Result) {
+	lines := count(j.in.read, "line")
+	if j.req.Action == usecase.RemoveStock {
+		numbers.Fprintf(w, "Read %s: %d removed, %d on no place's list, %d rejected.", lines, r.Removed, r.Absent, j.in.rejected)
+	} else {
+		numbers.Fprintf(w, "Read %s: %d added, %d moved, %d kept, %d removed, %d rejected.",
+			lines, r.Added, r.Moved, r.Kept, r.Removed, j.in.rejected)
+	}
+	if r.Repeated > 0 {
+		numbers.Fprintf(w, " Repeated lines: %d.", r.Repeated)
+	}
+	if r.Queued > 0 {
+		fmt.Fprintf(w, " %s queued for a first check.", count(r.Queued, "new code"))
+	}
+	fmt.Fprintln(w)
+}
+
+func (j *stockJob) describeMoves(w io.Writer, r stock.Result) {
+	if len(j.moves) > 0 {
+		fmt.Fprintln(w, "CODE\tFROM\tTO")
+	}
+	for _, m := range j.moves[:min(len(j.moves), movesShown)] {
+		fmt.Fprintf(w, "%s\t%s\t%s\n", m.CIS, printable(cmp.Or(m.From, "-")), printable(cmp.Or(m.To, "-")))
+	}
+	if more := r.Added + r.Moved + r.Removed - movesShown; more > 0 {
+		numbers.Fprintf(w, "and %d more; -o writes them all.\n", more)
+	}
+	fmt.Fprintln(w, "This is a dry run, so nothing was changed.")
+}

@@ -1,0 +1,78 @@
+package server
+
+import (
+	"context"
+
+	"sverka/internal/check"
+	"sverka/internal/code/rules"
+	"sverka/internal/report"
+	"sverka/internal/report/words"
+	"sverka/internal/server/apikey"
+)
+
+type itemsInput struct {
+	CheckPath
+	Paging
+	Verdict verdictParam `query:"verdict" doc:"Only the lines with this verdict"`
+	Reason  reasonParam  `query:"reason" doc:"Only the lines with this reason"`
+}
+
+type items struct {
+	Items []check.Item `json:"items" nullable:"false"`
+	Next  *string      `json:"next"`
+}
+
+// finishedCheck returns the check, or a 409 if it is still running. A caller could otherwise
+// mistake a partial result for the complete one.
+func (s *server) finishedCheck(ctx context.Context, key *apikey.Key, path CheckPath) (*check.Check, error) {
+	found, err := s.findCheck(ctx, key, path)
+	if err != nil {
+		return nil, err
+	}
+	if !found.Done() {
+		return nil, check.ErrRunning
+	}
+	return found, nil
+}
+
+func (s *server) readItems(ctx context.Context, key *apikey.Key, in *itemsInput) (*reply[items], error) {
+	found, err := s.finishedCheck(ctx, key, in.CheckPath)
+	if err != nil {
+		return nil, err
+	}
+	from, err := in.startNumber()
+	if err != nil {
+		return nil, err
+	}
+	filter := check.ItemFilter{Verdict: rules.Verdict(in.Verdict), Reason: rules.Reason(in.Reason)}
+	page, next, err := s.Checks.Items(ctx, found, filter, from)
+	return replyOf(items{Items: page, Next: nextNumber(next)}, err)
+}
+
+func (s *server) readGoods(ctx context.Context, key *apikey.Key, in *CheckPath) (*reply[list[check.Goods]], error) {
+	found, err := s.finishedCheck(ctx, key, *in)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(s.Checks.Goods(ctx, found))
+}
+
+func (s *server) countReasons(ctx context.Context, key *apikey.Key, in *CheckPath) (*reply[list[check.ReasonCount]], error) {
+	found, err := s.finishedCheck(ctx, key, *in)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(s.Checks.CountReasons(ctx, found))
+}
+
+type reasonsInput struct {
+	Lang words.Lang `query:"lang" enum:"en,ru" default:"en"`
+}
+
+func listReasons(_ context.Context, _ *apikey.Key, in *reasonsInput) (*reply[list[report.Explanation]], error) {
+	var all []report.Explanation
+	for _, reason := range rules.Reasons {
+		all = append(all, report.Explain(reason, in.Lang))
+	}
+	return listOf(all, nil)
+}

@@ -1,0 +1,87 @@
+package usecase
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"sverka/internal/config"
+	"sverka/internal/roster"
+)
+
+// ErrAccountDenied means that a request names an account which its caller may not use.
+var ErrAccountDenied = errors.New("the caller may not use that account")
+
+// A Caller is the person or program that makes a request.
+type Caller struct {
+	// Name is recorded with pauses and acceptances.
+	Name string
+	// Accounts are the accounts whose data the caller may read and change.
+	Accounts roster.Set
+}
+
+// Scope returns the accounts that a request is about: the one that it names, or else all that the caller may use.
+func (c Caller) Scope(ctx context.Context, known roster.Roster, named string) (roster.Set, error) {
+	if named == "" {
+		return c.Accounts, nil
+	}
+	if !c.Accounts.Has(named) {
+		return nil, ErrAccountDenied
+	}
+	if err := known.Validate(ctx, named); err != nil {
+		return nil, err
+	}
+	return roster.Set{named}, nil
+}
+
+// AccountForNewCodes returns the account that gets a request's new codes. It returns "" if the
+// request names none and the caller is not limited; new codes then go to the default account.
+func (c Caller) AccountForNewCodes(ctx context.Context, known roster.Roster, named string) (string, error) {
+	accounts, err := c.Scope(ctx, known, named)
+	if err != nil {
+		return "", err
+	}
+	switch {
+	case accounts == nil:
+		return "", nil
+	case len(accounts) == 1:
+		return accounts[0], nil
+	case accounts.Has(config.DefaultAccount):
+		return config.DefaultAccount, nil
+	}
+	return "", FieldError{"account", errors.New("must be one of " + strings.Join(accounts, ", "))}
+}
+
+// openScope opens an existing database, and returns it with the accounts that a request is about.
+func (c *Cases) openScope(ctx context.Context, caller Caller, named string) (*pgxpool.Pool, roster.Set, error) {
+	known, err := c.Open(ctx, mustExist)
+	if err != nil {
+		return nil, nil, err
+	}
+	accounts, err := caller.Scope(ctx, known, named)
+	return known.Pool, accounts, err
+}
+
+// openScopeByName is like openScope, but returns the name of every account in place of the nil set.
+func (c *Cases) openScopeByName(ctx context.Context, caller Caller, named string) (*pgxpool.Pool, []string, error) {
+	known, err := c.Open(ctx, mustExist)
+	if err != nil {
+		return nil, nil, err
+	}
+	accounts, err := caller.Scope(ctx, known, named)
+	if err != nil {
+		return nil, nil, err
+	}
+	if accounts == nil {
+		accounts, err = known.All(ctx)
+	}
+	return known.Pool, accounts, err
+}
+
+// Accounts returns the names of the accounts that the caller may use.
+func (c *Cases) Accounts(ctx context.Context, caller Caller) ([]string, error) {
+	_, names, err := c.openScopeByName(ctx, caller, "")
+	return names, err
+}

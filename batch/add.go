@@ -46,7 +46,8 @@ func (q *Queue) Add(ctx context.Context, codes []string, opts AddOptions) (AddRe
 	if err := queue.ValidateRef(opts.Ref); err != nil {
 		return AddResult{}, fmt.Errorf("add codes: the option Ref %w", err)
 	}
-	parser, identities := cis.Parser{SerialLength: opts.SerialLength}, make([]string, len(codes))
+	parser := cis.Parser{SerialLength: opts.SerialLength}
+	identities := make([]string, len(codes))
 	for i, text := range codes {
 		code, err := parser.Parse(text)
 		if err != nil {

@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
@@ -19,6 +22,9 @@ var (
 	sampleAnswered       = sql.Query("sample_answered")
 )
 
+// rangesPerCount keeps a round trip of Count within the statement timeout.
+const rangesPerCount = 8
+
 // Backlog names the codes of one lane that were due at the time At.
 type Backlog struct {
 	Lane Lane
@@ -32,18 +38,23 @@ func (q *Queue) Count(ctx context.Context, backlog Backlog) (int, error) {
 	total := 0
 	err := postgres.Snapshot(ctx, q.pool, func(tx *postgres.Tx) error {
 		ranges, err := backlog.ranges(ctx, tx, q.account)
-		for i := 0; err == nil && i < len(ranges); i++ {
-			p := ranges[i]
-			query, n := countProcessed, 0
-			if p.waiting {
-				query = countWaiting
+		if err != nil {
+			return err
+		}
+		for some := range slices.Chunk(ranges, rangesPerCount) {
+			for _, r := range some {
+				query := countProcessed
+				if r.waiting {
+					query = countWaiting
+				}
+				var n int
+				tx.Each([]any{&n}, func() { total += n }, query, r.args(q.account))
 			}
-			tx.Each([]any{&n}, func() { total += n }, query, p.bucket, p.key, p.before, q.account)
-			if i%8 == 7 { // Short round trips stay within the statement timeout.
-				err = tx.Flush(ctx)
+			if err := tx.Flush(ctx); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return 0, fmt.Errorf("count due codes: %w", err)
@@ -56,7 +67,10 @@ func (q *Queue) Count(ctx context.Context, backlog Backlog) (int, error) {
 func (q *Queue) Cleared(ctx context.Context, backlog Backlog) (bool, error) {
 	var pending bool
 	err := postgres.Snapshot(ctx, q.pool, func(tx *postgres.Tx) error {
-		tx.Scan([]any{&pending}, anyClaimedOrRetrying, string(backlog.Lane), backlog.At, queue.RetryPriority, q.account)
+		tx.Scan([]any{&pending}, anyClaimedOrRetrying, pgx.StrictNamedArgs{
+			"lane": string(backlog.Lane), "due_by": backlog.At, "retry_priority": queue.RetryPriority,
+			"account": q.account,
+		})
 		if err := tx.Flush(ctx); err != nil || pending {
 			return err
 		}
@@ -75,14 +89,18 @@ func (b Backlog) ranges(ctx context.Context, tx *postgres.Tx, account string) (r
 	priorities := anyPriority
 	if b.Lane == Recheck {
 		priorities = retriesOnly
-		if ranges, err = b.Due.ranges(ctx, tx, account); err != nil {
+		ranges, err = b.Due.ranges(ctx, tx, account)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for {
 		more, err := priorities.nextDue(ctx, tx, account, b.At)
+		if err != nil {
+			return nil, err
+		}
 		if len(more) == 0 {
-			return ranges, err
+			return ranges, nil
 		}
 		ranges = append(ranges, more...)
 	}

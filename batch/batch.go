@@ -63,7 +63,8 @@ func NewQueue(pool *pgxpool.Pool, opts Options) *Queue {
 	opts.Lease = cmp.Or(opts.Lease, 30*time.Second)
 	opts.Backoff = cmp.Or(opts.Backoff, 30*time.Second)
 	opts.Attempts = cmp.Or(opts.Attempts, 5)
-	q := &Queue{pool: pool, opts: opts, account: cmp.Or(opts.Account, config.DefaultAccount), cursor: make(chan *cursor, 1)}
+	account := cmp.Or(opts.Account, config.DefaultAccount)
+	q := &Queue{pool: pool, opts: opts, account: account, cursor: make(chan *cursor, 1)}
 	q.cursor <- newCursor()
 	return q
 }
@@ -167,7 +168,8 @@ type part struct {
 func (b *Batch) parts() []part {
 	var parts []part
 	for i := range b.rows {
-		if bucket := b.rows[i].bucket; i == 0 || bucket != b.rows[i-1].bucket {
+		bucket := b.rows[i].bucket
+		if i == 0 || bucket != b.rows[i-1].bucket {
 			parts = append(parts, part{bucket: bucket, from: i})
 		}
 		parts[len(parts)-1].to = i + 1

@@ -168,7 +168,9 @@ func TestHigherPrioritiesGoFirstButNotEarly(t *testing.T) {
 		pgtest.Equal(t, "urgent", b.Urgent() > 0, step.urgent)
 		pgtest.Equal(t, "size", b.Len(), len(step.codes))
 		for _, code := range b.Codes() {
-			pgtest.Equal(t, code.CIS+" is expected", slices.Contains(step.codes, code.CIS), true)
+			if !slices.Contains(step.codes, code.CIS) {
+				t.Errorf("the claim %+v took %s", step.want, code.CIS)
+			}
 		}
 	}
 	pgtest.Equal(t, "before their time", f.claim(newCodes), nil)

@@ -3,6 +3,7 @@ package batch
 import (
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
@@ -77,14 +78,15 @@ func (bw *bucketWrite) readOthers() {
 	bw.readUnconfirmed()
 }
 
-// locateOthers looks for those that were not there. They have moved, or left the batch.
+// locateOthers looks by key for the rows that readOthers did not find. They have moved, or left the batch.
 func (bw *bucketWrite) locateOthers() { bw.locate(false) }
 
-// locate queues a look-up by key of the unchanged rows, or of the others, unless they have been found.
+// locate queues a search by key for the rows that have not been found: either the unchanged ones, or all the others.
 func (bw *bucketWrite) locate(unchanged bool) {
 	var ids []int32
 	for i := range bw.rows {
-		if _, found := bw.located[bw.rows[i].id]; !found && bw.unchanged(i) == unchanged {
+		_, found := bw.located[bw.rows[i].id]
+		if !found && bw.unchanged(i) == unchanged {
 			ids = append(ids, bw.rows[i].id)
 		}
 	}
@@ -99,9 +101,11 @@ func (bw *bucketWrite) collectLocations(statement string, rows any) {
 		id int32
 		at location
 	)
-	bw.tx.Each([]any{&id, &at.ctid, &at.forgotten, &at.updatedAt}, func() { bw.located[id] = at }, statement, bw.bucket.ID, bw.batch.id, rows)
+	columns := []any{&id, &at.ctid, &at.forgotten, &at.updatedAt}
+	bw.tx.Each(columns, func() { bw.located[id] = at }, statement, bw.bucket.ID, bw.batch.id, rows)
 }
 
+// write queues the updates of all the rows.
 func (bw *bucketWrite) write() {
 	var w rowUpdates
 	bw.unchangedRows = make([]pgtype.TID, 0, len(bw.rows))
@@ -120,7 +124,9 @@ func (bw *bucketWrite) write() {
 
 func (bw *bucketWrite) touch(rows []pgtype.TID) {
 	if len(rows) > 0 {
-		bw.tx.Count(&bw.touched, touchVersions, bw.bucket.ID, bw.batch.id, rows, bw.batch.claimedAt)
+		bw.tx.Count(&bw.touched, touchVersions, pgx.StrictNamedArgs{
+			"bucket": bw.bucket.ID, "batch_id": bw.batch.id, "rows": rows, "claimed_at": bw.batch.claimedAt,
+		})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/api"
@@ -53,18 +54,18 @@ func newCursor() *cursor {
 	return &cursor{next: map[Lane]int16{New: start, Recheck: start}, waiting: map[priorityRange][]indexRange{}}
 }
 
-// claim is a batch being filled.
+// claim fills a batch.
 type claim struct {
-	*Batch
-	*cursor
-	tx   *postgres.Tx
-	want Want
+	batch  *Batch
+	cursor *cursor
+	tx     *postgres.Tx
+	want   Want
 }
 
 // Claim takes due codes under a lease. It returns nil if there are none.
 func (q *Queue) Claim(ctx context.Context, want Want) (*Batch, error) {
 	want.Size = min(cmp.Or(want.Size, api.MaxCodes), api.MaxCodes)
-	c := claim{Batch: &Batch{queue: q, id: rand.Int64()}, want: want}
+	c := claim{batch: &Batch{queue: q, id: rand.Int64()}, want: want}
 	select {
 	case c.cursor = <-q.cursor:
 		defer func() { q.cursor <- c.cursor }()
@@ -80,33 +81,33 @@ func (q *Queue) Claim(ctx context.Context, want Want) (*Batch, error) {
 				return err
 			}
 		}
-		c.claimedAt = tx.Now
+		c.batch.claimedAt = tx.Now
 		c.takeLeases()
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("claim: %w", err)
 	}
-	if c.Len() == 0 {
+	if c.batch.Len() == 0 {
 		return nil, nil
 	}
-	return c.Batch, nil
+	return c.batch, nil
 }
 
 // room returns how many more codes the batch can take.
-func (c *claim) room() int { return c.want.Size - c.Len() }
+func (c *claim) room() int { return c.want.Size - c.batch.Len() }
 
-func (c *claim) claimFrom(ctx context.Context, lane Lane) (err error) {
+func (c *claim) claimFrom(ctx context.Context, lane Lane) error {
 	switch {
 	case lane == Recheck:
-		if _, err = c.claimByPriority(ctx, lane, retriesOnly); err != nil {
+		if _, err := c.claimByPriority(ctx, lane, retriesOnly); err != nil {
 			return err
 		}
 		return c.claimRechecks(ctx)
 	case c.want.UrgentOnly:
 		return c.claimNew(ctx, urgentOnly)
 	case c.want.NoUrgent:
-		return c.claimNew(ctx, priorityRange{anyPriority.low, anyPriority.high - 1})
+		return c.claimNew(ctx, notUrgent)
 	default:
 		return c.claimNew(ctx, anyPriority)
 	}
@@ -115,15 +116,17 @@ func (c *claim) claimFrom(ctx context.Context, lane Lane) (err error) {
 // claimNew continues where the last claim stopped, unless a higher priority waits. Searching
 // again each time would be slow: in every bucket, it skips the index entries of finished codes.
 func (c *claim) claimNew(ctx context.Context, allowed priorityRange) (err error) {
-	if ranges := c.waiting[allowed]; len(ranges) > 0 {
-		if _, err = c.claimByPriority(ctx, New, priorityRange{ranges[0].key + 1, allowed.high}); err != nil {
+	if ranges := c.cursor.waiting[allowed]; len(ranges) > 0 {
+		higher := priorityRange{ranges[0].key + 1, allowed.high}
+		if _, err := c.claimByPriority(ctx, New, higher); err != nil {
 			return err
 		}
-		if c.waiting[allowed], err = c.fill(ctx, New, ranges); err != nil || c.room() == 0 {
+		c.cursor.waiting[allowed], err = c.fill(ctx, New, ranges)
+		if err != nil || c.room() == 0 {
 			return err
 		}
 	}
-	c.waiting[allowed], err = c.claimByPriority(ctx, New, allowed)
+	c.cursor.waiting[allowed], err = c.claimByPriority(ctx, New, allowed)
 	return err
 }
 
@@ -131,10 +134,12 @@ func (c *claim) claimNew(ctx context.Context, allowed priorityRange) (err error)
 // ranges of the last priority that may hold more codes.
 func (c *claim) claimByPriority(ctx context.Context, lane Lane, priorities priorityRange) (ranges []indexRange, err error) {
 	for c.room() > 0 {
-		if ranges, err = priorities.nextDue(ctx, c.tx, c.queue.account, time.Time{}); len(ranges) == 0 {
+		ranges, err = priorities.nextDue(ctx, c.tx, c.batch.queue.account, time.Time{})
+		if err != nil || len(ranges) == 0 {
 			return nil, err
 		}
-		if ranges, err = c.fill(ctx, lane, ranges); err != nil {
+		ranges, err = c.fill(ctx, lane, ranges)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -143,16 +148,19 @@ func (c *claim) claimByPriority(ctx context.Context, lane Lane, priorities prior
 
 // claimRechecks continues where the last claim stopped, and searches again when those ranges are empty.
 func (c *claim) claimRechecks(ctx context.Context) (err error) {
-	if c.due != c.want.Due {
-		c.due, c.processed = c.want.Due, nil
+	if c.cursor.due != c.want.Due {
+		c.cursor.due = c.want.Due
+		c.cursor.processed = nil
 	}
-	if c.processed, err = c.fill(ctx, Recheck, c.processed); err != nil || c.room() == 0 {
+	c.cursor.processed, err = c.fill(ctx, Recheck, c.cursor.processed)
+	if err != nil || c.room() == 0 {
 		return err
 	}
-	if c.processed, err = c.due.ranges(ctx, c.tx, c.queue.account); err != nil {
+	ranges, err := c.want.Due.ranges(ctx, c.tx, c.batch.queue.account)
+	if err != nil {
 		return err
 	}
-	c.processed, err = c.fill(ctx, Recheck, c.processed)
+	c.cursor.processed, err = c.fill(ctx, Recheck, ranges)
 	return err
 }
 
@@ -164,11 +172,13 @@ func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]ind
 		return ranges, nil
 	}
 	slices.SortFunc(ranges, func(a, b indexRange) int { return c.distance(lane, a) - c.distance(lane, b) })
-	c.next[lane] = (ranges[0].bucket + 1) % cis.Buckets
+	c.cursor.next[lane] = (ranges[0].bucket + 1) % cis.Buckets
 
-	for rangesRead, before := 0, c.Len(); len(ranges) > 0 && c.room() > 0; {
+	sizeBefore := c.batch.Len()
+	rangesRead := 0
+	for len(ranges) > 0 && c.room() > 0 {
 		// Each range may give twice the average so far. A lower limit would split many buckets between two batches.
-		average := (c.Len() - before) / max(rangesRead, 1)
+		average := (c.batch.Len() - sizeBefore) / max(rangesRead, 1)
 		width := max(1, min(rangesRead, len(ranges), c.room()/max(2*average, 1)))
 		limit := c.room() / width
 		taken := make([]int, width)
@@ -191,7 +201,7 @@ func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]ind
 // distance is the sort key of a range. This node's own buckets come first, from the cursor on.
 // The others follow in reverse order, so that this node rarely competes with the nodes that own them.
 func (c *claim) distance(lane Lane, p indexRange) int {
-	ahead := int(p.bucket-c.next[lane]+cis.Buckets) % cis.Buckets
+	ahead := int(p.bucket-c.cursor.next[lane]+cis.Buckets) % cis.Buckets
 	if c.want.Owns != nil && !c.want.Owns(p.bucket) {
 		return 2*cis.Buckets - ahead
 	}
@@ -201,32 +211,34 @@ func (c *claim) distance(lane Lane, p indexRange) int {
 // take queues the claim of one range's codes, and counts them in *taken.
 func (c *claim) take(p indexRange, limit int, taken *int) {
 	r := row{bucket: p.bucket}
-	query, columns := claimProcessed, []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash, &r.TrackedFields}
+	query := claimProcessed
+	columns := []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash, &r.TrackedFields}
 	if p.waiting {
 		r.priority = p.key
-		query, columns = claimWaiting, append(columns, &r.attempts, &r.scheduledAt)
+		query = claimWaiting
+		columns = append(columns, &r.attempts, &r.scheduledAt)
 	}
-	c.rows = slices.Grow(c.rows, c.room())
+	c.batch.rows = slices.Grow(c.batch.rows, c.room())
 	keep := func() {
-		c.rows = append(c.rows, r)
+		c.batch.rows = append(c.batch.rows, r)
 		*taken++
 	}
-	args := p.args(c.queue.account)
-	args["batch_id"] = c.id
+	args := p.args(c.batch.queue.account)
+	args["batch_id"] = c.batch.id
 	args["limit"] = limit
 	c.tx.Each(columns, keep, query, args)
 }
 
 // takeLeases queues a lease for each bucket that gave codes.
 func (c *claim) takeLeases() {
-	slices.SortStableFunc(c.rows, func(a, b row) int { return int(a.bucket - b.bucket) })
-	for _, part := range c.parts() {
+	slices.SortStableFunc(c.batch.rows, func(a, b row) int { return int(a.bucket - b.bucket) })
+	for _, part := range c.batch.parts() {
 		var (
 			ids      = make([]int32, 0, part.to-part.from)
 			earliest pgtype.Timestamptz
 			recheck  bool
 		)
-		for _, r := range c.rows[part.from:part.to] {
+		for _, r := range c.batch.rows[part.from:part.to] {
 			ids = append(ids, r.id)
 			if r.lane() == Recheck {
 				recheck = true
@@ -234,6 +246,9 @@ func (c *claim) takeLeases() {
 				earliest = pgtype.Timestamptz{Time: r.scheduledAt, Valid: true}
 			}
 		}
-		c.tx.Queue(takeLease, part.bucket, c.id, c.queue.opts.Lease, ids, earliest, recheck, c.queue.account)
+		c.tx.Queue(takeLease, pgx.StrictNamedArgs{
+			"bucket": part.bucket, "batch_id": c.batch.id, "lease": c.batch.queue.opts.Lease, "code_ids": ids,
+			"scheduled_at": earliest, "recheck": recheck, "account": c.batch.queue.account,
+		})
 	}
 }

@@ -76,7 +76,8 @@ func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to
 		return b.write(ctx, answers, from, to)
 	}
 	middle := (from + to) / 2
-	if result, err = b.writeOrSplit(ctx, answers, from, middle); err != nil {
+	result, err = b.writeOrSplit(ctx, answers, from, middle)
+	if err != nil {
 		return result, err
 	}
 	rest, err := b.writeOrSplit(ctx, answers, middle, to)
@@ -84,7 +85,7 @@ func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to
 	return result, err
 }
 
-// write is one transaction of a few round trips, however many buckets it spans.
+// write stores the answers for a range of the rows. That is one transaction of a few round trips, however many buckets it spans.
 func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (result Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -97,7 +98,8 @@ func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (
 	)
 	err = postgres.Transact(ctx, b.queue.pool, func(tx *postgres.Tx) error {
 		for _, p := range b.parts() {
-			if first, end := max(p.from, from), min(p.to, to); first < end {
+			first, end := max(p.from, from), min(p.to, to)
+			if first < end {
 				parts = append(parts, &bucketWrite{
 					batch: b, tx: tx, bucket: bucket.Lock(tx, p.bucket), history: &newHistory,
 					rows: b.rows[first:end], answers: answers[first:end],
@@ -107,7 +109,11 @@ func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (
 		}
 		// Only readOthers and write send anything, unless rows have moved since the claim.
 		steps := []func(*bucketWrite){
-			(*bucketWrite).readOthers, (*bucketWrite).locateOthers, (*bucketWrite).write, (*bucketWrite).locateMoved, (*bucketWrite).touchMoved,
+			(*bucketWrite).readOthers,
+			(*bucketWrite).locateOthers,
+			(*bucketWrite).write,
+			(*bucketWrite).locateMoved,
+			(*bucketWrite).touchMoved,
 		}
 		for _, step := range steps {
 			for _, part := range parts {

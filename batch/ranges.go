@@ -2,7 +2,6 @@ package batch
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -50,6 +49,7 @@ type priorityRange struct{ low, high int16 }
 
 var (
 	anyPriority = priorityRange{0, queue.UrgentPriority}
+	notUrgent   = priorityRange{0, queue.UrgentPriority - 1}
 	urgentOnly  = priorityRange{queue.UrgentPriority, queue.UrgentPriority}
 	retriesOnly = priorityRange{queue.RetryPriority, queue.RetryPriority}
 )
@@ -68,7 +68,10 @@ func (p *priorityRange) nextDue(ctx context.Context, tx *postgres.Tx, account st
 		if dueAt.IsZero() {
 			dueAt = tx.Now
 		}
-		top := slices.MaxFunc(heads, func(a, b queue.WaitingHead) int { return int(a.Priority - b.Priority) }).Priority
+		top := p.low
+		for _, h := range heads {
+			top = max(top, h.Priority)
+		}
 		for _, h := range heads {
 			if h.Priority == top && !h.ScheduledAt.After(dueAt) {
 				ranges = append(ranges, indexRange{bucket: h.Bucket, waiting: true, key: top, before: dueAt})

@@ -41,7 +41,8 @@ func (q *Queue) Rescue(ctx context.Context) (int, error) {
 	rescued := 0
 	for _, b := range batches {
 		result, err := b.Release(ctx)
-		if rescued += result.Released; err != nil {
+		rescued += result.Released
+		if err != nil {
 			return rescued, fmt.Errorf("rescue: %w", err)
 		}
 	}

@@ -38,8 +38,10 @@ func (w *rowUpdates) fail(ctid pgtype.TID, cause *api.Failure, retryAt pgtype.Ti
 
 func (w *rowUpdates) answer(ctid pgtype.TID, lifecycleNum int32, hash int64, cadence int16) {
 	a := &w.answered
-	a.rows, a.numbers = append(a.rows, ctid), append(a.numbers, lifecycleNum)
-	a.hashes, a.cadences = append(a.hashes, hash), append(a.cadences, cadence)
+	a.rows = append(a.rows, ctid)
+	a.numbers = append(a.numbers, lifecycleNum)
+	a.hashes = append(a.hashes, hash)
+	a.cadences = append(a.cadences, cadence)
 }
 
 func (w *rowUpdates) write(tx *postgres.Tx, bucket int16, b *Batch) {
@@ -47,7 +49,10 @@ func (w *rowUpdates) write(tx *postgres.Tx, bucket int16, b *Batch) {
 		tx.Queue(releaseVersions, bucket, b.id, w.released)
 	}
 	for f, rows := range w.failed {
-		tx.Queue(failVersions, bucket, b.id, rows, f.retryAt, f.Cause, f.Detail, f.Permanent, queue.RetryPriority)
+		tx.Queue(failVersions, pgx.StrictNamedArgs{
+			"bucket": bucket, "batch_id": b.id, "rows": rows, "retry_at": f.retryAt, "cause": f.Cause,
+			"detail": f.Detail, "permanent": f.Permanent, "retry_priority": queue.RetryPriority,
+		})
 	}
 	if a := w.answered; len(a.rows) > 0 {
 		tx.Queue(answerVersions, pgx.StrictNamedArgs{

@@ -15,8 +15,7 @@ import (
 	"sverka/internal/wait"
 )
 
-// ErrNoSchema means that sverka has never been set up in the database.
-var ErrNoSchema = errors.New("the database has no sverka schema: check database.url, or run `sverka migrate`")
+var errNoSchema = errors.New("the database has no sverka schema: check database.url, or run `sverka migrate`")
 
 var errNoCitus = errors.New("the database has no Citus: have a superuser run CREATE EXTENSION citus in it on every node, and add the nodes")
 
@@ -34,10 +33,13 @@ var (
 )
 
 const (
-	// From the first of these versions on, the schema lists the running nodes. From the second, they stop when it changes.
-	versionWithNodes, versionWithGuard = 2, 8
+	// From this version on, the schema lists the running nodes.
+	versionWithNodes = 2
+	// From this version on, a running node stops when the schema changes.
+	versionWithGuard = 8
 	// A migration that cannot get its locks is tried again, after a pause that lets other queries through.
-	lockAttempts, lockPause = 20, time.Second
+	lockAttempts = 20
+	lockPause    = time.Second
 	// An upgrade commits before a migration that starts with this line. Readers then do not wait for that slow migration.
 	ownTransaction = "-- In a transaction of its own."
 )
@@ -92,21 +94,25 @@ func migrateWithRetries(ctx context.Context, pool *pgxpool.Pool, migrations []st
 	}
 }
 
-func migrateInOneTransaction(ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool) (done Migration, err error) {
+func migrateInOneTransaction(
+	ctx context.Context, pool *pgxpool.Pool, migrations []string, distributeTables bool,
+) (done Migration, err error) {
 	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 		if _, err = tx.Exec(ctx, lockMigrations); err != nil {
 			return err
 		}
-		if done.From, err = version(ctx, tx); err != nil {
+		done.From, err = version(ctx, tx)
+		if err != nil {
 			return err
 		}
 		if done.From > len(migrations) {
 			return tooNew(done.From, len(migrations))
 		}
 		done.To = nextCommit(migrations, done.From)
-		if err = apply(ctx, tx, migrations[:done.To], done.From); err == nil {
-			done.Distributed, err = keepDistributed(ctx, tx, distributeTables)
+		if err := apply(ctx, tx, migrations[:done.To], done.From); err != nil {
+			return err
 		}
+		done.Distributed, err = keepDistributed(ctx, tx, distributeTables)
 		return err
 	})
 	if err != nil {
@@ -117,7 +123,10 @@ func migrateInOneTransaction(ctx context.Context, pool *pgxpool.Pool, migrations
 
 // nextCommit returns the version at which a transaction that starts from the given one ends. A new database takes only one.
 func nextCommit(migrations []string, from int) int {
-	for to := from + 1; from > 0 && to < len(migrations); to++ {
+	if from == 0 {
+		return len(migrations)
+	}
+	for to := from + 1; to < len(migrations); to++ {
 		if strings.HasPrefix(migrations[to], ownTransaction) {
 			return to
 		}
@@ -131,8 +140,10 @@ var statementEnd = regexp.MustCompile(`(?m);( +--.*)?$`)
 func statements(migration string) (list []string) {
 	start := 0
 	for _, end := range statementEnd.FindAllStringIndex(migration, -1) {
-		if text := migration[start:end[0]]; strings.Count(text, "$$")%2 == 0 {
-			list, start = append(list, text), end[1]
+		text := migration[start:end[0]]
+		if strings.Count(text, "$$")%2 == 0 {
+			list = append(list, text)
+			start = end[1]
 		}
 	}
 	return append(list, migration[start:])
@@ -164,40 +175,51 @@ func prepare(ctx context.Context, tx pgx.Tx, from int) error {
 		_, err := tx.Exec(ctx, createMigrationsTable)
 		return err
 	}
-	if _, err := tx.Exec(ctx, lockSchema); err != nil || from < versionWithNodes || from >= versionWithGuard {
+	if _, err := tx.Exec(ctx, lockSchema); err != nil {
 		return err
+	}
+	if from < versionWithNodes || from >= versionWithGuard {
+		return nil
 	}
 	var nodes string
 	if err := tx.QueryRow(ctx, findLiveNodes).Scan(&nodes); err != nil || nodes == "" {
 		return err
 	}
-	return fmt.Errorf("an older sverka is still running, as %s: stop it first. If it was killed, wait until its dispatcher.lease has run out", nodes)
+	return fmt.Errorf("an older sverka is still running, as %s: stop it first. "+
+		"If it was killed, wait until its dispatcher.lease has run out", nodes)
 }
 
 // keepDistributed spreads the bucketed tables over a Citus cluster, if that is wanted or was done before.
 func keepDistributed(ctx context.Context, tx pgx.Tx, wanted bool) (distributed bool, err error) {
-	var citus bool
-	switch err = tx.QueryRow(ctx, findCitus).Scan(&citus); {
-	case err != nil:
-	case !citus && wanted:
-		err = errNoCitus
-	case citus:
-		if err = tx.QueryRow(ctx, isDistributed).Scan(&distributed); err == nil && (distributed || wanted) {
-			_, err = tx.Exec(ctx, distribute)
-			return true, err
-		}
+	var hasCitus, doneBefore bool
+	if err := tx.QueryRow(ctx, findCitus).Scan(&hasCitus); err != nil {
+		return false, err
 	}
-	return false, err
+	if !hasCitus {
+		if wanted {
+			return false, errNoCitus
+		}
+		return false, nil
+	}
+	if err := tx.QueryRow(ctx, isDistributed).Scan(&doneBefore); err != nil {
+		return false, err
+	}
+	if !doneBefore && !wanted {
+		return false, nil
+	}
+	_, err = tx.Exec(ctx, distribute)
+	return true, err
 }
 
 // Check returns an error unless the schema is the one that this program expects.
 func Check(ctx context.Context, pool *pgxpool.Pool) error {
 	found, err := version(ctx, pool)
-	switch known := len(read("migrations")); {
+	known := len(read("migrations"))
+	switch {
 	case err != nil:
 		return fmt.Errorf("read the schema's version: %w", err)
 	case found == 0:
-		return ErrNoSchema
+		return errNoSchema
 	case found < known:
 		return fmt.Errorf("the schema is at version %d and this sverka needs %d: run `sverka migrate`", found, known)
 	case found > known:

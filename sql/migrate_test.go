@@ -1,7 +1,6 @@
 package sql_test
 
 import (
-	"errors"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -21,7 +20,7 @@ func TestManyMigrateAtOnceAndOneDoesIt(t *testing.T) {
 	t.Parallel()
 	url := pgtest.EmptyURL(t)
 	first := pgtest.Connect(t, url)
-	if err := sql.Check(t.Context(), first); !errors.Is(err, sql.ErrNoSchema) {
+	if err := sql.Check(t.Context(), first); err == nil || !strings.Contains(err.Error(), "has no sverka schema") {
 		t.Fatalf("an empty database passed with %v", err)
 	}
 

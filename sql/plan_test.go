@@ -82,6 +82,7 @@ var slow = regexp.MustCompile(`Seq Scan on (codes|\w*versions|states|events|inde
 
 // Plans are made once per connection, perhaps while the tables are still empty.
 func TestStatementsUseTheirIndexes(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	for _, stage := range []struct {
 		name    string
@@ -121,6 +122,7 @@ var oneTask = regexp.MustCompile(`^Custom Scan \(Citus Adaptive\).*\n\s*Task Cou
 
 // Users' sessions have none of sverka's planner settings.
 func TestViewsFindACodeByIndex(t *testing.T) {
+	t.Parallel()
 	pool := pgtest.New(t)
 	fillHistory(t, pool)
 	for view, versions := range map[string]int{"current_codes": 1, "code_history": 3} {

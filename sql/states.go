@@ -24,8 +24,8 @@ const statesTable = `(
 
 const packedText = `(SELECT concat(chr(30), keys, chr(30), vals, chr(30), diff) FROM sverka.base_answers WHERE id = base_id)`
 
-// packedKey is for the one key %[1]s, whose slot is %[2]s if it is a usual key. It then sends a tenth
-// of packedText, and reads the base only if the diff has no value.
+// packedKey selects the one key %[1]s of a packed answer. %[2]s is its slot, or null unless it is one of the usual keys.
+// A usual key takes a tenth of the bytes of packedText, and the base is read only if the diff has no value for it.
 const packedKey = `CASE WHEN %[2]s IS NULL THEN ` + packedText + `
     ELSE '{"' || %[1]s || '":' || coalesce(sverka.slot('', diff, %[2]s),
         (SELECT coalesce(sverka.slot(vals, diff, %[2]s), 'null') FROM sverka.base_answers WHERE id = base_id)) || '}' END`
@@ -41,7 +41,8 @@ var statesPlaceholder = regexp.MustCompile(`\{\{states( [^}]+)?}}`)
 //	{{states @key}}         the one field whose registry key is in that parameter
 func expandStates(statement string) string {
 	return statesPlaceholder.ReplaceAllStringFunc(statement, func(placeholder string) string {
-		part, ofPacked := strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1]), packedText
+		part := strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1])
+		ofPacked := packedText
 		if isParameter(part) {
 			slot := fmt.Sprintf("array_position('{%s}'::text[], %s::text)", strings.Join(packed.UsualKeys(), ","), part)
 			ofPacked = fmt.Sprintf(packedKey, part+"::text", slot)

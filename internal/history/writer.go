@@ -5,6 +5,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"sverka/internal/code/packed"
@@ -81,7 +82,10 @@ func (w *Writer) Write(ctx context.Context, tx *postgres.Tx) error {
 	}
 	for _, s := range w.completed {
 		whole, baseID, diff := s.answer.columns(bases)
-		tx.Queue(completeState, s.Bucket, s.CodeID, s.Number, whole, baseID, diff)
+		tx.Queue(completeState, pgx.StrictNamedArgs{
+			"bucket": s.Bucket, "code_id": s.CodeID, "lifecycle_num": s.Number, "whole": whole, "base_id": baseID,
+			"diff": diff,
+		})
 	}
 	return nil
 }
@@ -97,7 +101,10 @@ func queuePastVersions(tx *postgres.Tx, versions []pastVersion) {
 		codeIDs, numbers = append(codeIDs, v.CodeID), append(numbers, v.Number)
 		hashes, updatedAt = append(hashes, v.hash), append(updatedAt, v.updatedAt)
 	}
-	tx.Queue(insertPastVersions, versions[0].Bucket, codeIDs, numbers, hashes, updatedAt)
+	tx.Queue(insertPastVersions, pgx.StrictNamedArgs{
+		"bucket": versions[0].Bucket, "code_ids": codeIDs, "lifecycle_nums": numbers, "hashes": hashes,
+		"updated_at": updatedAt,
+	})
 }
 
 func queueStates(tx *postgres.Tx, states []newState, bases map[int32]packed.Answer) {
@@ -113,7 +120,11 @@ func queueStates(tx *postgres.Tx, states []newState, bases map[int32]packed.Answ
 		codeIDs[i], numbers[i], firstSeenAt[i], statuses[i] = s.CodeID, s.Number, s.firstSeenAt, s.status
 		wholes[i], baseIDs[i], diffs[i] = s.answer.columns(bases)
 	}
-	tx.Queue(insertStates, states[0].Bucket, codeIDs, numbers, firstSeenAt, statuses, wholes, baseIDs, diffs)
+	tx.Queue(insertStates, pgx.StrictNamedArgs{
+		"bucket": states[0].Bucket, "code_ids": codeIDs, "lifecycle_nums": numbers,
+		"first_seen_at": firstSeenAt, "statuses": statuses, "wholes": wholes, "base_ids": baseIDs,
+		"diffs": diffs,
+	})
 }
 
 // inRuns yields each run of items that are in one bucket.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
@@ -37,8 +38,8 @@ func FindAccounts(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[
 	return accountOf, nil
 }
 
-// RequireKnown is for codes that come with no account, where there is no default one. It returns
-// roster.ErrNeedsAccount if any is new, and otherwise the account of the first.
+// RequireKnown returns roster.ErrNeedsAccount if any of the codes is new, and otherwise the account of the first.
+// It is for codes that come with no account, where there is no default one.
 func RequireKnown(ctx context.Context, pool *pgxpool.Pool, codes []string) (account string, err error) {
 	accountOf, err := FindAccounts(ctx, pool, codes)
 	if err != nil || len(codes) == 0 {
@@ -76,8 +77,10 @@ func AccountsWithWaiting(ctx context.Context, pool *pgxpool.Pool) (accounts []st
 // moveKnown gives known codes to the accounts that their options name, and returns how many it moved.
 func (b *bucketCodes) moveKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (moved int) {
 	for _, k := range b.known {
-		if opts := optionsOf(k.CIS); opts.Move && opts.Account != k.Account {
-			new(k.stored()).move(tx, b.Locked, opts)
+		opts := optionsOf(k.CIS)
+		if opts.Move && opts.Account != k.Account {
+			code := k.stored()
+			code.move(tx, b.Locked, opts)
 			b.Review(k.CIS)
 			moved++
 		}
@@ -85,10 +88,15 @@ func (b *bucketCodes) moveKnown(tx *postgres.Tx, optionsOf func(string) AddOptio
 	return moved
 }
 
-// move gives the code to the account of the options. If it has failed, it waits as they say.
+// move gives the code to the account of the options. A code that has failed is queued again, with their priority and time.
 func (c *StoredCode) move(tx *postgres.Tx, b *bucket.Locked, opts AddOptions) {
-	tx.Queue(moveCode, b.ID, c.ID, opts.Account, int16(opts.Priority), opts.At)
+	tx.Queue(moveCode, pgx.StrictNamedArgs{
+		"bucket": b.ID, "code_id": c.ID, "account": opts.Account, "priority": int16(opts.Priority),
+		"scheduled_at": opts.At,
+	})
 	*c.counter(b)--
-	c.Account, c.Processed, c.InError = opts.Account, c.Processed && !c.InError, false
+	c.Account = opts.Account
+	c.Processed = c.Processed && !c.InError
+	c.InError = false
 	*c.counter(b)++
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -77,7 +78,10 @@ type AddResult struct {
 
 // Add adds another result to r.
 func (r *AddResult) Add(other AddResult) {
-	*r = AddResult{r.Added + other.Added, r.Known + other.Known, r.Restored + other.Restored, r.Moved + other.Moved}
+	r.Added += other.Added
+	r.Known += other.Known
+	r.Restored += other.Restored
+	r.Moved += other.Moved
 }
 
 // Add queues codes for their first check. They must be identities, as cis.Parser returns them.
@@ -87,7 +91,9 @@ func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, opts AddOption
 }
 
 // AddEach is Add with separate options for each code. It changes a known code only if its account is within the set.
-func AddEach(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string, optionsOf func(code string) AddOptions) (AddResult, error) {
+func AddEach(
+	ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string, optionsOf func(code string) AddOptions,
+) (AddResult, error) {
 	var (
 		mu    sync.Mutex
 		total = AddResult{Known: len(codes)}
@@ -98,10 +104,10 @@ func AddEach(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes [
 		defer mu.Unlock()
 		total.Add(result)
 	})
-	if err == nil {
-		err = postgres.Notify(ctx, pool, postgres.Work)
-	}
 	if err != nil {
+		return AddResult{}, fmt.Errorf("add codes: %w", err)
+	}
+	if err := postgres.Notify(ctx, pool, postgres.Work); err != nil {
 		return AddResult{}, fmt.Errorf("add codes: %w", err)
 	}
 	total.Known -= total.Added
@@ -127,7 +133,7 @@ func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(
 	return n, err
 }
 
-// add does not count the known codes.
+// add queues new codes, restores forgotten ones and moves those of other accounts. It leaves the result's Known at 0.
 func (b *bucketCodes) add(tx *postgres.Tx, within roster.Set, given func(string) AddOptions) (result AddResult) {
 	optionsOf := func(code string) AddOptions {
 		opts := given(code)
@@ -145,10 +151,12 @@ func (b *bucketCodes) add(tx *postgres.Tx, within roster.Set, given func(string)
 
 // updateKnown restores forgotten codes and moves waiting ones forward. It returns how many it restored.
 func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int) {
-	restore, raise := map[AddOptions][]pgtype.TID{}, map[AddOptions][]pgtype.TID{}
+	restore := map[AddOptions][]pgtype.TID{}
+	raise := map[AddOptions][]pgtype.TID{}
 	for i := range b.known {
 		k := &b.known[i]
-		switch opts := optionsOf(k.CIS); {
+		opts := optionsOf(k.CIS)
+		switch {
 		case k.Forgotten:
 			if k.CheckOnly {
 				tx.Queue(restoreQueuedCode, b.ID, k.ID)
@@ -165,10 +173,14 @@ func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOpt
 		}
 	}
 	for opts, rows := range restore {
-		tx.Queue(restoreCodes, b.ID, rows, int16(opts.Priority), opts.At)
+		tx.Queue(restoreCodes, pgx.StrictNamedArgs{
+			"bucket": b.ID, "rows": rows, "priority": int16(opts.Priority), "scheduled_at": opts.At,
+		})
 	}
 	for opts, rows := range raise {
-		tx.Queue(raisePriority, b.ID, rows, int16(opts.Priority), opts.At)
+		tx.Queue(raisePriority, pgx.StrictNamedArgs{
+			"bucket": b.ID, "rows": rows, "priority": int16(opts.Priority), "scheduled_at": opts.At,
+		})
 	}
 	return restored
 }
@@ -195,8 +207,13 @@ func (b *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddO
 	}
 	for opts, codes := range unknown {
 		account := cmp.Or(opts.Account, config.DefaultAccount)
-		tx.Queue(insertCodes, b.ID, b.LastCodeID, codes, opts.Ref)
-		tx.Queue(insertFirstVersions, b.ID, b.LastCodeID, codes, int16(opts.Priority), opts.At, opts.checkOnly, account)
+		tx.Queue(insertCodes, pgx.StrictNamedArgs{
+			"bucket": b.ID, "last_id": b.LastCodeID, "codes": codes, "ref": opts.Ref,
+		})
+		tx.Queue(insertFirstVersions, pgx.StrictNamedArgs{
+			"bucket": b.ID, "last_id": b.LastCodeID, "codes": codes, "priority": int16(opts.Priority),
+			"scheduled_at": opts.At, "check_only": opts.checkOnly, "account": account,
+		})
 		b.LastCodeID += int32(len(codes))
 		if opts.checkOnly {
 			b.Change(account).Forgotten += int64(len(codes))

@@ -21,8 +21,11 @@ func CheckBacklog(ctx context.Context, pool *pgxpool.Pool, account string, prior
 		return nil
 	}
 	total, err := bucket.TotalOf(ctx, pool, account)
-	if err == nil && total.Waiting > int64(maxWaiting) {
+	if err != nil {
+		return err
+	}
+	if total.Waiting > int64(maxWaiting) {
 		return BacklogError{total.Waiting}
 	}
-	return err
+	return nil
 }

@@ -22,7 +22,8 @@ func Chunks(ctx context.Context, codes <-chan string, take func([]string) error)
 		case <-tick.C:
 		case code, open = <-codes:
 			if open {
-				if chunk = append(chunk, code); len(chunk) < ChunkSize {
+				chunk = append(chunk, code)
+				if len(chunk) < ChunkSize {
 					continue
 				}
 			}

@@ -36,7 +36,9 @@ func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids
 		code, account string
 	)
 	tx.Each([]any{&id, &row, &code, &account}, func() {
-		f.IDs, f.rows, f.codes = append(f.IDs, id), append(f.rows, row), append(f.codes, code)
+		f.IDs = append(f.IDs, id)
+		f.rows = append(f.rows, row)
+		f.codes = append(f.codes, code)
 		f.bucket.Change(account).Forgotten-- // Only Delete saves this.
 	}, lockLongForgotten, bucketID, before, ids)
 	return f, tx.Flush(ctx)

@@ -3,6 +3,8 @@ package queue
 import (
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/calendar"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -42,7 +44,9 @@ type WaitingHead struct {
 
 // FindWaitingHeads queues a read of the account's first waiting code in each bucket, with a priority from low to high.
 func FindWaitingHeads(tx *postgres.Tx, account string, heads *[]WaitingHead, low, high int16) {
-	postgres.Collect(tx, heads, findWaitingHeads, low, high, UrgentPriority, account)
+	postgres.Collect(tx, heads, findWaitingHeads, pgx.StrictNamedArgs{
+		"low": low, "high": high, "urgent": UrgentPriority, "account": account,
+	})
 }
 
 // ProcessedHead is the oldest answer among a bucket's unclaimed codes of one cadence. It may not be due yet.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
@@ -89,11 +90,16 @@ func EachError(ctx context.Context, pool *pgxpool.Pool, f ErrorFilter, visit fun
 			labels.Read(tx)
 			postgres.Collect(tx, &failed, listErrors, p.Bucket, p.Account, f.Cause)
 		})
-		for i := 0; err == nil && i < len(failed); i++ {
-			failed[i].Account = labels.Of(p.Account)
-			err = visit(failed[i])
+		if err != nil {
+			return err
 		}
-		return err
+		for _, code := range failed {
+			code.Account = labels.Of(p.Account)
+			if err := visit(code); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -103,7 +109,9 @@ func RetryErrors(ctx context.Context, pool *pgxpool.Pool, f ErrorFilter, codes [
 	inBucket := cis.ByBucket(codes)
 	return requeue(ctx, pool, f.Accounts, func(tx *postgres.Tx, p accountPart, n *int) {
 		if codes == nil || inBucket[p.Bucket] != nil {
-			tx.Count(n, retryErrors, p.Bucket, p.Account, f.Cause, inBucket[p.Bucket])
+			tx.Count(n, retryErrors, pgx.StrictNamedArgs{
+				"bucket": p.Bucket, "account": p.Account, "cause": f.Cause, "codes": inBucket[p.Bucket],
+			})
 		}
 	})
 }
@@ -112,14 +120,17 @@ func RetryErrors(ctx context.Context, pool *pgxpool.Pool, f ErrorFilter, codes [
 // cause before the given time. It returns their number.
 func RetryTransientErrors(ctx context.Context, pool *pgxpool.Pool, account string, before time.Time) (int, error) {
 	return requeue(ctx, pool, roster.Set{account}, func(tx *postgres.Tx, p accountPart, n *int) {
-		tx.Count(n, retryTransientErrors, p.Bucket, p.Account, before, RetryPriority)
+		tx.Count(n, retryTransientErrors, pgx.StrictNamedArgs{
+			"bucket": p.Bucket, "account": p.Account, "failed_before": before, "retry_priority": RetryPriority,
+		})
 	})
 }
 
 // CountTransientErrors returns how many codes RetryTransientErrors would queue.
 func CountTransientErrors(ctx context.Context, pool *pgxpool.Pool, account string, before time.Time) (int, error) {
 	n := 0
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Scan([]any{&n}, countTransientErrors, account, before) }); err != nil {
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Scan([]any{&n}, countTransientErrors, account, before) })
+	if err != nil {
 		return 0, fmt.Errorf("count errors: %w", err)
 	}
 	return n, nil
@@ -132,7 +143,9 @@ type accountPart struct {
 }
 
 // requeue runs update on each part that has errors. update counts in *n the codes that it moves from ERROR to NEW.
-func requeue(ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, update func(tx *postgres.Tx, p accountPart, n *int)) (int, error) {
+func requeue(
+	ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, update func(tx *postgres.Tx, p accountPart, n *int),
+) (int, error) {
 	total := 0
 	err := eachPartWithErrors(ctx, pool, accounts, func(p accountPart) error {
 		return postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
@@ -148,10 +161,13 @@ func requeue(ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, updat
 			return nil
 		})
 	})
-	if err == nil && total > 0 {
-		err = postgres.Notify(ctx, pool, postgres.Work)
-	}
 	if err != nil {
+		return 0, fmt.Errorf("retry errors: %w", err)
+	}
+	if total == 0 {
+		return 0, nil
+	}
+	if err := postgres.Notify(ctx, pool, postgres.Work); err != nil {
 		return 0, fmt.Errorf("retry errors: %w", err)
 	}
 	return total, nil
@@ -160,8 +176,13 @@ func requeue(ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, updat
 func eachPartWithErrors(ctx context.Context, pool *pgxpool.Pool, accounts roster.Set, visit func(accountPart) error) error {
 	var parts []accountPart
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &parts, bucketsWithErrors, accounts) })
-	for i := 0; err == nil && i < len(parts); i++ {
-		err = visit(parts[i])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, part := range parts {
+		if err := visit(part); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -27,7 +27,7 @@ func Forget(ctx context.Context, pool *pgxpool.Pool, codes []string) (int, error
 	return forget(ctx, pool, codes, func(knownCode) bool { return true })
 }
 
-// ForgetFor is Forget for codes as a user gave them, who may change only those within some accounts. It finds a box in either spelling.
+// ForgetFor is Forget for a user who may change only the codes of some accounts. It finds a box in either spelling.
 func ForgetFor(ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string) (int, error) {
 	if err := (history.Speller{Pool: pool, KeepStored: true}).Respell(ctx, codes); err != nil {
 		return 0, err
@@ -63,10 +63,10 @@ func forget(ctx context.Context, pool *pgxpool.Pool, codes []string, wanted func
 			forgotten.Add(int64(len(rows)))
 		}
 	})
-	if err == nil {
-		err = postgres.Notify(ctx, pool, postgres.Answers)
-	}
 	if err != nil {
+		return 0, fmt.Errorf("forget codes: %w", err)
+	}
+	if err := postgres.Notify(ctx, pool, postgres.Answers); err != nil {
 		return 0, fmt.Errorf("forget codes: %w", err)
 	}
 	return int(forgotten.Load()), nil

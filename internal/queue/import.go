@@ -58,13 +58,20 @@ type ImportedCode struct {
 
 // Add stores a new code, and returns its id.
 func (im *Import) Add(code ImportedCode) int32 {
-	a, v := &im.added, code.Current
+	a := &im.added
 	id := im.bucket.LastCodeID + int32(len(a.ids)) + 1
-	a.ids, a.codes, a.accounts = append(a.ids, id), append(a.codes, code.CIS), append(a.accounts, code.Account)
-	a.numbers, a.hashes, a.updatedAt = append(a.numbers, v.Number), append(a.hashes, v.Hash), append(a.updatedAt, v.UpdatedAt)
-	a.cadences = append(a.cadences, im.bucket.Cadence(v.Status))
-	a.queued, a.forgotten = append(a.queued, code.Queued), append(a.forgotten, code.Forgotten)
-	*StoredCode{Account: code.Account, Forgotten: code.Forgotten, Processed: !code.Queued}.counter(im.bucket)++
+	a.ids = append(a.ids, id)
+	a.codes = append(a.codes, code.CIS)
+	a.accounts = append(a.accounts, code.Account)
+	a.numbers = append(a.numbers, code.Current.Number)
+	a.hashes = append(a.hashes, code.Current.Hash)
+	a.updatedAt = append(a.updatedAt, code.Current.UpdatedAt)
+	a.cadences = append(a.cadences, im.bucket.Cadence(code.Current.Status))
+	a.queued = append(a.queued, code.Queued)
+	a.forgotten = append(a.forgotten, code.Forgotten)
+
+	stored := StoredCode{Account: code.Account, Forgotten: code.Forgotten, Processed: !code.Queued}
+	*stored.counter(im.bucket)++
 	return id
 }
 
@@ -112,7 +119,9 @@ func (im *Import) Write() {
 	if len(a.ids) == 0 {
 		return
 	}
-	im.tx.Queue(insertCodes, im.bucket.ID, im.bucket.LastCodeID, a.codes, "")
+	im.tx.Queue(insertCodes, pgx.StrictNamedArgs{
+		"bucket": im.bucket.ID, "last_id": im.bucket.LastCodeID, "codes": a.codes, "ref": "",
+	})
 	im.tx.Queue(insertImported, pgx.StrictNamedArgs{
 		"bucket": im.bucket.ID, "now": im.tx.Now, "tracked_fields": len(field.Tracked),
 		"code_ids": a.ids, "codes": a.codes, "accounts": a.accounts, "lifecycle_nums": a.numbers, "hashes": a.hashes,

@@ -15,7 +15,8 @@ type Metrics struct {
 
 // NewMetrics returns the metrics of a source. With a nil registerer they are not exported.
 func NewMetrics(registerer prometheus.Registerer, source string) *Metrics {
-	with, labels := promauto.With(registerer), prometheus.Labels{"source": source}
+	with := promauto.With(registerer)
+	labels := prometheus.Labels{"source": source}
 	codes := with.NewCounterVec(prometheus.CounterOpts{
 		Name: "sverka_intake_codes_total", Help: "Codes handed in, by what became of them.", ConstLabels: labels,
 	}, []string{"result"})

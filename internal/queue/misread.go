@@ -53,11 +53,14 @@ func ReplaceMisread(ctx context.Context, pool *pgxpool.Pool) (forgotten, replace
 	var stored, identities []string
 	accountOf := map[string]string{}
 	for _, m := range found {
-		if stored = append(stored, m.Stored); m.Identity != "" {
-			identities, accountOf[m.Identity] = append(identities, m.Identity), m.Account
+		stored = append(stored, m.Stored)
+		if m.Identity != "" {
+			identities = append(identities, m.Identity)
+			accountOf[m.Identity] = m.Account
 		}
 	}
-	if _, err := AddEach(ctx, pool, nil, identities, func(code string) AddOptions { return AddOptions{Account: accountOf[code]} }); err != nil {
+	optionsOf := func(code string) AddOptions { return AddOptions{Account: accountOf[code]} }
+	if _, err := AddEach(ctx, pool, nil, identities, optionsOf); err != nil {
 		return 0, 0, err
 	}
 	forgotten, err = Forget(ctx, pool, stored)

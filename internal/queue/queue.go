@@ -42,7 +42,10 @@ type knownCode struct {
 
 // stored says where the code is in the queue.
 func (k knownCode) stored() StoredCode {
-	return StoredCode{ID: k.ID, Account: k.Account, Forgotten: k.Forgotten, InError: k.RecordStatus == "ERROR", Processed: !k.ScheduledAt.Valid}
+	return StoredCode{
+		ID: k.ID, Account: k.Account, Forgotten: k.Forgotten,
+		InError: k.RecordStatus == "ERROR", Processed: !k.ScheduledAt.Valid,
+	}
 }
 
 // StoredCode says where a code that sverka already has is in the queue.
@@ -56,7 +59,8 @@ type StoredCode struct {
 
 // counter returns the change to the bucket's counter that includes the code.
 func (c StoredCode) counter(b *bucket.Locked) *int64 {
-	switch counts := b.Change(c.Account); {
+	counts := b.Change(c.Account)
+	switch {
 	case c.Forgotten:
 		return &counts.Forgotten
 	case c.InError:
@@ -68,9 +72,12 @@ func (c StoredCode) counter(b *bucket.Locked) *int64 {
 	}
 }
 
+// A bucketChange queues the writes to one bucket's codes.
+type bucketChange func(*postgres.Tx, *bucketCodes)
+
 // changeByBucket locks each bucket that the codes belong to, and reads the known codes with the SQL
 // statement in find. Then it calls change for each bucket to add the writes, from several goroutines.
-func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change func(*postgres.Tx, *bucketCodes)) error {
+func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change bucketChange) error {
 	inBucket := cis.ByBucket(codes)
 	return bucket.Each(ctx, pool, &inBucket, bucket.TransactionSize, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
 		return changeBuckets(ctx, tx, ids, &inBucket, find, change)
@@ -78,7 +85,9 @@ func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, fin
 }
 
 // changeBuckets is one transaction of changeByBucket. The ids are in ascending order.
-func changeBuckets(ctx context.Context, tx *postgres.Tx, ids []int16, inBucket *[cis.Buckets][]string, find string, change func(*postgres.Tx, *bucketCodes)) error {
+func changeBuckets(
+	ctx context.Context, tx *postgres.Tx, ids []int16, inBucket *[cis.Buckets][]string, find string, change bucketChange,
+) error {
 	parts := make([]bucketCodes, len(ids))
 	for i, id := range ids {
 		slices.Sort(inBucket[id])

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -30,7 +31,8 @@ type UrgentRequest struct {
 // It skips a code whose answer is fresh, and one that a worker has already claimed as urgent.
 // A forgotten code gets its answer and stays forgotten.
 func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]UrgentRequest) error {
-	err := changeByBucket(ctx, pool, slices.Collect(maps.Keys(requests)), lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
+	codes := slices.Collect(maps.Keys(requests))
+	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		var rows []pgtype.TID
 		for _, k := range b.known {
 			stale := k.UpdatedAt.Time.Before(requests[k.CIS].FreshAfter)
@@ -44,17 +46,19 @@ func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]
 			}
 		}
 		if len(rows) > 0 {
-			tx.Queue(enqueueUrgent, b.ID, rows, tx.Now, UrgentPriority)
+			tx.Queue(enqueueUrgent, pgx.StrictNamedArgs{
+				"bucket": b.ID, "rows": rows, "now": tx.Now, "urgent_priority": UrgentPriority,
+			})
 		}
 		b.insertUnknown(tx, func(code string) AddOptions {
 			r := requests[code]
 			return AddOptions{Account: r.Account, Priority: UrgentPriority, At: tx.Now, Ref: r.Ref, checkOnly: r.NoTrack}
 		})
 	})
-	if err == nil {
-		err = postgres.Notify(ctx, pool, postgres.Work)
-	}
 	if err != nil {
+		return fmt.Errorf("queue urgent codes: %w", err)
+	}
+	if err := postgres.Notify(ctx, pool, postgres.Work); err != nil {
 		return fmt.Errorf("queue urgent codes: %w", err)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
@@ -44,8 +45,11 @@ func (f Forgetter) Run(ctx context.Context) {
 
 // ForgetOld forgets the codes that are old enough now.
 func (f Forgetter) ForgetOld(ctx context.Context) error {
+	if len(f.After) == 0 {
+		return nil
+	}
 	total := 0
-	for id := int16(0); id < cis.Buckets && len(f.After) > 0; id++ {
+	for id := range int16(cis.Buckets) {
 		versions, err := f.find(ctx, id)
 		if err != nil {
 			return fmt.Errorf("find the codes to forget: %w", err)
@@ -65,8 +69,8 @@ func (f Forgetter) ForgetOld(ctx context.Context) error {
 // find returns the number of the current version of each code in the bucket that is old enough.
 func (f Forgetter) find(ctx context.Context, bucket int16) (map[string]int32, error) {
 	versions := map[string]int32{}
-	return versions, postgres.Transact(ctx, f.Pool, func(tx *postgres.Tx) error {
-		if err := tx.Flush(ctx); err != nil {
+	err := postgres.Transact(ctx, f.Pool, func(tx *postgres.Tx) error {
+		if err := tx.Flush(ctx); err != nil { // This reads tx.Now.
 			return err
 		}
 		var (
@@ -76,9 +80,13 @@ func (f Forgetter) find(ctx context.Context, bucket int16) (map[string]int32, er
 			number   int32
 		)
 		for status, age := range f.After {
-			statuses, times = append(statuses, status), append(times, tx.Now.Add(-age))
+			statuses = append(statuses, status)
+			times = append(times, tx.Now.Add(-age))
 		}
-		tx.Each([]any{&code, &number}, func() { versions[code] = number }, findUnchangedCodes, bucket, statuses, times, history.Unconfirmed)
+		tx.Each([]any{&code, &number}, func() { versions[code] = number }, findUnchangedCodes, pgx.StrictNamedArgs{
+			"bucket": bucket, "statuses": statuses, "seen_before": times, "imported_hash": history.Unconfirmed,
+		})
 		return nil
 	})
+	return versions, err
 }

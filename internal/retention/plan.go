@@ -27,7 +27,7 @@ type bucketPlan struct {
 	held     int // versions and codes that are old enough, but that an event still shows
 }
 
-// plan reads what can go from a bucket. It ignores the old events up to the number read, as if they were deleted.
+// plan finds what a purge may delete in a bucket. Old events whose numbers are at most `read` count as deleted.
 func (p *purge) plan(ctx context.Context, bucket int16, read int64) (plan bucketPlan, err error) {
 	var (
 		ended      []versionRange
@@ -42,11 +42,12 @@ func (p *purge) plan(ctx context.Context, bucket int16, read int64) (plan bucket
 		return nil
 	})
 	for _, r := range ended {
-		plan.held += r.len()
+		oldEnough := r.len()
 		if number, shown := firstShown[r.CodeID]; shown {
 			r.Last = min(r.Last, number-1)
 		}
-		if plan.held -= r.len(); r.len() > 0 {
+		plan.held += oldEnough - r.len()
+		if r.len() > 0 {
 			plan.versions = append(plan.versions, r)
 		}
 	}

@@ -49,20 +49,25 @@ type purge struct {
 }
 
 func newPurge(ctx context.Context, pool *pgxpool.Pool, opts PurgeOptions) (*purge, error) {
-	p := &purge{pool: pool, progress: opts.Progress}
 	var now time.Time
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Scan([]any{&now}, "SELECT now()") })
-	p.before = slices.MinFunc([]time.Time{opts.Before, now}, time.Time.Compare)
-	return p, err
+	if err != nil {
+		return nil, fmt.Errorf("read the database's time: %w", err)
+	}
+	p := &purge{pool: pool, before: opts.Before, progress: opts.Progress}
+	if p.before.After(now) {
+		p.before = now
+	}
+	return p, nil
 }
 
 // Count returns what Purge would delete now. It writes nothing.
 func Count(ctx context.Context, pool *pgxpool.Pool, opts PurgeOptions) (Counts, error) {
 	p, err := newPurge(ctx, pool, opts)
-	if err == nil {
-		err = p.count(ctx)
-	}
 	if err != nil {
+		return Counts{}, err
+	}
+	if err := p.count(ctx); err != nil {
 		return Counts{}, fmt.Errorf("count what a purge would delete: %w", err)
 	}
 	return p.Counts, nil
@@ -86,10 +91,10 @@ func (p *purge) count(ctx context.Context) error {
 // It works in small transactions beside the workers. If it fails, the counts say what it did, and it can be run again.
 func Purge(ctx context.Context, pool *pgxpool.Pool, opts PurgeOptions) (Counts, error) {
 	p, err := newPurge(ctx, pool, opts)
-	if err == nil {
-		err = p.run(ctx, opts.By)
-	}
 	if err != nil {
+		return Counts{}, err
+	}
+	if err := p.run(ctx, opts.By); err != nil {
 		return p.Counts, fmt.Errorf("purge: %w", err)
 	}
 	return p.Counts, nil
@@ -115,10 +120,11 @@ func (p *purge) run(ctx context.Context, by string) error {
 		}
 		return p.deleteCodes(ctx, id, plan.codes)
 	})
-	if err == nil {
-		err = history.DeleteUnusedBases(ctx, p.pool, func(ctx context.Context) error { return bucket.AwaitWriters(ctx, p.pool) })
+	if err != nil {
+		return err
 	}
-	return err
+	awaitWriters := func(ctx context.Context) error { return bucket.AwaitWriters(ctx, p.pool) }
+	return history.DeleteUnusedBases(ctx, p.pool, awaitWriters)
 }
 
 func (p *purge) eachBucket(ctx context.Context, read feed.Offsets, visit func(id int16, plan bucketPlan) error) error {
@@ -130,14 +136,15 @@ func (p *purge) eachBucket(ctx context.Context, read feed.Offsets, visit func(id
 		if err := visit(id, plan); err != nil {
 			return err
 		}
-		if p.Held += plan.held; p.progress != nil {
+		p.Held += plan.held
+		if p.progress != nil {
 			p.progress(int(id)+1, cis.Buckets)
 		}
 	}
 	return nil
 }
 
-// deleteVersions goes from the oldest versions on, so what is left of a code's history never has a gap.
+// deleteVersions deletes past versions, the oldest first, so what is left of a code's history never has a gap.
 func (p *purge) deleteVersions(ctx context.Context, id int16, ranges []versionRange) error {
 	for len(ranges) > 0 {
 		deleted := 0
@@ -146,7 +153,8 @@ func (p *purge) deleteVersions(ctx context.Context, id int16, ranges []versionRa
 			for room := transactionSize; room > 0 && len(ranges) > 0; {
 				r := &ranges[0]
 				n := min(room, r.len())
-				room, r.First = room-n, r.First+int32(n)
+				room -= n
+				r.First += int32(n)
 				history.DeleteVersions(tx, id, r.CodeID, r.First-1, &deleted)
 				if r.len() == 0 {
 					ranges = ranges[1:]
@@ -161,15 +169,16 @@ func (p *purge) deleteVersions(ctx context.Context, id int16, ranges []versionRa
 	return nil
 }
 
-// deleteCodes passes over a code that has been added or checked since the plan was made.
+// deleteCodes deletes forgotten codes with their history. It passes over one that has been added or checked since the plan was made.
 func (p *purge) deleteCodes(ctx context.Context, id int16, candidates []int32) error {
 	for chunk := range slices.Chunk(candidates, transactionSize) {
 		var deleted Counts
 		err := postgres.Transact(ctx, p.pool, func(tx *postgres.Tx) error {
 			codes, err := queue.LockLongForgotten(ctx, tx, id, chunk, p.before)
-			if deleted.Codes = len(codes.IDs); err != nil || deleted.Codes == 0 {
+			if err != nil || len(codes.IDs) == 0 {
 				return err
 			}
+			deleted.Codes = len(codes.IDs)
 			if err := index.RemoveCodes(ctx, tx, id, codes.IDs); err != nil {
 				return err
 			}
@@ -182,7 +191,8 @@ func (p *purge) deleteCodes(ctx context.Context, id int16, candidates []int32) e
 		if err != nil {
 			return err
 		}
-		p.Versions, p.Codes = p.Versions+deleted.Versions, p.Codes+deleted.Codes
+		p.Versions += deleted.Versions
+		p.Codes += deleted.Codes
 	}
 	return nil
 }

@@ -6,9 +6,10 @@ UPDATE sverka.buckets SET last_seq = last_seq WHERE bucket = $1 RETURNING last_c
 UPDATE sverka.buckets SET last_code_id = $2, last_seq = $3 WHERE bucket = $1;
 
 -- name: update_counters
--- Adds $3 to $10 to the counters of the account $2.
+-- Adds the given numbers to the account's counters.
 INSERT INTO sverka.counters AS c (bucket, account, waiting, processed, errors, forgotten, tries, recheck_checked, recheck_changed, recheck_failed)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+VALUES (@bucket, @account, @waiting, @processed, @errors, @forgotten,
+        @tries, @recheck_checked, @recheck_changed, @recheck_failed)
 ON CONFLICT (account, bucket) DO UPDATE
 SET waiting = c.waiting + excluded.waiting, processed = c.processed + excluded.processed,
     errors = c.errors + excluded.errors, forgotten = c.forgotten + excluded.forgotten, tries = c.tries + excluded.tries,

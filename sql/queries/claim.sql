@@ -3,18 +3,18 @@
 -- A claim writes only batch_id. That changes no indexed column, so PostgreSQL writes no index entry.
 
 -- name: find_waiting_heads
--- A head is the first entry of an index range. For each bucket, the highest waiting priority from $1 to $2, and its earliest time. $3 is the urgent priority,
--- and $4 the account. A forgotten code that a check has queued is urgent, and the counter `waiting` leaves it out.
+-- A head is the first entry of an index range. For each bucket, this finds the highest waiting priority from low to high,
+-- and its earliest time. A forgotten code that a check has queued is urgent, and the counter `waiting` leaves it out.
 SELECT b.bucket, head.priority, head.scheduled_at
 FROM sverka.counters b,
 LATERAL (
     SELECT priority, scheduled_at FROM sverka.current_versions
-    WHERE bucket = b.bucket AND account = $4 AND record_status = 'NEW' AND NOT forgotten AND batch_id IS NULL AND priority <= $2
-      AND priority >= CASE WHEN b.waiting > 0 THEN $1::smallint ELSE $3::smallint END
+    WHERE bucket = b.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten AND batch_id IS NULL AND priority <= @high
+      AND priority >= CASE WHEN b.waiting > 0 THEN @low::smallint ELSE @urgent::smallint END
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
 ) head
-WHERE b.account = $4 AND (b.waiting > 0 OR b.forgotten > 0 AND $2 = $3::smallint);
+WHERE b.account = @account AND (b.waiting > 0 OR b.forgotten > 0 AND @high = @urgent::smallint);
 
 -- name: find_processed_heads
 -- Per bucket and cadence, the oldest answer of the account $1 that no batch holds.
@@ -61,13 +61,12 @@ WHERE bucket = @bucket AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
 RETURNING ctid, code_id, lifecycle_num, cis, state_hash, tracked_fields;
 
 -- name: take_lease
--- The batch $2 holds the codes $4 for the time $3. $5 is the earliest scheduled_at of those from the
--- new lane, and $6 says whether any came from the recheck lane. $7 is their account.
+-- scheduled_at is the earliest among the codes from the new lane, and recheck says whether any came from the other lane.
 INSERT INTO sverka.batches (bucket, id, expires_at, code_ids, scheduled_at, recheck, account)
-VALUES ($1, $2, now() + $3::interval, $4, $5, $6, $7);
+VALUES (@bucket, @batch_id, now() + @lease::interval, @code_ids, @scheduled_at, @recheck, @account);
 
 -- name: renew_lease
--- The lease of batch $2 now lasts for the time $3.
+-- In the bucket $1, the lease of batch $2 now lasts for the time $3.
 UPDATE sverka.batches SET expires_at = now() + $3::interval WHERE bucket = $1 AND id = $2;
 
 -- name: end_lease

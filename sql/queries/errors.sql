@@ -1,4 +1,4 @@
--- Codes in ERROR. An empty cause matches any. A statement about one bucket has it in $1, and the account in $2.
+-- Codes in ERROR. An empty cause matches any.
 
 -- name: buckets_with_errors
 -- $1 are the accounts, or null for all.
@@ -12,17 +12,17 @@ WHERE cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND $1 IN 
 GROUP BY account, cause;
 
 -- name: list_errors
--- $3 is the cause.
+-- $1 is the bucket, $2 the account and $3 the cause.
 SELECT account, cis, cause, detail, attempts, failed_at FROM sverka.current_versions
 WHERE bucket = $1 AND account = $2 AND cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND $3 IN ('', cause);
 
 -- name: retry_errors
--- An operator's retry resets the attempts. $3 is the cause, and $4 are the codes, or null for all.
+-- An operator's retry resets the attempts. If codes is null, it takes all.
 UPDATE sverka.current_versions
 SET record_status = 'NEW', priority = 0, scheduled_at = now(),
     attempts = NULL, due_at = NULL, failed_at = NULL, hopeless = NULL, cause = NULL, detail = NULL
-WHERE bucket = $1 AND account = $2 AND cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND $3 IN ('', cause)
-  AND ($4::text[] IS NULL OR cis IN (SELECT unnest($4::text[])));
+WHERE bucket = @bucket AND account = @account AND cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND @cause IN ('', cause)
+  AND (@codes::text[] IS NULL OR cis IN (SELECT unnest(@codes::text[])));
 
 -- name: count_transient_errors
 -- The codes of the account $1 that retry_transient_errors would take, if they failed before $2.
@@ -30,7 +30,6 @@ SELECT count(*) FROM sverka.current_versions
 WHERE account = $1 AND cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND NOT hopeless AND failed_at < $2;
 
 -- name: retry_transient_errors
--- A daily run retries the codes that failed before $3, with the retry priority $4. It keeps
--- the attempts, so a code that has used them up gets one more.
-UPDATE sverka.current_versions SET record_status = 'NEW', priority = $4, scheduled_at = $3, due_at = NULL
-WHERE bucket = $1 AND account = $2 AND cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND NOT hopeless AND failed_at < $3;
+-- A daily run retries the codes whose failure may pass. It keeps the attempts, so a code that has used them up gets one more.
+UPDATE sverka.current_versions SET record_status = 'NEW', priority = @retry_priority, scheduled_at = @failed_before, due_at = NULL
+WHERE bucket = @bucket AND account = @account AND cause IS NOT NULL AND NOT forgotten AND record_status = 'ERROR' AND NOT hopeless AND failed_at < @failed_before;

@@ -1,7 +1,7 @@
 -- name: export_codes
 -- The rows of the view code_history. It differs from the view only in `info`: a packed
 -- answer comes as the text that packed.Cut takes, because the program unpacks it ten times faster.
--- $1 are statuses, $2 owners, $3 GTINs and $7 accounts. first_seen_at is from $4 until $5, and the version was current at $6. Null matches any.
+-- Each parameter is a filter, and null matches any row.
 -- The program puts the columns that it needs in place of the first star. For current versions alone, it removes
 -- the line with the union: if a parameter made that line empty, Citus would refuse the join.
 SELECT * FROM (
@@ -30,6 +30,10 @@ SELECT * FROM (
     LEFT JOIN sverka.states following ON (following.bucket, following.code_id, following.lifecycle_num) = (c.bucket, c.id, v.lifecycle_num + 1)
     LEFT JOIN sverka.base_answers b ON b.id = s.base_id
 ) history
-WHERE ($1::text[] IS NULL OR status = ANY ($1)) AND ($2::text[] IS NULL OR owner_inn = ANY ($2)) AND ($3::text[] IS NULL OR gtin = ANY ($3))
-  AND ($4::timestamptz IS NULL OR first_seen_at >= $4) AND ($5::timestamptz IS NULL OR first_seen_at < $5)
-  AND ($6::timestamptz IS NULL OR first_seen_at <= $6 AND (valid_to IS NULL OR valid_to > $6)) AND ($7::text[] IS NULL OR account = ANY ($7));
+WHERE (@statuses::text[] IS NULL OR status = ANY (@statuses))
+  AND (@owners::text[] IS NULL OR owner_inn = ANY (@owners))
+  AND (@gtins::text[] IS NULL OR gtin = ANY (@gtins))
+  AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
+  AND (@since::timestamptz IS NULL OR first_seen_at >= @since)
+  AND (@until::timestamptz IS NULL OR first_seen_at < @until)
+  AND (@at::timestamptz IS NULL OR first_seen_at <= @at AND (valid_to IS NULL OR valid_to > @at));

@@ -1,8 +1,8 @@
--- A finish holds the lock of the bucket $1. Each write requires the batch's id, $2, on the rows with
--- the ctids $3, so a late or repeated finish writes nothing.
+-- A finish holds the bucket's lock. Each write finds its rows by their ctids, and requires the batch's id on
+-- them, so a late or repeated finish writes nothing. Where they have numbers, $1 is the bucket and $2 the batch.
 
 -- name: read_claimed
--- Those of the rows that are still in the batch, and where the claim left them.
+-- Those of the rows $3 that are still in the batch, and where the claim left them.
 SELECT code_id, ctid, check_only IS TRUE, updated_at FROM sverka.current_versions
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
@@ -18,9 +18,9 @@ LATERAL (
 WHERE v.batch_id = $2;
 
 -- name: touch_versions
--- The usual outcome of a re-check: nothing changed. $4 is the time of the claim.
-UPDATE sverka.current_versions SET batch_id = NULL, updated_at = $4
-WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
+-- The usual outcome of a re-check: nothing changed.
+UPDATE sverka.current_versions SET batch_id = NULL, updated_at = @claimed_at
+WHERE bucket = @bucket AND batch_id = @batch_id AND ctid = ANY (@rows::tid[]);
 
 -- name: answer_versions
 -- Any other answer: a first one, a change, or no change for a code that was waiting or unconfirmed.
@@ -34,23 +34,22 @@ FROM unnest(@rows::tid[], @lifecycle_nums::integer[], @hashes::bigint[], @cadenc
 WHERE v.bucket = @bucket AND v.batch_id = @batch_id AND v.ctid = given.row_ctid;
 
 -- name: fail_versions
--- $4 is the time of the next attempt. If it is null, the code goes to ERROR. $5 and $6 describe the failure,
--- and $7 (the column hopeless) says that it is permanent. A re-check has no priority, and gets the retry priority $8.
+-- If retry_at is null, the codes go to ERROR. A re-check has no priority, and gets that of a retry.
 UPDATE sverka.current_versions
-SET record_status = (CASE WHEN $4::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' END)::sverka.record_status,
-    batch_id = NULL, scheduled_at = $4, priority = coalesce(priority, $8),
+SET record_status = (CASE WHEN @retry_at::timestamptz IS NULL THEN 'ERROR' ELSE 'NEW' END)::sverka.record_status,
+    batch_id = NULL, scheduled_at = @retry_at, priority = coalesce(priority, @retry_priority),
     attempts = coalesce(attempts, 0) + 1, due_at = coalesce(due_at, scheduled_at, updated_at),
-    failed_at = now(), cause = $5, detail = $6, hopeless = $7,
-    forgotten = check_only IS TRUE AND $4::timestamptz IS NULL,
-    check_only = CASE WHEN $4::timestamptz IS NOT NULL THEN check_only END
-WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
+    failed_at = now(), cause = @cause, detail = @detail, hopeless = @permanent,
+    forgotten = check_only IS TRUE AND @retry_at::timestamptz IS NULL,
+    check_only = CASE WHEN @retry_at::timestamptz IS NOT NULL THEN check_only END
+WHERE bucket = @bucket AND batch_id = @batch_id AND ctid = ANY (@rows::tid[]);
 
 -- name: release_versions
 UPDATE sverka.current_versions SET batch_id = NULL
 WHERE bucket = $1 AND batch_id = $2 AND ctid = ANY ($3::tid[]);
 
 -- name: read_unconfirmed
--- The states of the codes $2 at the versions $3.
+-- In the bucket $1, the states of the codes $2 at the versions $3.
 SELECT given.code_id, s.status, s.info
 FROM unnest($2::integer[], $3::integer[]) AS given (code_id, lifecycle_num),
 LATERAL (

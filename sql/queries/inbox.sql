@@ -8,9 +8,9 @@ LIMIT $1
 FOR UPDATE;
 
 -- name: reject_inbox
--- Keeps the row $1 with its redacted code $2 and place $4, and the cause $3.
+-- Keeps a copy of the row, with the redacted code and place.
 INSERT INTO sverka.inbox_rejected (id, code, priority, scheduled_at, ref, account, place, added_at, cause)
-SELECT id, $2::text, priority, scheduled_at, ref, account, $4::text, added_at, $3::text FROM sverka.inbox WHERE id = $1
+SELECT id, @code::text, priority, scheduled_at, ref, account, @place::text, added_at, @cause::text FROM sverka.inbox WHERE id = @id
 ON CONFLICT (id) DO UPDATE
 SET (code, priority, scheduled_at, ref, account, place, added_at, cause)
   = (excluded.code, excluded.priority, excluded.scheduled_at, excluded.ref, excluded.account, excluded.place, excluded.added_at, excluded.cause);

@@ -1,14 +1,16 @@
 -- Counts of due codes, and the cadences that decide when a code is due.
 
 -- name: count_waiting
--- The codes of bucket $1, priority $2 and account $4 that are due by $3.
+-- Counts what claim_waiting would take.
 SELECT count(*) FROM sverka.current_versions
-WHERE bucket = $1 AND record_status = 'NEW' AND NOT forgotten AND priority = $2 AND scheduled_at <= $3 AND account = $4 AND batch_id IS NULL;
+WHERE bucket = @bucket AND record_status = 'NEW' AND NOT forgotten AND priority = @priority AND scheduled_at <= @due_by
+  AND account = @account AND batch_id IS NULL;
 
 -- name: count_processed
--- The codes of bucket $1, cadence $2 and account $4 whose answers are older than $3.
+-- Counts the answered codes of one cadence that are due again, also those in a batch.
 SELECT count(*) FROM sverka.current_versions
-WHERE bucket = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = $2 AND updated_at < $3 AND account = $4;
+WHERE bucket = @bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
+  AND cadence = @cadence AND updated_at < @answered_before AND account = @account;
 
 -- name: count_due_by_status
 -- Counts the codes that are due. An answer with one of the statuses must be older than the matching
@@ -23,15 +25,14 @@ WHERE v.bucket = @bucket AND v.account = @account AND v.is_current AND v.record_
   AND v.updated_at < coalesce((@due_before::timestamptz[])[array_position(@statuses::text[], s.status)], @day_start);
 
 -- name: any_claimed_or_retrying
--- Whether a code of lane $1 that was due at $2 is in a batch, or has failed since and
--- waits for its retry. $3 is the retry priority, and $4 the account.
+-- Whether a code of the lane that was due by that time is in a batch, or has failed since and waits for its retry.
 SELECT EXISTS (
     SELECT 1 FROM sverka.batches
-    WHERE account = $4 AND CASE WHEN $1::text = 'recheck' THEN recheck ELSE scheduled_at <= $2 END
+    WHERE account = @account AND CASE WHEN @lane::text = 'recheck' THEN recheck ELSE scheduled_at <= @due_by END
 ) OR EXISTS (
     SELECT 1 FROM sverka.current_versions
-    WHERE account = $4 AND cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
-      AND (priority = $3) = ($1 = 'recheck') AND due_at <= $2 AND failed_at >= $2
+    WHERE account = @account AND cause IS NOT NULL AND NOT forgotten AND record_status <> 'ERROR'
+      AND (priority = @retry_priority) = (@lane = 'recheck') AND due_at <= @due_by AND failed_at >= @due_by
 );
 
 -- name: sample_answered

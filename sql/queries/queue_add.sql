@@ -1,4 +1,4 @@
--- Adding, restoring and forgetting codes, and making them urgent. $1 is the bucket, and the caller holds its lock.
+-- Adding, restoring and forgetting codes, and making them urgent. The caller holds the lock of the bucket, @bucket or $1.
 --
 -- Look-ups by key are LATERAL subqueries with a LIMIT, here and elsewhere. That leaves the
 -- planner one plan, an index look-up per key, even when its statistics say the table is empty.
@@ -25,25 +25,25 @@ LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = @bucket AND cis = given
 LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
 
 -- name: insert_codes
--- The codes $3 get the ids that follow $2, and the ref $4.
+-- The codes get the ids that follow last_id.
 INSERT INTO sverka.codes (bucket, id, cis, ref)
-SELECT $1::smallint, $2::integer + n, cis, nullif($4::text, '')
-FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
+SELECT @bucket::smallint, @last_id::integer + n, cis, nullif(@ref::text, '')
+FROM unnest(@codes::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: insert_first_versions
--- The codes $3, with the ids that follow $2, wait with the priority $4 for the time $5. With $6, they are forgotten after their answer.
--- $7 is their account.
+-- Queues the codes that insert_codes has stored. With check_only, they are forgotten after their answer.
 INSERT INTO sverka.current_versions (bucket, code_id, cis, account, record_status, priority, scheduled_at, check_only, forgotten_at)
-SELECT $1::smallint, $2::integer + n, cis, $7::text, 'NEW', $4::smallint, $5::timestamptz, nullif($6::boolean, false), CASE WHEN $6 THEN $5::timestamptz END
-FROM unnest($3::text[]) WITH ORDINALITY AS given (cis, n);
+SELECT @bucket::smallint, @last_id::integer + n, cis, @account::text, 'NEW', @priority::smallint, @scheduled_at::timestamptz,
+       nullif(@check_only::boolean, false), CASE WHEN @check_only THEN @scheduled_at::timestamptz END
+FROM unnest(@codes::text[]) WITH ORDINALITY AS given (cis, n);
 
 -- name: restore_codes
--- Restores the rows $2. A code that still waits gets the priority $3 and the time $4.
+-- A code that still waits also gets the priority and the time.
 UPDATE sverka.current_versions
 SET forgotten = false, forgotten_at = NULL,
-    priority = CASE WHEN record_status = 'NEW' THEN $3::smallint END,
-    scheduled_at = CASE WHEN record_status = 'NEW' THEN $4::timestamptz END
-WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+    priority = CASE WHEN record_status = 'NEW' THEN @priority::smallint END,
+    scheduled_at = CASE WHEN record_status = 'NEW' THEN @scheduled_at::timestamptz END
+WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]);
 
 -- name: restore_queued_code
 -- A forgotten code that a check has queued stays in the queue, or in its batch. A claim may
@@ -51,30 +51,30 @@ WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 UPDATE sverka.current_versions SET check_only = NULL, forgotten_at = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
 
 -- name: raise_priority
--- The rows $2 get at least the priority $3, and at the latest the time $4. A retry keeps its time.
+-- The rows get at least the given priority, and at the latest the given time. A retry keeps its time.
 UPDATE sverka.current_versions
-SET priority = greatest(priority, $3::smallint),
-    scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, $4::timestamptz) ELSE scheduled_at END
-WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND record_status = 'NEW' AND batch_id IS NULL;
+SET priority = greatest(priority, @priority::smallint),
+    scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, @scheduled_at::timestamptz) ELSE scheduled_at END
+WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]) AND record_status = 'NEW' AND batch_id IS NULL;
 
 -- name: move_code
--- Moves the code id $2 to the account $3. It leaves its batch. The old account's failures no
--- longer count, so a code that has failed waits again, with at least the priority $4, for the time $5.
+-- Gives a code to another account, and takes it out of its batch. The old account's failures no longer
+-- count, so a code that has failed waits again, for the given time and with at least the given priority.
 UPDATE sverka.current_versions
-SET account = $3, batch_id = NULL,
+SET account = @account, batch_id = NULL,
     record_status = CASE WHEN record_status = 'ERROR' THEN 'NEW' ELSE record_status END,
-    priority = CASE WHEN cause IS NULL THEN priority ELSE greatest(priority, $4::smallint) END,
-    scheduled_at = CASE WHEN cause IS NULL THEN scheduled_at ELSE $5::timestamptz END,
+    priority = CASE WHEN cause IS NULL THEN priority ELSE greatest(priority, @priority::smallint) END,
+    scheduled_at = CASE WHEN cause IS NULL THEN scheduled_at ELSE @scheduled_at::timestamptz END,
     attempts = NULL, due_at = NULL, failed_at = NULL, hopeless = NULL, cause = NULL, detail = NULL
-WHERE bucket = $1 AND code_id = $2 AND is_current;
+WHERE bucket = @bucket AND code_id = @code_id AND is_current;
 
 -- name: enqueue_urgent
--- The rows $2 get the time $3 and the urgent priority $4. A claimed code leaves its batch, which may be
--- waiting for a request slot behind many others. A forgotten code is queued for this one answer.
+-- A claimed code leaves its batch, which may be waiting for a request slot behind many others.
+-- A forgotten code is queued for this one answer.
 UPDATE sverka.current_versions
-SET record_status = 'NEW', priority = $4, scheduled_at = $3, batch_id = NULL,
+SET record_status = 'NEW', priority = @urgent_priority, scheduled_at = @now, batch_id = NULL,
     forgotten = false, check_only = CASE WHEN forgotten OR check_only THEN true END
-WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]);
 
 -- name: forget_codes
 -- Forgets the rows $2. A claimed code leaves its batch, so no answer is written after this.

@@ -1,5 +1,5 @@
--- What an import does to current versions. $1 is the bucket, and the caller holds its lock.
--- A claim may move a row at any moment, so a stored code is found by its id, $2.
+-- What an import does to current versions. The caller holds the lock of the bucket, @bucket or $1.
+-- A claim may move a row at any moment, so a stored code is found by its id, @code_id or $2.
 
 -- name: insert_imported
 -- A code with no state has the hash 0.

@@ -2,15 +2,15 @@
 -- The caller of a statement that changes a bucket's rows holds its lock. A code that is in a place is passed over.
 
 -- name: find_unchanged_codes
--- The codes whose state has a status in $2, and was first seen before the matching time in $3.
--- $4 is the hash of an imported state, which the registry has yet to confirm.
+-- The codes whose state has one of the statuses, and was first seen before the matching time in seen_before.
+-- An imported state is passed over, because the registry has yet to confirm it.
 SELECT v.cis, v.lifecycle_num
 FROM sverka.current_versions v,
-LATERAL (SELECT status, first_seen_at FROM sverka.states WHERE bucket = $1 AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
-WHERE v.bucket = $1 AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.state_hash <> $4
-  AND s.first_seen_at < ($3::timestamptz[])[array_position($2::text[], s.status)]
-  AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = $1 OFFSET 0)
-  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = $1 OFFSET 0);
+LATERAL (SELECT status, first_seen_at FROM sverka.states WHERE bucket = @bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
+WHERE v.bucket = @bucket AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.state_hash <> @imported_hash
+  AND s.first_seen_at < (@seen_before::timestamptz[])[array_position(@statuses::text[], s.status)]
+  AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = @bucket OFFSET 0)
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = @bucket OFFSET 0);
 
 -- name: find_ended_versions
 -- For each code, the first and the last of its versions that were replaced before $2.

@@ -1,8 +1,9 @@
 -- The queue of reviews.
 
 -- name: insert_review
--- $1 is the bucket, $2 the row's id, and $3 its time, or null for now. $4 are codes, and $5 places that were loaded.
-INSERT INTO sverka.reviews (bucket, id, at, background, codes, loaded) VALUES ($1, $2, coalesce($3::timestamptz, now()), false, coalesce($4::text[], '{}'), $5);
+-- If at is null, the review is queued now. loaded are the places that were loaded.
+INSERT INTO sverka.reviews (bucket, id, at, background, codes, loaded)
+VALUES (@bucket, @id, coalesce(@at::timestamptz, now()), false, coalesce(@codes::text[], '{}'), @loaded);
 
 -- name: delete_background_reviews
 DELETE FROM sverka.reviews WHERE background;
@@ -19,6 +20,8 @@ GROUP BY bucket, code_id / 1000;
 SELECT at, id, cardinality(codes) FROM sverka.reviews WHERE background = $1 ORDER BY background, at, id LIMIT 1000;
 
 -- name: take_reviews
--- The rows from the one at $2 and $3, to the one at $4 and $5.
-DELETE FROM sverka.reviews WHERE background = $1 AND (at, id) >= ($2::timestamptz, $3::integer) AND (at, id) <= ($4::timestamptz, $5::integer)
+-- Takes the rows from the first to the last, with both ends.
+DELETE FROM sverka.reviews
+WHERE background = @background AND (at, id) >= (@first_at::timestamptz, @first_id::integer)
+  AND (at, id) <= (@last_at::timestamptz, @last_id::integer)
 RETURNING codes, loaded;

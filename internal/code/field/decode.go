@@ -40,7 +40,7 @@ func Parse(status string, answer []byte) (*State, error) {
 	return s, nil
 }
 
-// decodeAnswer also returns the key of a tracked field whose value has a wrong type, if there is one.
+// decodeAnswer reads an answer into s. It returns the key of a tracked field whose value has a wrong type, if there is one.
 func (s *State) decodeAnswer(answer []byte) (wrongKey string, err error) {
 	if len(answer) == 0 {
 		return "", nil
@@ -119,7 +119,8 @@ func DecodeText(d *jx.Decoder) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	switch text := strings.TrimSpace(borrow(raw)); {
+	text := strings.TrimSpace(borrow(raw))
+	switch {
 	case isEmpty(text):
 		return "", nil
 	case strings.Trim(text, "0123456789") == "":
@@ -129,15 +130,20 @@ func DecodeText(d *jx.Decoder) (string, error) {
 	}
 }
 
+// isEmpty reports whether a JSON value is null, false, or a list or an object with nothing in it.
 func isEmpty(json string) bool {
-	return json == "null" || json == "false" || (json[0] == '[' || json[0] == '{') && strings.TrimSpace(json[1:len(json)-1]) == ""
+	if json[0] == '[' || json[0] == '{' {
+		return strings.TrimSpace(json[1:len(json)-1]) == ""
+	}
+	return json == "null" || json == "false"
 }
 
 func decodeBool(d *jx.Decoder) (bool, error) {
 	if d.Next() == jx.Bool {
 		return d.Bool()
 	}
-	switch text, err := DecodeText(d); text {
+	text, err := DecodeText(d)
+	switch text {
 	case "true", "1":
 		return true, err
 	case "false", "0", "":

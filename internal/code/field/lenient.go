@@ -67,6 +67,7 @@ func decodeOptionalBool(d *jx.Decoder) (string, error) {
 	text, err := decodeScalar(d)
 	switch {
 	case text == "":
+		return "", err
 	case strings.EqualFold(text, flagSet):
 		return flagSet, err
 	case strings.EqualFold(text, flagUnset):

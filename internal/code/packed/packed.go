@@ -84,7 +84,8 @@ func nextSlot(slots string) (value, rest string) {
 // Cut takes apart the text in which a statement sends a packed answer: the base's keys, the base's
 // values and the diff, each after a partSeparator. It returns false for any other text.
 func Cut(text string) (base Answer, diff string, ok bool) {
-	if text, ok = strings.CutPrefix(text, partSeparator); ok {
+	text, ok = strings.CutPrefix(text, partSeparator)
+	if ok {
 		base.Keys, text, _ = strings.Cut(text, partSeparator)
 		base.Values, diff, _ = strings.Cut(text, partSeparator)
 	}
@@ -113,7 +114,8 @@ func (a Answer) object(code, diff string, wanted func(key string) bool) []byte {
 			key, keys = nextSlot(keys)
 		}
 		baseValue, base = nextSlot(base)
-		if value, diff = nextSlot(diff); value == "" {
+		value, diff = nextSlot(diff)
+		if value == "" {
 			value = baseValue
 		}
 		if value == "" || value == absent || !wanted(key) {
@@ -122,7 +124,9 @@ func (a Answer) object(code, diff string, wanted func(key string) bool) []byte {
 		if len(object) > 1 {
 			object = append(object, ',')
 		}
-		object = append(append(append(object, '"'), key...), `":`...)
+		object = append(object, '"')
+		object = append(object, key...)
+		object = append(object, `":`...)
 		if value == theCode {
 			var quoted jx.Writer
 			quoted.Str(code)

@@ -56,7 +56,8 @@ func (s *Splitter) Split(code string, json []byte) (Answer, bool) {
 
 	s.text = s.text[:keysEnd]
 	for slot, value := range s.usual {
-		if key := usualKeys[slot]; (key == "cis" || key == "requestedCis") && s.isString(value, code) {
+		key := usualKeys[slot]
+		if (key == "cis" || key == "requestedCis") && s.isString(value, code) {
 			value = []byte(theCode)
 		}
 		s.text = append(append(s.text, value...), separator...)
@@ -76,11 +77,13 @@ func (s *Splitter) decode(json []byte) error {
 	err := s.decoder.ObjBytes(func(d *jx.Decoder, key []byte) error {
 		value, err := d.Raw()
 		value = bytes.TrimSpace(value)
-		if slot, isUsual := usualSlots[string(key)]; isUsual && s.usual[slot] == nil {
+		slot, isUsual := usualSlots[string(key)]
+		switch {
+		case isUsual && s.usual[slot] == nil:
 			s.usual[slot] = value
-		} else if isUsual || len(key) == 0 || slices.ContainsFunc(key, needsEscape) {
+		case isUsual || len(key) == 0 || slices.ContainsFunc(key, needsEscape):
 			return errOddKey
-		} else {
+		default:
 			s.keyText = append(s.keyText, key...)
 			s.others = append(s.others, member{s.keyText[len(s.keyText)-len(key):], value})
 		}

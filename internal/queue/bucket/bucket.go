@@ -36,7 +36,8 @@ type Locked struct {
 // Lock queues the bucket's lock. Callers lock in ascending order.
 func Lock(tx *postgres.Tx, id int16) *Locked {
 	b := &Locked{ID: id, tx: tx}
-	tx.Each([]any{&b.LastCodeID, &b.lastSeq, &b.cadenceByStatus, &b.reviewed}, func() { b.lastStoredCodeID = b.LastCodeID }, lockBucket, id)
+	columns := []any{&b.LastCodeID, &b.lastSeq, &b.cadenceByStatus, &b.reviewed}
+	tx.Each(columns, func() { b.lastStoredCodeID = b.LastCodeID }, lockBucket, id)
 	return b
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"unicode"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
@@ -48,8 +49,11 @@ func (b *Locked) Change(account string) *Counts {
 func (b *Locked) saveCounters() {
 	for _, c := range b.changes {
 		if *c.Counts != (Counts{}) {
-			b.tx.Queue(updateCounters, b.ID, c.account, c.Waiting, c.Processed, c.Errors, c.Forgotten,
-				c.Tries, c.RecheckChecked, c.RecheckChanged, c.RecheckFailed)
+			b.tx.Queue(updateCounters, pgx.StrictNamedArgs{
+				"bucket": b.ID, "account": c.account, "waiting": c.Waiting, "processed": c.Processed,
+				"errors": c.Errors, "forgotten": c.Forgotten, "tries": c.Tries, "recheck_checked": c.RecheckChecked,
+				"recheck_changed": c.RecheckChanged, "recheck_failed": c.RecheckFailed,
+			})
 		}
 	}
 }

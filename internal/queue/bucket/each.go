@@ -20,14 +20,18 @@ const (
 
 // Each calls do for the buckets that have items, in ascending order and from several
 // goroutines. A transaction takes buckets until it has minItems.
-func Each[T any](ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]T, minItems int, do func(ctx context.Context, tx *postgres.Tx, ids []int16) error) error {
+func Each[T any](
+	ctx context.Context, pool *pgxpool.Pool, items *[cis.Buckets][]T, minItems int,
+	do func(ctx context.Context, tx *postgres.Tx, ids []int16) error,
+) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(Parallelism)
 	for next := 0; next < cis.Buckets; {
 		var ids []int16
 		for size := 0; next < cis.Buckets && size < minItems; next++ {
 			if n := len(items[next]); n > 0 {
-				ids, size = append(ids, int16(next)), size+n
+				ids = append(ids, int16(next))
+				size += n
 			}
 		}
 		if len(ids) > 0 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -58,16 +59,19 @@ func (in Inbox) Run(ctx context.Context) {
 
 // Drain adds the codes of all rows in the table, and returns how many rows it rejected.
 func (in Inbox) Drain(ctx context.Context) (rejected int, err error) {
-	for taken := batchSize; taken == batchSize; {
-		var bad int
-		if taken, bad, err = in.take(ctx); err != nil {
+	for {
+		taken, bad, err := in.take(ctx)
+		if err != nil {
 			return rejected, fmt.Errorf("drain the inbox: %w", err)
 		}
-		if rejected += bad; bad > 0 {
+		rejected += bad
+		if bad > 0 {
 			in.Log.Warn("rows of the inbox were rejected; sverka.inbox_rejected has them with their causes", "rows", bad)
 		}
+		if taken < batchSize {
+			return rejected, nil
+		}
 	}
-	return rejected, nil
 }
 
 type row struct {
@@ -96,34 +100,43 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		if err != nil {
 			return err
 		}
-		ids, optionsOf := make([]int64, len(rows)), map[string]queue.AddOptions{}
+		ids := make([]int64, len(rows))
+		options := map[string]queue.AddOptions{}
 		for i, l := range lines {
-			if ids[i] = rows[i].ID; l.err != nil {
-				rows[i].Code.String = cmp.Or(l.code, cis.Redact(rows[i].Code.String))
-				rows[i].Place.String = cis.RedactWords(rows[i].Place.String)
-				tx.Queue(rejectInbox, ids[i], rows[i].Code, l.err.Error(), rows[i].Place)
+			ids[i] = rows[i].ID
+			if l.err != nil {
+				rows[i].reject(tx, l)
 				rejected++
-			} else if earlier, repeated := optionsOf[l.code]; repeated {
-				optionsOf[l.code] = mergeOptions(earlier, l.opts)
+			} else if earlier, repeated := options[l.code]; repeated {
+				options[l.code] = mergeOptions(earlier, l.opts)
 			} else {
-				optionsOf[l.code] = l.opts
+				options[l.code] = l.opts
 			}
 		}
 		tx.Queue(clearInbox, ids)
-		added, err = queue.AddEach(ctx, in.Pool, nil, slices.Collect(maps.Keys(optionsOf)), func(code string) queue.AddOptions { return optionsOf[code] })
+		codes := slices.Collect(maps.Keys(options))
+		added, err = queue.AddEach(ctx, in.Pool, nil, codes, func(code string) queue.AddOptions { return options[code] })
 		if err != nil {
 			return err
 		}
 		return changeStock(ctx, tx, rows, lines)
 	})
-	if err == nil && len(rows) > 0 {
-		added.Known = len(rows) - rejected - added.Added
-		in.Metrics.Observe(began, added, rejected)
+	if err != nil || len(rows) == 0 {
+		return 0, 0, err
 	}
-	if err == nil && added.Moved > 0 {
+	added.Known = len(rows) - rejected - added.Added
+	in.Metrics.Observe(began, added, rejected)
+	if added.Moved > 0 {
 		in.Log.Info("rows of the inbox moved codes to another account", "codes", added.Moved)
 	}
-	return len(rows), rejected, err
+	return len(rows), rejected, nil
+}
+
+// reject queues a copy of the row for the table inbox_rejected, without any crypto tail.
+func (r row) reject(tx *postgres.Tx, l line) {
+	r.Code.String = cmp.Or(l.code, cis.Redact(r.Code.String))
+	r.Place.String = cis.RedactWords(r.Place.String)
+	tx.Queue(rejectInbox, pgx.StrictNamedArgs{"id": r.ID, "code": r.Code, "place": r.Place, "cause": l.err.Error()})
 }
 
 // changeStock makes the moves that the rows ask for, in their order.
@@ -131,7 +144,8 @@ func changeStock(ctx context.Context, tx *postgres.Tx, rows []row, lines []line)
 	var list stock.List
 	moves := 0
 	for i, l := range lines {
-		switch place := rows[i].Place; {
+		place := rows[i].Place
+		switch {
 		case l.err != nil || !place.Valid:
 			continue
 		case strings.TrimSpace(place.String) == "":
@@ -168,19 +182,27 @@ func (in Inbox) parse(ctx context.Context, rows []row, now time.Time) ([]line, e
 	var unnamed []string // codes that have no account unless they are known
 	for i, r := range rows {
 		l := &lines[i]
-		if l.code, l.opts, l.err = r.parse(now); l.err == nil && r.Account != "" && !slices.Contains(known, r.Account) {
+		l.code, l.opts, l.err = r.parse(now)
+		if l.err != nil {
+			continue
+		}
+		if r.Account != "" && !slices.Contains(known, r.Account) {
 			l.err = roster.UnknownError{Name: r.Account, Known: known}
-		} else if l.err == nil && r.Account == "" && !accounts.HasDefault() {
+		} else if r.Account == "" && !accounts.HasDefault() {
 			unnamed = append(unnamed, l.code)
 		}
 	}
 	accountOf, err := queue.FindAccounts(ctx, in.Pool, unnamed)
+	if err != nil {
+		return nil, err
+	}
 	for i := range lines {
-		if l := &lines[i]; l.err == nil && l.opts.Account == "" && !accounts.HasDefault() && accountOf[l.code] == "" {
+		l := &lines[i]
+		if l.err == nil && l.opts.Account == "" && !accounts.HasDefault() && accountOf[l.code] == "" {
 			l.err = roster.ErrNeedsAccount
 		}
 	}
-	return lines, err
+	return lines, nil
 }
 
 func (r row) parse(now time.Time) (string, queue.AddOptions, error) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -28,22 +30,28 @@ func Add(tx *postgres.Tx, bucket int16, codes []string) { add(tx, bucket, nil, c
 
 // AddLoaded queues a review of what depends on the time at which the places were last loaded.
 func AddLoaded(tx *postgres.Tx, places []string) {
-	tx.Queue(insertReview, int16(0), rand.Int32(), nil, nil, places)
+	tx.Queue(insertReview, pgx.StrictNamedArgs{
+		"bucket": int16(0), "id": rand.Int32(), "at": nil, "codes": nil, "loaded": places,
+	})
 }
 
 // AddAll queues a review of every code, behind all other reviews.
-func AddAll(ctx context.Context, tx *postgres.Tx) (err error) {
+func AddAll(ctx context.Context, tx *postgres.Tx) error {
 	tx.Queue(deleteBackgroundReviews)
-	for id := int16(0); id < cis.Buckets && err == nil; id++ {
+	for id := range int16(cis.Buckets) {
 		tx.Queue(insertBackgroundReviews, id)
-		err = tx.Flush(ctx)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func add(tx *postgres.Tx, bucket int16, at *time.Time, codes []string) {
 	for part := range slices.Chunk(codes, codesPerRow) {
-		tx.Queue(insertReview, bucket, rand.Int32(), at, part, nil)
+		tx.Queue(insertReview, pgx.StrictNamedArgs{
+			"bucket": bucket, "id": rand.Int32(), "at": at, "codes": part, "loaded": nil,
+		})
 	}
 }
 
@@ -83,8 +91,12 @@ func Take(ctx context.Context, tx *postgres.Tx, background bool, until time.Time
 		row, loaded []string
 	)
 	tx.Each([]any{&row, &loaded}, func() {
-		taken.Codes, taken.Loaded = append(taken.Codes, row...), append(taken.Loaded, loaded...)
-	}, takeReviews, background, rows[0].At, rows[0].ID, rows[n-1].At, rows[n-1].ID)
+		taken.Codes = append(taken.Codes, row...)
+		taken.Loaded = append(taken.Loaded, loaded...)
+	}, takeReviews, pgx.StrictNamedArgs{
+		"background": background, "first_at": rows[0].At, "first_id": rows[0].ID, "last_at": rows[n-1].At,
+		"last_id": rows[n-1].ID,
+	})
 	err := tx.Flush(ctx)
 	return taken, err
 }

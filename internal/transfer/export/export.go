@@ -91,64 +91,84 @@ type Result struct {
 }
 
 // Write writes the rows. They come from one statement, and so from one snapshot.
-func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (result Result, err error) {
-	var (
-		r     row
-		out   = bufio.NewWriterSize(w, 64<<10)
-		table = csv.NewWriter(out)
-		lines = json.NewEncoder(out)
-	)
+func Write(ctx context.Context, w io.Writer, pool *pgxpool.Pool, opts Options) (Result, error) {
+	out := bufio.NewWriterSize(w, 64<<10)
+	table := csv.NewWriter(out)
+	lines := json.NewEncoder(out)
 	lines.SetEscapeHTML(false)
+
 	columns := basicColumns
 	if opts.AllColumns || opts.JSON {
 		columns = len(header)
 	}
+	writeRow := func(r *row) error { return lines.Encode(r) }
 	if !opts.JSON {
 		_ = table.Write(header[:columns]) // Flush reports a failed write.
+		writeRow = func(r *row) error { return table.Write(r.fields()[:columns]) }
 	}
-	// After a write error, cancelling stops the query. Otherwise pgx would first read all the remaining rows.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	read := max(columns, basicColumns+1) // The column forgotten is always needed.
-	query := strings.Replace(exportCodes, "*", strings.Join(header[:read], ", "), 1)
-	if !opts.History && opts.At.IsZero() {
-		query = pastVersions.ReplaceAllString(query, "")
-	}
-	tx, err := pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: beginExport})
-	if err != nil {
-		return result, fmt.Errorf("export: %w", err)
-	}
-	defer tx.Rollback(ctx) //nolint:errcheck // It has only read.
-	rows, _ := tx.Query(ctx, query, opts.Statuses, opts.Owners, opts.GTINs, orNull(opts.Since), orNull(opts.Until), orNull(opts.At), opts.Accounts)
-	_, err = pgx.ForEachRow(rows, r.columns()[:read], func() (err error) {
-		if base, diff, isPacked := packed.Cut(string(r.Info)); isPacked {
-			r.Info = base.JSON(r.CIS, diff)
+
+	var result Result
+	columnsRead := max(columns, basicColumns+1) // The column forgotten is always needed.
+	err := eachRow(ctx, pool, opts, columnsRead, func(r *row) error {
+		if err := writeRow(r); err != nil {
+			return err
 		}
-		for _, t := range []*time.Time{r.FirstSeenAt, r.UpdatedAt, r.ExpiresAt, r.ValidTo} {
-			if t != nil {
-				*t = calendar.Clamp(*t).UTC()
-			}
-		}
-		if opts.JSON {
-			err = lines.Encode(r)
-		} else {
-			err = table.Write(r.fields()[:columns])
-		}
+		result.Rows++
 		if r.Forgotten && columns == basicColumns {
 			result.Unmarked++
 		}
-		if result.Rows++; err != nil {
-			cancel()
-		} else if result.Rows%1000 == 0 && opts.Progress != nil {
+		if result.Rows%1000 == 0 && opts.Progress != nil {
 			opts.Progress(result.Rows)
 		}
-		return err
+		return nil
 	})
 	table.Flush()
-	if err = cmp.Or(err, table.Error(), out.Flush()); err != nil {
+	if err := cmp.Or(err, table.Error(), out.Flush()); err != nil {
 		return result, fmt.Errorf("export: %w", err)
 	}
 	return result, nil
+}
+
+// eachRow visits the rows that the options choose. It reads only the given number of columns.
+func eachRow(ctx context.Context, pool *pgxpool.Pool, opts Options, columns int, visit func(*row) error) error {
+	query := strings.Replace(exportCodes, "*", strings.Join(header[:columns], ", "), 1)
+	if !opts.History && opts.At.IsZero() {
+		query = pastVersions.ReplaceAllString(query, "")
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	tx, err := pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: beginExport})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback(ctx) //nolint:errcheck // It has only read.
+
+	var r row
+	rows, _ := tx.Query(ctx, query, pgx.StrictNamedArgs{
+		"statuses": opts.Statuses, "owners": opts.Owners, "gtins": opts.GTINs, "accounts": opts.Accounts,
+		"since": orNull(opts.Since), "until": orNull(opts.Until), "at": orNull(opts.At),
+	})
+	_, err = pgx.ForEachRow(rows, r.columns()[:columns], func() error {
+		r.normalize()
+		if err := visit(&r); err != nil {
+			cancel() // Otherwise pgx would first read all the remaining rows.
+			return err
+		}
+		return nil
+	})
+	return err
+}
+
+// normalize unpacks the answer, and puts the times in UTC.
+func (r *row) normalize() {
+	if base, diff, isPacked := packed.Cut(string(r.Info)); isPacked {
+		r.Info = base.JSON(r.CIS, diff)
+	}
+	for _, t := range []*time.Time{r.FirstSeenAt, r.UpdatedAt, r.ExpiresAt, r.ValidTo} {
+		if t != nil {
+			*t = calendar.Clamp(*t).UTC()
+		}
+	}
 }
 
 func orNull(t time.Time) *time.Time {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"sverka/internal/code/field"
-
 	"github.com/jackc/pgx/v5"
+
+	"sverka/internal/code/field"
 )
 
 // Our columns, to which the source's are mapped. A column for each tracked field follows these.
@@ -79,7 +79,8 @@ func mapColumns(theirs []column, given map[string]string) (m mapping, err error)
 			return slices.ContainsFunc(names, func(n string) bool { return normalizeName(n) == normalizeName(name) })
 		})
 		if ours < 0 {
-			return m, mappingErrorf("--column %s=…: the name before = must be one of %s", name, joinNames(columns, func(n []string) string { return n[0] }))
+			ourNames := joinNames(columns, func(n []string) string { return n[0] })
+			return m, mappingErrorf("--column %s=…: the name before = must be one of %s", name, ourNames)
 		}
 		if i := findColumn(theirs, given[name]); i >= 0 {
 			m[ours] = theirs[i]
@@ -91,7 +92,8 @@ func mapColumns(theirs []column, given map[string]string) (m mapping, err error)
 	for ours, names := range columns {
 		for _, name := range names {
 			if i := findColumn(theirs, name); i >= 0 && !mapped[ours] && !slices.Contains(m, theirs[i]) {
-				m[ours], mapped[ours] = theirs[i], true
+				m[ours] = theirs[i]
+				mapped[ours] = true
 			}
 		}
 	}
@@ -115,7 +117,8 @@ func (m mapping) has(ours int) bool { return m[ours].name != "" }
 
 // expression gives a column as text. An array comes as JSON, and a whole number with no fraction.
 func (c column) expression() string {
-	switch name := (pgx.Identifier{c.name}).Sanitize(); {
+	name := pgx.Identifier{c.name}.Sanitize()
+	switch {
 	case c.name == "":
 		return "NULL::text"
 	case strings.HasSuffix(c.sqlType, "[]"):

@@ -60,7 +60,8 @@ type Observer struct {
 // chunk is some codes of the source, by bucket.
 type chunk [cis.Buckets][]*code
 
-// each calls do for the chunk's buckets. It spreads them over all parallel transactions, even if the codes are few and their histories long.
+// each calls do for the chunk's buckets. It spreads them over all parallel transactions,
+// even if the codes are few and their histories long.
 func (c *chunk) each(ctx context.Context, pool *pgxpool.Pool, do func(context.Context, *postgres.Tx, []int16) error) error {
 	share := len(slices.Concat(c[:]...))/bucket.Parallelism + 1
 	return bucket.Each(ctx, pool, (*[cis.Buckets][]*code)(c), min(share, bucket.TransactionSize), do)
@@ -135,11 +136,13 @@ func (j *job) groupByCode(rows []row) *chunk {
 		}
 	}
 	for _, code := range byCIS {
-		if code.repair(&j.Repairs); code.queued && !code.forgotten {
+		code.repair(&j.Repairs)
+		if code.queued && !code.forgotten {
 			j.Queued++
 		}
 	}
-	j.Read, j.Codes = j.Read+len(rows), j.Codes+len(byCIS)
+	j.Read += len(rows)
+	j.Codes += len(byCIS)
 	j.Progress(j.Read)
 	return &c
 }
@@ -155,12 +158,13 @@ func (s *Source) Import(ctx context.Context, pool *pgxpool.Pool, w Observer) (Re
 			return j.write(ctx, tx, c, ids, roster.Roster{Configured: s.opts.Accounts}.HasDefault())
 		})
 	})
-	if err == nil {
-		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-			tx.Notify(postgres.Work)
-			tx.Notify(postgres.Answers)
-		})
+	if err != nil {
+		return j.Result, fmt.Errorf("import: %w", err)
 	}
+	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		tx.Notify(postgres.Work)
+		tx.Notify(postgres.Answers)
+	})
 	if err != nil {
 		return j.Result, fmt.Errorf("import: %w", err)
 	}

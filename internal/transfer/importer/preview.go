@@ -69,8 +69,12 @@ func (s *Source) Preview(ctx context.Context, w Observer) (Preview, error) {
 		for _, code := range slices.Concat(c[:]...) {
 			versions += max(len(code.versions), min(1, len(code.rows)))
 			for i, v := range code.versions {
-				if bytes += len(v.best.info); len(preview.Samples) < samplesShown {
-					preview.Samples = append(preview.Samples, Sample{code.cis, i + 1, v.Status(), v.Text(field.OwnerINN), v.firstSeen, v.updated, v.Known})
+				bytes += len(v.best.info)
+				if len(preview.Samples) < samplesShown {
+					preview.Samples = append(preview.Samples, Sample{
+						CIS: code.cis, LifecycleNum: i + 1, Status: v.Status(), OwnerINN: v.Text(field.OwnerINN),
+						FirstSeenAt: v.firstSeen, UpdatedAt: v.updated, Known: v.Known,
+					})
 				}
 			}
 		}
@@ -80,9 +84,11 @@ func (s *Source) Preview(ctx context.Context, w Observer) (Preview, error) {
 		return preview, fmt.Errorf("preview the import: %w", err)
 	}
 	preview.Result = j.Result
-	preview.Imported, preview.Merged = versions, j.Read-versions-j.Rejected
+	preview.Imported = versions
+	preview.Merged = j.Read - versions - j.Rejected
 	preview.Mapping, preview.Unused = s.Mapping()
 	preview.Bytes = int64(j.Codes*bytesPerCode + versions*bytesPerVersion + bytes*5/4)
-	preview.Seconds = (time.Since(began) + time.Duration(j.Codes)*timePerCode + time.Duration(versions)*timePerVersion + time.Duration(bytes)*timePerAnswerByte).Seconds()
+	writing := time.Duration(j.Codes)*timePerCode + time.Duration(versions)*timePerVersion + time.Duration(bytes)*timePerAnswerByte
+	preview.Seconds = (time.Since(began) + writing).Seconds()
 	return preview, nil
 }

@@ -52,7 +52,8 @@ func (c *code) repair(count *Repairs) {
 		count.FutureTimes += oneIf(r.future)
 		count.StuckProcessing += oneIf(r.recordStatus == "PROCESSING")
 		c.queued = r.state == nil || r.recordStatus == "NEW" || r.recordStatus == "ERROR" || r.recordStatus == "PROCESSING"
-		c.forgotten, c.account = r.forgotten, cmp.Or(r.account, c.account)
+		c.forgotten = r.forgotten
+		c.account = cmp.Or(r.account, c.account)
 		if r.state == nil {
 			continue
 		}
@@ -60,12 +61,15 @@ func (c *code) repair(count *Repairs) {
 		at = cmp.Or(r.updated, at)
 		if n := len(c.versions); n > 0 && agree(c.versions[n-1].State, r.state) {
 			v := &c.versions[n-1]
-			if v.updated, v.rows = later(v.updated, at), append(v.rows, r); len(r.state.Known) >= len(v.Known) {
-				v.State, v.best = r.state, r
+			v.updated = later(v.updated, at)
+			v.rows = append(v.rows, r)
+			if len(r.state.Known) >= len(v.Known) {
+				v.State = r.state
+				v.best = r
 			}
 			count.EqualNeighbours++
 		} else {
-			c.versions = append(c.versions, version{r.state, first, at, c.rows[i : i+1 : i+1], r})
+			c.versions = append(c.versions, version{State: r.state, firstSeen: first, updated: at, rows: c.rows[i : i+1 : i+1], best: r})
 		}
 	}
 	c.queued = c.queued || len(c.rows) == 0
@@ -81,7 +85,8 @@ func (c *code) order(count *Repairs) {
 	byNumber := func(a, b *row) int { return cmp.Compare(a.number, b.number) }
 	byTime := func(a, b *row) int { return cmp.Or(a.firstSeen.Compare(b.firstSeen), a.updated.Compare(b.updated)) }
 	rest := func(a, b *row) int {
-		return cmp.Or(oneIf(a.current)-oneIf(b.current), len(a.id)-len(b.id), strings.Compare(a.id, b.id), cmp.Compare(a.hash, b.hash))
+		byID := cmp.Or(len(a.id)-len(b.id), strings.Compare(a.id, b.id))
+		return cmp.Or(oneIf(a.current)-oneIf(b.current), byID, cmp.Compare(a.hash, b.hash))
 	}
 	slices.SortFunc(rows, func(a, b *row) int { return cmp.Or(byNumber(a, b), byTime(a, b), rest(a, b)) })
 
@@ -91,12 +96,15 @@ func (c *code) order(count *Repairs) {
 		numbered, dated          = true, true
 	)
 	for i, r := range rows {
-		currents, numbered, dated = currents+oneIf(r.current), numbered && r.numbered, dated && !r.firstSeen.IsZero()
+		currents += oneIf(r.current)
+		numbered = numbered && r.numbered
+		dated = dated && !r.firstSeen.IsZero()
 		spellings = spellings || r.spellingHash != rows[0].spellingHash
 		if i == 0 {
 			gaps = r.number > 1
 		} else if before := rows[i-1]; r.numbered && before.numbered {
-			gaps, repeats = gaps || r.number > before.number+1, repeats || r.number == before.number
+			gaps = gaps || r.number > before.number+1
+			repeats = repeats || r.number == before.number
 		}
 	}
 	if dated && (repeats || spellings || !numbered) {

@@ -50,15 +50,24 @@ type values [][]byte
 
 func (v values) text(ours int) string { return strings.TrimSpace(string(v[ours])) }
 
+// escapedColumns are those in which a CSV export puts an apostrophe before a formula.
+var escapedColumns = []int{
+	colCIS, colGTIN,
+	columnOf(field.Status.Field), columnOf(field.StatusEx.Field), columnOf(field.OwnerINN.Field), columnOf(field.Parent.Field),
+}
+
 // unescape removes the apostrophe that a CSV export puts before a formula. If the row's
 // answer has the same text with the apostrophe, the apostrophe is part of the value and stays.
 func (v values) unescape() {
-	for _, ours := range [...]int{colCIS, colGTIN, columnOf(field.Status.Field), columnOf(field.StatusEx.Field), columnOf(field.OwnerINN.Field), columnOf(field.Parent.Field)} {
-		if plain := files.UnescapeFormula(v[ours]); len(plain) < len(v[ours]) {
-			var quoted jx.Encoder
-			if quoted.ByteStr(v[ours]); !bytes.Contains(v[colInfo], quoted.Bytes()) {
-				v[ours] = plain
-			}
+	for _, ours := range escapedColumns {
+		plain := files.UnescapeFormula(v[ours])
+		if len(plain) == len(v[ours]) {
+			continue
+		}
+		var quoted jx.Encoder
+		quoted.ByteStr(v[ours])
+		if !bytes.Contains(v[colInfo], quoted.Bytes()) {
+			v[ours] = plain
 		}
 	}
 }
@@ -67,17 +76,21 @@ func (s *Source) parse(v values) (r row) {
 	if !strings.HasPrefix(s.table, "sverka.") { // The views of another sverka escape nothing.
 		v.unescape()
 	}
-	r.id, r.spellingHash = v.text(colID), xxhash.Sum64(v[colCIS])
+	r.id = v.text(colID)
+	r.spellingHash = xxhash.Sum64(v[colCIS])
 	code, err := s.opts.Parser.Parse(string(v[colCIS]))
 	if err != nil {
 		return row{id: r.id, redactedCode: cis.Redact(string(v[colCIS])), err: err}
 	}
 	known := s.opts.Accounts
-	if r.account = cmp.Or(s.opts.Account, v.text(colAccount)); r.account != "" && !slices.Contains(known, r.account) {
+	r.account = cmp.Or(s.opts.Account, v.text(colAccount))
+	if r.account != "" && !slices.Contains(known, r.account) {
 		return row{id: r.id, redactedCode: code.CIS, err: roster.UnknownError{Name: cis.Redact(r.account), Known: known}}
 	}
-	r.cis, r.redactedCode, r.recordStatus = code.CIS, code.CIS, strings.ToUpper(v.text(colRecord))
-	unreadable := func(ours int, ok bool, kind string) {
+	r.cis = code.CIS
+	r.redactedCode = code.CIS
+	r.recordStatus = strings.ToUpper(v.text(colRecord))
+	require := func(ours int, ok bool, kind string) {
 		if !ok {
 			r.err = cmp.Or(r.err, fmt.Errorf("%s is not %s: %s", s.mapping[ours], kind, cis.Redact(v.text(ours))))
 		}
@@ -85,21 +98,23 @@ func (s *Source) parse(v values) (r row) {
 	if text := v.text(colNumber); text != "" {
 		r.number, err = strconv.ParseInt(text, 10, 64)
 		r.numbered = true
-		unreadable(colNumber, err == nil, "a whole number")
+		require(colNumber, err == nil, "a whole number")
 	}
 	var ok bool
 	r.current, ok = parseBool(v.text(colCurrent))
-	unreadable(colCurrent, ok, "true or false")
+	require(colCurrent, ok, "true or false")
 	r.forgotten, ok = parseBool(v.text(colForgotten))
-	unreadable(colForgotten, ok, "true or false")
+	require(colForgotten, ok, "true or false")
 	r.firstSeen, ok = calendar.ParseTimestamp(v.text(colFirstSeen), s.opts.Zone)
-	unreadable(colFirstSeen, ok, "a time")
+	require(colFirstSeen, ok, "a time")
 	r.updated, ok = calendar.ParseTimestamp(v.text(colUpdated), s.opts.Zone)
-	unreadable(colUpdated, ok, "a time")
+	require(colUpdated, ok, "a time")
 
 	r.firstSeen, r.updated = cmp.Or(r.firstSeen, r.updated), later(r.firstSeen, r.updated)
-	if r.future = r.updated.After(s.now); r.future { // A code with a future time would never be due for a re-check.
-		if r.updated = s.now; r.firstSeen.After(s.now) {
+	r.future = r.updated.After(s.now)
+	if r.future { // A code with a future time would never be due for a re-check.
+		r.updated = s.now
+		if r.firstSeen.After(s.now) {
 			r.firstSeen = s.now
 		}
 	}

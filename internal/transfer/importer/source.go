@@ -71,7 +71,8 @@ func Open(ctx context.Context, opts Options) (*Source, error) {
 		return nil, err
 	}
 	s := &Source{opts: opts, inAnswers: map[*field.Field]bool{}, now: time.Now()}
-	if s.tx, err = pool.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}); err != nil {
+	s.tx, err = pool.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly})
+	if err != nil {
 		pool.Close()
 		return nil, fmt.Errorf("read the source: %w", err)
 	}
@@ -89,23 +90,27 @@ func Open(ctx context.Context, opts Options) (*Source, error) {
 // Close ends the snapshot.
 func (s *Source) Close() { s.close() }
 
+// describe finds the table, and maps its columns.
 func (s *Source) describe(ctx context.Context) error {
-	var c column
 	_, err := s.tx.Exec(ctx, `SET LOCAL statement_timeout = 0; SET LOCAL work_mem = '256MB'; SET LOCAL DateStyle = ISO;
 		SET LOCAL TimeZone = 'UTC'; SET LOCAL client_encoding = 'UTF8'; SET LOCAL standard_conforming_strings = on`)
-	if err == nil {
-		rows, _ := s.tx.Query(ctx, describeSource, s.opts.Table)
-		_, err = pgx.ForEachRow(rows, []any{&c.name, &c.sqlType, &s.table, &s.Rows}, func() error {
-			s.theirs = append(s.theirs, c)
-			return nil
-		})
-	}
 	if err != nil {
 		return fmt.Errorf("read the source: %w", err)
-	} else if len(s.theirs) == 0 {
+	}
+	var c column
+	rows, _ := s.tx.Query(ctx, describeSource, s.opts.Table)
+	_, err = pgx.ForEachRow(rows, []any{&c.name, &c.sqlType, &s.table, &s.Rows}, func() error {
+		s.theirs = append(s.theirs, c)
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("read the source: %w", err)
+	}
+	if len(s.theirs) == 0 {
 		return mappingErrorf("the source has no table or view %s: outside the schema public, write SCHEMA.TABLE", s.opts.Table)
 	}
-	if s.mapping, err = mapColumns(s.theirs, s.givenColumns()); err != nil || !s.mapping.has(colInfo) {
+	s.mapping, err = mapColumns(s.theirs, s.givenColumns())
+	if err != nil || !s.mapping.has(colInfo) {
 		return err
 	}
 	return s.sampleAnswers(ctx)
@@ -126,7 +131,9 @@ func (s *Source) givenColumns() map[string]string {
 // does a system that kept only some. A field that no answer has is therefore unknown, not empty.
 func (s *Source) sampleAnswers(ctx context.Context) error {
 	var answer []byte
-	rows, _ := s.tx.Query(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d", s.mapping[colInfo].expression(), s.table, answersSampled))
+	answers := s.mapping[colInfo].expression()
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d", answers, s.table, answersSampled)
+	rows, _ := s.tx.Query(ctx, query)
 	_, err := pgx.ForEachRow(rows, []any{&answer}, func() error {
 		_, _ = eachField(answer, func(key string, _ jx.Raw) { // A broken answer is rejected later, with its row.
 			if f := field.ByKey([]byte(key)); f != nil {
@@ -157,23 +164,29 @@ func (s *Source) read(ctx context.Context, take func([]row) error) error {
 	)
 	for result.Next() {
 		values := result.RawValues()
-		r, key := s.parse(values), string(values[len(columns)])
+		r := s.parse(values)
+		key := string(values[len(columns)])
 		start := strings.TrimLeft(r.cis, "'")
 		if !strings.HasPrefix(key, start) {
-			r, start = row{id: r.id, redactedCode: r.redactedCode, err: errSpelling}, ""
+			r = row{id: r.id, redactedCode: r.redactedCode, err: errSpelling}
+			start = ""
 		}
 		if prefix == "" || !strings.HasPrefix(key, prefix) {
-			if prefix = ""; len(rows) >= chunkRows || size >= chunkBytes {
+			prefix = ""
+			if len(rows) >= chunkRows || size >= chunkBytes {
 				if err := take(rows); err != nil {
 					return s.disconnect(result, err)
 				}
-				rows, size = make([]row, 0, len(rows)+len(rows)/50), 0
+				rows = make([]row, 0, len(rows)+len(rows)/50)
+				size = 0
 			}
 		}
 		if start != "" && (prefix == "" || len(start) < len(prefix)) {
 			prefix = start
 		}
-		if rows, size = append(rows, r), size+len(r.info); len(rows) > chunkRows+maxRowsPerCode {
+		rows = append(rows, r)
+		size += len(r.info)
+		if len(rows) > chunkRows+maxRowsPerCode {
 			return s.disconnect(result, fmt.Errorf("%s has over 500,000 rows: is %s the column of codes?", prefix, s.mapping[colCIS]))
 		}
 	}

@@ -43,8 +43,11 @@ func eachField(answer []byte, visit func(key string, value jx.Raw)) (notFound bo
 	err = d.ObjBytes(func(d *jx.Decoder, key []byte) error {
 		name := string(key)
 		value, err := d.Raw()
-		switch value = bytes.TrimSpace(value); {
-		case err != nil:
+		if err != nil {
+			return err
+		}
+		value = bytes.TrimSpace(value)
+		switch {
 		case name == "cisInfo" && value.Type() == jx.Object:
 			err = jx.DecodeBytes(value).Obj(func(d *jx.Decoder, key string) error {
 				value, err := d.Raw()
@@ -75,7 +78,8 @@ func (s *Source) parseState(r *row, v values) error {
 		return fmt.Errorf("%s is %w", s.mapping[colInfo], errAnswer)
 	}
 	hasAnswer := status != ""
-	if status = normalStatus(cmp.Or(v.text(columnOf(field.Status.Field)), status)); status == "" {
+	status = normalStatus(cmp.Or(v.text(columnOf(field.Status.Field)), status))
+	if status == "" {
 		return nil
 	}
 
@@ -100,12 +104,9 @@ func (s *Source) parseState(r *row, v values) error {
 	if gtin == "" {
 		gtin = v.text(colGTIN)
 	}
-	for _, pair := range [][2]string{{field.Status.Key, status}, {field.GTIN.Key, gtin}, {field.ImportMark, strings.Join(known, " ")}} {
-		if pair[1] != "" {
-			e.FieldStart(pair[0])
-			e.Str(pair[1])
-		}
-	}
+	writeText(&e, field.Status.Key, status)
+	writeText(&e, field.GTIN.Key, gtin)
+	writeText(&e, field.ImportMark, strings.Join(known, " "))
 	e.ObjEnd()
 
 	info, err := storable.JSON(jx.DecodeBytes(e.Bytes()))
@@ -116,8 +117,18 @@ func (s *Source) parseState(r *row, v values) error {
 	if err != nil {
 		return err
 	}
-	r.state, r.hash, r.info = state, state.Hash(), string(info)
+	r.state = state
+	r.hash = state.Hash()
+	r.info = string(info)
 	return nil
+}
+
+// writeText writes a key with its value, unless that is empty.
+func writeText(e *jx.Encoder, key, value string) {
+	if value != "" {
+		e.FieldStart(key)
+		e.Str(value)
+	}
 }
 
 // copyAnswer writes an answer's untracked fields, collects the tracked ones in tracked, and returns its status.
@@ -126,7 +137,8 @@ func (s *Source) copyAnswer(e *jx.Encoder, r *row, answer []byte, tracked []jx.R
 		return "", nil
 	}
 	notFound, err := eachField(answer, func(key string, value jx.Raw) {
-		switch f := field.ByKey([]byte(key)); {
+		f := field.ByKey([]byte(key))
+		switch {
 		case f != nil && f.Tracked():
 			tracked[f.Position] = value
 		case key == "requestedCis", key == "cis": // They may have been sent with their tails.
@@ -150,7 +162,8 @@ func (s *Source) copyField(e *jx.Encoder, f *field.Field, value jx.Raw) {
 		code  string
 		codes []string
 	)
-	switch holdsCodes := f.Kind == field.Code || f.Kind == field.Codes; {
+	holdsCodes := f.Kind == field.Code || f.Kind == field.Codes
+	switch {
 	case holdsCodes && value.Type() == jx.String && json.Unmarshal(value, &code) == nil:
 		e.Str(s.identity(code))
 	case holdsCodes && value.Type() == jx.Array && json.Unmarshal(value, &codes) == nil:
@@ -161,7 +174,8 @@ func (s *Source) copyField(e *jx.Encoder, f *field.Field, value jx.Raw) {
 }
 
 func normalStatus(status string) string {
-	if status = strings.ToUpper(strings.TrimSpace(status)); status == "NOT FOUND" || status == "NOTFOUND" || status == "404" {
+	status = strings.ToUpper(strings.TrimSpace(status))
+	if status == "NOT FOUND" || status == "NOTFOUND" || status == "404" {
 		return field.NotFound
 	}
 	return status
@@ -186,9 +200,10 @@ func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
 		return writeSale(e, text)
 	case field.Bool, field.LenientBool, field.OptionalBool:
 		value, ok := parseBool(text)
-		if e.Bool(value); !ok {
+		if !ok {
 			return errors.New("is not true or false")
 		}
+		e.Bool(value)
 		return nil
 	case field.Words, field.Codes:
 		return s.writeList(e, f, text)

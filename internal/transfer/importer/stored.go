@@ -48,15 +48,24 @@ func readStoredCodes(tx *postgres.Tx, bucket int16, codes []*code) *storedCodes 
 	for i, c := range codes {
 		names[i] = c.cis
 	}
-	tx.Each([]any{&name, &found.ID, &found.Forgotten, &found.Processed, &found.InError, &found.Account, &found.hash, &number, &firstSeen, &updated, &state.Status, &state.Info}, func() {
+	row := []any{
+		&name, &found.ID, &found.Forgotten, &found.Processed, &found.InError, &found.Account, &found.hash,
+		&number, &firstSeen, &updated, &state.Status, &state.Info,
+	}
+	tx.Each(row, func() {
 		if s.codes[name] == nil {
 			s.codes[name] = new(found)
 		}
-		if c := s.codes[name]; number != nil {
-			parsed, err := state.Parse()
-			c.versions = append(c.versions, make([]version, max(0, *number-len(c.versions)))...)
-			c.versions[*number-1], s.err = version{State: parsed, firstSeen: *firstSeen, updated: *updated}, cmp.Or(s.err, err)
+		if number == nil { // The code has no state.
+			return
 		}
+		parsed, err := state.Parse()
+		s.err = cmp.Or(s.err, err)
+		c := s.codes[name]
+		for len(c.versions) < *number {
+			c.versions = append(c.versions, version{})
+		}
+		c.versions[*number-1] = version{State: parsed, firstSeen: *firstSeen, updated: *updated}
 	}, readStored, bucket, names)
 	return s
 }
@@ -110,7 +119,7 @@ func (s *stored) missing(source []version) (same *version, newer []version) {
 // tooOld returns the source's versions that are older than all the stored ones, and differ from the first.
 // They cannot be inserted, because events refer to versions by their numbers.
 func (s *stored) tooOld(source []version) []version {
-	if s.purged() { // They may have been stored, and were not wanted.
+	if s.purged() { // Those versions may be the very ones that the purge deleted.
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(source), func(v version) bool { return !s.startsAfter(v) })

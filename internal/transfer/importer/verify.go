@@ -45,7 +45,9 @@ func (s *Source) Verify(ctx context.Context, pool *pgxpool.Pool, w Observer) (v 
 	if err != nil {
 		return v, fmt.Errorf("verify the import: %w", err)
 	}
-	v.Read, v.Rejected, v.Codes = j.Read, j.Rejected, j.Codes
+	v.Read = j.Read
+	v.Rejected = j.Rejected
+	v.Codes = j.Codes
 	return v, nil
 }
 
@@ -80,8 +82,11 @@ func (s *stored) lacks(source []version) string {
 	return ""
 }
 
-// spans reports whether a stored version lasts as long as the source's. A time in the future was
-// not kept, and a code's only row may have been overwritten since it was made.
+// spans reports whether a stored version covers the whole time of the source's. only says that the source has no other.
 func (v version) spans(source version, only bool) bool {
-	return source.best.future || !v.updated.Before(source.updated) && (only || !v.firstSeen.After(source.firstSeen))
+	if source.best.future {
+		return true // The import did not keep that time.
+	}
+	startsInTime := only || !v.firstSeen.After(source.firstSeen) // A code's only row may have been overwritten since it was made.
+	return startsInTime && !v.updated.Before(source.updated)
 }

@@ -23,11 +23,13 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16,
 		b := bucket.Lock(tx, id)
 		writers[i] = writer{bucket: b, queue: queue.NewImport(tx, b), history: &newHistory, stored: readStoredCodes(tx, id, c[id])}
 	}
-	err := tx.Flush(ctx)
+	if err := tx.Flush(ctx); err != nil {
+		return err
+	}
 	for i := range writers {
 		w := &writers[i]
-		if err = cmp.Or(err, w.stored.err); err != nil {
-			return err
+		if w.stored.err != nil {
+			return w.stored.err
 		}
 		for _, code := range c[w.bucket.ID] {
 			if known := w.stored.codes[code.cis]; known != nil {
@@ -42,7 +44,8 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16,
 		w.bucket.Save()
 
 		j.mu.Lock()
-		j.Imported, j.Moved = j.Imported+w.imported, j.Moved+w.moved
+		j.Imported += w.imported
+		j.Moved += w.moved
 		for _, r := range w.tooOld {
 			j.reject(Rejection{r.id, r.cis, "sverka had checked the code before this import, and older versions cannot go before its own"})
 		}
@@ -112,7 +115,8 @@ func (w *writer) catchUp(c *code, known *stored) {
 	same, newer := known.missing(c.versions)
 	if same != nil {
 		// The source may extend an imported version, but never one that sverka got from the registry.
-		if current := &known.versions[len(known.versions)-1]; current.Imported() && same.updated.After(current.updated) {
+		current := &known.versions[len(known.versions)-1]
+		if current.Imported() && same.updated.After(current.updated) {
 			current.updated = same.updated
 			w.queue.Extend(known.ID, same.updated)
 		}

@@ -27,7 +27,7 @@ func read(t *testing.T, name string) string {
 
 func manual() []string {
 	pages, _ := filepath.Glob("docs/*.md")
-	return append(pages, "README.md", "README.ru.md")
+	return append(pages, "README.md", "README.ru.md", "CHANGELOG.md")
 }
 
 func TestTheCommandsOfTheReadmesWork(t *testing.T) {

@@ -26,6 +26,7 @@ var (
 	statementName = regexp.MustCompile(`(?m)^-- name: (\w+)$`)
 	sqlComment    = regexp.MustCompile(`--.*`)
 	createdTable  = regexp.MustCompile(`(?i)\bCREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?sverka\.(\w+)`)
+	droppedTable  = regexp.MustCompile(`(?i)\bDROP TABLE sverka\.(\w+)`)
 	writtenTable  = regexp.MustCompile(`(?i)\b(?:INSERT\s+INTO|UPDATE|DELETE\s+FROM|MERGE\s+INTO|TRUNCATE(?:\s+TABLE)?|COPY)\s+(?:ONLY\s+)?sverka\.(\w+)`)
 	tablesSection = regexp.MustCompile(`(?s)\n## Tables\n(.*?)(?:\n## |$)`)
 	tableRow      = regexp.MustCompile("(?m)^\\| (`[^|]+)\\|([^|]*)\\|")
@@ -46,7 +47,9 @@ func TestEveryStatementIsUsed(t *testing.T) {
 func TestOnlyItsOwnerWritesATable(t *testing.T) {
 	t.Parallel()
 	owners, writers := documentedOwners(t), actualWriters(t)
-	tables := captures(createdTable, readFiles(t, "sql/*/*.sql"))
+	schema := readFiles(t, "sql/*/*.sql")
+	dropped := captures(droppedTable, schema)
+	tables := slices.DeleteFunc(captures(createdTable, schema), func(table string) bool { return slices.Contains(dropped, table) })
 	for _, table := range tables {
 		owner, documented := owners[table]
 		writer := slices.Sorted(maps.Keys(writers[table]))

@@ -20,6 +20,7 @@ contents:
   - {src: deploy/package/sverka.service, dst: /lib/systemd/system/sverka.service}
   - {src: README.md, dst: /usr/share/doc/sverka/README.md}
   - {src: README.ru.md, dst: /usr/share/doc/sverka/README.ru.md}
+  - {src: CHANGELOG.md, dst: /usr/share/doc/sverka/CHANGELOG.md}
   - {src: config.yaml, dst: /usr/share/doc/sverka/config.yaml}
   - {src: docs, dst: /usr/share/doc/sverka/docs, type: tree}
   - {src: "${FOLDER}/deploy", dst: /usr/share/sverka, type: tree, expand: true}

@@ -31,7 +31,7 @@ func setParameter(config *pgx.ConnConfig, name, value string) {
 func checkEncoding(conn *pgconn.PgConn) error {
 	if encoding := conn.ParameterStatus("server_encoding"); encoding != "UTF8" {
 		return fmt.Errorf("the database's encoding is %s, and %w: make one with `createdb --template template0 --encoding UTF8 --locale C`; "+
-			`to bring your data along, see "Changing the encoding" in docs/operations.md`, encoding, ErrEncoding)
+			`to bring your data along, see "Changing the encoding" in CHANGELOG.md`, encoding, ErrEncoding)
 	}
 	return nil
 }

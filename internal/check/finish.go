@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/segmentio/encoding/json"
+	"encoding/json"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
@@ -77,8 +77,7 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 	if !changed {
 		return nil
 	}
-	text, _ := json.Marshal(items)
-	return f.changed.add(fullPage{number: number, text: text})
+	return f.changed.add(fullPage{number: number, text: encodePage(items)})
 }
 
 // nameParent gives a code of the input the box that holds it, if the check has that too. Matching scans relies on it.

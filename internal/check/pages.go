@@ -4,8 +4,6 @@ import (
 	"context"
 	"io"
 
-	"github.com/segmentio/encoding/json"
-
 	"sverka/internal/code/cis"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
@@ -33,7 +31,7 @@ func (p *pageBuilder) add(item Item) {
 
 func (p *pageBuilder) endPage() {
 	if len(p.items) > 0 {
-		text, _ := json.Marshal(p.items)
+		text := encodePage(p.items)
 		p.full, p.items = append(p.full, fullPage{p.next, len(p.items), text}), p.items[:0]
 		p.next++
 	}

@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/segmentio/encoding/json"
 	"golang.org/x/sync/errgroup"
+
+	"encoding/json"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
@@ -115,7 +116,7 @@ func (c *Checker) CountReasons(ctx context.Context, check *Check) (counts []Reas
 
 // Goods returns a check's lines of goods. They have their results once the check is done.
 func (c *Checker) Goods(ctx context.Context, check *Check) ([]Goods, error) {
-	goods, err := readList[Goods](ctx, c, "goods", readGoods, check.ID)
+	goods, err := readList(ctx, c, "goods", decodeGoods, readGoods, check.ID)
 	for i := range goods {
 		goods[i].Simulated = check.Simulated
 	}
@@ -138,7 +139,10 @@ func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Ite
 		rest := check.matching.added[(number-check.pages)*pageSize:]
 		return slices.Clone(rest[:min(len(rest), pageSize)]), nil
 	}
-	items, err := readList[Item](ctx, c, "verdicts", readPage, cis.Bucket(check.ID), check.ID, number)
+	decode := func(text []byte) ([]Item, error) {
+		return decodePage(make([]Item, 0, min(check.Lines, pageSize)), text)
+	}
+	items, err := readList(ctx, c, "verdicts", decode, readPage, cis.Bucket(check.ID), check.ID, number)
 	for i := range items {
 		items[i].Simulated = check.Simulated
 	}
@@ -148,14 +152,24 @@ func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Ite
 	return items, err
 }
 
+func decodeGoods(text []byte) (goods []Goods, err error) {
+	err = json.Unmarshal(text, &goods)
+	return goods, err
+}
+
 // readList runs a query whose one value is a JSON array. The name is for its errors.
-func readList[T any](ctx context.Context, c *Checker, name, query string, args ...any) (list []T, err error) {
+func readList[T any](
+	ctx context.Context, c *Checker, name string, decode func([]byte) ([]T, error), query string, args ...any,
+) (list []T, err error) {
 	var text []byte
 	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { tx.Scan([]any{&text}, query, args...) })
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, ErrNoCheck
 	}
-	if err = cmp.Or(err, json.Unmarshal(text, &list)); err != nil {
+	if err != nil {
+		return nil, fmt.Errorf("read the check's %s: %w", name, err)
+	}
+	if list, err = decode(text); err != nil {
 		return nil, fmt.Errorf("read the check's %s: %w", name, err)
 	}
 	return list, nil

@@ -8,8 +8,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/segmentio/encoding/json"
-
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
@@ -44,8 +42,9 @@ func (r *runner) loadWindow(ctx context.Context, from int) (w window, err error)
 		parseErr        error
 	)
 	addPage := func() {
-		p := &page{number: number, items: make([]Item, 0, pending)}
-		parseErr = cmp.Or(parseErr, json.Unmarshal(text, &p.items))
+		items, err := decodePage(make([]Item, 0, pending), text)
+		parseErr = cmp.Or(parseErr, err)
+		p := &page{number: number, items: items}
 		for i := range p.items {
 			if p.items[i].pending() {
 				p.pending = append(p.pending, &p.items[i])
@@ -120,7 +119,7 @@ func (p *page) save(ctx context.Context, tx *postgres.Tx, checkID string) error 
 	if p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() }); len(p.pending) == before {
 		return nil
 	}
-	text, _ := json.Marshal(p.items)
+	text := encodePage(p.items)
 	tx.Count(&saved, savePage, cis.Bucket(checkID), checkID, p.number, before, len(p.pending), text)
 	if err := tx.Flush(ctx); err != nil || saved == 0 {
 		return cmp.Or(err, errTakenOver)

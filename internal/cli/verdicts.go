@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/go-faster/jx"
 
 	"sverka/internal/check"
 	"sverka/internal/code/rules"
@@ -21,12 +21,14 @@ import (
 // printItems prints a check's lines, and returns all their reasons.
 func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) (reasons rules.Set, err error) {
 	out := bufio.NewWriter(a.stdout)
-	lines := json.NewEncoder(out) // This one is three times as fast as the standard library's.
-	lines.SetEscapeHTML(false)
+	var line jx.Encoder
 	err = checker.Each(ctx, c, func(item check.Item) (err error) {
 		reasons |= rules.SetOf(item.Reasons...)
 		if a.json {
-			return lines.Encode(&item)
+			line.Reset()
+			item.Encode(&line)
+			_, _ = out.Write(line.Bytes()) // After an error, the next write fails too.
+			return out.WriteByte('\n')
 		}
 		if len(names) == 1 { // With one input, print a file name only for a file inside an archive.
 			item.File = strings.TrimPrefix(strings.TrimPrefix(item.File, inputName(names[0])), "/")

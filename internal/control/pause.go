@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/config"
@@ -81,7 +82,9 @@ func (r Request) Pause(ctx context.Context, pool *pgxpool.Pool) error {
 		length = &r.For
 	}
 	return r.send(ctx, pool, "pause", func(tx *postgres.Tx) {
-		tx.Queue(pause, r.Lanes, r.By, r.Reason, r.Automatic, length, r.Accounts)
+		tx.Queue(pause, pgx.StrictNamedArgs{
+			"accounts": r.Accounts, "lanes": r.Lanes, "by": r.By, "reason": r.Reason, "automatic": r.Automatic, "length": length,
+		})
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/config"
@@ -36,7 +37,7 @@ type Run struct {
 	StartedAt time.Time  `json:"started_at"`
 	Deadline  time.Time  `json:"deadline"`
 	EndedAt   *time.Time `json:"ended_at"`
-	// Complete is false for a run that is open, or that the next day's overtook.
+	// Complete is false for a run that is open, or that the next day's run has overtaken.
 	Complete bool   `json:"complete"`
 	Due      *int64 `json:"due"`
 	Checked  int64  `json:"checked"`
@@ -55,7 +56,10 @@ func (r Run) Start(ctx context.Context, pool *pgxpool.Pool) error {
 	return r.withTotals(ctx, pool, "start the daily run", func(tx *postgres.Tx, total bucket.Counts) {
 		tx.Queue(lockRuns)
 		tx.Queue(overtakeRun, r.Day, r.account())
-		tx.Queue(startRun, r.ScheduledFor, r.Day, r.Deadline, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, r.account())
+		tx.Queue(startRun, pgx.StrictNamedArgs{
+			"account": r.account(), "scheduled_for": r.ScheduledFor, "day": r.Day, "deadline": r.Deadline,
+			"checked": total.RecheckChecked, "changed": total.RecheckChanged, "failed": total.RecheckFailed,
+		})
 		tx.Notify(postgres.Control)
 	})
 }
@@ -69,7 +73,10 @@ func (r Run) SetDue(ctx context.Context, pool *pgxpool.Pool, due int) error {
 // complete. A gap of over maxGap since the last call counts as an outage.
 func (r Run) RecordProgress(ctx context.Context, pool *pgxpool.Pool, maxGap time.Duration, complete bool) error {
 	return r.withTotals(ctx, pool, "update the daily run", func(tx *postgres.Tx, total bucket.Counts) {
-		tx.Queue(recordProgress, r.ID, total.RecheckChecked, total.RecheckChanged, total.RecheckFailed, maxGap, complete)
+		tx.Queue(recordProgress, pgx.StrictNamedArgs{
+			"id": r.ID, "max_gap": maxGap, "complete": complete,
+			"checked": total.RecheckChecked, "changed": total.RecheckChanged, "failed": total.RecheckFailed,
+		})
 		if complete {
 			tx.Notify(postgres.Control)
 		}
@@ -80,10 +87,10 @@ func (r Run) account() string { return cmp.Or(r.Account, config.DefaultAccount) 
 
 func (r Run) withTotals(ctx context.Context, pool *pgxpool.Pool, doing string, queue func(*postgres.Tx, bucket.Counts)) error {
 	total, err := bucket.TotalOf(ctx, pool, r.account())
-	if err == nil {
-		err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { queue(tx, total) })
-	}
 	if err != nil {
+		return fmt.Errorf("%s: %w", doing, err)
+	}
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { queue(tx, total) }); err != nil {
 		return fmt.Errorf("%s: %w", doing, err)
 	}
 	return nil

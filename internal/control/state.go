@@ -62,7 +62,9 @@ func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*S
 		tx.Scan([]any{&s.Now, &s.Host}, readHost)
 		s.Labels.Read(tx)
 		postgres.Collect(tx, &s.Nodes, liveNodes)
-		quota.ReadAccounts(tx, func(row quota.AccountRow) { s.accounts[row.Name] = &AccountState{AccountRow: row, Now: s.Now} })
+		quota.ReadAccounts(tx, func(row quota.AccountRow) {
+			s.accounts[row.Name] = &AccountState{AccountRow: row, Now: s.Now}
+		})
 		postgres.Collect(tx, &pauses, readPauses)
 		postgres.Collect(tx, &runs, latestRuns, 1, roster.Set(nil))
 		tx.Each([]any{&name, &scheduled}, func() { s.Of(name).LastScheduled = scheduled }, lastScheduled)

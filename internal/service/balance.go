@@ -14,7 +14,7 @@ import (
 	"sverka/internal/roster"
 )
 
-// PullBalances pulls those of one account, or with "" of all that have product groups.
+// PullBalances pulls the balances of one account, or with "" of all accounts that have product groups.
 func (s *Service) PullBalances(ctx context.Context, only string, tell func(balance.Source, string)) ([]balance.Outcome, error) {
 	if _, err := s.balanceSources(only); err != nil {
 		return nil, err
@@ -34,7 +34,8 @@ func (s *Service) balanceSources(only string) (sources []balance.Source, err err
 	names := s.Settings.AccountNames()
 	if only != "" && !slices.Contains(names, only) {
 		return nil, roster.UnknownError{Name: only, Known: names}
-	} else if _, err := s.Settings.TaxNumbers(); err != nil {
+	}
+	if _, err := s.Settings.TaxNumbers(); err != nil {
 		return nil, err
 	}
 	for _, a := range s.Settings.AllAccounts() {
@@ -45,7 +46,8 @@ func (s *Service) balanceSources(only string) (sources []balance.Source, err err
 		if i := slices.IndexFunc(s.accounts, func(built *account.Account) bool { return built.Name == a.Name }); i >= 0 {
 			source.Registry = s.accounts[i]
 		}
-		for _, source.Group = range slices.Compact(slices.Sorted(slices.Values(a.ProductGroups))) {
+		for _, group := range slices.Compact(slices.Sorted(slices.Values(a.ProductGroups))) {
+			source.Group = group
 			if _, err := balance.GroupNumber(source.Group); err != nil {
 				return nil, &config.Error{Key: "accounts." + a.Name + ".product_groups", Problem: fmt.Sprintf("has %q: %v", source.Group, err)}
 			}

@@ -111,14 +111,18 @@ func (s *Service) waitAndScan(ctx context.Context, c *check.Check, job CheckJob)
 	return s.waitWithProgress(ctx, &scanned.Check, job.Progress)
 }
 
-func (s *Service) waitWithProgress(ctx context.Context, c *check.Check, progress func(done, total int)) (_ *check.Check, err error) {
-	for err == nil && !c.Done() {
+func (s *Service) waitWithProgress(ctx context.Context, c *check.Check, progress func(done, total int)) (*check.Check, error) {
+	for !c.Done() {
 		progress(c.Counts.Total(), c.Lines)
 		waiting, cancel := context.WithTimeout(ctx, progressInterval)
-		c, err = s.checks().Wait(ctx, waiting, c.ID)
+		latest, err := s.checks().Wait(ctx, waiting, c.ID)
 		cancel()
+		if err != nil {
+			return nil, err
+		}
+		c = latest
 	}
-	return c, err
+	return c, nil
 }
 
 // assistWithoutDaemon waits until no daemon leads, and then works on urgent codes in this process

@@ -28,14 +28,13 @@ const (
 
 // Database returns the pool, on a database whose schema is up to date.
 func (s *Service) Database(ctx context.Context, mode OpenMode) (*pgxpool.Pool, error) {
-	err := s.connect(ctx, mode)
-	switch {
-	case err != nil:
-	case s.Settings.Database.Migrate:
-		_, err = sql.Migrate(ctx, s.pool)
-	default:
-		err = sql.Check(ctx, s.pool)
+	if err := s.connect(ctx, mode); err != nil {
+		return nil, err
 	}
+	if !s.Settings.Database.Migrate {
+		return s.pool, sql.Check(ctx, s.pool)
+	}
+	_, err := sql.Migrate(ctx, s.pool)
 	return s.pool, err
 }
 

@@ -112,7 +112,8 @@ func (s *Service) listen(ctx context.Context) (net.Listener, string, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 	if err != nil {
 		return nil, "", fmt.Errorf("%w: choose another http.listen", err)
-	} else if c.TLSCertFile == "" {
+	}
+	if c.TLSCertFile == "" {
 		return listener, "http://" + listener.Addr().String(), nil
 	}
 	certificate, err := loadCertificate(c)

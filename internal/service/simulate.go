@@ -43,7 +43,8 @@ func (s *Service) serveSimulator(sim *simulator.Simulator) error {
 		}
 		ctx, stop := context.WithCancel(context.Background())
 		go server.Serve(ctx, listener, sim, s.Log) //nolint:errcheck // The client of the registry reports the fault.
-		s.simulator, s.Settings.API.URL = sim, "http://"+listener.Addr().String()+simulator.BasePath
+		s.simulator = sim
+		s.Settings.API.URL = "http://" + listener.Addr().String() + simulator.BasePath
 		return stop, nil
 	})
 }

@@ -30,17 +30,19 @@ type Account struct {
 	Work
 
 	label    string // the name as advice shows it
-	unserved bool   // as Missing, but also with no codes to check
+	unserved bool   // nobody works for it; with codes to check, it is also Missing
 }
 
 func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *control.State, l leader.Leader, inbox InboxState) ([]Account, error) {
-	names, configured := opts.Within, map[string]config.Account{}
+	configured := map[string]config.Account{}
 	known := roster.Roster{Pool: pool}
 	for _, a := range opts.Accounts {
-		known.Configured, configured[a.Name] = append(known.Configured, a.Name), a
+		known.Configured = append(known.Configured, a.Name)
+		configured[a.Name] = a
 	}
-	var err error
+	names := opts.Within
 	if names == nil {
+		var err error
 		if names, err = known.All(ctx); err != nil {
 			return nil, err
 		}
@@ -48,7 +50,8 @@ func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *
 	accounts := make([]Account, len(names))
 	for i, name := range names {
 		a := &accounts[i]
-		if a.Name = name; !config.OnlyDefault(names) {
+		a.Name = name
+		if !config.OnlyDefault(names) {
 			a.label = name
 		}
 		if err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error { return a.readQueues(ctx, tx, opts) }); err != nil {
@@ -69,8 +72,9 @@ func (a *Account) readQueues(ctx context.Context, tx *postgres.Tx, opts Options)
 	tx.Scan([]any{&a.Token.ExpiresAt}, tokenExpiry, a.Name)
 	err := a.Backlog.findOldestDue(ctx, tx, a.Name, opts.Timezone)
 
-	a.Codes.Waiting, a.Codes.Processed, a.Codes.Error, a.Codes.Forgotten = total.Waiting, total.Processed, total.Errors, total.Forgotten
-	a.Backlog.New.Codes, a.Backlog.Limit = total.Waiting, opts.MaxBacklog
+	a.Codes.add(CodeCounts{Waiting: total.Waiting, Processed: total.Processed, Error: total.Errors, Forgotten: total.Forgotten})
+	a.Backlog.New.Codes = total.Waiting
+	a.Backlog.Limit = opts.MaxBacklog
 	if since := a.Backlog.New.DueSince; since != nil { // It comes from a user's scheduled_at.
 		*since = calendar.Clamp(*since)
 	}
@@ -89,13 +93,14 @@ func (a *Account) describeSettings(state *control.State, own config.Account, cou
 	if len(served) > 0 {
 		settings = slices.MinFunc(served, func(a, b control.NodeAccount) int { return cmp.Compare(a.RequestsPerSecond, b.RequestsPerSecond) })
 	}
-	a.INN, a.Quota.Slowdown = settings.INN, state.Of(a.Name).Breaker.Slowdown
+	a.INN = settings.INN
+	a.Quota.Slowdown = state.Of(a.Name).Breaker.Slowdown
 	a.Quota.RequestsPerSecond = settings.RequestsPerSecond / float64(a.Quota.Slowdown)
 	if settings.StaticToken {
 		a.Token = TokenState{Static: true}
 	}
 	a.unserved = len(served) == 0 && !countsAsServed
-	a.Missing = a.unserved && a.Codes.Waiting+a.Codes.Processed+a.Codes.Error > 0
+	a.Missing = a.unserved && a.Codes.Tracked() > 0
 }
 
 func (a *Account) describeWork(state *control.AccountState, nodes []Node, opts Options, inbox InboxState) {
@@ -104,7 +109,8 @@ func (a *Account) describeWork(state *control.AccountState, nodes []Node, opts O
 		a.Breaker = BreakerState{Open: true, Since: b.DownSince, Cause: b.Cause, Kind: b.Kind, NeedsAction: b.Kind.NeedsAction(), ProbeAt: b.ProbeAt}
 	}
 	busy := sumBusyNodes(nodes)
-	a.Load, a.Bottleneck = busy.Load, a.diagnose(state, len(nodes) > 0, busy, inbox)
+	a.Load = busy.Load
+	a.Bottleneck = a.diagnose(state, len(nodes) > 0, busy, inbox)
 	if !a.unserved {
 		a.NextRunAt = nextRun(state, opts)
 	}

@@ -48,6 +48,7 @@ func (a *Account) diagnose(state *control.AccountState, hasNode bool, c busyNode
 	if pause == nil && idle && lane == batch.New {
 		pause = state.Paused(string(batch.Recheck))
 	}
+	isAnyDue := lane == batch.Recheck || a.Backlog.New.DueSince != nil || a.Backlog.Recheck.DueSince != nil || inbox.OldestAt != nil
 	resume := control.ResumeCommand(a.label)
 	switch {
 	case a.Missing:
@@ -62,7 +63,7 @@ func (a *Account) diagnose(state *control.AccountState, hasNode bool, c busyNode
 		return newBottleneck(Breaker, "The registry cannot be asked, and waiting will not help: `sverka doctor` finds the cause, and `%s` tries again at once.", resume)
 	case a.Breaker.Open:
 		return newBottleneck(Breaker, "The registry gives no answers, and work resumes by itself when it does: `sverka doctor` tests the connection, and `%s` tries again at once.", resume)
-	case !hasNode && !a.unserved && (lane == batch.Recheck || a.Backlog.New.DueSince != nil || a.Backlog.Recheck.DueSince != nil || inbox.OldestAt != nil):
+	case !hasNode && !a.unserved && isAnyDue:
 		return newBottleneck(Workers, "Codes are due and no node is alive: start `sverka serve` or `sverka run`.")
 	case !hasNode:
 		return newBottleneck(None, "Nothing is due.")

@@ -45,7 +45,8 @@ func consumers(ctx context.Context, pool *pgxpool.Pool) ([]ConsumerLag, error) {
 			lags = append(lags, ConsumerLag{Name: part.Name, Parked: parked[part.Name], DisabledAt: part.DisabledAt})
 		}
 		lag := &lags[len(lags)-1]
-		lag.Seconds, lag.FellOff = max(lag.Seconds, part.Seconds), lag.FellOff || part.FellOff
+		lag.Seconds = max(lag.Seconds, part.Seconds)
+		lag.FellOff = lag.FellOff || part.FellOff
 		if part.PartBy == "" {
 			lag.Events += part.Events
 		} else { // Each part goes through every event.
@@ -58,11 +59,16 @@ func consumers(ctx context.Context, pool *pgxpool.Pool) ([]ConsumerLag, error) {
 
 func indexes(ctx context.Context, pool *pgxpool.Pool) ([]IndexLag, error) {
 	all, err := index.All(ctx, pool)
+	if err != nil {
+		return nil, err
+	}
 	lags := make([]IndexLag, len(all))
-	for i := 0; err == nil && i < len(all); i++ {
-		var progress index.Progress
-		progress, err = all[i].Progress(ctx)
+	for i, x := range all {
+		progress, err := x.Progress(ctx)
+		if err != nil {
+			return nil, err
+		}
 		lags[i] = IndexLag(progress)
 	}
-	return lags, err
+	return lags, nil
 }

@@ -28,7 +28,8 @@ func nodesOf(state *control.State, accounts roster.Set) []Node {
 				parts = append(parts, Node{Workers: 1, Load: a.Load})
 			}
 		}
-		if n.Load = sumBusyNodes(parts).Load; len(parts) == 1 {
+		n.Load = sumBusyNodes(parts).Load
+		if len(parts) == 1 {
 			n.Load = parts[0].Load
 		}
 		if accounts == nil {
@@ -59,8 +60,12 @@ func sumBusyNodes(nodes []Node) (c busyNodes) {
 	}
 	var workersWithLatency float64
 	for _, n := range nodes {
-		if weight := float64(n.Workers) / c.workers; !n.MostlyIdle() {
-			c.Idle, c.Quota, c.API, c.Database = c.Idle+weight*n.Idle, c.Quota+weight*n.Quota, c.API+weight*n.API, c.Database+weight*n.Database
+		if !n.MostlyIdle() {
+			weight := float64(n.Workers) / c.workers
+			c.Idle += weight * n.Idle
+			c.Quota += weight * n.Quota
+			c.API += weight * n.API
+			c.Database += weight * n.Database
 		}
 		if n.LatencySeconds > 0 {
 			workersWithLatency += float64(n.Workers)

@@ -20,7 +20,8 @@ type LatestRun struct {
 	Stalled bool       `json:"stalled" doc:"It is open and does not move. The ETA then supposes that it goes on as soon as it may, at its mean rate"`
 }
 
-// endsAfter reports whether the run ends later than the other, as far as that is known. An open run does.
+// endsAfter reports whether the run ends later than the other, as far as that is known.
+// An open run ends later than one that has ended.
 func (r *LatestRun) endsAfter(other *LatestRun) bool {
 	if (r.EndedAt == nil) != (other.EndedAt == nil) {
 		return r.EndedAt == nil
@@ -34,18 +35,22 @@ func forecast(state *control.AccountState, rate float64) *LatestRun {
 	if r.EndedAt != nil || r.Due == nil {
 		return r
 	}
-	done, from := r.Checked+r.Failed, state.Now
+	done := r.Checked + r.Failed
 	r.Left = max(0, *r.Due-done)
 
+	from := state.Now
 	pause := state.Paused(string(batch.Recheck))
 	if pause != nil && pause.Until != nil {
 		from = *pause.Until
 	}
-	if r.Stalled = rate == 0 || pause != nil || state.Breaker.IsOpen(); r.Stalled {
-		rate = float64(done) / max(1, state.Now.Sub(r.StartedAt).Seconds()-r.SecondsLostToOutages-r.SecondsLostToPauses)
+	r.Stalled = rate == 0 || pause != nil || state.Breaker.IsOpen()
+	if r.Stalled {
+		secondsAtWork := state.Now.Sub(r.StartedAt).Seconds() - r.SecondsLostToOutages - r.SecondsLostToPauses
+		rate = float64(done) / max(1, secondsAtWork)
 	}
 	if rate > 0 {
-		r.ETA = new(from.Add(time.Duration(min(float64(r.Left)/rate, maxETA.Seconds()) * float64(time.Second))))
+		secondsLeft := min(float64(r.Left)/rate, maxETA.Seconds())
+		r.ETA = new(from.Add(time.Duration(secondsLeft * float64(time.Second))))
 	}
 	return r
 }

@@ -36,6 +36,17 @@ type CodeCounts struct {
 	InHand    int64 `json:"in_hand" doc:"In batches now; also counted where they were"`
 }
 
+func (c *CodeCounts) add(other CodeCounts) {
+	c.Waiting += other.Waiting
+	c.Processed += other.Processed
+	c.Error += other.Error
+	c.Forgotten += other.Forgotten
+	c.InHand += other.InHand
+}
+
+// Tracked returns the number of codes that are not forgotten.
+func (c CodeCounts) Tracked() int64 { return c.Waiting + c.Processed + c.Error }
+
 // QuotaState is the pace that all processes keep.
 type QuotaState struct {
 	RequestsPerSecond float64 `json:"requests_per_second" doc:"The lowest limit of any live node, divided by the slowdown"`
@@ -62,20 +73,25 @@ type TokenState struct {
 func combine(accounts []Account, nodes []Node) Work {
 	all := Work{Pauses: []control.Pause{}, Token: TokenState{Static: true}, Load: sumBusyNodes(nodes).Load}
 	for _, a := range accounts {
-		c := all.Codes
-		all.Codes = CodeCounts{c.Waiting + a.Codes.Waiting, c.Processed + a.Codes.Processed, c.Error + a.Codes.Error, c.Forgotten + a.Codes.Forgotten, c.InHand + a.Codes.InHand}
-		all.Backlog = Backlogs{all.Backlog.New.plus(a.Backlog.New), all.Backlog.Recheck.plus(a.Backlog.Recheck), a.Backlog.Limit}
-		all.Quota = QuotaState{all.Quota.RequestsPerSecond + a.Quota.RequestsPerSecond, max(all.Quota.Slowdown, a.Quota.Slowdown)}
-		all.Token = TokenState{all.Token.Static && a.Token.Static, earlier(all.Token.ExpiresAt, a.Token.ExpiresAt)}
+		all.Codes.add(a.Codes)
+		all.Backlog.New = all.Backlog.New.plus(a.Backlog.New)
+		all.Backlog.Recheck = all.Backlog.Recheck.plus(a.Backlog.Recheck)
+		all.Backlog.Limit = a.Backlog.Limit
+		all.Quota.RequestsPerSecond += a.Quota.RequestsPerSecond
+		all.Quota.Slowdown = max(all.Quota.Slowdown, a.Quota.Slowdown)
+		all.Token.Static = all.Token.Static && a.Token.Static
+		all.Token.ExpiresAt = earlier(all.Token.ExpiresAt, a.Token.ExpiresAt)
 		all.Breaker = cmp.Or(all.Breaker, a.Breaker)
 		all.NextRunAt = earlier(all.NextRunAt, a.NextRunAt)
-		all.Pauses, all.Leases = append(all.Pauses, a.Pauses...), all.Leases+a.Leases
+		all.Pauses = append(all.Pauses, a.Pauses...)
+		all.Leases += a.Leases
 		if a.Run != nil && !a.Missing && (all.Run == nil || a.Run.endsAfter(all.Run)) {
 			all.Run = a.Run
 		}
 	}
 	worst := slices.MaxFunc(accounts, func(a, b Account) int { return a.Bottleneck.severity() - b.Bottleneck.severity() })
-	if all.Bottleneck = worst.Bottleneck; worst.Bottleneck.Cause != None {
+	all.Bottleneck = worst.Bottleneck
+	if worst.Bottleneck.Cause != None {
 		all.Bottleneck.Advice = "Account " + worst.Name + ": " + worst.Bottleneck.Advice
 	}
 	return all

@@ -29,9 +29,11 @@ WHERE until IS NULL OR until > now()
 ORDER BY account, lane;
 
 -- name: pause
--- Pauses the lanes $1 of the accounts $6 for $5, or with null until they are resumed. A pause that sverka made itself stays as it is.
+-- Pauses the lanes of the accounts for a length of time, or with null until they are resumed.
+-- A pause that sverka made itself stays as it is.
 INSERT INTO sverka.pauses (account, lane, paused_by, reason, automatic, until)
-SELECT account, lane, $2, $3, $4, now() + $5::interval FROM unnest($6::text[]) AS account, unnest($1::text[]) AS lane
+SELECT account, lane, @by, @reason, @automatic, now() + @length::interval
+FROM unnest(@accounts::text[]) AS account, unnest(@lanes::text[]) AS lane
 ON CONFLICT (account, lane) DO UPDATE
 SET paused_by = excluded.paused_by, reason = excluded.reason, automatic = excluded.automatic,
     since = excluded.since, until = excluded.until

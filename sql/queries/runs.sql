@@ -6,37 +6,39 @@ SELECT FROM sverka.registry FOR UPDATE;
 UPDATE sverka.runs SET ended_at = now() WHERE account = $2 AND ended_at IS NULL AND day < $1;
 
 -- name: start_run
--- Nothing happens if the account $7 has an open run, or if its scheduled time $1 has had a run already.
-INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before, account)
-SELECT $1::timestamptz, $2::timestamptz, $3::timestamptz, $4::bigint, $5::bigint, $6::bigint, $7::text
-WHERE NOT EXISTS (SELECT FROM sverka.runs WHERE account = $7 AND ended_at IS NULL)
-  AND NOT EXISTS (SELECT FROM sverka.runs WHERE account = $7 AND scheduled_for = $1);
+-- Nothing happens if the account has an open run, or if the scheduled time has had a run already.
+-- The counts are the buckets' running totals.
+INSERT INTO sverka.runs (account, scheduled_for, day, deadline, checked_before, changed_before, failed_before)
+SELECT @account::text, @scheduled_for::timestamptz, @day::timestamptz, @deadline::timestamptz,
+       @checked::bigint, @changed::bigint, @failed::bigint
+WHERE NOT EXISTS (SELECT FROM sverka.runs WHERE account = @account AND ended_at IS NULL)
+  AND NOT EXISTS (SELECT FROM sverka.runs WHERE account = @account AND scheduled_for = @scheduled_for);
 
 -- name: count_run
 UPDATE sverka.runs SET due = $2 WHERE id = $1 AND due IS NULL;
 
 -- name: record_run_progress
--- Updates run $1 from the buckets' running totals $2 to $4, and ends it if $6. Any node may do this
--- at any time: each call accounts for the time since the last. A gap of over $5 means that no node,
+-- Updates a run from the buckets' running totals, and ends it if it is complete. Any node may do this
+-- at any time: each call accounts for the time since the last. A gap of over max_gap means that no node,
 -- or no database, was there.
 UPDATE sverka.runs
-SET checked = greatest(checked, $2 - checked_before),
-    changed = greatest(changed, $3 - changed_before),
-    failed = greatest(failed, $4 - failed_before),
+SET checked = greatest(checked, @checked - checked_before),
+    changed = greatest(changed, @changed - changed_before),
+    failed = greatest(failed, @failed - failed_before),
     lost_to_pauses = lost_to_pauses + CASE WHEN paused THEN greatest(now() - observed_at, '0') ELSE '0' END,
     lost_to_outages = lost_to_outages + CASE
-        WHEN NOT paused AND (down OR now() - observed_at > $5::interval) THEN greatest(now() - observed_at, '0')
+        WHEN NOT paused AND (down OR now() - observed_at > @max_gap::interval) THEN greatest(now() - observed_at, '0')
         ELSE '0'
     END,
     observed_at = greatest(observed_at, now()),
-    ended_at = CASE WHEN $6 THEN now() END,
-    complete = $6
+    ended_at = CASE WHEN @complete THEN now() END,
+    complete = @complete
 FROM (
     SELECT name, down_since IS NOT NULL AS down,
            EXISTS (SELECT FROM sverka.pauses WHERE account = name AND lane = 'recheck' AND (until IS NULL OR until > now())) AS paused
     FROM sverka.accounts
 ) blockers
-WHERE id = $1 AND account = blockers.name AND ended_at IS NULL;
+WHERE id = @id AND account = blockers.name AND ended_at IS NULL;
 
 -- name: latest_runs
 -- The last $1 runs of each of the accounts $2, or with null of all.

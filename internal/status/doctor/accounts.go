@@ -20,8 +20,9 @@ func (e *Examination) missingAccounts(ctx context.Context, configured []config.A
 		return
 	}
 	for _, a := range now.Accounts {
-		if e.account = a.Name; a.Missing {
-			e.Note("settings", Warn, fmt.Sprintf("the account is missing from the settings, so its codes wait: %d", a.Codes.Waiting+a.Codes.Processed+a.Codes.Error),
+		if a.Missing {
+			e.account = a.Name
+			e.Note("settings", Warn, fmt.Sprintf("the account is missing from the settings, so its codes wait: %d", a.Codes.Tracked()),
 				"Add accounts."+a.Name+" and restart `sverka serve`, or move the codes with `sverka add --account`, or forget them.")
 		}
 	}

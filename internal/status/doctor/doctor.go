@@ -80,7 +80,8 @@ func (e *Examination) Findings() (all []Finding) {
 // maxClockSkew is far more than synchronised clocks differ by. It also covers the rounding of a Date header.
 const maxClockSkew = 5 * time.Second
 
-// compareClock compares this machine's clock with another, which showed theirs at some moment from before to after.
+// compareClock compares this machine's clock with another one. That showed the time theirs at some
+// moment between this machine's times before and after.
 func (e *Examination) compareClock(whose string, theirs, before, after time.Time) {
 	const fix = "Turn time synchronisation on (`timedatectl set-ntp true`), here and on the database's host."
 	switch {

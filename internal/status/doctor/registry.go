@@ -31,7 +31,8 @@ func (e *Examination) Registry(ctx context.Context, settings config.Config) {
 		}
 		e.askAs(ctx, a, settings.API, i == 0)
 	}
-	if e.account = ""; !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Part == "settings" }) {
+	e.account = ""
+	if !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Part == "settings" }) {
 		e.pass("settings", "complete")
 	}
 }
@@ -130,8 +131,8 @@ func (e *Examination) sign(ctx context.Context, c config.Token) (passed bool) {
 	return true
 }
 
-// tokens returns nil if none can be had. A new token may cancel the old one, so while
-// nodes work with a fresh one, that is borrowed.
+// tokens returns a source of tokens, or nil if no token can be had. A new token may cancel the
+// old one, so while nodes work with a fresh token, it uses theirs.
 func (e *Examination) tokens(ctx context.Context, a config.Account, host string, source token.Source) api.TokenSource {
 	if source == nil {
 		e.Note("token", Skipped, "static: only the look-up can try it", "")
@@ -139,7 +140,8 @@ func (e *Examination) tokens(ctx context.Context, a config.Account, host string,
 	}
 	own := &unstored{source: source}
 	if e.pool != nil && len(e.state.Nodes) > 0 && e.state.Host == host {
-		if own.token, _ = account.TokenOwner(a.Name, a.Token).Stored(ctx, e.pool); own.token.Value != "" {
+		own.token, _ = account.TokenOwner(a.Name, a.Token).Stored(ctx, e.pool)
+		if own.token.Value != "" {
 			e.pass("token", "the nodes' token has %.1f hours left, so no other was asked for", time.Until(own.token.Expires).Hours())
 			return own
 		}

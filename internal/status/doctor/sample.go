@@ -29,8 +29,9 @@ func (e *Examination) Sample(ctx context.Context, a config.Account, settings con
 		return []Finding{{Part: "token", Result: Failed, Detail: "sverka cannot sign in", Fix: runDoctor}}
 	}
 	s := newSurvey()
-	for parts, requests := [][]string{codes}, 1; len(parts) > 0; parts, requests = parts[1:], requests+1 {
-		part := parts[0]
+	parts := [][]string{codes}
+	for next := 0; next < len(parts); next++ {
+		part := parts[next]
 		err := ask(ctx, conn.client, settings.ProductGroup, part, s)
 		fault, _ := errors.AsType[*api.Error](err)
 		switch {
@@ -39,7 +40,7 @@ func (e *Examination) Sample(ctx context.Context, a config.Account, settings con
 			return []Finding{{Part: "lookup", Result: Failed, Detail: "no whole reply came, or it is not a JSON array", Fix: runDoctor}}
 		case fault.Kind != api.Refused || fault.Status == http.StatusUnauthorized:
 			return []Finding{{Part: "lookup", Result: Failed, Detail: fmt.Sprint("the reply has the HTTP status ", fault.Status), Fix: runDoctor}}
-		case fault.Status != http.StatusNotFound && len(part) > 1 && requests+len(parts) < maxSampleRequests:
+		case fault.Status != http.StatusNotFound && len(part) > 1 && len(parts)+2 <= maxSampleRequests:
 			parts = append(parts, part[:len(part)/2], part[len(part)/2:])
 		default:
 			s.outcomes[fmt.Sprint("HTTP ", fault.Status)] += len(part)
@@ -51,7 +52,8 @@ func (e *Examination) Sample(ctx context.Context, a config.Account, settings con
 // ask makes one look-up, and gives its reply to the survey as it arrives.
 func ask(ctx context.Context, client *api.Client, productGroup string, codes []string, s *survey) error {
 	request := api.Request{Path: "/cises/info"}
-	if request.JSON, _ = json.Marshal(codes); productGroup != "" {
+	request.JSON, _ = json.Marshal(codes)
+	if productGroup != "" {
 		request.Query = url.Values{"pg": {productGroup}}
 	}
 	reply, w := io.Pipe()

@@ -63,7 +63,8 @@ func (s *survey) findings(asked int) []Finding {
 	}
 	all := []Finding{{Part: "lookup", Result: OK, Detail: strings.Join(append([]string{fmt.Sprint("asked: ", asked)}, counts...), ", ")}}
 	if s.outcomes[found] == 0 {
-		all[0].Result, all[0].Fix = Warn, "No code was found. Check api.url, api.product_group and your contract for these goods, or try other codes."
+		all[0].Result = Warn
+		all[0].Fix = "No code was found. Check api.url, api.product_group and your contract for these goods, or try other codes."
 	} else if len(s.differences) == 0 {
 		all = append(all, Finding{Part: "items", Result: OK, Detail: "every field, type and value is as sverka expects"})
 	}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"sverka/internal/simulator"
-	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -15,9 +14,9 @@ import (
 // newGroup is newSite with the accounts default and dairy.
 func newGroup(t *testing.T, opts simulator.Options) *site {
 	t.Helper()
-	t.Parallel()
-	url, registry := pgtest.URL(t), apitest.New(t, opts)
-	return &site{t, clitest.Installed(url, registry.URL).WithDairy(), pgtest.Connect(t, url), registry}
+	s := newSiteWith(t, opts)
+	s.env = s.env.WithDairy()
+	return s
 }
 
 // without returns the site with no setting whose name starts with the prefix.
@@ -37,7 +36,8 @@ func goodsOf(group string, n int) string {
 	var codes []string
 	for s := range simulator.Goods(0) {
 		if s.ProductGroup == group && s.Story == 0 && s.IsItem() {
-			if codes = append(codes, s.Code); len(codes) == n {
+			codes = append(codes, s.Code)
+			if len(codes) == n {
 				break
 			}
 		}
@@ -48,23 +48,23 @@ func goodsOf(group string, n int) string {
 func TestEachCompanyAsksWithItsOwnTokenAndKeepsItsOwnLimit(t *testing.T) {
 	s := newGroup(t, simulator.Options{Participants: []simulator.Participant{
 		{INN: clitest.DefaultINN, ProductGroups: []string{"lp"}}, {INN: clitest.DairyINN, ProductGroups: []string{"milk"}},
-	}}).with("API_REQUESTS_PER_SECOND", "20", "ACCOUNTS_DAIRY_REQUESTS_PER_SECOND", "10", "DISPATCHER_BATCH_SIZE", "10")
-	s.pipe(goodsOf("lp", 400), 0, "add", "-")
-	s.pipe(goodsOf("milk", 200), 0, "add", "--account", "dairy", "-")
-	s.sverka(0, "run", "--dry-run").prints("600 codes in 60 requests, which the quota allows in 2s")
+	}}).with("API_REQUESTS_PER_SECOND", "20", "ACCOUNTS_DAIRY_REQUESTS_PER_SECOND", "10", "DISPATCHER_BATCH_SIZE", "2")
+	s.pipe(goodsOf("lp", 80), 0, "add", "-")
+	s.pipe(goodsOf("milk", 40), 0, "add", "--account", "dairy", "-")
+	s.sverka(0, "run", "--dry-run").prints("120 codes in 60 requests, which the quota allows in 2s")
 	other := s.env.Start(t, "", "run")
 	s.sverka(0, "run")
 	other.Exits(t, 0)
-	for inn, want := range map[string]struct{ codes, limit int }{clitest.DefaultINN: {400, 20}, clitest.DairyINN: {200, 10}} {
+	for inn, want := range map[string]struct{ codes, limit int }{clitest.DefaultINN: {80, 20}, clitest.DairyINN: {40, 10}} {
 		seen := s.registry.Participant(inn).Stats()
 		pgtest.Equal(t, inn+": codes, foreign codes and sign-ins", [3]int{seen.Codes, seen.NoContract, seen.SignIns}, [3]int{want.codes, 0, 1})
-		if seen.PeakPerSecond > want.limit+1 { // One more may arrive through jitter on the way.
+		if seen.PeakPerSecond > want.limit {
 			t.Errorf("%s made %d requests in one second", inn, seen.PeakPerSecond)
 		}
 	}
 
 	// Goods that went to the wrong account are refused, and a move gives them another try.
-	stray := strings.Split(goodsOf("lp", 401), "\n")[400]
+	stray := strings.Split(goodsOf("lp", 81), "\n")[80]
 	s.pipe(stray, 0, "add", "--account", "dairy", "-")
 	s.sverka(3, "run")
 	s.sverka(0, "errors", "list").prints("ACCOUNT", "dairy", "forbidden")
@@ -77,14 +77,14 @@ func TestEachCompanyAsksWithItsOwnTokenAndKeepsItsOwnLimit(t *testing.T) {
 func TestOneCompanysTroubleIsItsOwn(t *testing.T) {
 	for name, fault := range map[string]simulator.Fault{"hang": simulator.Hang, "429": simulator.Throttle, "403": simulator.Forbidden} {
 		t.Run(name, func(t *testing.T) {
-			s := newGroup(t, clitest.TwoCompanies()).with("DISPATCHER_WORKERS", "2", "DISPATCHER_BATCH_SIZE", "20", "RETRY_BACKOFF", "1h", "API_TIMEOUT", "1h")
+			s := newGroup(t, clitest.TwoCompanies()).with("DISPATCHER_WORKERS", "2", "DISPATCHER_BATCH_SIZE", "4", "RETRY_BACKOFF", "1h", "API_TIMEOUT", "1h")
 			dairy := s.registry.Participant(clitest.DairyINN)
 			dairy.SetFault(fault)
-			s.pipe(list(0, 500), 0, "add", "--account", "dairy", "-")
+			s.pipe(list(0, 100), 0, "add", "--account", "dairy", "-")
 			s.env.Start(t, "", "serve")
 			pgtest.Await(t, "the dairy asks", func() bool { return dairy.Stats().Lookups > 0 })
-			s.pipe(list(500, 700), 0, "add", "-")
-			s.awaitCount("current_codes WHERE status IS NOT NULL", 200)
+			s.pipe(list(500, 540), 0, "add", "-")
+			s.awaitCount("current_codes WHERE status IS NOT NULL", 40)
 			pgtest.Equal(t, "answers for the dairy", s.count("current_codes WHERE account = 'dairy' AND status IS NOT NULL"), 0)
 			if fault != simulator.Forbidden {
 				return
@@ -101,7 +101,7 @@ func TestARunGoesOnForTheOtherAccounts(t *testing.T) {
 	s := newGroup(t, clitest.TwoCompanies()).with("ACCOUNTS_DAIRY_TOKEN_SIGN_COMMAND", "false")
 	s.add(10)
 	s.pipe(list(10, 20), 0, "add", "--account", "dairy", "-")
-	contains(t, s.sverka(1, "run").stderr, []string{"account dairy: ", "token.sign_command failed"})
+	s.sverka(1, "run").warns("account dairy: ", "token.sign_command failed")
 	pgtest.Equal(t, "answered codes", s.count("current_codes WHERE status IS NOT NULL AND account = 'default'"), 10)
 }
 
@@ -138,11 +138,11 @@ func TestAccountsThatAreMisspeltOrMissing(t *testing.T) {
 	s.pipe(list(0, 5), 0, "add", "--account", "dairy", "-")
 	for _, command := range []string{"add -", "check -", "pause", "resume", "errors list", "errors retry", "runs", "status", "key add k", "import --table t"} {
 		refusal := s.pipe(list(0, 1), 2, append(strings.Fields(command), "--account", "diary")...)
-		contains(t, refusal.stderr, []string{`there is no account "diary": the accounts are dairy, default`})
+		refusal.warns(`there is no account "diary": the accounts are dairy, default`)
 	}
 
 	alone := s.without("ACCOUNTS_")
-	contains(t, alone.sverka(0, "run").stderr, []string{"missing from the settings", "dairy"})
+	alone.sverka(0, "run").warns("missing from the settings", "dairy")
 	alone.sverka(0, "status").prints("Account dairy: It is missing from the settings")
 	alone.sverka(0, "doctor").prints("settings (dairy)", "missing from the settings, so its codes wait: 5")
 	s.sverka(0, "run").prints("5 first seen")
@@ -151,7 +151,7 @@ func TestAccountsThatAreMisspeltOrMissing(t *testing.T) {
 	noDefault.pipe(list(0, 5), 0, "add", "-")
 	noDefault.pipe(list(0, 1), 0, "check", "-")
 	for _, command := range []string{"add", "check"} {
-		contains(t, noDefault.pipe(list(4, 6), 2, command, "-").stderr, []string{"a new code must name its account", "--account"})
+		noDefault.pipe(list(4, 6), 2, command, "-").warns("a new code must name its account", "--account")
 	}
 	pgtest.Equal(t, "codes", s.count("codes"), 5)
 }
@@ -160,7 +160,7 @@ func TestACompanyCannotGetItsLimitTwice(t *testing.T) {
 	s := newGroup(t, clitest.TwoCompanies())
 	s.env.Start(t, "", "serve").Says(t, "owning buckets")
 	renamed := s.without("ACCOUNTS_").with("ACCOUNTS_MILK_INN", clitest.DairyINN, "ACCOUNTS_MILK_TOKEN_SIGN_COMMAND", "base64")
-	contains(t, renamed.sverka(2, "run").stderr, []string{"accounts.milk.inn is also that of the account dairy on the node"})
+	renamed.sverka(2, "run").warns("accounts.milk.inn is also that of the account dairy on the node")
 	pgtest.Equal(t, "nodes", s.count("nodes"), 1)
 }
 
@@ -170,7 +170,7 @@ func TestPausesAndRunsByAccount(t *testing.T) {
 	s.pipe(list(3, 5), 0, "add", "--account", "dairy", "-")
 	s.sverka(0, "pause").prints("lane new of account dairy is paused", "lane recheck of account default is paused")
 	s.sverka(0, "resume", "--account", "dairy").prints("lane new of account dairy is not paused")
-	contains(t, s.sverka(1, "run", "--patience", "1s").stderr, []string{"account default: no progress", "`sverka resume --account default`"})
+	s.sverka(1, "run", "--patience", "1s").warns("account default: no progress", "`sverka resume --account default`")
 	pgtest.Equal(t, "answered codes", s.count("current_codes WHERE status IS NOT NULL"), 2)
 	s.sverka(0, "resume")
 	s.sverka(0, "run")
@@ -189,7 +189,7 @@ func TestOursIsEveryAccountsTaxNumber(t *testing.T) {
 	s.with("ACCOUNTS_DEFAULT_INN", "7700000099", "TOKEN_INN", "", "ACCOUNTS_DAIRY_TOKEN_INN", "", "ACCOUNTS_DAIRY_INN", owner).pipe(code, 0, "check", "--owner", "ours", "-")
 	alone := s.without("ACCOUNTS_").without("TOKEN_INN")
 	alone.with("ACCOUNTS_DEFAULT_INN", "7700000099").pipe(code, 3, "check", "--owner", "ours", "-").prints("wrong_owner")
-	contains(t, alone.pipe(code, 2, "check", "--owner", "ours", "-").stderr, []string{"accounts.default.inn"})
+	alone.pipe(code, 2, "check", "--owner", "ours", "-").warns("accounts.default.inn")
 }
 
 func TestWithNoAccountsNobodyMeetsTheWord(t *testing.T) {
@@ -200,9 +200,8 @@ func TestWithNoAccountsNobodyMeetsTheWord(t *testing.T) {
 	pgtest.PassDays(t, s.pool, 1)
 	for _, command := range []string{"run", "pause", "status", "doctor", "resume", "runs", "errors list", "feed read --consumer c", "show " + simulator.Code(0)} {
 		for _, format := range []string{"--json=false", "--json"} {
-			if out := s.sverka(0, append(strings.Fields(command), format)...); strings.Contains(strings.ToLower(out.stdout+out.stderr), "account") {
-				t.Errorf("%s %s:\n%s%s", command, format, out.stdout, out.stderr)
-			}
+			out := s.sverka(0, append(strings.Fields(command), format)...)
+			pgtest.Lacks(t, strings.ToLower(out.stdout+out.stderr), "account")
 		}
 	}
 }

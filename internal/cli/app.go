@@ -23,6 +23,7 @@ type app struct {
 	reloads       atomic.Bool // see reloadOnHangup
 
 	args, environ  []string
+	givenPool      *pgxpool.Pool
 	configFile     string
 	simulate, json bool
 
@@ -58,7 +59,7 @@ func (a *app) useSettings(settings config.Config) {
 func (a *app) service() *service.Service {
 	if a.opened.Load() == nil {
 		a.opened.Store(service.New(service.Options{
-			Settings: a.settings, Simulate: a.simulate, Version: version(), Log: a.log,
+			Settings: a.settings, Simulate: a.simulate, Version: version(), Log: a.log, Pool: a.givenPool,
 			Note: func(text string) { a.note("%s", text) },
 		}))
 	}

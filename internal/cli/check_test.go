@@ -45,7 +45,7 @@ func TestCheckGivesAVerdictForEachLineInOrder(t *testing.T) {
 	out := s.pipe(lines, 3, "check", "--json", "--owner", simulator.Owner, "-").
 		verdicts("1 bad [retired]", "2 ok []", "4 bad [unreadable]", "5 bad [not_found]", "6 warn [duplicate]").
 		prints(`"reasons":[]`, `"status":"RETIRED"`, `"owner_inn":"`+simulator.Owner+`"`, `"checked_at":"`)
-	pgtest.Equal(t, "a tail is printed", strings.Contains(out.stdout, "Zz01"), false)
+	pgtest.Lacks(t, out.stdout, "Zz01")
 	pgtest.Equal(t, "codes added", s.count("current_codes WHERE status IS NOT NULL"), 3)
 	first := len(s.registry.Lookups())
 	if pgtest.Citus == "" { // There a commit shows on one worker after another.

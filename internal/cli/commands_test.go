@@ -31,8 +31,14 @@ type site struct {
 
 func newSite(t *testing.T) *site {
 	t.Helper()
+	return newSiteWith(t, simulator.Options{})
+}
+
+func newSiteWith(t *testing.T, opts simulator.Options) *site {
+	t.Helper()
 	t.Parallel()
-	url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
+	url := pgtest.URL(t)
+	registry := apitest.New(t, opts)
 	return &site{t, clitest.Installed(url, registry.URL), pgtest.Connect(t, url), registry}
 }
 
@@ -49,6 +55,13 @@ func (s site) with(pairs ...string) *site {
 	return &s
 }
 
+// at returns the site with another database.
+func (s *site) at(url string) *site {
+	other := s.with("DATABASE_URL", url)
+	other.pool = pgtest.Connect(s, url)
+	return other
+}
+
 type output struct {
 	*testing.T
 	stdout, stderr string
@@ -57,8 +70,22 @@ type output struct {
 // pipe runs a command on the given standard input, and expects the exit code.
 func (s *site) pipe(input string, code int, args ...string) output {
 	s.Helper()
-	p := s.env.Start(s.T, input, args...)
+	p := s.env.StartOn(s.T, s.sharedPool(), input, args...)
 	return output{s.T, p.Exits(s.T, code), p.Err.String()}
+}
+
+// sharedPool returns the test's pool for a command to use. It returns nil if the test has changed
+// a setting of the database, and the command must then connect by itself.
+func (s *site) sharedPool() *pgxpool.Pool {
+	if s.pool == nil || s.pool.Config().ConnString() != s.env["DATABASE_URL"] {
+		return nil
+	}
+	for name := range s.env {
+		if strings.HasPrefix(name, "DATABASE_") && name != "DATABASE_URL" {
+			return nil
+		}
+	}
+	return s.pool
 }
 
 func (s *site) sverka(code int, args ...string) output {
@@ -80,23 +107,14 @@ func list(from, to int) string { return strings.Join(apitest.Codes(from, to), "\
 
 func (o output) prints(parts ...string) output {
 	o.Helper()
-	contains(o.T, o.stdout, parts)
+	pgtest.Contains(o, o.stdout, parts...)
 	return o
 }
 
 func (o output) warns(parts ...string) output {
 	o.Helper()
-	contains(o.T, o.stderr, parts)
+	pgtest.Contains(o, o.stderr, parts...)
 	return o
-}
-
-func contains(t *testing.T, text string, parts []string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
 }
 
 func file(t *testing.T, name, text string) string {
@@ -108,7 +126,7 @@ func file(t *testing.T, name, text string) string {
 
 func TestFromAListToAHistory(t *testing.T) {
 	s := newSite(t)
-	s = s.with("DATABASE_URL", pgtest.EmptyURL(t))
+	s = s.at(pgtest.EmptyURL(t))
 	s.with("DATABASE_MIGRATE", "false").sverka(1, "run").warns("sverka migrate")
 	s.sverka(0, "migrate", "--json").prints(`"from":0`)
 	s.sverka(0, "run").warns("Nothing is due", "sverka add")
@@ -125,7 +143,8 @@ func TestFromAListToAHistory(t *testing.T) {
 	for simulator.Truth(simulator.Code(n), 0).Status == simulator.Truth(simulator.Code(n), day).Status {
 		n++
 	}
-	code, before, after := simulator.Code(n), simulator.Truth(simulator.Code(n), 0).Status, simulator.Truth(simulator.Code(n), day).Status
+	code := simulator.Code(n)
+	before, after := simulator.Truth(code, 0).Status, simulator.Truth(code, day).Status
 	s.registry.SetDay(day)
 	s.sverka(0, "run", "recheck", "--all").prints("Checked 300 codes")
 	s.sverka(0, "show", "]d2"+code+"\x1d93Zz01").prints(code, "status: "+before+" → "+after, "delivery 41")
@@ -157,7 +176,7 @@ func TestBadLinesAreRejectedAndTheRestGoesIn(t *testing.T) {
 	out := s.pipe(lines, 3, "add", "--json", "-").
 		prints(`"read":5,"added":2,"known":1`, `"rejected":2`).
 		warns("line 3: Excel turned", "line 4: Cyrillic", "A valid code looks like", "1 code of no known shape")
-	pgtest.Equal(t, "the tail is shown", strings.Contains(out.stderr, tail[:10]), false)
+	pgtest.Lacks(t, out.stderr, tail[:10])
 	pgtest.Equal(t, "codes", s.count("current_codes WHERE length(cis) <= 31"), 2)
 }
 
@@ -215,9 +234,9 @@ func TestFailuresAreOneSentenceWithTheFix(t *testing.T) {
 		"token.value":             s.with("TOKEN_MODE", "static", "TOKEN_VALUE", "hush"),
 		"no True API at api.url":  s.with("API_URL", s.registry.URL+"/v2"),
 	} {
-		if out := broken.sverka(1, "run").warns(words); strings.Count(out.stderr, "\n") != 1 || strings.Contains(out.stderr, "hush") {
-			t.Errorf("got %q", out.stderr)
-		}
+		out := broken.sverka(1, "run").warns(words)
+		pgtest.Equal(t, "lines in "+out.stderr, strings.Count(out.stderr, "\n"), 1)
+		pgtest.Lacks(t, out.stderr, "hush")
 	}
 	pgtest.Equal(t, "codes untouched", s.count("versions WHERE record_status = 'NEW' AND attempts IS NULL"), 10)
 }
@@ -297,7 +316,8 @@ func TestHelpAndVersion(t *testing.T) {
 	commands, _, _ = strings.Cut(commands, "Flags:")
 	var names []string
 	for _, line := range regexp.MustCompile(`(?m)^  (\w+) `).FindAllStringSubmatch(commands, -1) {
-		if names = append(names, line[1]); line[1] != "help" && line[1] != "completion" {
+		names = append(names, line[1])
+		if line[1] != "help" && line[1] != "completion" {
 			s.sverka(0, line[1], "--help").prints("Examples:")
 		}
 	}

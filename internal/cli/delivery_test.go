@@ -116,8 +116,8 @@ func TestTheReportOfACheck(t *testing.T) {
 
 	book, sheet := openBook(t, name)
 	pgtest.Equal(t, "sheets", fmt.Sprint(book.GetSheetList()), "[Итог Товары Коды]")
-	contains(t, sheet("Итог"), []string{"Нельзя принимать: 2 из 4", "[Выбыл из оборота 1 Не принимайте", simulator.Owner})
-	contains(t, sheet("Товары"), []string{"] [Не принимать Выбыл из оборота; Это не код маркировки; Количество не совпадает с числом кодов 2 Товар 2 1 "})
+	pgtest.Contains(t, sheet("Итог"), "Нельзя принимать: 2 из 4", "[Выбыл из оборота 1 Не принимайте", simulator.Owner)
+	pgtest.Contains(t, sheet("Товары"), "] [Не принимать Выбыл из оборота; Это не код маркировки; Количество не совпадает с числом кодов 2 Товар 2 1 ")
 	for cell, want := range map[string]string{
 		"A2": "Не принимать", "B2": "Это не код маркировки: в нём пробел или другой недопустимый символ", "C2": "=cmd|' /C calc'!A0",
 		"C3": retiredCode, "D3": "=HYPERLINK(1)", "E3": "Выбыл", "F3": simulator.Owner, "J3": "2", "A4": "В порядке", "C4": simulator.Box(0),
@@ -128,13 +128,13 @@ func TestTheReportOfACheck(t *testing.T) {
 	}
 	panes, _ := book.GetPanes("Коды")
 	pgtest.Equal(t, "the header is frozen", panes.Freeze && panes.YSplit == 1, true)
-	contains(t, fmt.Sprint(book.GetDefinedName()), []string{"'Коды'!$A$1:$L$5"})
+	pgtest.Contains(t, fmt.Sprint(book.GetDefinedName()), "'Коды'!$A$1:$L$5")
 
 	name = filepath.Join(dir, "report.csv")
 	s.pipe(delivery, 3, "check", "-o", name, "-")
 	text, err := os.ReadFile(name)
 	pgtest.Must(t, err)
-	contains(t, string(text), []string{"\ufeffVerdict;Why;Code;", ";'=cmd|", ";'=HYPERLINK(1);", ";" + simulator.Box(0) + "\t;"})
+	pgtest.Contains(t, string(text), "\ufeffVerdict;Why;Code;", ";'=cmd|", ";'=HYPERLINK(1);", ";"+simulator.Box(0)+"\t;")
 
 	s.sverka(2, "check", "-o", name, name).warns("would overwrite")
 	s.pipe(delivery, 2, "check", "-o", "report.pdf", "-").warns(".xlsx")
@@ -166,7 +166,7 @@ func TestTheReportOfADay(t *testing.T) {
 	rows, _ := book.GetRows("Changes")
 	pgtest.Equal(t, "rows", len(rows), 1+blocked+retired+hands+other)
 	pgtest.Equal(t, "their order", rows[blocked][0]+", "+rows[blocked+1][0]+", "+rows[blocked+retired+1][0], "Blocked, Retired, Changed hands")
-	contains(t, sheet("Changes"), []string{"Status: In circulation → Retired; Reason for withdrawal: none → Sold in a shop"})
+	pgtest.Contains(t, sheet("Changes"), "Status: In circulation → Retired; Reason for withdrawal: none → Sold in a shop")
 	s.sverka(0, "report", "--day", "01.01.2020", "-o", name).prints("0 changes on 2020-01-01")
 }
 

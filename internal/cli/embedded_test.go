@@ -19,6 +19,7 @@ import (
 func TestServeRestartsAKilledEmbeddedDatabase(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
+	pgtest.Must(t, pgtest.Embedded(t, dir).Close())
 	env := clitest.Installed("", apitest.New(t, simulator.Options{}).URL).With("DATABASE_DIR", dir)
 	serve := env.Spawn(t, "", "serve")
 	serve.Says(t, "owning buckets")

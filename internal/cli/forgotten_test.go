@@ -15,12 +15,7 @@ const exportedTable = `CREATE TABLE marks (cis text, lifecycle_num int, is_curre
 	blocked bool, expires_at timestamptz, product_name text, product_group text, ref text, valid_to timestamptz, account text)`
 
 // another returns the site with a new, empty database.
-func (s *site) another() *site {
-	url := pgtest.URL(s)
-	other := s.with("DATABASE_URL", url)
-	other.pool = pgtest.Connect(s, url)
-	return other
-}
+func (s *site) another() *site { return s.at(pgtest.URL(s)) }
 
 func (o source) copyIn(csv string) source {
 	o.Helper()

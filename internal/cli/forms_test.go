@@ -77,7 +77,7 @@ func TestCodesStoredWithATailAreFoundAndReplaced(t *testing.T) {
 	_, err := queue.Add(t.Context(), s.pool, []string{milk + "93TAIL", cis.Example[1:] + "93TAIL", box, goodCode}, queue.AddOptions{})
 	pgtest.Must(t, err)
 	out := s.doctor(0, "codes warn: stored with a crypto tail, or misread in another way: 2").prints("forget --misread")
-	pgtest.Equal(t, "doctor shows a tail", strings.Contains(out.stdout, "TAIL"), false)
+	pgtest.Lacks(t, out.stdout, "TAIL")
 	s.sverka(0, "forget", "--misread", "--json").prints(`{"forgotten":2,"replaced":1}`).warns("1 code could not be told")
 	s.hasCodes([]string{milk, box, goodCode})
 	s.doctor(0, "codes ok")

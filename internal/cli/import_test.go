@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/batch"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/pgtest"
 	"sverka/internal/transfer/importer"
@@ -245,7 +246,7 @@ func TestOddlyTypedColumns(t *testing.T) {
 
 func TestTheWayOutAndBackIn(t *testing.T) {
 	s := newSite(t)
-	s.add(500)
+	s.add(100)
 	s.sverka(0, "run")
 	pgtest.PassDays(t, s.pool, 2)
 	s.registry.SetDay(30)
@@ -253,15 +254,13 @@ func TestTheWayOutAndBackIn(t *testing.T) {
 	lines := func(args ...string) int {
 		return strings.Count(s.sverka(0, append([]string{"export", "--json"}, args...)...).stdout, "\n")
 	}
-	pgtest.Equal(t, "current states", lines(), 500)
+	pgtest.Equal(t, "current states", lines(), 100)
 	pgtest.Equal(t, "by status and owner", lines("--status=retired,NOT_FOUND", "--owner="+simulator.Owner), s.count("current_codes WHERE status = 'RETIRED' AND owner_inn = '"+simulator.Owner+"'"))
 	yesterday := pgtest.Value[string](t, s.pool, "SELECT (now() - interval '1 day')::text")
-	pgtest.Equal(t, "until", lines("--history", "--until="+yesterday), 500)
-	pgtest.Equal(t, "since", lines("--history", "--since="+yesterday), s.count("code_history")-500)
+	pgtest.Equal(t, "until", lines("--history", "--until="+yesterday), 100)
+	pgtest.Equal(t, "since", lines("--history", "--since="+yesterday), s.count("code_history")-100)
 
-	url := pgtest.URL(t)
-	other := s.with("DATABASE_URL", url)
-	other.pool = pgtest.Connect(t, url)
+	other := s.another()
 	o := other.newSource(`CREATE TABLE marks (cis text, lifecycle_num int, is_current bool, record_status text, status text, status_ex text,
 		owner_inn text, gtin text, parent text, first_seen_at timestamptz, updated_at timestamptz, info jsonb)`)
 	pgtest.Must(t, o.db.AcquireFunc(t.Context(), func(conn *pgxpool.Conn) error {
@@ -275,5 +274,9 @@ func TestTheWayOutAndBackIn(t *testing.T) {
 
 	// With whole answers, the first re-check finds just what any other would.
 	s.registry.SetDay(60)
-	pgtest.Equal(t, "the next run", other.sverka(0, "run", "--all", "--json").stdout[:60], s.sverka(0, "run", "--all", "--json").stdout[:60])
+	counts := func(s *site) (result batch.Result) {
+		pgtest.Must(t, json.Unmarshal([]byte(s.sverka(0, "run", "--all", "--json").stdout), &result))
+		return result
+	}
+	pgtest.Equal(t, "the next run", counts(other), counts(s))
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
 	"sverka/internal/config"
@@ -44,6 +45,8 @@ type Invocation struct {
 	// Environ has the form of os.Environ.
 	Environ               []string
 	Stdin, Stdout, Stderr *os.File
+	// Pool, if set, is used in place of the database that the settings name.
+	Pool *pgxpool.Pool
 }
 
 // Main runs one command as the whole process, which signals stop. It returns the exit code.
@@ -71,6 +74,7 @@ func (a *app) execute(ctx context.Context, in Invocation) int {
 	defer a.close()
 	a.args = in.Args
 	a.environ = in.Environ
+	a.givenPool = in.Pool
 	a.signalled = ctx.Done()
 	a.stdin = a.stream(in.Stdin)
 	a.stdout = a.stream(in.Stdout)

@@ -47,7 +47,8 @@ func TestStatusFollowsADailyRun(t *testing.T) {
 // doctor expects the exit code, and findings such as "token failed".
 func (s *site) doctor(code int, want ...string) output {
 	s.Helper()
-	out, found := s.sverka(code, "doctor", "--json"), ""
+	out := s.sverka(code, "doctor", "--json")
+	var found string
 	for line := range strings.Lines(out.stdout) {
 		var f doctor.Finding
 		pgtest.Must(s, json.Unmarshal([]byte(line), &f))
@@ -56,10 +57,8 @@ func (s *site) doctor(code int, want ...string) output {
 		}
 		found += f.Part + " " + string(f.Result) + ": " + f.Detail + "\n"
 	}
-	contains(s.T, found, want)
-	if strings.Contains(out.stdout+out.stderr, "s3cret") {
-		s.Errorf("a secret is in:\n%s%s", out.stdout, out.stderr)
-	}
+	pgtest.Contains(s, found, want...)
+	pgtest.Lacks(s, out.stdout+out.stderr, "s3cret")
 	return out
 }
 
@@ -92,10 +91,9 @@ func TestDoctorFindsFaultsOfTheSettingsAndTheDatabase(t *testing.T) {
 	made, _ := filepath.Glob(filepath.Join(dir, "*"))
 	pgtest.Equal(t, "files of an embedded database", len(made), 0)
 
-	pgtest.Exec(t, s.pool, "ALTER DATABASE "+s.pool.Config().ConnConfig.Database+" SET default_transaction_read_only = on")
-	// A pooler's backends are older than the setting. This one ends last, with an error.
-	_, _ = s.pool.Exec(t.Context(), "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() ORDER BY pid = pg_backend_pid()")
-	s.doctor(3, "database failed: it takes no writes", "lookup ok")
+	readOnly := pgtest.URL(t)
+	pgtest.AlterDatabase(t, readOnly, "SET default_transaction_read_only = on")
+	s.with("DATABASE_URL", readOnly).doctor(3, "database failed: it takes no writes", "lookup ok")
 }
 
 func TestDoctorFindsFaultsOnTheWayToTheRegistry(t *testing.T) {

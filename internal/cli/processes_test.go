@@ -18,8 +18,8 @@ import (
 )
 
 func TestTwoProcessesSendNoCodeTwiceAndSignInOnce(t *testing.T) {
-	s := newSite(t).with("DISPATCHER_BATCH_SIZE", "100")
-	s.add(4000)
+	s := newSite(t).with("DISPATCHER_BATCH_SIZE", "10")
+	s.add(400)
 	// No reply comes until more batches are out than one process has workers.
 	both := make(chan struct{})
 	s.registry.Intercept(func(http.ResponseWriter, *http.Request, []string) bool {
@@ -33,8 +33,8 @@ func TestTwoProcessesSendNoCodeTwiceAndSignInOnce(t *testing.T) {
 	other.Exits(t, 0)
 
 	sent := slices.Concat(s.registry.Lookups()...)
-	pgtest.Equal(t, "codes sent", len(sent), 4000)
-	pgtest.Equal(t, "codes checked", s.count("current_codes WHERE status IS NOT NULL"), 4000)
+	pgtest.Equal(t, "codes sent", len(sent), 400)
+	pgtest.Equal(t, "codes checked", s.count("current_codes WHERE status IS NOT NULL"), 400)
 	pgtest.Equal(t, "sign-ins", s.registry.Stats().SignIns, 1)
 	pgtest.Audit(t, s.pool)
 }
@@ -128,6 +128,7 @@ func TestTheEmbeddedDatabase(t *testing.T) {
 
 	// The simulated history goes nowhere near the real database.
 	s = s.with("DATABASE_URL", "postgres://127.0.0.1:1/real")
+	pgtest.Must(t, pgtest.Embedded(t, filepath.Join(dir, "simulated")).Close())
 	s.pipe(list(0, 10), 0, "--simulate", "add", "-").warns("using the embedded database")
 	s.sverka(0, "run", "--simulate", "--json").prints(`"first_seen":10`)
 	s.sverka(0, "show", "--simulate", simulator.Code(1)).prints("first answer")
@@ -142,8 +143,12 @@ func TestTheDemoLeavesNothingBehind(t *testing.T) {
 	s := &site{T: t, env: clitest.Env{"TMPDIR": temp, "DATABASE_URL": "postgres://127.0.0.1:1/real"}}
 	s.sverka(0, "demo", "--codes", "2000").prints("2,000 first seen", "changed", "status: ", "Try next")
 
-	interrupted := s.env.Spawn(t, "", "demo", "--codes", "50000")
-	interrupted.Says(t, "Added")
+	// It cannot finish so many codes before the signal comes.
+	interrupted := s.env.Spawn(t, "", "demo", "--codes", "100000000")
+	pgtest.Await(t, "its database runs", func() bool {
+		running, _ := filepath.Glob(filepath.Join(temp, "*", "postgres", "data", "postmaster.pid"))
+		return len(running) > 0
+	})
 	interrupted.Signal(syscall.SIGINT)
 	interrupted.Exits(t, 1)
 	pgtest.Equal(t, "its last words", strings.TrimSpace(interrupted.Err.String()), "sverka: interrupted")

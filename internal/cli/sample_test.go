@@ -18,7 +18,7 @@ func TestASampleOfTheSimulator(t *testing.T) {
 	// The delivery has a code of each story: one has a made-up status, and for one the registry refuses a whole request.
 	out := s.pipe(string(simulator.Delivery()), 3, "doctor", "--sample", "-").prints("HTTP 422: 1,", "unknown value UNDER_REVIEW")
 	pgtest.Equal(t, "differences", strings.Count(out.stdout, "warn"), 1)
-	sound := slices.DeleteFunc(apitest.Codes(0, 30_000), func(code string) bool { return !simulator.Truth(code, 0).Sound() })
+	sound := slices.DeleteFunc(apitest.Codes(0, 3000), func(code string) bool { return !simulator.Truth(code, 0).Sound() })
 	s.pipe(strings.Join(sound, "\n"), 0, "doctor", "--sample", "-").prints("asked: 1000", "as sverka expects")
 	s.pipe("", 2, "doctor", "--sample", "-").warns("holds no codes")
 	s.pipe(goodCode, 2, "doctor", "--sample", "-", "--account", "dairy").warns("accounts.dairy is not in the settings")
@@ -49,11 +49,7 @@ func TestASampleListsWhatIsOddAndNamesNobody(t *testing.T) {
 	file := strings.Join(codes, "\n") + "\n01 " + name + "\x1d" + tail
 	namesNobody := func(o output) {
 		t.Helper()
-		for _, secret := range append(codes, goodCode, name, tail, simulator.Owner, "4609990000012") {
-			if strings.Contains(o.stdout+o.stderr, secret) {
-				t.Errorf("%s is in:\n%s%s", secret, o.stdout, o.stderr)
-			}
-		}
+		pgtest.Lacks(t, o.stdout+o.stderr, append(codes, goodCode, name, tail, simulator.Owner, "4609990000012")...)
 	}
 	namesNobody(s.pipe(file, 3, "doctor", "--sample", "-").prints(
 		"asked: 9, errorCode 777: 1, found: 6", "status has the unknown value FROZEN (1×)", "status has the unknown value [hidden]",

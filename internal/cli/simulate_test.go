@@ -15,7 +15,8 @@ import (
 
 func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 	const soundLines, byQuantityLine = 8, 8
-	s, name := newSite(t), filepath.Join(t.TempDir(), "upd.xml")
+	s := newSite(t)
+	name := filepath.Join(t.TempDir(), "upd.xml")
 	s.sverka(0, "simulate", "delivery", "-o", name)
 	written, err := os.ReadFile(name)
 	pgtest.Must(t, err)
@@ -42,7 +43,9 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 }
 
 func TestEveryOutputOfTheSimulatorSaysThatItIsMadeUp(t *testing.T) {
-	s, dir := newSite(t).with("API_URL", "", "DATABASE_DIR", t.TempDir()), t.TempDir()
+	s := newBareSite(t)
+	pgtest.Embedded(t, filepath.Join(s.env["DATABASE_DIR"], "simulated"))
+	dir := t.TempDir()
 	s.pipe(goodCode, 0, "--simulate", "check", "--json", "-").prints(`"simulated":true`).warns("made up")
 	for _, args := range [][]string{{"run"}, {"show", goodCode}, {"status"}, {"export"}} {
 		s.sverka(0, append([]string{"--simulate"}, args...)...).warns("made up")
@@ -50,9 +53,9 @@ func TestEveryOutputOfTheSimulatorSaysThatItIsMadeUp(t *testing.T) {
 
 	s.pipe(goodCode, 0, "--simulate", "check", "-o", filepath.Join(dir, "check.xlsx"), "-")
 	_, sheet := openBook(t, filepath.Join(dir, "check.xlsx"))
-	contains(t, sheet("Summary"), []string{"Made up"})
-	contains(t, sheet("Codes"), []string{"Made up"})
+	pgtest.Contains(t, sheet("Summary"), "Made up")
+	pgtest.Contains(t, sheet("Codes"), "Made up")
 	s.sverka(0, "--simulate", "report", "-o", filepath.Join(dir, "day.xlsx"))
 	_, sheet = openBook(t, filepath.Join(dir, "day.xlsx"))
-	contains(t, sheet("Summary"), []string{"Made up"})
+	pgtest.Contains(t, sheet("Summary"), "Made up")
 }

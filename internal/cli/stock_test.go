@@ -42,8 +42,8 @@ func TestFromAStockListToTheMorningsDiscrepancies(t *testing.T) {
 	workbook, table, codes := filepath.Join(dir, "r.xlsx"), filepath.Join(dir, "r.csv"), filepath.Join(dir, "codes.xlsx")
 	s.sverka(3, "reconcile", "--reason", "blocked", "--lang", "ru", "-o", workbook, "--codes", codes).prints("Сразу снимите с продажи")
 	_, sheet := openBook(t, workbook)
-	contains(t, sheet("Итог"), []string{"Открытые расхождения", "Сразу снимите с продажи"})
-	contains(t, sheet("Места")+sheet("Товары")+sheet("Коды"), []string{"Склад", simulator.Truth(blocked, 0).ProductName, blocked})
+	pgtest.Contains(t, sheet("Итог"), "Открытые расхождения", "Сразу снимите с продажи")
+	pgtest.Contains(t, sheet("Места")+sheet("Товары")+sheet("Коды"), "Склад", simulator.Truth(blocked, 0).ProductName, blocked)
 	_, sheet = openBook(t, codes)
 	pgtest.Equal(t, "the list to upload", strings.Trim(sheet("Sheet1"), "[]\n"), blocked)
 
@@ -65,7 +65,7 @@ func TestABadFileDoesNotEmptyAPlace(t *testing.T) {
 	s.pipe(list(150, 201), 0, "stock", "load", "--place", "Shop", "--dry-run", "-o", workbook, "-").
 		prints("1 added, 0 moved, 50 kept, 150 removed", "and 131 more").warns("would be refused")
 	_, sheet := openBook(t, workbook)
-	contains(t, sheet("Codes"), []string{"Removed: was in stock", simulator.Code(0), "Added", simulator.Code(200)})
+	pgtest.Contains(t, sheet("Codes"), "Removed: was in stock", simulator.Code(0), "Added", simulator.Code(200))
 	pgtest.Equal(t, "codes in stock, and known", [2]int{s.count("stock"), s.count("codes")}, [2]int{200, 200})
 	s.pipe(list(0, 50), 0, "stock", "load", "--place", "Shop", "--force", "-").prints("50 kept, 150 removed")
 }

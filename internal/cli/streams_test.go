@@ -75,7 +75,7 @@ func TestOutputKeepsModesLinksAndPipes(t *testing.T) {
 
 func TestOutputIsOneWholeFile(t *testing.T) {
 	s := newSite(t)
-	s.add(2000)
+	s.add(100)
 	name := file(t, "out.csv", "old")
 	lock, err := s.pool.Begin(t.Context())
 	pgtest.Must(t, err)
@@ -136,7 +136,7 @@ func TestASignalEndsACheckOfAnIdleInput(t *testing.T) {
 
 func TestASignalEndsAWriteToAStalledPipe(t *testing.T) {
 	s := newSite(t)
-	s.add(1000)
+	s.add(100)
 	s.sverka(0, "run")
 	for _, command := range []string{"export", "feed read --consumer stalled", "simulate codes 1000000"} {
 		pipe := openFile(t, fifo(t), os.O_RDWR)

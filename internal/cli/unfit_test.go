@@ -22,14 +22,16 @@ type variety struct {
 // sampleGoods returns a few states of each variety that occurs on the day.
 func sampleGoods(day int, random *rand.Rand) (sample []simulator.State) {
 	const searched, perVariety = 150_000, 3
-	taken, count := map[variety]int{}, 0
+	taken := map[variety]int{}
+	count := 0
 	for s := range simulator.Goods(day) {
 		v := variety{s.Story, s.Inside, s.Status, s.StatusEx, s.PackageType, len(s.Expirations), s.Tracking}
 		if taken[v] == 0 || taken[v] < perVariety && random.IntN(10) == 0 {
 			taken[v]++
 			sample = append(sample, s)
 		}
-		if count++; count == searched {
+		count++
+		if count == searched {
 			break
 		}
 	}
@@ -38,9 +40,14 @@ func sampleGoods(day int, random *rand.Rand) (sample []simulator.State) {
 
 // The simulator's Unfit and Sound follow from what happened to the goods, and use none of the rules.
 func TestUnfitGoodsAreNeverOKAndSoundOnesAlwaysAre(t *testing.T) {
-	s, random := newSite(t), rand.New(rand.NewPCG(14, 1))
+	s := newSite(t)
+	random := rand.New(rand.NewPCG(14, 1))
 	var met simulator.Story
-	for range 2 {
+	days := 1
+	if pgtest.Full {
+		days = 2
+	}
+	for range days {
 		day := random.IntN(10_000)
 		s.registry.SetDay(day)
 		goods := sampleGoods(day, random)
@@ -52,7 +59,8 @@ func TestUnfitGoodsAreNeverOKAndSoundOnesAlwaysAre(t *testing.T) {
 		pgtest.Equal(t, "lines", len(items), len(goods))
 		for i, state := range goods {
 			met |= state.Story
-			verdict, hidden := items[i].Verdict, (state.Story|state.Inside)&simulator.Unlisted != 0
+			verdict := items[i].Verdict
+			hidden := (state.Story|state.Inside)&simulator.Unlisted != 0
 			refused := verdict == rules.Bad || verdict == rules.Unknown && hidden
 			if state.Unfit(time.Now()) && !refused || state.Sound() && verdict != rules.OK {
 				t.Errorf("day %d: %s %v for %+v", day, verdict, items[i].Reasons, state)

@@ -29,7 +29,7 @@ import (
 	"sverka/internal/workers"
 )
 
-// Options describe a Service. All fields are required, except Simulate.
+// Options describe a Service. All fields are required, except Simulate and Pool.
 type Options struct {
 	Settings config.Config
 	// Simulate puts the built-in simulator in the registry's place, with an embedded database of its own.
@@ -38,6 +38,8 @@ type Options struct {
 	Log      *slog.Logger
 	// Note tells the user something that is not a result, such as which database is in use.
 	Note func(text string)
+	// Pool is used in place of the database that the settings name. The caller closes it.
+	Pool *pgxpool.Pool
 }
 
 // Service is sverka within one process. Its parts are opened when they are first needed.
@@ -65,7 +67,7 @@ func New(opts Options) *Service {
 	if opts.Simulate {
 		opts.Settings = simulated(opts.Settings)
 	}
-	return &Service{Options: opts, metrics: newMetrics(opts.Version), hub: new(postgres.Hub), node: rand.Int64()}
+	return &Service{Options: opts, pool: opts.Pool, metrics: newMetrics(opts.Version), hub: new(postgres.Hub), node: rand.Int64()}
 }
 
 // Close closes all that was opened.

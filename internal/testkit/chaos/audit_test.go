@@ -55,7 +55,7 @@ func (c *cluster) audit() {
 	c.auditIndexes()
 
 	for _, company := range companies {
-		if peak := c.registry.Participant(company.inn).Stats().PeakPerSecond; peak > company.quota+1 { // One more may arrive through jitter on the way.
+		if peak := c.registry.Participant(company.inn).Stats().PeakPerSecond; peak > company.quota {
 			c.Errorf("%s made %d requests in one second", company.account, peak)
 		}
 	}

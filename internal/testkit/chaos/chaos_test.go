@@ -16,7 +16,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "the seed of the faults' order and targets")
-	faults = flag.Int("faults", 45, "how many faults to inflict")
+	faults = flag.Int("faults", len(kinds), "how many faults to inflict; by default, one of each kind")
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }

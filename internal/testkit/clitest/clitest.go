@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"sverka/internal/cli"
 	"sverka/internal/testkit/pgtest"
 )
@@ -64,6 +66,13 @@ type Process struct {
 // It runs inside the test's process, unless env has one of the processVariables.
 func (env Env) Start(t *testing.T, input string, args ...string) *Process {
 	t.Helper()
+	return env.StartOn(t, nil, input, args...)
+}
+
+// StartOn is Start for a command that uses the given pool, and opens none of its own. That is much cheaper
+// for a test with many commands, because PostgreSQL spends most of a short command on warming up its connections.
+func (env Env) StartOn(t *testing.T, pool *pgxpool.Pool, input string, args ...string) *Process {
+	t.Helper()
 	if slices.ContainsFunc(processVariables, func(name string) bool { return env[name] != "" }) {
 		return env.Spawn(t, input, args...)
 	}
@@ -86,6 +95,7 @@ func (env Env) Start(t *testing.T, input string, args ...string) *Process {
 		Stdin:   pipeFrom(t, &copying, input),
 		Stdout:  pipeTo(t, &copying, &p.Out),
 		Stderr:  pipeTo(t, &copying, &p.Err),
+		Pool:    pool,
 	}
 	go func() {
 		defer close(p.Done)

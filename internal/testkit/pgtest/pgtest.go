@@ -6,9 +6,13 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"flag"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -18,6 +22,7 @@ import (
 	"go.uber.org/goleak"
 
 	"sverka/internal/postgres"
+	"sverka/internal/postgres/embedded"
 )
 
 // TB is the part of testing.T that a property test has too.
@@ -43,6 +48,8 @@ type Suite struct{ *testing.M }
 
 // Run returns the exit code.
 func (s Suite) Run() int {
+	// Many tests mostly wait, so two at a time would leave two cores idle. The command line still overrides this.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))
 	code := s.M.Run()
 	if bouncer != nil {
 		bouncer.stop()
@@ -62,11 +69,13 @@ func startServer() (err error) {
 	if Citus != "" {
 		dir += "-citus"
 	}
-	if servers, err = StartServers(dir); err != nil {
+	servers, err = StartServers(dir)
+	if err != nil {
 		return err
 	}
 	if Pooled {
-		if bouncer, err = startPooler(servers.address(0)); err != nil {
+		bouncer, err = startPooler(servers.address(0))
+		if err != nil {
 			return err
 		}
 	}
@@ -74,7 +83,7 @@ func startServer() (err error) {
 	if err := servers.Install(template); err != nil {
 		return err
 	}
-	// Citus keeps a process in each database, and a template may have none.
+	// A database cannot be copied while anyone is connected to it, and Citus connects to each by itself.
 	return errors.Join(
 		servers.everywhere("ALTER DATABASE "+template+" ALLOW_CONNECTIONS false"),
 		servers.everywhere("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"+template+"'"))
@@ -110,7 +119,8 @@ func AlterDatabase(t TB, address string, changes ...string) {
 	for _, change := range changes {
 		Must(t, servers.exec(0, "postgres", "ALTER DATABASE "+config.Database+" "+change))
 	}
-	Must(t, servers.exec(0, "postgres", "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '"+config.Database+"'"))
+	const endSessions = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '%s'"
+	Must(t, servers.exec(0, "postgres", fmt.Sprintf(endSessions, config.Database)))
 }
 
 // New returns a pool on a new database with the schema in it.
@@ -133,13 +143,26 @@ func create(t TB, build func(name string) error) string {
 	Must(t, start())
 	name := newName()
 	Must(t, build(name))
-	t.Cleanup(func() { // Citus's own process in a database may start just then.
-		Await(t, "the database is dropped", func() bool { return servers.everywhere("DROP DATABASE IF EXISTS "+name+" WITH (FORCE)") == nil })
+	t.Cleanup(func() {
+		// The drop is tried again, because it fails if Citus is just starting its own process in the database.
+		Await(t, "the database is dropped", func() bool {
+			return servers.everywhere("DROP DATABASE IF EXISTS "+name+" WITH (FORCE)") == nil
+		})
 	})
 	if Pooled {
 		return strings.Replace(servers.URL(0, name), servers.address(0).Host, bouncer.host, 1)
 	}
 	return servers.URL(0, name)
+}
+
+// Embedded makes an embedded database in a folder, with fsync off, and returns its running server. A command
+// that is given the folder is then spared the slow creation, and while the server is open, its start and stop too.
+func Embedded(t TB, dir string) *embedded.Server {
+	t.Helper()
+	server, err := embedded.Open(t.Context(), embedded.Options{Dir: dir, Throwaway: true, Log: slog.Default()})
+	Must(t, err)
+	t.Cleanup(func() { Must(t, server.Close()) })
+	return server
 }
 
 // AddRole makes a role whose password is its name.

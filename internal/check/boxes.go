@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/files"
@@ -114,10 +116,14 @@ func linesInside(box Item, codes []string) []Item {
 func (r *runner) saveContents(ctx context.Context, lines int, spooled *pageSpool) error {
 	id := r.check.ID
 	err := r.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
-		tx.Count(updated, addBoxContents, id, r.check.depth, lines, len(spooled.pages))
+		tx.Count(updated, addBoxContents, pgx.StrictNamedArgs{
+			"id": id, "depth": r.check.depth, "lines": lines, "pages": len(spooled.pages),
+		})
 	}, func(tx *postgres.Tx) error {
 		return spooled.send(ctx, tx, func(page spooledPage, text string) {
-			tx.Queue(insertPage, cis.Bucket(id), id, page.number, page.lines, text)
+			tx.Queue(insertPage, pgx.StrictNamedArgs{
+				"bucket": cis.Bucket(id), "check_id": id, "page": page.number, "pending": page.lines, "items": text,
+			})
 		})
 	})
 	if err != nil {

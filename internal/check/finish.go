@@ -2,10 +2,11 @@ package check
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
-	"encoding/json"
+	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
@@ -124,11 +125,16 @@ func (f *finisher) save(ctx context.Context) error {
 		goods = new(string(text))
 	}
 	return f.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
-		tx.Count(updated, endCheck, id, f.check.depth, f.pages, n.OK, n.Warn, n.Unknown, n.Bad, goods, string(verdict))
+		tx.Count(updated, endCheck, pgx.StrictNamedArgs{
+			"id": id, "depth": f.check.depth, "pages": f.pages, "ok": n.OK, "warn": n.Warn, "unknown": n.Unknown,
+			"bad": n.Bad, "goods": goods, "goods_verdict": string(verdict),
+		})
 	}, func(tx *postgres.Tx) error {
 		tx.Queue(deletePages, cis.Bucket(id), id, f.pages)
 		return f.changed.send(ctx, tx, func(page spooledPage, text string) {
-			tx.Queue(replacePage, cis.Bucket(id), id, page.number, text)
+			tx.Queue(replacePage, pgx.StrictNamedArgs{
+				"bucket": cis.Bucket(id), "check_id": id, "page": page.number, "items": text,
+			})
 		})
 	})
 }

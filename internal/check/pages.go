@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
@@ -39,7 +41,10 @@ func (p *pageBuilder) endPage() {
 
 func (p *pageBuilder) queueInserts(tx *postgres.Tx, id string) {
 	for _, page := range p.full {
-		tx.Queue(insertPage, cis.Bucket(id), id, page.number, page.lines, page.text)
+		tx.Queue(insertPage, pgx.StrictNamedArgs{
+			"bucket": cis.Bucket(id), "check_id": id, "page": page.number, "pending": page.lines,
+			"items": page.text,
+		})
 	}
 }
 

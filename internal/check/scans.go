@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
@@ -246,7 +248,10 @@ func (c *Checker) storeScans(ctx context.Context, id string, rows []scanRow, und
 		} else if total > maxScans {
 			return ErrTooManyScans
 		}
-		tx.Queue(insertScans, cis.Bucket(id), id, total-len(rows), undo, codes, lookups)
+		tx.Queue(insertScans, pgx.StrictNamedArgs{
+			"bucket": cis.Bucket(id), "check_id": id, "earlier_scans": total - len(rows), "undo": undo,
+			"codes": codes, "lookups": lookups,
+		})
 		return nil
 	})
 	if err != nil {

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/rules"
 	"sverka/internal/config"
 	"sverka/internal/files"
@@ -198,8 +200,12 @@ func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) erro
 	err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
 		if !d.isStored {
 			policy, _ := json.Marshal(d.opts.Policy)
-			tx.Queue(insertCheck, d.id, d.req.MaxAge, d.owners, d.req.Ref, d.opts.Policy.MinShelfLife, d.opts.Timeout,
-				string(policy), d.req.NoTrack, d.req.OpenBoxes, d.account, storable.Text(d.req.Name), d.req.parent)
+			tx.Queue(insertCheck, pgx.StrictNamedArgs{
+				"id": d.id, "max_age": d.req.MaxAge, "owners": d.owners, "ref": d.req.Ref,
+				"expiring": d.opts.Policy.MinShelfLife, "timeout": d.opts.Timeout, "policy": string(policy),
+				"no_track": d.req.NoTrack, "open_boxes": d.req.OpenBoxes, "account": d.account,
+				"name": storable.Text(d.req.Name), "parent": d.req.parent,
+			})
 		}
 		d.queueInserts(tx, d.id)
 		addStatements(tx)
@@ -225,7 +231,10 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 	check := Check{Simulated: d.opts.Simulated}
 	notes, _ := json.Marshal(cmp.Or(d.req.Notes, new(files.Notes)))
 	err := d.send(ctx, func(tx *postgres.Tx) {
-		tx.Queue(startCheck, d.id, d.lines, d.next, d.req.IdempotencyKey, d.digest.Sum(nil), goods, string(notes))
+		tx.Queue(startCheck, pgx.StrictNamedArgs{
+			"id": d.id, "lines": d.lines, "pages": d.next, "idempotency_key": d.req.IdempotencyKey,
+			"digest": d.digest.Sum(nil), "goods": goods, "notes": string(notes),
+		})
 		check.read(tx, d.id)
 	})
 	if postgres.IsDataError(err) { // Two requests with one key may have come at the same time.

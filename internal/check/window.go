@@ -8,6 +8,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
@@ -53,7 +55,9 @@ func (r *runner) loadWindow(ctx context.Context, from int) (w window, err error)
 		w = append(w, p)
 	}
 	err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
-		tx.Each([]any{&number, &pending, &text}, addPage, readPendingPages, cis.Bucket(r.check.ID), r.check.ID, from, windowSize)
+		tx.Each([]any{&number, &pending, &text}, addPage, readPendingPages, pgx.StrictNamedArgs{
+			"bucket": cis.Bucket(r.check.ID), "check_id": r.check.ID, "first_page": from, "pages": windowSize,
+		})
 	})
 	if err = cmp.Or(err, parseErr); err != nil {
 		return nil, fmt.Errorf("read the check's lines: %w", err)
@@ -103,7 +107,10 @@ func (r *runner) saveWindow(ctx context.Context, w window) error {
 				return err
 			}
 		}
-		tx.Queue(countVerdicts, id, given.OK, given.Warn, given.Unknown, given.Bad, anyHolder)
+		tx.Queue(countVerdicts, pgx.StrictNamedArgs{
+			"id": id, "ok": given.OK, "warn": given.Warn, "unknown": given.Unknown, "bad": given.Bad,
+			"has_boxes": anyHolder,
+		})
 		tx.Notify(progressTopic(id))
 		return nil
 	})
@@ -120,7 +127,10 @@ func (p *page) save(ctx context.Context, tx *postgres.Tx, checkID string) error 
 		return nil
 	}
 	text := encodePage(p.items)
-	tx.Count(&saved, savePage, cis.Bucket(checkID), checkID, p.number, before, len(p.pending), text)
+	tx.Count(&saved, savePage, pgx.StrictNamedArgs{
+		"bucket": cis.Bucket(checkID), "check_id": checkID, "page": p.number, "pending_before": before,
+		"pending": len(p.pending), "items": text,
+	})
 	if err := tx.Flush(ctx); err != nil || saved == 0 {
 		return cmp.Or(err, errTakenOver)
 	}

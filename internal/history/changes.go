@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
@@ -54,7 +56,9 @@ func Changes(ctx context.Context, tx *postgres.Tx, accounts roster.Set, from, un
 				c.Product = cmp.Or(c.New.Product(), c.Old.Product())
 				visit(c)
 			}
-		}, readChanges, bucket, from, until, accounts)
+		}, readChanges, pgx.StrictNamedArgs{
+			"bucket": bucket, "since": from, "until": until, "accounts": accounts,
+		})
 		if err := cmp.Or(tx.Flush(ctx), parseErr); err != nil {
 			return fmt.Errorf("read the changes: %w", err)
 		}

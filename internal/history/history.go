@@ -149,7 +149,9 @@ func (c *Code) Judge(policy rules.Policy, at time.Time) {
 func (c Code) readState(ctx context.Context, v Period) (state *field.State, info []byte, err error) {
 	var stored Stored
 	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&stored.Status, &stored.Info}, readState, cis.Bucket(c.CIS), c.id, v.LifecycleNum, c.CIS)
+		tx.Scan([]any{&stored.Status, &stored.Info}, readState, pgx.StrictNamedArgs{
+			"bucket": cis.Bucket(c.CIS), "code_id": c.id, "lifecycle_num": v.LifecycleNum, "cis": c.CIS,
+		})
 	})
 	if err == nil {
 		state, err = stored.Parse()

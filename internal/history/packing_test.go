@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/go-faster/jx"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"pgregory.net/rapid"
 
@@ -39,8 +40,11 @@ func store(t pgtest.TB, pool *pgxpool.Pool, after int, codes, answers []string) 
 	t.Helper()
 	pgtest.Must(t, postgres.Transact(t.Context(), pool, func(tx *postgres.Tx) error {
 		var w history.Writer
-		tx.Queue(sql.Query("insert_codes"), 0, after, codes, "")
-		tx.Queue(sql.Query("insert_first_versions"), 0, after, codes, 0, time.Now(), false, "default")
+		tx.Queue(sql.Query("insert_codes"), pgx.StrictNamedArgs{"bucket": 0, "last_id": after, "codes": codes, "ref": ""})
+		tx.Queue(sql.Query("insert_first_versions"), pgx.StrictNamedArgs{
+			"bucket": 0, "last_id": after, "codes": codes, "account": "default",
+			"priority": 0, "scheduled_at": time.Now(), "check_only": false,
+		})
 		for i, code := range codes {
 			w.AddState(history.VersionKey{CodeID: int32(after + i + 1), Number: 1, CIS: code}, time.Now(), "INTRODUCED", []byte(answers[i]))
 		}
@@ -143,7 +147,7 @@ func compareExport(t *testing.T, pool *pgxpool.Pool, rows int) {
 		) same`, slices.Collect(strings.Lines(lines.String()))), rows)
 }
 
-// compareViews holds each column against what the first release made of the whole answer.
+// compareViews compares each column with what plain SQL reads from the whole answer.
 func compareViews(t *rapid.T, pool *pgxpool.Pool, code, answer string) {
 	for _, view := range []string{"current_codes", "code_history"} {
 		got := pgtest.Value[string](t, pool, `SELECT (info, status_ex, owner_inn, gtin, parent, product_name, product_group, blocked, expires_at)::text

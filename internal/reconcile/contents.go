@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/queue"
@@ -90,13 +92,14 @@ func (r *round) writeContents(ctx context.Context) (err error) {
 		return nil
 	}
 	r.tx.Queue(deleteContents, boxes)
-	r.tx.Queue(insertContents,
-		column(rows, func(p position) int16 { return cis.Bucket(p.CIS) }),
-		column(rows, func(p position) string { return p.CIS }),
-		column(rows, func(p position) string { return p.Box }),
-		column(rows, func(p position) string { return p.Place }),
-		column(rows, func(p position) time.Time { return p.Since }),
-		column(rows, func(p position) int16 { return p.Distance }))
+	r.tx.Queue(insertContents, pgx.StrictNamedArgs{
+		"buckets":   column(rows, func(p position) int16 { return cis.Bucket(p.CIS) }),
+		"codes":     column(rows, func(p position) string { return p.CIS }),
+		"boxes":     column(rows, func(p position) string { return p.Box }),
+		"places":    column(rows, func(p position) string { return p.Place }),
+		"since":     column(rows, func(p position) time.Time { return p.Since }),
+		"distances": column(rows, func(p position) int16 { return p.Distance }),
+	})
 	if err := r.tx.Flush(ctx); err != nil { // The buckets are locked last, and so for the shortest time.
 		return err
 	}

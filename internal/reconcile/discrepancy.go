@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/rules"
@@ -73,9 +74,12 @@ func ParseReasons(texts []string) (reasons []rules.Reason, err error) {
 	return reasons, nil
 }
 
-// args returns the first parameters of a statement that takes a filter, and then the others.
-func (f Filter) args(now time.Time, others ...any) []any {
-	return append([]any{f.Place, cmp.Or(f.Place, string(unicode.MaxRune)), f.reasonNames(), f.Accounts, now.Add(-f.OlderThan)}, others...)
+// args returns the parameters that every statement with a filter takes.
+func (f Filter) args(now time.Time) pgx.StrictNamedArgs {
+	return pgx.StrictNamedArgs{
+		"first_place": f.Place, "last_place": cmp.Or(f.Place, string(unicode.MaxRune)),
+		"reasons": f.reasonNames(), "accounts": f.Accounts, "opened_by": now.Add(-f.OlderThan),
+	}
 }
 
 // reasonNames returns nil for all reasons.
@@ -110,7 +114,13 @@ type Cursor struct{ Place, Reason, CIS string }
 
 // Page returns the discrepancies that follow the cursor, by place, reason and code. The next cursor is nil after the last page.
 func (v *View) Page(ctx context.Context, after Cursor) (page []Discrepancy, next *Cursor, err error) {
-	postgres.Collect(v.tx, &page, listDiscrepancies, v.args(v.tx.Now, v.Accepted, after.Place, after.Reason, after.CIS, PageSize)...)
+	args := v.args(v.tx.Now)
+	args["with_accepted"] = v.Accepted
+	args["after_place"] = after.Place
+	args["after_reason"] = after.Reason
+	args["after_code"] = after.CIS
+	args["limit"] = PageSize
+	postgres.Collect(v.tx, &page, listDiscrepancies, args)
 	if err := v.tx.Flush(ctx); err != nil {
 		return nil, nil, fmt.Errorf("read the discrepancies: %w", err)
 	}
@@ -168,7 +178,10 @@ func Accept(ctx context.Context, pool *pgxpool.Pool, codes []string, f Filter, b
 		tx.Each([]any{&code}, func() {
 			accepted[code] = true
 			result.Discrepancies++
-		}, acceptDiscrepancies, codes, f.reasonNames(), f.Accounts, tx.Now, by, note)
+		}, acceptDiscrepancies, pgx.StrictNamedArgs{
+			"codes": codes, "reasons": f.reasonNames(), "accounts": f.Accounts, "accepted_at": tx.Now,
+			"accepted_by": by, "note": note,
+		})
 		return nil
 	})
 	if err != nil {

@@ -45,7 +45,7 @@ type Group struct {
 // Summary counts the accepted discrepancies too, apart from the others.
 func (v *View) Summary(ctx context.Context) (Summary, error) {
 	s := Summary{Now: v.tx.Now, Groups: []Group{}}
-	postgres.Collect(v.tx, &s.Groups, countDiscrepancies, v.args(s.Now)...)
+	postgres.Collect(v.tx, &s.Groups, countDiscrepancies, v.args(s.Now))
 	v.tx.Scan([]any{&s.OldestAnswer}, findOldestAnswer, v.Accounts)
 	places, err := stock.ReadPlaces(ctx, v.tx, v.Accounts)
 	if err != nil {
@@ -96,7 +96,9 @@ type ProductCount struct {
 
 // Products returns the counts by product: the worst reason first, and then the largest.
 func (v *View) Products(ctx context.Context) (counts []ProductCount, err error) {
-	postgres.Collect(v.tx, &counts, countByProduct, v.args(v.tx.Now, v.Accepted)...)
+	args := v.args(v.tx.Now)
+	args["with_accepted"] = v.Accepted
+	postgres.Collect(v.tx, &counts, countByProduct, args)
 	if err := v.tx.Flush(ctx); err != nil {
 		return nil, fmt.Errorf("count the discrepancies by product: %w", err)
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
@@ -72,22 +74,23 @@ func (r *round) writeDiscrepancies() {
 }
 
 func (r *round) insertDiscrepancies(rows []Discrepancy) {
-	r.tx.Queue(insertDiscrepancies,
-		column(rows, func(d Discrepancy) int16 { return cis.Bucket(d.CIS) }),
-		column(rows, func(d Discrepancy) string { return d.CIS }),
-		column(rows, func(d Discrepancy) string { return d.Place }),
-		column(rows, func(d Discrepancy) string { return d.Box }),
-		column(rows, func(d Discrepancy) string { return string(d.Reason) }),
-		column(rows, func(d Discrepancy) time.Time { return d.Since }),
-		column(rows, func(d Discrepancy) string { return d.Status }),
-		column(rows, func(d Discrepancy) string { return d.OwnerINN }),
-		column(rows, func(d Discrepancy) string { return d.GTIN }),
-		column(rows, func(d Discrepancy) string { return d.Product }),
-		column(rows, func(d Discrepancy) string { return d.Account }),
-		column(rows, func(d Discrepancy) *time.Time { return d.AcceptedAt }),
-		column(rows, func(d Discrepancy) string { return d.AcceptedBy }),
-		column(rows, func(d Discrepancy) string { return d.Note }),
-		column(rows, func(d Discrepancy) int32 { return d.Version }))
+	r.tx.Queue(insertDiscrepancies, pgx.StrictNamedArgs{
+		"buckets":        column(rows, func(d Discrepancy) int16 { return cis.Bucket(d.CIS) }),
+		"codes":          column(rows, func(d Discrepancy) string { return d.CIS }),
+		"places":         column(rows, func(d Discrepancy) string { return d.Place }),
+		"boxes":          column(rows, func(d Discrepancy) string { return d.Box }),
+		"reasons":        column(rows, func(d Discrepancy) string { return string(d.Reason) }),
+		"since":          column(rows, func(d Discrepancy) time.Time { return d.Since }),
+		"statuses":       column(rows, func(d Discrepancy) string { return d.Status }),
+		"owner_inns":     column(rows, func(d Discrepancy) string { return d.OwnerINN }),
+		"gtins":          column(rows, func(d Discrepancy) string { return d.GTIN }),
+		"products":       column(rows, func(d Discrepancy) string { return d.Product }),
+		"accounts":       column(rows, func(d Discrepancy) string { return d.Account }),
+		"accepted_at":    column(rows, func(d Discrepancy) *time.Time { return d.AcceptedAt }),
+		"accepted_by":    column(rows, func(d Discrepancy) string { return d.AcceptedBy }),
+		"notes":          column(rows, func(d Discrepancy) string { return d.Note }),
+		"lifecycle_nums": column(rows, func(d Discrepancy) int32 { return d.Version }),
+	})
 }
 
 func (r *round) writeReviewTimes() {

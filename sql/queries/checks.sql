@@ -1,22 +1,22 @@
 -- name: insert_check
--- $1 id, $2 max age of an answer, $3 expected owners, $4 ref, $5 check.expiring, $6 check.timeout,
--- $7 the other settings of the rules as JSON, $8 new codes are not tracked, $9 a list keeps the contents of its boxes, $10 account,
--- $11 the file's name, $12 the check whose scans it asks about, or ''.
--- The check is a draft, which nobody sees, until start_check gives it its number of lines.
+-- The check is a draft, which nobody sees, until start_check gives it its number of lines. policy is the settings
+-- of the rules as JSON, and name is the file's. parent is the check whose scans this one asks about, or ''.
 INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account, name, parent)
-VALUES ($1, now() - $2::interval, $3, $4, $5, $6, $7::text::jsonb, $8, $9, $10, $11, nullif($12::text, ''));
+VALUES (@id, now() - @max_age::interval, @owners, @ref, @expiring, @timeout, @policy::text::jsonb,
+        @no_track, @open_boxes, @account, @name, nullif(@parent::text, ''));
 
 -- name: insert_page
--- $1 bucket, $2 check, $3 page number, $4 lines with no verdict, $5 the lines as JSON.
-INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES ($1, $2, $3, $4, $5);
+-- pending is the number of lines with no verdict, and items are the lines as JSON.
+INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES (@bucket, @check_id, @page, @pending, @items);
 
 -- name: start_check
--- $1 id, $2 lines, $3 pages, $4 idempotency key, $5 digest of the request, $6 lines of goods as JSON, or null for a list, $7 notes as JSON.
+-- goods are the lines of goods as JSON, or null for a list.
 -- The depth is the number of levels of boxes that have been opened. A list has none until a box is met in it.
 UPDATE sverka.checks
-SET lines = $2, pages = $3, idempotency_key = nullif($4::text, ''), digest = $5, goods = $6, notes = $7::text::jsonb,
-    depth = CASE WHEN $6::text IS NOT NULL THEN 0 END
-WHERE id = $1;
+SET lines = @lines, pages = @pages, idempotency_key = nullif(@idempotency_key::text, ''), digest = @digest,
+    goods = @goods, notes = @notes::text::jsonb,
+    depth = CASE WHEN @goods::text IS NOT NULL THEN 0 END
+WHERE id = @id;
 
 -- name: find_check_by_key
 SELECT id, digest FROM sverka.checks WHERE idempotency_key = $1;
@@ -59,45 +59,47 @@ WITH picked AS MATERIALIZED (SELECT id FROM sverka.checks WHERE id = ANY ($2::te
 UPDATE sverka.checks SET driven_until = now() + $1::interval WHERE id = ANY (ARRAY(SELECT id FROM picked));
 
 -- name: read_pending_pages
--- Those of the $4 pages of check $2 in bucket $1, from number $3 on, that have lines with no verdict.
+-- Those of the given pages that have lines with no verdict.
 SELECT page, pending, items FROM sverka.check_pages
-WHERE bucket = $1 AND check_id = $2 AND page >= $3 AND page < $3 + $4 AND pending > 0
+WHERE bucket = @bucket AND check_id = @check_id AND page >= @first_page AND page < @first_page + @pages AND pending > 0
 ORDER BY page;
 
 -- name: read_page
 SELECT items FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page = $3;
 
 -- name: save_page
--- $4 is the number of lines that had no verdict when the page was read, so two nodes cannot both count a verdict.
-UPDATE sverka.check_pages SET pending = $5, items = $6 WHERE bucket = $1 AND check_id = $2 AND page = $3 AND pending = $4;
+-- pending_before is the number of lines that had no verdict when the page was read, so two nodes cannot both count a verdict.
+UPDATE sverka.check_pages SET pending = @pending, items = @items
+WHERE bucket = @bucket AND check_id = @check_id AND page = @page AND pending = @pending_before;
 
 -- name: count_verdicts
--- $2 to $5 are the new verdicts: ok, warn, unknown and bad. $6 says that one of these codes holds others.
+-- Adds new verdicts to the counts. has_boxes says that one of these codes holds others.
 -- A list with no boxes to open ends with its last verdict. Any other check ends in end_check.
 UPDATE sverka.checks
-SET ok = ok + $2, warn = warn + $3, unknown = unknown + $4, bad = bad + $5,
-    depth = coalesce(depth, CASE WHEN $6 THEN 0 END),
-    ended_at = CASE WHEN ok + warn + unknown + bad + $2 + $3 + $4 + $5 = lines AND depth IS NULL AND NOT $6 THEN now() END
-WHERE id = $1;
+SET ok = ok + @ok, warn = warn + @warn, unknown = unknown + @unknown, bad = bad + @bad,
+    depth = coalesce(depth, CASE WHEN @has_boxes THEN 0 END),
+    ended_at = CASE WHEN ok + warn + unknown + bad + @ok + @warn + @unknown + @bad = lines
+                     AND depth IS NULL AND NOT @has_boxes THEN now() END
+WHERE id = @id;
 
 -- name: read_goods
 SELECT coalesce(goods, '[]') FROM sverka.checks WHERE id = $1;
 
 -- name: add_box_contents
--- Adds $3 lines in $4 pages, unless another node has already opened the boxes at depth $2.
-UPDATE sverka.checks SET depth = depth + 1, lines = lines + $3, pages = pages + $4 WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
+-- Adds lines and pages, unless another node has already opened the boxes at that depth.
+UPDATE sverka.checks SET depth = depth + 1, lines = lines + @lines, pages = pages + @pages
+WHERE id = @id AND depth = @depth AND ended_at IS NULL;
 
 -- name: end_check
--- Stores the final result, unless the check's depth is no longer $2: $3 pages, $4 to $7 the counts of
--- ok, warn, unknown and bad, $8 the lines of goods as JSON or null, $9 their worst verdict.
+-- Stores the final result, unless the check's depth is no longer the given one.
+-- goods are the lines of goods as JSON, or null, and goods_verdict is their worst verdict.
 UPDATE sverka.checks
-SET ended_at = now(), pages = $3, ok = $4, warn = $5, unknown = $6, bad = $7,
-    lines = $4::integer + $5::integer + $6::integer + $7::integer, goods = $8, goods_verdict = $9
-WHERE id = $1 AND depth = $2 AND ended_at IS NULL;
+SET ended_at = now(), pages = @pages, ok = @ok, warn = @warn, unknown = @unknown, bad = @bad,
+    lines = @ok::integer + @warn::integer + @unknown::integer + @bad::integer, goods = @goods, goods_verdict = @goods_verdict
+WHERE id = @id AND depth = @depth AND ended_at IS NULL;
 
 -- name: replace_page
--- $1 bucket, $2 check, $3 page number, $4 the lines as JSON.
-UPDATE sverka.check_pages SET items = $4 WHERE bucket = $1 AND check_id = $2 AND page = $3;
+UPDATE sverka.check_pages SET items = @items WHERE bucket = @bucket AND check_id = @check_id AND page = @page;
 
 -- name: find_expired_checks
 -- $1 is the retention.

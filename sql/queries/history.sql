@@ -17,10 +17,10 @@ FROM (
 LATERAL (SELECT * FROM sverka.states WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = v.lifecycle_num LIMIT 1) s;
 
 -- name: read_state
--- The whole answer of version $3 of the code id $2 in bucket $1. $4 is the code.
-SELECT status, coalesce(whole, (SELECT sverka.unpack($4, keys, vals, diff) FROM sverka.base_answers WHERE id = base_id))::text
+-- The whole answer of one version.
+SELECT status, coalesce(whole, (SELECT sverka.unpack(@cis, keys, vals, diff) FROM sverka.base_answers WHERE id = base_id))::text
 FROM sverka.states
-WHERE bucket = $1 AND code_id = $2 AND lifecycle_num = $3;
+WHERE bucket = @bucket AND code_id = @code_id AND lifecycle_num = @lifecycle_num;
 
 -- name: find_changed_buckets
 -- The buckets with a change that was first seen from $1 until $2.
@@ -34,16 +34,17 @@ LATERAL (
 ) first_change;
 
 -- name: read_changes
--- The changes in bucket $1 that were first seen from $2 until $3. $4 are the accounts, or null for all.
+-- The bucket's changes that were first seen in a period. If accounts is null, it takes all.
 SELECT v.cis, s.first_seen_at, old.status, old.info, s.status, s.info
 FROM (SELECT * FROM {{states}}) s,
-LATERAL (SELECT cis, account FROM sverka.current_versions WHERE bucket = $1 AND code_id = s.code_id AND is_current LIMIT 1) v,
+LATERAL (SELECT cis, account FROM sverka.current_versions WHERE bucket = @bucket AND code_id = s.code_id AND is_current LIMIT 1) v,
 LATERAL (
     SELECT status, info FROM {{states}}
-    WHERE bucket = $1 AND code_id = s.code_id AND lifecycle_num = s.lifecycle_num - 1
+    WHERE bucket = @bucket AND code_id = s.code_id AND lifecycle_num = s.lifecycle_num - 1
     LIMIT 1
 ) old
-WHERE s.bucket = $1 AND s.lifecycle_num > 1 AND s.first_seen_at >= $2 AND s.first_seen_at < $3 AND ($4::text[] IS NULL OR v.account = ANY ($4))
+WHERE s.bucket = @bucket AND s.lifecycle_num > 1 AND s.first_seen_at >= @since AND s.first_seen_at < @until
+  AND (@accounts::text[] IS NULL OR v.account = ANY (@accounts))
 ORDER BY s.first_seen_at;
 
 -- name: read_bases

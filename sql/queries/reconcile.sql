@@ -69,7 +69,7 @@ DELETE FROM sverka.contents WHERE box = ANY ($1::text[]);
 
 -- name: insert_contents
 INSERT INTO sverka.contents (bucket, cis, box, place, since, distance)
-SELECT * FROM unnest($1::smallint[], $2::text[], $3::text[], $4::text[], $5::timestamptz[], $6::smallint[]);
+SELECT * FROM unnest(@buckets::smallint[], @codes::text[], @boxes::text[], @places::text[], @since::timestamptz[], @distances::smallint[]);
 
 -- name: read_review_times
 SELECT cis, at FROM sverka.review_times WHERE cis = ANY ($1::text[]);
@@ -89,6 +89,11 @@ FROM sverka.open_discrepancies WHERE cis = ANY ($1::text[]);
 DELETE FROM sverka.open_discrepancies WHERE cis = ANY ($1::text[]);
 
 -- name: insert_discrepancies
-INSERT INTO sverka.open_discrepancies (bucket, cis, place, box, reason, since, status, owner_inn, gtin, product, account, accepted_at, accepted_by, note, lifecycle_num)
-SELECT * FROM unnest($1::smallint[], $2::text[], $3::text[], $4::text[], $5::text[], $6::timestamptz[], $7::text[], $8::text[], $9::text[], $10::text[],
-                     $11::text[], $12::timestamptz[], $13::text[], $14::text[], $15::integer[]);
+INSERT INTO sverka.open_discrepancies (
+    bucket, cis, place, box, reason, since,
+    status, owner_inn, gtin, product, account,
+    accepted_at, accepted_by, note, lifecycle_num)
+SELECT * FROM unnest(
+    @buckets::smallint[], @codes::text[], @places::text[], @boxes::text[], @reasons::text[], @since::timestamptz[],
+    @statuses::text[], @owner_inns::text[], @gtins::text[], @products::text[], @accounts::text[],
+    @accepted_at::timestamptz[], @accepted_by::text[], @notes::text[], @lifecycle_nums::integer[]);

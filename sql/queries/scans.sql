@@ -3,10 +3,10 @@
 UPDATE sverka.checks SET scans = coalesce(scans, 0) + $2 WHERE id = $1 RETURNING scans;
 
 -- name: insert_scans
--- $1 bucket, $2 check, $3 the number of its earlier scans, $4 these undo scans, $5 codes, $6 their lookups, with spaces between them.
+-- With undo, these take back scans. Each code's lookups have spaces between them.
 INSERT INTO sverka.scans (bucket, check_id, number, undo, cis, lookups)
-SELECT $1::smallint, $2::text, $3::integer + s.n, $4::boolean, s.cis, string_to_array(s.lookups, ' ')
-FROM unnest($5::text[], $6::text[]) WITH ORDINALITY s (cis, lookups, n);
+SELECT @bucket::smallint, @check_id::text, @earlier_scans::integer + s.n, @undo::boolean, s.cis, string_to_array(s.lookups, ' ')
+FROM unnest(@codes::text[], @lookups::text[]) WITH ORDINALITY s (cis, lookups, n);
 
 -- name: read_scans
 -- The scans of check $2 in bucket $1, after number $3.

@@ -2,10 +2,11 @@
 //
 // A program puts codes in with [Queue.Add]. A worker takes up to 1000 due codes
 // with [Queue.Claim], asks the registry about them, and stores the answers with
-// [Batch.Finish]. Package dispatcher has such workers, so most programs call only Add.
+// [Batch.Finish]. Package dispatcher has such workers, so a program needs only [NewQueue] and Add.
+// The other names are exported for those workers, and may change in any release.
 //
-// A claim is a lease. The worker extends it with [Batch.Renew], or gives the codes back
-// with [Batch.Release]. If the worker dies, [Queue.Rescue] in any process gives them back.
+// A claim is a lease. The worker extends it with [Batch.Renew].
+// If the worker dies, [Queue.Rescue] in any process puts the codes back in the queue.
 //
 // A claimed row carries its batch's id, and every write of that batch requires
 // the id. So a worker that finishes late, or twice, writes nothing.

@@ -59,11 +59,6 @@ func (b *Batch) Finish(ctx context.Context, answers []api.Answer) (Result, error
 	return result, nil
 }
 
-// Release puts every code back where it was, and ends the lease.
-func (b *Batch) Release(ctx context.Context) (Result, error) {
-	return b.Finish(ctx, make([]api.Answer, len(b.rows)))
-}
-
 // writeOrSplit writes a range of the rows. If the database refuses an answer, it halves
 // the range until that answer is alone, and fails only its code.
 func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to int) (Result, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sverka/api"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -40,7 +41,7 @@ func (q *Queue) Rescue(ctx context.Context) (int, error) {
 	}
 	rescued := 0
 	for _, b := range batches {
-		result, err := b.Release(ctx)
+		result, err := b.Finish(ctx, make([]api.Answer, b.Len())) // An empty answer releases its code.
 		rescued += result.Released
 		if err != nil {
 			return rescued, fmt.Errorf("rescue: %w", err)

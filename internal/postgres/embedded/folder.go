@@ -24,7 +24,6 @@ const (
 	dataDir     = "data"
 	logFile     = "log"
 	draftPrefix = "sverka-draft-" // and a random text: data that initdb has yet to finish
-	oldDraft    = "data.new"      // the same, from the first release; the name proves nothing, so it is never deleted
 
 	// In dataDir.
 	versionFile = "PG_VERSION"
@@ -177,7 +176,7 @@ func (s *Server) clearHome(password string) error {
 		case isDraft && randomText.MatchString(suffix):
 			drafts = append(drafts, name)
 		case name == passwordFile && (usedBefore || killedEarly):
-		case (name == logFile || name == oldDraft) && usedBefore:
+		case name == logFile && usedBefore:
 		default:
 			return foreignFileError(s.path(homeDir, name))
 		}

@@ -86,9 +86,9 @@ func TestAnInterruptedCreationRecovers(t *testing.T) {
 	for name, c := range map[string]struct{ left, kept files }{
 		"in the first password":  {left: files{"password": ""}},
 		"in the second password": {left: files{"postgres/password": ""}, kept: files{"password": ours}},
-		"in initdb, also of the first release": {
+		"in initdb": {
 			left: files{draft + "/PG_VERSION": "15"},
-			kept: files{"password": ours, "postgres/password": ours, "postgres/data.new/PG_VERSION": "15", "notes.txt": "mine"},
+			kept: files{"password": ours, "postgres/password": ours, "notes.txt": "mine"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -17,7 +17,7 @@ func onlyAccountFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("account", "", "only the account `NAME` (default all)")
 }
 
-// databaseFor is database for a command with that flag. It also returns the accounts that the flag means.
+// databaseFor opens an existing database, and returns it with the accounts that the flag --account means.
 func (a *app) databaseFor(ctx context.Context, account string) (*pgxpool.Pool, roster.Set, error) {
 	pool, err := a.database(ctx)
 	if err != nil {
@@ -37,7 +37,7 @@ func accountTable[T any](a *app, rows []T, accountOf func(T) string, empty, head
 	})
 }
 
-// describeMoved is the part of a result that counts the moved codes, if there are any.
+// describeMoved returns a sentence that counts the moved codes, or "" if there are none.
 func describeMoved(n int) string {
 	if n == 0 {
 		return ""

@@ -33,7 +33,8 @@ It exits with 1 if any group failed.`,
 	}
 	account := onlyAccountFlag(cmd)
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
-		outcomes, err := a.service().PullBalances(ctx, *account, func(s balance.Source, news string) { a.note("%s: %s", a.nameOf(s), printable(news)) })
+		tell := func(s balance.Source, news string) { a.note("%s: %s", a.nameOf(s), printable(news)) }
+		outcomes, err := a.service().PullBalances(ctx, *account, tell)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -47,7 +48,8 @@ It exits with 1 if any group failed.`,
 				part.Account = o.Account
 			}
 			if o.Err != nil {
-				part.Error, failed = o.Err.Error(), append(failed, fmt.Errorf("%s: %w", a.nameOf(o.Source), o.Err))
+				part.Error = o.Err.Error()
+				failed = append(failed, fmt.Errorf("%s: %w", a.nameOf(o.Source), o.Err))
 			}
 			total.Add(o.Result)
 			total.Groups = append(total.Groups, part)
@@ -71,9 +73,11 @@ func (a *app) balanceLoadCommand() *cobra.Command {
 		i := slices.IndexFunc(accounts, func(account config.Account) bool { return account.Name == *name })
 		if i < 0 {
 			return roster.UnknownError{Name: *name, Known: a.settings.AccountNames()}
-		} else if _, err := a.settings.TaxNumbers(); err != nil {
+		}
+		if _, err := a.settings.TaxNumbers(); err != nil {
 			return err
-		} else if _, err := totalSize(names); err != nil {
+		}
+		if _, err := totalSize(names); err != nil {
 			return err
 		}
 		pool, err := a.service().Database(ctx, service.CreateIfMissing)
@@ -81,13 +85,17 @@ func (a *app) balanceLoadCommand() *cobra.Command {
 			return err
 		}
 		var total balanceResult
-		in.opts.CheckFilter, in.takesEmptyExports = balance.OnlyOf(accounts[i].INN), true
-		if err := in.chunks(ctx, "adding", names, func(codes []string) error { return total.Queue(ctx, pool, *name, codes) }); err != nil {
+		in.opts.CheckFilter = balance.OnlyOf(accounts[i].INN)
+		in.takesEmptyExports = true
+		queue := func(codes []string) error { return total.Queue(ctx, pool, *name, codes) }
+		if err := in.chunks(ctx, "adding", names, queue); err != nil {
 			return err
-		} else if total.Read == 0 && in.emptyExports == 0 {
+		}
+		if total.Read == 0 && in.emptyExports == 0 {
 			return errors.New("the files hold no codes, and do not say that the balance is empty")
 		}
-		total.Read, total.Rejected = in.read, in.rejected
+		total.Read = in.read
+		total.Rejected = in.rejected
 		if err := balance.Record(ctx, pool, *name, "", total.Result); err != nil {
 			return err
 		}

@@ -38,11 +38,14 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 		Args: needFiles,
 	}
 	var req check.Request
-	in, out := a.newInput(cmd), a.newReportFile(cmd)
+	in := a.newInput(cmd)
+	out := a.newReportFile(cmd)
 	in.opts.AllGoods = true
 	goodsOnly := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
-	scanned := cmd.Flags().StringArray("scanned", nil, "match the codes that were scanned, in `FILE`, against the document; repeat it for several")
-	cmd.Flags().StringArrayVar(&req.Owners, "owner", nil, "expect the codes to belong to the tax number `INN`; repeat it to allow several, or write ours for those of all accounts")
+	scanned := cmd.Flags().StringArray("scanned", nil,
+		"match the codes that were scanned, in `FILE`, against the document; repeat it for several")
+	cmd.Flags().StringArrayVar(&req.Owners, "owner", nil,
+		"expect the codes to belong to the tax number `INN`; repeat it to allow several, or write ours for those of all accounts")
 	cmd.Flags().StringVar(&req.Account, "account", "", "let the account `NAME` ask about the new codes")
 	cmd.Flags().BoolVar(&req.OpenBoxes, "open-boxes", false, "after a list's lines, also print the codes inside its boxes")
 	cmd.Flags().BoolVar(&req.NoTrack, "no-track", false, "keep new codes out of the daily run, as for another company's goods")
@@ -76,7 +79,8 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 			},
 		}
 		if len(*scanned) > 0 {
-			job.OpenBoxes, job.Scans = true, in.scans(ctx, *scanned)
+			job.OpenBoxes = true
+			job.Scans = in.scans(ctx, *scanned)
 		}
 		return a.service().Check(ctx, job)
 	})

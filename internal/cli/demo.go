@@ -44,7 +44,8 @@ morning's discrepancies. It uses the simulator and a throwaway database, and lea
 		if *codes < 1 {
 			return usagef("--codes must be 1 or more")
 		}
-		a.settings, a.simulate = service.DemoSettings(a.settings), true
+		a.settings = service.DemoSettings(a.settings)
+		a.simulate = true
 		givenLevel := a.logLevel.Level()
 		a.logLevel.Set(slog.LevelWarn) // The demo tells its own story.
 		a.tell("Starting a throwaway PostgreSQL and a simulator of the registry.")
@@ -61,7 +62,8 @@ morning's discrepancies. It uses the simulator and a throwaway database, and lea
 		for day := 2; day < days; day++ {
 			step, endProgress := a.stderr.progress(fmt.Sprint("day ", day), inCodes)
 			err := demo.DailyRunOn(ctx, day, step)
-			if endProgress(); err != nil {
+			endProgress()
+			if err != nil {
 				return err
 			}
 		}
@@ -85,30 +87,23 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 	began := time.Now()
 	step, endProgress := a.stderr.progress("adding", inCodes)
 	err := demo.AddCodes(ctx, step)
-	if endProgress(); err != nil {
+	endProgress()
+	if err != nil {
 		return err
 	}
 	a.tell("\nAdded %s.", describeRate(codes, time.Since(began)))
 
 	result := demoResult{Codes: codes}
-	for day, part := range []struct {
-		title  string
-		result *batch.Result
-	}{{"First check:", &result.First}, {"Next day:", &result.Next}} {
-		step, endProgress := a.stderr.progress(part.title, inCodes)
-		checked, err := demo.CheckOn(ctx, day, step)
-		if endProgress(); err != nil {
-			return err
-		}
-		*part.result = checked.Result
-		a.tell("%-12s %s.", part.title, describeResult(checked))
-		if day == 0 {
-			inStock, err := demo.LoadStock(ctx)
-			if err != nil {
-				return err
-			}
-			a.tell("%-12s %s in a warehouse and two shops.", "Stock:", count(inStock, "code"))
-		}
+	if result.First, err = a.playDay(ctx, demo, 0, "First check:"); err != nil {
+		return err
+	}
+	inStock, err := demo.LoadStock(ctx)
+	if err != nil {
+		return err
+	}
+	a.tell("%-12s %s in a warehouse and two shops.", "Stock:", count(inStock, "code"))
+	if result.Next, err = a.playDay(ctx, demo, 1, "Next day:"); err != nil {
+		return err
 	}
 	if result.Discrepancies, err = demo.Discrepancies(ctx); err != nil {
 		return err
@@ -129,6 +124,18 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 		describeSummary(w, result.Discrepancies, words.English)
 		fmt.Fprint(w, whatNext)
 	})
+}
+
+// playDay checks all codes on a simulated day, and tells the result after the title.
+func (a *app) playDay(ctx context.Context, demo *service.Demo, day int, title string) (batch.Result, error) {
+	step, endProgress := a.stderr.progress(title, inCodes)
+	checked, err := demo.CheckOn(ctx, day, step)
+	endProgress()
+	if err != nil {
+		return batch.Result{}, err
+	}
+	a.tell("%-12s %s.", title, describeResult(checked))
+	return checked.Result, nil
 }
 
 // tell prints a line of the demo's story, unless the output is JSON.

@@ -18,7 +18,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Try the set-up, and say how to fix what fails",
 		Long: `Try the settings, the database and its tuning, the schema, the stored codes, the sign command,
-the token, one look-up and the clock. Nothing is changed. The exit code is 3 if anything failed.
+the token, one request about a code and the clock. Nothing is changed. The exit code is 3 if anything failed.
 
 With --sample, ask the registry about up to 1000 codes of a file instead, and list how its reply differs
 from what sverka expects. That output has no code, name, tax number or token: paste it into a bug report.`,
@@ -29,20 +29,23 @@ from what sverka expects. That output has no code, name, tax number or token: pa
 	sample := cmd.Flags().String("sample", "", "compare the registry's answers about codes in `FILE` with what sverka expects")
 	account := cmd.Flags().String("account", "", "with --sample, ask with the token of the account `NAME`")
 	in := a.newInput(cmd)
+	runSample := a.withSettings(func(ctx context.Context, _ []string) error { return a.sample(ctx, in, *sample, *account) })
+	runAll := a.withoutSettings(func(ctx context.Context, _ []string) error {
+		return a.printFindings(ctx, a.examine(ctx), doctor.Failed)
+	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *sample != "" {
-			return a.withSettings(func(ctx context.Context, _ []string) error { return a.sample(ctx, in, *sample, *account) })(cmd, args)
-		} else if *account != "" {
+			return runSample(cmd, args)
+		}
+		if *account != "" {
 			return usagef("--account needs --sample: without it, doctor tries every account")
 		}
-		return a.withoutSettings(func(ctx context.Context, _ []string) error {
-			return a.printFindings(ctx, a.examine(ctx), doctor.Failed)
-		})(cmd, args)
+		return runAll(cmd, args)
 	}
 	return cmd
 }
 
-// printFindings returns errFindings if a finding has one of the bad results.
+// printFindings prints the findings, and returns errFindings if one of them has one of the bad results.
 func (a *app) printFindings(ctx context.Context, findings []doctor.Finding, bad ...doctor.Result) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -60,21 +63,25 @@ func (a *app) printFindings(ctx context.Context, findings []doctor.Finding, bad 
 	return nil
 }
 
-// sample picks codes at random from the whole file. It prints none of the file's lines, not even the wrong ones.
+// sample asks the registry about codes that it picks at random from the whole file.
+// It prints none of the file's lines, not even the wrong ones.
 func (a *app) sample(ctx context.Context, in *input, name, account string) error {
 	if _, err := totalSize([]string{name}); err != nil {
 		return err
 	}
-	in.opts.Skipped, in.quiet = in.notes.Add, true
+	in.opts.Skipped = in.notes.Add
+	in.quiet = true
 	var codes []string
 	seen := 0
 	for entry, err := range in.entries(ctx, []string{name}) {
 		if err != nil {
 			return err
-		} else if entry.Err != nil {
+		}
+		if entry.Err != nil {
 			continue
 		}
-		if seen++; len(codes) < api.MaxCodes {
+		seen++
+		if len(codes) < api.MaxCodes {
 			codes = append(codes, entry.Code.CIS)
 		} else if i := rand.N(seen); i < len(codes) {
 			codes[i] = entry.Code.CIS
@@ -90,8 +97,8 @@ func (a *app) sample(ctx context.Context, in *input, name, account string) error
 	return a.printFindings(ctx, findings, doctor.Warn, doctor.Failed)
 }
 
-// examine reports settings that cannot be read as a finding too. It then tries nothing, as the
-// part that was read might name another database.
+// examine tries the whole set-up. If the settings cannot be read, that is its only finding,
+// because the part of them that was read might name the wrong database.
 func (a *app) examine(ctx context.Context) []doctor.Finding {
 	settings, err := config.Load(a.configFile, a.environ)
 	if err != nil {

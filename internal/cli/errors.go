@@ -46,7 +46,8 @@ func (a *app) errorsListCommand() *cobra.Command {
 }
 
 func (a *app) describeErrors(w io.Writer, g queue.ErrorGroup) {
-	attempts, retried := fmt.Sprint(g.MinAttempts), "daily"
+	attempts := fmt.Sprint(g.MinAttempts)
+	retried := "daily"
 	if g.MaxAttempts > g.MinAttempts {
 		attempts += fmt.Sprint("-", g.MaxAttempts)
 	}

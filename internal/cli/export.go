@@ -41,11 +41,14 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) (err error) {
 		if opts.Since, err = a.parseTime("--since", *since); err != nil {
 			return err
-		} else if opts.Until, err = a.parseTime("--until", *until); err != nil {
+		}
+		if opts.Until, err = a.parseTime("--until", *until); err != nil {
 			return err
-		} else if opts.At, err = a.parseTime("--at", *at); err != nil {
+		}
+		if opts.At, err = a.parseTime("--at", *at); err != nil {
 			return err
-		} else if opts.GTINs, err = parseGTINs(opts.GTINs); err != nil {
+		}
+		if opts.GTINs, err = parseGTINs(opts.GTINs); err != nil {
 			return err
 		}
 		switch strings.ToLower(cmp.Or(*format, strings.TrimPrefix(filepath.Ext(*name), "."))) {
@@ -54,6 +57,7 @@ func (a *app) exportCommand() *cobra.Command {
 		case "jsonl", "ndjson", "json":
 			opts.JSON = true
 		case "csv":
+			opts.JSON = false
 		default:
 			return usagef("the format must be csv or jsonl: give it with --format")
 		}
@@ -67,8 +71,10 @@ func (a *app) exportCommand() *cobra.Command {
 		opts.Accounts = accounts
 		var result export.Result
 		write := func(w io.Writer) (err error) {
-			if result, err = export.Write(ctx, w, pool, opts); err == nil && result.Unmarked > 0 {
-				a.note("This CSV has %s of forgotten codes and does not mark them, so an import into another database would check them daily. Add --all-columns to keep that.",
+			result, err = export.Write(ctx, w, pool, opts)
+			if err == nil && result.Unmarked > 0 {
+				a.note("This CSV has %s of forgotten codes and does not mark them, "+
+					"so an import into another database would check them daily. Add --all-columns to keep that.",
 					count(result.Unmarked, "row"))
 			}
 			return err

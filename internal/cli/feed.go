@@ -56,7 +56,8 @@ skipped, and those of one code come in order. Events that a filter leaves out ar
 }
 
 func filterFlags(cmd *cobra.Command) *feed.Conditions {
-	c, flags := new(feed.Conditions), cmd.Flags()
+	c := new(feed.Conditions)
+	flags := cmd.Flags()
 	flags.StringSliceVar(&c.Kinds, "kinds", nil, "only events of these `KINDS`: first_seen, changed, forgotten")
 	flags.StringSliceVar(&c.Fields, "fields", nil, "only events that change one of these `FIELDS`, and forgotten codes")
 	flags.StringSliceVar(&c.Owner, "owner", nil, "only codes that have or had this owner: a tax number (`INN`), or ours")
@@ -106,7 +107,8 @@ func (a *app) feedListCommand() *cobra.Command {
 }
 
 func (a *app) describeConsumer(w io.Writer, p feed.ConsumerStatus) {
-	part, acked := fmt.Sprintf("%d/%d", p.Part, p.Parts), "never"
+	part := fmt.Sprintf("%d/%d", p.Part, p.Parts)
+	acked := "never"
 	if p.PartBy != "" {
 		part += " by " + p.PartBy
 	}
@@ -151,7 +153,7 @@ func (a *app) feedSeekCommand() *cobra.Command {
 		}
 		var at time.Time
 		if args[0] == "end" {
-			at = time.Now().AddDate(1, 0, 0)
+			at = time.Now().AddDate(1, 0, 0) // To Seek, any future time means the end.
 		} else if args[0] != "start" {
 			if at, err = a.parseTime("the place", args[0]); err != nil {
 				return err

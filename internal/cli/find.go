@@ -20,7 +20,8 @@ running, it first does the index's pending work.`,
 		RunE: a.withSettings(func(ctx context.Context, args []string) error {
 			step, endProgress := a.stderr.progress("building", inCodes)
 			x, behind, err := a.service().IndexForSearch(ctx, args[0], step)
-			switch endProgress(); {
+			endProgress()
+			switch {
 			case err != nil:
 				return err
 			case behind != nil && behind.Building:
@@ -35,12 +36,12 @@ running, it first does the index's pending work.`,
 
 func (a *app) printHits(ctx context.Context, x index.Index, value string) error {
 	var (
-		page  index.Page
+		from  int64
 		found int
 	)
-	for more := true; more; more = page.Next != 0 {
-		var err error
-		if page, err = x.Find(ctx, nil, value, page.Next); err != nil {
+	for {
+		page, err := x.Find(ctx, nil, value, from)
+		if err != nil {
 			return err
 		}
 		for _, hit := range page.Hits {
@@ -49,6 +50,10 @@ func (a *app) printHits(ctx context.Context, x index.Index, value string) error 
 			}
 		}
 		found += len(page.Hits)
+		if page.Next == 0 {
+			break
+		}
+		from = page.Next
 	}
 	if found == 0 {
 		a.note("No code has that %s.", x.Name)

@@ -17,7 +17,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Long:    "Stop checking the codes in the files. Their history stays, and `add` brings them back.",
 		Example: "  sverka forget sold-in-2025.txt",
 	}
-	misread := cmd.Flags().Bool("misread", false, "in place of files, take the codes that were stored with a crypto tail, and add their identities")
+	misread := cmd.Flags().Bool("misread", false,
+		"in place of files, take the codes that were stored with a crypto tail, and add their identities")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if *misread {
 			return cobra.NoArgs(cmd, args)

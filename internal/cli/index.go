@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -50,16 +49,18 @@ func (a *app) onIndex(verb, short string, get func(context.Context, *pgxpool.Poo
 }
 
 func (a *app) indexAddCommand() *cobra.Command {
-	return a.onIndex("add", "Start an index on parent, gtin or owner_inn", index.Add, func(ctx context.Context, _ *pgxpool.Pool, x index.Index) error {
-		progress, err := x.Progress(ctx)
-		if err != nil {
-			return err
-		}
-		if !progress.Building {
-			return a.printLine(progress, "Index %s is there already.", x.Name)
-		}
-		return a.printLine(progress, "Added index %s. `serve` fills it in the background, or `sverka index build %s` does now.", x.Name, x.Name)
-	})
+	return a.onIndex("add", "Start an index on parent, gtin or owner_inn", index.Add,
+		func(ctx context.Context, _ *pgxpool.Pool, x index.Index) error {
+			progress, err := x.Progress(ctx)
+			if err != nil {
+				return err
+			}
+			if !progress.Building {
+				return a.printLine(progress, "Index %s is there already.", x.Name)
+			}
+			return a.printLine(progress,
+				"Added index %s. `serve` fills it in the background, or `sverka index build %s` does now.", x.Name, x.Name)
+		})
 }
 
 func (a *app) indexBuildCommand() *cobra.Command {
@@ -73,43 +74,53 @@ func (a *app) indexBuildCommand() *cobra.Command {
 			}
 			step, endProgress := a.stderr.progress("building", inCodes)
 			err = a.service().CatchUpIndex(ctx, &x, step)
-			if endProgress(); err != nil {
+			endProgress()
+			if err != nil {
 				return err
 			}
 			progress, err := x.Progress(ctx)
-			return cmp.Or(err, index.DeleteDeadEntries(ctx, pool), a.printLine(progress, "Index %s is complete.", x.Name))
+			if err != nil {
+				return err
+			}
+			if err := index.DeleteDeadEntries(ctx, pool); err != nil {
+				return err
+			}
+			return a.printLine(progress, "Index %s is complete.", x.Name)
 		})
 	cmd.Flags().BoolVar(&anew, "anew", false, "throw its entries away first")
 	return cmd
 }
 
 func (a *app) indexVerifyCommand() *cobra.Command {
-	return a.onIndex("verify", "Compare an index with the codes' states", index.Open, func(ctx context.Context, _ *pgxpool.Pool, x index.Index) error {
-		v, err := x.Verify(ctx)
-		if err != nil {
+	return a.onIndex("verify", "Compare an index with the codes' states", index.Open,
+		func(ctx context.Context, _ *pgxpool.Pool, x index.Index) error {
+			v, err := x.Verify(ctx)
+			if err != nil {
+				return err
+			}
+			err = a.printLine(v, "Compared %d entries with %s: %d missing, %d stale.",
+				v.Entries, count(v.Codes, "code"), v.Missing, v.Stale)
+			if err == nil && v.Missing+v.Stale > 0 {
+				a.note("`sverka index build --anew %s` fixes that.", x.Name)
+				return errFindings
+			}
 			return err
-		}
-		err = a.printLine(v, "Compared %d entries with %s: %d missing, %d stale.", v.Entries, count(v.Codes, "code"), v.Missing, v.Stale)
-		if err == nil && v.Missing+v.Stale > 0 {
-			a.note("`sverka index build --anew %s` fixes that.", x.Name)
-			return errFindings
-		}
-		return err
-	})
+		})
 }
 
 func (a *app) indexDropCommand() *cobra.Command {
-	return a.onIndex("drop", "Remove an index", index.Open, func(ctx context.Context, pool *pgxpool.Pool, x index.Index) error {
-		if err := x.Drop(ctx); err != nil {
-			return err
-		}
-		if err := index.DeleteDeadEntries(ctx, pool); err != nil {
-			return err
-		}
-		return a.printLine(struct {
-			Name string `json:"name"`
-		}{x.Name}, "Dropped index %s.", x.Name)
-	})
+	return a.onIndex("drop", "Remove an index", index.Open,
+		func(ctx context.Context, pool *pgxpool.Pool, x index.Index) error {
+			if err := x.Drop(ctx); err != nil {
+				return err
+			}
+			if err := index.DeleteDeadEntries(ctx, pool); err != nil {
+				return err
+			}
+			return a.printLine(struct {
+				Name string `json:"name"`
+			}{x.Name}, "Dropped index %s.", x.Name)
+		})
 }
 
 type indexStatus struct {
@@ -128,30 +139,46 @@ func (a *app) indexStatusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			all, err := index.All(ctx, pool)
+			rows, err := readIndexStatuses(ctx, pool, names)
 			if err != nil {
 				return err
-			}
-			shapes, err := index.ReadStats(ctx, all)
-			var rows []indexStatus
-			for i := 0; err == nil && i < len(all); i++ {
-				if row := (indexStatus{Stats: shapes[i]}); len(names) == 0 || names[0] == all[i].Name {
-					row.Progress, err = all[i].Progress(ctx)
-					rows = append(rows, row)
-				}
-			}
-			if err != nil {
-				return err
-			} else if len(rows) < len(names) {
-				return index.MissingError{Name: names[0]}
 			}
 			return table(a, rows, "There are no indexes.",
-				"INDEX\tSTATE\tLAG\tENTRIES\tSIZE\tVALUES WITH 1 CODE\t2-10\t11-100\tMORE", func(w io.Writer, s indexStatus) {
-					numbers.Fprintf(w, "%s\t%s\t%s\t%d\t%.1f MB\t%d\t%d\t%d\t%d\n", s.Name, describeBuild(s.Progress), describeLag(s.Lag),
-						s.Entries, float64(s.Bytes)/1e6, s.One, s.UpTo10, s.UpTo100, s.More)
-				})
+				"INDEX\tSTATE\tLAG\tENTRIES\tSIZE\tVALUES WITH 1 CODE\t2-10\t11-100\tMORE", describeIndex)
 		}),
 	}
+}
+
+// readIndexStatuses returns the status of the one named index, or with no name of all.
+func readIndexStatuses(ctx context.Context, pool *pgxpool.Pool, names []string) ([]indexStatus, error) {
+	all, err := index.All(ctx, pool)
+	if err != nil {
+		return nil, err
+	}
+	stats, err := index.ReadStats(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+	var rows []indexStatus
+	for i, x := range all {
+		if len(names) > 0 && names[0] != x.Name {
+			continue
+		}
+		progress, err := x.Progress(ctx)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, indexStatus{progress, stats[i]})
+	}
+	if len(rows) < len(names) {
+		return nil, index.MissingError{Name: names[0]}
+	}
+	return rows, nil
+}
+
+func describeIndex(w io.Writer, s indexStatus) {
+	numbers.Fprintf(w, "%s\t%s\t%s\t%d\t%.1f MB\t%d\t%d\t%d\t%d\n", s.Name, describeBuild(s.Progress), describeLag(s.Lag),
+		s.Entries, float64(s.Bytes)/1e6, s.One, s.UpTo10, s.UpTo100, s.More)
 }
 
 func describeBuild(p index.Progress) string {

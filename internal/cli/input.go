@@ -21,13 +21,13 @@ import (
 
 // input reads the codes in a command's files, and counts what it found.
 type input struct {
-	*app
+	app  *app
 	opts files.Options
-	// takesEmptyExports makes an export with no codes count in emptyExports. Otherwise it is an error.
+	// With takesEmptyExports, a registry's export that has no codes is counted in emptyExports. Otherwise it is an error.
 	takesEmptyExports bool
 	emptyExports      int
 	notes             files.Notes
-	// quiet keeps warnings, which repeat the code, from being printed.
+	// quiet turns the warnings off, because they show codes.
 	quiet bool
 
 	read, rejected, warned, transportCodes int
@@ -42,12 +42,14 @@ func (a *app) newInput(cmd *cobra.Command) *input {
 		in.notes.Add(note)
 	}
 	serialLengthFlag(cmd, &in.opts.Parser)
-	cmd.Flags().IntVar(&in.opts.Column, "column", 0, "take the codes from column `N` of a table (default: found by the content)")
+	cmd.Flags().IntVar(&in.opts.Column, "column", 0,
+		"take the codes from column `N` of a table (default: found by the content)")
 	return in
 }
 
 func serialLengthFlag(cmd *cobra.Command, parser *cis.Parser) {
-	cmd.Flags().IntVar(&parser.SerialLength, "serial-length", 0, "with 7, read 31 characters with 93 at positions 26-27 as a beer code that lost its GS")
+	cmd.Flags().IntVar(&parser.SerialLength, "serial-length", 0,
+		"with 7, read 31 characters with 93 at positions 26-27 as a beer code that lost its GS")
 }
 
 func needFiles(_ *cobra.Command, args []string) error {
@@ -73,7 +75,8 @@ func totalSize(names []string) (total int, err error) {
 		if info.IsDir() {
 			return 0, usagef("%s is a folder: name the files in it", name)
 		}
-		total, known = total+int(info.Size()), known && info.Mode().IsRegular()
+		total += int(info.Size())
+		known = known && info.Mode().IsRegular()
 	}
 	if !known {
 		return -1, nil
@@ -92,7 +95,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	if err != nil {
 		return err
 	}
-	step, end := in.stderr.progress(doing, inBytes)
+	step, end := in.app.stderr.progress(doing, inBytes)
 	defer end()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -120,7 +123,8 @@ func (in *input) sendCodes(ctx context.Context, names []string, codes chan<- str
 	for entry, err := range in.entries(ctx, names) {
 		if err != nil {
 			return err
-		} else if entry.Err != nil {
+		}
+		if entry.Err != nil {
 			in.reject(entry)
 			continue
 		}
@@ -148,7 +152,7 @@ func (in *input) entries(ctx context.Context, names []string) iter.Seq2[files.En
 func (in *input) entriesWithProgress(ctx context.Context, names []string, size int) iter.Seq2[files.Entry, error] {
 	const linesPerStep = 10_000
 	return func(yield func(files.Entry, error) bool) {
-		step, end := in.stderr.progress("reading", inBytes)
+		step, end := in.app.stderr.progress("reading", inBytes)
 		defer end()
 		for entry, err := range in.entries(ctx, names) {
 			if !yield(entry, err) {
@@ -168,12 +172,13 @@ func inputName(name string) string {
 	return name
 }
 
+// readFile passes the lines of one file to yield, and reports whether the caller wants more.
 func (in *input) readFile(ctx context.Context, name string, yield func(files.Entry, error) bool) (more bool) {
-	var source io.Reader = countingReader{in.stdin, &in.bytes}
+	var source io.Reader = countingReader{in.app.stdin, &in.bytes}
 	opts := in.opts
 	opts.Name = inputName(name)
 	if name != "-" {
-		opened, err := in.open(name, os.O_RDONLY)
+		opened, err := in.app.open(name, os.O_RDONLY)
 		if err != nil {
 			return yield(files.Entry{}, err)
 		}
@@ -181,7 +186,8 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		defer file.Close()
 		source = countingReader{opened, &in.bytes}
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			source = io.NewSectionReader(countingFile{file, &in.bytes}, 0, info.Size()) // An archive then needs no copy.
+			// With ReadAt, an archive needs no temporary copy.
+			source = io.NewSectionReader(countingFile{file, &in.bytes}, 0, info.Size())
 		}
 	}
 	empty := true
@@ -189,7 +195,8 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		if in.takesEmptyExports && errors.Is(err, files.ErrEmptyExport) {
 			in.emptyExports++
 			return true
-		} else if err != nil {
+		}
+		if err != nil {
 			return yield(entry, fmt.Errorf("%s: %w", opts.Name, err))
 		}
 		in.read++
@@ -203,7 +210,8 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		}
 	}
 	if empty {
-		in.note("%s holds no codes: they must be one per line, in a column of a table, or in a delivery document's lines of goods", opts.Name)
+		in.app.note("%s holds no codes: they must be one per line, in a column of a table, or in a delivery document's lines of goods",
+			opts.Name)
 	}
 	return true
 }
@@ -215,24 +223,27 @@ func (in *input) warn(entry files.Entry) {
 	if entry.Warning == nil || in.quiet {
 		return
 	}
-	if in.warned++; in.warned <= maxWarnings {
-		in.note("warning: %s: %s: %s", entry.Where(), entry.Warning, entry.Code.CIS)
+	in.warned++
+	if in.warned <= maxWarnings {
+		in.app.note("warning: %s: %s: %s", entry.Where(), entry.Warning, entry.Code.CIS)
 	}
 }
 
 func (in *input) noteOddCodes() {
 	if in.warned > maxWarnings {
-		in.note("%s had a warning; only the first %d are shown", count(in.warned, "code"), maxWarnings)
+		in.app.note("%s had a warning; only the first %d are shown", count(in.warned, "code"), maxWarnings)
 	}
 	if in.transportCodes > 0 {
-		in.note("%s of no known shape: accepted as transport codes, which have no fixed format", count(in.transportCodes, "code"))
+		in.app.note("%s of no known shape: accepted as transport codes, which have no fixed format",
+			count(in.transportCodes, "code"))
 	}
 }
 
 func (in *input) reject(entry files.Entry) {
-	in.note("%s", strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", entry.Where(), entry.Err, entry.Text), ": "))
-	if in.rejected++; in.rejected == 1 && entry.Code.CIS == "" {
-		in.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
+	in.app.note("%s", strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", entry.Where(), entry.Err, entry.Text), ": "))
+	in.rejected++
+	if in.rejected == 1 && entry.Code.CIS == "" {
+		in.app.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
 	}
 }
 
@@ -242,26 +253,4 @@ func (in *input) findings() error {
 		return errFindings
 	}
 	return nil
-}
-
-type countingReader struct {
-	io.Reader
-	n *atomic.Int64
-}
-
-func (r countingReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.n.Add(int64(n))
-	return n, err
-}
-
-type countingFile struct {
-	file *os.File
-	n    *atomic.Int64
-}
-
-func (f countingFile) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := f.file.ReadAt(p, offset)
-	f.n.Add(int64(n))
-	return n, err
 }

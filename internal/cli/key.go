@@ -13,7 +13,8 @@ import (
 )
 
 func (a *app) keyCommand() *cobra.Command {
-	cmd := group("key", "Make, list and revoke the keys of the HTTP API", a.keyAddCommand(), a.keyListCommand(), a.keyRevokeCommand())
+	cmd := group("key", "Make, list and revoke the keys of the HTTP API",
+		a.keyAddCommand(), a.keyListCommand(), a.keyRevokeCommand())
 	cmd.Aliases = []string{"keys"}
 	return cmd
 }
@@ -40,9 +41,11 @@ From the first key on, every request needs one, on loopback too.`,
 		if err != nil {
 			return err
 		}
-		if slices.Contains(key.Accounts, "") || len(key.Accounts) == 0 && cmd.Flags().Changed("account") {
+		emptyFlag := len(key.Accounts) == 0 && cmd.Flags().Changed("account") // It must not give a key for all accounts.
+		if emptyFlag || slices.Contains(key.Accounts, "") {
 			return usagef("--account needs a name")
-		} else if err := a.service().Roster().Validate(ctx, key.Accounts...); err != nil {
+		}
+		if err := a.service().Roster().Validate(ctx, key.Accounts...); err != nil {
 			return err
 		}
 		secret, err := apikey.Add(ctx, pool, key, currentUser())
@@ -77,7 +80,8 @@ func (a *app) keyListCommand() *cobra.Command {
 				return err
 			}
 			accountsOf := func(k apikey.Key) string { return strings.Join(k.Accounts, ",") }
-			return accountTable(a, keys, accountsOf, "There are no keys, so the API serves this machine alone: `sverka key add NAME` makes one.",
+			return accountTable(a, keys, accountsOf,
+				"There are no keys, so the API serves this machine alone: `sverka key add NAME` makes one.",
 				"NAME\tSCOPE\tMADE\tREVOKED", func(w io.Writer, k apikey.Key) {
 					revoked := ""
 					if k.RevokedAt != nil {

@@ -19,7 +19,8 @@ func (a *app) migrateCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	citus := cmd.Flags().Bool("citus", false, "spread the large tables over a Citus cluster, with the data that they hold")
-	moved := cmd.Flags().Bool("accept-api-host", false, "go on with this history although api.url names another host than before")
+	moved := cmd.Flags().Bool("accept-api-host", false,
+		"go on with this history although api.url names another host than before")
 
 	cmd.RunE = a.withSettings(func(ctx context.Context, _ []string) error {
 		opts := service.MigrateOptions{Citus: *citus}

@@ -12,7 +12,7 @@ import (
 // outputFile is a file that a command is writing.
 type outputFile struct {
 	io.Writer
-	// commit says that all is written. discard must follow in any case, and drops what is not committed.
+	// Call commit once everything is written. Call discard at the end in any case: it deletes a file that was not committed.
 	commit, discard func() error
 }
 
@@ -29,8 +29,8 @@ func (a *app) writeFile(name string, fill func(io.Writer) error) error {
 	return file.commit()
 }
 
-// createFile starts the file that a flag names. A regular file appears whole or not at all, so
-// that half of it never passes for all. A device or a pipe is written to as it is.
+// createFile starts the file that a flag names. A regular file appears only when it is complete, so nobody
+// can mistake a part for the whole. A device or a pipe is written to directly.
 func (a *app) createFile(name string) (outputFile, error) {
 	file, err := a.openOutput(name)
 	if fault, ok := errors.AsType[*fs.PathError](err); ok { // Its path may be the temporary file's.
@@ -64,14 +64,15 @@ func (a *app) openOutput(name string) (outputFile, error) {
 }
 
 // followLinks returns the name that symbolic links lead to. Unlike filepath.EvalSymlinks, it
-// takes a link to a file that is yet to be made. The links must not form a loop.
+// accepts a link to a file that does not exist yet. The links must not form a loop.
 func followLinks(name string) string {
 	for {
 		target, err := os.Readlink(name)
 		if err != nil {
 			return name
 		}
-		if dir, _ := filepath.Split(name); !filepath.IsAbs(target) {
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.Split(name)
 			target = dir + target // Join would drop a ".." that follows a linked folder.
 		}
 		name = target

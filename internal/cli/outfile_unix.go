@@ -11,15 +11,16 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// replaceFile starts a file that takes the name when it is committed. It has the mode
-// of the old file, if there is one, and its owner as far as this user may give that.
+// replaceFile starts a temporary file, which gets the name when it is committed. If there is an old file,
+// the new one has its mode, and also its owner and group where this user may set them.
 func replaceFile(name string, old os.FileInfo) (outputFile, error) {
 	dir, _ := filepath.Split(name)
 	dir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
 	if err != nil {
 		return outputFile{}, err
 	}
-	file, err := renameio.NewPendingFile(name, renameio.WithTempDir(dir), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	file, err := renameio.NewPendingFile(name, renameio.WithTempDir(dir),
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
 	if err != nil {
 		return outputFile{}, err
 	}

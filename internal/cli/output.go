@@ -7,8 +7,6 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
-	"time"
-	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -63,48 +61,6 @@ func (a *app) printError(err error) {
 	}
 }
 
-// printable replaces control characters, so that text from outside cannot control the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return unicode.ReplacementChar
-	}, text)
-}
-
-// count returns "1 code" or "1,000 codes".
-func count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return numbers.Sprintf("%d %s", n, noun)
-}
-
-// formatTime shows a time in recheck.timezone.
-func (a *app) formatTime(t time.Time) string {
-	return t.In(a.settings.Recheck.Timezone.Location).Format("2006-01-02 15:04:05 MST")
-}
-
-// parseTime reads a flag's time, in recheck.timezone unless it names a zone. "" is the zero time.
-func (a *app) parseTime(flag, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if t, ok := a.settings.Recheck.Timezone.Parse(text); ok {
-		return t, nil
-	}
-	return time.Time{}, usagef("%s %q is not a time: write it as 2026-12-25, 25.12.2026 09:30 or 2026-12-25T09:30:00+03:00", flag, text)
-}
-
-// roundDuration rounds a duration to what a person cares about.
-func roundDuration(d time.Duration) time.Duration {
-	if d < 10*time.Second {
-		return d.Round(10 * time.Millisecond)
-	}
-	return d.Round(time.Second)
-}
-
 // table prints rows under a header, or with --json as one line per row.
 func table[T any](a *app, rows []T, empty, header string, row func(io.Writer, T)) error {
 	if len(rows) == 0 {
@@ -126,11 +82,4 @@ func table[T any](a *app, rows []T, empty, header string, row func(io.Writer, T)
 			row(w, r)
 		}
 	})
-}
-
-func yesNo(yes bool) string {
-	if yes {
-		return "yes"
-	}
-	return "no"
 }

@@ -29,16 +29,20 @@ func (a *app) feedParkedCommand() *cobra.Command {
 			if a.json {
 				err = jsonLines(a.stdout).Encode(p)
 			}
-			p.Event.Old, p.Event.New = nil, nil // They may be large, and the table does not show them.
+			// The states may be large, and the table does not show them.
+			p.Event.Old = nil
+			p.Event.New = nil
 			rows = append(rows, p)
 			return err
 		})
 		if err != nil || a.json && len(rows) > 0 {
 			return err
 		}
-		return table(a, rows, "No events are parked.", "CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p feed.Parked) {
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket, p.Event.Seq, p.Event.Kind, p.Event.CIS, a.formatTime(p.ParkedAt), p.Cause)
-		})
+		return table(a, rows, "No events are parked.",
+			"CONSUMER\tBUCKET\tSEQ\tKIND\tCODE\tPARKED\tCAUSE", func(w io.Writer, p feed.Parked) {
+				fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", p.Consumer, p.Event.Bucket,
+					p.Event.Seq, p.Event.Kind, p.Event.CIS, a.formatTime(p.ParkedAt), p.Cause)
+			})
 	})
 	return cmd
 }
@@ -65,14 +69,18 @@ func (a *app) feedEnableCommand() *cobra.Command {
 }
 
 func (a *app) feedReplayCommand() *cobra.Command {
-	return a.unparkCommand("replay", "Have `serve` send a webhook's parked events again", "`sverka serve` will send %s again.", feed.ReplayParked)
+	return a.unparkCommand("replay", "Have `serve` send a webhook's parked events again",
+		"`sverka serve` will send %s again.", feed.ReplayParked)
 }
 
 func (a *app) feedDiscardCommand() *cobra.Command {
 	return a.unparkCommand("discard", "Give a webhook's parked events up", "Discarded %s.", feed.DiscardParked)
 }
 
-func (a *app) unparkCommand(verb, short, done string, unpark func(context.Context, *pgxpool.Pool, string) (int, error)) *cobra.Command {
+// unparkCommand makes a command that passes a webhook to unpark. The format done says how many events that has handled.
+func (a *app) unparkCommand(
+	verb, short, done string, unpark func(context.Context, *pgxpool.Pool, string) (int, error),
+) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: verb + " --consumer NAME", Short: short, Args: cobra.NoArgs,
 		Example: "  sverka feed " + verb + " --consumer warehouse",

@@ -45,8 +45,10 @@ func (a *app) resumeCommand() *cobra.Command {
   sverka resume recheck --accept-not-found --reason "the supplier annulled them"`,
 	})
 	var req usecase.ResumeRequest
-	cmd.Flags().BoolVar(&req.AcceptNotFound, "accept-not-found", false, "for 24 hours, believe the registry when known codes turn NOT_FOUND in bulk")
-	cmd.Flags().BoolVar(&req.AcceptChanges, "accept-changes", false, "for 24 hours, believe the registry when known codes change in bulk in any way")
+	cmd.Flags().BoolVar(&req.AcceptNotFound, "accept-not-found", false,
+		"for 24 hours, believe the registry when known codes turn NOT_FOUND in bulk")
+	cmd.Flags().BoolVar(&req.AcceptChanges, "accept-changes", false,
+		"for 24 hours, believe the registry when known codes change in bulk in any way")
 	reason := cmd.Flags().String("reason", "", "record `TEXT` as the reason")
 	account := onlyAccountFlag(cmd)
 
@@ -88,7 +90,8 @@ func (a *app) printPauses(ctx context.Context, accounts []string) error {
 		for _, lane := range usecase.Lanes {
 			line := control.DescribeLane(lane, state.Labels.Of(account)) + " is not paused"
 			if pause := state.Of(account).Paused(lane); pause != nil {
-				line, result.Pauses = pause.String(), append(result.Pauses, *pause)
+				line = pause.String()
+				result.Pauses = append(result.Pauses, *pause)
 			}
 			lines = append(lines, line)
 		}

@@ -11,8 +11,8 @@ import (
 // pipeTimeout is how long to wait for a pipe to be emptied. A slower reader that is alive is trusted to read the rest.
 const pipeTimeout = 5 * time.Second
 
-// writeAndAwaitReader writes text, and if out is a pipe, waits until its reader has taken it all. A
-// write alone succeeds once the text is in the pipe, where it dies with the reader.
+// writeAndAwaitReader writes text, and if out is a pipe, waits until its reader has taken it all.
+// A write alone succeeds once the text is in the pipe, and that text is lost if the reader then dies.
 func writeAndAwaitReader(out *stream, text []byte) error {
 	if _, err := out.Write(text); err != nil {
 		return err

@@ -89,4 +89,10 @@ func counting(what string) progressbar.Option {
 	}
 }
 
-var inCodes, inRows, inBuckets, inBytes = counting("codes"), counting("rows"), counting("buckets"), progressbar.OptionShowBytes(true)
+// The units of a progress bar.
+var (
+	inCodes   = counting("codes")
+	inRows    = counting("rows")
+	inBuckets = counting("buckets")
+	inBytes   = progressbar.OptionShowBytes(true)
+)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"sverka/internal/retention"
 )
 
@@ -35,15 +37,22 @@ It first says what it will delete, and asks.`,
 		opts := retention.PurgeOptions{By: currentUser()}
 		if opts.Before, err = a.parseTime("--before", *before); err != nil {
 			return err
-		} else if opts.Before.IsZero() {
+		}
+		if opts.Before.IsZero() {
 			return usagef("--before needs a time, such as 2026-01-01")
 		}
 		pool, err := a.database(ctx)
 		if err != nil {
 			return err
 		}
+		withProgress := func(doing string, pass purgePass) (retention.Counts, error) {
+			step, end := a.stderr.progress(doing, inBuckets)
+			defer end()
+			opts.Progress = step
+			return pass(ctx, pool, opts)
+		}
 		if *dryRun || !*yes {
-			counts, err := a.withProgress("counting", opts, func(opts retention.PurgeOptions) (retention.Counts, error) { return retention.Count(ctx, pool, opts) })
+			counts, err := withProgress("counting", retention.Count)
 			switch {
 			case err != nil:
 				return err
@@ -53,7 +62,7 @@ It first says what it will delete, and asks.`,
 				return usagef("nothing was deleted: answer yes, or give --yes")
 			}
 		}
-		counts, err := a.withProgress("purging", opts, func(opts retention.PurgeOptions) (retention.Counts, error) { return retention.Purge(ctx, pool, opts) })
+		counts, err := withProgress("purging", retention.Purge)
 		if err != nil {
 			a.note("Deleted %s so far. Run the command again to go on.", describePurge(counts))
 			return err
@@ -63,12 +72,8 @@ It first says what it will delete, and asks.`,
 	return cmd
 }
 
-func (a *app) withProgress(doing string, opts retention.PurgeOptions, do func(retention.PurgeOptions) (retention.Counts, error)) (retention.Counts, error) {
-	var end func()
-	opts.Progress, end = a.stderr.progress(doing, inBuckets)
-	defer end()
-	return do(opts)
-}
+// A purgePass goes through all buckets, and counts or deletes their old history.
+type purgePass func(context.Context, *pgxpool.Pool, retention.PurgeOptions) (retention.Counts, error)
 
 // confirm asks a question, and reads the answer from standard input. No answer means no.
 func (a *app) confirm(question string) bool {

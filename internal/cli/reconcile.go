@@ -37,8 +37,10 @@ It exits with 3 if any discrepancy is open. Sales since a place's last load do n
 	account := onlyAccountFlag(cmd)
 	cmd.Flags().StringVar(&query.Place, "place", "", "only the place `NAME`")
 	cmd.Flags().BoolVar(&query.Accepted, "accepted", false, "also list the accepted ones")
-	cmd.Flags().StringVar(&query.OlderThan, "older-than", "", "only those that have been open for this `TIME`, such as 12h or 3d")
-	codesFile := cmd.Flags().String("codes", "", "write only the codes of one --reason to `FILE`, to upload in the registry's cabinet")
+	cmd.Flags().StringVar(&query.OlderThan, "older-than", "",
+		"only those that have been open for this `TIME`, such as 12h or 3d")
+	codesFile := cmd.Flags().String("codes", "",
+		"write only the codes of one --reason to `FILE`, to upload in the registry's cabinet")
 
 	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
 		query.Reasons = *reasons

@@ -10,59 +10,78 @@ import (
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/report/words"
-	"sverka/internal/stock"
 )
 
 // describeSummary writes the discrepancies by reason, and then by place.
 func describeSummary(w io.Writer, s reconcile.Summary, advice words.Lang) {
-	age := func(t *time.Time) string {
-		if t == nil {
-			return "-"
-		}
-		return formatSeconds(s.Now.Sub(*t).Seconds())
-	}
-	numbers.Fprintf(w, "Open discrepancies: %d. Apart from them: %d sold since the last load, %d accepted.\n", s.Open, s.SoldSinceLoad, s.Accepted)
-	for i, g := range s.ByReason() {
-		if i == 0 {
-			fmt.Fprint(w, "\nREASON\tOPEN\tOLDEST\tWHAT TO DO\n")
-		}
-		numbers.Fprintf(w, "%s\t%d\t%s\t%s\n", g.Reason, g.Open, age(g.Oldest), report.StockAdvice(g.Reason, advice))
-	}
-
-	type findings struct {
-		texts  []string
-		oldest *time.Time
-	}
-	byPlace := map[string]findings{}
-	for _, g := range s.Groups {
-		if f := byPlace[g.Place]; g.Open > 0 {
-			if g.Reason != rules.SoldSinceLoad && (f.oldest == nil || g.Oldest.Before(*f.oldest)) {
-				f.oldest = g.Oldest
-			}
-			byPlace[g.Place] = findings{append(f.texts, numbers.Sprintf("%d %s", g.Open, g.Reason)), f.oldest}
-		}
-	}
-	places := s.Places
-	if _, outside := byPlace[""]; outside {
-		places = append(places, stock.Place{})
-	}
-	for i, p := range places {
-		if i == 0 {
-			fmt.Fprint(w, "\nPLACE\tLISTED\tAGE OF THE LIST\tOLDEST\tDISCREPANCIES\n")
-		}
-		name, listed, f := printable(p.Name), numbers.Sprint(p.Listed), byPlace[p.Name]
-		if p.Name == "" {
-			name, listed = "(in no place)", "-"
-		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", name, listed, age(p.LoadedAt), age(f.oldest), strings.Join(f.texts, ", "))
-	}
-
+	numbers.Fprintf(w, "Open discrepancies: %d. Apart from them: %d sold since the last load, %d accepted.\n",
+		s.Open, s.SoldSinceLoad, s.Accepted)
+	describeReasons(w, s, advice)
+	describePlaces(w, s)
 	if len(s.Places) == 0 {
 		fmt.Fprint(w, "\nThere is no stock yet: `sverka stock load` takes it in.")
 	}
 	if s.OldestAnswer == nil {
 		fmt.Fprint(w, "\nThe registry has not been asked yet: `sverka run` does that.\n")
 	} else {
-		fmt.Fprintf(w, "\nThe oldest answer of the registry is %s old.\n", age(s.OldestAnswer))
+		fmt.Fprintf(w, "\nThe oldest answer of the registry is %s old.\n", ageAt(s.Now, s.OldestAnswer))
 	}
+}
+
+func describeReasons(w io.Writer, s reconcile.Summary, advice words.Lang) {
+	groups := s.ByReason()
+	if len(groups) > 0 {
+		fmt.Fprint(w, "\nREASON\tOPEN\tOLDEST\tWHAT TO DO\n")
+	}
+	for _, g := range groups {
+		numbers.Fprintf(w, "%s\t%d\t%s\t%s\n", g.Reason, g.Open, ageAt(s.Now, g.Oldest), report.StockAdvice(g.Reason, advice))
+	}
+}
+
+// placeFindings are the open discrepancies of one place.
+type placeFindings struct {
+	counts []string   // such as "3 blocked"
+	oldest *time.Time // not counting sales since the last load
+}
+
+func findingsByPlace(s reconcile.Summary) map[string]placeFindings {
+	byPlace := map[string]placeFindings{}
+	for _, g := range s.Groups {
+		if g.Open == 0 {
+			continue
+		}
+		f := byPlace[g.Place]
+		f.counts = append(f.counts, numbers.Sprintf("%d %s", g.Open, g.Reason))
+		if g.Reason != rules.SoldSinceLoad && (f.oldest == nil || g.Oldest.Before(*f.oldest)) {
+			f.oldest = g.Oldest
+		}
+		byPlace[g.Place] = f
+	}
+	return byPlace
+}
+
+func describePlaces(w io.Writer, s reconcile.Summary) {
+	byPlace := findingsByPlace(s)
+	_, anyOutside := byPlace[""]
+	if len(s.Places) > 0 || anyOutside {
+		fmt.Fprint(w, "\nPLACE\tLISTED\tAGE OF THE LIST\tOLDEST\tDISCREPANCIES\n")
+	}
+	row := func(name, listed string, loadedAt *time.Time, f placeFindings) {
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n",
+			name, listed, ageAt(s.Now, loadedAt), ageAt(s.Now, f.oldest), strings.Join(f.counts, ", "))
+	}
+	for _, p := range s.Places {
+		row(printable(p.Name), numbers.Sprint(p.Listed), p.LoadedAt, byPlace[p.Name])
+	}
+	if anyOutside {
+		row("(in no place)", "-", nil, byPlace[""])
+	}
+}
+
+// ageAt returns how long before now a time was, or "-" if there is none.
+func ageAt(now time.Time, t *time.Time) string {
+	if t == nil {
+		return "-"
+	}
+	return formatSeconds(now.Sub(*t).Seconds())
 }

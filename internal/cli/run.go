@@ -82,13 +82,17 @@ func (a *app) run(ctx context.Context, opts workers.RunOptions) error {
 		Checked int `json:"checked"`
 		batch.Result
 	}{result.Checked(), result.Result}
-	if err = cmp.Or(err, a.printLine(summary, "Checked %s.", describeResult(result))); err == nil && result.Failed > 0 {
+	printErr := a.printLine(summary, "Checked %s.", describeResult(result))
+	if err := cmp.Or(err, printErr); err != nil {
+		return err
+	}
+	if result.Failed > 0 {
 		a.note("`sverka errors list` shows why %s went to ERROR.", count(result.Failed, "code"))
 	}
-	if err == nil && result.Failed+result.RejectedRows > 0 {
+	if result.Failed+result.RejectedRows > 0 {
 		return errFindings
 	}
-	return err
+	return nil
 }
 
 func describeResult(r service.RunResult) string {
@@ -100,7 +104,8 @@ func describeResult(r service.RunResult) string {
 }
 
 func describeRate(codes int, elapsed time.Duration) string {
-	return numbers.Sprintf("%s in %v (%.0f a second)", count(codes, "code"), roundDuration(elapsed), float64(codes)/elapsed.Seconds())
+	return numbers.Sprintf("%s in %v (%.0f a second)", count(codes, "code"),
+		roundDuration(elapsed), float64(codes)/elapsed.Seconds())
 }
 
 func (a *app) dryRun(ctx context.Context, opts workers.RunOptions) error {

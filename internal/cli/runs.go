@@ -53,7 +53,9 @@ func (a *app) printJournal(ctx context.Context, limit int) error {
 }
 
 func (a *app) describeRun(w io.Writer, r control.Run) {
-	ended, due, window := "under way", "", "open"
+	ended := "under way"
+	due := ""
+	window := "open"
 	if r.Complete {
 		ended = a.formatTime(*r.EndedAt)
 	} else if r.EndedAt != nil {
@@ -63,7 +65,10 @@ func (a *app) describeRun(w io.Writer, r control.Run) {
 		due = numbers.Sprint(*r.Due)
 	}
 	if r.MetWindow != nil {
-		window = map[bool]string{true: "met", false: "missed"}[*r.MetWindow]
+		window = "missed"
+		if *r.MetWindow {
+			window = "met"
+		}
 	}
 	lost := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }
 	numbers.Fprintf(w, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t%s\t%v\t%v\n", fmt.Sprint(r.ID), a.formatTime(r.StartedAt), ended,

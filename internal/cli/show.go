@@ -71,7 +71,11 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		}
 	}
 	line("code", c.CIS)
-	line("verdict", strings.TrimSuffix(fmt.Sprintf("%s: %s", c.Verdict, strings.Join(reasonNames(c.Reasons), ", ")), ": "))
+	verdict := string(c.Verdict)
+	if len(c.Reasons) > 0 {
+		verdict += ": " + strings.Join(reasonNames(c.Reasons), ", ")
+	}
+	line("verdict", verdict)
 	switch {
 	case c.State == nil && c.PurgedVersions > 0:
 		line("status", "not known for that time")
@@ -86,7 +90,11 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		}
 	}
 	if c.Place != "" {
-		line("place", strings.TrimSuffix(fmt.Sprintf("%s, since %s, in the box %s", c.Place, a.formatTime(*c.PlaceSince), c.PlaceBox), ", in the box "))
+		place := c.Place + ", since " + a.formatTime(*c.PlaceSince)
+		if c.PlaceBox != "" {
+			place += ", in the box " + c.PlaceBox
+		}
+		line("place", place)
 	}
 	line("account", c.Account)
 	line("added", a.formatTime(c.AddedAt))
@@ -95,7 +103,10 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 	if c.PurgedVersions > 0 {
 		line("history", count(c.PurgedVersions, "earlier version")+" purged")
 	}
+	return a.describeVersions(ctx, w, c)
+}
 
+func (a *app) describeVersions(ctx context.Context, w io.Writer, c history.Code) error {
 	return c.EachVersion(ctx, func(v history.Version, before *field.State) error {
 		change := "first answer"
 		if v.LifecycleNum > 1 {
@@ -109,7 +120,8 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		if v.State.Imported() {
 			change = "imported: " + change
 		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.formatTime(v.FirstSeenAt), a.formatTime(v.UpdatedAt), printable(v.State.Status()), printable(change))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.formatTime(v.FirstSeenAt),
+			a.formatTime(v.UpdatedAt), printable(v.State.Status()), printable(change))
 		return nil
 	})
 }
@@ -127,10 +139,11 @@ func (a *app) describeRecord(c history.Code) string {
 	return text
 }
 
-// shown is a field's value as a person wants to read it.
+// shown returns a field's value in the form for people to read.
 func shown(s *field.State, f *field.Field) string {
 	switch {
 	case s.Format(f) == "":
+		return ""
 	case f.Kind == field.Codes:
 		return count(s.Len(f), "code")
 	case f.Kind == field.Dates:
@@ -145,7 +158,8 @@ func describeChange(before *field.State, after history.Version) string {
 	var changes []string
 	for _, name := range after.Changed {
 		f := field.ByName(name)
-		changes = append(changes, fmt.Sprintf("%s: %s → %s", name, cmp.Or(shown(before, f), "none"), cmp.Or(shown(after.State, f), "none")))
+		changes = append(changes, fmt.Sprintf("%s: %s → %s", name,
+			cmp.Or(shown(before, f), "none"), cmp.Or(shown(after.State, f), "none")))
 	}
 	return strings.Join(changes, "; ")
 }

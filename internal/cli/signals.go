@@ -12,7 +12,8 @@ import (
 // catchSignals ends the context on a first signal, and the process on a second. See also reloadOnHangup.
 func (a *app) catchSignals() (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	a.signals, a.hangups = make(chan os.Signal, 4), wait.NewSignal()
+	a.signals = make(chan os.Signal, 4)
+	a.hangups = wait.NewSignal()
 	signal.Notify(a.signals, os.Interrupt, syscall.SIGTERM)
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(a.signals, syscall.SIGHUP)

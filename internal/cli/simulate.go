@@ -30,15 +30,17 @@ func (a *app) simulateCommand() *cobra.Command {
 	var opts simulator.Options
 	flags := cmd.Flags()
 	listen := flags.String("listen", "127.0.0.1:8081", "listen on `ADDR`")
-	flags.DurationVar(&opts.Latency, "latency", 0, "take this long over each look-up")
-	flags.Float64Var(&opts.FaultRate, "fault-rate", 0, "the `share` of look-ups, 0 to 1, that meet a fault")
-	flags.IntVar(&opts.RequestsPerSecond, "rate-limit", pace.RegistryLimit, "answer 429 above `N` requests a second; 0 is no limit")
+	flags.DurationVar(&opts.Latency, "latency", 0, "take this long over each request about codes")
+	flags.Float64Var(&opts.FaultRate, "fault-rate", 0, "the `share` of requests about codes, 0 to 1, that meet a fault")
+	flags.IntVar(&opts.RequestsPerSecond, "rate-limit", pace.RegistryLimit,
+		"answer 429 above `N` requests a second; 0 is no limit")
 	flags.DurationVar(&opts.TokenLife, "token-life", 0, "let tokens expire after this long (default 10h)")
 	flags.IntVar(&opts.Day, "day", 0, "start on simulated day `N`")
 	flags.DurationVar(&opts.DayLength, "day-length", 0, "let a simulated day pass in this time (default: never)")
 	flags.IntVar(&opts.Exports.Items, "balance", 10_000, "let the first `N` made-up items exist for the exports of balances")
 	flags.DurationVar(&opts.Exports.Delay, "export-delay", 0, "take this long over each export")
-	participants := flags.StringArray("participant", nil, "let only this company sign in: `INN[:RATE[:GROUP,…]]`, with its limit and product groups; repeat it for more")
+	participants := flags.StringArray("participant", nil,
+		"let only this company sign in: `INN[:RATE[:GROUP,…]]`, with its limit and product groups; repeat it for more")
 
 	cmd.RunE = a.withoutSettings(func(ctx context.Context, _ []string) error {
 		for _, text := range *participants {
@@ -76,7 +78,8 @@ func parseParticipant(text string) (p simulator.Participant, ok bool) {
 	if match == nil {
 		return p, false
 	}
-	p.INN, p.ProductGroups = match[1], strings.FieldsFunc(match[3], func(r rune) bool { return r == ',' })
+	p.INN = match[1]
+	p.ProductGroups = strings.FieldsFunc(match[3], func(r rune) bool { return r == ',' })
 	p.RequestsPerSecond, _ = strconv.Atoi(match[2]) // An empty one is the default.
 	return p, true
 }
@@ -93,13 +96,13 @@ func (a *app) simulateCodesCommand() *cobra.Command {
 				return usagef("%q is not a number of codes", args[0])
 			}
 			out := bufio.NewWriter(a.stdout)
-			for i := 0; i < n && err == nil; i++ {
-				if _, err = out.WriteString(simulator.Code(i) + "\n"); i%10_000 == 0 && err == nil {
-					err = ctx.Err()
+			for i := range n {
+				if _, err := out.WriteString(simulator.Code(i) + "\n"); err != nil {
+					return err
 				}
-			}
-			if err != nil {
-				return err
+				if err := ctx.Err(); err != nil {
+					return err
+				}
 			}
 			return out.Flush()
 		}),

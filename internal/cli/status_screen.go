@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"sverka/internal/status"
 )
@@ -41,16 +40,19 @@ func (s *screen) draw() {
 		{"Feed", s.feed},
 		{"Indexes", s.indexes},
 	} {
-		if s.topic = part.topic; !several || s.topic != "Daily run" && s.topic != "Token" {
-			part.draw()
+		isPerAccount := part.topic == "Daily run" || part.topic == "Token"
+		if several && isPerAccount {
+			continue
 		}
+		s.topic = part.topic
+		part.draw()
 	}
 	if several {
 		s.accounts()
 	}
 }
 
-// accounts has a row for each account, with what draw has left out.
+// accounts prints a row for each account, with its token and its daily run.
 func (s *screen) accounts() {
 	fmt.Fprint(s.w, "\nACCOUNT\tLIMITED BY\tPROCESSED\tWAITING\tIN ERROR\tREQUESTS A SECOND\tTOKEN\tDAILY RUN\n")
 	for _, a := range s.Accounts {
@@ -58,27 +60,11 @@ func (s *screen) accounts() {
 		if a.Missing {
 			cause = "missing from the settings"
 		}
-		numbers.Fprintf(s.w, "%s\t%s\t%d\t%d\t%d\t%.1f of %.4g\t%s\t%s\n", a.Name, cause, a.Codes.Processed, a.Codes.Waiting, a.Codes.Error,
+		numbers.Fprintf(s.w, "%s\t%s\t%d\t%d\t%d\t%.1f of %.4g\t%s\t%s\n",
+			a.Name, cause, a.Codes.Processed, a.Codes.Waiting, a.Codes.Error,
 			a.Load.SentPerSecond, a.Quota.RequestsPerSecond, s.describeToken(a.Token), s.summarizeRun(a.Work))
 	}
 	fmt.Fprintln(s.w, "\n`sverka status --account NAME` shows one in full.")
-}
-
-func (s *screen) summarizeRun(w status.Work) string {
-	switch r := w.Run; {
-	case w.NextRunAt != nil && w.NextRunAt.Before(s.Now):
-		return "NOT STARTED"
-	case r == nil:
-		return "none yet"
-	case r.EndedAt != nil:
-		return "ended at " + s.at(*r.EndedAt)
-	case r.ETA != nil && r.Stalled:
-		return "standing still"
-	case r.ETA == nil:
-		return "began at " + s.at(r.StartedAt)
-	default:
-		return fmt.Sprintf("ETA %s, %s", s.at(*r.ETA), describeMargin(*r.ETA, r.Deadline))
-	}
 }
 
 func (s *screen) line(format string, args ...any) {
@@ -86,9 +72,10 @@ func (s *screen) line(format string, args ...any) {
 	s.topic = ""
 }
 
-// at leaves the date out of a time of today.
+// at formats a time, with its date unless that is today.
 func (s *screen) at(t time.Time) string {
-	if t = t.In(s.zone); t.Format(time.DateOnly) == s.Now.In(s.zone).Format(time.DateOnly) {
+	t = t.In(s.zone)
+	if t.Format(time.DateOnly) == s.Now.In(s.zone).Format(time.DateOnly) {
 		return t.Format(time.TimeOnly)
 	}
 	return t.Format(time.DateTime)
@@ -98,55 +85,6 @@ func (s *screen) cluster() {
 	if len(s.Cluster) > 0 {
 		s.line("%s", s.Cluster)
 	}
-}
-
-func (s *screen) run() {
-	switch r := s.Run; {
-	case r == nil:
-		s.line("none yet")
-	case r.EndedAt == nil:
-		s.openRun(r)
-	case !r.Complete:
-		s.line("the last was overtaken at %s, with %d checked", s.at(*r.EndedAt), r.Checked)
-	default:
-		s.line("ended at %s, %s", s.at(*r.EndedAt), describeMargin(*r.EndedAt, r.Deadline))
-		s.line("%d checked, %d changed, %d failed", r.Checked, r.Changed, r.Failed)
-	}
-	switch next := s.NextRunAt; {
-	case next == nil:
-		s.line("no schedule")
-	case next.Before(s.Now):
-		s.line("the run of %s has NOT STARTED: `sverka serve` starts it", s.at(*next))
-	case s.Run == nil || s.Run.EndedAt != nil:
-		s.line("next at %s", s.at(*next))
-	}
-}
-
-func (s *screen) openRun(r *status.LatestRun) {
-	if r.Due == nil {
-		s.line("began at %s, and is counting what is due", s.at(r.StartedAt))
-		return
-	}
-	s.line("%d%% since %s: %d of %d checked, %d changed, %d failed",
-		100*(*r.Due-r.Left)/max(1, *r.Due), s.at(r.StartedAt), r.Checked, *r.Due, r.Changed, r.Failed)
-	switch {
-	case r.ETA == nil:
-		s.line("no ETA yet; the window ends at %s", s.at(r.Deadline))
-	case r.Stalled:
-		s.line("standing still, so no ETA; the window ends at %s", s.at(r.Deadline))
-	default:
-		s.line("ETA %s, in %s, %s", s.at(*r.ETA), formatSeconds(r.ETA.Sub(s.Now).Seconds()), describeMargin(*r.ETA, r.Deadline))
-	}
-	if r.SecondsLostToOutages+r.SecondsLostToPauses >= 1 {
-		s.line("lost %s to outages and %s to pauses", formatSeconds(r.SecondsLostToOutages), formatSeconds(r.SecondsLostToPauses))
-	}
-}
-
-func describeMargin(end, deadline time.Time) string {
-	if end.After(deadline) {
-		return formatSeconds(end.Sub(deadline).Seconds()) + " AFTER the end of its window"
-	}
-	return formatSeconds(deadline.Sub(end).Seconds()) + " within its window"
 }
 
 func (s *screen) bottleneck() {
@@ -199,7 +137,8 @@ func (s *screen) backlog() {
 func (s *screen) age(since time.Time) string { return formatSeconds(s.Now.Sub(since).Seconds()) }
 
 func (s *screen) codes() {
-	c, hint := s.Codes, ""
+	c := s.Codes
+	hint := ""
 	if c.Error > 0 {
 		hint = " (`sverka errors list`)"
 	}
@@ -233,7 +172,7 @@ func (s *screen) describeToken(t status.TokenState) string {
 	}
 }
 
-// balances lists those that need attention, and sums up the others.
+// balances lists the balances that need attention, and sums up all of them.
 func (s *screen) balances() {
 	var (
 		codes  int
@@ -245,7 +184,8 @@ func (s *screen) balances() {
 		} else if b.OrderedAt != nil {
 			s.line("%s: an export was ordered at %s, and is not in yet", name, s.at(*b.OrderedAt))
 		}
-		if codes += b.Codes; b.TakenAt != nil && (oldest == nil || b.TakenAt.Before(*oldest)) {
+		codes += b.Codes
+		if b.TakenAt != nil && (oldest == nil || b.TakenAt.Before(*oldest)) {
 			oldest = b.TakenAt
 		}
 	}
@@ -259,7 +199,10 @@ func (s *screen) nodes() {
 		s.line("none alive")
 	}
 	for _, n := range s.Nodes[:min(len(s.Nodes), maxListed)] {
-		role := map[bool]string{true: "serve", false: "run"}[n.Serving]
+		role := "run"
+		if n.Serving {
+			role = "serve"
+		}
 		s.line("%s (%s), %s: idle %.0f%%, quota %.0f%%, API %.0f%%, database %.0f%%",
 			n.Name, role, count(n.Workers, "worker"), 100*n.Idle, 100*n.Quota, 100*n.API, 100*n.Database)
 	}
@@ -321,33 +264,4 @@ func describeDelay(events int64, seconds float64) string {
 		return "up to date"
 	}
 	return fmt.Sprintf("%s and %s behind", count(events, "event"), formatSeconds(seconds))
-}
-
-// formatSeconds writes a length of time in its two largest units.
-func formatSeconds(seconds float64) string {
-	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
-	switch n := max(0, int(seconds+0.5)); {
-	case n < minute:
-		return fmt.Sprintf("%ds", n)
-	case n < hour:
-		return fmt.Sprintf("%dm%02ds", n/minute, n%minute)
-	case n < 2*day:
-		return fmt.Sprintf("%dh%02dm", n/hour, n%hour/minute)
-	default:
-		return fmt.Sprintf("%dd%02dh", n/day, n%day/hour)
-	}
-}
-
-// labelled writes a label and a text, which it wraps to further lines that start with indent.
-func labelled(w io.Writer, label, indent, text string) {
-	const width = 86
-	line := ""
-	for word := range strings.FieldsSeq(text) {
-		if line != "" && utf8.RuneCountInString(line+word) > width {
-			fmt.Fprintln(w, label+line)
-			label, line = indent, ""
-		}
-		line += printable(word) + " "
-	}
-	fmt.Fprintln(w, label+line)
 }

@@ -49,9 +49,10 @@ func (a *app) stockAddCommand() *cobra.Command {
 
 func (a *app) stockRemoveCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "remove FILE…",
-		Short:   "Take codes out of stock",
-		Long:    "Take the codes in the files off their places' lists. An item that is in a place through its box leaves only with that box.",
+		Use:   "remove FILE…",
+		Short: "Take codes out of stock",
+		Long: "Take the codes in the files off their places' lists. " +
+			"An item that is in a place through its box leaves only with that box.",
 		Example: "  sverka stock remove shipped.txt",
 		Args:    needFiles,
 	}

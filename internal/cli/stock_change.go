@@ -132,7 +132,8 @@ func (j *stockJob) print(r stock.Result) error {
 func (j *stockJob) describeCounts(w io.Writer, r stock.Result) {
 	lines := count(j.in.read, "line")
 	if j.req.Action == usecase.RemoveStock {
-		numbers.Fprintf(w, "Read %s: %d removed, %d on no place's list, %d rejected.", lines, r.Removed, r.Absent, j.in.rejected)
+		numbers.Fprintf(w, "Read %s: %d removed, %d on no place's list, %d rejected.",
+			lines, r.Removed, r.Absent, j.in.rejected)
 	} else {
 		numbers.Fprintf(w, "Read %s: %d added, %d moved, %d kept, %d removed, %d rejected.",
 			lines, r.Added, r.Moved, r.Kept, r.Removed, j.in.rejected)

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// stallGrace is how long a read or a write may still take after a signal. It lets a
-// command print its last words to a reader that is alive.
+// stallGrace is how long a read or a write may still take after a signal. So a command
+// can print its last messages, unless the reader has stalled.
 const stallGrace = time.Second
 
 // stream is a file that may be a pipe or a terminal. Its other end can stall for ever, and the
@@ -32,7 +32,8 @@ func (a *app) open(name string, flag int) (*stream, error) {
 	return s, err
 }
 
-// Read and Write use a buffer of their own, since a call that was given up still holds it.
+// Read implements io.Reader. Like Write it uses a buffer of its own, because a system call
+// that it has stopped waiting for may still use the buffer.
 func (s *stream) Read(p []byte) (int, error) {
 	buffer := make([]byte, len(p))
 	n, err := s.await(func() (int, error) { return s.file.Read(buffer) })

@@ -44,10 +44,11 @@ func (a *app) printGoods(goods []check.Goods) error {
 	if len(goods) > 0 && goods[0].Scanned != nil {
 		found += "\tSCANNED"
 	}
-	return table(a, goods, "The files hold no delivery document.", "DOCUMENT\tLINE\tVERDICT\tDECLARED\t"+found+"\tGOODS\tWHY", describeGoods)
+	return table(a, goods, "The files hold no delivery document.",
+		"DOCUMENT\tLINE\tVERDICT\tDECLARED\t"+found+"\tGOODS\tWHY", describeGoods)
 }
 
-// noteContext says whose the codes were expected to be, and how the scans compare.
+// noteContext prints the expected owner of the codes, and how the scans match the document.
 func (a *app) noteContext(c *check.Check, goods []check.Goods) {
 	if owner := check.ExpectedOwners(c, goods); owner != "" && !a.json {
 		a.note("Expected owner: %s. Checked at %s.", printable(owner), a.formatTime(c.CreatedAt))
@@ -57,16 +58,18 @@ func (a *app) noteContext(c *check.Check, goods []check.Goods) {
 	}
 }
 
-// noteAdvice says what to do about each reason, and what the lines of codes do not show.
+// noteAdvice prints what to do about each reason, and the findings that belong to no single code.
 func (a *app) noteAdvice(c *check.Check, goods []check.Goods, reasons rules.Set, lang words.Lang) {
 	differing := 0
 	for _, g := range goods {
-		if reasons |= rules.SetOf(g.Reasons...); g.Differs {
+		reasons |= rules.SetOf(g.Reasons...)
+		if g.Differs {
 			differing++
 		}
 	}
 	for _, reason := range rules.Reasons {
-		if e := report.Explain(reason, lang); reasons.Has(reason) && !a.json {
+		if reasons.Has(reason) && !a.json {
+			e := report.Explain(reason, lang)
 			a.note("%s: %s. %s", reason, e.Text, e.Advice)
 		}
 	}

@@ -7,9 +7,8 @@ import (
 	"sverka/internal/roster"
 )
 
-// A consumer whose name ends in @ and some accounts, such as erp@dairy,water, gets only their events.
-
-// AccountsOf returns the accounts whose events a consumer gets.
+// AccountsOf returns the accounts whose events a consumer gets. They follow an @ in its name,
+// as in erp@dairy,water. A consumer with no @ gets the events of all accounts.
 func AccountsOf(consumer string) roster.Set {
 	if _, accounts, limited := strings.Cut(consumer, "@"); limited {
 		return strings.Split(accounts, ",")
@@ -18,7 +17,8 @@ func AccountsOf(consumer string) roster.Set {
 }
 
 // NameWithin returns the consumer that a name means to a caller who may see only the given accounts.
-// So such a caller can neither read nor move a consumer of other accounts. It reports false if the name lists one of those.
+// It adds those accounts to a name that has none, and reports false if the name has any other.
+// So such a caller can neither read nor move a consumer of other accounts.
 func NameWithin(within roster.Set, name string) (consumer string, ok bool) {
 	if within != nil && AccountsOf(name) == nil {
 		name += "@" + strings.Join(within, ",")
@@ -28,6 +28,10 @@ func NameWithin(within roster.Set, name string) (consumer string, ok bool) {
 
 // IsWithin reports whether a consumer gets no events but those of the given accounts.
 func IsWithin(within roster.Set, consumer string) bool {
+	if within == nil {
+		return true
+	}
 	accounts := AccountsOf(consumer)
-	return within == nil || accounts != nil && !slices.ContainsFunc(accounts, func(account string) bool { return !within.Has(account) })
+	isOutside := func(account string) bool { return !within.Has(account) }
+	return accounts != nil && !slices.ContainsFunc(accounts, isOutside)
 }

@@ -21,7 +21,8 @@ type Backlog struct {
 
 // Add collects a code.
 func (b *Backlog) Add(id, previous int32) {
-	b.IDs, b.Previous = append(b.IDs, id), append(b.Previous, previous)
+	b.IDs = append(b.IDs, id)
+	b.Previous = append(b.Previous, previous)
 }
 
 // Write queues the insert of the codes into the backlog.

@@ -34,8 +34,8 @@ type Cursor struct {
 	marks      []mark
 }
 
-// A mark has the event's time beside its number. The time shows whether another event
-// got the same number after a restore or a failover.
+// A mark is the last event of a page in one bucket. It has the event's time beside its number, which shows
+// whether another event got the same number after a restore or a failover.
 type mark struct {
 	Bucket    uint8
 	Seq, Time int64
@@ -51,6 +51,7 @@ func (c *Cursor) MoveTo(e Event) {
 	}
 }
 
+// advance moves the offsets forward to the cursor's marks.
 func (c Cursor) advance(offsets Offsets) {
 	for _, m := range c.marks {
 		if offsets[m.Bucket] != notOwned {
@@ -74,9 +75,15 @@ func (c Cursor) Ack(ctx context.Context, pool *pgxpool.Pool, name string) error 
 				seq int64
 				at  time.Time
 			)
-			tx.Each([]any{&seq, &at}, func() { replaced = replaced || seq == m.Seq && at.UnixMicro() != m.Time }, nextEvent, int16(m.Bucket), m.Seq-1)
+			compare := func() {
+				if seq == m.Seq && at.UnixMicro() != m.Time {
+					replaced = true
+				}
+			}
+			tx.Each([]any{&seq, &at}, compare, nextEvent, int16(m.Bucket), m.Seq-1)
 		}
-		switch err := tx.Flush(ctx); {
+		err := tx.Flush(ctx)
+		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return ErrStaleCursor
 		case err != nil:
@@ -102,13 +109,14 @@ func (c Cursor) MarshalText() ([]byte, error) {
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (c *Cursor) UnmarshalText(text []byte) error {
-	const head = 8
+	const head = 8 // the generation
 	raw, err := base64.RawURLEncoding.AppendDecode(nil, text)
 	size := binary.Size(mark{})
 	if err != nil || len(raw) < head || (len(raw)-head)%size != 0 || len(raw) > head+cis.Buckets*size {
 		return errBadCursor
 	}
-	c.generation, c.marks = int64(binary.BigEndian.Uint64(raw)), make([]mark, (len(raw)-head)/size)
+	c.generation = int64(binary.BigEndian.Uint64(raw))
+	c.marks = make([]mark, (len(raw)-head)/size)
 	_, err = binary.Decode(raw[head:], binary.BigEndian, c.marks)
 	return err
 }

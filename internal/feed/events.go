@@ -105,7 +105,8 @@ func (o Offsets) Measure(tx *postgres.Tx, end Offsets, lag *Lag) {
 			if seq == offset+1 {
 				missing--
 			}
-			lag.Seconds, lag.FellOff = max(lag.Seconds, tx.Now.Sub(at).Seconds()), missing > 0
+			lag.Seconds = max(lag.Seconds, tx.Now.Sub(at).Seconds())
+			lag.FellOff = missing > 0
 		}, nextEvent, int16(id), offset)
 	}
 }

@@ -34,7 +34,8 @@ func setUp(t *testing.T) fixture {
 }
 
 func (f fixture) check(codes int, status, owner string) {
-	pgtest.Must(f, histest.Check(f.Context(), f.pool, apitest.Codes(0, codes), histest.All(histest.Info{Status: status, OwnerINN: owner})))
+	pgtest.Must(f, histest.Check(f.Context(), f.pool, apitest.Codes(0, codes),
+		histest.All(histest.Info{Status: status, OwnerINN: owner})))
 }
 
 func (f fixture) open(c feed.Consumer) *feed.Reader {
@@ -86,7 +87,8 @@ func TestWhatWritesAnEvent(t *testing.T) {
 
 	var got []string
 	for _, e := range f.read(whole("a")) {
-		got = append(got, fmt.Sprintf("%d %s v%d %v %s→%s", e.Seq, e.Kind, e.LifecycleNum, e.Changed, e.Old.Status(), e.New.Status()))
+		got = append(got, fmt.Sprintf("%d %s v%d %v %s→%s", e.Seq, e.Kind,
+			e.LifecycleNum, e.Changed, e.Old.Status(), e.New.Status()))
 	}
 	pgtest.Equal(t, "events", strings.Join(got, "\n"), `1 forgotten v1 [] →
 2 first_seen v1 [status owner_inn] →INTRODUCED
@@ -144,7 +146,8 @@ func TestAReaderMissesNothingWhenCommitsAreReordered(t *testing.T) {
 			random := rand.New(rand.NewPCG(1, uint64(w)))
 			for i := 0; err == nil && i < 25; i++ {
 				codes := apitest.Codes(3*w+i%3, 3*w+i%3+1)
-				if err = histest.Check(t.Context(), f.pool, codes, histest.All(histest.Info{Status: fmt.Sprint(random.IntN(9))})); err == nil {
+				err = histest.Check(t.Context(), f.pool, codes, histest.All(histest.Info{Status: fmt.Sprint(random.IntN(9))}))
+				if err == nil {
 					_, err = queue.Forget(t.Context(), f.pool, codes)
 				}
 			}
@@ -154,13 +157,17 @@ func TestAReaderMissesNothingWhenCommitsAreReordered(t *testing.T) {
 	done := make(chan error, 1)
 	go func() { done <- writers.Wait() }()
 
-	seqs, states, total := map[int16]int64{}, map[string]string{}, 0
+	seqs := map[int16]int64{}
+	states := map[string]string{}
+	total := 0
 	for writing := true; writing; {
 		writing = len(done) == 0
 		for _, e := range f.read(whole("a")) {
 			pgtest.Equal(t, "the next number", e.Seq, seqs[e.Bucket]+1)
 			pgtest.Equal(t, "the state before", e.Old.Status(), states[e.CIS])
-			seqs[e.Bucket], states[e.CIS], total = e.Seq, e.New.Status(), total+1
+			seqs[e.Bucket] = e.Seq
+			states[e.CIS] = e.New.Status()
+			total++
 		}
 	}
 	pgtest.Must(t, <-done)
@@ -175,7 +182,8 @@ func TestPartsSplitTheStreamByBucket(t *testing.T) {
 	first := f.read(feed.Consumer{Name: "a", Part: 1, Parts: 3})
 	second := f.read(feed.Consumer{Name: "a", Part: 2, Parts: 3})
 	// After a new split, each bucket continues from its old offset.
-	rest := slices.Concat(f.read(feed.Consumer{Name: "a", Part: 1, Parts: 2}), f.read(feed.Consumer{Name: "a", Part: 2, Parts: 2}))
+	rest := slices.Concat(f.read(feed.Consumer{Name: "a", Part: 1, Parts: 2}),
+		f.read(feed.Consumer{Name: "a", Part: 2, Parts: 2}))
 
 	seen := map[string]bool{}
 	for _, e := range slices.Concat(first, second, rest) {
@@ -217,7 +225,8 @@ func TestPartsByOwnerCanKeepTotalsApart(t *testing.T) {
 				total--
 			}
 		}
-		pgtest.Equal(t, "total of "+owner, total, pgtest.Value[int](t, f.pool, "SELECT count(*) FROM sverka.current_codes WHERE owner_inn = $1", owner))
+		pgtest.Equal(t, "total of "+owner, total,
+			pgtest.Value[int](t, f.pool, "SELECT count(*) FROM sverka.current_codes WHERE owner_inn = $1", owner))
 	}
 	pgtest.Equal(t, "owners", len(partOf), 12)
 }

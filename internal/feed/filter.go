@@ -42,12 +42,21 @@ type Filter struct {
 // Parse returns the filter, or an error that names the wrong condition. The function ours
 // returns the tax numbers of all accounts, and is called only if they are needed.
 func (c Conditions) Parse(policy rules.Policy, ours func() ([]string, error)) (f Filter, err error) {
-	f = Filter{kinds: words[string](c.Kinds), fields: words[string](c.Fields), groups: words[string](c.ProductGroup), fromEnd: c.From == "end", policy: policy}
+	f = Filter{
+		kinds:   words[string](c.Kinds),
+		fields:  words[string](c.Fields),
+		groups:  words[string](c.ProductGroup),
+		fromEnd: c.From == "end",
+		policy:  policy,
+	}
 	reasons := words[rules.Reason](c.Becomes)
-	if err := cmp.Or(
-		allAmong("kinds", f.kinds, Kinds), allAmong("fields", f.fields, field.Names(field.All)), allAmong("becomes", reasons, rules.OfState),
+	err = cmp.Or(
+		allAmong("kinds", f.kinds, Kinds),
+		allAmong("fields", f.fields, field.Names(field.All)),
+		allAmong("becomes", reasons, rules.OfState),
 		allAmong("from", []string{cmp.Or(c.From, "start")}, []string{"start", "end"}),
-	); err != nil {
+	)
+	if err != nil {
 		return f, err
 	}
 	if c.InStock != "" {
@@ -60,7 +69,8 @@ func (c Conditions) Parse(policy rules.Policy, ours func() ([]string, error)) (f
 	if f.owners, err = inn.ParseList(c.Owner, ours); err != nil {
 		return f, fmt.Errorf("owner %w", err)
 	}
-	if f.becomes = rules.SetOf(reasons...); f.becomes&rules.AboutOwner != 0 {
+	f.becomes = rules.SetOf(reasons...)
+	if f.becomes&rules.AboutOwner != 0 {
 		if f.ours, err = ours(); err != nil {
 			return f, fmt.Errorf("becomes needs a tax number to judge the owner, but %w", err)
 		}
@@ -68,6 +78,7 @@ func (c Conditions) Parse(policy rules.Policy, ours func() ([]string, error)) (f
 	return f, nil
 }
 
+// words splits texts at commas and spaces, and returns the words in lower case.
 func words[Word ~string](texts []string) (all []Word) {
 	for word := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(strings.Join(texts, " "), ",", " "))) {
 		all = append(all, Word(word))
@@ -75,6 +86,7 @@ func words[Word ~string](texts []string) (all []Word) {
 	return all
 }
 
+// allAmong returns an error that names the condition if one of the given words is not allowed.
 func allAmong[Word ~string](name string, given, allowed []Word) error {
 	if slices.ContainsFunc(given, func(word Word) bool { return !slices.Contains(allowed, word) }) {
 		return fmt.Errorf("%s must be one of %q", name, allowed)
@@ -99,24 +111,31 @@ func (f Filter) matcher(ctx context.Context, tx *postgres.Tx, events []Event) (f
 		}
 	}
 	positions := history.Locate(tx, codes)
-	return func(e Event) bool { return (positions[e.CIS].Place != "") == *f.inStock && f.matches(e) }, tx.Flush(ctx)
+	matches := func(e Event) bool {
+		isInStock := positions[e.CIS].Place != ""
+		return isInStock == *f.inStock && f.matches(e)
+	}
+	return matches, tx.Flush(ctx)
 }
 
 // matches tests all conditions that need only the event.
 func (f Filter) matches(e Event) bool {
+	oldGroup := strings.ToLower(e.Old.Text(field.ProductGroup))
+	newGroup := strings.ToLower(e.New.Text(field.ProductGroup))
 	return anyAmong(f.kinds, e.Kind) &&
 		(e.Kind == Forgotten || anyAmong(f.fields, e.Changed...)) &&
 		anyAmong(f.owners, e.Old.Text(field.OwnerINN), e.New.Text(field.OwnerINN)) &&
-		anyAmong(f.groups, strings.ToLower(e.Old.Text(field.ProductGroup)), strings.ToLower(e.New.Text(field.ProductGroup))) &&
+		anyAmong(f.groups, oldGroup, newGroup) &&
 		(f.becomes == 0 || f.wantedReasons(e, e.New)&^f.wantedReasons(e, e.Old) != 0)
 }
 
-// anyAmong is true if nothing is wanted in particular.
+// anyAmong reports whether one of the values is wanted. An empty list wants every value.
 func anyAmong(wanted []string, values ...string) bool {
 	return len(wanted) == 0 || slices.ContainsFunc(values, func(value string) bool { return slices.Contains(wanted, value) })
 }
 
-// wantedReasons judges a state at the time of the event, so the result does not depend on when it is read.
+// wantedReasons returns the reasons of a state that the filter asks for. It judges the state at the
+// time of the event, so the result does not depend on when the event is read.
 func (f Filter) wantedReasons(e Event, state *field.State) rules.Set {
 	return rules.JudgeAlone(f.policy, e.CIS, state, e.At, f.ours...) & f.becomes
 }

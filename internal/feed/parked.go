@@ -35,7 +35,7 @@ type Parked struct {
 	Event  Event `json:"event"`
 }
 
-// EachParked visits the parked events of one consumer, or with "" of all. It holds one at a time.
+// EachParked visits the parked events of one consumer, or with "" of all. It keeps only one in memory at a time.
 func EachParked(ctx context.Context, pool *pgxpool.Pool, consumer string, visit func(Parked) error) error {
 	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
 		tx.Queue(readParked, consumer).Query(func(rows pgx.Rows) error {
@@ -89,7 +89,15 @@ func (r *Reader) Park(ctx context.Context, e Event, cause string) error {
 	if err != nil {
 		return err
 	}
-	return postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(parkEvent, r.Name, e.Bucket, e.Seq, string(text), cause) })
+	return postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
+		tx.Queue(parkEvent, pgx.StrictNamedArgs{
+			"consumer": r.Name,
+			"bucket":   e.Bucket,
+			"seq":      e.Seq,
+			"event":    string(text),
+			"cause":    cause,
+		})
+	})
 }
 
 // Unpark deletes a parked event.

@@ -10,7 +10,7 @@ import (
 const (
 	// longPollInterval is how often LongPoll reads the feed if no notification comes.
 	longPollInterval = time.Second
-	// minSearch is how long LongPoll goes through a backlog for a filter's first match, however short its wait is.
+	// minSearch is how long LongPoll may read through unwanted events for a filter's first match, even if its wait is over.
 	minSearch = 10 * time.Second
 )
 
@@ -20,7 +20,8 @@ const (
 // With mayAck it acknowledges the unwanted events before the page. Otherwise only the page's cursor passes them,
 // so that a caller who may only read cannot make a consumer miss events.
 func (r *Reader) LongPoll(ctx, waiting context.Context, hub *postgres.Hub, limit int, mayAck bool) (Page, error) {
-	for began := time.Now(); ; {
+	began := time.Now()
+	for {
 		waitForAnswers := hub.Subscribe(postgres.Answers)
 		page, err := r.Fetch(ctx, limit)
 		if err != nil || len(page.Events) > 0 {
@@ -32,7 +33,10 @@ func (r *Reader) LongPoll(ctx, waiting context.Context, hub *postgres.Hub, limit
 			return page, err
 		}
 		searchedEnough := r.filter.narrows() && waiting.Err() != nil && time.Since(began) > minSearch
-		if searchedEnough || !page.More && !waitForAnswers(waiting, longPollInterval) {
+		if searchedEnough {
+			return page, nil
+		}
+		if !page.More && !waitForAnswers(waiting, longPollInterval) {
 			return page, nil
 		}
 	}

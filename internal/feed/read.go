@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/field"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
@@ -33,12 +35,15 @@ type eventRow struct {
 }
 
 func (r *eventRow) columns() []any {
-	return []any{&r.Seq, &r.At, &r.Kind, &r.CodeID, &r.LifecycleNum, &r.CIS, &r.before.Status, &r.before.Info, &r.after.Status, &r.after.Info, &r.Account}
+	return []any{
+		&r.Seq, &r.At, &r.Kind, &r.CodeID, &r.LifecycleNum, &r.CIS,
+		&r.before.Status, &r.before.Info, &r.after.Status, &r.after.Info, &r.Account,
+	}
 }
 
 func (r *eventRow) size() int { return len(r.before.Info) + len(r.after.Info) }
 
-// incomplete reports whether the query left out a state for its size.
+// incomplete reports whether the query left out a state because it is large.
 func (r *eventRow) incomplete() bool {
 	return r.before.Status != nil && r.before.Info == nil || r.after.Status != nil && r.after.Info == nil
 }
@@ -48,11 +53,15 @@ func (r *eventRow) parse() (e Event, err error) {
 	if e.New, err = r.after.Parse(); err != nil {
 		return e, err
 	}
-	if e.Old, err = r.before.Parse(); e.Kind == Forgotten {
+	if e.Old, err = r.before.Parse(); err != nil {
+		return e, err
+	}
+	if e.Kind == Forgotten {
 		e.Old = e.New
 	}
-	e.Changed, e.At = e.New.Changed(e.Old), e.At.UTC()
-	return e, err
+	e.Changed = e.New.Changed(e.Old)
+	e.At = e.At.UTC()
+	return e, nil
 }
 
 // Read returns up to limit events between o and end, each bucket's in order, and fewer if
@@ -64,10 +73,18 @@ func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit i
 		return nil, err
 	}
 	events := make([]Event, 0, len(rows))
-	for i, size := 0, 0; i < len(rows) && size < maxPageBytes; i++ {
-		row := rows[i]
+	size := 0
+	for _, row := range rows {
+		if size >= maxPageBytes {
+			break
+		}
 		if row.incomplete() {
-			tx.Scan(row.columns(), readEvents, row.Bucket, row.Seq-1, row.Seq, math.MaxInt32)
+			tx.Scan(row.columns(), readEvents, pgx.StrictNamedArgs{
+				"bucket":          row.Bucket,
+				"after":           row.Seq - 1,
+				"up_to":           row.Seq,
+				"max_state_bytes": math.MaxInt32,
+			})
 			if err := tx.Flush(ctx); err != nil {
 				return nil, err
 			}
@@ -76,7 +93,8 @@ func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit i
 		if err != nil {
 			return nil, err
 		}
-		events, size = append(events, event), size+row.size()
+		events = append(events, event)
+		size += row.size()
 	}
 	return events, nil
 }
@@ -87,7 +105,8 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 	for id, offset := range o {
 		if offset > end[id] {
 			return nil, ErrAhead
-		} else if offset != notOwned && offset < end[id] {
+		}
+		if offset != notOwned && offset < end[id] {
 			behind = append(behind, int16(id))
 		}
 	}
@@ -97,19 +116,27 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 		rows                  []eventRow
 		expected, found, size int
 	)
-	for i := 0; i < len(behind) && expected < limit; i++ {
-		id := behind[i]
-		row, n := eventRow{Event: Event{Bucket: id}}, min(end[id]-o[id], int64(limit-expected))
+	for _, id := range behind {
+		if expected >= limit {
+			break
+		}
+		row := eventRow{Event: Event{Bucket: id}}
+		n := min(end[id]-o[id], int64(limit-expected))
 		expected += int(n)
 		keep := func() {
-			if found++; size < maxPageBytes {
-				rows, size = append(rows, row), size+row.size()
+			found++
+			if size < maxPageBytes {
+				rows = append(rows, row)
+				size += row.size()
 			}
 		}
+		args := pgx.StrictNamedArgs{"bucket": id, "after": o[id], "up_to": o[id] + n}
 		if only == nil {
-			tx.Each(row.columns(), keep, readEvents, id, o[id], o[id]+n, maxSmallState)
+			args["max_state_bytes"] = maxSmallState
+			tx.Each(row.columns(), keep, readEvents, args)
 		} else {
-			tx.Each(row.columns(), keep, readFieldEvents, id, o[id], o[id]+n, only.Key)
+			args["key"] = only.Key
+			tx.Each(row.columns(), keep, readFieldEvents, args)
 		}
 	}
 	rows = make([]eventRow, 0, expected)

@@ -24,7 +24,8 @@ func TestPagesAreLimitedInBytes(t *testing.T) {
 		"boxes":   {40, slices.Repeat(apitest.Codes(0, 1), 4000)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, codes := setUp(t), apitest.Codes(0, 50)
+			f := setUp(t)
+			codes := apitest.Codes(0, 50)
 			children := func(code string) []string {
 				if slices.Index(codes, code) < c.large {
 					return c.child
@@ -50,7 +51,8 @@ func TestPagesAreLimitedInBytes(t *testing.T) {
 				for _, e := range page.Events {
 					versions[e.CIS] += fmt.Sprint(e.LifecycleNum)
 					want := len(children(e.CIS))
-					pgtest.Equal(t, "both states are whole", len(e.New.List(field.Child)) == want && (e.Old == nil || len(e.Old.List(field.Child)) == want), true)
+					pgtest.Equal(t, "both states are whole",
+						len(e.New.List(field.Child)) == want && (e.Old == nil || len(e.Old.List(field.Child)) == want), true)
 				}
 				pgtest.Must(t, reader.Ack(t.Context(), page.Cursor))
 			}

@@ -25,7 +25,7 @@ var (
 const (
 	// readerLease is how long a reader that was killed keeps the next one waiting.
 	readerLease = 5 * time.Second
-	// filteredPageSize is how many events are looked at together for a filter, which may let few through.
+	// filteredPageSize is the least number of events that are read at once for a filter, since few of them may match.
 	filteredPageSize = 2000
 )
 
@@ -65,26 +65,35 @@ func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, opts Options) (*
 		c.PartBy = ""
 	}
 	r := &Reader{Consumer: c, filter: opts.Filter, pool: pool, id: rand.Int64()}
-	for deadline := time.Now().Add(readerLease + time.Second); ; {
-		err := c.register(ctx, pool, opts.Filter.fromEnd)
-		if err == nil {
-			err = r.Check(ctx)
-		}
+	deadline := time.Now().Add(readerLease + time.Second)
+	for {
+		err := r.takePart(ctx)
 		if err == nil {
 			r.stopRenewing = wait.Every(readerLease/3, func() { _ = r.Check(ctx) }) // Fetch reports a lost lease.
 			return r, nil
 		}
-		if !errors.Is(err, ErrBusy) || !opts.WaitForLease || time.Now().After(deadline) || !wait.For(ctx, readerLease/20) {
+		mayRetry := errors.Is(err, ErrBusy) && opts.WaitForLease && time.Now().Before(deadline)
+		if !mayRetry || !wait.For(ctx, readerLease/20) {
 			return nil, fmt.Errorf("%s: %w", c, err)
 		}
 	}
 }
 
+// takePart creates the consumer if there is none, and takes the lease on the reader's part.
+func (r *Reader) takePart(ctx context.Context) error {
+	if err := r.register(ctx, r.pool, r.filter.fromEnd); err != nil {
+		return err
+	}
+	return r.Check(ctx)
+}
+
+// setLease takes or renews the lease for the given time. With nil, it gives the lease up.
 func (r *Reader) setLease(ctx context.Context, lease *time.Duration) error {
 	updated := 0
-	err := postgres.Send(postgres.WithStatementTimeout(context.WithoutCancel(ctx), readerLease), r.pool, func(tx *postgres.Tx) {
+	ctx = postgres.WithStatementTimeout(context.WithoutCancel(ctx), readerLease)
+	err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
 		tx.Queue("SET LOCAL synchronous_commit = off")
-		tx.Count(&updated, leasePart, r.Name, r.Part, r.id, lease)
+		tx.Count(&updated, leasePart, pgx.StrictNamedArgs{"name": r.Name, "part": r.Part, "reader": r.id, "lease": lease})
 	})
 	if err == nil && updated == 0 {
 		return ErrBusy
@@ -111,9 +120,15 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 			labels roster.Labels
 		)
 		labels.Read(tx)
-		tx.Scan([]any{&page.Cursor.generation, &from, &reader}, readPart, r.Name, r.Part, r.Parts, r.PartBy)
+		tx.Scan([]any{&page.Cursor.generation, &from, &reader}, readPart, pgx.StrictNamedArgs{
+			"name":    r.Name,
+			"part":    r.Part,
+			"parts":   r.Parts,
+			"part_by": r.PartBy,
+		})
 		end := End(tx)
-		switch err := tx.Flush(ctx); {
+		err := tx.Flush(ctx)
+		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return ErrNoConsumer
 		case err != nil:
@@ -123,7 +138,8 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		case reader != r.id:
 			return ErrBusy
 		}
-		r.generation, r.offsets = page.Cursor.generation, slices.Clone(from)
+		r.generation = page.Cursor.generation
+		r.offsets = slices.Clone(from)
 		for _, id := range skip {
 			from[id] = notOwned
 		}
@@ -131,14 +147,15 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 			r.passed.advance(from)
 			page.Cursor.marks = slices.Clone(r.passed.marks)
 		}
-		err := r.fill(ctx, tx, &page, from, end, limit)
+		err = r.fill(ctx, tx, &page, from, end, limit)
 		for i := range page.Events {
 			page.Events[i].Account = labels.Of(page.Events[i].Account)
 		}
 		return err
 	})
 	if errors.Is(err, ErrBusy) && r.Check(ctx) == nil {
-		return r.Fetch(ctx, limit, skip...) // A database crash lost the write of the lease, and no other reader has taken it.
+		// A database crash lost the write of the lease, and no other reader has taken it.
+		return r.Fetch(ctx, limit, skip...)
 	}
 	if errors.Is(err, ErrTrimmed) {
 		err = fmt.Errorf("%w: catch up from sverka.current_codes, then run `sverka feed seek --consumer %s start`", err, r.Name)
@@ -163,7 +180,8 @@ func (r *Reader) fill(ctx context.Context, tx *postgres.Tx, page *Page, from, en
 	if err != nil {
 		return err
 	}
-	accounts, left := AccountsOf(r.Name), from.Lag(end)
+	accounts := AccountsOf(r.Name)
+	left := from.Lag(end)
 	for _, e := range events {
 		if accounts.Has(e.Account) && r.ownsEvent(e) && matches(e) {
 			if len(page.Events) == limit {
@@ -180,7 +198,8 @@ func (r *Reader) fill(ctx context.Context, tx *postgres.Tx, page *Page, from, en
 
 // Ack acknowledges a page. If the consumer was moved since the page was fetched, the new offsets stay.
 func (r *Reader) Ack(ctx context.Context, cursor Cursor) error {
-	switch err := cursor.Ack(ctx, r.pool, r.Name); {
+	err := cursor.Ack(ctx, r.pool, r.Name)
+	switch {
 	case errors.Is(err, ErrStaleCursor):
 		return nil
 	case err != nil:

@@ -7,6 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -27,7 +29,7 @@ func (r Retention) Trim(ctx context.Context, pool *pgxpool.Pool) (total int, err
 	return trim(ctx, pool, func(now time.Time) (read, unread time.Time) { return now.Add(-r.Min), now.Add(-r.Max) })
 }
 
-// TrimRead is Trim for the events from before a time that every consumer and index has read.
+// TrimRead deletes the events from before a time, if every consumer and index has read them.
 func TrimRead(ctx context.Context, pool *pgxpool.Pool, before time.Time) error {
 	_, err := trim(ctx, pool, func(time.Time) (read, unread time.Time) { return before, time.Time{} })
 	return err
@@ -40,7 +42,8 @@ func ReadByConsumers(ctx context.Context, pool *pgxpool.Pool) (Offsets, error) {
 	return minOffsets(len(readers), func(i int) Offsets { return readers[i].Offsets }), err
 }
 
-// trim gets from keepFrom the times of the oldest events to keep: of those that all have read, and of the others.
+// trim deletes old events until none is left to delete. The function keepFrom returns two times:
+// from which to keep the events that all readers have read, and from which to keep the others.
 func trim(ctx context.Context, pool *pgxpool.Pool, keepFrom func(now time.Time) (read, unread time.Time)) (total int, err error) {
 	for {
 		deleted := 0
@@ -48,17 +51,25 @@ func trim(ctx context.Context, pool *pgxpool.Pool, keepFrom func(now time.Time) 
 			var readers []struct{ Offsets Offsets }
 			tx.Queue(lockConsumers)
 			postgres.Collect(tx, &readers, neededOffsets)
-			err := tx.Flush(ctx)
+			if err := tx.Flush(ctx); err != nil {
+				return err
+			}
 			read, unread := keepFrom(tx.Now)
 			for id, needed := range minOffsets(len(readers), func(i int) Offsets { return readers[i].Offsets }) {
-				tx.Count(&deleted, trimEvents, int16(id), needed, read, unread)
+				tx.Count(&deleted, trimEvents, pgx.StrictNamedArgs{
+					"bucket":           int16(id),
+					"read_up_to":       needed,
+					"keep_read_from":   read,
+					"keep_unread_from": unread,
+				})
 			}
-			return err
+			return nil
 		})
 		if err != nil {
 			return total, fmt.Errorf("trim the feed: %w", err)
 		}
-		if total += deleted; deleted == 0 {
+		total += deleted
+		if deleted == 0 {
 			return total, nil
 		}
 	}

@@ -1,6 +1,8 @@
 package feed
 
 import (
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -25,8 +27,10 @@ type Writer struct {
 
 // Add collects an event about one version of a code.
 func (w *Writer) Add(kind, code string, codeID, lifecycleNum int32) {
-	w.kinds, w.codes = append(w.kinds, kind), append(w.codes, code)
-	w.codeIDs, w.lifecycleNums = append(w.codeIDs, codeID), append(w.lifecycleNums, lifecycleNum)
+	w.kinds = append(w.kinds, kind)
+	w.codes = append(w.codes, code)
+	w.codeIDs = append(w.codeIDs, codeID)
+	w.lifecycleNums = append(w.lifecycleNums, lifecycleNum)
 }
 
 // Len returns the number of events collected.
@@ -36,6 +40,13 @@ func (w *Writer) Len() int { return len(w.kinds) }
 // must hold the bucket's lock, and add Len to the bucket's last_seq.
 func (w *Writer) Write(tx *postgres.Tx, bucket int16, lastSeq int64) {
 	if w.Len() > 0 {
-		tx.Queue(insertEvents, bucket, lastSeq, w.kinds, w.codeIDs, w.lifecycleNums, w.codes)
+		tx.Queue(insertEvents, pgx.StrictNamedArgs{
+			"bucket":         bucket,
+			"last_seq":       lastSeq,
+			"kinds":          w.kinds,
+			"code_ids":       w.codeIDs,
+			"lifecycle_nums": w.lifecycleNums,
+			"codes":          w.codes,
+		})
 	}
 }

@@ -45,7 +45,8 @@ func TestEveryRouteIsDescribedAndKeepsToItsScope(t *testing.T) {
 	var description struct {
 		Paths map[string]map[string]struct{ RequestBody json.RawMessage }
 	}
-	pgtest.Must(t, json.Unmarshal([]byte(n.call("GET /openapi.json", "").is(200, `"max_age"`, `"text/plain"`).body), &description))
+	pgtest.Must(t, json.Unmarshal([]byte(n.call("GET /openapi.json", "").is(200, `"max_age"`, `"text/plain"`).body),
+		&description))
 	routes := 0
 	for path, methods := range description.Paths {
 		for method, operation := range methods {
@@ -56,7 +57,8 @@ func TestEveryRouteIsDescribedAndKeepsToItsScope(t *testing.T) {
 			n.call(route, "", "Authorization", "Bearer sverka_wrong").is(401)
 			for rank, scope := range scopes {
 				status := n.call(route, "", "Authorization", "Bearer "+keys[scope]).status
-				if allowed := rank >= slices.Index(scopes, scopeOf[route]); allowed == (status == 403) || status == 401 || status >= 500 {
+				if allowed := rank >= slices.Index(scopes,
+					scopeOf[route]); allowed == (status == 403) || status == 401 || status >= 500 {
 					t.Errorf("%s with a %s key: %d", route, scope, status)
 				}
 			}
@@ -68,7 +70,7 @@ func TestEveryRouteIsDescribedAndKeepsToItsScope(t *testing.T) {
 	n.call("GET /v1/runs", "", "Authorization", "Bearer "+keys["read"], "Host", "sverka.example.com").is(200)
 	for _, scope := range scopes {
 		stored := pgtest.Value[string](t, n.pool, "SELECT string_agg(k::text, '') FROM sverka.api_keys k")
-		pgtest.Equal(t, "a key is kept or logged", strings.Contains(stored+n.sverka("key", "list")+n.process.Err.String(), keys[scope]), false)
+		pgtest.Lacks(t, stored+n.sverka("key", "list")+n.process.Err.String(), keys[scope])
 		n.sverka("key", "revoke", scope+"r")
 		n.call("GET /v1/runs", "", "Authorization", "Bearer "+keys[scope]).is(401)
 	}
@@ -92,7 +94,8 @@ func TestWithNoKeyOnlyThisMachineIsServed(t *testing.T) {
 	}
 
 	// A test has no second machine, so this listener's peers are given another address.
-	handler := server.New(t.Context(), server.Options{Pool: n.pool, Metrics: prometheus.NewRegistry(), HasStarted: func() bool { return true }})
+	handler := server.New(t.Context(),
+		server.Options{Pool: n.pool, Metrics: prometheus.NewRegistry(), HasStarted: func() bool { return true }})
 	remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.RemoteAddr = "192.0.2.1:1234"
 		handler.ServeHTTP(w, r)
@@ -118,7 +121,7 @@ func TestTLS(t *testing.T) {
 	roots := x509.NewCertPool()
 	roots.AddCert(lender.Certificate())
 	n.client.Transport = &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{RootCAs: roots}}
-	pgtest.Equal(t, "it serves TLS", strings.HasPrefix(n.address, "https://"), true)
+	pgtest.Contains(t, n.address, "https://")
 	n.call("GET /v1/runs", "").is(200)
 
 	broken := n.env.With("HTTP_TLS_CERT_FILE", os.DevNull).Start(t, "", "serve")

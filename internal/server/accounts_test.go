@@ -103,13 +103,15 @@ func (s stranger) routes() map[string]func() {
 			s.tries("GET /v1/codes?cis="+url.QueryEscape(simulator.Code(theirs)), "", 200, `"account":"dairy"`)
 		},
 		"POST /v1/codes/lookup": func() {
-			s.call("POST /v1/codes/lookup", codes(4, 5), "Authorization", s.key).is(200, `"known":false,"place":null,"checked_at":null,"verdict":"unknown"`)
+			s.call("POST /v1/codes/lookup", codes(4, 5), "Authorization", s.key).
+				is(200, `"known":false,"place":null,"checked_at":null,"verdict":"unknown"`)
 			s.tries("POST /v1/codes/lookup", codes(theirs, ours), 200, `"place":"fridge"`)
 		},
 		"POST /v1/codes/forget": func() { s.tries("POST /v1/codes/forget", codes(0, theirs), 200, `"forgotten":0,"skipped":20`) },
 		"GET /v1/find": func() {
 			pgtest.Await(s, "the index has the dairy's codes", func() bool {
-				return len(s.tries("GET /v1/find?index=gtin&value="+simulator.Truth(simulator.Code(theirs), 0).GTIN, "", 200).fields().Items) == ours-theirs
+				return len(s.tries("GET /v1/find?index=gtin&value="+simulator.Truth(simulator.Code(theirs), 0).GTIN,
+					"", 200).fields().Items) == ours-theirs
 			})
 		},
 		"POST /v1/checks": func() {
@@ -132,12 +134,15 @@ func (s stranger) routes() map[string]func() {
 			s.tries("POST /v1/changes/ack", fmt.Sprintf(`{"consumer": "erp", "cursor": %q}`, page.Cursor), 204)
 		},
 		"POST /v1/changes/ack": func() {
-			s.call("POST /v1/changes/ack", fmt.Sprintf(`{"consumer": "erp", "cursor": %q}`, s.cursor), "Authorization", s.key).is(409)
+			s.call("POST /v1/changes/ack", fmt.Sprintf(`{"consumer": "erp", "cursor": %q}`, s.cursor),
+				"Authorization", s.key).is(409)
 			s.refused("POST /v1/changes/ack", fmt.Sprintf(`{"consumer": "erp@default", "cursor": %q}`, s.cursor))
 		},
 		"GET /v1/report": func() {
 			report := s.tries("GET /v1/report?format=csv", "", 200)
-			pgtest.Equal(s, "the dairy's changes", strings.Count(report.body, "Written off")+strings.Count(report.body, "WRITTEN_OFF") >= ours-theirs, true)
+			if strings.Count(report.body, "Written off")+strings.Count(report.body, "WRITTEN_OFF") < ours-theirs {
+				s.Errorf("the report lacks the dairy's changes:\n%s", report.body)
+			}
 			s.refused("GET /v1/report?account=default", "")
 		},
 		"GET /v1/stock":                operator("GET /v1/stock", 200, `"place":"fridge"`),
@@ -163,15 +168,17 @@ func (s stranger) routes() map[string]func() {
 
 func TestALimitedKeyReachesNoOtherAccountOnAnyRoute(t *testing.T) {
 	s := newStranger(t)
-	routes, before := s.routes(), pgtest.Value[string](t, s.pool, theirData)
+	routes := s.routes()
+	before := pgtest.Value[string](t, s.pool, theirData)
 	for _, route := range slices.Sorted(maps.Keys(s.description().responses)) {
 		if routes[route] == nil {
 			t.Fatalf("%s is not tried with a limited key", route)
 		}
 		routes[route]()
-		pgtest.Equal(t, "the other account is as before after "+route, pgtest.Value[string](t, s.pool, theirData) == before, true)
+		pgtest.Equal(t, "the other account after "+route, pgtest.Value[string](t, s.pool, theirData), before)
 	}
 	s.call("GET /v1/status?account=diary", "", "Authorization", s.admin).is(422, "the accounts are dairy, default")
 	s.call("GET /v1/status", "", "Authorization", s.admin).is(200, `"processed":22`, `"account":"default"`, "their secret")
-	s.call("GET /metrics", "").is(200, `sverka_codes{account="dairy",state="processed"} 4`, `sverka_api_requests_total{account="dairy",result="ok"}`)
+	s.call("GET /metrics", "").is(200, `sverka_codes{account="dairy",state="processed"} 4`,
+		`sverka_api_requests_total{account="dairy",result="ok"}`)
 }

@@ -25,7 +25,8 @@ func TestACheckSurvivesARestart(t *testing.T) {
 	n.process = n.env.Spawn(t, "", "serve") // Only a real process can be killed.
 	n.address = n.process.Says(t, "address=")
 	n.registry.SetFault(simulator.Hang)
-	started := n.call("POST /v1/checks", codes(0, 1500, `"owner": "7700000001"`, `"max_age": "1h"`, `"ref": "УПД 7"`)).is(202, `"state":"running"`)
+	started := n.call("POST /v1/checks", codes(0, 1500, `"owner": "7700000001"`, `"max_age": "1h"`, `"ref": "УПД 7"`)).
+		is(202, `"state":"running"`)
 	path := "GET " + started.header.Get("Location")
 	n.call(path+"?wait=10ms", "").is(200, `"state":"running"`, "УПД 7")
 	n.call(path+"/items", "").is(409, "still running")
@@ -43,7 +44,7 @@ func TestACheckSurvivesARestart(t *testing.T) {
 			got = append(got, item.CIS)
 		}
 	}
-	pgtest.Equal(t, "the lines are in order", slices.Equal(got, apitest.Codes(0, 1500)), true)
+	pgtest.Equal(t, "the lines", strings.Join(got, " "), strings.Join(apitest.Codes(0, 1500), " "))
 	n.call(path+"/items?next=2", "").is(422)
 
 	pgtest.Must(t, check.DeleteExpired(t.Context(), n.pool, time.Hour))
@@ -64,7 +65,8 @@ func TestIdempotencyKeys(t *testing.T) {
 	pgtest.Equal(t, "checks for one key", len(slices.Compact(ids)), 1)
 	n.call("POST /v1/checks", codes(0, 4), "Idempotency-Key", "a").is(422, "Idempotency-Key")
 	n.call("POST /v1/checks", codes(0, 3, `"owner": "7700000001"`), "Idempotency-Key", "a").is(422)
-	pgtest.Equal(t, "another key has the same check", n.call("POST /v1/checks", codes(0, 3), "Idempotency-Key", "b").is(202).fields().ID == ids[0], false)
+	pgtest.Equal(t, "another key has the same check", n.call("POST /v1/checks", codes(0, 3), "Idempotency-Key", "b").
+		is(202).fields().ID == ids[0], false)
 	pgtest.Equal(t, "checks stored", pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.checks"), 2)
 }
 
@@ -79,13 +81,15 @@ func TestACheckPassesABacklogThatRefusesIntake(t *testing.T) {
 	})
 	n.call("POST /v1/codes", codes(0, 200)).is(200)
 	pgtest.Await(t, "the worker is stuck", func() bool { return len(n.registry.Lookups()) == 1 })
-	pgtest.Equal(t, "Retry-After", n.call("POST /v1/codes", codes(200, 201)).is(429, "http.max_backlog").header.Get("Retry-After"), "30")
+	pgtest.Equal(t, "Retry-After", n.call("POST /v1/codes", codes(200, 201)).
+		is(429, "http.max_backlog").header.Get("Retry-After"), "30")
 	n.call("PUT /v1/stock?place=Shop", codes(200, 201)).is(429, "http.max_backlog")
 	n.call("PUT /v1/stock?place=Shop&dry_run=true", codes(200, 201)).is(200, `"added":1`) // It queues nothing.
 	n.call("POST /v1/stock/remove", codes(200, 201)).is(200, `"absent":1`)
 	n.call("GET /metrics", "").is(200, "sverka_intake_refusals_total 2")
 	n.call("POST /v1/codes", codes(200, 201, `"priority": 255`)).is(200, `"added":1`)
-	n.call("POST /v1/checks?wait=50s", n.registry.Lookups()[0][0], "Content-Type", "text/plain").is(202, `"state":"done"`, `"unknown":0`)
+	n.call("POST /v1/checks?wait=50s", n.registry.Lookups()[0][0], "Content-Type", "text/plain").
+		is(202, `"state":"done"`, `"unknown":0`)
 }
 
 func TestLimitsOfARequest(t *testing.T) {
@@ -95,7 +99,8 @@ func TestLimitsOfARequest(t *testing.T) {
 		n.call(path, strings.Repeat(simulator.Code(0)+"\n", 100_001), "Content-Type", "text/plain").is(413, "100,000")
 		n.call(path, strings.Repeat(" ", 16<<20+1), "Expect", "100-continue").is(413, "16 MiB")
 	}
-	pgtest.Equal(t, "what was stored", pgtest.Value[int](t, n.pool, "SELECT (SELECT count(*) FROM sverka.codes) + count(*) FROM sverka.checks"), 0)
+	pgtest.Equal(t, "what was stored",
+		pgtest.Value[int](t, n.pool, "SELECT (SELECT count(*) FROM sverka.codes) + count(*) FROM sverka.checks"), 0)
 
 	var waiter sync.WaitGroup
 	waiter.Go(func() { n.call("GET /v1/changes?consumer=a&wait=50s", "").is(200, "first_seen") })
@@ -122,7 +127,8 @@ func TestUploadsAndReports(t *testing.T) {
 
 	upload("POST /v1/codes", archive.String()).is(200, `"added":11`, "skipped upd.pdf")
 	upload("POST /v1/checks", "%PDF-1.4").is(422, "ask the sender")
-	path := "GET " + upload("POST /v1/checks?wait=50s&name=a.zip", archive.String()).is(202, `"lines":31`, `"delivery":true`, "skipped a.zip/upd.pdf").header.Get("Location")
+	path := "GET " + upload("POST /v1/checks?wait=50s&name=a.zip", archive.String()).
+		is(202, `"lines":31`, `"delivery":true`, "skipped a.zip/upd.pdf").header.Get("Location")
 	n.call(path+"/goods", "").is(200, `"file":"a.zip/upd.xml"`, `"found":20`, `"by_quantity":true`)
 	pgtest.Equal(t, "lines", len(n.call(path+"/items", "").is(200).fields().Items), 31)
 	pgtest.Equal(t, "bad lines", len(n.call(path+"/items?verdict=bad", "").is(200).fields().Items), 3)
@@ -137,8 +143,10 @@ func TestTheOptionsOfACheck(t *testing.T) {
 	const start = "POST /v1/checks?wait=50s"
 	code := simulator.FindItem(0, 0)
 	withOwner := func(owner string) string { return fmt.Sprintf(`{"codes": [%q], "owner": %s}`, code, owner) }
-	n.call(start+"&no_track=true&owner=7700000009&owner=7700000001", code, "Content-Type", "text/plain").is(202, `"verdict":"ok"`)
-	pgtest.Equal(t, "forgotten codes", pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.current_codes WHERE forgotten"), 1)
+	n.call(start+"&no_track=true&owner=7700000009&owner=7700000001", code, "Content-Type", "text/plain").
+		is(202, `"verdict":"ok"`)
+	pgtest.Equal(t, "forgotten codes",
+		pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.current_codes WHERE forgotten"), 1)
 	n.call(start, withOwner(`["7700000009", "7700000001"]`)).is(202, `"verdict":"ok"`)
 	n.call(start, withOwner(`"7700000009"`)).is(202, `"verdict":"bad"`)
 	n.call(start, withOwner(`["7700000001", "770000000"]`)).is(422, "770000000")

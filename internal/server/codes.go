@@ -36,7 +36,8 @@ func (s *server) codeRoutes() {
 		Method:      http.MethodPost,
 		Path:        "/v1/codes/lookup",
 		Summary:     "The last known states of up to 1000 codes",
-		Description: "It asks the registry nothing, and stores nothing. It does not replace the check that the law requires of a till.",
+		Description: "It asks the registry nothing, and stores nothing. " +
+			"It does not replace the check that the law requires of a till.",
 		RequestBody: uploadOf[lookupRequest](s),
 		Responses:   okResponse(map[string]*huma.Schema{"application/json": schemaOf[lookupResult](s)}),
 	}, s.lookUpCodes)

@@ -18,8 +18,10 @@ func TestEveryFormIsUploaded(t *testing.T) {
 			reply.is(422, form.Message)
 			continue
 		}
-		reply.is(200, fmt.Sprintf(`"added":%d,`, len(form.Codes)), fmt.Sprintf(`"rejected":%d,`, min(len(form.Message), 1)), form.Message)
-		pgtest.Equal(t, form.Name, pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.current_codes WHERE cis = ANY ($1)", form.Codes), len(form.Codes))
+		reply.is(200, fmt.Sprintf(`"added":%d,`, len(form.Codes)),
+			fmt.Sprintf(`"rejected":%d,`, min(len(form.Message), 1)), form.Message)
+		pgtest.Equal(t, form.Name, pgtest.Value[int](t, n.pool,
+			"SELECT count(*) FROM sverka.current_codes WHERE cis = ANY ($1)", form.Codes), len(form.Codes))
 	}
 	n.call("POST /v1/codes", `{"codes": ["0104609990000013215Ab3dE7gH9jKm"]}`).is(200, `"warned":1`, "check digit")
 }

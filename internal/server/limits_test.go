@@ -15,14 +15,17 @@ import (
 
 func TestUploadsAtOnceAreLimited(t *testing.T) {
 	const atOnce, queued = 4, 32
-	n, code := newNode(t), simulator.Code(0)
+	n := newNode(t)
+	code := simulator.Code(0)
 	// Each upload is told to continue once it has a slot, and holds that until it sends its body.
-	statuses, sendBodies := make(chan int, 100), make(chan struct{})
+	statuses := make(chan int, 100)
+	sendBodies := make(chan struct{})
 	for range atOnce + queued + 1 {
 		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(n.address, "http://"))
 		pgtest.Must(t, err)
 		defer conn.Close()
-		fmt.Fprintf(conn, "POST /v1/codes HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/plain\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(code))
+		fmt.Fprintf(conn, "POST /v1/codes HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/plain\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n",
+			len(code))
 		go func() {
 			for replies := bufio.NewReader(conn); ; {
 				resp, err := http.ReadResponse(replies, nil)
@@ -31,7 +34,8 @@ func TestUploadsAtOnceAreLimited(t *testing.T) {
 					return
 				}
 				resp.Body.Close()
-				if statuses <- resp.StatusCode; resp.StatusCode != http.StatusContinue {
+				statuses <- resp.StatusCode
+				if resp.StatusCode != http.StatusContinue {
 					return
 				}
 				<-sendBodies
@@ -80,12 +84,15 @@ func TestTimesAtTheEndsOfTheCalendar(t *testing.T) {
 	n := newNode(t, "TZ", "Europe/Moscow")
 	n.call("POST /v1/pause", "").is(204)
 	n.call("POST /v1/codes", codes(0, 1, `"scheduled_at": "`+tooLate+`"`)).is(422, "scheduled_at must be before")
-	n.call("POST /v1/codes?scheduled_at="+tooLate, simulator.Code(0), "Content-Type", "text/plain").is(422, "scheduled_at must be before")
+	n.call("POST /v1/codes?scheduled_at="+tooLate, simulator.Code(0), "Content-Type", "text/plain").
+		is(422, "scheduled_at must be before")
 	add := n.env.Start(t, simulator.Code(0), "add", "--at", tooLate, "-")
 	add.Says(t, "--at must be before")
 	add.Exits(t, 2)
-	pgtest.Exec(t, n.pool, "INSERT INTO sverka.inbox (code, scheduled_at) VALUES ($1, '10000-01-01 00:00:00+00')", simulator.Code(0))
-	pgtest.Await(t, "the inbox rejects it", func() bool { return pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.inbox_rejected") == 1 })
+	pgtest.Exec(t, n.pool, "INSERT INTO sverka.inbox (code, scheduled_at) VALUES ($1, '10000-01-01 00:00:00+00')",
+		simulator.Code(0))
+	pgtest.Await(t, "the inbox rejects it",
+		func() bool { return pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.inbox_rejected") == 1 })
 
 	show := "GET /v1/codes?cis=" + url.QueryEscape(simulator.Code(0))
 	n.call("POST /v1/codes", codes(0, 1, `"scheduled_at": "9999-12-31T23:59:59Z"`)).is(200, `"added":1`)
@@ -98,6 +105,6 @@ func TestTimesAtTheEndsOfTheCalendar(t *testing.T) {
 		pgtest.Exec(t, n.pool, "UPDATE sverka.current_versions SET scheduled_at = '"+stored+"'")
 		n.call(show, "").is(200, shown)
 		n.call("GET /v1/status", "").is(200)
-		pgtest.Equal(t, "show prints it", strings.Contains(n.sverka("show", "--json", simulator.Code(0)), shown), true)
+		pgtest.Contains(t, n.sverka("show", "--json", simulator.Code(0)), shown)
 	}
 }

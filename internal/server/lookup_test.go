@@ -25,16 +25,23 @@ func TestALookUpAnswersEachLineFromTheDatabaseAlone(t *testing.T) {
 		return simulator.Find(0, func(s simulator.State) bool { return s.IsItem() && s.Story == story && s.Parent == "" }).Code
 	}
 	box := simulator.Find(0, func(s simulator.State) bool { return s.Sound() && len(s.Child) == 20 && len(s.Code) == 18 })
-	sound, blocked, forgotten, waiting, unknown := item(0), item(simulator.Blocked), box.Child[1], item(simulator.Sold), item(simulator.Shipped)
+	sound := item(0)
+	blocked := item(simulator.Blocked)
+	forgotten := box.Child[1]
+	waiting := item(simulator.Sold)
+	unknown := item(simulator.Shipped)
 	n.call("POST /v1/checks?wait=50s", body(sound, blocked, box.Code)).is(202, `"state":"done"`)
 	n.call("POST /v1/stock/add?place=Shop", body(blocked, box.Code)).is(200)
-	pgtest.Await(t, "the box's items are in the place", func() bool { return pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.stock") == 22 })
-	n.call("POST /v1/codes/forget", body(forgotten, forgotten, unknown, "01 04")).is(200, `"read":4,"rejected":1`, `"forgotten":1,"skipped":2`)
+	pgtest.Await(t, "the box's items are in the place",
+		func() bool { return pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.stock") == 22 })
+	n.call("POST /v1/codes/forget", body(forgotten, forgotten, unknown, "01 04")).
+		is(200, `"read":4,"rejected":1`, `"forgotten":1,"skipped":2`)
 	n.call("POST /v1/pause", "").is(204)
 	n.call("POST /v1/codes", body(waiting)).is(200)
 
 	const stored = "SELECT (SELECT count(*) FROM sverka.codes) + (SELECT count(*) FROM sverka.checks) + (SELECT count(*) FROM sverka.events)"
-	rows, requests := pgtest.Value[int](t, n.pool, stored), len(n.registry.Lookups())
+	rows := pgtest.Value[int](t, n.pool, stored)
+	requests := len(n.registry.Lookups())
 	var reply struct {
 		Items []struct {
 			CIS, Status, Place, Verdict string
@@ -43,7 +50,8 @@ func TestALookUpAnswersEachLineFromTheDatabaseAlone(t *testing.T) {
 			CheckedAt                   *string `json:"checked_at"`
 		}
 	}
-	r := n.call("POST /v1/codes/lookup", body("]d2"+sound+"\x1d91EE06\x1d92secretTail", blocked, "00"+box.Code, box.Child[0], forgotten, waiting, unknown, "01 04", "", sound))
+	r := n.call("POST /v1/codes/lookup", body("]d2"+sound+"\x1d91EE06\x1d92secretTail",
+		blocked, "00"+box.Code, box.Child[0], forgotten, waiting, unknown, "01 04", "", sound))
 	r.is(200).decode(&reply)
 	want := []string{
 		sound + " true INTRODUCED  true ok []", blocked + " true INTRODUCED Shop true bad [blocked]",
@@ -54,9 +62,10 @@ func TestALookUpAnswersEachLineFromTheDatabaseAlone(t *testing.T) {
 	}
 	pgtest.Equal(t, "items", len(reply.Items), len(want))
 	for i, got := range reply.Items {
-		pgtest.Equal(t, fmt.Sprint("line ", i+1), fmt.Sprintf("%s %v %s %s %v %s %v", got.CIS, got.Known, got.Status, got.Place, got.CheckedAt != nil, got.Verdict, got.Reasons), want[i])
+		pgtest.Equal(t, fmt.Sprint("line ", i+1), fmt.Sprintf("%s %v %s %s %v %s %v", got.CIS,
+			got.Known, got.Status, got.Place, got.CheckedAt != nil, got.Verdict, got.Reasons), want[i])
 	}
-	pgtest.Equal(t, "the tail is repeated", strings.Contains(r.body+n.process.Err.String(), "secretTail"), false)
+	pgtest.Lacks(t, r.body+n.process.Err.String(), "secretTail")
 	pgtest.Equal(t, "stored rows", pgtest.Value[int](t, n.pool, stored), rows)
 	pgtest.Equal(t, "requests to the registry", len(n.registry.Lookups()), requests)
 }
@@ -76,7 +85,8 @@ func TestTheLimitsOfALookUp(t *testing.T) {
 
 func TestANarrowConsumerWaitsOnlyForAMatchAndDoesNotLag(t *testing.T) {
 	n := newNode(t)
-	write, read := "Bearer "+n.sverka("key", "add", "w", "--scope", "write"), "Bearer "+n.sverka("key", "add", "r", "--scope", "read")
+	write := "Bearer " + n.sverka("key", "add", "w", "--scope", "write")
+	read := "Bearer " + n.sverka("key", "add", "r", "--scope", "read")
 	call := func(what, body string) response { return n.call(what, body, "Authorization", write) }
 	const narrow = "GET /v1/changes?consumer=shops&becomes=blocked,sold&in_stock=true&limit=1"
 	blocked := simulator.FindItem(0, simulator.Blocked)

@@ -35,7 +35,8 @@ type node struct {
 func newNode(t *testing.T, settings ...string) *node {
 	t.Helper()
 	t.Parallel()
-	url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
+	url := pgtest.URL(t)
+	registry := apitest.New(t, simulator.Options{})
 	n := &node{T: t, env: clitest.Installed(url, registry.URL).With(settings...), pool: pgtest.Connect(t, url), registry: registry}
 	n.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Minute}}
 	n.description = sync.OnceValue(n.readDescription)

@@ -52,7 +52,8 @@ func correctSchemas(registry huma.Registry) {
 			case member.Type == reflect.TypeFor[history.Text]():
 				property.Nullable = true
 			case member.Type.Kind() == reflect.Pointer && property.Ref != "":
-				property.AnyOf, property.Ref = []*huma.Schema{{Ref: property.Ref}, {Type: huma.TypeNull}}, ""
+				property.AnyOf = []*huma.Schema{{Ref: property.Ref}, {Type: huma.TypeNull}}
+				property.Ref = ""
 			}
 		}
 	}
@@ -93,12 +94,15 @@ func addStateFields(schema *huma.Schema) {
 		case f.Kind == field.OptionalBool:
 			property.Type = huma.TypeBoolean
 		case f.Kind == field.Sale:
-			property.Type, property.Properties, property.Required = huma.TypeObject, map[string]*huma.Schema{}, field.SaleKeys[:]
+			property.Type = huma.TypeObject
+			property.Properties = map[string]*huma.Schema{}
+			property.Required = field.SaleKeys[:]
 			for _, key := range field.SaleKeys {
 				property.Properties[key] = &huma.Schema{Type: huma.TypeNumber, Nullable: true}
 			}
 		}
-		schema.Properties[f.Name], schema.Required = property, append(schema.Required, f.Name)
+		schema.Properties[f.Name] = property
+		schema.Required = append(schema.Required, f.Name)
 	}
 }
 

@@ -80,7 +80,8 @@ func (d *description) validate(req *http.Request, r response) error {
 	}
 	method, path, _ := strings.Cut(route, " ")
 	escape := strings.NewReplacer("/", "~1").Replace
-	return d.validateBody(fmt.Sprintf("/paths/%s/%s/responses/%s/content/%s/schema", escape(path), strings.ToLower(method), status, escape(mediaType)), r.body)
+	return d.validateBody(fmt.Sprintf("/paths/%s/%s/responses/%s/content/%s/schema",
+		escape(path), strings.ToLower(method), status, escape(mediaType)), r.body)
 }
 
 func (d *description) validateBody(pointer, body string) error {
@@ -133,9 +134,10 @@ func TestRareRepliesAreDescribed(t *testing.T) {
 
 	pgtest.Exec(t, n.pool, "UPDATE sverka.consumers SET disabled_at = now()")
 	n.call("GET /v1/status", "").is(200, `"disabled_at"`, `"run":`)
-	pgtest.Equal(t, "both commands show a disabled webhook", strings.Count(n.sverka("status")+n.sverka("feed", "list"), "disabled by a 410"), 2)
+	pgtest.Equal(t, "both commands show a disabled webhook",
+		strings.Count(n.sverka("status")+n.sverka("feed", "list"), "disabled by a 410"), 2)
 	n.sverka("feed", "enable", "--consumer", "hook")
-	pgtest.Equal(t, "it is still disabled", strings.Contains(n.sverka("feed", "list"), "disabled"), false)
+	pgtest.Lacks(t, n.sverka("feed", "list"), "disabled")
 }
 
 func TestTheDescriptionListsVerdictsAndReasons(t *testing.T) {
@@ -143,8 +145,10 @@ func TestTheDescriptionListsVerdictsAndReasons(t *testing.T) {
 	verdicts, _ := json.Marshal(rules.Verdicts)
 	reasons, _ := json.Marshal(rules.Reasons)
 	text := n.call("GET /openapi.json", "").is(200).body
-	pgtest.Equal(t, "lists of verdicts: in an item, a line of goods, three forms of a check, two of a code, a scan, a reason and the filter", strings.Count(text, `"enum":`+string(verdicts)), 10)
-	pgtest.Equal(t, "lists of reasons: in an item, a line of goods, two forms of a code, a scan, a reason and the filter", strings.Count(text, `"enum":`+string(reasons)), 7)
+	pgtest.Equal(t, "lists of verdicts: in an item, a line of goods, three forms of a check, two of a code, a scan, a reason and the filter",
+		strings.Count(text, `"enum":`+string(verdicts)), 10)
+	pgtest.Equal(t, "lists of reasons: in an item, a line of goods, two forms of a code, a scan, a reason and the filter",
+		strings.Count(text, `"enum":`+string(reasons)), 7)
 	id := n.call("POST /v1/checks?wait=60s", codes(0, 1)).is(202).fields().ID
 	n.call("GET /v1/checks/"+id+"/items?verdict=good", "").is(422, "ok, warn, unknown, bad")
 }

@@ -127,7 +127,8 @@ func withoutTails(_ huma.Context, _ string, reply any) (any, error) {
 
 func redact(problem *huma.ErrorModel) *huma.ErrorModel {
 	redacted := *problem // Some problems are shared by all requests.
-	redacted.Detail, redacted.Errors = cis.RedactWords(problem.Detail), nil
+	redacted.Detail = cis.RedactWords(problem.Detail)
+	redacted.Errors = nil
 	for _, e := range problem.Errors {
 		detail := huma.ErrorDetail{Message: cis.RedactWords(e.Message), Location: cis.RedactWords(e.Location), Value: e.Value}
 		if text, ok := e.Value.(string); ok {

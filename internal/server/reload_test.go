@@ -32,7 +32,8 @@ type reloading struct {
 func newReloading(t *testing.T, settings string) reloading {
 	t.Helper()
 	t.Parallel()
-	address, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
+	address := pgtest.URL(t)
+	registry := apitest.New(t, simulator.Options{})
 	r := reloading{&node{T: t, env: clitest.Installed(address, registry.URL), pool: pgtest.Connect(t, address), registry: registry}, t.TempDir()}
 	delete(r.env, "API_REQUESTS_PER_SECOND")
 	r.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
@@ -82,12 +83,13 @@ func TestAReloadTakesUpATokenAndARateAndDropsNoBatch(t *testing.T) {
 		return len(r.registry.Lookups()[len(r.registry.Lookups())-1]) == 5 && r.registry.Stats().Codes == 6
 	})
 	r.awaitStatus(`"in_hand":5`)
-	r.reload(good+"api: {headers: {X-Key: a-new-header}}\ndispatcher: {workers: 3}\nwebhooks: {erp: {url: 'http://127.0.0.1:1', secret: whsec_"+strings.Repeat("A", 32)+"}}", "settings reloaded")
+	r.reload(good+"api: {headers: {X-Key: a-new-header}}\ndispatcher: {workers: 3}\nwebhooks: {erp: {url: 'http://127.0.0.1:1', secret: whsec_"+strings.Repeat("A",
+		32)+"}}", "settings reloaded")
 	r.awaitStatus(`"needs_restart":["dispatcher.workers","webhooks.erp"]`)
 	r.reload("token: {mode: static}", "were not reloaded")
 	r.awaitStatus(`"reload_error":"token.value is not set`)
 	r.call("GET /metrics", "").is(200, "sverka_config_last_reload_successful 0", "sverka_config_settings_needing_restart 2")
-	pgtest.Equal(t, "the command shows it", strings.Contains(r.sverka("status"), "FAILED"), true)
+	pgtest.Contains(t, r.sverka("status"), "FAILED")
 
 	r.registry.SetFault(simulator.NoFault)
 	r.awaitStatus(`"processed":10`)
@@ -101,7 +103,8 @@ func TestAReloadTakesUpAWebhooksSecrets(t *testing.T) {
 	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { lastKey.Store(new(r.Header.Get("X-Key"))) }))
 	t.Cleanup(receiver.Close)
 	settings := func(key string) string {
-		return "webhooks: {erp: {url: '" + receiver.URL + "', secret: whsec_" + strings.Repeat("A", 32) + ", headers: {X-Key: " + key + "}}}"
+		return "webhooks: {erp: {url: '" + receiver.URL + "', secret: whsec_" + strings.Repeat("A",
+			32) + ", headers: {X-Key: " + key + "}}}"
 	}
 	r := newReloading(t, settings("the-first-key"))
 	r.start()
@@ -115,7 +118,8 @@ func TestAReloadTakesUpACertificate(t *testing.T) {
 	const settings = "http: {tls_cert_file: DIR/cert.pem, tls_key_file: DIR/key.pem}"
 	r := newReloading(t, settings)
 	issue := func(name string) {
-		openssl := exec.CommandContext(t.Context(), "openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN="+name, "-keyout", "key.pem", "-out", "cert.pem")
+		openssl := exec.CommandContext(t.Context(), "openssl", "req", "-x509", "-newkey",
+			"ed25519", "-nodes", "-subj", "/CN="+name, "-keyout", "key.pem", "-out", "cert.pem")
 		openssl.Dir = r.dir
 		pgtest.Must(t, openssl.Run())
 	}
@@ -141,7 +145,8 @@ func TestAReloadTakesUpTheDatabasesPassword(t *testing.T) {
 	if pgtest.Citus != "" || pgtest.Pooled {
 		t.Skip("the pooler and the cluster's workers have their own lists of users")
 	}
-	r, role := newReloading(t, ""), "node_"+strings.ToLower(rand.Text())
+	r := newReloading(t, "")
+	role := "node_" + strings.ToLower(rand.Text())
 	address, _ := url.Parse(r.env["DATABASE_URL"])
 	delete(r.env, "DATABASE_URL")
 	withPassword := func(password string) string {

@@ -14,7 +14,8 @@ import (
 
 func TestAddingAndShowingCodes(t *testing.T) {
 	n := newNode(t)
-	n.call("POST /v1/codes", codes(0, 3, `"ref": "order 7"`, `"priority": 9`)).is(200, `"read":3,"rejected":0`, `"added":3,"known":0`)
+	n.call("POST /v1/codes", codes(0, 3, `"ref": "order 7"`, `"priority": 9`)).
+		is(200, `"read":3,"rejected":0`, `"added":3,"known":0`)
 	text := simulator.Code(2) + "\x1d93Zz01\r\njunk\r\n" + simulator.Code(3)
 	n.call("POST /v1/codes?scheduled_at=2999-01-01T00:00:00Z", text, "Content-Type", "text/plain; charset=utf-8").
 		is(200, `"read":3,`, `"added":1,"known":1`, `"rejections":[{"line":2,"text":"junk"`)
@@ -54,7 +55,8 @@ func TestBadRequestsAreProblems(t *testing.T) {
 	n.call("GET /v1/find?index=parent&value=%00", "").is(200, `"items":[]`)
 	n.call("GET /v1/nothing", "").is(404, "/openapi.json")
 	pgtest.Equal(t, "Allow", n.call("DELETE /v1/checks", "").is(405).header.Get("Allow"), "GET, HEAD, POST")
-	pgtest.Equal(t, "what was stored", pgtest.Value[int](t, n.pool, "SELECT (SELECT count(*) FROM sverka.codes) + count(*) FROM sverka.checks"), 0)
+	pgtest.Equal(t, "what was stored",
+		pgtest.Value[int](t, n.pool, "SELECT (SELECT count(*) FROM sverka.codes) + count(*) FROM sverka.checks"), 0)
 }
 
 func TestChanges(t *testing.T) {
@@ -74,7 +76,8 @@ func TestChanges(t *testing.T) {
 	ack("tills", "junk").is(422)
 	pgtest.Equal(t, "events left", len(n.call("GET /v1/changes?consumer=tills", "").is(200).fields().Events), 2)
 
-	one, two := n.call("GET /v1/changes?consumer=split&part=1/2", "").is(200), n.call("GET /v1/changes?consumer=split&part=2/2", "").is(200)
+	one := n.call("GET /v1/changes?consumer=split&part=1/2", "").is(200)
+	two := n.call("GET /v1/changes?consumer=split&part=2/2", "").is(200)
 	pgtest.Equal(t, "events of both parts", len(one.fields().Events)+len(two.fields().Events), 5)
 	n.call("GET /v1/changes?consumer=split&part=3/2", "").is(422)
 	n.call("GET /v1/changes", "").is(422)
@@ -117,7 +120,8 @@ func TestOperating(t *testing.T) {
 	n.call("POST /v1/errors/retry", `{"cause": "timeout"}`).is(200, `"retried":0`)
 	n.call("POST /v1/errors/retry", "").is(200, `"retried":1`)
 	n.call("POST /v1/resume", "").is(204)
-	pgtest.Await(t, "the code is checked", func() bool { return strings.Contains(n.call("GET /v1/status", "").body, `"processed":2`) })
+	pgtest.Await(t, "the code is checked",
+		func() bool { return strings.Contains(n.call("GET /v1/status", "").body, `"processed":2`) })
 
 	n.call("GET /v1/runs", "").is(200, `"items":[]`)
 	n.call("GET /metrics", "").is(200, `sverka_http_requests_total{`, `sverka_check_`)

@@ -17,7 +17,8 @@ func (s *server) scanRoutes() {
 		Method:      http.MethodPost,
 		Path:        "/v1/checks/{id}/scans",
 		Summary:     "Match more scans against a check's document",
-		Description: "From the first scan on, what was not scanned is missing. An unreadable scan is answered, and not kept. A request may be repeated.",
+		Description: "From the first scan on, what was not scanned is missing. " +
+			"An unreadable scan is answered, and not kept. A request may be repeated.",
 		RequestBody: uploadOf[codesRequest](s),
 	}, s.addScans)
 	route(s, apikey.Write, huma.Operation{

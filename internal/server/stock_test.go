@@ -28,7 +28,8 @@ func TestStockAndDiscrepanciesOverHTTP(t *testing.T) {
 	n.call("GET /v1/stock", "").is(200, `{"items":[{"place":"=Shelf","listed":1,"loaded_at":null}]}`)
 	n.call("GET /v1/codes?cis="+url.QueryEscape(blocked), "").is(200, `"place":"=Shelf","place_since":"`)
 	n.sverka("resume")
-	pgtest.Await(t, "the block is found", func() bool { return len(n.call("GET /v1/discrepancies?reason=blocked", "").fields().Items) == 1 })
+	pgtest.Await(t, "the block is found",
+		func() bool { return len(n.call("GET /v1/discrepancies?reason=blocked", "").fields().Items) == 1 })
 	n.call("GET /metrics", "").is(200, `sverka_discrepancies{reason="blocked"} 1`, `sverka_discrepancies{reason="expired"} 0`)
 	n.call("GET /v1/discrepancies/report?format=csv&lang=ru&reason=blocked", "").is(200, "'=Shelf;Заблокирован")
 	n.call("POST /v1/discrepancies/accept", blocked, "Content-Type", "text/plain").is(422, "note must say why")

@@ -152,7 +152,8 @@ func limited(entries entrySeq) entrySeq {
 	return func(yield func(files.Entry, error) bool) {
 		n := 0
 		for entry, err := range entries {
-			if n++; err != nil {
+			n++
+			if err != nil {
 				err = badBody(err)
 			} else if n > maxCodes {
 				err = errTooMany
@@ -192,7 +193,8 @@ type codeList []string
 func (l *codeList) UnmarshalJSON(text []byte) error {
 	err := jx.DecodeBytes(text).Arr(func(d *jx.Decoder) error {
 		code, err := d.Str()
-		if *l = append(*l, code); len(*l) > maxCodes {
+		*l = append(*l, code)
+		if len(*l) > maxCodes {
 			return errTooMany
 		}
 		return err

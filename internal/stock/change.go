@@ -1,9 +1,10 @@
 package stock
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+
+	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/message"
 	"sverka/internal/postgres"
@@ -21,7 +22,7 @@ var (
 	deleteEmptyPlaces = sql.Query("delete_empty_places")
 )
 
-// smallPlace is the most codes that a place may have for a load to remove most of them unasked.
+// smallPlace is the size up to which a load may remove most of a place's codes without Force.
 const smallPlace = 100
 
 // ErrOtherAccount means that a change concerns a code that the caller may not change.
@@ -36,7 +37,7 @@ func (e RefusedError) Unwrap() error { return e.Why }
 
 // A Change puts codes in places, or takes them out. It happens whole or not at all.
 type Change struct {
-	// The Account of the List gets the codes that are new to sverka.
+	// List says where the codes go. Its Account gets those that are new to sverka.
 	List *List
 	// Load makes the list the whole contents of its places.
 	Load bool
@@ -48,8 +49,8 @@ type Change struct {
 	Within roster.Set
 }
 
-// Preview changes nothing. It passes each move to visit, which may be nil. If Apply would
-// refuse the change, it returns a RefusedError together with the result.
+// Preview counts what Apply would do, and changes nothing. It passes each move to visit, which may be nil.
+// If Apply would refuse the change, it returns a RefusedError together with the result.
 func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(Move)) (Result, error) {
 	c.List.sort()
 	compared := comparison{list: c.List, whole: c.Load}
@@ -71,7 +72,10 @@ func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(
 	}
 	if c.Within != nil {
 		allowed := func(codes []string) error { return c.allow(ctx, accounts, codes) }
-		if err := cmp.Or(allowed(removed), c.List.eachChunk(allowed)); err != nil {
+		if err := allowed(removed); err != nil {
+			return Result{}, err
+		}
+		if err := c.List.eachChunk(allowed); err != nil {
 			return Result{}, err
 		}
 	}
@@ -81,12 +85,15 @@ func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(
 // allow returns ErrOtherAccount if any of the codes is of an account that the caller may not change.
 func (c Change) allow(ctx context.Context, accounts roster.Roster, codes []string) error {
 	accountOf, err := queue.FindAccounts(ctx, accounts.Pool, codes)
+	if err != nil {
+		return err
+	}
 	for _, account := range accountOf {
 		if !c.Within.Has(account) {
 			return ErrOtherAccount
 		}
 	}
-	return err
+	return nil
 }
 
 // Apply makes the change. It first queues the codes that are new or forgotten, which stay queued if it then fails.
@@ -109,33 +116,37 @@ func (c Change) Apply(ctx context.Context, accounts roster.Roster, visit func(Mo
 		result, err = c.write(ctx, tx)
 		return err
 	})
-	result.Queued, result.Restored = added.Added, added.Restored
+	result.Queued = added.Added
+	result.Restored = added.Restored
 	return result, err
 }
 
-// Write makes the moves of a list in the caller's transaction, with no guard. Of a code's
-// entries the last counts. The caller has queued the codes.
+// Write makes the moves of a list in the caller's transaction, and never refuses them.
+// If the list names a code several times, the last entry counts. The caller must have queued the codes.
 func Write(ctx context.Context, tx *postgres.Tx, list *List) error {
 	list.sort()
 	_, err := Change{List: list, Force: true}.write(ctx, tx)
 	return err
 }
 
-// write compares again, since the stock may have changed. One lock for all places lets no two changes deadlock.
+// write locks the stock, compares the list with it, and writes the difference. It cannot use the result of
+// Preview, since the stock may have changed. All places share one lock, so two changes cannot deadlock.
 func (c Change) write(ctx context.Context, tx *postgres.Tx) (Result, error) {
 	tx.Queue(lockStock)
 	compared := comparison{list: c.List, whole: c.Load}
 	err := compared.run(ctx, tx, func(bucket int16, moves []Move) {
 		var all, put, places, removed []string
 		for _, m := range moves {
-			if all = append(all, m.CIS); m.To == "" {
+			all = append(all, m.CIS)
+			if m.To == "" {
 				removed = append(removed, m.CIS)
 			} else {
-				put, places = append(put, m.CIS), append(places, m.To)
+				put = append(put, m.CIS)
+				places = append(places, m.To)
 			}
 		}
 		if len(put) > 0 {
-			tx.Queue(putListed, bucket, put, places, tx.Now)
+			tx.Queue(putListed, pgx.StrictNamedArgs{"bucket": bucket, "codes": put, "places": places, "since": tx.Now})
 		}
 		if len(removed) > 0 {
 			tx.Queue(deleteListed, bucket, removed)
@@ -149,14 +160,17 @@ func (c Change) write(ctx context.Context, tx *postgres.Tx) (Result, error) {
 	return compared.Result, c.refusal(&compared)
 }
 
+// savePlaces updates the places' counts, accounts and times of loading. The gain is by the name of a place.
 func (c Change) savePlaces(tx *postgres.Tx, gain map[string]int) {
-	for n := range c.List.named {
-		name := c.List.places[n.place]
-		tx.Queue(savePlace, name, gain[name], []string{n.account}, c.Load)
-		delete(gain, name)
+	save := func(name string, accounts []string, loaded bool) {
+		tx.Queue(savePlace, pgx.StrictNamedArgs{"name": name, "gain": gain[name], "accounts": accounts, "loaded": loaded})
+		delete(gain, name) // A place that several accounts have named gets its gain only once.
 	}
-	for name, n := range gain {
-		tx.Queue(savePlace, name, n, []string{}, false)
+	for n := range c.List.named {
+		save(c.List.places[n.place], []string{n.account}, c.Load)
+	}
+	for name := range gain { // These places have only lost codes.
+		save(name, []string{}, false)
 	}
 	tx.Queue(deleteEmptyPlaces)
 	if c.Load {
@@ -164,7 +178,7 @@ func (c Change) savePlaces(tx *postgres.Tx, gain map[string]int) {
 	}
 }
 
-// refusal keeps a bad file from emptying a place.
+// refusal returns a RefusedError if the list looks wrong. That keeps a bad file from emptying a place.
 func (c Change) refusal(compared *comparison) error {
 	switch {
 	case c.Force:
@@ -174,13 +188,16 @@ func (c Change) refusal(compared *comparison) error {
 	case !c.Load || compared.Removed == 0:
 		return nil
 	case c.Unreadable > 0:
-		return RefusedError{message.New("load_unreadable", "not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)", c.Unreadable, compared.Removed)}
+		return RefusedError{message.New("load_unreadable",
+			"not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)",
+			c.Unreadable, compared.Removed)}
 	case c.List.len() == 0:
 		return RefusedError{message.New("load_empty", "the list has no codes, and the load would empty the place")}
 	}
 	for _, p := range compared.stored {
 		if n := compared.removed[p.Name]; p.Listed > smallPlace && 2*n > p.Listed {
-			return RefusedError{message.New("load_removes_most", "the load would remove over half of the codes in %q: %d of %d", p.Name, n, p.Listed)}
+			return RefusedError{message.New("load_removes_most",
+				"the load would remove over half of the codes in %q: %d of %d", p.Name, n, p.Listed)}
 		}
 	}
 	return nil

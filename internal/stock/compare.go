@@ -41,13 +41,16 @@ type comparison struct {
 	whole bool
 
 	Result
-	stored        []Place
-	gain, removed map[string]int // by place
+	stored  []Place
+	gain    map[string]int // by place, the codes that come less those that go
+	removed map[string]int // by place, the codes that leave the stock
 }
 
 // run calls visit with the moves of each bucket that has any.
 func (c *comparison) run(ctx context.Context, tx *postgres.Tx, visit func(bucket int16, moves []Move)) (err error) {
-	c.Result, c.gain, c.removed = Result{Repeated: c.list.repeats}, map[string]int{}, map[string]int{}
+	c.Result = Result{Repeated: c.list.repeats}
+	c.gain = map[string]int{}
+	c.removed = map[string]int{}
 	if c.stored, err = ReadPlaces(ctx, tx, nil); err != nil {
 		return err
 	}
@@ -93,9 +96,11 @@ func (c *comparison) locate(ctx context.Context, tx *postgres.Tx, bucket int16) 
 	return placeOf, tx.Flush(ctx)
 }
 
+// compare counts and returns one bucket's moves. The map before comes from locate; a code in it that has no entry is removed.
 func (c *comparison) compare(entries []entry, before map[string]string) (moves []Move) {
 	for _, e := range entries {
-		switch m := (Move{e.code, before[e.code], c.list.placeOf(e)}); {
+		m := Move{CIS: e.code, From: before[e.code], To: c.list.placeOf(e)}
+		switch {
 		case m.From != m.To:
 			moves = append(moves, m)
 		case m.To == "":

@@ -11,21 +11,22 @@ import (
 	"sverka/internal/message"
 )
 
-// maxPlaces is far above any company's shops and shelves. More means that the wrong column was taken for the places.
+// maxPlaces limits the places of a list. No company has so many, so more means that the wrong column was taken.
 const maxPlaces = 100_000
 
 var errTooManyPlaces = message.New("many_places", "the list names over %d places: check the column of places", maxPlaces)
 
 // A List says where codes are to be. The zero value is empty.
 type List struct {
-	// Account is the one in whose name places are named from now on. By default it is the default account.
+	// Account is recorded with each place that Name or Put is given after it is set. By default it is the default account.
 	Account string
 
 	buckets [cis.Buckets][]entry
 	places  []string
-	numbers map[string]int32 // of places, by their keys and by the spellings seen so far
+	numbers map[string]int32 // each place's index in places, by its key and by every spelling seen so far
 	named   map[naming]bool
-	// repeats counts the entries that sort has dropped, and conflict describes one that named another place.
+	// repeats counts the entries that sort has dropped. If one of them named another place than the
+	// entry that was kept, conflict says so.
 	repeats  int
 	conflict error
 }
@@ -46,28 +47,31 @@ type naming struct {
 // Name adds a place to the list, even if no code goes there. It returns an error for a bad name.
 func (l *List) Name(place string) error {
 	n, err := l.number(place)
-	if err == nil {
-		l.named[naming{n, cmp.Or(l.Account, config.DefaultAccount)}] = true
+	if err != nil {
+		return err
 	}
-	return err
+	l.named[naming{n, cmp.Or(l.Account, config.DefaultAccount)}] = true
+	return nil
 }
 
 // Put says that a code is in a place. It returns an error for a bad name.
 func (l *List) Put(code, place string) error {
-	err := l.Name(place)
-	if err == nil {
-		l.add(entry{code, l.numbers[place]})
+	if err := l.Name(place); err != nil {
+		return err
 	}
-	return err
+	l.add(entry{code, l.numbers[place]})
+	return nil
 }
 
 // PutEntry is Put for a line of a file. The place is the given one, or else the line's own. It returns
 // the entry, as a rejection if the place is bad.
 func (l *List) PutEntry(e files.Entry, place string) files.Entry {
-	if e.Err == nil {
-		if e.Err = l.Put(e.Code.CIS, cmp.Or(place, e.Place)); e.Err != nil {
-			e.Text = e.Code.CIS
-		}
+	if e.Err != nil {
+		return e
+	}
+	if err := l.Put(e.Code.CIS, cmp.Or(place, e.Place)); err != nil {
+		e.Err = err
+		e.Text = e.Code.CIS
 	}
 	return e
 }
@@ -80,6 +84,7 @@ func (l *List) add(e entry) {
 	l.buckets[id] = append(l.buckets[id], e)
 }
 
+// number returns the index of a place in l.places, and adds the place if it is new.
 func (l *List) number(text string) (int32, error) {
 	if n, ok := l.numbers[text]; ok {
 		return n, nil
@@ -89,17 +94,19 @@ func (l *List) number(text string) (int32, error) {
 		return 0, err
 	}
 	n, ok := l.numbers[key(name)]
-	switch {
-	case ok:
-	case len(l.places) == maxPlaces:
-		return 0, errTooManyPlaces
-	default:
-		n, l.places = int32(len(l.places)), append(l.places, strings.Clone(name))
+	if !ok {
+		if len(l.places) == maxPlaces {
+			return 0, errTooManyPlaces
+		}
+		n = int32(len(l.places))
+		l.places = append(l.places, strings.Clone(name)) // The name may be a part of a large text.
 	}
 	if l.numbers == nil {
-		l.numbers, l.named = map[string]int32{}, map[naming]bool{}
+		l.numbers = map[string]int32{}
+		l.named = map[naming]bool{}
 	}
-	l.numbers[key(l.places[n])], l.numbers[strings.Clone(text)] = n, n
+	l.numbers[key(l.places[n])] = n
+	l.numbers[strings.Clone(text)] = n
 	return n, nil
 }
 
@@ -124,7 +131,8 @@ func (l *List) sort() {
 		slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.code, b.code) })
 		l.buckets[id] = slices.CompactFunc(entries, func(a, b entry) bool {
 			if a.code == b.code && a.place != b.place {
-				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q", a.code, l.placeOf(a), l.placeOf(b))
+				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q",
+					a.code, l.placeOf(a), l.placeOf(b))
 			}
 			return a.code == b.code
 		})
@@ -141,7 +149,8 @@ func (l *List) respell(stored []Place) {
 	}
 }
 
-// chunkSize is small to save memory. A chunk has whole buckets, so the rows of new codes still lie next to each other.
+// chunkSize is about how many codes are queued at once. It is small to save memory. A chunk has whole
+// buckets, so the rows of new codes are still stored next to each other.
 const chunkSize = 25_000
 
 // eachChunk passes the codes that go to some place to take, whole buckets at a time.

@@ -53,16 +53,17 @@ func ParsePlace(text string) (string, error) {
 	return name, nil
 }
 
-// holdsItem keeps a wrong column of places from storing crypto tails.
+// holdsItem reports whether a name holds an item's code. That happens if the wrong column is taken
+// for the places, and storing such a name could store a crypto tail.
 func holdsItem(name string) bool {
 	code, _ := cis.Parser{}.Parse(name)
 	return code.Shape.IsItem() || cis.RedactWords(name) != name
 }
 
-// key is the same for all spellings of one place's name.
+// key returns the text by which names of places are compared.
 func key(name string) string { return strings.ToLower(name) }
 
-// Places returns, in order, the places where codes were put in the name of the accounts.
+// Places returns the places, sorted by name, in which one of the accounts has put codes.
 func Places(ctx context.Context, pool *pgxpool.Pool, within roster.Set) (places []Place, err error) {
 	err = postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 		places, err = ReadPlaces(ctx, tx, within)
@@ -78,8 +79,11 @@ func Places(ctx context.Context, pool *pgxpool.Pool, within roster.Set) (places 
 func ReadPlaces(ctx context.Context, tx *postgres.Tx, within roster.Set) ([]Place, error) {
 	places := []Place{}
 	postgres.Collect(tx, &places, readPlaces)
-	err := tx.Flush(ctx)
-	return slices.DeleteFunc(places, func(p Place) bool { return within != nil && !slices.ContainsFunc(p.Accounts, within.Has) }), err
+	if err := tx.Flush(ctx); err != nil {
+		return nil, err
+	}
+	isHidden := func(p Place) bool { return within != nil && !slices.ContainsFunc(p.Accounts, within.Has) }
+	return slices.DeleteFunc(places, isHidden), nil
 }
 
 // StoredName returns the name of a place as it is stored, given it in any letter case. It leaves "" as it is.

@@ -60,9 +60,11 @@ func TestABadListChangesNothing(t *testing.T) {
 		} else if refused, _ := errors.AsType[stock.RefusedError](err); !strings.Contains(refused.Error(), c.refusal) {
 			t.Fatalf("change %d: %v", i, err)
 		}
-		pgtest.Equal(t, fmt.Sprint("change ", i, " leaves all as it was"), pgtest.Value[string](t, accounts.Pool, everything) == before, c.want.Added+c.want.Moved+c.want.Removed == 0)
+		pgtest.Equal(t, fmt.Sprint("change ", i, " leaves all as it was"),
+			pgtest.Value[string](t, accounts.Pool, everything) == before, c.want.Added+c.want.Moved+c.want.Removed == 0)
 	}
-	pgtest.Equal(t, "places", pgtest.Value[string](t, accounts.Pool, "SELECT string_agg(name || ': ' || listed, '') FROM sverka.places"), "Склад 1: 1")
+	pgtest.Equal(t, "places", pgtest.Value[string](t, accounts.Pool,
+		"SELECT string_agg(name || ': ' || listed, '') FROM sverka.places"), "Склад 1: 1")
 }
 
 func TestLoadsAtOnceLeaveEachCodeInOnePlace(t *testing.T) {
@@ -77,8 +79,10 @@ func TestLoadsAtOnceLeaveEachCodeInOnePlace(t *testing.T) {
 		})
 	}
 	pgtest.Must(t, loads.Wait())
-	pgtest.Equal(t, "codes and their places", pgtest.Value[string](t, accounts.Pool, "SELECT count(*) || ' in ' || count(DISTINCT place) FROM sverka.stock"), "1000 in 1")
-	pgtest.Equal(t, "places", pgtest.Value[string](t, accounts.Pool, "SELECT string_agg(listed::text, ' ') FROM sverka.places"), "1000")
+	pgtest.Equal(t, "codes and their places", pgtest.Value[string](t, accounts.Pool,
+		"SELECT count(*) || ' in ' || count(DISTINCT place) FROM sverka.stock"), "1000 in 1")
+	pgtest.Equal(t, "places", pgtest.Value[string](t, accounts.Pool,
+		"SELECT string_agg(listed::text, ' ') FROM sverka.places"), "1000")
 }
 
 func TestNamesOfPlaces(t *testing.T) {

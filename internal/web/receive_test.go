@@ -26,13 +26,16 @@ func TestReceivingADelivery(t *testing.T) {
 	inBothLanguages(t, func(v *visit) {
 		document := apitest.SmallDelivery()
 		codes := apitest.CodesOf(document)
-		good, box, sold := codes[:4], codes[4], codes[7]
+		good := codes[:4]
+		box := codes[4]
+		sold := codes[7]
 		stray := simulator.Find(0, func(s simulator.State) bool {
 			return s.IsItem() && s.Sound() && s.Parent == "" && !slices.Contains(codes, s.Code)
 		}).Code
 		progress := func(scanned, extra int) {
 			v.Helper()
-			v.shows("#scan-progress", v.say("receive.summary", fmt.Sprint(scanned), "30", fmt.Sprint(30-scanned), fmt.Sprint(extra)))
+			v.shows("#scan-progress", v.say("receive.summary", fmt.Sprint(scanned),
+				"30", fmt.Sprint(30-scanned), fmt.Sprint(extra)))
 		}
 		v.open("#receive")
 		v.upload("#document", "upd.xml", document)
@@ -74,7 +77,10 @@ func TestReceivingADelivery(t *testing.T) {
 		v.press("#differences", v.say("receive.differences"))
 		rows := v.downloaded("check-*.xlsx")
 		pgtest.Equal(v, "the differences, under a header", len(rows), 1+6+1)
-		pgtest.Equal(v, "the item that did not arrive", slices.ContainsFunc(rows, func(row []string) bool { return row[2] == good[3] && row[1] == v.say("reason.missing") }), true)
+		isMissing := func(row []string) bool { return row[2] == good[3] && row[1] == v.say("reason.missing") }
+		if !slices.ContainsFunc(rows, isMissing) {
+			v.Errorf("%s did not arrive, but the differences are %q", good[3], rows)
+		}
 		v.set("#put-place", "Склад")
 		v.press("#put", v.say("receive.put"))
 		v.shows("#put-result", v.say("receive.put_done", "Склад", "4"))
@@ -85,7 +91,8 @@ func TestReceivingADelivery(t *testing.T) {
 
 func TestTheStockFromALoadToAnAcceptedDiscrepancy(t *testing.T) {
 	inBothLanguages(t, func(v *visit) {
-		good, blocked := simulator.FindItem(0, 0), simulator.FindItem(0, simulator.Blocked)
+		good := simulator.FindItem(0, 0)
+		blocked := simulator.FindItem(0, simulator.Blocked)
 		v.open("#stock")
 		v.shows("#stock-result", v.say("stock.empty"))
 		v.set("#load-place", "Магазин 1")
@@ -145,6 +152,9 @@ func TestThePageCutsTailsAsTheServerDoes(t *testing.T) {
 	}
 	for _, damaged := range []string{head + "5Ab3dE7gH93Zz01", "x" + head + "5Ab3dE7gH9jKm93Zz01", head + "5Фи3вУ7пР9оЛь" + key + "92Zz01"} {
 		_, err := cis.Parser{}.Parse(cut(damaged))
-		pgtest.Equal(t, cut(damaged)+" is unreadable and has no tail", err != nil && !strings.Contains(cut(damaged), tail), true)
+		if err == nil {
+			t.Errorf("%s is readable", cut(damaged))
+		}
+		pgtest.Lacks(t, cut(damaged), tail)
 	}
 }

@@ -18,7 +18,8 @@ import (
 func soundItems(n int) (codes []string) {
 	for s := range simulator.Goods(0) {
 		if s.IsItem() && s.Sound() {
-			if codes = append(codes, s.Code); len(codes) == n {
+			codes = append(codes, s.Code)
+			if len(codes) == n {
 				break
 			}
 		}
@@ -85,7 +86,8 @@ func TestNoFalseGreenNoFalseRedAndNoLostInput(t *testing.T) {
 
 func TestThePageKeepsItsPlaceAndFindsALine(t *testing.T) {
 	inBothLanguages(t, func(v *visit) {
-		good, sold := soundItems(250), simulator.FindItem(0, simulator.Sold)
+		good := soundItems(250)
+		sold := simulator.FindItem(0, simulator.Sold)
 		v.open("")
 		v.registry.SetFault(simulator.Hang)
 		v.upload("#file", "list.txt", []byte(strings.Join(slices.Insert(good, 120, sold), "\n")))
@@ -149,6 +151,6 @@ func TestThePageSaysWhyNothingMoves(t *testing.T) {
 		v.env.Start(v.T, simulator.Code(1), "add", "-").Exits(v.T, 0)
 		v.open("#run")
 		v.shows("#run-now", v.say("message.outage.sign_in"), v.say("details"))
-		pgtest.Equal(v, "status says that someone must act", strings.Contains(v.env.Start(v.T, "", "status").Exits(v.T, 0), "waiting will not help"), true)
+		pgtest.Contains(v, v.env.Start(v.T, "", "status").Exits(v.T, 0), "waiting will not help")
 	}, "CHECK_TIMEOUT", "500ms", "RETRY_BACKOFF", "1h")
 }

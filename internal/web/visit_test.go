@@ -64,7 +64,8 @@ func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 	v.start()
 
 	ctx, stop := chromedp.NewContext(context.WithoutCancel(t.Context()), chromedp.WithAllocatorOptions(
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("accept-lang", string(lang)),
+		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.Flag("disable-component-update",
+			true), chromedp.Flag("accept-lang", string(lang)),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(pgtest.Patience)))
 	t.Cleanup(func() {
 		_ = chromedp.Cancel(ctx)
@@ -73,7 +74,8 @@ func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 	v.ctx = ctx
 	screen := map[words.Lang]emulation.SetDeviceMetricsOverrideParams{words.English: {Width: 1200, Height: 800}, words.Russian: {Width: 360, Height: 700}}[lang]
 	v.do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
-		_, err := cdp.Call(ctx, target, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: v.downloads})
+		_, err := cdp.Call(ctx, target, browser.SetDownloadBehavior,
+			browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: v.downloads})
 		_, screenErr := cdp.Call(ctx, target, emulation.SetDeviceMetricsOverride, screen)
 		return cmp.Or(err, screenErr)
 	}))
@@ -126,7 +128,8 @@ func (v *visit) await(script string) {
 func (v *visit) set(selector, value string) {
 	v.Helper()
 	quoted, _ := json.Marshal(value)
-	v.await(fmt.Sprintf(`(e => (e.value = %s, e.dispatchEvent(new Event("input")), e.dispatchEvent(new Event("change")), true))(document.querySelector(%q))`, quoted, selector))
+	v.await(fmt.Sprintf(`(e => (e.value = %s, e.dispatchEvent(new Event("input")), e.dispatchEvent(new Event("change")), true))(document.querySelector(%q))`,
+		quoted, selector))
 }
 
 // downloaded waits for a workbook, and returns the rows of its sheet of codes.
@@ -134,7 +137,8 @@ func (v *visit) downloaded(pattern string) [][]string {
 	v.Helper()
 	var names []string
 	pgtest.Await(v, pattern+" is downloaded", func() bool {
-		if names, _ = filepath.Glob(filepath.Join(v.downloads, pattern)); len(names) != 1 {
+		names, _ = filepath.Glob(filepath.Join(v.downloads, pattern))
+		if len(names) != 1 {
 			return false
 		}
 		file, err := os.Stat(names[0])
@@ -160,7 +164,8 @@ func (v *visit) isFitForAClerk() {
 		v.Errorf("%s is wider than the screen", v.evaluate("location.hash"))
 	}
 	text := v.evaluate(`[...document.querySelectorAll(".code")].reduce((text, code) => text.replace(code.innerText, ""), document.body.innerText)`)
-	if found := slices.DeleteFunc(jargon.FindAllString(text, -1), func(s string) bool { return strings.HasPrefix(s, "sverka") }); len(found) > 0 {
+	if found := slices.DeleteFunc(jargon.FindAllString(text, -1),
+		func(s string) bool { return strings.HasPrefix(s, "sverka") }); len(found) > 0 {
 		v.Errorf("%s shows %q", v.evaluate("location.hash"), found)
 	}
 }
@@ -186,7 +191,8 @@ func (v *visit) shows(selector string, parts ...string) {
 	}()
 	pgtest.Await(v, fmt.Sprintf("%s shows %q", selector, parts), func() bool {
 		text = v.evaluate(fmt.Sprintf("(e => e?.checkVisibility() ? e.innerText : '')(document.querySelector(%q))", selector))
-		rest, found := text, true
+		rest := text
+		found := true
 		for i := 0; found && i < len(parts); i++ {
 			_, rest, found = strings.Cut(rest, parts[i])
 		}
@@ -205,7 +211,8 @@ func (v *visit) press(selector, text string) {
 // scan types as a scanner does, wherever the focus is. An item's code gets a tail, with GS as Ctrl+].
 func (v *visit) scan(code string) {
 	v.Helper()
-	if v.do(chromedp.KeyEvent(code)); strings.HasPrefix(code, "01") {
+	v.do(chromedp.KeyEvent(code))
+	if strings.HasPrefix(code, "01") {
 		v.do(chromedp.KeyEvent("]", func(p *input.DispatchKeyEventParams) { p.Modifiers = 2 }), chromedp.KeyEvent("93"+tail))
 	}
 	v.do(chromedp.KeyEvent("\r"))
@@ -215,7 +222,7 @@ const tail = "Zz01"
 
 func (v *visit) keepsNoTail() {
 	v.Helper()
-	pgtest.Equal(v, "a tail in the browser", strings.Contains(v.evaluate("JSON.stringify([localStorage, sessionStorage, location.href])"), tail), false)
+	pgtest.Lacks(v, v.evaluate("JSON.stringify([localStorage, sessionStorage, location.href])"), tail)
 }
 
 func (v *visit) upload(selector, name string, content []byte) {

@@ -21,7 +21,8 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 
 // Options say what the page offers.
 type Options struct {
-	// Sample is a delivery document, which comes with the simulator. The page then offers to try it, and says that its data is made up.
+	// Sample is a delivery document, which comes with the simulator.
+	// The page then offers to try it, and says that its data is made up.
 	Sample []byte
 	// Accounts lets the user choose an account.
 	Accounts bool

@@ -26,7 +26,8 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 		if productName.Match(item) {
 			return productName.ReplaceAllLiteral(item, append([]byte(`"productName":`), name...))
 		}
-		return bytes.Replace(item, []byte(`"gtin":`), fmt.Appendf(nil, `"productName":%s,"gtin":`, name), 1) // A box has no name of its own.
+		return bytes.Replace(item, []byte(`"gtin":`),
+			fmt.Appendf(nil, `"productName":%s,"gtin":`, name), 1) // A box has no name of its own.
 	})
 	v.open("")
 	v.press("#check-go", "Check the codes")
@@ -35,7 +36,8 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 	v.shows("#error", "ask the sender")
 
 	v.upload("#file", "upd.xml", apitest.SmallDelivery())
-	v.shows("#check-result", "Codes to refuse: 3 of 31", "Goods", "Refuse", "Withdrawn from circulation", "Take care", "OK", "Accounted for by quantity",
+	v.shows("#check-result", "Codes to refuse: 3 of 31", "Goods", "Refuse",
+		"Withdrawn from circulation", "Take care", "OK", "Accounted for by quantity",
 		"Codes", "Refuse", markup, "Take care", "OK")
 	v.press("#report", "Download the report")
 	pgtest.Equal(t, "the report's rows", len(v.downloaded("check-*.xlsx")), 32)
@@ -44,7 +46,8 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 	v.shows("#code-result", markup, "In circulation", "History", "First answer", "Contents: 20")
 	v.press("#code-result .contents a", "01")
 	v.shows("#code-result", "GTIN", "Box", "146")
-	pgtest.Equal(t, "elements made of the registry's text", v.evaluate(`document.querySelectorAll("main img, main b").length + document.title`), "0Look up · sverka")
+	pgtest.Equal(t, "elements made of the registry's text",
+		v.evaluate(`document.querySelectorAll("main img, main b").length + document.title`), "0Look up · sverka")
 
 	v.press("#language", "Русский")
 	v.shows("#code-result", "В обороте", "История")
@@ -54,7 +57,8 @@ func TestScanningAndAHistory(t *testing.T) {
 	t.Parallel()
 	v := newVisit(t, words.English)
 	n := 0
-	for simulator.Truth(simulator.Code(n), 0).Status != "INTRODUCED" || simulator.Truth(simulator.Code(n), 9).Status != "RETIRED" {
+	for simulator.Truth(simulator.Code(n),
+		0).Status != "INTRODUCED" || simulator.Truth(simulator.Code(n), 9).Status != "RETIRED" {
 		n++
 	}
 	v.do(chromedp.Navigate(v.address + "/#code"))
@@ -124,5 +128,5 @@ func TestChoosingAnAccount(t *testing.T) {
 	v.press(`nav a[href^="#run"]`, "")
 	v.press("#pause", "Pause")
 	v.shows("#run-now", "Checking of new codes was paused")
-	pgtest.Equal(t, "the other account is paused", strings.Contains(v.env.Start(t, "", "status", "--account", "default").Exits(t, 0), "paused"), false)
+	pgtest.Lacks(t, v.env.Start(t, "", "status", "--account", "default").Exits(t, 0), "paused")
 }

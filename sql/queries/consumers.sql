@@ -10,18 +10,20 @@ WHERE $1 IN ('', name)
 ORDER BY name, part;
 
 -- name: read_part
-SELECT generation, offsets, coalesce(reader, 0) FROM sverka.consumers WHERE (name, part, parts, part_by) = ($1, $2, $3, $4);
+-- The position of a part, and its reader. There is no row if the consumer is now split in another way.
+SELECT generation, offsets, coalesce(reader, 0) FROM sverka.consumers WHERE (name, part, parts, part_by) = (@name, @part, @parts, @part_by);
 
 -- name: lock_part
 -- The generation $2 identifies the part.
 SELECT offsets FROM sverka.consumers WHERE name = $1 AND generation = $2 FOR UPDATE;
 
 -- name: insert_part
-INSERT INTO sverka.consumers (name, part, parts, part_by, generation, offsets) VALUES ($1, $2, $3, $4, $5, $6);
+-- Creates one part of a consumer.
+INSERT INTO sverka.consumers (name, part, parts, part_by, generation, offsets) VALUES (@name, @part, @parts, @part_by, @generation, @offsets);
 
 -- name: move_part
--- Gives part $2 the new generation $3 and the offsets $4.
-UPDATE sverka.consumers SET generation = $3, offsets = $4 WHERE name = $1 AND part = $2;
+-- Gives a part new offsets. The new generation makes its earlier cursors stale.
+UPDATE sverka.consumers SET generation = @generation, offsets = @offsets WHERE name = @name AND part = @part;
 
 -- name: ack_part
 -- Sets the offsets $3 on the part whose generation is $2.
@@ -31,9 +33,9 @@ UPDATE sverka.consumers SET offsets = $3, acked_at = now() WHERE name = $1 AND g
 DELETE FROM sverka.consumers WHERE name = $1;
 
 -- name: lease_part
--- The reader $3 takes or renews the lease on part $2 for the time $4. With a null $4, it gives the lease up.
-UPDATE sverka.consumers SET reader = $3, reading_until = now() + $4::interval
-WHERE name = $1 AND part = $2 AND (reader = $3 OR reading_until IS NULL OR reading_until < now());
+-- A reader takes or renews the lease on a part. With a null @lease, it gives the lease up.
+UPDATE sverka.consumers SET reader = @reader, reading_until = now() + @lease::interval
+WHERE name = @name AND part = @part AND (reader = @reader OR reading_until IS NULL OR reading_until < now());
 
 -- name: disable_consumer
 UPDATE sverka.consumers SET disabled_at = now() WHERE name = $1;
@@ -45,7 +47,8 @@ UPDATE sverka.consumers SET disabled_at = NULL WHERE name = $1;
 SELECT EXISTS (SELECT FROM sverka.consumers WHERE name = $1 AND disabled_at IS NOT NULL);
 
 -- name: park_event
-INSERT INTO sverka.parked_events (consumer, bucket, seq, event, cause) VALUES ($1, $2, $3, $4, $5)
+-- Keeps a copy of a refused event. One that is parked already gets the new cause.
+INSERT INTO sverka.parked_events (consumer, bucket, seq, event, cause) VALUES (@consumer, @bucket, @seq, @event, @cause)
 ON CONFLICT (consumer, bucket, seq) DO UPDATE SET cause = excluded.cause, parked_at = now(), replay = false;
 
 -- name: unpark_event

@@ -1,7 +1,8 @@
 -- name: insert_events
--- Adds events to bucket $1, numbered from $2 + 1.
+-- Adds events to a bucket, numbered from @last_seq + 1.
 INSERT INTO sverka.events (bucket, seq, kind, code_id, lifecycle_num, cis)
-SELECT $1::smallint, $2::bigint + generate_series(1, cardinality($3::text[])), unnest($3::text[]), unnest($4::integer[]), unnest($5::integer[]), unnest($6::text[]);
+SELECT @bucket::smallint, @last_seq::bigint + generate_series(1, cardinality(@kinds::text[])),
+       unnest(@kinds::text[]), unnest(@code_ids::integer[]), unnest(@lifecycle_nums::integer[]), unnest(@codes::text[]);
 
 -- name: feed_end
 -- The number of each bucket's last event.
@@ -14,39 +15,40 @@ FROM sverka.buckets b
 LEFT JOIN LATERAL (SELECT seq FROM sverka.events WHERE bucket = b.bucket AND at >= $1 ORDER BY seq LIMIT 1) first ON true;
 
 -- name: read_events
--- The events of bucket $1 after number $2 and up to number $3, with their old and new states, and their codes' accounts.
--- A state that takes more than $4 bytes on disk comes with its status alone.
+-- A bucket's events with numbers in (@after, @up_to], with their old and new states, and their codes' accounts.
+-- A state that takes more than @max_state_bytes on disk comes with its status alone.
 SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info,
-       coalesce((SELECT account FROM sverka.current_versions WHERE bucket = $1 AND code_id = e.code_id AND is_current LIMIT 1), '')
+       coalesce((SELECT account FROM sverka.current_versions WHERE bucket = @bucket AND code_id = e.code_id AND is_current LIMIT 1), '')
 FROM sverka.events e
 LEFT JOIN LATERAL (
-    SELECT status, CASE WHEN stored_bytes <= $4::integer THEN info END AS info FROM {{states}}
-    WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num - 1 AND e.kind = 'changed'
+    SELECT status, CASE WHEN stored_bytes <= @max_state_bytes::integer THEN info END AS info FROM {{states}}
+    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num - 1 AND e.kind = 'changed'
     LIMIT 1
 ) old ON true
 LEFT JOIN LATERAL (
-    SELECT status, CASE WHEN stored_bytes <= $4::integer THEN info END AS info FROM {{states}}
-    WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
+    SELECT status, CASE WHEN stored_bytes <= @max_state_bytes::integer THEN info END AS info FROM {{states}}
+    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
     LIMIT 1
 ) new ON true
-WHERE e.bucket = $1 AND e.seq > $2 AND e.seq <= $3
+WHERE e.bucket = @bucket AND e.seq > @after AND e.seq <= @up_to
 ORDER BY e.seq;
 
 -- name: read_field_events
--- The same as read_events at half the cost: the states have only the field whose registry key is $4, and there is no account.
+-- The same as read_events at half the cost: there is no account, and the states have only the field
+-- whose key in the registry's answer is @key.
 SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info, ''
 FROM sverka.events e
 LEFT JOIN LATERAL (
-    SELECT status, info FROM {{states $4}}
-    WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num - 1 AND e.kind = 'changed'
+    SELECT status, info FROM {{states @key}}
+    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num - 1 AND e.kind = 'changed'
     LIMIT 1
 ) old ON true
 LEFT JOIN LATERAL (
-    SELECT status, info FROM {{states $4}}
-    WHERE bucket = $1 AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
+    SELECT status, info FROM {{states @key}}
+    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
     LIMIT 1
 ) new ON true
-WHERE e.bucket = $1 AND e.seq > $2 AND e.seq <= $3
+WHERE e.bucket = @bucket AND e.seq > @after AND e.seq <= @up_to
 ORDER BY e.seq;
 
 -- name: next_event
@@ -60,13 +62,15 @@ SELECT offsets FROM sverka.consumers;
 SELECT offsets FROM sverka.consumers UNION ALL SELECT offsets FROM sverka.indexes;
 
 -- name: trim_events
--- Deletes a few of the oldest events of bucket $1, and never leaves a gap. An event expires when it
--- is older than $4, or when it is older than $3 and all readers, whose lowest offset is $2, have read it.
+-- Deletes a few of a bucket's oldest events, and never leaves a gap. An event expires when it is older than
+-- @keep_unread_from, or when it is older than @keep_read_from and all readers have read it.
 DELETE FROM sverka.events
-WHERE bucket = $1 AND seq <= (
+WHERE bucket = @bucket AND seq <= (
     SELECT max(seq) FROM (
-        SELECT seq, bool_and(at < $4::timestamptz OR at < $3::timestamptz AND seq <= $2) OVER (ORDER BY seq) AS expired
-        FROM (SELECT seq, at FROM sverka.events WHERE bucket = $1 ORDER BY seq LIMIT 200) oldest
+        SELECT seq,
+               bool_and(at < @keep_unread_from::timestamptz OR at < @keep_read_from::timestamptz AND seq <= @read_up_to)
+                   OVER (ORDER BY seq) AS expired
+        FROM (SELECT seq, at FROM sverka.events WHERE bucket = @bucket ORDER BY seq LIMIT 200) oldest
     ) marked
     WHERE expired
 );

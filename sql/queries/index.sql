@@ -28,8 +28,8 @@ UPDATE sverka.indexes SET offsets = $2 WHERE id = $1;
 SELECT bucket, code_id FROM sverka.index_builds WHERE index_id = $1 FOR UPDATE;
 
 -- name: advance_build
--- The build continues in bucket $2 after the code id $3, and has covered $4 more codes.
-UPDATE sverka.index_builds SET bucket = $2, code_id = $3, done = done + $4 WHERE index_id = $1;
+-- Saves where a build continues, and counts the codes that it has just covered.
+UPDATE sverka.index_builds SET bucket = @bucket, code_id = @after_id, done = done + @codes WHERE index_id = @index_id;
 
 -- name: end_build
 DELETE FROM sverka.index_builds WHERE index_id = $1;
@@ -85,11 +85,11 @@ LATERAL (
 ) s;
 
 -- name: write_entries
--- Writes entries to bucket $1 of index $2. The arrays $3 to $6 are named below, and $7 is the current time.
--- An entry that a later event has written stays as it is.
+-- Writes entries to one bucket of an index. An entry that a later event has written stays as it is.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
-SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
-FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[]) AS given (value_hash, code, seq, removed)
+SELECT @bucket::smallint, @index_id::integer, value_hash, code, seq, CASE WHEN removed THEN @now::timestamptz END
+FROM unnest(@value_hashes::bigint[], @codes::bigint[], @seqs::bigint[], @removed::boolean[])
+    AS given (value_hash, code, seq, removed)
 ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
 WHERE entry.seq < excluded.seq;
 
@@ -97,32 +97,34 @@ WHERE entry.seq < excluded.seq;
 -- The same as write_entries, but it also overwrites an entry of the same event.
 -- They are two statements because Citus allows no parameter after ON CONFLICT.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
-SELECT $1::smallint, $2::integer, value_hash, code, seq, CASE WHEN removed THEN $7::timestamptz END
-FROM unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::boolean[]) AS given (value_hash, code, seq, removed)
+SELECT @bucket::smallint, @index_id::integer, value_hash, code, seq, CASE WHEN removed THEN @now::timestamptz END
+FROM unnest(@value_hashes::bigint[], @codes::bigint[], @seqs::bigint[], @removed::boolean[])
+    AS given (value_hash, code, seq, removed)
 ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
 WHERE entry.seq < excluded.seq OR entry.seq = excluded.seq AND (entry.removed_at IS NULL) <> (excluded.removed_at IS NULL);
 
 -- name: find_entries
--- Up to $5 entries of index $2 in bucket $1 that have the value hash $3 and a code after $4.
+-- An index's next entries that have the hash of a value.
 SELECT value_hash, code FROM sverka.index_entries
-WHERE bucket = $1 AND index_id = $2 AND value_hash = $3 AND code > $4 AND removed_at IS NULL
+WHERE bucket = @bucket AND index_id = @index_id AND value_hash = @value_hash AND code > @after_code AND removed_at IS NULL
 ORDER BY code
-LIMIT $5;
+LIMIT @limit;
 
 -- name: scan_entries
--- Up to $5 entries of index $2 in bucket $1, after the value hash $3 and the code $4.
+-- An index's next entries in a bucket, in the order of their keys.
 SELECT value_hash, code FROM sverka.index_entries
-WHERE bucket = $1 AND index_id = $2 AND (bucket, index_id, value_hash, code) > ($1, $2, $3, $4) AND removed_at IS NULL
+WHERE bucket = @bucket AND index_id = @index_id
+  AND (bucket, index_id, value_hash, code) > (@bucket, @index_id, @after_hash, @after_code) AND removed_at IS NULL
 ORDER BY value_hash, code
-LIMIT $5;
+LIMIT @limit;
 
 -- name: probe_entries
--- Those of the pairs of value hashes $3 and codes $4 that index $2 has in bucket $1.
+-- Those of the given pairs of value hashes and codes that an index has in a bucket.
 SELECT e.value_hash, e.code
-FROM unnest($3::bigint[], $4::bigint[]) AS given (value_hash, code),
+FROM unnest(@value_hashes::bigint[], @codes::bigint[]) AS given (value_hash, code),
 LATERAL (
     SELECT value_hash, code, removed_at FROM sverka.index_entries
-    WHERE bucket = $1 AND index_id = $2 AND value_hash = given.value_hash AND code = given.code
+    WHERE bucket = @bucket AND index_id = @index_id AND value_hash = given.value_hash AND code = given.code
     LIMIT 1
 ) e
 WHERE e.removed_at IS NULL;
@@ -157,10 +159,11 @@ SELECT id FROM sverka.dropped_indexes;
 SELECT ctid FROM sverka.index_entries WHERE bucket = $1 AND index_id = $2 ORDER BY value_hash LIMIT 200 FOR UPDATE;
 
 -- name: delete_entries
--- Deletes the rows with the ctids $2 in bucket $1. If Citus has moved the shard, other rows have those ctids.
--- So a row must still be a tombstone older than $3, or belong to one of the dropped indexes $4.
+-- Deletes rows of a bucket by their ctids. If Citus has moved the shard, other rows have those ctids.
+-- So a row must still be an old tombstone, or belong to one of the dropped indexes.
 DELETE FROM sverka.index_entries
-WHERE bucket = $1 AND ctid = ANY ($2::tid[]) AND (removed_at < now() - $3::interval OR index_id = ANY ($4::integer[]));
+WHERE bucket = @bucket AND ctid = ANY (@ctids::tid[])
+  AND (removed_at < now() - @tombstone_lifetime::interval OR index_id = ANY (@dropped::integer[]));
 
 -- name: delete_dropped
 -- Forgets the dropped index $1, whose entries are all deleted.

@@ -8,8 +8,8 @@ SELECT pg_advisory_xact_lock(495873192811), pg_current_xact_id();
 SELECT name, listed, loaded_at, accounts FROM sverka.places ORDER BY name;
 
 -- name: save_place
--- The place $1 gains $2 codes and the accounts $3. With $4, it was loaded.
-INSERT INTO sverka.places AS p (name, listed, accounts, loaded_at) VALUES ($1, $2, $3, CASE WHEN $4 THEN now() END)
+-- Creates a place, or adds to its count of codes and to its accounts. With @loaded, it also notes the time of the load.
+INSERT INTO sverka.places AS p (name, listed, accounts, loaded_at) VALUES (@name, @gain, @accounts, CASE WHEN @loaded THEN now() END)
 ON CONFLICT (name) DO UPDATE
 SET listed = p.listed + excluded.listed, loaded_at = coalesce(excluded.loaded_at, p.loaded_at),
     accounts = ARRAY(SELECT DISTINCT unnest(p.accounts || excluded.accounts));
@@ -28,9 +28,9 @@ FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, place FROM sverka.listed WHERE cis = given.cis AND bucket = $1 LIMIT 1) l;
 
 -- name: put_listed
--- The codes $2 are in the places $3, since $4.
+-- Puts each code in its place, and takes it out of any other.
 INSERT INTO sverka.listed (bucket, cis, place, since)
-SELECT $1::smallint, cis, place, $4::timestamptz FROM unnest($2::text[], $3::text[]) AS given (cis, place)
+SELECT @bucket::smallint, cis, place, @since::timestamptz FROM unnest(@codes::text[], @places::text[]) AS given (cis, place)
 ON CONFLICT (cis, bucket) DO UPDATE SET place = excluded.place, since = excluded.since;
 
 -- name: delete_listed

@@ -14,7 +14,8 @@ var (
 )
 
 // applyBacklog brings every index up to date on some codes whose states changed with no event.
-// It reads the indexes after the backlog, so an index that it misses is newer, and is built from the new states.
+// It reads the list of indexes after it has taken the backlog. So an index that is not on that list
+// was added later, and is built from the new states.
 func (x *Index) applyBacklog(ctx context.Context) error {
 	return postgres.Transact(ctx, x.pool, func(tx *postgres.Tx) error {
 		var (
@@ -27,19 +28,23 @@ func (x *Index) applyBacklog(ctx context.Context) error {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		found, err := readCodeStates(ctx, tx, func(read func(string, int16, ...any)) {
+		found, err := readCodeStates(ctx, tx, func(read stateReader) {
 			for _, b := range rows {
 				read(readStates, b.Bucket, b.IDs)
 				read(readPreviousStates, b.Bucket, b.IDs, b.Previous)
 			}
 		})
+		if err != nil {
+			return err
+		}
 		for _, index := range indexes {
 			other := Index{ID: index.ID, Name: index.Name}
 			other.write(tx, correctEntries, other.entriesForBacklog(found))
 		}
 		x.Backlog = 0
+		// Of the index's row, only the length of the remaining backlog is wanted.
 		tx.Each([]any{nil, nil, nil, nil, &x.Backlog}, func() {}, readIndexes, x.Name)
-		return err
+		return nil
 	})
 }
 
@@ -51,8 +56,12 @@ func (x Index) entriesForBacklog(found []codeState) (entries []entry) {
 		if c.cis != "" {
 			latestOf[c.code] = c
 			entries = append(entries, x.entriesForStates([]codeState{c})...)
-		} else if value, latest := x.value(c.state), latestOf[c.code]; value != "" && value != x.value(latest.state) {
-			entries = append(entries, entry{entryKey{hashOf(value), c.code}, latest.seq, true})
+			continue
+		}
+		previous := x.value(c.state)
+		latest := latestOf[c.code]
+		if previous != "" && previous != x.value(latest.state) {
+			entries = append(entries, entry{entryKey: entryKey{hashOf(previous), c.code}, seq: latest.seq, removed: true})
 		}
 	}
 	return entries

@@ -8,6 +8,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
@@ -27,6 +29,13 @@ const tombstoneLifetime = time.Hour
 
 // DeleteDeadEntries deletes old tombstones, and the entries of dropped indexes.
 func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
+	if err := deleteDead(ctx, pool); err != nil {
+		return fmt.Errorf("delete dead index entries: %w", err)
+	}
+	return nil
+}
+
+func deleteDead(ctx context.Context, pool *pgxpool.Pool) error {
 	var (
 		dropped []int32
 		id      int32
@@ -35,18 +44,18 @@ func DeleteDeadEntries(ctx context.Context, pool *pgxpool.Pool) error {
 		feed.DropUnusedBacklog(tx)
 		tx.Each([]any{&id}, func() { dropped = append(dropped, id) }, readDropped)
 	})
-	for i := 0; err == nil && i < len(dropped); i++ {
-		if err = deleteFound(ctx, pool, dropped, lockDroppedEntries, dropped[i]); err == nil {
-			err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(deleteDropped, dropped[i]) })
+	if err != nil {
+		return err
+	}
+	for _, id := range dropped {
+		if err := deleteFound(ctx, pool, dropped, lockDroppedEntries, id); err != nil {
+			return err
+		}
+		if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(deleteDropped, id) }); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = deleteFound(ctx, pool, dropped, lockTombstones, tombstoneLifetime)
-	}
-	if err != nil {
-		return fmt.Errorf("delete dead index entries: %w", err)
-	}
-	return nil
+	return deleteFound(ctx, pool, dropped, lockTombstones, tombstoneLifetime)
 }
 
 // deleteFound deletes the entries that a query locks in each bucket, in short transactions,
@@ -62,14 +71,21 @@ func deleteFound[T any](ctx context.Context, pool *pgxpool.Pool, dropped []int32
 			for bucket := range int16(cis.Buckets) {
 				tx.Each([]any{&row}, func() { rows[bucket] = append(rows[bucket], row) }, query, bucket, arg)
 			}
-			err := tx.Flush(ctx)
+			if err := tx.Flush(ctx); err != nil {
+				return err
+			}
 			tx.Queue("SET LOCAL enable_indexscan = off") // An index scan might read the whole bucket to find these rows.
 			for bucket, found := range rows {
 				if len(found) > 0 {
-					tx.Count(&deleted, deleteEntries, int16(bucket), found, tombstoneLifetime, dropped)
+					tx.Count(&deleted, deleteEntries, pgx.StrictNamedArgs{
+						"bucket":             int16(bucket),
+						"ctids":              found,
+						"tombstone_lifetime": tombstoneLifetime,
+						"dropped":            dropped,
+					})
 				}
 			}
-			return err
+			return nil
 		})
 		if err != nil || deleted == 0 {
 			return err

@@ -13,7 +13,9 @@ import (
 
 func TestAPalletIsReadWithoutItsCodes(t *testing.T) {
 	t.Parallel()
-	ctx, pool, codes := t.Context(), pgtest.New(t), apitest.Codes(0, 1)
+	ctx := t.Context()
+	pool := pgtest.New(t)
+	codes := apitest.Codes(0, 1)
 	pgtest.Must(t, histest.Check(ctx, pool, codes, histest.All(histest.Pallet("A"))))
 	pgtest.Must(t, postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		scanned, err := scan(ctx, tx, cis.Bucket(codes[0]), 0)

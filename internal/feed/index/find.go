@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/history"
@@ -33,45 +35,70 @@ type Page struct {
 	Buckets int
 }
 
-// Find returns the page of the accounts' codes with the value that starts at from, which is 0 for the
-// first. Each hit is confirmed against the code's current version. So an index that is
-// behind may miss a code, but never gives one that has moved.
+// Find returns a page of the accounts' codes that have the value. The page starts at from, which is 0 for the
+// first. Each hit is confirmed against the code's current version. So an index that is behind may miss
+// a code, but never gives one that no longer has the value.
 func (x Index) Find(ctx context.Context, accounts roster.Set, value string, from int64) (page Page, err error) {
-	page.Hits = []Hit{}
-	visited := map[int16]bool{}
 	err = postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
 		value, err := x.registrySpelling(ctx, tx, value)
-		wanted := entryKey{ValueHash: hashOf(value)}
-		visited[wanted.bucket()] = true
-		for page.Next = from; err == nil && len(page.Hits) < pageSize; {
-			var keys []entryKey
-			limit := pageSize - len(page.Hits)
-			postgres.Collect(tx, &keys, findEntries, wanted.bucket(), x.ID, wanted.ValueHash, page.Next, limit+1)
-			if err := tx.Flush(ctx); err != nil {
-				return err
-			}
-			last := len(keys) <= limit
-			keys = keys[:min(len(keys), limit)]
-			var now map[int64]codeState
-			now, err = readCurrentStates(ctx, tx, keys)
-			for _, k := range keys {
-				if c := now[k.Code]; c.state != nil && x.value(c.state) == value && accounts.Has(c.account) {
-					page.Hits = append(page.Hits, Hit{c.cis, history.Text(c.state.Status())})
-				}
-				page.Next, visited[k.codeBucket()] = k.Code, true
-			}
-			if last {
-				page.Next = 0
-				break
-			}
+		if err != nil {
+			return err
 		}
+		page, err = x.readPage(ctx, tx, accounts, value, from)
 		return err
 	})
 	if err != nil {
 		return Page{}, fmt.Errorf("find by %s: %w", x.Name, err)
 	}
+	return page, nil
+}
+
+// readPage reads entries until the page is full of confirmed hits, or the value has no more entries.
+func (x Index) readPage(ctx context.Context, tx *postgres.Tx, accounts roster.Set, value string, from int64) (Page, error) {
+	page := Page{Hits: []Hit{}, Next: from}
+	visited := map[int16]bool{entryKey{ValueHash: hashOf(value)}.bucket(): true}
+	for len(page.Hits) < pageSize {
+		room := pageSize - len(page.Hits)
+		keys, err := x.readKeys(ctx, tx, value, page.Next, room+1) // One more shows whether any follow.
+		if err != nil {
+			return Page{}, err
+		}
+		isLast := len(keys) <= room
+		keys = keys[:min(len(keys), room)]
+		current, err := readCurrentStates(ctx, tx, keys)
+		if err != nil {
+			return Page{}, err
+		}
+		for _, k := range keys {
+			c := current[k.Code]
+			if c.state != nil && x.value(c.state) == value && accounts.Has(c.account) {
+				page.Hits = append(page.Hits, Hit{c.cis, history.Text(c.state.Status())})
+			}
+			page.Next = k.Code
+			visited[k.codeBucket()] = true
+		}
+		if isLast {
+			page.Next = 0
+			break
+		}
+	}
 	page.Buckets = len(visited)
 	return page, nil
+}
+
+// readKeys returns up to limit of a value's entries whose codes come after the given one.
+func (x Index) readKeys(ctx context.Context, tx *postgres.Tx, value string, afterCode int64, limit int) ([]entryKey, error) {
+	var keys []entryKey
+	wanted := entryKey{ValueHash: hashOf(value)}
+	postgres.Collect(tx, &keys, findEntries, pgx.StrictNamedArgs{
+		"bucket":     wanted.bucket(),
+		"index_id":   x.ID,
+		"value_hash": wanted.ValueHash,
+		"after_code": afterCode,
+		"limit":      limit,
+	})
+	err := tx.Flush(ctx)
+	return keys, err
 }
 
 // registrySpelling returns the value as the registry writes it. People give a box as it was
@@ -79,23 +106,24 @@ func (x Index) Find(ctx context.Context, accounts roster.Set, value string, from
 func (x Index) registrySpelling(ctx context.Context, tx *postgres.Tx, value string) (string, error) {
 	value = strings.TrimSpace(value)
 	code, _ := cis.Parser{}.Parse(value)
-	var other string
-	switch digits := strings.Trim(code.CIS, "0123456789") == ""; {
+	digits := strings.Trim(code.CIS, "0123456789") == ""
+	var other string // the spelling to use if the index has no entry for value
+	switch {
 	case x.Name == field.GTIN.Name && len(value) < 14:
 		other = strings.Repeat("0", 14-len(value)) + value
 	case field.ByName(x.Name).Kind != field.Code || code.CIS == "":
 		return value, nil
 	case digits && len(code.CIS) == 18:
-		value, other = code.CIS, "00"+code.CIS
+		value = code.CIS
+		other = "00" + code.CIS
 	case digits && len(code.CIS) == 20:
-		value, other = code.CIS, strings.TrimPrefix(code.CIS, "00")
+		value = code.CIS
+		other = strings.TrimPrefix(code.CIS, "00")
 	default:
 		other = code.CIS
 	}
-	var keys []entryKey
-	wanted := entryKey{ValueHash: hashOf(value)}
-	postgres.Collect(tx, &keys, findEntries, wanted.bucket(), x.ID, wanted.ValueHash, 0, 1)
-	if err := tx.Flush(ctx); err != nil || len(keys) > 0 {
+	keys, err := x.readKeys(ctx, tx, value, 0, 1)
+	if err != nil || len(keys) > 0 {
 		return value, err
 	}
 	return other, nil

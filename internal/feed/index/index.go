@@ -1,8 +1,10 @@
 // Package index keeps the global indexes, which find codes by a field's value.
 //
-// Codes lie in buckets by their own hash, and an index's entries by the value's, so a
-// look-up reads one bucket. Entries are written from the feed, so workers do not wait for them.
-// Each carries the number of the event that wrote it, and an older event never undoes a
+// A code's bucket comes from the code's hash, but an entry's bucket from the hash of its value. So a
+// search reads the entries of one bucket.
+//
+// Entries are written from the feed, so workers do not wait for them.
+// Each entry carries the number of the event that wrote it, and an older event never undoes a
 // newer one. So events may be repeated or late, and a build may run beside them.
 package index
 
@@ -46,7 +48,8 @@ type Index struct {
 	Offsets feed.Offsets
 	// Built is the number of codes that its build has covered, or nil once that is done.
 	Built *int64
-	// Backlog is the number of codes that changed with no event and are not indexed yet. A long backlog is counted only in part.
+	// Backlog is the number of codes that changed with no event and are not indexed yet.
+	// A long backlog is counted only in part.
 	Backlog int64
 
 	pool *pgxpool.Pool
@@ -66,14 +69,16 @@ func Open(ctx context.Context, pool *pgxpool.Pool, name string) (Index, error) {
 	found, err := read(ctx, pool, name)
 	if err != nil {
 		return Index{}, err
-	} else if len(found) == 0 {
+	}
+	if len(found) == 0 {
 		return Index{}, MissingError{name}
 	}
 	return found[0], nil
 }
 
 func read(ctx context.Context, pool *pgxpool.Pool, name string) (indexes []Index, err error) {
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &indexes, readIndexes, name) }); err != nil {
+	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &indexes, readIndexes, name) })
+	if err != nil {
 		return nil, fmt.Errorf("read the indexes: %w", err)
 	}
 	for i := range indexes {

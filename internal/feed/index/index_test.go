@@ -43,8 +43,10 @@ func findAll(t pgtest.TB, x *Index, value string) (codes []string, pages []int) 
 	for from := int64(0); ; {
 		page, err := x.Find(t.Context(), nil, value, from)
 		pgtest.Must(t, err)
-		codes, pages = append(codes, column(page.Hits, func(h Hit) string { return h.CIS })...), append(pages, len(page.Hits))
-		if from = page.Next; from == 0 {
+		codes = append(codes, column(page.Hits, func(h Hit) string { return h.CIS })...)
+		pages = append(pages, len(page.Hits))
+		from = page.Next
+		if from == 0 {
 			slices.Sort(codes)
 			return codes, pages
 		}
@@ -59,14 +61,18 @@ func mustVerify(t pgtest.TB, x *Index) Comparison {
 
 func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 	t.Parallel()
-	codes, owners := apitest.Codes(0, 12), []string{"", "1", "2", "3"}
+	codes := apitest.Codes(0, 12)
+	owners := []string{"", "1", "2", "3"}
 	rapid.Check(t, func(t *rapid.T) {
-		pool, ctx, truth := pgtest.New(t), t.Context(), map[string]string{}
+		pool := pgtest.New(t)
+		ctx := t.Context()
+		truth := map[string]string{}
 		change := func(t *rapid.T) {
 			for _, code := range rapid.SliceOfN(rapid.SampledFrom(codes), 1, 8).Draw(t, "codes") {
 				truth[code] = rapid.SampledFrom(owners).Draw(t, "owner")
 			}
-			pgtest.Must(t, histest.Check(ctx, pool, codes, func(code string) histest.Info { return histest.Info{Status: "A", OwnerINN: truth[code]} }))
+			pgtest.Must(t, histest.Check(ctx, pool, codes,
+				func(code string) histest.Info { return histest.Info{Status: "A", OwnerINN: truth[code]} }))
 		}
 		change(t)
 		change(t)
@@ -80,7 +86,8 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 				end := feed.End(tx)
 				pgtest.Must(t, tx.Flush(ctx))
 				events, err := x.Offsets.Read(ctx, tx, end, 1000, nil)
-				pending, x.Offsets = append(pending, x.entriesForEvents(events)...), end
+				pending = append(pending, x.entriesForEvents(events)...)
+				x.Offsets = end
 				return err
 			}))
 		}
@@ -88,7 +95,8 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 			if len(unscanned) > 0 {
 				pgtest.Must(t, postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 					found, err := scan(ctx, tx, unscanned[0], 0)
-					pending, unscanned = append(pending, x.entriesForStates(found)...), unscanned[1:]
+					pending = append(pending, x.entriesForStates(found)...)
+					unscanned = unscanned[1:]
 					return err
 				}))
 			}
@@ -97,7 +105,8 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 			pending = rapid.Permutation(pending).Draw(t, "order")
 			n := rapid.IntRange(min(1, len(pending)), len(pending)).Draw(t, "how many")
 			entries := slices.Clone(pending[:n])
-			landed, pending = append(landed, entries...), pending[n:]
+			landed = append(landed, entries...)
+			pending = pending[n:]
 			pgtest.Must(t, postgres.Send(ctx, pool, func(tx *postgres.Tx) { x.write(tx, writeEntries, entries) }))
 		}
 		repeat := func(t *rapid.T) {
@@ -113,12 +122,14 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 		// The entries themselves, since Find would hide a stale one.
 		entries := 0
 		for _, owner := range owners[1:] {
-			scanned := pgtest.Column[string](t, pool, "SELECT cis FROM sverka.current_codes WHERE owner_inn = $1 ORDER BY 1", owner)
+			scanned := pgtest.Column[string](t, pool,
+				"SELECT cis FROM sverka.current_codes WHERE owner_inn = $1 ORDER BY 1", owner)
 			found, _ := findAll(t, x, owner)
 			pgtest.Equal(t, "codes of owner "+owner, strings.Join(found, " "), strings.Join(scanned, " "))
 			entries += len(scanned)
 		}
-		pgtest.Equal(t, "entries", pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka.index_entries WHERE removed_at IS NULL"), entries)
+		pgtest.Equal(t, "entries",
+			pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka.index_entries WHERE removed_at IS NULL"), entries)
 	})
 }
 
@@ -142,7 +153,7 @@ func TestFindComesInPagesAndNeverGivesACodeThatMoved(t *testing.T) {
 	}))
 	found, pages := findAll(t, x, box)
 	pgtest.Equal(t, "pages while it is behind", fmt.Sprint(pages), "[100 30]")
-	pgtest.Equal(t, "codes", slices.Equal(found, slices.Sorted(slices.Values(stay))), true)
+	pgtest.Equal(t, "codes", fmt.Sprint(found), fmt.Sprint(slices.Sorted(slices.Values(stay))))
 	progress, err := x.Progress(t.Context())
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "lag", progress.Events, 170)
@@ -199,20 +210,23 @@ func TestTombstonesStayForAnHour(t *testing.T) {
 		sizes[code] = fmt.Sprint(slices.IndexFunc([]int{1, 2, 12, 23, 130}, func(end int) bool { return i < end }))
 	}
 	check(t, pool, 130, histest.Info{Status: "A", Parent: box})
-	pgtest.Must(t, histest.Check(t.Context(), pool, nil, func(code string) histest.Info { return histest.Info{Status: "A", Parent: sizes[code]} }))
+	pgtest.Must(t, histest.Check(t.Context(), pool, nil,
+		func(code string) histest.Info { return histest.Info{Status: "A", Parent: sizes[code]} }))
 	pgtest.Must(t, keeper.CatchUp(t.Context()))
 
 	for _, step := range []struct {
 		age        string
 		tombstones int64
 	}{{"59 min", 130}, {"61 min", 0}} {
-		pgtest.Exec(t, pool, "UPDATE sverka.index_entries SET removed_at = now() - $1::text::interval WHERE removed_at IS NOT NULL", step.age)
+		pgtest.Exec(t, pool, "UPDATE sverka.index_entries SET removed_at = now() - $1::text::interval WHERE removed_at IS NOT NULL",
+			step.age)
 		pgtest.Must(t, DeleteDeadEntries(t.Context(), pool))
 		stats, err := ReadStats(t.Context(), []Index{*mustAdd(t, pool, "parent")})
 		pgtest.Must(t, err)
 		pgtest.Equal(t, "it has a size", stats[0].Bytes > 0, true)
 		stats[0].Bytes = 0
-		pgtest.Equal(t, step.age, stats[0], Stats{Entries: 130, Tombstones: step.tombstones, One: 2, UpTo10: 1, UpTo100: 1, More: 1})
+		pgtest.Equal(t, step.age, stats[0],
+			Stats{Entries: 130, Tombstones: step.tombstones, One: 2, UpTo10: 1, UpTo100: 1, More: 1})
 	}
 }
 

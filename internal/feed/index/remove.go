@@ -11,17 +11,21 @@ import (
 func RemoveCodes(ctx context.Context, tx *postgres.Tx, bucket int16, ids []int32) error {
 	var indexes []lockedIndex
 	postgres.Collect(tx, &indexes, lockIndexes)
-	states, err := readCodeStates(ctx, tx, func(read func(string, int16, ...any)) { read(readStates, bucket, ids) })
+	states, err := readCodeStates(ctx, tx, func(read stateReader) { read(readStates, bucket, ids) })
+	if err != nil {
+		return err
+	}
 	for _, index := range indexes {
 		x := Index{ID: index.ID, Name: index.Name}
 		entries := x.entriesForStates(states)
 		for i := range entries {
-			// The higher number also wins over a build that has read the code, and has yet to write its entry.
-			entries[i].removed, entries[i].seq = true, entries[i].seq+1
+			// A build may have read the code, and write its entry later. The higher number keeps that entry out.
+			entries[i].removed = true
+			entries[i].seq++
 		}
 		x.write(tx, writeEntries, entries)
 	}
-	return err
+	return nil
 }
 
 // lockedIndex is a row of lock_indexes.

@@ -17,7 +17,7 @@ var (
 	entriesSizeOnCitus = sql.Query("entries_size_on_citus")
 )
 
-// Progress says how complete an index is. It is cheap to get.
+// Progress says how complete an index is. Unlike Stats, it costs little to read.
 type Progress struct {
 	Name     string `json:"name"`
 	Building bool   `json:"building"`
@@ -33,14 +33,17 @@ func (x Index) Progress(ctx context.Context) (Progress, error) {
 	err := postgres.Snapshot(ctx, x.pool, func(tx *postgres.Tx) error {
 		total.Sum(tx)
 		end := feed.End(tx)
-		err := tx.Flush(ctx)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
 		x.Offsets.Measure(tx, end, &p.Lag)
-		return err
+		return nil
 	})
 	if err != nil {
 		return p, fmt.Errorf("measure index %s: %w", x.Name, err)
 	}
-	if p.Events += x.Backlog; p.Building {
+	p.Events += x.Backlog
+	if p.Building {
 		p.Built = float64(*x.Built) / float64(max(1, total.Codes()))
 	}
 	return p, nil
@@ -69,8 +72,13 @@ func ReadStats(ctx context.Context, indexes []Index) ([]Stats, error) {
 			s := &stats[i]
 			for id := range int16(cis.Buckets) {
 				tx.Each([]any{&b.Entries, &b.Tombstones, &b.One, &b.UpTo10, &b.UpTo100, &b.More}, func() {
-					s.Entries, s.Tombstones, rows = s.Entries+b.Entries, s.Tombstones+b.Tombstones, rows+b.Entries+b.Tombstones
-					s.One, s.UpTo10, s.UpTo100, s.More = s.One+b.One, s.UpTo10+b.UpTo10, s.UpTo100+b.UpTo100, s.More+b.More
+					s.Entries += b.Entries
+					s.Tombstones += b.Tombstones
+					rows += b.Entries + b.Tombstones
+					s.One += b.One
+					s.UpTo10 += b.UpTo10
+					s.UpTo100 += b.UpTo100
+					s.More += b.More
 				}, countEntries, id, x.ID)
 			}
 			if tx.Citus() {

@@ -26,7 +26,8 @@ var (
 const (
 	// chunkSize is the number of codes in one transaction.
 	chunkSize = 2000
-	// maxEvents is the same for events. Their entries take up to 256 statements, however few they are.
+	// maxEvents is the number of events in one transaction. It is larger, because even a few
+	// events can take a statement for each of the 256 buckets.
 	maxEvents = 8000
 )
 
@@ -37,7 +38,8 @@ type stepResult struct {
 	more bool
 }
 
-// step does one transaction's worth of pending work. Live changes go before the build.
+// step does one transaction's worth of pending work: new events first, then the backlog, then the build.
+// If the index has lost its position in the feed, step replaces it by an empty one.
 func (x *Index) step(ctx context.Context) (stepResult, error) {
 	done, err := x.applyEvents(ctx)
 	if errors.Is(err, feed.ErrTrimmed) || errors.Is(err, feed.ErrAhead) {
@@ -47,18 +49,24 @@ func (x *Index) step(ctx context.Context) (stepResult, error) {
 		}
 		return stepResult{more: true}, err
 	}
-	if err == nil && !done.more && x.Backlog > 0 {
-		err = x.applyBacklog(ctx)
-		done.more = true
-	}
-	if err == nil && !done.more && x.Built != nil {
-		err = x.build(ctx)
-		done.more = x.Built != nil
+	if err == nil && !done.more {
+		done.more, err = x.applyOlderStates(ctx)
 	}
 	if err != nil {
 		return stepResult{}, fmt.Errorf("update index %s: %w", x.Name, err)
 	}
 	return done, nil
+}
+
+// applyOlderStates indexes some of the states that no new event brings: those of the backlog, or else of the build.
+func (x *Index) applyOlderStates(ctx context.Context) (more bool, err error) {
+	if x.Backlog > 0 {
+		return true, x.applyBacklog(ctx)
+	}
+	if x.Built != nil {
+		err = x.build(ctx)
+	}
+	return x.Built != nil, err
 }
 
 // applyEvents applies the next events, and moves the offsets in the same transaction.
@@ -72,7 +80,8 @@ func (x *Index) applyEvents(ctx context.Context) (done stepResult, err error) {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		if events, err = x.Offsets.Read(ctx, tx, end, maxEvents, field.ByName(x.Name)); len(events) == 0 {
+		events, err = x.Offsets.Read(ctx, tx, end, maxEvents, field.ByName(x.Name))
+		if err != nil || len(events) == 0 {
 			return err
 		}
 		x.write(tx, writeEntries, x.entriesForEvents(events))
@@ -111,23 +120,25 @@ func (x *Index) build(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			entries, codes = append(entries, x.entriesForStates(found)...), codes+len(found)
+			entries = append(entries, x.entriesForStates(found)...)
+			codes += len(found)
 			if len(found) < chunkSize {
-				bucket, after = bucket+1, 0
+				bucket++
+				after = 0
 			} else {
 				after = int32(found[len(found)-1].code)
 			}
 		}
 		x.write(tx, writeEntries, entries)
 		if bucket < cis.Buckets {
-			tx.Queue(advanceBuild, x.ID, bucket, after, codes)
+			tx.Queue(advanceBuild, pgx.StrictNamedArgs{"index_id": x.ID, "bucket": bucket, "after_id": after, "codes": codes})
 		} else {
 			tx.Queue(endBuild, x.ID)
 		}
 		return nil
 	})
 	switch {
-	case errors.Is(err, pgx.ErrNoRows), err == nil && bucket == cis.Buckets:
+	case errors.Is(err, pgx.ErrNoRows), err == nil && bucket == cis.Buckets: // Another process or this one has ended it.
 		x.Built = nil
 	case err != nil:
 		return err

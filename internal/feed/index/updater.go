@@ -33,7 +33,8 @@ type Updater struct {
 // Run works until ctx ends.
 func (u Updater) Run(ctx context.Context) {
 	for ctx.Err() == nil {
-		waitForAnswers, began := u.Hub.Subscribe(postgres.Answers), time.Now()
+		waitForAnswers := u.Hub.Subscribe(postgres.Answers)
+		began := time.Now()
 		more, err := u.round(ctx)
 		if err != nil && ctx.Err() == nil {
 			u.Log.Warn("could not update the indexes; trying again", "error", err)
@@ -73,7 +74,8 @@ func (u Updater) round(ctx context.Context) (more bool, err error) {
 		if errors.Is(indexErr, MissingError{x.Name}) {
 			continue // It has just been dropped.
 		}
-		more, err = more || done.more, cmp.Or(err, indexErr)
+		more = more || done.more
+		err = cmp.Or(err, indexErr)
 		if u.Lag != nil {
 			for _, age := range done.ages {
 				u.Lag.Observe(age.Seconds())

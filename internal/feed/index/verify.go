@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
+
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -30,18 +32,28 @@ type Comparison struct {
 
 // Verify compares the index with the current states, both ways, while workers go on.
 func (x *Index) Verify(ctx context.Context) (v Comparison, err error) {
-	err = x.CatchUp(ctx, nil)
-	for bucket := int16(0); err == nil && bucket < cis.Buckets; bucket++ {
-		if err = x.verifyCodes(ctx, bucket, &v); err == nil {
-			err = x.verifyEntries(ctx, bucket, &v)
-		}
-	}
-	if err != nil {
+	if err := x.verify(ctx, &v); err != nil {
 		return v, fmt.Errorf("verify index %s: %w", x.Name, err)
 	}
 	return v, nil
 }
 
+func (x *Index) verify(ctx context.Context, v *Comparison) error {
+	if err := x.CatchUp(ctx, nil); err != nil {
+		return err
+	}
+	for bucket := range int16(cis.Buckets) {
+		if err := x.verifyCodes(ctx, bucket, v); err != nil {
+			return err
+		}
+		if err := x.verifyEntries(ctx, bucket, v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// verifyCodes counts a bucket's codes, and those whose entry is missing.
 func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Comparison) error {
 	for after := int32(0); ; {
 		var found []codeState
@@ -52,24 +64,35 @@ func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Comparison) er
 		if err != nil || len(found) == 0 {
 			return err
 		}
-		wrong, err := x.differences(ctx, column(x.entriesForStates(found), func(e entry) entryKey { return e.entryKey }))
+		wanted := column(x.entriesForStates(found), func(e entry) entryKey { return e.entryKey })
+		wrong, err := x.differences(ctx, wanted)
 		if err != nil {
 			return err
 		}
-		v.Codes, v.Missing, after = v.Codes+int64(len(found)), v.Missing+wrong, int32(found[len(found)-1].code)
+		v.Codes += int64(len(found))
+		v.Missing += wrong
+		after = int32(found[len(found)-1].code)
 	}
 }
 
+// verifyEntries counts a bucket's entries, and those whose code no longer has the value.
 func (x *Index) verifyEntries(ctx context.Context, bucket int16, v *Comparison) error {
 	for after := (entryKey{ValueHash: math.MinInt64}); ; {
 		var keys []entryKey
 		err := postgres.Send(ctx, x.pool, func(tx *postgres.Tx) {
-			postgres.Collect(tx, &keys, scanEntries, bucket, x.ID, after.ValueHash, after.Code, chunkSize)
+			postgres.Collect(tx, &keys, scanEntries, pgx.StrictNamedArgs{
+				"bucket":     bucket,
+				"index_id":   x.ID,
+				"after_hash": after.ValueHash,
+				"after_code": after.Code,
+				"limit":      chunkSize,
+			})
 		})
 		if err != nil || len(keys) == 0 {
 			return err
 		}
-		v.Entries, after = v.Entries+int64(len(keys)), keys[len(keys)-1]
+		v.Entries += int64(len(keys))
+		after = keys[len(keys)-1]
 		wrong, err := x.differences(ctx, keys)
 		if err != nil {
 			return err
@@ -90,11 +113,18 @@ func (x *Index) differences(ctx context.Context, keys []entryKey) (int64, error)
 			var k entryKey
 			indexed := map[entryKey]bool{}
 			for bucket, group := range groupByBucket(keys, entryKey.bucket) {
-				tx.Each([]any{&k.ValueHash, &k.Code}, func() { indexed[k] = true }, probeEntries, bucket, x.ID,
-					column(group, func(k entryKey) int64 { return k.ValueHash }), column(group, func(k entryKey) int64 { return k.Code }))
+				tx.Each([]any{&k.ValueHash, &k.Code}, func() { indexed[k] = true }, probeEntries, pgx.StrictNamedArgs{
+					"bucket":       bucket,
+					"index_id":     x.ID,
+					"value_hashes": column(group, func(k entryKey) int64 { return k.ValueHash }),
+					"codes":        column(group, func(k entryKey) int64 { return k.Code }),
+				})
 			}
-			now, err := readCurrentStates(ctx, tx, keys)
-			keys = slices.DeleteFunc(keys, func(k entryKey) bool { return indexed[k] == (hashOf(x.value(now[k.Code].state)) == k.ValueHash) })
+			current, err := readCurrentStates(ctx, tx, keys)
+			keys = slices.DeleteFunc(keys, func(k entryKey) bool {
+				hasValue := hashOf(x.value(current[k.Code].state)) == k.ValueHash
+				return indexed[k] == hasValue
+			})
 			return err
 		})
 		if err != nil {

@@ -12,33 +12,36 @@ import (
 	"sverka/internal/wait"
 )
 
-// delivery is a Sender on the node that holds the consumer's lease.
+// A delivery is the work of a Sender while its node holds the consumer's lease.
 type delivery struct {
-	*Sender
+	sender *Sender
 	reader *feed.Reader
 	status feed.DeliveryStatus
 }
 
 // run delivers events until ctx ends or the node loses the lease.
 func (d *delivery) run(ctx context.Context, hub *postgres.Hub) error {
-	for backoff := minBackoff; ctx.Err() == nil; {
+	backoff := minBackoff
+	for ctx.Err() == nil {
 		waitForNotification := hub.Subscribe(postgres.Answers)
 		more, err := d.deliverNext(ctx)
 		if errors.Is(err, errGone) {
-			more, err = true, d.reader.Disable(ctx)
+			more = true
+			err = d.reader.Disable(ctx)
 		}
 		switch {
 		case errors.Is(err, feed.ErrBusy), errors.Is(err, feed.ErrNoConsumer), errors.Is(err, feed.ErrAhead), ctx.Err() != nil:
 			return err
 		case err != nil:
-			d.log.Warn("could not deliver; trying again", "error", err, "in", backoff)
-			waitForNotification, backoff = hub.Subscribe(postgres.Control), min(2*backoff, maxBackoff)
-			waitForNotification(ctx, backoff)
-		case !more:
-			waitForNotification(ctx, pollInterval)
-			fallthrough
+			d.sender.log.Warn("could not deliver; trying again", "error", err, "in", backoff)
+			waitForOperator := hub.Subscribe(postgres.Control) // A replay or a discard may end the fault.
+			waitForOperator(ctx, backoff)
+			backoff = min(2*backoff, maxBackoff)
+		case more:
+			backoff = minBackoff
 		default:
 			backoff = minBackoff
+			waitForNotification(ctx, pollInterval)
 		}
 	}
 	return ctx.Err()
@@ -56,16 +59,16 @@ func (d *delivery) deliverNext(ctx context.Context) (more bool, err error) {
 		return false, fmt.Errorf("%d events are parked: see `sverka feed parked`", d.status.TotalParked())
 	}
 	var stopped []int16
-	for id, n := range d.status.Parked {
-		if n > 0 && d.opts.Stop {
-			stopped = append(stopped, int16(id))
+	for bucket := range int16(len(d.status.Parked)) {
+		if d.isStopped(bucket) {
+			stopped = append(stopped, bucket)
 		}
 	}
-	page, err := d.reader.Fetch(ctx, max(pageSize, d.opts.BatchSize), stopped...)
+	page, err := d.reader.Fetch(ctx, max(pageSize, d.sender.opts.BatchSize), stopped...)
 	if err != nil {
 		return false, err
 	}
-	for events := range slices.Chunk(page.Events, d.opts.BatchSize) {
+	for events := range slices.Chunk(page.Events, d.sender.opts.BatchSize) {
 		if err := d.send(ctx, events, &page.Cursor); err != nil {
 			return false, err
 		}
@@ -73,9 +76,14 @@ func (d *delivery) deliverNext(ctx context.Context) (more bool, err error) {
 	return page.More, d.reader.Ack(ctx, page.Cursor)
 }
 
+// isStopped reports whether a bucket's events are held back, because one of them is parked.
+func (d *delivery) isStopped(bucket int16) bool {
+	return d.sender.opts.Stop && d.status.Parked[bucket] > 0
+}
+
 // send delivers events. It splits a refused batch in halves until the refused event is alone, and parks that event.
 func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.Cursor) error {
-	events = slices.DeleteFunc(slices.Clone(events), func(e feed.Event) bool { return d.opts.Stop && d.status.Parked[e.Bucket] > 0 })
+	events = slices.DeleteFunc(slices.Clone(events), func(e feed.Event) bool { return d.isStopped(e.Bucket) })
 	if len(events) == 0 {
 		return nil
 	}
@@ -89,8 +97,8 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 			return err
 		}
 		return d.send(ctx, events[len(events)/2:], cursor)
-	case d.opts.Stop:
-		cursor.MoveTo(events[0])
+	case d.sender.opts.Stop:
+		cursor.MoveTo(events[0]) // The bucket's later events on this page stay unacknowledged.
 	}
 	return d.park(ctx, events[0], refused)
 }
@@ -99,14 +107,14 @@ func (d *delivery) send(ctx context.Context, events []feed.Event, cursor *feed.C
 func (d *delivery) postWithRetries(ctx context.Context, events []feed.Event) error {
 	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
 		began := time.Now()
-		err := d.post(ctx, events)
-		d.metrics.observe(began, err)
+		err := d.sender.post(ctx, events)
+		d.sender.metrics.observe(began, err)
 		failure, transient := errors.AsType[unavailable](err)
 		if !transient || ctx.Err() != nil {
 			return err
 		}
 		pause := max(backoff, min(failure.retryAfter, maxRetryAfter))
-		d.log.Warn("the receiver is unavailable; trying again", "error", failure, "in", pause)
+		d.sender.log.Warn("the receiver is unavailable; trying again", "error", failure, "in", pause)
 		if !wait.For(ctx, pause) {
 			return ctx.Err()
 		}
@@ -118,7 +126,8 @@ func (d *delivery) postWithRetries(ctx context.Context, events []feed.Event) err
 }
 
 func (d *delivery) park(ctx context.Context, e feed.Event, cause refusal) error {
-	d.log.Warn("the receiver refused an event; it is parked", "bucket", e.Bucket, "seq", e.Seq, "cause", cause, "bucket_stopped", d.opts.Stop)
+	d.sender.log.Warn("the receiver refused an event; it is parked",
+		"bucket", e.Bucket, "seq", e.Seq, "cause", cause, "bucket_stopped", d.sender.opts.Stop)
 	d.status.Parked[e.Bucket]++
 	return d.reader.Park(ctx, e, cause.Error())
 }
@@ -129,7 +138,8 @@ func (d *delivery) replay(ctx context.Context, ids []feed.EventID) error {
 		event, err := d.reader.ReadParked(ctx, id)
 		if err != nil {
 			return err
-		} else if event == nil {
+		}
+		if event == nil {
 			continue
 		}
 		err = d.postWithRetries(ctx, []feed.Event{*event})
@@ -152,10 +162,10 @@ func (d *delivery) refreshStatus(ctx context.Context) error {
 		return err
 	}
 	if status.Disabled && !d.status.Disabled {
-		d.log.Error("the webhook is disabled, since its receiver answered 410 Gone; its events wait in the feed",
-			"fix", "sverka feed enable --consumer "+d.opts.Name)
+		d.sender.log.Error("the webhook is disabled, since its receiver answered 410 Gone; its events wait in the feed",
+			"fix", "sverka feed enable --consumer "+d.sender.opts.Name)
 	} else if !status.Disabled && d.status.Disabled {
-		d.log.Info("the webhook is enabled again")
+		d.sender.log.Info("the webhook is enabled again")
 	}
 	d.status = status
 	return nil

@@ -32,7 +32,8 @@ func newMetrics(r prometheus.Registerer, name string) metrics {
 
 func (m metrics) observe(began time.Time, err error) {
 	m.duration.Observe(time.Since(began).Seconds())
-	switch _, refused := errors.AsType[refusal](err); {
+	_, refused := errors.AsType[refusal](err)
+	switch {
 	case err == nil:
 		m.accepted.Inc()
 	case refused:

@@ -23,9 +23,9 @@ const (
 	maxRetryAfter          = time.Hour
 	// pollInterval is how often the feed is read if no notification comes.
 	pollInterval = 2 * time.Second
-	// A receiver that refuses this many events is broken, so later events stay in the feed.
+	// maxParked stops the delivery: a receiver that refuses so many events is broken. Later events stay in the feed.
 	maxParked = 10_000
-	// A page is larger than a request, so that the feed is read and acknowledged less often.
+	// pageSize is how many events are read at once. It is more than a request has, to save round trips to the database.
 	pageSize = 1000
 )
 
@@ -54,7 +54,7 @@ type Sender struct {
 	metrics  metrics
 }
 
-// New checks the options and contacts nothing.
+// New validates the options and returns a Sender. It sends no request.
 func New(opts Options) (*Sender, error) {
 	client, err := httpclient.New(opts.CAFile)
 	if err != nil {
@@ -68,11 +68,13 @@ func New(opts Options) (*Sender, error) {
 // Run works until ctx ends. Of all the nodes that call it, one delivers at a time.
 func (s *Sender) Run(ctx context.Context, pool *pgxpool.Pool, hub *postgres.Hub) {
 	defer s.client.CloseIdleConnections()
-	for backoff := minBackoff; ctx.Err() == nil; {
-		reader, err := feed.Consumer{Name: s.opts.Name, Part: 1, Parts: 1}.Open(ctx, pool, feed.Options{Filter: s.opts.Filter})
+	consumer := feed.Consumer{Name: s.opts.Name, Part: 1, Parts: 1}
+	backoff := minBackoff
+	for ctx.Err() == nil {
+		reader, err := consumer.Open(ctx, pool, feed.Options{Filter: s.opts.Filter})
 		if err == nil {
 			backoff = minBackoff
-			err = (&delivery{Sender: s, reader: reader}).run(ctx, hub)
+			err = (&delivery{sender: s, reader: reader}).run(ctx, hub)
 			reader.Close()
 		}
 		if errors.Is(err, feed.ErrBusy) {

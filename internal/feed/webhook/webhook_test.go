@@ -58,7 +58,8 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	var payload struct{ Data []feed.Event }
 	body, _ := io.ReadAll(req.Body)
 	verifier, _ := standard.NewWebhook(secret)
-	if err := verifier.Verify(body, req.Header); err != nil || json.Unmarshal(body, &payload) != nil || req.URL.Path != "/" || len(payload.Data) > r.opts.BatchSize {
+	if err := verifier.Verify(body, req.Header); err != nil || json.Unmarshal(body,
+		&payload) != nil || req.URL.Path != "/" || len(payload.Data) > r.opts.BatchSize {
 		r.Errorf("%s got %s: %v", req.URL, body, err)
 	}
 	r.mu.Lock()
@@ -98,7 +99,8 @@ func (r *receiver) deliver() {
 }
 
 func (r *receiver) check(status, owner string) {
-	pgtest.Must(r, histest.Check(r.Context(), r.pool, apitest.Codes(0, 40), histest.All(histest.Info{Status: status, OwnerINN: owner})))
+	pgtest.Must(r, histest.Check(r.Context(), r.pool, apitest.Codes(0, 40),
+		histest.All(histest.Info{Status: status, OwnerINN: owner})))
 }
 
 func (r *receiver) awaitLag(want int64) {
@@ -136,7 +138,8 @@ func (r *receiver) versions(code string) (numbers string) {
 
 func TestTwoNodesDeliverOnceWhatPassesTheFilter(t *testing.T) {
 	r := newReceiver(t)
-	r.opts.Filter, _ = feed.Conditions{Kinds: []string{"changed", "forgotten"}, Fields: []string{"owner_inn"}}.Parse(rules.Policy{}, nil)
+	r.opts.Filter, _ = feed.Conditions{Kinds: []string{"changed", "forgotten"}, Fields: []string{"owner_inn"}}.Parse(rules.Policy{},
+		nil)
 	r.deliver()
 	r.deliver()
 	r.check("A", "1")
@@ -181,7 +184,8 @@ func refuse(code string, version int32) func([]feed.Event) int {
 }
 
 func TestARefusedEventIsParkedAndReplayed(t *testing.T) {
-	r, code := newReceiver(t), simulator.Code(7)
+	r := newReceiver(t)
+	code := simulator.Code(7)
 	r.answer(refuse(code, 2))
 	for _, status := range []string{"A", "B", "C"} {
 		r.check(status, "1")
@@ -204,9 +208,11 @@ func TestARefusedEventIsParkedAndReplayed(t *testing.T) {
 }
 
 func TestARefusalStopsItsBucketToKeepTheOrder(t *testing.T) {
-	for want, release := range map[string]func(context.Context, *pgxpool.Pool, string) (int, error){"1234": feed.ReplayParked, "134": feed.DiscardParked} {
+	for want, release := range map[string]func(context.Context, *pgxpool.Pool, string) (int,
+		error){"1234": feed.ReplayParked, "134": feed.DiscardParked} {
 		t.Run(want, func(t *testing.T) {
-			r, code := newReceiver(t), simulator.Code(7)
+			r := newReceiver(t)
+			code := simulator.Code(7)
 			r.opts.Stop = true
 			r.answer(refuse(code, 2))
 			for _, status := range []string{"A", "B", "C"} {
@@ -215,7 +221,8 @@ func TestARefusalStopsItsBucketToKeepTheOrder(t *testing.T) {
 			r.deliver()
 			parked := r.awaitParked(1)[0].Event
 			r.check("D", "1")
-			r.awaitLag(pgtest.Value[int64](t, r.pool, "SELECT last_seq FROM sverka.buckets WHERE bucket = $1", cis.Bucket(code)) - parked.Seq)
+			r.awaitLag(pgtest.Value[int64](t, r.pool,
+				"SELECT last_seq FROM sverka.buckets WHERE bucket = $1", cis.Bucket(code)) - parked.Seq)
 			pgtest.Equal(t, "while stopped", r.versions(code), "1")
 
 			r.answer(nil)

@@ -29,7 +29,8 @@ func TestValidNamesAndScopes(t *testing.T) {
 
 func TestAKeyFromAddingToRevoking(t *testing.T) {
 	t.Parallel()
-	ctx, pool := t.Context(), pgtest.New(t)
+	ctx := t.Context()
+	pool := pgtest.New(t)
 	find := func(secret string) string {
 		key, required, err := NewFinder(pool).Find(ctx, secret)
 		pgtest.Must(t, err)
@@ -66,7 +67,8 @@ func TestAKeyFromAddingToRevoking(t *testing.T) {
 func TestKeysThatAreLookedUpTogetherStayApart(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	finder, want := NewFinder(pool), map[string]string{"wrong": "<nil>"}
+	finder := NewFinder(pool)
+	want := map[string]string{"wrong": "<nil>"}
 	for _, k := range []Key{{Name: "a", Scope: Admin}, {Name: "b", Scope: Read, Accounts: []string{"dairy"}}, {Name: "c", Scope: Write, Accounts: []string{"water"}}} {
 		secret, err := Add(t.Context(), pool, k, "test")
 		pgtest.Must(t, err)

@@ -12,14 +12,15 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-// speaksUTF8 has the server count the letters: garbage would come back unchanged from a plain echo.
+// speaksUTF8 checks a pool's encoding. The server counts the letters, because even text in
+// a wrong encoding would come back unchanged.
 func speaksUTF8(t *testing.T, pool *pgxpool.Pool) {
 	t.Helper()
 	var (
 		letters int
 		letter  string
 	)
-	pgtest.Must(t, postgres.Send(postgres.WithAnySchema(t.Context()), pool, func(tx *postgres.Tx) {
+	pgtest.Must(t, postgres.SendOnAnySchema(t.Context(), pool, func(tx *postgres.Tx) {
 		tx.Scan([]any{&letters, &letter}, "SELECT length($1::text), chr(1050)", "Куртка")
 	}))
 	pgtest.Equal(t, "letters", letters, 6)
@@ -35,8 +36,9 @@ func TestTheSettingsOfADatabaseChangeNoResult(t *testing.T) {
 		queries = append(queries, "&options=-c%20client_encoding%3DKOI8R")
 	}
 	t.Setenv("PGCLIENTENCODING", "LATIN1")
+	moment := time.Date(2026, 2, 3, 4, 5, 6, 0, time.UTC)
 	for _, query := range queries {
-		pool, moment := pgtest.Connect(t, address+query), time.Date(2026, 2, 3, 4, 5, 6, 0, time.UTC)
+		pool := pgtest.Connect(t, address+query)
 		pgtest.Equal(t, "letters", pgtest.Value[int](t, pool, "SELECT length($1::text)", "Куртка"), 6)
 		pgtest.Equal(t, "a backslash", pgtest.Value[string](t, pool, `SELECT '\n'`), `\n`)
 		pgtest.Equal(t, "a date", pgtest.Value[string](t, pool, "SELECT date '2026-02-03'::text"), "2026-02-03")

@@ -35,7 +35,9 @@ func IsUnavailable(err error) bool {
 		return true
 	}
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return pgErr.Code[:2] == "08" || pgErr.Code[:2] == "57" // a connection error, or a shutdown or cancellation
+		const connectionError, shutdownOrCancellation = "08", "57"
+		class := pgErr.Code[:2]
+		return class == connectionError || class == shutdownOrCancellation
 	}
 	_, network := errors.AsType[net.Error](err)
 	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, pgconn.ErrConnClosed)

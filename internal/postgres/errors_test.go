@@ -26,7 +26,8 @@ func TestErrorsAreToldApart(t *testing.T) {
 		"another":      {errors.New("another"), false, false},
 	} {
 		err := fmt.Errorf("wrapped: %w", tt.err)
-		if data, unavailable := postgres.IsDataError(err), postgres.IsUnavailable(err); data != tt.data || unavailable != tt.unavailable {
+		data, unavailable := postgres.IsDataError(err), postgres.IsUnavailable(err)
+		if data != tt.data || unavailable != tt.unavailable {
 			t.Errorf("%s: a data error: %v, unavailable: %v", name, data, unavailable)
 		}
 	}

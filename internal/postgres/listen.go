@@ -26,7 +26,7 @@ const (
 const (
 	channel = "sverka"
 	// After this long without a notification, the listener pings its connection, which may be dead or read-only.
-	pingInterval = 10 * time.Second
+	defaultPingInterval = 10 * time.Second
 	// Polling covers the gap, so there is no hurry to reconnect.
 	reconnectWait = 2 * time.Second
 	// No notification comes through a pooler, so there the listener delivers Anything this often.
@@ -45,14 +45,21 @@ func Notify(ctx context.Context, pool *pgxpool.Pool, topic Topic) error {
 
 // Listen calls deliver for each notification until ctx ends.
 func Listen(ctx context.Context, pool *pgxpool.Pool, deliver func(Topic)) {
-	for ok := true; ok; ok = wait.For(ctx, reconnectWait) {
-		listen(ctx, pool.Config(), deliver)
+	listenAndReconnect(ctx, pool, defaultPingInterval, deliver)
+}
+
+func listenAndReconnect(ctx context.Context, pool *pgxpool.Pool, pingInterval time.Duration, deliver func(Topic)) {
+	for {
+		listen(ctx, pool.Config(), pingInterval, deliver)
+		if !wait.For(ctx, reconnectWait) {
+			return
+		}
 	}
 }
 
-// listen returns when its connection fails or becomes read-only. After a failover,
-// notifications are sent on another host.
-func listen(ctx context.Context, config *pgxpool.Config, deliver func(Topic)) {
+// listen delivers the notifications of one connection. It returns when that fails, or becomes
+// read-only: after a failover, notifications are sent on another host.
+func listen(ctx context.Context, config *pgxpool.Config, pingInterval time.Duration, deliver func(Topic)) {
 	config.ConnConfig.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { deliver(Topic(n.Payload)) }
 	conn, err := connectOutsidePool(ctx, config)
 	if err != nil {
@@ -67,10 +74,11 @@ func listen(ctx context.Context, config *pgxpool.Config, deliver func(Topic)) {
 	for pooled && wait.For(ctx, poolerPollInterval) {
 		deliver(Anything)
 	}
-	err = withTimeout(ctx, pingTimeout, func(ctx context.Context) error { return conn.Exec(ctx, "LISTEN "+channel).Close() })
+	err = execBriefly(ctx, conn, "LISTEN "+channel)
 	deliver(Anything)
 	for err == nil && ctx.Err() == nil && !reportsReadOnly(conn) {
-		if err = withTimeout(ctx, pingInterval, conn.WaitForNotification); pgconn.Timeout(err) {
+		err = withTimeout(ctx, pingInterval, conn.WaitForNotification)
+		if pgconn.Timeout(err) {
 			err = withTimeout(ctx, pingTimeout, conn.Ping)
 		}
 	}

@@ -25,10 +25,12 @@ func (p *Password) Prepare(ctx context.Context, pool *pgxpool.Pool, url string) 
 	if err != nil {
 		return nil, err
 	}
-	was, is := pool.Config().ConnConfig, next.ConnConfig
+	was := pool.Config().ConnConfig
+	is := next.ConnConfig
 	if is.Host != was.Host || is.Port != was.Port || is.Database != was.Database || is.User != was.User {
 		return nil, nil
-	} else if is.Password == was.Password && p.current.Load() == nil {
+	}
+	if is.Password == was.Password && p.current.Load() == nil {
 		return nil, nil
 	}
 	trial, err := Connect(ctx, url, 1)

@@ -87,12 +87,15 @@ func newConfig(url string, size int) (*pgxpool.Config, error) {
 // configure completes config, and tries it with one connection, which must pass the check.
 // Its errors tell the user to look at urlSetting.
 func configure(ctx context.Context, config *pgxpool.Config, urlSetting string, check func(*pgconn.PgConn) error) error {
-	conn, url := config.ConnConfig, config.ConnString()
+	conn := config.ConnConfig
+	url := config.ConnString()
 	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
 	setTextFormats(conn)
 	dropReadOnlyConnections(config)
-	severalHosts := slices.ContainsFunc(conn.Fallbacks, func(f *pgconn.FallbackConfig) bool { return f.Host != conn.Host || f.Port != conn.Port })
+	severalHosts := slices.ContainsFunc(conn.Fallbacks, func(f *pgconn.FallbackConfig) bool {
+		return f.Host != conn.Host || f.Port != conn.Port
+	})
 	if severalHosts && conn.ValidateConnect == nil {
 		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
@@ -109,7 +112,8 @@ func configure(ctx context.Context, config *pgxpool.Config, urlSetting string, c
 	if err != nil {
 		return fmt.Errorf("try the database: %w", err)
 	}
-	modeChosen := conn.DefaultQueryExecMode != pgx.QueryExecModeCacheStatement || strings.Contains(url, "default_query_exec_mode")
+	modeChosen := conn.DefaultQueryExecMode != pgx.QueryExecModeCacheStatement ||
+		strings.Contains(url, "default_query_exec_mode")
 	if pooled && !modeChosen {
 		// A prepared statement stays on one backend, and the pooler may pick another next time.
 		conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
@@ -136,6 +140,8 @@ func closeConn(ctx context.Context, conn *pgconn.PgConn) {
 // that must go on while every connection of the first pool waits for a lock.
 func SingleConnection(ctx context.Context, pool *pgxpool.Pool) (*pgxpool.Pool, error) {
 	config := pool.Config()
-	config.MaxConns, config.MinConns, config.MinIdleConns = 1, 0, 0
+	config.MaxConns = 1
+	config.MinConns = 0
+	config.MinIdleConns = 0
 	return pgxpool.NewWithConfig(ctx, config)
 }

@@ -25,9 +25,10 @@ func IsReadOnly(err error) bool {
 	return ok && pgErr.Code == "25006" || errors.Is(err, pgconn.ErrReadOnlyConnection)
 }
 
-// reportsReadOnly reads what the server said with its last reply. It sends nothing.
+// reportsReadOnly reports whether the server's last reply said that it takes no writes. It sends nothing.
 func reportsReadOnly(conn *pgconn.PgConn) bool {
-	return conn.ParameterStatus("default_transaction_read_only") == "on" || conn.ParameterStatus("in_hot_standby") == "on"
+	return conn.ParameterStatus("default_transaction_read_only") == "on" ||
+		conn.ParameterStatus("in_hot_standby") == "on"
 }
 
 // firstUseKey is where a connection's CustomData keeps the time when the pool first handed it out.
@@ -36,7 +37,8 @@ const firstUseKey = "sverka.first_use"
 // dropReadOnlyConnections makes a pool replace the connections that take no writes.
 // It calls the hooks that config already has.
 func dropReadOnlyConnections(config *pgxpool.Config) {
-	prepare, beforeAcquire := config.PrepareConn, config.BeforeAcquire //nolint:staticcheck // the pool ignores BeforeAcquire once PrepareConn is set
+	prepare := config.PrepareConn
+	beforeAcquire := config.BeforeAcquire //nolint:staticcheck // the pool ignores BeforeAcquire once PrepareConn is set
 	config.PrepareConn = func(ctx context.Context, conn *pgx.Conn) (bool, error) {
 		firstUse, used := conn.PgConn().CustomData()[firstUseKey].(time.Time)
 		if !used {

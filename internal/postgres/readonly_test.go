@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -25,7 +26,8 @@ func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {
 	both, _ := url.Parse(servers.URL(0, "postgres"))
 	second, _ := url.Parse(servers.URL(1, "postgres"))
 	both.Host += "," + second.Host
-	old, promoted := pgtest.Connect(t, servers.URL(0, "postgres")), pgtest.Connect(t, second.String())
+	old := pgtest.Connect(t, servers.URL(0, "postgres"))
+	promoted := pgtest.Connect(t, second.String())
 	port := func(pool *pgxpool.Pool) string { return pgtest.Value[string](t, pool, "SHOW port") }
 
 	reading := pgtest.Connect(t, both.String())
@@ -39,9 +41,11 @@ func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {
 	defer listener.Wait()
 	defer stop()
 	listener.Go(func() {
-		postgres.Listen(ctx, reading, func(topic postgres.Topic) {
+		postgres.ListenWithPingInterval(ctx, reading, 100*time.Millisecond, func(topic postgres.Topic) {
 			listening.Store(true)
-			received.CompareAndSwap(false, topic == postgres.Work)
+			if topic == postgres.Work {
+				received.Store(true)
+			}
 		})
 	})
 	pgtest.Await(t, "it listens", listening.Load)
@@ -50,7 +54,7 @@ func TestPoolsAndTheListenerLeaveAHostThatTurnsReadOnly(t *testing.T) {
 	pgtest.Exec(t, old, "SELECT pg_reload_conf()")
 	pgtest.Await(t, "a pool that never writes has moved", func() bool { return port(reading) == second.Port() })
 	pgtest.Await(t, "the listener has moved", func() bool {
-		pgtest.Must(t, postgres.Notify(postgres.WithAnySchema(ctx), promoted, postgres.Work))
+		pgtest.Must(t, postgres.SendOnAnySchema(ctx, promoted, func(tx *postgres.Tx) { tx.Notify(postgres.Work) }))
 		return received.Load()
 	})
 }

@@ -15,8 +15,10 @@ const OldestVersion = 15
 // CheckVersion refuses a server_version that is too old, such as "14.9 (Debian)".
 func CheckVersion(version string) error {
 	var major int
-	if _, err := fmt.Sscanf(version, "%d", &major); err == nil && major < OldestVersion {
-		return fmt.Errorf("the database is PostgreSQL %s, and sverka needs %d or later: upgrade it, or point database.url at another", version, OldestVersion)
+	_, err := fmt.Sscanf(version, "%d", &major)
+	if err == nil && major < OldestVersion {
+		return fmt.Errorf("the database is PostgreSQL %s, and sverka needs %d or later: "+
+			"upgrade it, or point database.url at another", version, OldestVersion)
 	}
 	return nil
 }
@@ -28,13 +30,15 @@ func checkServer(conn *pgconn.PgConn) error {
 
 // behindPooler reports whether conn goes through a pooler such as PgBouncer.
 // A pooler tells its client a process id that is not the backend's.
-func behindPooler(ctx context.Context, conn *pgconn.PgConn) (pooled bool, err error) {
-	err = withTimeout(ctx, connectTimeout, func(ctx context.Context) error {
-		results, err := conn.Exec(ctx, "SELECT pg_backend_pid()").ReadAll()
-		pooled = err == nil && string(results[0].Rows[0][0]) != strconv.FormatUint(uint64(conn.PID()), 10)
-		return err
-	})
-	return pooled, err
+func behindPooler(ctx context.Context, conn *pgconn.PgConn) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	results, err := conn.Exec(ctx, "SELECT pg_backend_pid()").ReadAll()
+	if err != nil {
+		return false, err
+	}
+	backend := string(results[0].Rows[0][0])
+	return backend != strconv.FormatUint(uint64(conn.PID()), 10), nil
 }
 
 // citusKey is where a connection's CustomData keeps the result of hasCitus.

@@ -23,7 +23,8 @@ var setUpSingleServer = "SELECT now() WHERE concat(set_config('plan_cache_mode',
 const (
 	// setUpCitus passes SET LOCAL on to the Citus workers, and uses one connection to each, so that a
 	// transaction sees one snapshot of it. Plans are not reused: Citus needs the parameters to find the shard.
-	setUpCitus = `SELECT set_config('citus.propagate_set_commands', 'local', true), set_config('citus.multi_shard_modify_mode', 'sequential', true)`
+	setUpCitus = `SELECT set_config('citus.propagate_set_commands', 'local', true), ` +
+		`set_config('citus.multi_shard_modify_mode', 'sequential', true)`
 	// A transaction that writes only on Citus workers gets no id on the coordinator by itself.
 	// Frozen transactions that hold locks are found by having an id.
 	assignTransactionID = "SELECT pg_current_xact_id()"

@@ -58,7 +58,8 @@ func parseURL(address string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(address)
 	if atInHost.MatchString(address) || err != nil && ambiguous(address) {
 		return nil, errUnescaped
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, explainParseError(err)
 	}
 	// A URL with a wrong scheme is read as one name=value pair, and the server would repeat the name.
@@ -85,16 +86,22 @@ func explainParseError(err error) error {
 // explainConnectError describes the failure of a first connection to the URL in the named setting.
 func explainConnectError(err error, config *pgconn.Config, address, setting string) error {
 	if ambiguous(address) {
-		return fmt.Errorf("cannot reach the database (%s): check %s, which is %s", errorCode(err), setting, errUnescaped.Error())
+		return fmt.Errorf("cannot reach the database (%s): check %s, which is %s",
+			errorCode(err), setting, errUnescaped.Error())
 	}
-	pgErr, _ := errors.AsType[*pgconn.PgError](err)
-	if config.Password == "" && pgErr != nil && (pgErr.Code == "28P01" || pgErr.Code == "08P01") { // A wrong password; PgBouncer uses the second.
+	if config.Password == "" && isWrongPassword(err) {
 		if err := checkPassfile(address); err != nil {
 			return urlError("without a password, and its passfile cannot be read: " + err.Error())
 		}
 	}
 	return fmt.Errorf("cannot reach the database at %s (%w): check %s and that PostgreSQL is running",
 		net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))), rootCause(err), setting)
+}
+
+func isWrongPassword(err error) bool {
+	const fromPostgres, fromPgBouncer = "28P01", "08P01"
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (pgErr.Code == fromPostgres || pgErr.Code == fromPgBouncer)
 }
 
 // checkPassfile tries the password file that the user has named, if any. pgx ignores one that it cannot read.

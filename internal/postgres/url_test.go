@@ -41,18 +41,16 @@ func TestNoPartOfAnUnescapedPasswordIsPrinted(t *testing.T) {
 		"host=127.0.0.1 password=S3 CRET port=1":             "not a PostgreSQL URL",
 	} {
 		text := refusal(t, strings.ReplaceAll(address, "HOST", server.Host)).Error()
-		if !strings.Contains(text, advice) || strings.Contains(text, "S3") || strings.Contains(text, "CRET") || strings.Contains(text, server.Port()) {
-			t.Errorf("%s: %s", address, text)
-		}
+		pgtest.Contains(t, text, advice)
+		pgtest.Lacks(t, text, "S3", "CRET", server.Port())
 	}
 }
 
 func TestAnAtSignInAParameterHidesNothing(t *testing.T) {
 	server, _ := url.Parse(pgtest.EmptyURL(t))
 	text := refusal(t, "postgres://"+server.Host+"/db?sslmode=disable&user=me@corp&password=S3@CRET").Error()
-	if !strings.Contains(text, server.Host) || strings.Contains(text, "CRET") {
-		t.Error(text)
-	}
+	pgtest.Contains(t, text, server.Host)
+	pgtest.Lacks(t, text, "CRET")
 }
 
 func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
@@ -68,8 +66,10 @@ func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
 		"sslmode=disable&passfile=" + missing:                   "passfile cannot be read: open " + missing,
 	} {
 		err := refusal(t, "postgres://sverka@"+server.Host+server.Path+"?"+query)
-		if text := err.Error(); !errors.Is(err, postgres.ErrBadURL) || !strings.Contains(text, want) || strings.Contains(text, "S3CRET") {
-			t.Errorf("%s: %s", query, text)
+		if !errors.Is(err, postgres.ErrBadURL) {
+			t.Errorf("%s: %v", query, err)
 		}
+		pgtest.Contains(t, err.Error(), want)
+		pgtest.Lacks(t, err.Error(), "S3CRET")
 	}
 }

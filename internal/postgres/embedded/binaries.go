@@ -41,10 +41,13 @@ func findBinaries(ctx context.Context, opts Options, major string) (string, erro
 	wanted := cmp.Or(major, fmt.Sprintf("%d or later", postgres.OldestVersion))
 	check := func(dir string) error {
 		found, err := majorVersion(ctx, filepath.Join(dir, "postgres"))
-		if err == nil && (found < postgres.OldestVersion || major != "" && major != strconv.Itoa(found)) {
-			err = fmt.Errorf("it is version %d", found)
+		if err != nil {
+			return err
 		}
-		return err
+		if found < postgres.OldestVersion || major != "" && major != strconv.Itoa(found) {
+			return fmt.Errorf("it is version %d", found)
+		}
+		return nil
 	}
 	if opts.Binaries != "" {
 		if err := check(opts.Binaries); err != nil {
@@ -52,30 +55,36 @@ func findBinaries(ctx context.Context, opts Options, major string) (string, erro
 		}
 		return filepath.Abs(opts.Binaries)
 	}
-	folders := installed()
-	if i := slices.IndexFunc(folders, func(dir string) bool { return check(dir) == nil }); i >= 0 {
-		return folders[i], nil
+	for _, dir := range installed() {
+		if check(dir) == nil {
+			return dir, nil
+		}
 	}
 	dir, err := fetch(ctx, opts, downloads[major])
 	if err != nil {
-		err = fmt.Errorf("it could not be downloaded (%w)", err)
-	} else {
-		err = checkDownloaded(ctx, dir)
+		return "", notInstalledError(wanted, major, fmt.Errorf("it could not be downloaded (%w)", err))
 	}
-	if err != nil {
-		return "", fmt.Errorf("PostgreSQL %s is not installed, and %w: set database.url, or install it "+
-			"(Debian and Ubuntu: `apt install postgresql-%[3]s`, from the PostgreSQL project's apt repository if yours lacks it; "+
-			"RHEL: `dnf module install postgresql:%[3]s`; macOS: `brew install postgresql@%[3]s`)", wanted, err, cmp.Or(major, "16"))
+	if err := checkDownloaded(ctx, dir); err != nil {
+		return "", notInstalledError(wanted, major, err)
 	}
 	return dir, nil
+}
+
+func notInstalledError(wanted, major string, whyNoDownload error) error {
+	return fmt.Errorf("PostgreSQL %s is not installed, and %w: set database.url, or install it "+
+		"(Debian and Ubuntu: `apt install postgresql-%[3]s`, from the PostgreSQL project's apt repository if yours lacks it; "+
+		"RHEL: `dnf module install postgresql:%[3]s`; macOS: `brew install postgresql@%[3]s`)",
+		wanted, whyNoDownload, cmp.Or(major, "16"))
 }
 
 // checkDownloaded makes sure that the system can run the downloaded programs.
 func checkDownloaded(ctx context.Context, dir string) error {
 	for _, program := range []string{"postgres", "initdb", "pg_ctl"} {
-		if _, err := majorVersion(ctx, filepath.Join(dir, program)); err != nil && strings.Contains(err.Error(), "GLIBC_") {
+		_, err := majorVersion(ctx, filepath.Join(dir, program))
+		if err != nil && strings.Contains(err.Error(), "GLIBC_") {
 			return errors.New("the downloaded one needs glibc 2.36 or later, which this system lacks")
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("the downloaded one does not run here (%w)", err)
 		}
 	}
@@ -105,7 +114,8 @@ func majorVersion(ctx context.Context, program string) (int, error) {
 	out, err := exec.CommandContext(ctx, program, "--version").CombinedOutput()
 	if match := versionLine.FindSubmatch(out); match != nil {
 		return strconv.Atoi(string(match[1]))
-	} else if err != nil && len(out) == 0 {
+	}
+	if err != nil && len(out) == 0 {
 		return 0, err
 	}
 	return 0, fmt.Errorf("%s --version printed %q", program, bytes.TrimSpace(out))
@@ -122,13 +132,13 @@ func fetch(ctx context.Context, opts Options, version download.PostgresVersion) 
 	provider := download.DownloadProvider{CacheDir: filepath.Join(cache, "sverka"), Offline: true}
 	request := download.BinaryRequest{Version: version, GOOS: runtime.GOOS, GOARCH: runtime.GOARCH}
 	found, err := provider.Acquire(ctx, request)
-	if err != nil {
+	if err != nil { // It is not in the cache yet.
 		opts.Log.Info("PostgreSQL is not installed; downloading it once", "version", version, "into", provider.CacheDir)
 		provider.Offline = false
 		if found, err = provider.Acquire(ctx, request); err != nil {
 			return "", err
 		}
-		// Only the download is opened: the cache's folder may hold other things, even database.dir.
+		// Other users get rights only to the download. The cache's folder may hold other things, even database.dir.
 		if err := errors.Join(os.Chmod(provider.CacheDir, 0o755), openToAll(filepath.Dir(found.Dir))); err != nil {
 			return "", err
 		}

@@ -86,7 +86,8 @@ func (s *Server) dataVersion() (string, error) {
 	}
 	major := strings.TrimSpace(string(text))
 	if _, err := strconv.Atoi(major); err != nil {
-		return "", fmt.Errorf("%s is empty or damaged: write into it the major version of the PostgreSQL that made the data, %s", path, fix)
+		return "", fmt.Errorf("%s is empty or damaged: "+
+			"write into it the major version of the PostgreSQL that made the data, %s", path, fix)
 	}
 	return major, nil
 }
@@ -119,7 +120,14 @@ func (s *Server) create() error {
 		return err
 	}
 	draft := draftPrefix + rand.Text()
-	args := []string{"-D", s.serverPath(draft), "--pwfile", s.serverPath(passwordFile), "-U", "sverka", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale"}
+	args := []string{
+		"-D", s.serverPath(draft),
+		"--pwfile", s.serverPath(passwordFile),
+		"-U", "sverka",
+		"-A", "scram-sha-256",
+		"-E", "UTF8",
+		"--no-locale",
+	}
 	extra := settings + strings.Join(s.opts.Settings, "\n") + "\n"
 	if s.opts.Throwaway {
 		args = append(args, "--no-sync")
@@ -139,7 +147,8 @@ func (s *Server) create() error {
 	return os.Rename(s.path(homeDir, draft), s.path(homeDir, dataDir))
 }
 
-// choosePassword keeps a password that sverka wrote before: data that was moved away still needs it.
+// choosePassword returns the password for new data. It keeps one that sverka wrote before,
+// because data that was moved away still needs it.
 func (s *Server) choosePassword() (string, error) {
 	old, err := os.ReadFile(s.path(passwordFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -151,7 +160,7 @@ func (s *Server) choosePassword() (string, error) {
 	return cmp.Or(string(old), s.opts.Password, rand.Text()), nil
 }
 
-// writePassword leaves alone a file that has the password already, so that a kill cannot empty it.
+// writePassword writes the password, unless the file has it already. A kill during the write would empty the file.
 func writePassword(path, password string) error {
 	if old, _ := os.ReadFile(path); string(old) == password {
 		return nil
@@ -166,18 +175,20 @@ func (s *Server) clearHome(password string) error {
 		return err
 	}
 	copied, err := os.ReadFile(s.path(homeDir, passwordFile))
-	usedBefore, killedEarly := string(copied) == password, err == nil && len(copied) == 0
+	usedBefore := string(copied) == password
+	killedEarly := err == nil && len(copied) == 0
 
 	var drafts []string
 	for _, entry := range entries {
 		name := entry.Name()
 		suffix, isDraft := strings.CutPrefix(name, draftPrefix)
-		switch {
-		case isDraft && randomText.MatchString(suffix):
+		if isDraft && randomText.MatchString(suffix) {
 			drafts = append(drafts, name)
-		case name == passwordFile && (usedBefore || killedEarly):
-		case name == logFile && usedBefore:
-		default:
+			continue
+		}
+		isOurPassword := name == passwordFile && (usedBefore || killedEarly)
+		isOurLog := name == logFile && usedBefore
+		if !isOurPassword && !isOurLog {
 			return foreignFileError(s.path(homeDir, name))
 		}
 	}
@@ -188,5 +199,6 @@ func (s *Server) clearHome(password string) error {
 }
 
 func foreignFileError(path string) error {
-	return fmt.Errorf("there is no database yet, and %s is in the way: sverka did not make it, so move it away or choose another database.dir", path)
+	return fmt.Errorf("there is no database yet, and %s is in the way: "+
+		"sverka did not make it, so move it away or choose another database.dir", path)
 }

@@ -82,7 +82,9 @@ func installedVersion(t *testing.T) string {
 }
 
 func TestAnInterruptedCreationRecovers(t *testing.T) {
-	ours, draft := rand.Text(), "postgres/"+draftPrefix+rand.Text()
+	t.Parallel()
+	ours := rand.Text()
+	draft := "postgres/" + draftPrefix + rand.Text()
 	for name, c := range map[string]struct{ left, kept files }{
 		"in the first password":  {left: files{"password": ""}},
 		"in the second password": {left: files{"postgres/password": ""}, kept: files{"password": ours}},

@@ -45,7 +45,7 @@ func (s *Server) readPostmaster() postmaster {
 
 func (p postmaster) address() string { return "127.0.0.1:" + p.port }
 
-// dial looks at the process first: another program may have taken the port of a dead one.
+// dial connects to the server if its process is alive. Another program may have taken the port of a dead one.
 func (p postmaster) dial(ctx context.Context) (net.Conn, error) {
 	if p.pid <= 0 || !alive(p.pid) {
 		return nil, os.ErrProcessDone
@@ -60,7 +60,7 @@ func (s *Server) ensureRunning(ctx context.Context) error {
 	}
 	err := s.start()
 	if err != nil {
-		// A process that was killed while it started the server leaves one that did not listen yet.
+		// Another process may have started the server and then been killed. That server may listen by now.
 		if running, _ := s.findRunning(ctx); running {
 			return nil
 		}
@@ -88,7 +88,11 @@ func (s *Server) findRunning(ctx context.Context) (bool, error) {
 			return true, nil
 		}
 		const cannotConnectNow = "57P03" // It is starting, recovering or stopping.
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != cannotConnectNow || !wait.For(ctx, 10*pollInterval) {
+		refusal, ok := errors.AsType[*pgconn.PgError](err)
+		if !ok || refusal.Code != cannotConnectNow {
+			return false, err
+		}
+		if !wait.For(ctx, 10*pollInterval) {
 			return false, err
 		}
 	}
@@ -112,15 +116,19 @@ func (s *Server) verifyOwnServer(ctx context.Context, p postmaster) error {
 	probe.Close()
 
 	var seen bool
-	err = conn.QueryRow(ctx, "SELECT (pg_stat_file($1, true)).size IS NOT NULL", filepath.Base(probe.Name())).Scan(&seen)
-	if err == nil && !seen {
-		err = fmt.Errorf("it is a copy of a database that is still running (process %d), and a copy made while it runs may be damaged: "+
+	row := conn.QueryRow(ctx, "SELECT (pg_stat_file($1, true)).size IS NOT NULL", filepath.Base(probe.Name()))
+	if err := row.Scan(&seen); err != nil {
+		return err
+	}
+	if !seen {
+		return fmt.Errorf("it is a copy of a database that is still running (process %d), "+
+			"and a copy made while it runs may be damaged: "+
 			"stop every sverka that uses the original, and copy it again", p.pid)
 	}
-	return err
+	return nil
 }
 
-// start tries a few times: another program may take the free port first, and the
+// start starts the server. It tries a few times: another program may take the free port first, and the
 // processes of a killed server need a moment to end.
 func (s *Server) start() (err error) {
 	// PostgreSQL takes a zombie for a running server. In a container with no init, it stays one for ever.
@@ -133,7 +141,8 @@ func (s *Server) start() (err error) {
 		if port, err = freePort(); err != nil {
 			return err
 		}
-		err = s.run("pg_ctl", "start", "-D", s.serverPath(dataDir), "-l", s.serverPath(logFile), "-o", "-p "+strconv.Itoa(port), "-t", fmt.Sprint(startTimeout.Seconds()), "-s")
+		err = s.run("pg_ctl", "start", "-D", s.serverPath(dataDir), "-l", s.serverPath(logFile),
+			"-o", "-p "+strconv.Itoa(port), "-t", fmt.Sprint(startTimeout.Seconds()), "-s")
 		if err == nil {
 			s.known = s.readPostmaster()
 			return nil
@@ -150,10 +159,13 @@ func (s *Server) trimLog() int64 {
 	if err != nil {
 		return 0
 	}
-	if info.Size() > maxLogBytes && isServerLog(path) && os.Remove(path) == nil {
-		return 0
+	if info.Size() <= maxLogBytes || !isServerLog(path) {
+		return info.Size()
 	}
-	return info.Size()
+	if err := os.Remove(path); err != nil {
+		return info.Size()
+	}
+	return 0
 }
 
 func isServerLog(path string) bool {

@@ -37,7 +37,10 @@ func TestACopyNeverReachesTheLiveServer(t *testing.T) {
 	root := t.TempDir()
 	at := func(name string) string { return filepath.Join(root, name) }
 	live := open(t, at("live"))
-	stillRuns := func() { t.Helper(); must(t, execute(t, live.URL, "SELECT")) }
+	stillRuns := func() {
+		t.Helper()
+		must(t, execute(t, live.URL, "SELECT"))
+	}
 
 	copyFolder(t, at("live"), at("copy"))
 	refused(t, at("copy"), "a copy of a database that is still running")

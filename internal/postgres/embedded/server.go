@@ -102,17 +102,14 @@ func (s *Server) lockStartStop(ctx context.Context) (*flock.Flock, error) {
 
 // register counts this process among the server's users. The caller holds startStopLock.
 func (s *Server) register(ctx context.Context) (err error) {
-	s.users, s.dataUsers = flock.New(s.path(usersLock)), flock.New(s.path(homeDir, dataDir, versionFile))
-	if first, err := s.users.TryLock(); err != nil {
+	s.users = flock.New(s.path(usersLock))
+	s.dataUsers = flock.New(s.path(homeDir, dataDir, versionFile))
+	first, err := s.users.TryLock()
+	if err != nil {
 		return err
-	} else if first {
-		// The system frees the two locks of a killed process a moment apart.
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		_, err := s.dataUsers.TryLockContext(ctx, pollInterval)
-		if errors.Is(err, context.DeadlineExceeded) {
-			err = errors.New("its data is in use through another folder, with which it shares a link: set database.dir to that folder")
-		}
+	}
+	if first {
+		err := s.requireUnusedData(ctx)
 		if err := errors.Join(err, s.users.Unlock(), s.dataUsers.Unlock()); err != nil {
 			return err
 		}
@@ -121,6 +118,19 @@ func (s *Server) register(ctx context.Context) (err error) {
 		return err
 	}
 	return errors.Join(s.users.RLock(), s.dataUsers.RLock())
+}
+
+// requireUnusedData locks dataUsers, and fails if another process holds it.
+func (s *Server) requireUnusedData(ctx context.Context) error {
+	// It waits a little, because the system frees the two locks of a killed process a moment apart.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_, err := s.dataUsers.TryLockContext(ctx, pollInterval)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("its data is in use through another folder, with which it shares a link: " +
+			"set database.dir to that folder")
+	}
+	return err
 }
 
 // Dial connects to the server wherever it listens now, and restarts it first if it has died.

@@ -30,6 +30,7 @@ func must(t *testing.T, err error) {
 }
 
 func TestUsersShareOneServerAndTheLastStopsIt(t *testing.T) {
+	t.Parallel()
 	// Closed to other users, as /root is.
 	private := filepath.Join(t.TempDir(), "a folder")
 	must(t, os.Mkdir(private, 0o700))

@@ -34,7 +34,7 @@ func ChownToServerUser(paths ...string) error {
 	return err
 }
 
-// serverUser returns nil unless this process is root's.
+// serverUser returns the user that the server runs as, or nil if that is this process's own, which is not root.
 func serverUser() (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil

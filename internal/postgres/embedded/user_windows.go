@@ -19,4 +19,5 @@ func alive(pid int) bool {
 	return err == nil && process.Release() == nil
 }
 
+// ChownToServerUser does nothing: on Windows the server runs as the same user.
 func ChownToServerUser(...string) error { return nil }

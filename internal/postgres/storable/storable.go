@@ -46,7 +46,7 @@ func IsPlain(json []byte) bool {
 }
 
 // mayOverflow reports whether json may hold a number that is too much for
-// jsonb. That takes thousands of digits, or an exponent of four.
+// jsonb. Such a number has thousands of digits, or an exponent of four digits or more.
 func mayOverflow(json []byte) bool {
 	if len(json) > maxNumberBytes {
 		return true
@@ -76,7 +76,7 @@ func endsInExponentSign(text []byte) bool {
 	if n > 0 && (text[n-1] == '+' || text[n-1] == '-') {
 		n--
 	}
-	return n >= 2 && text[n-1]|0x20 == 'e' && isDigit(text[n-2])
+	return n >= 2 && (text[n-1] == 'e' || text[n-1] == 'E') && isDigit(text[n-2])
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -31,7 +31,10 @@ type Result struct {
 
 // Add adds another result to r.
 func (r *Result) Add(other Result) {
-	*r = Result{r.Read + other.Read, r.Added + other.Added, r.Known + other.Known, r.Rejected + other.Rejected}
+	r.Read += other.Read
+	r.Added += other.Added
+	r.Known += other.Known
+	r.Rejected += other.Rejected
 }
 
 // Queue adds those of a balance's codes that are new to the account, and counts them all.
@@ -43,7 +46,8 @@ func (r *Result) Queue(ctx context.Context, pool *pgxpool.Pool, account string, 
 
 // Record notes that the account's balance was taken in whole. The group is empty for a file.
 func Record(ctx context.Context, pool *pgxpool.Pool, account, group string, r Result) error {
-	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(recordBalance, account, group, r.Added+r.Known) }); err != nil {
+	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { tx.Queue(recordBalance, account, group, r.Added+r.Known) })
+	if err != nil {
 		return fmt.Errorf("record the balance: %w", err)
 	}
 	return nil
@@ -59,7 +63,7 @@ type Balance struct {
 	OrderedAt *time.Time `json:"ordered_at,omitempty" doc:"Of an export that has not been taken in yet"`
 }
 
-// All returns those of the accounts, in order.
+// All returns the balances of the accounts, ordered by account and product group.
 func All(ctx context.Context, pool *pgxpool.Pool, within roster.Set) (balances []Balance, err error) {
 	var labels roster.Labels
 	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {

@@ -15,30 +15,31 @@ import (
 )
 
 const (
-	taskName = "FILTERED_CIS_REPORT"
-	pageSize = 100
-	// maxReplyBytes is far above a page of tasks, and maxFileBytes is the most that package files reads.
-	maxReplyBytes, maxFileBytes = 8 << 20, 1 << 30
+	taskName      = "FILTERED_CIS_REPORT"
+	pageSize      = 100
+	maxReplyBytes = 8 << 20 // far more than a page of tasks takes
+	maxFileBytes  = 1 << 30 // the most that package files reads
 )
 
-// Nothing says whether the levels cover group packs and sets, or whether the registry takes their own
-// names. So all are asked for first. A refusal costs no e-mail, and the levels alone are known to work.
+// These are the types of package to export. The registry's manual does not say whether the levels cover
+// group packs and sets, or whether it accepts their own names. So an order first names all types. If the
+// registry refuses that, which sends the company no e-mail, the order names only the levels.
 var (
 	levels   = []string{"UNIT", "LEVEL1", "LEVEL2", "LEVEL3", "LEVEL4"}
 	allTypes = append([]string{"GROUP", "SET", "BUNDLE"}, levels...)
 )
 
-// Registry is an account's way to the True API.
+// Registry sends an account's requests to the True API.
 type Registry interface {
 	Call(ctx context.Context, r api.Request, w io.Writer) error
 }
 
 // A dispenser calls the export's methods for one product group.
 type dispenser struct {
-	Registry
-	gate  gate // without its method
-	inn   string
-	group int
+	registry Registry
+	gate     gate // gateOf adds the method
+	inn      string
+	group    int
 }
 
 type task struct {
@@ -84,15 +85,18 @@ func (d dispenser) order(ctx context.Context, types []string, beforeSending func
 		Params      string `json:"params"`
 	}{taskName, "CSV", "SINGLE", d.group, string(params)})
 	g := d.gateOf(createTask)
-	g.then = beforeSending
+	g.onTurn = beforeSending
 	made, err := decode[task](ctx, d, api.Request{Path: "/dispenser/tasks", JSON: body, Gate: g})
-	if err == nil && made.ID == "" {
-		err = errBrokenReply
+	if err != nil {
+		return task{}, err
 	}
-	return made, err
+	if made.ID == "" {
+		return task{}, errBrokenReply
+	}
+	return made, nil
 }
 
-// task returns errNoTurn if it would have to wait.
+// task reads a task. If the method's limit is reached, it returns errNoTurn and does not wait.
 func (d dispenser) task(ctx context.Context, id string) (task, error) {
 	g := d.gateOf(readTask)
 	g.optional = true
@@ -108,13 +112,14 @@ func (d dispenser) findTask(ctx context.Context, orderedAt time.Time) (found tas
 		// The time has no zone. It may be UTC or Moscow's.
 		gap := min(createdAt.Sub(orderedAt).Abs(), createdAt.Add(-3*time.Hour).Sub(orderedAt).Abs())
 		if gap < closest && (t.Name == taskName || t.Name == "") {
-			found, closest = t, gap
+			found = t
+			closest = gap
 		}
 	}
 	return found, err
 }
 
-// result returns the zero value if the task has none yet.
+// result returns the task's result, or the zero value if it has none yet.
 func (d dispenser) result(ctx context.Context, taskID string) (found result, err error) {
 	results, err := list[result](ctx, d, listResults, "/dispenser/results", d.query("task_ids", taskID))
 	for _, r := range results {
@@ -131,8 +136,9 @@ func (d dispenser) download(ctx context.Context, resultID, partID string, w io.W
 	if partID != "" {
 		query.Set("resultFilePartId", partID)
 	}
-	request := api.Request{Path: "/dispenser/results/" + url.PathEscape(resultID) + "/file", Query: query, Gate: d.gateOf(readFile)}
-	return d.Call(ctx, request, &limitedWriter{w, maxFileBytes})
+	path := "/dispenser/results/" + url.PathEscape(resultID) + "/file"
+	request := api.Request{Path: path, Query: query, Gate: d.gateOf(readFile)}
+	return d.registry.Call(ctx, request, &limitedWriter{w, maxFileBytes})
 }
 
 func (d dispenser) gateOf(m method) gate {
@@ -149,13 +155,17 @@ func (d dispenser) query(pairs ...string) url.Values {
 	return query
 }
 
-var errBrokenReply = &api.Error{Kind: api.Unavailable, Message: "the reply is cut off or is not the True API's: check api.url if this lasts"}
+var errBrokenReply = &api.Error{
+	Kind:    api.Unavailable,
+	Message: "the reply is cut off or is not the True API's: check api.url if this lasts",
+}
 
 func decode[T any](ctx context.Context, d dispenser, r api.Request) (reply T, err error) {
 	var body bytes.Buffer
-	if err := d.Call(ctx, r, &limitedWriter{&body, maxReplyBytes}); err != nil {
+	if err := d.registry.Call(ctx, r, &limitedWriter{&body, maxReplyBytes}); err != nil {
 		return reply, err
-	} else if json.Unmarshal(body.Bytes(), &reply) != nil {
+	}
+	if json.Unmarshal(body.Bytes(), &reply) != nil {
 		return reply, errBrokenReply
 	}
 	return reply, nil
@@ -170,10 +180,12 @@ func list[T any](ctx context.Context, d dispenser, m method, path string, query 
 		reply, err := decode[struct{ List *[]T }](ctx, d, api.Request{Path: path, Query: query, Gate: d.gateOf(m)})
 		if err != nil {
 			return nil, err
-		} else if reply.List == nil {
+		}
+		if reply.List == nil {
 			return nil, errBrokenReply
 		}
-		if all = append(all, *reply.List...); len(*reply.List) < pageSize {
+		all = append(all, *reply.List...)
+		if len(*reply.List) < pageSize {
 			return all, nil
 		}
 	}
@@ -186,7 +198,8 @@ type limitedWriter struct {
 }
 
 func (l *limitedWriter) Write(p []byte) (int, error) {
-	if l.left -= len(p); l.left < 0 {
+	l.left -= len(p)
+	if l.left < 0 {
 		return 0, fmt.Errorf("the registry's reply is too large: a file may have %d MiB", maxFileBytes>>20)
 	}
 	return l.w.Write(p)

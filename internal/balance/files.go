@@ -23,16 +23,22 @@ type takenFiles struct {
 	sums  []string
 }
 
-// takeFiles takes in the result's parts, and then its main file. That may be one more part, a copy of one, or missing.
+// takeFiles takes in the result's parts, and then its main file. The main file of a split
+// export may be one more part, a copy of a part, or missing.
 func (p *pull) takeFiles(ctx context.Context) error {
-	for parts := p.ready.Parts; p.files.count <= len(parts); p.files.count++ {
+	parts := p.ready.Parts
+	for ; p.files.count <= len(parts); p.files.count++ {
 		partID := ""
 		if p.files.count < len(parts) {
 			partID = parts[p.files.count].ID
 		}
 		err := p.takeFile(ctx, partID)
-		switch status := statusOf(err); {
-		case partID == "" && len(parts) > 0 && (status == http.StatusBadRequest || status == http.StatusNotFound):
+		status := statusOf(err)
+		isMainOfSplit := partID == "" && len(parts) > 0
+		if isMainOfSplit && (status == http.StatusBadRequest || status == http.StatusNotFound) {
+			continue
+		}
+		switch {
 		case status == http.StatusForbidden && time.Since(p.readyAt) < maxRefusalTime:
 			p.tell("the export is ready, and its file is not given out yet")
 			return errNotYet
@@ -46,11 +52,14 @@ func (p *pull) takeFiles(ctx context.Context) error {
 }
 
 func (p *pull) takeFile(ctx context.Context, partID string) error {
-	file, sum := files.Spool{MaxMemory: 1 << 20}, sha256.New()
+	file := files.Spool{MaxMemory: 1 << 20}
 	defer file.Close()
-	if err := p.dispenser.download(ctx, p.ready.ID, partID, io.MultiWriter(&file, sum)); err != nil {
+	hash := sha256.New()
+	if err := p.dispenser.download(ctx, p.ready.ID, partID, io.MultiWriter(&file, hash)); err != nil {
 		return err
-	} else if slices.Contains(p.files.sums, string(sum.Sum(nil))) {
+	}
+	sum := string(hash.Sum(nil))
+	if slices.Contains(p.files.sums, sum) {
 		return nil
 	}
 	content, err := file.Reader()
@@ -59,7 +68,7 @@ func (p *pull) takeFile(ctx context.Context, partID string) error {
 	}
 	p.reading.Lock()
 	defer p.reading.Unlock()
-	p.files.sums = append(p.files.sums, string(sum.Sum(nil)))
+	p.files.sums = append(p.files.sums, sum)
 	return p.readFile(ctx, content)
 }
 
@@ -76,7 +85,8 @@ func (p *pull) readFile(ctx context.Context, content *io.SectionReader) error {
 		p.tell(fmt.Sprintf("read %d codes, of which %d are new", p.result.Read, p.result.Added))
 		return err
 	}
-	for entry, err := range files.Read(ctx, content, files.Options{Name: "the export", MaxUnpacked: maxUnpacked, CheckFilter: p.checkFilter}) {
+	opts := files.Options{Name: "the export", MaxUnpacked: maxUnpacked, CheckFilter: p.checkFilter}
+	for entry, err := range files.Read(ctx, content, opts) {
 		switch {
 		case errors.Is(err, files.ErrEmptyExport):
 			p.tell("the export says that there are no codes")
@@ -84,11 +94,14 @@ func (p *pull) readFile(ctx context.Context, content *io.SectionReader) error {
 		case err != nil:
 			return cmp.Or(ctx.Err(), p.giveUp(ctx, fmt.Errorf("the export cannot be read: %w", err)))
 		case entry.Err != nil:
-			if rejected++; rejected == 1 {
+			rejected++
+			if rejected == 1 {
 				p.tell(fmt.Sprintf("%s: %v", entry.Where(), entry.Err))
 			}
 		default:
-			if codes, sawCode = append(codes, entry.Code.CIS), true; len(codes) == queue.ChunkSize {
+			sawCode = true
+			codes = append(codes, entry.Code.CIS)
+			if len(codes) == queue.ChunkSize {
 				if err := add(); err != nil {
 					return err
 				}
@@ -104,7 +117,8 @@ func (p *pull) readFile(ctx context.Context, content *io.SectionReader) error {
 
 var filterStatus = regexp.MustCompile(`\bstatus=(\[[^]]*]|\w+)`)
 
-// checkFilter tells our export from one of the company's other software, which findTask may have taken for ours.
+// checkFilter refuses an export that is not the one we need. findTask may have picked one that
+// the company's other software ordered at about the same time.
 func (p *pull) checkFilter(filter string) error {
 	if status := filterStatus.FindString(filter); status != "" && !p.ordered && !strings.Contains(status, "INTRODUCED") {
 		return errors.New("it is of codes with another status")

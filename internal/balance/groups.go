@@ -23,13 +23,12 @@ func GroupNumber(group string) (int, error) {
 	if n, err := strconv.Atoi(group); err == nil && n > 0 {
 		return n, nil
 	}
-	switch n := groupNumbers[group]; group {
+	switch group {
 	case "cableraw", "meat", "polymer":
 		return 0, errors.New("the registry has no export for this product group")
-	default:
-		if n == 0 {
-			return 0, errors.New("sverka knows no product group of this name: give the group's number")
-		}
-		return n, nil
 	}
+	if !IsKnownGroup(group) {
+		return 0, errors.New("sverka knows no product group of this name: give the group's number")
+	}
+	return groupNumbers[group], nil
 }

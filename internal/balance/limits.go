@@ -32,7 +32,7 @@ var (
 	readFile    = method{"read_file", 12}
 )
 
-// minute has a margin for the time between a call's turn and its arrival.
+// minute is the period of those limits, with a margin for the time that a call takes to arrive.
 const minute = 65 * time.Second
 
 var errNoTurn = errors.New("the method's calls for this minute are used up")
@@ -44,26 +44,31 @@ type gate struct {
 	account string
 	// optional makes Wait return errNoTurn in place of waiting.
 	optional bool
-	// then, if set, is called once the turn has come.
-	then func(context.Context) error
+	// onTurn, if set, is called once the turn has come.
+	onTurn func(context.Context) error
 }
 
 // Wait implements api.Gate.
 func (g gate) Wait(ctx context.Context) error {
 	for {
-		switch delay, err := g.takeTurn(ctx); {
-		case err != nil:
+		delay, err := g.takeTurn(ctx)
+		if err != nil {
 			return err
-		case delay == 0 && g.then != nil:
-			return g.then(ctx)
-		case delay == 0:
-			return nil
-		case g.optional:
+		}
+		if delay == 0 {
+			break
+		}
+		if g.optional {
 			return errNoTurn
-		case !wait.For(ctx, delay):
+		}
+		if !wait.For(ctx, delay) {
 			return ctx.Err()
 		}
 	}
+	if g.onTurn == nil {
+		return nil
+	}
+	return g.onTurn(ctx)
 }
 
 // takeTurn records a call, or returns how long to wait before trying again.
@@ -77,7 +82,8 @@ func (g gate) takeTurn(ctx context.Context) (delay time.Duration, err error) {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		if times = slices.DeleteFunc(times, func(t time.Time) bool { return now.Sub(t) >= minute }); len(times) >= g.perMinute {
+		times = slices.DeleteFunc(times, func(t time.Time) bool { return now.Sub(t) >= minute })
+		if len(times) >= g.perMinute {
 			delay = minute - now.Sub(times[0])
 		} else {
 			tx.Queue(saveBalanceCalls, g.account, g.name, append(times, now))

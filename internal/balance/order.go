@@ -32,7 +32,7 @@ var (
 	errOvertaken = errors.New("another process has taken this export in")
 )
 
-// An order is the stored trace of an export. It is written before the request is sent, because
+// An order is our record of an export. It is written before the request is sent, because
 // the registry takes no idempotency key, and sends the company an e-mail for each export.
 type order struct {
 	at     *time.Time // nil if there is no order
@@ -50,9 +50,10 @@ func (p *pull) ensureTask(ctx context.Context) error {
 	err := postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) {
 		tx.Scan([]any{&p.order.at, &p.order.taskID, &p.order.takenAt, &now}, openBalance, p.Account, p.Group)
 	})
-	switch o := p.order; {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	switch o := p.order; {
 	case last.at != nil && o.at == nil && o.takenAt != nil && o.takenAt.After(*last.at):
 		return errOvertaken
 	case o.at == nil, now.Sub(*o.at) > maxOrderAge:
@@ -77,9 +78,16 @@ func (p *pull) makeTask(ctx context.Context) error {
 	recorded := false
 	record := func(ctx context.Context) error {
 		err := postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) {
-			tx.Scan([]any{&p.order.at}, startOrder, p.Account, p.Group, p.order.at, p.order.takenAt)
+			tx.Scan([]any{&p.order.at}, startOrder, pgx.StrictNamedArgs{
+				"account":       p.Account,
+				"product_group": p.Group,
+				"ordered_at":    p.order.at,
+				"taken_at":      p.order.takenAt,
+			})
 		})
-		if recorded, p.order.taskID = err == nil, ""; errors.Is(err, pgx.ErrNoRows) {
+		recorded = err == nil
+		p.order.taskID = ""
+		if errors.Is(err, pgx.ErrNoRows) {
 			return errNotYet // Another process was first, and its task will do.
 		}
 		return err
@@ -88,22 +96,38 @@ func (p *pull) makeTask(ctx context.Context) error {
 	if status := statusOf(err); status == http.StatusBadRequest || status == http.StatusUnprocessableEntity {
 		made, err = p.dispenser.order(ctx, levels, record)
 	}
-	_, wasSent := errors.AsType[*api.Error](err)
-	switch status := statusOf(err); {
-	case err == nil:
+	if err == nil {
 		p.ordered = true
 		p.tell("ordered an export")
 		return p.saveTask(ctx, made.ID)
-	case recorded && ctx.Err() == nil && (!wasSent || status/100 == 4 && status != http.StatusRequestTimeout):
+	}
+	if recorded && ctx.Err() == nil && !mayHaveMadeTask(err) {
 		return errors.Join(err, p.dropOrder(ctx))
 	}
-	return err // A task may exist all the same.
+	return err
+}
+
+// mayHaveMadeTask reports whether the registry may have made a task although the request failed.
+func mayHaveMadeTask(err error) bool {
+	failure, wasSent := errors.AsType[*api.Error](err)
+	if !wasSent {
+		return false
+	}
+	wasRefused := failure.Status/100 == 4 && failure.Status != http.StatusRequestTimeout
+	return !wasRefused
 }
 
 func (p *pull) saveTask(ctx context.Context, id string) error {
 	p.order.taskID = id
 	ctx = context.WithoutCancel(ctx)
-	return postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) { tx.Queue(saveTask, p.Account, p.Group, p.order.at, id) })
+	return postgres.Send(ctx, p.Pool, func(tx *postgres.Tx) {
+		tx.Queue(saveTask, pgx.StrictNamedArgs{
+			"account":       p.Account,
+			"product_group": p.Group,
+			"ordered_at":    p.order.at,
+			"task_id":       id,
+		})
+	})
 }
 
 // dropOrder lets the next attempt order a new export.

@@ -21,11 +21,14 @@ import (
 var recordBalanceError = sql.Query("record_balance_error")
 
 const (
-	// The wait between two steps of a pull doubles, from the first of these to the second.
-	firstWait, longestWait = 500 * time.Millisecond, 30 * time.Second
-	// maxFailures is how many steps in a row may fail. A file that is ready may be refused for longer.
-	maxFailures, maxRefusalTime = 6, 10 * time.Minute
-	maxExportTime               = 6 * time.Hour
+	// The wait between two steps of a pull doubles, from Puller.FirstWait to longestWait.
+	defaultFirstWait = 500 * time.Millisecond
+	longestWait      = 30 * time.Second
+	// maxFailures is how many steps in a row may fail.
+	maxFailures = 6
+	// maxRefusalTime is how long the registry may refuse a file that it says is ready.
+	maxRefusalTime = 10 * time.Minute
+	maxExportTime  = 6 * time.Hour
 )
 
 // A Source is the balance of one account in one product group.
@@ -46,6 +49,8 @@ type Puller struct {
 	Pool *pgxpool.Pool
 	// Tell is called with each step's news, from several goroutines.
 	Tell func(s Source, news string)
+	// FirstWait is the wait after a pull's first step; half a second by default.
+	FirstWait time.Duration
 }
 
 // Pull pulls all the sources at once. One that fails does not stop the others.
@@ -95,8 +100,11 @@ func (p *pull) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.began, p.dispenser = time.Now(), dispenser{p.Registry, gate{pool: p.Pool, account: p.Account}, p.INN, number}
-	for delay, failures := firstWait, 0; ; delay = min(2*delay, longestWait) {
+	p.began = time.Now()
+	p.dispenser = dispenser{registry: p.Registry, gate: gate{pool: p.Pool, account: p.Account}, inn: p.INN, group: number}
+	firstWait := cmp.Or(p.FirstWait, defaultFirstWait)
+	failures := 0
+	for delay := firstWait; ; delay = min(2*delay, longestWait) {
 		wasReady := p.ready != nil
 		err := p.step(ctx)
 		if !wasReady && p.ready != nil {
@@ -121,7 +129,8 @@ func (p *pull) run(ctx context.Context) error {
 		case failure.Kind == api.Refused:
 			return err
 		case failure.Kind == api.Throttled: // Other programs of the company use the same limits.
-			failures, pause = failures+1, min(cmp.Or(failure.RetryAfter, minute), time.Hour)
+			failures++
+			pause = min(cmp.Or(failure.RetryAfter, minute), time.Hour)
 			p.tell(fmt.Sprintf("%v; trying again in %v", err, pause))
 		default:
 			failures++
@@ -136,8 +145,11 @@ func (p *pull) run(ctx context.Context) error {
 // step does all that can be done now. It returns nil when the last file is in.
 func (p *pull) step(ctx context.Context) error {
 	if p.order.taskID == "" {
-		if err := p.ensureTask(ctx); err != nil || p.ordered {
-			return cmp.Or(err, errNotYet)
+		if err := p.ensureTask(ctx); err != nil {
+			return err
+		}
+		if p.ordered {
+			return errNotYet
 		}
 	}
 	if p.ready == nil {
@@ -148,21 +160,25 @@ func (p *pull) step(ctx context.Context) error {
 	return p.takeFiles(ctx)
 }
 
-// poll returns nil when the result is ready.
+// poll asks for the export's result. It returns errNotYet until that is ready.
 func (p *pull) poll(ctx context.Context) error {
 	found, err := p.dispenser.result(ctx, p.order.taskID)
-	switch p.polls++; {
-	case err != nil:
+	p.polls++
+	if err != nil {
 		return err
+	}
+	switch {
 	case found.isReady():
-		p.ready, p.readyAt = &found, time.Now()
+		p.ready = &found
+		p.readyAt = time.Now()
 		return nil
 	case found.Status == "FAILED":
 		return p.giveUp(ctx, fmt.Errorf("the registry could not make the export: %.300q", found.Error))
 	case p.polls%2 == 0:
 		t, err := p.dispenser.task(ctx, p.order.taskID)
 		if t.hasEnded() || statusOf(err) == http.StatusNotFound {
-			return p.giveUp(ctx, fmt.Errorf("the export's task has ended with no file: %s", cmp.Or(t.Status, "the registry does not know it")))
+			status := cmp.Or(t.Status, "the registry does not know it")
+			return p.giveUp(ctx, fmt.Errorf("the export's task has ended with no file: %s", status))
 		}
 		p.tell(fmt.Sprintf("waiting for the export, %v so far", time.Since(p.began).Round(time.Second)))
 	}
@@ -175,6 +191,7 @@ func (p *pull) giveUp(ctx context.Context, why error) error {
 		return errors.Join(why, err)
 	}
 	p.tell(why.Error())
-	p.ready, p.files = nil, takenFiles{}
+	p.ready = nil
+	p.files = takenFiles{}
 	return errNotYet
 }

@@ -2,6 +2,7 @@ package balance_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,13 +21,17 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-const items, clothes = 6000, 1
+const (
+	items   = 6000
+	clothes = 1 // the number of the product group lp
+)
 
 type company struct {
 	*testing.T
-	pool     *pgxpool.Pool
-	registry *apitest.Registry
-	client   *api.Client
+	pool      *pgxpool.Pool
+	registry  *apitest.Registry
+	client    *api.Client
+	firstWait time.Duration
 }
 
 func newCompany(t *testing.T, exports simulator.Exports) company {
@@ -35,12 +40,17 @@ func newCompany(t *testing.T, exports simulator.Exports) company {
 	registry := apitest.New(t, simulator.Options{Exports: exports})
 	client, err := api.New(token.Static(simulator.StaticToken), api.Options{URL: registry.URL})
 	pgtest.Must(t, err)
-	return company{t, pgtest.New(t), registry, client}
+	return company{T: t, pool: pgtest.New(t), registry: registry, client: client, firstWait: time.Millisecond}
 }
 
 func (c company) pull(ctx context.Context, tell func(news string), group string) balance.Outcome {
-	puller := balance.Puller{Pool: c.pool, Tell: func(_ balance.Source, news string) { tell(news) }}
-	return puller.Pull(ctx, []balance.Source{{Account: "default", INN: simulator.Owner, Group: group, Registry: c.client}})[0]
+	puller := balance.Puller{
+		Pool:      c.pool,
+		Tell:      func(_ balance.Source, news string) { tell(news) },
+		FirstWait: c.firstWait,
+	}
+	source := balance.Source{Account: "default", INN: simulator.Owner, Group: group, Registry: c.client}
+	return puller.Pull(ctx, []balance.Source{source})[0]
 }
 
 func (c company) pullClothes() balance.Outcome { return c.pull(c.Context(), func(string) {}, "lp") }
@@ -52,21 +62,28 @@ func (c company) hasTheClothes(exports int) {
 		want = append(want, s.Code)
 	}
 	got := pgtest.Column[string](c, c.pool, "SELECT cis FROM sverka.codes")
+	if len(want) <= 100 {
+		c.Fatalf("the registry lists only %d codes", len(want))
+	}
 	pgtest.Equal(c, "codes", len(got), len(want))
-	pgtest.Equal(c, "the same codes", len(want) > 100 && slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))), true)
-	pgtest.Equal(c, "exports, and calls over a limit", [2]int{c.registry.Stats().Exports, c.registry.Stats().Throttled}, [2]int{exports, 0})
+	slices.Sort(got)
+	slices.Sort(want)
+	for i := range want {
+		pgtest.Equal(c, "a code", got[i], want[i])
+	}
+	pgtest.Equal(c, "exports", c.registry.Stats().Exports, exports)
+	pgtest.Equal(c, "calls over a limit", c.registry.Stats().Throttled, 0)
 }
 
-// atOnce runs the cases together, however few cores there are: they only wait.
+// atOnce runs a parallel subtest for each case.
 func atOnce[T any](t *testing.T, cases map[string]T, test func(*testing.T, T)) {
 	t.Helper()
 	t.Parallel()
-	done := make(chan bool)
 	for name, c := range cases {
-		go func() { done <- t.Run(name, func(t *testing.T) { test(t, c) }) }()
-	}
-	for range cases {
-		<-done
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
 	}
 }
 
@@ -102,9 +119,7 @@ func TestNoErrorIsTakenForAnEmptyList(t *testing.T) {
 		t.Helper()
 		c := newCompany(t, simulator.Exports{})
 		c.registry.SetExportFault(clothes, f.fault)
-		if err := c.pullClothes().Err; !strings.Contains(fmt.Sprint(err), f.says) {
-			t.Fatalf("got %v", err)
-		}
+		pgtest.Contains(t, fmt.Sprint(c.pullClothes().Err), f.says)
 		stored, err := balance.All(t.Context(), c.pool, nil)
 		pgtest.Must(t, err)
 		if b := stored[0]; b.TakenAt != nil || b.OrderedAt != nil || !strings.Contains(b.Error, f.says) {
@@ -118,7 +133,9 @@ func TestNoExportIsOrderedTwice(t *testing.T) {
 	stopWhileWaiting := func(c company) {
 		ctx, stop := context.WithCancel(c.Context())
 		defer stop()
-		pgtest.Equal(c, "the first pull is stopped", c.pull(ctx, func(string) { stop() }, "lp").Err != nil, true)
+		if outcome := c.pull(ctx, func(string) { stop() }, "lp"); outcome.Err == nil {
+			c.Fatalf("the first pull was not stopped: %+v", outcome.Result)
+		}
 	}
 	type story struct {
 		before  func(company)
@@ -132,7 +149,8 @@ func TestNoExportIsOrderedTwice(t *testing.T) {
 			pgtest.Exec(c, c.pool, "UPDATE sverka.balances SET task_id = ''")
 		}, 1},
 		"unless the order never left": {func(c company) {
-			pgtest.Exec(c, c.pool, "INSERT INTO sverka.balances (account, product_group, ordered_at) VALUES ('default', 'lp', now() - interval '1m')")
+			pgtest.Exec(c, c.pool, `INSERT INTO sverka.balances (account, product_group, ordered_at)
+				VALUES ('default', 'lp', now() - interval '1m')`)
 		}, 1},
 		"unless it is yesterday's": {func(c company) {
 			stopWhileWaiting(c)
@@ -142,11 +160,6 @@ func TestNoExportIsOrderedTwice(t *testing.T) {
 			stopWhileWaiting(c)
 			pgtest.Exec(c, c.pool, "UPDATE sverka.balances SET task_id = 'gone'")
 		}, 2},
-		"by two pulls at once": {func(c company) {
-			other := make(chan error)
-			go func() { other <- c.pull(context.Background(), func(string) {}, "lp").Err }()
-			c.Cleanup(func() { pgtest.Must(c, <-other) })
-		}, 1},
 	}, func(t *testing.T, s story) {
 		t.Helper()
 		c := newCompany(t, simulator.Exports{})
@@ -156,17 +169,30 @@ func TestNoExportIsOrderedTwice(t *testing.T) {
 	})
 }
 
+func TestTwoPullsAtOnceOrderOneExport(t *testing.T) {
+	t.Parallel()
+	c := newCompany(t, simulator.Exports{})
+	// The later pull polls for the other's task. With very short waits it could use up that method's calls.
+	c.firstWait = 500 * time.Millisecond
+	other := make(chan error, 1)
+	go func() { other <- c.pullClothes().Err }()
+	pgtest.Must(t, errors.Join(c.pullClothes().Err, <-other))
+	c.hasTheClothes(1)
+}
+
 func TestAMethodsLimitHoldsOverProcesses(t *testing.T) {
 	t.Parallel()
 	c := newCompany(t, simulator.Exports{})
 	// Other processes have made this minute's 15 orders, the first of them 64 s ago.
 	began := time.Now()
-	pgtest.Exec(t, c.pool, "INSERT INTO sverka.balance_calls VALUES ('default', 'create_task', (now() - interval '64s') || array_fill(now(), '{14}'))")
+	pgtest.Exec(t, c.pool, `INSERT INTO sverka.balance_calls
+		VALUES ('default', 'create_task', (now() - interval '64s') || array_fill(now(), '{14}'))`)
 	got := c.pull(t.Context(), func(news string) {
 		if time.Since(began) < time.Second {
 			t.Errorf("%s, before its turn", news)
 		}
 	}, "tires")
 	pgtest.Must(t, got.Err)
-	pgtest.Equal(t, "an empty balance is taken", pgtest.Value[int](t, c.pool, "SELECT count(taken_at) FROM sverka.balances WHERE codes = 0"), 1)
+	taken := pgtest.Value[int](t, c.pool, "SELECT count(taken_at) FROM sverka.balances WHERE codes = 0")
+	pgtest.Equal(t, "empty balances that were taken in", taken, 1)
 }

@@ -11,7 +11,10 @@ import (
 	"sverka/sql"
 )
 
-var readLastScheduled, takeScheduledPull = sql.Query("read_last_scheduled"), sql.Query("take_scheduled_pull")
+var (
+	readLastScheduled = sql.Query("read_last_scheduled")
+	takeScheduledPull = sql.Query("take_scheduled_pull")
+)
 
 // Scheduler pulls at the times of a schedule. Of several daemons, one takes up each time.
 type Scheduler struct {
@@ -24,19 +27,27 @@ type Scheduler struct {
 
 // Run pulls until ctx ends. At its start, it also goes on with the pulls that were cut off.
 func (s Scheduler) Run(ctx context.Context) {
-	for starting := true; s.Schedule != nil; {
+	if s.Schedule == nil {
+		return
+	}
+	starting := true
+	for {
 		due, err := s.takeDue(ctx, starting)
-		if starting = starting && err != nil; err != nil && ctx.Err() == nil {
+		if err == nil {
+			starting = false
+		} else if ctx.Err() == nil {
 			s.Log.Warn("database fault; trying again", "error", err)
 		}
 		for _, o := range s.Pull(ctx, due) {
 			if o.Err == nil {
-				s.Log.Info("pulled the balance", "group", o.Group, "inn", o.INN, "read", o.Read, "added", o.Added, "rejected", o.Rejected)
+				s.Log.Info("pulled the balance", "group", o.Group, "inn", o.INN,
+					"read", o.Read, "added", o.Added, "rejected", o.Rejected)
 			} else if ctx.Err() == nil {
 				s.Log.Warn("could not pull the balance", "group", o.Group, "inn", o.INN, "error", o.Err)
 			}
 		}
-		if !wait.For(ctx, min(time.Until(s.Schedule.Next(time.Now().In(s.Timezone))), time.Minute)) {
+		next := s.Schedule.Next(time.Now().In(s.Timezone))
+		if !wait.For(ctx, min(time.Until(next), time.Minute)) {
 			return
 		}
 	}
@@ -64,7 +75,8 @@ func (s Scheduler) takeDue(ctx context.Context, withUnfinished bool) ([]Source, 
 		})
 		if err != nil {
 			return due, err
-		} else if taken > 0 || withUnfinished && unfinished {
+		}
+		if taken > 0 || withUnfinished && unfinished {
 			due = append(due, source)
 		}
 	}

@@ -42,7 +42,8 @@ func ParseTimestamp(text string, zone *time.Location) (time.Time, bool) {
 		return time.Time{}, true
 	}
 	if len(text) == secondsDigits || len(text) == millisecondsDigits {
-		if n, err := strconv.ParseInt((text + "000")[:millisecondsDigits], 10, 64); err == nil {
+		milliseconds := (text + "000")[:millisecondsDigits]
+		if n, err := strconv.ParseInt(milliseconds, 10, 64); err == nil {
 			return time.UnixMilli(n), true
 		}
 	}

@@ -88,8 +88,10 @@ func (s *Schedule) Start(today time.Time) time.Time {
 
 // Next returns the first time of the schedule after t, in t's zone.
 func (s *Schedule) Next(t time.Time) time.Time {
-	for wall := wallClock(t); ; {
-		if wall = s.cron.Next(wall); wall.IsZero() {
+	wall := wallClock(t)
+	for {
+		wall = s.cron.Next(wall)
+		if wall.IsZero() {
 			return wall
 		}
 		if next := fromWallClock(wall, t.Location()); next.After(t) {
@@ -115,7 +117,8 @@ func wallClock(t time.Time) time.Time {
 // fromWallClock returns a moment at which the zone's clock shows wall, or the one at which it skips it.
 func fromWallClock(wall time.Time, zone *time.Location) time.Time {
 	t := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), 0, zone)
-	switch start, end := t.ZoneBounds(); wallClock(t).Compare(wall) {
+	start, end := t.ZoneBounds()
+	switch wallClock(t).Compare(wall) {
 	case -1:
 		return end
 	case 1:

@@ -40,7 +40,12 @@ func TestClockChangesNeitherSkipNorDouble(t *testing.T) {
 }
 
 func TestSchedulesThatCannotWork(t *testing.T) {
-	for spec, words := range map[string]string{"CRON_TZ=UTC": "recheck.timezone", "0 0 30 2 *": "never comes", "daily": "30 0 * * *", "30 0 * * 8": "cron"} {
+	for spec, words := range map[string]string{
+		"CRON_TZ=UTC": "recheck.timezone",
+		"0 0 30 2 *":  "never comes",
+		"daily":       "30 0 * * *",
+		"30 0 * * 8":  "cron",
+	} {
 		_, err := ParseSchedule(spec)
 		if err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s: got %v, want %q", spec, err, words)
@@ -51,7 +56,14 @@ func TestSchedulesThatCannotWork(t *testing.T) {
 func TestSundayIsSevenToo(t *testing.T) {
 	monday := time.Date(2026, 12, 21, 0, 0, 0, 0, time.UTC)
 	for days, want := range map[string]string{
-		"7": "Sun", "0": "Sun", "1,7": "MonSun", "5-7": "FriSatSun", "SAT-SUN": "SatSun", "1-7/2": "MonWedFriSun", "0-7/3": "WedSatSun", "7-7": "Sun",
+		"7":       "Sun",
+		"0":       "Sun",
+		"1,7":     "MonSun",
+		"5-7":     "FriSatSun",
+		"SAT-SUN": "SatSun",
+		"1-7/2":   "MonWedFriSun",
+		"0-7/3":   "WedSatSun",
+		"7-7":     "Sun",
 	} {
 		s, got := schedule(t, "30 0 * * "+days), ""
 		for at := s.Next(monday); at.Before(monday.AddDate(0, 0, 7)); at = s.Next(at) {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -19,11 +20,13 @@ func TestAValueThatYAMLMisreadsIsRefusedAndNotRepeated(t *testing.T) {
 	}
 	for _, text := range texts {
 		_, err := Load(write(t, text), nil)
-		if err == nil || !strings.Contains(err.Error(), "single quotes") || strings.Contains(err.Error(), "S3CRET") || strings.Contains(err.Error(), "hush") {
+		said := fmt.Sprint(err)
+		if !strings.Contains(said, "single quotes") || strings.Contains(said, "S3CRET") || strings.Contains(said, "hush") {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
-	if _, err := Load(write(t, "token:\n\n  password: *S3CRET"), nil); err == nil || !strings.Contains(err.Error(), "config.yaml:3:") {
+	_, err := Load(write(t, "token:\n\n  password: *S3CRET"), nil)
+	if !strings.Contains(fmt.Sprint(err), "config.yaml:3:") {
 		t.Errorf("the line is not named: %v", err)
 	}
 }

@@ -53,20 +53,24 @@ func (f file) readSpooledZip(r io.Reader) error {
 
 // readZip reads an archive, or a workbook, which is also a zip archive.
 func (f file) readZip(whole seekable) error {
-	if f.depth++; f.depth > maxArchiveDepth {
+	f.depth++
+	if f.depth > maxArchiveDepth {
 		return errDeepArchive
-	} else if whole.Size() > maxArchiveSize {
+	}
+	if whole.Size() > maxArchiveSize {
 		return errLargeZip
 	}
 	source := &zipSource{ctx: f.ctx, ReaderAt: whole, left: maxDirectory}
 	archive, err := zip.NewReader(source, whole.Size())
 	if source.left < 0 {
 		return errManyFiles
-	} else if err != nil {
+	}
+	if err != nil {
 		return errBrokenZip
 	}
 	source.left = math.MaxInt64
-	if f.members += len(archive.File); f.members > maxMembers {
+	f.members += len(archive.File)
+	if f.members > maxMembers {
 		return errManyFiles
 	}
 	parts := map[string]*zip.File{}
@@ -75,7 +79,9 @@ func (f file) readZip(whole seekable) error {
 		// since many members can share the same ones and unpack them to nothing.
 		if err := f.countUnpacked(max(member.UncompressedSize64, member.CompressedSize64)); err != nil {
 			return err
-		} else if member.Flags&1 != 0 {
+		}
+		const encrypted = 1
+		if member.Flags&encrypted != 0 {
 			return errPassword
 		}
 		parts[partName(member.Name)] = member
@@ -104,17 +110,21 @@ func (f file) readMembers(members []*zip.File) error {
 		if member.NonUTF8 && !utf8.ValidString(name) {
 			name, _ = charmap.CodePage866.NewDecoder().String(name) // as Russian Windows writes them
 		}
-		if name = cleanName(name); member.FileInfo().IsDir() || strings.HasPrefix(path.Base(name), "._") {
+		name = cleanName(name)
+		isMacMetadata := strings.HasPrefix(path.Base(name), "._")
+		if member.FileInfo().IsDir() || isMacMetadata {
 			continue
 		}
 		inner := f
-		inner.Name, inner.skipWithoutCodes = strings.TrimPrefix(f.Name+"/"+name, "/"), true
+		inner.Name = strings.TrimPrefix(f.Name+"/"+name, "/")
+		inner.skipWithoutCodes = true
 		before := f.entries
 		err := inner.readOnePart(func(f file) error { return readMember(member, f.read) })
 		cause, isRefused := errors.AsType[kindError](err)
 		switch {
 		case isRefused && mayHideCodes(member, cause):
-			err = inner.emit(Entry{Line: 1, Err: message.New("unread_file", "the file may hold codes, and was not read: %w", cause)})
+			unread := message.New("unread_file", "the file may hold codes, and was not read: %w", cause)
+			err = inner.emit(Entry{Line: 1, Err: unread})
 		case isRefused, err == nil && f.entries == before:
 			inner.skip(0, cmp.Or(cause, errNoCodesInPart))
 			err = nil
@@ -137,8 +147,11 @@ func readMember(member *zip.File, read func(io.Reader) error) error {
 
 // mayHideCodes reports whether skipping a member of a refused kind could lose codes.
 func mayHideCodes(member *zip.File, kind kindError) (found bool) {
+	if kind == errOpenDocument || kind == errOtherArchive {
+		return true // Their content is packed, and cannot be searched.
+	}
 	if kind != errOldExcel && kind != errWebPage && kind != errOtherXML {
-		return kind == errOpenDocument || kind == errOtherArchive // Their content is packed, and cannot be searched.
+		return false
 	}
 	_ = readMember(member, func(r io.Reader) error {
 		asASCII := runes.Remove(runes.Predicate(func(r rune) bool { return r == 0 })) // It may be UTF-16.

@@ -11,11 +11,10 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
-	"sverka/internal/code/cis"
 	"sverka/internal/message"
 )
 
-// zipOf takes pairs of names and contents.
+// zipOf returns an archive, given pairs of a name and a content.
 func zipOf(pairs ...string) string {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
@@ -46,12 +45,17 @@ func bookOf(sheets ...string) string {
 }
 
 func rawBook(rows, shared string) string {
-	return zipOf("xl/workbook.xml", `<workbook><sheets><sheet name="S" r:id="1"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels", `<R><R Id="1" Type="x/worksheet" Target="s.xml"/><R Id="2" Type="x/sharedStrings" Target="/xl/T.xml"/></R>`,
-		"xl/s.xml", "<x:worksheet><x:sheetData>"+names.Replace(rows)+"</x:sheetData></x:worksheet>", "xl/t.xml", "<sst>"+names.Replace(shared)+"</sst>")
+	return zipOf(
+		"xl/workbook.xml", `<workbook><sheets><sheet name="S" r:id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels", `<R><R Id="1" Type="x/worksheet" Target="s.xml"/>`+
+			`<R Id="2" Type="x/sharedStrings" Target="/xl/T.xml"/></R>`,
+		"xl/s.xml", "<x:worksheet><x:sheetData>"+names.Replace(rows)+"</x:sheetData></x:worksheet>",
+		"xl/t.xml", "<sst>"+names.Replace(shared)+"</sst>",
+	)
 }
 
-// documentOf takes the insides of each line's ДопСведТов.
+// documentOf returns a delivery document, given the content of each line's element ДопСведТов.
+// НСИТ stands for НомСредИдентТов.
 func documentOf(lines ...string) string {
 	text := `<?xml version="1.0" encoding="UTF-8"?><Файл><Документ><СвСчФакт НомерДок="7" ДатаДок="01.02.2026">
 		<СвПрод><ИдСв><СвИП ИННФЛ="500100732259"/></ИдСв></СвПрод><СвПокуп><ИдСв><СвЮЛУч ИННЮЛ="7700000003"/></ИдСв></СвПокуп></СвСчФакт><ТаблСчФакт>`
@@ -65,7 +69,8 @@ func documentOf(lines ...string) string {
 // places writes each entry as where it stands and what it is, and then each note.
 func places(text string, opts Options) string {
 	var all, notes []string
-	opts.Name, opts.Skipped = "f", func(note *message.Message) { notes = append(notes, note.Error()) }
+	opts.Name = "f"
+	opts.Skipped = func(note *message.Message) { notes = append(notes, note.Error()) }
 	entries, err := collect(strings.NewReader(text), opts)
 	for _, e := range entries {
 		what := e.Code.CIS
@@ -87,14 +92,28 @@ func places(text string, opts Options) string {
 
 func TestContainers(t *testing.T) {
 	t.Parallel()
-	inUTF16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Replace(documentOf("<НСИТ><КИЗ>$A</КИЗ></НСИТ>"), "UTF-8", "UTF-16", 1))
-	list, signature := names.Replace("$A\n"), strings.Repeat("MIIGxwYJKoZIhvcNAQcCoIIGuDCCBrQCAQExDjAMBggqhQMHAQECAgUAMAsGCSq\n", 9)
+	declaresUTF16 := strings.Replace(documentOf("<НСИТ><КИЗ>$A</КИЗ></НСИТ>"), "UTF-8", "UTF-16", 1)
+	inUTF16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(declaresUTF16)
+	list := names.Replace("$A\n")
+	signature := strings.Repeat("MIIGxwYJKoZIhvcNAQcCoIIGuDCCBrQCAQExDjAMBggqhQMHAQECAgUAMAsGCSq\n", 9)
 	for _, c := range []struct{ name, file, want string }{
-		{"a title, a header and gaps", bookOf("Остатки\n\n№|Товар|Код\n1|Куртка|$A\n\n2||$B_x001D_93Zz01"), "f:Sheet1:4 $A; f:Sheet1:6 $B"},
-		{"several sheets", bookOf("Счёт|40702810400000000001", "$A", "", "||$B"), "f:Sheet2:1 $A; f:Sheet4:1 $B; skipped f, sheet Sheet1: no marking codes in it"},
+		{
+			"a title, a header and gaps",
+			bookOf("Остатки\n\n№|Товар|Код\n1|Куртка|$A\n\n2||$B_x001D_93Zz01"),
+			"f:Sheet1:4 $A; f:Sheet1:6 $B",
+		},
+		{
+			"several sheets",
+			bookOf("Счёт|40702810400000000001", "$A", "", "||$B"),
+			"f:Sheet2:1 $A; f:Sheet4:1 $B; skipped f, sheet Sheet1: no marking codes in it",
+		},
 		{"a sheet of damaged codes", bookOf("$A", "1,46099E+17"), "f:Sheet1:1 $A; f:Sheet2:1 !Excel tur"},
 		{"a list that Excel split", bookOf("$A\n$head5Ab3dE|gH9jKm\n$B"), "f:Sheet1:1 $A; f:Sheet1:2 !a separat; f:Sheet1:3 $B"},
-		{"two columns of codes", bookOf("$A|$B"), "error: sheet Sheet1: columns 1 and 2 could both hold the codes: choose one with --column"},
+		{
+			"two columns of codes",
+			bookOf("$A|$B"),
+			"error: sheet Sheet1: columns 1 and 2 could both hold the codes: choose one with --column",
+		},
 		{"a shorter second column", bookOf("$A|$C\n$B"), "f:Sheet1:1 $A; f:Sheet1:2 $B; f:Sheet1:1 !codes tha"},
 		{"an empty workbook", bookOf(""), "error: " + errNoCodesInFile.Error()},
 		{
@@ -103,7 +122,11 @@ func TestContainers(t *testing.T) {
 				`<si><r><t>$head</t></r><r><t>5Ab3dE7gH9jKm</t></r><rPh><t>x</t></rPh></si>`),
 			"f:S:1 $A; f:S:2 $B; f:S:9 !Excel tur",
 		},
-		{"a sheet cut short", rawBook(`<row><c t="str"><v>$A</v></c></row><row><c>`, ""), "f:S:1 $A; error: sheet S: line 1: the XML is damaged or cut short: get the file again"},
+		{
+			"a sheet cut short",
+			rawBook(`<row><c t="str"><v>$A</v></c></row><row><c>`, ""),
+			"f:S:1 $A; error: sheet S: line 1: the XML is damaged or cut short: get the file again",
+		},
 		{"a missing string", rawBook(`<row><c t="s"><v>0</v></c></row>`, ""), "error: sheet S: " + errBrokenZip.Error()},
 
 		{
@@ -114,7 +137,11 @@ func TestContainers(t *testing.T) {
 		},
 		{"whole codes", documentOf("<НСИТ><КИЗ>$A&#x1D;93Zz01</КИЗ><КИЗ>$B\x1d93Zz01</КИЗ></НСИТ>"), "f::1 $A; f::1 $B"},
 		{"UTF-16", inUTF16, "f::1 $A"},
-		{"a document cut short", strings.TrimSuffix(documentOf(""), "</Файл>"), "f::1 ; error: line 2: the XML is damaged or cut short: get the file again"},
+		{
+			"a document cut short",
+			strings.TrimSuffix(documentOf(""), "</Файл>"),
+			"f::1 ; error: line 2: the XML is damaged or cut short: get the file again",
+		},
 
 		{
 			"an archive",
@@ -122,13 +149,21 @@ func TestContainers(t *testing.T) {
 			"f/a/list.txt::1 $A; f/Код.zip/d.xlsx:Sheet1:1 $B; skipped f/b.sig: no marking codes in it; skipped f/c.pdf: " +
 				errPDF.Error() + "; skipped f/meta.xml: " + errOtherXML.Error(),
 		},
-		{"fur marks and transport codes", zipOf("a", "BY-123456-ABC0000001", "b", "BOX-2026-000000001"), "f/a::1 BY-123456-ABC0000001; f/b::1 $other"},
+		{
+			"fur marks and transport codes",
+			zipOf("a", "BY-123456-ABC0000001", "b", "BOX-2026-000000001"),
+			"f/a::1 BY-123456-ABC0000001; f/b::1 $other",
+		},
 		{
 			"members that hide codes",
 			zipOf("a.xls", "<table>"+list, "b.ods", zipOf("mimetype", "", "content.xml", ""), "Thumbs.db", "\xd0\xcf\x11\xe0", "c", list),
 			"f/a.xls::1 !the file ; f/b.ods::1 !the file ; f/c::1 $A; skipped f/Thumbs.db: " + errOldExcel.Error(),
 		},
-		{"an archive with no codes", zipOf("b.sig", signature), "skipped f/b.sig: no marking codes in it; error: " + errNoCodesInFile.Error()},
+		{
+			"an archive with no codes",
+			zipOf("b.sig", signature),
+			"skipped f/b.sig: no marking codes in it; error: " + errNoCodesInFile.Error(),
+		},
 		{"a table with no codes", "Товар;Цена\nКуртка;5", "error: " + errNoCodesInFile.Error()},
 		{"a sheet with no codes", bookOf("Товар|Цена\nКуртка|5"), "error: sheet Sheet1: " + errNoCodesInFile.Error()},
 		{"a text document", zipOf("[Content_Types].xml", "", "word/document.xml", list), "error: " + errOffice.Error()},
@@ -137,7 +172,8 @@ func TestContainers(t *testing.T) {
 		{"a long element", documentOf("<НСИТ><КИЗ>" + strings.Repeat("x", 2*maxLineBytes)), "error: " + errXMLLimit.Error()},
 		{"deep elements", documentOf(strings.Repeat("<a>", 100)), "error: " + errXMLLimit.Error()},
 	} {
-		if got, want := places(c.file, Options{AllGoods: true, MaxUnpacked: 4 << 20}), names.Replace(c.want); got != want {
+		got := places(c.file, Options{AllGoods: true, MaxUnpacked: 4 << 20})
+		if want := names.Replace(c.want); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.name, got, want)
 		}
 	}
@@ -145,10 +181,11 @@ func TestContainers(t *testing.T) {
 
 func TestAPartIsReadWholeIfItsFirstCodeComesLate(t *testing.T) {
 	t.Parallel()
-	for _, first := range []string{"$other\n", "$other|5\n", "BOX-A-B-C-D-E-F-G-H\n"} {
-		list := names.Replace(strings.Repeat(first, sampleLines) + strings.Replace(strings.Replace(first, "BOX-A-B-C-D-E-F-G-H", "$A", 1), "$other", "$A", 1))
+	for first, last := range map[string]string{"$other\n": "$A\n", "$other|5\n": "$A|5\n", "BOX-A-B-C-D-E-F-G-H\n": "$A\n"} {
+		list := names.Replace(strings.Repeat(first, sampleLines) + last)
 		for _, file := range []string{list, zipOf("a", list), bookOf("Остатки", list)} {
-			if entries, err := collect(strings.NewReader(file), Options{}); err != nil || len(entries) != sampleLines+1 || strings.Contains(summary(entries), "!") {
+			entries, err := collect(strings.NewReader(file), Options{})
+			if err != nil || len(entries) != sampleLines+1 || strings.Contains(summary(entries), "!") {
 				t.Errorf("%q in %.2q: %d entries, %v", first, file, len(entries), err)
 			}
 		}
@@ -157,7 +194,8 @@ func TestAPartIsReadWholeIfItsFirstCodeComesLate(t *testing.T) {
 
 func TestOneLongStringCannotBeReadOverAndOver(t *testing.T) {
 	t.Parallel()
-	book := rawBook(strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 100), "<si><t>"+strings.Repeat("x", 100_000)+"</t></si>")
+	rows := strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 100)
+	book := rawBook(rows, "<si><t>"+strings.Repeat("x", 100_000)+"</t></si>")
 	if got := places(book, Options{MaxUnpacked: 1 << 20}); !strings.Contains(got, "unpacks to over 1 MiB") {
 		t.Errorf("got %.200s", got)
 	}
@@ -176,15 +214,14 @@ func TestADocumentNamesItsSeller(t *testing.T) {
 	}
 }
 
-// FuzzSheet gets past the checksums, which would stop nearly all that FuzzRead does to a workbook.
+// FuzzSheet changes a workbook's XML before it is packed. FuzzRead changes the packed bytes,
+// and nearly all such files fail their checksums.
 func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="2"><c r="B2" t="s"><v>0</v></c><c t="inlineStr"><is><t>$B_x001D_93Zz01</t></is></c></row>`, `<si><t>$A</t></si>`)
 	f.Fuzz(func(t *testing.T, rows, shared string) {
 		entries, _ := collect(strings.NewReader(rawBook(rows, shared)), Options{Column: 2})
 		for _, e := range entries {
-			if again, _ := (cis.Parser{}).Parse(e.Code.CIS); again != e.Code || (e.Err == nil) == (e.Code.CIS == "") || e.Text != cis.Redact(e.Text) {
-				t.Errorf("%+v", e)
-			}
+			requireWellFormed(t, e)
 		}
 	})
 }

@@ -57,27 +57,36 @@ func (f file) readDelivery(r io.Reader, decoded bool) error {
 	if decoded {
 		d.decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	}
-	var err error
-	for err == nil && d.next() {
-		switch {
-		case len(d.open) > 0 && d.open[0] != "Файл":
-			return errOtherXML
-		case d.end != "":
-			err = d.endElement()
-		default:
-			err = d.startElement()
+	for d.next() {
+		if err := d.element(); err != nil {
+			return err
 		}
 	}
-	if err = cmp.Or(err, d.err); err == nil && d.number == 0 {
+	if d.err != nil {
+		return d.err
+	}
+	if d.number == 0 {
 		return errOtherXML
 	}
-	return err
+	return nil
+}
+
+// element handles the start or the end of an element.
+func (d *delivery) element() error {
+	switch {
+	case len(d.open) > 0 && d.open[0] != "Файл":
+		return errOtherXML
+	case d.end != "":
+		return d.endElement()
+	}
+	return d.startElement()
 }
 
 func (d *delivery) startElement() error {
 	switch name := d.start.Name.Local; {
 	case name == "СвСчФакт":
-		d.document.Number, d.document.Date = cleanName(d.attr("НомерДок", "НомерСчФ")), cleanName(d.attr("ДатаДок", "ДатаСчФ"))
+		d.document.Number = cleanName(d.attr("НомерДок", "НомерСчФ"))
+		d.document.Date = cleanName(d.attr("ДатаДок", "ДатаСчФ"))
 	case name == "СвКСчФ", name == "ТаблКСчФ":
 		return errCorrection
 	case name == "ИнфПок", name == "СодФХЖ4":
@@ -85,34 +94,54 @@ func (d *delivery) startElement() error {
 	case slices.Contains(d.open, "СвПрод"):
 		d.addSeller(cleanName(d.attr("ИННЮЛ", "ИННФЛ")))
 	case name == "СведТов" && slices.Contains(d.open, "ТаблСчФакт"):
-		d.goods = &Goods{Document: d.document, Name: cleanName(d.attr("НаимТов")), Quantity: cleanName(d.attr("КолТов"))}
+		d.startGoods()
+	case d.goods != nil && name == "ДопСведТов":
+		d.goods.GTIN = cleanName(d.attr("ГТИН"))
+		d.goods.Article = cleanName(d.attr("КодТов"))
 		d.readUnit()
-		d.boxes, d.entriesBefore, d.hasGoods = map[uint64]bool{}, d.entries, true
-		if number, _ := strconv.Atoi(d.attr("НомСтр")); number > 0 {
-			d.number = number
-		} else {
-			d.number++
-		}
-	case d.goods == nil:
-	case name == "ДопСведТов":
-		d.goods.GTIN, d.goods.Article = cleanName(d.attr("ГТИН")), cleanName(d.attr("КодТов"))
-		d.readUnit()
-	case name == "НомСредИдентТов":
-		d.goods.ByQuantity = d.goods.ByQuantity || d.attr("КолВедМарк") != ""
-		if box := strings.TrimSpace(d.attr("ИдентТрансУпак")); byQuantity.MatchString(box) {
-			d.goods.ByQuantity = true
-		} else if hash := xxhash.Sum64String(box); box != "" && !d.boxes[hash] {
-			d.boxes[hash] = true
-			return d.emitCode(box, true)
-		}
+	case d.goods != nil && name == "НомСредИдентТов":
+		return d.startCodes()
 	}
 	return nil
+}
+
+// startGoods starts a line of goods.
+func (d *delivery) startGoods() {
+	d.goods = &Goods{Document: d.document, Name: cleanName(d.attr("НаимТов")), Quantity: cleanName(d.attr("КолТов"))}
+	d.readUnit()
+	d.boxes = map[uint64]bool{}
+	d.entriesBefore = d.entries
+	d.hasGoods = true
+	if number, _ := strconv.Atoi(d.attr("НомСтр")); number > 0 {
+		d.number = number
+	} else {
+		d.number++
+	}
+}
+
+// startCodes starts a group of a line's codes, which may name their box. A line gives each box only once.
+func (d *delivery) startCodes() error {
+	if d.attr("КолВедМарк") != "" {
+		d.goods.ByQuantity = true
+	}
+	box := strings.TrimSpace(d.attr("ИдентТрансУпак"))
+	if byQuantity.MatchString(box) {
+		d.goods.ByQuantity = true
+		return nil
+	}
+	hash := xxhash.Sum64String(box)
+	if box == "" || d.boxes[hash] {
+		return nil
+	}
+	d.boxes[hash] = true
+	return d.emitCode(box, true)
 }
 
 // addSeller takes the tax number of a company, a sole trader or a person. A document may have several sellers.
 func (d *delivery) addSeller(inn string) {
 	const maxLength = 300
-	if sellers := d.document.Seller; inn != "" && len(sellers) < maxLength && !slices.Contains(strings.Split(sellers, ","), inn) {
+	sellers := d.document.Seller
+	if inn != "" && len(sellers) < maxLength && !slices.Contains(strings.Split(sellers, ","), inn) {
 		d.document.Seller = strings.TrimPrefix(sellers+","+inn, ",")
 	}
 }
@@ -120,19 +149,23 @@ func (d *delivery) addSeller(inn string) {
 // readUnit reads the unit's code, or else its name. Version 5.01 has the name on another element than the code.
 func (d *delivery) readUnit() {
 	d.goods.Unit = cmp.Or(d.goods.Unit, cleanName(d.attr("ОКЕИ_Тов")))
-	if name := strings.ToLower(strings.Trim(d.attr("НаимЕдИзм"), " .")); d.goods.Unit == "" && (name == "шт" || name == "штука") {
+	name := strings.ToLower(strings.Trim(d.attr("НаимЕдИзм"), " ."))
+	if d.goods.Unit == "" && (name == "шт" || name == "штука") {
 		d.goods.Unit = Pieces
 	}
 }
 
 func (d *delivery) endElement() error {
-	switch {
-	case d.goods == nil:
-	case d.end == "КИЗ", d.end == "НомУпак":
+	if d.goods == nil {
+		return nil
+	}
+	switch d.end {
+	case "КИЗ", "НомУпак":
 		return d.emitCode(strings.TrimSpace(string(d.text)), false)
-	case d.end == "СведТов":
+	case "СведТов":
 		goods := d.goods
-		if d.goods = nil; d.entries == d.entriesBefore && d.AllGoods {
+		d.goods = nil
+		if d.entries == d.entriesBefore && d.AllGoods {
 			return d.emit(Entry{Line: d.number, Goods: goods})
 		}
 	}
@@ -151,7 +184,9 @@ func (d *delivery) emitCode(text string, box bool) error {
 	d.expectsKnownShapes = d.end == "КИЗ"
 	for _, text := range texts {
 		entry := newEntry(d.Parser, d.number, text)
-		entry.Goods, entry.Box, entry.Code.CIS = d.goods, box, strings.Clone(entry.Code.CIS)
+		entry.Goods = d.goods
+		entry.Box = box
+		entry.Code.CIS = strings.Clone(entry.Code.CIS)
 		if err := d.emit(entry); err != nil {
 			return err
 		}
@@ -166,12 +201,19 @@ type gsEscaper struct {
 	ready  string
 }
 
-var escapeGS = strings.NewReplacer("\x1d", `\u001d`, "&#x1D;", `\u001d`, "&#x1d;", `\u001d`, "&#x001D;", `\u001d`, "&#29;", `\u001d`)
+var escapeGS = strings.NewReplacer(
+	"\x1d", `\u001d`,
+	"&#x1D;", `\u001d`,
+	"&#x1d;", `\u001d`,
+	"&#x001D;", `\u001d`,
+	"&#29;", `\u001d`,
+)
 
 func (s *gsEscaper) Read(p []byte) (int, error) {
 	if s.ready == "" {
 		piece, err := s.source.ReadSlice('<')
-		if len(piece) == 0 || err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+		failed := err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull)
+		if failed || len(piece) == 0 {
 			return 0, err
 		}
 		s.ready = escapeGS.Replace(string(piece))

@@ -25,8 +25,9 @@ func chooseSeparator(sample []line, opts Options) splitSample {
 			continue
 		}
 		r := trySeparator(sample, separator, opts.Parser)
-		r.cutsSerials = max(opts.Column, opts.PlaceColumn) == 0 && r.isListOfSerials(opts.Parser)
-		if r.isBetterThan(best, r.isTable() || max(opts.Column, opts.PlaceColumn) > 1) {
+		lastNamedColumn := max(opts.Column, opts.PlaceColumn)
+		r.cutsSerials = lastNamedColumn == 0 && r.isListOfSerials(opts.Parser)
+		if r.isBetterThan(best, r.isTable() || lastNamedColumn > 1) {
 			best = r
 		}
 	}
@@ -38,7 +39,7 @@ func chooseSeparator(sample []line, opts Options) splitSample {
 // looks like a crypto tail. So on equal counts a table wins, unless it cuts the serials of a plain list.
 func (r splitSample) isBetterThan(best splitSample, isTable bool) bool {
 	if gain := r.known - best.known; gain != 0 {
-		// Cut at a comma, some serials of an unlisted length get a listed one.
+		// A small gain may be chance: cutting at a comma gives some serials of an unlisted length a listed one.
 		return gain > 0 && (isTable || 2*gain > best.unlisted)
 	}
 	if best.separator == wholeLines && r.cutsSerials {
@@ -51,14 +52,16 @@ func (r splitSample) isBetterThan(best splitSample, isTable bool) bool {
 func (r splitSample) layout(opts Options) (layout, error) {
 	l := layout{parser: opts.Parser, separator: r.separator, column: opts.Column - 1}
 	if opts.Column == 0 {
-		var err error
-		if l.column, err = r.findColumn(); err != nil {
+		column, err := r.findColumn()
+		if err != nil {
 			return layout{}, err
 		}
+		l.column = column
 	}
 	if c := r.columns[l.column]; c != nil && len(c.widths) > 0 {
 		slices.Sort(c.widths)
-		l.width, l.hasCodes = c.widths[(len(c.widths)-1)/2], true // the median width
+		l.width = c.widths[(len(c.widths)-1)/2] // the median
+		l.hasCodes = true
 	}
 	return l, nil
 }
@@ -109,7 +112,8 @@ func trySeparator(sample []line, separator string, p cis.Parser) splitSample {
 				}
 			}
 		}
-		if r.rows++; len(row.cells) > 1 {
+		r.rows++
+		if len(row.cells) > 1 {
 			r.multiCellRows++
 		}
 	}
@@ -125,7 +129,8 @@ func (r splitSample) column(i int) *column {
 }
 
 func (c *column) add(code cis.Code, width int) {
-	c.widths, c.possible[code.CIS] = append(c.widths, width), true
+	c.widths = append(c.widths, width)
+	c.possible[code.CIS] = true
 	switch {
 	case code.Shape.IsItem():
 		c.items[code.CIS] = true
@@ -137,7 +142,8 @@ func (c *column) add(code cis.Code, width int) {
 }
 
 func (c *column) addDamaged(cell string) {
-	if c.damaged++; longNumber.MatchString(cell) {
+	c.damaged++
+	if longNumber.MatchString(cell) {
 		c.possible[cell] = true
 	}
 }
@@ -167,7 +173,7 @@ func (r splitSample) isTable() bool {
 }
 
 // findColumn returns the column with the most distinct codes. Items count before boxes, and
-// those before other text, since any long article number looks like a transport code.
+// those before other text, since any long article number is accepted as a code of no known shape.
 // If there are no codes at all, damaged ones count, so that rejections give the true cause.
 func (r splitSample) findColumn() (int, error) {
 	order := slices.Sorted(maps.Keys(r.columns))
@@ -176,11 +182,17 @@ func (r splitSample) findColumn() (int, error) {
 	}
 	first := slices.MaxFunc(order, func(i, j int) int {
 		a, b := r.columns[i], r.columns[j]
-		return cmp.Or(len(a.items)-len(b.items), len(a.boxes)-len(b.boxes), len(a.possible)-len(b.possible), a.damaged-b.damaged)
+		return cmp.Or(
+			len(a.items)-len(b.items),
+			len(a.boxes)-len(b.boxes),
+			len(a.possible)-len(b.possible),
+			a.damaged-b.damaged,
+		)
 	})
 	for _, i := range order {
 		if i != first && r.columns[i].competesWith(r.columns[first]) {
-			return 0, message.New("two_columns", "columns %d and %d could both hold the codes: choose one with --column", min(i, first)+1, max(i, first)+1)
+			return 0, message.New("two_columns", "columns %d and %d could both hold the codes: choose one with --column",
+				min(i, first)+1, max(i, first)+1)
 		}
 	}
 	return first, nil

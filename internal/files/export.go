@@ -34,14 +34,15 @@ func (f file) startExport(lines *lineReader) (hasCodes bool, err error) {
 		}
 	}
 	for i := start + 1; i <= start+headings && i < len(sample); i++ {
-		switch {
-		case !exportErrors.MatchString(sample[i].text):
-		case len(sample) == i+2 && noCodesError.MatchString(sample[i+1].text):
+		if !exportErrors.MatchString(sample[i].text) {
+			continue
+		}
+		errorLines := sample[i+1:]
+		if len(errorLines) == 1 && noCodesError.MatchString(errorLines[0].text) {
 			f.emptyExport = true
 			return false, lines.failure()
-		default:
-			return false, exportError(sample[i+1:])
 		}
+		return false, exportError(errorLines)
 	}
 	return true, nil
 }
@@ -52,7 +53,8 @@ func exportError(lines []line) error {
 	for _, l := range lines[:min(len(lines), 3)] {
 		texts = append(texts, strings.Trim(l.text, `",; `))
 	}
-	return message.New("export_error", "the registry's export holds an error: %s", cleanName(cis.RedactWords(strings.Join(texts, "; "))))
+	quoted := cleanName(cis.RedactWords(strings.Join(texts, "; ")))
+	return message.New("export_error", "the registry's export holds an error: %s", quoted)
 }
 
 // exportColumn finds the codes of the registry's export by their heading, since other

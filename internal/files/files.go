@@ -36,7 +36,8 @@ type Options struct {
 	AllGoods bool
 	// MaxUnpacked is the size in bytes that an archive or a workbook may unpack to; 4 GiB by default.
 	MaxUnpacked int64
-	// Skipped, if set, is called for each part that is passed over: a sheet, a file in an archive, a column, a title or a row of totals.
+	// Skipped, if set, is called for each part that is skipped: a sheet, a file in an archive,
+	// a column, a title or a row of totals.
 	Skipped func(note *message.Message)
 }
 
@@ -72,7 +73,8 @@ var errOddShape = message.New("odd_shape", "it has no known shape, unlike the ot
 
 // withWarning sets the warning. amongKnown says that the codes around the entry have known shapes.
 func (e Entry) withWarning(amongKnown bool) Entry {
-	if e.Warning = e.Code.Doubt(); amongKnown && e.isUnrecognized() {
+	e.Warning = e.Code.Doubt()
+	if amongKnown && e.isUnrecognized() {
 		e.Warning = errOddShape
 	}
 	return e
@@ -120,14 +122,17 @@ func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error
 // List returns an entry for each of texts. Unlike Read, it skips no heading and no empty text.
 func List(texts []string, opts Options) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		sample, known := texts[:min(len(texts), sampleLines)], 0
+		sample := texts[:min(len(texts), sampleLines)]
+		known := 0
 		for _, text := range sample {
 			if code, _ := opts.Parser.Parse(text); code.Shape.Known() {
 				known++
 			}
 		}
+		mostAreKnown := 2*known > len(sample)
 		for i, text := range texts {
-			if !yield(newEntry(opts.Parser, i+1, text).withWarning(2*known > len(sample)), nil) {
+			entry := newEntry(opts.Parser, i+1, text)
+			if !yield(entry.withWarning(mostAreKnown), nil) {
 				return
 			}
 		}
@@ -146,7 +151,7 @@ type file struct {
 	// skipWithoutCodes is set for one of several members or sheets, which may hold any text.
 	// It is skipped if it has no codes.
 	skipWithoutCodes bool
-	// expectsKnownShapes is set where a transport code is likely to be a mistake.
+	// expectsKnownShapes is set where a code of no known shape is likely to be a mistake.
 	expectsKnownShapes bool
 }
 
@@ -163,7 +168,9 @@ type readState struct {
 
 func (f file) emit(e Entry) error {
 	f.entries++
-	if e.File, e.Sheet = f.Name, f.sheet; !f.yield(e.withWarning(f.expectsKnownShapes), nil) {
+	e.File = f.Name
+	e.Sheet = f.sheet
+	if !f.yield(e.withWarning(f.expectsKnownShapes), nil) {
 		return errStopped
 	}
 	return nil
@@ -184,11 +191,13 @@ func (f file) skip(line int, why error) {
 	if f.Skipped == nil {
 		return
 	}
-	note := message.New("skipped", "skipped %s: %w", strings.TrimPrefix(Entry{File: f.Name, Sheet: f.sheet, Line: line}.Where(), ", "), why)
-	part := strings.Trim(f.Name+" · "+f.sheet, " ·") // in no language
-	note.Params = []string{part}
+	where := Entry{File: f.Name, Sheet: f.sheet, Line: line}.Where()
+	note := message.New("skipped", "skipped %s: %w", strings.TrimPrefix(where, ", "), why)
+	// The parameters go into translations, so they have no English words.
+	note.Params = []string{strings.Trim(f.Name+" · "+f.sheet, " ·")}
 	if line > 0 {
-		note.Code, note.Params = "skipped_line", []string{part, strconv.Itoa(line)}
+		note.Code = "skipped_line"
+		note.Params = append(note.Params, strconv.Itoa(line))
 	}
 	f.Skipped(note)
 }

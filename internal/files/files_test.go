@@ -60,7 +60,8 @@ func collect(r io.Reader, opts Options) ([]Entry, error) {
 func summary(entries []Entry) string {
 	words := make([]string, len(entries))
 	for i, e := range entries {
-		if words[i] = e.Code.CIS; e.Err != nil {
+		words[i] = e.Code.CIS
+		if e.Err != nil {
 			words[i] = fmt.Sprint("!", e.Line)
 		}
 	}
@@ -98,7 +99,7 @@ func TestReadings(t *testing.T) {
 		{"a short code and a price", "$milk;1499,5\n$kefir;1499,5", "$milk $kefir"},
 		{"the same under a header", "Код;Цена\n$milk;1499,5", "$milk"},
 		{"spaces and formulas", "sep=,\n1, \"$A\" ,x\n2,=\"$B\",y", "$A $B"},
-		{"transport codes", "Name;Label\nBox;$other\nBox;$other2", "$other $other2"},
+		{"codes of no known shape", "Name;Label\nBox;$other\nBox;$other2", "$other $other2"},
 		{"items beside their box", "$box;$A\n$box;$B", "$A $B"},
 		{"items beside long article numbers", "$other1;$A\n$other2;$A", "$A $A"},
 		{"the export's first column", "\"Фильтр(gtin=04609990000012)\"\nКод,Вложенный\n$box,$A\n$box,$B", "$box $box"},
@@ -117,7 +118,7 @@ func TestReadings(t *testing.T) {
 		{"a long header", "marking_code_identifier\n$A\nmarking_code_identifier", "$A !3"},
 		{"an unknown header in a table", "n,unit-label-payload-value\n1,$A", "$A"},
 		{"unknown words in a list", "not-a-code\nunit_label_payload_value\n$A", "!1 !2 $A"},
-		{"a transport code first", "$other\n$A", "$other $A"},
+		{"a code of no known shape first", "$other\n$A", "$other $A"},
 		{"damaged codes first", "Код\n$headФи3вУ7пР9оЛь\n1,46099E+17\n4609990000012\n0104609\n$A", "!2 !3 !4 !5 $A"},
 		{"the same in a table", "Товар;Код\nа;1,46099E+17\nб;5Ab3dE7gH9jKm\n$B\nв;$A\nг;$C", "!2 !3 !4 $A $C"},
 		{"text under the header", "Остатки;\nТовар;Марка\n1;2\nа;нет\nб;\nв;$A", "!4 !5 $A"},
@@ -128,7 +129,11 @@ func TestReadings(t *testing.T) {
 		{"a bare sum", "$A;5\n$B;6\n;11", "$A $B"},
 		{"a last row with no code", "а;$A\nб;$B\nКуртка;", "$A $B !3"},
 		{"a tax number above the header", "ИНН;7700000001\nТовар;Код\nа;$A", "$A"},
-		{"the upload template in windows-1251", "\xc8\xcd,\xc8\xcd\n7700000001,5\n\xcf\xe0\n\xca\xc8,\xca\xc8\xd2,\xd6\n$A,,1\n,$other,1\n$B,,1", "$A $other $B"},
+		{
+			"the upload template in windows-1251",
+			"\xc8\xcd,\xc8\xcd\n7700000001,5\n\xcf\xe0\n\xca\xc8,\xca\xc8\xd2,\xd6\n$A,,1\n,$other,1\n$B,,1",
+			"$A $other $B",
+		},
 		{"a box with no item beside it", "$box;$A\n$box;\n$box;$B", "$A !2 $B"},
 		{"a full code beside its identity", "$A\x1d93Zz01;$A\n$B\x1d93Zz01;$B", "$A $B"},
 		{"items beside their group pack", "$milk;$A\n$milk;$B", "$A $B"},
@@ -158,7 +163,8 @@ func TestWarnings(t *testing.T) {
 		"$A\n$head5Ab3dE7gH":  "serial of this length",
 	} {
 		lines := strings.Split(names.Replace(text), "\n")
-		for _, source := range []iter.Seq2[Entry, error]{Read(t.Context(), strings.NewReader(names.Replace(text)), Options{}), List(lines, Options{})} {
+		asFile := Read(t.Context(), strings.NewReader(names.Replace(text)), Options{})
+		for _, source := range []iter.Seq2[Entry, error]{asFile, List(lines, Options{})} {
 			var warnings []error
 			for entry, err := range source {
 				if entry.Warning != nil {
@@ -280,6 +286,20 @@ func TestReadStreams(t *testing.T) {
 	}
 }
 
+// requireWellFormed checks that an entry is either an identity or a rejection, and holds no crypto tail.
+func requireWellFormed(t *testing.T, e Entry) {
+	t.Helper()
+	if again, _ := (cis.Parser{}).Parse(e.Code.CIS); again != e.Code {
+		t.Errorf("the code is parsed again as %+v: %+v", again, e)
+	}
+	if (e.Err == nil) == (e.Code.CIS == "") {
+		t.Errorf("want either a code or an error: %+v", e)
+	}
+	if e.Text != cis.Redact(e.Text) {
+		t.Errorf("the text is not redacted: %+v", e)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, name := range samples {
 		f.Add(load(f, name), uint8(0))
@@ -293,8 +313,9 @@ func FuzzRead(f *testing.F) {
 		entries, err := collect(bytes.NewReader(data), opts)
 		last := 0
 		for _, e := range entries {
-			again, _ := cis.Parser{}.Parse(e.Code.CIS)
-			if e.Line < last && e.Err == nil && e.Goods == nil && e.Sheet+e.File == "" || again != e.Code || (e.Err == nil) == (e.Code.CIS == "") || e.Text != cis.Redact(e.Text) {
+			requireWellFormed(t, e)
+			isCodeOfPlainFile := e.Err == nil && e.Goods == nil && e.Sheet+e.File == ""
+			if isCodeOfPlainFile && e.Line < last {
 				t.Errorf("after line %d: %+v", last, e)
 			}
 			last = e.Line

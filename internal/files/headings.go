@@ -14,12 +14,13 @@ var (
 	columnName = regexp.MustCompile(`(?i)^(sep=.?|((коды?|маркировки|идентификации|ки|киз|киту|км|` +
 		`mark(ing)?|(bar)?code|kod|markirovki|cis|ki|kiz|km|uitu?|s?gtin|sscc|dm|qr|data|matrix|` +
 		`identif(ier|ication)|id|serial|number|full|product|item|box|list|value|column)(e?s)?[ _.-]?)+\d?:?)$`)
-	// joinedWords is any other name that would be read as a transport code.
+	// joinedWords is any other name that would be accepted as a code of no known shape.
 	joinedWords = regexp.MustCompile(`^([A-Za-z]+([_;,][A-Za-z]+)+|[A-Z]?[a-z]+([A-Z][a-z]+)+)$`)
 	asciiWord   = regexp.MustCompile(`^[\x00-\x1f!-~]+$`)
 	// smallNumber is a date or the number of a column.
 	smallNumber = regexp.MustCompile(`^\d{1,4}([./-]\d{1,4})*$`)
-	// totalsWord also matches five letters in windows-1251, which is how both Russian words arrive from Excel.
+	// totalsWord starts a row of totals. Excel saves the Russian words in windows-1251, which
+	// is read here as five U+FFFD.
 	totalsWord = regexp.MustCompile(`(?i)^((общий |grand )?(итого?|всего|totals?|sum)|\x{FFFD}{5})([\s:]|$)`)
 	sum        = regexp.MustCompile(`^[\d \x{A0}.,]+\t*$`)
 	// longNumber is longer than a bar code, and is how most codes start.
@@ -42,7 +43,8 @@ type headings struct {
 // document with tax numbers in it, as in the registry's upload templates.
 func newHeadings(l layout, sample splitSample) headings {
 	h := headings{layout: l}
-	afterTitle, titledHeader := false, 0
+	afterTitle := false
+	titledHeader := 0 // the previous row's number, if it may be a header below a title
 	for r := range sample.eachRow() {
 		if r.holdsCode(l) {
 			h.headerLine = max(h.headerLine, titledHeader)
@@ -53,7 +55,8 @@ func newHeadings(l layout, sample splitSample) headings {
 			h.headerLine = r.number
 		}
 		// In windows-1251 the names cannot be read. A header is then known by its place: between a title and the codes.
-		if titledHeader = 0; afterTitle && !hasDigits && r.filled() > 1 && r.width() >= l.width {
+		titledHeader = 0
+		if afterTitle && !hasDigits && r.filled() > 1 && r.width() >= l.width {
 			titledHeader = r.number
 		}
 		afterTitle = r.filled() == 1 && !hasDigits
@@ -68,14 +71,24 @@ func (r row) holdsCode(l layout) bool {
 
 // hasClearCode reports whether any cell has a code that cannot be a part of a title.
 func (r row) hasClearCode(p cis.Parser) bool {
-	return longNumber.MatchString(r.text) || slices.ContainsFunc(r.firstCells(), func(cell string) bool {
-		return cis.MayHoldCode(cell) && slices.ContainsFunc(parseCell(p, cell), func(code cis.Code) bool { return code.Shape.Known() })
-	})
+	if longNumber.MatchString(r.text) {
+		return true
+	}
+	hasKnownShape := func(code cis.Code) bool { return code.Shape.Known() }
+	for _, cell := range r.firstCells() {
+		if cis.MayHoldCode(cell) && slices.ContainsFunc(parseCell(p, cell), hasKnownShape) {
+			return true
+		}
+	}
+	return false
 }
 
 // isTotals reports whether a row has a word for totals, or in a table nothing but one number.
 func (l layout) isTotals(r row) bool {
-	if !l.hasCodes || r.holdsCode(l) || damagedCode.MatchString(r.cell(l.column)) && !totalsWord.MatchString(r.cell(l.column)) {
+	if !l.hasCodes || r.holdsCode(l) {
+		return false
+	}
+	if cell := r.cell(l.column); damagedCode.MatchString(cell) && !totalsWord.MatchString(cell) {
 		return false
 	}
 	first := strings.TrimLeft(strings.Join(r.cells, "\t"), "\t")
@@ -97,19 +110,23 @@ func (h *headings) skip(r row, e Entry) bool {
 	return true
 }
 
-// mayBeMistypedCode reports whether a heading is worth a note: it stands above a plain list, and is no usual name of a column.
+// mayBeMistypedCode reports whether a heading is worth a note: it stands above a plain list,
+// and is no usual name of a column.
 func (h *headings) mayBeMistypedCode(r row) bool {
-	return !h.layout.isTable() && r.number > h.headerLine && !r.isExportStart() && !columnName.MatchString(r.cell(h.layout.column))
+	return !h.layout.isTable() && r.number > h.headerLine &&
+		!r.isExportStart() && !columnName.MatchString(r.cell(h.layout.column))
 }
 
-// isHeading returns false when in doubt: the user sees a wrong rejection, but would
-// not see a dropped code.
+// isHeading reports whether a row above the first code is a title or a header. When in doubt it
+// returns false, because the user sees a wrong rejection, but would not see a dropped code.
 func (h *headings) isHeading(r row, e Entry) bool {
 	cell := r.cell(h.layout.column)
 	switch {
 	case r.isExportStart(), r.number <= h.headerLine:
 		return true
-	case r.tooLong, e.Code.Shape != cis.Unrecognized, damagedCode.MatchString(cell), mistypedCode.MatchString(cell), r.hasClearCode(h.layout.parser):
+	case r.tooLong, e.Code.Shape != cis.Unrecognized:
+		return false
+	case damagedCode.MatchString(cell), mistypedCode.MatchString(cell), r.hasClearCode(h.layout.parser):
 		return false
 	case columnName.MatchString(cell), h.layout.isTable() && smallNumber.MatchString(cell):
 		return true

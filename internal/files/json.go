@@ -13,16 +13,17 @@ import (
 )
 
 var (
-	// jsonStart does not match a GS that is spelled {FNC1} or [GS].
+	// jsonStart matches the start of JSON, but not a GS that is spelled {FNC1} or [GS].
 	jsonStart     = regexp.MustCompile(`^[\[{][\s\[{]*("|$)`)
-	errBrokenJSON = message.New("broken_json", "the JSON is damaged or cut short, has a value of over 1 MiB, or nests over 50 deep: get the file again")
+	errBrokenJSON = message.New("broken_json",
+		"the JSON is damaged or cut short, has a value of over 1 MiB, or nests over 50 deep: get the file again")
 )
 
 // jsonFile reads the codes in JSON, such as the ordering station's reply.
 type jsonFile struct {
 	file
 	source io.LimitedReader
-	number int   // of the codes so far, which stands for the line
+	number int   // the count of codes so far; an entry has it as its line
 	err    error // from emit. The decoder's own errors may quote a code, so they are not shown.
 }
 
@@ -32,24 +33,28 @@ func (f file) readJSON(r io.Reader) error {
 	j := jsonFile{file: f, source: io.LimitedReader{R: &gsEscaper{source: bufio.NewReader(r)}, N: maxLineBytes}}
 	d := jx.Decode(&j.source, bufferSize)
 	for d.Next() != jx.Invalid {
-		if err := j.value(d, 0, true, new(cis.Code)); j.err != nil {
+		err := j.value(d, 0, true, new(cis.Code))
+		if j.err != nil {
 			return j.err
-		} else if err != nil {
+		}
+		if err != nil {
 			return errBrokenJSON
 		}
 	}
 	if !errors.Is(d.Skip(), io.EOF) || j.source.N == 0 {
 		return errBrokenJSON
-	} else if j.number == 0 {
+	}
+	if j.number == 0 {
 		return errNoCodesInFile
 	}
 	return nil
 }
 
-// value reads the next value. In a list of codes, every text is taken. Elsewhere only text
-// that is clearly a code is, and not if the same object has just given it under another key.
+// value reads the next value. In a list of codes, it takes every text. Elsewhere it takes only
+// text that is clearly a code. It skips a code that the same object has just given under another key.
 func (j *jsonFile) value(d *jx.Decoder, depth int, inList bool, previous *cis.Code) error {
-	if j.source.N = maxLineBytes; depth > maxDepth {
+	j.source.N = maxLineBytes
+	if depth > maxDepth {
 		return errBrokenJSON
 	}
 	switch d.Next() {
@@ -61,7 +66,8 @@ func (j *jsonFile) value(d *jx.Decoder, depth int, inList bool, previous *cis.Co
 			if relatedColumn.MatchString(key) && previous.CIS != "" {
 				return d.Skip()
 			}
-			return j.value(d, depth+1, d.Next() == jx.Array && columnName.MatchString(key), previous)
+			isListOfCodes := d.Next() == jx.Array && columnName.MatchString(key)
+			return j.value(d, depth+1, isListOfCodes, previous)
 		})
 	case jx.String:
 		text, err := d.Str()
@@ -86,7 +92,8 @@ func (j *jsonFile) text(text string, inList bool, previous *cis.Code) error {
 	if isRepeat || !inList && !entry.Code.Shape.Known() && !codeFragment.MatchString(text) {
 		return nil
 	}
-	j.number, *previous = entry.Line, entry.Code
+	j.number = entry.Line
+	*previous = entry.Code
 	j.err = j.emit(entry)
 	return j.err
 }

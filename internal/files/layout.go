@@ -40,25 +40,28 @@ func parseCell(p cis.Parser, cell string) (codes []cis.Code) {
 	return codes
 }
 
-// parse is Parser.Parse, except that it does not take a column name for a transport code.
+// parse is Parser.Parse, except that it does not take a column name for a code of no known shape.
 func parse(p cis.Parser, cell string) (cis.Code, error) {
 	code, err := p.Parse(cell)
-	if err == nil && code.Shape == cis.Unrecognized && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
+	if err != nil {
+		return code, err
+	}
+	if code.Shape == cis.Unrecognized && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
 		return cis.Code{}, errHeader
 	}
-	return code, err
+	return code, nil
 }
 
 // appendEntries appends an entry for each code in the row's cell of codes, or one rejection.
 func (l layout) appendEntries(entries []Entry, r row) []Entry {
 	texts := l.parser.Split(r.cell(l.column))
+	if texts == nil {
+		return append(entries, l.entry(r))
+	}
 	for _, text := range texts {
 		entry := newEntry(l.parser, r.number, text)
 		entry.Code.CIS = strings.Clone(entry.Code.CIS)
 		entries = append(entries, entry)
-	}
-	if texts == nil {
-		entries = append(entries, l.entry(r))
 	}
 	return entries
 }
@@ -71,9 +74,11 @@ func (l layout) entry(r row) Entry {
 	code, err := parse(l.parser, cell)
 	switch {
 	case r.tooLong:
-		cell, err = r.text, errLongLine
+		cell = r.text
+		err = errLongLine
 	case cell == "":
-		cell, err = r.text, message.New("empty_cell", "no code in column %d", l.column+1)
+		cell = r.text
+		err = message.New("empty_cell", "no code in column %d", l.column+1)
 	case err == nil && !l.bySverka && l.isSplitCode(r, code):
 		err = errSplit
 	}

@@ -29,7 +29,11 @@ func TestOddFilesCostLittle(t *testing.T) {
 	w.Close()
 
 	for _, c := range []struct{ name, file, want string }{
-		{"a cell of many pieces", rawBook(`<row><c t="inlineStr"><is>`+strings.Repeat("<t>a</t>", 100_000)+`</is></c></row>`, ""), "f:S:1 !"},
+		{
+			"a cell of many pieces",
+			rawBook(`<row><c t="inlineStr"><is>`+strings.Repeat("<t>a</t>", 100_000)+`</is></c></row>`, ""),
+			"f:S:1 !",
+		},
 		{"an archive of many members", crowded.String(), errManyFiles.Error()},
 		{"a line of many cells", strings.Repeat("1234;", 200_000), "f::1 !"},
 		{"a long name of an element", documentOf("<" + strings.Repeat("a", 2*maxName) + "/>"), "the XML is damaged"},
@@ -86,7 +90,8 @@ func TestReadingEndsWithItsContext(t *testing.T) {
 				entries++
 				cancel()
 			}
-			if cancel(); !errors.Is(last, context.Canceled) || entries > rows/4 {
+			cancel()
+			if !errors.Is(last, context.Canceled) || entries > rows/4 {
 				t.Errorf("%s: %d entries, and then %v", name, entries, last)
 			}
 		}

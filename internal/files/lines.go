@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// maxLineBytes is the maximum length of a line in bytes. It fits a row of the registry's export that lists all of a pallet's codes.
+	// maxLineBytes is enough for a row of the registry's export that lists all of a pallet's codes.
 	maxLineBytes = 1 << 20
 
 	// A sample ends at whichever of these comes first.
@@ -86,7 +86,8 @@ func (r *lineReader) peek(i int) (line, bool) {
 
 // sample returns the coming lines without consuming them.
 func (r *lineReader) sample() []line {
-	for i, size := 0, 0; i < sampleLines && size < sampleBytes; i++ {
+	size := 0
+	for i := 0; i < sampleLines && size < sampleBytes; i++ {
 		l, ok := r.peek(i)
 		if !ok {
 			break

@@ -14,6 +14,7 @@ type Notes struct {
 // Add keeps the first notes, and drops the others.
 func (n *Notes) Add(note *message.Message) {
 	if len(n.Texts) < maxNotes {
-		n.Texts, n.Messages = append(n.Texts, note.Error()), append(n.Messages, note)
+		n.Texts = append(n.Texts, note.Error())
+		n.Messages = append(n.Messages, note)
 	}
 }

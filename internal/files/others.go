@@ -12,7 +12,7 @@ import (
 // relatedColumn is the name of a column with the codes around a row's code, or inside it.
 var relatedColumn = regexp.MustCompile(`(?i)^(parent|child|родител|вложенн|дочерн)`)
 
-// otherColumns watches the columns beside the column of codes, so that no code in them is lost unseen.
+// otherColumns watches the columns beside the column of codes, so that the user hears of codes in them.
 type otherColumns struct {
 	layout  layout
 	chosen  bool // the user named the column of codes
@@ -73,7 +73,10 @@ func (o *otherColumns) read(r row, entries []Entry) []Entry {
 	}
 	if entries[0].Err == nil {
 		o.markInUse(r)
-	} else if entries = o.readSecondPlace(r, entries); entries[0].Err != nil {
+	} else {
+		entries = o.readSecondPlace(r, entries)
+	}
+	if entries[0].Err != nil {
 		return entries // The rejection already points to the row.
 	}
 	for i, cell := range r.firstCells() {
@@ -83,11 +86,14 @@ func (o *otherColumns) read(r row, entries []Entry) []Entry {
 		for _, code := range parseCell(o.layout.parser, cell) {
 			isTaken := slices.ContainsFunc(entries, func(e Entry) bool { return e.Code == code })
 			isTheirBox := code.Shape == cis.Box && entries[0].Code.Shape != cis.Box
-			if c := o.at(i); code.Shape != cis.Unrecognized && !isTaken && !isTheirBox {
-				if c.unread++; c.unread == 1 {
-					c.first = Entry{Line: r.number, Text: cis.Redact(code.CIS)}
-				}
+			if code.Shape == cis.Unrecognized || isTaken || isTheirBox {
+				continue
 			}
+			c := o.at(i)
+			if c.unread == 0 {
+				c.first = Entry{Line: r.number, Text: cis.Redact(code.CIS)}
+			}
+			c.unread++
 		}
 	}
 	return entries
@@ -100,7 +106,11 @@ func (o *otherColumns) readSecondPlace(r row, rejected []Entry) []Entry {
 		return rejected
 	}
 	for i, cell := range r.firstCells() {
-		if codes := parseCell(o.layout.parser, cell); len(codes) > 0 && !o.at(i).inUse && (own == "" || codes[0].Shape != cis.Unrecognized) {
+		codes := parseCell(o.layout.parser, cell)
+		if len(codes) == 0 || o.at(i).inUse {
+			continue
+		}
+		if own == "" || codes[0].Shape != cis.Unrecognized {
 			second := o.layout
 			second.column = i
 			return second.appendEntries(nil, r)
@@ -116,11 +126,14 @@ func (o *otherColumns) report(f file) error {
 			continue
 		}
 		entry := c.first
-		unread := message.New("unread_column", "codes that were not read: %d; their column is %d, and not column %d", c.unread, i+1, o.layout.column+1)
-		entry.Err = fmt.Errorf("%w; choose a column with --column", unread)
+		unread := message.New("unread_column", "codes that were not read: %d; their column is %d, and not column %d",
+			c.unread, i+1, o.layout.column+1)
 		if o.chosen {
 			f.skip(entry.Line, unread)
-		} else if err := f.emit(entry); err != nil {
+			continue
+		}
+		entry.Err = fmt.Errorf("%w; choose a column with --column", unread)
+		if err := f.emit(entry); err != nil {
 			return err
 		}
 	}

@@ -11,17 +11,22 @@ var ownFormats = []struct {
 	header *regexp.Regexp
 	column int // of the codes, counted from 1
 }{
-	{regexp.MustCompile(`^"?cis"?([\t;,|])"?lifecycle_num\b`), 1},                                           // an export, even if a spreadsheet saved it again
-	{regexp.MustCompile(`^(?:Verdict;Why;Code|Решение;Причина;Код)(;)`), 3},                                 // the report of a check
-	{regexp.MustCompile(`^(?:What happened;Code|Что произошло;Код)(;)`), 2},                                 // the report of a day's changes
-	{regexp.MustCompile(`^(?:Place;(?:Why|What happened);Code|Место;(?:Причина|Что произошло);Код)(;)`), 3}, // discrepancies, or a stocktaking
+	// an export, even if a spreadsheet saved it again
+	{regexp.MustCompile(`^"?cis"?([\t;,|])"?lifecycle_num\b`), 1},
+	// the report of a check
+	{regexp.MustCompile(`^(?:Verdict;Why;Code|Решение;Причина;Код)(;)`), 3},
+	// the report of a day's changes
+	{regexp.MustCompile(`^(?:What happened;Code|Что произошло;Код)(;)`), 2},
+	// discrepancies, or a stocktaking
+	{regexp.MustCompile(`^(?:Place;(?:Why|What happened);Code|Место;(?:Причина|Что произошло);Код)(;)`), 3},
 }
 
 // ownLayout returns the layout of a file that sverka wrote, if the line is the header of one.
 func ownLayout(first line, opts Options) (layout, bool) {
 	for _, format := range ownFormats {
 		if match := format.header.FindStringSubmatch(first.text); match != nil {
-			return layout{parser: opts.Parser, separator: match[1], column: cmp.Or(opts.Column, format.column) - 1, bySverka: true}, true
+			column := cmp.Or(opts.Column, format.column) - 1
+			return layout{parser: opts.Parser, separator: match[1], column: column, bySverka: true}, true
 		}
 	}
 	return layout{}, false

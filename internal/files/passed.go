@@ -10,18 +10,20 @@ import (
 // passedLines are lines with no codes. They get one message together, and not a rejection each.
 type passedLines struct {
 	first, last int
-	// cause says why the first cell that is like a code is none, as in a table of bar codes.
+	// cause is why the first cell that looks like a code was rejected. It may be a product's bar code, for example.
 	cause     error
 	causeLine int
 }
 
 func (p *passedLines) add(lines []line, sample splitSample, parser cis.Parser) {
-	p.first, p.last = cmp.Or(p.first, lines[0].number), lines[len(lines)-1].number
+	p.first = cmp.Or(p.first, lines[0].number)
+	p.last = lines[len(lines)-1].number
 	for row := range sample.eachRow() {
 		for _, cell := range row.cells {
 			if p.cause != nil {
 				return
-			} else if damagedCode.MatchString(cell) {
+			}
+			if damagedCode.MatchString(cell) {
 				_, p.cause = parser.Parse(cell)
 				p.causeLine = row.number
 			}
@@ -39,9 +41,9 @@ func (f file) rejectPassed(p *passedLines) error {
 	return f.emit(entry)
 }
 
-// isHopeless reports whether a sample with no sign of a known shape should be passed over. A few lines
-// are still rejected one by one, with their causes, unless they end a run
-// of passed lines, or are the whole file with nothing like a code in it.
+// isHopeless reports whether a sample with no sign of a known shape should get one rejection for all its lines.
+// A long sample does if under a tenth of its rows may be codes. A short one does only if it follows
+// such lines, or is the whole file and has nothing like a code. Otherwise each line gets its own cause.
 func (r splitSample) isHopeless(wholeFile, followsPassed bool) bool {
 	const fewRows = 20
 	possible := 0
@@ -54,8 +56,8 @@ func (r splitSample) isHopeless(wholeFile, followsPassed bool) bool {
 	return followsPassed || wholeFile && len(r.columns) == 0 && r.rows > 1
 }
 
-// isTransportList reports whether the sample is a plain list of transport codes. A signature's
-// lines would pass as such codes too, but few of them hold a number.
-func (r splitSample) isTransportList() bool {
+// isListOfUnrecognized reports whether the sample is a plain list of codes of no known shape. The lines
+// of a signature in base64 would be accepted as such codes too, but few of them hold a number.
+func (r splitSample) isListOfUnrecognized() bool {
 	return r.multiCellRows == 0 && r.columns[0] != nil && 2*r.columns[0].numbered > r.rows
 }

@@ -35,7 +35,8 @@ func (s *zipSource) ReadAt(p []byte, offset int64) (int, error) {
 	if err := s.ctx.Err(); err != nil {
 		return 0, err
 	}
-	if s.left -= int64(len(p)); s.left < 0 {
+	s.left -= int64(len(p))
+	if s.left < 0 {
 		return 0, errManyFiles
 	}
 	return s.ReaderAt.ReadAt(p, offset)

@@ -35,7 +35,9 @@ func (r row) firstCells() []string { return r.cells[:min(len(r.cells), maxColumn
 // filled counts the cells that are not empty.
 func (r row) filled() (n int) {
 	for _, cell := range r.cells {
-		n += min(len(cell), 1)
+		if cell != "" {
+			n++
+		}
 	}
 	return n
 }
@@ -57,7 +59,8 @@ func (r *lineReader) rows(separator string) iter.Seq[row] {
 			cells = append(cells[:0], l.cells...)
 			if !l.tooLong && l.cells == nil {
 				var q quoting
-				if cells, q = split(cells, l.text, separator); q == unclosed {
+				cells, q = split(cells, l.text, separator)
+				if q == unclosed {
 					cells = r.continueRow(cells, l.text, separator)
 				}
 			}
@@ -73,12 +76,14 @@ func (r *lineReader) rows(separator string) iter.Seq[row] {
 // no line is consumed and cells comes back as it is.
 func (r *lineReader) continueRow(cells []string, text, separator string) []string {
 	whole := []byte(text)
-	for i, counted := 0, 1; counted < maxCellLines; i++ {
+	counted := 1
+	for i := 0; counted < maxCellLines; i++ {
 		l, ok := r.peek(i)
 		if !ok || l.tooLong || len(whole)+len(l.text) > maxLineBytes {
 			break
 		}
-		whole = append(append(whole, '\n'), l.text...)
+		whole = append(whole, '\n')
+		whole = append(whole, l.text...)
 		if cis.MayHoldCode(l.text) && !strings.Contains(strings.ReplaceAll(l.text, `""`, ""), `"`) {
 			continue
 		}
@@ -99,24 +104,37 @@ func (r *lineReader) continueRow(cells []string, text, separator string) []strin
 // containsRows reports whether a cell with line breaks holds as many separators
 // as a row does, or anything like a code. A cell of nothing but whole codes holds no rows.
 func containsRows(cells []string, separator string) bool {
-	return slices.ContainsFunc(cells, func(cell string) bool {
+	for _, cell := range cells {
 		if !strings.Contains(cell, "\n") || hasOnlyCodes(cell, separator) {
-			return false
+			continue
 		}
 		parts := strings.Split(strings.ReplaceAll(cell, "\n", separator), separator)
-		return strings.Count(cell, separator) >= len(cells)-1 || slices.ContainsFunc(parts, func(part string) bool {
-			_, err := cis.Parser{}.Parse(part)
-			return err == nil || damagedCode.MatchString(part)
-		})
-	})
+		if strings.Count(cell, separator) >= len(cells)-1 || slices.ContainsFunc(parts, isLikeCode) {
+			return true
+		}
+	}
+	return false
 }
 
+func isLikeCode(text string) bool {
+	_, err := cis.Parser{}.Parse(text)
+	return err == nil || damagedCode.MatchString(text)
+}
+
+// hasOnlyCodes reports whether each line of a cell is codes of a known shape, with no separator after them.
 func hasOnlyCodes(cell, separator string) bool {
 	texts := cis.Parser{}.Split(cell)
-	return len(texts) > strings.Count(cell, "\n") && !slices.ContainsFunc(texts, func(text string) bool {
+	if len(texts) <= strings.Count(cell, "\n") {
+		return false
+	}
+	for _, text := range texts {
 		code, _ := cis.Parser{}.Parse(text)
-		return !code.Shape.Known() || strings.Contains(text[min(len(code.CIS), len(text)):], separator)
-	})
+		afterCode := text[min(len(code.CIS), len(text)):]
+		if !code.Shape.Known() || strings.Contains(afterCode, separator) {
+			return false
+		}
+	}
+	return true
 }
 
 // quoting tells how well the quotes in a line or a cell pair up, from best to worst.
@@ -139,7 +157,8 @@ func split(cells []string, text, separator string) ([]string, quoting) {
 		body, quoted := strings.CutPrefix(strings.TrimPrefix(strings.TrimLeft(text, " \ufeff"), "="), `"`)
 		if quoted {
 			value, rest, q := unquote(body, separator)
-			if worst = max(worst, q); q == paired {
+			worst = max(worst, q)
+			if q == paired {
 				cells = append(cells, strings.TrimSpace(value))
 				text, more = strings.CutPrefix(rest, separator)
 				continue
@@ -153,17 +172,21 @@ func split(cells []string, text, separator string) ([]string, quoting) {
 
 // unquote reads a cell from just after its opening quote.
 func unquote(body, separator string) (value, rest string, q quoting) {
-	for rest = body; ; rest = rest[1:] {
-		var closed bool
-		if _, rest, closed = strings.Cut(rest, `"`); !closed {
+	rest = body
+	for {
+		_, afterQuote, closed := strings.Cut(rest, `"`)
+		if !closed {
 			return "", "", unclosed
 		}
-		if !strings.HasPrefix(rest, `"`) {
+		var isDoubled bool
+		rest, isDoubled = strings.CutPrefix(afterQuote, `"`)
+		if !isDoubled {
 			break
 		}
 	}
 	value = body[:len(body)-len(rest)-1]
-	if rest = strings.TrimLeft(rest, " "); rest != "" && !strings.HasPrefix(rest, separator) {
+	rest = strings.TrimLeft(rest, " ")
+	if rest != "" && !strings.HasPrefix(rest, separator) {
 		return "", "", stray
 	}
 	return strings.ReplaceAll(value, `""`, `"`), rest, paired

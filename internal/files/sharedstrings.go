@@ -16,7 +16,8 @@ const (
 	offsetSize         = 4
 )
 
-var errManyStrings = message.New("many_strings", "the workbook has over 20,000,000 different texts, or 4 GiB of them: save the column of codes alone")
+var errManyStrings = message.New("many_strings",
+	"the workbook has over 20,000,000 different texts, or 4 GiB of them: save the column of codes alone")
 
 // sharedStrings are the texts that a workbook's cells refer to by number. Both the texts and
 // their offsets are spooled, so memory does not grow with them.
@@ -25,26 +26,26 @@ type sharedStrings struct {
 	textSpool, offsetSpool Spool
 	texts, offsets         *io.SectionReader
 	count                  int
+	offset                 [offsetSize]byte // a buffer for writeOffset
 }
 
 // load reads the workbook's part that holds the strings.
 func (s *sharedStrings) load(x *xmlReader) (err error) {
 	s.offsetSpool.MaxMemory = maxOffsetsInMemory * offsetSize
-	offset := make([]byte, offsetSize)
-	_, err = s.offsetSpool.Write(offset)
-	for err == nil && x.next() {
-		if x.endsText() {
-			_, err = s.textSpool.Write(x.text)
-		} else if x.end == "si" {
-			if s.count++; s.count > maxStrings || s.textSpool.Size() > math.MaxUint32 {
-				return errManyStrings
-			}
-			binary.LittleEndian.PutUint32(offset, uint32(s.textSpool.Size()))
-			_, err = s.offsetSpool.Write(offset)
-		}
-	}
-	if err != nil {
+	if err := s.writeOffset(); err != nil {
 		return err
+	}
+	for x.next() {
+		switch {
+		case x.endsText():
+			_, err = s.textSpool.Write(x.text)
+		case x.end == "si":
+			s.count++
+			err = s.writeOffset()
+		}
+		if err != nil {
+			return err
+		}
 	}
 	if s.texts, err = s.textSpool.Reader(); err != nil {
 		return err
@@ -53,6 +54,16 @@ func (s *sharedStrings) load(x *xmlReader) (err error) {
 		return err
 	}
 	return x.err
+}
+
+// writeOffset records where the texts so far end, which is where the next one starts.
+func (s *sharedStrings) writeOffset() error {
+	if s.count > maxStrings || s.textSpool.Size() > math.MaxUint32 {
+		return errManyStrings
+	}
+	binary.LittleEndian.PutUint32(s.offset[:], uint32(s.textSpool.Size()))
+	_, err := s.offsetSpool.Write(s.offset[:])
+	return err
 }
 
 // get returns the string whose number a cell holds.
@@ -68,7 +79,8 @@ func (s *sharedStrings) get(number string) (string, error) {
 	start, end := binary.LittleEndian.Uint32(bounds[:]), binary.LittleEndian.Uint32(bounds[offsetSize:])
 	if end-start > maxLineBytes {
 		return "", errLongLine
-	} else if end == start {
+	}
+	if end == start {
 		return "", nil
 	}
 	text := make([]byte, end-start)

@@ -40,20 +40,27 @@ func (s *sheet) nextRow() (line, error) {
 		switch {
 		case s.start.Name.Local == "row":
 			number, _ := strconv.Atoi(s.attr("r"))
-			s.row, s.column = max(number, s.row+1), 0
+			s.row = max(number, s.row+1)
+			s.column = 0
 		case s.start.Name.Local == "c":
-			s.column, kind, value = max(columnOf(s.attr("r")), s.column+1), s.attr("t"), value[:0]
+			s.column = max(columnOf(s.attr("r")), s.column+1)
+			kind = s.attr("t")
+			value = value[:0]
 		case s.end == "v", s.endsText():
 			value = append(value, s.text...)
 		case s.end == "c" && len(value) > 0:
 			text, err := s.cellText(kind, string(value))
-			if size += len(text); err != nil {
+			if err != nil {
 				return line{}, err
-			} else if s.column > maxColumns {
+			}
+			if s.column > maxColumns {
 				return line{}, errWideRow
 			}
+			size += len(text)
 			if text != "" && s.column > len(cells) {
-				cells = append(append(cells, make([]string, s.column-1-len(cells))...), text)
+				emptyCells := make([]string, s.column-1-len(cells))
+				cells = append(cells, emptyCells...)
+				cells = append(cells, text)
 			}
 		case s.end == "row" && len(cells) > 0:
 			s.workbook.sawRows = true
@@ -66,7 +73,7 @@ func (s *sheet) nextRow() (line, error) {
 	return line{}, cmp.Or(s.err, io.EOF)
 }
 
-// cellText returns a cell's text.
+// cellText returns the text of a cell, given its type and the value that the sheet stores.
 func (s *sheet) cellText(kind, value string) (text string, err error) {
 	switch kind {
 	case "s":
@@ -85,7 +92,7 @@ func (s *sheet) cellText(kind, value string) (text string, err error) {
 	return strings.TrimSpace(value), err
 }
 
-// columnOf returns 3 for C7.
+// columnOf returns the number of a cell's column: 3 for C7.
 func columnOf(cell string) (column int) {
 	for i := 0; i < min(len(cell), 4) && 'A' <= cell[i] && cell[i] <= 'Z'; i++ {
 		column = 26*column + int(cell[i]-'A'+1)

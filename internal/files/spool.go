@@ -27,14 +27,17 @@ type Spool struct {
 }
 
 func (s *Spool) Write(p []byte) (n int, err error) {
-	if s.size += int64(len(p)); s.size <= cmp.Or(s.MaxMemory, spoolMemory) {
+	s.size += int64(len(p))
+	if s.size <= cmp.Or(s.MaxMemory, spoolMemory) {
 		return s.memory.Write(p)
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "sverka-"); err != nil {
+		s.file, err = os.CreateTemp("", "sverka-")
+		if err != nil {
 			return 0, fmt.Errorf("a large file needs room for a temporary one: %w", err)
 		}
-		_ = os.Remove(s.file.Name()) // It may hold crypto tails, so it must not remain after a kill. On Windows only Close can remove it.
+		// The file may hold crypto tails, so it must not remain after a kill. On Windows only Close can remove it.
+		_ = os.Remove(s.file.Name())
 		s.disk = bufio.NewWriterSize(s.file, spoolBufferSize)
 		_, _ = s.disk.Write(s.memory.Bytes()) // The next write reports a failure.
 		s.memory = bytes.Buffer{}

@@ -33,7 +33,7 @@ func (f file) readTable(lines *lineReader) error {
 		best := chooseSeparator(sample, f.Options)
 		wholeFile := f.entries == entriesBefore && errors.Is(lines.err, io.EOF)
 		switch {
-		case f.skipWithoutCodes && !best.showsCodes && !best.isTransportList(),
+		case f.skipWithoutCodes && !best.showsCodes && !best.isListOfUnrecognized(),
 			!best.showsCodes && best.isHopeless(wholeFile, passed.first > 0):
 			passed.add(sample, best, f.Parser)
 			lines.ahead = nil
@@ -49,9 +49,12 @@ func (f file) readTable(lines *lineReader) error {
 			return err
 		}
 	}
-	switch err := lines.failure(); {
-	case err != nil, passed.first == 0, f.skipWithoutCodes:
+	if err := lines.failure(); err != nil {
 		return err
+	}
+	switch {
+	case passed.first == 0, f.skipWithoutCodes:
+		return nil
 	case f.entries > entriesBefore:
 		return f.rejectPassed(&passed)
 	case passed.cause != nil:
@@ -60,7 +63,8 @@ func (f file) readTable(lines *lineReader) error {
 	return errNoCodesInFile
 }
 
-// readRows reads rows as the sample shows. If that had a code, it reads them to the end.
+// readRows reads rows with the sample's layout. If the sample has a code, it reads to the end of
+// the file. Otherwise it reads only the sample's rows.
 func (f file) readRows(lines *lineReader, sample splitSample, exported bool) error {
 	if exported && f.Column == 0 {
 		f.Column = exportColumn(sample)
@@ -81,7 +85,8 @@ func (f file) readRows(lines *lineReader, sample splitSample, exported bool) err
 		case exported && entries[0].Err != nil && exportErrors.MatchString(row.text):
 			return exportError(lines.sample())
 		case top.skip(row, entries[0]):
-			if others.readHeading(row); top.mayBeMistypedCode(row) {
+			others.readHeading(row)
+			if top.mayBeMistypedCode(row) {
 				f.skip(row.number, errTitle)
 			}
 			continue

@@ -44,7 +44,10 @@ func (f file) readWorkbook(parts map[string]*zip.File) error {
 		w.sheet = s.name
 		before := f.entries
 		err := w.readOnePart(func(f file) error {
-			return w.readPart(s.part, func(x *xmlReader) error { return f.readTable(&lineReader{sheet: &sheet{workbook: w, xmlReader: x}}) })
+			return w.readPart(s.part, func(x *xmlReader) error {
+				rows := &sheet{workbook: w, xmlReader: x}
+				return f.readTable(&lineReader{sheet: rows})
+			})
 		})
 		if err != nil {
 			return message.New("in_sheet", "sheet %s: %w", w.sheet, err)
@@ -83,12 +86,14 @@ func (w *workbook) contents() (sheets []sheetName, stringsPart string, err error
 	}
 	err = w.readPart(workbookPart, func(x *xmlReader) error {
 		for x.next() {
-			if id := x.attr("id"); x.start.Name.Local == "sheet" && targets[id] != "" {
-				if slices.ContainsFunc(sheets, func(s sheetName) bool { return s.part == targets[id] }) {
-					return errBrokenZip // A part that is read again and again would avoid the limit on unpacking.
-				}
-				sheets = append(sheets, sheetName{cleanName(x.attr("name")), targets[id]})
+			part := targets[x.attr("id")]
+			if x.start.Name.Local != "sheet" || part == "" {
+				continue
 			}
+			if slices.ContainsFunc(sheets, func(s sheetName) bool { return s.part == part }) {
+				return errBrokenZip // A part that is read again and again would avoid the limit on unpacking.
+			}
+			sheets = append(sheets, sheetName{name: cleanName(x.attr("name")), part: part})
 		}
 		return x.err
 	})
@@ -110,7 +115,8 @@ func (w *workbook) readPart(part string, read func(*xmlReader) error) error {
 // endsText reports whether the reader has just left a piece of a cell's text. A pronunciation guide is not one.
 func (x *xmlReader) endsText() bool { return x.end == "t" && !x.inside("rPh") }
 
-// sharedString counts each use of a string as unpacked, so that a long one cannot be read over and over.
+// sharedString returns the string that a cell refers to. Each use counts against the limit on
+// unpacking, so that a long string cannot be read over and over.
 func (w *workbook) sharedString(number string) (string, error) {
 	text, err := w.strings.get(number)
 	if err != nil {

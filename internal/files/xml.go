@@ -39,43 +39,66 @@ func newXMLReader(r io.Reader) *xmlReader {
 
 // next goes to the next start or end of an element. When it returns false, err tells why: it is nil at the end.
 func (x *xmlReader) next() bool {
-	x.start, x.end, x.source.N = xml.StartElement{}, "", maxLineBytes
+	x.start = xml.StartElement{}
+	x.end = ""
+	x.source.N = maxLineBytes
 	for {
 		token, err := x.decoder.RawToken()
 		if x.source.N == 0 || len(x.open) > maxDepth || len(x.text) > maxLineBytes {
 			x.err = errXMLLimit
 			return false
 		}
+		if token == nil {
+			x.err = x.explain(err)
+			return false
+		}
 		switch token := token.(type) {
 		case xml.CharData:
 			x.text = append(x.text, token...)
-			continue
 		case xml.StartElement:
-			if len(token.Name.Space)+len(token.Name.Local) <= maxName {
-				x.start, x.open, x.text = token, append(x.open, token.Name.Local), x.text[:0]
-				return true
-			}
+			x.err = x.enter(token)
+			return x.err == nil
 		case xml.EndElement:
-			if x.inside(token.Name.Local) {
-				x.end, x.open = token.Name.Local, x.open[:len(x.open)-1]
-				return true
-			}
-		case nil:
-			_, malformed := errors.AsType[*xml.SyntaxError](err)
-			if ended := errors.Is(err, io.EOF); ended && len(x.open) == 0 {
-				return false
-			} else if !ended && !malformed {
-				x.err = err
-				return false
-			}
-		default:
-			continue
+			x.err = x.leave(token.Name.Local)
+			return x.err == nil
 		}
-		// The decoder's own message may quote a code, so it is not shown.
-		line, _ := x.decoder.InputPos()
-		x.err = message.New("broken_xml", "line %d: the XML is damaged or cut short: get the file again", line)
-		return false
 	}
+}
+
+func (x *xmlReader) enter(element xml.StartElement) error {
+	if len(element.Name.Space)+len(element.Name.Local) > maxName {
+		return x.damaged()
+	}
+	x.start = element
+	x.open = append(x.open, element.Name.Local)
+	x.text = x.text[:0]
+	return nil
+}
+
+func (x *xmlReader) leave(name string) error {
+	if !x.inside(name) {
+		return x.damaged()
+	}
+	x.end = name
+	x.open = x.open[:len(x.open)-1]
+	return nil
+}
+
+// explain turns the decoder's error into the one to show. It returns nil at the end of a whole document.
+func (x *xmlReader) explain(err error) error {
+	ended := errors.Is(err, io.EOF)
+	if ended && len(x.open) == 0 {
+		return nil
+	}
+	if _, malformed := errors.AsType[*xml.SyntaxError](err); malformed || ended {
+		return x.damaged() // The decoder's own message may quote a code, so it is not shown.
+	}
+	return err
+}
+
+func (x *xmlReader) damaged() error {
+	line, _ := x.decoder.InputPos()
+	return message.New("broken_xml", "line %d: the XML is damaged or cut short: get the file again", line)
 }
 
 // inside reports whether the innermost open element has the name.

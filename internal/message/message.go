@@ -21,7 +21,9 @@ type Message struct { //nolint:errname // It is also data: a reply holds it, and
 func New(code, format string, args ...any) *Message {
 	m := &Message{Code: code, english: fmt.Errorf(format, args...)}
 	for i, arg := range args {
-		if err, _ := arg.(error); i == len(args)-1 && Of(err) != nil {
+		err, _ := arg.(error)
+		isLast := i == len(args)-1
+		if isLast && Of(err) != nil {
 			m.Cause = Of(err)
 		} else {
 			m.Params = append(m.Params, fmt.Sprint(arg))

@@ -37,25 +37,43 @@ type kind struct {
 }
 
 func (o Options) kinds(t *ChangeCounts) []kind {
+	name := func(text string, colour rules.Verdict) cell { return cell{text: text, style: style(colour)} }
 	return []kind{
-		{cell{text: o.say("kind.blocked"), style: style(rules.Bad)}, &t.Blocked, func(before, after *field.State) bool {
-			return slices.ContainsFunc(after.List(field.OGVs), func(authority string) bool { return !slices.Contains(before.List(field.OGVs), authority) })
-		}},
-		{cell{text: o.say("kind.retired"), style: style(rules.Bad)}, &t.Retired, func(before, after *field.State) bool {
-			return rules.IsRetired(after.Status()) && !rules.IsRetired(before.Status())
-		}},
-		{cell{text: o.say("kind.owner"), style: style(rules.Warn)}, &t.OwnerChanged, func(before, after *field.State) bool {
-			return before.Text(field.OwnerINN) != after.Text(field.OwnerINN) && before.Text(field.OwnerINN) != "" && after.Text(field.OwnerINN) != ""
-		}},
-		{cell{text: o.say("kind.other"), style: style(rules.Unknown)}, &t.Other, func(_, _ *field.State) bool { return true }},
+		{name(o.say("kind.blocked"), rules.Bad), &t.Blocked, becameBlocked},
+		{name(o.say("kind.retired"), rules.Bad), &t.Retired, becameRetired},
+		{name(o.say("kind.owner"), rules.Warn), &t.OwnerChanged, changedOwner},
+		{name(o.say("kind.other"), rules.Unknown), &t.Other, func(_, _ *field.State) bool { return true }},
 	}
 }
 
+// becameBlocked reports whether an authority has blocked the code that did not block it before.
+func becameBlocked(before, after *field.State) bool {
+	for _, authority := range after.List(field.OGVs) {
+		if !slices.Contains(before.List(field.OGVs), authority) {
+			return true
+		}
+	}
+	return false
+}
+
+func becameRetired(before, after *field.State) bool {
+	return rules.IsRetired(after.Status()) && !rules.IsRetired(before.Status())
+}
+
+func changedOwner(before, after *field.State) bool {
+	was, is := before.Text(field.OwnerINN), after.Text(field.OwnerINN)
+	return was != is && was != "" && is != ""
+}
+
 // Changes writes the accounts' changes that were first seen on the day of the given time, the most serious first.
-func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts roster.Set, day time.Time, opts Options) (ChangeCounts, error) {
+func Changes(
+	ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts roster.Set, day time.Time, opts Options,
+) (ChangeCounts, error) {
 	var counts ChangeCounts
 	year, month, date := day.In(opts.Zone).Date()
-	from, kinds, b := time.Date(year, month, date, 0, 0, 0, 0, opts.Zone), opts.kinds(&counts), opts.newWriter(w)
+	from := time.Date(year, month, date, 0, 0, 0, 0, opts.Zone)
+	kinds := opts.kinds(&counts)
+	b := opts.newWriter(w)
 
 	// The day is read once to count and again for each kind, so that no change is held in memory.
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
@@ -64,7 +82,9 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts rost
 				visit(slices.IndexFunc(kinds, func(k kind) bool { return k.matches(c.Old, c.New) }), c)
 			})
 		}
-		err := scan(func(kind int, _ history.Change) { *kinds[kind].count++ })
+		if err := scan(func(kind int, _ history.Change) { *kinds[kind].count++ }); err != nil {
+			return err
+		}
 		b.table(table{name: opts.say("changes"), rows: counts.Total(), columns: []column{
 			{opts.say("changes.kind"), 20},
 			{opts.say("code"), 36},
@@ -75,16 +95,19 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts rost
 			{opts.say("changes.seen_at"), 19},
 		}})
 		for i, k := range kinds {
-			if err == nil && *k.count > 0 {
-				err = scan(func(kind int, c history.Change) {
-					if kind == i {
-						b.row(k.name, cell{text: c.CIS, style: code}, text(c.Product), cell{text: opts.describe(c), style: wrapped},
-							text(opts.Lang.Value("status", c.New.Status())), text(c.New.Text(field.OwnerINN)), opts.time(&c.At))
-					}
-				})
+			if *k.count == 0 {
+				continue
+			}
+			err := scan(func(kind int, c history.Change) {
+				if kind == i {
+					b.row(opts.changeCells(k, c)...)
+				}
+			})
+			if err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 
 	var summary [][]cell
@@ -92,9 +115,24 @@ func Changes(ctx context.Context, w io.Writer, pool *pgxpool.Pool, accounts rost
 		summary = append(summary, []cell{k.name, number(*k.count)})
 	}
 	summary = append(summary, []cell{{text: opts.say("total"), style: bold}, number(counts.Total())}, nil)
-	return counts, cmp.Or(err, b.close(opts.say("changes.title", from.Format("02.01.2006")), append(summary, opts.footer()...)))
+	summary = append(summary, opts.footer()...)
+	title := opts.say("changes.title", from.Format("02.01.2006"))
+	return counts, cmp.Or(err, b.close(title, summary))
 }
 
+func (o Options) changeCells(k kind, c history.Change) []cell {
+	return []cell{
+		k.name,
+		{text: c.CIS, style: code},
+		text(c.Product),
+		{text: o.describe(c), style: wrapped},
+		text(o.Lang.Value("status", c.New.Status())),
+		text(c.New.Text(field.OwnerINN)),
+		o.time(&c.At),
+	}
+}
+
+// describe lists the fields that changed, each with its old and its new value.
 func (o Options) describe(c history.Change) string {
 	shown := func(s *field.State, f *field.Field) string {
 		switch {

@@ -47,22 +47,36 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 		columns = append(columns, column{r.say("box"), 24})
 	}
 	columns = append(columns, column{r.say("advice"), 70})
-	verdicts, rows, title := rules.Verdicts, c.Lines, r.say("check.title")
+	verdicts := rules.Verdicts
+	rows := c.Lines
+	title := r.say("check.title")
 	if opts.Differences {
-		verdicts, rows, title = []rules.Verdict{rules.Unknown, rules.Bad}, c.Counts.Unknown+c.Counts.Bad, r.say("receive.title")
+		verdicts = []rules.Verdict{rules.Unknown, rules.Bad}
+		rows = c.Counts.Unknown + c.Counts.Bad
+		title = r.say("receive.title")
 	}
 	r.table(table{name: r.say("codes"), columns: columns, rows: rows})
+	err = r.writeCodes(ctx, checker, verdicts)
+	return cmp.Or(err, r.close(title, r.summary()))
+}
+
+// writeCodes writes the lines that have these verdicts. It reads the check once for each, from the last to the first.
+func (r *checkReport) writeCodes(ctx context.Context, checker *check.Checker, verdicts []rules.Verdict) error {
 	for _, verdict := range slices.Backward(verdicts) {
-		if err == nil && *c.Counts.Of(verdict) > 0 {
-			err = checker.Each(ctx, c, func(item check.Item) error {
-				if item.Verdict == verdict {
-					r.row(r.cells(item)...)
-				}
-				return nil
-			})
+		if *r.check.Counts.Of(verdict) == 0 {
+			continue
+		}
+		err := checker.Each(ctx, r.check, func(item check.Item) error {
+			if item.Verdict == verdict {
+				r.row(r.cells(item)...)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 	}
-	return cmp.Or(err, r.close(title, r.summary()))
+	return nil
 }
 
 func (r *checkReport) hasBoxColumn() bool { return r.check.Delivery || r.check.OpenBoxes }
@@ -76,7 +90,8 @@ func (r *checkReport) cells(item check.Item) []cell {
 		why += " (" + r.say("check.inside", strings.Join(r.reasonTexts(item.Inside), "; ")) + ")"
 	}
 	if f := item.First; f != nil {
-		why += " (" + r.say("check.first", strings.Join(strings.Fields(f.File+" "+f.Sheet+" "+strconv.Itoa(f.Line)), " ")) + ")"
+		position := strings.Fields(f.File + " " + f.Sheet + " " + strconv.Itoa(f.Line))
+		why += " (" + r.say("check.first", strings.Join(position, " ")) + ")"
 	}
 	if item.Detail != "" {
 		why = strings.TrimPrefix(why+": "+r.Lang.Message(item.Message, item.Detail), ": ")
@@ -88,8 +103,13 @@ func (r *checkReport) cells(item check.Item) []cell {
 		r.verdict(item.Verdict),
 		{text: why, style: wrapped},
 		{text: item.CIS, style: code},
-		text(item.Product), text(r.Lang.Value("status", string(item.Status))),
-		text(string(item.OwnerINN)), r.time(item.CheckedAt), text(item.File), text(item.Sheet), number(item.Line),
+		text(item.Product),
+		text(r.Lang.Value("status", string(item.Status))),
+		text(string(item.OwnerINN)),
+		r.time(item.CheckedAt),
+		text(item.File),
+		text(item.Sheet),
+		number(item.Line),
 	}
 	if r.hasBoxColumn() {
 		cells = append(cells, cell{text: item.Box, style: code})
@@ -124,7 +144,7 @@ func (r *checkReport) writeGoods() {
 	}
 	slices.SortStableFunc(worstFirst, func(a, b check.Goods) int { return rank(b) - rank(a) })
 	for _, g := range worstFirst {
-		why, found := r.reasonTexts(g.Reasons), number(g.Found)
+		why := r.reasonTexts(g.Reasons)
 		switch {
 		case g.ByQuantity:
 			why = append(why, r.say("goods.by_quantity"))
@@ -133,6 +153,7 @@ func (r *checkReport) writeGoods() {
 		case g.Differs && !slices.Contains(g.Reasons, rules.QuantityDiffers):
 			why = append(why, r.say("goods.differs"))
 		}
+		found := number(g.Found)
 		if g.Verdict == "" {
 			found = cell{}
 		} else if g.Differs {
@@ -147,7 +168,11 @@ func (r *checkReport) writeGoods() {
 			{text: strings.Join(why, "; "), style: wrapped},
 			number(g.Line),
 			{text: g.Name, style: wrapped},
-			declared, found, text(r.say("goods.named", g.Document, g.Date)), text(g.Seller), r.advice(g.Reasons),
+			declared,
+			found,
+			text(r.say("goods.named", g.Document, g.Date)),
+			text(g.Seller),
+			r.advice(g.Reasons),
 		}
 		if g.Scanned != nil {
 			cells = slices.Insert(cells, afterFound, number(*g.Scanned))
@@ -156,7 +181,12 @@ func (r *checkReport) writeGoods() {
 	}
 }
 
+// summary returns the rows of the first sheet. A nil row is an empty one between two parts.
 func (r *checkReport) summary() [][]cell {
+	return slices.Concat(r.conclusionRows(), r.verdictRows(), r.reasonRows(), r.detailRows(), r.footer())
+}
+
+func (r *checkReport) conclusionRows() [][]cell {
 	c := r.check
 	top := [][]cell{{{text: r.conclusion(), style: style(c.Verdict)}}}
 	for _, sentence := range Unchecked(c, r.goods, r.Lang) {
@@ -166,26 +196,45 @@ func (r *checkReport) summary() [][]cell {
 		top = append(top, []cell{{text: r.Lang.Message(c.Messages[i], note), style: wrapped}})
 	}
 	if m := c.Matched; m != nil {
-		top = append(top, []cell{{text: r.say("receive.summary", strconv.Itoa(m.Scanned), strconv.Itoa(m.Listed), strconv.Itoa(m.Missing), strconv.Itoa(m.Extra)), style: wrapped}})
+		scans := r.say("receive.summary",
+			strconv.Itoa(m.Scanned), strconv.Itoa(m.Listed), strconv.Itoa(m.Missing), strconv.Itoa(m.Extra))
+		top = append(top, []cell{{text: scans, style: wrapped}})
 	}
-	var counts, reasons, details [][]cell
-	for _, v := range slices.Backward(rules.Verdicts) {
-		counts = append(counts, []cell{r.verdict(v), number(*c.Counts.Of(v))})
-	}
-	counts = append(counts, []cell{{text: r.say("total"), style: bold}, number(c.Lines)}, nil)
+	return append(top, nil)
+}
 
+func (r *checkReport) verdictRows() (rows [][]cell) {
+	for _, v := range slices.Backward(rules.Verdicts) {
+		rows = append(rows, []cell{r.verdict(v), number(*r.check.Counts.Of(v))})
+	}
+	return append(rows, []cell{{text: r.say("total"), style: bold}, number(r.check.Lines)}, nil)
+}
+
+func (r *checkReport) reasonRows() (rows [][]cell) {
 	for _, reason := range rules.Reasons {
-		if n, e := r.reasons[reason], Explain(reason, r.Lang); n > 0 {
-			reasons = append(reasons, []cell{{text: e.Text, style: wrapped}, number(n), {text: e.Advice, style: wrapped}})
+		if n := r.reasons[reason]; n > 0 {
+			e := Explain(reason, r.Lang)
+			rows = append(rows, []cell{{text: e.Text, style: wrapped}, number(n), {text: e.Advice, style: wrapped}})
 		}
 	}
-	if n := len(slices.DeleteFunc(slices.Clone(r.goods), func(g check.Goods) bool { return !g.Differs })); n > 0 {
-		reasons = append(reasons, []cell{text(r.say("goods.differing")), number(n), r.advice([]rules.Reason{rules.QuantityDiffers})})
+	differing := 0
+	for _, g := range r.goods {
+		if g.Differs {
+			differing++
+		}
 	}
-	if len(reasons) > 0 {
-		reasons = append(reasons, nil)
+	if differing > 0 {
+		advice := r.advice([]rules.Reason{rules.QuantityDiffers})
+		rows = append(rows, []cell{text(r.say("goods.differing")), number(differing), advice})
 	}
+	if len(rows) > 0 {
+		rows = append(rows, nil)
+	}
+	return rows
+}
 
+func (r *checkReport) detailRows() (details [][]cell) {
+	c := r.check
 	addDetail := func(name, value string) {
 		if value != "" {
 			details = append(details, []cell{text(name), text(value)})
@@ -199,6 +248,8 @@ func (r *checkReport) summary() [][]cell {
 	}
 	addDetail(r.say("check.owner"), c.Owner)
 	addDetail(r.say("check.ref"), c.Ref)
-	details = append(details, []cell{text(r.say("checked_at")), r.time(&c.CreatedAt)}, []cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)})
-	return slices.Concat(append(top, nil), counts, reasons, details, r.footer())
+	return append(details,
+		[]cell{text(r.say("checked_at")), r.time(&c.CreatedAt)},
+		[]cell{text(r.say("check.fresh")), r.time(&c.FreshAfter)},
+	)
 }

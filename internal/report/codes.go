@@ -13,7 +13,7 @@ import (
 	"sverka/internal/reconcile"
 )
 
-// Codes writes the discrepancies' codes and nothing else, one to a row, as the registry's cabinet takes a list.
+// Codes writes the discrepancies' codes and nothing else, one to a row, for upload to the registry's web site.
 func Codes(ctx context.Context, w io.Writer, v *reconcile.View, format Format) error {
 	if format == CSV {
 		out := csv.NewWriter(w)
@@ -22,12 +22,13 @@ func Codes(ctx context.Context, w io.Writer, v *reconcile.View, format Format) e
 		out.Flush()
 		return cmp.Or(err, out.Error())
 	}
-	file, rows := excelize.NewFile(), 0
+	file := excelize.NewFile()
 	defer file.Close()
 	sheet, err := file.NewStreamWriter("Sheet1")
 	if err != nil {
 		return err
 	}
+	rows := 0
 	err = v.Each(ctx, func(d reconcile.Discrepancy) error {
 		rows++
 		return sheet.SetRow("A"+strconv.Itoa(rows), []any{d.CIS})

@@ -20,7 +20,8 @@ type csvWriter struct {
 
 func newCSVWriter(w io.Writer) *csvWriter {
 	b := &csvWriter{out: csv.NewWriter(w)}
-	b.out.Comma, b.out.UseCRLF = ';', true
+	b.out.Comma = ';'
+	b.out.UseCRLF = true
 	_, b.err = io.WriteString(w, "\ufeff")
 	return b
 }

@@ -50,8 +50,19 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 		if d.AcceptedAt != nil {
 			accepted = d.AcceptedAt.In(opts.Zone).Format("02.01.2006") + ", " + d.AcceptedBy + ": " + d.Note
 		}
-		b.row(opts.place(d.Place), opts.discrepancyReason(d.Reason), cell{text: d.CIS, style: code}, text(d.Product), text(StockAdvice(d.Reason, opts.Lang)),
-			opts.time(&d.Since), text(opts.Lang.Value("status", d.Status)), text(d.OwnerINN), text(d.GTIN), cell{text: d.Box, style: code}, text(accepted))
+		b.row(
+			opts.place(d.Place),
+			opts.discrepancyReason(d.Reason),
+			cell{text: d.CIS, style: code},
+			text(d.Product),
+			text(StockAdvice(d.Reason, opts.Lang)),
+			opts.time(&d.Since),
+			text(opts.Lang.Value("status", d.Status)),
+			text(d.OwnerINN),
+			text(d.GTIN),
+			cell{text: d.Box, style: code},
+			text(accepted),
+		)
 		return nil
 	})
 	return cmp.Or(err, b.close(opts.say("stock.title"), opts.discrepancySummary(s)))
@@ -59,31 +70,47 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 
 func (o Options) placesTable(b writer, s reconcile.Summary) {
 	groups := s.Groups
-	loadedAt, listed := map[string]cell{}, map[string]bool{}
+	loadedAt := map[string]cell{}
+	listed := map[string]bool{}
 	for _, g := range groups {
 		listed[g.Place] = true
 	}
 	for _, p := range s.Places {
-		if loadedAt[p.Name] = o.time(p.LoadedAt); !listed[p.Name] {
+		loadedAt[p.Name] = o.time(p.LoadedAt)
+		if !listed[p.Name] {
 			groups = append(groups, reconcile.Group{Place: p.Name})
 		}
 	}
 	b.table(table{name: o.say("stock.places"), rows: len(groups), xlsxOnly: true, columns: []column{
-		{o.say("place"), 28}, {o.say("reasons"), 46}, {o.say("codes"), 10}, {o.say("stock.oldest"), 22}, {o.say("stock.accepted"), 20}, {o.say("stock.loaded_at"), 22},
+		{o.say("place"), 28},
+		{o.say("reasons"), 46},
+		{o.say("codes"), 10},
+		{o.say("stock.oldest"), 22},
+		{o.say("stock.accepted"), 20},
+		{o.say("stock.loaded_at"), 22},
 	}})
 	for _, g := range groups {
-		b.row(o.place(g.Place), o.discrepancyReason(g.Reason), number(g.Open), o.time(g.Oldest), number(g.Accepted), loadedAt[g.Place])
+		b.row(
+			o.place(g.Place),
+			o.discrepancyReason(g.Reason),
+			number(g.Open),
+			o.time(g.Oldest),
+			number(g.Accepted),
+			loadedAt[g.Place],
+		)
 	}
 }
 
 func (o Options) discrepancySummary(s reconcile.Summary) [][]cell {
 	rows := [][]cell{{{text: o.say("stock.open"), style: bold}, number(s.Open)}, nil}
 	for _, g := range s.ByReason() {
-		rows = append(rows, []cell{o.discrepancyReason(g.Reason), number(g.Open), {text: StockAdvice(g.Reason, o.Lang), style: wrapped}})
+		advice := cell{text: StockAdvice(g.Reason, o.Lang), style: wrapped}
+		rows = append(rows, []cell{o.discrepancyReason(g.Reason), number(g.Open), advice})
 	}
 	var oldestList cell
 	for _, p := range s.Places {
-		if at := o.time(p.LoadedAt); p.LoadedAt != nil && (oldestList.time.IsZero() || at.time.Before(oldestList.time)) {
+		at := o.time(p.LoadedAt)
+		if p.LoadedAt != nil && (oldestList.time.IsZero() || at.time.Before(oldestList.time)) {
 			oldestList = at
 		}
 	}
@@ -96,7 +123,7 @@ func (o Options) discrepancySummary(s reconcile.Summary) [][]cell {
 
 func (o Options) place(name string) cell { return text(cmp.Or(name, o.say("place.none"))) }
 
-// discrepancyReason takes "" for a place where all is well.
+// discrepancyReason returns the coloured cell of a reason. The reason "" stands for a place with no discrepancies.
 func (o Options) discrepancyReason(reason rules.Reason) cell {
 	colour := reason.Verdict()
 	switch reason {

@@ -20,7 +20,12 @@ type Explanation struct {
 // Explain returns the explanation of a reason.
 func Explain(reason rules.Reason, lang words.Lang) Explanation {
 	name := string(reason)
-	return Explanation{name, reason.Verdict(), lang.Say("reason." + name), lang.Say("advice." + name)}
+	return Explanation{
+		Reason:  name,
+		Verdict: reason.Verdict(),
+		Text:    lang.Say("reason." + name),
+		Advice:  lang.Say("advice." + name),
+	}
 }
 
 // Unchecked returns a sentence for each thing that a check of these lines of goods could not look at.
@@ -38,7 +43,8 @@ func Unchecked(c *check.Check, goods []check.Goods, lang words.Lang) (sentences 
 
 // conclusion sums a check up in one sentence. Its verdict may come from the lines of goods, and not from any code.
 func (r *checkReport) conclusion() string {
-	c, lang := r.check, r.Lang
+	c := r.check
+	lang := r.Lang
 	n := *c.Counts.Of(c.Verdict)
 	switch {
 	case n > 0 && r.reasons[rules.Unreadable] == c.Lines:

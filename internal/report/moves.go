@@ -19,17 +19,28 @@ func Moves(w io.Writer, moves []stock.Move, counts stock.Result, opts Options) e
 		b       = opts.newWriter(w)
 	)
 	slices.SortFunc(moves, func(a, b stock.Move) int {
-		return cmp.Or(cmp.Compare(cmp.Or(a.To, a.From), cmp.Or(b.To, b.From)), cmp.Compare(a.To, b.To), cmp.Compare(a.From, b.From), cmp.Compare(a.CIS, b.CIS))
+		return cmp.Or(
+			cmp.Compare(cmp.Or(a.To, a.From), cmp.Or(b.To, b.From)), // the place that the row shows
+			cmp.Compare(a.To, b.To),
+			cmp.Compare(a.From, b.From),
+			cmp.Compare(a.CIS, b.CIS),
+		)
 	})
 	b.table(table{name: opts.say("codes"), rows: len(moves), columns: []column{
-		{opts.say("place"), 28}, {opts.say("changes.kind"), 40}, {opts.say("code"), 36}, {opts.say("field.gtin"), 17}, {opts.say("moves.from"), 28},
+		{opts.say("place"), 28},
+		{opts.say("changes.kind"), 40},
+		{opts.say("code"), 36},
+		{opts.say("field.gtin"), 17},
+		{opts.say("moves.from"), 28},
 	}})
 	for _, m := range moves {
-		kind, from := moved, m.From
+		kind := moved
+		from := m.From
 		if m.From == "" {
 			kind = added
 		} else if m.To == "" {
-			kind, from = removed, ""
+			kind = removed
+			from = ""
 		}
 		b.row(text(cmp.Or(m.To, m.From)), kind, cell{text: m.CIS, style: code}, text(cis.GTIN(m.CIS)), text(from))
 	}

@@ -18,7 +18,7 @@ const (
 	CSV  Format = "csv"
 )
 
-// Options are all required but the last two.
+// Options say how to write a report. Format, Lang and Zone are required.
 type Options struct {
 	Format Format
 	Lang   words.Lang
@@ -101,5 +101,8 @@ func (o Options) verdict(v rules.Verdict) cell {
 
 // footer returns the rows that end a summary.
 func (o Options) footer() [][]cell {
-	return [][]cell{{text(o.say("made_at")), o.time(new(time.Now()))}, {text(o.say("time_zone")), text(o.Zone.String())}}
+	return [][]cell{
+		{text(o.say("made_at")), o.time(new(time.Now()))},
+		{text(o.say("time_zone")), text(o.Zone.String())},
+	}
 }

@@ -6,7 +6,8 @@ import (
 	"sverka/internal/code/rules"
 )
 
-// simulatedWriter says that the data is made up: at the top of the summary, and in each row, since rows get copied alone.
+// simulatedWriter says that the data is made up: at the top of the summary, and in each row,
+// since rows get copied alone.
 type simulatedWriter struct {
 	writer
 	opts Options

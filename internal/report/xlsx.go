@@ -77,20 +77,23 @@ func newXLSXWriter(out io.Writer, summary string) *xlsxWriter {
 func (b *xlsxWriter) keepError(err error) { b.err = cmp.Or(b.err, err) }
 
 func (b *xlsxWriter) table(t table) {
-	b.open, b.sheets = t, 0
+	b.open = t
+	b.sheets = 0
 	b.nextSheet()
 }
 
 func (b *xlsxWriter) nextSheet() {
 	name, columns := b.open.name, b.open.columns
-	if b.sheets++; b.sheets > 1 {
+	b.sheets++
+	if b.sheets > 1 {
 		name = fmt.Sprint(name, " ", b.sheets)
 	}
 	_, err := b.file.NewSheet(name)
 	b.keepError(err)
 	corner, _ := excelize.CoordinatesToCellName(len(columns), 1+min(b.open.rows, sheetRows))
 	b.keepError(b.file.AutoFilter(name, "A1:"+corner, nil))
-	if b.begin(name, columns); b.err != nil {
+	b.begin(name, columns)
+	if b.err != nil {
 		return
 	}
 	b.keepError(b.sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
@@ -105,10 +108,13 @@ func (b *xlsxWriter) nextSheet() {
 func (b *xlsxWriter) begin(name string, columns []column) {
 	b.flush()
 	b.keepError(b.file.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true)}))
-	b.keepError(b.file.SetPageLayout(name, &excelize.PageLayoutOptions{Size: new(9), Orientation: new("landscape"), FitToHeight: new(0)}))
+	const a4 = 9
+	page := excelize.PageLayoutOptions{Size: new(a4), Orientation: new("landscape"), FitToHeight: new(0)}
+	b.keepError(b.file.SetPageLayout(name, &page))
 	sheet, err := b.file.NewStreamWriter(name)
 	b.keepError(err)
-	b.sheet, b.rows = sheet, 0
+	b.sheet = sheet
+	b.rows = 0
 	for i := 0; b.err == nil && i < len(columns); i++ {
 		b.keepError(sheet.SetColWidth(i+1, i+1, columns[i].width))
 	}
@@ -153,7 +159,8 @@ func (b *xlsxWriter) close(name string, summary [][]cell) error {
 	for _, row := range append([][]cell{{{text: name, style: title}}, nil}, summary...) {
 		b.write(row)
 	}
-	if b.flush(); b.err != nil {
+	b.flush()
+	if b.err != nil {
 		return b.err
 	}
 	return b.file.Write(b.out)

@@ -22,7 +22,8 @@ var (
 )
 
 // ErrNeedsAccount means that a code cannot be added, because it would belong to no account.
-var ErrNeedsAccount = message.New("needs_account", "a new code must name its account, because the settings have no account `default`")
+var ErrNeedsAccount = message.New("needs_account",
+	"a new code must name its account, because the settings have no account `default`")
 
 // UnknownError is a name that no account has.
 type UnknownError struct {
@@ -85,9 +86,11 @@ func (r Roster) Validate(ctx context.Context, names ...string) error {
 		if name == "" || slices.Contains(r.Configured, name) {
 			continue
 		}
-		if all, err := r.All(ctx); err != nil {
+		all, err := r.All(ctx)
+		if err != nil {
 			return err
-		} else if !slices.Contains(all, name) {
+		}
+		if !slices.Contains(all, name) {
 			return UnknownError{name, all}
 		}
 	}
@@ -97,7 +100,7 @@ func (r Roster) Validate(ctx context.Context, names ...string) error {
 // Labels decides whether results name their accounts. They do not while the default account is the only one.
 type Labels struct{ several bool }
 
-// Read queues the read that Of needs.
+// Read queues the statement that finds out whether there are other accounts. Call Of only after it has run.
 func (l *Labels) Read(tx *postgres.Tx) { tx.Scan([]any{&l.several}, anyOtherAccount) }
 
 // Of returns the account's name, or "" if it is not to be shown.

@@ -15,8 +15,11 @@ func (a *arrivals) add(at time.Time) (most int) {
 	*a = (*a)[a.firstAfter(at.Add(-time.Minute)):]
 	place := a.firstAfter(at)
 	*a = slices.Insert(*a, place, at)
-	for last, end := place, a.firstAfter(at.Add(time.Second-1)); last < end; last++ {
-		most = max(most, last+1-a.firstAfter((*a)[last].Add(-time.Second)))
+	// Try each second that has the request and ends with an arrival.
+	end := a.firstAfter(at.Add(time.Second - 1))
+	for last := place; last < end; last++ {
+		first := a.firstAfter((*a)[last].Add(-time.Second))
+		most = max(most, last+1-first)
 	}
 	return most
 }

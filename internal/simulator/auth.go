@@ -56,7 +56,7 @@ func serveChallenge(w http.ResponseWriter) {
 	writeJSON(w, http.StatusOK, challengeReply{UUID: uuid, Data: challengeFor(uuid)})
 }
 
-// makeUUID derives the rest from the first group, so that issued can tell its work.
+// makeUUID returns a UUID whose first group is n. The other groups follow from n, so issued can recognise it.
 func makeUUID(n uint32) string {
 	rest := mix(uint64(n))
 	return fmt.Sprintf("%08x-%04x-4000-8000-%012x", n, rest>>48, rest&(1<<48-1))
@@ -79,11 +79,12 @@ func challengeFor(uuid string) string {
 
 func (s *Simulator) signIn(w http.ResponseWriter, r *http.Request) {
 	var req signInRequest
-	if json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&req) != nil || !issued(req.UUID) {
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&req)
+	if err != nil || !issued(req.UUID) {
 		writeError(w, http.StatusBadRequest, "Не найден запрос авторизации с указанным uuid")
 		return
 	}
-	_, err := base64.StdEncoding.DecodeString(req.Signature)
+	_, err = base64.StdEncoding.DecodeString(req.Signature)
 	if err != nil || req.Signature == "" || strings.ContainsAny(req.Signature, "\r\n") {
 		writeError(w, http.StatusBadRequest, "Подпись должна быть в base64 без переносов строк")
 		return
@@ -105,7 +106,9 @@ func (s *Simulator) signIn(w http.ResponseWriter, r *http.Request) {
 // asJWT gives the older form, with the token in place of a signature.
 func asJWT(token string, expires time.Time) string {
 	encode := base64.RawURLEncoding.EncodeToString
-	return encode([]byte(`{"alg":"none"}`)) + "." + encode(fmt.Appendf(nil, `{"exp":%d}`, expires.Unix())) + "." + token
+	header := encode([]byte(`{"alg":"none"}`))
+	claims := encode(fmt.Appendf(nil, `{"exp":%d}`, expires.Unix()))
+	return header + "." + claims + "." + token
 }
 
 func (s *Simulator) gateway(w http.ResponseWriter) {

@@ -63,8 +63,16 @@ var kinds = sync.OnceValue(func() []*kind {
 		names: "Творог|Творог зернёный|Творожная масса с изюмом", variants: "5%, 180 г|5%, 350 г|9%, 180 г|9%, 350 г",
 	}
 	cheese := &kind{
-		group: milk, groupID: 8, customsCode: "0406902300", serialLength: 6, dates: 2, byWeight: true, tracking: Tracked, brands: 8,
-		names: "Сыр Российский|Сыр Костромской|Сыр Голландский|Сыр Сливочный", variants: "45%, весовой|50%, весовой",
+		group:        milk,
+		groupID:      8,
+		customsCode:  "0406902300",
+		serialLength: 6,
+		dates:        2,
+		byWeight:     true,
+		tracking:     Tracked,
+		brands:       8,
+		names:        "Сыр Российский|Сыр Костромской|Сыр Голландский|Сыр Сливочный",
+		variants:     "45%, весовой|50%, весовой",
 	}
 	bottledBeer := &kind{
 		group: beer, groupID: 15, customsCode: "2203000100", serialLength: 7, dates: 1, brands: 10,
@@ -72,8 +80,17 @@ var kinds = sync.OnceValue(func() []*kind {
 		variants: "бутылка 0,45 л|банка 0,45 л|ПЭТ 0,9 л|ПЭТ 1,3 л",
 	}
 	kegs := &kind{
-		group: beer, groupID: 15, customsCode: "2203001000", serialLength: 7, dates: 1, volume: 30_000, neverBox: true, tracking: Tracked, brands: 8,
-		names: "Пиво светлое|Пиво тёмное", variants: "стальной кег 30 л|ПЭТ-кег 30 л",
+		group:        beer,
+		groupID:      15,
+		customsCode:  "2203001000",
+		serialLength: 7,
+		dates:        1,
+		volume:       30_000,
+		neverBox:     true,
+		tracking:     Tracked,
+		brands:       8,
+		names:        "Пиво светлое|Пиво тёмное",
+		variants:     "стальной кег 30 л|ПЭТ-кег 30 л",
 	}
 	clothes := &kind{
 		group: "lp", groupID: 1, customsCode: "6201400000", serialLength: 13, brands: 10,
@@ -103,12 +120,27 @@ var kinds = sync.OnceValue(func() []*kind {
 		names: "Вода питьевая артезианская|Вода питьевая детская", variants: "3 л|5 л",
 	}
 	cigarettes := &kind{
-		group: tobacco, groupID: 3, customsCode: "2402209000", form: tobaccoForm, serialLength: 7, packType: typeGroup, packSize: 10, brands: 12,
-		names: "Сигареты с фильтром|Сигареты тонкие", variants: "красные|синие|серебряные|золотые",
+		group:        tobacco,
+		groupID:      3,
+		customsCode:  "2402209000",
+		form:         tobaccoForm,
+		serialLength: 7,
+		packType:     typeGroup,
+		packSize:     10,
+		brands:       12,
+		names:        "Сигареты с фильтром|Сигареты тонкие",
+		variants:     "красные|синие|серебряные|золотые",
 	}
 	cameras := &kind{
-		group: "electronics", groupID: 6, customsCode: "9006590008", serialLength: 20, country: "КИТАЙ", tracking: Tracked, brands: 6,
-		names: "Фотокамера компактная|Фотокамера моментальной печати|Фотовспышка", variants: "модель 100|модель 200|модель 300|модель 500",
+		group:        "electronics",
+		groupID:      6,
+		customsCode:  "9006590008",
+		serialLength: 20,
+		country:      "КИТАЙ",
+		tracking:     Tracked,
+		brands:       6,
+		names:        "Фотокамера компактная|Фотокамера моментальной печати|Фотовспышка",
+		variants:     "модель 100|модель 200|модель 300|модель 500",
 	}
 	furCoats := &kind{
 		group: furs, groupID: 14, customsCode: "4303109010", form: furForm, neverBox: true, brands: 4,
@@ -138,8 +170,13 @@ func (k *kind) addProducts(first int) {
 					return withCheckDigit(fmt.Appendf(nil, "%d%s1%04d", indicator, company, number))
 				}
 				p := product{
-					kind: k, name: fmt.Sprintf("%s «%s», %s", name, brand, variant), gtin: gtin(0), packGTIN: gtin(1), boxGTIN: gtin(2),
-					producerINN: fmt.Sprintf("770001%02d%02d", k.groupID, b), producerName: `ООО \"Комбинат ` + brand + `\"`,
+					kind:         k,
+					name:         fmt.Sprintf("%s «%s», %s", name, brand, variant),
+					gtin:         gtin(0),
+					packGTIN:     gtin(1),
+					boxGTIN:      gtin(2),
+					producerINN:  fmt.Sprintf("770001%02d%02d", k.groupID, b),
+					producerName: `ООО \"Комбинат ` + brand + `\"`,
 				}
 				if number%100 == 99 {
 					p.name = "-" // The registry does not know the name.
@@ -156,11 +193,16 @@ func (k *kind) addProducts(first int) {
 
 // describe returns the JSON fields that depend only on the product.
 func (p *product) describe(number int, brand string) string {
-	country, emission := "РОССИЯ", "LOCAL"
+	country := "РОССИЯ"
+	emission := "LOCAL"
 	if p.country != "" {
-		country, emission = p.country, "FOREIGN"
+		country = p.country
+		emission = "FOREIGN"
 	}
-	return fmt.Sprintf(`,"brand":"%s","tnVedEaes":"%s","tnVedEaesGroup":"%.4[2]s","country":"%s","emissionType":"%s","producerInn":"%s","producerName":"%s"`+
-		`,"certDoc":[{"type":"CONFORMITY_DECLARATION","number":"ЕАЭС N RU Д-RU.РА01.В.%05d/24","date":"2024-%02d-%02dT00:00:00.000Z"}]`,
-		brand, p.customsCode, country, emission, p.producerINN, p.producerName, 10_000+number/4*37, 1+number/4%12, 1+number/4%28)
+	return fmt.Sprintf(`,"brand":"%s","tnVedEaes":"%s","tnVedEaesGroup":"%.4[2]s",`+
+		`"country":"%s","emissionType":"%s","producerInn":"%s","producerName":"%s"`+
+		`,"certDoc":[{"type":"CONFORMITY_DECLARATION","number":"ЕАЭС N RU Д-RU.РА01.В.%05d/24",`+
+		`"date":"2024-%02d-%02dT00:00:00.000Z"}]`,
+		brand, p.customsCode, country, emission, p.producerINN, p.producerName,
+		10_000+number/4*37, 1+number/4%12, 1+number/4%28)
 }

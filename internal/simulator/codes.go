@@ -73,7 +73,8 @@ func (c consignment) appendItemCode(code []byte, n int) []byte {
 	case furForm:
 		number := scrambled(n)
 		letters := number / 1e7
-		code = append(append(code, furPrefix...), alphabet[letters/26/26], alphabet[letters/26%26], alphabet[letters%26])
+		code = append(code, furPrefix...)
+		code = append(code, alphabet[letters/26/26], alphabet[letters/26%26], alphabet[letters%26])
 		return appendDigits(code, int(number%1e7), 7)
 	default:
 		return appendSerial(appendHead(code, c.lotOf(n).gtin), n, c.serialLength)
@@ -83,7 +84,8 @@ func (c consignment) appendItemCode(code []byte, n int) []byte {
 // packCode returns the code of the pack that holds item n.
 func (c consignment) packCode(n int) string {
 	n -= n % c.packSize
-	return string(appendSerial(appendHead(make([]byte, 0, maxIdentityLength), c.lotOf(n).packGTIN), n, c.serialLength))
+	head := appendHead(make([]byte, 0, maxIdentityLength), c.lotOf(n).packGTIN)
+	return string(appendSerial(head, n, c.serialLength))
 }
 
 // boxCode returns the code of the box that holds item n.
@@ -95,7 +97,10 @@ func (c consignment) boxCode(n int) string {
 	case datedTurn:
 		l := c.lotOf(box * boxSize)
 		year, month, day := time.UnixMilli(l.started()).UTC().Date()
-		code := append(append(append(make([]byte, 0, datedBoxLength), "01"...), l.boxGTIN...), "13"...)
+		code := make([]byte, 0, datedBoxLength)
+		code = append(code, "01"...)
+		code = append(code, l.boxGTIN...)
+		code = append(code, "13"...)
 		code = appendDigits(code, year%100*1e4+int(month)*100+day, 6)
 		return string(appendDigits(append(code, "21K"...), box, 9))
 	default:
@@ -113,7 +118,9 @@ func (c consignment) palletCode() string {
 }
 
 func appendHead(code []byte, gtin string) []byte {
-	return append(append(append(code, "01"...), gtin...), "21"...)
+	code = append(code, "01"...)
+	code = append(code, gtin...)
+	return append(code, "21"...)
 }
 
 func scrambled(n int) uint64 { return uint64(n+1) * scramble & numberMask }
@@ -125,7 +132,8 @@ func appendSerial(code []byte, n, length int) []byte {
 		if i == 6 || i == 13 {
 			digits = seedOf(byte(i), n)
 		}
-		if i == 6 || i == 7 || i == 8 || i == 13 { // A shorter serial would end here, so nothing may look like the start of a tail.
+		// A shorter serial would end here, so nothing may look like the start of a tail.
+		if i == 6 || i == 7 || i == 8 || i == 13 {
 			code = append(code, alphabet[digits%letters])
 		} else {
 			code = append(code, alphabet[digits%base])
@@ -138,19 +146,28 @@ func appendSerial(code []byte, n, length int) []byte {
 // spellPrice returns a price as the four characters that follow the identity of a tobacco pack.
 func spellPrice(kopecks int) string {
 	const base = len(alphabet)
-	return string([]byte{alphabet[kopecks/base/base/base], alphabet[kopecks/base/base%base], alphabet[kopecks/base%base], alphabet[kopecks%base]})
+	return string([]byte{
+		alphabet[kopecks/base/base/base],
+		alphabet[kopecks/base/base%base],
+		alphabet[kopecks/base%base],
+		alphabet[kopecks%base],
+	})
 }
 
 func sscc(firstDigit byte, n int) string {
-	return withCheckDigit(appendDigits(append(append(make([]byte, 0, ssccLength), firstDigit), company...), n, 9))
+	digits := make([]byte, 0, ssccLength)
+	digits = append(digits, firstDigit)
+	digits = append(digits, company...)
+	return withCheckDigit(appendDigits(digits, n, 9))
 }
 
 // appendDigits appends the last digits of n, with zeros in front if it is short.
 func appendDigits(text []byte, n, count int) []byte {
 	start := len(text)
 	text = append(text, "000000000"[:count]...)
-	for i := len(text) - 1; i >= start; i, n = i-1, n/10 {
+	for i := len(text) - 1; i >= start; i-- {
 		text[i] += byte(n % 10)
+		n /= 10
 	}
 	return text
 }
@@ -160,7 +177,8 @@ func withCheckDigit(digits []byte) string { return string(append(digits, checkDi
 func checkDigit[T string | []byte](digits T) byte {
 	sum := 0
 	for i := range len(digits) {
-		sum += int(digits[i]-'0') * (1 + (len(digits)-i)%2*2)
+		weight := 1 + (len(digits)-i)%2*2 // 3 for the last digit, then 1 and 3 in turn
+		sum += weight * int(digits[i]-'0')
 	}
 	return byte('0' + (10-sum%10)%10)
 }
@@ -189,10 +207,13 @@ func itemNumber(code string, f form) int {
 
 // containerNumber returns the number in the code of a made-up box or pallet. Other text may give a number too.
 func containerNumber(code string) (n int, ok bool) {
-	digits, base := "", 10
-	switch serial, isCustoms := strings.CutPrefix(code, customsPrefix+"A"); {
+	digits := ""
+	base := 10
+	serial, isCustoms := strings.CutPrefix(code, customsPrefix+"A")
+	switch {
 	case isCustoms:
-		digits, base = serial, 36
+		digits = serial
+		base = 36
 	case len(code) == datedBoxLength:
 		digits = code[len(code)-9:]
 	case len(code) >= ssccLength:

@@ -47,7 +47,7 @@ func (s *State) setShelfLife() {
 	if l.dates > 1 {
 		s.Expirations = []string{formatTime(s.produced + first), end}
 	}
-	if l.dates == 1 || l.seed>>40%2 == 0 { // Whether the registry gives both is unknown.
+	if l.dates == 1 || l.seed>>40%2 == 0 { // The registry may or may not give this date beside a list.
 		s.ExpirationDate = end
 	}
 }

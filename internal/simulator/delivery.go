@@ -47,7 +47,7 @@ func Delivery() []byte {
 	return text
 }
 
-// soundLines has the lines that a check could take for faulty by mistake, after a plain one.
+// soundLines returns a plain line, and then sound lines that a check could wrongly call faulty.
 func (p picker) soundLines() []line {
 	soundBox := func(mixed bool) State {
 		return p.take(func(s State) bool { return s.Sound() && s.level == 1 && s.lot.packSize == 0 && isMixed(s) == mixed })
@@ -56,11 +56,13 @@ func (p picker) soundLines() []line {
 	block := p.take(func(s State) bool { return s.Sound() && s.PackageType == typeGroup && s.Parent == "" })
 
 	cheese := p.soundItems(3, func(s State) bool { return s.lot.byWeight })
-	byWeight, grams := itemLine(cheese...), 0
+	byWeight := itemLine(cheese...)
+	grams := 0
 	for _, s := range cheese {
 		grams += s.grams()
 	}
-	byWeight.quantity, byWeight.kilograms = fmt.Sprintf("%d.%03d", grams/1000, grams%1000), true
+	byWeight.quantity = fmt.Sprintf("%d.%03d", grams/1000, grams%1000)
+	byWeight.kilograms = true
 
 	water := p.take(func(s State) bool { return s.IsItem() && s.lot.untracked })
 	return []line{
@@ -77,10 +79,12 @@ func (p picker) soundLines() []line {
 
 func (p picker) faultyLines() (lines []line) {
 	for _, story := range []Story{
-		Sold, SoldAtTill, WrittenOff, Lost, Reserved, Blocked, NotIntroduced, OtherOwner, Shipped, PartlySold, SoldTwice, OwnerHidden, NewStatus,
+		Sold, SoldAtTill, WrittenOff, Lost, Reserved, Blocked, NotIntroduced,
+		OtherOwner, Shipped, PartlySold, SoldTwice, OwnerHidden, NewStatus,
 	} {
 		faulty := p.take(func(s State) bool { return isLoose(s) && s.Story == story })
-		lines = append(lines, itemLine(append(p.soundItems(2, func(s State) bool { return s.lot == faulty.lot }), faulty)...))
+		sound := p.soundItems(2, func(s State) bool { return s.lot == faulty.lot })
+		lines = append(lines, itemLine(append(sound, faulty)...))
 	}
 	// These faults are a whole lot's.
 	for _, wanted := range []func(State) bool{
@@ -91,9 +95,12 @@ func (p picker) faultyLines() (lines []line) {
 	} {
 		lines = append(lines, itemLine(p.take(func(s State) bool { return isLoose(s) && wanted(s) })))
 	}
-	for _, stories := range [][2]Story{{0, Sold}, {Unpacked, 0}, {Unlisted, 0}} {
+	for _, wanted := range []struct{ story, inside Story }{{inside: Sold}, {story: Unpacked}, {story: Unlisted}} {
 		box := p.take(func(s State) bool {
-			return s.level == 1 && s.Story == stories[0] && s.Inside == stories[1] && s.lot.packSize == 0 && (len(s.Child) == 0 || s.Story == 0 && !isMixed(s))
+			if s.level != 1 || s.lot.packSize != 0 || s.Story != wanted.story || s.Inside != wanted.inside {
+				return false
+			}
+			return len(s.Child) == 0 || s.Story == 0 && !isMixed(s)
 		})
 		lines = append(lines, boxLine(box, box.lot.newItem("", 0), boxSize))
 	}
@@ -103,10 +110,12 @@ func (p picker) faultyLines() (lines []line) {
 		return itemLine(p.soundItems(2, func(s State) bool { return s.ProductGroup == "shoes" })...)
 	}
 	otherProduct, tooFew, repeated, rounded := shoes(), shoes(), shoes(), shoes()
-	otherProduct.name, otherProduct.gtin = lines[0].name, lines[0].gtin
+	otherProduct.name = lines[0].name
+	otherProduct.gtin = lines[0].gtin
 	tooFew.quantity = "400"
 	repeated.items = append(repeated.items, repeated.items[0])
-	rounded.items, rounded.quantity = []string{rounded.items[0], "1,04609E+29"}, "1"
+	rounded.items = []string{rounded.items[0], "1,04609E+29"}
+	rounded.quantity = "1"
 
 	unknown := p.take(func(s State) bool { return s.Story == Unknown && strings.HasPrefix(s.Code, "01") })
 	n := itemNumber(unknown.Code, usualForm)
@@ -161,10 +170,11 @@ func (p picker) soundItems(count int, wanted func(State) bool) []State {
 }
 
 func (l line) write(w *strings.Builder, number int) {
-	unit, attribute := `ОКЕИ_Тов="796" НаимЕдИзм="шт"`, ""
+	unit := `ОКЕИ_Тов="796" НаимЕдИзм="шт"`
 	if l.kilograms {
 		unit = `ОКЕИ_Тов="166" НаимЕдИзм="кг"`
 	}
+	attribute := ""
 	if l.box != "" {
 		attribute = ` ИдентТрансУпак="` + l.box + `"`
 	} else if len(l.items)+len(l.packs) == 0 {

@@ -33,7 +33,8 @@ func TestTheDeliveryHasTheSameFaultsOnAnyDay(t *testing.T) {
 		}
 		for _, code := range codes {
 			s := Truth(code, 0)
-			if all |= s.Story; i < soundLines && !s.Sound() {
+			all |= s.Story
+			if i < soundLines && !s.Sound() {
 				t.Errorf("line %d has %+v", i+1, s)
 			}
 			for day := 1; day < 30_000 && code != HiddenCode; day += 293 {
@@ -43,7 +44,9 @@ func TestTheDeliveryHasTheSameFaultsOnAnyDay(t *testing.T) {
 			}
 		}
 	}
-	if lacking := (Unlisted<<1 - 1) &^ all &^ (ShortDated | InProcessing | OnTap); lacking != 0 || all&ShortDated != 0 {
+	const everyStory = Unlisted<<1 - 1
+	lacking := everyStory &^ all &^ (ShortDated | InProcessing | OnTap)
+	if lacking != 0 || all&ShortDated != 0 {
 		t.Errorf("the document has the stories %b, and lacks %b", all, lacking)
 	}
 }

@@ -102,7 +102,8 @@ func (s *Simulator) SetExportFault(group int, fault ExportFault) {
 	s.dispenser.faults[group] = fault
 }
 
-// dispenserRoutes returns the export's methods, each with its limit for a minute.
+// dispenserRoutes returns the export's methods, each with its limit for a minute. A method runs under
+// the dispenser's lock, and returns the function that writes its reply once the lock is released.
 func (s *Simulator) dispenserRoutes() *http.ServeMux {
 	routes := http.NewServeMux()
 	for _, route := range []struct {
@@ -135,7 +136,8 @@ func (s *Simulator) dispenserRoutes() *http.ServeMux {
 
 // countCall returns the number of the method's calls in the minute that ends with this one.
 func (d *dispenser) countCall(method string) int {
-	d.calls[method] = slices.DeleteFunc(append(d.calls[method], time.Now()), func(t time.Time) bool { return time.Since(t) >= time.Minute })
+	d.calls[method] = append(d.calls[method], time.Now())
+	d.calls[method] = slices.DeleteFunc(d.calls[method], func(t time.Time) bool { return time.Since(t) >= time.Minute })
 	return len(d.calls[method])
 }
 
@@ -154,25 +156,39 @@ func replyWith[T any](w http.ResponseWriter, body T) func() {
 	return func() { writeJSON(w, http.StatusOK, body) }
 }
 
+type taskRequest struct {
+	Name, Format, Periodicity, Params string
+	Group                             int `json:"productGroupCode,string"`
+}
+
+// groupsWithoutExport are the numbers of the product groups for which the registry makes no export.
+var groupsWithoutExport = []int{25, 42, 44}
+
+// filter returns the request's filter, and reports whether the registry accepts the request.
+func (req taskRequest) filter(onlyLevels bool) (filter exportFilter, ok bool) {
+	if json.Unmarshal([]byte(req.Params), &filter) != nil {
+		return filter, false
+	}
+	isNewType := func(name string) bool { return name != typeUnit && !strings.HasPrefix(name, "LEVEL") }
+	isKnownReport := req.Name == "FILTERED_CIS_REPORT" && req.Format == "CSV" && req.Periodicity == "SINGLE"
+	isComplete := filter.INN != "" && filter.Status != "" && len(filter.Types) > 0
+	hasRefusedType := onlyLevels && slices.ContainsFunc(filter.Types, isNewType)
+	hasExport := req.Group > 0 && !slices.Contains(groupsWithoutExport, req.Group)
+	return filter, isKnownReport && isComplete && !hasRefusedType && hasExport
+}
+
 func (s *Simulator) createTask(w http.ResponseWriter, r *http.Request) func() {
 	const tasksPerDay = 1000
-	var (
-		req struct {
-			Name, Format, Periodicity, Params string
-			Group                             int `json:"productGroupCode,string"`
-		}
-		filter exportFilter
-	)
+	var req taskRequest
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&req)
-	isNewType := func(name string) bool { return name != typeUnit && !strings.HasPrefix(name, "LEVEL") }
+	filter, isValid := req.filter(s.opts.Exports.OnlyLevels)
+	isOverADayOld := func(t *task) bool { return time.Since(t.created) > 24*time.Hour }
 	switch {
-	case err != nil, json.Unmarshal([]byte(req.Params), &filter) != nil, req.Name != "FILTERED_CIS_REPORT", req.Format != "CSV", req.Periodicity != "SINGLE",
-		filter.INN == "", filter.Status == "", len(filter.Types) == 0, s.opts.Exports.OnlyLevels && slices.ContainsFunc(filter.Types, isNewType),
-		req.Group <= 0, req.Group == 25, req.Group == 42, req.Group == 44:
+	case err != nil, !isValid:
 		return refusal(w, http.StatusBadRequest, "Некорректные параметры выгрузки")
 	case !s.self.hasContract(req.Group), s.self.INN != "" && s.self.INN != filter.INN:
 		return refusal(w, http.StatusForbidden, noContract)
-	case len(slices.DeleteFunc(s.tasksOf(req.Group), func(t *task) bool { return time.Since(t.created) > 24*time.Hour })) > tasksPerDay:
+	case len(slices.DeleteFunc(s.tasksOf(req.Group), isOverADayOld)) > tasksPerDay:
 		return func() { s.throttleExport(w) }
 	}
 	t := s.dispenser.addTask(req.Group, filter, time.Now())
@@ -189,8 +205,13 @@ func (s *Simulator) createTask(w http.ResponseWriter, r *http.Request) func() {
 func (d *dispenser) addTask(group int, filter exportFilter, created time.Time) *task {
 	moscow := time.FixedZone("MSK", 3*60*60)
 	t := &task{
-		ID: makeUUID(uint32(created.UnixNano())), Name: "FILTERED_CIS_REPORT", CreatedAt: created.In(moscow).Format("2006-01-02T15:04:05.000"),
-		Group: group, Status: "PREPARATION", filter: filter, created: created,
+		ID:        makeUUID(uint32(created.UnixNano())),
+		Name:      "FILTERED_CIS_REPORT",
+		CreatedAt: created.In(moscow).Format("2006-01-02T15:04:05.000"),
+		Group:     group,
+		Status:    "PREPARATION",
+		filter:    filter,
+		created:   created,
 	}
 	d.tasks = append(d.tasks, t)
 	return t
@@ -200,15 +221,33 @@ func (d *dispenser) addTask(group int, filter exportFilter, created time.Time) *
 func (s *Simulator) tasksOf(group int) []*task {
 	d := &s.dispenser
 	if !slices.ContainsFunc(d.tasks, func(t *task) bool { return t.Group == group }) {
-		d.addTask(group, exportFilter{cmp.Or(s.self.INN, Owner), []string{typeUnit}, retired}, time.Now().Add(-time.Hour)).polled = true
+		filter := exportFilter{INN: cmp.Or(s.self.INN, Owner), Types: []string{typeUnit}, Status: retired}
+		foreign := d.addTask(group, filter, time.Now().Add(-time.Hour))
+		foreign.polled = true
 	}
 	tasks := slices.DeleteFunc(slices.Clone(d.tasks), func(t *task) bool { return t.Group != group })
 	for _, t := range tasks {
-		if fault := d.faults[group]; t.Status == "PREPARATION" && t.polled && fault != ExportStalls && time.Since(t.created) >= s.opts.Exports.Delay {
-			t.Status = cmp.Or(map[ExportFault]string{ExportFails: "FAILED", ExportCanceled: "CANCELED", ExportArchived: "ARCHIVE"}[fault], "COMPLETED")
+		if t.Status == "PREPARATION" && t.polled && time.Since(t.created) >= s.opts.Exports.Delay {
+			t.Status = d.faults[group].taskStatus()
 		}
 	}
 	return tasks
+}
+
+// taskStatus returns the status of a task whose time has come.
+func (f ExportFault) taskStatus() string {
+	switch f {
+	case ExportStalls:
+		return "PREPARATION"
+	case ExportFails:
+		return "FAILED"
+	case ExportCanceled:
+		return "CANCELED"
+	case ExportArchived:
+		return "ARCHIVE"
+	default:
+		return "COMPLETED"
+	}
 }
 
 // requestedTasks returns the tasks of the request's product group, or only the one that its path names.
@@ -238,13 +277,19 @@ func (s *Simulator) listResults(w http.ResponseWriter, r *http.Request) func() {
 	var results []exportResult
 	for _, t := range s.requestedTasks(r) {
 		result := exportResult{ID: "r" + t.ID, TaskID: t.ID, Status: "SUCCESS", Available: "NOT_AVAILABLE"}
-		switch t.polled = true; t.Status {
+		t.polled = true
+		switch t.Status {
 		case "CANCELED":
 			continue
 		case "PREPARATION", "FAILED":
-			result.Status, result.Available, result.Error = t.Status, "", map[string]string{"FAILED": "Внутренняя ошибка"}[t.Status]
+			result.Status = t.Status
+			result.Available = ""
+			if t.Status == "FAILED" {
+				result.Error = "Внутренняя ошибка"
+			}
 		case "COMPLETED":
-			result.Available, result.PartCount = "AVAILABLE", s.opts.Exports.Parts
+			result.Available = "AVAILABLE"
+			result.PartCount = s.opts.Exports.Parts
 			for n := 1; n <= result.PartCount; n++ {
 				result.Parts = append(result.Parts, exportPart{fmt.Sprint("part-", n), n})
 			}
@@ -261,16 +306,18 @@ func replyWithPage[T any](w http.ResponseWriter, r *http.Request, all []T) func(
 		return refusal(w, http.StatusBadRequest, "Не заданы параметры page, size и pg")
 	}
 	first := min(int(page*size), len(all))
+	end := min(first+int(size), len(all))
 	return replyWith(w, struct {
 		List []T `json:"list"`
-	}{append([]T{}, all[first:min(first+int(size), len(all))]...)})
+	}{append([]T{}, all[first:end]...)})
 }
 
 func (s *Simulator) giveFile(w http.ResponseWriter, r *http.Request) func() {
 	tasks := s.requestedTasks(r)
 	if len(tasks) == 0 || tasks[0].Status != "COMPLETED" {
 		return refusal(w, http.StatusNotFound, "Файл не найден")
-	} else if !tasks[0].refused {
+	}
+	if !tasks[0].refused {
 		tasks[0].refused = true
 		return refusal(w, http.StatusForbidden, "Доступ запрещён")
 	}
@@ -281,7 +328,8 @@ func (s *Simulator) giveFile(w http.ResponseWriter, r *http.Request) func() {
 	case part < 0, part > opts.Parts, part == 0 && opts.Parts > 0 && opts.Main == MainIsMissing:
 		return refusal(w, http.StatusNotFound, "Файл не найден")
 	case opts.Parts > 0 && opts.Main == MainIsOneMore:
-		file.piece, file.pieces = part, opts.Parts+1
+		file.piece = part
+		file.pieces = opts.Parts + 1
 	default:
 		file.piece = max(0, part-1)
 	}

@@ -16,12 +16,19 @@ import (
 const defaultExportItems = 10_000
 
 // exportColumns are the first of an export's 35 columns. The others are empty here.
-var exportColumns = []string{"requestedCis", "gtin", "parent", "ownerInn", "status", "statusEx", "child", "productName", "packageType", "kpp", "fiasId"}
+var exportColumns = []string{
+	"requestedCis", "gtin", "parent", "ownerInn", "status", "statusEx",
+	"child", "productName", "packageType", "kpp", "fiasId",
+}
 
 // Balance yields the things that the registry lists for a company on a day: those in circulation
 // that it owns, among the first items, their packs and their boxes. With the group "", it yields all groups.
 func Balance(inn, group string, items, day int) iter.Seq[State] {
-	file := exportFile{task: task{filter: exportFilter{INN: inn, Status: introduced}, day: day}, Exports: Exports{Items: items}, pieces: 1}
+	file := exportFile{
+		task:    task{filter: exportFilter{INN: inn, Status: introduced}, day: day},
+		Exports: Exports{Items: items},
+		pieces:  1,
+	}
 	return file.states(func(k *kind) bool { return group == "" || k.group == group })
 }
 
@@ -38,7 +45,10 @@ func (f exportFile) states(wanted func(*kind) bool) iter.Seq[State] {
 		found := 0
 		for number := 0; number*consignmentSize < cmp.Or(f.Items, defaultExportItems); number++ {
 			c := newConsignment(number, f.day)
-			more := !wanted(c.kind) || c.yieldAll(func(s State) bool {
+			if !wanted(c.kind) {
+				continue
+			}
+			more := c.yieldAll(func(s State) bool {
 				if s.OwnerINN != f.filter.INN || s.Status != f.filter.Status || !f.hasType(s) {
 					return true
 				}
@@ -66,11 +76,15 @@ func (f exportFile) hasType(s State) bool {
 func (f exportFile) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "application/zip")
 	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestSpeed)
+	})
 	member, _ := archive.Create(f.ID + ".csv") // Writing fails only if the client has left.
 	table := csv.NewWriter(member)
 	row := make([]string, 35)
-	_ = table.Write([]string{fmt.Sprintf("Filter(participantInn=%s, productGroup=%d, packageType=[%s], status=%s)", f.filter.INN, f.Group, strings.Join(f.filter.Types, ", "), f.filter.Status)})
+	filter := fmt.Sprintf("Filter(participantInn=%s, productGroup=%d, packageType=[%s], status=%s)",
+		f.filter.INN, f.Group, strings.Join(f.filter.Types, ", "), f.filter.Status)
+	_ = table.Write([]string{filter})
 	for i := copy(row, exportColumns); i < len(row); i++ {
 		row[i] = fmt.Sprint("field", i+1)
 	}
@@ -78,8 +92,10 @@ func (f exportFile) write(w http.ResponseWriter) {
 	clear(row)
 	problem := "5: Коды маркировки по заданным параметрам не найдены"
 	for s := range f.states(func(k *kind) bool { return k.groupID == f.Group && f.fault != ExportHoldsError }) {
-		copy(row, []string{s.Code, s.GTIN, s.Parent, s.OwnerINN, s.Status, s.StatusEx, "[" + strings.Join(s.Child, ", ") + "]", s.ProductName, s.PackageType})
-		if problem = ""; table.Write(row) != nil {
+		problem = ""
+		children := "[" + strings.Join(s.Child, ", ") + "]"
+		copy(row, []string{s.Code, s.GTIN, s.Parent, s.OwnerINN, s.Status, s.StatusEx, children, s.ProductName, s.PackageType})
+		if table.Write(row) != nil {
 			return
 		}
 	}
@@ -89,7 +105,8 @@ func (f exportFile) write(w http.ResponseWriter) {
 	if problem != "" {
 		_ = table.WriteAll([][]string{{"errors"}, {problem}})
 	}
-	if table.Flush(); f.fault == ExportCutOff {
+	table.Flush()
+	if f.fault == ExportCutOff {
 		_ = archive.Flush()
 	} else {
 		_ = archive.Close()
@@ -98,5 +115,10 @@ func (f exportFile) write(w http.ResponseWriter) {
 
 // hasContract reports whether the participant may order the exports of the product group with this number.
 func (p Participant) hasContract(group int) bool {
-	return len(p.ProductGroups) == 0 || slices.ContainsFunc(kinds(), func(k *kind) bool { return k.groupID == group && slices.Contains(p.ProductGroups, k.group) })
+	if len(p.ProductGroups) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(kinds(), func(k *kind) bool {
+		return k.groupID == group && slices.Contains(p.ProductGroups, k.group)
+	})
 }

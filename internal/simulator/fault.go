@@ -40,7 +40,8 @@ func (s *Simulator) SetFault(fault Fault) {
 	defer s.mu.Unlock()
 	if fault != s.fault {
 		close(s.faultOver)
-		s.fault, s.faultOver = fault, make(chan struct{})
+		s.fault = fault
+		s.faultOver = make(chan struct{})
 	}
 }
 
@@ -60,7 +61,8 @@ func (s *Simulator) Poison(code string, fault Fault) {
 func (v *visit) meetPoison(codes []string) {
 	for _, code := range codes {
 		if fault := v.poisons[code]; v.fault == NoFault && fault != NoFault && fault != NoContract {
-			v.fault, v.faultOver = fault, nil
+			v.fault = fault
+			v.faultOver = nil
 		}
 	}
 }
@@ -72,7 +74,7 @@ func (s *Simulator) nextFault() Fault {
 	return s.fault
 }
 
-// wait sits out the latency and a Hang, and reports whether the client stayed.
+// wait waits until a Hang and the latency are over, and reports whether the client is still there.
 func (v visit) wait(ctx context.Context) bool {
 	if v.fault == Hang {
 		select {

@@ -19,7 +19,8 @@ func Find(day int, wanted func(State) bool) State {
 	panic("the simulator has no such goods")
 }
 
-// FindItem returns the code of the first item that has this story on the day, and no other. The story 0 gives a sound item.
+// FindItem returns the code of the first item that has this story on the day, and no other.
+// The story 0 gives a sound item.
 func FindItem(day int, story Story) string {
 	return Find(day, func(s State) bool { return s.Story == story && (s.IsItem() || story == Unknown) }).Code
 }

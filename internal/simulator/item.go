@@ -49,13 +49,15 @@ func (w *itemWriter) forbidden(code string) {
 func (w *itemWriter) unknown(code string) {
 	w.open(code)
 	w.cis()
-	w.RawStr(`,"gtin":"","productGroup":null,"generalPackageType":null},"errorMessage":"КМ/КИ не найден","errorCode":"404"}`)
+	w.RawStr(`,"gtin":"","productGroup":null,"generalPackageType":null},` +
+		`"errorMessage":"КМ/КИ не найден","errorCode":"404"}`)
 }
 
 func (w *itemWriter) wrongPrice(code string) {
 	w.open(code)
 	w.cis()
-	w.RawStr(`,"gtin":"","packageType":null},"errorMessage":"МРЦ в ГИС отличается от МРЦ указанного в запросе КМ","errorCode":"701"}`)
+	w.RawStr(`,"gtin":"","packageType":null},` +
+		`"errorMessage":"МРЦ в ГИС отличается от МРЦ указанного в запросе КМ","errorCode":"701"}`)
 }
 
 // foundWithTwin writes the item, and for one tobacco pack in 50 a second item before or after it.
@@ -106,7 +108,9 @@ func (w *itemWriter) found(code string, s *State) {
 
 // packageType writes generalPackageType, the deprecated packageType, or both. It is the same for all of a lot.
 func (w *itemWriter) packageType(s *State) {
-	general, deprecated, style := s.PackageType, s.PackageType, s.lot.seed>>44%16
+	general := s.PackageType
+	deprecated := s.PackageType
+	style := s.lot.seed >> 44 % 16
 	switch s.PackageType {
 	case typeGroup:
 		deprecated = "LEVEL1"
@@ -162,7 +166,8 @@ func appendUUID(text []byte, seed uint64) []byte {
 
 // dates writes when the code was issued, printed and put into circulation. No two codes have quite the same times.
 func (w *itemWriter) dates(s *State) {
-	started, jitter := s.lot.started(), int64(s.seed>>48)
+	started := s.lot.started()
+	jitter := int64(s.seed >> 48)
 	w.time(`,"emissionDate":`, started-3*oneDay+jitter)
 	if s.Status == emitted {
 		return
@@ -265,7 +270,7 @@ func (w *itemWriter) flag(key string, set bool) {
 	w.True()
 }
 
-// text is quoted, but writes an empty value in any of its spellings.
+// text writes a value in quotes, and an empty value in any of its spellings.
 func (w *itemWriter) text(key, value string) {
 	if value == "" {
 		w.nothing(key, `""`)

@@ -36,9 +36,18 @@ func (item replyItem) state() State {
 	units, _ := i.PartialSaleInfo.InnerUnitCount.Int64()
 	sold, _ := i.PartialSaleInfo.SoldUnitCount.Int64()
 	s := State{
-		Status: i.Status, StatusEx: strings.TrimSuffix(i.StatusEx, "EMPTY"), OwnerINN: i.OwnerInn, OGVs: slices.Sorted(slices.Values(i.Ogvs)),
-		Parent: i.Parent, Child: slices.Sorted(slices.Values(i.Child)), ExpirationDate: i.ExpirationDate, WithdrawReason: i.WithdrawReason,
-		MarkWithdraw: i.MarkWithdraw, MultipleSales: i.IsMultipleSales, Tracking: Tracking(i.IsTracking), PartialSale: PartialSale{int(units), int(sold)},
+		Status:         i.Status,
+		StatusEx:       strings.TrimSuffix(i.StatusEx, "EMPTY"),
+		OwnerINN:       i.OwnerInn,
+		OGVs:           slices.Sorted(slices.Values(i.Ogvs)),
+		Parent:         i.Parent,
+		Child:          slices.Sorted(slices.Values(i.Child)),
+		ExpirationDate: i.ExpirationDate,
+		WithdrawReason: i.WithdrawReason,
+		MarkWithdraw:   i.MarkWithdraw,
+		MultipleSales:  i.IsMultipleSales,
+		Tracking:       Tracking(i.IsTracking),
+		PartialSale:    PartialSale{int(units), int(sold)},
 	}
 	for _, e := range i.Expirations {
 		s.Expirations = append(s.Expirations, e.ExpirationStorageDate)
@@ -59,14 +68,22 @@ func (item replyItem) facts() []string {
 	facts := []string{
 		s.Status + "/" + s.StatusEx, "type=" + i.GeneralPackageType, "isTracking=" + string(s.Tracking), "pg=" + i.ProductGroup,
 		fmt.Sprintf("passed=%d/%d,date=%t", passed, len(s.Expirations), s.ExpirationDate != ""),
-		fmt.Sprintf("%s,length=%d", i.GeneralPackageType, len(i.RequestedCis)), fmt.Sprintf("%s,child=%t", i.GeneralPackageType, len(i.Child) > 0),
+		fmt.Sprintf("%s,length=%d", i.GeneralPackageType, len(i.RequestedCis)),
+		fmt.Sprintf("%s,child=%t", i.GeneralPackageType, len(i.Child) > 0),
 	}
 	for fact, holds := range map[string]bool{
-		"markWithdraw": s.MarkWithdraw && s.Status == introduced, "isMultipleSales": s.MultipleSales, "blocked": len(s.OGVs) > 0 && s.Status == introduced,
-		"keg,full": s.PartialSale.Units > 0 && s.PartialSale.Sold == 0, "keg,sold": s.PartialSale.Sold > 0 && s.Status == introduced,
-		"no-owner": s.OwnerINN == "", "no-name": i.ProductName == "-", "only-packageType": i.GeneralPackageType == "" && i.PackageType != "",
-		"disbanded,child": i.Cis == "" && len(i.Child) > 0, "disbanded,empty": i.Cis == "" && len(i.Child) == 0,
-		"unlisted": i.GeneralPackageType == "BOX" && s.Status == introduced && len(i.Child) == 0, "expired": s.WithdrawReason == "EXPIRATION",
+		"markWithdraw":     s.MarkWithdraw && s.Status == introduced,
+		"isMultipleSales":  s.MultipleSales,
+		"blocked":          len(s.OGVs) > 0 && s.Status == introduced,
+		"keg,full":         s.PartialSale.Units > 0 && s.PartialSale.Sold == 0,
+		"keg,sold":         s.PartialSale.Sold > 0 && s.Status == introduced,
+		"no-owner":         s.OwnerINN == "",
+		"no-name":          i.ProductName == "-",
+		"only-packageType": i.GeneralPackageType == "" && i.PackageType != "",
+		"disbanded,child":  i.Cis == "" && len(i.Child) > 0,
+		"disbanded,empty":  i.Cis == "" && len(i.Child) == 0,
+		"unlisted":         i.GeneralPackageType == "BOX" && s.Status == introduced && len(i.Child) == 0,
+		"expired":          s.WithdrawReason == "EXPIRATION",
 	} {
 		if holds {
 			facts = append(facts, fact)
@@ -89,7 +106,7 @@ const wantedFacts = `EMITTED/ APPLIED/ INTRODUCED/ RETIRED/ WRITTEN_OFF/ DISAGGR
 	no-owner no-name disbanded,child disbanded,empty unlisted`
 
 func TestRepliesTellTheTruthAndShowAllThatTheRegistryCanSay(t *testing.T) {
-	// Of the things that are alike in all this, only the first is asked about.
+	// Things with the same likeness get similar replies, so the test asks about only the first of them.
 	type likeness struct {
 		lot              lot
 		story            Story
@@ -103,7 +120,9 @@ func TestRepliesTellTheTruthAndShowAllThatTheRegistryCanSay(t *testing.T) {
 		key := likeness{s.lot, s.Story, s.Status, s.StatusEx, s.level, len(s.Child) > 0}
 		if !seen[key] && s.Status != notFound {
 			slices.Sort(s.Child)
-			seen[key], truths[s.Code], codes = true, s, append(codes, s.Code)
+			seen[key] = true
+			truths[s.Code] = s
+			codes = append(codes, s.Code)
 		}
 	}
 	shown := map[string]bool{}
@@ -198,7 +217,8 @@ func TestTobaccoPacks(t *testing.T) {
 }
 
 func TestTheHiddenCodeFailsItsWholeLookup(t *testing.T) {
-	if w := call(t.Context(), New(Options{}), "POST", lookupPath, StaticToken, encode([]string{Code(0), HiddenCode})); w.Code != http.StatusUnprocessableEntity {
+	w := call(t.Context(), New(Options{}), "POST", lookupPath, StaticToken, encode([]string{Code(0), HiddenCode}))
+	if w.Code != http.StatusUnprocessableEntity {
 		t.Errorf("got %d %s", w.Code, w.Body)
 	}
 }

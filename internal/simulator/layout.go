@@ -15,7 +15,7 @@ const (
 	firstFrozen = 25_000_000
 )
 
-// A consignment is seen on one day.
+// A consignment is 400 items with consecutive numbers, as they are on one day.
 type consignment struct {
 	*kind
 	number int
@@ -48,9 +48,11 @@ func (c consignment) secondLot() int {
 }
 
 func (c consignment) lotOf(n int) lot {
-	i, seed := c.seed>>8%uint64(len(c.products)), seedOf('l', c.number)
+	i := c.seed >> 8 % uint64(len(c.products))
+	seed := seedOf('l', c.number)
 	if n >= c.secondLot() {
-		i, seed = i^1, mix(seed) // another variant of the same product
+		i ^= 1 // another variant of the same product
+		seed = mix(seed)
 	}
 	return lot{&c.products[i], seed}
 }
@@ -70,7 +72,8 @@ func (c consignment) isPalletized(n int) bool {
 // hasCustomsPallet reports whether the pallet is a customs aggregate (ATK).
 func (c consignment) hasCustomsPallet() bool { return c.country != "" && c.seed>>33%2 == 0 }
 
-// seedOf returns the source of all chance for one thing. The letter keeps apart things of different sorts with the same number.
+// seedOf returns the seed from which everything random about a thing is taken, each choice from other bits.
+// The letter stands for the sort of thing, so that item 5 and box 5 get different seeds.
 func seedOf(letter byte, number int) uint64 { return mix(uint64(letter)<<56 | uint64(number)) }
 
 // mix is the finalizer of SplitMix64: a number that looks random, for any number.

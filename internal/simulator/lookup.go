@@ -92,7 +92,8 @@ func refuseToken(w http.ResponseWriter, r *http.Request, token string) {
 	}
 	w.Header().Set("Content-Type", "application/xml")
 	w.WriteHeader(http.StatusUnauthorized)
-	fmt.Fprintf(w, "<InvalidTokenException><error>invalid_token</error><error_description>%s</error_description></InvalidTokenException>",
+	fmt.Fprintf(w, "<InvalidTokenException><error>invalid_token</error>"+
+		"<error_description>%s</error_description></InvalidTokenException>",
 		html.EscapeString(token))
 }
 
@@ -107,11 +108,14 @@ func (m *scratch) readCodes(w http.ResponseWriter, r *http.Request) (status int,
 	d := jx.DecodeBytes(m.request.Bytes())
 	err := d.Arr(func(d *jx.Decoder) error {
 		code, err := d.Str()
-		if err == nil && (len(code) < minCodeLength || len(code) > maxCodeLength) {
+		if err != nil {
+			return err
+		}
+		if len(code) < minCodeLength || len(code) > maxCodeLength {
 			return errCodeLength
 		}
 		m.codes = append(m.codes, code)
-		return err
+		return nil
 	})
 	switch {
 	case errors.Is(err, errCodeLength):
@@ -133,9 +137,11 @@ func (m *scratch) answer(v visit, day int, group string) (status int) {
 	var unknown, timedOut int
 	for i, code := range m.codes {
 		unlucky := i%10 == 0
+		if v.fault == SomeMissing && unlucky {
+			continue
+		}
 		state := Truth(code, day)
 		switch {
-		case v.fault == SomeMissing && unlucky:
 		case v.fault == SomeTimeOut && unlucky, v.fault == AllTimeOut:
 			timedOut++
 			m.reply.timedOut(code)

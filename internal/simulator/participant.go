@@ -31,13 +31,15 @@ func (p Participant) mayAsk(s *State) bool {
 	return len(p.ProductGroups) == 0 || s.Status == notFound || slices.Contains(p.ProductGroups, s.ProductGroup)
 }
 
-// Participant returns the part of the simulator that serves one company. Its faults and its Stats are that company's alone.
+// Participant returns the part of the simulator that serves one company.
+// Its faults and its Stats are that company's alone.
 func (s *Simulator) Participant(inn string) *Simulator { return s.participants[inn] }
 
 func (s *Simulator) addParticipants() {
 	for _, p := range s.opts.Participants {
 		opts := s.opts
-		opts.Participants, opts.RequestsPerSecond = nil, cmp.Or(p.RequestsPerSecond, opts.RequestsPerSecond)
+		opts.Participants = nil
+		opts.RequestsPerSecond = cmp.Or(p.RequestsPerSecond, opts.RequestsPerSecond)
 		if s.participants == nil {
 			s.participants = map[string]*Simulator{}
 		}
@@ -52,9 +54,10 @@ func (s *Simulator) forParticipants(do func(*Simulator)) {
 	}
 }
 
-// route passes a request to the participant that makes it. Nothing tells who asks for a challenge, so that counts for nobody.
+// route passes a request to the participant that makes it. A request for a challenge
+// names no participant, so it counts against nobody's limit.
 func (s *Simulator) route(w http.ResponseWriter, r *http.Request) {
-	inn := r.URL.Query().Get("inn") // of the gateway
+	var inn string
 	switch r.URL.Path {
 	case BasePath + "/auth/key":
 		serveChallenge(w)
@@ -62,9 +65,11 @@ func (s *Simulator) route(w http.ResponseWriter, r *http.Request) {
 	case BasePath + "/auth/simpleSignIn":
 		inn = s.signer(w, r)
 	case GatewayPath:
+		inn = r.URL.Query().Get("inn")
 	default:
 		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-		if inn = token[strings.LastIndexByte(token, '_')+1:]; s.participants[inn] == nil {
+		inn = token[strings.LastIndexByte(token, '_')+1:]
+		if s.participants[inn] == nil {
 			refuseToken(w, r, token)
 			return
 		}

@@ -28,7 +28,7 @@ type identity struct {
 	serialLength int
 }
 
-// parseIdentity refuses a code with its tail, with brackets or with a wrong check digit.
+// parseIdentity reads the code of an item or a pack. It refuses a code with its tail, with brackets or with a wrong check digit.
 func parseIdentity(code string) (_ identity, ok bool) {
 	switch {
 	case len(code) <= headLength || !inAlphabet(code):

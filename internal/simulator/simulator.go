@@ -96,7 +96,9 @@ func New(opts Options) *Simulator {
 		faultOver: make(chan struct{}),
 		dice:      rand.New(rand.NewPCG(1, 2)),
 	}
-	s.dispenser.faults, s.dispenser.calls, s.exportRoutes = map[int]ExportFault{}, map[string][]time.Time{}, s.dispenserRoutes()
+	s.dispenser.faults = map[int]ExportFault{}
+	s.dispenser.calls = map[string][]time.Time{}
+	s.exportRoutes = s.dispenserRoutes()
 	s.addParticipants()
 	return s
 }
@@ -106,7 +108,8 @@ func (s *Simulator) SetDay(day int) {
 	s.forParticipants(func(p *Simulator) { p.SetDay(day) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.day, s.daySet = day, time.Now()
+	s.day = day
+	s.daySet = time.Now()
 }
 
 // SetLatency applies to the look-ups that arrive from now on.
@@ -124,10 +127,13 @@ func (s *Simulator) Stats() Stats {
 	all := s.stats
 	s.forParticipants(func(p *Simulator) {
 		own := p.Stats()
-		all = Stats{
-			all.Lookups + own.Lookups, all.Codes + own.Codes, all.SignIns + own.SignIns, all.Exports + own.Exports,
-			all.Throttled + own.Throttled, all.NoContract + own.NoContract, max(all.PeakPerSecond, own.PeakPerSecond),
-		}
+		all.Lookups += own.Lookups
+		all.Codes += own.Codes
+		all.SignIns += own.SignIns
+		all.Exports += own.Exports
+		all.Throttled += own.Throttled
+		all.NoContract += own.NoContract
+		all.PeakPerSecond = max(all.PeakPerSecond, own.PeakPerSecond)
 	})
 	return all
 }
@@ -190,7 +196,8 @@ func (s *Simulator) admit(path string, arrivedAt time.Time) visit {
 	v := visit{faultOver: s.faultOver, poisons: s.poisons, latency: s.latency, self: s.self}
 	if path == lookupPath {
 		s.stats.Lookups++
-		v.fault, v.seed = s.nextFault(), s.dice.Uint64()
+		v.fault = s.nextFault()
+		v.seed = s.dice.Uint64()
 	} else if s.fault == Outage {
 		v.fault = Outage
 	}

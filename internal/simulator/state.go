@@ -84,7 +84,8 @@ func (s State) IsItem() bool { return s.PackageType == typeUnit || s.PackageType
 
 // Differs reports whether any tracked field differs.
 func (s State) Differs(other State) bool {
-	return s.Status != other.Status || s.StatusEx != other.StatusEx || s.OwnerINN != other.OwnerINN || !slices.Equal(s.OGVs, other.OGVs) ||
+	return s.Status != other.Status || s.StatusEx != other.StatusEx || s.OwnerINN != other.OwnerINN ||
+		!slices.Equal(s.OGVs, other.OGVs) ||
 		s.Parent != other.Parent || !slices.Equal(s.Child, other.Child) ||
 		s.ExpirationDate != other.ExpirationDate || !slices.Equal(s.Expirations, other.Expirations) ||
 		s.WithdrawReason != other.WithdrawReason || s.MarkWithdraw != other.MarkWithdraw ||

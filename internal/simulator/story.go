@@ -138,11 +138,14 @@ func pick(events []event, k *kind, roll uint64) *event {
 	var picked *event
 	total := 0
 	for i := range events {
-		if e := &events[i]; e.only == nil || e.only(k) {
-			total += e.weight
-			if roll = mix(roll); roll%uint64(total) < uint64(e.weight) {
-				picked = e
-			}
+		e := &events[i]
+		if e.only != nil && !e.only(k) {
+			continue
+		}
+		total += e.weight
+		roll = mix(roll)
+		if roll%uint64(total) < uint64(e.weight) {
+			picked = e
 		}
 	}
 	return picked
@@ -188,8 +191,11 @@ func (s *State) apply(e *event, day int) {
 		return
 	}
 	s.Story |= e.story
-	s.Status, s.StatusEx, s.WithdrawReason = cmp.Or(e.status, s.Status), e.statusEx, e.reason
-	s.MarkWithdraw, s.MultipleSales = e.story&SoldAtTill != 0, e.story&SoldTwice != 0
+	s.Status = cmp.Or(e.status, s.Status)
+	s.StatusEx = e.statusEx
+	s.WithdrawReason = e.reason
+	s.MarkWithdraw = e.story&SoldAtTill != 0
+	s.MultipleSales = e.story&SoldTwice != 0
 	switch {
 	case e.story&OtherOwner != 0:
 		s.OwnerINN = cmp.Or(e.owner, s.lot.producerINN)

@@ -6,7 +6,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// One thing in so many has such a story.
+// The odds of rare stories: 30 means that one thing in 30 has it.
 const (
 	lastingItemOdds = 30
 	lastingBoxOdds  = 80
@@ -25,9 +25,11 @@ func Truth(code string, day int) State {
 			return c.pallet()
 		}
 		if c := consignmentOf(n*boxSize, day); c.isBoxed(n * boxSize) {
-			if registered := c.boxCode(n * boxSize); registered == code {
+			registered := c.boxCode(n * boxSize)
+			if registered == code {
 				return c.box(n * boxSize)
-			} else if strings.TrimPrefix(registered, "00") == strings.TrimPrefix(code, "00") {
+			}
+			if strings.TrimPrefix(registered, "00") == strings.TrimPrefix(code, "00") {
 				return unknown(code) // The registry knows a box only as it was registered.
 			}
 		}
@@ -56,11 +58,19 @@ func unknown(code string) State { return State{Code: code, Status: notFound, Sto
 // newState returns the state of a thing of the lot to which nothing has happened.
 func (l lot) newState(code, packageType string, seed uint64) State {
 	s := State{
-		Code: code, Status: introduced, OwnerINN: Owner, Tracking: l.tracking, ProductGroup: l.group, PackageType: packageType,
-		lot: l, seed: seed, produced: l.started() + int64(seed>>16%uint64(8*hour)),
+		Code:         code,
+		Status:       introduced,
+		OwnerINN:     Owner,
+		Tracking:     l.tracking,
+		ProductGroup: l.group,
+		PackageType:  packageType,
+		lot:          l,
+		seed:         seed,
+		produced:     l.started() + int64(seed>>16%uint64(8*hour)),
 	}
 	if l.untracked {
-		s.OwnerINN, s.Story = l.producerINN, OwnerUntracked
+		s.OwnerINN = l.producerINN
+		s.Story = OwnerUntracked
 	}
 	return s
 }
@@ -70,7 +80,10 @@ func (l lot) newItem(code string, seed uint64) State {
 	if l.bundle {
 		s.PackageType = typeBundle
 	}
-	s.GTIN, s.ProductName, s.PartialSale.Units, s.price = l.gtin, l.name, l.volume, l.price
+	s.GTIN = l.gtin
+	s.ProductName = l.name
+	s.PartialSale.Units = l.volume
+	s.price = l.price
 	s.setShelfLife()
 	return s
 }
@@ -78,17 +91,20 @@ func (l lot) newItem(code string, seed uint64) State {
 // recall blocks an item or a pack on the days when its whole lot is blocked.
 func (s *State) recall(day int) {
 	if episodeOf(s.lot.seed, day, recallCycle).day > 0 && s.Story&(NotIntroduced|OwnerHidden) == 0 {
-		s.Story, s.OGVs = s.Story|Blocked, append(s.OGVs, "RPN")
+		s.Story |= Blocked
+		s.OGVs = append(s.OGVs, "RPN")
 	}
 }
 
 // leaveLoose gives an item the story of one that lies in no box.
 func (s *State) leaveLoose(day int) {
-	if s.seed%lastingItemOdds == 0 {
+	e := episodeOf(s.seed, day, itemCycle)
+	switch {
+	case s.seed%lastingItemOdds == 0:
 		s.apply(pick(lastingItemEvents, s.lot.kind, s.seed), 0)
-	} else if e := episodeOf(s.seed, day, itemCycle); s.Story&PastDate != 0 {
+	case s.Story&PastDate != 0:
 		s.apply(e.event(pastDateEvents, s.lot.kind), e.day)
-	} else {
+	default:
 		s.apply(e.event(itemEvents, s.lot.kind), e.day)
 	}
 	s.recall(day)
@@ -121,7 +137,9 @@ func (c consignment) item(code string, n int) State {
 func (c consignment) pack(n int) State {
 	l := c.lotOf(n)
 	s := l.newState(c.packCode(n), c.packType, seedOf('g', n))
-	s.GTIN, s.ProductName, s.price = l.packGTIN, l.name, l.price*c.packSize
+	s.GTIN = l.packGTIN
+	s.ProductName = l.name
+	s.price = l.price * c.packSize
 	s.setShelfLife()
 	shared, inBox := c.contentsEvent(n)
 	s.apply(shared, 0)
@@ -194,7 +212,8 @@ func (s *State) hideContents() {
 			s.Child = nil
 		}
 	case s.seed>>40%unlistedOdds == 0, len(s.Child) == 0:
-		s.Story, s.Child = s.Story|Unlisted, nil
+		s.Story |= Unlisted
+		s.Child = nil
 	}
 }
 
@@ -202,7 +221,8 @@ func (c consignment) palletEvent() *event {
 	return episodeOf(seedOf('p', c.number), c.day, palletCycle).event(boxEvents, c.kind)
 }
 
-// boxEvent returns what is happening to the box of item n, if anything. A box with an event of its own is off its pallet.
+// boxEvent returns what is happening to the box of item n, if anything.
+// A box with an event of its own is off its pallet.
 func (c consignment) boxEvent(n int) (_ *event, onPallet bool) {
 	seed := seedOf('b', n/boxSize)
 	if seed%lastingBoxOdds == 0 {
@@ -232,7 +252,8 @@ func passOn(e *event) (_ *event, inside bool) {
 // Its product is one whose codes have the same shape.
 func usersItem(id identity, day int) State {
 	const lotsPerProduct = 8
-	seed, productSeed := mix(xxhash.Sum64String(id.code)), xxhash.Sum64String(id.gtin)
+	seed := mix(xxhash.Sum64String(id.code))
+	productSeed := xxhash.Sum64String(id.gtin)
 	if id.serialLength > maxIdentityLength-headLength { // an early shoe code
 		id.serialLength = 13
 	}
@@ -241,8 +262,13 @@ func usersItem(id identity, day int) State {
 	for i := productSeed % uint64(len(all)); k.form != id.form || k.serialLength != id.serialLength; i++ {
 		k = all[i%uint64(len(all))]
 	}
-	s := lot{&k.products[productSeed>>8%uint64(len(k.products))], mix(productSeed + seed>>56%lotsPerProduct)}.newItem(id.code, seed)
-	if s.price = 0; id.gtin != "" {
+	l := lot{
+		product: &k.products[productSeed>>8%uint64(len(k.products))],
+		seed:    mix(productSeed + seed>>56%lotsPerProduct),
+	}
+	s := l.newItem(id.code, seed)
+	s.price = 0
+	if id.gtin != "" {
 		s.GTIN = id.gtin
 	}
 	s.leaveLoose(day)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"sverka/internal/testkit/pgtest"
 )
 
 // someDays include one before the first, and one of those that --simulate plays.
@@ -77,20 +79,28 @@ func TestAFewThousandCodesHaveEveryShapeAndNeverChange(t *testing.T) {
 	}
 }
 
+func countIf(count *int, holds bool) {
+	if holds {
+		*count++
+	}
+}
+
 func TestShares(t *testing.T) {
 	const codes = 200_000
-	for _, day := range someDays {
+	days := someDays
+	if !pgtest.Full {
+		days = days[len(days)-1:]
+	}
+	for _, day := range days {
 		var changed, sound, unfit, unfitLater, unknown, boxed int
 		for n := range codes {
 			s := Truth(Code(n), day)
-			for count, counts := range map[*int]bool{
-				&changed: s.Differs(Truth(s.Code, day+1)), &sound: (s.Story &^ OwnerUntracked) == 0, &unknown: s.Status == notFound, &boxed: s.Parent != "",
-				&unfit: s.Unfit(time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)), &unfitLater: s.Unfit(time.Date(2050, 1, 1, 0, 0, 0, 0, time.UTC)),
-			} {
-				if counts {
-					*count++
-				}
-			}
+			countIf(&changed, s.Differs(Truth(s.Code, day+1)))
+			countIf(&sound, s.Story&^OwnerUntracked == 0)
+			countIf(&unknown, s.Status == notFound)
+			countIf(&boxed, s.Parent != "")
+			countIf(&unfit, s.Unfit(time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)))
+			countIf(&unfitLater, s.Unfit(time.Date(2050, 1, 1, 0, 0, 0, 0, time.UTC)))
 		}
 		within := func(name string, count int, low, high float64) {
 			t.Logf("day %d: %.2f%% %s", day, 100*float64(count)/codes, name)
@@ -111,8 +121,10 @@ func TestShares(t *testing.T) {
 func TestNoCodeVanishesOrLosesAField(t *testing.T) {
 	for s := range firstGoods(100, 0) {
 		for _, day := range []int{1, 77} {
-			if later := Truth(s.Code, day); (s.Status == notFound) != (later.Status == notFound) ||
-				(s.OwnerINN == "") != (later.OwnerINN == "") || s.ExpirationDate != later.ExpirationDate {
+			later := Truth(s.Code, day)
+			isStillFound := (s.Status == notFound) == (later.Status == notFound)
+			keepsOwner := (s.OwnerINN == "") == (later.OwnerINN == "")
+			if !isStillFound || !keepsOwner || s.ExpirationDate != later.ExpirationDate {
 				t.Fatalf("day 0: %+v\nday %d: %+v", s, day, later)
 			}
 		}
@@ -156,8 +168,9 @@ func TestPalletsBoxesAndItemsAgree(t *testing.T) {
 			}
 			parent := states[s.Parent]
 			ownStory := s.IsItem() && s.Story&(Sold|Lost) != 0
-			if s.OwnerINN != parent.OwnerINN || !ownStory && (s.Status != parent.Status || s.StatusEx != parent.StatusEx) ||
-				s.Unfit(now) && !parent.Unfit(now) || !s.Sound() && parent.Sound() {
+			sameStatus := s.Status == parent.Status && s.StatusEx == parent.StatusEx
+			parentLooksBetter := s.Unfit(now) && !parent.Unfit(now) || !s.Sound() && parent.Sound()
+			if s.OwnerINN != parent.OwnerINN || !ownStory && !sameStatus || parentLooksBetter {
 				t.Fatalf("day %d: %+v\nlies in %+v", day, s, parent)
 			}
 		}
@@ -173,7 +186,8 @@ func TestALotIsBlockedAsAWhole(t *testing.T) {
 			break
 		}
 		if s.lot == first.lot && s.Story&(NotIntroduced|OwnerHidden) == 0 {
-			if size++; !isRecalled(s) {
+			size++
+			if !isRecalled(s) {
 				t.Fatalf("%s is blocked, and %s of its lot is not", first.Code, s.Code)
 			}
 		}
@@ -185,14 +199,16 @@ func TestALotIsBlockedAsAWhole(t *testing.T) {
 
 func TestAKegIsSoldFromDayByDay(t *testing.T) {
 	keg := Find(0, func(s State) bool { return s.Story&PartlySold != 0 && Truth(s.Code, 2).Story&PartlySold != 0 })
-	if a, b, c := keg.PartialSale, Truth(keg.Code, 1).PartialSale, Truth(keg.Code, 2).PartialSale; a.Sold == 0 || a.Sold >= b.Sold || b.Sold >= c.Sold || c.Sold >= c.Units {
+	a, b, c := keg.PartialSale, Truth(keg.Code, 1).PartialSale, Truth(keg.Code, 2).PartialSale
+	if a.Sold == 0 || a.Sold >= b.Sold || b.Sold >= c.Sold || c.Sold >= c.Units {
 		t.Errorf("got %v, %v, %v", a, b, c)
 	}
 }
 
 func TestAShortDatedItemBecomesUnfitAtItsDate(t *testing.T) {
 	s := Find(0, func(s State) bool { return s.Story == ShortDated && s.ExpirationDate != "" })
-	if end, err := time.Parse(time.RFC3339, s.ExpirationDate); err != nil || s.Unfit(end.Add(-time.Second)) || !s.Unfit(end) {
+	end, err := time.Parse(time.RFC3339, s.ExpirationDate)
+	if err != nil || s.Unfit(end.Add(-time.Second)) || !s.Unfit(end) {
 		t.Errorf("%+v: %v", s, err)
 	}
 }
@@ -208,15 +224,36 @@ func TestEveryStoryCanBeFoundAlone(t *testing.T) {
 
 func TestOnlyWellFormedCodesAreKnown(t *testing.T) {
 	const gtin = "04601234567893"
-	const dairy, beer, clothes, pack = "01" + gtin + "215Qx7Lp", "01" + gtin + "215Qx7Lpz", "01" + gtin + "215Ab3dE7gH9jKm", gtin + "Ab3dE7g"
-	const box = "146012345678901236"
+	const (
+		dairy   = "01" + gtin + "215Qx7Lp"
+		beer    = "01" + gtin + "215Qx7Lpz"
+		clothes = "01" + gtin + "215Ab3dE7gH9jKm"
+		pack    = gtin + "Ab3dE7g"
+		box     = "146012345678901236"
+	)
 	prefixed := Find(0, func(s State) bool { return s.level == 1 && len(s.Code) == 20 }).Code
 	for known, malformed := range map[string][]string{
-		Code(0):                       {Code(0) + "\x1d93abcd", Code(0) + "93abcd", "(01)" + Code(0)[2:16] + "(21)" + Code(0)[18:], Code(0)[1:]},
-		dairy:                         {dairy + "93abcd", dairy + "93abcd3103000500", dairy[:23], strings.Replace(dairy, "893", "894", 1), dairy[:23] + " "},
-		beer:                          {beer + "93abcd", beer + "8005012000"},
-		dairy + "12":                  {dairy + "1293abcd"},
-		clothes:                       {clothes + "93abcd", clothes + "91abcd92" + strings.Repeat("a", 44), "]d2" + clothes, clothes[:29] + "Ж"},
+		Code(0): {
+			Code(0) + "\x1d93abcd",
+			Code(0) + "93abcd",
+			"(01)" + Code(0)[2:16] + "(21)" + Code(0)[18:],
+			Code(0)[1:],
+		},
+		dairy: {
+			dairy + "93abcd",
+			dairy + "93abcd3103000500",
+			dairy[:23],
+			strings.Replace(dairy, "893", "894", 1),
+			dairy[:23] + " ",
+		},
+		beer:         {beer + "93abcd", beer + "8005012000"},
+		dairy + "12": {dairy + "1293abcd"},
+		clothes: {
+			clothes + "93abcd",
+			clothes + "91abcd92" + strings.Repeat("a", 44),
+			"]d2" + clothes,
+			clothes[:29] + "Ж",
+		},
 		clothes + "1234567":           {clothes + "123456793abcd"},
 		clothes + "2406403999600":     {clothes + "2406403999600\x1d91abcd"},
 		pack:                          {pack + "AAAAabcd", "1" + pack[1:]},

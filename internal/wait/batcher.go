@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// A Batcher makes one call for all who ask while the call before is under way. So a lone caller never
-// waits, and many callers share the fixed cost of a call. Each gets the result of a call that began after it asked.
+// A Batcher joins the requests that arrive during one call into the next call. So a lone caller never waits,
+// and many callers share the fixed cost of a call. Each gets the result of a call that began after it asked.
 type Batcher[Request, Result any] struct {
 	Call func(context.Context, []Request) (Result, error)
-	// MaxWait, if set, is how long a batch waits for the call before it. One call that hangs then holds up no other.
+	// MaxWait, if set, is how long a batch waits for the call before it. A call that hangs then delays no other.
 	MaxWait time.Duration
 
 	mu            sync.Mutex
@@ -23,7 +23,7 @@ type batch[Request, Result any] struct {
 
 	result    Result
 	err       error
-	abandoned bool // its first caller left, and that ended the call
+	abandoned bool // the call ended because its first caller's context did, so the other callers ask again
 }
 
 // Do returns the result of the call that had the request. Other callers get the same result, so do not change it.
@@ -33,7 +33,8 @@ func (b *Batcher[Request, Result]) Do(ctx context.Context, request Request) (non
 	if isFirst {
 		b.next = &batch[Request, Result]{done: make(chan struct{})}
 	}
-	own, before := b.next, b.running
+	own := b.next
+	before := b.running
 	own.requests = append(own.requests, request)
 	b.mu.Unlock()
 
@@ -66,7 +67,8 @@ func (b *Batcher[Request, Result]) run(ctx context.Context, own, before *batch[R
 		}
 	}
 	b.mu.Lock()
-	b.next, b.running = nil, own
+	b.next = nil
+	b.running = own
 	b.mu.Unlock()
 
 	own.result, own.err = b.Call(ctx, own.requests)

@@ -9,7 +9,8 @@ import (
 
 func TestASignalIsKeptForTheNextWaitOnly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, began := NewSignal(), time.Now()
+		s := NewSignal()
+		began := time.Now()
 		s.Raise()
 		s.Raise()
 		for _, want := range []time.Duration{0, time.Hour} {
@@ -34,7 +35,8 @@ func TestEveryRepeatsUntilStopped(t *testing.T) {
 		stop := Every(time.Second, func() { calls++ })
 		time.Sleep(3500 * time.Millisecond)
 		stop()
-		if time.Sleep(time.Hour); calls != 3 {
+		time.Sleep(time.Hour)
+		if calls != 3 {
 			t.Errorf("%d calls, want 3", calls)
 		}
 	})

@@ -37,7 +37,8 @@ type panel interface {
 func (b board) render() ([]byte, error) {
 	tags := []string{"sverka"}
 	builder := dashboard.NewDashboardBuilder("Sverka: " + b.title) //nolint:staticcheck // Only Grafana 12 and later know its successor.
-	builder.Uid("sverka-"+b.name).Tags(tags).Time("now-6h", "now").Refresh("30s").Tooltip(dashboard.DashboardCursorSyncCrosshair)
+	builder.Uid("sverka-"+b.name).Tags(tags).Time("now-6h", "now").Refresh("30s").
+		Tooltip(dashboard.DashboardCursorSyncCrosshair)
 	builder.Link(dashboard.NewDashboardLinkBuilder("Sverka").
 		Type(dashboard.DashboardLinkTypeDashboards).Tags(tags).IncludeVars(true).KeepTime(true))
 	builder.WithVariable(dashboard.NewDatasourceVariableBuilder("datasource").Label("Prometheus").Type("prometheus"))
@@ -131,5 +132,6 @@ func redBelow(limit float64) []dashboard.Threshold {
 
 // target builds the query as a panel's nth target. If the query has no legend, the panel's title is used.
 func (q query) target(n int, title string) *prometheus.DataqueryBuilder {
-	return prometheus.NewDataqueryBuilder().RefId(string(rune('A' + n))).Expr(q.narrowed()).LegendFormat(cmp.Or(q.legend, title))
+	return prometheus.NewDataqueryBuilder().RefId(string(rune('A' + n))).
+		Expr(q.narrowed()).LegendFormat(cmp.Or(q.legend, title))
 }

@@ -12,14 +12,18 @@ var boards = []board{dailyRun, workers, feed}
 
 func main() {
 	for _, b := range boards {
-		text, err := b.render()
-		if err == nil {
-			err = os.WriteFile(b.file(), text, 0o644)
-		}
-		if err != nil {
+		if err := b.write(); err != nil {
 			log.Fatalf("%s: %v", b.name, err)
 		}
 	}
+}
+
+func (b board) write() error {
+	text, err := b.render()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(b.file(), text, 0o644)
 }
 
 func (b board) file() string { return filepath.Join("..", "dashboards", b.name+".json") }

@@ -12,7 +12,8 @@ type query struct{ expr, legend string }
 var selector = regexp.MustCompile(`\b(sverka_\w+)(?:\{([^}]*)\})?`)
 
 // ofAccount matches the metrics that have the label `account`.
-var ofAccount = regexp.MustCompile(`^sverka_(codes|backlog_(codes|oldest)|run_|bottleneck|breaker|pause|token|quota|api_|sign_in|outcomes|discrepancies|balance_)`)
+var ofAccount = regexp.MustCompile(`^sverka_(codes|backlog_(codes|oldest)|run_|bottleneck|breaker|pause|` +
+	`token|quota|api_|sign_in|outcomes|discrepancies|balance_)`)
 
 // narrowed returns the PromQL with every metric in it narrowed to the dashboard's job and accounts.
 func (q query) narrowed() string {
@@ -44,7 +45,7 @@ func rate(counter string, by ...string) query {
 	return total("rate("+counter+"[$__rate_interval])", by...)
 }
 
-// quantile merges the nodes' buckets first: quantiles themselves cannot be added.
+// quantile returns a quantile of a histogram over all nodes. It adds up their buckets, since quantiles cannot be added.
 func quantile(q float64, histogram string, by ...string) query {
 	buckets := rate(histogram+"_bucket", append([]string{"le"}, by...)...)
 	return query{

@@ -19,8 +19,11 @@ var dailyRun = board{"run", "the daily run", []row{
 		timestamp("ETA", "sverka_run_eta_timestamp_seconds"),
 		timestamp("Deadline", "sverka_run_deadline_timestamp_seconds"),
 		figure{
-			title: "Time margin", help: "The time between the ETA and the deadline. If it is below zero, the run will be late.", unit: units.Seconds,
-			query: query{expr: "min(" + runMargin + ")"}, colors: redBelow(0),
+			title:  "Time margin",
+			help:   "The time between the ETA and the deadline. If it is below zero, the run will be late.",
+			unit:   units.Seconds,
+			query:  query{expr: "min(" + runMargin + ")"},
+			colors: redBelow(0),
 		},
 		figure{
 			title: "Limited by", help: "What limits the speed now. `sverka status` shows the same.",
@@ -29,7 +32,14 @@ var dailyRun = board{"run", "the daily run", []row{
 	}},
 	{"", []panel{
 		figure{title: "Nodes", query: shared("sverka_nodes"), colors: redBelow(1)},
-		figure{title: "API", help: "The registry counts as down while the circuit breaker is open.", query: shared("sverka_breaker_open"), no: "Up", yes: "Down", colors: redFrom(1)},
+		figure{
+			title:  "API",
+			help:   "The registry counts as down while the circuit breaker is open.",
+			query:  shared("sverka_breaker_open"),
+			no:     "Up",
+			yes:    "Down",
+			colors: redFrom(1),
+		},
 		figure{title: "Paused for", unit: units.Seconds, query: shared("sverka_pause_age_seconds"), colors: redFrom(1)},
 		figure{title: "Codes in ERROR", unit: units.Short, query: overAccounts(`sverka_codes{state="error"}`)},
 		timestamp("Started", "sverka_run_start_timestamp_seconds"),
@@ -38,31 +48,70 @@ var dailyRun = board{"run", "the daily run", []row{
 	{"", []panel{
 		graph{title: "Codes of the run", unit: units.Short, queries: []query{overAccounts("sverka_run_codes", "state")}},
 		graph{
-			title: "Codes a second", help: "Codes of both lanes, by outcome. Codes checked by `sverka run` are not counted.", unit: units.CountsPerSecond,
-			queries: []query{rate("sverka_outcomes_total", "outcome")}, stacked: true,
+			title:   "Codes a second",
+			help:    "Codes of both lanes, by outcome. Codes checked by `sverka run` are not counted.",
+			unit:    units.CountsPerSecond,
+			queries: []query{rate("sverka_outcomes_total", "outcome")},
+			stacked: true,
 		},
-		graph{title: "Time margin", help: "The time between the ETA and the deadline. It falls when the run slows down.", unit: units.Seconds, queries: []query{{runMargin, "margin {{account}}"}}},
+		graph{
+			title:   "Time margin",
+			help:    "The time between the ETA and the deadline. It falls when the run slows down.",
+			unit:    units.Seconds,
+			queries: []query{{runMargin, "margin {{account}}"}},
+		},
 	}},
 	{"Stock", []panel{
 		figure{
-			title: "Must not be sold", help: "Blocked or expired goods in stock. `sverka reconcile` says where they are.", unit: units.Short,
-			query: query{expr: `sum(max by (account, reason) (sverka_discrepancies{reason=~"blocked|expired"}))`}, colors: redFrom(1),
+			title:  "Must not be sold",
+			help:   "Blocked or expired goods in stock. `sverka reconcile` says where they are.",
+			unit:   units.Short,
+			query:  query{expr: `sum(max by (account, reason) (sverka_discrepancies{reason=~"blocked|expired"}))`},
+			colors: redFrom(1),
 		},
-		figure{title: "Ours, and in no place", unit: units.Short, query: overAccounts(`sverka_discrepancies{reason="not_in_stock"}`)},
-		figure{title: "Sold since the last load", help: "This is no fault.", unit: units.Short, query: overAccounts(`sverka_discrepancies{reason="sold_since_load"}`)},
+		figure{
+			title: "Ours, and in no place",
+			unit:  units.Short,
+			query: overAccounts(`sverka_discrepancies{reason="not_in_stock"}`),
+		},
+		figure{
+			title: "Sold since the last load",
+			help:  "This is no fault.",
+			unit:  units.Short,
+			query: overAccounts(`sverka_discrepancies{reason="sold_since_load"}`),
+		},
 		figure{title: "Failed pulls of the balance", query: overAccounts("sverka_balance_failed_groups"), colors: redFrom(1)},
 	}},
 	{"", []panel{
-		graph{title: "Open discrepancies, by reason", unit: units.Short, queries: []query{overAccounts(`sverka_discrepancies{reason!="sold_since_load"}`, "reason")}, stacked: true},
+		graph{
+			title:   "Open discrepancies, by reason",
+			unit:    units.Short,
+			queries: []query{overAccounts(`sverka_discrepancies{reason!="sold_since_load"}`, "reason")},
+			stacked: true,
+		},
 	}},
 	{"What is slow?", []panel{
-		graph{title: "Limited by", help: "The value is 1 for the cause that limited the speed at that time.", queries: []query{shared("sverka_bottleneck", "cause")}, stacked: true},
+		graph{
+			title:   "Limited by",
+			help:    "The value is 1 for the cause that limited the speed at that time.",
+			queries: []query{shared("sverka_bottleneck", "cause")},
+			stacked: true,
+		},
 		workerStates,
-		graph{title: "Time that the run lost", unit: units.Seconds, queries: []query{shared("sverka_run_lost_seconds", "cause")}, stacked: true},
+		graph{
+			title:   "Time that the run lost",
+			unit:    units.Seconds,
+			queries: []query{shared("sverka_run_lost_seconds", "cause")},
+			stacked: true,
+		},
 	}},
 	{"Backlog", []panel{
 		graph{title: "Codes waiting, by lane", unit: units.Short, queries: []query{overAccounts("sverka_backlog_codes", "lane")}},
-		graph{title: "Oldest code, by lane", unit: units.Seconds, queries: []query{shared("sverka_backlog_oldest_age_seconds", "lane")}},
+		graph{
+			title:   "Oldest code, by lane",
+			unit:    units.Seconds,
+			queries: []query{shared("sverka_backlog_oldest_age_seconds", "lane")},
+		},
 		graph{title: "All codes", unit: units.Short, queries: []query{overAccounts("sverka_codes", "state")}, stacked: true},
 	}},
 }}

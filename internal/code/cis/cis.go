@@ -53,15 +53,19 @@ func MayBeBeer(cis string) bool {
 }
 
 var (
-	errBoxDigit     = message.New("box_check_digit", "the check digit of the box's number (SSCC) is wrong: a digit may be mistyped")
+	errBoxDigit = message.New("box_check_digit",
+		"the check digit of the box's number (SSCC) is wrong: a digit may be mistyped")
 	errGTINDigit    = message.New("gtin_check_digit", "the check digit of the GTIN is wrong: a digit may be mistyped")
-	errSerialLength = message.New("serial_length", "no known product group has a serial of this length: a character may be lost or added")
+	errSerialLength = message.New("serial_length",
+		"no known product group has a serial of this length: a character may be lost or added")
 )
 
 // Doubt says what is odd about a code that was accepted, or returns nil. The registry
 // answers only "not found", which does not tell a person that a digit was mistyped.
 func (c Code) Doubt() error {
-	switch box, gtin := SSCC(c.CIS), GTIN(c.CIS); {
+	box := SSCC(c.CIS)
+	gtin := GTIN(c.CIS)
+	switch {
 	case box != "" && !hasCheckDigit(box):
 		return errBoxDigit
 	case gtin != "" && !hasCheckDigit(gtin), isDatedBox(c.CIS) && !hasCheckDigit(c.CIS[2:2+gtinLen]):
@@ -80,18 +84,21 @@ func SSCC(cis string) string {
 	return cis[len(cis)-ssccLen:]
 }
 
-// OtherSpelling returns an SSCC with the 00 before it if it has none, and without if it has. It returns "" for any other code.
+// OtherSpelling adds the 00 before an SSCC that lacks it, and removes it from one that has it.
+// It returns "" for any other code.
 func OtherSpelling(cis string) string {
-	if box := SSCC(cis); box != cis || box == "" {
-		return box
+	box := SSCC(cis)
+	if len(cis) == ssccLen && box != "" {
+		return "00" + box
 	}
-	return "00" + cis
+	return box
 }
 
 // SoundGTIN returns a product number as 14 digits. It returns "" unless the text is a GTIN of one of
 // the four lengths with a right check digit. All zeros, which programs write for "none", is no GTIN.
 func SoundGTIN(text string) string {
-	if n := len(text); (n != 8 && (n < 12 || n > gtinLen)) || !startsWithDigits(text, n) || strings.Trim(text, "0") == "" {
+	hasGTINLength := len(text) == 8 || 12 <= len(text) && len(text) <= gtinLen
+	if !hasGTINLength || !allDigits(text) || strings.Trim(text, "0") == "" {
 		return ""
 	}
 	if gtin := strings.Repeat("0", gtinLen-len(text)) + text; hasCheckDigit(gtin) {

@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	// htmlEscapes is not html.UnescapeString, which also takes "&lt" and "&not" with no semicolon. Serials hold those.
+	// htmlEscapes undoes HTML's escapes. html.UnescapeString would also change "&lt" and "&not" with
+	// no semicolon, and serials hold those.
 	htmlEscapes = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&apos;", "'",
 		"&#60;", "<", "&#62;", ">", "&#38;", "&", "&#34;", `"`, "&#39;", "'", "&#039;", "'", "&#x27;", "'")
 	// digitalLink is a GS1 Digital Link: a URL with the GTIN and the serial in its path.

@@ -5,13 +5,14 @@ import (
 	"strings"
 )
 
-// gsStarts are the first characters of the spellings that a serial can hold.
+// gsStarts are the characters that can both be part of a serial and start a spelling of the GS.
 const gsStarts = "<_%"
 
 var (
 	// gsSpellings are the ways in which programs write the group separator (GS), in any letter case.
 	gsSpellings = []string{
-		"\x1d", "\x1c", "↔", "␝", "è", `\u001d`, `\x1d`, `\x_gs`, "&#x1d;", "&#x001d;", "&#29;", "{fnc1}", "{gs}", "[fnc1]", "[gs]",
+		"\x1d", "\x1c", "↔", "␝", "è", `\u001d`, `\x1d`, `\x_gs`,
+		"&#x1d;", "&#x001d;", "&#29;", "{fnc1}", "{gs}", "[fnc1]", "[gs]",
 		// A serial can hold these, so they count only where a template ends one.
 		"<gs>", "<fnc1>", "<0x1d>", "_x001d_", "%1d",
 	}
@@ -38,13 +39,13 @@ func gsLen(s string) int {
 func indexGS(s string) int {
 	for i := range len(s) {
 		isEscape := s[i] == '&' && strings.HasPrefix(s[i:], "&#")
-		switch {
-		case alphabet[s[i]] && !isEscape:
-		case gsLen(s[i:]) > 0, !isEscape && isListedSerial(s[:i]) && otherGS.MatchString(s[i:]):
-			return i
-		default:
-			return len(s)
+		if alphabet[s[i]] && !isEscape {
+			continue
 		}
+		if gsLen(s[i:]) > 0 || !isEscape && isListedSerial(s[:i]) && otherGS.MatchString(s[i:]) {
+			return i
+		}
+		break
 	}
 	return len(s)
 }

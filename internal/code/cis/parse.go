@@ -30,7 +30,8 @@ func (p Parser) Parse(text string) (Code, error) {
 	}
 	text = trim(text)
 	code, err := p.parsePlain(text)
-	// A pack is cut by its length alone, which an escape changes.
+	// A tobacco pack is recognised by its length alone. An HTML escape changes that length, so
+	// a pack with an & is decoded too.
 	if code.Shape.Known() && (hasHead(code.CIS) || !strings.Contains(text, "&")) {
 		return code, nil
 	}
@@ -44,7 +45,7 @@ func (p Parser) isClean(s string) bool {
 		(p.SerialLength != beerSerial || !MayBeBeer(s))
 }
 
-// parsePlain reads trimmed text as it stands.
+// parsePlain reads trimmed text without decoding it.
 func (p Parser) parsePlain(s string) (Code, error) {
 	if !inAlphabet(s) && strings.ContainsFunc(s, isCyrillic) {
 		return Code{}, causeOfCyrillic(s)
@@ -54,10 +55,12 @@ func (p Parser) parsePlain(s string) (Code, error) {
 	if inAlphabet(id) {
 		code.Shape = shapeOf(id)
 	}
+	wasCut := id != s
+	hasNoSerial := len(id) == headLen && hasHead(id)
 	switch {
 	case rest != "" && holdsCode(rest):
 		return Code{}, errTwoCodes
-	case id != s && (code.Shape == Unrecognized || len(id) == headLen && hasHead(id) || !standsAlone(id)):
+	case wasCut && (code.Shape == Unrecognized || hasNoSerial || !standsAlone(id)):
 		return Code{}, causeOfOddIdentity(id)
 	case code.Shape == Unrecognized:
 		if err := validateUnrecognized(id); err != nil {
@@ -67,7 +70,7 @@ func (p Parser) parsePlain(s string) (Code, error) {
 	return code, nil
 }
 
-// standsAlone reports whether an identity reads as itself, with nothing around it.
+// standsAlone reports whether parsing an identity again would leave it unchanged.
 func standsAlone(id string) bool {
 	again, _ := Parser{}.cutIdentity(id)
 	return again == id
@@ -80,19 +83,26 @@ func trim(s string) string {
 		switch n := gsLen(s); {
 		case n > 0: // Some scanners send FNC1, the bar code's start symbol, as a GS.
 			s = s[n:]
-		case len(s) >= 3 && s[0] == ']' && unicode.IsLetter(rune(s[1])) && allDigits(s[2:3]): // a scanner's prefix for the type of bar code
-			s = s[3:]
+		case hasScannerPrefix(s):
+			s = s[scannerPrefixLen:]
 		default:
 			return s
 		}
 	}
 }
 
+const scannerPrefixLen = len("]d2")
+
+// hasScannerPrefix reports whether s starts with a scanner's name for the type of bar code, such as ]d2.
+func hasScannerPrefix(s string) bool {
+	return len(s) >= scannerPrefixLen && s[0] == ']' && unicode.IsLetter(rune(s[1])) && allDigits(s[2:3])
+}
+
 func isPadding(r rune) bool {
 	return unicode.IsSpace(r) || r == '\x1d' || r == '\ufeff' || r == '\u200b'
 }
 
-// isCyrillic counts U+FFFD too: a windows-1251 letter read as UTF-8.
+// isCyrillic reports whether r is a Cyrillic letter, or U+FFFD, which is a windows-1251 letter read as UTF-8.
 func isCyrillic(r rune) bool {
 	return r > unicode.MaxASCII && (r == unicode.ReplacementChar || unicode.Is(unicode.Cyrillic, r))
 }
@@ -130,13 +140,16 @@ func cutHead(s string) (head, rest string, ok bool) {
 	if hasHead(s) {
 		return s[:headLen], s[headLen:], true
 	}
-	if s, ok = cutAI(s, "01"); !ok || !startsWithDigits(s, gtinLen) {
+	s, ok = cutAI(s, "01")
+	if !ok || !startsWithDigits(s, gtinLen) {
 		return "", "", false
 	}
-	head, s = "01"+s[:gtinLen], s[gtinLen:]
+	head = "01" + s[:gtinLen]
+	s = s[gtinLen:]
 	for _, dateAI := range []string{"11", "13"} {
 		if date, ok := cutAI(s, dateAI); ok && startsWithDigits(date, dateLen) {
-			head, s = head+dateAI+date[:dateLen], date[dateLen:]
+			head += dateAI + date[:dateLen]
+			s = date[dateLen:]
 			break
 		}
 	}

@@ -68,8 +68,14 @@ func TestForms(t *testing.T) {
 // Each template is tried with random serials and tails, in every spelling.
 func TestTemplates(t *testing.T) {
 	t.Parallel()
-	short, long, shoes := field{"93", 4, false}, field{"92", 44, false}, field{"92", 88, false}
-	key, weight, price := field{"91", 4, false}, field{"3103", 6, true}, field{"8005", 6, true}
+	var (
+		short  = field{"93", 4, false}
+		long   = field{"92", 44, false}
+		shoes  = field{"92", 88, false}
+		key    = field{"91", 4, false}
+		weight = field{"3103", 6, true}
+		price  = field{"8005", 6, true}
+	)
 	cases := []struct {
 		length, serial int
 		tail           []field
@@ -108,7 +114,8 @@ func TestTemplates(t *testing.T) {
 		p := Parser{SerialLength: c.serial}
 		for range 500 {
 			serial := random(c.serial)
-			lost, spelled, mixed, bracketed := head+serial, head+serial, head+serial, "(01)04609990000012(21)"+serial
+			lost, spelled, mixed := head+serial, head+serial, head+serial
+			bracketed := "(01)04609990000012(21)" + serial
 			gs := pick(separators...)
 			for i, f := range c.tail {
 				value := random(f.size)
@@ -273,7 +280,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, serialLength int) {
 		shown := Redact(text)
-		if Redact(shown) != shown || !utf8.ValidString(shown) || utf8.RuneCountInString(shown) > 38 || strings.ContainsFunc(shown, unicode.IsControl) {
+		if Redact(shown) != shown || !utf8.ValidString(shown) ||
+			utf8.RuneCountInString(shown) > 38 || strings.ContainsFunc(shown, unicode.IsControl) {
 			t.Errorf("Redact(%q) = %q", text, shown)
 		}
 		p := Parser{SerialLength: serialLength}

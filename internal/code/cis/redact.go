@@ -14,7 +14,7 @@ const (
 var (
 	// number is a run of digits as long as a GTIN, even a mistyped one.
 	number = regexp.MustCompile(`\d{12,}`)
-	// startOfCode is text that runs into a number, which is then not the start of a code.
+	// startOfCode matches the text before a number if that number is in the middle of a code, not at its start.
 	startOfCode = regexp.MustCompile(`[!-~]{9}[[:alnum:]]$`)
 	// tailAI is how each secret part of a tail starts.
 	tailAI = regexp.MustCompile(`9[123]`)
@@ -26,7 +26,8 @@ var (
 // a GS or after a place where a tail could begin. The result is valid UTF-8 and safe to print.
 func Redact(text string) string {
 	// A cut can make the rest look like another kind of text, so it is cut until nothing changes.
-	for text = printableStart(text); ; {
+	text = printableStart(text)
+	for {
 		cut := withoutSecret(text)
 		if cut == text {
 			return text
@@ -62,8 +63,8 @@ func withoutSecret(text string) string {
 	return beforeTail(text)
 }
 
-// beforeTail cuts text at the first place where a tail could begin. Damage moves such places, so
-// it trusts no position but those inside a GTIN or an SSCC.
+// beforeTail cuts text at the first place where a tail could begin. In a damaged code a tail
+// can begin anywhere, except inside the GTIN or the SSCC.
 func beforeTail(text string) string {
 	found := number.FindStringIndex(text)
 	if found == nil || startOfCode.MatchString(text[:found[0]]) {
@@ -73,12 +74,15 @@ func beforeTail(text string) string {
 	if cut := beforeTailAI(before); cut != before {
 		return cut
 	}
-	safe := min(found[1]-found[0], headLen)
+	digits := found[1] - found[0]
+	safe := min(digits, headLen)
 	if strings.HasPrefix(code, "00") {
-		safe = min(found[1]-found[0], len("00")+ssccLen)
+		safe = min(digits, len("00")+ssccLen)
 	}
 	if !hasHead(code) && !hasHead("0"+code) && !strings.HasSuffix(before, "(01)") {
-		code = string([]rune(code)[:min(len([]rune(code)), tobaccoPackLen)]) // A pack's check code has no AI.
+		// It may be a tobacco pack, whose check code has no AI before it.
+		characters := []rune(code)
+		code = string(characters[:min(len(characters), tobaccoPackLen)])
 	}
 	return before + code[:safe] + beforeTailAI(code[safe:])
 }
@@ -90,7 +94,7 @@ func beforeTailAI(text string) string {
 	return text
 }
 
-// wordWithNumber may be a code.
+// wordWithNumber matches a word that may be a code.
 var wordWithNumber = regexp.MustCompile(`[^\s"]*\d{12}\S*`)
 
 // RedactWords redacts each word of a message that may be a code. It is for messages that another library wrote.

@@ -7,8 +7,9 @@ import (
 )
 
 var (
-	errEmpty     = message.New("empty", "empty")
-	errCyrillic  = message.New("cyrillic", "Cyrillic letters: the scanner typed on a Russian layout; switch the layout to English and scan again")
+	errEmpty    = message.New("empty", "empty")
+	errCyrillic = message.New("cyrillic",
+		"Cyrillic letters: the scanner typed on a Russian layout; switch the layout to English and scan again")
 	errWords     = message.New("words", "text in Cyrillic letters, not a code")
 	errRounded   = message.New("rounded", "Excel turned the code into a number and lost digits")
 	errBarCode   = message.New("bar_code", "too short: a product bar code has no serial")
@@ -31,13 +32,19 @@ var (
 	sixDigits = regexp.MustCompile(`\d{6}`)
 	link      = regexp.MustCompile(`(?i)://|^www\.|/01/\d{8}`)
 	wrapped   = regexp.MustCompile(`^[[:punct:]]+(\d{14}|[A-Z]{2}-\w{6}-)|(.0|\D)1\)?\d{14}(?i:<GS>|_x001D_)?\(?21.`)
-	bareTail  = regexp.MustCompile(`^(91.{4})?92(.{43}|.{87})=$|^[\w+/]{43}=$|91.{4}[?_]?92.{12}|(?i:<GS>|<FNC1>|<0x1D>|_x001D_|%1D)9[123].{4}|\(9[123]\).{4}`)
+	bareTail  = regexp.MustCompile(`^(91.{4})?92(.{43}|.{87})=$` + // a signature, with or without its key
+		`|^[\w+/]{43}=$` + // a signature with no AI
+		`|91.{4}[?_]?92.{12}` + // a key and the start of a signature, anywhere
+		`|(?i:<GS>|<FNC1>|<0x1D>|_x001D_|%1D)9[123].{4}` + // a tail after a GS
+		`|\(9[123]\).{4}`) // a tail with its AI in brackets
 	// unclearEnd is a tail after a box, a fur mark, or a code with a mistyped head.
-	unclearEnd = regexp.MustCompile(`^(\d{14}.{4,}|\(01\).{20,}|[A-Z]{2}-\w{6}-\w{10}.*)9[13](\D...|.\D..|..\D.|...\D)[?_]?($|3[013]|240|9[27])`)
+	unclearEnd = regexp.MustCompile(`^(\d{14}.{4,}|\(01\).{20,}|[A-Z]{2}-\w{6}-\w{10}.*)` + // the code
+		`9[13](\D...|.\D..|..\D.|...\D)` + // a key or a check code that is not all digits
+		`[?_]?($|3[013]|240|9[27])`) // the end, or the next AI
 )
 
-// validateUnrecognized returns nil if text of no shape may be a transport code, or else the cause for rejecting it.
-// A transport code is the last resort: any sign of an item or of a tail rules it out.
+// validateUnrecognized returns nil if text of no known shape may still be a code, or else the cause
+// for rejecting it. Text with any sign of a damaged item or of a tail is rejected.
 func validateUnrecognized(s string) error {
 	switch {
 	case s == "":
@@ -81,7 +88,8 @@ func causeOfOddIdentity(id string) error {
 	return errTemplate
 }
 
-// causeOfCyrillic blames the scanner only if s has digits as a code does. They are the same in both layouts.
+// causeOfCyrillic tells a code that was scanned on a Russian keyboard layout from ordinary words.
+// Such a code still has its digits, which are the same in both layouts.
 func causeOfCyrillic(s string) error {
 	if sixDigits.MatchString(s) {
 		return errCyrillic

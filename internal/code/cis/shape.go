@@ -10,7 +10,8 @@ type Shape int
 
 // The shapes. Only Item and Box count as known.
 const (
-	// Unrecognized is any other text. It is accepted because the registry allows almost anything as a transport code.
+	// Unrecognized is text of no known shape. It is accepted because the registry lets a company
+	// give its transport packages almost any code.
 	Unrecognized Shape = iota
 	// UnlistedItem is an item whose serial has a length that no template lists. Its product group may be new.
 	UnlistedItem
@@ -106,8 +107,10 @@ func isDatedBox(s string) bool {
 	if !strings.HasPrefix(s, "01") || !startsWithDigits(s, datedHeadLen) {
 		return false
 	}
-	dateAI, serial := s[headLen-2:headLen], s[datedHeadLen:]
-	return (dateAI == "11" || dateAI == "13") && s[datedHeadLen-2:datedHeadLen] == "21" && serial != "" && len(serial) <= maxSerial
+	dateAI := s[headLen-2 : headLen]
+	serialAI := s[datedHeadLen-2 : datedHeadLen]
+	serial := s[datedHeadLen:]
+	return (dateAI == "11" || dateAI == "13") && serialAI == "21" && serial != "" && len(serial) <= maxSerial
 }
 
 // isFurMark recognises the mark of a fur product, such as RU-123456-ABC0000001.
@@ -127,8 +130,9 @@ func startsAsTobaccoPack(s string) bool {
 	return startsWithDigits(s, gtinLen)
 }
 
-// isTobaccoPackWithMore recognises a pack with its price, and one with its check code too. A transport code
-// may be as long, so the GTIN must be right. Only a pack with a check code, which is a secret, is cut in doubt.
+// isTobaccoPackWithMore recognises a tobacco pack with its price, or with its price and its check code.
+// Unrecognized text may be as long, so the GTIN must be right. Text as long as a pack with a check
+// code counts even with a wrong GTIN, because a check code is a secret and must be cut off.
 func isTobaccoPackWithMore(s string) bool {
 	if len(s) == fullTobaccoPackLen && leadingDigits(s) < ssccLen {
 		return startsAsTobaccoPack(s) && inAlphabet(s)

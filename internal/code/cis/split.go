@@ -17,7 +17,8 @@ func (p Parser) Split(text string) []string {
 	)
 	for i := range len(text) - 1 {
 		if isDelimiter[text[i]] && !isDelimiter[text[i+1]] && startsAsCode(text[i+1:]) {
-			pieces, start = append(pieces, strings.TrimSpace(text[start:i+1])), i+1
+			pieces = append(pieces, strings.TrimSpace(text[start:i+1]))
+			start = i + 1
 		}
 	}
 	if pieces == nil {
@@ -43,7 +44,10 @@ var isDelimiter = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ',': 
 func (p Parser) trimDelimiters(pieces []string) []string {
 	endsInDelimiter := func(piece string) bool { return piece != "" && isDelimiter[piece[len(piece)-1]] }
 	last := pieces[len(pieces)-1]
-	allHaveOne := !slices.ContainsFunc(pieces[:len(pieces)-1], func(piece string) bool { return !endsInDelimiter(piece) })
+	allHaveOne := true
+	for _, piece := range pieces[:len(pieces)-1] {
+		allHaveOne = allHaveOne && endsInDelimiter(piece)
+	}
 	for i, piece := range pieces {
 		if !endsInDelimiter(piece) {
 			continue
@@ -68,17 +72,24 @@ func startsAsCode(s string) bool {
 	if strings.HasPrefix(s, "(01)") || strings.HasPrefix(s, "(00)") {
 		s = s[len("(01)"):]
 	}
-	return startsWithDigits(s, gtinLen) || len(s) >= furMarkLen && isFurMark(s[:furMarkLen])
+	return startsWithDigits(s, gtinLen) || startsAsFurMark(s)
 }
+
+func startsAsFurMark(s string) bool { return len(s) >= furMarkLen && isFurMark(s[:furMarkLen]) }
 
 // MayHoldCode is a quick test that is true for all text with a code of a known shape in it, unless that is encoded.
 func MayHoldCode(text string) bool {
 	digits := 0
 	for i := range len(text) {
-		if digits++; text[i] < '0' || text[i] > '9' {
+		digits++
+		if text[i] < '0' || text[i] > '9' {
 			digits = 0
 		}
-		if digits == gtinLen || text[i] == '-' && i >= 2 && i-2+furMarkLen <= len(text) && isFurMark(text[i-2:i-2+furMarkLen]) {
+		if digits == gtinLen {
+			return true
+		}
+		// A fur mark has a hyphen after the two letters of its country.
+		if text[i] == '-' && i >= 2 && startsAsFurMark(text[i-2:]) {
 			return true
 		}
 	}

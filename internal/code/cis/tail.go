@@ -67,7 +67,8 @@ var (
 	tailStart = regexp.MustCompile(`^([?_]?9[13]|[?_]?8005)`)
 )
 
-// isListedSerial also takes an early shoe code's serial with its tariff code, since documents give the two as one.
+// isListedSerial reports whether a template has a serial of this length. It also accepts an early
+// shoe code's serial with its tariff code, since documents give the two as one.
 func isListedSerial(s string) bool {
 	if len(s) > maxSerial {
 		rest, ok := tail{tariffCode}.cut(s[usualSerial:])
@@ -79,7 +80,8 @@ func isListedSerial(s string) bool {
 // cut returns what follows the tail, if s starts with it.
 func (t tail) cut(s string) (rest string, ok bool) {
 	for _, f := range t {
-		if s, ok = cutAI(s, f.ai); !ok || len(s) < f.size || f.numeric && !startsWithDigits(s, f.size) {
+		s, ok = cutAI(s, f.ai)
+		if !ok || len(s) < f.size || f.numeric && !startsWithDigits(s, f.size) {
 			return "", false
 		}
 		s = s[f.size:]
@@ -103,9 +105,15 @@ func (p Parser) serialLength(s string, bracketed bool) int {
 		}
 		return n
 	}
-	for _, t := range templates { // A GS or a bracket stands before a tail that is cut short or that no template lists.
-		if n := t.serial; n < end && (startsWithField(s[n:]) || bracketed && !isListedSerial(s[:end]) && startsWithBracketedAI(s[n:])) {
-			return n
+	// A GS or a bracket may stand before a tail that is cut short, or that no template lists.
+	mayEndAtBracket := bracketed && !isListedSerial(s[:end])
+	for _, t := range templates {
+		if t.serial >= end {
+			continue
+		}
+		rest := s[t.serial:]
+		if startsWithField(rest) || mayEndAtBracket && startsWithBracketedAI(rest) {
+			return t.serial
 		}
 	}
 	if n, ok := matchTemplate(s, end, extraFields.MatchString); ok && !isListedSerial(s) {
@@ -157,10 +165,12 @@ func startsWithBracketedAI(s string) bool {
 // brackets around it if it has them.
 func cutAI(s, ai string) (rest string, ok bool) {
 	s = s[gsLen(s):]
-	if s, ok = strings.CutPrefix(s, "("); !ok {
+	s, bracketed := strings.CutPrefix(s, "(")
+	if !bracketed {
 		return strings.CutPrefix(s, ai)
 	}
-	if s, ok = strings.CutPrefix(s, ai); !ok {
+	s, ok = strings.CutPrefix(s, ai)
+	if !ok {
 		return "", false
 	}
 	return strings.CutPrefix(s, ")")

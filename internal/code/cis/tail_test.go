@@ -21,10 +21,11 @@ func TestNoFormOfACodeGivesAnotherCodeOrATail(t *testing.T) {
 	}
 	serial := func(n int) string { return random(n, `abcZ0139999!"%&'()*+,-./_:;=<>?`) }
 	var (
-		short, cut = []string{"93" + random(4, secret)}, []string{"91" + random(4, secret)}
-		long       = []string{cut[0], "92" + random(43, secret) + "="}
-		shoes      = []string{cut[0], "92" + random(87, secret) + "="}
-		tails      = [][]string{
+		short = []string{"93" + random(4, secret)}
+		cut   = []string{"91" + random(4, secret)}
+		long  = []string{cut[0], "92" + random(43, secret) + "="}
+		shoes = []string{cut[0], "92" + random(87, secret) + "="}
+		tails = [][]string{
 			nil, short, cut, long, shoes,
 			{short[0], "3103000450"},
 			{cut[0], long[1], "3103000450"},
@@ -41,14 +42,16 @@ func TestNoFormOfACodeGivesAnotherCodeOrATail(t *testing.T) {
 	read, rejected := 0, 0
 	try := func(id, text string) {
 		prefix := []string{"", " ", "]d2", "]Q3", "è", "\x1d", `"`, "KI:"}[rng.IntN(8)]
-		if isAmbiguous(id, text) || !hasHead(id) && prefix == "KI:" { // With no head, nothing tells that from a transport code.
+		// After KI:, a code with no head looks just like a code of no known shape.
+		if isAmbiguous(id, text) || !hasHead(id) && prefix == "KI:" {
 			return
 		}
 		code, err := Parser{}.Parse(prefix + text)
 		if err == nil && code.CIS != id || strings.ContainsAny(Redact(prefix+text), secret) {
 			t.Fatalf("%q gives %q, and is shown as %q", prefix+text, code.CIS, Redact(prefix+text))
 		}
-		if read++; err != nil {
+		read++
+		if err != nil {
 			rejected++
 		}
 	}

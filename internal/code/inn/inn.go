@@ -20,7 +20,8 @@ const Ours = "ours"
 func ParseList(texts []string, ours func() ([]string, error)) (owners []string, err error) {
 	given := Split(strings.ToLower(strings.Join(texts, ",")))
 	if slices.Contains(given, Ours) {
-		if owners, err = ours(); err != nil {
+		owners, err = ours()
+		if err != nil {
 			return nil, fmt.Errorf("%s needs a tax number, but %w", Ours, err)
 		}
 	}
@@ -30,7 +31,8 @@ func ParseList(texts []string, ours func() ([]string, error)) (owners []string, 
 		case strings.Trim(owner, "0123456789") != "":
 			return nil, message.New("not_tax_number", "must be a tax number (INN), such as 7700000001")
 		case !hasOwnerLength(owner):
-			return nil, message.New("tax_number_length", "must be a tax number (INN), such as 7700000001: it needs 10 or 12 digits, but has %d", len(owner))
+			return nil, message.New("tax_number_length",
+				"must be a tax number (INN), such as 7700000001: it needs 10 or 12 digits, but has %d", len(owner))
 		case len(owners) >= maxOwners:
 			return nil, fmt.Errorf("takes at most %d tax numbers", maxOwners)
 		case !slices.Contains(owners, owner):
@@ -45,9 +47,9 @@ func Split(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",; \t\n\u00a0", r) })
 }
 
-// hasOwnerLength allows for the other countries that use the registry: Armenia has 8 digits, Belarus 9,
-// Kazakhstan 12 and Kyrgyzstan 14. Nine digits are more often a Russian number that lost one, so
-// they need the check digit of Belarus.
+// hasOwnerLength reports whether a tax number has a length that some country of the registry uses:
+// Russia has 10 or 12 digits, Armenia 8, Belarus 9, Kazakhstan 12 and Kyrgyzstan 14. Nine digits
+// are more often a Russian number that lost one, so they must have the check digit of Belarus.
 func hasOwnerLength(digits string) bool {
 	if len(digits) != 9 {
 		return slices.Contains([]int{8, 10, 12, 14}, len(digits))

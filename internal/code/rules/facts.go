@@ -55,7 +55,7 @@ type Surroundings struct {
 	OtherQuantity bool
 }
 
-// packageType prefers the current field to the deprecated one.
+// packageType returns the type of package from the registry's current field, or else from its deprecated one.
 func packageType(state *field.State) string {
 	return cmp.Or(state.Text(field.GeneralPackageType), state.Text(field.PackageType))
 }
@@ -67,7 +67,8 @@ func IsBox(state *field.State) bool {
 	return kind == "BOX" || kind == "ATK" || strings.HasPrefix(kind, "LEVEL")
 }
 
-// isBoxWithNoContents is false for a box that was unpacked or retired, whose status already explains it.
+// isBoxWithNoContents reports whether the registry lists nothing inside a box or a group pack.
+// A box that was unpacked or retired does not count, since its status explains why it is empty.
 func (f *Facts) isBoxWithNoContents() bool {
 	isBox := f.Box || IsBox(f.State) || packageType(f.State) == "GROUP"
 	return isBox && f.Holds == 0 && !IsDisaggregated(f.status()) && !IsRetired(f.status())
@@ -86,7 +87,8 @@ func (f *Facts) isOwnerTracked() bool {
 	return !f.State.IsFalse(field.IsTracking) && !slices.Contains(f.OwnerUntrackedGroups, f.group())
 }
 
-// isExpired needs every date in the list of shelf lives to have passed, since the way in which the goods were stored is unknown.
+// isExpired reports whether the expiration date has passed. Some goods have a date for each way of
+// storing them. All of those must have passed, since it is unknown how the goods were stored.
 func (f *Facts) isExpired() bool {
 	isAhead := func(date string) bool { return !f.hasPassed(date) }
 	dates := f.State.List(field.Expirations)
@@ -94,7 +96,9 @@ func (f *Facts) isExpired() bool {
 }
 
 func (f *Facts) isExpiring() bool {
-	return (f.isNear(f.State.Text(field.ExpirationDate)) || slices.ContainsFunc(f.State.List(field.Expirations), f.isNear)) && !f.isExpired()
+	anyIsNear := f.isNear(f.State.Text(field.ExpirationDate)) ||
+		slices.ContainsFunc(f.State.List(field.Expirations), f.isNear)
+	return anyIsNear && !f.isExpired()
 }
 
 func (f *Facts) hasPassed(date string) bool {
@@ -105,7 +109,8 @@ func (f *Facts) hasPassed(date string) bool {
 	return readable && !end.After(f.Now)
 }
 
-// isNear is also true for a date that has passed, and for one that cannot be read, which must not count as a good one.
+// isNear reports whether less than the minimum shelf life is left until the date. That includes a
+// date that has passed. A date that cannot be read counts too, so that it is never taken for a good one.
 func (f *Facts) isNear(date string) bool {
 	if date == "" {
 		return false
@@ -121,13 +126,17 @@ func (f *Facts) minShelfLife() time.Duration {
 	return f.MinShelfLife
 }
 
-// NextChange returns the first time after Now at which the code's reasons may change with its state unchanged, or the zero time.
+// NextChange returns the first time after Now at which the code may become expiring or expired, or the zero time.
 func (f *Facts) NextChange() (next time.Time) {
 	for _, date := range append([]string{f.State.Text(field.ExpirationDate)}, f.State.List(field.Expirations)...) {
 		end, readable := calendar.ParseDate(date)
+		if !readable {
+			continue
+		}
 		// The database keeps microseconds. A time that it rounds down would come before the change.
 		for _, t := range []time.Time{end.Add(time.Microsecond - f.minShelfLife()), end.Add(time.Microsecond)} {
-			if t = t.Truncate(time.Microsecond); readable && t.After(f.Now) && (next.IsZero() || t.Before(next)) {
+			t = t.Truncate(time.Microsecond)
+			if t.After(f.Now) && (next.IsZero() || t.Before(next)) {
 				next = t
 			}
 		}

@@ -43,10 +43,12 @@ var bySubject = slices.SortedStableFunc(slices.Values(table), func(a, b rule) in
 // NotFound, Unreadable and NotChecked each come alone. Empty Facts give NotChecked.
 func Judge(facts Facts) (reasons Set) {
 	for i, r := range bySubject {
-		if r.subject != aboutScans && r.applies(&facts) {
-			if reasons |= 1 << i; r.subject == standsAlone {
-				break
-			}
+		if r.subject == aboutScans || !r.applies(&facts) {
+			continue
+		}
+		reasons |= 1 << i
+		if r.subject == standsAlone {
+			break
 		}
 	}
 	return reasons
@@ -54,19 +56,31 @@ func Judge(facts Facts) (reasons Set) {
 
 // JudgeAlone judges a code by its state, with no list around it. With no owners, any owner will do.
 func JudgeAlone(policy Policy, code string, state *field.State, now time.Time, owners ...string) Set {
-	return Judge(Facts{Policy: policy, State: state, Holds: len(state.List(field.Child)), Now: now, Box: cis.SSCC(code) != "", ExpectedOwners: owners})
+	return Judge(Facts{
+		Policy:         policy,
+		State:          state,
+		Holds:          len(state.List(field.Child)),
+		Now:            now,
+		Box:            cis.SSCC(code) != "",
+		ExpectedOwners: owners,
+	})
 }
 
 // OfState lists the reasons that a code's own state can give, with no list or document around it. The worst come first.
-var OfState = slices.DeleteFunc(slices.Clone(Reasons), SetOf(WrongProduct, BadContents, Missing, Extra, Unreadable, NotChecked, QuantityDiffers, Duplicate).Has)
+var OfState = slices.DeleteFunc(slices.Clone(Reasons),
+	SetOf(WrongProduct, BadContents, Missing, Extra, Unreadable, NotChecked, QuantityDiffers, Duplicate).Has)
 
 // AboutOwner are the reasons that apply only if some owner is expected.
 var AboutOwner = SetOf(WrongOwner, OwnerUntracked, "owner_unknown")
 
 // Amend adds to a code's own reasons those that its surroundings give. A box also takes on the
-// warnings of its contents. A duplicate is a fault of the list, and so no warning about the box.
+// warnings of its contents. Duplicate is the exception: it is about the list, not about the box.
 func Amend(own Set, around Surroundings) Set {
-	facts := Facts{around: around, badInside: around.Contents.Any(Bad), unknownInside: around.Contents.Any(Unknown)}
+	facts := Facts{
+		around:        around,
+		badInside:     around.Contents.Any(Bad),
+		unknownInside: around.Contents.Any(Unknown),
+	}
 	reasons := own | (around.Contents.Only(Warn) &^ SetOf(Duplicate))
 	for i, r := range bySubject {
 		switch {

@@ -8,7 +8,8 @@ import (
 
 // IsKnownStatus reports whether a status is one that the registry is known to give.
 func IsKnownStatus(status string) bool {
-	return status == "INTRODUCED" || IsRetired(status) || isNotIntroduced(status) || IsDisaggregated(status) || isNotFound(status)
+	return status == "INTRODUCED" || IsRetired(status) || isNotIntroduced(status) ||
+		IsDisaggregated(status) || isNotFound(status)
 }
 
 // IsRetired reports whether a code with the status is no longer on the market, for example because it was sold.

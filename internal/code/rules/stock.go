@@ -14,10 +14,14 @@ const (
 )
 
 // inPlace are the reasons of a verdict that are also discrepancies of a code in a place.
-var inPlace = setsByVerdict[Bad]&^SetOf(WrongProduct, BadContents, Missing, Extra, Unreadable) | SetOf(Expiring, ContentsUnknown, NotChecked)
+var inPlace = setsByVerdict[Bad]&^SetOf(WrongProduct, BadContents, Missing, Extra, Unreadable) |
+	SetOf(Expiring, ContentsUnknown, NotChecked)
 
 // Discrepancies lists the reasons of discrepancies, the worst first.
-var Discrepancies = append(slices.DeleteFunc(slices.Clone(Reasons), func(r Reason) bool { return !inPlace.Has(r) }), NotInStock, InTransit, SoldSinceLoad)
+var Discrepancies = append(
+	slices.DeleteFunc(slices.Clone(Reasons), func(r Reason) bool { return !inPlace.Has(r) }),
+	NotInStock, InTransit, SoldSinceLoad,
+)
 
 // JudgeInPlace returns the discrepancies of a code that is in a place. The expected owners are our companies.
 func JudgeInPlace(facts Facts) []Reason {

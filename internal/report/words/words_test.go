@@ -31,7 +31,8 @@ func sources(t *testing.T, patterns ...string) string {
 func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 	t.Parallel()
 	var keys []string
-	for _, use := range regexp.MustCompile(`(?:[sS]ay\(|data-(?:say|hint)=)"([a-z_.]*[a-z])"`).FindAllStringSubmatch(sources(t, "../*.go", "../../web/page/*"), -1) {
+	keyInUse := regexp.MustCompile(`(?:[sS]ay\(|data-(?:say|hint)=)"([a-z_.]*[a-z])"`)
+	for _, use := range keyInUse.FindAllStringSubmatch(sources(t, "../*.go", "../../web/page/*"), -1) {
 		keys = append(keys, use[1])
 	}
 	if len(keys) < 100 {
@@ -69,7 +70,7 @@ func requireWords(t *testing.T, key string) {
 
 func TestEveryMessageHasWordsAndAllWordsAMessage(t *testing.T) {
 	t.Parallel()
-	codes := found(t, `(?:message\.New\(|note\.Code, note\.Params = )"(\w+)",`, 70)
+	codes := found(t, `(?:message\.New\(|note\.Code = )"(\w+)"[,\n]`, 70)
 	for _, kind := range found(t, `OutageKind = "(\w+)"`, 5) {
 		codes = append(codes, "outage."+kind)
 	}
@@ -96,11 +97,14 @@ func TestEveryValueOfTheRegistryHasWords(t *testing.T) {
 		if state.Story&simulator.NewStatus != 0 { // The simulator makes that one up.
 			continue
 		}
-		keys["status."+state.Status], keys["status_ex."+state.StatusEx], keys["withdraw_reason."+state.WithdrawReason] = true, true, true
+		keys["status."+state.Status] = true
+		keys["status_ex."+state.StatusEx] = true
+		keys["withdraw_reason."+state.WithdrawReason] = true
 		for _, authority := range state.OGVs {
 			keys["ogvs."+authority] = true
 		}
-		if seen++; seen == 100_000 {
+		seen++
+		if seen == 100_000 {
 			break
 		}
 	}

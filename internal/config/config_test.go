@@ -88,9 +88,11 @@ func TestTheManualAndTheShippedFileAgreeWithTheCode(t *testing.T) {
 }
 
 func TestTheEnvironmentWins(t *testing.T) {
-	file := write(t, "\ufeffapi:\r\n  timeout: 5s\r\ndispatcher.workers: 3\r\nhttp:\r\ntoken:\r\n  inn: 0012345678\r\n  sign_command: [sign, two words]\r\n")
+	file := write(t, "\ufeffapi:\r\n  timeout: 5s\r\ndispatcher.workers: 3\r\nhttp:\r\n"+
+		"token:\r\n  inn: 0012345678\r\n  sign_command: [sign, two words]\r\n")
 	c := mustLoad(t, file)
-	if got := fmt.Sprintf("%v %v %v %q", c.API.Timeout, c.Dispatcher.Workers, c.Token.INN, c.Token.SignCommand); got != `5s 3 0012345678 ["sign" "two words"]` {
+	got := fmt.Sprintf("%v %v %v %q", c.API.Timeout, c.Dispatcher.Workers, c.Token.INN, c.Token.SignCommand)
+	if got != `5s 3 0012345678 ["sign" "two words"]` {
 		t.Errorf("from the file: %s", got)
 	}
 
@@ -138,7 +140,7 @@ func TestAMistakeNamesItsKey(t *testing.T) {
 		"webhooks: {a: {url: 'http://a', secret: hush}}": "webhooks.a.secret must be whsec_",
 		"webhooks: {a: {link: x}}":                       "webhooks.a.link is not a setting",
 		"webhooks: [a]":                                  "webhooks must hold keys",
-		"api:\n\turl: x":                                 "line 2",
+		"api:\n\turl: x":                                 "line 2: found character that cannot start any token (indent with plain spaces",
 	} {
 		_, err := Load(write(t, text), nil)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
@@ -149,7 +151,7 @@ func TestAMistakeNamesItsKey(t *testing.T) {
 
 func TestAMistakeNamesWhereItWasMade(t *testing.T) {
 	for text, want := range map[string]string{
-		"log:\n  levle: info":            "config.yaml:3: log.levle is not a setting",
+		"log:\n  lvl: info":              "config.yaml:3: log.lvl is not a setting",
 		"dispatcher:\n  workers: many":   "config.yaml:3: dispatcher.workers must be a whole number",
 		"dispatcher:\n  workers: 0":      "config.yaml:3: dispatcher.workers must be from 1 to 10000",
 		"dispatcher:\n  grace: 10":       "config.yaml:3: dispatcher.grace must be a duration with its unit",

@@ -50,7 +50,7 @@ func parseYAML(file string, text []byte) (*yaml.Node, error) {
 	if err := yaml.Unmarshal(text, &document); err != nil {
 		anchor := unknownAnchor.FindStringSubmatch(err.Error())
 		if anchor == nil {
-			return nil, syntaxError(file, err.Error())
+			return nil, syntaxError(file, err.Error()+" (indent with plain spaces, never with tabs)")
 		}
 		before, _, _ := bytes.Cut(text, []byte("*"+anchor[1]))
 		line := bytes.Count(before, []byte("\n")) + 1

@@ -145,7 +145,8 @@ func TestContainers(t *testing.T) {
 
 		{
 			"an archive",
-			zipOf("a/list.txt", list, "b.sig", signature, "c.pdf", "%PDF-1.4", "meta.xml", `<?xml version="1.0"?><m/>`, "\x8a\xae\xa4.zip", zipOf("d.xlsx", bookOf("$B"))),
+			zipOf("a/list.txt", list, "b.sig", signature, "c.pdf", "%PDF-1.4",
+				"meta.xml", `<?xml version="1.0"?><m/>`, "\x8a\xae\xa4.zip", zipOf("d.xlsx", bookOf("$B"))),
 			"f/a/list.txt::1 $A; f/Код.zip/d.xlsx:Sheet1:1 $B; skipped f/b.sig: no marking codes in it; skipped f/c.pdf: " +
 				errPDF.Error() + "; skipped f/meta.xml: " + errOtherXML.Error(),
 		},

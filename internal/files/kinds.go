@@ -34,8 +34,9 @@ var (
 	errOpenDocument = kindError{message.New("open_document", "a LibreOffice file, such as .ods: open it, and save it as .xlsx")}
 	errOffice       = kindError{message.New("office_document", "an office document of another kind: save the codes as .xlsx or .csv")}
 	errOtherArchive = kindError{message.New("other_archive", "an archive other than zip: unpack it first")}
-	errBinary       = kindError{message.New("binary_file", "not a list, a table or a delivery document: save the codes as .xlsx or .csv")}
-	errOtherXML     = kindError{message.New("other_xml",
+	errBinary       = kindError{message.New("binary_file",
+		"not a list, a table or a delivery document: save the codes as .xlsx or .csv")}
+	errOtherXML = kindError{message.New("other_xml",
 		"XML that is not a delivery document (УПД) with lines of goods, or is not in the encoding that it declares")}
 	errCorrection = kindError{message.New("correction",
 		"a correction (УКД), which sverka does not read: check the delivery document (УПД) that it corrects, or a list of the codes")}

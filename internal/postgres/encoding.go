@@ -30,7 +30,8 @@ func setParameter(config *pgx.ConnConfig, name, value string) {
 
 func checkEncoding(conn *pgconn.PgConn) error {
 	if encoding := conn.ParameterStatus("server_encoding"); encoding != "UTF8" {
-		return fmt.Errorf("the database's encoding is %s, and %w: make one with `createdb --template template0 --encoding UTF8 --locale C`; "+
+		return fmt.Errorf("the database's encoding is %s, and %w: "+
+			"make one with `createdb --template template0 --encoding UTF8 --locale C`; "+
 			`to bring your data along, see "Changing the encoding" in CHANGELOG.md`, encoding, ErrEncoding)
 	}
 	return nil

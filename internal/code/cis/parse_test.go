@@ -114,8 +114,8 @@ func TestTemplates(t *testing.T) {
 		p := Parser{SerialLength: c.serial}
 		for range 500 {
 			serial := random(c.serial)
-			lost, spelled, mixed := head+serial, head+serial, head+serial
-			bracketed := "(01)04609990000012(21)" + serial
+			id := head + serial
+			lost, spelled, mixed, bracketed := id, id, id, "(01)04609990000012(21)"+serial
 			gs := pick(separators...)
 			for i, f := range c.tail {
 				value := random(f.size)
@@ -130,9 +130,9 @@ func TestTemplates(t *testing.T) {
 			if len(lost) != c.length {
 				t.Fatalf("%q has %d characters, want %d", lost, len(lost), c.length)
 			}
-			for _, text := range []string{lost, spelled, mixed, bracketed, head + serial} {
+			for _, text := range []string{lost, spelled, mixed, bracketed, id} {
 				prefix := pick("", " ", "]d2", "]C1", "]Q3", "è", gs, "]d2"+gs)
-				wantCode(t, p, prefix+text, Code{head + serial, Item})
+				wantCode(t, p, prefix+text, Code{id, Item})
 			}
 		}
 	}

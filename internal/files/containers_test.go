@@ -151,7 +151,7 @@ func TestContainers(t *testing.T) {
 				errPDF.Error() + "; skipped f/meta.xml: " + errOtherXML.Error(),
 		},
 		{
-			"fur marks and transport codes",
+			"fur marks and codes of no known shape",
 			zipOf("a", "BY-123456-ABC0000001", "b", "BOX-2026-000000001"),
 			"f/a::1 BY-123456-ABC0000001; f/b::1 $other",
 		},

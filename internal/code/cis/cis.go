@@ -35,7 +35,7 @@ func ByBucket(codes []string) (buckets [Buckets][]string) {
 	return buckets
 }
 
-// GTIN returns the product number in an identity, or "" for a box, a fur mark or a transport code.
+// GTIN returns the product number in an identity, or "" for a box, a fur mark or a code of no known shape.
 func GTIN(cis string) string {
 	switch {
 	case len(cis) == tobaccoPackLen && startsAsTobaccoPack(cis):

@@ -43,6 +43,19 @@ func releasedDatabase(t *testing.T) (*pgxpool.Pool, clitest.Env) {
 	return pool, clitest.Env{"DATABASE_URL": url}
 }
 
+// distributeOnCitus spreads a restored dump's tables over the cluster, as its release would have.
+func distributeOnCitus(t *testing.T, pool *pgxpool.Pool) {
+	t.Helper()
+	if pgtest.Citus == "" {
+		return
+	}
+	pgtest.Exec(t, pool, "SELECT create_reference_table(t) FROM to_regclass('sverka.base_answers') t WHERE t IS NOT NULL")
+	for table := range strings.FieldsSeq(`buckets counters codes versions states batches events index_entries check_pages
+		scans listed contents reviews review_times open_discrepancies`) {
+		pgtest.Exec(t, pool, "SELECT create_distributed_table(t, 'bucket') FROM to_regclass($1) t WHERE t IS NOT NULL", "sverka."+table)
+	}
+}
+
 func TestTheUpgradeConvertsWhatTheFirstReleaseLeft(t *testing.T) {
 	pool, env := releasedDatabase(t)
 	pgtest.Exec(t, pool, `
@@ -56,6 +69,7 @@ func TestTheUpgradeConvertsWhatTheFirstReleaseLeft(t *testing.T) {
 		)
 		INSERT INTO sverka.batches (id, expires_at, bucket, recheck, code_ids)
 		SELECT 7, now(), bucket, false, ARRAY[code_id] FROM claimed`)
+	distributeOnCitus(t, pool)
 	const view = "SELECT string_agg(concat_ws(' ', cis, record_status, updated_at, info), '' ORDER BY cis) FROM sverka.current_codes"
 	const imported = "SELECT count(*) FROM sverka.current_versions WHERE state_hash = 2"
 	viewBefore := pgtest.Value[string](t, pool, view)
@@ -86,6 +100,7 @@ func TestTheUpgradeKeepsWhichHashesArePartial(t *testing.T) {
 	pool := pgtest.Connect(t, url)
 	pgtest.Exec(t, pool, read(t, "testdata/schema-12.sql"))
 	pgtest.Exec(t, pool, "UPDATE sverka.current_versions SET full_hash_num = nullif(lifecycle_num - 1, 0) WHERE bucket < 100")
+	distributeOnCitus(t, pool)
 
 	clitest.Env{"DATABASE_URL": url}.Start(t, "", "migrate").Exits(t, 0)
 	pgtest.Equal(t, "tracked fields", pgtest.Value[string](t, pool, `

@@ -112,6 +112,9 @@ func migrateInOneTransaction(
 		if err := apply(ctx, tx, migrations[:done.To], done.From); err != nil {
 			return err
 		}
+		if done.To < len(migrations) {
+			return nil // Some of the tables to distribute may not exist yet.
+		}
 		done.Distributed, err = keepDistributed(ctx, tx, distributeTables)
 		return err
 	})

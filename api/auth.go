@@ -15,7 +15,6 @@ import (
 
 	"github.com/go-resty/resty/v2"
 
-	"sverka/internal/quota/memory"
 	"sverka/internal/secret"
 )
 
@@ -63,12 +62,14 @@ type signInReply struct {
 	ExpireDate json.RawMessage `json:"expireDate"` // an odd date must not cost the token
 }
 
-// SignIn fetches a challenge and trades its signature for a token. sign returns
-// an attached CMS signature in base64; inn is empty unless the signer acts
-// under a power of attorney. Errors are as for Client.Lookup, and those of
-// sign are wrapped as they are.
-func (a *Auth) SignIn(ctx context.Context, inn string, sign func(ctx context.Context, challenge string) (string, error)) (Token, error) {
-	resp, err := a.step(ctx, a.transport.get("/auth/key"), "")
+// A Signer returns an attached CMS signature of the challenge, in base64.
+type Signer func(ctx context.Context, challenge string) (string, error)
+
+// SignIn fetches a challenge and trades its signature for a token. Both requests pass the gate.
+// The inn is empty unless the signer acts under a power of attorney. Errors are as for
+// Client.Lookup, and those of sign are wrapped as they are.
+func (a *Auth) SignIn(ctx context.Context, gate Gate, inn string, sign Signer) (Token, error) {
+	resp, err := a.step(ctx, gate, a.transport.get("/auth/key"), "")
 	if err != nil {
 		return Token{}, err
 	}
@@ -87,7 +88,7 @@ func (a *Auth) SignIn(ctx context.Context, inn string, sign func(ctx context.Con
 		return Token{}, fmt.Errorf("encode the sign-in: %w", err)
 	}
 
-	resp, err = a.step(ctx, a.transport.post("/auth/simpleSignIn", body), signature)
+	resp, err = a.step(ctx, gate, a.transport.post("/auth/simpleSignIn", body), signature)
 	if err != nil {
 		return Token{}, err
 	}
@@ -98,20 +99,20 @@ func (a *Auth) SignIn(ctx context.Context, inn string, sign func(ctx context.Con
 	return reply.token(), nil
 }
 
-// Clock returns the time, to a second, on whatever answers a request for a challenge.
-func (a *Auth) Clock(ctx context.Context) (time.Time, error) {
-	resp, err := a.step(ctx, a.transport.get("/auth/key"), "")
+// Clock returns the registry's time, to a second. It reads that from the reply to a request for a challenge.
+func (a *Auth) Clock(ctx context.Context, gate Gate) (time.Time, error) {
+	resp, err := a.step(ctx, gate, a.transport.get("/auth/key"), "")
 	if err != nil {
 		return time.Time{}, err
 	}
 	return http.ParseTime(resp.header.Get("Date"))
 }
 
-func (a *Auth) step(ctx context.Context, req *resty.Request, signature string) (response, error) {
-	if err := a.transport.awaitSlot(ctx); err != nil {
+func (a *Auth) step(ctx context.Context, gate Gate, req *resty.Request, signature string) (response, error) {
+	if err := awaitSlot(ctx, gate); err != nil {
 		return response{}, err
 	}
-	resp, err := a.transport.send(ctx, req, replyBuffer{new(bytes.Buffer), memory.TakeOrWait}, signature)
+	resp, err := a.transport.send(ctx, req, replyBuffer{Buffer: new(bytes.Buffer)}, signature)
 	if err == nil && resp.status != http.StatusOK {
 		return response{}, resp.signInError()
 	}
@@ -126,7 +127,7 @@ func (r signInReply) token() Token {
 	return token
 }
 
-// jwtExpiry is zero for anything but a JWT with an exp claim.
+// jwtExpiry returns the exp claim of a JWT, or the zero time for any other token.
 func jwtExpiry(token string) time.Time {
 	parts := strings.Split(token, ".")
 	if len(parts) != 3 {

@@ -43,9 +43,9 @@ func TestSignInSteps(t *testing.T) {
 		auth := newAuth(t, api.Options{
 			URL:          serve(t, inTurn(t, record(challenge), record(reply(200, `{"uuidToken": "u"}`)))),
 			ProductGroup: "lp",
-			Gate:         gateFunc(func() error { steps <- "turn"; return nil }),
 		})
-		_, err := auth.SignIn(t.Context(), inn, func(ctx context.Context, challenge string) (string, error) {
+		gate := gateFunc(func() error { steps <- "turn"; return nil })
+		_, err := auth.SignIn(t.Context(), gate, inn, func(ctx context.Context, challenge string) (string, error) {
 			steps <- "sign"
 			return sign(ctx, challenge)
 		})
@@ -72,7 +72,7 @@ func TestSignInReplies(t *testing.T) {
 		`{"token": "a.b.c"}`:                   {Value: "a.b.c"},
 		`{"uuidToken": "u", "expireDate": 12}`: {Value: "u"},
 	} {
-		got, err := newAuth(t, api.Options{URL: serve(t, inTurn(t, challenge, reply(200, body)))}).SignIn(t.Context(), "", sign)
+		got, err := newAuth(t, api.Options{URL: serve(t, inTurn(t, challenge, reply(200, body)))}).SignIn(t.Context(), open, "", sign)
 		if err != nil || got.Value != want.Value || !got.Expires.Equal(want.Expires) {
 			t.Errorf("%s: got %q until %s, %v", body, got.Value, got.Expires, err)
 		}
@@ -99,7 +99,7 @@ func TestSignInErrors(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			_, err := newAuth(t, api.Options{URL: serve(t, inTurn(t, tt.handlers...))}).SignIn(t.Context(), "", sign)
+			_, err := newAuth(t, api.Options{URL: serve(t, inTurn(t, tt.handlers...))}).SignIn(t.Context(), open, "", sign)
 			wantError(t, err, tt.kind, tt.words)
 		})
 	}
@@ -108,7 +108,7 @@ func TestSignInErrors(t *testing.T) {
 func TestSignersErrorPassesThrough(t *testing.T) {
 	cause := errors.New("no certificate")
 	auth := newAuth(t, api.Options{URL: serve(t, inTurn(t, challenge))})
-	_, err := auth.SignIn(t.Context(), "", func(context.Context, string) (string, error) { return "", cause })
+	_, err := auth.SignIn(t.Context(), open, "", func(context.Context, string) (string, error) { return "", cause })
 	wantPassedThrough(t, err, cause)
 }
 

@@ -29,12 +29,16 @@ func (c *Client) Call(ctx context.Context, r Request, w io.Writer) error {
 				return err
 			}
 		}
-		token, err := c.tokens.Token(ctx)
+		token, err := c.tokens.Token(ctx, c.limits.Gate)
 		if err != nil {
 			return fmt.Errorf("get a token: %w", err)
 		}
+		if err := awaitSlot(ctx, c.limits.Gate); err != nil {
+			return err
+		}
 		err = c.transport.stream(ctx, r, token, w)
-		if failure, ok := errors.AsType[*Error](err); !ok || failure.Status != http.StatusUnauthorized || attempt == maxTokenAttempts {
+		failure, ok := errors.AsType[*Error](err)
+		if !ok || failure.Status != http.StatusUnauthorized || attempt == maxTokenAttempts {
 			return err
 		}
 		if err := c.tokens.Reject(ctx, token); err != nil {
@@ -43,13 +47,11 @@ func (c *Client) Call(ctx context.Context, r Request, w io.Writer) error {
 	}
 }
 
+// stream makes a request that the rate limiter has let through, and copies the reply to w.
 func (t *transport) stream(ctx context.Context, r Request, token string, w io.Writer) error {
 	req := t.get(r.Path)
 	if r.JSON != nil {
 		req = t.post(r.Path, r.JSON)
-	}
-	if err := t.awaitSlot(ctx); err != nil {
-		return err
 	}
 	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -58,19 +60,23 @@ func (t *transport) stream(ctx context.Context, r Request, token string, w io.Wr
 
 	resp := response{secrets: t.secrets.With(token)}
 	raw, err := req.SetAuthToken(token).SetQueryParamsFromValues(r.Query).SetContext(limited).Send()
-	if err == nil {
-		defer raw.RawBody().Close()
-		body.Reader, resp.status, resp.header = raw.RawBody(), raw.StatusCode(), raw.Header()
-		if !raw.IsSuccess() {
-			const maxErrorBytes = 64 << 10
-			resp.body, _ = io.ReadAll(io.LimitReader(body, maxErrorBytes)) // The status alone is enough.
-			return resp.callError()
-		}
-		if _, err = io.Copy(w, body); body.err == nil {
-			return err
-		}
+	if err != nil {
+		return t.failure(ctx, limited, resp, err)
 	}
-	return t.failure(ctx, limited, resp, err)
+	defer raw.RawBody().Close()
+	body.Reader = raw.RawBody()
+	resp.status = raw.StatusCode()
+	resp.header = raw.Header()
+	if !raw.IsSuccess() {
+		const maxErrorBytes = 64 << 10
+		resp.body, _ = io.ReadAll(io.LimitReader(body, maxErrorBytes)) // The status alone is enough.
+		return resp.callError()
+	}
+	_, err = io.Copy(w, body)
+	if body.err != nil {
+		return t.failure(ctx, limited, resp, err)
+	}
+	return err // It is the writer's, if any.
 }
 
 // watchedBody puts off a timer for as long as bytes arrive.
@@ -83,7 +89,8 @@ type watchedBody struct {
 
 func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	if b.stall.Reset(b.timeout); !errors.Is(err, io.EOF) {
+	b.stall.Reset(b.timeout)
+	if !errors.Is(err, io.EOF) {
 		b.err = err
 	}
 	return n, err

@@ -16,11 +16,15 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"sverka/internal/quota/memory"
+	"sverka/internal/code/field"
 )
 
 // MaxCodes is the most codes that the registry takes in one look-up.
 const MaxCodes = 1000
+
+// StatusNotFound is the status of a code that the registry does not know. Such
+// a state has no other tracked field.
+const StatusNotFound = field.NotFound
 
 // maxTokenAttempts is how many tokens one look-up tries. The first may have expired, and another
 // process may have cancelled the second by signing in.
@@ -28,7 +32,8 @@ const maxTokenAttempts = 3
 
 // TokenSource supplies the tokens for look-ups.
 type TokenSource interface {
-	Token(ctx context.Context) (string, error)
+	// Token returns a valid token. Any requests that it sends to the registry for that pass the gate.
+	Token(ctx context.Context, gate Gate) (string, error)
 	// Reject reports that the registry answered 401 to token. An error, as
 	// from a source that has no other token, ends the look-up.
 	Reject(ctx context.Context, token string) error
@@ -51,7 +56,7 @@ type Answer struct {
 
 // Failure says why one code of a look-up got no state.
 type Failure struct {
-	Cause     string // one of the Cause constants
+	Cause     string // as `sverka errors list` shows it
 	Detail    string // the registry's error message, if any
 	Permanent bool   // a retry cannot help
 	Final     bool   // a retry cannot help today, though the cause may be transient
@@ -61,10 +66,10 @@ type Failure struct {
 const (
 	CauseTimeout    = "timeout"        // inside the registry
 	CauseMissing    = "missing"        // the reply had no item for the code
-	CauseUnreadable = "unreadable"     // the item had no status, or a tracked field of a strange type
-	CausePrice      = "wrong_price"    // the price in a tobacco code is not the registry's
+	causeUnreadable = "unreadable"     // the item had no status, or a tracked field of a strange type
+	causePrice      = "wrong_price"    // the price in a tobacco code is not the registry's
 	CauseForbidden  = "forbidden"      // the participant has no contract for the code's product group
-	CauseOther      = "registry_error" // any other error code
+	causeOther      = "registry_error" // any other error code
 )
 
 // Client looks codes up. It is safe for concurrent use.
@@ -72,16 +77,21 @@ type Client struct {
 	tokens       TokenSource
 	transport    *transport
 	productGroup string
-	metrics      metrics
+	limits       Limits
+	metrics      *Metrics
 }
 
-// New checks the options and contacts nothing.
+// New checks the options and contacts nothing. By itself, the client keeps just under the registry's
+// rate limit. A dispatcher makes it keep to the limit that all processes on the database share.
 func New(tokens TokenSource, opts Options) (*Client, error) {
 	t, err := newTransport(opts)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{tokens: tokens, transport: t, productGroup: opts.ProductGroup, metrics: newMetrics(opts.Metrics)}, nil
+	if opts.Metrics == nil {
+		opts.Metrics = NewMetrics(nil)
+	}
+	return &Client{tokens: tokens, transport: t, productGroup: opts.ProductGroup, limits: ownLimits(), metrics: opts.Metrics}, nil
 }
 
 // Lookup asks about 1 to MaxCodes codes; answers[i] is for codes[i].
@@ -95,7 +105,7 @@ func (c *Client) Lookup(ctx context.Context, codes []Code) ([]Answer, error) {
 	}
 	body := encodeCodes(codes)
 	for request := 1; ; request++ {
-		token, err := c.tokens.Token(ctx)
+		token, err := c.tokens.Token(ctx, c.limits.Gate)
 		if err != nil {
 			return nil, fmt.Errorf("get a token: %w", err)
 		}
@@ -142,15 +152,12 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 		}
 	}()
 
-	if err := c.transport.awaitSlot(ctx); err != nil {
+	if err := awaitSlot(ctx, c.limits.Gate); err != nil {
 		return outcome{}, err
 	}
 	defer func(began time.Time) { c.metrics.observe(began, got, err) }(time.Now())
-	take := memory.Take
-	if len(codes) == 1 {
-		take = memory.TakeOrWait
-	}
-	resp, err := c.transport.send(ctx, req, replyBuffer{buf, take}, token)
+	reply := replyBuffer{Buffer: buf, memory: c.limits.Memory, indivisible: len(codes) == 1}
+	resp, err := c.transport.send(ctx, req, reply, token)
 	switch {
 	case err != nil:
 		return outcome{}, err

@@ -62,10 +62,9 @@ func TestRefusedTokenIsReplaced(t *testing.T) {
 	for name, refuse := range refusals {
 		t.Run(name, func(t *testing.T) {
 			source, turns := &tokens{}, 0
-			client := newClient(t, source, api.Options{
-				URL:  serve(t, inTurn(t, refuse, refuse, reply(200, array(found(codeA), found(codeB))))),
-				Gate: gateFunc(func() error { turns++; return nil }),
-			})
+			url := serve(t, inTurn(t, refuse, refuse, reply(200, array(found(codeA), found(codeB)))))
+			gate := gateFunc(func() error { turns++; return nil })
+			client := newClient(t, source, api.Options{URL: url}).With(api.Limits{Gate: gate})
 			answers, err := client.Lookup(t.Context(), codesOf(codeA, codeB))
 			if err != nil || summary(answers) != "INTRODUCED INTRODUCED" {
 				t.Errorf("got %s, %v", summary(answers), err)
@@ -99,12 +98,12 @@ func TestCallersErrorsPassThrough(t *testing.T) {
 	cause := errors.New("the caller's own")
 	check := func(source *tokens, gate api.Gate, handlers ...http.HandlerFunc) {
 		t.Helper()
-		client := newClient(t, source, api.Options{URL: serve(t, inTurn(t, handlers...)), Gate: gate})
+		client := newClient(t, source, api.Options{URL: serve(t, inTurn(t, handlers...))}).With(api.Limits{Gate: gate})
 		_, err := client.Lookup(t.Context(), codesOf(codeA))
 		wantPassedThrough(t, err, cause)
 	}
 	check(&tokens{tokenErr: cause}, gateFunc(func() error { return errors.New("a turn taken before the token") }))
-	check(&tokens{rejectErr: cause}, nil, refusals["XML"])
+	check(&tokens{rejectErr: cause}, open, refusals["XML"])
 	check(&tokens{}, gateFunc(func() error { return cause }))
 }
 

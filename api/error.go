@@ -13,7 +13,6 @@ import (
 
 	"sverka/internal/httpclient"
 	"sverka/internal/postgres/storable"
-	"sverka/internal/quota/memory"
 	"sverka/internal/secret"
 )
 
@@ -98,7 +97,7 @@ func (r response) networkError(err error) *Error {
 		return r.fail(Misconfigured, "the server at api.url does not speak TLS: check its scheme and port")
 	case errors.Is(err, errTooLarge):
 		return r.fail(TooLarge, fmt.Sprintf("the registry's reply is over %d MB: send fewer codes at a time", maxReplyBytes>>20))
-	case errors.Is(err, memory.ErrFull):
+	case errors.Is(err, errNoMemory):
 		return r.fail(TooLarge, "the registry's replies are too large to hold in memory together")
 	case r.status != 0:
 		return r.fail(Unavailable, "the registry's reply was cut off ("+cause+")")

@@ -27,7 +27,7 @@ type tokens struct {
 	tokenErr, rejectErr error
 }
 
-func (s *tokens) Token(context.Context) (string, error) {
+func (s *tokens) Token(context.Context, api.Gate) (string, error) {
 	return fmt.Sprint(secret, len(s.rejected)), s.tokenErr
 }
 
@@ -38,12 +38,15 @@ func (s *tokens) Reject(_ context.Context, token string) error {
 
 type staticToken string
 
-func (s staticToken) Token(context.Context) (string, error) { return string(s), nil }
-func (staticToken) Reject(context.Context, string) error    { return errors.New("static token") }
+func (s staticToken) Token(context.Context, api.Gate) (string, error) { return string(s), nil }
+func (staticToken) Reject(context.Context, string) error              { return errors.New("static token") }
 
 type gateFunc func() error
 
 func (f gateFunc) Wait(context.Context) error { return f() }
+
+// open is a gate that lets every request through at once.
+var open = gateFunc(func() error { return nil })
 
 func serve(tb testing.TB, handler http.Handler) string {
 	tb.Helper()
@@ -100,7 +103,7 @@ func newClient(tb testing.TB, source api.TokenSource, opts api.Options) *api.Cli
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return client
+	return client.With(api.Limits{Gate: open})
 }
 
 func codesOf(cises ...string) []api.Code {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"sverka/internal/code/field"
 )
 
 // refusedEscape finds an escaped NUL or surrogate.
@@ -60,7 +62,7 @@ func checkState(t *testing.T, answer Answer) {
 		t.Fatalf("%q: %v", answer.Info, err)
 	}
 	stored, _ := json.Marshal(fields)
-	if state, err := ParseState(answer.Status, stored); err != nil || state.Hash() != answer.Hash {
+	if state, err := field.Parse(answer.Status, stored); err != nil || state.Hash() != answer.Hash {
 		t.Errorf("%q has another hash once stored: %+v, %v", answer.Info, state, err)
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"sverka/internal/status/metric"
-
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
 // results are the label's values, by Kind.
@@ -15,29 +14,32 @@ var results = [...]string{
 	TooLarge: "too_large", Refused: "refused", Misconfigured: "misconfigured",
 }
 
-type metrics struct {
+// Metrics count and time look-ups. Several clients may share them.
+type Metrics struct {
 	requests [len(results)]prometheus.Counter
 	duration prometheus.Histogram
 }
 
-func newMetrics(r prometheus.Registerer) (m metrics) {
-	requests := metric.Register(r, prometheus.NewCounterVec(prometheus.CounterOpts{
+// NewMetrics registers the metrics with r, unless that is nil.
+func NewMetrics(r prometheus.Registerer) *Metrics {
+	m := &Metrics{duration: promauto.With(r).NewHistogram(prometheus.HistogramOpts{
+		Name: "sverka_api_request_duration_seconds", Help: "Time of a look-up, without the wait for the rate limiter.",
+		Buckets: []float64{.01, .025, .05, .1, .25, .5, 1, 2, 5, 10, 30, 60, 120},
+	})}
+	requests := promauto.With(r).NewCounterVec(prometheus.CounterOpts{
 		Name: "sverka_api_requests_total", Help: "Look-ups sent to the registry.",
-	}, []string{"result"}))
+	}, []string{"result"})
 	for kind, result := range results {
 		m.requests[kind] = requests.WithLabelValues(result)
 	}
-	m.duration = metric.Register(r, prometheus.NewHistogram(prometheus.HistogramOpts{
-		Name: "sverka_api_request_duration_seconds", Help: "Time of a look-up, without the wait for the rate limiter.",
-		Buckets: []float64{.01, .025, .05, .1, .25, .5, 1, 2, 5, 10, 30, 60, 120},
-	}))
 	return m
 }
 
-// observe leaves out a request that its caller abandoned.
-func (m metrics) observe(began time.Time, got outcome, err error) {
+// observe counts and times a request, unless its caller abandoned it.
+func (m *Metrics) observe(began time.Time, got outcome, err error) {
 	var kind Kind
-	switch fault, failed := errors.AsType[*Error](err); {
+	fault, failed := errors.AsType[*Error](err)
+	switch {
 	case failed:
 		kind = fault.Kind
 	case err != nil:

@@ -157,12 +157,12 @@ func (it *item) failure(secrets secret.Redactor) *Failure {
 		group := cmp.Or(quote(it.productGroup, secrets), "of this code")
 		return &Failure{Cause: CauseForbidden, Detail: strings.TrimSuffix("you have no contract for the product group "+group+": "+words, ": "), Final: true}
 	case it.errorCode == itemWrongPrice:
-		return &Failure{Cause: CausePrice, Detail: words, Permanent: true}
+		return &Failure{Cause: causePrice, Detail: words, Permanent: true}
 	case it.errorCode != "" || it.errorMessage != "":
-		return &Failure{Cause: CauseOther, Detail: quote(it.errorCode+" "+it.errorMessage, secrets)}
+		return &Failure{Cause: causeOther, Detail: quote(it.errorCode+" "+it.errorMessage, secrets)}
 	case it.wrongTypeKey != "":
-		return &Failure{Cause: CauseUnreadable, Detail: it.wrongTypeKey + " has an unexpected type"}
+		return &Failure{Cause: causeUnreadable, Detail: it.wrongTypeKey + " has an unexpected type"}
 	default:
-		return &Failure{Cause: CauseUnreadable, Detail: "neither a status nor an error"}
+		return &Failure{Cause: causeUnreadable, Detail: "neither a status nor an error"}
 	}
 }

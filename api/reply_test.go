@@ -2,12 +2,12 @@ package api_test
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"sverka/api"
+	"sverka/internal/code/field"
 )
 
 func TestItems(t *testing.T) {
@@ -51,8 +51,8 @@ func TestFailures(t *testing.T) {
 	t.Parallel()
 	for errorCode, want := range map[string]api.Failure{
 		"504": {Cause: api.CauseTimeout, Detail: "Ошибка [hidden]"},
-		"701": {Cause: api.CausePrice, Detail: "Ошибка [hidden]", Permanent: true},
-		"418": {Cause: api.CauseOther, Detail: "418 Ошибка [hidden]"},
+		"701": {Cause: "wrong_price", Detail: "Ошибка [hidden]", Permanent: true},
+		"418": {Cause: "registry_error", Detail: "418 Ошибка [hidden]"},
 	} {
 		got := lookup(t, reply(200, array(failed(codeA, errorCode))), codesOf(codeA))[0]
 		if got.Failure == nil || *got.Failure != want || got.Hash != 0 || got.Info != nil {
@@ -84,7 +84,7 @@ func TestInfoComesOnlyWithAChange(t *testing.T) {
 	t.Parallel()
 	const info = `{"requestedCis":"` + codeA + `","status":"APPLIED","new":{"a":[1.50,"\"я\"",null]}}`
 	handler := reply(200, `[{"cisInfo": `+info+`}]`)
-	hash := api.State{Status: "APPLIED"}.Hash()
+	hash := field.HashOfStatus("APPLIED")
 	for _, known := range [][]int64{{0}, {hash}, {hash + 1}, {0, hash}, {hash, 0}} {
 		var codes []api.Code
 		for _, h := range known {
@@ -106,10 +106,12 @@ func TestUnknownCodeHasNoOtherFields(t *testing.T) {
 	t.Parallel()
 	item := `{"errorCode": "404", ` + itemWith(codeA, `"ownerInn": "1", "child": {"a": 1}`)[1:]
 	answer := lookup(t, reply(404, array(item)), codesOf(codeA))[0]
-	state, err := api.ParseState(answer.Status, answer.Info)
-	want := api.State{Status: api.StatusNotFound}
-	if err != nil || !reflect.DeepEqual(state, want) || answer.Hash != want.Hash() {
-		t.Errorf("got %+v, %v with the hash %d", state, err, answer.Hash)
+	state, err := field.Parse(answer.Status, answer.Info)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := field.HashOfStatus(api.StatusNotFound); state.Hash() != want || answer.Hash != want {
+		t.Errorf("got %+v with the hash %d", state, answer.Hash)
 	}
 }
 
@@ -134,7 +136,7 @@ func TestTextIsFitForPostgreSQL(t *testing.T) {
 
 		quoted, _ := json.Marshal(want)
 		info := infoWith(string(quoted))
-		if got := answers[0]; got.Status != want || string(got.Info) != info || got.Hash != (api.State{Status: want}).Hash() {
+		if got := answers[0]; got.Status != want || string(got.Info) != info || got.Hash != field.HashOfStatus(want) {
 			t.Errorf("%q: got %q and %q", dirty, got.Status, got.Info)
 		}
 		if got := answers[1].Failure.Detail; got != want {

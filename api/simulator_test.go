@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sverka/api"
+	"sverka/internal/code/field"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 )
@@ -27,15 +28,22 @@ func madeUp(first int) []api.Code {
 	return codes
 }
 
-func trueState(code string, day int) api.State {
+// trueState is the simulator's truth. The main fields are set without decoding any JSON.
+func trueState(code string, day int) *field.State {
 	truth := simulator.Truth(code, day)
-	state, err := api.ParseState(truth.Status, apitest.Info(truth)) // Only this can set the fields that have no member.
+	state, err := field.Parse(truth.Status, apitest.Info(truth))
 	if err != nil {
 		panic(err)
 	}
-	state.Status, state.StatusEx, state.OwnerINN, state.OGVs = truth.Status, truth.StatusEx, truth.OwnerINN, truth.OGVs
-	state.Parent, state.Child = truth.Parent, slices.Sorted(slices.Values(truth.Child))
-	state.ExpirationDate, state.WithdrawReason, state.MarkWithdraw = truth.ExpirationDate, truth.WithdrawReason, truth.MarkWithdraw
+	state.SetText(field.Status, truth.Status)
+	state.SetText(field.StatusEx, truth.StatusEx)
+	state.SetText(field.OwnerINN, truth.OwnerINN)
+	state.SetList(field.OGVs, truth.OGVs)
+	state.SetText(field.Parent, truth.Parent)
+	state.SetList(field.Child, slices.Sorted(slices.Values(truth.Child)))
+	state.SetText(field.ExpirationDate, truth.ExpirationDate)
+	state.SetText(field.WithdrawReason, truth.WithdrawReason)
+	state.SetFlag(field.MarkWithdraw, truth.MarkWithdraw)
 	return state
 }
 
@@ -72,7 +80,7 @@ func TestAnswersFollowTheSimulator(t *testing.T) {
 			for i, got := range answers[w] {
 				code := &codes[w][i]
 				want := trueState(code.CIS, day)
-				if got.Hash != want.Hash() || got.Status != want.Status || (got.Info == nil) != (got.Hash == code.Hash) {
+				if got.Hash != want.Hash() || got.Status != want.Status() || (got.Info == nil) != (got.Hash == code.Hash) {
 					t.Fatalf("day %d, %+v: got %q with %s, want %+v", day, code, got.Status, got.Info, want)
 				}
 				code.Hash = got.Hash
@@ -114,10 +122,10 @@ type signedIn struct {
 	token api.Token
 }
 
-func (s *signedIn) Token(context.Context) (string, error) { return s.token.Value, nil }
+func (s *signedIn) Token(context.Context, api.Gate) (string, error) { return s.token.Value, nil }
 
 func (s *signedIn) Reject(ctx context.Context, _ string) (err error) {
-	s.token, err = s.auth.SignIn(ctx, "", sign)
+	s.token, err = s.auth.SignIn(ctx, open, "", sign)
 	return err
 }
 
@@ -156,7 +164,7 @@ func BenchmarkLookup(b *testing.B) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		_, _ = w.Write(saved.Body.Bytes())
 	}))
-	client := newClient(b, staticToken(secret), api.Options{URL: url, Gate: gateFunc(func() error { return nil })})
+	client := newClient(b, staticToken(secret), api.Options{URL: url})
 	for name, codes := range map[string][]api.Code{"recheck": known, "first": fresh} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(saved.Body.Len()))

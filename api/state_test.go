@@ -1,7 +1,6 @@
 package api_test
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,10 +11,10 @@ import (
 
 // stateOf passes the fields through a look-up, and checks that the answer and
 // the state parsed from it agree.
-func stateOf(t *testing.T, fields string) api.State {
+func stateOf(t *testing.T, fields string) *field.State {
 	t.Helper()
 	answer := lookup(t, reply(200, array(itemWith(codeA, fields))), codesOf(codeA))[0]
-	state, err := api.ParseState(answer.Status, answer.Info)
+	state, err := field.Parse(answer.Status, answer.Info)
 	if err != nil || state.Hash() != answer.Hash {
 		t.Fatalf("%s: %+v does not match %+v (%v)", fields, answer, state, err)
 	}
@@ -30,7 +29,7 @@ const everyField = `"status": "RETIRED", "statusEx": "FTS_CONTROL", "ownerInn": 
 func TestHashesArePinned(t *testing.T) {
 	t.Parallel()
 	got := []int64{
-		api.State{Status: api.StatusNotFound}.Hash(),
+		field.HashOfStatus(api.StatusNotFound),
 		stateOf(t, `"status": "INTRODUCED", "ownerInn": "7700000001"`).Hash(),
 		stateOf(t, everyField).Hash(),
 	}
@@ -51,16 +50,11 @@ func TestHashesOfTheLaterFieldsArePinned(t *testing.T) {
 
 func trackedFields(t *testing.T, fields string) *field.State {
 	t.Helper()
-	answer := lookup(t, reply(200, array(itemWith(codeA, fields))), codesOf(codeA))[0]
-	state, err := field.Parse(answer.Status, answer.Info)
-	if err != nil {
-		t.Fatal(err)
-	}
+	state := stateOf(t, fields)
 	state.SetText(field.GTIN, "") // An event names it too, but it makes no version.
 	return state
 }
 
-// State has no members for fields that were added to the table after its release.
 func TestEveryTrackedFieldIsInTheHashOfAParsedState(t *testing.T) {
 	t.Parallel()
 	plain := stateOf(t, `"status": "APPLIED"`).Hash()
@@ -119,24 +113,13 @@ func TestWhatCountsAsChange(t *testing.T) {
 func TestParseState(t *testing.T) {
 	t.Parallel()
 	for _, info := range []string{"", "null", "{}"} {
-		if got, err := api.ParseState("APPLIED", []byte(info)); err != nil || got.Status != "APPLIED" {
+		if got, err := field.Parse("APPLIED", []byte(info)); err != nil || got.Status() != "APPLIED" {
 			t.Errorf("%q: got %+v, %v", info, got, err)
 		}
 	}
 	for _, info := range []string{`{"parent": `, `{"parent": {"a": 1}}`} {
-		if got, err := api.ParseState("APPLIED", []byte(info)); err == nil {
+		if got, err := field.Parse("APPLIED", []byte(info)); err == nil {
 			t.Errorf("%q: got %+v, want an error", info, got)
 		}
-	}
-
-	if got, _ := api.ParseState("APPLIED", []byte(`{"productGroup": "lp"}`)); !reflect.DeepEqual(got, api.State{Status: "APPLIED"}) {
-		t.Errorf("a parsed state differs from its literal: %+v", got)
-	}
-
-	info := []byte(`{"parent": "a"}`)
-	got, err := api.ParseState("APPLIED", info)
-	clear(info)
-	if err != nil || got.Parent != "a" {
-		t.Errorf("after its input was overwritten: got %+v, %v", got, err)
 	}
 }

@@ -12,11 +12,9 @@ import (
 	"time"
 
 	"github.com/go-resty/resty/v2"
-	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/net/http/httpguts"
 
 	"sverka/internal/httpclient"
-	"sverka/internal/quota/pace"
 	"sverka/internal/secret"
 )
 
@@ -26,28 +24,19 @@ const (
 	maxReplyBytes = 64 << 20
 )
 
-// Gate is a rate limiter. Wait is called right before every request, and returns when it may be sent.
-type Gate interface {
-	Wait(ctx context.Context) error
-}
-
 // Options say how to reach the registry. Only URL is required.
 type Options struct {
 	URL          string            // the base, usually ending in /api/v3/true-api
-	Timeout      time.Duration     // of one request, without the wait at the Gate; two minutes if 0
+	Timeout      time.Duration     // of one request, without the wait for the rate limiter; two minutes if 0
 	Headers      map[string]string // sent with every request
 	CAFile       string            // PEM certificates to trust besides the system's
 	ProductGroup string            // with a wrong one, real codes are not found
-	// Gate limits the rate of requests. With nil, a client that a dispatcher calls uses the limit
-	// that all processes share, and any other keeps just under the registry's 50 requests a second.
-	Gate    Gate
-	Metrics prometheus.Registerer // if set, a Client registers its metrics here
+	Metrics      *Metrics          // if set, a Client counts its look-ups there
 }
 
 // transport sends single requests: it neither retries nor follows redirects.
 type transport struct {
 	resty   *resty.Client
-	gate    Gate
 	timeout time.Duration
 	secrets secret.Redactor // the secrets that every request contains
 }
@@ -82,10 +71,7 @@ func newTransport(opts Options) (*transport, error) {
 		SetHeader("User-Agent", "sverka").
 		SetHeaders(opts.Headers)
 	secrets := secret.New(secret.InHeaders(opts.Headers)...).With(secret.InUserInfo(opts.URL)...)
-	if opts.Gate == nil {
-		opts.Gate = pace.Default()
-	}
-	return &transport{resty: client, gate: opts.Gate, timeout: cmp.Or(opts.Timeout, defaultTimeout), secrets: secrets}, nil
+	return &transport{resty: client, timeout: cmp.Or(opts.Timeout, defaultTimeout), secrets: secrets}, nil
 }
 
 func (t *transport) get(path string) *resty.Request {
@@ -99,13 +85,6 @@ func (t *transport) post(path string, json []byte) *resty.Request {
 	req := t.resty.R().SetHeader("Content-Type", "application/json").SetBody(bytes.NewReader(json))
 	req.Method, req.URL = http.MethodPost, path
 	return req
-}
-
-func (t *transport) awaitSlot(ctx context.Context) error {
-	if err := t.gate.Wait(ctx); err != nil {
-		return fmt.Errorf("wait for the rate limiter: %w", err)
-	}
-	return nil
 }
 
 // send makes a request that the rate limiter has let through, and reads the reply into buf.
@@ -134,7 +113,10 @@ func (t *transport) failure(ctx, limited context.Context, resp response, err err
 	}
 }
 
-var errTooLarge = errors.New("reply over the size limit")
+var (
+	errTooLarge = errors.New("reply over the size limit")
+	errNoMemory = errors.New("no memory is left for the reply")
+)
 
 func exchange(req *resty.Request, buf replyBuffer) (response, error) {
 	raw, err := req.Send()
@@ -152,11 +134,25 @@ func exchange(req *resty.Request, buf replyBuffer) (response, error) {
 	return resp, err
 }
 
-// replyBuffer receives a reply's body, within the process's memory budget.
+// replyBuffer receives a reply's body.
 type replyBuffer struct {
 	*bytes.Buffer
-	// take accounts for n more bytes.
-	take func(ctx context.Context, n int64) error
+	memory Memory // may be nil
+	// indivisible is set if the request cannot be made smaller. Its reply then waits for memory.
+	indivisible bool
+}
+
+// take accounts for n more bytes.
+func (b replyBuffer) take(ctx context.Context, n int64) error {
+	switch {
+	case b.memory == nil:
+		return nil
+	case b.indivisible:
+		return b.memory.Await(ctx, n)
+	case !b.memory.Take(n):
+		return errNoMemory
+	}
+	return nil
 }
 
 func (b replyBuffer) read(ctx context.Context, resp *http.Response) error {
@@ -174,8 +170,14 @@ func (b replyBuffer) read(ctx context.Context, resp *http.Response) error {
 	const step = 64 << 10
 	for b.Len() <= maxReplyBytes {
 		n, err := b.ReadFrom(io.LimitReader(resp.Body, step))
-		if err = cmp.Or(err, b.take(ctx, n)); err != nil || n < step {
+		if err != nil {
 			return err
+		}
+		if err := b.take(ctx, n); err != nil {
+			return err
+		}
+		if n < step {
+			return nil
 		}
 	}
 	return errTooLarge

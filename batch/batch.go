@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
+	"sverka/internal/code/field"
 	"sverka/internal/config"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
@@ -24,7 +25,7 @@ var renewLease = sql.Query("renew_lease")
 const outdatedHash = 3
 
 // notFoundHash is never outdated, because such a state has no field but its status.
-var notFoundHash = api.State{Status: api.StatusNotFound}.Hash()
+var notFoundHash = field.HashOfStatus(api.StatusNotFound)
 
 // A Lane is one of the two queues.
 type Lane string

@@ -12,6 +12,7 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/code/cis"
+	"sverka/internal/code/field"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
@@ -85,7 +86,7 @@ func (f fixture) rescue() int {
 }
 
 func state(status string) api.Answer {
-	return api.Answer{Hash: api.State{Status: status}.Hash(), Status: status, Info: fmt.Appendf(nil, `{"status": %q}`, status)}
+	return api.Answer{Hash: field.HashOfStatus(status), Status: status, Info: fmt.Appendf(nil, `{"status": %q}`, status)}
 }
 
 func all(b *batch.Batch, answer api.Answer) []api.Answer {

@@ -24,13 +24,19 @@ type Dispatcher struct{ engine *workers.Engine }
 
 // New returns a dispatcher on a database whose schema is up to date.
 //
-// If the registry is an *api.Client with no Gate of its own, its requests pass the rate limiter
-// and the circuit breaker that all processes on the database share.
+// Every request of an *api.Client, its sign-ins included, passes the rate limiter and the circuit
+// breaker that all processes on the database share. With a Registry of another type, each call of
+// Lookup passes them as one request.
+//
+// The codes keep the days between checks that the installation's recheck.every gave them.
 func New(pool *pgxpool.Pool, registry Registry, opts Options) *Dispatcher {
-	shared := account.Options{Pool: pool, Settings: opts.settings(), Log: cmp.Or(opts.Log, slog.Default()), Metrics: opts.Metrics}
+	settings := opts.settings()
+	log := cmp.Or(opts.Log, slog.Default())
+	shared := account.Options{Pool: pool, Settings: settings, Log: log, Metrics: opts.Metrics}
+	company := account.WithRegistry(shared, settings.AllAccounts()[0], registry)
 	engine := workers.New(workers.Options{
-		Pool: pool, Settings: shared.Settings, Host: opts.APIHost, Library: true, Log: shared.Log, Metrics: opts.Metrics,
-	}, account.WithRegistry(shared, shared.Settings.AllAccounts()[0], registry))
+		Pool: pool, Settings: settings, Host: opts.APIHost, Library: true, Log: log, Metrics: opts.Metrics,
+	}, company)
 	return &Dispatcher{engine}
 }
 

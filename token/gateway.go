@@ -44,7 +44,9 @@ func Gateway(opts GatewayOptions) (Source, error) {
 	client.Timeout = cmp.Or(opts.Timeout, time.Minute)
 	opts.TokenField = cmp.Or(opts.TokenField, "token")
 	opts.ExpiryField = cmp.Or(opts.ExpiryField, "validTo")
-	return func(ctx context.Context) (api.Token, error) { return opts.ask(ctx, client) }, nil
+	return func(ctx context.Context, _ api.Gate) (api.Token, error) {
+		return opts.ask(ctx, client) // The gateway is not the registry, so the rate limit does not count this request.
+	}, nil
 }
 
 func (o GatewayOptions) ask(ctx context.Context, client *http.Client) (api.Token, error) {

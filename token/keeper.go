@@ -12,21 +12,20 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/api"
 	"sverka/internal/wait"
 )
 
 const (
-	// A process that waits for another's sign-in looks this often.
+	// pollInterval is how often a process reads the row while it waits for another's sign-in.
 	pollInterval = 50 * time.Millisecond
-	// Keep looks at the token this often, and after failures ever more seldom.
+	// Keep checks the token every keepInterval. After failures, the interval grows up to maxKeepInterval.
 	keepInterval, maxKeepInterval = 5 * time.Second, 5 * time.Minute
 )
 
-// A Source gets a new token. Its failures are *api.Error.
-type Source func(ctx context.Context) (api.Token, error)
+// A Source gets a new token. Its requests to the registry pass the gate. Its own failures are *api.Error.
+type Source func(ctx context.Context, gate api.Gate) (api.Token, error)
 
 // isSourceError reports whether the Source failed, rather than the context, the rate limiter or the database.
 func isSourceError(err error) bool {
@@ -41,16 +40,17 @@ type Options struct {
 	// Owner says whose token is wanted. By default any stored token will do.
 	Owner Owner
 	Log   *slog.Logger
-	// Metrics, if set, is where they are registered.
-	Metrics prometheus.Registerer
+	// Metrics, if set, count the sign-ins.
+	Metrics *Metrics
 }
 
 // Keeper is an api.TokenSource. However many workers and processes find the token
 // stale together, one of them asks the Source.
 type Keeper struct {
-	row    row
-	source Source
-	log    *slog.Logger
+	row     row
+	source  Source
+	log     *slog.Logger
+	metrics *Metrics
 
 	current  atomic.Pointer[storedToken]
 	renewing chan struct{} // taken by the one goroutine that goes to the row
@@ -68,18 +68,24 @@ type storedToken struct {
 	refreshAt, expiresAt time.Time
 }
 
-func (h *storedToken) valid() bool {
-	return h != nil && h.value != "" && time.Now().Before(h.expiresAt)
+func (t *storedToken) valid() bool {
+	return t != nil && t.value != "" && time.Now().Before(t.expiresAt)
 }
-func (h *storedToken) fresh() bool { return h.valid() && time.Now().Before(h.refreshAt) }
+
+// fresh reports whether the token is valid, and not yet due to be replaced.
+func (t *storedToken) fresh() bool { return t.valid() && time.Now().Before(t.refreshAt) }
 
 // NewKeeper returns a keeper on a database whose schema is up to date.
 func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
 	row := opts.Owner.row(pool)
 	row.lease = cmp.Or(opts.Lease, 30*time.Second)
+	if opts.Metrics == nil {
+		opts.Metrics = NewMetrics(nil)
+	}
 	return &Keeper{
 		row:      row,
-		source:   measured(source, opts.Metrics),
+		source:   source,
+		metrics:  opts.Metrics,
 		log:      cmp.Or(opts.Log, slog.Default()),
 		renewing: make(chan struct{}, 1),
 	}
@@ -87,16 +93,17 @@ func NewKeeper(pool *pgxpool.Pool, source Source, opts Options) *Keeper {
 
 // Token returns a valid token. Near its expiry one caller gets the next, while the
 // others go on with the old one.
-func (k *Keeper) Token(ctx context.Context) (string, error) {
-	h, askedAt := k.current.Load(), time.Now()
+func (k *Keeper) Token(ctx context.Context, gate api.Gate) (string, error) {
+	askedAt := time.Now()
+	token := k.current.Load()
 	switch {
-	case h.fresh():
-		return h.value, nil
-	case h.valid():
+	case token.fresh():
+		return token.value, nil
+	case token.valid():
 		select {
 		case k.renewing <- struct{}{}:
 		default:
-			return h.value, nil
+			return token.value, nil
 		}
 	default:
 		select {
@@ -107,31 +114,38 @@ func (k *Keeper) Token(ctx context.Context) (string, error) {
 	}
 	defer func() { <-k.renewing }()
 
-	if h = k.current.Load(); h.fresh() {
-		return h.value, nil
+	if token = k.current.Load(); token.fresh() {
+		return token.value, nil
 	}
 	if k.failedAt.After(askedAt) {
-		return "", k.failure // The sign-in that this caller waited for.
+		return "", k.failure // This caller waited for a sign-in, which has failed.
 	}
-	h, err := k.renew(ctx)
+	token, err := k.renew(ctx, gate)
 	if err != nil {
 		if isSourceError(err) {
-			k.failure, k.failedAt = err, time.Now()
+			k.failure = err
+			k.failedAt = time.Now()
 		}
 		return "", err
 	}
-	k.current.Store(h)
-	return h.value, nil
+	k.current.Store(token)
+	return token.value, nil
 }
 
 // renew returns a valid token: the row's, another process's next one, or its own.
-func (k *Keeper) renew(ctx context.Context) (*storedToken, error) {
+func (k *Keeper) renew(ctx context.Context, gate api.Gate) (*storedToken, error) {
+	signIn := func() (api.Token, error) {
+		began := time.Now()
+		token, err := k.source(ctx, gate)
+		k.metrics.observe(began, err)
+		return token, err
+	}
 	for {
 		old, err := k.read(ctx)
 		if err != nil || old.fresh() {
 			return old, err
 		}
-		stored, err := k.row.replace(ctx, old, k.source)
+		stored, err := k.row.replace(ctx, old, signIn)
 		switch {
 		case stored != nil:
 			k.log.Info("signed in", "valid_for", time.Until(stored.expiresAt).Round(time.Second))
@@ -153,45 +167,45 @@ func (k *Keeper) renew(ctx context.Context) (*storedToken, error) {
 
 // read returns the row's token. Another owner's comes back empty, so it is replaced.
 func (k *Keeper) read(ctx context.Context) (*storedToken, error) {
-	h, err := k.row.read(ctx)
+	token, err := k.row.read(ctx)
 	if errors.Is(err, pgx.ErrNoRows) {
-		h, err = k.row.create(ctx)
+		token, err = k.row.create(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if k.firstGeneration == nil {
-		k.firstGeneration = new(h.generation)
+		k.firstGeneration = new(token.generation)
 	}
-	if !k.row.label.accepts(h.label, h.generation == *k.firstGeneration) {
-		h.value = ""
-	} else if h.valid() && h.label.inn == nil && k.row.label.inn != nil {
-		err = k.row.adopt(ctx, h.generation)
+	if !k.row.label.accepts(token.label, token.generation == *k.firstGeneration) {
+		token.value = ""
+	} else if token.valid() && token.label.inn == nil && k.row.label.inn != nil {
+		err = k.row.adopt(ctx, token.generation)
 	}
-	return h, err
+	return token, err
 }
 
 // Reject discards a token that the registry has refused, unless it is replaced already.
-func (k *Keeper) Reject(ctx context.Context, token string) error {
+func (k *Keeper) Reject(ctx context.Context, refused string) error {
 	select {
 	case k.renewing <- struct{}{}:
 		defer func() { <-k.renewing }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	h := k.current.Load()
-	if h == nil || h.value != token {
+	token := k.current.Load()
+	if token == nil || token.value != refused {
 		return nil
 	}
 	k.current.Store(nil)
-	return k.row.discard(ctx, h.generation)
+	return k.row.discard(ctx, token.generation)
 }
 
 // Keep holds a token ready until ctx ends, so that a request after an idle time does
 // not wait for a sign-in.
-func (k *Keeper) Keep(ctx context.Context) {
+func (k *Keeper) Keep(ctx context.Context, gate api.Gate) {
 	for pause := time.Duration(0); wait.For(ctx, pause); {
-		_, err := k.Token(ctx)
+		_, err := k.Token(ctx, gate)
 		if isSourceError(err) {
 			k.log.Warn("could not sign in", "error", err)
 			pause = min(4*max(pause, keepInterval), maxKeepInterval)

@@ -10,12 +10,17 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sverka/api"
 	"sverka/internal/testkit/pgtest"
 	"sverka/token"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
+
+// open is a gate that lets every request through at once.
+var open = rate.NewLimiter(rate.Inf, 0)
 
 // issuer hands out "token 1", "token 2" and so on.
 type issuer struct {
@@ -24,7 +29,7 @@ type issuer struct {
 	before func(ctx context.Context) error
 }
 
-func (i *issuer) source(ctx context.Context) (api.Token, error) {
+func (i *issuer) source(ctx context.Context, _ api.Gate) (api.Token, error) {
 	if i.before != nil {
 		if err := i.before(ctx); err != nil {
 			return api.Token{}, err
@@ -41,7 +46,7 @@ func (i *issuer) process(t *testing.T) *token.Keeper {
 
 func get(t *testing.T, tokens api.TokenSource) string {
 	t.Helper()
-	value, err := tokens.Token(t.Context())
+	value, err := tokens.Token(t.Context(), open)
 	if err != nil {
 		t.Error(err)
 	}
@@ -111,7 +116,7 @@ func TestAFailedRefreshKeepsTheOldTokenUntilItExpires(t *testing.T) {
 	pgtest.Exec(t, pool, "UPDATE sverka.token SET refresh_at = now()")
 	pgtest.Equal(t, "still valid", get(t, i.process(t)), "token 1")
 	pgtest.Exec(t, pool, "UPDATE sverka.token SET expires_at = now(), signing_until = now()")
-	if _, err := i.process(t).Token(t.Context()); !errors.Is(err, down) {
+	if _, err := i.process(t).Token(t.Context(), open); !errors.Is(err, down) {
 		t.Fatalf("an expired token gave %v", err)
 	}
 }

@@ -46,23 +46,21 @@ func (l label) accepts(stored label, starting bool) bool {
 	return *l.inn == *stored.inn && (!starting || *l.source == *stored.source)
 }
 
-// Stored returns the default account's token, or the zero value if that is due to be replaced.
-func Stored(ctx context.Context, pool *pgxpool.Pool) (api.Token, error) {
-	return Owner{}.Stored(ctx, pool)
-}
-
 func (o Owner) row(pool *pgxpool.Pool) row {
 	return row{pool: pool, account: cmp.Or(o.Account, config.DefaultAccount), label: o.label()}
 }
 
 // Stored returns the owner's token, or the zero value if the row has another's, or one that is due to be replaced.
 func (o Owner) Stored(ctx context.Context, pool *pgxpool.Pool) (api.Token, error) {
-	h, err := o.row(pool).read(ctx)
+	stored, err := o.row(pool).read(ctx)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return api.Token{}, nil
 	}
-	if !h.fresh() || !o.label().accepts(h.label, true) {
+	if err != nil {
 		return api.Token{}, err
 	}
-	return api.Token{Value: h.value, Expires: h.expiresAt}, nil
+	if !stored.fresh() || !o.label().accepts(stored.label, true) {
+		return api.Token{}, nil
+	}
+	return api.Token{Value: stored.value, Expires: stored.expiresAt}, nil
 }

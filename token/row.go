@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
@@ -43,18 +44,20 @@ type row struct {
 
 func (r row) read(ctx context.Context) (*storedToken, error) {
 	var (
-		h                    storedToken
+		stored               storedToken
 		refreshIn, expiresIn time.Duration
 	)
 	now := time.Now()
 	err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
-		tx.Scan([]any{&h.value, &h.generation, &refreshIn, &expiresIn, &h.label.inn, &h.label.source}, readToken, r.account)
+		columns := []any{&stored.value, &stored.generation, &refreshIn, &expiresIn, &stored.label.inn, &stored.label.source}
+		tx.Scan(columns, readToken, r.account)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the token: %w", err)
 	}
-	h.refreshAt, h.expiresAt = now.Add(refreshIn), now.Add(expiresIn)
-	return &h, nil
+	stored.refreshAt = now.Add(refreshIn)
+	stored.expiresAt = now.Add(expiresIn)
+	return &stored, nil
 }
 
 // create gives a new account its row, which holds no token yet.
@@ -67,7 +70,12 @@ func (r row) create(ctx context.Context) (*storedToken, error) {
 
 // adopt marks a token that names no owner as this process's.
 func (r row) adopt(ctx context.Context, generation int64) error {
-	if err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Queue(labelToken, r.account, generation, r.label.inn, r.label.source) }); err != nil {
+	err := postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
+		tx.Queue(labelToken, pgx.StrictNamedArgs{
+			"account": r.account, "generation": generation, "inn": r.label.inn, "source": r.label.source,
+		})
+	})
+	if err != nil {
 		return fmt.Errorf("note whose token it is: %w", err)
 	}
 	return nil
@@ -75,19 +83,18 @@ func (r row) adopt(ctx context.Context, generation int64) error {
 
 // replace gets and stores the successor of old. It returns nil if that is another
 // process's job.
-func (r row) replace(ctx context.Context, old *storedToken, source Source) (*storedToken, error) {
+func (r row) replace(ctx context.Context, old *storedToken, signIn func() (api.Token, error)) (*storedToken, error) {
 	signer := rand.Int64()
-	lease := func(ctx context.Context) (ours int, err error) {
-		err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) { tx.Count(&ours, beginSigning, r.account, old.generation, signer, r.lease) })
-		return ours, err
-	}
-	if ours, err := lease(ctx); err != nil || ours == 0 {
+	ours, err := r.takeLease(ctx, old.generation, signer)
+	if err != nil || !ours {
 		return nil, err
 	}
 
 	token, err := func() (api.Token, error) {
-		defer wait.Every(r.lease/3, func() { _, _ = lease(ctx) })() // At worst, a second process signs in.
-		return source(ctx)
+		// If a renewal fails, at worst a second process signs in too.
+		stopRenewing := wait.Every(r.lease/3, func() { _, _ = r.takeLease(ctx, old.generation, signer) })
+		defer stopRenewing()
+		return signIn()
 	}()
 
 	// Even when stopping, leave the row ready for the next process.
@@ -104,10 +111,22 @@ func (r row) replace(ctx context.Context, old *storedToken, source Source) (*sto
 	return r.store(ctx, signer, old.generation+1, token)
 }
 
+// takeLease takes or renews the signer's lease for replacing the token of that generation.
+func (r row) takeLease(ctx context.Context, generation, signer int64) (ours bool, err error) {
+	var taken int
+	err = postgres.Send(ctx, r.pool, func(tx *postgres.Tx) {
+		tx.Count(&taken, beginSigning, pgx.StrictNamedArgs{
+			"account": r.account, "generation": generation, "signer": signer, "lease": r.lease,
+		})
+	})
+	return taken > 0, err
+}
+
+// store writes the signer's token to the row. It returns nil if the signer has lost its lease.
 func (r row) store(ctx context.Context, signer, generation int64, token api.Token) (*storedToken, error) {
 	var (
-		h      = storedToken{value: token.Value, generation: generation}
-		stored int
+		stored  = storedToken{value: token.Value, generation: generation}
+		written int
 	)
 	err := postgres.Transact(ctx, r.pool, func(tx *postgres.Tx) error {
 		if err := tx.Flush(ctx); err != nil {
@@ -118,17 +137,21 @@ func (r row) store(ctx context.Context, signer, generation int64, token api.Toke
 			life = assumedLife
 		}
 		useful := life - min(refreshAhead, life/5)
-		h.refreshAt, h.expiresAt = time.Now().Add(useful), time.Now().Add(life)
-		tx.Count(&stored, storeToken, r.account, signer, token.Value, tx.Now.Add(useful), tx.Now.Add(life), r.label.inn, r.label.source)
+		stored.refreshAt = time.Now().Add(useful)
+		stored.expiresAt = time.Now().Add(life)
+		tx.Count(&written, storeToken, pgx.StrictNamedArgs{
+			"account": r.account, "signer": signer, "value": token.Value, "inn": r.label.inn, "source": r.label.source,
+			"refresh_at": tx.Now.Add(useful), "expires_at": tx.Now.Add(life),
+		})
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("store the token: %w", err)
 	}
-	if stored == 0 {
+	if written == 0 {
 		return nil, nil
 	}
-	return &h, nil
+	return &stored, nil
 }
 
 func (r row) discard(ctx context.Context, generation int64) error {

@@ -25,7 +25,7 @@ func TestAGatewayThatEchoesTheRequestShowsNoSecret(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = source(t.Context())
+	_, err = source(t.Context(), open)
 	if err == nil || !strings.HasSuffix(err.Error(), "malformed HTTP response): check token.url") {
 		t.Error(err)
 	}

@@ -26,7 +26,9 @@ type SignInOptions struct {
 
 // SignIn returns a Source that signs in to the registry.
 func SignIn(auth *api.Auth, opts SignInOptions) Source {
-	return func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, opts.INN, opts.Sign) }
+	return func(ctx context.Context, gate api.Gate) (api.Token, error) {
+		return auth.SignIn(ctx, gate, opts.INN, opts.Sign)
+	}
 }
 
 // Sign runs the command on a challenge, and returns the signature.

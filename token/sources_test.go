@@ -26,7 +26,7 @@ func signIn(t *testing.T, registry *apitest.Registry, opts token.SignInOptions) 
 	t.Helper()
 	auth, err := api.NewAuth(api.Options{URL: registry.URL})
 	pgtest.Must(t, err)
-	return token.SignIn(auth, opts)(t.Context())
+	return token.SignIn(auth, opts)(t.Context(), open)
 }
 
 func wantFault(t *testing.T, err error, kind api.Kind, words string) {
@@ -113,7 +113,7 @@ func askGateway(t *testing.T, opts token.GatewayOptions, handler http.HandlerFun
 	opts.URL = server.URL + "/getToken?key=hush"
 	source, err := token.Gateway(opts)
 	pgtest.Must(t, err)
-	return source(t.Context())
+	return source(t.Context(), open)
 }
 
 func TestGatewayFollowsItsSettings(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 type Static string
 
 // Token returns the token.
-func (s Static) Token(context.Context) (string, error) { return string(s), nil }
+func (s Static) Token(context.Context, api.Gate) (string, error) { return string(s), nil }
 
 // Reject fails, since there is no other token to try.
 func (Static) Reject(context.Context, string) error {

@@ -8,7 +8,9 @@ import (
 	"io"
 	"log/slog"
 	"reflect"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
@@ -30,7 +32,7 @@ type Options struct {
 	Pool     *pgxpool.Pool
 	Settings config.Config
 	Log      *slog.Logger
-	// Metrics may be nil. One registerer may be used for the same account more than once.
+	// Metrics may be nil.
 	Metrics prometheus.Registerer
 }
 
@@ -41,28 +43,42 @@ type Account struct {
 	Label   string
 	Limiter *quota.Limiter
 	Breaker quota.Breaker
-	// The Log and the Metrics of these add the Label.
-	Options
+	// Log and Metrics add the Label to what they get.
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
 
 	client atomic.Pointer[client]
+
+	// The next client is built from these.
+	pool         *pgxpool.Pool
+	apiOptions   api.Options
+	signingLease time.Duration
+	tokenMetrics func() *token.Metrics // An account with a static token has none.
 }
 
 // client is the part of an account that a reload replaces. Requests under way go on with the old one.
 type client struct {
-	Registry
-	api     *api.Client // the Registry, unless WithRegistry gave another
-	token   config.Token
-	headers config.Headers
-	keeper  *token.Keeper // nil for a static token
+	registry Registry
+	api      *api.Client // the registry, or nil if that is of another type
+	token    config.Token
+	headers  config.Headers
+	keeper   *token.Keeper // nil for a static token
 
 	inUse  context.Context // ends when the client is replaced
 	retire context.CancelFunc
 }
 
 // All builds the accounts that the settings describe, and contacts nothing. Its errors are *config.Error.
-func All(opts Options) (accounts []*Account, err error) {
+func All(opts Options) ([]*Account, error) {
+	var accounts []*Account
 	for _, settings := range opts.Settings.AllAccounts() {
-		a := WithRegistry(opts, settings, nil)
+		a := newAccount(opts, settings)
+		a.pool = opts.Pool
+		a.apiOptions = APIOptions(opts.Settings.API)
+		a.apiOptions.Metrics = api.NewMetrics(a.Metrics)
+		a.signingLease = opts.Settings.Dispatcher.Lease
+		a.tokenMetrics = sync.OnceValue(func() *token.Metrics { return token.NewMetrics(a.Metrics) })
+
 		c, err := a.newClient(settings.Token, opts.Settings.API.Headers)
 		if err != nil {
 			return nil, err
@@ -73,51 +89,70 @@ func All(opts Options) (accounts []*Account, err error) {
 	return accounts, nil
 }
 
-// WithRegistry returns an account that asks the given registry, and keeps no token.
+// WithRegistry returns an account that asks the given registry. It only looks codes up: it keeps no
+// token, and cannot be reloaded.
 func WithRegistry(opts Options, settings config.Account, registry Registry) *Account {
-	a := &Account{Name: settings.Name, INN: settings.INN, Options: opts}
+	c := &client{registry: registry}
+	c.api, _ = registry.(*api.Client)
+	a := newAccount(opts, settings)
+	a.client.Store(c)
+	return a
+}
+
+func newAccount(opts Options, settings config.Account) *Account {
+	a := &Account{Name: settings.Name, INN: settings.INN, Log: opts.Log, Metrics: opts.Metrics}
 	if !config.OnlyDefault(opts.Settings.AccountNames()) {
-		a.Label, a.Log = a.Name, opts.Log.With("account", a.Name)
+		a.Label = a.Name
+		a.Log = opts.Log.With("account", a.Name)
 		a.Metrics = prometheus.WrapRegistererWith(prometheus.Labels{"account": a.Name}, opts.Metrics)
 	}
 	a.Limiter = quota.NewLimiter(opts.Pool, a.Name, settings.RequestsPerSecond, a.Metrics)
 	a.Breaker = quota.Breaker{Pool: opts.Pool, Account: a.Name, Backoff: opts.Settings.Retry.Backoff}
-	a.client.Store(&client{Registry: registry})
 	return a
 }
 
 func (a *Account) newClient(settings config.Token, headers config.Headers) (*client, error) {
-	c := &client{token: settings, headers: headers}
-	opts := APIOptions(a.Settings.API)
-	opts.Headers, opts.Gate, opts.Metrics = headers.Reveal(), a.Limiter, a.Metrics
-
+	opts := a.apiOptions
+	opts.Headers = headers.Reveal()
 	source, err := TokenSource(settings, opts)
 	if err != nil {
 		return nil, &config.Error{Problem: a.Explain(err).Error()}
 	}
+
+	c := &client{token: settings, headers: headers}
 	var tokens api.TokenSource = token.Static(settings.Value)
 	if source != nil {
-		c.keeper = token.NewKeeper(a.Pool, source, token.Options{
-			Lease: a.Settings.Dispatcher.Lease, Owner: TokenOwner(a.Name, settings), Log: a.Log, Metrics: a.Metrics,
+		c.keeper = token.NewKeeper(a.pool, source, token.Options{
+			Lease: a.signingLease, Owner: TokenOwner(a.Name, settings), Log: a.Log, Metrics: a.tokenMetrics(),
 		})
 		tokens = c.keeper
 	}
-	if c.api, err = api.New(tokens, opts); err != nil {
+	c.api, err = api.New(tokens, opts)
+	if err != nil {
 		return nil, &config.Error{Problem: err.Error()}
 	}
-	c.Registry = c.api
+	c.registry = c.api
 	c.inUse, c.retire = context.WithCancel(context.Background())
 	return c, nil
 }
 
-// Lookup asks the registry with the account's token.
-func (a *Account) Lookup(ctx context.Context, codes []api.Code) ([]api.Answer, error) {
-	return a.client.Load().Lookup(ctx, codes)
+// Lookup asks the registry with the account's token, within the limits. Their Gate must be one of the account's Limiter.
+func (a *Account) Lookup(ctx context.Context, limits api.Limits, codes []api.Code) ([]api.Answer, error) {
+	c := a.client.Load()
+	if c.api != nil {
+		return c.api.With(limits).Lookup(ctx, codes)
+	}
+	// A registry of another type cannot be given the limits, so each call of it counts as one request.
+	if err := limits.Gate.Wait(ctx); err != nil {
+		return nil, err
+	}
+	return c.registry.Lookup(ctx, codes)
 }
 
 // Call calls any other method of the registry with the account's token.
 func (a *Account) Call(ctx context.Context, r api.Request, w io.Writer) error {
-	return a.client.Load().api.Call(ctx, r, w)
+	limits := api.Limits{Gate: quota.Gate{Limiter: a.Limiter}}
+	return a.client.Load().api.With(limits).Call(ctx, r, w)
 }
 
 // RefreshToken keeps a valid token ready until ctx ends.
@@ -127,7 +162,7 @@ func (a *Account) RefreshToken(ctx context.Context) {
 		keeping, stop := context.WithCancel(ctx)
 		detach := context.AfterFunc(c.inUse, stop)
 		if c.keeper != nil {
-			c.keeper.Keep(keeping)
+			c.keeper.Keep(keeping, quota.Gate{Limiter: a.Limiter})
 		}
 		<-keeping.Done()
 		detach()
@@ -140,22 +175,29 @@ func (a *Account) PrepareReload(settings config.Account, headers config.Headers)
 	old := a.client.Load()
 	next := old
 	if !reflect.DeepEqual(old.token, settings.Token) || !reflect.DeepEqual(old.headers, headers) {
-		if next, err = a.newClient(settings.Token, headers); err != nil {
+		next, err = a.newClient(settings.Token, headers)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return func() bool {
 		a.Limiter.SetRate(settings.RequestsPerSecond)
-		if a.client.Store(next); next != old {
-			old.retire()
+		if next == old {
+			return false
 		}
-		return next != old
+		a.client.Store(next)
+		old.retire()
+		return true
 	}, nil
 }
 
-// Describe returns the account as a node's heartbeat reports it.
-func (a *Account) Describe(load control.Load) control.NodeAccount {
-	return control.NodeAccount{INN: a.INN, StaticToken: a.client.Load().token.Mode == "static", RequestsPerSecond: a.Limiter.Rate(), Load: load}
+// Describe returns the account's settings as a node's heartbeat reports them.
+func (a *Account) Describe() control.NodeAccount {
+	return control.NodeAccount{
+		INN:               a.INN,
+		StaticToken:       a.client.Load().token.Mode == "static",
+		RequestsPerSecond: a.Limiter.Rate(),
+	}
 }
 
 // Explain puts the account's Label before an error, if there are both.

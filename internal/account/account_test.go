@@ -28,14 +28,16 @@ func TestEachAccountSignsInForItselfAndIsCountedByItself(t *testing.T) {
 		settings.Accounts[name] = &config.Account{Name: name, RequestsPerSecond: 50, Token: config.Token{Mode: account.SimulatedMode, INN: inn}}
 	}
 	pgtest.Must(t, postgres.Send(t.Context(), pool, func(tx *postgres.Tx) { quota.Register(tx, settings.AccountNames()) }))
-	for range 2 { // The second accounts find the stored tokens.
-		accounts, err := account.All(account.Options{Pool: pool, Settings: settings, Log: slog.New(slog.DiscardHandler), Metrics: metrics})
+	for _, registerer := range []prometheus.Registerer{metrics, nil} { // The second accounts find the stored tokens.
+		accounts, err := account.All(account.Options{Pool: pool, Settings: settings, Log: slog.New(slog.DiscardHandler), Metrics: registerer})
 		pgtest.Must(t, err)
 		for _, a := range accounts {
-			_, err = a.Lookup(t.Context(), []api.Code{{CIS: simulator.Code(0)}})
+			limits := api.Limits{Gate: quota.Gate{Limiter: a.Limiter}}
+			_, err = a.Lookup(t.Context(), limits, []api.Code{{CIS: simulator.Code(0)}})
 			pgtest.Must(t, err)
 		}
 	}
+	pgtest.Equal(t, "the dairy's sign-ins", registry.Participant("7700000002").Stats().SignIns, 1)
 	pgtest.Equal(t, "the dairy's look-ups", registry.Participant("7700000002").Stats().Lookups, 2)
 	pgtest.Must(t, testutil.GatherAndCompare(metrics, strings.NewReader(`
 		# HELP sverka_sign_ins_total Attempts to get a new token.

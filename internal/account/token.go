@@ -29,7 +29,9 @@ func TokenSource(c config.Token, opts api.Options) (token.Source, error) {
 			CAFile: opts.CAFile, Timeout: opts.Timeout,
 		})
 	case SimulatedMode:
-		return func(ctx context.Context) (api.Token, error) { return auth.SignIn(ctx, c.INN, signForSimulator) }, nil
+		return func(ctx context.Context, gate api.Gate) (api.Token, error) {
+			return auth.SignIn(ctx, gate, c.INN, signForSimulator)
+		}, nil
 	}
 	return token.SignIn(auth, token.SignInOptions{Command: c.SignCommand, INN: c.INN}), nil
 }
@@ -41,7 +43,8 @@ func signForSimulator(_ context.Context, challenge string) (string, error) {
 // TokenOwner gathers the settings that decide which company a token is issued to.
 func TokenOwner(account string, c config.Token) token.Owner {
 	if c.Mode == "gateway" {
-		return token.Owner{Account: account, INN: c.INN, Source: fmt.Sprintf("%q %q %q %q", string(c.URL), c.Username, c.Headers.Reveal(), string(c.Body))}
+		source := fmt.Sprintf("%q %q %q %q", string(c.URL), c.Username, c.Headers.Reveal(), string(c.Body))
+		return token.Owner{Account: account, INN: c.INN, Source: source}
 	}
 	return token.Owner{Account: account, INN: c.INN, Source: fmt.Sprintf("%q", c.SignCommand)}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sverka/internal/quota/pace"
+	"sverka/api"
 	"sverka/internal/server"
 	"sverka/internal/simulator"
 )
@@ -32,7 +32,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	listen := flags.String("listen", "127.0.0.1:8081", "listen on `ADDR`")
 	flags.DurationVar(&opts.Latency, "latency", 0, "take this long over each request about codes")
 	flags.Float64Var(&opts.FaultRate, "fault-rate", 0, "the `share` of requests about codes, 0 to 1, that meet a fault")
-	flags.IntVar(&opts.RequestsPerSecond, "rate-limit", pace.RegistryLimit,
+	flags.IntVar(&opts.RequestsPerSecond, "rate-limit", api.RateLimit,
 		"answer 429 above `N` requests a second; 0 is no limit")
 	flags.DurationVar(&opts.TokenLife, "token-life", 0, "let tokens expire after this long (default 10h)")
 	flags.IntVar(&opts.Day, "day", 0, "start on simulated day `N`")

@@ -33,6 +33,8 @@ type NodeAccount struct {
 	INN               string  `json:"inn,omitempty"`
 	StaticToken       bool    `json:"static_token,omitempty"`
 	RequestsPerSecond float64 `json:"requests_per_second"`
+	// Lease is the node's dispatcher.lease, or 0 for the workers of a library.
+	Lease time.Duration `json:"lease_ns,omitempty"`
 	Load
 }
 

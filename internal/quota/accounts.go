@@ -7,8 +7,8 @@ import (
 	"sverka/sql"
 )
 
-// An account's row holds its circuit breaker, and also how far the registry's answers to it are
-// believed. These functions queue the other statements about those rows.
+// An account's row holds its circuit breaker, and which mass changes an operator has
+// accepted. These functions queue the other statements about those rows.
 
 var (
 	registerAccounts = sql.Query("register_accounts")
@@ -34,10 +34,14 @@ type AccountRow struct {
 func ReadAccounts(tx *postgres.Tx, visit func(AccountRow)) {
 	var a AccountRow
 	b := &a.Breaker
-	tx.Each([]any{&a.Name, &b.DownSince, &b.Kind, &b.Cause, &b.Failures, &b.ProbeAt, &b.Slowdown, &a.AcceptNotFound, &a.AcceptChanges}, func() { visit(a) }, readAccounts)
+	columns := []any{
+		&a.Name, &b.DownSince, &b.Kind, &b.Cause, &b.Failures, &b.ProbeAt, &b.Slowdown,
+		&a.AcceptNotFound, &a.AcceptChanges,
+	}
+	tx.Each(columns, func() { visit(a) }, readAccounts)
 }
 
-// CloseAllBreakers is for a move to another host: the breakers were about the old one.
+// CloseAllBreakers closes every account's breaker. After a move to another host, they would be about the old one.
 func CloseAllBreakers(tx *postgres.Tx) { tx.Queue(closeAllBreakers) }
 
 // ProbeNow makes the next probe due at once, for those of the accounts whose breakers are open.

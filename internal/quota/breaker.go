@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
@@ -64,20 +65,25 @@ func (b Breaker) open(ctx context.Context, outage Outage, prober *int64) error {
 		retryAfter = new(min(outage.RetryAfter, maxRetryAfter))
 	}
 	return b.send(ctx, "open the breaker", func(tx *postgres.Tx) {
-		tx.Queue(openBreaker, b.Account, outage.Cause, b.Backoff, retryAfter, prober, outage.Kind == OutageThrottled, string(cmp.Or(outage.Kind, OutageUnreachable)))
+		tx.Queue(openBreaker, pgx.StrictNamedArgs{
+			"account": b.Account, "backoff": b.Backoff, "retry_after": retryAfter, "prober": prober,
+			"cause": outage.Cause, "kind": string(cmp.Or(outage.Kind, OutageUnreachable)),
+			"throttled": outage.Kind == OutageThrottled,
+		})
 		tx.Queue(extendWait, b.Account, retryAfter)
 		tx.Notify(postgres.Control)
 	})
 }
 
-// Probe runs try for the node, if a probe is due and no other node is making one. The limiter lets
-// try's requests through. The breaker closes if try finds no outage, and stays as it is if try fails.
+// Probe runs try for the node, if a probe is due and no other node is making one. The requests of try
+// need the priority Probe. The breaker closes if try finds no outage, and stays as it is if try fails.
 func (b Breaker) Probe(ctx context.Context, node int64, try func(context.Context) (*Outage, error)) error {
 	ours := 0
-	if err := b.send(ctx, "begin a probe", func(tx *postgres.Tx) { tx.Count(&ours, beginProbe, b.Account, node) }); err != nil || ours == 0 {
+	err := b.send(ctx, "begin a probe", func(tx *postgres.Tx) { tx.Count(&ours, beginProbe, b.Account, node) })
+	if err != nil || ours == 0 {
 		return err
 	}
-	outage, err := try(Probing(ctx))
+	outage, err := try(ctx)
 	switch {
 	case err != nil:
 		return err

@@ -10,11 +10,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/internal/postgres"
-	"sverka/internal/wait"
 	"sverka/sql"
 )
 
@@ -28,10 +28,11 @@ var (
 // ones: the spacing leaves 2% to spare, which is 20 ms of every second.
 const maxLateness = 15 * time.Millisecond
 
-// ErrBreakerOpen is what Wait returns while the circuit breaker is open.
+// ErrBreakerOpen is what Gate.Wait returns while the circuit breaker is open.
 var ErrBreakerOpen = errors.New("the registry is not being asked until a probe finds it working")
 
-// Limiter is an account's rate limiter. Its state is one row of the database, so it holds for all processes.
+// Limiter is an account's rate limiter. Its state is one row of the database, so it holds for all
+// processes. Requests wait for it at a Gate.
 type Limiter struct {
 	pool    *pgxpool.Pool
 	account string
@@ -42,7 +43,8 @@ type Limiter struct {
 	metrics  metrics
 
 	mu sync.Mutex
-	// roundTrip is the shortest recent round trip to the database. It delays every slot equally, so it does not count as lateness.
+	// roundTrip is the shortest recent round trip to the database. It delays every slot equally,
+	// so it does not count as lateness.
 	roundTrip time.Duration
 }
 
@@ -60,37 +62,6 @@ func (l *Limiter) Rate() float64 { return *l.rate.Load() }
 // SetRate changes the limit, from the next slot on.
 func (l *Limiter) SetRate(requestsPerSecond float64) { l.rate.Store(&requestsPerSecond) }
 
-// Wait returns at the moment when the caller may send one request.
-func (l *Limiter) Wait(ctx context.Context) error {
-	if o, ok := ctx.Value(observerKey{}).(Observer); ok {
-		defer o.Waiting()()
-	}
-	began := time.Now()
-	priority, _ := ctx.Value(priorityKey{}).(priority)
-	if priority == ordinary {
-		select {
-		case l.ordinary <- struct{}{}:
-			defer func() { <-l.ordinary }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	for {
-		s, err := l.reserve(ctx, priority)
-		if err != nil {
-			return err
-		}
-		if !wait.For(ctx, s.wait) {
-			return ctx.Err()
-		}
-		if s.ours && l.inTime(s) {
-			l.metrics.used.Inc()
-			l.metrics.waits[priority].Observe(time.Since(began).Seconds())
-			return nil
-		}
-	}
-}
-
 // slot is the last request slot that was reserved, by this caller or by another.
 type slot struct {
 	ours      bool
@@ -99,10 +70,8 @@ type slot struct {
 	roundTrip time.Duration
 }
 
-func (l *Limiter) reserve(ctx context.Context, priority priority) (slot, error) {
-	if o, ok := ctx.Value(observerKey{}).(Observer); ok {
-		defer o.Reserving()()
-	}
+// reserve tries to reserve a slot. If the slot that it returns is not ours, the caller tries again at its time.
+func (l *Limiter) reserve(ctx context.Context, priority Priority) (slot, error) {
 	var (
 		askedAt     time.Time
 		reserved    int
@@ -110,21 +79,29 @@ func (l *Limiter) reserve(ctx context.Context, priority priority) (slot, error) 
 		breakerOpen bool
 	)
 	err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) {
-		tx.Count(&reserved, reserveSlot, l.account, l.Rate(), priority >= urgent, priority == probe)
+		tx.Count(&reserved, reserveSlot, pgx.StrictNamedArgs{
+			"account": l.account, "rate": l.Rate(), "urgent": priority != Ordinary, "probe": priority == Probe,
+		})
 		tx.Scan([]any{&until, &breakerOpen}, readLastSlot, l.account)
 		askedAt = time.Now()
 	})
-	if err == nil && until == nil {
-		until = new(time.Duration)
-		err = postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Queue(restoreQuota, l.account) })
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return slot{}, fmt.Errorf("reserve a request slot: %w", err)
-	case breakerOpen && priority != probe:
+	}
+	if breakerOpen && priority != Probe {
 		return slot{}, ErrBreakerOpen
 	}
+	if until == nil {
+		return slot{}, l.restore(ctx)
+	}
 	return slot{ours: reserved > 0, wait: *until, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
+}
+
+func (l *Limiter) restore(ctx context.Context) error {
+	if err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Queue(restoreQuota, l.account) }); err != nil {
+		return fmt.Errorf("restore the rate limiter: %w", err)
+	}
+	return nil
 }
 
 // inTime reports whether the slot can still be used. It counts from before the reservation, so it

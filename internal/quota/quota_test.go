@@ -35,13 +35,13 @@ func TestNoSecondHoldsMoreThanTheLimit(t *testing.T) {
 	for range 3 {
 		limiter := quota.NewLimiter(pgtest.Connect(t, url), "default", 30, nil)
 		for worker := range 5 {
-			ctx := t.Context()
+			gate := quota.Gate{Limiter: limiter}
 			if worker == 0 {
-				ctx = quota.Urgent(ctx)
+				gate.Priority = quota.Urgent
 			}
 			senders.Go(func() {
 				for range 5 {
-					if err := limiter.Wait(ctx); err != nil {
+					if err := gate.Wait(t.Context()); err != nil {
 						t.Error(err)
 					}
 					mu.Lock()
@@ -83,7 +83,8 @@ func (d *delayer) Reserving() func() {
 func TestALateSlotIsNotUsed(t *testing.T) {
 	t.Parallel()
 	var d delayer
-	pgtest.Must(t, quota.NewLimiter(pgtest.New(t), "default", 50, nil).Wait(quota.WithObserver(t.Context(), &d)))
+	gate := quota.Gate{Limiter: quota.NewLimiter(pgtest.New(t), "default", 50, nil), Observer: &d}
+	pgtest.Must(t, gate.Wait(t.Context()))
 	pgtest.Equal(t, "another slot was reserved", d.reservations > 1, true)
 }
 
@@ -97,8 +98,8 @@ func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 	defer cancel()
 	// The ordinary request reserves nothing so far ahead; the urgent one does not wait for it.
 	limiter := quota.NewLimiter(pool, "default", rate, nil)
-	waiter.Go(func() { _ = limiter.Wait(ctx) })
-	waiter.Go(func() { _ = limiter.Wait(quota.Urgent(ctx)) })
+	waiter.Go(func() { _ = quota.Gate{Limiter: limiter}.Wait(ctx) })
+	waiter.Go(func() { _ = quota.Gate{Limiter: limiter, Priority: quota.Urgent}.Wait(ctx) })
 
 	var behind time.Duration
 	pgtest.Await(t, "a slot is reserved", func() bool {
@@ -127,7 +128,7 @@ func TestTheQuotaIsRefilledAfterACrash(t *testing.T) {
 	pool := pgtest.New(t)
 	pgtest.Exec(t, pool, "TRUNCATE sverka.quota")
 	start := time.Now()
-	pgtest.Must(t, quota.NewLimiter(pool, "default", 50, nil).Wait(t.Context()))
+	pgtest.Must(t, quota.Gate{Limiter: quota.NewLimiter(pool, "default", 50, nil)}.Wait(t.Context()))
 	pgtest.Equal(t, "waited out the forgotten second", time.Since(start) >= time.Second, true)
 }
 
@@ -175,8 +176,8 @@ func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
 
 	died := errors.New("the prober died")
 	err = breaker.Probe(t.Context(), 1, func(ctx context.Context) (*quota.Outage, error) {
-		pgtest.Must(t, limiter.Wait(ctx))
-		pgtest.Equal(t, "an urgent request", limiter.Wait(quota.Urgent(t.Context())), quota.ErrBreakerOpen)
+		pgtest.Must(t, quota.Gate{Limiter: limiter, Priority: quota.Probe}.Wait(ctx))
+		pgtest.Equal(t, "an urgent request", quota.Gate{Limiter: limiter, Priority: quota.Urgent}.Wait(ctx), quota.ErrBreakerOpen)
 		pgtest.Equal(t, "a second probe", probeNow(t, breaker, nil), false)
 		return nil, died
 	})
@@ -184,7 +185,7 @@ func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
 
 	pgtest.Exec(t, pool, "UPDATE sverka.nodes SET expires_at = now()")
 	pgtest.Equal(t, "a probe after the prober's death", probeNow(t, breaker, nil), true)
-	pgtest.Must(t, limiter.Wait(t.Context()))
+	pgtest.Must(t, quota.Gate{Limiter: limiter}.Wait(t.Context()))
 }
 
 func TestA429IsWaitedOutAndSlowsEveryone(t *testing.T) {

@@ -16,13 +16,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"sverka/api"
 	"sverka/internal/account"
 	"sverka/internal/check"
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/feed/webhook"
 	"sverka/internal/postgres"
-	"sverka/internal/quota/pace"
 	"sverka/internal/roster"
 	"sverka/internal/simulator"
 	"sverka/internal/status"
@@ -107,7 +107,7 @@ func (s *Service) checkRegistrySettings(c config.Config) error {
 		return err
 	}
 	for _, a := range c.AllAccounts() {
-		if a.RequestsPerSecond > pace.RegistryLimit && !s.Simulate {
+		if a.RequestsPerSecond > api.RateLimit && !s.Simulate {
 			s.Log.Warn(config.RateKey(a.Name) + " is above the registry's limit of 50: that can get the company blocked")
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/calendar"
+	"sverka/internal/code/field"
 	"sverka/internal/control"
 	"sverka/internal/feed"
 	"sverka/internal/leader"
@@ -58,7 +59,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 	pgtest.Equal(t, "leases", s.Leases, 1)
 	pgtest.Equal(t, "the oldest, claimed or not", s.Backlog.New.DueSince.UTC(), oldest.UTC())
 
-	answer := api.Answer{Hash: api.State{Status: "INTRODUCED"}.Hash(), Status: "INTRODUCED", Info: []byte(`{"status": "INTRODUCED"}`)}
+	answer := api.Answer{Hash: field.HashOfStatus("INTRODUCED"), Status: "INTRODUCED", Info: []byte(`{"status": "INTRODUCED"}`)}
 	_, err = b.Finish(ctx, slices.Repeat([]api.Answer{answer}, b.Len()))
 	pgtest.Must(t, err)
 	s, done := read(), int64(b.Len())

@@ -9,91 +9,127 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/control"
-	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
 )
 
-// An accountRun is one account's part of a run.
+// An accountRun is one account's part of a call of Run. It ends when the codes that were due at its start are done.
 type accountRun struct {
-	*accountSession
-	run   *run
-	left  []batch.Backlog
-	daily *control.Run // today's daily run, if this run is doing its work
-	done  bool
+	daily    dailyRuns
+	patience time.Duration
+	interval time.Duration // between its looks at the progress
+	queue    *batch.Queue
+	claimer  *claimer
+	view     accountView
+	// partsAnswered counts the progress that this process has made, but not yet written.
+	partsAnswered func() int64
+	progress      *runProgress
+	faults        faultLog
 
+	left       []batch.Backlog
+	today      *control.Run // today's daily run, if this run is doing its work
+	done       bool
 	tries      int64 // the account's answers and failures in all processes, as counted at progressAt
 	progressAt time.Time
 }
 
-// openRecheck lets the workers take the known codes that are due. A run that takes exactly those
-// that are due today counts as today's daily run.
-func (r *accountRun) openRecheck(ctx context.Context, backlog batch.Backlog, due int) error {
-	r.claimer.setDue(backlog.Due)
-	if _, err := queue.RetryTransientErrors(ctx, r.pool, r.account.Name, backlog.Due.Since); err != nil {
-		return err
+// begin lets the workers take the codes that are due at the time now, and returns their number.
+func (r *accountRun) begin(ctx context.Context, opts RunOptions, now time.Time) (due int, err error) {
+	planned := PlanOptions{Run: opts, Account: r.daily.account, Timezone: r.daily.timetable.zone}
+	plan, err := planAt(ctx, r.daily.pool, planned, now)
+	if err != nil {
+		return 0, err
 	}
-	if r.run.All || r.run.Limit > 0 {
-		return nil
+	r.left = plan.backlogs
+	if !slices.Contains(opts.lanes(), batch.Recheck) {
+		return plan.New, nil
 	}
+
+	rechecks := planned.due(now)
+	r.claimer.setDue(rechecks)
+	if err := r.daily.retryErrors(ctx, rechecks.Since); err != nil {
+		return 0, err
+	}
+	// A run that takes exactly the codes that are due today counts as today's daily run.
+	if !opts.All && opts.Limit <= 0 {
+		if err := r.joinDailyRun(ctx, rechecks.Since, now, plan.Recheck); err != nil {
+			return 0, err
+		}
+	}
+	return plan.New + plan.Recheck, nil
+}
+
+// joinDailyRun takes over the day's open run. If there is none and some codes are due, it starts one.
+func (r *accountRun) joinDailyRun(ctx context.Context, day, now time.Time, due int) error {
+	pool := r.daily.pool
 	if due > 0 {
-		daily := control.Run{Account: r.account.Name, Day: backlog.Due.Since, Deadline: backlog.At.Add(r.settings.Recheck.Window)}
-		if err := daily.Start(ctx, r.pool); err != nil {
+		run := control.Run{Account: r.daily.account, Day: day, Deadline: now.Add(r.daily.timetable.window)}
+		if err := run.Start(ctx, pool); err != nil {
 			return err
 		}
 	}
-	state, err := control.Read(ctx, r.pool)
+	state, err := control.Read(ctx, pool)
 	if err != nil {
 		return err
 	}
-	if open := state.Of(r.account.Name).OpenRun(); open != nil && !open.Day.After(backlog.Due.Since) {
-		r.daily = open
-		return open.SetDue(ctx, r.pool, due)
+	open := state.Of(r.daily.account).OpenRun()
+	if open == nil || open.Day.After(day) {
+		return nil
 	}
-	return nil
+	r.today = open
+	return open.SetDue(ctx, pool, due)
 }
 
-// watch returns when the account's part of the run is over.
+// watch returns when the account's part of the run is over, or ctx has ended.
 func (r *accountRun) watch(ctx context.Context) error {
 	r.progressAt = time.Now()
-	for ok := true; ok; ok = r.claimer.idle.Wait(ctx, r.progressInterval(500*time.Millisecond)) {
-		err := r.update(ctx)
-		r.logError(ctx, err)
-		if _, spent := r.run.reportProgress(); spent || len(r.left) == 0 {
+	for {
+		databaseErr := r.update(ctx)
+		r.faults.note(ctx, databaseErr)
+		_, spent := r.progress.report()
+		if spent || len(r.left) == 0 {
 			r.done = true
 			return nil
 		}
-		state := r.state()
+		state := r.view.state()
 		for _, backlog := range r.left {
 			if pause := state.Paused(string(backlog.Lane)); pause != nil && pause.Automatic {
 				return errors.New(pause.String())
 			}
 		}
-		if time.Since(r.progressAt) > r.run.Patience {
-			return fmt.Errorf("no progress for %s: %s", r.run.Patience, r.blocker(state, err))
+		if time.Since(r.progressAt) > r.patience {
+			return fmt.Errorf("no progress for %s: %s", r.patience, r.blocker(state, databaseErr))
+		}
+		if !r.claimer.idle.Wait(ctx, r.interval) {
+			return nil
 		}
 	}
-	return nil
 }
 
 // update drops the backlogs that are cleared, and notes whether any process has made progress.
 func (r *accountRun) update(ctx context.Context) error {
 	for i, backlog := range slices.Backward(r.left) {
 		cleared, err := r.queue.Cleared(ctx, backlog)
-		if err == nil && backlog.Lane == batch.Recheck && r.daily != nil {
-			err = r.daily.RecordProgress(ctx, r.pool, r.settings.Dispatcher.Lease, cleared)
-		}
 		if err != nil {
 			return err
+		}
+		if backlog.Lane == batch.Recheck && r.today != nil {
+			if err := r.daily.recordProgress(ctx, r.today, cleared); err != nil {
+				return err
+			}
 		}
 		if cleared {
 			r.left = slices.Delete(r.left, i, i+1)
 		}
 	}
-	total, err := bucket.TotalOf(ctx, r.pool, r.account.Name)
-	if tries := total.Tries + r.registry.partsAnswered.Load(); err == nil && tries != r.tries {
-		r.tries, r.progressAt = tries, time.Now()
+	total, err := bucket.TotalOf(ctx, r.daily.pool, r.daily.account)
+	if err != nil {
+		return err
 	}
-	return err
+	if tries := total.Tries + r.partsAnswered(); tries != r.tries {
+		r.tries = tries
+		r.progressAt = time.Now()
+	}
+	return nil
 }
 
 // blocker says what keeps the run from making progress.

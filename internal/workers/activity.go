@@ -37,7 +37,7 @@ const (
 
 var stateNames = [states]string{onNothing: "idle", onQuota: "quota", onAPI: "api", onDatabase: "database"}
 
-// activity measures what an account's workers spend their time on. It is their quota.Observer too.
+// activity measures what an account's workers spend their time on.
 type activity struct {
 	mu      sync.Mutex
 	in      [steps]int // workers in each step
@@ -63,19 +63,12 @@ func (a *activity) enter(s step) (leave func()) {
 	return func() { a.update(func() { a.in[s]-- }) }
 }
 
-func (a *activity) Reserving() (done func()) { return a.enter(stepReserve) }
-
-func (a *activity) Waiting() (done func()) {
-	leave := a.enter(stepLimiter)
-	return func() {
-		leave()
-		a.update(func() { a.total.requests++ })
-	}
-}
+func (a *activity) requestSent() { a.update(func() { a.total.requests++ }) }
 
 // finished counts a batch's codes that need no further attempt.
 func (a *activity) finished(b *batch.Batch, result batch.Result) {
-	done, rechecks := float64(result.Checked()+result.Failed), 0.0
+	done := float64(result.Checked() + result.Failed)
+	rechecks := 0.0
 	for i := range b.Len() {
 		if b.Lane(i) == batch.Recheck {
 			rechecks++
@@ -99,12 +92,14 @@ func (a *activity) update(change func()) {
 	change()
 }
 
-// workersByState counts the workers in a queue as waiting for whatever the first of them waits for.
+// workersByState counts the workers by what they wait for. All workers in a queue count as waiting
+// for what the first of them waits for.
 func (a *activity) workersByState() (workers [states]int) {
-	claiming, limited := onDatabase, onQuota
+	claiming := onDatabase
 	if a.in[stepIdle] > 0 {
 		claiming = onNothing
 	}
+	limited := onQuota
 	if a.in[stepReserve] > 0 {
 		limited = onDatabase
 	}
@@ -113,7 +108,9 @@ func (a *activity) workersByState() (workers [states]int) {
 		workers[claiming] += a.in[stepClaim]
 	case a.in[stepLimiter] >= maxWaitingBatches:
 		workers[limited] += a.in[stepClaim]
-	} // Otherwise those workers are other accounts' now.
+	default:
+		// Other accounts are using those workers.
+	}
 	workers[limited] += a.in[stepLimiter]
 	workers[onAPI] += a.in[stepLookup] - a.in[stepLimiter]
 	workers[onDatabase] += a.in[stepFinish]
@@ -125,22 +122,29 @@ func (a *activity) now() (workers [states]int) {
 	return workers
 }
 
-// load covers the last loadWindow, but no time before the last idle second. So it
-// describes a run from its first seconds on, and a pause at once.
+// load returns what the workers did in the last loadWindow, but since the last idle second at most.
+// So it describes a run from its first seconds on, and a pause at once.
 func (a *activity) load() (load control.Load) {
 	a.update(func() {
-		now := a.total
-		if last := a.samples[len(a.samples)-1]; now.at.Sub(last.at) >= time.Second {
-			a.samples = slices.DeleteFunc(a.samples, func(t totals) bool { return now.at.Sub(t.at) > loadWindow && t != last })
-			lately := a.since(last)
-			if now.idle = lately.MostlyIdle() && lately.CodesPerSecond == 0; now.idle || last.idle {
-				a.samples = append(a.samples[:0], last)
-			}
-			a.samples = append(a.samples, now)
-		}
+		a.sample()
 		load = a.since(a.samples[0])
 	})
 	return load
+}
+
+// sample keeps the present totals, at most once a second, and drops the samples that load no longer covers.
+func (a *activity) sample() {
+	now := a.total
+	last := a.samples[len(a.samples)-1]
+	if now.at.Sub(last.at) < time.Second {
+		return
+	}
+	lately := a.since(last)
+	now.idle = lately.MostlyIdle() && lately.CodesPerSecond == 0
+	a.samples = slices.DeleteFunc(a.samples, func(t totals) bool {
+		return t != last && (now.idle || last.idle || now.at.Sub(t.at) > loadWindow)
+	})
+	a.samples = append(a.samples, now)
 }
 
 func (a *activity) since(then totals) control.Load {
@@ -155,9 +159,13 @@ func (a *activity) since(then totals) control.Load {
 	if all == 0 {
 		return control.Load{Idle: 1}
 	}
-	seconds, requests := a.total.at.Sub(then.at).Seconds(), a.total.requests-then.requests
+	seconds := a.total.at.Sub(then.at).Seconds()
+	requests := a.total.requests - then.requests
 	return control.Load{
-		Idle: spent[onNothing] / all, Quota: spent[onQuota] / all, API: spent[onAPI] / all, Database: spent[onDatabase] / all,
+		Idle:              spent[onNothing] / all,
+		Quota:             spent[onQuota] / all,
+		API:               spent[onAPI] / all,
+		Database:          spent[onDatabase] / all,
 		SentPerSecond:     requests / seconds,
 		CodesPerSecond:    (a.total.codes - then.codes) / seconds,
 		RechecksPerSecond: (a.total.rechecks - then.rechecks) / seconds,

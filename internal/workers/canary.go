@@ -28,7 +28,8 @@ func (l *batchLookup) verifyRegistry(ctx context.Context) error {
 	}
 	err = errNoCanary
 	for _, canary := range canaries {
-		if err = l.askCanary(ctx, canary); asRefusal(err, 1) == nil {
+		err = l.askCanary(ctx, canary)
+		if fault := asCodeFault(err, 1); fault == nil || !isRefusal(fault) {
 			break
 		}
 	}
@@ -65,11 +66,12 @@ func (l *batchLookup) askCanary(ctx context.Context, code string) error {
 
 // canaries returns up to maxCanaries codes. It prefers codes from outside the batch, and of different products.
 func (l *batchLookup) canaries(ctx context.Context) ([]string, error) {
-	candidates, err := l.queue.Passing(ctx)
+	candidates, err := l.registry.passing(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if last := l.lastAnswered.Load(); last != nil {
+	if last := l.registry.lastAnswered.Load(); last != nil {
+		// A code of this batch is no canary until this look-up has got its answer.
 		i := slices.IndexFunc(l.codes, func(c api.Code) bool { return c.CIS == *last })
 		if i < 0 || l.answers[i].Hash != 0 {
 			candidates = slices.Insert(candidates, 0, *last)
@@ -84,14 +86,23 @@ func (l *batchLookup) canaries(ctx context.Context) ([]string, error) {
 		// One of these codes may be the cause of the failure, so pick different ones each time.
 		rand.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 	}
+	return pickCanaries(candidates), nil
+}
+
+// pickCanaries returns the first maxCanaries candidates of different products.
+// If there are fewer products, it adds other candidates.
+func pickCanaries(candidates []string) []string {
 	var varied, rest []string
 	for _, code := range candidates {
 		if slices.ContainsFunc(varied, func(other string) bool { return cis.GTIN(other) == cis.GTIN(code) }) {
 			rest = append(rest, code)
-		} else if varied = append(varied, code); len(varied) == maxCanaries {
-			break
+			continue
+		}
+		varied = append(varied, code)
+		if len(varied) == maxCanaries {
+			return varied
 		}
 	}
-	varied = append(varied, rest...)
-	return varied[:min(len(varied), maxCanaries)], nil
+	picked := slices.Concat(varied, rest)
+	return picked[:min(len(picked), maxCanaries)]
 }

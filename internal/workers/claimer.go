@@ -22,7 +22,17 @@ const (
 
 // claimer decides which of an account's codes each worker takes next.
 type claimer struct {
-	*accountSession
+	queue  *batch.Queue
+	lanes  []batch.Lane
+	view   accountView
+	size   *batchSize
+	budget *runBudget
+	share  *workerShare
+	// wakerPolls is set if the session's waker looks for new codes, so that idle workers need not.
+	wakerPolls bool
+	activity   *activity
+	metrics    *metrics
+	faults     faultLog
 
 	// One worker waits in the queue urgent, so urgent codes are claimed even when all other workers are busy.
 	ordinary, urgent *claimQueue
@@ -39,13 +49,8 @@ type claimQueue struct {
 	claimCount int // guarded by first
 }
 
-func newClaimer(a *accountSession) *claimer {
-	newQueue := func(urgentOnly bool) *claimQueue {
-		return &claimQueue{urgentOnly: urgentOnly, first: make(chan struct{}, 1), wake: wait.NewSignal()}
-	}
-	c := &claimer{accountSession: a, ordinary: newQueue(a.session.opts.urgentOnly), urgent: newQueue(true), idle: wait.NewSignal()}
-	c.setDue(batch.Due{})
-	return c
+func newClaimQueue(urgentOnly bool) *claimQueue {
+	return &claimQueue{urgentOnly: urgentOnly, first: make(chan struct{}, 1), wake: wait.NewSignal()}
 }
 
 func (c *claimer) setDue(due batch.Due) { c.due.Store(&due) }
@@ -56,7 +61,9 @@ func (c *claimer) wakeWorkers() {
 }
 
 func (c *claimer) stateChanged(old, now *control.AccountState) {
-	if old.Breaker.IsOpen() && !now.Breaker.IsOpen() || len(old.Pauses) > 0 {
+	breakerClosed := old.Breaker.IsOpen() && !now.Breaker.IsOpen()
+	pauseMayHaveEnded := len(old.Pauses) > 0
+	if breakerClosed || pauseMayHaveEnded {
 		c.wakeWorkers()
 	}
 	if (old.OpenRun() == nil) != (now.OpenRun() == nil) {
@@ -64,26 +71,29 @@ func (c *claimer) stateChanged(old, now *control.AccountState) {
 	}
 }
 
-// next waits for a batch, and returns nil when ctx has ended. The claim itself uses the context
-// writing, which ends later: a cancelled commit may still succeed, and its codes would then have to wait for a rescue.
-func (c *claimer) next(ctx, writing context.Context, q *claimQueue) *batch.Batch {
+// next waits for a batch, and returns nil when ctx.claiming has ended. The claim itself uses ctx.writing,
+// which ends later: a cancelled commit may still succeed, and its codes would then have to wait for a rescue.
+func (c *claimer) next(ctx stages, q *claimQueue) *batch.Batch {
 	if q == c.ordinary { // The metrics count the urgent worker only while it has a batch.
 		defer c.activity.enter(stepClaim)()
 	}
 	select {
 	case q.first <- struct{}{}:
 		defer func() { <-q.first }()
-	case <-ctx.Done():
+	case <-ctx.claiming.Done():
 		return nil
 	}
-	for poll := minPoll; ctx.Err() == nil && c.acquireWorker(ctx, q); poll = min(2*poll, maxPoll) {
-		b, err := c.claim(writing, q)
+	for poll := minPoll; ctx.claiming.Err() == nil; poll = min(2*poll, maxPoll) {
+		if !c.acquireWorker(ctx.claiming, q) {
+			break
+		}
+		b, err := c.claim(ctx.writing, q)
 		if b != nil {
 			q.claimCount++
 			return b
 		}
 		c.share.release()
-		c.sleep(ctx, q, poll, err)
+		c.sleep(ctx.claiming, q, poll, err)
 	}
 	return nil
 }
@@ -102,10 +112,11 @@ func (c *claimer) sleep(ctx context.Context, q *claimQueue, limit time.Duration,
 	if q == c.ordinary && claimErr == nil {
 		defer c.activity.enter(stepIdle)()
 	}
-	c.logError(ctx, claimErr)
+	c.faults.note(ctx, claimErr)
 	c.idle.Raise()
-	if limit == maxPoll && claimErr == nil && c.due.Load().Since.IsZero() && c.session.waker.isUsed() {
-		limit = time.Hour // The waker polls.
+	noRunIsOpen := c.due.Load().Since.IsZero()
+	if c.wakerPolls && limit == maxPoll && claimErr == nil && noRunIsOpen {
+		limit = time.Hour
 	}
 	q.wake.Wait(ctx, limit)
 }
@@ -115,28 +126,31 @@ func (c *claimer) claim(ctx context.Context, q *claimQueue) (*batch.Batch, error
 	if len(want.Lanes) == 0 {
 		return nil, nil
 	}
-	if want.Size = c.session.budget.reserve(c.size.current()); want.Size == 0 {
+	want.Size = c.budget.reserve(c.size.current())
+	if want.Size == 0 {
 		return nil, nil
 	}
-	began, unused := time.Now(), want.Size
+	began := time.Now()
+	unused := want.Size
 	b, err := c.queue.Claim(ctx, want)
 	if b != nil {
 		unused -= b.Len()
 		c.metrics.claims.Observe(time.Since(began).Seconds())
 		c.metrics.sizes.Observe(float64(b.Len()))
 	}
-	c.session.budget.release(unused, batch.Result{})
+	c.budget.release(unused, batch.Result{})
 	return b, err
 }
 
 // want says from which lanes the next claim may take codes, and in what order.
 func (c *claimer) want(q *claimQueue) batch.Want {
-	state, urgentDelayed := c.state(), c.urgentDelays.Load() > 0
+	state := c.view.state()
+	urgentDelayed := c.urgentDelays.Load() > 0
 	if state.Breaker.IsOpen() || (urgentDelayed && q.urgentOnly) {
 		return batch.Want{}
 	}
 	want := batch.Want{UrgentOnly: q.urgentOnly, NoUrgent: urgentDelayed, Due: *c.due.Load()}
-	for _, lane := range c.session.opts.lanes {
+	for _, lane := range c.lanes {
 		if state.Paused(string(lane)) == nil && (lane == batch.New || !q.urgentOnly) {
 			want.Lanes = append(want.Lanes, lane)
 		}
@@ -144,8 +158,7 @@ func (c *claimer) want(q *claimQueue) batch.Want {
 	if q.claimCount%recheckFirstEvery == recheckFirstEvery-1 {
 		slices.Reverse(want.Lanes)
 	}
-	heartbeat := c.session.heartbeat
-	if from, to := heartbeat.state().Buckets(heartbeat.node.ID, c.account.Name); from < to {
+	if from, to := c.view.buckets(); from < to {
 		want.Owns = func(bucket int16) bool { return from <= bucket && bucket < to }
 	}
 	return want
@@ -167,7 +180,7 @@ func (c *claimer) delayUrgentClaims(b *batch.Batch) (release func()) {
 
 // done adds a batch's result to the run's budget, frees its worker, and wakes another.
 func (c *claimer) done(b *batch.Batch, result batch.Result) {
-	c.session.budget.release(b.Len(), result)
+	c.budget.release(b.Len(), result)
 	c.share.release()
 	c.ordinary.wake.Raise()
 }

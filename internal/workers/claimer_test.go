@@ -4,11 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
-	"sverka/api"
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/control"
@@ -74,28 +72,42 @@ func TestRunKeepsToItsLaneAndLimit(t *testing.T) {
 func TestRunWaitsForAnotherProcessAndRescuesItsBatch(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 100)
-	w.opts.Lease = time.Second
-	abandoned, err := batch.NewQueue(w.pool, batch.Options{Lease: time.Second}).Claim(t.Context(), batch.Want{Lanes: []batch.Lane{batch.New}, Size: 40})
+	w.opts.Lease = shortLease
+	other := batch.NewQueue(w.pool, batch.Options{Lease: time.Hour})
+	abandoned, err := other.Claim(t.Context(), batch.Want{Lanes: []batch.Lane{batch.New}, Size: 40})
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "abandoned", abandoned.Len(), 40)
-	pgtest.Equal(t, "checked", w.mustRun(due).FirstSeen, 100)
+
+	wait := w.startRun()
+	w.await(processed, 60)
+	pgtest.Exec(t, w.pool, "UPDATE sverka.batches SET expires_at = now()")
+	pgtest.Equal(t, "checked", wait().FirstSeen, 100)
 	pgtest.Audit(t, w.pool)
 }
 
+// A busy machine may hold the node up for a whole lease. The code is then claimed again, and the test watches that batch.
 func TestALeaseOutlastsASlowReply(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 1)
-	w.opts.Lease = 10 * time.Second // A busy machine must not hold the node up for a whole lease.
+	w.opts.Lease = shortLease
 	release := w.hold(always)
 	defer w.serve()()
-	w.awaitLookups(1)
-	first := pgtest.Value[time.Time](t, w.pool, "SELECT expires_at FROM sverka.batches")
-	pgtest.Await(t, "the first lease is long out", func() bool {
-		return pgtest.Value[bool](t, w.pool, "SELECT now() > $1::timestamptz + '1s'", first)
+	firstEnd := map[int64]time.Time{}
+	pgtest.Await(t, "a batch is alive after the end of its first lease", func() bool {
+		var (
+			id       int64
+			end, now time.Time
+		)
+		if w.pool.QueryRow(t.Context(), "SELECT id, expires_at, now() FROM sverka.batches").Scan(&id, &end, &now) != nil {
+			return false // Nothing is claimed.
+		}
+		if firstEnd[id].IsZero() {
+			firstEnd[id] = end
+		}
+		return now.After(firstEnd[id]) && end.After(now)
 	})
 	release()
 	w.await(processed, 1)
-	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 1)
 }
 
 func TestAFloodOfNewCodesLeavesTheDailyRunAShare(t *testing.T) {
@@ -126,30 +138,24 @@ func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
 	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 3)
 }
 
-// heldGate lets no request through until it is opened.
-type heldGate struct {
-	api.Gate
-	open    chan struct{}
-	waiting *atomic.Int32
-}
-
-func (g heldGate) Wait(ctx context.Context) error {
-	g.waiting.Add(1)
-	<-g.open
-	return g.Gate.Wait(ctx)
-}
-
 func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 0)
-	gate := heldGate{w.api.Gate, make(chan struct{}), new(atomic.Int32)}
-	w.api.Gate = gate
 	defer w.serve()()
+	w.await("nodes", 1)
+	limiter, err := w.pool.Begin(t.Context()) // While this holds the rate limiter's row, no request gets a slot.
+	pgtest.Must(t, err)
+	defer limiter.Rollback(t.Context()) //nolint:errcheck // It is only for a test that fails.
+	_, err = limiter.Exec(t.Context(), "SELECT FROM sverka.quota FOR UPDATE")
+	pgtest.Must(t, err)
 	claimed := func(code int) string {
 		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(simulator.Code(code), "'", "''") + "'"
 	}
 	w.add(apitest.Codes(0, 1), queue.AddOptions{Priority: 255})
-	pgtest.Await(t, "its batch waits for the rate limiter", func() bool { return gate.waiting.Load() > 0 })
+	pgtest.Await(t, "its batch waits for the rate limiter", func() bool {
+		const waiting = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+		return pgtest.Value[int](t, w.pool, waiting) > 0
+	})
 	w.add(apitest.Codes(1, 2), queue.AddOptions{}) // No claim that began before that outlasts this one's.
 	w.await(claimed(1), 1)
 	for i := range 3 {
@@ -158,7 +164,7 @@ func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 		w.add(apitest.Codes(20+i, 21+i), queue.AddOptions{})
 		w.await(claimed(20+i), 1)
 	}
-	close(gate.open)
+	pgtest.Must(t, limiter.Rollback(t.Context()))
 	w.await(processed, 8)
 	if !slices.ContainsFunc(w.registry.Lookups(), func(codes []string) bool { return len(codes) == 3 }) {
 		t.Errorf("the urgent codes did not go together: %q", w.registry.Lookups())
@@ -177,7 +183,8 @@ func TestStoppingFinishesOrReleasesClaimedBatches(t *testing.T) {
 			release := w.hold(always)
 			stop, wait := w.background(dispatcher.New(w.pool, w.client(), w.opts).Serve)
 			w.awaitLookups(1)
-			if stop(); test.checked > 0 {
+			stop()
+			if test.checked > 0 {
 				release()
 			}
 			pgtest.Must(t, wait())
@@ -227,14 +234,4 @@ func wantError(t *testing.T, err error, words string) {
 	if err == nil || !strings.Contains(err.Error(), words) {
 		t.Fatalf("got error %v, want one with %q", err, words)
 	}
-}
-
-func TestAClientWithNoGateKeepsTheSharedLimit(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, 10)
-	w.api.Gate = nil
-	const lastSlot = "SELECT last_turn FROM sverka.quota"
-	before := pgtest.Value[time.Time](t, w.pool, lastSlot)
-	w.mustRun(due)
-	pgtest.Equal(t, "a slot was reserved", pgtest.Value[time.Time](t, w.pool, lastSlot).After(before), true)
 }

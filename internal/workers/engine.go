@@ -1,50 +1,26 @@
 // Package workers checks codes against the registry. Each worker claims a batch, asks about its
 // codes and writes the answers. Around them, the package starts the daily runs, rescues the
 // batches of dead processes, and decides what a failed request means.
+//
+// An Engine lasts as long as its process. Each call of Serve, Run or Assist is a session, which has
+// an accountSession for each account. newAccountSession shows how the parts are connected.
 package workers
 
 import (
 	"context"
 	"log/slog"
 	"sync/atomic"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"sverka/batch"
 	"sverka/internal/account"
-	"sverka/internal/calendar"
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/internal/quota"
-	"sverka/internal/quota/memory"
 )
-
-// Engine works on the codes in one database, beside any number of others.
-type Engine struct {
-	pool     *pgxpool.Pool
-	accounts []*accountWorkers
-	settings config.Config
-	host     string // if set, the host that the database's history must come from
-	nodeID   int64  // the id of this process in the table nodes, or 0
-	library  bool
-	reload   atomic.Pointer[control.Reload]
-	memory   *memory.Budget
-	metrics  *metrics
-	log      *slog.Logger
-}
-
-// accountWorkers is an Engine's part for one account.
-type accountWorkers struct {
-	*Engine
-	account  *account.Account
-	queue    *batch.Queue
-	activity *activity
-	outcomes outcomeMetrics
-	log      *slog.Logger
-}
 
 // Options describe an Engine.
 type Options struct {
@@ -62,41 +38,90 @@ type Options struct {
 	Metrics prometheus.Registerer
 }
 
+// Engine works on the codes in one database, beside any number of others.
+type Engine struct {
+	pool     *pgxpool.Pool
+	settings settings
+	accounts []accountWork
+	reload   atomic.Pointer[control.Reload]
+	memory   *memoryBudget
+	metrics  *metrics
+	faults   faultLog
+	log      *slog.Logger
+}
+
+// accountWork is what an Engine keeps for one account from session to session.
+type accountWork struct {
+	account  *account.Account
+	queue    *batch.Queue
+	activity *activity
+	outcomes outcomeMetrics
+}
+
 // New returns the workers of the accounts, on a database whose schema is up to date.
 func New(opts Options, accounts ...*account.Account) *Engine {
-	c := opts.Settings
-	d := &Engine{pool: opts.Pool, settings: c, host: opts.Host, nodeID: opts.NodeID, library: opts.Library, memory: memory.NewBudget(), log: opts.Log}
+	e := &Engine{pool: opts.Pool, settings: settingsOf(opts), memory: newMemoryBudget(), log: opts.Log}
 	for _, a := range accounts {
-		queue := batch.NewQueue(d.pool, batch.Options{Account: a.Name, Lease: c.Dispatcher.Lease, Backoff: c.Retry.Backoff, Attempts: c.Retry.Attempts})
-		d.accounts = append(d.accounts, &accountWorkers{d, a, queue, newActivity(), newOutcomeMetrics(a.Metrics), a.Log})
+		queueOptions := e.settings.queue
+		queueOptions.Account = a.Name
+		e.accounts = append(e.accounts, accountWork{
+			account:  a,
+			queue:    batch.NewQueue(e.pool, queueOptions),
+			activity: newActivity(),
+			outcomes: newOutcomeMetrics(a.Metrics),
+		})
 	}
-	d.reload.Store(new(control.Reload))
-	d.metrics = newMetrics(opts.Metrics, d.workersByState)
-	return d
+	e.reload.Store(new(control.Reload))
+	e.metrics = newMetrics(opts.Metrics, e.workersByState)
+	e.faults = faultLog{log: opts.Log, count: e.metrics.faults}
+	return e
 }
 
 // ReportReload has the next heartbeat tell the other processes how a reload went.
-func (d *Engine) ReportReload(result control.Reload) { d.reload.Store(&result) }
+func (e *Engine) ReportReload(result control.Reload) { e.reload.Store(&result) }
 
 // Serve works until ctx ends: on new codes as they come, and on the known ones in daily runs.
-// It calls started, unless that is nil, when its node is listed and has its buckets.
-// Once it has started, no fault of the database or the registry ends it. A migration by a later release does.
-func (d *Engine) Serve(ctx context.Context, started func()) error {
-	if err := d.prepare(ctx); err != nil {
+// It calls started, unless that is nil, when its node is listed and has its buckets. From then on,
+// no fault of the database or the registry ends it. A migration by a later release does.
+func (e *Engine) Serve(ctx context.Context, started func()) error {
+	if err := e.prepare(ctx); err != nil {
 		return err
 	}
-	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New, batch.Recheck}, daemon: true, started: started, outlastFaults: true, grace: d.settings.Dispatcher.Grace})
-	return s.work(ctx, func(ctx context.Context, a *accountSession) error { return (&scheduler{accountSession: a}).run(ctx) })
+	s := e.newSession(sessionOptions{
+		lanes:         []batch.Lane{batch.New, batch.Recheck},
+		serving:       true,
+		outlastFaults: true,
+		grace:         e.settings.grace,
+		started:       started,
+	})
+	return s.work(ctx, func(ctx context.Context, a *accountSession) error {
+		sch := scheduler{
+			daily:    e.dailyRunsOf(a.account.Name),
+			interval: e.settings.lease.progressInterval(e.settings.lease.heartbeatInterval(), len(e.accounts)),
+			queue:    a.queue,
+			claimer:  a.claimer,
+			view:     a.view,
+			faults:   e.faults,
+			log:      a.account.Log,
+		}
+		sch.run(ctx)
+		return nil
+	})
 }
 
 // Assist works on urgent codes alone until ctx ends, and then releases the batches that it holds.
 // It is for a process that needs answers while no daemon leads. It calls started as Serve does. Like Run,
 // it fails at once on a refusal that waiting cannot fix, unless it has other accounts to work for.
-func (d *Engine) Assist(ctx context.Context, started func()) error {
-	if err := d.prepare(ctx); err != nil {
+func (e *Engine) Assist(ctx context.Context, started func()) error {
+	if err := e.prepare(ctx); err != nil {
 		return err
 	}
-	s := d.newSession(sessionOptions{lanes: []batch.Lane{batch.New}, urgentOnly: true, started: started, outlastFaults: len(d.accounts) > 1})
+	s := e.newSession(sessionOptions{
+		lanes:         []batch.Lane{batch.New},
+		urgentOnly:    true,
+		outlastFaults: len(e.accounts) > 1,
+		started:       started,
+	})
 	return s.work(ctx, func(ctx context.Context, _ *accountSession) error {
 		<-ctx.Done()
 		return nil
@@ -104,24 +129,47 @@ func (d *Engine) Assist(ctx context.Context, started func()) error {
 }
 
 // prepare ties the database to the registry's host, and registers the accounts.
-func (d *Engine) prepare(ctx context.Context) error {
-	if d.host != "" {
-		if err := control.BindHost(ctx, d.pool, d.host, ""); err != nil {
-			return err
-		}
+func (e *Engine) prepare(ctx context.Context) error {
+	if err := e.bindHost(ctx); err != nil {
+		return err
 	}
-	return postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { quota.Register(tx, d.settings.AccountNames()) })
+	var names []string
+	for _, a := range e.accounts {
+		names = append(names, a.account.Name)
+	}
+	return postgres.Send(ctx, e.pool, func(tx *postgres.Tx) { quota.Register(tx, names) })
 }
 
-// anyQueue is for the work that concerns all accounts, and that any queue does.
-func (d *Engine) anyQueue() *batch.Queue { return d.accounts[0].queue }
+// bindHost ties the database to the registry's host. Until the first answer is stored, that may replace
+// another host, which stops the nodes that ask it. A library's workers never stop other nodes in that way.
+func (e *Engine) bindHost(ctx context.Context) error {
+	host := e.settings.host
+	if host == "" {
+		return nil
+	}
+	if e.settings.library {
+		state, err := control.Read(ctx, e.pool)
+		if err != nil {
+			return err
+		}
+		if len(state.Nodes) > 0 && state.Host != "" && state.Host != host {
+			return &control.HostError{Known: state.Host, Given: host}
+		}
+	}
+	return control.BindHost(ctx, e.pool, host, "")
+}
+
+func (e *Engine) dailyRunsOf(account string) dailyRuns {
+	return dailyRuns{pool: e.pool, account: account, timetable: e.settings.timetable, lease: e.settings.lease}
+}
 
 // workersByState adds up the accounts' workers. A worker is idle only if no account uses it.
-func (d *Engine) workersByState() (workers [states]int) {
-	unused := d.settings.Dispatcher.Workers
-	for _, a := range d.accounts {
+func (e *Engine) workersByState() (workers [states]int) {
+	unused := e.settings.workers
+	for _, a := range e.accounts {
 		for state, n := range a.activity.now() {
-			if workers[state] += n; state != onNothing {
+			workers[state] += n
+			if state != onNothing {
 				unused -= n
 			}
 		}
@@ -129,37 +177,3 @@ func (d *Engine) workersByState() (workers [states]int) {
 	workers[onNothing] = max(0, min(workers[onNothing], unused))
 	return workers
 }
-
-// heartbeatInterval is how often a node reads the shared state and looks at its run.
-func (d *Engine) heartbeatInterval() time.Duration {
-	return min(d.renewalInterval(), time.Second)
-}
-
-// progressInterval is how often each account looks at its run, given the interval for a single account.
-// With many accounts, those looks would otherwise slow the run down.
-func (d *Engine) progressInterval(single time.Duration) time.Duration {
-	const maxFactor = 5
-	return min(single*time.Duration(min(len(d.accounts), maxFactor)), d.renewalInterval())
-}
-
-// renewalInterval leaves time for two renewals of a lease to fail.
-func (d *Engine) renewalInterval() time.Duration { return d.settings.Dispatcher.Lease / 3 }
-
-// withShortTimeout is for statements that never wait for a bucket's lock, and are of no use once a lease has run out.
-func (d *Engine) withShortTimeout(ctx context.Context) context.Context {
-	return postgres.WithStatementTimeout(ctx, max(d.renewalInterval(), 2*time.Second))
-}
-
-// logError logs a database error after which the work is tried again. An error that only comes
-// from ctx having ended is left out, and so is a newer schema, on which the heartbeat ends the work.
-func (d *Engine) logError(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil && !postgres.IsNewerSchema(err) {
-		d.metrics.faults.Inc()
-		d.log.Warn("database fault; trying again", "error", err)
-	}
-}
-
-// today returns the start of the day that holds now, in recheck.timezone.
-func (d *Engine) today(now time.Time) time.Time { return calendar.DayOf(d.inZone(now)) }
-
-func (d *Engine) inZone(t time.Time) time.Time { return t.In(d.settings.Recheck.Timezone.Location) }

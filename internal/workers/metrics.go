@@ -27,11 +27,13 @@ func newMetrics(r prometheus.Registerer, workers func() [states]int) *metrics {
 		claims:   histogram("sverka_claim_duration_seconds", "Time of a claim that found codes.", seconds...),
 		finishes: histogram("sverka_finish_duration_seconds", "Time to write a batch's outcomes.", seconds...),
 		sizes:    histogram("sverka_batch_size_codes", "Codes in a claimed batch.", 1, 10, 50, 100, 250, 500, 750, 999, 1000),
-		renewals: with.NewCounterVec(prometheus.CounterOpts{Name: "sverka_lease_renewals_total", Help: "Renewals of batches' leases."}, []string{"result"}),
-		faults:   counter("sverka_database_faults_total", "Failed transactions of the workers and their node."),
-		rescued:  counter("sverka_rescued_codes_total", "Codes put back because their lease had run out."),
-		frozen:   counter("sverka_frozen_transactions_ended_total", "Transactions of frozen processes that this node ended."),
-		buckets:  with.NewGauge(prometheus.GaugeOpts{Name: "sverka_node_buckets", Help: "Buckets that this node owns."}),
+		renewals: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "sverka_lease_renewals_total", Help: "Renewals of batches' leases.",
+		}, []string{"result"}),
+		faults:  counter("sverka_database_faults_total", "Failed transactions of the workers and their node."),
+		rescued: counter("sverka_rescued_codes_total", "Codes put back because their lease had run out."),
+		frozen:  counter("sverka_frozen_transactions_ended_total", "Transactions of frozen processes that this node ended."),
+		buckets: with.NewGauge(prometheus.GaugeOpts{Name: "sverka_node_buckets", Help: "Buckets that this node owns."}),
 	}
 	m.renewals.WithLabelValues("ok")
 	m.renewals.WithLabelValues("failed")
@@ -44,10 +46,12 @@ func newMetrics(r prometheus.Registerer, workers func() [states]int) *metrics {
 }
 
 // outcomeMetrics count what became of one account's codes.
-type outcomeMetrics struct{ *prometheus.CounterVec }
+type outcomeMetrics struct{ codes *prometheus.CounterVec }
 
 func newOutcomeMetrics(r prometheus.Registerer) outcomeMetrics {
-	m := outcomeMetrics{promauto.With(r).NewCounterVec(prometheus.CounterOpts{Name: "sverka_outcomes_total", Help: "What became of claimed codes."}, []string{"outcome"})}
+	m := outcomeMetrics{promauto.With(r).NewCounterVec(prometheus.CounterOpts{
+		Name: "sverka_outcomes_total", Help: "What became of claimed codes.",
+	}, []string{"outcome"})}
 	m.count(batch.Result{})
 	return m
 }
@@ -57,7 +61,7 @@ func (m outcomeMetrics) count(r batch.Result) {
 		"first_seen": r.FirstSeen, "unchanged": r.Unchanged, "changed": r.Changed,
 		"retried": r.Retried, "failed": r.Failed, "released": r.Released,
 	} {
-		m.WithLabelValues(outcome).Add(float64(n))
+		m.codes.WithLabelValues(outcome).Add(float64(n))
 	}
 }
 

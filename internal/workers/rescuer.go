@@ -2,24 +2,35 @@ package workers
 
 import (
 	"context"
+	"log/slog"
+	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
+	"sverka/batch"
 	"sverka/internal/wait"
 )
 
-// rescuer puts the codes of dead and frozen workers back in their queues, once their lease has run out.
+// rescuer puts the codes of dead and frozen workers back in their queues, for all accounts. Each
+// batch stores the end of its own lease, so this process's lease decides only how often it looks.
 type rescuer struct {
-	*Engine
-	waker *waker
+	queue    *batch.Queue
+	interval time.Duration
+	wake     func() // wakes the idle workers
+	rescued  prometheus.Counter
+	faults   faultLog
+	log      *slog.Logger
 }
 
 func (r rescuer) run(ctx context.Context) {
-	for ok := true; ok; ok = wait.For(ctx, r.renewalInterval()) {
-		rescued, err := r.anyQueue().Rescue(ctx)
-		r.logError(ctx, err)
+	for ctx.Err() == nil {
+		rescued, err := r.queue.Rescue(ctx)
+		r.faults.note(ctx, err)
 		if rescued > 0 {
-			r.metrics.rescued.Add(float64(rescued))
+			r.rescued.Add(float64(rescued))
 			r.log.Warn("rescued codes whose lease had run out", "codes", rescued)
-			r.waker.codesQueued()
+			r.wake()
 		}
+		wait.For(ctx, r.interval)
 	}
 }

@@ -11,6 +11,12 @@ import (
 	"sverka/internal/control"
 )
 
+const (
+	defaultPatience = 15 * time.Minute
+	// runProgressInterval is how often a run for a single account looks at its progress.
+	runProgressInterval = 500 * time.Millisecond
+)
+
 // RunOptions say what one Run works on.
 type RunOptions struct {
 	// Lanes are both by default.
@@ -37,66 +43,67 @@ func (o RunOptions) lanes() []batch.Lane {
 // on a refusal that waiting cannot fix.
 //
 // The result counts this call's own work, also after an error.
-func (d *Engine) Run(ctx context.Context, opts RunOptions) (batch.Result, error) {
-	r, err := d.newRun(ctx, opts)
+func (e *Engine) Run(ctx context.Context, opts RunOptions) (batch.Result, error) {
+	if err := e.prepare(ctx); err != nil {
+		return batch.Result{}, err
+	}
+	state, err := control.Read(ctx, e.pool)
 	if err != nil {
 		return batch.Result{}, err
 	}
-	err = r.work(ctx, func(ctx context.Context, a *accountSession) error { return r.byAccount[a].watch(ctx) })
-	result, _ := r.reportProgress()
-	for _, part := range r.byAccount {
-		if !part.done {
-			err = cmp.Or(err, context.Cause(ctx))
+	s := e.newSession(sessionOptions{lanes: opts.lanes(), grace: e.settings.grace})
+	s.budget.limit = max(0, opts.Limit)
+	progress := &runProgress{budget: s.budget, tell: opts.Progress}
+
+	runs := map[*accountSession]*accountRun{}
+	for _, a := range s.accounts {
+		runs[a] = &accountRun{
+			daily:         e.dailyRunsOf(a.account.Name),
+			patience:      cmp.Or(opts.Patience, defaultPatience),
+			interval:      e.settings.lease.progressInterval(runProgressInterval, len(s.accounts)),
+			queue:         a.queue,
+			claimer:       a.claimer,
+			view:          a.view,
+			partsAnswered: a.registry.partsAnswered.Load,
+			progress:      progress,
+			faults:        e.faults,
+		}
+		due, err := runs[a].begin(ctx, opts, state.Now)
+		if err != nil {
+			return batch.Result{}, err
+		}
+		progress.total += due
+	}
+	if opts.Limit > 0 {
+		progress.total = min(progress.total, opts.Limit)
+	}
+
+	err = s.work(ctx, func(ctx context.Context, a *accountSession) error { return runs[a].watch(ctx) })
+	result, _ := progress.report()
+	for _, run := range runs {
+		if !run.done {
+			return result, cmp.Or(err, context.Cause(ctx))
 		}
 	}
 	return result, err
 }
 
-// A run is a session that ends when the codes that were due at its start are done.
-type run struct {
-	*session
-	RunOptions
-	byAccount map[*accountSession]*accountRun
-	total     int
-	reporting sync.Mutex // held while Progress is called
+// runProgress tells a run's caller how far all its accounts have come.
+type runProgress struct {
+	budget *runBudget
+	tell   func(done, total int) // may be nil
+	total  int
+	mu     sync.Mutex // held while tell is called
 }
 
-func (d *Engine) newRun(ctx context.Context, opts RunOptions) (*run, error) {
-	opts.Patience = cmp.Or(opts.Patience, 15*time.Minute)
-	if err := d.prepare(ctx); err != nil {
-		return nil, err
-	}
-	state, err := control.Read(ctx, d.pool)
-	if err != nil {
-		return nil, err
-	}
-	lanes := opts.lanes()
-	r := &run{session: d.newSession(sessionOptions{lanes: lanes, grace: d.settings.Dispatcher.Grace}), RunOptions: opts, byAccount: map[*accountSession]*accountRun{}}
-	for _, a := range r.parts {
-		plan, err := planAt(ctx, d.pool, PlanOptions{Run: opts, Account: a.account.Name, Timezone: d.settings.Recheck.Timezone.Location}, state.Now)
-		if err != nil {
-			return nil, err
-		}
-		r.byAccount[a], r.total = &accountRun{accountSession: a, run: r, left: plan.backlogs}, r.total+plan.New+plan.Recheck
-		if i := slices.Index(lanes, batch.Recheck); i >= 0 {
-			if err := r.byAccount[a].openRecheck(ctx, plan.backlogs[i], plan.Recheck); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if opts.Limit > 0 {
-		r.budget.limit, r.total = opts.Limit, min(r.total, opts.Limit)
-	}
-	return r, nil
-}
-
-// reportProgress returns the results so far, and whether they have reached the run's limit.
-func (r *run) reportProgress() (result batch.Result, spent bool) {
-	r.reporting.Lock()
-	defer r.reporting.Unlock()
-	result, spent = r.budget.total()
-	if done := result.Checked() + result.Failed; r.Progress != nil {
-		r.Progress(done, max(done, r.total))
+// report tells the caller of the results so far. It returns them, and whether they have reached the run's limit.
+func (p *runProgress) report() (result batch.Result, spent bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	result, spent = p.budget.total()
+	if p.tell != nil {
+		done := result.Checked() + result.Failed
+		p.tell(done, max(done, p.total))
 	}
 	return result, spent
 }

@@ -2,65 +2,62 @@ package workers
 
 import (
 	"context"
+	"log/slog"
+	"time"
 
 	"sverka/batch"
 	"sverka/internal/control"
-	"sverka/internal/queue"
 )
 
-// scheduler starts each of an account's daily runs when its time has come, and lets the workers take the codes of
-// the open run, whichever node started it.
+// scheduler starts each of an account's daily runs when its time has come. It lets the workers take
+// the codes of the open run, whichever node started it.
 type scheduler struct {
-	*accountSession
+	daily    dailyRuns
+	interval time.Duration // between its looks at the run
+	queue    *batch.Queue
+	claimer  *claimer
+	view     accountView
+	faults   faultLog
+	log      *slog.Logger
+
 	joined int64 // the id of the run that the workers take codes of, or 0
 }
 
-func (s *scheduler) run(ctx context.Context) error {
-	if s.settings.Recheck.Schedule.Schedule == nil {
+// run returns when ctx has ended.
+func (s *scheduler) run(ctx context.Context) {
+	if s.daily.timetable.schedule == nil {
 		<-ctx.Done()
-		return nil
+		return
 	}
-	for ok := true; ok; ok = s.claimer.idle.Wait(ctx, s.progressInterval(s.heartbeatInterval())) {
-		state := s.state()
-		s.logError(ctx, s.startIfDue(ctx, state))
-		switch run := state.OpenRun(); {
+	for ctx.Err() == nil {
+		state := s.view.state()
+		s.faults.note(ctx, s.startIfDue(ctx, state))
+		run := state.OpenRun()
+		switch {
 		case run == nil:
 			s.leave(state.Run)
 		case run.ID != s.joined:
-			s.logError(ctx, s.join(ctx, run))
+			s.faults.note(ctx, s.join(ctx, run))
 		default:
-			s.logError(ctx, s.recordProgress(ctx, run))
+			s.faults.note(ctx, s.recordProgress(ctx, run))
 		}
+		s.claimer.idle.Wait(ctx, s.interval)
 	}
-	return nil
 }
 
-// startIfDue opens a run for the latest time of the schedule that has had none. That may be this
-// second, or a time that passed while every node was down.
 func (s *scheduler) startIfDue(ctx context.Context, state *control.AccountState) error {
-	recheck, today := s.settings.Recheck, s.today(state.Now)
-	if open := state.OpenRun(); open != nil && !open.Day.Before(today) {
+	run, isDue := s.daily.timetable.dueRun(state)
+	if !isDue {
 		return nil
 	}
-	after := recheck.Schedule.Start(today)
-	if state.LastScheduled != nil {
-		after = s.inZone(*state.LastScheduled)
-	}
-	at := recheck.Schedule.Latest(after, state.Now)
-	if at.IsZero() {
-		return nil
-	}
-	run := control.Run{Account: s.account.Name, ScheduledFor: &at, Day: today, Deadline: at.Add(recheck.Window)}
-	if state.LastScheduled == nil {
-		run.Deadline = state.Now.Add(recheck.Window) // The first run of a new schedule is not late.
-	}
-	defer s.session.heartbeat.beatSoon()
-	return run.Start(ctx, s.pool)
+	defer s.view.refreshSoon()
+	return run.Start(ctx, s.daily.pool)
 }
 
+// join lets the workers take the run's codes.
 func (s *scheduler) join(ctx context.Context, run *control.Run) error {
 	backlog := s.backlogOf(run)
-	if _, err := queue.RetryTransientErrors(ctx, s.pool, s.account.Name, run.Day); err != nil {
+	if err := s.daily.retryErrors(ctx, run.Day); err != nil {
 		return err
 	}
 	if run.Due == nil {
@@ -68,18 +65,18 @@ func (s *scheduler) join(ctx context.Context, run *control.Run) error {
 		if err != nil {
 			return err
 		}
-		if err := run.SetDue(ctx, s.pool, due); err != nil {
+		if err := run.SetDue(ctx, s.daily.pool, due); err != nil {
 			return err
 		}
 	}
-	s.log.Info("daily run under way", "run", run.ID, "deadline", s.inZone(run.Deadline))
+	s.log.Info("daily run under way", "run", run.ID, "deadline", run.Deadline.In(s.daily.timetable.zone))
 	s.joined = run.ID
 	s.claimer.setDue(backlog.Due)
 	s.claimer.wakeWorkers()
 	return nil
 }
 
-// leave is called while no run is open. The last one is nil if there has been none.
+// leave stops the re-checks, as no run is open. The last run is nil if there has been none.
 func (s *scheduler) leave(last *control.Run) {
 	s.claimer.setDue(batch.Due{})
 	if s.joined != 0 && last != nil {
@@ -88,18 +85,19 @@ func (s *scheduler) leave(last *control.Run) {
 	s.joined = 0
 }
 
-// recordProgress also ends the run once nothing of it is left.
+// recordProgress updates the run's counts, and ends the run once nothing of it is left.
 func (s *scheduler) recordProgress(ctx context.Context, run *control.Run) error {
 	complete, err := s.queue.Cleared(ctx, s.backlogOf(run))
 	if err != nil {
 		return err
 	}
 	if complete {
-		defer s.session.heartbeat.beatSoon()
+		defer s.view.refreshSoon()
 	}
-	return run.RecordProgress(ctx, s.pool, s.settings.Dispatcher.Lease, complete)
+	return s.daily.recordProgress(ctx, run, complete)
 }
 
 func (s *scheduler) backlogOf(run *control.Run) batch.Backlog {
-	return batch.Backlog{Lane: batch.Recheck, At: run.StartedAt, Due: batch.Due{Since: s.inZone(run.Day)}}
+	day := run.Day.In(s.daily.timetable.zone)
+	return batch.Backlog{Lane: batch.Recheck, At: run.StartedAt, Due: batch.Due{Since: day}}
 }

@@ -1,17 +1,24 @@
 package workers
 
-import "sync"
+import (
+	"log/slog"
+	"sync"
+)
 
 // successesToGrow is how many batches must succeed for the size to grow by a quarter.
 const successesToGrow = 3
 
 // batchSize shrinks when a batch is too large for the registry, and grows back as batches succeed.
 type batchSize struct {
+	log *slog.Logger
+
 	mu                   sync.Mutex
 	size, max, successes int
 }
 
-func newBatchSize(size int) *batchSize { return &batchSize{size: size, max: size} }
+func newBatchSize(size int, log *slog.Logger) *batchSize {
+	return &batchSize{size: size, max: size, log: log}
+}
 
 func (s *batchSize) current() int {
 	s.mu.Lock()
@@ -26,15 +33,18 @@ func (s *batchSize) succeeded(n int) {
 	if n < s.size {
 		return
 	}
-	if s.successes++; s.successes == successesToGrow {
-		s.size, s.successes = min(s.max, s.size+s.size/4+1), 0
+	s.successes++
+	if s.successes == successesToGrow {
+		s.size = min(s.max, s.size+s.size/4+1)
+		s.successes = 0
 	}
 }
 
-// shrink halves the size that failed, and returns the new size. Workers that fail together halve it once.
-func (s *batchSize) shrink(failed int) int {
+// shrink halves the size that failed. Workers that fail together halve it once.
+func (s *batchSize) shrink(failed int, cause error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.size, s.successes = max(1, min(s.size, failed/2)), 0
-	return s.size
+	s.size = max(1, min(s.size, failed/2))
+	s.successes = 0
+	s.log.Warn("sending smaller batches", "size", s.size, "cause", cause)
 }

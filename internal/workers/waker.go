@@ -2,7 +2,8 @@ package workers
 
 import (
 	"context"
-	"slices"
+
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/queue"
 	"sverka/internal/wait"
@@ -11,30 +12,32 @@ import (
 // waker wakes the idle workers of the accounts that have waiting codes. It polls for all accounts
 // with one statement, so that many idle accounts cost no more than one. A single account polls for itself.
 type waker struct {
-	*session
-	queued wait.Signal
+	pool     *pgxpool.Pool
+	claimers map[string]*claimer // by account
+	queued   wait.Signal
+	faults   faultLog
 }
 
-func newWaker(s *session) *waker { return &waker{s, wait.NewSignal()} }
-
-func (w *waker) isUsed() bool { return len(w.parts) > 1 }
+func (w *waker) polls() bool { return len(w.claimers) > 1 }
 
 // codesQueued is called when some account may have new work.
 func (w *waker) codesQueued() {
-	if w.isUsed() {
+	if w.polls() {
 		w.queued.Raise()
-	} else {
-		w.parts[0].claimer.wakeWorkers()
+		return
+	}
+	for _, c := range w.claimers {
+		c.wakeWorkers()
 	}
 }
 
 func (w *waker) run(ctx context.Context) {
-	for w.isUsed() && w.queued.Wait(ctx, maxPoll) {
+	for w.polls() && w.queued.Wait(ctx, maxPoll) {
 		waiting, err := queue.AccountsWithWaiting(ctx, w.pool)
-		w.logError(ctx, err)
-		for _, a := range w.parts {
-			if slices.Contains(waiting, a.account.Name) {
-				a.claimer.wakeWorkers()
+		w.faults.note(ctx, err)
+		for _, account := range waiting {
+			if c := w.claimers[account]; c != nil {
+				c.wakeWorkers()
 			}
 		}
 	}

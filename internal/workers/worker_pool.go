@@ -69,30 +69,40 @@ func (s *workerShare) acquireExtra() { s.pool.update(func() { s.held++ }) }
 
 func (s *workerShare) release() { s.pool.update(func() { s.held-- }) }
 
-// beginLookup returns the function to call with the time that the reply took, or with 0 if none came.
-func (s *workerShare) beginLookup() (end func(replyTook time.Duration)) {
-	s.pool.update(func() { s.beginRequest(&s.lookingUp, 1) })
-	return func(replyTook time.Duration) {
-		s.pool.update(func() {
-			if s.lookingUp--; replyTook > 0 {
-				s.progressAt, s.pool.replyTook = time.Now(), replyTook
-			}
-		})
-	}
+// beginLookup records that the look-up of a batch has started.
+func (s *workerShare) beginLookup() {
+	s.pool.update(func() {
+		s.beginRequest()
+		s.lookingUp++
+	})
 }
 
-// beginWait spans a wait for the rate limiter.
-func (s *workerShare) beginWait() (end func()) {
-	s.pool.update(func() { s.waiting++ })
-	return func() { s.pool.update(func() { s.beginRequest(&s.waiting, -1) }) }
+func (s *workerShare) endLookup() { s.pool.update(func() { s.lookingUp-- }) }
+
+// replied records that a reply has come, and how long it took.
+func (s *workerShare) replied(took time.Duration) {
+	s.pool.update(func() {
+		s.progressAt = time.Now()
+		s.pool.replyTook = took
+	})
 }
 
-// beginRequest makes a change to a count by which one more request is under way.
-func (s *workerShare) beginRequest(count *int, change int) {
+// beginWait records that a look-up waits for the rate limiter.
+func (s *workerShare) beginWait() { s.pool.update(func() { s.waiting++ }) }
+
+// endWait records that the rate limiter has let a request through.
+func (s *workerShare) endWait() {
+	s.pool.update(func() {
+		s.beginRequest()
+		s.waiting--
+	})
+}
+
+// beginRequest is called right before a request starts. If no other is under way, a stall counts from now.
+func (s *workerShare) beginRequest() {
 	if s.lookingUp == s.waiting {
 		s.progressAt = time.Now()
 	}
-	*count += change
 }
 
 // update makes a change, and then hands out the free workers.
@@ -101,31 +111,42 @@ func (p *workerPool) update(change func()) {
 	defer p.mu.Unlock()
 	change()
 	for s := p.nextInLine(); s != nil; s = p.nextInLine() {
-		s.held, s.wantedAt = s.held+1, time.Time{}
+		s.held++
+		s.wantedAt = time.Time{}
 		s.granted.Raise()
 	}
 }
 
 // nextInLine returns the account that gets a worker now, or nil.
 func (p *workerPool) nextInLine() (next *workerShare) {
-	used, stalledBefore := 0, time.Now().Add(-max(minStall, stallFactor*p.replyTook))
+	used := 0
+	stalledBefore := time.Now().Add(-max(minStall, stallFactor*p.replyTook))
 	for _, s := range p.shares {
 		used += s.usedForOthers(stalledBefore)
 	}
 	for _, s := range p.shares {
-		hasRoom := s.waiting < maxWaitingBatches && used-s.usedForOthers(stalledBefore)+s.used() < p.size
-		if s.wantedAt.IsZero() || !hasRoom && len(p.shares) > 1 { // A single account is limited by its number of goroutines.
-			continue
-		}
-		if next == nil || s.used() < next.used() || s.used() == next.used() && s.wantedAt.Before(next.wantedAt) {
+		usedByOthers := used - s.usedForOthers(stalledBefore)
+		hasRoom := s.waiting < maxWaitingBatches && usedByOthers+s.used() < p.size
+		alone := len(p.shares) == 1 // A single account is limited by its number of goroutines.
+		wants := !s.wantedAt.IsZero()
+		if wants && (hasRoom || alone) && (next == nil || s.goesBefore(next)) {
 			next = s
 		}
 	}
 	return next
 }
 
+// goesBefore reports whether s uses fewer workers than the other, or as many and has waited longer.
+func (s *workerShare) goesBefore(other *workerShare) bool {
+	if s.used() != other.used() {
+		return s.used() < other.used()
+	}
+	return s.wantedAt.Before(other.wantedAt)
+}
+
 func (s *workerShare) used() int { return s.held - s.waiting }
 
+// usedForOthers returns how many workers the account keeps from the others. Stalled requests keep none.
 func (s *workerShare) usedForOthers(stalledBefore time.Time) int {
 	if s.progressAt.Before(stalledBefore) {
 		return s.held - s.lookingUp

@@ -57,8 +57,8 @@ func TestAnAccountWhoseRequestsHangLosesItsWorkers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		pool := &workerPool{size: 10}
 		hanging, other := pool.newShare(), pool.newShare()
-		other.beginLookup()(time.Second)
-		hungry(t.Context(), hanging, func() { hanging.beginLookup() })
+		other.replied(time.Second)
+		hungry(t.Context(), hanging, hanging.beginLookup)
 		hungry(t.Context(), other, func() {})
 		time.Sleep(2 * time.Second) // The clock of synctest passes at once.
 		pgtest.Equal(t, "the other's workers while the replies are only slow", held(other), 0)

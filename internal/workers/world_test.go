@@ -16,7 +16,6 @@ import (
 	"sverka/dispatcher"
 	"sverka/internal/control"
 	"sverka/internal/queue"
-	"sverka/internal/quota"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
@@ -42,7 +41,7 @@ type world struct {
 
 func newWorld(t pgtest.TB, codes int) *world {
 	w := &world{t: t, pool: pgtest.New(t), registry: apitest.New(t, simulator.Options{})}
-	w.api = api.Options{URL: w.registry.URL, Gate: quota.NewLimiter(w.pool, "default", 1000, nil)}
+	w.api = api.Options{URL: w.registry.URL}
 	w.opts = dispatcher.Options{
 		Backoff: 10 * time.Millisecond, Lease: 30 * time.Second, RequestsPerSecond: 1000,
 		// No test meets midnight.
@@ -97,6 +96,20 @@ func (w *world) background(do func(context.Context) error) (stop context.CancelF
 	return stop, wait
 }
 
+// startRun starts a run of all that is due, and returns the function that waits for its result.
+func (w *world) startRun() (wait func() batch.Result) {
+	var result batch.Result
+	_, done := w.background(func(context.Context) (err error) {
+		result, err = w.run(due)
+		return err
+	})
+	return func() batch.Result {
+		w.t.Helper()
+		pgtest.Must(w.t, done())
+		return result
+	}
+}
+
 // serve starts a node, and returns the function that stops it.
 func (w *world) serve() (stop func()) {
 	cancel, wait := w.background(dispatcher.New(w.pool, w.client(), w.opts).Serve)
@@ -146,6 +159,9 @@ func (w *world) awaitLookups(n int) {
 func always([]string) bool { return true }
 
 func is(n int) func(string) bool { return func(code string) bool { return code == simulator.Code(n) } }
+
+// shortLease makes the workers' loops quick. A test that uses it must also pass if a lease runs out.
+const shortLease = 300 * time.Millisecond
 
 const (
 	processed = "current_codes WHERE record_status = 'PROCESSED'"

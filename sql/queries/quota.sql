@@ -1,18 +1,19 @@
 -- The rate limiter and the circuit breaker. $1 is the account, or a list of accounts.
 
 -- name: reserve_slot
--- Request slots are evenly spaced, with 2% to spare, by $2 requests a second or by a live node's lower limit.
--- An ordinary request reserves only the very next slot; an urgent one ($3) reserves one at once.
--- While the circuit breaker is open, only a probe ($4) gets a slot. The column last_turn is the time of the last slot.
+-- Request slots are evenly spaced, with 2% to spare, by the given rate or by a live node's lower limit.
+-- An ordinary request gets a slot only once the last slot's time has come. An urgent one reserves the next at once.
+-- While the circuit breaker is open, only a probe gets a slot. The column last_turn is the time of the last slot.
 UPDATE sverka.quota
 SET last_turn = greatest(clock_timestamp(), last_turn + make_interval(secs => pace.spacing))
 FROM (
     SELECT 1.02 * CASE WHEN slow_until > now() THEN slowdown ELSE 1 END / least(rate, greatest(floor(rate), 1)) AS spacing
     FROM sverka.accounts,
-         (SELECT least($2::float8, min((accounts -> $1::text ->> 'requests_per_second')::float8)) AS rate FROM sverka.nodes WHERE expires_at > now()) lowest
-    WHERE name = $1 AND (down_since IS NULL OR $4)
+         (SELECT least(@rate::float8, min((accounts -> @account::text ->> 'requests_per_second')::float8)) AS rate
+          FROM sverka.nodes WHERE expires_at > now()) lowest
+    WHERE name = @account AND (down_since IS NULL OR @probe)
 ) pace
-WHERE account = $1 AND ($3 OR last_turn <= clock_timestamp());
+WHERE account = @account AND (@urgent OR last_turn <= clock_timestamp());
 
 -- name: read_last_slot
 -- The time until the last slot that was handed out, and whether the breaker is open.
@@ -23,19 +24,19 @@ SELECT (SELECT last_turn - clock_timestamp() FROM sverka.quota WHERE account = $
 INSERT INTO sverka.quota (account, last_turn) VALUES ($1, clock_timestamp() + interval '1 second') ON CONFLICT DO NOTHING;
 
 -- name: open_breaker
--- $2 is the cause, $7 its kind, $3 the first wait, $4 the wait that the registry asked for, if any.
--- A failure while the breaker is open adds nothing, unless it is that of the prober, $5.
--- A 429 ($6) halves the rate, down to an eighth, until twice $3 after the next probe.
+-- The next probe waits as long as the registry has asked, or else for the backoff, which doubles with each failure.
+-- A failure while the breaker is open adds nothing, unless it is that of the prober.
+-- A 429 halves the rate, down to an eighth, until twice the backoff has passed since the next probe.
 UPDATE sverka.accounts
-SET down_since = coalesce(down_since, now()), cause = $2, outage = $7, strikes = strikes + 1, prober = NULL,
+SET down_since = coalesce(down_since, now()), cause = @cause, outage = @kind, strikes = strikes + 1, prober = NULL,
     probe_at = next.at,
-    slowdown = CASE WHEN NOT $6 THEN slowdown WHEN slow_until > now() THEN least(2 * slowdown, 8) ELSE 2 END,
-    slow_until = CASE WHEN $6 THEN next.at + 2 * $3::interval ELSE slow_until END
+    slowdown = CASE WHEN NOT @throttled THEN slowdown WHEN slow_until > now() THEN least(2 * slowdown, 8) ELSE 2 END,
+    slow_until = CASE WHEN @throttled THEN next.at + 2 * @backoff::interval ELSE slow_until END
 FROM (
-    SELECT now() + coalesce($4::interval, least($3::interval * 2 ^ least(strikes, 20), interval '5 minutes')) AS at
-    FROM sverka.accounts WHERE name = $1
+    SELECT now() + coalesce(@retry_after::interval, least(@backoff::interval * 2 ^ least(strikes, 20), interval '5 minutes')) AS at
+    FROM sverka.accounts WHERE name = @account
 ) next
-WHERE name = $1 AND (down_since IS NULL OR prober = $5);
+WHERE name = @account AND (down_since IS NULL OR prober = @prober);
 
 -- name: extend_breaker_wait
 -- A reply that comes late may still ask for a longer wait, $2.

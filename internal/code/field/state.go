@@ -123,6 +123,13 @@ func cloneStrings(list []string) []string {
 // An empty field adds nothing.
 func (s *State) Hash() int64 { return s.HashOfFirst(len(Tracked)) }
 
+// HashOfStatus returns the hash of a state that has nothing but this status.
+func HashOfStatus(status string) int64 {
+	var s State
+	s.SetText(Status, status)
+	return s.Hash()
+}
+
 // HashOfFirst returns the hash that the state had when only the first n fields were tracked.
 func (s *State) HashOfFirst(n int) int64 {
 	buf := make([]byte, 0, 256)

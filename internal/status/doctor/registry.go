@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/account"
@@ -14,14 +16,12 @@ import (
 	"sverka/internal/config"
 	"sverka/internal/control"
 	"sverka/internal/quota"
-	"sverka/internal/quota/pace"
 	"sverka/token"
 )
 
 // Registry tries each account's sign command, token and one look-up, and the clock. Like probes, its
 // requests go out even while the circuit breaker is open.
 func (e *Examination) Registry(ctx context.Context, settings config.Config) {
-	ctx = quota.Probing(ctx)
 	accounts := settings.AllAccounts()
 	e.missingAccounts(ctx, accounts)
 	e.sharedTokens(accounts)
@@ -38,9 +38,9 @@ func (e *Examination) Registry(ctx context.Context, settings config.Config) {
 }
 
 func (e *Examination) askAs(ctx context.Context, a config.Account, settings config.API, withClock bool) {
-	if a.RequestsPerSecond > pace.RegistryLimit && a.Token.Mode != account.SimulatedMode {
+	if a.RequestsPerSecond > api.RateLimit && a.Token.Mode != account.SimulatedMode {
 		e.Note("settings", Warn, config.RateKey(a.Name)+" is above the registry's limit, which can get the company blocked",
-			fmt.Sprintf("Set it to %d or less.", pace.RegistryLimit))
+			fmt.Sprintf("Set it to %d or less.", api.RateLimit))
 	}
 	conn, ok := e.connect(ctx, a, settings)
 	if !ok {
@@ -52,7 +52,7 @@ func (e *Examination) askAs(ctx context.Context, a config.Account, settings conf
 	if !withClock {
 		return
 	}
-	if now, err := conn.auth.Clock(ctx); err == nil {
+	if now, err := conn.auth.Clock(ctx, conn.limiter); err == nil {
 		e.account = ""
 		e.compareClock("registry", now, conn.limiter.sentAt, time.Now())
 	}
@@ -68,12 +68,12 @@ type connection struct {
 
 // connect tries the sign command and the token. It reports false if the settings are wrong.
 func (e *Examination) connect(ctx context.Context, a config.Account, settings config.API) (conn connection, ok bool) {
-	conn.limiter = &timedLimiter{Limiter: pace.Local(a.RequestsPerSecond)}
+	conn.limiter = &timedLimiter{gate: rate.NewLimiter(rate.Limit(a.RequestsPerSecond), 1)}
 	if e.pool != nil && e.state.IsRegistered(a.Name) {
-		conn.limiter.Limiter = quota.NewLimiter(e.pool, a.Name, a.RequestsPerSecond, nil)
+		shared := quota.NewLimiter(e.pool, a.Name, a.RequestsPerSecond, nil)
+		conn.limiter.gate = quota.Gate{Limiter: shared, Priority: quota.Probe}
 	}
 	opts := account.APIOptions(settings)
-	opts.Gate = conn.limiter
 
 	source, err := account.TokenSource(a.Token, opts)
 	if err == nil {
@@ -85,8 +85,9 @@ func (e *Examination) connect(ctx context.Context, a config.Account, settings co
 	host := control.HostOf(opts.URL)
 	conn.known = e.knownCodes(ctx, a.Name, host)
 	if e.sign(ctx, a.Token) {
-		if tokens := e.tokens(ctx, a, host, source); tokens != nil {
-			conn.client, _ = api.New(tokens, opts) // NewAuth has accepted the same options.
+		if tokens := e.tokens(ctx, a, host, &unstored{source: source, gate: conn.limiter}); tokens != nil {
+			client, _ := api.New(tokens, opts) // NewAuth has accepted the same options.
+			conn.client = client.With(api.Limits{Gate: conn.limiter})
 		}
 	}
 	return conn, true
@@ -94,13 +95,13 @@ func (e *Examination) connect(ctx context.Context, a config.Account, settings co
 
 // timedLimiter notes when the last request went out.
 type timedLimiter struct {
-	pace.Limiter
+	gate   api.Gate
 	sentAt time.Time
 }
 
 func (g *timedLimiter) Wait(ctx context.Context) error {
 	defer func() { g.sentAt = time.Now() }()
-	return g.Limiter.Wait(ctx)
+	return g.gate.Wait(ctx)
 }
 
 // knownCodes returns some of an account's codes that this registry has answered for.
@@ -133,12 +134,11 @@ func (e *Examination) sign(ctx context.Context, c config.Token) (passed bool) {
 
 // tokens returns a source of tokens, or nil if no token can be had. A new token may cancel the
 // old one, so while nodes work with a fresh token, it uses theirs.
-func (e *Examination) tokens(ctx context.Context, a config.Account, host string, source token.Source) api.TokenSource {
-	if source == nil {
+func (e *Examination) tokens(ctx context.Context, a config.Account, host string, own *unstored) api.TokenSource {
+	if own.source == nil {
 		e.Note("token", Skipped, "static: only the look-up can try it", "")
 		return token.Static(a.Token.Value)
 	}
-	own := &unstored{source: source}
 	if e.pool != nil && len(e.state.Nodes) > 0 && e.state.Host == host {
 		own.token, _ = account.TokenOwner(a.Name, a.Token).Stored(ctx, e.pool)
 		if own.token.Value != "" {
@@ -160,13 +160,14 @@ func (e *Examination) tokens(ctx context.Context, a config.Account, host string,
 // unstored is a source of tokens that never writes the shared row.
 type unstored struct {
 	source token.Source
+	gate   api.Gate
 	token  api.Token
 }
 
-func (u *unstored) Token(context.Context) (string, error) { return u.token.Value, nil }
+func (u *unstored) Token(context.Context, api.Gate) (string, error) { return u.token.Value, nil }
 
 func (u *unstored) Reject(ctx context.Context, _ string) (err error) {
-	u.token, err = u.source(ctx)
+	u.token, err = u.source(ctx, u.gate)
 	return err
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"sverka/api"
 	"sverka/internal/config"
-	"sverka/internal/quota"
 )
 
 const (
@@ -23,7 +22,6 @@ const (
 // Sample asks the registry about some codes, and returns how its replies differ from what sverka expects.
 // The findings are for a public bug report: they repeat no setting, no error's text and no value that could name anyone.
 func (e *Examination) Sample(ctx context.Context, a config.Account, settings config.API, codes []string) []Finding {
-	ctx = quota.Probing(ctx)
 	conn, _ := e.connect(ctx, a, settings)
 	if conn.client == nil {
 		return []Finding{{Part: "token", Result: Failed, Detail: "sverka cannot sign in", Fix: runDoctor}}

@@ -11,6 +11,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/code/field"
 	"sverka/internal/queue"
 	"sverka/internal/testkit/apitest"
 )
@@ -51,7 +52,10 @@ func CheckJSON(ctx context.Context, pool *pgxpool.Pool, codes []string, truth fu
 			if err := json.Unmarshal(raw, &info); err != nil {
 				return err
 			}
-			state, _ := api.ParseState(info.Status, raw)
+			state, err := field.Parse(info.Status, raw)
+			if err != nil {
+				return err
+			}
 			answers = append(answers, api.Answer{Hash: state.Hash(), Status: info.Status, Info: raw})
 		}
 		if _, err := b.Finish(ctx, answers); err != nil {

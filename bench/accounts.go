@@ -23,10 +23,12 @@ func (s *installation) addAccount(name, inn string, codes []string, settings ...
 
 func (e *env) shuffledCodes() []string { return strings.Fields(string(must(os.ReadFile(e.list())))) }
 
-// accounts compares the same codes in one account and in twenty. Each of those has a third of the codes that the ones before it leave.
+// accounts compares the same codes in one account and in twenty.
+// The first of the twenty gets a third of the codes, the second a third of the rest, and so on.
 func (e *env) accounts() {
 	const accounts = 20
-	one, many := e.install(), e.newInstallation("accounts", e.binary)
+	one := e.install()
+	many := e.newInstallation("accounts", e.binary)
 	left := e.shuffledCodes()
 	for n := 1; n <= accounts; n++ {
 		size := len(left) / 3
@@ -46,7 +48,8 @@ func (e *env) accounts() {
 		}
 	}
 	printHeader()
-	alone, together := printRow("one account", samples[0][1:]...), printRow("twenty accounts", samples[1][1:]...)
+	alone := printRow("one account", samples[0][1:]...)
+	together := printRow("twenty accounts", samples[1][1:]...)
 	many.verify()
 	fmt.Printf("\nTwenty accounts re-check at %.0f%% of the speed of one.\n\nIdle with one: ", 100*together/alone)
 	one.idle()
@@ -55,14 +58,16 @@ func (e *env) accounts() {
 	many.drop()
 }
 
-// companies has two accounts at 20 and 10 requests a second. Their batches are small, so that the limits and not the cores set the speed.
+// companies measures two accounts with limits of 20 and 10 requests a second.
+// Their batches are small, so that the limits, and not the cores, set the speed.
 func (e *env) companies() {
 	const latency, batchSize = 300 * time.Millisecond, 100
 	var (
-		large, small = simulator.Participant{INN: "7700000001", RequestsPerSecond: 20}, simulator.Participant{INN: "7700000002", RequestsPerSecond: 10}
-		codes        = e.shuffledCodes()
-		third        = min(e.codes/3, 200*batchSize)
-		s            = e.newInstallation("companies", e.binary)
+		large = simulator.Participant{INN: "7700000001", RequestsPerSecond: 20}
+		small = simulator.Participant{INN: "7700000002", RequestsPerSecond: 10}
+		codes = e.shuffledCodes()
+		third = min(e.codes/3, 200*batchSize)
+		s     = e.newInstallation("companies", e.binary)
 	)
 	s.addAccount("small", small.INN, codes[:third], "REQUESTS_PER_SECOND=10")
 	onlySmall := slices.Clone(s.settings)
@@ -73,7 +78,10 @@ func (e *env) companies() {
 	run := func(name string, faultOfLarge simulator.Fault) {
 		registry := simulator.New(simulator.Options{Latency: latency, Participants: []simulator.Participant{large, small}})
 		registry.Participant(large.INN).SetFault(faultOfLarge)
-		cmd := s.sverka([]string{"API_URL=" + s.startRegistry(registry), fmt.Sprint("DISPATCHER_BATCH_SIZE=", batchSize), "DISPATCHER_GRACE=1ms"}, "run", "recheck", "--all")
+		settings := []string{
+			"API_URL=" + s.startRegistry(registry), fmt.Sprint("DISPATCHER_BATCH_SIZE=", batchSize), "DISPATCHER_GRACE=1ms",
+		}
+		cmd := s.sverka(settings, "run", "recheck", "--all")
 		began := time.Now()
 		mustSucceed(cmd.Start())
 		for registry.Participant(small.INN).Stats().Codes < third && e.ctx.Err() == nil {
@@ -83,7 +91,8 @@ func (e *env) companies() {
 		fmt.Printf("%s: the small company takes %.1f s.", name, took.Seconds())
 		for _, p := range []simulator.Participant{large, small} {
 			seen := registry.Participant(p.INN).Stats()
-			fmt.Printf(" At a limit of %d: %.1f requests a second, at most %d.", p.RequestsPerSecond, float64(seen.Lookups)/took.Seconds(), seen.PeakPerSecond)
+			fmt.Printf(" At a limit of %d: %.1f requests a second, at most %d.", p.RequestsPerSecond,
+				float64(seen.Lookups)/took.Seconds(), seen.PeakPerSecond)
 		}
 		fmt.Println()
 		_ = cmd.Process.Signal(os.Interrupt) // It may have ended.

@@ -18,8 +18,10 @@ const versionsPerCode = 18
 
 // generate fills bucket $1 with $2 codes of $3 versions each. Only the current versions get a state.
 var generate = []string{
-	`INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, is_current, cis, record_status, state_hash, tracked_fields, account, updated_at)
-	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED', id + n, ` + strconv.Itoa(len(field.Tracked)) + `,
+	`INSERT INTO sverka.versions (bucket, code_id, lifecycle_num, is_current, cis, record_status,
+	                              state_hash, tracked_fields, account, updated_at)
+	 SELECT $1::int, id, n, n = $3, '010460999000001221' || lpad((id * 256 + $1::int)::text, 13, '0'), 'PROCESSED',
+	        id + n, ` + strconv.Itoa(len(field.Tracked)) + `,
 	        CASE WHEN n = $3 THEN 'default' END,
 	        date_trunc('day', now()) - ($3 - n + 1) * interval '1 day' + id / 1000 * interval '1 second'
 	 FROM generate_series(1, $3::int) n, generate_series(1, $2::int) id ORDER BY n = $3, id, n`,
@@ -40,7 +42,8 @@ SELECT count(*) FROM (
 ) batch`
 
 func (e *env) claim() {
-	small, large := e.claimAmong(e.codes, 1), e.claimAmong(e.versions/versionsPerCode, versionsPerCode)
+	small := e.claimAmong(e.codes, 1)
+	large := e.claimAmong(e.versions/versionsPerCode, versionsPerCode)
 	fmt.Printf("The second claim takes %.2f× the first.\n", large.Seconds()/small.Seconds())
 }
 
@@ -77,7 +80,8 @@ func (e *env) claimAmong(codes, versionsEach int) time.Duration {
 	start := time.Now()
 	expect("codes with no newer version", queryValue[int](d, noNewerVersion), 1000)
 	fmt.Printf("%d versions, %d of them current, %s: a claim takes %v (median), %v (95%%); \"no newer version exists\" %v\n",
-		perBucket*cis.Buckets*versionsEach, perBucket*cis.Buckets, queryValue[string](d, "SELECT pg_size_pretty(pg_total_relation_size('sverka.current_versions') + pg_total_relation_size('sverka.past_versions'))"),
+		perBucket*cis.Buckets*versionsEach, perBucket*cis.Buckets, queryValue[string](d,
+			"SELECT pg_size_pretty(pg_total_relation_size('sverka.current_versions') + pg_total_relation_size('sverka.past_versions'))"),
 		quantile(times, 0.5), quantile(times, 0.95), time.Since(start).Round(time.Millisecond))
 	return quantile(times, 0.5)
 }

@@ -28,7 +28,8 @@ func (e *env) conflicts() {
 	d := e.database("conflicts")
 	defer d.drop()
 	must(sql.Migrate(e.ctx, d.pool))
-	codes, n := apitest.Codes(0, e.codes/20), 0
+	codes := apitest.Codes(0, e.codes/20)
+	n := 0
 	mustSucceed(histest.Check(e.ctx, d.pool, codes, func(string) histest.Info {
 		n++
 		return histest.Info{Status: "INTRODUCED", OwnerINN: fmt.Sprint(7700000000 + n%owners)}
@@ -37,7 +38,8 @@ func (e *env) conflicts() {
 	defer pool.Close()
 
 	for _, by := range []string{"", "owner_inn"} {
-		d.exec("DROP TABLE IF EXISTS totals; CREATE TABLE totals (owner_inn text PRIMARY KEY, codes integer NOT NULL) WITH (fillfactor = 20)")
+		d.exec("DROP TABLE IF EXISTS totals")
+		d.exec("CREATE TABLE totals (owner_inn text PRIMARY KEY, codes integer NOT NULL) WITH (fillfactor = 20)")
 		var (
 			group            sync.WaitGroup
 			commits, retries atomic.Int64
@@ -63,6 +65,8 @@ func (e *env) conflicts() {
 	}
 }
 
+const addToTotal = "INSERT INTO totals VALUES ($1, $2) ON CONFLICT (owner_inn) DO UPDATE SET codes = totals.codes + excluded.codes"
+
 // addToTotals updates the owners' rows in sorted order, so a conflict causes a retry and never a deadlock.
 func (e *env) addToTotals(pool *pgxpool.Pool, events []feed.Event) (retries int64) {
 	added := map[string]int{}
@@ -73,7 +77,7 @@ func (e *env) addToTotals(pool *pgxpool.Pool, events []feed.Event) (retries int6
 		err := pgx.BeginTxFunc(e.ctx, pool, pgx.TxOptions{IsoLevel: pgx.Serializable}, func(tx pgx.Tx) error {
 			var writes pgx.Batch
 			for _, owner := range slices.Sorted(maps.Keys(added)) {
-				writes.Queue("INSERT INTO totals VALUES ($1, $2) ON CONFLICT (owner_inn) DO UPDATE SET codes = totals.codes + excluded.codes", owner, added[owner])
+				writes.Queue(addToTotal, owner, added[owner])
 			}
 			return tx.SendBatch(e.ctx, &writes).Close()
 		})

@@ -87,7 +87,9 @@ func (e *env) quota() {
 func (e *env) slow() {
 	const workers, rounds = 100, 4
 	s := e.install()
-	run, _ := s.measureThrottled(simulator.Options{Latency: e.latency}, min(e.codes, rounds*workers*1000), fmt.Sprint("DISPATCHER_WORKERS=", workers))
+	run, _ := s.measureThrottled(simulator.Options{Latency: e.latency}, min(e.codes, rounds*workers*1000),
+		fmt.Sprint("DISPATCHER_WORKERS=", workers))
 	ceiling := workers * 1000 / e.latency.Seconds()
-	fmt.Printf("%.0f codes a second, %.1f%% of workers × 1000 / latency, with the default pool; %d MB\n", run.rate(), 100*run.rate()/ceiling, run.memory/1e6)
+	fmt.Printf("%.0f codes a second, %.1f%% of workers × 1000 / latency, with the default pool; %d MB\n", run.rate(),
+		100*run.rate()/ceiling, run.memory/1e6)
 }

@@ -56,7 +56,8 @@ func (e *env) open() {
 
 	e.registry = simulator.New(simulator.Options{})
 	e.apiURL = e.startRegistry(e.registry)
-	fmt.Printf("%d cores, %s, PostgreSQL %s, %d codes\n", runtime.NumCPU(), runtime.Version(), queryValue[string](admin, "SHOW server_version"), e.codes)
+	fmt.Printf("%d cores, %s, PostgreSQL %s, %d codes\n", runtime.NumCPU(), runtime.Version(),
+		queryValue[string](admin, "SHOW server_version"), e.codes)
 }
 
 func (e *env) startRegistry(registry *simulator.Simulator) (apiURL string) {

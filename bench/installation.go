@@ -67,6 +67,16 @@ func (s *installation) nextDay() sample {
 	return s.measureRecheck(s.sverka(nil, "run", "recheck", "--all"), s.day)
 }
 
+// sameDay re-checks every code while the simulator stays on its day, so that none changes.
+func (s *installation) sameDay() sample {
+	s.registry.SetDay(s.day)
+	run, out := s.measure(s.sverka(nil, "run", "recheck", "--all"), s.codes)
+	var got runCounts
+	mustSucceed(json.Unmarshal(out, &got))
+	expect("the run's counts", got, runCounts{Checked: s.codes})
+	return run
+}
+
 // measureRecheck measures a program that re-checks every code. The program must find all of the day's changes.
 func (d database) measureRecheck(cmd *exec.Cmd, day int) sample {
 	run, out := d.measure(cmd, d.codes)
@@ -85,7 +95,8 @@ func (s *installation) verify() {
 
 // size returns the bytes that some of sverka's tables take, with their indexes. An older binary may lack one of them.
 func (s *installation) size(tables ...string) float64 {
-	return queryValue[float64](s.database, "SELECT coalesce(sum(pg_total_relation_size(to_regclass('sverka.' || name))), 0) FROM unnest($1::text[]) name", tables)
+	return queryValue[float64](s.database,
+		"SELECT coalesce(sum(pg_total_relation_size(to_regclass('sverka.' || name))), 0) FROM unnest($1::text[]) name", tables)
 }
 
 // describeRows says how many bytes a row of each large table takes.
@@ -93,6 +104,8 @@ func (s *installation) describeRows() string {
 	perRow := func(tables ...string) float64 {
 		return s.size(tables...) / queryValue[float64](s.database, "SELECT greatest(count(*), 1) FROM sverka."+tables[0])
 	}
-	return fmt.Sprintf("bytes for a code %.0f, its current version %.0f, a past one %.0f, a version's state %.0f, an event %.0f, an index entry %.0f",
-		perRow("codes"), perRow("current_versions"), perRow("past_versions"), perRow("states", "base_answers"), perRow("events"), perRow("index_entries"))
+	return fmt.Sprintf("bytes for a code %.0f, its current version %.0f, a past one %.0f, "+
+		"a version's state %.0f, an event %.0f, an index entry %.0f",
+		perRow("codes"), perRow("current_versions"), perRow("past_versions"), perRow("states",
+			"base_answers"), perRow("events"), perRow("index_entries"))
 }

@@ -56,15 +56,18 @@ func (e *env) lookup() {
 func (d daemon) lookUps(client plainClient, name string, clients int, pause time.Duration) {
 	var group sync.WaitGroup
 	times := make([][]time.Duration, clients)
-	program, postgres := cpuOf(d.pid), d.postgresCPU()
-	start, before := time.Now(), d.rechecked()
+	program := cpuOf(d.pid)
+	postgres := d.postgresCPU()
+	start := time.Now()
+	before := d.rechecked()
 	for i := range clients {
 		group.Go(func() {
 			for basket := make([]int, 10); len(times[i]) == 0 || time.Since(start) < d.duration/2; time.Sleep(pause) {
 				for j := range basket {
 					basket[j] = rand.N(d.codes)
 				}
-				req := must(http.NewRequestWithContext(d.ctx, http.MethodPost, d.url+"/v1/codes/lookup", bytes.NewReader(codesBody(basket...))))
+				req := must(http.NewRequestWithContext(d.ctx, http.MethodPost, d.url+"/v1/codes/lookup",
+					bytes.NewReader(codesBody(basket...))))
 				req.Header.Set("Content-Type", "application/json")
 				asked := time.Now()
 				resp, err := client.http.Do(req)
@@ -77,10 +80,12 @@ func (d daemon) lookUps(client plainClient, name string, clients int, pause time
 		})
 	}
 	group.Wait()
-	all, seconds := slices.Concat(times...), time.Since(start).Seconds()
+	all := slices.Concat(times...)
+	seconds := time.Since(start).Seconds()
 	perRequest := func(cpu time.Duration) int { return int(cpu.Microseconds()) / len(all) }
-	fmt.Printf("%s, %d clients: %.0f requests a second, %s; CPU per request %d + %d µs; %.0f codes a second were re-checked\n", name, clients,
-		float64(len(all))/seconds, describeTimes(all), perRequest(cpuOf(d.pid)-program), perRequest(d.postgresCPU()-postgres), (d.rechecked()-before)/seconds)
+	fmt.Printf("%s, %d clients: %.0f requests a second, %s; ", name, clients, float64(len(all))/seconds, describeTimes(all))
+	fmt.Printf("CPU per request %d + %d µs; %.0f codes a second were re-checked\n",
+		perRequest(cpuOf(d.pid)-program), perRequest(d.postgresCPU()-postgres), (d.rechecked()-before)/seconds)
 }
 
 // scans measures single scans against a list of so many codes.
@@ -98,5 +103,6 @@ func (d daemon) scans(client plainClient, listed int) {
 }
 
 func describeTimes(times []time.Duration) string {
-	return fmt.Sprintf("median %v, 99%% within %v", quantile(times, 0.5).Round(10*time.Microsecond), quantile(times, 0.99).Round(10*time.Microsecond))
+	return fmt.Sprintf("median %v, 99%% within %v", quantile(times, 0.5).Round(10*time.Microsecond),
+		quantile(times, 0.99).Round(10*time.Microsecond))
 }

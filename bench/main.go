@@ -24,6 +24,7 @@ var scenarios = []scenario{
 	{"recheck", "sverka's daily run alone", (*env).recheck},
 	{"compare", "the daily run compared with the plain design and River", (*env).compare},
 	{"speed", "all that a user waits for, and the disk; see -against", (*env).speed},
+	{"unchanged", "a re-check in which nothing changes; see -against", (*env).unchanged},
 	{"month", "daily runs in a row", (*env).month},
 	{"snapshot", "daily runs while another connection holds an old snapshot", (*env).snapshot},
 	{"quota", "a quota of 50 and a latency of 500 ms", (*env).quota},
@@ -61,7 +62,7 @@ func main() {
 	flag.DurationVar(&s.latency, "latency", 30*time.Second, "slow: the API's latency")
 	flag.DurationVar(&s.duration, "watch", 30*time.Second, "service, idle, lookup: how long to measure")
 	flag.StringVar(&s.dir, "dir", "", "where the database is made (default: the folder for temporary files)")
-	flag.StringVar(&s.against, "against", "", "speed: the full path of another sverka binary to compare with")
+	flag.StringVar(&s.against, "against", "", "speed, unchanged: the full path of another sverka binary to compare with")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "Scenarios (compare by default, or all):")
 		for _, s := range scenarios {
@@ -84,8 +85,9 @@ func main() {
 func choose(names []string) (chosen []scenario) {
 	if len(names) == 0 {
 		names = []string{"compare"}
-	} else if names[0] == "all" {
-		return scenarios[1:]
+	}
+	if names[0] == "all" {
+		return scenarios[1:] // `compare` includes `recheck`.
 	}
 	for _, name := range names {
 		i := slices.IndexFunc(scenarios, func(s scenario) bool { return s.name == name })

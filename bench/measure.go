@@ -43,7 +43,8 @@ func (d database) measureExit(cmd *exec.Cmd, codes, exitCode int) (sample, []byt
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitCode {
 		panic(fmt.Sprintf("%v: %v\n%s", cmd.Args, err, &log))
 	}
-	s.elapsed, s.memory = time.Since(start), <-peak
+	s.elapsed = time.Since(start)
+	s.memory = <-peak
 	s.program = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	s.simulator += cpuOf(os.Getpid())
 	s.postgres += d.postgresCPU()
@@ -93,7 +94,8 @@ func quantile[T cmp.Ordered](values []T, q float64) T {
 }
 
 func printHeader() {
-	fmt.Println("| | Codes a second | Range | WAL per code, B | CPU per code, µs: program + PostgreSQL + simulator | Memory, MB | Disk, MB |\n|---|---|---|---|---|---|---|")
+	fmt.Println("| | Codes a second | Range | WAL per code, B | CPU per code, µs: program + PostgreSQL + simulator | Memory, MB | Disk, MB |")
+	fmt.Println("|---|---|---|---|---|---|---|")
 }
 
 // printRow prints the medians of the samples, and returns the median rate.

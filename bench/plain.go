@@ -57,7 +57,8 @@ UPDATE codes SET record_status = 'PROCESSING' WHERE id = ANY (ARRAY(SELECT id FR
 RETURNING id, cis, lifecycle_num, tracked`
 
 func (e *env) measurePlain() []sample {
-	d, day := e.database("plain"), 0
+	d := e.database("plain")
+	day := 0
 	defer d.drop()
 	d.exec(plainSchema)
 	e.registry.SetDay(day)
@@ -68,10 +69,11 @@ func (e *env) measurePlain() []sample {
 			codes = append(codes, nthCode(i))
 		}
 		items := lookup[rawItem](e.ctx, client, codes)
-		must(d.pool.CopyFrom(e.ctx, pgx.Identifier{"codes"}, []string{"cis", "tracked", "info"}, pgx.CopyFromSlice(len(items), func(i int) ([]any, error) {
+		rows := pgx.CopyFromSlice(len(items), func(i int) ([]any, error) {
 			state := items[i].state()
 			return []any{state.RequestedCis, state.tracked(), items[i].CisInfo}, nil
-		})))
+		})
+		must(d.pool.CopyFrom(e.ctx, pgx.Identifier{"codes"}, []string{"cis", "tracked", "info"}, rows))
 	}
 
 	samples := d.repeat(func() sample {
@@ -90,7 +92,8 @@ func (e *env) measurePlain() []sample {
 func runPlain(ctx context.Context, databaseURL, apiURL string) {
 	pool := must(pgxpool.New(ctx, databaseURL+"&pool_max_conns=10"))
 	defer pool.Close()
-	client, start := newPlainClient(ctx, apiURL), time.Now()
+	client := newPlainClient(ctx, apiURL)
+	start := time.Now()
 	var (
 		workers          sync.WaitGroup
 		checked, changed atomic.Int64
@@ -121,7 +124,8 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, sta
 		claimed = make(map[string]row, 1000)
 	)
 	must(pgx.ForEachRow(must(pool.Query(ctx, plainClaim, start)), []any{&r.id, &code, &r.number, &r.tracked}, func() error {
-		claimed[code], codes = r, append(codes, code)
+		claimed[code] = r
+		codes = append(codes, code)
 		return nil
 	}))
 	if len(codes) == 0 {
@@ -136,7 +140,8 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, sta
 		if r := claimed[item.CisInfo.RequestedCis]; r.tracked == item.CisInfo.tracked() {
 			same = append(same, r.id)
 		} else {
-			old, differing = append(old, r.id), append(differing, item.CisInfo.RequestedCis)
+			old = append(old, r.id)
+			differing = append(differing, item.CisInfo.RequestedCis)
 		}
 	}
 	var finish pgx.Batch
@@ -149,11 +154,14 @@ func plainBatch(ctx context.Context, pool *pgxpool.Pool, client plainClient, sta
 		)
 		for _, item := range lookup[rawItem](ctx, client, differing) {
 			state := item.state()
-			names, numbers = append(names, state.RequestedCis), append(numbers, claimed[state.RequestedCis].number+1)
-			tracked, infos = append(tracked, state.tracked()), append(infos, string(item.CisInfo))
+			names = append(names, state.RequestedCis)
+			numbers = append(numbers, claimed[state.RequestedCis].number+1)
+			tracked = append(tracked, state.tracked())
+			infos = append(infos, string(item.CisInfo))
 		}
 		finish.Queue("UPDATE codes SET record_status = 'PROCESSED', is_current = false WHERE id = ANY ($1)", old)
-		finish.Queue("INSERT INTO codes (cis, lifecycle_num, tracked, info) SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[]::jsonb[])",
+		finish.Queue(`INSERT INTO codes (cis, lifecycle_num, tracked, info)
+			SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[]::jsonb[])`,
 			names, numbers, tracked, infos)
 	}
 	mustSucceed(pool.SendBatch(ctx, &finish).Close())
@@ -172,7 +180,10 @@ type plainState struct {
 func (s plainState) tracked() string {
 	slices.Sort(s.Child)
 	slices.Sort(s.Ogvs)
-	fields := []string{s.Status, strings.TrimSuffix(s.StatusEx, "EMPTY"), s.OwnerInn, s.Parent, s.ExpirationDate, s.WithdrawReason, string(s.PartialSaleInfo.SoldUnitCount)}
+	fields := []string{
+		s.Status, strings.TrimSuffix(s.StatusEx, "EMPTY"), s.OwnerInn, s.Parent,
+		s.ExpirationDate, s.WithdrawReason, string(s.PartialSaleInfo.SoldUnitCount),
+	}
 	if s.IsMultipleSales {
 		fields = append(fields, "resold")
 	}
@@ -211,11 +222,14 @@ func lookup[Item interface{ state() plainState }](ctx context.Context, c plainCl
 	if len(all) == len(codes) {
 		return all
 	}
-	items, previous := all[:0], ""
+	items := all[:0]
+	previous := ""
 	for _, item := range all {
-		switch s := item.state(); {
+		s := item.state()
+		switch {
 		case s.RequestedCis != previous:
-			items, previous = append(items, item), s.RequestedCis
+			items = append(items, item)
+			previous = s.RequestedCis
 		case s.Status != "" && s.GeneralPackageType != "BOX":
 			items[len(items)-1] = item
 		}

@@ -17,7 +17,8 @@ type job struct {
 
 func (job) Kind() string { return "check" }
 
-// measureRiver does not count the time to insert the jobs, although a daily run would need that every day.
+// measureRiver measures River with one job for each code. It does not count the time
+// to insert the jobs, although a daily run would need that every day.
 func (e *env) measureRiver() []sample {
 	d := e.database("river")
 	defer d.drop()
@@ -28,7 +29,8 @@ func (e *env) measureRiver() []sample {
 		d.exec("TRUNCATE river_job")
 		var jobs []river.InsertManyParams
 		for i := range e.codes {
-			if jobs = append(jobs, river.InsertManyParams{Args: job{nthCode(i)}}); len(jobs) == 10_000 || i == e.codes-1 {
+			jobs = append(jobs, river.InsertManyParams{Args: job{nthCode(i)}})
+			if len(jobs) == 10_000 || i == e.codes-1 {
 				must(client.InsertManyFast(e.ctx, jobs))
 				jobs = jobs[:0]
 			}
@@ -50,7 +52,9 @@ func runRiver(ctx context.Context, databaseURL, count string) {
 		FetchCooldown: 2 * time.Millisecond, FetchPollInterval: 20 * time.Millisecond,
 		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2000}}, Workers: workers,
 	}))
-	completed, unsubscribe := client.SubscribeConfig(&river.SubscribeConfig{ChanSize: 75_000, Kinds: []river.EventKind{river.EventKindJobCompleted}})
+	completed, unsubscribe := client.SubscribeConfig(&river.SubscribeConfig{
+		ChanSize: 75_000, Kinds: []river.EventKind{river.EventKindJobCompleted},
+	})
 	defer unsubscribe()
 	mustSucceed(client.Start(ctx))
 	for range must(strconv.Atoi(count)) {

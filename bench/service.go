@@ -44,15 +44,19 @@ func (s *installation) serve(settings ...string) daemon {
 func (e *env) idle() { e.install().idle() }
 
 func (s *installation) idle() {
-	e, d := s.env, s.serve()
+	e := s.env
+	d := s.serve()
 	defer d.stop()
 	d.exec("VACUUM ANALYZE")
 	d.exec("CHECKPOINT")
 	time.Sleep(e.duration / 3) // Let the idle workers reach their longest polling interval.
-	program, postgres := cpuOf(d.pid), e.postgresCPU()
+	program := cpuOf(d.pid)
+	postgres := e.postgresCPU()
 	time.Sleep(e.duration)
-	program, postgres = cpuOf(d.pid)-program, e.postgresCPU()-postgres
-	fmt.Printf("%.2f%% of a core, and PostgreSQL %.2f%%\n", 100*program.Seconds()/e.duration.Seconds(), 100*postgres.Seconds()/e.duration.Seconds())
+	program = cpuOf(d.pid) - program
+	postgres = e.postgresCPU() - postgres
+	fmt.Printf("%.2f%% of a core, and PostgreSQL %.2f%%\n", 100*program.Seconds()/e.duration.Seconds(),
+		100*postgres.Seconds()/e.duration.Seconds())
 }
 
 // service measures checks and the index's lag while a daily run uses the whole default quota.
@@ -88,7 +92,8 @@ func (d daemon) checks(clients, size int) {
 	)
 	client := plainClient{http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients}}}
 	defer client.http.CloseIdleConnections()
-	start, before := time.Now(), d.rechecked()
+	start := time.Now()
+	before := d.rechecked()
 	for range clients {
 		group.Go(func() {
 			for again := true; again; again = time.Since(start) < d.duration/3 {
@@ -124,7 +129,8 @@ func (d daemon) describeHistogram(name string) string {
 	histogram := must(parser.TextToMetricFamilies(resp.Body))[name].GetMetric()[0].GetHistogram()
 	var parts []string
 	for _, b := range histogram.GetBucket() {
-		parts = append(parts, fmt.Sprintf("%.1f%% within %g s", 100*float64(b.GetCumulativeCount())/float64(histogram.GetSampleCount()), b.GetUpperBound()))
+		parts = append(parts, fmt.Sprintf("%.1f%% within %g s",
+			100*float64(b.GetCumulativeCount())/float64(histogram.GetSampleCount()), b.GetUpperBound()))
 		if b.GetCumulativeCount() == histogram.GetSampleCount() {
 			break
 		}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"sverka/internal/simulator"
@@ -33,7 +34,7 @@ func (e *env) stock() {
 	printHeader()
 	without := printRow("a daily run with no stock", days()...)
 
-	// The goods in good order are in stock, and enough of the others to make 1% of it.
+	// The stock is all sound goods, and 1% more that have some fault.
 	var all, others []int
 	for _, n := range rand.New(rand.NewPCG(1, 1)).Perm(e.codes) {
 		if simulator.Truth(nthCode(n), s.day).Sound() {
@@ -55,20 +56,23 @@ func (e *env) stock() {
 			quarter = append(quarter, n)
 		}
 	}
-	for i, n := len(quarter)/100, 0; i > 0 && n < len(others); n++ {
-		if other := others[len(others)-1-n]; other%places < places/4 {
-			quarter, i = append(quarter, other), i-1
+	wanted := len(quarter) + len(quarter)/100
+	for _, n := range slices.Backward(others) {
+		if n%places < places/4 && len(quarter) < wanted {
+			quarter = append(quarter, n)
 		}
 	}
 	reload := s.load(quarter, 0)
 	printRow("a load with 1% different", reload)
-	times := fmt.Sprintf("That load of %d codes took %.1f s. With %d codes in stock and %d discrepancies, the summary took %v, and one place %v.",
+	times := fmt.Sprintf("That load of %d codes took %.1f s. "+
+		"With %d codes in stock and %d discrepancies, the summary took %v, and one place %v.",
 		len(quarter), reload.elapsed.Seconds(), queryValue[int](s.database, "SELECT count(*) FROM sverka.listed"),
 		queryValue[int](s.database, "SELECT count(*) FROM sverka.discrepancies"), s.timeSummary(), s.timeSummary("--place", "place 1"))
 	with := printRow("a daily run with stock", days()...)
 	size := s.size("listed", "contents", "review_times", "open_discrepancies") / float64(len(all))
 	printRow("`balance pull`", pull)
-	fmt.Printf("\n%s\nA daily run with stock has %.0f%% of the speed of one without. Stock takes %.0f B of disk for a code.\n", times, 100*with/without, size)
+	fmt.Printf("\n%s\nA daily run with stock has %.0f%% of the speed of one without. Stock takes %.0f B of disk for a code.\n",
+		times, 100*with/without, size)
 }
 
 // load measures a load of the codes with these numbers. With added above 0, that many must be added.
@@ -93,7 +97,8 @@ func (s *installation) timeSummary(args ...string) time.Duration {
 	cmd := s.sverka(nil, append([]string{"reconcile"}, args...)...)
 	cmd.Args = append(cmd.Args, "--json=false")
 	began := time.Now()
-	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode()%exitFindings != 0 {
+	out, _ := cmd.CombinedOutput()
+	if code := cmd.ProcessState.ExitCode(); code != 0 && code != exitFindings {
 		panic(string(out))
 	}
 	return time.Since(began).Round(10 * time.Millisecond)

@@ -18,9 +18,12 @@ func TestAGeneratedClient(t *testing.T) {
 	blocked := simulator.FindItem(0, simulator.Blocked)
 	const script = `curl -fsS "$1/openapi.json" > api/openapi.json && go generate && go run . "$@"`
 	shell := exec.CommandContext(t.Context(), "sh", "-c", script, "sh", c.address, simulator.FindItem(0, 0), blocked)
-	shell.Dir, shell.Env, shell.Stderr = "examples/client", append(os.Environ(), "KEY="+c.key), t.Output()
+	shell.Dir = "examples/client"
+	shell.Env = append(os.Environ(), "KEY="+c.key)
+	shell.Stderr = t.Output()
 	out, err := shell.Output()
 	pgtest.Must(t, err)
-	want := "verdict ok []\nverdict bad [blocked]\nadded 2 to Shop 12\nstop selling " + blocked + " [" + strings.Join(simulator.Truth(blocked, 0).OGVs, " ") + "]\n"
+	want := "verdict ok []\nverdict bad [blocked]\nadded 2 to Shop 12\nstop selling " + blocked + " [" +
+		strings.Join(simulator.Truth(blocked, 0).OGVs, " ") + "]\n"
 	pgtest.Equal(t, "what it prints", string(out), want)
 }

@@ -30,7 +30,8 @@ func shortName(pkg string) string {
 
 func TestImportsOnlyGoDownThePicture(t *testing.T) {
 	t.Parallel()
-	layerOf, found := layers(t), map[string]bool{}
+	layerOf := layers(t)
+	found := map[string]bool{}
 	// A package that the picture does not name is in the layer of its parent folder.
 	layer := func(pkg string) int {
 		for name := shortName(pkg); name != "."; name = path.Dir(name) {
@@ -42,7 +43,8 @@ func TestImportsOnlyGoDownThePicture(t *testing.T) {
 		t.Errorf("the picture lacks %s", pkg)
 		return 0
 	}
-	list, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...").Output()
+	list, err := exec.CommandContext(t.Context(), "go", "list", "-f",
+		`{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...").Output()
 	pgtest.Must(t, err)
 	for line := range strings.Lines(string(list)) {
 		packages := strings.Fields(line)

@@ -31,16 +31,23 @@ func manual() []string {
 }
 
 func TestTheCommandsOfTheReadmesWork(t *testing.T) {
-	for _, name := range []string{"README.md", "README.ru.md"} {
+	t.Parallel()
+	names := []string{"README.md"}
+	if pgtest.Full {
+		names = append(names, "README.ru.md") // It has nearly the same commands.
+	}
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			program := clitest.Env{"DATABASE_DIR": dir}.Command(t)
 			lines := regexp.MustCompile(`(?m)^sverka .*$`).FindAllString(read(t, name), -1)
 			// The made-up codes have some to refuse, so the last command ends with findings.
-			script := `set -e; sverka() { "$0" --config /dev/null "$@"; }` + "\n" + strings.Join(lines, "\n") + " || test $? = 3\ntest -s report.xlsx"
+			script := `set -e; sverka() { "$0" --config /dev/null "$@"; }` + "\n" + strings.Join(lines, "\n") +
+				` && exit 1 || test $? = 3; test -s report.xlsx`
 			shell := exec.CommandContext(t.Context(), "sh", "-c", script, program.Path)
-			shell.Dir, shell.Env = dir, program.Env
+			shell.Dir = dir
+			shell.Env = program.Env
 			if out, err := shell.CombinedOutput(); err != nil || !strings.Contains(string(out), "5,000 first seen") {
 				t.Errorf("%v: %s", err, out)
 			}
@@ -155,18 +162,40 @@ func TestTheCheckOfTheManualFindsMistakes(t *testing.T) {
 	}
 }
 
+var (
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	codeBlock   = regexp.MustCompile("(?s)```.*?```")
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnchor = regexp.MustCompile(`[^\pL0-9_ -]`)
+)
+
+// anchors returns the anchors of the headings in a page of Markdown.
+func anchors(text string) (all []string) {
+	for _, h := range heading.FindAllStringSubmatch(codeBlock.ReplaceAllString(text, ""), -1) {
+		words := notInAnchor.ReplaceAllString(strings.ToLower(h[1]), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
+}
+
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
-	link, notInAnchor := regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`), regexp.MustCompile(`[^\pL0-9#\n-]`)
-	for _, page := range manual() {
+	t.Parallel()
+	checked := 0
+	for _, page := range append(manual(), "CHANGELOG.md") {
 		for _, l := range link.FindAllStringSubmatch(read(t, page), -1) {
+			checked++
+			file, anchor := l[1], l[2]
 			target := page
-			if l[1] != "" {
-				target = filepath.Join(filepath.Dir(page), l[1])
+			if file != "" {
+				target = filepath.Join(filepath.Dir(page), file)
 			}
-			anchors := notInAnchor.ReplaceAllString(strings.NewReplacer("# ", "#", " ", "-").Replace(strings.ToLower(read(t, target))), "")
-			if l[2] != "" && !strings.Contains(anchors, l[2]+"\n") {
+			text := read(t, target)
+			if anchor != "" && !slices.Contains(anchors(text), anchor) {
 				t.Errorf("%s: %s leads nowhere", page, l[0])
 			}
 		}
+	}
+	if checked < 100 {
+		t.Errorf("only %d links were found", checked)
 	}
 }

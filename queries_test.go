@@ -15,7 +15,8 @@ import (
 
 func TestTheManualsQueriesGiveTheRightAnswers(t *testing.T) {
 	t.Parallel()
-	pool, now := pgtest.New(t), time.Now().UTC()
+	pool := pgtest.New(t)
+	now := time.Now().UTC()
 	day := func(n int) string { return now.AddDate(0, 0, n).Format(time.DateOnly) }
 	keys := map[string]string{
 		"blocked": ``, "fresh": `, "expirationDate": "` + day(60) + `"`, "gone": ``, "passed on": ``, "passed on long ago": ``,
@@ -48,7 +49,8 @@ func TestTheManualsQueriesGiveTheRightAnswers(t *testing.T) {
 	queries := regexp.MustCompile("(?s)```sql\n(.*?);\n```").FindAllStringSubmatch(read(t, "docs/queries.md"), -1)
 	pgtest.Equal(t, "queries", len(queries), len(want))
 	for i, query := range queries {
-		rows := pgtest.Column[string](t, pool, fmt.Sprintf("SELECT found::text FROM (%s) found", strings.ReplaceAll(query[1], "::date", " AT TIME ZONE 'UTC'")))
+		rows := pgtest.Column[string](t, pool,
+			fmt.Sprintf("SELECT found::text FROM (%s) found", strings.ReplaceAll(query[1], "::date", " AT TIME ZONE 'UTC'")))
 		pgtest.Equal(t, query[1], regexp.MustCompile(`"([\d-]{10}) [\d:.]+"`).ReplaceAllString(strings.Join(rows, " "), "$1"), want[i])
 	}
 }

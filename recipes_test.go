@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -38,7 +39,8 @@ type company struct {
 func newCompany(t *testing.T) company {
 	t.Helper()
 	t.Parallel()
-	url, registry := pgtest.URL(t), apitest.New(t, simulator.Options{})
+	url := pgtest.URL(t)
+	registry := apitest.New(t, simulator.Options{})
 	c := company{T: t, pool: pgtest.Connect(t, url), registry: registry, dir: t.TempDir()}
 	c.env = clitest.Installed(url, registry.URL).With("ACCOUNTS_DEFAULT_INN", simulator.Owner)
 	c.key = strings.TrimSpace(c.env.Start(t, "", "key", "add", "scripts", "--scope", "write").Exits(t, 0))
@@ -57,7 +59,8 @@ func (c company) follow(heading string, variables ...string) *clitest.Process {
 	script := regexp.MustCompile("(?s)## " + heading + ".*?```sh\n(.*?)```").FindStringSubmatch(read(c.T, "docs/recipes.md"))[1]
 	program := c.env.Command(c.T)
 	shell := exec.CommandContext(c.Context(), "sh", "-c", `sverka() { "$0" --config /dev/null "$@"; }`+"\n"+script, program.Path)
-	shell.Dir, shell.Env = c.dir, append(append(program.Env, "SVERKA="+c.address, "KEY="+c.key), variables...)
+	shell.Dir = c.dir
+	shell.Env = slices.Concat(program.Env, []string{"SVERKA=" + c.address, "KEY=" + c.key}, variables)
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) }
 	return clitest.Watch(c.T, shell)
@@ -112,7 +115,7 @@ func TestTheRecipeForADelivery(t *testing.T) {
 	c.write("scans.txt", strings.Join(append(apitest.CodesOf(document)[1:8], simulator.Code(900_000)), "\n"))
 	pgtest.Equal(t, "the verdict", c.follow("Receive a delivery").Exits(t, 0), "bad\n")
 	pgtest.Equal(t, "three items, a box and two more items, but not the sold one", c.count("listed WHERE place = 'Warehouse'"), 6)
-	pgtest.Equal(t, "the differences are a workbook", strings.HasPrefix(read(t, filepath.Join(c.dir, "differences.xlsx")), "PK"), true)
+	pgtest.Contains(t, read(t, filepath.Join(c.dir, "differences.xlsx")), "xl/workbook.xml")
 }
 
 func TestTheRecipesForTheNightAndTheMorning(t *testing.T) {
@@ -131,8 +134,9 @@ func TestTheRecipesForTheNightAndTheMorning(t *testing.T) {
 	pgtest.Exec(t, pool, "CREATE TABLE goods_on_hand (code text, warehouse text)")
 	pgtest.Exec(t, pool, `INSERT INTO goods_on_hand SELECT DISTINCT unnest($1::text[]), 'Склад "Север", 1'`, codes)
 	night(0)
-	pgtest.Equal(t, "codes in stock", c.count(`listed WHERE place = 'Склад "Север", 1'`), pgtest.Value[int](t, pool, "SELECT count(*) FROM goods_on_hand"))
+	pgtest.Equal(t, "codes in stock", c.count(`listed WHERE place = 'Склад "Север", 1'`),
+		pgtest.Value[int](t, pool, "SELECT count(*) FROM goods_on_hand"))
 	pgtest.Await(t, "the block is seen", func() bool { return c.count("discrepancies WHERE reason = 'blocked'") > 0 })
 	morning()
-	pgtest.Equal(t, "a workbook is sent", regexp.MustCompile(`(?s)^/sendDocument .*-100.*filename="discrepancies.xlsx".*PK`).MatchString(sent.String()), true)
+	pgtest.Contains(t, sent.String(), "/sendDocument ", "\r\n-100\r\n", `filename="discrepancies.xlsx"`, "xl/workbook.xml")
 }

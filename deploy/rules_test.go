@@ -69,7 +69,8 @@ func TestPromtoolPassesTheRules(t *testing.T) {
 }
 
 func TestEveryAlertHasATestAndARunbook(t *testing.T) {
-	tests, manual := read(t, "prometheus/alerts_test.yml"), read(t, "../docs/operations.md")
+	tests := read(t, "prometheus/alerts_test.yml")
+	manual := read(t, "../docs/operations.md")
 	for _, a := range alerts(t) {
 		if !strings.Contains(tests, `{labels: '{alertname="`+a.Alert+`"`) {
 			t.Errorf("no rule test makes %s fire", a.Alert)

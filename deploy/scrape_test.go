@@ -135,7 +135,8 @@ func startPrometheus(t *testing.T, nodes []string) prometheus {
 	pgtest.Must(t, os.WriteFile(config, []byte(text), 0o600))
 	pgtest.Must(t, os.WriteFile(filepath.Join(dir, "alerts.yml"), []byte(read(t, "prometheus/alerts.yml")), 0o600))
 
-	server := clitest.Watch(t, tool(t, "prometheus", "--config.file", config, "--storage.tsdb.path", dir, "--web.listen-address", "127.0.0.1:0"))
+	server := clitest.Watch(t, tool(t, "prometheus", "--config.file", config, "--storage.tsdb.path", dir,
+		"--web.listen-address", "127.0.0.1:0"))
 	server.Says(t, "Server is ready")
 	server.Says(t, `msg="Listening on"`)
 	return prometheus("http://" + listening.FindStringSubmatch(server.Err.String())[1])

@@ -34,16 +34,21 @@ func addKey(_ context.Context, req *http.Request) error {
 	return nil
 }
 
-// failure returns the error of a request that got no reply, or not the expected status.
-func failure(reply interface {
+// response is what all generated responses have in common.
+type response interface {
 	StatusCode() int
 	GetBody() []byte
-}, err error, want int,
-) error {
-	if err == nil && reply.StatusCode() != want {
+}
+
+// failure returns the error of a request that got no reply, or not the expected status.
+func failure(reply response, err error, want int) error {
+	if err != nil {
+		return err
+	}
+	if reply.StatusCode() != want {
 		return fmt.Errorf("HTTP %d: %s", reply.StatusCode(), reply.GetBody())
 	}
-	return err
+	return nil
 }
 
 func check(ctx context.Context, client *api.ClientWithResponses, codes []string) error {
@@ -78,8 +83,11 @@ func readFeed(ctx context.Context, client *api.ClientWithResponses, _ []string) 
 	params := api.ReadChangesParams{Consumer: "example", Becomes: &[]string{"blocked", "expired"}, InStock: new("true")}
 	for {
 		page, err := client.ReadChangesWithResponse(ctx, &params)
-		if err := failure(page, err, http.StatusOK); err != nil || len(page.JSON200.Events) == 0 {
+		if err := failure(page, err, http.StatusOK); err != nil {
 			return err
+		}
+		if len(page.JSON200.Events) == 0 {
+			return nil
 		}
 		for _, event := range page.JSON200.Events {
 			fmt.Println("stop selling", event.Cis, event.New.Ogvs)

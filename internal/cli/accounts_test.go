@@ -57,7 +57,8 @@ func TestEachCompanyAsksWithItsOwnTokenAndKeepsItsOwnLimit(t *testing.T) {
 	other.Exits(t, 0)
 	for inn, want := range map[string]struct{ codes, limit int }{clitest.DefaultINN: {80, 20}, clitest.DairyINN: {40, 10}} {
 		seen := s.registry.Participant(inn).Stats()
-		pgtest.Equal(t, inn+": codes, foreign codes and sign-ins", [3]int{seen.Codes, seen.NoContract, seen.SignIns}, [3]int{want.codes, 0, 1})
+		pgtest.Equal(t, inn+": codes, foreign codes and sign-ins", [3]int{seen.Codes, seen.NoContract, seen.SignIns},
+			[3]int{want.codes, 0, 1})
 		if seen.PeakPerSecond > want.limit {
 			t.Errorf("%s made %d requests in one second", inn, seen.PeakPerSecond)
 		}
@@ -77,7 +78,8 @@ func TestEachCompanyAsksWithItsOwnTokenAndKeepsItsOwnLimit(t *testing.T) {
 func TestOneCompanysTroubleIsItsOwn(t *testing.T) {
 	for name, fault := range map[string]simulator.Fault{"hang": simulator.Hang, "429": simulator.Throttle, "403": simulator.Forbidden} {
 		t.Run(name, func(t *testing.T) {
-			s := newGroup(t, clitest.TwoCompanies()).with("DISPATCHER_WORKERS", "2", "DISPATCHER_BATCH_SIZE", "4", "RETRY_BACKOFF", "1h", "API_TIMEOUT", "1h")
+			s := newGroup(t, clitest.TwoCompanies()).
+				with("DISPATCHER_WORKERS", "2", "DISPATCHER_BATCH_SIZE", "4", "RETRY_BACKOFF", "1h", "API_TIMEOUT", "1h")
 			dairy := s.registry.Participant(clitest.DairyINN)
 			dairy.SetFault(fault)
 			s.pipe(list(0, 100), 0, "add", "--account", "dairy", "-")
@@ -91,7 +93,8 @@ func TestOneCompanysTroubleIsItsOwn(t *testing.T) {
 			}
 			s.awaitCount("accounts WHERE down_since IS NOT NULL", 1)
 			s.sverka(0, "status").prints("breaker. Account dairy:", "dairy: down since", "ACCOUNT")
-			s.pipe(list(0, 1)+simulator.FindItem(0, simulator.Blocked), 3, "check", "--json", "-").prints("belongs to the account dairy", `"blocked"`)
+			s.pipe(list(0, 1)+simulator.FindItem(0, simulator.Blocked), 3, "check", "--json", "-").
+				prints("belongs to the account dairy", `"blocked"`)
 			s.sverka(3, "doctor").prints("lookup (dairy)", "lookup (default)")
 		})
 	}
@@ -114,7 +117,8 @@ func TestOnlyIntakeThatNamesAnAccountMovesACode(t *testing.T) {
 	pgtest.Equal(t, "the dairy's codes after add and check", s.count(ofDairy), 10)
 
 	s.pipe(list(8, 12), 0, "add", "--account", "dairy", "-").prints("2 codes moved from another account")
-	pgtest.Exec(t, s.pool, "INSERT INTO sverka.inbox (code, account) VALUES ($1, 'default'), ($2, NULL), ($2, 'diary')", simulator.Code(0), simulator.Code(1))
+	pgtest.Exec(t, s.pool, "INSERT INTO sverka.inbox (code, account) VALUES ($1, 'default'), ($2, NULL), ($2, 'diary')",
+		simulator.Code(0), simulator.Code(1))
 	s.sverka(3, "run")
 	pgtest.Equal(t, "after the inbox", s.count(ofDairy), 11)
 	pgtest.Equal(t, "the rejected row", pgtest.Value[string](t, s.pool, "SELECT account || ': ' || cause FROM sverka.inbox_rejected"),
@@ -136,7 +140,9 @@ func TestOnlyIntakeThatNamesAnAccountMovesACode(t *testing.T) {
 func TestAccountsThatAreMisspeltOrMissing(t *testing.T) {
 	s := newGroup(t, clitest.TwoCompanies())
 	s.pipe(list(0, 5), 0, "add", "--account", "dairy", "-")
-	for _, command := range []string{"add -", "check -", "pause", "resume", "errors list", "errors retry", "runs", "status", "key add k", "import --table t"} {
+	for _, command := range []string{
+		"add -", "check -", "pause", "resume", "errors list", "errors retry", "runs", "status", "key add k", "import --table t",
+	} {
 		refusal := s.pipe(list(0, 1), 2, append(strings.Fields(command), "--account", "diary")...)
 		refusal.warns(`there is no account "diary": the accounts are dairy, default`)
 	}
@@ -186,7 +192,8 @@ func TestOursIsEveryAccountsTaxNumber(t *testing.T) {
 	s := newGroup(t, simulator.Options{})
 	code := simulator.FindItem(0, 0)
 	owner := simulator.Truth(code, 0).OwnerINN
-	s.with("ACCOUNTS_DEFAULT_INN", "7700000099", "TOKEN_INN", "", "ACCOUNTS_DAIRY_TOKEN_INN", "", "ACCOUNTS_DAIRY_INN", owner).pipe(code, 0, "check", "--owner", "ours", "-")
+	s.with("ACCOUNTS_DEFAULT_INN", "7700000099", "TOKEN_INN", "", "ACCOUNTS_DAIRY_TOKEN_INN", "", "ACCOUNTS_DAIRY_INN", owner).
+		pipe(code, 0, "check", "--owner", "ours", "-")
 	alone := s.without("ACCOUNTS_").without("TOKEN_INN")
 	alone.with("ACCOUNTS_DEFAULT_INN", "7700000099").pipe(code, 3, "check", "--owner", "ours", "-").prints("wrong_owner")
 	alone.pipe(code, 2, "check", "--owner", "ours", "-").warns("accounts.default.inn")
@@ -198,7 +205,9 @@ func TestWithNoAccountsNobodyMeetsTheWord(t *testing.T) {
 	s.add(3)
 	s.sverka(3, "run")
 	pgtest.PassDays(t, s.pool, 1)
-	for _, command := range []string{"run", "pause", "status", "doctor", "resume", "runs", "errors list", "feed read --consumer c", "show " + simulator.Code(0)} {
+	for _, command := range []string{
+		"run", "pause", "status", "doctor", "resume", "runs", "errors list", "feed read --consumer c", "show " + simulator.Code(0),
+	} {
 		for _, format := range []string{"--json=false", "--json"} {
 			out := s.sverka(0, append(strings.Fields(command), format)...)
 			pgtest.Lacks(t, strings.ToLower(out.stdout+out.stderr), "account")

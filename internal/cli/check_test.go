@@ -84,7 +84,8 @@ func TestAStaleAnswerIsNeverOK(t *testing.T) {
 	pgtest.PassDays(t, s.pool, 1)
 
 	s.registry.SetFault(simulator.Hang)
-	s.with("CHECK_TIMEOUT", "300ms").pipe(goodCode, 3, "check", "--json", "-").verdicts("1 unknown [not_checked]").prints("check.timeout")
+	s.with("CHECK_TIMEOUT", "300ms").pipe(goodCode, 3, "check", "--json", "-").verdicts("1 unknown [not_checked]").
+		prints("check.timeout")
 
 	s.registry.SetFault(simulator.Outage)
 	item := s.pipe(goodCode, 3, "check", "--json", "-").verdicts("1 unknown [not_checked]").prints("the registry is down").items()[0]
@@ -143,7 +144,8 @@ func TestSettingsOfAProductGroup(t *testing.T) {
 		return s.IsItem() && s.Story == simulator.OwnerUntracked && s.Tracking == ""
 	}).Code
 	milk := simulator.Find(0, func(s simulator.State) bool { return s.IsItem() && s.Sound() && s.ProductGroup == "milk" }).Code
-	lines, args := water+"\n"+milk, []string{"check", "--json", "--owner", simulator.Owner, "-"}
+	lines := water + "\n" + milk
+	args := []string{"check", "--json", "--owner", simulator.Owner, "-"}
 	s.pipe(lines, 3, args...).verdicts("1 bad [wrong_owner]", "2 ok []")
 	s.with("CHECK_OWNER_UNTRACKED_GROUPS", "[Water]", "CHECK_EXPIRING_BY_GROUP", "{milk: 900000h}").
 		pipe(lines, 0, args...).verdicts("1 warn [owner_untracked]", "2 warn [expiring]")

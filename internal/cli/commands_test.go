@@ -292,7 +292,8 @@ func TestPausesAndRunsAreOnRecord(t *testing.T) {
 	s.sverka(0, "run")
 	s.sverka(0, "runs").prints("200  200", "met")
 	s.sverka(0, "runs", "--json").prints(`"due":200,"checked":200,"changed":0`, `"met_window":true`)
-	s.sverka(0, "runs", "--journal").prints("pause new, recheck   stocktaking", "came back NOT_FOUND", "resume recheck       wrong group")
+	s.sverka(0, "runs", "--journal").prints("pause new, recheck   stocktaking", "came back NOT_FOUND",
+		"resume recheck       wrong group")
 }
 
 func TestAnotherHostMustBeAccepted(t *testing.T) {
@@ -301,7 +302,8 @@ func TestAnotherHostMustBeAccepted(t *testing.T) {
 	s.sverka(0, "run")
 	pgtest.Exec(t, s.pool, "UPDATE sverka.registry SET host = 'sandbox.example'")
 	for _, args := range [][]string{{"run", "--all"}, {"serve"}, {"balance", "pull"}} {
-		s.with("ACCOUNTS_DEFAULT_INN", simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS", "lp").sverka(2, args...).warns("comes from sandbox.example", "--accept-api-host")
+		s.with("ACCOUNTS_DEFAULT_INN", simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS", "lp").sverka(2, args...).
+			warns("comes from sandbox.example", "--accept-api-host")
 	}
 	s.sverka(0, "migrate", "--accept-api-host")
 	s.sverka(0, "run", "--all")
@@ -321,6 +323,7 @@ func TestHelpAndVersion(t *testing.T) {
 			s.sverka(0, line[1], "--help").prints("Examples:")
 		}
 	}
-	pgtest.Equal(t, "the commands, the everyday ones first", strings.Join(names, " "), "demo check add run show report forget stock reconcile balance "+
-		"serve doctor status runs errors pause resume key feed find index import export purge migrate simulate version help completion")
+	pgtest.Equal(t, "the commands, the everyday ones first", strings.Join(names, " "),
+		"demo check add run show report forget stock reconcile balance "+
+			"serve doctor status runs errors pause resume key feed find index import export purge migrate simulate version help completion")
 }

@@ -6,7 +6,6 @@ import (
 	"html"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -19,12 +18,14 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-// document takes, for each line of goods, its quantity, its GTIN, its box and its items.
+// document returns a delivery document. Each line of goods is given as its quantity, its GTIN, its box and its items.
 func document(lines ...[]string) string {
 	var text strings.Builder
-	text.WriteString(`<?xml version="1.0"?><Файл><Документ><СвСчФакт НомерДок="7"><СвПрод><ИдСв><СвЮЛУч ИННЮЛ="` + simulator.Owner + `"/></ИдСв></СвПрод></СвСчФакт><ТаблСчФакт>`)
+	text.WriteString(`<?xml version="1.0"?><Файл><Документ><СвСчФакт НомерДок="7"><СвПрод><ИдСв><СвЮЛУч ИННЮЛ="` +
+		simulator.Owner + `"/></ИдСв></СвПрод></СвСчФакт><ТаблСчФакт>`)
 	for _, line := range lines {
-		fmt.Fprintf(&text, `<СведТов НаимТов="Товар" КолТов=%q><ДопСведТов ГТИН=%q><НомСредИдентТов ИдентТрансУпак=%q>`, line[0], line[1], line[2])
+		fmt.Fprintf(&text, `<СведТов НаимТов="Товар" КолТов=%q><ДопСведТов ГТИН=%q><НомСредИдентТов ИдентТрансУпак=%q>`,
+			line[0], line[1], line[2])
 		for _, item := range line[3:] {
 			text.WriteString("<КИЗ>" + html.EscapeString(item) + "</КИЗ>")
 		}
@@ -39,15 +40,19 @@ func (o output) goods(want ...string) {
 	for line := range strings.Lines(o.stdout) {
 		var g check.Goods
 		pgtest.Must(o, json.Unmarshal([]byte(line), &g))
-		got = append(got, strings.Replace(fmt.Sprintf("%s %v %d of %s %t", g.Verdict, g.Reasons, g.Found, g.Declared, g.Differs), " false", "", 1))
+		got = append(got, strings.Replace(fmt.Sprintf("%s %v %d of %s %t", g.Verdict, g.Reasons, g.Found, g.Declared,
+			g.Differs), " false", "", 1))
 	}
 	pgtest.Equal(o, "goods", strings.Join(got, "; "), strings.Join(want, "; "))
 }
 
-// packed makes every code sound, but for retiredCode, and gives boxes the children.
+// packed makes the registry answer that the boxes have these contents, and that all codes except retiredCode are sound.
 func (s *site) packed(children map[string][]string) {
 	s.registry.Rewrite(func(code string, _ json.RawMessage) json.RawMessage {
-		status := map[bool]string{true: "RETIRED", false: "INTRODUCED"}[code == retiredCode]
+		status := "INTRODUCED"
+		if code == retiredCode {
+			status = "RETIRED"
+		}
 		child, _ := json.Marshal(children[code])
 		return fmt.Appendf(nil, `{"cisInfo": {"requestedCis": %q, "status": %q, "ownerInn": %q, "child": %s, "productName": "=HYPERLINK(1)"}}`,
 			code, status, simulator.Owner, child)
@@ -58,10 +63,13 @@ func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
 	s := newSite(t)
 	sample := string(apitest.SmallDelivery())
 	s.pipe(sample, 3, "check", "--goods", "--json", "-").goods(
-		"ok [] 4 of 4", "ok [] 20 of 20", "bad [retired] 3 of 3", "bad [wrong_owner blocked] 2 of 2", "warn [special_state] 1 of 2 true", " [] 0 of 48")
+		"ok [] 4 of 4", "ok [] 20 of 20", "bad [retired] 3 of 3", "bad [wrong_owner blocked] 2 of 2",
+		"warn [special_state] 1 of 2 true", " [] 0 of 48")
 	s.pipe(sample, 3, "check", "-").prints("accounted for by quantity", "the quantity differs", "(in 1460")
-	for _, item := range s.pipe(sample, 3, "check", "--json", "--owner", "7700000009", "-").items() {
-		pgtest.Equal(t, item.CIS+" has another owner", slices.Contains(item.Reasons, rules.WrongOwner), true)
+	items := s.pipe(sample, 3, "check", "--json", "--owner", "7700000009", "-").items()
+	pgtest.Equal(t, "the listed codes and those in the box", len(items), 11+20)
+	for _, item := range items {
+		pgtest.Contains(t, fmt.Sprint(item.CIS, item.Reasons), string(rules.WrongOwner))
 	}
 	s.pipe(document([]string{"5", "", ""}), 3, "check", "-").prints("no codes in the document").warns("nothing in it was checked")
 	s.pipe(sample, 0, "add", "--json", "-").prints(`"read":11,"added":0`)
@@ -70,7 +78,8 @@ func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
 
 func TestBoxesAreOpenedAndNothingIsCountedTwice(t *testing.T) {
 	const milk, kefir = "04609990000029", "04609990000036"
-	s, box := newSite(t), simulator.Box
+	s := newSite(t)
+	box := simulator.Box
 	item := func(gtin string, n int) string { return fmt.Sprintf("01%s21%06d", gtin, n) }
 	children := map[string][]string{
 		box(0): {box(1), "00" + box(2)}, box(1): {item(milk, 1), item(milk, 2), box(0)}, box(2): {item(milk, 3), retiredCode},
@@ -109,9 +118,11 @@ func openBook(t *testing.T, name string) (*excelize.File, func(sheet string) str
 }
 
 func TestTheReportOfACheck(t *testing.T) {
-	s, dir := newSite(t), t.TempDir()
+	s := newSite(t)
+	dir := t.TempDir()
 	s.packed(map[string][]string{simulator.Box(0): {goodCode}})
-	delivery, name := document([]string{"1", "", simulator.Box(0), goodCode}, []string{"2", "", "", "=cmd|' /C calc'!A0", retiredCode}), filepath.Join(dir, "report.xlsx")
+	delivery := document([]string{"1", "", simulator.Box(0), goodCode}, []string{"2", "", "", "=cmd|' /C calc'!A0", retiredCode})
+	name := filepath.Join(dir, "report.xlsx")
 	s.pipe(delivery, 3, "check", "--lang", "ru", "-o", name, "-")
 
 	book, sheet := openBook(t, name)
@@ -120,14 +131,15 @@ func TestTheReportOfACheck(t *testing.T) {
 	pgtest.Contains(t, sheet("Товары"), "] [Не принимать Выбыл из оборота; Это не код маркировки; Количество не совпадает с числом кодов 2 Товар 2 1 ")
 	for cell, want := range map[string]string{
 		"A2": "Не принимать", "B2": "Это не код маркировки: в нём пробел или другой недопустимый символ", "C2": "=cmd|' /C calc'!A0",
-		"C3": retiredCode, "D3": "=HYPERLINK(1)", "E3": "Выбыл", "F3": simulator.Owner, "J3": "2", "A4": "В порядке", "C4": simulator.Box(0),
+		"C3": retiredCode, "D3": "=HYPERLINK(1)", "E3": "Выбыл", "F3": simulator.Owner, "J3": "2",
+		"A4": "В порядке", "C4": simulator.Box(0),
 	} {
 		got, _ := book.GetCellValue("Коды", cell)
 		formula, _ := book.GetCellFormula("Коды", cell)
 		pgtest.Equal(t, cell, got+formula, want)
 	}
 	panes, _ := book.GetPanes("Коды")
-	pgtest.Equal(t, "the header is frozen", panes.Freeze && panes.YSplit == 1, true)
+	pgtest.Equal(t, "the header is frozen", fmt.Sprint(panes.Freeze, panes.YSplit), "true 1")
 	pgtest.Contains(t, fmt.Sprint(book.GetDefinedName()), "'Коды'!$A$1:$L$5")
 
 	name = filepath.Join(dir, "report.csv")
@@ -142,7 +154,8 @@ func TestTheReportOfACheck(t *testing.T) {
 }
 
 func TestTheReportOfADay(t *testing.T) {
-	s, name := newSite(t), filepath.Join(t.TempDir(), "changes.xlsx")
+	s := newSite(t)
+	name := filepath.Join(t.TempDir(), "changes.xlsx")
 	s.add(2000)
 	s.sverka(0, "run")
 	s.registry.SetDay(20)
@@ -150,7 +163,8 @@ func TestTheReportOfADay(t *testing.T) {
 
 	var blocked, retired, hands, other int
 	for n := range 2000 {
-		switch a, b := simulator.Truth(simulator.Code(n), 0), simulator.Truth(simulator.Code(n), 20); {
+		a, b := simulator.Truth(simulator.Code(n), 0), simulator.Truth(simulator.Code(n), 20)
+		switch {
 		case len(b.OGVs) > 0 && len(a.OGVs) == 0:
 			blocked++
 		case b.WithdrawReason != "" && a.WithdrawReason == "":
@@ -161,11 +175,13 @@ func TestTheReportOfADay(t *testing.T) {
 			other++
 		}
 	}
-	s.sverka(0, "report", "--json", "-o", name).prints(fmt.Sprintf(`{"blocked":%d,"retired":%d,"changed_hands":%d,"other":%d}`, blocked, retired, hands, other))
+	s.sverka(0, "report", "--json", "-o", name).
+		prints(fmt.Sprintf(`{"blocked":%d,"retired":%d,"changed_hands":%d,"other":%d}`, blocked, retired, hands, other))
 	book, sheet := openBook(t, name)
 	rows, _ := book.GetRows("Changes")
 	pgtest.Equal(t, "rows", len(rows), 1+blocked+retired+hands+other)
-	pgtest.Equal(t, "their order", rows[blocked][0]+", "+rows[blocked+1][0]+", "+rows[blocked+retired+1][0], "Blocked, Retired, Changed hands")
+	pgtest.Equal(t, "their order", rows[blocked][0]+", "+rows[blocked+1][0]+", "+rows[blocked+retired+1][0],
+		"Blocked, Retired, Changed hands")
 	pgtest.Contains(t, sheet("Changes"), "Status: In circulation → Retired; Reason for withdrawal: none → Sold in a shop")
 	s.sverka(0, "report", "--day", "01.01.2020", "-o", name).prints("0 changes on 2020-01-01")
 }

@@ -30,11 +30,13 @@ func TestFeedCommands(t *testing.T) {
 	s.sverka(0, "run")
 	s.sverka(0, "feed", "list").prints("a  ", "30 events")
 	s.sverka(0, "feed", "read", "--consumer", "a").lines(30).
-		prints(`{"bucket":`, `"seq":1,"kind":"first_seen","cis":"01`, `"lifecycle_num":1,"changed":["status"`, `"old":null,"new":{"status":"`, `"at":"20`)
+		prints(`{"bucket":`, `"seq":1,"kind":"first_seen","cis":"01`, `"lifecycle_num":1,"changed":["status"`,
+			`"old":null,"new":{"status":"`, `"at":"20`)
 	s.sverka(0, "feed", "read", "--consumer", "a").lines(0)
 
 	s.sverka(0, "feed", "seek", "--consumer", "a", "2020-01-01")
-	one, other := s.sverka(0, "feed", "read", "--consumer", "a", "--part", "1/2"), s.sverka(0, "feed", "read", "--consumer", "a", "--part", "2/2")
+	one := s.sverka(0, "feed", "read", "--consumer", "a", "--part", "1/2")
+	other := s.sverka(0, "feed", "read", "--consumer", "a", "--part", "2/2")
 	output{t, one.stdout + other.stdout, ""}.lines(30)
 	s.sverka(0, "feed", "seek", "--consumer", "b", "end")
 	s.sverka(0, "feed", "list", "--json").lines(3).prints(`"consumer":"b","part":1,"parts":1`, `"lag_events":0`)
@@ -90,7 +92,8 @@ func TestFindNeedsNoDaemon(t *testing.T) {
 	s.add(600)
 	s.sverka(0, "run")
 	box := pgtest.Value[string](t, s.pool, "SELECT min(parent) FROM sverka.current_codes")
-	s.sverka(0, "find", "--json", "parent", box).lines(s.count("current_codes WHERE parent = '"+box+"'")).prints(`{"cis":"01`, `","status":"`)
+	s.sverka(0, "find", "--json", "parent", box).lines(s.count("current_codes WHERE parent = '"+box+"'")).
+		prints(`{"cis":"01`, `","status":"`)
 	s.sverka(0, "find", "parent", "nowhere").lines(0).warns("No code")
 	s.sverka(1, "find", "owner_inn", simulator.Owner).warns("sverka index add owner_inn")
 	s.sverka(2, "index", "add", "colour").warns("cannot be indexed")

@@ -71,7 +71,8 @@ func TestTextLikeAFormulaSurvivesExportAndImport(t *testing.T) {
 		s.pipe(start+rest+"\n", 0, "add", "-")
 	}
 	s.sverka(0, "run")
-	pgtest.Exec(t, s.pool, `UPDATE sverka.states SET status = 'INTRODUCED', base_id = NULL, diff = NULL, whole = '{"parent": "-`+rest+`", "statusEx": "@A"}'`)
+	pgtest.Exec(t, s.pool, `UPDATE sverka.states SET status = 'INTRODUCED', base_id = NULL, diff = NULL,
+		whole = '{"parent": "-`+rest+`", "statusEx": "@A"}'`)
 	s.pipe("'+"+rest+"\n", 0, "add", "-") // This one has no answer.
 	csv := s.sverka(0, "export", "--all-columns").prints("\n'-"+rest, "\n'="+rest, "\n''-"+rest, ",'-"+rest, ",'@A,").stdout
 

@@ -17,7 +17,8 @@ const formsDir = "../files/testdata/forms"
 // hasCodes expects exactly these codes to be stored and not forgotten.
 func (s *site) hasCodes(want []string) {
 	s.Helper()
-	got := pgtest.Value[[]string](s.T, s.pool, `SELECT array_agg(cis ORDER BY cis COLLATE "C") FROM sverka.current_codes WHERE NOT forgotten`)
+	got := pgtest.Value[[]string](s.T, s.pool,
+		`SELECT array_agg(cis ORDER BY cis COLLATE "C") FROM sverka.current_codes WHERE NOT forgotten`)
 	pgtest.Equal(s.T, "the stored codes", fmt.Sprint(got), fmt.Sprint(slices.Sorted(slices.Values(want))))
 }
 
@@ -30,7 +31,11 @@ func TestEveryFormIsAddedAndChecked(t *testing.T) {
 			s.sverka(1, "check", form.Path).warns(form.Message)
 			continue
 		}
-		s.sverka(3*min(len(form.Message), 1), "add", form.Path).warns(form.Message)
+		exitCode := 0
+		if form.Message != "" {
+			exitCode = 3
+		}
+		s.sverka(exitCode, "add", form.Path).warns(form.Message)
 		all = append(all, form.Codes...)
 		s.hasCodes(all)
 
@@ -51,11 +56,13 @@ func TestEveryFormOfASingleCodePassesTheInbox(t *testing.T) {
 	var all []string
 	for _, form := range clitest.Forms(t, formsDir) {
 		if strings.HasSuffix(form.Path, ".txt") {
-			pgtest.Exec(t, s.pool, "INSERT INTO sverka.inbox (code) SELECT unnest($1::text[])", strings.Split(strings.TrimSpace(form.Content), "\n"))
+			pgtest.Exec(t, s.pool, "INSERT INTO sverka.inbox (code) SELECT unnest($1::text[])",
+				strings.Split(strings.TrimSpace(form.Content), "\n"))
 			all = append(all, form.Codes...)
 		}
 	}
-	pgtest.Exec(t, s.pool, "INSERT INTO sverka.inbox (code, priority) VALUES ($1, 0), ($2, 300)", cis.Example[1:]+"93TAIL", cis.Example+"93TAIL")
+	pgtest.Exec(t, s.pool, "INSERT INTO sverka.inbox (code, priority) VALUES ($1, 0), ($2, 300)", cis.Example[1:]+"93TAIL",
+		cis.Example+"93TAIL")
 	s.sverka(3, "run")
 	s.hasCodes(all)
 	pgtest.Equal(t, "rejected rows with no tail", s.count("inbox_rejected WHERE code LIKE '%jKm'"), 2)
@@ -65,7 +72,8 @@ func TestOddCodesGetAWarning(t *testing.T) {
 	s := newSite(t)
 	const mistyped = "0104609990000013215Ab3dE7gH9jKm"
 	list := strings.Join([]string{goodCode, mistyped, goodCode[:len(goodCode)-1], "Total:1234567890123", retiredCode, cis.Example}, "\n")
-	s.pipe(list, 0, "add", "-").warns("line 2: the check digit of the GTIN", "line 3: no known product group", "line 4: it has no known shape")
+	s.pipe(list, 0, "add", "-").warns("line 2: the check digit of the GTIN", "line 3: no known product group",
+		"line 4: it has no known shape")
 	s.pipe(mistyped, 3, "check", "-").prints("not_found: the check digit of the GTIN")
 	s.pipe("0104609990000012215Фи3вУ7пР9оЛь93ЕФШД", 3, "check", "-").prints("оЛь ", "switch the layout")
 	s.pipe(goodCode+";"+retiredCode, 0, "add", "--column", "2", "-").warns("codes that were not read: 1; their column is 1")

@@ -54,8 +54,9 @@ func (s *site) history(code string) string {
 		FROM sverka.code_history WHERE cis = $1`, code)
 }
 
-// A scar is a code's rows: a spelling, a number, a state, whether it is current, its record's
-// status, and the days of its times. The state T is the truth of day 0.
+// A scar is one kind of damage to a code's rows in the source, and the history that an import must make of them.
+// A row is the code's spelling, the version's number, its state, whether it is current, the record's status,
+// and the days on which it was first and last seen. The state T stands for the simulator's status on day 0.
 type scar struct {
 	rows    []string
 	history string
@@ -80,7 +81,8 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	o := s.newSource(`CREATE TABLE marks (id serial, km text, lifecycle_num int, "Status" varchar(30), "ownerInn" bigint,
 		is_current bool, record_status text, created_at timestamp, updated_at timestamptz, note text)`, "--column", "cis=km", "--timezone", "UTC")
 	rows := [][]string{{"junk", "1", "RETIRED", "", "t", "NEW", "2026-01-01", "2026-01-01"}}
-	var codes []string // They have AIs to put in brackets, and a true status that is none of the scars' earlier ones.
+	// These codes can be spelt with brackets, and their true status differs from the earlier ones of the scars.
+	var codes []string
 	for n := 0; len(codes) < each*len(scars); n++ {
 		if code := simulator.Code(n); strings.HasPrefix(code, "01") && simulator.Truth(code, 0).Story&simulator.NotIntroduced == 0 {
 			codes = append(codes, code)
@@ -106,7 +108,8 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	s.sverka(0, "index", "add", "owner_inn")
 	s.sverka(0, "index", "build", "owner_inn")
 
-	o.load(0, "--dry-run").prints(`"cis":"km"`, `"unused":["note"]`, `"APPLIED":1500`, `"imported":5100,"merged":300`, "estimated_seconds")
+	o.load(0, "--dry-run").prints(`"cis":"km"`, `"unused":["note"]`, `"APPLIED":1500`, `"imported":5100,"merged":300`,
+		"estimated_seconds")
 	pgtest.Equal(t, "codes after a dry run", s.count("codes"), 0)
 
 	// The last bucket is held, so the kill comes with the others written.
@@ -127,22 +130,26 @@ func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
 	pgtest.Equal(t, "read, imported, merged, rejected, queued", [5]int{r.Read, r.Imported, r.Merged, r.Rejected, r.Queued},
 		[5]int{len(rows), 17*each - before, each + before, 1, 3 * each})
 	pgtest.Equal(t, "repairs", r.Repairs, importer.Repairs{
-		SeveralCurrent: each, NoCurrent: each, NumberingGaps: each, RepeatedNumbers: each, Spellings: each, StuckProcessing: each, EqualNeighbours: each,
+		SeveralCurrent: each, NoCurrent: each, NumberingGaps: each, RepeatedNumbers: each,
+		Spellings: each, StuckProcessing: each, EqualNeighbours: each,
 	})
 	rejects, _ := os.ReadFile(o.rejects)
 	pgtest.Equal(t, "rejects", string(rejects), `{"id":"1","code":"junk","cause":"too short for a marking code"}`+"\n")
 	for n, code := range codes[:5*len(scars)] {
-		pgtest.Equal(t, code, s.history(code), strings.Replace(scars[n%len(scars)].history, " T ", " "+simulator.Truth(code, 0).Status+" ", 1))
+		pgtest.Equal(t, code, s.history(code),
+			strings.Replace(scars[n%len(scars)].history, " T ", " "+simulator.Truth(code, 0).Status+" ", 1))
 	}
 	o.load(0, "--verify").prints(`"same":3000`)
 	s.sverka(0, "index", "verify", "owner_inn")
 	pgtest.Equal(t, "events of the import", s.count("events"), 0)
 	pgtest.Audit(t, s.pool)
 
-	// The source had the status and the owner, so a change in those alone is one.
+	// The source had only the status and the owner, so only a difference in those counts as a change.
 	changed := 0
 	for n, code := range codes {
-		if a, b := simulator.Truth(code, 0), simulator.Truth(code, 10); n%len(scars) != 8 && (a.Status != b.Status || a.OwnerINN != b.OwnerINN) {
+		a, b := simulator.Truth(code, 0), simulator.Truth(code, 10)
+		hadAnswer := scars[n%len(scars)].history != "1  -"
+		if hadAnswer && (a.Status != b.Status || a.OwnerINN != b.OwnerINN) {
 			changed++
 		}
 	}
@@ -172,9 +179,13 @@ func TestAnImportCatchesUp(t *testing.T) {
 	s := newSite(t)
 	o := s.newSource("CREATE TABLE marks (code text, status text, parent text, created_at date, updated_at date)", "--timezone", "UTC")
 	write := func(code, status, parent string, first, last int) {
-		pgtest.Exec(t, o.db, "INSERT INTO marks VALUES ($1, nullif($2, ''), $3, make_date(2026, 1, $4), make_date(2026, 1, $5))", code, status, parent, first, last)
+		pgtest.Exec(t, o.db, "INSERT INTO marks VALUES ($1, nullif($2, ''), $3, make_date(2026, 1, $4), make_date(2026, 1, $5))",
+			code, status, parent, first, last)
 	}
-	a, b, c, box := simulator.Code(1), simulator.Code(2), simulator.Code(4), simulator.Box
+	a := simulator.Code(1)
+	b := simulator.Code(2)
+	c := simulator.Code(4)
+	box := simulator.Box
 	write(a, "APPLIED", box(1), 1, 2)
 	write(b, "", "", 1, 1)
 	write(c, "APPLIED", "", 1, 2)
@@ -187,13 +198,14 @@ func TestAnImportCatchesUp(t *testing.T) {
 	write(b, "EMITTED", "", 2, 3)
 	o.load(3, "--verify").prints(`"different":3`)
 	pgtest.Equal(t, "imported", o.imports(0).Imported, 3)
-	pgtest.Equal(t, "histories", s.history(a)+"; "+s.history(b)+"; "+s.history(c), "1 APPLIED 1-3, 2 APPLIED 4-5; 1 EMITTED 2-3; 1 APPLIED 1-2, 2 RETIRED 7-7")
+	pgtest.Equal(t, "histories", s.history(a)+"; "+s.history(b)+"; "+s.history(c),
+		"1 APPLIED 1-3, 2 APPLIED 4-5; 1 EMITTED 2-3; 1 APPLIED 1-2, 2 RETIRED 7-7")
 	pgtest.Equal(t, "imported again", o.imports(0).Imported, 0)
 	o.load(0, "--verify")
 	s.sverka(0, "index", "verify", "parent").prints("0 missing", "0 stale")
 	pgtest.Equal(t, "events", s.count("events"), 0)
 
-	// Once sverka has answers of its own, what the source saw later is news, and what it saw earlier has no place.
+	// Once sverka has its own answer for a code, a later row of the source is a change, and an earlier one is rejected.
 	s.pipe(goodCode, 0, "check", "-")
 	pgtest.Exec(t, o.db, "TRUNCATE marks; ALTER TABLE marks ALTER created_at TYPE timestamptz")
 	write(goodCode, "APPLIED", "", 1, 2)
@@ -219,15 +231,18 @@ func TestAnswersInEveryShape(t *testing.T) {
 	o := s.newSource("CREATE TABLE marks (cis text, answer text, ogvs text[], expiration_date date)")
 	const tail = "\x1d93Zz01"
 	for n, answer := range []string{
-		`{"status": "INTRODUCED", "ownerInn": 7700000001, "productName": "a\u0000b"}`, `{"cisInfo": {"status": "RETIRED", "requestedCis": "x\u001d93Zz01"}}`,
+		`{"status": "INTRODUCED", "ownerInn": 7700000001, "productName": "a\u0000b"}`,
+		`{"cisInfo": {"status": "RETIRED", "requestedCis": "x\u001d93Zz01"}}`,
 		`[{"cisInfo": {"status": "APPLIED"}}]`, `{"cisInfo": {}, "errorCode": "404"}`, `{"cisInfo": {}, "errorCode": "504"}`, `<html>`,
 	} {
 		pgtest.Exec(t, o.db, "INSERT INTO marks VALUES ($1, $2, '{RPN}', '2031-01-02')", simulator.Code(n)+tail, answer)
 	}
 	o.load(3).prints(`"read":6,"imported":5,"merged":0,"rejected":1,"codes":6,"queued":2`).warns("answer is not a JSON object")
-	s.sverka(0, "show", "--json", simulator.Code(0)).prints(`"owner_inn":"7700000001"`, `"ogvs":["RPN"]`, `"expiration_date":"2031-01-02T00:00:00.000Z"`,
-		`"imported_fields":["status","owner_inn","ogvs","expiration_date"]`)
-	pgtest.Equal(t, "statuses", pgtest.Value[string](t, s.pool, "SELECT string_agg(status, ' ' ORDER BY status) FROM sverka.current_codes"), "APPLIED INTRODUCED NOT_FOUND RETIRED")
+	s.sverka(0, "show", "--json", simulator.Code(0)).
+		prints(`"owner_inn":"7700000001"`, `"ogvs":["RPN"]`, `"expiration_date":"2031-01-02T00:00:00.000Z"`,
+			`"imported_fields":["status","owner_inn","ogvs","expiration_date"]`)
+	pgtest.Equal(t, "statuses", pgtest.Value[string](t, s.pool,
+		"SELECT string_agg(status, ' ' ORDER BY status) FROM sverka.current_codes"), "APPLIED INTRODUCED NOT_FOUND RETIRED")
 	pgtest.Equal(t, "tails", s.count("code_history h WHERE h::text LIKE '%Zz01%'"), 0)
 
 	o.load(2, "--column", "status=state").warns("no such column, only cis, answer")
@@ -255,7 +270,8 @@ func TestTheWayOutAndBackIn(t *testing.T) {
 		return strings.Count(s.sverka(0, append([]string{"export", "--json"}, args...)...).stdout, "\n")
 	}
 	pgtest.Equal(t, "current states", lines(), 100)
-	pgtest.Equal(t, "by status and owner", lines("--status=retired,NOT_FOUND", "--owner="+simulator.Owner), s.count("current_codes WHERE status = 'RETIRED' AND owner_inn = '"+simulator.Owner+"'"))
+	pgtest.Equal(t, "by status and owner", lines("--status=retired,NOT_FOUND", "--owner="+simulator.Owner),
+		s.count("current_codes WHERE status = 'RETIRED' AND owner_inn = '"+simulator.Owner+"'"))
 	yesterday := pgtest.Value[string](t, s.pool, "SELECT (now() - interval '1 day')::text")
 	pgtest.Equal(t, "until", lines("--history", "--until="+yesterday), 100)
 	pgtest.Equal(t, "since", lines("--history", "--since="+yesterday), s.count("code_history")-100)
@@ -264,11 +280,13 @@ func TestTheWayOutAndBackIn(t *testing.T) {
 	o := other.newSource(`CREATE TABLE marks (cis text, lifecycle_num int, is_current bool, record_status text, status text, status_ex text,
 		owner_inn text, gtin text, parent text, first_seen_at timestamptz, updated_at timestamptz, info jsonb)`)
 	pgtest.Must(t, o.db.AcquireFunc(t.Context(), func(conn *pgxpool.Conn) error {
-		_, err := conn.Conn().PgConn().CopyFrom(t.Context(), strings.NewReader(s.sverka(0, "export", "--history").stdout), "COPY marks FROM STDIN CSV HEADER")
+		_, err := conn.Conn().PgConn().CopyFrom(t.Context(), strings.NewReader(s.sverka(0, "export", "--history").stdout),
+			"COPY marks FROM STDIN CSV HEADER")
 		return err
 	}))
 	pgtest.Equal(t, "repairs", o.imports(0).Repairs, importer.Repairs{})
-	const digest = `SELECT md5(string_agg((cis, lifecycle_num, is_current, status, status_ex, owner_inn, parent, first_seen_at, updated_at, info ->> 'brand')::text,
+	const digest = `SELECT md5(string_agg((cis, lifecycle_num, is_current, status, status_ex, owner_inn, parent,
+		first_seen_at, updated_at, info ->> 'brand')::text,
 		'' ORDER BY cis, lifecycle_num)) FROM sverka.code_history`
 	pgtest.Equal(t, "the history", pgtest.Value[string](t, other.pool, digest), pgtest.Value[string](t, s.pool, digest))
 

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"crypto/rand"
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -23,7 +24,8 @@ func TestTheInbox(t *testing.T) {
 	pgtest.Equal(t, "rows left", s.count("inbox"), 0)
 	pgtest.Equal(t, "codes scheduled later", s.count("current_codes WHERE record_status = 'NEW'"), 1)
 	pgtest.Equal(t, "rows put aside", s.count("inbox_rejected WHERE cause <> ''"), 4)
-	pgtest.Equal(t, "for their priority", s.count("inbox_rejected WHERE cause LIKE 'priority%' AND code = '"+strings.ReplaceAll(simulator.Code(2), "'", "''")+"'"), 1)
+	pgtest.Equal(t, "for their priority",
+		s.count("inbox_rejected WHERE cause LIKE 'priority%' AND code = '"+strings.ReplaceAll(simulator.Code(2), "'", "''")+"'"), 1)
 
 	// A row that commits after a later one is not skipped.
 	s.env.Start(t, "", "serve")
@@ -67,8 +69,11 @@ func TestTheGrantsInTheManual(t *testing.T) {
 			pgtest.Must(t, err)
 			_, err = tx.Exec(t.Context(), "SET LOCAL ROLE "+role+own)
 			pgtest.Must(t, err)
-			if _, err := tx.Exec(t.Context(), statement); (err == nil) != (role == allowed) || err != nil && !strings.Contains(err.Error(), "permission denied") {
-				t.Errorf("%s as %s: %v", statement, role, err)
+			_, err = tx.Exec(t.Context(), statement)
+			if role == allowed {
+				pgtest.Must(t, err)
+			} else {
+				pgtest.Contains(t, fmt.Sprintf("%s as %s: %v", statement, role, err), "permission denied")
 			}
 			pgtest.Must(t, tx.Rollback(t.Context()))
 		}

@@ -64,7 +64,8 @@ func (s *site) doctor(code int, want ...string) output {
 
 func TestDoctorPassesASoundSetUpAndChangesNothing(t *testing.T) {
 	s := newSite(t)
-	s.doctor(0, "settings ok", "database ok", "schema ok", "sign_command ok", "token ok", "lookup ok", "clock ok: agrees with the registry's")
+	s.doctor(0, "settings ok", "database ok", "schema ok", "sign_command ok", "token ok", "lookup ok",
+		"clock ok: agrees with the registry's")
 	pgtest.Equal(t, "rows written", s.count("codes")+s.count("token WHERE value IS NOT NULL")+s.count("registry WHERE host IS NOT NULL"), 0)
 
 	s.add(10)

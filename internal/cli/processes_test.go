@@ -26,7 +26,8 @@ func TestTwoProcessesSendNoCodeTwiceAndSignInOnce(t *testing.T) {
 		<-both
 		return false
 	})
-	one, other := s.env.Spawn(t, "", "run"), s.env.Spawn(t, "", "run")
+	one := s.env.Spawn(t, "", "run")
+	other := s.env.Spawn(t, "", "run")
 	pgtest.Await(t, "twenty workers are busy", func() bool { return len(s.registry.Lookups()) == 20 })
 	close(both)
 	one.Exits(t, 0)

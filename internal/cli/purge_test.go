@@ -51,7 +51,8 @@ func TestExportAtAPastTimeAndOfOneProduct(t *testing.T) {
 	s.add(400)
 	start := s.passDays(0)
 	s.passDays(30)
-	then := s.sverka(0, "export", "--at", start, "--json").prints(`"is_current":false`, `"valid_to":"20`, `"blocked":false`, `"product_group":"milk"`).stdout
+	then := s.sverka(0, "export", "--at", start, "--json").
+		prints(`"is_current":false`, `"valid_to":"20`, `"blocked":false`, `"product_group":"milk"`).stdout
 	pgtest.Equal(t, "first versions", strings.Count(then, `"lifecycle_num":1,`), 400)
 	pgtest.Equal(t, "rows", strings.Count(then, "\n"), 400)
 	pgtest.Equal(t, "rows before the first check", s.sverka(0, "export", "--at", "2020-01-01", "--json").stdout, "")
@@ -59,7 +60,9 @@ func TestExportAtAPastTimeAndOfOneProduct(t *testing.T) {
 	gtin := simulator.Truth(simulator.Code(0), 0).GTIN
 	ofProduct := s.sverka(0, "export", "--gtin", strings.TrimPrefix(gtin, "0"), "--json").stdout
 	pgtest.Equal(t, "rows of the product", strings.Count(ofProduct, "\n"), s.count("current_codes WHERE info ->> 'gtin' = '"+gtin+"'"))
-	pgtest.Equal(t, "that is some of them", ofProduct != "" && strings.Count(ofProduct, "\n") < 400, true)
+	if rows := strings.Count(ofProduct, "\n"); rows == 0 || rows == 400 {
+		t.Errorf("%d of 400 rows are of the product, so the filter was not tested", rows)
+	}
 	s.sverka(2, "export", "--gtin", "milk").warns("digits")
 	s.sverka(2, "export", "--at", start, "--history")
 }
@@ -72,7 +75,9 @@ func TestARunAndADaemonForgetOldStates(t *testing.T) {
 	s.with("RETENTION_FORGET_AFTER", "retired: 24h").sverka(0, "run", "--dry-run")
 	pgtest.Equal(t, "forgotten by a dry run", s.count("current_codes WHERE forgotten"), 0)
 	s.with("RETENTION_FORGET_AFTER", "retired: 24h").sverka(0, "run").warns("retention.forget_after")
-	pgtest.Equal(t, "some are forgotten", s.count("current_codes WHERE forgotten") > 0, true)
+	if s.count("current_codes WHERE forgotten") == 0 {
+		t.Fatal("no code was forgotten")
+	}
 	pgtest.Equal(t, "the wrong ones", s.count("current_codes WHERE forgotten <> (status = 'RETIRED')"), 0)
 
 	s.with("RETENTION_FORGET_AFTER", "INTRODUCED: 24h").env.Start(t, "", "serve").Says(t, "forgot codes")

@@ -57,7 +57,9 @@ func TestASampleListsWhatIsOddAndNamesNobody(t *testing.T) {
 		"ownerInn has the type number, and not string", "markWithdraw has the type string, and not bool", "expirationDate is not a date",
 		"child[] is not a code", "neither a status nor an error", "errorCode has the unknown value 777", "a code's item is missing (1×)"))
 
-	for status, want := range map[int]string{http.StatusForbidden: "HTTP 403: 9", http.StatusBadGateway: "HTTP status 502", http.StatusOK: "not a JSON array"} {
+	for status, want := range map[int]string{
+		http.StatusForbidden: "HTTP 403: 9", http.StatusBadGateway: "HTTP status 502", http.StatusOK: "not a JSON array",
+	} {
 		s.registry.Intercept(func(w http.ResponseWriter, _ *http.Request, _ []string) bool {
 			http.Error(w, `{"error_message": "`+name+" "+simulator.Owner+`"}`, status)
 			return true

@@ -26,7 +26,8 @@ func TestARunBesideADaemonAppliesNoneOfItsSettings(t *testing.T) {
 				t.Errorf("%s does not say %q:\n%s", args, want, run.Err.String())
 			}
 		}
-		pgtest.Equal(t, "rescheduled codes and events", [2]int{s.count("versions WHERE cadence <> 1"), s.count("events")}, [2]int{0, 50})
+		pgtest.Equal(t, "rescheduled codes and events", [2]int{s.count("versions WHERE cadence <> 1"), s.count("events")},
+			[2]int{0, 50})
 	}
 
 	daemon.Signal(syscall.SIGTERM)
@@ -34,7 +35,8 @@ func TestARunBesideADaemonAppliesNoneOfItsSettings(t *testing.T) {
 	other.Start(t, "", "run", "--dry-run").Exits(t, 0)
 	pgtest.Equal(t, "rescheduled by a dry run", s.count("versions WHERE cadence <> 1"), 0)
 	other.Start(t, "", "run").Exits(t, 0)
-	pgtest.Equal(t, "rescheduled by a run alone", s.count("versions WHERE cadence = 0"), s.count("current_codes WHERE status = 'INTRODUCED'"))
+	pgtest.Equal(t, "rescheduled by a run alone", s.count("versions WHERE cadence = 0"),
+		s.count("current_codes WHERE status = 'INTRODUCED'"))
 	pgtest.Equal(t, "events", s.count("events"), 0)
 }
 

@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,8 +35,9 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 		shown = append(shown, line.Reasons...)
 	}
 	for _, reason := range rules.Reasons {
-		if !slices.Contains([]rules.Reason{rules.BadContents, rules.Missing, rules.Extra}, reason) { // These need a list or scans.
-			pgtest.Equal(t, fmt.Sprint("a line is ", reason), slices.Contains(shown, reason), true)
+		needsListOrScans := slices.Contains([]rules.Reason{rules.BadContents, rules.Missing, rules.Extra}, reason)
+		if !needsListOrScans && !slices.Contains(shown, reason) {
+			t.Errorf("no line has the reason %s, only %v", reason, shown)
 		}
 	}
 }

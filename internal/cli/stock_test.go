@@ -27,19 +27,25 @@ func TestFromAStockListToTheMorningsDiscrepancies(t *testing.T) {
 	pallet := simulator.Find(0, func(s simulator.State) bool {
 		return s.Sound() && len(s.Child) > 0 && len(simulator.Truth(s.Child[0], 0).Child) == 20 && s.PackageType == "BOX"
 	})
-	inside, blocked := simulator.Truth(pallet.Child[0], 0).Child[0], simulator.FindItem(0, simulator.Blocked)
-	s.pipe(lines(pallet.Code, blocked), 0, "stock", "load", "--place", "Склад", "--json", "-").prints(`"read":2,"added":2,"moved":0,"kept":0,"removed":0,"queued":2,"rejected":0`)
+	inside := simulator.Truth(pallet.Child[0], 0).Child[0]
+	blocked := simulator.FindItem(0, simulator.Blocked)
+	s.pipe(lines(pallet.Code, blocked), 0, "stock", "load", "--place", "Склад", "--json", "-").
+		prints(`"read":2,"added":2,"moved":0,"kept":0,"removed":0,"queued":2,"rejected":0`)
 	s.sverka(3, "reconcile").prints("2 not_checked", "has not been asked yet")
 	s.sverka(0, "run").prints(fmt.Sprint(2+21*len(pallet.Child), " first seen"))
 	s.sverka(0, "show", inside).prints("Склад, since", "in the box "+pallet.Child[0])
 	s.sverka(0, "stock", "list").prints("Склад  2")
-	s.sverka(3, "reconcile", "--place", "склад").prints("Open discrepancies: 1.", "Take it off sale now", "1 blocked", "The oldest answer")
-	s.sverka(3, "reconcile", "--json").prints(`{"cis":`, `"place":"Склад","reason":"blocked","since":"`, `"status":"INTRODUCED","owner_inn":"7700000001","gtin":"046`)
+	s.sverka(3, "reconcile", "--place", "склад").
+		prints("Open discrepancies: 1.", "Take it off sale now", "1 blocked", "The oldest answer")
+	s.sverka(3, "reconcile", "--json").prints(`{"cis":`, `"place":"Склад","reason":"blocked","since":"`,
+		`"status":"INTRODUCED","owner_inn":"7700000001","gtin":"046`)
 	s.sverka(0, "reconcile", "--older-than", "1d")
 	s.sverka(0, "reconcile", "--reason", "expired")
 
 	dir := t.TempDir()
-	workbook, table, codes := filepath.Join(dir, "r.xlsx"), filepath.Join(dir, "r.csv"), filepath.Join(dir, "codes.xlsx")
+	workbook := filepath.Join(dir, "r.xlsx")
+	table := filepath.Join(dir, "r.csv")
+	codes := filepath.Join(dir, "codes.xlsx")
 	s.sverka(3, "reconcile", "--reason", "blocked", "--lang", "ru", "-o", workbook, "--codes", codes).prints("Сразу снимите с продажи")
 	_, sheet := openBook(t, workbook)
 	pgtest.Contains(t, sheet("Итог"), "Открытые расхождения", "Сразу снимите с продажи")
@@ -108,7 +114,8 @@ func TestTheInboxMovesCodesAndADaemonFollowsWithinSeconds(t *testing.T) {
 		blocked, simulator.Code(0), "010460999000001221Ab3dE893TAIL")
 	s.awaitCount("discrepancies WHERE place = 'B' AND reason = 'blocked'", 1)
 	pgtest.Equal(t, "codes in stock", s.count("stock"), 1)
-	pgtest.Equal(t, "rejected rows with no tail", s.count("inbox_rejected WHERE place NOT LIKE '%TAIL%' AND cause LIKE '%marking code'"), 1)
+	pgtest.Equal(t, "rejected rows with no tail",
+		s.count("inbox_rejected WHERE place NOT LIKE '%TAIL%' AND cause LIKE '%marking code'"), 1)
 	daemon.Says(t, "pulled the balance")
 	pgtest.Await(t, "the furs are missed", func() bool { return s.count("discrepancies WHERE reason = 'not_in_stock'") > 100 })
 	pgtest.Exec(t, s.pool, `INSERT INTO sverka.inbox (code, place) VALUES ($1, '')`, blocked)
@@ -128,9 +135,13 @@ func TestOneGroupsFailureStopsNoOther(t *testing.T) {
 	killed.Says(t, "ordered an export")
 	killed.Signal(syscall.SIGKILL)
 	s.registry.SetExportFault(furs, simulator.NoExportFault)
-	s.sverka(1, "balance", "pull", "--json").prints(`"known":0`, `{"account":"dairy","product_group":"milk","read":0,"added":0,"known":0,"rejected":0}`).warns("default, shoes:", "contract")
+	s.sverka(1, "balance", "pull", "--json").
+		prints(`"known":0`, `{"account":"dairy","product_group":"milk","read":0,"added":0,"known":0,"rejected":0}`).
+		warns("default, shoes:", "contract")
 	pgtest.Equal(t, "exports", s.registry.Stats().Exports, 2)
-	pgtest.Equal(t, "the furs are in", s.count("current_codes WHERE account = 'default' AND cis LIKE 'RU-%'") > 100, true)
+	if n := s.count("current_codes WHERE account = 'default' AND cis LIKE 'RU-%'"); n <= 100 {
+		t.Errorf("only %d furs were taken in", n)
+	}
 	s.sverka(0, "status").prints("default shoes: the last pull FAILED")
 }
 
@@ -142,12 +153,15 @@ func TestABalanceIsLoadedFromASavedExport(t *testing.T) {
 	const code = "0104609990000012215Ab3dE7gH9jKm"
 	s.pipe(export("7700000002", code+",04609990000012,"), 1, "balance", "load", "-").warns("the export of the tax number 7700000002")
 	s.pipe(export(simulator.Owner, "errors", `"7: Нет доступа"`), 1, "balance", "load", "-").warns("7: Нет доступа")
-	s.pipe(export(simulator.Owner, code+",04609990000012,", "errors", `"7: Нет доступа"`), 1, "balance", "load", "-").warns("7: Нет доступа")
+	s.pipe(export(simulator.Owner, code+",04609990000012,", "errors", `"7: Нет доступа"`), 1, "balance", "load", "-").
+		warns("7: Нет доступа")
 	s.pipe("", 1, "balance", "load", "-").warns("do not say that the balance is empty")
 	pgtest.Equal(t, "balances", s.count("balances"), 0)
-	s.pipe(export(simulator.Owner, "errors", `"5: Коды маркировки не найдены"`), 0, "balance", "load", "--json", "-").prints(`"read":0,"added":0,"known":0`)
+	s.pipe(export(simulator.Owner, "errors", `"5: Коды маркировки не найдены"`), 0, "balance", "load", "--json", "-").
+		prints(`"read":0,"added":0,"known":0`)
 	s.pipe(code, 0, "forget", "-")
-	s.pipe(export(simulator.Owner, code+",04609990000012,", simulator.Box(0)+",,"), 0, "balance", "load", "-").prints("1 added, 1 known")
+	s.pipe(export(simulator.Owner, code+",04609990000012,", simulator.Box(0)+",,"), 0, "balance", "load", "-").
+		prints("1 added, 1 known")
 	pgtest.Equal(t, "forgotten codes", s.count("current_codes WHERE forgotten"), 1)
 }
 

@@ -89,7 +89,9 @@ func TestOutputIsOneWholeFile(t *testing.T) {
 	start := func(format string) *clitest.Process {
 		return s.env.Spawn(t, "", "export", "-o", name, "--format", format)
 	}
-	asCSV, asJSON, stopped := start("csv"), start("jsonl"), start("csv")
+	asCSV := start("csv")
+	asJSON := start("jsonl")
+	stopped := start("csv")
 	pgtest.Await(t, "all three have begun their files", func() bool { return files() == 4 })
 
 	stopped.Signal(syscall.SIGTERM)

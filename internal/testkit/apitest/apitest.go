@@ -4,6 +4,7 @@ package apitest
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -61,7 +62,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	r.Simulator.ServeHTTP(w, req)
 }
 
-// Intercept sets who sees look-ups first; nil is nobody.
+// Intercept sets the function that sees each look-up before the simulator does. With nil, there is none.
 func (r *Registry) Intercept(intercept Interceptor) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -86,7 +87,8 @@ func (r *Registry) FailItems(errorCode string, bad func(code string) bool) {
 			return item
 		}
 		quoted, _ := json.Marshal(code)
-		return json.RawMessage(`{"cisInfo": {"requestedCis": ` + string(quoted) + `}, "errorCode": "` + errorCode + `", "errorMessage": "failed by the test"}`)
+		return fmt.Appendf(nil, `{"cisInfo": {"requestedCis": %s}, "errorCode": %q, "errorMessage": "failed by the test"}`,
+			quoted, errorCode)
 	})
 }
 

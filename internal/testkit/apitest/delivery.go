@@ -18,7 +18,9 @@ func SmallDelivery() []byte {
 	used := map[string]bool{}
 	items := func(stories ...simulator.Story) (elements string) {
 		for _, story := range stories {
-			code := simulator.Find(0, func(s simulator.State) bool { return s.IsItem() && s.Story == story && s.Parent == "" && !used[s.Code] }).Code
+			code := simulator.Find(0, func(s simulator.State) bool {
+				return s.IsItem() && s.Story == story && s.Parent == "" && !used[s.Code]
+			}).Code
 			used[code] = true
 			elements += "<КИЗ>" + html.EscapeString(code) + "</КИЗ>"
 		}

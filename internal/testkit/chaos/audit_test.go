@@ -25,8 +25,9 @@ func (c *cluster) count(from string) int {
 	return pgtest.Value[int](c, c.pool, "SELECT count(*) FROM "+from)
 }
 
+// logged returns how often the nodes have logged the text.
 func (c *cluster) logged(text string) (n int) {
-	for _, node := range c.gone {
+	for _, node := range slices.Concat(c.nodes, c.gone) {
 		n += strings.Count(node.Err.String(), text)
 	}
 	return n
@@ -34,18 +35,20 @@ func (c *cluster) logged(text string) (n int) {
 
 func (c *cluster) audit() {
 	stats := c.registry.Stats()
-	c.Logf("%d nodes, %d codes, %d versions, %d daily runs; %d look-ups, %d sign-ins, at most %d requests in a second; %d rescues, %d frozen transactions ended",
-		len(c.gone), c.codes, c.count("sverka.versions"), c.count("sverka.runs"), stats.Lookups, stats.SignIns, stats.PeakPerSecond,
-		c.logged("rescued codes"), c.logged("ended transactions"))
+	c.Logf("%d nodes, %d codes, %d versions, %d daily runs", len(c.gone), c.codes, c.count("sverka.versions"), c.count("sverka.runs"))
+	c.Logf("%d look-ups, %d sign-ins, at most %d requests in a second", stats.Lookups, stats.SignIns, stats.PeakPerSecond)
+	c.Logf("%d rescues, %d frozen transactions ended", c.logged("rescued codes"), c.logged("ended transactions"))
 
 	pgtest.Audit(c, c.pool)
 	pgtest.Equal(c, "codes in ERROR", c.count("sverka.versions WHERE record_status = 'ERROR'"), 0)
 	pgtest.Equal(c, "older answers after newer ones", c.count(`(
 		SELECT (info -> 'served')::bigint - lag((info -> 'served')::bigint) OVER (PARTITION BY cis ORDER BY lifecycle_num) AS step
 		FROM sverka.code_history) steps WHERE step < 0`), 0)
-	// For each account, a node may write fewer than 100 false answers before it has enough to judge, and 50 after right ones.
+	// The guard needs some answers before it can tell that they are wrong. Until then,
+	// each node writes fewer than 100 false versions for each account.
 	falseVersions := c.count("sverka.code_history WHERE lifecycle_num > 1 AND owner_inn IS NULL")
-	c.Logf("%d versions were purged", pgtest.Value[int](c, c.pool, "SELECT sum(lifecycle_num) FROM sverka.current_versions")-c.count("sverka.versions"))
+	c.Logf("%d versions were purged", pgtest.Value[int](c, c.pool,
+		"SELECT sum(lifecycle_num) FROM sverka.current_versions")-c.count("sverka.versions"))
 	c.Logf("%d false versions, %d pauses", falseVersions, c.count("sverka.journal WHERE actor = 'sverka'"))
 	if limit := 100 * (usualNodes + 1) * len(companies) * c.dealt["make the registry wrong"]; falseVersions > limit {
 		c.Errorf("%d false versions were written, and the guard allows %d", falseVersions, limit)
@@ -56,7 +59,7 @@ func (c *cluster) audit() {
 
 	for _, company := range companies {
 		if peak := c.registry.Participant(company.inn).Stats().PeakPerSecond; peak > company.quota {
-			c.Errorf("%s made %d requests in one second", company.account, peak)
+			c.Errorf("%s made %d requests in one second, and its quota is %d", company.account, peak, company.quota)
 		}
 	}
 	if c.count("sverka.versions WHERE lifecycle_num > 1") == 0 {
@@ -77,7 +80,9 @@ func (c *cluster) auditTruth() {
 		truth := simulator.Truth(code, c.day)
 		columns := fmt.Sprintf("%s %s %s %s %s", code, truth.Status, truth.StatusEx, truth.OwnerINN, truth.Parent)
 		info, found := stored[columns]
-		pgtest.Equal(c, "stored: "+columns, found, true)
+		if !found {
+			c.Fatalf("this state is not stored: %s", columns)
+		}
 		got, err := field.Parse(truth.Status, []byte(info))
 		pgtest.Must(c, err)
 		want, err := field.Parse(truth.Status, apitest.Info(truth))
@@ -86,12 +91,13 @@ func (c *cluster) auditTruth() {
 	}
 }
 
-// auditFeed replays what the reader printed, and must end with the whole history,
-// but for the versions that a purge may have taken.
+// auditFeed builds the history from the events that the reader printed. It must equal
+// the stored history, apart from the versions that were purged.
 func (c *cluster) auditFeed() {
 	pgtest.Await(c, "the reader has caught up", func() bool {
 		list, err := feed.List(c.Context(), c.pool)
-		return c.reader.Ended() || err == nil && slices.ContainsFunc(list, func(s feed.ConsumerStatus) bool { return s.Name == c.consumer && s.Events == 0 })
+		caughtUp := func(s feed.ConsumerStatus) bool { return s.Name == c.consumer && s.Events == 0 }
+		return c.reader.Ended() || err == nil && slices.ContainsFunc(list, caughtUp)
 	})
 	c.reader.Signal(syscall.SIGTERM)
 
@@ -102,28 +108,36 @@ func (c *cluster) auditFeed() {
 		oldest[code] = int32(n)
 	}
 	var replayed []string
-	seqs, states := map[int16]int64{}, map[string]feed.Event{}
+	seqs := map[int16]int64{}
+	states := map[string]feed.Event{}
 	for line := range strings.Lines(c.reader.Exits(c.T, 0)) {
 		var e feed.Event
 		pgtest.Must(c, json.Unmarshal([]byte(line), &e))
 		if e.Seq <= seqs[e.Bucket] {
-			continue // At least once allows a repeat.
+			continue // An event may be delivered more than once.
 		}
 		pgtest.Equal(c, "the next event", e.Seq, seqs[e.Bucket]+1)
 		pgtest.Equal(c, "fields in which it does not follow the last", len(e.Old.Changed(states[e.CIS].New)), 0)
-		seqs[e.Bucket], states[e.CIS] = e.Seq, e
-		if e.LifecycleNum > 1 && e.LifecycleNum <= oldest[e.CIS] {
-			pgtest.Equal(c, "a purged version ended before the last purge", e.At.Before(c.purgedBefore), true)
+		seqs[e.Bucket] = e.Seq
+		states[e.CIS] = e
+		followsPurged := e.LifecycleNum > 1 && e.LifecycleNum <= oldest[e.CIS]
+		if followsPurged && !e.At.Before(c.purgedBefore) {
+			c.Fatalf("a version of %s that ended at %v is gone, but only those before %v were purged", e.CIS, e.At, c.purgedBefore)
 		}
 		if e.LifecycleNum < oldest[e.CIS] {
 			continue
 		}
-		replayed = append(replayed, fmt.Sprintf("%s %d %s %s %s", e.CIS, e.LifecycleNum, e.New.Status(), e.New.Text(field.OwnerINN), e.New.Text(field.Parent)))
+		replayed = append(replayed, fmt.Sprintf("%s %d %s %s %s", e.CIS, e.LifecycleNum, e.New.Status(),
+			e.New.Text(field.OwnerINN), e.New.Text(field.Parent)))
 	}
-	history := pgtest.Column[string](c, c.pool, "SELECT format('%s %s %s %s %s', cis, lifecycle_num, status, owner_inn, parent) FROM sverka.code_history")
+	history := pgtest.Column[string](c, c.pool,
+		"SELECT format('%s %s %s %s %s', cis, lifecycle_num, status, owner_inn, parent) FROM sverka.code_history")
 	slices.Sort(history)
 	slices.Sort(replayed)
-	pgtest.Equal(c, "the feed replays into the history", slices.Equal(replayed, history), true)
+	for i := range min(len(replayed), len(history)) {
+		pgtest.Equal(c, "a version, as the feed replays it", replayed[i], history[i])
+	}
+	pgtest.Equal(c, "versions that the feed replays", len(replayed), len(history))
 }
 
 func (c *cluster) auditIndexes() {
@@ -137,7 +151,7 @@ func (c *cluster) auditIndexes() {
 	}
 }
 
-// startStock gives both accounts a balance, and codes that stay in stock. No load takes the first codes.
+// startStock gives both accounts a balance, and some codes that stay in stock for the whole test.
 func (c *cluster) startStock() {
 	for i, company := range companies {
 		pgtest.Must(c, balance.Record(c.Context(), c.pool, company.account, "", balance.Result{}))
@@ -147,7 +161,8 @@ func (c *cluster) startStock() {
 	c.env.With("DATABASE_URL", c.database.String()).Start(c.T, codes, "stock", "load", "--place", "back room", "-").Exits(c.T, 0)
 }
 
-// auditStock finishes the reviews that the nodes have left. A load that was half done would leave a place with a wrong count.
+// auditStock finishes the reviews that the nodes have left, and checks the stock and the discrepancies.
+// That finds a half-done load too, since its place would have a wrong count.
 func (c *cluster) auditStock() {
 	_, err := reconcile.Reviewer{Pool: c.pool}.CatchUp(c.Context(), reconcile.Everything)
 	pgtest.Must(c, err)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"syscall"
 	"testing"
 
 	"sverka/internal/testkit/pgtest"
@@ -22,11 +23,12 @@ var (
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestNothingIsLostDoubledOrUndone(t *testing.T) {
+	t.Parallel()
 	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))
 	c.startStock()
 	c.start()
 
-	// Dealt like cards, so that even a short run meets every kind.
+	// The faults come in rounds. Each round has every kind once, in a random order.
 	var deck []string
 	for range *faults {
 		if len(deck) == 0 {
@@ -39,12 +41,19 @@ func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 		c.goOn()
 	}
 
+	// The faults may all have missed the batches, and the rescue of a batch would then go untested.
+	pgtest.Await(t, "a batch is rescued", func() bool {
+		if c.logged("rescued codes") > 0 {
+			return true
+		}
+		c.inARun()
+		c.replace(syscall.SIGKILL)
+		return false
+	})
+
 	c.settle()
 	c.audit()
 	c.auditStock()
-	if c.logged("rescued codes") == 0 {
-		t.Error("the faults hit no batch: the run proves nothing")
-	}
 	if c.logged("settings reloaded") == 0 || c.logged("were not reloaded") == 0 {
 		t.Error("no reload succeeded, or none failed: the run proves nothing")
 	}

@@ -103,7 +103,8 @@ func newCluster(t *testing.T, random *rand.Rand) *cluster {
 	}
 	for _, company := range companies {
 		key := "ACCOUNTS_" + strings.ToUpper(company.account)
-		c.env = c.env.With(key+"_REQUESTS_PER_SECOND", fmt.Sprint(company.quota), key+"_TOKEN_INN", company.inn, key+"_TOKEN_SIGN_COMMAND", "base64")
+		c.env = c.env.With(key+"_REQUESTS_PER_SECOND", fmt.Sprint(company.quota), key+"_TOKEN_INN", company.inn,
+			key+"_TOKEN_SIGN_COMMAND", "base64")
 	}
 	_, err = index.Add(t.Context(), c.pool, "owner_inn")
 	pgtest.Must(t, err)
@@ -120,7 +121,8 @@ func (c *cluster) start() {
 
 func (c *cluster) follow(consumer string) {
 	c.consumer = consumer
-	c.reader = clitest.Env{"DATABASE_URL": c.through(c.database.Host)}.Spawn(c.T, "", "feed", "read", "--consumer", consumer, "--follow")
+	c.reader = clitest.Env{"DATABASE_URL": c.through(c.database.Host)}.Spawn(c.T, "", "feed", "read", "--consumer",
+		consumer, "--follow")
 	pgtest.Await(c, "the reader starts", func() bool {
 		return c.count("sverka.consumers WHERE reader IS NOT NULL AND name = '"+consumer+"'") == 1
 	})
@@ -138,7 +140,8 @@ func (c *cluster) join() {
 	for {
 		n := &node{proxy: newProxy(c.T, c.database.Host), headers: filepath.Join(c.TempDir(), "headers")}
 		pgtest.Must(c, os.WriteFile(n.headers, nil, 0o600))
-		n.Process = c.env.With("API_HEADERS_FILE", n.headers, "DATABASE_URL", c.through(n.proxy.listener.Addr().String())).Spawn(c.T, "", "serve")
+		n.Process = c.env.With("API_HEADERS_FILE", n.headers, "DATABASE_URL", c.through(n.proxy.listener.Addr().String())).
+			Spawn(c.T, "", "serve")
 		pgtest.Await(c, "the node starts", func() bool { return n.Ended() || strings.Contains(n.Err.String(), "owning buckets") })
 		if !n.Ended() {
 			c.nodes = append(c.nodes, n)
@@ -154,7 +157,8 @@ func (c *cluster) remove(i int, signal syscall.Signal) {
 	if n.Ended() {
 		c.Fatalf("a node ended by itself:\n%s", n.Err.String())
 	}
-	c.nodes, c.gone = slices.Delete(c.nodes, i, i+1), append(c.gone, n)
+	c.nodes = slices.Delete(c.nodes, i, i+1)
+	c.gone = append(c.gone, n)
 	n.Signal(signal)
 	go func() {
 		<-n.Done
@@ -191,28 +195,36 @@ func (c *cluster) add(to company, n int) {
 
 // give adds the codes to the company's account, or moves them there.
 func (c *cluster) give(to company, codes []string) {
+	priorities := []uint8{0, 127, 255}
+	opts := queue.AddOptions{Account: to.account, Move: true, Priority: priorities[c.codes%len(priorities)]}
 	c.persist(func() error {
-		_, err := queue.Add(c.Context(), c.pool, codes, queue.AddOptions{Account: to.account, Move: true, Priority: uint8(c.codes % 3 * 255 / 2)})
+		_, err := queue.Add(c.Context(), c.pool, codes, opts)
 		return err
 	})
 }
 
-// goOn lets the nodes work a little under the faults so far, while the truth moves on.
+// goOn moves the registry some days ahead, and lets the nodes make a few requests under the present faults.
 func (c *cluster) goOn() {
 	c.day += 5
 	c.registry.SetDay(c.day)
 	c.resume()
 	_ = c.beginDay() // It is tried again after the next fault.
-	enough, deadline := c.registry.Stats().Lookups+companies[0].quota/2, time.Now().Add(lease)
+	enough := c.registry.Stats().Lookups + companies[0].quota/2
+	deadline := time.Now().Add(lease)
 	pgtest.Await(c, "work goes on", func() bool { return c.registry.Stats().Lookups >= enough || time.Now().After(deadline) })
 }
 
-// resume is the operator, who ends each pause that a wrong registry has caused.
+// resume ends each pause that a wrong registry has caused, as an operator would.
+// It ignores a database that is down, since its callers call it again.
 func (c *cluster) resume() {
 	state, err := control.Read(c.Context(), c.pool)
+	if err != nil {
+		return
+	}
 	for _, company := range companies {
-		if err == nil && len(state.Of(company.account).Pauses) > 0 {
-			_ = control.Request{Accounts: []string{company.account}, Lanes: []string{"new", "recheck"}}.Resume(c.Context(), c.pool) // It is tried again.
+		if len(state.Of(company.account).Pauses) > 0 {
+			request := control.Request{Accounts: []string{company.account}, Lanes: []string{"new", "recheck"}}
+			_ = request.Resume(c.Context(), c.pool)
 		}
 	}
 }
@@ -220,12 +232,19 @@ func (c *cluster) resume() {
 // beginDay opens daily runs whose day starts now, which makes every code due. It skips an account whose run is open.
 func (c *cluster) beginDay() error {
 	state, err := control.Read(c.Context(), c.pool)
+	if err != nil {
+		return err
+	}
 	for _, company := range companies {
-		if err == nil && state.Of(company.account).OpenRun() == nil {
-			err = control.Run{Account: company.account, Day: state.Now, Deadline: state.Now.Add(time.Hour)}.Start(c.Context(), c.pool)
+		if state.Of(company.account).OpenRun() != nil {
+			continue
+		}
+		run := control.Run{Account: company.account, Day: state.Now, Deadline: state.Now.Add(time.Hour)}
+		if err := run.Start(c.Context(), c.pool); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (c *cluster) awaitRest() {

@@ -30,20 +30,22 @@ var kinds = map[string]func(*cluster){
 	},
 	"freeze a node past its lease": func(c *cluster) { c.freeze(c.anyNode(), c.between(2*lease, 4*lease)) },
 	"freeze a node in a transaction": func(c *cluster) {
-		n, length := c.anyNode(), c.between(2*lease, 4*lease)
+		n := c.anyNode()
+		length := c.between(2*lease, 4*lease)
 		n.proxy.arm(midTransaction, func(*link) { c.freeze(n, length) })
 	},
 
-	"crash PostgreSQL":       func(c *cluster) { c.crash(c.random.IntN(len(c.servers.All))) },
-	"a read-only spell":      (*cluster).readOnlySpell,
-	"cut connections":        func(c *cluster) { c.anyNode().proxy.each((*link).cut) },
-	"silence connections":    func(c *cluster) { c.anyNode().proxy.each((*link).silence) },
-	"silence a transaction":  func(c *cluster) { c.anyNode().proxy.arm(midTransaction, (*link).silence) },
-	"lose a commit's reply":  func(c *cluster) { c.anyNode().proxy.arm(commitOfWrites, (*link).cut) },
-	"revoke the token":       func(c *cluster) { c.registry.RevokeTokens() },
-	"take the registry down": registryFault(simulator.Outage, simulator.Throttle, simulator.Hang, simulator.AllTimeOut, simulator.Forbidden),
-	"break replies":          registryFault(simulator.CutOff, simulator.HTMLPage),
-	"fail some items":        registryFault(simulator.SomeTimeOut, simulator.SomeMissing),
+	"crash PostgreSQL":      func(c *cluster) { c.crash(c.random.IntN(len(c.servers.All))) },
+	"a read-only spell":     (*cluster).readOnlySpell,
+	"cut connections":       func(c *cluster) { c.anyNode().proxy.each((*link).cut) },
+	"silence connections":   func(c *cluster) { c.anyNode().proxy.each((*link).silence) },
+	"silence a transaction": func(c *cluster) { c.anyNode().proxy.arm(midTransaction, (*link).silence) },
+	"lose a commit's reply": func(c *cluster) { c.anyNode().proxy.arm(commitOfWrites, (*link).cut) },
+	"revoke the token":      func(c *cluster) { c.registry.RevokeTokens() },
+	"take the registry down": registryFault(simulator.Outage, simulator.Throttle, simulator.Hang, simulator.AllTimeOut,
+		simulator.Forbidden),
+	"break replies":   registryFault(simulator.CutOff, simulator.HTMLPage),
+	"fail some items": registryFault(simulator.SomeTimeOut, simulator.SomeMissing),
 	"poison a code": func(c *cluster) {
 		code := simulator.Code(c.random.IntN(c.codes))
 		c.registry.Poison(code, []simulator.Fault{simulator.ServerError, simulator.CutOff, simulator.Hang}[c.random.IntN(3)])
@@ -86,7 +88,8 @@ func (c *cluster) reload(headers string) {
 // purge starts a purge of all the history so far, and kills it if it takes longer than the limit.
 func (c *cluster) purge(limit time.Duration) {
 	c.purgedBefore = time.Now()
-	p := clitest.Env{"DATABASE_URL": c.database.String()}.Spawn(c.T, "", "purge", "--yes", "--before", c.purgedBefore.Format(time.RFC3339Nano))
+	p := clitest.Env{"DATABASE_URL": c.database.String()}.Spawn(c.T, "", "purge", "--yes", "--before",
+		c.purgedBefore.Format(time.RFC3339Nano))
 	c.killAfter(limit, p)
 }
 
@@ -101,7 +104,8 @@ func (c *cluster) loadStock(limit time.Duration) {
 func (c *cluster) startLoad(first int) *clitest.Process {
 	c.loads++
 	codes := strings.Join(apitest.Codes(first, first+loadSize), "\n")
-	return c.env.With("DATABASE_URL", c.database.String()).Spawn(c.T, codes, "stock", "load", "--force", "--place", fmt.Sprint("place ", c.loads%3), "-")
+	return c.env.With("DATABASE_URL", c.database.String()).
+		Spawn(c.T, codes, "stock", "load", "--force", "--place", fmt.Sprint("place ", c.loads%3), "-")
 }
 
 func (c *cluster) killAfter(limit time.Duration, p *clitest.Process) {

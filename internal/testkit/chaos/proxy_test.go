@@ -13,7 +13,7 @@ import (
 )
 
 // proxy stands between one node and PostgreSQL. It reads enough of the protocol to
-// strike at the worst moments.
+// break a connection at the worst moments.
 type proxy struct {
 	listener net.Listener
 	links    sync.Map
@@ -63,7 +63,8 @@ func newProxy(t *testing.T, server string) *proxy {
 				return
 			}
 			l := &link{client: client}
-			if l.server, err = new(net.Dialer).DialContext(t.Context(), "tcp", server); err != nil {
+			l.server, err = new(net.Dialer).DialContext(t.Context(), "tcp", server)
+			if err != nil {
 				client.Close()
 				continue
 			}
@@ -79,13 +80,14 @@ func (p *proxy) pass(l *link, from, to net.Conn) {
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := from.Read(buffer)
-		if trap := p.trap.Load(); from == l.server && trap != nil && trap.matches(buffer[:n]) && p.trap.CompareAndSwap(trap, nil) {
+		trap := p.trap.Load()
+		if from == l.server && trap != nil && trap.matches(buffer[:n]) && p.trap.CompareAndSwap(trap, nil) {
 			trap.act(l)
 		}
 		switch {
 		case l.silent.Load() && err != nil:
 			return
-		case l.silent.Load():
+		case l.silent.Load(): // The data is dropped.
 		case err != nil:
 			l.cut()
 			p.links.Delete(l)

@@ -23,6 +23,7 @@ func TestAFailoverInTheMiddleOfARun(t *testing.T) {
 	if pgtest.Citus != "" {
 		t.Skip("the standby is of one server")
 	}
+	t.Parallel()
 	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))
 	wire := newProxy(t, c.database.Host)
 	standby := c.startStandby(wire)
@@ -51,17 +52,19 @@ func TestAFailoverInTheMiddleOfARun(t *testing.T) {
 	c.reader.Says(t, "gone back in time")
 	c.reader.Exits(t, 1)
 	c.follow("anew")
-	c.settle() // It fails if a node has ended.
+	c.settle() // This also fails if the failover has ended a node.
 	c.audit()
 }
 
 // startStandby copies the primary, and streams from it through the proxy.
 func (c *cluster) startStandby(wire *proxy) *url.URL {
-	dir, primary := c.TempDir(), *c.database
+	dir := c.TempDir()
+	primary := *c.database
 	primary.Host = wire.listener.Addr().String()
 	home := filepath.Join(dir, "postgres")
 	program := filepath.Join(pgtest.Value[string](c, c.pool, "SELECT setting FROM pg_config WHERE name = 'BINDIR'"), "pg_basebackup")
-	out, err := exec.CommandContext(c.Context(), program, "-d", primary.String(), "-D", filepath.Join(home, "data"), "-R", "-N", "-c", "fast").CombinedOutput()
+	out, err := exec.CommandContext(c.Context(), program, "-d", primary.String(), "-D", filepath.Join(home, "data"), "-R",
+		"-N", "-c", "fast").CombinedOutput()
 	if err != nil {
 		c.Fatalf("%v: %s", err, out)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// faults are queries for what must never be, in a database where no batch is under way.
+// faults are queries that find inconsistent rows. None may find any while no batch is under way.
 var faults = map[string]string{
 	"codes without exactly one current version": `
 		SELECT c.cis FROM sverka.codes c

@@ -19,7 +19,8 @@ func quickVerifier(password string) string {
 		return mac.Sum(nil)
 	}
 	salted, _ := pbkdf2.Key(sha256.New, password, []byte(salt), 1, sha256.Size) // Only a bad key length fails.
-	storedKey, serverKey := sha256.Sum256(sign(salted, "Client Key")), sign(salted, "Server Key")
+	storedKey := sha256.Sum256(sign(salted, "Client Key"))
+	serverKey := sign(salted, "Server Key")
 	encode := base64.StdEncoding.EncodeToString
 	return fmt.Sprintf("SCRAM-SHA-256$1:%s$%s:%s", encode([]byte(salt)), encode(storedKey[:]), encode(serverKey))
 }

@@ -43,10 +43,10 @@ var (
 // Main runs a package's tests, and fails them if they leak a goroutine.
 func Main(m *testing.M) { goleak.VerifyTestMain(Suite{m}) }
 
-// Suite runs tests, and then leaves the server.
+// Suite runs a package's tests, and then drops their template and closes the server.
 type Suite struct{ *testing.M }
 
-// Run returns the exit code.
+// Run runs the tests, and returns the exit code.
 func (s Suite) Run() int {
 	// Many tests mostly wait, so two at a time would leave two cores idle. The command line still overrides this.
 	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))

@@ -36,7 +36,8 @@ func startPooler(server *url.URL) (*pooler, error) {
 	free.Close()
 
 	password, _ := server.User.Password()
-	users, settings := filepath.Join(dir, "users"), filepath.Join(dir, "pgbouncer.ini")
+	users := filepath.Join(dir, "users")
+	settings := filepath.Join(dir, "pgbouncer.ini")
 	program, _ := exec.LookPath("pgbouncer")
 	p.cmd = exec.CommandContext(context.Background(), cmp.Or(program, "/usr/sbin/pgbouncer"), "--quiet", settings)
 	if os.Geteuid() == 0 {
@@ -56,7 +57,10 @@ pool_mode = transaction
 server_round_robin = 1
 max_client_conn = 500
 `, server.Port(), free.Addr().(*net.TCPAddr).Port, users), 0o600))
-	if err := cmp.Or(err, p.cmd.Start()); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
 	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {

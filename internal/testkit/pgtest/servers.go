@@ -33,20 +33,25 @@ type Servers struct {
 	All []*embedded.Server
 }
 
-// StartServers starts or joins those in a folder.
+// StartServers starts the servers in a folder, or joins them if they run. Close them even after an error.
 func StartServers(dir string) (*Servers, error) {
 	s := &Servers{dir: dir}
-	err := s.AddServer()
-	for err == nil && Citus != "" && len(s.All) < 3 {
-		err = s.AddServer()
+	count := 1
+	if Citus != "" {
+		count = 3
 	}
-	return s, err
+	for range count {
+		if err := s.AddServer(); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
 }
 
-// AddServer starts one more, with the same password as the first.
+// AddServer starts one more server, with the same password as the first.
 func (s *Servers) AddServer() error {
 	opts := embedded.Options{Dir: filepath.Join(s.dir, strconv.Itoa(len(s.All))), Binaries: Citus, Throwaway: true, Log: slog.Default()}
-	opts.Settings = []string{"shared_buffers = 128MB"} // Each DROP DATABASE searches them all.
+	opts.Settings = []string{"shared_buffers = 128MB"} // Few, because each DROP DATABASE scans all buffers.
 	if Citus != "" {
 		opts.Settings = append(opts.Settings, citusSettings...)
 	}
@@ -64,7 +69,7 @@ func (s *Servers) AddServer() error {
 	return s.exec(last, "postgres", "SELECT pg_advisory_xact_lock(1); ALTER ROLE sverka PASSWORD '"+quickVerifier(password)+"'")
 }
 
-// Close leaves the servers.
+// Close stops the servers, unless other processes still use them.
 func (s *Servers) Close() (err error) {
 	for _, server := range s.All {
 		err = errors.Join(err, server.Close())
@@ -104,11 +109,18 @@ func (s *Servers) everywhere(statement string) (err error) {
 
 // create makes an empty database, which on Citus spans the servers.
 func (s *Servers) create(database string) error {
-	err := s.everywhere("CREATE DATABASE " + database + " TEMPLATE template0")
-	for i := 0; err == nil && Citus != "" && i < len(s.All); i++ {
-		err = s.join(i, database)
+	if err := s.everywhere("CREATE DATABASE " + database + " TEMPLATE template0"); err != nil {
+		return err
 	}
-	return err
+	if Citus == "" {
+		return nil
+	}
+	for i := range s.All {
+		if err := s.join(i, database); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Servers) join(server int, database string) error {
@@ -121,7 +133,7 @@ func (s *Servers) join(server int, database string) error {
 	return errors.Join(err, s.exec(0, database, fmt.Sprintf(join, s.address(server).Port())))
 }
 
-// AddWorker starts one more, which holds no shards yet.
+// AddWorker starts one more Citus worker, which holds no shards yet.
 func (s *Servers) AddWorker(database string) error {
 	if err := s.AddServer(); err != nil {
 		return err

@@ -39,13 +39,15 @@ WITH RECURSIVE links AS (
 ), placed AS (
     SELECT cis, place, 0 AS distance, '{}'::text[] COLLATE "C" AS boxes FROM lists
     UNION ALL
-    SELECT inside COLLATE "C", place, placed.distance + links.distance, box || boxes FROM placed JOIN links ON box = cis WHERE inside <> ALL (boxes)
+    SELECT inside COLLATE "C", place, placed.distance + links.distance, box || boxes
+    FROM placed JOIN links ON box = cis WHERE inside <> ALL (boxes)
 )
 SELECT DISTINCT ON (cis) cis, place, boxes[1] AS box FROM placed ORDER BY cis, distance, boxes;
 
 CREATE TEMP TABLE want ON COMMIT DROP AS
 WITH code AS (
-    SELECT f.*, s.place, coalesce(sold AND greatest(p.loaded_at, g.since) < (SELECT max(valid_to) FROM facts WHERE cis = f.cis AND NOT sold), false) AS just_sold
+    SELECT f.*, s.place,
+           coalesce(sold AND greatest(p.loaded_at, g.since) < (SELECT max(valid_to) FROM facts WHERE cis = f.cis AND NOT sold), false) AS just_sold
     FROM facts f LEFT JOIN want_stock s USING (cis) LEFT JOIN got_stock g USING (cis) LEFT JOIN sverka.places p ON p.name = s.place
     WHERE is_current
 )
@@ -60,8 +62,10 @@ UNION ALL SELECT cis, place, 'sold_since_load' FROM code WHERE place IS NOT NULL
 UNION ALL SELECT cis, place, 'not_checked' FROM code WHERE place IS NOT NULL AND (status IS NULL OR record_status = 'ERROR')
 UNION ALL SELECT cis, place, 'in_transit' FROM code WHERE place IS NULL AND NOT forgotten AND ours AND moving
 UNION ALL SELECT cis, place, 'not_in_stock' FROM code
-WHERE place IS NULL AND NOT forgotten AND ours AND NOT moving AND status = 'INTRODUCED' AND NOT marked AND tracked AND NOT is_box AND child = '[]'
-  AND account IN (SELECT account FROM code WHERE place IS NOT NULL) AND account IN (SELECT account FROM sverka.balances WHERE taken_at IS NOT NULL)`
+WHERE place IS NULL AND NOT forgotten AND ours AND NOT moving AND status = 'INTRODUCED'
+  AND NOT marked AND tracked AND NOT is_box AND child = '[]'
+  AND account IN (SELECT account FROM code WHERE place IS NOT NULL)
+  AND account IN (SELECT account FROM sverka.balances WHERE taken_at IS NOT NULL)`
 
 const stockDifferences = `
 SELECT 'the stock lacks ' || d FROM (SELECT * FROM want_stock EXCEPT ALL SELECT cis, place, box FROM got_stock) d
@@ -70,7 +74,8 @@ UNION ALL SELECT 'no discrepancy ' || d FROM (SELECT * FROM want EXCEPT ALL SELE
 UNION ALL SELECT 'a false discrepancy ' || d FROM (SELECT cis, place, reason FROM got EXCEPT ALL SELECT * FROM want) d
 UNION ALL SELECT 'an untracked code in stock ' || cis FROM want_stock WHERE cis NOT IN (SELECT cis FROM history)
 UNION ALL SELECT 'a wrong count of ' || d FROM (
-    SELECT * FROM sverka.places p FULL JOIN (SELECT place AS name, count(*) FROM lists GROUP BY place) l USING (name) WHERE p.listed IS DISTINCT FROM l.count) d`
+    SELECT * FROM sverka.places p FULL JOIN (SELECT place AS name, count(*) FROM lists GROUP BY place) l USING (name)
+    WHERE p.listed IS DISTINCT FROM l.count) d`
 
 // AuditStock ends the test unless the stock and the discrepancies are those that a plain query finds, for
 // the default settings and the given tax numbers of ours. No reviews may be left.

@@ -25,6 +25,7 @@ var project = os.DirFS("..")
 var (
 	statementName = regexp.MustCompile(`(?m)^-- name: (\w+)$`)
 	sqlComment    = regexp.MustCompile(`--.*`)
+	lateParameter = regexp.MustCompile(`\$([4-9]|\d\d+)\b`)
 	createdTable  = regexp.MustCompile(`(?i)\bCREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?sverka\.(\w+)`)
 	droppedTable  = regexp.MustCompile(`(?i)\bDROP TABLE sverka\.(\w+)`)
 	writtenTable  = regexp.MustCompile(`(?i)\b(?:INSERT\s+INTO|UPDATE|DELETE\s+FROM|MERGE\s+INTO|TRUNCATE(?:\s+TABLE)?|COPY)\s+(?:ONLY\s+)?sverka\.(\w+)`)
@@ -42,6 +43,21 @@ func TestEveryStatementIsUsed(t *testing.T) {
 			t.Errorf("no package uses the statement %s", name)
 		}
 	}
+}
+
+// A reader cannot tell more than a few numbered parameters apart.
+func TestAStatementWithOverThreeParametersNamesThem(t *testing.T) {
+	t.Parallel()
+	inspectProduct(t, func(pkg string, node ast.Node) {
+		statement := stringValue(node)
+		if name := queryName(node); name != "" {
+			statement = sql.Query(name)
+		}
+		if parameter := lateParameter.FindString(statement); parameter != "" {
+			firstLine, _, _ := strings.Cut(statement, "\n")
+			t.Errorf("%s: %q has %s: name its parameters, and pass pgx.StrictNamedArgs", pkg, firstLine, parameter)
+		}
+	})
 }
 
 func TestOnlyItsOwnerWritesATable(t *testing.T) {

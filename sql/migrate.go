@@ -17,7 +17,8 @@ import (
 
 var errNoSchema = errors.New("the database has no sverka schema: check database.url, or run `sverka migrate`")
 
-var errNoCitus = errors.New("the database has no Citus: have a superuser run CREATE EXTENSION citus in it on every node, and add the nodes")
+var errNoCitus = errors.New("the database has no Citus: " +
+	"have a superuser run CREATE EXTENSION citus in it on every node, and add the nodes")
 
 var (
 	findCitus             = Query("find_citus")

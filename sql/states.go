@@ -43,16 +43,12 @@ func expandStates(statement string) string {
 	return statesPlaceholder.ReplaceAllStringFunc(statement, func(placeholder string) string {
 		part := strings.TrimSpace(statesPlaceholder.FindStringSubmatch(placeholder)[1])
 		ofPacked := packedText
-		if isParameter(part) {
+		if strings.HasPrefix(part, "@") {
 			slot := fmt.Sprintf("array_position('{%s}'::text[], %s::text)", strings.Join(packed.UsualKeys(), ","), part)
 			ofPacked = fmt.Sprintf(packedKey, part+"::text", slot)
 		}
 		return fmt.Sprintf(statesTable, selectInfo(part), ofPacked)
 	})
-}
-
-func isParameter(part string) bool {
-	return strings.HasPrefix(part, "@") || strings.HasPrefix(part, "$")
 }
 
 func selectInfo(part string) string {
@@ -61,7 +57,7 @@ func selectInfo(part string) string {
 		return selectKeys(append(quotedKeys(field.Decoded), "'"+field.ImportMark+"'"))
 	case part == "indexable":
 		return selectKeys(quotedKeys(field.Indexable))
-	case isParameter(part):
+	case strings.HasPrefix(part, "@"):
 		return selectKeys([]string{part + "::text"})
 	}
 	var fields []*field.Field

@@ -42,5 +42,5 @@ var (
 	ProductName        = text(Field{Name: "product_name", Key: "productName", Kind: Word, Position: untracked, Hidden: true})
 	ProductGroup       = text(Field{Name: "product_group", Key: "productGroup", Kind: Word, Position: untracked, Hidden: true})
 	GeneralPackageType = text(Field{Name: "general_package_type", Key: "generalPackageType", Kind: Word, Position: untracked, Hidden: true})
-	PackageType        = text(Field{Name: "package_type", Key: "packageType", Kind: Word, Position: untracked, Hidden: true}) // deprecated by the registry
+	PackageType        = text(Field{Name: "package_type", Key: "packageType", Kind: Word, Position: untracked, Hidden: true}) // deprecated
 )

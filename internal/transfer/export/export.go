@@ -68,7 +68,8 @@ type row struct {
 	Account      string          `json:"account"`
 }
 
-var header = strings.Fields(`cis lifecycle_num is_current record_status status status_ex owner_inn gtin parent first_seen_at updated_at info
+var header = strings.Fields(`
+	cis lifecycle_num is_current record_status status status_ex owner_inn gtin parent first_seen_at updated_at info
 	forgotten blocked expires_at product_name product_group ref valid_to account`)
 
 // columns returns where to scan the columns of the header.

@@ -31,7 +31,7 @@ func sources(t *testing.T, patterns ...string) string {
 func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 	t.Parallel()
 	var keys []string
-	keyInUse := regexp.MustCompile(`(?:[sS]ay\(|data-(?:say|hint)=)"([a-z_.]*[a-z])"`)
+	keyInUse := regexp.MustCompile(`(?:[sS]ay\(\s*|data-(?:say|hint)=)"([a-z_.]*[a-z])"`)
 	for _, use := range keyInUse.FindAllStringSubmatch(sources(t, "../*.go", "../../web/page/*"), -1) {
 		keys = append(keys, use[1])
 	}

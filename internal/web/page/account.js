@@ -13,9 +13,11 @@ export async function offerAccounts() {
   if (!select || select.options.length > 0) return;
   const { items } = await get("accounts");
   const last = localStorage.getItem("account");
-  fill(select,
+  fill(
+    select,
     items.length > 1 && h("option", { value: "" }, say("account.none")),
-    ...items.map((name) => h("option", { value: name, selected: name === last }, name)));
+    ...items.map((name) => h("option", { value: name, selected: name === last }, name)),
+  );
 }
 
 $("account")?.addEventListener("change", () => localStorage.setItem("account", account()));

@@ -27,11 +27,11 @@ export function refresh() {
   dispatchEvent(new Event("popstate"));
 }
 
-/** Changes the address and not the screen. @type {(params: Record<string, string>) => void} */
+/** Changes the address, and does not draw the screen again. @type {(params: Record<string, string>) => void} */
 export function setParams(changed) {
   const { view, argument, params } = address();
   history.replaceState(history.state, "", link(view, argument, { ...params, ...changed }));
 }
 
-/** Keeps the position on the screen with its address. */
+/** Stores the scroll position in the browser's history, so that Back returns to it. */
 export const rememberScroll = () => history.replaceState({ scroll: scrollY }, "");

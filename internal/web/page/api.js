@@ -17,16 +17,23 @@ function askForKey() {
       $("key-dialog").close();
       resolve();
     };
-    $("key-dialog").oncancel = () => reject(Object.assign(new Error(`${say("key.title")}. ${say("key.hint")}`), { status: 401 }));
+    $("key-dialog").oncancel = () =>
+      reject(Object.assign(new Error(`${say("key.title")}. ${say("key.hint")}`), { status: 401 }));
     $("key-dialog").showModal();
   }).finally(() => (keyPrompt = null));
   return keyPrompt;
 }
 
-/** Throws errors that can be shown to the user. They have the HTTP status, unless no reply came. @type {(path: string, options?: RequestInit) => Promise<Response>} */
+/**
+ * Sends a request. It throws errors that can be shown to the user. They have the HTTP status, unless no reply came.
+ * @type {(path: string, options?: RequestInit) => Promise<Response>}
+ */
 async function send(path, options = {}) {
   const key = sessionStorage.getItem("key");
-  const response = await fetch(path, { ...options, headers: { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) } }).catch((error) => {
+  const response = await fetch(path, {
+    ...options,
+    headers: { ...options.headers, ...(key && { Authorization: `Bearer ${key}` }) },
+  }).catch((error) => {
     throw error.name === "AbortError" ? error : new Error(say("offline"));
   });
   if (response.ok) return response;
@@ -38,7 +45,11 @@ async function send(path, options = {}) {
   const problem = await response.json().catch(() => ({}));
   const text = capitalized(messageText(problem.message));
   const general = say(hasWords(`problem.${status}`) ? `problem.${status}` : "problem.other");
-  throw Object.assign(new Error(text || general), { status, code: problem.message?.code, detail: text ? "" : problem.detail });
+  throw Object.assign(new Error(text || general), {
+    status,
+    code: problem.message?.code,
+    detail: text ? "" : problem.detail,
+  });
 }
 
 /** @typedef {Record<string, string | boolean>} Query */
@@ -50,13 +61,19 @@ const urlOf = (path, query) => `v1/${path}?${new URLSearchParams(Object.entries(
 const readTimeout = 40_000;
 const maxFileSize = 16 << 20;
 
-/** Throws an AbortError once the signal is aborted, so that a late reply changes nothing. @type {(path: string, query?: Query, signal?: AbortSignal) => Promise<object>} */
+/**
+ * Reads JSON from a route. It throws an AbortError once the signal is aborted, so that a late reply changes nothing.
+ * @type {(path: string, query?: Query, signal?: AbortSignal) => Promise<object>}
+ */
 export const get = (path, query = {}, signal = undefined) =>
   send(urlOf(path, query), { signal: AbortSignal.timeout(readTimeout) })
     .then((response) => response.json())
     .finally(() => signal?.throwIfAborted());
 
-/** Sends a file as it is, and anything else as JSON. @type {(path: string, body: Blob | object, query?: Query, options?: RequestInit) => Promise<?object>} */
+/**
+ * Sends a file as it is, and anything else as JSON.
+ * @type {(path: string, body: Blob | object, query?: Query, options?: RequestInit) => Promise<?object>}
+ */
 export async function post(path, body, query = {}, options = {}) {
   const isFile = body instanceof Blob;
   if (isFile && body.size > maxFileSize) throw new Error(say("problem.413"));
@@ -69,7 +86,10 @@ export async function post(path, body, query = {}, options = {}) {
   return response.status === 204 ? null : response.json();
 }
 
-/** Returns a list's items, and reads its pages as they are needed. @type {(path: string, query: Query, first?: object) => AsyncGenerator<object>} */
+/**
+ * Returns a list's items, and reads its pages as they are needed.
+ * @type {(path: string, query: Query, first?: object) => AsyncGenerator<object>}
+ */
 export async function* items(path, query, first = undefined) {
   for (let page = first ?? (await get(path, query)); ; page = await get(path, { ...query, next: page.next })) {
     yield* page.items;

@@ -14,7 +14,10 @@ const result = $("check-result");
 /** @type {?File} The last file, kept so that it can be tried again with another owner or column. */
 let lastFile = null;
 
-/** Asks about a tax number that is likely a slip. Resolves to whether the check should go on. @type {(isAnotherDelivery: boolean) => Promise<boolean>} */
+/**
+ * Asks the user about a tax number that is probably a mistake. Resolves to whether the check should go on.
+ * @type {(isAnotherDelivery: boolean) => Promise<boolean>}
+ */
 async function confirmOwner(isAnotherDelivery) {
   const owner = $("owner").value.trim();
   const odd = owner.split(/[\s,;]+/).find((number) => /^\d+$/.test(number) && ![10, 12].includes(number.length));
@@ -23,7 +26,12 @@ async function confirmOwner(isAnotherDelivery) {
     if (answer === 1) $("owner").value = "";
     return answer >= 0;
   }
-  if (!odd || draft.ownerUsed || (await ask(say("owner.odd", odd, odd.length), say("owner.correct"), say("owner.keep"))) === 1) return true;
+  if (
+    !odd ||
+    draft.ownerUsed ||
+    (await ask(say("owner.odd", odd, odd.length), say("owner.correct"), say("owner.keep"))) === 1
+  )
+    return true;
   $("owner").focus();
   return false;
 }
@@ -56,7 +64,10 @@ async function checkList() {
   setDraftLines(lines);
   const { text } = draft;
   const before = new Set(draft.checked?.text.split("\n"));
-  if (!(await confirmOwner(lastFile !== null || !before.has(text.split("\n")[0]) && !before.has(text.split("\n")[1])))) return;
+  if (
+    !(await confirmOwner(lastFile !== null || (!before.has(text.split("\n")[0]) && !before.has(text.split("\n")[1]))))
+  )
+    return;
   lastFile = null;
   // Each line is one code, whatever it holds. Only cells that were copied from a spreadsheet are read as a table.
   const isTable = lines.some((line) => line.trim().includes("\t"));
@@ -65,7 +76,7 @@ async function checkList() {
   go(link("check", id));
 }
 
-/** The result on the screen may be of the list as it was before a later scan. */
+/** Shows a warning if the list has changed since the check whose result is on the screen. */
 function markStale() {
   const isOfList = draft.checked?.id === address().argument;
   $("check-stale").hidden = !isOfList || draft.checked.text === draft.text;
@@ -73,23 +84,34 @@ function markStale() {
 
 /** The buttons that change a line of the list. @type {(item: object) => ?HTMLElement} */
 function lineButtons(item) {
-  const change = (act) => action(async () => {
-    const number = currentNumber(item.line);
-    if (number === 0) throw new Error(say("check.line_gone"));
-    await act(number);
-  });
+  const change = (act) =>
+    action(async () => {
+      const number = currentNumber(item.line);
+      if (number === 0) throw new Error(say("check.line_gone"));
+      await act(number);
+    });
   const remove = change(async (number) => {
     setDraftLines(draftLines().toSpliced(number - 1, 1));
     await (draft.text ? checkList() : go("#check"));
   });
-  return !item.box && h("div", {},
-    h("button.replace", { onclick: change(selectDraftLine) }, say("check.replace")),
-    h("button.remove", { onclick: remove }, say("check.remove")));
+  return (
+    !item.box &&
+    h(
+      "div",
+      {},
+      h("button.replace", { onclick: change(selectDraftLine) }, say("check.replace")),
+      h("button.remove", { onclick: remove }, say("check.remove")),
+    )
+  );
 }
 
-/** Where a line of the checked list stands now, from 1, or 0. @type {(line: number) => number} */
+/**
+ * Returns the present number of a line of the checked list, from 1, or 0 if it is gone.
+ * @type {(line: number) => number}
+ */
 function currentNumber(line) {
-  const [wanted, lines] = [draft.checked.text.split("\n")[line - 1], draft.text.split("\n")];
+  const wanted = draft.checked.text.split("\n")[line - 1];
+  const lines = draft.text.split("\n");
   return lines[line - 1] === wanted ? line : lines.lastIndexOf(wanted) + 1;
 }
 
@@ -108,14 +130,24 @@ export async function showCheck({ argument: id, params }, signal) {
 }
 
 $("codes").addEventListener("input", markStale);
-$("codes").addEventListener("keydown", (event) => event.ctrlKey && event.key === "Enter" && $("check-form").requestSubmit());
+$("codes").addEventListener(
+  "keydown",
+  (event) => event.ctrlKey && event.key === "Enter" && $("check-form").requestSubmit(),
+);
 $("codes").addEventListener("input", () => (lastFile = null));
 $("check-form").onsubmit = action(async () => {
-  // A file that could not be read leaves the list as the thing to check, unless the user names its column.
-  const wantsFile = lastFile && (draftLines().length === 0 || $("column").value || (address().argument && address().argument !== draft.checked?.id));
+  // After a file could not be read, the button checks the list. It tries the file again only if the user names a column.
+  const wantsFile =
+    lastFile &&
+    (draftLines().length === 0 ||
+      $("column").value ||
+      (address().argument && address().argument !== draft.checked?.id));
   if (wantsFile) return startCheck(lastFile);
   if (draftLines().length === 0) throw new Error(say("check.nothing"));
   await checkList();
 });
 $("file").onchange = action(async () => $("file").files[0] && startCheck($("file").files[0]));
-$("sample")?.addEventListener("click", action(async () => startCheck(await sampleFile())));
+$("sample")?.addEventListener(
+  "click",
+  action(async () => startCheck(await sampleFile())),
+);

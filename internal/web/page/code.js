@@ -15,13 +15,26 @@ const result = $("code-result");
 function fieldText(state, field) {
   const value = state[field];
   if (field === "child") return number(value.length);
-  if (field === "expiration_date" || field === "expirations") return [value || []].flat().map((date) => (Date.parse(date) ? dateTime(date) : date)).join("; ");
-  if (field === "partial_sale_info" && value) return say("field.value.sale", ...[value.sold_unit_count, value.inner_unit_count, value.rest].map((n) => n ?? "?"));
+  if (field === "expiration_date" || field === "expirations")
+    return [value || []]
+      .flat()
+      .map((date) => (Date.parse(date) ? dateTime(date) : date))
+      .join("; ");
+  if (field === "partial_sale_info" && value)
+    return say("field.value.sale", ...[value.sold_unit_count, value.inner_unit_count, value.rest].map((n) => n ?? "?"));
   if (field === "is_tracking") return value === null ? "" : say(`field.value.${value}`);
-  return value === true ? say("field.value.true") : [value || []].flat().map((one) => valueName(field, one)).join(", ");
+  return value === true
+    ? say("field.value.true")
+    : [value || []]
+        .flat()
+        .map((one) => valueName(field, one))
+        .join(", ");
 }
 
-/** The last scan as it came. The address has it without its tail, and the server can read more forms than the page. */
+/**
+ * The last scan with its tail, which the address lacks. It is sent to the server, which can read more forms than the
+ * page.
+ */
 let lastScan = "";
 
 /** @type {(address: import("./address.js").Address, signal: AbortSignal) => Promise<void>} */
@@ -38,7 +51,16 @@ export async function showCode({ argument }, signal) {
   });
   if (code.cis) history.replaceState(history.state, "", link("code", code.cis));
   if (code.versions.length) fill(result, verdictCard(code), ...codeCards(code));
-  else fill(result, h("div.card", {}, h("p", {}, say("code.unknown")), h("button", { id: "ask", onclick: action(() => askRegistry(cis, signal)) }, say("code.ask"))));
+  else
+    fill(
+      result,
+      h(
+        "div.card",
+        {},
+        h("p", {}, say("code.unknown")),
+        h("button", { id: "ask", onclick: action(() => askRegistry(cis, signal)) }, say("code.ask")),
+      ),
+    );
 }
 
 /** @type {(cis: string, signal: AbortSignal) => Promise<void>} */
@@ -47,20 +69,53 @@ async function askRegistry(cis, signal) {
   await awaitCheck(id, result, signal);
   const [item] = (await get(`checks/${id}/items`, {}, signal)).items;
   if (!item.reasons.includes("not_checked")) return refresh();
-  fill(result, h("div.card.conclusion.unknown", {},
-    h("div.grow", {}, h("h2", {}, say("reason.not_checked")), h("p", {}, capitalized(messageText(item.message, item.detail)))),
-    h("button", { id: "ask", onclick: action(() => askRegistry(cis, signal)) }, say("run.retry"))));
+  fill(
+    result,
+    h(
+      "div.card.conclusion.unknown",
+      {},
+      h(
+        "div.grow",
+        {},
+        h("h2", {}, say("reason.not_checked")),
+        h("p", {}, capitalized(messageText(item.message, item.detail))),
+      ),
+      h("button", { id: "ask", onclick: action(() => askRegistry(cis, signal)) }, say("run.retry")),
+    ),
+  );
 }
 
-/** The verdict is on the last answer, and leaves out the contents of a box. A check has both. @param {object} code */
+/**
+ * Shows a code's verdict. Unlike a check, it uses the stored answer and does not judge the contents of a box.
+ * @param {object} code
+ */
 function verdictCard(code) {
   const isUnjudgedBox = code.verdict === "ok" && code.child.length > 0;
-  const checkNow = action(async () => go(link("check", (await post("checks", { codes: [code.cis] }, { account: account(), max_age: "0s", open_boxes: true })).id)));
-  return h(`div.card.conclusion.${isUnjudgedBox ? "unknown" : code.verdict}`, {},
-    h("div.grow", {},
-      h("h2", {}, isUnjudgedBox ? say("code.box_ok") : [say(`verdict.${code.verdict}`), reasonsText(code.reasons ?? [])].filter(Boolean).join(": ")),
-      h("p.quiet", {}, say("code.as_of", dateTime(code.versions.at(-1).updated_at)))),
-    h("button", { id: "check-now", onclick: checkNow }, say("code.check")));
+  const checkNow = action(async () =>
+    go(
+      link(
+        "check",
+        (await post("checks", { codes: [code.cis] }, { account: account(), max_age: "0s", open_boxes: true })).id,
+      ),
+    ),
+  );
+  return h(
+    `div.card.conclusion.${isUnjudgedBox ? "unknown" : code.verdict}`,
+    {},
+    h(
+      "div.grow",
+      {},
+      h(
+        "h2",
+        {},
+        isUnjudgedBox
+          ? say("code.box_ok")
+          : [say(`verdict.${code.verdict}`), reasonsText(code.reasons ?? [])].filter(Boolean).join(": "),
+      ),
+      h("p.quiet", {}, say("code.as_of", dateTime(code.versions.at(-1).updated_at))),
+    ),
+    h("button", { id: "check-now", onclick: checkNow }, say("code.check")),
+  );
 }
 
 /** @param {object} code */
@@ -70,40 +125,72 @@ function codeCards(code) {
   const fields = Object.keys(code).filter((key) => hasWords(`field.${key}`) && key !== "child");
   const product = latest.info?.productName;
   return [
-    h("div.card", {},
+    h(
+      "div.card",
+      {},
       h("h2.code", {}, code.cis),
       typeof product === "string" && h("p", {}, product),
       code.forgotten && h("p.notice.warn", {}, say("code.forgotten")),
-      code.cause && h("p.notice.warn", {}, say("code.failing", messageText({ code: `cause.${code.cause}` }, code.cause))),
+      code.cause &&
+        h("p.notice.warn", {}, say("code.failing", messageText({ code: `cause.${code.cause}` }, code.cause))),
       definitionList([
-        ...fields.map((field) => [say(`field.${field}`), field === "parent" && code.parent ? codeLink(code.parent) : fieldText(code, field)]),
+        ...fields.map((field) => [
+          say(`field.${field}`),
+          field === "parent" && code.parent ? codeLink(code.parent) : fieldText(code, field),
+        ]),
         [say("place"), code.place && say("place.since", code.place, dateTime(code.place_since))],
         [say("place.box"), code.place_box && codeLink(code.place_box)],
         [say("account.label"), code.account],
         [say("checked_at"), dateTime(latest.updated_at)],
-      ])),
-    h("div.card", {},
+      ]),
+    ),
+    h(
+      "div.card",
+      {},
       h("h2", {}, say("code.history")),
-      h("ol.timeline", { reversed: true }, ...code.versions.map((version, i) => historyEntry(version, code.versions[i - 1])).reverse())),
+      h(
+        "ol.timeline",
+        { reversed: true },
+        ...code.versions.map((version, i) => historyEntry(version, code.versions[i - 1])).reverse(),
+      ),
+    ),
     code.child.length > 0 &&
-      h("div.card", {},
+      h(
+        "div.card",
+        {},
         h("h2", {}, `${say("field.child")}: ${number(code.child.length)}`),
-        h("ul.contents", {}, ...code.child.slice(0, maxChildren).map((child) => h("li", {}, codeLink(child))), code.child.length > maxChildren && h("li", {}, "…"))),
+        h(
+          "ul.contents",
+          {},
+          ...code.child.slice(0, maxChildren).map((child) => h("li", {}, codeLink(child))),
+          code.child.length > maxChildren && h("li", {}, "…"),
+        ),
+      ),
   ];
 }
 
 /** @type {(version: object, before?: object) => HTMLElement} */
 function historyEntry(version, before) {
-  const shown = (state, field) => fieldText(state, field) || say(field === "is_tracking" ? "field.value.absent" : "none");
+  const shown = (state, field) =>
+    fieldText(state, field) || say(field === "is_tracking" ? "field.value.absent" : "none");
   const change = (field) => `${say(`field.${field}`)}: ${shown(before, field)} → ${shown(version, field)}`;
-  return h("li", {},
+  return h(
+    "li",
+    {},
     h("strong", {}, valueName("status", version.status)),
     h("small", {}, say("code.between", dateTime(version.first_seen_at), dateTime(version.updated_at))),
-    ...(before ? (version.changed ?? []).map(change) : [say(version.lifecycle_num > 1 ? "code.purged" : "code.first")]).map((text) => h("div", {}, text)));
+    ...(before
+      ? (version.changed ?? []).map(change)
+      : [say(version.lifecycle_num > 1 ? "code.purged" : "code.first")]
+    ).map((text) => h("div", {}, text)),
+  );
 }
 
 $("code-form").onsubmit = action(async () => {
-  lastScan = scannedText($("cis")).split("\x1d").find((part) => part.trim().length > 3) ?? "";
+  lastScan =
+    scannedText($("cis"))
+      .split("\x1d")
+      .find((part) => part.trim().length > 3) ?? "";
   $("cis").select();
   go(link("code", withoutTail(lastScan)));
 });

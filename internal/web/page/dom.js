@@ -7,7 +7,10 @@ import { say } from "./words.js";
 /** @type {(id: string) => HTMLElement} */
 export const $ = (id) => document.getElementById(id);
 
-/** Makes an element from a name such as "p.notice.bad". @type {(name: string, properties?: object, ...children: Child[]) => HTMLElement} */
+/**
+ * Makes an element from a name such as "p.notice.bad".
+ * @type {(name: string, properties?: object, ...children: Child[]) => HTMLElement}
+ */
 export function h(name, properties = {}, ...children) {
   const [tag, ...classes] = name.split(".");
   const element = Object.assign(document.createElement(tag), properties);
@@ -21,9 +24,17 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** On a phone each row is a card, whose cells carry their titles. @type {(titles: string[], rows: Child[][]) => HTMLTableElement} */
+/**
+ * Makes a table. On a phone each row is a card, whose cells carry their titles.
+ * @type {(titles: string[], rows: Child[][]) => HTMLTableElement}
+ */
 export function table(titles, rows) {
-  const element = h("table", {}, h("thead", {}, h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)))), h("tbody"));
+  const element = h(
+    "table",
+    {},
+    h("thead", {}, h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title)))),
+    h("tbody"),
+  );
   addRows(element, rows);
   return element;
 }
@@ -40,7 +51,11 @@ export function addRows(table, rows) {
 
 /** Pairs of a name and a value. One with no value is left out. @type {(pairs: [string, Child][]) => HTMLElement} */
 export const definitionList = (pairs) =>
-  h("dl", {}, ...pairs.filter(([, value]) => value).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  h(
+    "dl",
+    {},
+    ...pairs.filter(([, value]) => value).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 
 /** @type {(cis: string) => HTMLElement} */
 export const codeLink = (cis) => h("a.code", { href: `#code/${encodeURIComponent(cis)}` }, cis);
@@ -50,8 +65,9 @@ export const loading = () => h("p.quiet", {}, say("loading"));
 /** @type {(verdict?: string, more?: string) => ?HTMLElement} */
 export const badge = (verdict, more = "") => verdict && h(`span.badge.${verdict}`, {}, say(`verdict.${verdict}`), more);
 
-/** The program's own English text, folded away. @type {(text?: string) => ?HTMLElement} */
-export const forAdministrator = (text) => text && h("details", {}, h("summary", {}, say("details")), h("span", { lang: "en" }, text));
+/** Puts the server's English text in a section that the user can open. @type {(text?: string) => ?HTMLElement} */
+export const forAdministrator = (text) =>
+  text && h("details", {}, h("summary", {}, say("details")), h("span", { lang: "en" }, text));
 
 /** @param {?(Error & {detail?: string})} error */
 export function showError(error) {
@@ -72,16 +88,28 @@ export async function pagedTable(titles, source, row, { shown, onMore } = {}) {
     for (let i = 0; i < count && !next.done; i++, next = await source.next()) addRows(rows, [row(next.value)]);
     more.hidden = next.done;
   }
-  const more = h("button.more", { onclick: action(() => show(rowsPerPage).then(() => onMore?.(rows.tBodies[0].rows.length))) }, say("check.more"));
+  const more = h(
+    "button.more",
+    { onclick: action(() => show(rowsPerPage).then(() => onMore?.(rows.tBodies[0].rows.length))) },
+    say("check.more"),
+  );
   await show(Number(shown) || rowsPerPage);
   return h("div", {}, rows, more);
 }
 
-/** Resolves to the index of the chosen answer, or to -1. No button has the focus, so a scanner's Enter chooses none. @type {(question: string, ...answers: string[]) => Promise<number>} */
+/**
+ * Asks a question in a dialog, and resolves to the index of the chosen answer, or to -1. No button has the focus, so a
+ * scanner's Enter chooses none.
+ * @type {(question: string, ...answers: string[]) => Promise<number>}
+ */
 export const ask = (question, ...answers) =>
   new Promise((resolve) => {
     const choose = (i) => () => ($("question").close(), resolve(i));
-    fill($("question"), h("p", {}, question), h("div.row", {}, ...answers.map((answer, i) => h("button", { onclick: choose(i) }, answer))));
+    fill(
+      $("question"),
+      h("p", {}, question),
+      h("div.row", {}, ...answers.map((answer, i) => h("button", { onclick: choose(i) }, answer))),
+    );
     $("question").oncancel = choose(-1);
     $("question").showModal();
     $("question").focus();
@@ -90,7 +118,10 @@ export const ask = (question, ...answers) =>
 /** @type {(milliseconds: number) => Promise<void>} */
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** Makes an event handler that shows its error on the page. @type {(act: (event: Event) => Promise<void>) => (event: Event) => void} */
+/**
+ * Makes an event handler that shows its error on the page.
+ * @type {(act: (event: Event) => Promise<void>) => (event: Event) => void}
+ */
 export const action = (act) => (event) => {
   event.preventDefault();
   showError(null);

@@ -7,11 +7,16 @@ import { scannedText, withoutTail } from "./scanner.js";
 export const draft = JSON.parse(sessionStorage.getItem("draft")) ?? { text: "", owner: "" };
 
 /** The lines that are not empty. @type {() => string[]} */
-export const draftLines = () => scannedText($("codes")).split("\n").filter((line) => line.trim());
+export const draftLines = () =>
+  scannedText($("codes"))
+    .split("\n")
+    .filter((line) => line.trim());
 
 /** Reads the form, and keeps it together with the changes. @param {object} changes */
 export function saveDraft(changes = {}) {
-  const text = draftLines().map((line) => line.split("\t").map(withoutTail).join("\t")).join("\n");
+  const text = draftLines()
+    .map((line) => line.split("\t").map(withoutTail).join("\t"))
+    .join("\n");
   Object.assign(draft, { text, owner: $("owner").value }, changes);
   try {
     sessionStorage.setItem("draft", JSON.stringify(draft));

@@ -20,7 +20,7 @@ let navigation = new AbortController();
 /** @type {() => string} */
 const currentView = () => (Object.hasOwn(views, address().view) ? address().view : "check");
 
-/** A tab leads back to where the user was on its screen. The tab of the current screen leads to its start. */
+/** Each tab links to the address where the user last was on its screen. The current tab links to the screen's start. */
 function showTabs() {
   const current = currentView();
   sessionStorage.setItem(`last ${current}`, location.hash);
@@ -55,7 +55,11 @@ async function route() {
 document.documentElement.lang = lang;
 for (const element of document.querySelectorAll("[data-say]")) element.textContent = say(element.dataset.say);
 for (const element of document.querySelectorAll("[data-hint]")) element.placeholder = say(element.dataset.hint);
-Object.assign($("language"), lang === "ru" ? { textContent: "English", lang: "en" } : { textContent: "Русский", lang: "ru" }, { onclick: switchLanguage });
+Object.assign(
+  $("language"),
+  lang === "ru" ? { textContent: "English", lang: "en" } : { textContent: "Русский", lang: "ru" },
+  { onclick: switchLanguage },
+);
 $("forget-key").hidden = !sessionStorage.getItem("key");
 $("forget-key").onclick = () => {
   sessionStorage.clear();

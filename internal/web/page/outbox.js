@@ -23,7 +23,11 @@ export class Outbox {
     Object.assign(this, { check, listener });
   }
 
-  /** Read each time, since another tab may work on the same delivery. @returns {Entry[]} */
+  /**
+   * The entries that are not sent yet. They are read from storage each time, since another tab may work on the same
+   * delivery.
+   * @returns {Entry[]}
+   */
   get entries() {
     return JSON.parse(localStorage.getItem(`scans ${this.check}`)) ?? [];
   }
@@ -45,12 +49,19 @@ export class Outbox {
   async send() {
     if (this.#sending) return;
     this.#sending = true;
-    for (let entries; (entries = this.entries).length > 0; ) {
+    for (let entries = this.entries; entries.length > 0; entries = this.entries) {
       const { undo } = entries[0];
       const end = entries.findIndex((entry, i) => entry.undo !== undo || i === maxAtOnce);
-      const sent = new Map(entries.slice(0, end < 0 ? undefined : end).map(({ key, code }) => [key, this.#whole.get(key) ?? code]));
+      const sent = new Map(
+        entries.slice(0, end < 0 ? undefined : end).map(({ key, code }) => [key, this.#whole.get(key) ?? code]),
+      );
       try {
-        const reply = await post(`checks/${this.check}/scans${undo ? "/undo" : ""}`, { codes: [...sent.values()] }, {}, { signal: AbortSignal.timeout(sendTimeout) });
+        const reply = await post(
+          `checks/${this.check}/scans${undo ? "/undo" : ""}`,
+          { codes: [...sent.values()] },
+          {},
+          { signal: AbortSignal.timeout(sendTimeout) },
+        );
         this.entries = this.entries.filter(({ key }) => !sent.has(key));
         for (const key of sent.keys()) this.#whole.delete(key);
         this.listener.onReply(reply);

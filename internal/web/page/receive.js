@@ -33,8 +33,14 @@ class Delivery {
   /** @type {(id: string, signal: AbortSignal)} */
   constructor(id, signal) {
     Object.assign(this, { id, signal, path: `checks/${encodeURIComponent(id)}` });
-    const whenShown = (act) => (...args) => current?.id === id && act(...args);
-    const listener = { onReply: whenShown((reply) => current.update(reply)), onFailure: whenShown((error, isFinal) => current.failed(error, isFinal)) };
+    const whenShown =
+      (act) =>
+      (...args) =>
+        current?.id === id && act(...args);
+    const listener = {
+      onReply: whenShown((reply) => current.update(reply)),
+      onFailure: whenShown((error, isFinal) => current.failed(error, isFinal)),
+    };
     if (!outboxes.has(id)) outboxes.set(id, new Outbox(id, listener));
     this.outbox = outboxes.get(id);
   }
@@ -48,10 +54,16 @@ class Delivery {
     const check = await awaitCheck(this.id, $("scan-progress"), this.signal);
     this.goods = (await get(`${this.path}/goods`, {}, this.signal)).items;
     const [first] = this.goods;
-    fill($("receive-title"), `${say("tab.receive")}: ${first ? say("goods.named", first.document, first.date) : (check.name ?? "")}`);
+    fill(
+      $("receive-title"),
+      `${say("tab.receive")}: ${first ? say("goods.named", first.document, first.date) : (check.name ?? "")}`,
+    );
     const titles = [say("line"), say("product"), say("goods.declared"), say("goods.scanned")];
     const lines = first && (await pagedTable(titles, this.goods.entries(), ([i, line]) => this.goodsRow(i, line)));
-    fill($("scan-goods"), h("div.card", {}, h("h2", {}, say(first ? "goods" : "file")), ...context(check, this.goods), lines));
+    fill(
+      $("scan-goods"),
+      h("div.card", {}, h("h2", {}, say(first ? "goods" : "file")), ...context(check, this.goods), lines),
+    );
     this.update(await get(`${this.path}/scans`, {}, this.signal));
     offerPlaces();
   }
@@ -65,27 +77,51 @@ class Delivery {
 
   /** @param {number} index */
   drawCell(index) {
-    const [cell, scanned, { found, verdict }] = [this.cells.get(index), this.state?.scanned_by_goods[index] ?? 0, this.goods[index]];
+    const cell = this.cells.get(index);
+    const scanned = this.state?.scanned_by_goods[index] ?? 0;
+    const { found, verdict } = this.goods[index];
     const isComplete = found > 0 && scanned === found;
     const text = say("of", scanned, found) + (isComplete ? " ✓" : "");
-    if (cell && cell.textContent !== text) Object.assign(cell, { className: isComplete ? `badge ${verdict}` : "", textContent: text });
+    if (cell && cell.textContent !== text)
+      Object.assign(cell, { className: isComplete ? `badge ${verdict}` : "", textContent: text });
   }
 
   /** Draws a reply of the server. @param {object} state */
   update(state) {
     this.state = state;
     const { scanned, listed, missing, extra } = state.matched;
-    fill($("scan-progress"), h("label", {}, say("receive.summary", scanned, listed, missing, extra), h("progress", { max: Math.max(1, listed), value: scanned })));
+    fill(
+      $("scan-progress"),
+      h(
+        "label",
+        {},
+        say("receive.summary", scanned, listed, missing, extra),
+        h("progress", { max: Math.max(1, listed), value: scanned }),
+      ),
+    );
     for (const index of this.cells.keys()) this.drawCell(index);
-    fill($("scan-latest"), state.latest.length > 0 && h("div.card", {},
-      h("h2", {}, say("receive.latest")),
-      table([say("code"), say("verdict"), ""], state.latest.slice(0, latestShown).map((scan) => this.latestRow(scan)))));
+    fill(
+      $("scan-latest"),
+      state.latest.length > 0 &&
+        h(
+          "div.card",
+          {},
+          h("h2", {}, say("receive.latest")),
+          table(
+            [say("code"), say("verdict"), ""],
+            state.latest.slice(0, latestShown).map((scan) => this.latestRow(scan)),
+          ),
+        ),
+    );
     this.showUnsent();
     this.answer(state);
     if (state.state === "running") this.poll();
   }
 
-  /** Shows the answer to new scans, or the registry's later word on the one that is shown. @param {object} state */
+  /**
+   * Shows the answer to new scans, or updates the one on the screen when the registry has answered.
+   * @param {object} state
+   */
   answer({ answers, latest, scanned_by_goods }) {
     const before = this.shown;
     const scan = answers ? worstScan(answers) : before?.checking && latest.find(({ cis }) => cis === before.cis);
@@ -118,7 +154,12 @@ class Delivery {
     });
     return [
       h("div", {}, h("span.code", {}, scan.cis), h("small", {}, scan.product)),
-      h("div", {}, h(`span.badge.${scan.verdict ?? "unknown"}`, {}, scanTitle(scan)), h("small", {}, scanReasons(scan))),
+      h(
+        "div",
+        {},
+        h(`span.badge.${scan.verdict ?? "unknown"}`, {}, scanTitle(scan)),
+        h("small", {}, scanReasons(scan)),
+      ),
       h("button.undo", { onclick: undo }, say("receive.undo")),
     ];
   }
@@ -165,7 +206,10 @@ export async function startReceiving(file) {
 }
 
 $("document").onchange = action(async () => $("document").files[0] && startReceiving($("document").files[0]));
-$("receive-sample")?.addEventListener("click", action(async () => startReceiving(await sampleFile())));
+$("receive-sample")?.addEventListener(
+  "click",
+  action(async () => startReceiving(await sampleFile())),
+);
 $("scan-form").onsubmit = action(async () => {
   const text = scannedText($("scan"));
   $("scan").value = "";

@@ -2,14 +2,29 @@
 
 import { account } from "./account.js";
 import { download, get, post } from "./api.js";
-import { $, action, codeLink, definitionList, fill, forAdministrator, h, loading, showError, sleep, table } from "./dom.js";
+import {
+  $,
+  action,
+  codeLink,
+  definitionList,
+  fill,
+  forAdministrator,
+  h,
+  loading,
+  showError,
+  sleep,
+  table,
+} from "./dom.js";
 import { capitalized, dateTime, duration, lang, messageText, number, say } from "./words.js";
 
 const refreshInterval = 2000;
 const lanes = 2;
 const maxRuns = 30;
 
-/** What each part was last drawn from. Drawing it again would take the keyboard's focus away. @type {Map<string, string>} */
+/**
+ * What each part was last drawn from. Drawing it again would take the keyboard's focus away.
+ * @type {Map<string, string>}
+ */
 const drawn = new Map();
 
 /** @type {<T>(id: string, data: T, render: (data: T) => import("./dom.js").Child[]) => void} */
@@ -20,7 +35,9 @@ function draw(id, data, render) {
 }
 
 async function refresh() {
-  const [status, runs, errors] = await Promise.all(["status", "runs", "errors"].map((path) => get(path, { account: account() })));
+  const [status, runs, errors] = await Promise.all(
+    ["status", "runs", "errors"].map((path) => get(path, { account: account() })),
+  );
   const accounts = status.accounts?.length ?? 1;
   draw("run-now", status, accounts > 1 ? accountTable : currentRun);
   draw("run-past", runs.items.filter((run) => run.ended_at).slice(0, maxRuns), pastRuns);
@@ -47,22 +64,42 @@ export async function showRun(_, signal) {
 
 /** @type {(run?: object) => string} */
 const runTitle = (run) =>
-  !run ? say("run.none") : !run.ended_at ? say("run.open", dateTime(run.started_at)) : run.complete ? say("run.done", dateTime(run.ended_at)) : say("run.overtaken");
+  !run
+    ? say("run.none")
+    : !run.ended_at
+      ? say("run.open", dateTime(run.started_at))
+      : run.complete
+        ? say("run.done", dateTime(run.ended_at))
+        : say("run.overtaken");
 
 /** @type {(work: {missing?: boolean, bottleneck: object}) => string} */
 const limitText = ({ missing, bottleneck }) => say(missing ? "account.missing" : `limit.${bottleneck.cause}`);
 
-/** What has stopped the work, since when, and whether someone must act. @type {(work: object) => import("./dom.js").Child[]} */
+/**
+ * What has stopped the work, since when, and whether someone must act.
+ * @type {(work: object) => import("./dom.js").Child[]}
+ */
 function stoppages({ account, breaker, pauses }) {
-  const notice = (tone, text, detail) => h(`div.notice.${tone}`, {}, account && `${account}: `, text, forAdministrator(detail));
+  const notice = (tone, text, detail) =>
+    h(`div.notice.${tone}`, {}, account && `${account}: `, text, forAdministrator(detail));
   const pauseNotice = (pause) => {
     const what = say(`lane.${pause.lane}`);
     if (pause.automatic) return notice("bad", say("run.stopped", what, dateTime(pause.since)), pause.reason);
     const end = pause.until ? say("run.paused_until", dateTime(pause.until)) : say("run.paused_for_now");
-    return notice("warn", [say("run.paused", what, pause.by.replace(/ over HTTP$/, ""), dateTime(pause.since)), pause.reason, end].filter(Boolean).join(". "));
+    return notice(
+      "warn",
+      [say("run.paused", what, pause.by.replace(/ over HTTP$/, ""), dateTime(pause.since)), pause.reason, end]
+        .filter(Boolean)
+        .join(". "),
+    );
   };
   return [
-    breaker.open && notice(breaker.needs_action ? "bad" : "warn", say("run.outage", dateTime(breaker.since), messageText({ code: `outage.${breaker.kind}` })), breaker.cause),
+    breaker.open &&
+      notice(
+        breaker.needs_action ? "bad" : "warn",
+        say("run.outage", dateTime(breaker.since), messageText({ code: `outage.${breaker.kind}` })),
+        breaker.cause,
+      ),
     ...pauses.map(pauseNotice),
   ];
 }
@@ -71,8 +108,15 @@ function stoppages({ account, breaker, pauses }) {
 function accountTable({ accounts }) {
   return [
     ...accounts.flatMap(stoppages),
-    table([say("account.label"), say("run.heading"), say("run.waiting"), say("run.limit")],
-      accounts.map((work) => [work.account, work.run ? runTitle(work.run) : say("none"), number(work.backlog.new.codes), limitText(work)])),
+    table(
+      [say("account.label"), say("run.heading"), say("run.waiting"), say("run.limit")],
+      accounts.map((work) => [
+        work.account,
+        work.run ? runTitle(work.run) : say("none"),
+        number(work.backlog.new.codes),
+        limitText(work),
+      ]),
+    ),
   ];
 }
 
@@ -87,7 +131,10 @@ function currentRun(status) {
   return [
     h("h2", {}, runTitle(run)),
     ...stoppages(status),
-    run && (total > 0 ? h("label", {}, say("check.progress", done, total), h("progress", { max: total, value: done })) : h("p", {}, say(open ? "run.counting" : "run.nothing_due"))),
+    run &&
+      (total > 0
+        ? h("label", {}, say("check.progress", done, total), h("progress", { max: total, value: done }))
+        : h("p", {}, say(open ? "run.counting" : "run.nothing_due"))),
     definitionList([
       [say("run.eta"), eta && (late ? h("mark", {}, `${dateTime(eta)}, ${say("run.late")}`) : dateTime(eta))],
       [say("run.deadline"), open && dateTime(run.deadline)],
@@ -119,12 +166,25 @@ function pastRuns(runs) {
 function errorTable(groups) {
   if (groups.length === 0) return [h("p.quiet", {}, say("run.errors_none"))];
   return [
-    table([say("run.cause"), say("codes"), say("run.example"), ""], groups.map((group) => [
-      h("div", {}, group.account && `${group.account}: `, capitalized(messageText({ code: `cause.${group.cause}` }, group.cause)), forAdministrator(group.detail)),
-      number(group.codes),
-      codeLink(group.example),
-      h("button.retry", { onclick: postAction("errors/retry", { cause: group.cause, account: group.account }) }, say("run.retry")),
-    ])),
+    table(
+      [say("run.cause"), say("codes"), say("run.example"), ""],
+      groups.map((group) => [
+        h(
+          "div",
+          {},
+          group.account && `${group.account}: `,
+          capitalized(messageText({ code: `cause.${group.cause}` }, group.cause)),
+          forAdministrator(group.detail),
+        ),
+        number(group.codes),
+        codeLink(group.example),
+        h(
+          "button.retry",
+          { onclick: postAction("errors/retry", { cause: group.cause, account: group.account }) },
+          say("run.retry"),
+        ),
+      ]),
+    ),
   ];
 }
 
@@ -138,5 +198,5 @@ const postAction = (path, body, focusNext) =>
 
 $("pause").onclick = postAction("pause", {}, "resume");
 $("resume").onclick = postAction("resume", {}, "pause");
-$("day").value = new Date().toLocaleDateString("sv"); // Swedish dates are written as the field takes them.
+$("day").value = new Date().toLocaleDateString("sv"); // The Swedish locale gives YYYY-MM-DD, which the field needs.
 $("day-form").onsubmit = action(() => download("report", { lang, account: account(), day: $("day").value }));

@@ -7,10 +7,12 @@ import { capitalized, messageText, reasonsText, say } from "./words.js";
 const worstFirst = ["bad", "unknown", "warn", "repeated", "ok"];
 
 /** @type {(scan: object) => string} */
-const kindOf = (scan) => (scan.repeated && ["ok", "warn"].includes(scan.verdict) ? "repeated" : (scan.verdict ?? "unknown"));
+const kindOf = (scan) =>
+  scan.repeated && ["ok", "warn"].includes(scan.verdict) ? "repeated" : (scan.verdict ?? "unknown");
 
-/** Of scans that were answered together, the one that the clerk must not miss. @type {(scans: object[]) => object} */
-export const worstScan = (scans) => scans.toReversed().toSorted((a, b) => worstFirst.indexOf(kindOf(a)) - worstFirst.indexOf(kindOf(b)))[0];
+/** Returns the most serious of the scans that were answered together. @type {(scans: object[]) => object} */
+export const worstScan = (scans) =>
+  scans.toReversed().toSorted((a, b) => worstFirst.indexOf(kindOf(a)) - worstFirst.indexOf(kindOf(b)))[0];
 
 /** @type {(scan: object) => string} */
 export function scanTitle(scan) {
@@ -21,11 +23,15 @@ export function scanTitle(scan) {
 }
 
 /** @type {(scan: object) => string} */
-export const scanReasons = (scan) => capitalized(messageText(scan.message)) || reasonsText(scan.reasons.filter((reason) => reason !== "extra"));
+export const scanReasons = (scan) =>
+  capitalized(messageText(scan.message)) || reasonsText(scan.reasons.filter((reason) => reason !== "extra"));
 
 /** @type {(kind: string, title: string, ...lines: import("./dom.js").Child[]) => void} */
 export function showAnswer(kind, title, ...lines) {
-  fill($("scan-answer"), h(`div.${kind}`, {}, h("strong", {}, title), ...lines.map((line) => line && h("p", {}, line))));
+  fill(
+    $("scan-answer"),
+    h(`div.${kind}`, {}, h("strong", {}, title), ...lines.map((line) => line && h("p", {}, line))),
+  );
 }
 
 /** @type {(scan: object, progress: ?string, withSound: boolean) => void} */

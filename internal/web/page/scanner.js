@@ -7,17 +7,25 @@ const scanField = () => [...document.querySelectorAll("[data-scans]")].find((fie
 
 export const focusScanField = () => scanField()?.focus({ preventScroll: true });
 
-/** Sends typing to the screen's field for scans, wherever the focus is. On a screen that has none, a digit calls openScreen first. @param {() => void} openScreen */
+/**
+ * Sends typing to the screen's field for scans, wherever the focus is. On a screen that has none, a digit calls
+ * openScreen first.
+ * @param {() => void} openScreen
+ */
 export function catchScans(openScreen) {
   addEventListener("keydown", (event) => {
     const field = event.target;
     // A scanner types GS as Ctrl+] or as F8.
-    const isGS = event.key === "\x1d" || event.key === "F8" || (event.ctrlKey && !event.altKey && (event.code === "BracketRight" || event.key === "]"));
+    const isGS =
+      event.key === "\x1d" ||
+      event.key === "F8" ||
+      (event.ctrlKey && !event.altKey && (event.code === "BracketRight" || event.key === "]"));
     if (isGS && field.matches("[data-scans]")) {
       event.preventDefault();
       field.setRangeText(shownGS, field.selectionStart, field.selectionEnd, "end");
     }
-    const isBusy = field.matches("textarea, input:not([type=file], [type=checkbox])") || document.querySelector("dialog[open]");
+    const isBusy =
+      field.matches("textarea, input:not([type=file], [type=checkbox])") || document.querySelector("dialog[open]");
     if (isBusy || !/^\S$/.test(event.key) || event.ctrlKey || event.metaKey) return;
     if (!scanField() && /\d/.test(event.key)) openScreen();
     scanField()?.focus();
@@ -40,7 +48,8 @@ export function withoutTail(text) {
   const code = plain.split(/\x1d|<gs>|\(9[13]\)/i)[0].trimEnd();
   if (/^01\d{14}21/.test(code)) {
     const serial = code.slice(18);
-    const length = serialLengths.find((n) => n === serial.length) ?? serialLengths.find((n) => tail.test(serial.slice(n)));
+    const length =
+      serialLengths.find((n) => n === serial.length) ?? serialLengths.find((n) => tail.test(serial.slice(n)));
     if (length) return code.slice(0, 18 + length);
   } else if (/^01\d{14}1[13]\d{6}21.{1,20}$/.test(code)) {
     return code; // a box with a date

@@ -3,8 +3,14 @@
 /** Each tone is a pitch in hertz and a length in seconds. */
 const tones = {
   ok: [[1320, 0.08]],
-  warn: [[1320, 0.08], [880, 0.2]],
-  repeated: [[660, 0.06], [660, 0.06]],
+  warn: [
+    [1320, 0.08],
+    [880, 0.2],
+  ],
+  repeated: [
+    [660, 0.06],
+    [660, 0.06],
+  ],
   unknown: [[440, 0.15]],
   bad: [[180, 0.5]],
 };

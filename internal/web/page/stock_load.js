@@ -21,11 +21,13 @@ export async function chooseStockFile(chosen) {
 }
 
 /** @type {(reply: object) => HTMLElement} */
-const counts = (reply) => definitionList(["removed", "added", "moved", "kept"].map((kind) => [say(`moves.${kind}`), number(reply[kind])]));
+const counts = (reply) =>
+  definitionList(["removed", "added", "moved", "kept"].map((kind) => [say(`moves.${kind}`), number(reply[kind])]));
 
 async function compare() {
   if (!file) throw new Error(say("load.no_file"));
-  const [body, query] = [file, { place: $("load-place").value, name: file.name, account: account() }];
+  const body = file;
+  const query = { place: $("load-place").value, name: file.name, account: account() };
   const put = (more) => {
     fill(result, loading());
     return post("stock", body, { ...query, ...more }, { method: "PUT" }).finally(() => fill(result));
@@ -37,18 +39,34 @@ async function compare() {
     refresh();
   });
   const { moves = [], rejections } = preview;
-  fill(result,
+  fill(
+    result,
     h("p", {}, say("load.preview", query.place)),
     counts(preview),
     preview.refusal && h("p.notice.bad", {}, say("load.doubt", messageText(preview.refusal_message, preview.refusal))),
     ...notesOf(preview).map((note) => h("p.notice.warn", {}, note)),
-    h("p", {}, h(preview.refusal ? "button" : "button.primary", { id: "load", onclick: load }, say(preview.refusal ? "load.force" : "load.go"))),
-    rejections.length > 0 && (await pagedTable([say("line"), say("reason.unreadable"), say("reasons")], rejections.values(), (line) => [
-      String(line.line), h("span.code", {}, line.text), capitalized(messageText(line.message, line.cause)),
-    ])),
-    moves.length > 0 && (await pagedTable([say("code"), say("changes.kind"), say("moves.from")], moves.values(), ({ cis, from, to }) => [
-      codeLink(cis), say(`moves.${!from ? "added" : to ? "moved" : "removed"}`), to && from,
-    ])));
+    h(
+      "p",
+      {},
+      h(
+        preview.refusal ? "button" : "button.primary",
+        { id: "load", onclick: load },
+        say(preview.refusal ? "load.force" : "load.go"),
+      ),
+    ),
+    rejections.length > 0 &&
+      (await pagedTable([say("line"), say("reason.unreadable"), say("reasons")], rejections.values(), (line) => [
+        String(line.line),
+        h("span.code", {}, line.text),
+        capitalized(messageText(line.message, line.cause)),
+      ])),
+    moves.length > 0 &&
+      (await pagedTable([say("code"), say("changes.kind"), say("moves.from")], moves.values(), ({ cis, from, to }) => [
+        codeLink(cis),
+        say(`moves.${!from ? "added" : to ? "moved" : "removed"}`),
+        to && from,
+      ])),
+  );
 }
 
 $("load-file").onchange = action(async () => $("load-file").files[0] && chooseStockFile($("load-file").files[0]));

@@ -140,11 +140,15 @@ func TestAReaderMissesNothingWhenCommitsAreReordered(t *testing.T) {
 			RETURN NULL;
 		END $$;
 		CREATE CONSTRAINT TRIGGER hold_back AFTER INSERT ON sverka.events INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION hold_back()`)
+	rounds := 8
+	if pgtest.Full {
+		rounds = 25
+	}
 	var writers errgroup.Group
 	for w := range 6 {
 		writers.Go(func() (err error) {
 			random := rand.New(rand.NewPCG(1, uint64(w)))
-			for i := 0; err == nil && i < 25; i++ {
+			for i := 0; err == nil && i < rounds; i++ {
 				codes := apitest.Codes(3*w+i%3, 3*w+i%3+1)
 				err = histest.Check(t.Context(), f.pool, codes, histest.All(histest.Info{Status: fmt.Sprint(random.IntN(9))}))
 				if err == nil {

@@ -102,7 +102,14 @@ func TestWithNoKeyOnlyThisMachineIsServed(t *testing.T) {
 	}))
 	defer remote.Close()
 	n.address = remote.URL
-	for path, status := range map[string]int{"/healthz": 200, "/readyz": 200, "/metrics": 200, "/": 403, "/openapi.json": 403, "/v1/runs": 403} {
+	for path, status := range map[string]int{
+		"/healthz":      200,
+		"/readyz":       200,
+		"/metrics":      200,
+		"/":             403,
+		"/openapi.json": 403,
+		"/v1/runs":      403,
+	} {
 		n.call("GET "+path, "").is(status)
 	}
 }

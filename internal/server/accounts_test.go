@@ -57,7 +57,8 @@ func newStranger(t *testing.T) stranger {
 	s.sverka("index", "add", "gtin")
 	s.sverka("pause", "recheck", "--account", "default", "--reason", "their secret")
 	s.cursor = asAdmin("GET /v1/changes?consumer=erp", "").is(200, `"account":"default"`).fields().Cursor
-	pgtest.Exec(t, s.pool, "INSERT INTO sverka.runs (day, deadline, checked_before, changed_before, failed_before, ended_at) VALUES (now(), now(), 0, 0, 0, now())")
+	pgtest.Exec(t, s.pool, `INSERT INTO sverka.runs (day, deadline, checked_before, changed_before, failed_before, ended_at)
+		VALUES (now(), now(), 0, 0, 0, now())`)
 	return s
 }
 

@@ -12,16 +12,24 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"net/http/httptest"
 	"sverka/internal/check"
+	"sverka/internal/server"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
 )
 
+const expireLeases = `
+	UPDATE sverka.checks SET driven_until = now();
+	UPDATE sverka.batches SET expires_at = now();
+	UPDATE sverka.nodes SET expires_at = now();
+	UPDATE sverka.leader SET lease = '0'`
+
 func TestACheckSurvivesARestart(t *testing.T) {
-	n := newNode(t, "DISPATCHER_LEASE", "2s")
-	n.process.Signal(os.Interrupt)
-	n.process.Exits(t, 0)
+	n := newStoppedNode(t)
+	n.env = n.env.With("DISPATCHER_LEASE", "2s")
 	n.process = n.env.Spawn(t, "", "serve") // Only a real process can be killed.
 	n.address = n.process.Says(t, "address=")
 	n.registry.SetFault(simulator.Hang)
@@ -33,6 +41,8 @@ func TestACheckSurvivesARestart(t *testing.T) {
 
 	n.process.Signal(os.Kill)
 	n.process.Exits(t, -1)
+	// The leases of the killed process end now, so that the test need not wait for them.
+	pgtest.Exec(t, n.pool, expireLeases)
 	n.registry.SetFault(simulator.NoFault)
 	n.start()
 	n.call(path+"?wait=50s", "").is(200, `"state":"done"`, `"lines":1500`, `"unknown":0`)
@@ -162,6 +172,18 @@ func TestTheOptionsOfACheck(t *testing.T) {
 func TestRepliesSayWhenTheRegistryIsSimulated(t *testing.T) {
 	n := newNode(t)
 	pgtest.Equal(t, "the header with a registry", n.call("GET /v1/status", "").header.Get("Sverka-Simulated"), "")
+	opts := server.Options{Pool: n.pool, Metrics: prometheus.NewRegistry(), Simulated: true}
+	simulated := httptest.NewServer(server.New(t.Context(), opts))
+	defer simulated.Close()
+	n.address = simulated.URL
+	pgtest.Equal(t, "the header with Simulated", n.call("GET /v1/reasons", "").header.Get("Sverka-Simulated"), "every answer is made up")
+}
+
+func TestServeWithTheBuiltInSimulator(t *testing.T) {
+	if !pgtest.Full {
+		t.Skip("it makes an embedded database, which is slow: set SVERKA_TEST_FULL")
+	}
+	n := newStoppedNode(t)
 	n.env = n.env.With("DATABASE_DIR", t.TempDir(), "API_URL", "")
 	simulating := n.env.Start(t, "", "--simulate", "serve")
 	n.address = simulating.Says(t, "address=")

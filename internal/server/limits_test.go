@@ -61,7 +61,7 @@ func TestUploadsAtOnceAreLimited(t *testing.T) {
 
 func TestReportsAtOnceAreLimited(t *testing.T) {
 	const atOnce, queued = 2, 32
-	n := newNode(t)
+	n := newNode(t, "DATABASE_POOL_SIZE", "16") // The lock below also holds up the background loops.
 	n.call("GET /v1/report?format=csv", "").is(200)
 	lock, err := n.pool.Begin(t.Context())
 	pgtest.Must(t, err)
@@ -101,7 +101,10 @@ func TestTimesAtTheEndsOfTheCalendar(t *testing.T) {
 	n.call(show, "").is(200, `"scheduled_at":"2`)
 
 	// Earlier versions stored such times.
-	for stored, shown := range map[string]string{"10000-01-01 22:59:59+00": "9999-12-31T23:59:59Z", "0002-12-31 01:00:00+00 BC": "0000-01-01T00:00:00Z"} {
+	for stored, shown := range map[string]string{
+		"10000-01-01 22:59:59+00":   "9999-12-31T23:59:59Z",
+		"0002-12-31 01:00:00+00 BC": "0000-01-01T00:00:00Z",
+	} {
 		pgtest.Exec(t, n.pool, "UPDATE sverka.current_versions SET scheduled_at = '"+stored+"'")
 		n.call(show, "").is(200, shown)
 		n.call("GET /v1/status", "").is(200)

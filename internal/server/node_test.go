@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -28,20 +27,30 @@ type node struct {
 	process  *clitest.Process
 	address  string
 	client   *http.Client
-	// description is read with the first call that needs it.
-	description func() *description
 }
 
+// newNode starts a node. It is small, because each connection costs PostgreSQL more than most requests do.
 func newNode(t *testing.T, settings ...string) *node {
+	t.Helper()
+	n := newStoppedNode(t)
+	n.env = n.env.With("DISPATCHER_WORKERS", "2", "DATABASE_POOL_SIZE", "4").With(settings...)
+	n.start()
+	return n
+}
+
+// newStoppedNode returns a node whose `serve` is yet to start.
+func newStoppedNode(t *testing.T) *node {
 	t.Helper()
 	t.Parallel()
 	url := pgtest.URL(t)
 	registry := apitest.New(t, simulator.Options{})
-	n := &node{T: t, env: clitest.Installed(url, registry.URL).With(settings...), pool: pgtest.Connect(t, url), registry: registry}
-	n.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Minute}}
-	n.description = sync.OnceValue(n.readDescription)
-	n.start()
-	return n
+	return &node{
+		T:        t,
+		env:      clitest.Installed(url, registry.URL),
+		pool:     pgtest.Connect(t, url),
+		registry: registry,
+		client:   &http.Client{Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Minute}},
+	}
 }
 
 func (n *node) start() {
@@ -49,15 +58,16 @@ func (n *node) start() {
 	n.address = n.process.Says(n.T, "address=")
 }
 
+// sverka runs a command that must succeed, and returns its output.
 func (n *node) sverka(args ...string) string {
 	n.Helper()
-	return strings.TrimSpace(n.env.Start(n.T, "", args...).Exits(n.T, 0))
+	return strings.TrimSpace(n.env.StartOn(n.T, n.pool, "", args...).Exits(n.T, 0))
 }
 
 // refusesCommand expects a command to exit with a usage error that has the text.
 func (n *node) refusesCommand(text string, args ...string) {
 	n.Helper()
-	command := n.env.Start(n.T, "", args...)
+	command := n.env.StartOn(n.T, n.pool, "", args...)
 	command.Exits(n.T, 2)
 	pgtest.Contains(n, command.Err.String(), text)
 }

@@ -35,6 +35,21 @@ type describedResponses map[string]struct {
 	Content map[string]struct{}
 }
 
+// described is the same for all nodes. The first call that needs it reads it, so that its schemas are compiled once.
+var described struct {
+	sync.Mutex
+	*description
+}
+
+func (n *node) description() *description {
+	described.Lock()
+	defer described.Unlock()
+	if described.description == nil {
+		described.description = n.readDescription()
+	}
+	return described.description
+}
+
 func (n *node) readDescription() *description {
 	text := n.call("GET /openapi.json", "").is(200)
 	var parsed struct {
@@ -66,12 +81,12 @@ func (d *description) validate(req *http.Request, r response) error {
 	if _, listed := d.responses[route][status]; !listed && r.status >= 400 {
 		status = "default"
 	}
-	described, listed := d.responses[route][status]
+	response, listed := d.responses[route][status]
 	mediaType, _, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
-	switch _, typeListed := described.Content[mediaType]; {
+	switch _, typeListed := response.Content[mediaType]; {
 	case !listed:
 		return fmt.Errorf("status %s is not described", status)
-	case len(described.Content) == 0 && r.body == "":
+	case len(response.Content) == 0 && r.body == "":
 		return nil
 	case !typeListed:
 		return fmt.Errorf("media type %q is not described", mediaType)
@@ -112,7 +127,9 @@ func TestAReplyThatDiffersFromTheDescriptionIsNoticed(t *testing.T) {
 		"another type":   reply(200, "text/csv", ""),
 		"another status": reply(202, "application/json", `{"items": []}`),
 	} {
-		pgtest.Equal(t, what+" is noticed", err != nil, true)
+		if err == nil {
+			t.Errorf("%s is not noticed", what)
+		}
 	}
 }
 

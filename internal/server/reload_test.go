@@ -12,14 +12,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 
 	"sverka/internal/simulator"
-	"sverka/internal/testkit/apitest"
-	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
 
@@ -31,13 +28,8 @@ type reloading struct {
 
 func newReloading(t *testing.T, settings string) reloading {
 	t.Helper()
-	t.Parallel()
-	address := pgtest.URL(t)
-	registry := apitest.New(t, simulator.Options{})
-	r := reloading{&node{T: t, env: clitest.Installed(address, registry.URL), pool: pgtest.Connect(t, address), registry: registry}, t.TempDir()}
+	r := reloading{newStoppedNode(t), t.TempDir()}
 	delete(r.env, "API_REQUESTS_PER_SECOND")
-	r.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-	r.description = sync.OnceValue(r.readDescription)
 	r.write(settings)
 	return r
 }
@@ -83,8 +75,8 @@ func TestAReloadTakesUpATokenAndARateAndDropsNoBatch(t *testing.T) {
 		return len(r.registry.Lookups()[len(r.registry.Lookups())-1]) == 5 && r.registry.Stats().Codes == 6
 	})
 	r.awaitStatus(`"in_hand":5`)
-	r.reload(good+"api: {headers: {X-Key: a-new-header}}\ndispatcher: {workers: 3}\nwebhooks: {erp: {url: 'http://127.0.0.1:1', secret: whsec_"+strings.Repeat("A",
-		32)+"}}", "settings reloaded")
+	webhook := "webhooks: {erp: {url: 'http://127.0.0.1:1', secret: whsec_" + strings.Repeat("A", 32) + "}}"
+	r.reload(good+"api: {headers: {X-Key: a-new-header}}\ndispatcher: {workers: 3}\n"+webhook, "settings reloaded")
 	r.awaitStatus(`"needs_restart":["dispatcher.workers","webhooks.erp"]`)
 	r.reload("token: {mode: static}", "were not reloaded")
 	r.awaitStatus(`"reload_error":"token.value is not set`)
@@ -100,7 +92,9 @@ func TestAReloadTakesUpATokenAndARateAndDropsNoBatch(t *testing.T) {
 
 func TestAReloadTakesUpAWebhooksSecrets(t *testing.T) {
 	var lastKey atomic.Pointer[string]
-	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { lastKey.Store(new(r.Header.Get("X-Key"))) }))
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		lastKey.Store(new(r.Header.Get("X-Key")))
+	}))
 	t.Cleanup(receiver.Close)
 	settings := func(key string) string {
 		return "webhooks: {erp: {url: '" + receiver.URL + "', secret: whsec_" + strings.Repeat("A",

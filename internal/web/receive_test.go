@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"sverka/internal/code/cis"
@@ -61,8 +60,7 @@ func TestReceivingADelivery(t *testing.T) {
 		v.press("#scan-latest .undo", v.say("receive.undo"))
 		progress(22, 0)
 
-		v.serve.Signal(syscall.SIGKILL)
-		<-v.serve.Done
+		v.stop()
 		v.scan(good[1])
 		v.shows("#scan-answer", v.say("scan.kept"))
 		v.scan(good[2])
@@ -98,10 +96,10 @@ func TestTheStockFromALoadToAnAcceptedDiscrepancy(t *testing.T) {
 		v.set("#load-place", "Магазин 1")
 		v.upload("#load-file", "shop.txt", []byte(good+"\n"+blocked))
 		v.shows("#load-result", v.say("load.preview", "Магазин 1"), v.say("moves.added"), "2", blocked)
-		pgtest.Equal(v, "stock after a preview", v.env.Start(v.T, "", "stock", "list", "--json").Exits(v.T, 0), "")
+		pgtest.Equal(v, "stock after a preview", v.sverka("", "stock", "list", "--json").Exits(v.T, 0), "")
 		v.press("#load", v.say("load.go"))
 		v.shows("#load-result", v.say("load.done", "Магазин 1"))
-		v.env.Start(v.T, good+"\n"+blocked, "check", "-").Exits(v.T, 3)
+		v.sverka(good+"\n"+blocked, "check", "-").Exits(v.T, 3)
 
 		v.upload("#load-file", "cut.txt", []byte(good+"\n0104609"))
 		v.shows("#load-result", v.say("message.load_unreadable", "1", "1"), v.say("load.force"))
@@ -123,9 +121,13 @@ func TestTheStockFromALoadToAnAcceptedDiscrepancy(t *testing.T) {
 }
 
 func TestThePageCutsTailsAsTheServerDoes(t *testing.T) {
-	t.Parallel()
 	const head, key = "010460999000001221", "91EE06"
-	scans := []string{"]d2" + head + "5Ab3dE7gH9jKm\x1d93Zz01", "(01)04609990000012(21)5Ab3dE(93)Zz01", "04609990000012Ab3dE7gACW5Zz01", "00146099900000000017"}
+	scans := []string{
+		"]d2" + head + "5Ab3dE7gH9jKm\x1d93Zz01",
+		"(01)04609990000012(21)5Ab3dE(93)Zz01",
+		"04609990000012Ab3dE7gACW5Zz01",
+		"00146099900000000017",
+	}
 	for serial, tails := range map[string][]string{
 		"5Ab3dE":               {"93Zz01", "93Zz013103000350", key + "92" + strings.Repeat("Zz01", 11)},
 		"5Ab3dE7":              {"8005145000", "800514500093Zz01"},
@@ -150,7 +152,11 @@ func TestThePageCutsTailsAsTheServerDoes(t *testing.T) {
 		pgtest.Must(t, err)
 		pgtest.Equal(t, scan, cut(scan), code.CIS)
 	}
-	for _, damaged := range []string{head + "5Ab3dE7gH93Zz01", "x" + head + "5Ab3dE7gH9jKm93Zz01", head + "5Фи3вУ7пР9оЛь" + key + "92Zz01"} {
+	for _, damaged := range []string{
+		head + "5Ab3dE7gH93Zz01",
+		"x" + head + "5Ab3dE7gH9jKm93Zz01",
+		head + "5Фи3вУ7пР9оЛь" + key + "92Zz01",
+	} {
 		_, err := cis.Parser{}.Parse(cut(damaged))
 		if err == nil {
 			t.Errorf("%s is readable", cut(damaged))

@@ -52,7 +52,11 @@ func TestNoFalseGreenNoFalseRedAndNoLostInput(t *testing.T) {
 		v.shows("#check-result", v.say("conclusion.ok", "", "29"))
 
 		prices := "Артикул;Товар;Цена\n" + strings.Repeat("4609990000012;Куртка;4990\n", 796)
-		for name, content := range map[string]string{"message.no_codes_in_file": prices, "message.binary_file": "GIF89a\x01\x02abc", "message.other_xml": "<shop><offer>x</offer></shop>"} {
+		for name, content := range map[string]string{
+			"message.no_codes_in_file": prices,
+			"message.binary_file":      "GIF89a\x01\x02abc",
+			"message.other_xml":        "<shop><offer>x</offer></shop>",
+		} {
 			v.upload("#file", "wrong", []byte(content))
 			v.shows("#error", v.say(name))
 		}
@@ -112,7 +116,7 @@ func TestThePageKeepsItsPlaceAndFindsALine(t *testing.T) {
 		v.shows("#check-result", v.say("check.recent"), "list.txt", v.say("verdict.bad"))
 
 		box := simulator.Find(0, func(s simulator.State) bool { return s.Sound() && len(s.Code) == 18 && len(s.Child) > 0 }).Code
-		v.env.Start(v.T, box, "check", "-").Exits(v.T, 0)
+		v.sverka(box, "check", "-").Exits(v.T, 0)
 		v.open("#code")
 		v.scan("00" + box)
 		v.shows("#code-result", v.say("code.box_ok"), box)
@@ -124,7 +128,7 @@ func TestThePageKeepsItsPlaceAndFindsALine(t *testing.T) {
 		v.scan(sold)
 		v.shows("#code-result", v.say("verdict.bad"), v.say("withdraw_reason.RETAIL"))
 		v.registry.SetFault(simulator.NoFault)
-		v.env.Start(v.T, simulator.Code(900_000), "check", "--json", "-").Says(v.T, "verdict")
+		v.sverka(simulator.Code(900_000), "check", "--json", "-").Says(v.T, "verdict")
 		v.shows("#code-result", sold)
 
 		v.open("#run")
@@ -148,9 +152,9 @@ func TestThePageSaysWhyNothingMoves(t *testing.T) {
 			return true
 		})
 		v.registry.SetFault(simulator.NoFault)
-		v.env.Start(v.T, simulator.Code(1), "add", "-").Exits(v.T, 0)
+		v.sverka(simulator.Code(1), "add", "-").Exits(v.T, 0)
 		v.open("#run")
 		v.shows("#run-now", v.say("message.outage.sign_in"), v.say("details"))
-		pgtest.Contains(v, v.env.Start(v.T, "", "status").Exits(v.T, 0), "waiting will not help")
+		pgtest.Contains(v, v.sverka("", "status").Exits(v.T, 0), "waiting will not help")
 	}, "CHECK_TIMEOUT", "500ms", "RETRY_BACKOFF", "1h")
 }

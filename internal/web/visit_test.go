@@ -1,12 +1,10 @@
 package web_test
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,14 +18,13 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"sverka/internal/report/words"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
-
-func TestMain(m *testing.M) { pgtest.Main(m) }
 
 const markup = `<img src=x onerror="document.title='pwned'"><b>Куртка</b>`
 
@@ -37,56 +34,74 @@ type visit struct {
 	ctx       context.Context
 	env       clitest.Env
 	registry  *apitest.Registry
+	pool      *pgxpool.Pool
 	serve     *clitest.Process
 	address   string
 	lang      words.Lang
 	downloads string
 }
 
-// inBothLanguages runs a test in English on a wide screen, and in Russian on a phone.
+// screens has a wide screen for English, and a phone for Russian.
+var screens = map[words.Lang]emulation.SetDeviceMetricsOverrideParams{
+	words.English: {Width: 1200, Height: 800},
+	words.Russian: {Width: 360, Height: 700},
+}
+
+// inBothLanguages runs a test in Russian, which has the stricter checks. A full run repeats it in English.
 func inBothLanguages(t *testing.T, test func(v *visit), settings ...string) {
 	t.Helper()
-	t.Parallel()
-	for _, lang := range []words.Lang{words.English, words.Russian} {
+	langs := []words.Lang{words.Russian}
+	if pgtest.Full {
+		langs = append(langs, words.English)
+	}
+	for _, lang := range langs {
 		t.Run(string(lang), func(t *testing.T) { test(newVisit(t, lang, settings...)) })
 	}
 }
 
 func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not installed")
-	}
-	pgtest.Must(t, err)
-	registry := apitest.New(t, simulator.Options{})
-	v := &visit{T: t, registry: registry, env: clitest.Installed(pgtest.URL(t), registry.URL).With(settings...), lang: lang, downloads: t.TempDir()}
+	v := &visit{T: t, ctx: newTab(t), lang: lang, downloads: t.TempDir()}
+	url := pgtest.URL(t)
+	v.pool = pgtest.Connect(t, url)
+	v.registry = apitest.New(t, simulator.Options{})
+	v.env = clitest.Installed(url, v.registry.URL).With("DISPATCHER_WORKERS", "2", "DATABASE_POOL_SIZE", "4").With(settings...)
 	v.start()
 
-	ctx, stop := chromedp.NewContext(context.WithoutCancel(t.Context()), chromedp.WithAllocatorOptions(
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.Flag("disable-component-update",
-			true), chromedp.Flag("accept-lang", string(lang)),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(pgtest.Patience)))
-	t.Cleanup(func() {
-		_ = chromedp.Cancel(ctx)
-		stop()
-	})
-	v.ctx = ctx
-	screen := map[words.Lang]emulation.SetDeviceMetricsOverrideParams{words.English: {Width: 1200, Height: 800}, words.Russian: {Width: 360, Height: 700}}[lang]
 	v.do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
-		_, err := cdp.Call(ctx, target, browser.SetDownloadBehavior,
-			browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: v.downloads})
-		_, screenErr := cdp.Call(ctx, target, emulation.SetDeviceMetricsOverride, screen)
-		return cmp.Or(err, screenErr)
+		downloads := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: v.downloads}
+		if _, err := cdp.Call(ctx, target, browser.SetDownloadBehavior, downloads); err != nil {
+			return err
+		}
+		language := emulation.SetUserAgentOverrideParams{UserAgent: "sverka's tests", AcceptLanguage: string(lang)}
+		if _, err := cdp.Call(ctx, target, emulation.SetUserAgentOverride, language); err != nil {
+			return err
+		}
+		_, err := cdp.Call(ctx, target, emulation.SetDeviceMetricsOverride, screens[lang])
+		return err
 	}))
+	t.Cleanup(func() { v.evaluate("localStorage.clear()") }) // A later test may get the same port.
 	return v
+}
+
+// sverka starts a command on the server's database.
+func (v *visit) sverka(input string, args ...string) *clitest.Process {
+	v.Helper()
+	return v.env.StartOn(v.T, v.pool, input, args...)
 }
 
 // start starts the server, at the same address as before.
 func (v *visit) start() {
-	v.serve = v.env.Spawn(v.T, "", "serve")
+	v.serve = v.env.Start(v.T, "", "serve")
 	v.address = v.serve.Says(v.T, "address=")
 	v.env = v.env.With("HTTP_LISTEN", strings.TrimPrefix(v.address, "http://"))
+}
+
+// stop stops the server, and waits until it has ended.
+func (v *visit) stop() {
+	v.Helper()
+	v.serve.Signal(os.Interrupt)
+	v.serve.Exits(v.T, 0)
 }
 
 // say returns a key's words without their first letter, which the page may make a capital.
@@ -211,11 +226,25 @@ func (v *visit) press(selector, text string) {
 // scan types as a scanner does, wherever the focus is. An item's code gets a tail, with GS as Ctrl+].
 func (v *visit) scan(code string) {
 	v.Helper()
-	v.do(chromedp.KeyEvent(code))
+	v.typeCode(code)
 	if strings.HasPrefix(code, "01") {
 		v.do(chromedp.KeyEvent("]", func(p *input.DispatchKeyEventParams) { p.Modifiers = 2 }), chromedp.KeyEvent("93"+tail))
 	}
 	v.do(chromedp.KeyEvent("\r"))
+}
+
+// typeCode presses a key for each character in a full run. Otherwise it does so only for the first two, which
+// move the focus, and inserts the rest at once: the browser draws the page again after every key.
+func (v *visit) typeCode(code string) {
+	v.Helper()
+	if pgtest.Full {
+		v.do(chromedp.KeyEvent(code))
+		return
+	}
+	v.do(chromedp.KeyEvent(code[:2]), chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		_, err := cdp.Call(ctx, target, input.InsertText, input.InsertTextParams{Text: code[2:]})
+		return err
+	}))
 }
 
 const tail = "Zz01"

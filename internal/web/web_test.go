@@ -18,7 +18,6 @@ import (
 )
 
 func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
-	t.Parallel()
 	v := newVisit(t, words.English)
 	name, _ := json.Marshal(markup)
 	productName := regexp.MustCompile(`"productName":"[^"]*"`)
@@ -54,7 +53,6 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 }
 
 func TestScanningAndAHistory(t *testing.T) {
-	t.Parallel()
 	v := newVisit(t, words.English)
 	n := 0
 	for simulator.Truth(simulator.Code(n),
@@ -69,7 +67,7 @@ func TestScanningAndAHistory(t *testing.T) {
 	v.keepsNoTail()
 
 	v.registry.SetDay(9)
-	v.env.Start(t, "", "run", "--all").Exits(t, 0)
+	v.sverka("", "run", "--all").Exits(t, 0)
 	v.scan(simulator.Code(n))
 	v.shows("#code-result", "History", "Status: In circulation → Retired", "First answer")
 
@@ -84,13 +82,12 @@ func TestScanningAndAHistory(t *testing.T) {
 }
 
 func TestOperatingWithKeys(t *testing.T) {
-	t.Parallel()
 	v := newVisit(t, words.English)
 	v.registry.Refuse(http.StatusForbidden, func(code string) bool { return code == simulator.Code(1) })
-	v.env.Start(t, simulator.Code(0)+"\n"+simulator.Code(1), "check", "-").Exits(t, 3)
+	v.sverka(simulator.Code(0)+"\n"+simulator.Code(1), "check", "-").Exits(t, 3)
 	v.registry.Intercept(nil)
 	enter := func(scope string) {
-		key := v.env.Start(t, "", "key", "add", scope, "--scope", scope).Exits(t, 0)
+		key := v.sverka("", "key", "add", scope, "--scope", scope).Exits(t, 0)
 		v.shows("#key-dialog", "An API key is needed")
 		v.do(chromedp.SendKeys(chromedp.CSS("#key"), strings.TrimSpace(key)+"\r"))
 	}
@@ -111,9 +108,10 @@ func TestOperatingWithKeys(t *testing.T) {
 }
 
 func TestChoosingAnAccount(t *testing.T) {
-	t.Parallel()
 	v := newVisit(t, words.English)
-	v.address = v.env.WithDairy().With("HTTP_LISTEN", "127.0.0.1:0").Start(t, "", "serve").Says(t, "address=")
+	v.stop()
+	v.env = v.env.WithDairy()
+	v.start()
 	v.do(chromedp.Navigate(v.address + "/#run"))
 	v.shows("#run-now", "Account", "dairy", "default")
 	v.evaluate(`(s => (s.value = "dairy", s.dispatchEvent(new Event("change"))))(document.querySelector("#account"))`)
@@ -128,5 +126,5 @@ func TestChoosingAnAccount(t *testing.T) {
 	v.press(`nav a[href^="#run"]`, "")
 	v.press("#pause", "Pause")
 	v.shows("#run-now", "Checking of new codes was paused")
-	pgtest.Lacks(t, v.env.Start(t, "", "status", "--account", "default").Exits(t, 0), "paused")
+	pgtest.Lacks(t, v.sverka("", "status", "--account", "default").Exits(t, 0), "paused")
 }

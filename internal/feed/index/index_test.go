@@ -20,7 +20,16 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "15", "rapid.steps": "40", "rapid.nofailfile": "true"} {
+	checks := "4"
+	if pgtest.Full {
+		checks = "15"
+	}
+	for name, value := range map[string]string{
+		"rapid.seed":       "1",
+		"rapid.checks":     checks,
+		"rapid.steps":      "40",
+		"rapid.nofailfile": "true",
+	} {
 		_ = flag.Set(name, value)
 	}
 	pgtest.Main(m)

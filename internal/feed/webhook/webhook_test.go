@@ -50,7 +50,14 @@ func newReceiver(t *testing.T) *receiver {
 	r := &receiver{T: t, pool: pgtest.New(t)}
 	server := httptest.NewServer(r)
 	t.Cleanup(server.Close)
-	r.opts = webhook.Options{Name: "hook", URL: server.URL, Secret: secret, BatchSize: 16, Timeout: time.Minute, Log: slog.New(slog.DiscardHandler)}
+	r.opts = webhook.Options{
+		Name:      "hook",
+		URL:       server.URL,
+		Secret:    secret,
+		BatchSize: 16,
+		Timeout:   time.Minute,
+		Log:       slog.New(slog.DiscardHandler),
+	}
 	return r
 }
 

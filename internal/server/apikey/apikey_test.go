@@ -14,14 +14,26 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestAScopeIncludesThoseBeforeIt(t *testing.T) {
 	t.Parallel()
-	for scope, want := range map[Scope]string{Read: "true false false", Write: "true true false", Admin: "true true true", "root": "false false false"} {
+	for scope, want := range map[Scope]string{
+		Read:   "true false false",
+		Write:  "true true false",
+		Admin:  "true true true",
+		"root": "false false false",
+	} {
 		pgtest.Equal(t, string(scope), fmt.Sprint(scope.Allows(Read), scope.Allows(Write), scope.Allows(Admin)), want)
 	}
 }
 
 func TestValidNamesAndScopes(t *testing.T) {
 	t.Parallel()
-	for name, want := range map[string]bool{"склад-1": true, "erp@host:1": true, "": false, "two words": false, "a\n": false, strings.Repeat("a", 101): false} {
+	for name, want := range map[string]bool{
+		"склад-1":                true,
+		"erp@host:1":             true,
+		"":                       false,
+		"two words":              false,
+		"a\n":                    false,
+		strings.Repeat("a", 101): false,
+	} {
 		pgtest.Equal(t, name, Key{Name: name, Scope: Read}.Validate() == nil, want)
 	}
 	pgtest.Equal(t, "an unknown scope is valid", Key{Name: "erp", Scope: "root"}.Validate() == nil, false)
@@ -69,7 +81,11 @@ func TestKeysThatAreLookedUpTogetherStayApart(t *testing.T) {
 	pool := pgtest.New(t)
 	finder := NewFinder(pool)
 	want := map[string]string{"wrong": "<nil>"}
-	for _, k := range []Key{{Name: "a", Scope: Admin}, {Name: "b", Scope: Read, Accounts: []string{"dairy"}}, {Name: "c", Scope: Write, Accounts: []string{"water"}}} {
+	for _, k := range []Key{
+		{Name: "a", Scope: Admin},
+		{Name: "b", Scope: Read, Accounts: []string{"dairy"}},
+		{Name: "c", Scope: Write, Accounts: []string{"water"}},
+	} {
 		secret, err := Add(t.Context(), pool, k, "test")
 		pgtest.Must(t, err)
 		want[secret] = fmt.Sprint(&k)

@@ -107,11 +107,11 @@ func findFlag(cmd *cobra.Command, name string) (found *pflag.Flag) {
 
 // examples returns the examples in the help of a command and of all below it.
 func examples(cmd *cobra.Command) string {
-	text := cmd.Example + "\n"
+	texts := []string{cmd.Example}
 	for _, sub := range cmd.Commands() {
-		text += examples(sub)
+		texts = append(texts, examples(sub))
 	}
-	return text
+	return strings.Join(texts, "\n")
 }
 
 func TestTheManualAndTheHelpNameOnlyCommandsAndFlagsThatExist(t *testing.T) {

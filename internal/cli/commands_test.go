@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -217,7 +218,7 @@ func withSubcommands(cmd *cobra.Command) (paths [][]string) {
 func TestAMistypedSubcommandExitsWithTwo(t *testing.T) {
 	s := newBareSite(t)
 	for _, path := range withSubcommands(cli.Commands()) {
-		mistyped := append(path, "lod")
+		mistyped := slices.Concat(path, []string{"lod"})
 		s.sverka(2, mistyped...).warns(`unknown command "lod"`)
 		s.sverka(2, append(mistyped, "--help")...).warns(`unknown command "lod"`)
 		s.sverka(2, append([]string{"help"}, mistyped...)...).warns(`unknown command "lod"`)

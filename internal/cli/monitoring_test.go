@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -48,16 +49,16 @@ func TestStatusFollowsADailyRun(t *testing.T) {
 func (s *site) doctor(code int, want ...string) output {
 	s.Helper()
 	out := s.sverka(code, "doctor", "--json")
-	var found string
+	var found strings.Builder
 	for line := range strings.Lines(out.stdout) {
 		var f doctor.Finding
 		pgtest.Must(s, json.Unmarshal([]byte(line), &f))
 		if (f.Result == doctor.Failed || f.Result == doctor.Warn) && f.Fix == "" {
 			s.Errorf("no fix in %s", line)
 		}
-		found += f.Part + " " + string(f.Result) + ": " + f.Detail + "\n"
+		fmt.Fprintf(&found, "%s %s: %s\n", f.Part, f.Result, f.Detail)
 	}
-	pgtest.Contains(s, found, want...)
+	pgtest.Contains(s, found.String(), want...)
 	pgtest.Lacks(s, out.stdout+out.stderr, "s3cret")
 	return out
 }

@@ -3,14 +3,13 @@ package check
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
-
-	"encoding/json"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"

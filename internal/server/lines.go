@@ -1,9 +1,8 @@
 package server
 
 import (
-	"net/http"
-
 	"context"
+	"net/http"
 
 	"sverka/internal/files"
 	"sverka/internal/message"

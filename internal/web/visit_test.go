@@ -19,6 +19,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+
 	"sverka/internal/report/words"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"

@@ -18,18 +18,19 @@ import (
 
 func TestRequestsAreFull(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, 20_000)
-	pgtest.Equal(t, "first check", w.mustRun(due).FirstSeen, 20_000)
-	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 20)
+	w := newWorld(t, 0)
+	w.add(apitest.Codes(0, 3000), queue.AddOptions{}) // These are scattered over all buckets.
+	pgtest.Equal(t, "first check", w.mustRun(due).FirstSeen, 3000)
+	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 3)
 	pgtest.Equal(t, "the same day", w.mustRun(due), batch.Result{})
-	pgtest.Equal(t, "all", w.mustRun(dispatcher.RunOptions{All: true}), batch.Result{Unchanged: 20_000})
-	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 40)
+	pgtest.Equal(t, "all", w.mustRun(dispatcher.RunOptions{All: true}), batch.Result{Unchanged: 3000})
+	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 6)
 }
 
 func TestCadencesCountCalendarDays(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 1)
-	status := simulator.Truth(simulator.Code(0), 0).Status
+	status := simulator.Truth(nthCode(0), 0).Status
 	now := time.Now().In(w.opts.Timezone)
 	midnight := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
 	for _, test := range []struct {
@@ -53,8 +54,8 @@ func TestCadencesCountCalendarDays(t *testing.T) {
 func TestRunKeepsToItsLaneAndLimit(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 300)
-	w.add(apitest.Codes(300, 500), queue.AddOptions{})
-	w.add(apitest.Codes(500, 600), queue.AddOptions{At: time.Now().Add(time.Hour)})
+	w.add(codesFrom(300, 500), queue.AddOptions{})
+	w.add(codesFrom(500, 600), queue.AddOptions{At: time.Now().Add(time.Hour)})
 
 	plan, err := w.plan(nil)
 	pgtest.Must(t, err)
@@ -113,13 +114,14 @@ func TestALeaseOutlastsASlowReply(t *testing.T) {
 func TestAFloodOfNewCodesLeavesTheDailyRunAShare(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 200)
-	w.add(apitest.Codes(200, 1000), queue.AddOptions{})
-	w.opts.Workers, w.opts.BatchSize = 1, 50
+	w.add(codesFrom(200, 1000), queue.AddOptions{})
+	w.opts.Workers = 1
+	w.opts.BatchSize = 50
 	w.mustRun(due)
 
 	var lanes strings.Builder
 	for _, codes := range w.registry.Lookups() {
-		lanes.WriteString(map[bool]string{true: "r", false: "n"}[slices.Contains(apitest.Codes(0, 200), codes[0])])
+		lanes.WriteString(map[bool]string{true: "r", false: "n"}[slices.Contains(codesFrom(0, 200), codes[0])])
 	}
 	pgtest.Equal(t, "lanes", lanes.String(), "nnnrnnnrnnnrnnnrnnnn")
 }
@@ -127,13 +129,14 @@ func TestAFloodOfNewCodesLeavesTheDailyRunAShare(t *testing.T) {
 func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 100)
-	w.opts.Workers, w.opts.BatchSize = 2, 10
+	w.opts.Workers = 2
+	w.opts.BatchSize = 10
 	release := w.hold(func(codes []string) bool { return len(codes) == 10 })
 	defer w.serve()()
 	defer release()
 	w.awaitLookups(2)
 
-	w.add(apitest.Codes(100, 103), queue.AddOptions{Priority: 255})
+	w.add(codesFrom(100, 103), queue.AddOptions{Priority: 255})
 	w.await(processed, 3)
 	pgtest.Equal(t, "requests", len(w.registry.Lookups()), 3)
 }
@@ -141,6 +144,7 @@ func TestUrgentCodesNeedNoFreeWorker(t *testing.T) {
 func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 0)
+	w.opts.Workers = 10 // Each ordinary code keeps one waiting.
 	defer w.serve()()
 	w.await("nodes", 1)
 	limiter, err := w.pool.Begin(t.Context()) // While this holds the rate limiter's row, no request gets a slot.
@@ -149,19 +153,19 @@ func TestUrgentCodesPileUpBehindOneWaitingBatch(t *testing.T) {
 	_, err = limiter.Exec(t.Context(), "SELECT FROM sverka.quota FOR UPDATE")
 	pgtest.Must(t, err)
 	claimed := func(code int) string {
-		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(simulator.Code(code), "'", "''") + "'"
+		return "current_codes WHERE record_status = 'PROCESSING' AND cis = '" + strings.ReplaceAll(nthCode(code), "'", "''") + "'"
 	}
-	w.add(apitest.Codes(0, 1), queue.AddOptions{Priority: 255})
+	w.add(codesFrom(0, 1), queue.AddOptions{Priority: 255})
 	pgtest.Await(t, "its batch waits for the rate limiter", func() bool {
 		const waiting = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
 		return pgtest.Value[int](t, w.pool, waiting) > 0
 	})
-	w.add(apitest.Codes(1, 2), queue.AddOptions{}) // No claim that began before that outlasts this one's.
+	w.add(codesFrom(1, 2), queue.AddOptions{}) // No claim that began before that outlasts this one's.
 	w.await(claimed(1), 1)
 	for i := range 3 {
 		// Once the ordinary code is claimed, a worker has passed the urgent one over.
-		w.add(apitest.Codes(10+i, 11+i), queue.AddOptions{Priority: 255})
-		w.add(apitest.Codes(20+i, 21+i), queue.AddOptions{})
+		w.add(codesFrom(10+i, 11+i), queue.AddOptions{Priority: 255})
+		w.add(codesFrom(20+i, 21+i), queue.AddOptions{})
 		w.await(claimed(20+i), 1)
 	}
 	pgtest.Must(t, limiter.Rollback(t.Context()))
@@ -179,7 +183,9 @@ func TestStoppingFinishesOrReleasesClaimedBatches(t *testing.T) {
 	}{"the reply comes in time": {time.Hour, 10}, "it does not": {time.Millisecond, 0}} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, 30)
-			w.opts.Workers, w.opts.BatchSize, w.opts.Grace = 1, 10, test.grace
+			w.opts.Workers = 1
+			w.opts.BatchSize = 10
+			w.opts.Grace = test.grace
 			release := w.hold(always)
 			stop, wait := w.background(dispatcher.New(w.pool, w.client(), w.opts).Serve)
 			w.awaitLookups(1)
@@ -209,7 +215,7 @@ func TestAPauseTakesBatchesBackUntilItIsResumed(t *testing.T) {
 	w.await("batches", 0)
 	release()
 
-	w.add(apitest.Codes(10, 15), queue.AddOptions{})
+	w.add(codesFrom(10, 15), queue.AddOptions{})
 	w.await("current_codes WHERE updated_at > now() - interval '1h'", 5)
 	_, err := w.run(dispatcher.RunOptions{Patience: time.Millisecond})
 	wantError(t, err, "paused by anna: stocktaking")
@@ -231,7 +237,8 @@ func TestATimedPauseEndsByItself(t *testing.T) {
 
 func wantError(t *testing.T, err error, words string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), words) {
-		t.Fatalf("got error %v, want one with %q", err, words)
+	if err == nil {
+		t.Fatalf("got no error, want one with %q", words)
 	}
+	pgtest.Contains(t, err.Error(), words)
 }

@@ -13,7 +13,6 @@ import (
 	"sverka/batch"
 	"sverka/dispatcher"
 	"sverka/internal/queue"
-	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
 )
 
@@ -75,16 +74,19 @@ func (m *model) history() []string {
 }
 
 func TestHistoryFollowsTheModel(t *testing.T) {
+	t.Parallel()
 	const history = `
 		SELECT format('%s %s %s %s %s %s', cis, lifecycle_num, is_current, status,
 		              extract(day FROM now() - first_seen_at), extract(day FROM now() - updated_at))
 		FROM sverka.code_history`
-	someCodes := rapid.SliceOfN(rapid.SampledFrom(apitest.Codes(0, 25)), 1, 15)
+	someCodes := rapid.SliceOfN(rapid.SampledFrom(codesFrom(0, 25)), 1, 15)
 	status := rapid.SampledFrom([]string{"INTRODUCED", "RETIRED", "WRITTEN_OFF", "NOT_FOUND"})
 
 	rapid.Check(t, func(t *rapid.T) {
-		w, m := newWorld(t, 0), model{codes: map[string]*modelCode{}}
-		w.opts.Workers, w.opts.BatchSize = 3, rapid.IntRange(1, 30).Draw(t, "batch size")
+		w := newWorld(t, 0)
+		m := model{codes: map[string]*modelCode{}}
+		w.opts.Workers = 3
+		w.opts.BatchSize = rapid.IntRange(1, 30).Draw(t, "batch size")
 		var statuses sync.Map
 		truth := func(code string) string {
 			status, _ := statuses.LoadOrStore(code, "INTRODUCED")

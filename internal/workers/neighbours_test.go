@@ -15,7 +15,6 @@ import (
 	"sverka/internal/control"
 	"sverka/internal/queue"
 	"sverka/internal/simulator"
-	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
 	"sverka/internal/workers"
 )
@@ -111,7 +110,7 @@ func TestALibrarysWorkersLeaveOtherAccountsAlone(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 50)
 	w.setCadences(map[string]int{"INTRODUCED": 30})
-	w.add(apitest.Codes(50, 60), queue.AddOptions{})
+	w.add(codesFrom(50, 60), queue.AddOptions{})
 	w.addDaemon(time.Hour)
 	_, err := batch.NewQueue(w.pool, batch.Options{Lease: time.Hour}).Claim(t.Context(), batch.Want{Lanes: []batch.Lane{batch.New}, Size: 5})
 	pgtest.Must(t, err)
@@ -129,7 +128,7 @@ func TestALibrarysWorkersLeaveOtherAccountsAlone(t *testing.T) {
 	before := defaultsRows()
 
 	w.opts.Account = "dairy"
-	w.add(apitest.Codes(100, 220), queue.AddOptions{Account: "dairy"})
+	w.add(codesFrom(100, 220), queue.AddOptions{Account: "dairy"})
 	stop := w.serve()
 	w.await(processed, 50+120)
 	state, err := control.Read(t.Context(), w.pool)
@@ -143,7 +142,7 @@ func TestALibrarysWorkersLeaveOtherAccountsAlone(t *testing.T) {
 	wantError(t, err, "came back NOT_FOUND")
 
 	w.registry.SetFault(simulator.Throttle)
-	w.add(apitest.Codes(220, 221), queue.AddOptions{Account: "dairy"})
+	w.add(codesFrom(220, 221), queue.AddOptions{Account: "dairy"})
 	stop = w.serve()
 	w.await("accounts WHERE down_since IS NOT NULL", 1)
 	stop()

@@ -30,7 +30,8 @@ func TestSeveralNodesStartTheRunOnce(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 600)
 	w.registry.SetDay(9)
-	w.opts.Schedule, w.opts.BatchSize = schedule(t, "30 0 * * *"), 50
+	w.opts.Schedule = schedule(t, "30 0 * * *")
+	w.opts.BatchSize = 50
 	stops := []func(){w.serve(), w.serve(), w.serve()}
 	w.await("runs WHERE complete", 1)
 	for _, stop := range stops {
@@ -63,7 +64,10 @@ func TestAMissedRunStartsLateAndOneCutShortGoesOn(t *testing.T) {
 	pgtest.Exec(t, w.pool, `
 		INSERT INTO sverka.runs (scheduled_for, day, deadline, checked_before, changed_before, failed_before)
 		SELECT t, t, t, 0, 0, 0 FROM (SELECT now() - interval '3 days') stale (t)`)
-	w.opts.Schedule, w.opts.Workers, w.opts.BatchSize, w.opts.Grace = schedule(t, "30 0 * * *"), 1, 10, time.Millisecond
+	w.opts.Schedule = schedule(t, "30 0 * * *")
+	w.opts.Workers = 1
+	w.opts.BatchSize = 10
+	w.opts.Grace = time.Millisecond
 	release := w.hold(func([]string) bool { return len(w.registry.Lookups()) > 1 })
 	stop := w.serve()
 	w.awaitLookups(2)
@@ -126,16 +130,16 @@ func TestALongIntervalFires(t *testing.T) {
 
 func TestAPlanWritesNothingAndCountsWhatARunWould(t *testing.T) {
 	t.Parallel()
-	w := checkedWorld(t, 400)
+	w := checkedWorld(t, 200)
 	const contents = "SELECT (SELECT md5(string_agg(v::text, '' ORDER BY cis)) FROM sverka.versions v) || (SELECT min(every::text) FROM sverka.buckets)"
-	for _, every := range []map[string]int{{"INTRODUCED": 0}, {"RETIRED": 2}, {}} {
+	for _, every := range []map[string]int{{"INTRODUCED": 0, "RETIRED": 2}, {}} {
 		before := pgtest.Value[string](t, w.pool, contents)
 		plan, err := w.plan(every)
 		pgtest.Must(t, err)
 		pgtest.Equal(t, "the codes after a plan", pgtest.Value[string](t, w.pool, contents), before)
 		w.setCadences(every)
 		pgtest.Equal(t, fmt.Sprint("checked with ", every), w.mustRun(due).Checked(), plan.Recheck)
-		pgtest.Equal(t, "all are due", plan.Recheck == 400, len(every) == 0)
+		pgtest.Equal(t, "all are due", plan.Recheck == 200, len(every) == 0)
 		pgtest.PassDays(t, w.pool, 1)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"sverka/dispatcher"
 	"sverka/internal/code/field"
 	"sverka/internal/history"
+	"sverka/internal/queue"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -31,12 +32,17 @@ func (w *world) answerAll(keys string) {
 func releasedWorld(t *testing.T, codes int, keys string) *world {
 	t.Helper()
 	w := newWorld(t, codes)
+	w.checkAsReleased(t, keys)
+	return w
+}
+
+func (w *world) checkAsReleased(t *testing.T, keys string) {
+	t.Helper()
 	w.answerAll(keys)
 	w.mustRun(due)
 	pgtest.Exec(t, w.pool, "UPDATE sverka.versions SET state_hash = $1, tracked_fields = 9", stateWith(t, keys).HashOfFirst(9))
 	pgtest.PassDays(t, w.pool, 1)
 	w.opts.ChangedShare = 0.5
-	return w
 }
 
 func stateWith(t *testing.T, keys string) *field.State {
@@ -48,7 +54,7 @@ func stateWith(t *testing.T, keys string) *field.State {
 
 // lastChange returns the changed fields of the first code's last version, and its state.
 func (w *world) lastChange() (changed string, state *field.State) {
-	code, err := history.Read(w.t.Context(), w.pool, nil, apitest.Codes(0, 1)[0], time.Time{})
+	code, err := history.Read(w.t.Context(), w.pool, nil, codesFrom(0, 1)[0], time.Time{})
 	pgtest.Must(w.t, err)
 	pgtest.Must(w.t, code.EachVersion(w.t.Context(), func(v history.Version, _ *field.State) error {
 		changed = strings.Join(v.Changed, " ")
@@ -69,7 +75,7 @@ const (
 
 func TestAnUpgradeInventsNoChanges(t *testing.T) {
 	t.Parallel()
-	const codes = 300 // enough for the guard to judge
+	const codes = 100 // enough for the guard to judge
 	everyField := keg(2) + `, "isTracking": false, "isMultipleSales": true, ` + shelfLives
 	for name, test := range map[string]struct{ stored, answered, changed string }{
 		"no such fields":             {noLaterFields, noLaterFields, ""},
@@ -119,7 +125,7 @@ func withoutLastField(do func()) {
 // A release that does not track a field makes the database. The next one tracks it, and has no migration for it.
 func TestANewTrackedFieldNeedsNoMigration(t *testing.T) {
 	const (
-		codes        = 300 // enough for the guard to judge
+		codes        = 100 // enough for the guard to judge
 		yes, no      = `"isTracking": true`, `"isTracking": false`
 		trackedCount = 13 // The test is about the last of these fields.
 	)
@@ -189,9 +195,10 @@ func TestTheGuardStopsARegistryThatLosesShelfLives(t *testing.T) {
 // Some of the codes truly change, so the guard asks about a sample of the others.
 func TestTheGuardsSampleKnowsOfTheUpgrade(t *testing.T) {
 	t.Parallel()
-	w := releasedWorld(t, 1500, keg(2))
-	w.answerAll(keg(2))
-	first := apitest.Codes(0, 150)
+	w := newWorld(t, 150)
+	w.add(apitest.Codes(100_000, 101_350), queue.AddOptions{}) // A sample takes one code of each bucket.
+	w.checkAsReleased(t, keg(2))
+	first := codesFrom(0, 150)
 	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = now() + interval '1 day' WHERE cis <> ALL ($1)", first)
 	pgtest.Exec(t, w.pool, `
 		WITH v AS (UPDATE sverka.current_versions SET state_hash = $2 WHERE cis = ANY ($1) RETURNING bucket, code_id)

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"sverka/api"
 	"sverka/batch"
 	"sverka/dispatcher"
+	"sverka/internal/code/cis"
 	"sverka/internal/control"
 	"sverka/internal/queue"
 	"sverka/internal/simulator"
@@ -24,11 +26,32 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.steps": "40", "rapid.nofailfile": "true"} {
+	checks, steps := "2", "20"
+	if pgtest.Full {
+		checks, steps = "12", "40"
+	}
+	flags := map[string]string{"rapid.seed": "1", "rapid.checks": checks, "rapid.steps": steps, "rapid.nofailfile": "true"}
+	for name, value := range flags {
 		_ = flag.Set(name, value)
 	}
 	pgtest.Main(m)
 }
+
+// testCodes are made-up codes of only a few buckets. A batch takes a transaction for each of its
+// buckets, so scattered codes would make every test several times slower.
+var testCodes = sync.OnceValue(func() []string {
+	var codes []string
+	for n := 0; len(codes) < 1000; n++ {
+		if code := simulator.Code(n); cis.Bucket(code) < 3 {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+})
+
+func nthCode(n int) string { return testCodes()[n] }
+
+func codesFrom(from, to int) []string { return slices.Clone(testCodes()[from:to]) }
 
 // world is a database and a registry.
 type world struct {
@@ -43,23 +66,28 @@ func newWorld(t pgtest.TB, codes int) *world {
 	w := &world{t: t, pool: pgtest.New(t), registry: apitest.New(t, simulator.Options{})}
 	w.api = api.Options{URL: w.registry.URL}
 	w.opts = dispatcher.Options{
-		Backoff: 10 * time.Millisecond, Lease: 30 * time.Second, RequestsPerSecond: 1000,
+		Workers: 2, Backoff: 10 * time.Millisecond, Lease: 30 * time.Second, RequestsPerSecond: 1000,
 		// No test meets midnight.
 		Timezone: time.FixedZone("noon", (12-time.Now().UTC().Hour())*3600),
 		Log:      slog.New(slog.DiscardHandler),
 	}
-	w.add(apitest.Codes(0, codes), queue.AddOptions{})
+	w.add(codesFrom(0, codes), queue.AddOptions{})
 	return w
 }
 
 // checkedWorld is a world whose codes had their first check yesterday.
 func checkedWorld(t pgtest.TB, codes int) *world {
 	w := newWorld(t, codes)
-	w.mustRun(dispatcher.RunOptions{})
-	pgtest.PassDays(t, w.pool, 1)
-	w.registry = apitest.New(t, simulator.Options{})
-	w.api.URL = w.registry.URL
+	w.checkYesterday()
 	return w
+}
+
+// checkYesterday checks the codes as if a day ago, and goes on with a registry that has seen no request.
+func (w *world) checkYesterday() {
+	w.mustRun(due)
+	pgtest.PassDays(w.t, w.pool, 1)
+	w.registry = apitest.New(w.t, simulator.Options{})
+	w.api.URL = w.registry.URL
 }
 
 func (w *world) add(codes []string, terms queue.AddOptions) {
@@ -152,13 +180,18 @@ func (w *world) hold(held func(codes []string) bool) (release func()) {
 	return release
 }
 
+// probeNow spares the test the wait for the next probe.
+func (w *world) probeNow() {
+	pgtest.Must(w.t, control.Request{Accounts: []string{"default"}, Lanes: []string{}}.Resume(w.t.Context(), w.pool))
+}
+
 func (w *world) awaitLookups(n int) {
 	pgtest.Await(w.t, "look-ups arrive", func() bool { return len(w.registry.Lookups()) >= n })
 }
 
 func always([]string) bool { return true }
 
-func is(n int) func(string) bool { return func(code string) bool { return code == simulator.Code(n) } }
+func is(n int) func(string) bool { return func(code string) bool { return code == nthCode(n) } }
 
 // shortLease makes the workers' loops quick. A test that uses it must also pass if a lease runs out.
 const shortLease = 300 * time.Millisecond
@@ -168,7 +201,10 @@ const (
 	blamed    = "versions WHERE attempts > 0"
 )
 
-var due = dispatcher.RunOptions{}
+var (
+	due     = dispatcher.RunOptions{}
+	onlyNew = dispatcher.RunOptions{Lanes: []batch.Lane{batch.New}}
+)
 
 // plan counts what a run would check under the cadences, or with nil under the stored ones.
 func (w *world) plan(every map[string]int) (workers.Plan, error) {

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"sverka/api"
 	"sverka/batch"
-	"sverka/dispatcher"
+	"sverka/internal/code/cis"
+	"sverka/internal/queue"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/pgtest"
 )
@@ -22,64 +22,61 @@ func (w *world) errors() string {
 		"SELECT cis || ' ' || cause FROM sverka.versions WHERE record_status = 'ERROR' ORDER BY cause"), "\n")
 }
 
-func TestPoisonCodesGoToErrorAndStopNothingElse(t *testing.T) {
+// search_test.go has the rules of the search. This follows its result into the database.
+func TestBadCodesGoToErrorAndStopNothingElse(t *testing.T) {
 	t.Parallel()
-	for name, world := range map[string]func(pgtest.TB, int) *world{"new": newWorld, "known": checkedWorld} {
+	for name, test := range map[string]struct {
+		world     func(pgtest.TB, int) *world
+		breakdown simulator.Fault
+	}{
+		"new codes, a 500":             {newWorld, simulator.ServerError},
+		"new codes, a page of HTML":    {newWorld, simulator.HTMLPage},
+		"known codes, a reply cut off": {checkedWorld, simulator.CutOff},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w := world(t, 200)
+			w := test.world(t, 40)
+			if w.count(processed) > 0 { // Without a code outside the batch, a bad one might be picked as the canary.
+				w.add(codesFrom(40, 41), queue.AddOptions{})
+				w.mustRun(onlyNew)
+			}
 			w.opts.Backoff = time.Hour // An open breaker, or a retry, would outlast the test.
-			w.registry.Poison(simulator.Code(7), simulator.ServerError)
-			hanging := failing{w.client(), &api.Error{Kind: api.TimedOut}, func(codes []api.Code) bool {
-				return slices.ContainsFunc(codes, func(c api.Code) bool { return c.CIS == simulator.Code(150) })
-			}}
-			result, err := dispatcher.New(w.pool, hanging, w.opts).Run(t.Context(), due)
-			pgtest.Must(t, err)
-			pgtest.Equal(t, "checked, failed and retried", [3]int{result.Checked(), result.Failed, result.Retried}, [3]int{198, 2, 0})
-			pgtest.Equal(t, "in ERROR", w.errors(), simulator.Code(7)+" server_error\n"+simulator.Code(150)+" timeout")
+			w.registry.Refuse(http.StatusUnprocessableEntity, is(3))
+			w.registry.Poison(nthCode(4), test.breakdown)
+			result := w.mustRun(due)
+			pgtest.Equal(t, "checked, failed and retried", [3]int{result.Checked(), result.Failed, result.Retried}, [3]int{38, 2, 0})
+			pgtest.Equal(t, "in ERROR", w.errors(), nthCode(3)+" hidden_by_owner\n"+nthCode(4)+" server_error")
 			pgtest.Audit(t, w.pool)
 		})
 	}
 }
 
-func TestAnyBreakdownOfOneCodeIsSingledOut(t *testing.T) {
+func TestARefusedGroupUsesAnAttempt(t *testing.T) {
 	t.Parallel()
-	for name, fault := range map[string]simulator.Fault{"cut off": simulator.CutOff, "HTML": simulator.HTMLPage} {
-		for _, codes := range []int{1, 1000} {
-			t.Run(fmt.Sprint(name, " ", codes), func(t *testing.T) {
-				t.Parallel()
-				w := newWorld(t, codes)
-				w.opts.Backoff = time.Hour
-				w.registry.Poison(simulator.Code(0), fault)
-				pgtest.Equal(t, "result", w.mustRun(due), batch.Result{FirstSeen: codes - 1, Failed: 1})
-				if n := len(w.registry.Lookups()); n > 30 {
-					t.Errorf("%d requests", n)
-				}
-			})
-		}
+	w := checkedWorld(t, 1)
+	gtin := cis.GTIN(nthCode(0))
+	var product []string
+	for n := range 60 {
+		product = append(product, fmt.Sprintf("01%s21%013d", gtin, n))
 	}
-}
-
-func TestARefusedCodeBesideAPoisonOne(t *testing.T) {
-	t.Parallel()
-	w := checkedWorld(t, 100)
-	w.registry.Refuse(http.StatusUnprocessableEntity, is(3))
-	w.registry.Poison(simulator.Code(4), simulator.ServerError)
-	pgtest.Equal(t, "checked", w.mustRun(due).Checked(), 98)
-	pgtest.Equal(t, "in ERROR", w.errors(), simulator.Code(3)+" hidden_by_owner\n"+simulator.Code(4)+" server_error")
+	w.add(product, queue.AddOptions{})
+	w.opts.Attempts = 1
+	w.registry.Refuse(http.StatusForbidden, func(code string) bool { return slices.Contains(product, code) })
+	pgtest.Equal(t, "result", w.mustRun(onlyNew), batch.Result{Failed: 60})
 }
 
 func TestARegistryThatHalfWorksCostsNoAttempt(t *testing.T) {
 	t.Parallel()
 	for name, fails := range map[string]func(request int64, codes []string) bool{
-		"two requests in three fail":   func(request int64, _ []string) bool { return request%3 != 0 && request < 200 },
-		"only single codes pass":       func(request int64, codes []string) bool { return len(codes) > 1 && request < 100 },
+		"two requests in three fail":   func(request int64, _ []string) bool { return request%3 != 0 && request < 40 },
+		"only single codes pass":       func(request int64, codes []string) bool { return len(codes) > 1 && request < 30 },
 		"an outage begins in a search": func(request int64, _ []string) bool { return request != 2 && request < 20 },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := checkedWorld(t, 200)
-			w.opts.Attempts, w.opts.Backoff = 1, time.Nanosecond // The database rounds it to zero, so doubling it adds no wait.
+			w.opts.Attempts = 1
+			w.opts.Backoff = time.Nanosecond // The database rounds it to zero, so doubling it adds no wait.
 			var requests atomic.Int64
 			w.registry.Intercept(func(rw http.ResponseWriter, _ *http.Request, codes []string) bool {
 				failed := fails(requests.Add(1), codes)
@@ -97,7 +94,7 @@ func TestAnItemWithNoContractFailsAtOnce(t *testing.T) {
 	t.Parallel()
 	w := checkedWorld(t, 20)
 	w.registry.Rewrite(func(code string, item json.RawMessage) json.RawMessage {
-		if code != simulator.Code(3) {
+		if code != nthCode(3) {
 			return item
 		}
 		quoted, _ := json.Marshal(code)

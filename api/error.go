@@ -59,7 +59,8 @@ func (r response) lookupError() *Error {
 func (r response) signInError() *Error {
 	switch r.status {
 	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity:
-		return r.fail(Misconfigured, "the registry refused the sign-in "+r.reason()+": check token.sign_command, its certificate and the tax number")
+		return r.fail(Misconfigured, "the registry refused the sign-in "+r.reason()+
+			": check token.sign_command, its certificate and the tax number")
 	default:
 		return r.statusError()
 	}
@@ -84,7 +85,8 @@ func (r response) statusError() *Error {
 }
 
 func (r response) brokenError() *Error {
-	return r.fail(Unavailable, fmt.Sprintf("the reply (HTTP %d) is cut off or is not the True API's: check api.url if this lasts", r.status))
+	return r.fail(Unavailable, fmt.Sprintf(
+		"the reply (HTTP %d) is cut off or is not the True API's: check api.url if this lasts", r.status))
 }
 
 func (r response) networkError(err error) *Error {
@@ -92,7 +94,8 @@ func (r response) networkError(err error) *Error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case untrusted:
-		return r.fail(Misconfigured, "the registry's certificate is not trusted ("+cause+"): check api.url, or put its issuer in api.ca_file")
+		return r.fail(Misconfigured, "the registry's certificate is not trusted ("+cause+"): "+
+			"check api.url, or put its issuer in api.ca_file")
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return r.fail(Misconfigured, "the server at api.url does not speak TLS: check its scheme and port")
 	case errors.Is(err, errTooLarge):
@@ -106,7 +109,7 @@ func (r response) networkError(err error) *Error {
 	}
 }
 
-// reason is the status and the registry's words, in brackets. Only a JSON
+// reason returns the status and the registry's words, in brackets. Only a JSON
 // body is quoted: XML repeats the token, and HTML says nothing.
 func (r response) reason() string {
 	var body struct {

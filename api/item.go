@@ -42,7 +42,8 @@ func (it *item) decodeInfo(d *jx.Decoder) error {
 	if d.Next() != jx.Object {
 		return d.Skip()
 	}
-	it.info, it.state = *d, field.State{}
+	it.info = *d
+	it.state = field.State{}
 	return d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "requestedCis":

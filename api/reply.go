@@ -155,7 +155,8 @@ func (it *item) failure(secrets secret.Redactor) *Failure {
 		return &Failure{Cause: CauseTimeout, Detail: words}
 	case it.errorCode == itemForbidden:
 		group := cmp.Or(quote(it.productGroup, secrets), "of this code")
-		return &Failure{Cause: CauseForbidden, Detail: strings.TrimSuffix("you have no contract for the product group "+group+": "+words, ": "), Final: true}
+		detail := strings.TrimSuffix("you have no contract for the product group "+group+": "+words, ": ")
+		return &Failure{Cause: CauseForbidden, Detail: detail, Final: true}
 	case it.errorCode == itemWrongPrice:
 		return &Failure{Cause: causePrice, Detail: words, Permanent: true}
 	case it.errorCode != "" || it.errorMessage != "":

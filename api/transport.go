@@ -76,14 +76,16 @@ func newTransport(opts Options) (*transport, error) {
 
 func (t *transport) get(path string) *resty.Request {
 	req := t.resty.R()
-	req.Method, req.URL = http.MethodGet, path
+	req.Method = http.MethodGet
+	req.URL = path
 	return req
 }
 
 func (t *transport) post(path string, json []byte) *resty.Request {
 	// resty copies a []byte twice, and a reader not at all.
 	req := t.resty.R().SetHeader("Content-Type", "application/json").SetBody(bytes.NewReader(json))
-	req.Method, req.URL = http.MethodPost, path
+	req.Method = http.MethodPost
+	req.URL = path
 	return req
 }
 

@@ -75,7 +75,8 @@ func (o GatewayOptions) ask(ctx context.Context, client *http.Client) (api.Token
 	case status >= 500, status == http.StatusTooManyRequests, status == http.StatusRequestTimeout:
 		return api.Token{}, gatewayError(api.Unavailable, status, fmt.Sprintf("is unavailable (HTTP %d)", status))
 	case status >= 300:
-		return api.Token{}, gatewayError(api.Misconfigured, status, fmt.Sprintf("answers HTTP %d: check token.url, token.method and the credentials", status))
+		what := fmt.Sprintf("answers HTTP %d: check token.url, token.method and the credentials", status)
+		return api.Token{}, gatewayError(api.Misconfigured, status, what)
 	}
 	return o.read(io.LimitReader(resp.Body, maxGatewayReply))
 }

@@ -114,7 +114,8 @@ func (k *Keeper) Token(ctx context.Context, gate api.Gate) (string, error) {
 	}
 	defer func() { <-k.renewing }()
 
-	if token = k.current.Load(); token.fresh() {
+	token = k.current.Load() // Another caller may have renewed it meanwhile.
+	if token.fresh() {
 		return token.value, nil
 	}
 	if k.failedAt.After(askedAt) {

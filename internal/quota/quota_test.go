@@ -151,7 +151,8 @@ func nextProbe(t *testing.T, pool *pgxpool.Pool) int {
 func TestProbesComeEverMoreSeldom(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
-	breaker, down := quota.Breaker{Pool: pool, Account: "default", Backoff: 30 * time.Second}, quota.Outage{Cause: "down"}
+	breaker := quota.Breaker{Pool: pool, Account: "default", Backoff: 30 * time.Second}
+	down := quota.Outage{Cause: "down"}
 	for range 10 {
 		pgtest.Must(t, breaker.Open(t.Context(), down))
 	}

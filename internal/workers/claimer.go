@@ -17,7 +17,8 @@ const (
 	// daily run a quarter of the requests.
 	recheckFirstEvery = 4
 	// An idle worker looks for codes after minPoll, and then doubles the wait, up to maxPoll.
-	minPoll, maxPoll = 50 * time.Millisecond, 5 * time.Second
+	minPoll = 50 * time.Millisecond
+	maxPoll = 5 * time.Second
 )
 
 // claimer decides which of an account's codes each worker takes next.

@@ -12,7 +12,8 @@ const (
 	// maxWaitingBatches is enough to use every request slot: one batch has the next slot, and one the slot after that.
 	maxWaitingBatches = 2
 	// An account is stalled if it has had no reply for stallFactor times as long as the last reply took, and for minStall.
-	stallFactor, minStall = 3, time.Second
+	stallFactor = 3
+	minStall    = time.Second
 )
 
 // workerPool shares dispatcher.workers among the accounts. An account may use all the workers that

@@ -13,6 +13,9 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
+// program is Chromium without its own windows and menus, which take more CPU time than the page does.
+const program = "chromium-headless-shell"
+
 // All tests share one Chromium, because starting it costs more than most of them do. Each has a tab of its own, and
 // its server's port gives it its own storage. They run one at a time, since only one tab can have the keyboard.
 var (
@@ -32,7 +35,7 @@ func (s suite) Run() int {
 
 func startBrowser() (context.Context, error) {
 	ctx, stop := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
-		chromedp.ExecPath("chromium"),
+		chromedp.ExecPath(program),
 		chromedp.DisableGPU,
 		chromedp.WSURLReadTimeout(pgtest.Patience),
 		chromedp.Flag("disable-component-update", true),
@@ -41,8 +44,7 @@ func startBrowser() (context.Context, error) {
 		chromedp.Flag("disable-software-rasterizer", true),
 		chromedp.Flag("disable-smooth-scrolling", true),
 		chromedp.Flag("disable-audio-output", true),
-		chromedp.Flag("disable-features", "Translate,SpareRendererForSitePerProcess,RenderDocument,"+
-			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,OptimizationHints,AutofillServerCommunication"),
+		chromedp.Flag("disable-features", "SpareRendererForSitePerProcess,RenderDocument"),
 	))
 	stopBrowser = func() {
 		_ = chromedp.Cancel(ctx)
@@ -54,8 +56,8 @@ func startBrowser() (context.Context, error) {
 // newTab returns a tab that closes with the test. Outside CI, it skips the test if Chromium is not installed.
 func newTab(t *testing.T) context.Context {
 	t.Helper()
-	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not installed")
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
+		t.Skip(program + " is not installed")
 	}
 	browser, err := sharedBrowser()
 	pgtest.Must(t, err)

@@ -3,6 +3,7 @@ package workers_test
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -35,9 +36,13 @@ func (w *world) serveAsDaemon(lease time.Duration) {
 	opts.Settings.Recheck.Schedule.Schedule = nil
 	company := account.WithRegistry(opts, opts.Settings.AllAccounts()[0], w.client())
 	engine := workers.New(workers.Options{Pool: w.pool, Settings: opts.Settings, NodeID: 2, Log: opts.Log}, company)
-	started := make(chan struct{})
-	w.background(func(ctx context.Context) error { return engine.Serve(ctx, func() { close(started) }) })
-	<-started
+	var started atomic.Bool
+	stop, wait := w.background(func(ctx context.Context) error { return engine.Serve(ctx, func() { started.Store(true) }) })
+	w.t.Cleanup(func() {
+		stop()
+		pgtest.Must(w.t, wait())
+	})
+	pgtest.Await(w.t, "the workers have started", started.Load)
 	pgtest.Equal(w.t, "the node is listed at its start", w.count("nodes WHERE id = 2"), 1)
 }
 
@@ -60,6 +65,16 @@ func (w *world) awaitShortLeases() {
 		const renewed = "SELECT EXISTS (SELECT FROM sverka.nodes WHERE id <> 1 AND expires_at > $1)"
 		return pgtest.Value[bool](w.t, w.pool, renewed, began.Add(3*shortLease))
 	})
+}
+
+func TestOnceStartedServeOutlastsTheLossOfItsConnections(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, 0)
+	w.serveAsDaemon(shortLease)
+	pgtest.AlterDatabase(t, w.pool.Config().ConnString())
+	w.pool.Reset() // The test's own statements must not meet a dead connection.
+	w.add(codesFrom(0, 5), queue.AddOptions{})
+	w.await(processed, 5)
 }
 
 func TestATransactionIsFrozenAfterTheLongestLeaseOfALiveNode(t *testing.T) {

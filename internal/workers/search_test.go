@@ -17,9 +17,9 @@ import (
 )
 
 var (
-	refused     = &api.Error{Kind: api.Refused, Status: http.StatusForbidden}
-	serverError = &api.Error{Kind: api.Unavailable, Status: http.StatusInternalServerError}
-	timedOut    = &api.Error{Kind: api.TimedOut}
+	errRefused  = &api.Error{Kind: api.Refused, Status: http.StatusForbidden}
+	errServer   = &api.Error{Kind: api.Unavailable, Status: http.StatusInternalServerError}
+	errTimedOut = &api.Error{Kind: api.TimedOut}
 )
 
 // A script says how the nth request fails, counted from 1. With nil, each of its codes gets an answer.
@@ -113,10 +113,10 @@ func TestOneBadCodeAmongAThousandIsSingledOut(t *testing.T) {
 		maxRequests int
 	}{
 		"bad_request":     {&api.Error{Kind: api.Refused, Status: http.StatusBadRequest}, 25},
-		"forbidden":       {refused, 25},
+		"forbidden":       {errRefused, 25},
 		"hidden_by_owner": {&api.Error{Kind: api.Refused, Status: http.StatusUnprocessableEntity}, 25},
-		"server_error":    {serverError, 30},
-		"timeout":         {timedOut, 30},
+		"server_error":    {errServer, 30},
+		"timeout":         {errTimedOut, 30},
 	} {
 		for culprit := 0; culprit < len(codes); culprit += 37 {
 			for _, canaries := range []bool{false, true} {
@@ -131,7 +131,7 @@ func TestOneBadCodeAmongAThousandIsSingledOut(t *testing.T) {
 
 func TestABatchOfOneBadCode(t *testing.T) {
 	t.Parallel()
-	lookUp(batchOf(1), true, failsWith(refused, oneOf(0))).want(t, 0, 1, 0, 3)
+	lookUp(batchOf(1), true, failsWith(errRefused, oneOf(0))).want(t, 0, 1, 0, 3)
 	lookUp(batchOf(1), true, failsWith(&api.Error{Kind: api.TooLarge}, oneOf(0))).want(t, 0, 1, 0, 3)
 
 	breakdowns := 0
@@ -140,7 +140,7 @@ func TestABatchOfOneBadCode(t *testing.T) {
 			return nil
 		}
 		breakdowns++
-		return serverError
+		return errServer
 	})
 	got.want(t, 0, 1, 0, 13)
 	pgtest.Equal(t, "breakdowns before the code is blamed", breakdowns, breakdownsToBlame)
@@ -155,15 +155,15 @@ func TestARefusedProductLosesAnAttemptWithinFiftyRequests(t *testing.T) {
 	for n := range 300 {
 		codes = append(codes, api.Code{CIS: fmt.Sprintf("01%s21%013d", gtin, n)})
 	}
-	got := lookUp(codes, false, failsWith(refused, bad))
+	got := lookUp(codes, false, failsWith(errRefused, bad))
 	pgtest.Must(t, got.err)
 	got.want(t, innocent, 0, 300, maxRefusalRequests)
 }
 
 func TestARefusedCodeBesideOneThatBreaksItsRequests(t *testing.T) {
 	t.Parallel()
-	refusing := failsWith(refused, oneOf(3))
-	breaking := failsWith(serverError, oneOf(4))
+	refusing := failsWith(errRefused, oneOf(3))
+	breaking := failsWith(errServer, oneOf(4))
 	for _, order := range [][2]script{{refusing, breaking}, {breaking, refusing}} {
 		got := lookUp(batchOf(100), true, func(n int, codes []api.Code) *api.Error {
 			if fault := order[0](n, codes); fault != nil {
@@ -186,14 +186,14 @@ func TestAFaultOfTheRegistryBlamesNoCode(t *testing.T) {
 		fails       func(request, codes int) bool
 		maxRequests int
 	}{
-		"all is refused, and no code ever passed": {refused, false, always, maxRefusalRequests},
-		"the canaries are refused too":            {refused, true, always, 4},
-		"a refusal begins in the search":          {refused, true, func(n, _ int) bool { return n != 2 }, maxRefusalRequests},
-		"an outage":                               {serverError, true, always, 2},
-		"no replies":                              {timedOut, false, always, 2},
+		"all is refused, and no code ever passed": {errRefused, false, always, maxRefusalRequests},
+		"the canaries are refused too":            {errRefused, true, always, 4},
+		"a refusal begins in the search":          {errRefused, true, func(n, _ int) bool { return n != 2 }, maxRefusalRequests},
+		"an outage":                               {errServer, true, always, 2},
+		"no replies":                              {errTimedOut, false, always, 2},
 		"an outage with Retry-After":              {&api.Error{Kind: api.Unavailable, RetryAfter: time.Second}, true, always, 1},
-		"an outage begins in the search":          {serverError, true, func(n, _ int) bool { return n != 2 }, 15},
-		"only single codes pass":                  {serverError, true, func(_, codes int) bool { return codes > 1 }, 15},
+		"an outage begins in the search":          {errServer, true, func(n, _ int) bool { return n != 2 }, 15},
+		"only single codes pass":                  {errServer, true, func(_, codes int) bool { return codes > 1 }, 15},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := lookUp(batchOf(300), test.canaries, func(n int, codes []api.Code) *api.Error {
@@ -213,7 +213,7 @@ func TestARegistryThatFailsTwoRequestsInThreeBlamesNoCode(t *testing.T) {
 	for start := range 3 {
 		got := lookUp(batchOf(200), true, func(n int, _ []api.Code) *api.Error {
 			if (start+n)%3 != 0 {
-				return serverError
+				return errServer
 			}
 			return nil
 		})
@@ -223,7 +223,7 @@ func TestARegistryThatFailsTwoRequestsInThreeBlamesNoCode(t *testing.T) {
 
 func TestAFailureThatDoesNotComeAgainCostsNothing(t *testing.T) {
 	t.Parallel()
-	for _, fault := range []*api.Error{refused, serverError} {
+	for _, fault := range []*api.Error{errRefused, errServer} {
 		got := lookUp(batchOf(100), true, func(n int, _ []api.Code) *api.Error {
 			if n == 1 {
 				return fault
@@ -238,7 +238,7 @@ func TestAFailureThatDoesNotComeAgainCostsNothing(t *testing.T) {
 
 func TestLargeRequestsThatBreakDownLowerTheBatchSize(t *testing.T) {
 	t.Parallel()
-	for _, fault := range []*api.Error{timedOut, serverError} {
+	for _, fault := range []*api.Error{errTimedOut, errServer} {
 		got := lookUp(batchOf(1000), true, func(_ int, codes []api.Code) *api.Error {
 			if len(codes) > 200 {
 				return fault

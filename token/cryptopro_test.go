@@ -2,7 +2,6 @@ package token_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -52,18 +51,10 @@ func TestTheCryptoProScript(t *testing.T) {
 	pin := write("pin", "12 34\r\n")
 	pgtest.Must(t, try("abc123", pin))
 	pgtest.Must(t, try("abc123", pin, "-norev"))
-	for words, args := range map[string][]string{
-		"Can not find certificates. [ErrorCode: 0x2000012d]": {"other", pin},
-		"Wrong PIN": {"abc123"},
-		"pin.txt":   {"abc123", pin + ".txt"},
-		"usage":     {},
-	} {
-		wantFault(t, try(args...), api.Misconfigured, "run it by hand")
-		byHand, err := exec.CommandContext(t.Context(), script, args...).CombinedOutput()
-		if err == nil || !strings.Contains(string(byHand), words) {
-			t.Errorf("with %q the script says %q, and ends with %v; want %q", args, byHand, err, words)
-		}
-	}
+	wantFault(t, try("other", pin), api.Misconfigured, "Can not find certificates. [ErrorCode: 0x2000012d]")
+	wantFault(t, try("abc123"), api.Misconfigured, "Wrong PIN")
+	wantFault(t, try("abc123", pin+".txt"), api.Misconfigured, "[hidden]: No such file")
+	wantFault(t, try(), api.Misconfigured, "usage")
 	left, err := os.ReadDir(temporary)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "temporary files left", len(left), 0)

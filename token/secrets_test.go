@@ -33,9 +33,9 @@ func TestAGatewayThatEchoesTheRequestShowsNoSecret(t *testing.T) {
 
 func TestASignCommandThatEchoesItsPINShowsNoSecret(t *testing.T) {
 	t.Parallel()
-	opts := token.SignInOptions{Command: []string{"sh", "-c", `echo "wrong $*" >&2; exit 1`, "sign", "-pin", "12345678"}}
+	opts := token.SignInOptions{Command: []string{"sh", "-c", `echo "wrong $*" >&2; exit 1`, "sign", "-pin", "12345678", "--pin=87654321"}}
 	_, err := opts.Sign(t.Context(), "challenge")
-	if err == nil || !strings.Contains(err.Error(), "exit status 1") || strings.Contains(err.Error(), "12345678") {
+	if err == nil || !strings.Contains(err.Error(), "wrong -pin [hidden] --pin=[hidden]") {
 		t.Error(err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sverka/api"
+	"sverka/internal/secret"
 )
 
 // SignInOptions say how to sign the registry's challenge.
@@ -51,8 +52,7 @@ func (o SignInOptions) Sign(ctx context.Context, challenge string) (string, erro
 	case limited.Err() != nil:
 		return "", signError(fmt.Sprintf("did not end in %s", o.Timeout))
 	case ran:
-		// The command's error output is not kept: it may repeat a PIN that sverka does not know.
-		return "", signError(fmt.Sprintf("failed (%v; run it by hand to see its messages)", exit))
+		return "", signError(fmt.Sprintf("failed (%v%s)", exit, o.lastMessage(string(exit.Stderr))))
 	case err != nil:
 		return "", signError(fmt.Sprintf("could not be run (%v)", err))
 	}
@@ -67,6 +67,23 @@ func (o SignInOptions) Sign(ctx context.Context, challenge string) (string, erro
 		return "", signError("printed no base64")
 	}
 	return signature.String(), nil
+}
+
+// lastMessage returns the last line of the command's error output, ready to follow its exit status.
+// Any value among the command's arguments may be a PIN, so all of them are hidden.
+func (o SignInOptions) lastMessage(stderr string) string {
+	var values []string
+	for _, argument := range o.Command[1:] {
+		if strings.HasPrefix(argument, "-") {
+			_, argument, _ = strings.Cut(argument, "=")
+		}
+		values = append(values, argument)
+	}
+	stderr = strings.TrimSpace(secret.New(values...).Redact(stderr))
+	if stderr == "" {
+		return ""
+	}
+	return fmt.Sprintf(": %.200q", stderr[strings.LastIndexByte(stderr, '\n')+1:])
 }
 
 func signError(what string) error {

@@ -86,10 +86,10 @@ func TestAFailingSignCommandSaysHow(t *testing.T) {
 	t.Parallel()
 	registry := apitest.New(t, simulator.Options{})
 	for words, opts := range map[string]token.SignInOptions{
-		"exit status 7; run it by hand": {Command: []string{"sh", "-c", "exit 7"}},
-		"could not be run":              {Command: []string{"no-such-program"}},
-		"printed no base64":             {Command: []string{"echo", "Enter PIN:"}},
-		"did not end":                   {Command: []string{"tail", "-f", os.DevNull}, Timeout: time.Millisecond},
+		`exit status 7: "no key"`: {Command: []string{"sh", "-c", "echo looking >&2; echo no key >&2; exit 7"}},
+		"could not be run":        {Command: []string{"no-such-program"}},
+		"printed no base64":       {Command: []string{"echo", "Enter PIN:"}},
+		"did not end":             {Command: []string{"tail", "-f", os.DevNull}, Timeout: time.Millisecond},
 	} {
 		_, err := signIn(t, registry, opts)
 		wantFault(t, err, api.Misconfigured, words)

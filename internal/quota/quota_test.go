@@ -74,7 +74,8 @@ func (*delayer) Waiting() func() { return func() {} }
 
 func (d *delayer) Reserving() func() {
 	return func() {
-		if d.reservations++; d.reservations == 1 {
+		d.reservations++
+		if d.reservations == 1 {
 			time.Sleep(20 * time.Millisecond)
 		}
 	}

@@ -16,14 +16,14 @@ var (
 	reachCluster = sql.Query("reach_cluster")
 )
 
-// CitusWorker is one of the cluster's servers.
-type CitusWorker struct {
+// Worker is one of the cluster's servers.
+type Worker struct {
 	Address string `json:"address"`
 	Shards  int    `json:"shards" doc:"Of each bucketed table"`
 }
 
 // A Cluster is all the workers of a Citus database.
-type Cluster []CitusWorker
+type Cluster []Worker
 
 func (c Cluster) String() string {
 	var parts []string
@@ -35,7 +35,7 @@ func (c Cluster) String() string {
 
 // ReadCluster returns the cluster's workers, or none for a single server.
 func ReadCluster(ctx context.Context, pool *pgxpool.Pool) (Cluster, error) {
-	var workers []CitusWorker
+	var workers []Worker
 	err := postgres.SendOnAnySchema(ctx, pool, func(tx *postgres.Tx) {
 		if tx.Citus() {
 			postgres.Collect(tx, &workers, readCluster)

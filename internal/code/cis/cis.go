@@ -52,6 +52,17 @@ func MayBeBeer(cis string) bool {
 	return hasHead(cis) && mayBeBeer(cis[headLen:])
 }
 
+// AsBeer returns the identity that is left if the code is one of beer with its tail, or "" if it cannot be.
+func AsBeer(cis string) string {
+	if !MayBeBeer(cis) {
+		return ""
+	}
+	return cis[:headLen+beerSerial]
+}
+
+// IsBox reports whether an identity has the shape of a box's code.
+func IsBox(cis string) bool { return isSSCC(cis) || isDatedBox(cis) }
+
 var (
 	errBoxDigit = message.New("box_check_digit",
 		"the check digit of the box's number (SSCC) is wrong: a digit may be mistyped")

@@ -6,6 +6,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/known"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/testkit/apitest"
@@ -21,7 +22,7 @@ func (f fixture) forget(codes []string) {
 func (f fixture) queueForCheck(codes []string) {
 	requests := map[string]queue.UrgentRequest{}
 	for _, code := range codes {
-		requests[code] = queue.UrgentRequest{FreshAfter: time.Now().Add(time.Hour)}
+		requests[code] = queue.UrgentRequest{Fresh: known.Fresh{After: time.Now().Add(time.Hour)}}
 	}
 	pgtest.Must(f, queue.EnqueueUrgent(f.Context(), f.pool, requests))
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"sverka/internal/check"
-	"sverka/internal/history"
+	"sverka/internal/check/receipt"
 )
 
 func codesBody(numbers ...int) []byte {
@@ -34,7 +34,7 @@ func (e *env) lookup() {
 	defer d.stop()
 	client := plainClient{http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 100}}}
 	defer client.http.CloseIdleConnections()
-	got := call[struct{ Items []history.Subject }](e.ctx, client, http.MethodPost, d.url+"/v1/codes/lookup", codesBody(0))
+	got := call[struct{ Items []struct{ Known bool } }](e.ctx, client, http.MethodPost, d.url+"/v1/codes/lookup", codesBody(0))
 	expect("the first code is known", got.Items[0].Known, true)
 
 	d.lookUps(client, "A warm-up", 64, 0)
@@ -95,7 +95,7 @@ func (d daemon) scans(client plainClient, listed int) {
 	var times []time.Duration
 	for _, n := range numbers[:listed/10] {
 		asked := time.Now()
-		got := call[check.Receiving](d.ctx, client, http.MethodPost, d.url+"/v1/checks/"+document.ID+"/scans", codesBody(n))
+		got := call[receipt.Receiving](d.ctx, client, http.MethodPost, d.url+"/v1/checks/"+document.ID+"/scans", codesBody(n))
 		times = append(times, time.Since(asked))
 		expect("the answer's code", got.Answers[0].CIS, nthCode(n))
 	}

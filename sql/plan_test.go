@@ -42,8 +42,10 @@ var plans = map[string]string{
 	"find_entries":            `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"probe_entries":           `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"lock_tombstones":         `using index_entries_removed`,
-	"read_code_statuses":      `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
-	"read_outlines":           `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_records":            `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"find_overdue_codes":      `(?s)using versions_recheck [^\n]*\n[^\n]*updated_at.*using versions_recheck [^\n]*\n[^\n]*updated_at.*using versions_waiting [^\n]*\n[^\n]*priority`,
+	"find_future_buckets":     `(?s)using versions_recheck [^\n]*\n[^\n]*cadence[^\n]*updated_at.*using versions_failing.*using versions_current [^\n]*\n[^\n]*code_id`,
+	"read_open_discrepancies": `using open_discrepancies_pkey .*\n.*Index Cond: .cis`,
 	"delete_states":           `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"delete_past_versions":    `using past_versions_pkey .*\n.*Index Cond: .*code_id`,
 	"delete_codes":            `using codes_pkey .*\n.*Index Cond: .*cis`,
@@ -51,15 +53,11 @@ var plans = map[string]string{
 	"read_bases":              `using base_answers_pkey .*\n.*Index Cond: .*id`,
 	"sample_codes":            `using versions_current .*\n.*Index Cond: .*bucket.*code_id`,
 	"read_scans":              `using scans_pkey .*\n.*Index Cond: .*check_id.*number`,
-	"read_spellings":          `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using states_pkey [^\n]*\n[^\n]*code_id`,
-	"look_up_codes":           `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"locate_codes":            `(?s)using listed_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using contents_pkey [^\n]*\n[^\n]*Index Cond: .cis`,
 	"read_listed":             `using listed_by_place .*\n.*Index Cond: .*place.*bucket`,
 	"find_listed":             `using listed_pkey .*\n.*Index Cond: .*cis`,
 	"delete_listed":           `using listed_pkey .*\n.*Index Cond: .*cis`,
-	"read_reviewed_states":    `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"read_earlier_states":     `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using states_pkey [^\n]*\n[^\n]*code_id`,
-	"read_boxed_positions":    `using contents_pkey .*\n.*Index Cond: .cis`,
 	"read_contents":           `using contents_by_box .*\n.*Index Cond: .box`,
 	"delete_contents":         `using contents_by_box .*\n.*Index Cond: .box`,
 	"accept_discrepancies":    `using open_discrepancies_pkey .*\n.*Index Cond: \(+cis`,
@@ -109,7 +107,7 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 	for name := range strings.FieldsSeq(`
 		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket set_last_numbers update_counters move_code
 		read_claimed locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions release_versions
-		find_codes lock_codes insert_codes insert_first_versions enqueue_urgent
+		read_records find_codes lock_codes insert_codes insert_first_versions enqueue_urgent
 		insert_events read_events read_field_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
 			t.Errorf("%s:\n%s", name, plan)

@@ -82,12 +82,18 @@ func (g gate) takeTurn(ctx context.Context) (delay time.Duration, err error) {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
+		for i := range times {
+			if times[i].After(now) { // The clock was set back, so the call may have been just now.
+				times[i] = now
+			}
+		}
 		times = slices.DeleteFunc(times, func(t time.Time) bool { return now.Sub(t) >= minute })
 		if len(times) >= g.perMinute {
 			delay = minute - now.Sub(times[0])
 		} else {
-			tx.Queue(saveBalanceCalls, g.account, g.name, append(times, now))
+			times = append(times, now)
 		}
+		tx.Queue(saveBalanceCalls, g.account, g.name, times)
 		return nil
 	})
 	return delay, err

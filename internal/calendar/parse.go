@@ -6,14 +6,14 @@ import (
 	"time"
 )
 
-// layouts start with the two that are read in bulk: the registry's and PostgreSQL's.
+// layouts start with the two that an import reads in bulk.
 var layouts = []string{
 	time.RFC3339, "2006-01-02 15:04:05Z07", time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 MST",
 	"2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly,
 	"2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006",
 }
 
-// Parse reads a date or a time as people, databases and the registry write it.
+// Parse reads a date or a time as people and databases write it.
 // A text that names no time zone is in the given one.
 func Parse(text string, zone *time.Location) (time.Time, bool) {
 	text = strings.TrimSpace(text)
@@ -30,9 +30,6 @@ func Parse(text string, zone *time.Location) (time.Time, bool) {
 	}
 	return time.Time{}, false
 }
-
-// ParseDate reads a date in an answer. The registry's times are in UTC unless they name a zone.
-func ParseDate(text string) (time.Time, bool) { return Parse(text, time.UTC) }
 
 // ParseTimestamp is Parse for a time that another program stored. It also reads seconds or milliseconds
 // since 1970, and returns the zero time for what programs write to mean "never".

@@ -18,7 +18,18 @@ import (
 //
 // It follows the clock on the wall: a time that a clock change skips fires right after
 // the change, and one that comes twice fires once.
-type Schedule struct{ cron cron.Schedule }
+type Schedule struct {
+	cron cron.Schedule
+	spec string
+}
+
+// String returns the text that the schedule was read from, or "" for nil.
+func (s *Schedule) String() string {
+	if s == nil {
+		return ""
+	}
+	return s.spec
+}
 
 // ParseSchedule reads five cron fields, or a word such as @daily. Its errors are written to
 // follow the name of a setting.
@@ -36,7 +47,7 @@ func ParseSchedule(spec string) (*Schedule, error) {
 	if every, ok := parsed.(cron.ConstantDelaySchedule); ok {
 		parsed = interval(every.Delay)
 	}
-	return &Schedule{parsed}, nil
+	return &Schedule{parsed, spec}, nil
 }
 
 // interval is "@every": the multiples of a duration. The library counts from whatever time it

@@ -24,9 +24,7 @@ func newEnqueueBatcher(pool *pgxpool.Pool) *wait.Batcher[urgentCodes, struct{}] 
 			for _, code := range check.codes {
 				merged := check.UrgentRequest
 				if other, ok := requests[code]; ok {
-					if other.FreshAfter.After(check.FreshAfter) {
-						merged = other
-					}
+					merged.Fresh = merged.Fresh.Stricter(other.Fresh)
 					merged.NoTrack = other.NoTrack && check.NoTrack
 				}
 				requests[code] = merged

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"sverka/internal/code/rules"
+	"sverka/internal/known"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
@@ -30,10 +32,10 @@ func TestALineOfGoodsTakesTheVerdictOfItsContents(t *testing.T) {
 func TestABoxThatLiesTooDeepIsNotChecked(t *testing.T) {
 	t.Parallel()
 	f, boxes, answers := newFixture(t, time.Minute), []string{}, map[string]histest.Info{}
-	for i := range maxBoxDepth + 1 {
+	for i := range known.MaxDepth + 1 {
 		boxes, answers[box(i)] = append(boxes, box(i)), holding(box(i+1))
 	}
 	f.answer(boxes, answers)
-	pgtest.Equal(t, "in a document", f.checkDelivery(box(0)).Counts, Counts{Unknown: maxBoxDepth + 1})
-	pgtest.Equal(t, "in a list", f.finish(f.submit(Request{MaxAge: time.Hour}, box(0))).Counts, Counts{Unknown: 1})
+	pgtest.Equal(t, "in a document", f.checkDelivery(box(0)).Counts, rules.Counts{Unknown: known.MaxDepth + 1})
+	pgtest.Equal(t, "in a list", f.finish(f.submit(Request{MaxAge: time.Hour}, box(0))).Counts, rules.Counts{Unknown: 1})
 }

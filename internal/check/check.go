@@ -1,18 +1,22 @@
 // Package check gives a verdict on each of a list of codes, from a fresh answer of the registry.
 //
-// A check is a list of lines, stored in pages, and a time, FreshAfter. The node that runs the check
-// finds the codes whose answers are older than that time, and queues them as urgent. It writes each
-// verdict when the code's answer arrives.
+// A check is a list of lines, stored in pages, and a time, FreshAfter. A line whose stored answer is
+// fresh gets its verdict at once. The node that runs the check queues the other codes as urgent, and
+// writes each verdict when the code's answer arrives.
 // The workers know nothing of checks, and any node can continue a check after its node has stopped.
+//
+// Package delivery sums up a document's lines of goods, and package receipt matches scans against a check.
 package check
 
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +27,7 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
@@ -41,6 +46,9 @@ const (
 	// pollInterval is how often a waiter reads the database if no notification comes.
 	pollInterval = time.Second
 )
+
+// ErrRunning means that a check has no final result yet.
+var ErrRunning = message.New("still_running", "the check is still running: wait for it with GET /v1/checks/{id}?wait=25s")
 
 // ErrNoCheck means that no check has the id.
 var ErrNoCheck = message.New("no_check", "there is no such check, or it is older than check.retention")
@@ -70,7 +78,6 @@ type Checker struct {
 	readSlots chan struct{} // limits the runners that read their codes at once
 	batcher   *wait.Batcher[urgentCodes, struct{}]
 	running   atomic.Int32
-	receipts  receipts
 }
 
 // New returns a checker. A check makes no progress until some node calls Run.
@@ -95,7 +102,7 @@ type Check struct {
 	FreshAfter time.Time     `json:"fresh_after" doc:"No older answer is used"`
 	EndedAt    *time.Time    `json:"ended_at"`
 	Lines      int           `json:"lines" doc:"While the check runs, the codes inside boxes count too"`
-	Counts     Counts        `json:"counts" doc:"Lines by verdict, so far"`
+	Counts     rules.Counts  `json:"counts" doc:"Lines by verdict, so far"`
 	Verdict    rules.Verdict `json:"verdict,omitempty" doc:"Once it is done, the worst verdict of its lines and its lines of goods. At least unknown if a document has no codes"`
 	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
 	Simulated  bool          `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
@@ -106,8 +113,13 @@ type Check struct {
 	pages, depth int
 	policy       rules.Policy
 	timeout      time.Duration
-	scans        *int // the number of stored ones; nil until scanning has begun
-	matching     *matching
+	scans        *int   // the number of rows in its log of scans; nil until scanning has begun
+	parent       string // of a hidden check, the one that it serves
+	refresh      string // the id of the refresh that is under way
+	pagesOf      string // the check that holds its pages: itself, or its last refresh
+	judgedAt     *time.Time
+	acceptAfter  *time.Time // only of a refresh
+	overlay      Overlay
 }
 
 const running = "running"
@@ -115,8 +127,25 @@ const running = "running"
 // IsWithin reports whether the check is one of those accounts'.
 func (c *Check) IsWithin(accounts roster.Set) bool { return accounts.Has(c.account) }
 
+// AccountName returns the check's account, also if it is the only one.
+func (c *Check) AccountName() string { return c.account }
+
 // Done reports whether the check has ended. Until then, opening boxes may add lines, and verdicts may get worse.
 func (c *Check) Done() bool { return c.EndedAt != nil }
+
+// ShowAsRunning makes this copy of a finished check say that its result is not final.
+func (c *Check) ShowAsRunning() {
+	c.State = running
+	c.Verdict = ""
+	c.EndedAt = nil
+}
+
+// MaxAge returns the age of the oldest answer that the check may reuse.
+func (c *Check) MaxAge() time.Duration { return c.CreatedAt.Sub(c.FreshAfter) }
+
+func (c *Check) fresh() known.Fresh { return known.Fresh{After: c.FreshAfter, AskedAt: c.CreatedAt} }
+
+func newID() string { return strings.ToLower(rand.Text()) }
 
 var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)
 
@@ -133,7 +162,7 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 		&c.ID, &c.State, &c.Ref, &c.Owner, &c.CreatedAt, &c.FreshAfter, &c.EndedAt,
 		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad,
 		&c.Delivery, &c.NoTrack, &c.OpenBoxes, &c.Verdict, &c.pages, &c.depth, &c.policy, &c.policy.MinShelfLife, &c.timeout, &c.account,
-		&c.Name, &c.Notes, &c.scans,
+		&c.Name, &c.Notes, &c.scans, &c.parent, &c.refresh, &c.pagesOf, &c.judgedAt, &c.acceptAfter,
 	}
 	tx.Queue(readCheck, id).QueryRow(func(row pgx.Row) error {
 		err := row.Scan(columns...)
@@ -142,38 +171,20 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 	})
 }
 
-// Read returns a check as it is now, or ErrNoCheck.
-func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
-	check, err := c.readStored(ctx, id)
-	if err != nil || check.scans == nil {
-		return check, err
-	}
-	m, err := c.match(ctx, check)
+// Newest returns the ids of the accounts' newest checks, the newest first.
+func (c *Checker) Newest(ctx context.Context, accounts roster.Set, limit int) (ids []string, err error) {
+	var id string
+	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&id}, func() { ids = append(ids, id) }, listChecks, accounts, limit)
+	})
 	if err != nil {
-		return nil, err
-	}
-	m.amendCheck(check)
-	return check, nil
-}
-
-// List returns the accounts' newest checks, the newest first.
-func (c *Checker) List(ctx context.Context, accounts roster.Set, limit int) (checks []*Check, err error) {
-	var rows []struct{ ID string }
-	if err := postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &rows, listChecks, accounts, limit) }); err != nil {
 		return nil, fmt.Errorf("list the checks: %w", err)
 	}
-	for _, row := range rows {
-		if check, err := c.Read(ctx, row.ID); err == nil {
-			checks = append(checks, check)
-		} else if !errors.Is(err, ErrNoCheck) {
-			return nil, err
-		}
-	}
-	return checks, nil
+	return ids, nil
 }
 
-// readStored is Read without the scans.
-func (c *Checker) readStored(ctx context.Context, id string) (*Check, error) {
+// Read returns a check as it is stored, without what its scans change, or ErrNoCheck.
+func (c *Checker) Read(ctx context.Context, id string) (*Check, error) {
 	check := Check{Simulated: c.opts.Simulated}
 	if !validID.MatchString(id) {
 		return nil, ErrNoCheck
@@ -190,16 +201,11 @@ func (c *Checker) readStored(ctx context.Context, id string) (*Check, error) {
 // Wait returns the check once it is done. If waiting ends first, it returns the unfinished check and
 // no error. ctx is for the reads of the database.
 func (c *Checker) Wait(ctx, waiting context.Context, id string) (*Check, error) {
-	for awaited := id; ; {
-		waitForNotification := c.hub.Subscribe(progressTopic(awaited))
+	for {
+		waitForNotification := c.hub.Subscribe(progressTopic(id))
 		check, err := c.Read(ctx, id)
-		switch {
-		case err != nil || check.Done():
+		if err != nil || check.Done() || !waitForNotification(waiting, pollInterval) {
 			return check, err
-		case check.matching != nil && check.matching.awaited != awaited:
-			awaited = check.matching.awaited
-		case !waitForNotification(waiting, pollInterval):
-			return check, nil
 		}
 	}
 }

@@ -5,11 +5,18 @@ import (
 	"sync"
 	"time"
 
+	"sverka/internal/known"
 	"sverka/internal/message"
 )
 
 // maxBlockedTime is how long a check waits for a pause or an outage to end.
 const maxBlockedTime = 2 * time.Second
+
+// A blocker is a pause or an outage that keeps an account from asking the registry.
+type blocker struct {
+	Account, Kind, Cause string
+	Until                *time.Time // the earliest that it can end by itself
+}
 
 // deadline decides when a check stops waiting for answers. It is safe for concurrent use.
 type deadline struct {
@@ -28,17 +35,17 @@ func (d *deadline) answered() {
 }
 
 // A causeToGiveUp returns why the check should stop waiting for a code's answer, or nil if it should keep waiting.
-type causeToGiveUp func(*codeStatus) error
+type causeToGiveUp func(*known.Record) error
 
-// causes returns a function that says why to stop waiting for a code, at the moment of the snapshot:
+// causes returns a function that says why to stop waiting for a code, at one moment:
 // a blocker of the code's account, or the check's timeout.
-func (d *deadline) causes(snap snapshot) causeToGiveUp {
+func (d *deadline) causes(blockers []blocker, now time.Time) causeToGiveUp {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	since, byAccount := map[string]time.Time{}, map[string]error{}
-	for _, b := range snap.blockers {
-		since[b.Account] = cmp.Or(d.blockedSince[b.Account], snap.now)
-		if end := since[b.Account].Add(maxBlockedTime); b.Until == nil || b.Until.After(end) || snap.now.After(end) {
+	for _, b := range blockers {
+		since[b.Account] = cmp.Or(d.blockedSince[b.Account], now)
+		if end := since[b.Account].Add(maxBlockedTime); b.Until == nil || b.Until.After(end) || now.After(end) {
 			byAccount[b.Account] = cmp.Or(byAccount[b.Account], d.describe(b))
 		}
 	}
@@ -47,7 +54,7 @@ func (d *deadline) causes(snap snapshot) causeToGiveUp {
 	if time.Since(d.lastAnswerAt) >= d.timeout {
 		timedOut = message.New("timed_out", "no answer came in %v (check.timeout)", d.timeout)
 	}
-	return func(s *codeStatus) error { return cmp.Or(byAccount[cmp.Or(s.account, d.account)], timedOut) }
+	return func(r *known.Record) error { return cmp.Or(byAccount[cmp.Or(r.Account, d.account)], timedOut) }
 }
 
 // describe leaves out the cause in another account, which the check's readers may have no right to see.

@@ -14,17 +14,17 @@ import (
 
 var (
 	findExpiredChecks = sql.Query("find_expired_checks")
-	findScanLookups   = sql.Query("find_scan_lookups")
+	findHiddenChecks  = sql.Query("find_hidden_checks")
 	deleteCheck       = sql.Query("delete_check")
 	deletePages       = sql.Query("delete_pages")
 	deleteScans       = sql.Query("delete_scans")
 )
 
-// Delete removes a check, with the checks that asked about its scans. The codes that they added stay.
+// Delete removes a check, with the hidden checks that served it. The codes that they added stay.
 func (c *Checker) Delete(ctx context.Context, id string) error {
 	return postgres.Transact(ctx, c.pool, func(tx *postgres.Tx) error {
 		checks := []struct{ ID string }{{id}}
-		postgres.Collect(tx, &checks, findScanLookups, cis.Bucket(id), id)
+		postgres.Collect(tx, &checks, findHiddenChecks, id)
 		return deleteFound(ctx, tx, &checks)
 	})
 }

@@ -8,8 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -20,13 +22,20 @@ var (
 	replacePage = sql.Query("replace_page")
 )
 
+var (
+	errBoxTooDeep   = message.New("box_too_deep", "the box was not opened: it lies inside 20 others")
+	errBoxNotOpened = message.New("box_not_opened",
+		"the box was not opened: it was repacked during the check, or the check's boxes hold over 1,000,000 codes")
+)
+
 // finisher ends a check that has boxes or lines of goods. Each code has been judged alone. The
 // finisher adds the reasons that depend on other codes, and sums up the lines of goods.
 type finisher struct {
 	*runner
-	tree     *tree
-	delivery *delivery
-	counts   Counts
+	tree     known.Tree
+	boxes    map[known.Node]string // the codes that hold others
+	delivery *delivery.Delivery
+	counts   rules.Counts
 	pages    int // up to the last one that keeps a line
 	changed  pageSpool
 }
@@ -36,12 +45,12 @@ func (r *runner) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f := finisher{runner: r}
+	f := finisher{runner: r, boxes: map[known.Node]string{}}
 	defer f.changed.Close()
-	if f.tree, err = r.buildTree(ctx); err != nil {
+	f.delivery = delivery.New(goods, &f.tree)
+	if err := f.buildTree(ctx); err != nil {
 		return err
 	}
-	f.delivery = newDelivery(goods, f.tree)
 	for number := range r.check.pages {
 		if err := f.finishPage(ctx, number); err != nil {
 			return err
@@ -64,15 +73,10 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 	}
 	changed := len(items) < before
 	for i := range items {
-		item := &items[i]
-		if item.Goods > 0 {
-			changed = f.delivery.add(item) || changed
-		} else if item.Holds > 0 {
-			f.judgeBoxInList(item)
+		if f.finishLine(&items[i]) {
 			changed = true
 		}
-		changed = f.nameParent(item) || changed
-		*f.counts.Of(item.Verdict)++
+		*f.counts.Of(items[i].Verdict)++
 		f.pages = number + 1
 	}
 	if !changed {
@@ -81,47 +85,57 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 	return f.changed.add(fullPage{number: number, text: encodePage(items)})
 }
 
-// nameParent gives a code of the input the box that holds it, if the check has that too. Matching scans relies on it.
-func (f *finisher) nameParent(item *Item) (changed bool) {
-	box := f.tree.holders[f.tree.nodes[f.tree.find(item)].parent]
-	if changed = box != nil && item.Depth == 0 && item.Parent != box.cis; changed {
-		item.Parent = box.cis
+// finishLine gives a line what depends on other codes, and reports whether that may have changed it.
+func (f *finisher) finishLine(item *Item) (changed bool) {
+	node, own := f.tree.Find(item.treeKey()), rules.SetOf(item.Reasons...)
+	all := own
+	switch {
+	case item.Goods > 0:
+		named := item.Goods
+		item.Goods, all = f.delivery.Add(delivery.Code{
+			Node: node, Goods: item.Goods, Reasons: own, GTIN: item.GTIN, Parent: item.Parent,
+			Holds: item.Holds, IsBox: item.IsBox, IsInBox: item.Depth > 0, Repeated: item.Repeated,
+		})
+		item.Line = f.delivery.Goods()[item.Goods-1].Line
+		changed = item.Goods != named
+	case item.Holds > 0:
+		inside := f.tree.Inside(node).Reasons
+		all = rules.Amend(own, rules.Surroundings{Contents: inside})
+		if faults := inside.Only(rules.Bad) | inside.Only(rules.Unknown); faults != 0 {
+			item.Inside = faults.List()
+			changed = true
+		}
+	}
+	if all != own {
+		item.SetReasons(all)
+		item.setDetail(f.whyNotOpened(node, item.Depth))
+		changed = true
+	}
+	// A code of the input names the box that holds it, if the check has that too. Matching scans relies on it.
+	if box := f.boxes[f.tree.Parent(node)]; box != "" && item.Depth == 0 && item.Parent != box {
+		item.Parent = box
+		changed = true
 	}
 	return changed
 }
 
-func (f *finisher) judgeBoxInList(item *Item) {
-	inside := f.tree.contentsOf(f.tree.find(item)).reasons
-	item.amend(rules.Surroundings{Contents: inside}, f.tree)
-	if faults := inside.Only(rules.Bad) | inside.Only(rules.Unknown); faults != 0 {
-		item.Inside = faults.List()
+// whyNotOpened returns nil for a code that is no box, or whose contents all have lines.
+func (f *finisher) whyNotOpened(node known.Node, depth int) error {
+	switch {
+	case !f.tree.IsIncomplete(node):
+		return nil
+	case depth == known.MaxDepth:
+		return errBoxTooDeep
 	}
-}
-
-// amend adds the reasons that depend on other codes, and reports whether there were any.
-func (i *Item) amend(around rules.Surroundings, t *tree) bool {
-	own := rules.SetOf(i.Reasons...)
-	all := rules.Amend(own, around)
-	if all == own {
-		return false
-	}
-	i.setReasons(all)
-	switch h := t.holders[t.find(i)]; {
-	case h == nil || !h.incomplete:
-	case i.Depth == maxBoxDepth:
-		i.setDetail(message.New("box_too_deep", "the box was not opened: it lies inside 5 others"))
-	default:
-		i.setDetail(message.New("box_not_opened", "the box was not opened: it was repacked during the check, or the check's boxes hold over 1,000,000 codes"))
-	}
-	return true
+	return errBoxNotOpened
 }
 
 func (f *finisher) save(ctx context.Context) error {
 	id, n := f.check.ID, f.counts
 	var goods *string
-	verdict := f.delivery.finish()
+	verdict := f.delivery.Finish()
 	if f.check.Delivery {
-		text, _ := json.Marshal(f.delivery.goods)
+		text, _ := json.Marshal(f.delivery.Goods())
 		goods = new(string(text))
 	}
 	return f.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
@@ -130,6 +144,9 @@ func (f *finisher) save(ctx context.Context) error {
 			"bad": n.Bad, "goods": goods, "goods_verdict": string(verdict),
 		})
 	}, func(tx *postgres.Tx) error {
+		if f.check.isRefresh() {
+			tx.Queue(adoptRefresh, id)
+		}
 		tx.Queue(deletePages, cis.Bucket(id), id, f.pages)
 		return f.changed.send(ctx, tx, func(page spooledPage, text string) {
 			tx.Queue(replacePage, pgx.StrictNamedArgs{

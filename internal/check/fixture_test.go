@@ -89,16 +89,7 @@ func (f fixture) checkDelivery(boxes ...string) *Check {
 	return f.finish(f.Submit(f.Context(), Request{MaxAge: time.Hour}, files.Read(f.Context(), document, files.Options{AllGoods: true})))
 }
 
-func box(n int) string { return "00" + sscc(n) }
-
-// sscc returns a box's number with a right check digit.
-func sscc(n int) string {
-	digits, sum := fmt.Sprintf("1460999%010d", n), 0
-	for i, digit := range digits {
-		sum += int(digit-'0') * (3 - i%2*2)
-	}
-	return fmt.Sprint(digits, (10-sum%10)%10)
-}
+func box(n int) string { return "00" + histest.SSCC(n) }
 
 func holding(codes ...string) histest.Info {
 	info := fine

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
@@ -34,6 +32,7 @@ type Item struct {
 	StatusEx   string       `json:"status_ex,omitempty"`
 	CheckedAt  *time.Time   `json:"checked_at" doc:"When the registry last said so"`
 	AgeSeconds *int         `json:"age_seconds" doc:"How old that answer was at the verdict"`
+	Version    int          `json:"lifecycle_num,omitempty" doc:"The number of that state in the code's history"`
 	Product    string       `json:"product,omitempty"`
 
 	// These fields are set only for a delivery document.
@@ -59,9 +58,11 @@ type Position struct {
 }
 
 func itemOf(entry files.Entry) Item {
-	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, IsBox: cis.SSCC(entry.Code.CIS) != ""}
-	if item.setDetail(cmp.Or(entry.Err, entry.Warning)); entry.Err != nil {
-		item.CIS, item.Reasons = entry.Text, []rules.Reason{rules.Unreadable}
+	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, IsBox: cis.IsBox(entry.Code.CIS)}
+	item.setDetail(cmp.Or(entry.Err, entry.Warning))
+	if entry.Err != nil {
+		item.CIS = entry.Text
+		item.Reasons = []rules.Reason{rules.Unreadable}
 	}
 	return item
 }
@@ -72,20 +73,15 @@ func (i *Item) setDetail(err error) {
 	}
 }
 
-func (i *Item) setReasons(reasons rules.Set) {
+// SetReasons gives the line the reasons, and their verdict.
+func (i *Item) SetReasons(reasons rules.Set) {
 	i.Verdict, i.Reasons = reasons.Verdict(), reasons.List()
 }
 
 // isSharedBox reports whether the line repeats a box, as a document does on each line of goods that the box covers.
 func (i *Item) isSharedBox() bool { return i.Repeated && i.IsBox }
 
-func (i *Item) has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
-
-// codeKey returns the key by which codes are compared. It is the same for an SSCC with and without
-// the 00 before it. It is a hash, because the codes themselves would take five times the memory.
-func codeKey(code string) uint64 { return xxhash.Sum64String(cmp.Or(cis.SSCC(code), code)) }
-
-// treeKey is like codeKey, but keeps the codes of lists apart from those of documents, whose boxes are judged in another way.
-func (i *Item) treeKey() uint64 { return codeKey(i.CIS) + uint64(min(i.Goods, 1)) }
+// Has reports whether the line has the reason.
+func (i *Item) Has(reason rules.Reason) bool { return slices.Contains(i.Reasons, reason) }
 
 func (i *Item) pending() bool { return i.Verdict == "" }

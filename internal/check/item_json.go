@@ -57,6 +57,7 @@ func (i *Item) Encode(e *jx.Encoder) {
 	o.optionalText("status_ex", i.StatusEx)
 	o.timeOrNull("checked_at", i.CheckedAt)
 	o.numberOrNull("age_seconds", i.AgeSeconds)
+	o.optionalNumber("lifecycle_num", i.Version)
 	o.optionalText("product", i.Product)
 
 	o.optionalNumber("goods", i.Goods)
@@ -114,6 +115,8 @@ func (i *Item) decodeField(d *jx.Decoder, key []byte) (err error) {
 	case "age_seconds":
 		i.AgeSeconds = new(int)
 		*i.AgeSeconds, err = d.Int()
+	case "lifecycle_num":
+		i.Version, err = d.Int()
 	case "product":
 		i.Product, err = d.Str()
 	case "goods":

@@ -2,64 +2,72 @@ package check
 
 import (
 	"cmp"
+	"time"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
+	"sverka/internal/known"
 	"sverka/internal/message"
 )
 
 var errSellerIsNotOwner = message.New("seller_not_owner", "the seller is not the owner; if the seller is an agent, name the owner with --owner")
 
-// judge gives the item its own verdict, unless its answer may still come.
+// judge gives a line its own verdict, from an answer that is trusted.
 // The reasons that depend on other codes are added at the end, by the finisher.
-func (r *runner) judge(item *Item, snap snapshot, giveUp causeToGiveUp) error {
-	if item.has(rules.Unreadable) {
-		item.setReasons(rules.Judge(rules.Facts{Unreadable: true}))
-		return nil
-	}
-	status := snap.of(item.CIS)
-	phase := status.phase(r.check, snap.now)
-	if phase != answered && phase != failed && giveUp(status) == nil {
-		return nil
-	}
-	s := snap.stateOf(status)
-	if s.err != nil {
-		return s.err
-	}
-	if s.state != nil {
-		item.Status, item.StatusEx = history.Text(s.state.Status()), s.state.Text(field.StatusEx)
-		item.OwnerINN, item.Product = history.Text(s.state.Text(field.OwnerINN)), s.state.Product()
-		item.CheckedAt, item.AgeSeconds = new(status.updatedAt.UTC()), new(int(snap.now.Sub(*status.updatedAt).Seconds()))
-	}
-	switch phase {
-	case answered:
-		r.judgeAnswer(item, s, snap)
-		return nil
-	case failed, retrying:
-		item.setDetail(message.New("no_answer", "the registry gave no answer for this code: %w", message.New("cause."+status.cause, "%s", status.cause)))
-	case stale, queued:
-		item.setDetail(giveUp(status))
-	}
-	item.setReasons(rules.Judge(rules.Facts{}))
-	return nil
-}
-
-func (r *runner) judgeAnswer(item *Item, s codeState, snap snapshot) {
-	item.Holds = s.childCount
-	item.IsBox = item.IsBox || rules.IsBox(s.state) || (item.Holds > 0 && cis.GTIN(item.CIS) == "")
+func (c *Check) judge(item *Item, r *known.Record, now time.Time) {
+	item.setLastAnswer(r, now)
+	item.Holds = r.Holds
+	item.IsBox = item.IsBox || r.IsBox()
 	if item.Goods > 0 && cis.SSCC(item.CIS) == "" {
-		item.GTIN, item.Parent = cmp.Or(cis.GTIN(item.CIS), s.state.Text(field.GTIN)), s.state.Text(field.Parent)
+		item.GTIN = cmp.Or(cis.GTIN(item.CIS), r.State.Text(field.GTIN))
+		item.Parent = r.State.Text(field.Parent)
 	}
-	reasons := rules.Judge(rules.Facts{
-		Policy: r.check.policy, State: s.state, Holds: item.Holds, Now: snap.now,
-		ExpectedOwners: inn.Split(cmp.Or(r.check.Owner, item.ExpectedOwner)),
-		Box:            item.IsBox, Duplicate: item.has(rules.Duplicate) && !item.isSharedBox(),
-	})
-	item.setReasons(reasons)
-	if r.check.Owner == "" && reasons.Has(rules.WrongOwner) {
+	reasons := c.ReasonsOf(item, r, now)
+	item.SetReasons(reasons)
+	if c.Owner == "" && reasons.Has(rules.WrongOwner) {
 		item.setDetail(errSellerIsNotOwner)
 	}
+}
+
+// ReasonsOf returns the reasons that an answer gives a line of this check, apart from those that depend on other codes.
+func (c *Check) ReasonsOf(item *Item, r *known.Record, now time.Time) rules.Set {
+	facts := r.Facts(c.policy, now, inn.Split(cmp.Or(c.Owner, item.ExpectedOwner))...)
+	facts.Box = facts.Box || item.IsBox
+	facts.Duplicate = item.Has(rules.Duplicate) && !item.isSharedBox()
+	return rules.Judge(facts)
+}
+
+// giveUp gives a line the verdict unknown, and shows its last known state.
+func (i *Item) giveUp(cause error, r *known.Record, now time.Time) {
+	i.setLastAnswer(r, now)
+	i.setDetail(cause)
+	i.SetReasons(rules.SetOf(rules.NotChecked))
+}
+
+func (i *Item) setLastAnswer(r *known.Record, now time.Time) {
+	if r.State == nil {
+		return
+	}
+	i.Status = history.Text(r.State.Status())
+	i.StatusEx = r.State.Text(field.StatusEx)
+	i.OwnerINN = history.Text(r.State.Text(field.OwnerINN))
+	i.Product = r.State.Product()
+	i.Version = int(r.Version)
+	i.CheckedAt = new(calendar.Clamp(r.CheckedAt).UTC())
+	i.AgeSeconds = r.AgeSeconds(now)
+}
+
+// recordOf returns the record of a line's code. Once it is settled which reading of the user's text
+// the registry knows, the line takes that reading. The codes inside a box are the registry's own.
+func (i *Item) recordOf(records known.Records, fresh known.Fresh) (r *known.Record, settled bool) {
+	if i.Depth > 0 {
+		return records.Of(i.CIS), true
+	}
+	r, settled = records.Choose(i.CIS, fresh.After)
+	i.CIS = r.CIS
+	return r, settled
 }

@@ -28,7 +28,7 @@ const (
 )
 
 // Run works on the checks that no other node works on, until ctx ends. If only is not empty,
-// it works on just the check with that id, and on its scans.
+// it works on just the check with that id, and on the hidden checks that serve it.
 func (c *Checker) Run(ctx context.Context, only string) {
 	l := loop{Checker: c, only: only, claimed: map[string]bool{}, ended: make(chan string, maxRunners)}
 	l.Run(ctx)
@@ -106,7 +106,7 @@ func (c *Checker) runToEnd(ctx context.Context, id string) {
 	c.running.Add(1)
 	defer c.running.Add(-1)
 	for ok := true; ok; ok = wait.For(ctx, pollInterval) {
-		check, err := c.readStored(ctx, id)
+		check, err := c.Read(ctx, id)
 		if err == nil {
 			err = newRunner(c, check).run(ctx)
 		}

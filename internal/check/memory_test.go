@@ -9,6 +9,7 @@ import (
 
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
+	"sverka/internal/known"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -22,19 +23,18 @@ func liveBytes() int {
 	return int(stats.HeapAlloc)
 }
 
-func TestASnapshotDoesNotHoldTheContentsOfPallets(t *testing.T) {
+func TestRecordsDoNotHoldTheContentsOfPallets(t *testing.T) {
 	f, pallets := newFixture(t, time.Minute), []string{box(1), box(2), box(3), box(4)}
 	pgtest.Must(t, histest.Check(t.Context(), f.pool, pallets, histest.All(histest.Pallet("INTRODUCED"))))
-	snap, err := f.readSnapshot(t.Context(), pallets, time.Time{}, withoutContents)
+	records, err := known.Read(t.Context(), f.pool, known.Query{Codes: pallets})
 	pgtest.Must(t, err)
-	for _, pallet := range pallets {
-		pgtest.Equal(t, "codes inside", snap.stateOf(snap.of(pallet)).childCount, 30_000)
-		pgtest.Equal(t, "owner", snap.stateOf(snap.of(pallet)).state.Text(field.OwnerINN), seller)
-	}
 	held := liveBytes()
-	clear(snap.statuses)
+	for _, pallet := range pallets {
+		pgtest.Equal(t, "codes inside", records.Of(pallet).Holds, 30_000)
+		pgtest.Equal(t, "owner", records.Of(pallet).State.Text(field.OwnerINN), seller)
+	}
 	if held -= liveBytes(); held > 500_000 {
-		t.Errorf("the snapshot held %d bytes", held)
+		t.Errorf("the records held %d bytes", held)
 	}
 }
 
@@ -64,5 +64,5 @@ func TestContentsOfMoreThanAWindowAreAllChecked(t *testing.T) {
 	}))
 	slices.Sort(contents)
 	pgtest.Equal(t, "the lines are the contents", slices.Equal(got, contents), true)
-	pgtest.Equal(t, "counts", check.Counts, Counts{OK: 1, Bad: size})
+	pgtest.Equal(t, "counts", check.Counts, rules.Counts{OK: 1, Bad: size})
 }

@@ -25,17 +25,20 @@ func newMetrics(registerer prometheus.Registerer, running *atomic.Int32) metrics
 		}),
 		verdicts: with.NewCounterVec(prometheus.CounterOpts{Name: "sverka_check_verdicts_total", Help: "Verdicts given."}, []string{"verdict"}),
 	}
-	m.count(Counts{})
+	m.count(rules.Counts{})
 	return m
 }
 
 // observe counts a check that is done. Until then, the verdict of a box may change.
 func (m metrics) observe(check *Check) {
+	if check.isRefresh() {
+		return
+	}
 	m.count(check.Counts)
 	m.duration.Observe(check.EndedAt.Sub(check.CreatedAt).Seconds())
 }
 
-func (m metrics) count(given Counts) {
+func (m metrics) count(given rules.Counts) {
 	for _, verdict := range rules.Verdicts {
 		m.verdicts.WithLabelValues(string(verdict)).Add(float64(*given.Of(verdict)))
 	}

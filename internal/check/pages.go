@@ -11,41 +11,45 @@ import (
 	"sverka/internal/postgres"
 )
 
-// pageBuilder fills pages with lines that have no verdict yet.
+// pageBuilder fills pages with lines.
 type pageBuilder struct {
-	lines int    // added so far
-	items []Item // of the page being filled
-	full  []fullPage
-	next  int // the number of the page being filled
+	lines   int    // added so far
+	items   []Item // of the page being filled
+	pending int    // those of them that have no verdict
+	full    []fullPage
+	next    int // the number of the page being filled
 }
 
 type fullPage struct {
-	number, lines int
-	text          []byte
+	number, pending int
+	text            []byte
 }
 
-func (p *pageBuilder) add(item Item) {
+func (p *pageBuilder) add(item *Item) {
 	p.lines++
-	if p.items = append(p.items, item); len(p.items) == pageSize {
+	if item.pending() {
+		p.pending++
+	}
+	p.items = append(p.items, *item)
+	if len(p.items) == pageSize {
 		p.endPage()
 	}
 }
 
 func (p *pageBuilder) endPage() {
-	if len(p.items) > 0 {
-		text := encodePage(p.items)
-		p.full, p.items = append(p.full, fullPage{p.next, len(p.items), text}), p.items[:0]
-		p.next++
+	if len(p.items) == 0 {
+		return
 	}
+	p.full = append(p.full, fullPage{p.next, p.pending, encodePage(p.items)})
+	p.items = p.items[:0]
+	p.pending = 0
+	p.next++
 }
 
-func (p *pageBuilder) queueInserts(tx *postgres.Tx, id string) {
-	for _, page := range p.full {
-		tx.Queue(insertPage, pgx.StrictNamedArgs{
-			"bucket": cis.Bucket(id), "check_id": id, "page": page.number, "pending": page.lines,
-			"items": page.text,
-		})
-	}
+func queueInsert[Text string | []byte](tx *postgres.Tx, checkID string, page, pending int, items Text) {
+	tx.Queue(insertPage, pgx.StrictNamedArgs{
+		"bucket": cis.Bucket(checkID), "check_id": checkID, "page": page, "pending": pending, "items": items,
+	})
 }
 
 // pageSpool holds pages that must be stored in one transaction, and may be too many for memory.
@@ -54,10 +58,10 @@ type pageSpool struct {
 	pages []spooledPage
 }
 
-type spooledPage struct{ number, lines, bytes int }
+type spooledPage struct{ number, pending, bytes int }
 
 func (s *pageSpool) add(page fullPage) error {
-	s.pages = append(s.pages, spooledPage{page.number, page.lines, len(page.text)})
+	s.pages = append(s.pages, spooledPage{page.number, page.pending, len(page.text)})
 	_, err := s.Write(page.text)
 	return err
 }

@@ -80,7 +80,7 @@ func spell(text string) string {
 			return fmt.Sprintf("01%s21A%012s", gtin, parts[2])
 		}
 		n, _ := strconv.Atoi(parts[2])
-		return sscc(n)
+		return histest.SSCC(n)
 	})
 }
 
@@ -108,7 +108,7 @@ func (f fixture) checkText(req Request, text string) *Check {
 func (f fixture) reasons(check *Check) string {
 	f.Helper()
 	var lines []string
-	var counts Counts
+	var counts rules.Counts
 	pgtest.Must(f, f.Each(f.Context(), check, func(item Item) error {
 		*counts.Of(item.Verdict)++
 		lines = append(lines, fmt.Sprint(item.Verdict, " ", item.Reasons))

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
@@ -37,7 +39,7 @@ type ItemFilter struct {
 // Items returns some of a check's lines.
 // The first call starts from 0, and each later one from next, which is 0 after the last lines.
 func (c *Checker) Items(ctx context.Context, check *Check, only ItemFilter, from int64) (items []Item, next int64, err error) {
-	pages := int64(check.pagesWithScans())
+	pages := int64(check.allPages())
 	if from >= max(pages, 1) {
 		return nil, 0, ErrPastLast
 	}
@@ -51,7 +53,7 @@ func (c *Checker) Items(ctx context.Context, check *Check, only ItemFilter, from
 			return nil, 0, err
 		}
 		for _, item := range page {
-			if (only.Verdict == "" || item.Verdict == only.Verdict) && (only.Reason == "" || item.has(only.Reason)) {
+			if (only.Verdict == "" || item.Verdict == only.Verdict) && (only.Reason == "" || item.Has(only.Reason)) {
 				items = append(items, item)
 			}
 		}
@@ -67,7 +69,7 @@ func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error
 	pages := make(chan []Item)
 	group.Go(func() error {
 		defer close(pages)
-		for number := range check.pagesWithScans() {
+		for number := range check.allPages() {
 			items, err := c.readPage(ctx, check, number)
 			if err != nil {
 				return err
@@ -113,45 +115,64 @@ func (c *Checker) CountReasons(ctx context.Context, check *Check) (counts []Reas
 	return counts, err
 }
 
+// An Overlay changes the result of a finished check while it is read, as scans do.
+type Overlay interface {
+	AmendItems([]Item)
+	AmendGoods([]delivery.Goods)
+	// AddedItems follow the check's own lines.
+	AddedItems() []Item
+}
+
+// SetOverlay lays o over all that is read through this copy of the check.
+func (c *Check) SetOverlay(o Overlay) { c.overlay = o }
+
 // Goods returns a check's lines of goods. They have their results once the check is done.
-func (c *Checker) Goods(ctx context.Context, check *Check) ([]Goods, error) {
-	goods, err := readList(ctx, c, "goods", decodeGoods, readGoods, check.ID)
+func (c *Checker) Goods(ctx context.Context, check *Check) ([]delivery.Goods, error) {
+	goods, err := readList(ctx, c, "goods", decodeGoods, readGoods, check.pagesOf)
+	if err != nil {
+		return nil, err
+	}
 	for i := range goods {
 		goods[i].Simulated = check.Simulated
 	}
-	if err == nil && check.matching != nil {
-		check.matching.amendGoods(goods)
+	if check.overlay != nil {
+		check.overlay.AmendGoods(goods)
 	}
-	return goods, err
+	return goods, nil
 }
 
-// pagesWithScans counts the stored pages, and after them those of the scanned codes that the document lacks.
-func (c *Check) pagesWithScans() int {
-	if c.matching == nil {
+// ExpectedOwners returns the tax numbers that a check was made for, or else those of its documents' sellers, with commas between them.
+func ExpectedOwners(c *Check, goods []delivery.Goods) string {
+	return cmp.Or(c.Owner, strings.Join(delivery.Sellers(goods), ","))
+}
+
+// allPages counts the stored pages, and after them those of the overlay's lines.
+func (c *Check) allPages() int {
+	if c.overlay == nil {
 		return c.pages
 	}
-	return c.pages + (len(c.matching.added)+pageSize-1)/pageSize
+	return c.pages + (len(c.overlay.AddedItems())+pageSize-1)/pageSize
 }
 
 func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Item, error) {
-	if number >= check.pages && check.matching != nil {
-		rest := check.matching.added[(number-check.pages)*pageSize:]
+	if number >= check.pages && check.overlay != nil {
+		rest := check.overlay.AddedItems()[(number-check.pages)*pageSize:]
 		return slices.Clone(rest[:min(len(rest), pageSize)]), nil
 	}
 	decode := func(text []byte) ([]Item, error) {
 		return decodePage(make([]Item, 0, min(check.Lines, pageSize)), text)
 	}
-	items, err := readList(ctx, c, "verdicts", decode, readPage, cis.Bucket(check.ID), check.ID, number)
+	items, err := readList(ctx, c, "verdicts", decode, readPage, cis.Bucket(check.pagesOf), check.pagesOf, number)
 	for i := range items {
 		items[i].Simulated = check.Simulated
 	}
-	if check.matching != nil {
-		check.matching.amendItems(items)
+	if check.overlay != nil {
+		check.overlay.AmendItems(items)
 	}
 	return items, err
 }
 
-func decodeGoods(text []byte) (goods []Goods, err error) {
+func decodeGoods(text []byte) (goods []delivery.Goods, err error) {
 	err = json.Unmarshal(text, &goods)
 	return goods, err
 }

@@ -15,11 +15,9 @@ func TestPagingThroughTheLines(t *testing.T) {
 	f := newFixture(t, time.Minute)
 	sound := spell("$milk1")
 	f.answer([]string{sound}, nil)
-	running, err := f.submit(Request{MaxAge: time.Hour}, append(slices.Repeat([]string{"x"}, 2100), sound)...)
+	check, err := f.submit(Request{MaxAge: time.Hour}, append(slices.Repeat([]string{"x"}, 2100), sound)...)
 	pgtest.Must(t, err)
-	pgtest.Equal(t, "it is done before it has run", running.Done(), false)
-
-	check := f.finish(running, nil)
+	pgtest.Equal(t, "with fresh answers it is done at once", check.State, "done")
 	for verdict, want := range map[rules.Verdict]string{"": "[1000 1000 101]", rules.Bad: "[1000 1000 100]", rules.OK: "[1]", rules.Warn: "[0]"} {
 		var sizes []int
 		for from := int64(0); from > 0 || sizes == nil; {

@@ -6,6 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"sverka/internal/code/rules"
+	"sverka/internal/known"
+	"sverka/internal/queue"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
@@ -21,7 +24,7 @@ func TestEachLineOfAListGetsItsVerdict(t *testing.T) {
 	check := f.finish(f.submit(Request{MaxAge: time.Hour, Owners: []string{seller}}, codes[0], codes[1], codes[2], "x", codes[0], box(1)))
 	pgtest.Equal(t, "verdicts", f.verdicts(check),
 		"1 ok []; 2 bad [retired wrong_owner]; 3 bad [not_found]; 4 bad [unreadable] too short for a marking code; 5 warn [duplicate]; 6 unknown [contents_unknown]")
-	pgtest.Equal(t, "counts", check.Counts, Counts{OK: 1, Warn: 1, Unknown: 1, Bad: 3})
+	pgtest.Equal(t, "counts", check.Counts, rules.Counts{OK: 1, Warn: 1, Unknown: 1, Bad: 3})
 }
 
 func TestAStaleAnswerIsNeverOK(t *testing.T) {
@@ -39,9 +42,10 @@ func TestAStaleAnswerIsNeverOK(t *testing.T) {
 func TestConcurrentRunnersCountEachVerdictOnce(t *testing.T) {
 	t.Parallel()
 	f, codes := newFixture(t, time.Minute), apitest.Codes(0, 2500)
-	f.answer(codes, nil)
 	check, err := f.submit(Request{MaxAge: time.Hour}, codes...)
 	pgtest.Must(t, err)
+	pgtest.Equal(t, "state before the answers", check.State, "running")
+	f.answer(codes, nil)
 
 	var runners sync.WaitGroup
 	for range 4 {
@@ -51,7 +55,7 @@ func TestConcurrentRunnersCountEachVerdictOnce(t *testing.T) {
 	check, err = f.Read(t.Context(), check.ID)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "state", check.State, "done")
-	pgtest.Equal(t, "counts", check.Counts, Counts{OK: len(codes)})
+	pgtest.Equal(t, "counts", check.Counts, rules.Counts{OK: len(codes)})
 }
 
 func TestARunnerWaitsOnlyForABlockerThatEndsSoon(t *testing.T) {
@@ -68,34 +72,38 @@ func TestARunnerWaitsOnlyForABlockerThatEndsSoon(t *testing.T) {
 		"an early end, long past": {new(start.Add(time.Second)), time.Minute, "lane new is paused by anna"},
 	} {
 		r := deadline{timeout: time.Hour, account: "ours", lastAnswerAt: time.Now(), blockedSince: map[string]time.Time{"ours": start}}
-		giveUp := r.causes(snapshot{now: start.Add(c.blockedFor), blockers: []blocker{{"ours", "paused", "anna", c.until}, {"dairy", "sign_in", "a secret", nil}}})
-		pgtest.Equal(t, name, fmt.Sprint(giveUp(new(codeStatus))), c.want)
-		pgtest.Equal(t, "an account that works", giveUp(&codeStatus{account: "water"}), nil)
-		pgtest.Equal(t, "another that does not", giveUp(&codeStatus{account: "dairy"}).Error(), "the code belongs to the account dairy, which cannot ask the registry now")
+		giveUp := r.causes([]blocker{{"ours", "paused", "anna", c.until}, {"dairy", "sign_in", "a secret", nil}}, start.Add(c.blockedFor))
+		pgtest.Equal(t, name, fmt.Sprint(giveUp(new(known.Record))), c.want)
+		pgtest.Equal(t, "an account that works", giveUp(&known.Record{Account: "water"}), nil)
+		pgtest.Equal(t, "another that does not", giveUp(&known.Record{Account: "dairy"}).Error(), "the code belongs to the account dairy, which cannot ask the registry now")
 	}
 }
 
 func TestThePhaseOfACode(t *testing.T) {
 	t.Parallel()
-	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	check := &Check{CreatedAt: now, FreshAfter: now}
-	before, after := new(now.Add(-time.Second)), new(now.Add(time.Second))
+	began := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	before, now, later := began.Add(-time.Second), began.Add(time.Second), began.Add(time.Hour)
+	const urgent = queue.UrgentPriority
 	for name, c := range map[string]struct {
-		status codeStatus
+		answer known.Answer
+		queue  known.Queue
 		want   phase
 	}{
-		"an unknown code":            {codeStatus{}, stale},
-		"a fresh answer":             {codeStatus{updatedAt: &now}, answered},
-		"an old answer":              {codeStatus{updatedAt: before}, stale},
-		"a fresh import":             {codeStatus{updatedAt: after, unconfirmed: true}, stale},
-		"waiting, but not urgent":    {codeStatus{recordStatus: "NEW", scheduledAt: before}, stale},
-		"urgent and due":             {codeStatus{recordStatus: "NEW", urgent: true, scheduledAt: before}, queued},
-		"being asked about":          {codeStatus{recordStatus: "PROCESSING", urgent: true}, queued},
-		"a retry after this check":   {codeStatus{recordStatus: "NEW", urgent: true, scheduledAt: after, failedAt: &now}, retrying},
-		"a retry of an earlier try":  {codeStatus{recordStatus: "NEW", urgent: true, scheduledAt: after, failedAt: before}, stale},
-		"in ERROR after this check":  {codeStatus{recordStatus: "ERROR", failedAt: after}, failed},
-		"in ERROR before this check": {codeStatus{recordStatus: "ERROR", urgent: true, failedAt: before}, stale},
+		"an unknown code":            {want: stale},
+		"a fresh answer":             {answer: known.Answer{CheckedAt: began}, want: answered},
+		"an old answer":              {answer: known.Answer{CheckedAt: before}, want: stale},
+		"an answer from the future":  {answer: known.Answer{CheckedAt: later}, want: stale},
+		"a fresh import":             {answer: known.Answer{CheckedAt: now, Imported: true}, want: stale},
+		"waiting, but not urgent":    {queue: known.Queue{Status: "NEW", ScheduledAt: before}, want: stale},
+		"urgent and due":             {queue: known.Queue{Status: "NEW", Priority: urgent, ScheduledAt: before}, want: queued},
+		"being asked about":          {queue: known.Queue{Status: "PROCESSING", Priority: urgent}, want: queued},
+		"a retry after this check":   {queue: known.Queue{Status: "NEW", Priority: urgent, ScheduledAt: later, FailedAt: now}, want: retrying},
+		"a retry of an earlier try":  {queue: known.Queue{Status: "NEW", Priority: urgent, ScheduledAt: later, FailedAt: before}, want: stale},
+		"in ERROR after this check":  {queue: known.Queue{Status: "ERROR", FailedAt: now}, want: failed},
+		"in ERROR before this check": {queue: known.Queue{Status: "ERROR", Priority: urgent, FailedAt: before}, want: stale},
+		"in ERROR in the future":     {queue: known.Queue{Status: "ERROR", FailedAt: later}, want: stale},
 	} {
-		pgtest.Equal(t, name, c.status.phase(check, now), c.want)
+		record := &known.Record{Answer: c.answer, Queue: c.queue}
+		pgtest.Equal(t, name, phaseOf(record, known.Fresh{After: began, AskedAt: began}, now), c.want)
 	}
 }

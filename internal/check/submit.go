@@ -4,23 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash"
 	"iter"
-	"math"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"sverka/internal/code/rules"
+	"sverka/internal/check/delivery"
 	"sverka/internal/config"
 	"sverka/internal/files"
-	"sverka/internal/history"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/postgres/storable"
@@ -72,56 +69,56 @@ type Request struct {
 	Name  string
 	Notes *files.Notes
 
-	parent string // the check whose scans this one asks about
+	// Parent makes it a hidden check, which serves that one and is deleted with it.
+	Parent string
 }
 
-// Submit stores a check of the entries, a few pages at a time. If reading the entries fails,
-// no check is created.
+// Submit stores a check of the entries, a few pages at a time. If reading the entries fails, no check
+// is created. A list whose answers are all fresh is done at once.
 func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
-	return c.submit(ctx, req, history.Speller{Pool: c.pool}.Entries(ctx, entries))
-}
-
-func (c *Checker) submit(ctx context.Context, req Request, entries iter.Seq2[files.Entry, error]) (*Check, error) {
-	d := draft{Checker: c, req: req, id: strings.ToLower(rand.Text()), seen: map[uint64]sighting{}, digest: sha256.New()}
-	d.owners = strings.Join(req.Owners, ",")
-	fmt.Fprintf(d.digest, "%q %q %d %q %t %t\n", req.Account, d.owners, req.MaxAge, req.Ref, req.NoTrack, req.OpenBoxes)
-	if d.account = req.Account; d.account == "" && (roster.Roster{Configured: c.opts.Accounts}).HasDefault() {
-		d.account = config.DefaultAccount
-	}
-	d.knownOnly = d.account == ""
+	d := c.newDraft(req)
+	defer d.intake.close()
 	check, err := d.store(ctx, entries)
-	if d.isStored && (err != nil || check.ID != d.id) {
-		_ = c.Delete(postgres.WithStatementTimeout(context.WithoutCancel(ctx), leaseTime), d.id) // If this fails, DeleteExpired deletes it.
+	switch {
+	case err == nil && check.ID == d.check.ID && check.Done():
+		c.metrics.observe(check)
+	case err == nil && check.ID == d.check.ID:
+		c.wake()
+	case d.isStored: // If this fails, DeleteExpired deletes the draft.
+		_ = c.Delete(postgres.WithStatementTimeout(context.WithoutCancel(ctx), leaseTime), d.check.ID)
 	}
-	c.wake()
 	return check, err
 }
 
 // draft is a check whose lines are still being read.
 type draft struct {
 	*Checker
-	pageBuilder
-	req     Request
-	id      string
-	owners  string // with commas between them
-	account string
+	req        Request
+	check      Check
+	intake     intake
+	duplicates duplicates
 	// With knownOnly, no account is there for new codes. The check then belongs to the account of its first code.
 	knownOnly  bool
-	unverified []string            // with knownOnly, the codes that were read since the last send
-	isStored   bool                // the check has a row
-	seen       map[uint64]sighting // by codeKey
-	parts      []Position          // the files and sheets
+	unverified []string // with knownOnly, the codes that were read since the last send
+	isStored   bool     // the check has a row
 	digest     hash.Hash
 	goods      []files.Entry // the first entry of each line of goods
 }
 
-// A sighting says where a code was seen first, and on which line of goods it was seen last. A check may hold millions.
-type sighting struct {
-	line        int32
-	part, goods uint16
+func (c *Checker) newDraft(req Request) *draft {
+	d := &draft{Checker: c, req: req, digest: sha256.New()}
+	d.check = Check{ID: newID(), Owner: strings.Join(req.Owners, ","), account: req.Account, policy: c.opts.Policy}
+	if req.Account == "" && (roster.Roster{Configured: c.opts.Accounts}).HasDefault() {
+		d.check.account = config.DefaultAccount
+	}
+	d.knownOnly = d.check.account == ""
+	d.intake = intake{pool: c.pool, check: &d.check, maxAge: req.MaxAge, beforeJudging: d.noteCode}
+	fmt.Fprintf(d.digest, "%q %q %d %q %t %t\n", req.Account, d.check.Owner, req.MaxAge, req.Ref, req.NoTrack, req.OpenBoxes)
+	return d
 }
 
 func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]) (*Check, error) {
+	lines := 0
 	for entry, err := range entries {
 		if err != nil {
 			return nil, err
@@ -129,113 +126,113 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 		if n := len(d.goods); entry.Goods != nil && (n == 0 || d.goods[n-1].Goods != entry.Goods) {
 			d.goods = append(d.goods, entry)
 		}
-		if entry.Code.CIS != "" || entry.Err != nil {
-			d.add(d.item(entry))
-		}
-		if d.knownOnly && entry.Code.CIS != "" && entry.Err == nil {
-			d.unverified = append(d.unverified, entry.Code.CIS)
-		}
-		switch {
-		case d.lines > maxLines:
-			return nil, ErrTooLong
-		case len(d.goods) > maxGoods:
+		if len(d.goods) > maxGoods {
 			return nil, ErrTooManyGoods
-		case len(d.full) == windowSize:
-			if err := d.send(ctx, func(*postgres.Tx) {}); err != nil {
-				return nil, err
-			}
+		}
+		if entry.Code.CIS == "" && entry.Err == nil {
+			continue
+		}
+		lines++
+		if lines > maxLines {
+			return nil, ErrTooLong
+		}
+		if err := d.add(ctx, entry); err != nil {
+			return nil, err
 		}
 	}
-	if d.lines+len(d.goods) == 0 {
+	if lines+len(d.goods) == 0 {
 		return nil, ErrNoLines
 	}
-	d.endPage()
+	if err := d.intake.end(ctx); err != nil {
+		return nil, err
+	}
 	return d.start(ctx)
 }
 
-// item returns a line with no verdict yet. It has only the reasons that need no answer: unreadable and duplicate.
-func (d *draft) item(entry files.Entry) Item {
+// add takes an entry in as a line, and stores the pages that are full.
+func (d *draft) add(ctx context.Context, entry files.Entry) error {
 	item := itemOf(entry)
 	if entry.Goods != nil {
-		item.Goods, item.IsBox = len(d.goods), item.IsBox || entry.Box
-		item.ExpectedOwner = cmp.Or(d.owners, entry.Goods.Document.Seller)
-	}
-	if entry.Err == nil {
-		d.findDuplicate(&item, entry.Goods)
+		item.Goods = len(d.goods)
+		item.IsBox = item.IsBox || entry.Box
+		item.ExpectedOwner = cmp.Or(d.check.Owner, entry.Goods.Document.Seller)
 	}
 	if d.req.IdempotencyKey != "" {
 		fmt.Fprintf(d.digest, "%q %q %d %q %d %t\n", item.File, item.Sheet, item.Line, item.CIS, item.Goods, entry.Box)
 	}
-	return item
+	if err := d.intake.add(ctx, item); err != nil || len(d.intake.full) < windowSize {
+		return err
+	}
+	return d.send(ctx, func(*postgres.Tx) {})
 }
 
-func (d *draft) findDuplicate(item *Item, goods *files.Goods) {
-	part := Position{File: item.File, Sheet: item.Sheet}
-	if n := len(d.parts); n == 0 || d.parts[n-1] != part && n <= math.MaxUint16 {
-		d.parts = append(d.parts, part)
+// noteCode does what needs a readable line's final code.
+func (d *draft) noteCode(item *Item) {
+	d.duplicates.find(item, d.goods)
+	if d.knownOnly {
+		d.unverified = append(d.unverified, item.CIS)
 	}
-	earlier, seen := d.seen[codeKey(item.CIS)]
-	item.Repeated = earlier.goods > 0 && goods != nil && d.goods[earlier.goods-1].Goods.Document == goods.Document
-	if !seen {
-		earlier = sighting{line: int32(item.Line), part: uint16(len(d.parts) - 1)}
-	} else if !item.isSharedBox() {
-		item.Reasons, item.First = []rules.Reason{rules.Duplicate}, &Position{Line: int(earlier.line)}
-		if first := d.parts[earlier.part]; first != part {
-			item.First.File, item.First.Sheet = first.File, first.Sheet
-		}
-	}
-	earlier.goods = uint16(item.Goods)
-	d.seen[codeKey(item.CIS)] = earlier
 }
 
 // send stores the full pages. The function addStatements can add more to the same transaction.
 func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) error {
-	first, err := queue.RequireKnown(ctx, d.pool, d.unverified)
+	firstAccount, err := queue.RequireKnown(ctx, d.pool, d.unverified)
 	if err != nil {
 		return err
 	}
-	if d.account, d.unverified = cmp.Or(d.account, first), nil; d.account == "" {
-		d.account = d.opts.Accounts[0] // No line is readable.
+	d.unverified = nil
+	d.check.account = cmp.Or(d.check.account, firstAccount)
+	if d.check.account == "" { // No line is readable.
+		d.check.account = d.opts.Accounts[0]
 	}
 	err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
 		if !d.isStored {
-			policy, _ := json.Marshal(d.opts.Policy)
-			tx.Queue(insertCheck, pgx.StrictNamedArgs{
-				"id": d.id, "max_age": d.req.MaxAge, "owners": d.owners, "ref": d.req.Ref,
-				"expiring": d.opts.Policy.MinShelfLife, "timeout": d.opts.Timeout, "policy": string(policy),
-				"no_track": d.req.NoTrack, "open_boxes": d.req.OpenBoxes, "account": d.account,
-				"name": storable.Text(d.req.Name), "parent": d.req.parent,
-			})
+			d.queueInsert(tx)
 		}
-		d.queueInserts(tx, d.id)
+		for _, page := range d.intake.full {
+			queueInsert(tx, d.check.ID, page.number, page.pending, page.text)
+		}
 		addStatements(tx)
 	})
 	if err != nil {
 		return fmt.Errorf("store the check: %w", err)
 	}
-	d.isStored, d.full = true, nil
+	d.isStored = true
+	d.intake.full = nil
 	return nil
+}
+
+func (d *draft) queueInsert(tx *postgres.Tx) {
+	c := &d.check
+	policy, _ := json.Marshal(c.policy)
+	tx.Queue(insertCheck, pgx.StrictNamedArgs{
+		"id": c.ID, "created_at": c.CreatedAt, "fresh_after": c.FreshAfter, "owners": c.Owner, "ref": d.req.Ref,
+		"expiring": c.policy.MinShelfLife, "timeout": d.opts.Timeout, "policy": string(policy),
+		"no_track": d.req.NoTrack, "open_boxes": d.req.OpenBoxes, "account": c.account,
+		"name": storable.Text(d.req.Name), "parent": d.req.Parent,
+	})
 }
 
 // start makes the draft a check. If its idempotency key already has a check, it returns that one.
 func (d *draft) start(ctx context.Context) (*Check, error) {
 	var goods *string
 	if len(d.goods) > 0 {
-		text, _ := json.Marshal(goodsOf(d.goods))
+		text, _ := json.Marshal(delivery.GoodsOf(d.goods))
 		goods = new(string(text))
 		d.digest.Write(text)
 	}
 	if first, err := d.findByKey(ctx); first != nil || err != nil {
 		return first, err
 	}
-	check := Check{Simulated: d.opts.Simulated}
+	check, n := Check{Simulated: d.opts.Simulated}, d.intake.counts
 	notes, _ := json.Marshal(cmp.Or(d.req.Notes, new(files.Notes)))
 	err := d.send(ctx, func(tx *postgres.Tx) {
 		tx.Queue(startCheck, pgx.StrictNamedArgs{
-			"id": d.id, "lines": d.lines, "pages": d.next, "idempotency_key": d.req.IdempotencyKey,
+			"id": d.check.ID, "lines": d.intake.lines, "pages": d.intake.next, "idempotency_key": d.req.IdempotencyKey,
 			"digest": d.digest.Sum(nil), "goods": goods, "notes": string(notes),
 		})
-		check.read(tx, d.id)
+		queueCounts(tx, d.check.ID, n, d.intake.anyHolder)
+		check.read(tx, d.check.ID)
 	})
 	if postgres.IsDataError(err) { // Two requests with one key may have come at the same time.
 		if first, err := d.findByKey(ctx); first != nil || err != nil {
@@ -254,7 +251,8 @@ func (d *draft) findByKey(ctx context.Context) (*Check, error) {
 		ID     string
 		Digest []byte
 	}
-	switch err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &found, findCheckByKey, d.req.IdempotencyKey) }); {
+	err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &found, findCheckByKey, d.req.IdempotencyKey) })
+	switch {
 	case err != nil || len(found) == 0:
 		return nil, err
 	case !bytes.Equal(found[0].Digest, d.digest.Sum(nil)):

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -65,33 +64,20 @@ func (r *runner) loadWindow(ctx context.Context, from int) (w window, err error)
 	return w, nil
 }
 
-func (w window) pendingItems() iter.Seq[*Item] {
-	return func(yield func(*Item) bool) {
-		for _, p := range w {
-			for _, item := range p.pending {
-				if !yield(item) {
-					return
-				}
-			}
-		}
+// pendingItems returns the lines that have no verdict in the database.
+func (w window) pendingItems() (items []*Item) {
+	for _, p := range w {
+		items = append(items, p.pending...)
 	}
-}
-
-func (w window) pendingCodes() (codes []string) {
-	for item := range w.pendingItems() {
-		if !item.has(rules.Unreadable) {
-			codes = append(codes, item.CIS)
-		}
-	}
-	return codes
+	return items
 }
 
 // saveWindow stores the verdicts given since the last time, with their counts. After an error
 // the window must be loaded again.
 func (r *runner) saveWindow(ctx context.Context, w window) error {
-	var given Counts
+	var given rules.Counts
 	anyHolder := false
-	for item := range w.pendingItems() {
+	for _, item := range w.pendingItems() {
 		if !item.pending() {
 			*given.Of(item.Verdict)++
 			anyHolder = anyHolder || item.Holds > 0
@@ -107,10 +93,7 @@ func (r *runner) saveWindow(ctx context.Context, w window) error {
 				return err
 			}
 		}
-		tx.Queue(countVerdicts, pgx.StrictNamedArgs{
-			"id": id, "ok": given.OK, "warn": given.Warn, "unknown": given.Unknown, "bad": given.Bad,
-			"has_boxes": anyHolder,
-		})
+		queueCounts(tx, id, given, anyHolder)
 		tx.Notify(progressTopic(id))
 		return nil
 	})
@@ -120,13 +103,21 @@ func (r *runner) saveWindow(ctx context.Context, w window) error {
 	return nil
 }
 
+// queueCounts adds new verdicts to a check's counts. anyHolder says that one of their codes holds others.
+func queueCounts(tx *postgres.Tx, id string, n rules.Counts, anyHolder bool) {
+	tx.Queue(countVerdicts, pgx.StrictNamedArgs{
+		"id": id, "ok": n.OK, "warn": n.Warn, "unknown": n.Unknown, "bad": n.Bad, "has_boxes": anyHolder,
+	})
+}
+
 // save stores the page if it has new verdicts. Pages are sent one at a time, which keeps only one in memory as text.
 func (p *page) save(ctx context.Context, tx *postgres.Tx, checkID string) error {
-	before, saved := len(p.pending), 0
-	if p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() }); len(p.pending) == before {
+	before := len(p.pending)
+	p.pending = slices.DeleteFunc(p.pending, func(i *Item) bool { return !i.pending() })
+	if len(p.pending) == before {
 		return nil
 	}
-	text := encodePage(p.items)
+	text, saved := encodePage(p.items), 0
 	tx.Count(&saved, savePage, pgx.StrictNamedArgs{
 		"bucket": cis.Bucket(checkID), "check_id": checkID, "page": p.number, "pending_before": before,
 		"pending": len(p.pending), "items": text,

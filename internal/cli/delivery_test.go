@@ -11,7 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"sverka/internal/check"
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/rules"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
@@ -38,7 +38,7 @@ func (o output) goods(want ...string) {
 	o.Helper()
 	var got []string
 	for line := range strings.Lines(o.stdout) {
-		var g check.Goods
+		var g delivery.Goods
 		pgtest.Must(o, json.Unmarshal([]byte(line), &g))
 		got = append(got, strings.Replace(fmt.Sprintf("%s %v %d of %s %t", g.Verdict, g.Reasons, g.Found, g.Declared,
 			g.Differs), " false", "", 1))
@@ -85,7 +85,7 @@ func TestBoxesAreOpenedAndNothingIsCountedTwice(t *testing.T) {
 		box(0): {box(1), "00" + box(2)}, box(1): {item(milk, 1), item(milk, 2), box(0)}, box(2): {item(milk, 3), retiredCode},
 		box(3): {item(milk, 4), item(kefir, 1), item(kefir, 2)},
 	}
-	for n := 10; n < 20; n++ {
+	for n := 10; n < 35; n++ {
 		children[box(n)] = []string{box(n + 1)}
 	}
 	for n := range 1500 {
@@ -100,7 +100,7 @@ func TestBoxesAreOpenedAndNothingIsCountedTwice(t *testing.T) {
 		[]string{"1", milk, box(3)}, []string{"2.000", kefir, box(3)}, []string{"1", "", "", item(milk, 7), item(milk, 7)},
 	), 0, "check", "--goods", "--json", "-").goods("ok [] 1 of 1", "ok [] 2 of 2.000", "warn [duplicate] 1 of 1")
 	s.pipe(document([]string{"1500", "", box(4)}), 0, "check", "--goods", "--json", "-").goods("ok [] 1500 of 1500")
-	s.pipe(document([]string{"1", "", box(10)}), 3, "check", "-").prints("it lies inside 5 others")
+	s.pipe(document([]string{"1", "", box(10)}), 3, "check", "-").prints("it lies inside 20 others")
 	s.pipe(box(2), 3, "check", "--json", "-").verdicts("1 bad [bad_contents]")
 	s.pipe(box(2), 3, "check", "--json", "--open-boxes", "-").verdicts("1 bad [bad_contents]", "1 ok []", "1 bad [retired]")
 }

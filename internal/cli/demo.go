@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/batch"
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/reconcile"
 	"sverka/internal/report/words"
 	"sverka/internal/service"
@@ -79,7 +79,7 @@ type demoResult struct {
 	Codes         int               `json:"codes"`
 	First         batch.Result      `json:"first_check"`
 	Next          batch.Result      `json:"next_day"`
-	Changed       *history.Document `json:"changed_code"`
+	Changed       *lookup.Document  `json:"changed_code"`
 	Discrepancies reconcile.Summary `json:"discrepancies"`
 }
 

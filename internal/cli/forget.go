@@ -14,7 +14,7 @@ func (a *app) forgetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "forget FILE…",
 		Short:   "Stop checking codes",
-		Long:    "Stop checking the codes in the files. Their history stays, and `add` brings them back.",
+		Long:    "Stop checking the codes in the files. Their history stays, and `add` brings them back.\nIt passes over the codes that are in a place.",
 		Example: "  sverka forget sold-in-2025.txt",
 	}
 	misread := cmd.Flags().Bool("misread", false,
@@ -33,6 +33,10 @@ func (a *app) forgetCommand() *cobra.Command {
 		done, err := a.cases().Forget(ctx, operator(), in.codes("forgetting", names))
 		if err != nil {
 			return err
+		}
+		if done.InStock > 0 {
+			a.note("Passed over %s in stock: whatever is in a place stays on the schedule. `sverka stock remove` takes codes out.",
+				count(done.InStock, "code"))
 		}
 		result := struct {
 			Read int `json:"read"`

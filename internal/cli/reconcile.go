@@ -25,7 +25,8 @@ func (a *app) reconcileCommand() *cobra.Command {
 		Long: `Show which goods in stock must not be sold, and which codes the registry counts as ours though
 they are in no place. It uses the stored answers, and does not ask the registry.
 
-It exits with 3 if any discrepancy is open. Sales since a place's last load do not count.`,
+It exits with 3 if any discrepancy is open, or if many answers are too old to be trusted.
+Sales since a place's last load do not count.`,
 		Example: `  sverka reconcile
   sverka reconcile --place "Shop 12" --lang ru -o shop-12.xlsx
   sverka reconcile --reason expired --codes write-off.xlsx`,
@@ -123,7 +124,10 @@ func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *rep
 	if err := a.printDiscrepancies(ctx, v, summary, out.opts.Lang); err != nil {
 		return err
 	}
-	if summary.Open > 0 {
+	if summary.Outage && a.json {
+		a.note("%s", words.English.Say("stock.outage"))
+	}
+	if summary.Open > 0 || summary.Outage {
 		return errFindings
 	}
 	return nil

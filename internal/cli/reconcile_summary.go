@@ -16,6 +16,9 @@ import (
 func describeSummary(w io.Writer, s reconcile.Summary, advice words.Lang) {
 	numbers.Fprintf(w, "Open discrepancies: %d. Apart from them: %d sold since the last load, %d accepted.\n",
 		s.Open, s.SoldSinceLoad, s.Accepted)
+	if s.Outage {
+		fmt.Fprintln(w, advice.Say("stock.outage"))
+	}
 	describeReasons(w, s, advice)
 	describePlaces(w, s)
 	if len(s.Places) == 0 {

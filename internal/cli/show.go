@@ -14,7 +14,7 @@ import (
 	"sverka/api"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/report/words"
 )
 
@@ -43,13 +43,13 @@ func (a *app) showCommand() *cobra.Command {
 			return err
 		}
 		known, err := a.cases().Show(ctx, operator(), code.CIS, at)
-		if err != nil && !errors.Is(err, history.ErrUnknown) {
+		if err != nil && !errors.Is(err, lookup.ErrUnknown) {
 			return err
 		}
 		if cis.MayBeBeer(code.CIS) && (known.State == nil || known.State.Status() == api.StatusNotFound) {
-			a.note("If this is a beer code that lost its GS, give --serial-length 7.")
+			a.note("If this is a beer code that lost its GS, `sverka check` finds that out.")
 		}
-		if errors.Is(err, history.ErrUnknown) {
+		if errors.Is(err, lookup.ErrUnknown) {
 			return fmt.Errorf("%s is not known here: queue it with `sverka add`", code.CIS)
 		}
 		if a.json {
@@ -64,7 +64,7 @@ func (a *app) showCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) error {
+func (a *app) describeCode(ctx context.Context, w io.Writer, c lookup.Code) error {
 	line := func(name, value string) {
 		if value != "" {
 			fmt.Fprintf(w, "%s\t%s\n", name, printable(value))
@@ -76,6 +76,18 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 		verdict += ": " + strings.Join(reasonNames(c.Reasons), ", ")
 	}
 	line("verdict", verdict)
+	if c.Doubt != "" && c.AgeSeconds != nil {
+		line("doubt", c.Doubt+"; the state below is "+formatSeconds(float64(*c.AgeSeconds))+" old")
+	} else {
+		line("doubt", c.Doubt)
+	}
+	for _, d := range c.Discrepancies {
+		text := fmt.Sprintf("%s, since %s", d.Reason, a.formatTime(d.Since))
+		if d.Accepted {
+			text += ", accepted"
+		}
+		line("discrepancy", text)
+	}
 	switch {
 	case c.State == nil && c.PurgedVersions > 0:
 		line("status", "not known for that time")
@@ -106,8 +118,8 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c history.Code) err
 	return a.describeVersions(ctx, w, c)
 }
 
-func (a *app) describeVersions(ctx context.Context, w io.Writer, c history.Code) error {
-	return c.EachVersion(ctx, func(v history.Version, before *field.State) error {
+func (a *app) describeVersions(ctx context.Context, w io.Writer, c lookup.Code) error {
+	return c.EachVersion(ctx, func(v lookup.Version, before *field.State) error {
 		change := "first answer"
 		if v.LifecycleNum > 1 {
 			change = "earlier versions were purged"
@@ -126,7 +138,7 @@ func (a *app) describeVersions(ctx context.Context, w io.Writer, c history.Code)
 	})
 }
 
-func (a *app) describeRecord(c history.Code) string {
+func (a *app) describeRecord(c lookup.Code) string {
 	text := c.RecordStatus
 	if c.Forgotten {
 		text += ", forgotten"
@@ -154,7 +166,7 @@ func shown(s *field.State, f *field.Field) string {
 	return s.Format(f)
 }
 
-func describeChange(before *field.State, after history.Version) string {
+func describeChange(before *field.State, after lookup.Version) string {
 	var changes []string
 	for _, name := range after.Changed {
 		f := field.ByName(name)

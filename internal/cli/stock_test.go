@@ -176,8 +176,10 @@ func TestRetentionPassesOverCodesInAPlace(t *testing.T) {
 	pgtest.PassDays(t, s.pool, 2)
 	s.sverka(0, "run")
 	pgtest.Equal(t, "forgotten codes", s.count("current_codes WHERE forgotten"), 2)
-	s.pipe(lines(box.Code, box.Child[0]), 0, "forget", "-")
+	s.pipe(lines(box.Code, box.Child[0]), 0, "forget", "--json", "-").prints(`"forgotten":0`, `"in_stock":2`)
 	s.sverka(0, "purge", "--yes", "--before", time.Now().Format(time.RFC3339Nano))
 	pgtest.Equal(t, "versions", s.count("code_history"), 2*(1+len(box.Child)))
-	s.pipe(lines(box.Code), 0, "stock", "load", "--place", "Shop", "--json", "-").prints(`"kept":1`, `"restored":1`)
+	s.pipe(list(160, 161), 0, "add", "-")
+	s.pipe(list(160, 161), 0, "forget", "-")
+	s.pipe(list(160, 161), 0, "stock", "add", "--place", "Shop", "--json", "-").prints(`"added":1`, `"restored":1`)
 }

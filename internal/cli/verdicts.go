@@ -13,6 +13,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/check"
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/rules"
 	"sverka/internal/report"
 	"sverka/internal/report/words"
@@ -39,7 +40,7 @@ func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.C
 	return reasons, cmp.Or(err, out.Flush())
 }
 
-func (a *app) printGoods(goods []check.Goods) error {
+func (a *app) printGoods(goods []delivery.Goods) error {
 	found := "FOUND"
 	if len(goods) > 0 && goods[0].Scanned != nil {
 		found += "\tSCANNED"
@@ -49,7 +50,7 @@ func (a *app) printGoods(goods []check.Goods) error {
 }
 
 // noteContext prints the expected owner of the codes, and how the scans match the document.
-func (a *app) noteContext(c *check.Check, goods []check.Goods) {
+func (a *app) noteContext(c *check.Check, goods []delivery.Goods) {
 	if owner := check.ExpectedOwners(c, goods); owner != "" && !a.json {
 		a.note("Expected owner: %s. Checked at %s.", printable(owner), a.formatTime(c.CreatedAt))
 	}
@@ -59,7 +60,7 @@ func (a *app) noteContext(c *check.Check, goods []check.Goods) {
 }
 
 // noteAdvice prints what to do about each reason, and the findings that belong to no single code.
-func (a *app) noteAdvice(c *check.Check, goods []check.Goods, reasons rules.Set, lang words.Lang) {
+func (a *app) noteAdvice(c *check.Check, goods []delivery.Goods, reasons rules.Set, lang words.Lang) {
 	differing := 0
 	for _, g := range goods {
 		reasons |= rules.SetOf(g.Reasons...)
@@ -91,7 +92,7 @@ func reasonNames(reasons []rules.Reason) (names []string) {
 	return names
 }
 
-func describeGoods(w io.Writer, g check.Goods) {
+func describeGoods(w io.Writer, g delivery.Goods) {
 	why := reasonNames(g.Reasons)
 	switch {
 	case g.ByQuantity:

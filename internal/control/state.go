@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/quota"
 	"sverka/internal/roster"
@@ -42,6 +43,8 @@ type AccountState struct {
 	// Run is the latest daily run, open or not.
 	Run           *Run
 	LastScheduled *time.Time
+	// HasQuestions is set while the registry must be asked about texts with two readings.
+	HasQuestions bool
 }
 
 // Read returns the present state.
@@ -68,6 +71,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*S
 		postgres.Collect(tx, &pauses, readPauses)
 		postgres.Collect(tx, &runs, latestRuns, 1, roster.Set(nil))
 		tx.Each([]any{&name, &scheduled}, func() { s.Of(name).LastScheduled = scheduled }, lastScheduled)
+		known.FindAskingAccounts(tx, func(account string) { s.Of(account).HasQuestions = true })
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the shared state: %w", err)

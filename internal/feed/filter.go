@@ -12,7 +12,7 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/code/inn"
 	"sverka/internal/code/rules"
-	"sverka/internal/history"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 )
 
@@ -110,9 +110,9 @@ func (f Filter) matcher(ctx context.Context, tx *postgres.Tx, events []Event) (f
 			codes = append(codes, e.CIS)
 		}
 	}
-	positions := history.Locate(tx, codes)
+	positions := known.Locate(tx, codes)
 	matches := func(e Event) bool {
-		isInStock := positions[e.CIS].Place != ""
+		isInStock := positions[e.CIS] != nil
 		return isInStock == *f.inStock && f.matches(e)
 	}
 	return matches, tx.Flush(ctx)
@@ -137,5 +137,5 @@ func anyAmong(wanted []string, values ...string) bool {
 // wantedReasons returns the reasons of a state that the filter asks for. It judges the state at the
 // time of the event, so the result does not depend on when the event is read.
 func (f Filter) wantedReasons(e Event, state *field.State) rules.Set {
-	return rules.JudgeAlone(f.policy, e.CIS, state, e.At, f.ours...) & f.becomes
+	return rules.Judge(known.InState(e.CIS, state).Facts(f.policy, e.At, f.ours...)) & f.becomes
 }

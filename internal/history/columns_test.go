@@ -33,7 +33,8 @@ func TestBlockedAndExpiresAtReadEverySpelling(t *testing.T) {
 		`"expirationDate": 20260301`:                    "false none",
 		`"expirationDate": "EMPTY", "expirations": []`:  "false none",
 
-		`"expirations": [{"expirationStorageDate": "2026-05-01"}, "2026-04-01", {}, "soon"]`:     "false 2026-05-01 00:00:00",
+		`"expirations": [{"expirationStorageDate": "2026-05-01"}, "2026-04-01", {}, "soon"]`:     "false none", // as for the rules
+		`"expirations": [{"expirationStorageDate": "2026-05-01"}, "2026-04-01", {}]`:             "false 2026-05-01 00:00:00",
 		`"expirations": {"expirationStorageDate": "2026-05-01"}, "expirationDate": "2026-04-01"`: "false 2026-04-01 00:00:00",
 	} {
 		for _, answer := range []string{"{" + keys + "}", string(histest.Long(keys))} {

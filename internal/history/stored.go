@@ -1,3 +1,4 @@
+// Package history writes and deletes the versions of codes, and reads their stored answers.
 package history
 
 import (

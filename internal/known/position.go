@@ -20,6 +20,9 @@ type Position struct {
 	Distance int16
 }
 
+// IsListed reports whether the code is itself on a place's list. It takes nil for a code in no place.
+func (p *Position) IsListed() bool { return p != nil && p.Distance == 0 }
+
 // isNearerThan decides between two ways in which a code is in a place, as the view stock does.
 func (p Position) isNearerThan(other *Position) bool {
 	return other == nil || cmp.Or(cmp.Compare(p.Distance, other.Distance), cmp.Compare(p.Box, other.Box)) < 0

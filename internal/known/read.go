@@ -24,7 +24,7 @@ var readRecords = sql.Query("read_records")
 // saves two round trips. For more codes it is cheaper to read each base once.
 const maxWithBases = 100
 
-// NoStates, as Query.StatesFrom, leaves all states out.
+// NoStates is the value of Query.StatesFrom that leaves all states out.
 var NoStates = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // A Query says what to read.
@@ -38,7 +38,9 @@ type Query struct {
 	Contents bool
 	// Places reads each code's Position.
 	Places bool
-	// MaxBytes, if set, limits the answers that are read. See Records.LeftOut.
+	// Discrepancies reads each code's open ones.
+	Discrepancies bool
+	// MaxBytes, if set, limits the answers that are read. See Records.IsLeftOut.
 	MaxBytes int
 }
 
@@ -46,9 +48,8 @@ type Query struct {
 type Records struct {
 	// Now is the database's time after the read, so no answer is newer unless the clock was set back.
 	Now time.Time
-	// LeftOut are the stored codes that were not read, because the answers before them had passed Query.MaxBytes.
-	LeftOut []string
 
+	leftOut   map[string]bool
 	byCode    map[string]*Record
 	positions map[string]*Position
 	questions map[Readings]question
@@ -60,6 +61,15 @@ type Records struct {
 func (rs Records) Within(accounts roster.Set) Records {
 	rs.within = accounts
 	return rs
+}
+
+// IsLeftOut reports whether some reading of a text was not read, because the answers before it had passed Query.MaxBytes.
+func (rs Records) IsLeftOut(text string) bool {
+	if len(rs.leftOut) == 0 {
+		return false
+	}
+	readings, _ := ReadingsOf(text)
+	return rs.leftOut[text] || rs.leftOut[readings.Shorter] || rs.leftOut[readings.Longer]
 }
 
 // Of returns a code's record. Do not change it.
@@ -95,12 +105,13 @@ func ReadIn(ctx context.Context, tx *postgres.Tx, q Query) (Records, error) {
 // A reader carries out one query.
 type reader struct {
 	Query
-	records   Records
-	withBases bool
-	bytes     int
-	unpacker  history.Unpacker
-	packed    []packedAnswer
-	parseErr  error
+	records       Records
+	discrepancies map[string][]OpenDiscrepancy
+	withBases     bool
+	bytes         int
+	unpacker      history.Unpacker
+	packed        []packedAnswer
+	parseErr      error
 }
 
 // A packedAnswer waits for its base.
@@ -112,7 +123,7 @@ type packedAnswer struct {
 func newReader(q Query) *reader {
 	return &reader{
 		Query:     q,
-		records:   Records{byCode: make(map[string]*Record, len(q.Codes))},
+		records:   Records{byCode: make(map[string]*Record, len(q.Codes)), leftOut: map[string]bool{}},
 		withBases: len(q.Codes) <= maxWithBases || q.StatesFrom.Equal(NoStates) && !q.Typed,
 	}
 }
@@ -129,7 +140,7 @@ func (r *reader) read(ctx context.Context, tx *postgres.Tx) error {
 func (r *reader) queue(tx *postgres.Tx) {
 	codes := r.Codes
 	if r.Typed {
-		codes = withBothReadings(r.Codes)
+		codes = WithBothReadings(r.Codes)
 	}
 	if len(codes) > len(r.Codes) {
 		r.StatesFrom = time.Time{} // An answer of any age tells which reading the registry knows.
@@ -148,12 +159,15 @@ func (r *reader) queue(tx *postgres.Tx) {
 	if r.Places {
 		r.records.positions = Locate(tx, codes)
 	}
+	if r.Discrepancies {
+		r.discrepancies = readDiscrepancies(tx, codes)
+	}
 	tx.Scan([]any{&r.records.Now}, "SELECT clock_timestamp()")
 }
 
 func (r *reader) add(scanned *row) {
-	if r.MaxBytes > 0 && r.bytes > r.MaxBytes {
-		r.records.LeftOut = append(r.records.LeftOut, scanned.CIS)
+	if r.MaxBytes > 0 && r.bytes > r.MaxBytes && !r.hasOtherReading(scanned.CIS) {
+		r.records.leftOut[scanned.CIS] = true
 		return
 	}
 	r.bytes += len(scanned.whole) + len(scanned.answer.Diff.String)
@@ -166,6 +180,12 @@ func (r *reader) add(scanned *row) {
 	case scanned.answer.Status != nil:
 		r.parse(record, history.Stored{Status: scanned.answer.Status, Info: scanned.whole})
 	}
+}
+
+// hasOtherReading lets a box be read together with its other spelling, however large the first was.
+func (r *reader) hasOtherReading(code string) bool {
+	readings, hasTwo := ReadingsOf(code)
+	return hasTwo && r.records.byCode[readings.Other(code)] != nil
 }
 
 func (r *reader) parse(record *Record, stored history.Stored) {
@@ -193,6 +213,11 @@ func (r *reader) result(readErr error) (Records, error) {
 	for code, position := range r.records.positions {
 		if record := r.records.byCode[code]; record != nil {
 			record.Position = position
+		}
+	}
+	for code, discrepancies := range r.discrepancies {
+		if record := r.records.byCode[code]; record != nil {
+			record.Discrepancies = discrepancies
 		}
 	}
 	return r.records, nil

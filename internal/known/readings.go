@@ -1,8 +1,12 @@
 package known
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
@@ -10,10 +14,7 @@ import (
 	"sverka/sql"
 )
 
-var (
-	readQuestionRows = sql.Query("read_questions")
-	insertQuestions  = sql.Query("insert_questions")
-)
+var readQuestionRows = sql.Query("read_questions")
 
 // Readings are the two codes that one text may stand for: a box without and with 00, or a beer code
 // and the 31 characters that it has with its tail. The registry knows at most one of them.
@@ -30,7 +31,16 @@ func ReadingsOf(code string) (Readings, bool) {
 	return Readings{}, false
 }
 
-func withBothReadings(codes []string) []string {
+// Other returns the reading that is not the given one.
+func (r Readings) Other(one string) string {
+	if one == r.Shorter {
+		return r.Longer
+	}
+	return r.Shorter
+}
+
+// WithBothReadings returns the codes, and after them both readings of each that has two.
+func WithBothReadings(codes []string) []string {
 	all := slices.Clip(codes)
 	for _, code := range codes {
 		if r, hasTwo := ReadingsOf(code); hasTwo {
@@ -42,6 +52,7 @@ func withBothReadings(codes []string) []string {
 
 // A question is a row of the table readings that the registry has answered.
 type question struct {
+	Asker
 	found      string // empty if the registry knows neither reading
 	answeredAt time.Time
 }
@@ -62,14 +73,15 @@ func readQuestions(tx *postgres.Tx, codes []string) map[Readings]question {
 		r         Readings
 		q         question
 	)
-	tx.Each([]any{&r.Shorter, &r.Longer, &q.found, &q.answeredAt}, func() { questions[r] = q }, readQuestionRows, shorter)
+	columns := []any{&r.Shorter, &r.Longer, &q.Account, &q.Ref, &q.found, &q.answeredAt}
+	tx.Each(columns, func() { questions[r] = q }, readQuestionRows, shorter)
 	return questions
 }
 
 // Choose returns the record of the code that a user's text stands for. The query must have been Typed.
 //
 // Of two readings it takes the one that the registry has answered for, or else one that is stored and
-// still waits for its answer. If there is none, the registry must be asked: see Ask. Until then the
+// still waits for its answer. If there is none, the registry must be asked: see Asker. Until then the
 // text is not settled, stands for itself, and must not be queued, because it may hold a crypto tail.
 // The reply that the registry knows neither reading counts only if it came at askedSince or later.
 func (rs Records) Choose(text string, askedSince time.Time) (chosen *Record, settled bool) {
@@ -101,18 +113,38 @@ func (r *Record) isFound() bool { return r.State != nil && r.State.Status() != f
 
 func (r *Record) isAwaited() bool { return r.Stored && !r.IsAnswered() }
 
-// Ask has the registry asked which reading of each text it knows, in the name of an account.
-// Asking twice does no harm. The reading that it does not know is stored nowhere else.
-func Ask(tx *postgres.Tx, account string, texts []string) {
-	var shorter, longer []string
-	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
-		if r, hasTwo := ReadingsOf(text); hasTwo {
-			shorter = append(shorter, r.Shorter)
-			longer = append(longer, r.Longer)
-		}
+// AskerOf returns who has had the registry asked about a text. It is the zero value if the question is gone.
+func (rs Records) AskerOf(text string) Asker {
+	readings, _ := ReadingsOf(text)
+	return cmp.Or(rs.questions[readings].Asker, rs.questions[Readings{Shorter: readings.Shorter}].Asker)
+}
+
+// chooseStored is Choose for undoing things. A text that is stored itself stands for itself,
+// so that whoever forgets the wrong reading does not lose the right one.
+func (rs Records) chooseStored(text string) *Record {
+	if own := rs.Of(text); own.Stored {
+		return own
 	}
-	if len(shorter) > 0 {
-		tx.Queue(insertQuestions, account, shorter, longer)
-		tx.Notify(postgres.Work)
+	chosen, _ := rs.Choose(text, time.Time{})
+	return chosen
+}
+
+// SpellStored returns the code that each text stands for, when something is undone for it.
+func SpellStored(ctx context.Context, pool *pgxpool.Pool, texts []string) ([]string, error) {
+	ambiguous := slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		_, hasTwo := ReadingsOf(text)
+		return !hasTwo
+	})
+	if len(ambiguous) == 0 {
+		return texts, nil
 	}
+	records, err := Read(ctx, pool, Query{Codes: ambiguous, Typed: true})
+	if err != nil {
+		return nil, err
+	}
+	codes := make([]string, len(texts))
+	for i, text := range texts {
+		codes[i] = records.chooseStored(text).CIS
+	}
+	return codes, nil
 }

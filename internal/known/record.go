@@ -21,6 +21,8 @@ type Record struct {
 	Queue Queue
 	// Position is nil if the code is in no place, or if the query did not ask for places.
 	Position *Position
+	// Discrepancies are set only if the query asked for them.
+	Discrepancies []OpenDiscrepancy
 }
 
 // An Answer is the last that the registry has said about a code. Before the first one it is the zero value.
@@ -45,7 +47,7 @@ type Queue struct {
 	Status string
 	// Cadence is the number of days between the code's checks. 0 is never.
 	Cadence int16
-	// Priority and ScheduledAt are set while the code waits.
+	// Priority and ScheduledAt are set while the code waits. A forgotten code that no check has queued has no priority.
 	Priority    int16
 	ScheduledAt time.Time
 	// These describe the failures since the last answer.
@@ -57,11 +59,25 @@ type Queue struct {
 // InError reports whether the code has failed for the last time.
 func (q Queue) InError() bool { return q.Status == "ERROR" }
 
+// UrgentPriority is that of the codes that a check waits for.
+const UrgentPriority = 255
+
+// hasFailed reports whether the code is in ERROR, or is a failing one that a check is trying again.
+func (q Queue) hasFailed() bool { return q.InError() || q.Attempts > 0 && q.Priority == UrgentPriority }
+
 // IsClaimed reports whether a worker is asking about the code.
 func (q Queue) IsClaimed() bool { return q.Status == "PROCESSING" }
 
 // IsAnswered reports whether there is an answer, trusted or not.
 func (a *Answer) IsAnswered() bool { return !a.CheckedAt.IsZero() }
+
+// AgeSeconds returns the answer's age, or nil if there is no answer or its time lies in the future.
+func (a *Answer) AgeSeconds(now time.Time) *int {
+	if !a.IsAnswered() || a.CheckedAt.After(now) {
+		return nil
+	}
+	return new(int(now.Sub(a.CheckedAt).Seconds()))
+}
 
 // IsBox reports whether the code is a box or a pallet, by its shape or by its answer.
 // A pack is not: it is a product, with a GTIN of its own.
@@ -70,7 +86,15 @@ func (r *Record) IsBox() bool {
 }
 
 // Contents returns the codes that the registry lists directly inside the code, if the query kept them.
-func (r *Record) Contents() []string { return r.State.List(field.Child) }
+// It leaves out any text that is not a code.
+func (r *Record) Contents() (codes []string) {
+	for _, text := range r.State.List(field.Child) {
+		if code, err := (cis.Parser{}).Parse(text); err == nil {
+			codes = append(codes, code.CIS)
+		}
+	}
+	return codes
+}
 
 // Facts returns what the rules need to judge the last answer, whether or not it is trusted.
 // With no owners, any owner will do.

@@ -139,6 +139,14 @@ func (t *Tree) holder(box Node) *holder {
 // Parent returns the box or pack that holds a code, or NoNode.
 func (t *Tree) Parent(n Node) Node { return t.nodes[n].parent }
 
+// Children returns the codes directly inside a box.
+func (t *Tree) Children(box Node) []Node {
+	if h := t.holders[box]; h != nil {
+		return h.children
+	}
+	return nil
+}
+
 // Around returns the boxes and packs around a code, the nearest first.
 func (t *Tree) Around(n Node) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
@@ -160,10 +168,7 @@ func (t *Tree) WithContents(n Node) []Node {
 	}
 	seen := map[Node]bool{n: true}
 	for i := 0; i < len(all); i++ {
-		if t.holders[all[i]] == nil {
-			continue
-		}
-		for _, child := range t.holders[all[i]].children {
+		for _, child := range t.Children(all[i]) {
 			if !seen[child] {
 				seen[child] = true
 				all = append(all, child)

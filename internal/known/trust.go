@@ -2,29 +2,29 @@ package known
 
 import (
 	"cmp"
+	"errors"
 	"sort"
 	"time"
 
 	"sverka/internal/calendar"
-	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/message"
 )
 
 // The reasons not to trust what sverka has stored of a code.
 var (
-	ErrNoAnswer   = message.New("doubt.no_answer", "the registry has not answered for this code yet")
-	ErrInError    = message.New("doubt.in_error", "the last attempts to check this code have failed")
-	ErrForgotten  = message.New("doubt.forgotten", "the code is forgotten, so its state is not kept up to date")
-	ErrImported   = message.New("doubt.imported", "the state was imported, and the registry has not confirmed it yet")
-	ErrFromFuture = message.New("doubt.from_future", "the answer's time lies in the future, so its age is unknown")
-	ErrTooOld     = message.New("doubt.too_old", "the last answer is too old")
+	ErrNoAnswer   = message.New("doubt_no_answer", "the registry has not answered for this code yet")
+	ErrInError    = message.New("doubt_in_error", "the last attempts to check this code have failed")
+	ErrForgotten  = message.New("doubt_forgotten", "the code is forgotten, so its state is not kept up to date")
+	ErrImported   = message.New("doubt_imported", "the state was imported, and the registry has not confirmed it yet")
+	ErrFromFuture = message.New("doubt_from_future", "the answer's time lies in the future, so its age is unknown")
+	ErrTooOld     = message.New("doubt_too_old", "the last answer is too old")
 )
 
 // Doubt is the one rule of trust. It returns why the last answer must not give `ok`, or nil if it may.
 func (r *Record) Doubt(limit AgeLimit, now time.Time) error {
 	switch {
-	case r.Queue.InError():
+	case r.Queue.hasFailed():
 		return ErrInError
 	case !r.IsAnswered():
 		return ErrNoAnswer
@@ -40,6 +40,11 @@ func (r *Record) Doubt(limit AgeLimit, now time.Time) error {
 	return nil
 }
 
+// IsAboutAge reports whether a doubt can come and go while the code's state and its place in the queue stay the same.
+func IsAboutAge(doubt error) bool {
+	return errors.Is(doubt, ErrTooOld) || errors.Is(doubt, ErrFromFuture)
+}
+
 // An AgeLimit says how old an answer may be. It is Fresh for a check, and a Schedule elsewhere.
 type AgeLimit interface {
 	isTooOld(r *Record, now time.Time) bool
@@ -53,6 +58,17 @@ type Fresh struct {
 	After time.Time
 	// AskedAt is when the check began. It asks anew about a forgotten code, and trusts that answer.
 	AskedAt time.Time
+}
+
+// Stricter returns the limit that takes only the answers that both take.
+func (f Fresh) Stricter(other Fresh) Fresh {
+	if other.After.After(f.After) {
+		f.After = other.After
+	}
+	if other.AskedAt.After(f.AskedAt) {
+		f.AskedAt = other.AskedAt
+	}
+	return f
 }
 
 // A check can ask again, so it also takes no answer in which some field may be out of date.
@@ -79,17 +95,15 @@ const (
 func (Schedule) askedFor(*Record) bool { return false }
 
 func (s Schedule) isTooOld(r *Record, now time.Time) bool {
-	if r.Queue.Cadence == 0 && !MayBeFit(r.State) {
+	if r.Queue.Cadence == 0 && !MayBeFit(r.State.Status()) {
 		return false
 	}
 	return s.hasMissed(r.CheckedAt, r.Queue.Cadence, now)
 }
 
-// MayBeFit reports whether goods in the state could be `ok` or `warn`. Only their answers grow old
+// MayBeFit reports whether goods with the status could be `ok` or `warn`. Only their answers grow old
 // if they are never checked again: the others are refused anyway, as their owner has chosen.
-func MayBeFit(state *field.State) bool {
-	return state.Status() == "INTRODUCED" || !rules.IsKnownStatus(state.Status())
-}
+func MayBeFit(status string) bool { return status == "INTRODUCED" || !rules.IsKnownStatus(status) }
 
 // hasMissed takes a code that is never checked for one that is checked daily.
 func (s Schedule) hasMissed(checkedAt time.Time, cadence int16, now time.Time) bool {

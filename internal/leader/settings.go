@@ -7,14 +7,31 @@ import (
 	"strings"
 	"time"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/rules"
+	"sverka/internal/known"
 )
 
 // Settings are those that decide what happens to the data of all processes. They are stored as JSON.
 type Settings struct {
 	// Upkeep is nil for a command that does none. It then leaves the stored values as they are.
-	Upkeep *UpkeepSettings `json:"upkeep,omitempty"`
-	Review ReviewSettings  `json:"review"`
+	Upkeep  *UpkeepSettings `json:"upkeep,omitempty"`
+	Review  ReviewSettings  `json:"review"`
+	Recheck RecheckSettings `json:"recheck"`
+}
+
+// RecheckSettings decide when an answer about a code in stock is too old. They are as in the settings file.
+type RecheckSettings struct {
+	Schedule string        `json:"schedule"`
+	Timezone string        `json:"timezone"`
+	Window   time.Duration `json:"window"`
+}
+
+// AgeLimit counts days if the settings cannot be read.
+func (s RecheckSettings) AgeLimit() known.Schedule {
+	times, _ := calendar.ParseSchedule(s.Schedule)
+	zone, _ := time.LoadLocation(s.Timezone)
+	return known.Schedule{Times: times, Timezone: zone, Window: s.Window}
 }
 
 // UpkeepSettings reschedule or delete data.

@@ -31,7 +31,7 @@ func IsLockFailure(err error) bool {
 // IsUnavailable reports whether the connection or the server was lost, or the server takes no
 // writes for now. The same statement may succeed later.
 func IsUnavailable(err error) bool {
-	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect || IsReadOnly(err) {
+	if _, connect := errors.AsType[*pgconn.ConnectError](err); connect || IsReadOnly(err) || IsDiskFull(err) {
 		return true
 	}
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {

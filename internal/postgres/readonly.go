@@ -14,9 +14,21 @@ import (
 // connection finds a promoted standby, or sees that the database's setting was changed back.
 const readOnlyLifetime = time.Second
 
-// CheckWritable returns an error unless the database answers and takes writes. It changes nothing.
+// CheckWritable returns an error unless the database answers, takes writes and has room for them. It changes nothing.
 func CheckWritable(ctx context.Context, pool *pgxpool.Pool) error {
-	return Send(ctx, pool, func(tx *Tx) { tx.Queue("DELETE FROM sverka.nodes WHERE false") })
+	return Send(ctx, pool, func(tx *Tx) {
+		tx.Queue("DELETE FROM sverka.nodes WHERE false")
+		// A full disk still takes writes to the pages that it has. So this needs a new file, of a megabyte, beside the tables.
+		tx.Queue("SET LOCAL work_mem = '64kB'")
+		tx.Queue("SET LOCAL temp_tablespaces = ''")
+		tx.Queue("SELECT count(*) FROM unnest(array_fill(repeat('x', 1000), ARRAY[1000]))")
+	})
+}
+
+// IsDiskFull reports whether a write failed because the database has no room for it.
+func IsDiskFull(err error) bool {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && pgErr.Code == "53100"
 }
 
 // IsReadOnly reports whether a write was refused because the database takes none.

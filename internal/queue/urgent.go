@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -19,25 +19,34 @@ var enqueueUrgent = sql.Query("enqueue_urgent")
 
 // UrgentRequest is what a check wants of a code.
 type UrgentRequest struct {
-	// FreshAfter is the time of the oldest answer that is fresh enough.
-	FreshAfter time.Time
+	// Fresh says which answer will do.
+	Fresh known.Fresh
 	// Account and Ref are for an unknown code. A known one keeps its own.
 	Account, Ref string
 	// NoTrack adds an unknown code as a forgotten one, so that it does not join the daily run.
 	NoTrack bool
 }
 
+// record returns as much of the code's record as the rule of trust needs.
+func (k knownCode) record() *known.Record {
+	return &known.Record{
+		Forgotten: k.Forgotten,
+		Answer:    known.Answer{CheckedAt: k.UpdatedAt.Time},
+		Queue:     known.Queue{Status: k.RecordStatus},
+	}
+}
+
 // EnqueueUrgent puts codes ahead of all other work, whatever their state, and adds the unknown ones.
-// It skips a code whose answer is fresh, and one that a worker has already claimed as urgent.
+// It skips a code whose answer will do, and one that a worker has already claimed as urgent.
 // A forgotten code gets its answer and stays forgotten.
 func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]UrgentRequest) error {
 	codes := slices.Collect(maps.Keys(requests))
 	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		var rows []pgtype.TID
 		for _, k := range b.known {
-			stale := k.UpdatedAt.Time.Before(requests[k.CIS].FreshAfter)
-			claimedAsUrgent := k.RecordStatus == "PROCESSING" && k.Priority.Int16 == UrgentPriority
-			if stale && !claimedAsUrgent {
+			stale := k.record().Doubt(requests[k.CIS].Fresh, tx.Now) != nil
+			isUrgent := k.Priority.Int16 == UrgentPriority
+			if stale && !isUrgent || isUrgent && k.RecordStatus != "PROCESSING" { // An urgent one may wait for a retry.
 				rows = append(rows, k.CTID)
 				if !k.Forgotten {
 					*k.stored().counter(b.Locked)--

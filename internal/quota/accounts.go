@@ -11,12 +11,13 @@ import (
 // accepted. These functions queue the other statements about those rows.
 
 var (
-	registerAccounts = sql.Query("register_accounts")
-	readAccounts     = sql.Query("read_accounts")
-	closeAllBreakers = sql.Query("close_all_breakers")
-	probeNow         = sql.Query("probe_now")
-	acceptNotFound   = sql.Query("accept_not_found")
-	acceptChanges    = sql.Query("accept_changes")
+	registerAccounts   = sql.Query("register_accounts")
+	readAccounts       = sql.Query("read_accounts")
+	closeAllBreakers   = sql.Query("close_all_breakers")
+	probeNow           = sql.Query("probe_now")
+	acceptNotFound     = sql.Query("accept_not_found")
+	advanceFutureProbe = sql.Query("advance_future_probe")
+	acceptChanges      = sql.Query("accept_changes")
 )
 
 // Register gives new accounts their rows. An account's Limiter and Breaker need them.
@@ -46,6 +47,11 @@ func CloseAllBreakers(tx *postgres.Tx) { tx.Queue(closeAllBreakers) }
 
 // ProbeNow makes the next probe due at once, for those of the accounts whose breakers are open.
 func ProbeNow(tx *postgres.Tx, accounts []string) { tx.Queue(probeNow, accounts) }
+
+// AdvanceFutureProbe makes the next probe due at once, if its time was stored while the database's clock was ahead.
+func AdvanceFutureProbe(tx *postgres.Tx, account string) {
+	tx.Queue(advanceFutureProbe, postgres.ClockSlack, account, maxRetryAfter)
+}
 
 // AcceptNotFound lets the accounts' known codes turn NOT_FOUND in bulk, for so long.
 func AcceptNotFound(tx *postgres.Tx, accounts []string, length time.Duration) {

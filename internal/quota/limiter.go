@@ -19,9 +19,10 @@ import (
 )
 
 var (
-	reserveSlot  = sql.Query("reserve_slot")
-	readLastSlot = sql.Query("read_last_slot")
-	restoreQuota = sql.Query("restore_quota")
+	reserveSlot       = sql.Query("reserve_slot")
+	readLastSlot      = sql.Query("read_last_slot")
+	advanceFutureSlot = sql.Query("advance_future_slot")
+	restoreQuota      = sql.Query("restore_quota")
 )
 
 // maxLateness is how late a slot may be used. A later request would come too close to the next
@@ -94,7 +95,21 @@ func (l *Limiter) reserve(ctx context.Context, priority Priority) (slot, error) 
 	if until == nil {
 		return slot{}, l.restore(ctx)
 	}
+	if *until > postgres.ClockSlack {
+		if isAdvanced, err := l.advanceFutureSlot(ctx); isAdvanced || err != nil {
+			return slot{}, err
+		}
+	}
 	return slot{ours: reserved > 0, wait: *until, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
+}
+
+// advanceFutureSlot gives up a slot that was handed out while the database's clock was ahead, and reports whether there was one.
+func (l *Limiter) advanceFutureSlot(ctx context.Context) (bool, error) {
+	advanced := 0
+	if err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Count(&advanced, advanceFutureSlot, l.account, l.Rate()) }); err != nil {
+		return false, fmt.Errorf("mend the rate limiter: %w", err)
+	}
+	return advanced > 0, nil
 }
 
 func (l *Limiter) restore(ctx context.Context) error {

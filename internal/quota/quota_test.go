@@ -92,6 +92,8 @@ func TestALateSlotIsNotUsed(t *testing.T) {
 // spacing reserves a slot behind one that is an hour away, and returns how far behind.
 func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 	t.Helper()
+	_, err := control.Node{ID: 2, Workers: 100_000}.Heartbeat(t.Context(), pool, time.Hour) // So many may have reserved those slots.
+	pgtest.Must(t, err)
 	last := pgtest.Value[time.Time](t, pool, "UPDATE sverka.quota SET last_turn = now() + interval '1h' RETURNING last_turn")
 	ctx, cancel := context.WithCancel(t.Context())
 	var waiter sync.WaitGroup

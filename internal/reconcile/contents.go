@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"time"
@@ -9,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/code/field"
+	"sverka/internal/known"
 	"sverka/internal/queue"
 	"sverka/sql"
 )
@@ -19,77 +18,88 @@ var (
 	insertContents = sql.Query("insert_contents")
 )
 
-const (
-	// unpackedDistance is added for an unpacked box, so that any box that really holds a code comes first.
-	unpackedDistance = 100
-	// maxDepth is three times what the registry allows. It ends the reviews of boxes that list each other.
-	maxDepth = 20
-)
+// formerDistance is added for the contents that a box no longer lists, so that any box that really holds a code comes first.
+const formerDistance = 100
 
-// lastContents returns the codes that the registry lists in the box. If it is unpacked, those are the last that were listed.
+// lastContents returns the codes that the registry lists in the box, or else those that it listed last.
+// Goods do not leave a place because their box was unpacked, or because the registry has left them out of an answer.
 func (c *code) lastContents() []string {
-	listed := c.state.List(field.Child)
-	for i := 0; len(listed) == 0 && c.isUnpacked() && i < len(c.earlier); i++ {
-		listed = c.earlier[i].state.List(field.Child)
+	if c.Holds > 0 {
+		return c.Contents()
 	}
-	return listed
+	for _, v := range c.earlier {
+		if listed := known.InState(c.CIS, v.state).Contents(); len(listed) > 0 {
+			return listed
+		}
+	}
+	return slices.Collect(maps.Keys(c.contents)) // The earlier versions may have been purged.
 }
 
 // placeContents returns the positions that the box gives to its contents.
 func (c *code) placeContents() map[string]position {
-	if c.position == nil || c.position.Distance%unpackedDistance == maxDepth {
+	if c.Position == nil || c.Position.Distance%formerDistance == known.MaxDepth {
 		return nil
 	}
 	listed := c.lastContents()
 	if len(listed) == 0 {
 		return nil
 	}
-	inside := position{Box: c.cis, Place: c.position.Place, Since: c.position.Since, Distance: c.position.Distance + 1}
-	if c.isUnpacked() {
-		inside.Distance += unpackedDistance
-	} else if c.number > 1 && c.seenAt.After(inside.Since) {
-		inside.Since = c.seenAt // What is new in the box came with its last change.
+	inside := position{Box: c.CIS, Place: c.Position.Place, Since: c.Position.Since, Distance: c.Position.Distance + 1}
+	if c.isUnpacked() || c.Holds == 0 {
+		inside.Distance += formerDistance
+	} else if c.Version > 1 && c.FirstSeenAt.After(inside.Since) {
+		inside.Since = c.FirstSeenAt // What is new in the box came with its last change.
 	}
 	positions := make(map[string]position, len(listed))
-	for _, text := range listed {
-		if parsed, err := (cis.Parser{}).Parse(text); err == nil {
-			p := inside
-			if p.CIS = parsed.CIS; c.contents[p.CIS].Place == p.Place {
-				p.Since = c.contents[p.CIS].Since
-			}
-			positions[p.CIS] = p
+	for _, code := range listed {
+		p := inside
+		p.CIS = code
+		if old := c.contents[code]; old.Place == p.Place {
+			p.Since = old.Since
 		}
+		positions[code] = p
 	}
 	return positions
 }
 
-// writeContents stores the contents that have changed, and queues them for a review. It queues the new ones for a check too.
-func (r *round) writeContents(ctx context.Context) (err error) {
-	var (
-		boxes     []string
-		rows      []position
-		accountOf = map[string]string{}
-	)
-	for _, box := range r.codes {
-		contents, changed := box.placeContents(), len(r.next)
-		for code, p := range contents {
-			if old, known := box.contents[code]; p != old {
-				if r.next = append(r.next, code); !known {
-					accountOf[code] = box.account
-				}
-			}
-		}
-		for code := range box.contents {
-			if _, stays := contents[code]; !stays {
-				r.next = append(r.next, code)
-			}
-		}
-		if len(r.next) > changed {
-			boxes, rows = append(boxes, box.cis), slices.AppendSeq(rows, maps.Values(contents))
+// changedContents returns the codes whose positions in the box are not the stored ones.
+func (c *code) changedContents(contents map[string]position) (changed []string) {
+	for code, p := range contents {
+		if p != c.contents[code] {
+			changed = append(changed, code)
 		}
 	}
+	for code := range c.contents {
+		if _, stays := contents[code]; !stays {
+			changed = append(changed, code)
+		}
+	}
+	return changed
+}
+
+// writeContents stores the contents that have changed, and has them reviewed. It has the new ones checked too.
+func (r *round) writeContents() {
+	var (
+		boxes []string
+		rows  []position
+	)
+	for _, box := range r.codes {
+		contents := box.placeContents()
+		changed := box.changedContents(contents)
+		if len(changed) == 0 {
+			continue
+		}
+		for _, code := range changed {
+			if _, wasInside := box.contents[code]; !wasInside {
+				r.toQueue[code] = queue.AddOptions{Account: box.account()}
+			}
+		}
+		r.next = append(r.next, changed...)
+		boxes = append(boxes, box.CIS)
+		rows = slices.AppendSeq(rows, maps.Values(contents))
+	}
 	if len(boxes) == 0 {
-		return nil
+		return
 	}
 	r.tx.Queue(deleteContents, boxes)
 	r.tx.Queue(insertContents, pgx.StrictNamedArgs{
@@ -100,11 +110,4 @@ func (r *round) writeContents(ctx context.Context) (err error) {
 		"since":     column(rows, func(p position) time.Time { return p.Since }),
 		"distances": column(rows, func(p position) int16 { return p.Distance }),
 	})
-	if err := r.tx.Flush(ctx); err != nil { // The buckets are locked last, and so for the shortest time.
-		return err
-	}
-	r.queued, err = queue.AddIn(ctx, r.tx, slices.Collect(maps.Keys(accountOf)), func(code string) queue.AddOptions {
-		return queue.AddOptions{Account: accountOf[code]}
-	})
-	return err
 }

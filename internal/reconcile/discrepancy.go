@@ -14,7 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/rules"
-	"sverka/internal/history"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
@@ -76,9 +76,13 @@ func ParseReasons(texts []string) (reasons []rules.Reason, err error) {
 
 // args returns the parameters that every statement with a filter takes.
 func (f Filter) args(now time.Time) pgx.StrictNamedArgs {
+	openedBy := now.Add(-f.OlderThan)
+	if f.OlderThan == 0 {
+		openedBy = now.AddDate(1000, 0, 0) // The clock may have been ahead when some were found.
+	}
 	return pgx.StrictNamedArgs{
 		"first_place": f.Place, "last_place": cmp.Or(f.Place, string(unicode.MaxRune)),
-		"reasons": f.reasonNames(), "accounts": f.Accounts, "opened_by": now.Add(-f.OlderThan),
+		"reasons": f.reasonNames(), "accounts": f.Accounts, "opened_by": openedBy,
 	}
 }
 
@@ -167,7 +171,7 @@ func Accept(ctx context.Context, pool *pgxpool.Pool, codes []string, f Filter, b
 		code     string
 		accepted = map[string]bool{}
 	)
-	if err := (history.Speller{Pool: pool, KeepStored: true}).Respell(ctx, codes); err != nil {
+	if codes, err = known.SpellStored(ctx, pool, codes); err != nil {
 		return Accepted{}, err
 	}
 	err = postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/wait"
 	"sverka/sql"
@@ -24,7 +25,11 @@ var (
 	enableReviewer = sql.Query("enable_reviewer")
 )
 
-const pollInterval = 2 * time.Second
+const (
+	pollInterval = 2 * time.Second
+	// sweepInterval is how often the daemon looks for answers that are too old.
+	sweepInterval = 30 * time.Second
+)
 
 // Reviewer works through the queued reviews. Any number of processes may have one.
 type Reviewer struct {
@@ -47,33 +52,61 @@ const (
 
 // Run reviews codes until ctx ends.
 func (r Reviewer) Run(ctx context.Context) {
+	var sweptAt time.Time
 	for ok := true; ok; ok = wait.For(ctx, pollInterval) {
-		if _, err := r.CatchUp(ctx, Everything); err != nil && ctx.Err() == nil {
+		withSweep := time.Since(sweptAt) > sweepInterval
+		if withSweep {
+			sweptAt = time.Now()
+		}
+		if _, err := r.catchUp(ctx, Everything, withSweep); err != nil && ctx.Err() == nil {
 			r.Log.Warn("database fault; trying again", "error", err)
 		}
 	}
 }
 
 // CatchUp returns when the discrepancies reflect every change that came before the call.
-// It reports how many codes it found in boxes and queued for a check.
+// It reports how many codes in stock it has queued for a check, such as those that it found in boxes.
 func (r Reviewer) CatchUp(ctx context.Context, depth Depth) (queued int, err error) {
-	until, more, err := r.start(ctx, depth)
-	for reviewed := 0; more && err == nil; {
-		var one round
-		err = postgres.Transact(ctx, r.Pool, func(tx *postgres.Tx) (err error) {
-			one.tx = tx
-			more, err = one.run(ctx, until, depth != Changes)
-			return err
-		})
-		queued += one.queued
-		if reviewed += len(one.codes); r.Progress != nil && reviewed > 0 {
-			r.Progress(reviewed)
+	return r.catchUp(ctx, depth, depth != Changes)
+}
+
+func (r Reviewer) catchUp(ctx context.Context, depth Depth, withSweep bool) (queued int, err error) {
+	wanted, queued, err := r.reviewQueued(ctx, depth)
+	if err == nil && wanted && withSweep { // The sweep needs the places that those reviews have given to the boxes' contents.
+		err = postgres.Transact(ctx, r.Pool, func(tx *postgres.Tx) error { return sweep(ctx, tx) })
+		if err == nil {
+			var more int
+			_, more, err = r.reviewQueued(ctx, depth)
+			queued += more
 		}
 	}
 	if err != nil {
 		return queued, fmt.Errorf("review the discrepancies: %w", err)
 	}
 	return queued, nil
+}
+
+// reviewQueued does the reviews that are queued now, and reports whether reviews are wanted at all.
+func (r Reviewer) reviewQueued(ctx context.Context, depth Depth) (wanted bool, queued int, err error) {
+	until, wanted, err := r.start(ctx, depth)
+	reviewed := 0
+	for more := wanted; more && err == nil; {
+		one := round{toQueue: map[string]queue.AddOptions{}}
+		err = postgres.Transact(ctx, r.Pool, func(tx *postgres.Tx) (err error) {
+			one.tx = tx
+			more, err = one.run(ctx, until, depth != Changes)
+			return err
+		})
+		if err == nil && len(one.misread) > 0 {
+			_, err = queue.Forget(ctx, r.Pool, one.misread)
+		}
+		queued += one.queued
+		reviewed += len(one.codes)
+		if r.Progress != nil && reviewed > 0 {
+			r.Progress(reviewed)
+		}
+	}
+	return wanted, queued, err
 }
 
 // start returns the database's time, and whether reviews are wanted. On their first use, it makes changes queue them.

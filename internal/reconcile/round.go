@@ -2,11 +2,13 @@ package reconcile
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/queue/review"
 	"sverka/sql"
 )
@@ -24,16 +26,22 @@ type round struct {
 	tx    *postgres.Tx
 	scope *scope
 	codes map[string]*code
+	now   time.Time // when their records were read
 	// next are the codes that a later round must review.
-	next   []string
-	queued int
+	next []string
+	// toQueue are the codes in stock that sverka must begin to check, and queued counts those for which that was new.
+	toQueue map[string]queue.AddOptions
+	queued  int
+	// misread are the wrong readings that have left the places' lists. The caller forgets them after the commit.
+	misread []string
 }
 
 // run reviews some of the codes that were due by the time, and reports whether there may be more.
 func (r *round) run(ctx context.Context, until time.Time, withBackground bool) (more bool, err error) {
 	if r.scope, err = lockScope(ctx, r.tx); err != nil {
 		return false, err
-	} else if r.scope.hasChanged() {
+	}
+	if r.scope.hasChanged() {
 		return true, r.scope.reviewAll(ctx, r.tx)
 	}
 	taken, err := r.take(ctx, until, withBackground)
@@ -46,9 +54,27 @@ func (r *round) run(ctx context.Context, until time.Time, withBackground bool) (
 	}
 	r.writeDiscrepancies()
 	r.writeReviewTimes()
-	err = r.writeContents(ctx)
+	r.writeContents()
 	taken.Follow(r.tx, r.next)
-	return true, err
+	return true, r.queueCodes(ctx)
+}
+
+// queueCodes has every code in a place checked, also one that was forgotten.
+func (r *round) queueCodes(ctx context.Context) (err error) {
+	for _, c := range r.codes {
+		if c.Forgotten && c.Position != nil && !c.isUnsettled {
+			r.toQueue[c.CIS] = queue.AddOptions{Account: c.Account}
+		}
+	}
+	if len(r.toQueue) == 0 {
+		return nil
+	}
+	if err := r.tx.Flush(ctx); err != nil { // The buckets are locked last, and so for the shortest time.
+		return err
+	}
+	codes := slices.Collect(maps.Keys(r.toQueue))
+	r.queued, err = queue.AddIn(ctx, r.tx, codes, func(code string) queue.AddOptions { return r.toQueue[code] })
+	return err
 }
 
 func (r *round) take(ctx context.Context, until time.Time, withBackground bool) (review.Taken, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sverka/internal/known"
 	"sverka/internal/leader"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/review"
@@ -28,17 +29,26 @@ type scope struct {
 	anyStock bool
 	text     string // equal for equal scopes
 	stored   string
+
+	// These belong to the sweep. A change of them needs no review of all codes.
+	ageLimit        known.Schedule
+	overdue         []string
+	clockWasSetBack bool
 }
+
+// rulesVersion is raised when a release judges stored codes in a new way.
+const rulesVersion = 2
 
 // lockScope waits until no other review runs, and returns the scope.
 func lockScope(ctx context.Context, tx *postgres.Tx) (*scope, error) {
 	var (
 		s           scope
 		settings    string
+		recheck     leader.RecheckSettings
 		withBalance []string
 	)
 	tx.Queue(lockReviewer)
-	tx.Scan([]any{&settings, &s.stocked, &s.stored, &withBalance, &s.anyStock}, readReviewer)
+	tx.Scan([]any{&settings, &recheck, &s.stocked, &s.stored, &withBalance, &s.anyStock, &s.overdue, &s.clockWasSetBack}, readReviewer)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err
 	}
@@ -47,7 +57,8 @@ func lockScope(ctx context.Context, tx *postgres.Tx) (*scope, error) {
 	}
 	s.complete = slices.DeleteFunc(withBalance, func(account string) bool { return !slices.Contains(s.stocked, account) })
 	slices.Sort(s.complete)
-	s.text = fmt.Sprint(settings, s.complete)
+	s.text = fmt.Sprint(rulesVersion, settings, s.complete)
+	s.ageLimit = recheck.AgeLimit()
 	err := json.Unmarshal([]byte(settings), &s.ReviewSettings)
 	s.Policy.MinShelfLife = s.Expiring
 	return &s, err

@@ -19,6 +19,7 @@ var (
 	countDiscrepancies = sql.Query("count_discrepancies")
 	countByProduct     = sql.Query("count_discrepancies_by_product")
 	countByAccount     = sql.Query("count_discrepancies_by_account")
+	hasOutage          = sql.Query("has_outage")
 	findOldestAnswer   = sql.Query("find_oldest_answer")
 )
 
@@ -31,6 +32,7 @@ type Summary struct {
 	Groups        []Group       `json:"groups" nullable:"false" doc:"By place, and then the worst reason first"`
 	Places        []stock.Place `json:"places" nullable:"false"`
 	OldestAnswer  *time.Time    `json:"oldest_answer" doc:"Among all codes that are checked daily"`
+	Outage        bool          `json:"outage,omitempty" doc:"Many codes have missed two of their checks, so the discrepancies may be out of date. Those codes get no not_checked each"`
 }
 
 // A Group is the discrepancies of one reason in one place.
@@ -47,12 +49,15 @@ func (v *View) Summary(ctx context.Context) (Summary, error) {
 	s := Summary{Now: v.tx.Now, Groups: []Group{}}
 	postgres.Collect(v.tx, &s.Groups, countDiscrepancies, v.args(s.Now))
 	v.tx.Scan([]any{&s.OldestAnswer}, findOldestAnswer, v.Accounts)
+	v.tx.Scan([]any{&s.Outage}, hasOutage, v.Accounts)
 	places, err := stock.ReadPlaces(ctx, v.tx, v.Accounts)
 	if err != nil {
 		return Summary{}, fmt.Errorf("count the discrepancies: %w", err)
 	}
 	s.Places = slices.DeleteFunc(places, func(p stock.Place) bool { return v.Place != "" && p.Name != v.Place })
-	slices.SortFunc(s.Groups, func(a, b Group) int { return cmp.Or(cmp.Compare(a.Place, b.Place), compareReasons(a.Reason, b.Reason)) })
+	slices.SortFunc(s.Groups, func(a, b Group) int {
+		return cmp.Or(cmp.Compare(a.Place, b.Place), rules.CompareDiscrepancies(a.Reason, b.Reason))
+	})
 	for _, g := range s.Groups {
 		if s.Accepted += g.Accepted; g.Reason == rules.SoldSinceLoad {
 			s.SoldSinceLoad += g.Open
@@ -83,10 +88,6 @@ func (s Summary) ByReason() (sums []Group) {
 	return sums
 }
 
-func compareReasons(a, b rules.Reason) int {
-	return slices.Index(rules.Discrepancies, a) - slices.Index(rules.Discrepancies, b)
-}
-
 // A ProductCount is the discrepancies of one reason for one product.
 type ProductCount struct {
 	GTIN, Product string
@@ -103,7 +104,7 @@ func (v *View) Products(ctx context.Context) (counts []ProductCount, err error) 
 		return nil, fmt.Errorf("count the discrepancies by product: %w", err)
 	}
 	slices.SortFunc(counts, func(a, b ProductCount) int {
-		return cmp.Or(compareReasons(a.Reason, b.Reason), b.Codes-a.Codes, cmp.Compare(a.GTIN, b.GTIN))
+		return cmp.Or(rules.CompareDiscrepancies(a.Reason, b.Reason), b.Codes-a.Codes, cmp.Compare(a.GTIN, b.GTIN))
 	})
 	return counts, nil
 }

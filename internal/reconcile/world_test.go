@@ -11,7 +11,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/balance"
+	"sverka/internal/known"
 	"sverka/internal/leader"
+	"sverka/internal/postgres"
+	"sverka/internal/queue"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
@@ -120,6 +123,22 @@ func (w *world) change(load bool, place string, codes []string) {
 		}
 	}
 	_, err := stock.Change{List: &list, Load: load, Force: true}.Apply(w.Context(), roster.Roster{Pool: w.pool}, nil)
+	pgtest.Must(w, err)
+	w.settle()
+}
+
+// settle does what the workers and the next review do for new boxes. This registry knows each without 00.
+func (w *world) settle() {
+	w.Helper()
+	questions, err := known.TakeQuestions(w.Context(), w.pool, "default", 1000)
+	pgtest.Must(w, err)
+	var boxes []string
+	pgtest.Must(w, postgres.Send(w.Context(), w.pool, func(tx *postgres.Tx) {
+		for _, q := range questions {
+			q.Answer(tx, q.Shorter, func() { boxes = append(boxes, q.Shorter) })
+		}
+	}))
+	_, err = queue.Add(w.Context(), w.pool, boxes, queue.AddOptions{})
 	pgtest.Must(w, err)
 }
 

@@ -23,23 +23,26 @@ var (
 // also stays accepted, unless the state has changed.
 func (c *code) discrepancy(reason rules.Reason, now time.Time) Discrepancy {
 	d := Discrepancy{
-		CIS: c.cis, Reason: reason, Since: now, Account: c.account,
-		Status: c.state.Status(), OwnerINN: c.state.Text(field.OwnerINN), GTIN: c.state.Text(field.GTIN), Product: c.state.Product(),
+		CIS: c.CIS, Reason: reason, Since: now, Account: c.account(),
+		Status: c.State.Status(), OwnerINN: c.State.Text(field.OwnerINN), GTIN: c.State.Text(field.GTIN), Product: c.State.Product(),
 	}
 	if d.GTIN == "" {
-		d.GTIN = cis.GTIN(c.cis)
+		d.GTIN = cis.GTIN(c.CIS)
 	}
-	if c.state != nil {
-		d.Version = c.number
+	if c.State != nil {
+		d.Version = c.Version
 	}
-	if c.position != nil {
-		d.Place, d.Box = c.position.Place, c.position.Box
+	if c.Position != nil {
+		d.Place, d.Box = c.Position.Place, c.Position.Box
 	}
 	for _, old := range c.discrepancies {
 		if old.Reason != reason {
 			continue
 		}
-		if d.Since = old.Since; old.Version == d.Version {
+		if old.Since.Before(now) { // It is later only if the clock was set back.
+			d.Since = old.Since
+		}
+		if old.Version == d.Version {
 			d.Acceptance = old.Acceptance
 		}
 	}
@@ -53,16 +56,17 @@ func (r *round) writeDiscrepancies() {
 		rows     []Discrepancy
 	)
 	for _, c := range r.codes {
-		if c.position != nil {
-			r.scope.noteStock(r.tx, c.account)
+		if c.Position != nil && c.Stored {
+			r.scope.noteStock(r.tx, c.account())
 		}
-		found := column(r.judge(c), func(reason rules.Reason) Discrepancy { return c.discrepancy(reason, r.tx.Now) })
+		found := column(r.judge(c), func(reason rules.Reason) Discrepancy { return c.discrepancy(reason, r.now) })
 		isNew := func(d Discrepancy) bool { return !slices.Contains(c.discrepancies, d) }
 		if len(found) == len(c.discrepancies) && !slices.ContainsFunc(found, isNew) {
 			continue
 		}
-		if rows = append(rows, found...); len(c.discrepancies) > 0 {
-			outdated = append(outdated, c.cis)
+		rows = append(rows, found...)
+		if len(c.discrepancies) > 0 {
+			outdated = append(outdated, c.CIS)
 		}
 	}
 	if len(outdated) > 0 {
@@ -104,10 +108,11 @@ func (r *round) writeReviewTimes() {
 			continue
 		}
 		if !c.reviewAt.IsZero() {
-			outdated = append(outdated, c.cis)
+			outdated = append(outdated, c.CIS)
 		}
 		if !at.IsZero() {
-			codes, times = append(codes, c.cis), append(times, at)
+			codes = append(codes, c.CIS)
+			times = append(times, at)
 		}
 	}
 	if len(outdated) > 0 {

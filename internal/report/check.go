@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sverka/internal/check"
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/rules"
 )
 
@@ -17,7 +18,7 @@ type checkReport struct {
 	Options
 	writer
 	check   *check.Check
-	goods   []check.Goods
+	goods   []delivery.Goods
 	reasons map[rules.Reason]int
 }
 
@@ -135,14 +136,14 @@ func (r *checkReport) writeGoods() {
 	}
 	r.table(table{name: r.say("goods"), rows: len(r.goods), xlsxOnly: true, columns: columns})
 	worstFirst := slices.Clone(r.goods)
-	rank := func(g check.Goods) int {
+	rank := func(g delivery.Goods) int {
 		rank := 2 * slices.Index(rules.Verdicts, g.Verdict)
 		if g.Differs {
 			rank++
 		}
 		return rank
 	}
-	slices.SortStableFunc(worstFirst, func(a, b check.Goods) int { return rank(b) - rank(a) })
+	slices.SortStableFunc(worstFirst, func(a, b delivery.Goods) int { return rank(b) - rank(a) })
 	for _, g := range worstFirst {
 		why := r.reasonTexts(g.Reasons)
 		switch {

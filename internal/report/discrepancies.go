@@ -103,6 +103,9 @@ func (o Options) placesTable(b writer, s reconcile.Summary) {
 
 func (o Options) discrepancySummary(s reconcile.Summary) [][]cell {
 	rows := [][]cell{{{text: o.say("stock.open"), style: bold}, number(s.Open)}, nil}
+	if s.Outage {
+		rows = append(rows, []cell{o.discrepancyReason(rules.NotChecked), {}, {text: o.say("stock.outage"), style: wrapped}})
+	}
 	for _, g := range s.ByReason() {
 		advice := cell{text: StockAdvice(g.Reason, o.Lang), style: wrapped}
 		rows = append(rows, []cell{o.discrepancyReason(g.Reason), number(g.Open), advice})

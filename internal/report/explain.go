@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sverka/internal/check"
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/rules"
 	"sverka/internal/report/words"
 )
@@ -29,8 +30,8 @@ func Explain(reason rules.Reason, lang words.Lang) Explanation {
 }
 
 // Unchecked returns a sentence for each thing that a check of these lines of goods could not look at.
-func Unchecked(c *check.Check, goods []check.Goods, lang words.Lang) (sentences []string) {
-	for _, g := range check.WithoutCodes(goods) {
+func Unchecked(c *check.Check, goods []delivery.Goods, lang words.Lang) (sentences []string) {
+	for _, g := range delivery.WithoutCodes(goods) {
 		sentences = append(sentences, lang.Say("goods.nothing_checked", g.Document))
 	}
 	for i, g := range goods {

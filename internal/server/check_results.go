@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sverka/internal/check"
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/rules"
 	"sverka/internal/report"
 	"sverka/internal/report/words"
@@ -23,11 +24,29 @@ type items struct {
 }
 
 // finishedCheck returns the check, or a 409 if it is still running. A caller could otherwise
-// mistake a partial result for the complete one.
+// mistake a partial result for the complete one. If it has scans, it rests on the newest answers.
 func (s *server) finishedCheck(ctx context.Context, key *apikey.Key, path CheckPath) (*check.Check, error) {
+	noWait, cancel := context.WithTimeout(ctx, 0)
+	defer cancel()
+	return s.readFinished(ctx, key, path, func() (*check.Check, error) { return s.desk.Wait(ctx, noWait, path.ID) })
+}
+
+// continuedCheck is finishedCheck for the pages after the first, which do not compare all lines again.
+func (s *server) continuedCheck(ctx context.Context, key *apikey.Key, path CheckPath) (*check.Check, error) {
+	return s.readFinished(ctx, key, path, func() (*check.Check, error) { return s.desk.Read(ctx, path.ID) })
+}
+
+func (s *server) readFinished(
+	ctx context.Context, key *apikey.Key, path CheckPath, readWithScans func() (*check.Check, error),
+) (*check.Check, error) {
 	found, err := s.findCheck(ctx, key, path)
 	if err != nil {
 		return nil, err
+	}
+	if _, isScanned := found.ScanRows(); isScanned {
+		if found, err = readWithScans(); err != nil {
+			return nil, err
+		}
 	}
 	if !found.Done() {
 		return nil, check.ErrRunning
@@ -36,7 +55,11 @@ func (s *server) finishedCheck(ctx context.Context, key *apikey.Key, path CheckP
 }
 
 func (s *server) readItems(ctx context.Context, key *apikey.Key, in *itemsInput) (*reply[items], error) {
-	found, err := s.finishedCheck(ctx, key, in.CheckPath)
+	read := s.finishedCheck
+	if in.Next != "" {
+		read = s.continuedCheck
+	}
+	found, err := read(ctx, key, in.CheckPath)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +72,7 @@ func (s *server) readItems(ctx context.Context, key *apikey.Key, in *itemsInput)
 	return replyOf(items{Items: page, Next: nextNumber(next)}, err)
 }
 
-func (s *server) readGoods(ctx context.Context, key *apikey.Key, in *CheckPath) (*reply[list[check.Goods]], error) {
+func (s *server) readGoods(ctx context.Context, key *apikey.Key, in *CheckPath) (*reply[list[delivery.Goods]], error) {
 	found, err := s.finishedCheck(ctx, key, *in)
 	if err != nil {
 		return nil, err

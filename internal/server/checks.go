@@ -179,7 +179,7 @@ func (s *server) listChecks(ctx context.Context, key *apikey.Key, in *listChecks
 	if err != nil {
 		return nil, err
 	}
-	return listOf(s.Checks.List(ctx, accounts, in.Limit))
+	return listOf(s.desk.List(ctx, accounts, in.Limit))
 }
 
 // CheckPath names a check.
@@ -198,14 +198,13 @@ func (s *server) readCheck(ctx context.Context, key *apikey.Key, in *readCheckIn
 		return nil, err
 	}
 	defer endWait()
-	found, err := s.findCheck(ctx, key, in.CheckPath)
-	if err != nil || found.Done() {
-		return replyOf(found, err)
+	if _, err := s.findCheck(ctx, key, in.CheckPath); err != nil {
+		return nil, err
 	}
-	return replyOf(s.Checks.Wait(ctx, waiting, in.ID))
+	return replyOf(s.desk.Wait(ctx, waiting, in.ID))
 }
 
-// findCheck returns a check. One of an account that the key may not use gives check.ErrNoCheck.
+// findCheck returns a check without its scans. One of an account that the key may not use gives check.ErrNoCheck.
 func (s *server) findCheck(ctx context.Context, key *apikey.Key, path CheckPath) (*check.Check, error) {
 	found, err := s.Checks.Read(ctx, path.ID)
 	if err != nil {

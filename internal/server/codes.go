@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/queue"
 	"sverka/internal/server/apikey"
 	"sverka/internal/usecase"
@@ -131,7 +131,7 @@ func (s *server) forgetCodes(ctx context.Context, key *apikey.Key, in *struct{ U
 }
 
 // Code gives the reply of showCode its name in the OpenAPI description.
-type Code history.Document
+type Code lookup.Document
 
 type showInput struct {
 	CIS          string    `query:"cis" required:"true" doc:"In any form; percent-encode it, as a serial may hold + and &"`

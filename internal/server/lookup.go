@@ -7,7 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/server/apikey"
 )
 
@@ -19,7 +19,7 @@ type lookupRequest struct {
 }
 
 type lookupResult struct {
-	Items []history.Latest `json:"items" nullable:"false" doc:"One for each line, in the same order"`
+	Items []lookup.Latest `json:"items" nullable:"false" doc:"One for each line, in the same order"`
 }
 
 // writtenJSON is a reply that is already JSON. It saves the pass in which encoding/json would check the text again.
@@ -58,7 +58,7 @@ func (s *server) lookUpCodes(ctx context.Context, key *apikey.Key, in *struct{ U
 	items := make([][]byte, len(causes))
 	for i, cause := range causes {
 		if cause != nil {
-			items[i], err = history.Unreadable(cause).MarshalJSON()
+			items[i], err = lookup.Unreadable(cause).MarshalJSON()
 		} else {
 			items[i], err = found[0].MarshalJSON()
 			found = found[1:]

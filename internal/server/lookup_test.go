@@ -27,10 +27,10 @@ func TestALookUpAnswersEachLineFromTheDatabaseAlone(t *testing.T) {
 	box := simulator.Find(0, func(s simulator.State) bool { return s.Sound() && len(s.Child) == 20 && len(s.Code) == 18 })
 	sound := item(0)
 	blocked := item(simulator.Blocked)
-	forgotten := box.Child[1]
+	forgotten := simulator.Find(0, func(s simulator.State) bool { return s.IsItem() && s.Sound() && s.Parent == "" && s.Code != sound }).Code
 	waiting := item(simulator.Sold)
 	unknown := item(simulator.Shipped)
-	n.call("POST /v1/checks?wait=50s", body(sound, blocked, box.Code)).is(202, `"state":"done"`)
+	n.call("POST /v1/checks?wait=50s", body(sound, blocked, forgotten, box.Code)).is(202, `"state":"done"`)
 	n.call("POST /v1/stock/add?place=Shop", body(blocked, box.Code)).is(200)
 	pgtest.Await(t, "the box's items are in the place",
 		func() bool { return pgtest.Value[int](t, n.pool, "SELECT count(*) FROM sverka.stock") == 22 })
@@ -56,7 +56,7 @@ func TestALookUpAnswersEachLineFromTheDatabaseAlone(t *testing.T) {
 	want := []string{
 		sound + " true INTRODUCED  true ok []", blocked + " true INTRODUCED Shop true bad [blocked]",
 		box.Code + " true INTRODUCED Shop true ok []", box.Child[0] + " true INTRODUCED Shop true ok []",
-		forgotten + " true INTRODUCED Shop true unknown [not_checked]", waiting + " true   false unknown [not_checked]",
+		forgotten + " true INTRODUCED  true unknown [not_checked]", waiting + " true   false unknown [not_checked]",
 		unknown + " false   false unknown [not_checked]", " false   false bad [unreadable]", " false   false bad [unreadable]",
 		sound + " true INTRODUCED  true ok []",
 	}

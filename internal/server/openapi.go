@@ -11,6 +11,7 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/message"
 )
 
@@ -40,7 +41,7 @@ func correctSchemas(registry huma.Registry) {
 			property := schema.Properties[key]
 			switch {
 			case key == "-" && member.Type == reflect.TypeFor[*field.State]():
-				inlineState(state, schema, goType == reflect.TypeFor[history.Version]())
+				inlineState(state, schema, goType == reflect.TypeFor[lookup.Version]())
 			case property == nil: // The member is not in the JSON.
 			case member.Type == reflect.TypeFor[rules.Verdict]():
 				property.Enum = enumOf(rules.Verdicts)

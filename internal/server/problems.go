@@ -14,10 +14,11 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check"
+	"sverka/internal/check/receipt"
 	"sverka/internal/code/cis"
 	"sverka/internal/feed"
 	"sverka/internal/feed/index"
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
@@ -30,8 +31,8 @@ const backlogRetryAfter = 30 * time.Second
 
 // errorStatuses has the HTTP status of each error that the caller can fix.
 var errorStatuses = map[error]int{
-	history.ErrUnknown:       http.StatusNotFound,
-	history.ErrTooLarge:      http.StatusRequestEntityTooLarge,
+	lookup.ErrUnknown:        http.StatusNotFound,
+	lookup.ErrTooLarge:       http.StatusRequestEntityTooLarge,
 	roster.ErrNeedsAccount:   http.StatusUnprocessableEntity,
 	check.ErrNoCheck:         http.StatusNotFound,
 	check.ErrNoLines:         http.StatusUnprocessableEntity,
@@ -41,7 +42,7 @@ var errorStatuses = map[error]int{
 	check.ErrTooManyGoods:    http.StatusRequestEntityTooLarge,
 	check.ErrTooManyScans:    http.StatusRequestEntityTooLarge,
 	check.ErrRunning:         http.StatusConflict,
-	check.ErrBoxesClosed:     http.StatusConflict,
+	receipt.ErrBoxesClosed:   http.StatusConflict,
 	stock.ErrNoPlace:         http.StatusNotFound,
 	stock.ErrOtherAccount:    http.StatusForbidden,
 	usecase.ErrPlaceOrColumn: http.StatusUnprocessableEntity,
@@ -142,8 +143,11 @@ func redact(problem *huma.ErrorModel) *huma.ErrorModel {
 // unavailable is the reply to a transient failure of the database.
 func unavailable(err error) error {
 	detail := "the database does not answer"
-	if postgres.IsReadOnly(err) {
+	switch {
+	case postgres.IsReadOnly(err):
 		detail = "the database is read-only"
+	case postgres.IsDiskFull(err):
+		detail = "the database's disk is full"
 	}
 	return retryAfter(5*time.Second, huma.Error503ServiceUnavailable(detail))
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"sverka/internal/check"
+	"sverka/internal/check/receipt"
 	"sverka/internal/server/apikey"
 	"sverka/internal/stock"
 )
@@ -39,7 +39,7 @@ func (s *server) scanRoutes() {
 		Method:      http.MethodPost,
 		Path:        "/v1/checks/{id}/stock",
 		Summary:     "Put a delivery's accepted codes in a place",
-		Description: "Those are the document's codes that were scanned, and are neither bad nor unknown.",
+		Description: "Those are the document's codes that were scanned, and by the newest answers are neither bad nor unknown.",
 	}, s.stockAccepted)
 }
 
@@ -48,16 +48,16 @@ type scansInput struct {
 	Upload
 }
 
-func (s *server) addScans(ctx context.Context, key *apikey.Key, in *scansInput) (*reply[*check.Receiving], error) {
+func (s *server) addScans(ctx context.Context, key *apikey.Key, in *scansInput) (*reply[*receipt.Receiving], error) {
 	entries, release, err := s.openScans(ctx, key, in)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return replyOf(s.Checks.Scan(ctx, in.ID, entries, check.ScanOptions{}))
+	return replyOf(s.desk.Scan(ctx, in.ID, entries))
 }
 
-func (s *server) undoScans(ctx context.Context, key *apikey.Key, in *scansInput) (*reply[*check.Receiving], error) {
+func (s *server) undoScans(ctx context.Context, key *apikey.Key, in *scansInput) (*reply[*receipt.Receiving], error) {
 	entries, release, err := s.openScans(ctx, key, in)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func (s *server) undoScans(ctx context.Context, key *apikey.Key, in *scansInput)
 	if err != nil {
 		return nil, err
 	}
-	return replyOf(s.Checks.Undo(ctx, in.ID, codes))
+	return replyOf(s.desk.Undo(ctx, in.ID, codes))
 }
 
 // openScans returns the request's lines as Upload.open does, if the key may use the check.
@@ -78,11 +78,16 @@ func (s *server) openScans(ctx context.Context, key *apikey.Key, in *scansInput)
 	return in.openCodes(s.uploads)
 }
 
-func (s *server) readScans(ctx context.Context, key *apikey.Key, in *readCheckInput) (*reply[*check.Receiving], error) {
-	if _, err := s.readCheck(ctx, key, in); err != nil {
+func (s *server) readScans(ctx context.Context, key *apikey.Key, in *readCheckInput) (*reply[*receipt.Receiving], error) {
+	waiting, endWait, err := s.beginWait(ctx, in.WaitParam)
+	if err != nil {
 		return nil, err
 	}
-	return replyOf(s.Checks.Receiving(ctx, in.ID))
+	defer endWait()
+	if _, err := s.findCheck(ctx, key, in.CheckPath); err != nil {
+		return nil, err
+	}
+	return replyOf(s.desk.Receiving(ctx, waiting, in.ID))
 }
 
 type placeRequest struct {
@@ -99,7 +104,7 @@ func (s *server) stockAccepted(ctx context.Context, key *apikey.Key, in *stockAc
 	if err != nil {
 		return nil, err
 	}
-	codes, err := s.Checks.Accepted(ctx, in.ID)
+	codes, err := s.desk.Accepted(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -16,9 +16,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"sverka/internal/check"
-	"sverka/internal/code/rules"
+	"sverka/internal/check/receipt"
 	"sverka/internal/config"
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
 	"sverka/internal/server/apikey"
@@ -39,7 +39,7 @@ type Options struct {
 	Accounts roster.Roster
 	// TaxNumbers returns the tax numbers of all accounts.
 	TaxNumbers func() ([]string, error)
-	Policy     rules.Policy
+	Judge      lookup.Judge
 	// MaxBacklog is the number of waiting codes above which codes that are not urgent are refused.
 	MaxBacklog int
 	// MaxWaiting is the number of requests that may wait at once for a check or for changes.
@@ -66,7 +66,8 @@ type server struct {
 	waiting atomic.Int32    // the number of requests that wait for a check or for changes
 
 	keys             *apikey.Finder
-	latest           *history.LatestReader
+	latest           *lookup.Reader
+	desk             *receipt.Desk
 	uploads, reports *limiter
 }
 
@@ -76,7 +77,8 @@ func New(ctx context.Context, opts Options) http.Handler {
 		Options: opts,
 		serving: ctx,
 		keys:    apikey.NewFinder(opts.Pool),
-		latest:  history.NewLatestReader(opts.Pool, opts.Policy),
+		latest:  lookup.NewReader(opts.Pool, opts.Judge),
+		desk:    receipt.NewDesk(opts.Pool, opts.Checks),
 		uploads: newLimiter("uploads", maxUploads),
 		reports: newLimiter("reports", maxReports),
 	}
@@ -85,7 +87,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 		Open:          func(context.Context, bool) (roster.Roster, error) { return opts.Accounts, nil },
 		Review:        s.review,
 		TaxNumbers:    opts.TaxNumbers,
-		Policy:        opts.Policy,
+		Judge:         opts.Judge,
 		StatusOptions: opts.Status,
 	}
 

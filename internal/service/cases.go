@@ -19,7 +19,7 @@ func (s *Service) Cases(review func(context.Context) error) *usecase.Cases {
 		},
 		Review:        review,
 		TaxNumbers:    s.Settings.TaxNumbers,
-		Policy:        s.Policy(),
+		Judge:         s.judge(),
 		StatusOptions: s.statusOptions(),
 	}
 }

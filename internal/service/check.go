@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sverka/internal/check"
+	"sverka/internal/check/receipt"
 	"sverka/internal/files"
 	"sverka/internal/leader"
 	"sverka/internal/wait"
@@ -92,37 +93,35 @@ func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) 
 	}
 	defer s.start(ctx, checking, s.loops(c.ID))()
 
-	c, err := s.waitAndScan(ctx, c, job)
+	c, err := s.waitAndScan(ctx, c.ID, job)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return c, nil
 }
 
-func (s *Service) waitAndScan(ctx context.Context, c *check.Check, job CheckJob) (*check.Check, error) {
-	c, err := s.waitWithProgress(ctx, c, job.Progress)
+func (s *Service) waitAndScan(ctx context.Context, id string, job CheckJob) (*check.Check, error) {
+	desk := receipt.NewDesk(s.pool, s.checks())
+	c, err := waitWithProgress(ctx, desk, id, job.Progress)
 	if err != nil || job.Scans == nil {
 		return c, err
 	}
-	scanned, err := s.checks().Scan(ctx, c.ID, job.Scans, check.ScanOptions{KeepUnreadable: true})
-	if err != nil {
+	if err := desk.ScanFile(ctx, id, job.Scans); err != nil {
 		return nil, err
 	}
-	return s.waitWithProgress(ctx, &scanned.Check, job.Progress)
+	return waitWithProgress(ctx, desk, id, job.Progress)
 }
 
-func (s *Service) waitWithProgress(ctx context.Context, c *check.Check, progress func(done, total int)) (*check.Check, error) {
-	for !c.Done() {
-		progress(c.Counts.Total(), c.Lines)
+func waitWithProgress(ctx context.Context, desk *receipt.Desk, id string, progress func(done, total int)) (*check.Check, error) {
+	for {
 		waiting, cancel := context.WithTimeout(ctx, progressInterval)
-		latest, err := s.checks().Wait(ctx, waiting, c.ID)
+		c, err := desk.Wait(ctx, waiting, id)
 		cancel()
-		if err != nil {
-			return nil, err
+		if err != nil || c.Done() {
+			return c, err
 		}
-		c = latest
+		progress(c.Counts.Total(), c.Lines)
 	}
-	return c, nil
 }
 
 // assistWithoutDaemon waits until no daemon leads, and then works on urgent codes in this process

@@ -10,7 +10,7 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/config"
 	"sverka/internal/control"
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/postgres/embedded"
 	"sverka/internal/queue"
 	"sverka/internal/reconcile"
@@ -131,18 +131,18 @@ func (d *Demo) startDailyRun(ctx context.Context) error {
 }
 
 // ChangedCode returns a code whose status changed from day 0 to day 1, or nil if there is none.
-func (d *Demo) ChangedCode(ctx context.Context) (*history.Document, error) {
+func (d *Demo) ChangedCode(ctx context.Context) (*lookup.Document, error) {
 	for n := range d.codes {
 		code := simulator.Code(n)
 		if simulator.Truth(code, 0).Status == simulator.Truth(code, 1).Status {
 			continue
 		}
-		known, err := history.Read(ctx, d.service.pool, nil, code, time.Time{})
+		shown, err := d.service.judge().Show(ctx, d.service.pool, nil, code, time.Time{})
 		if err != nil {
 			return nil, err
 		}
-		changed := &history.Document{Code: known}
-		return changed, known.EachVersion(ctx, func(v history.Version, _ *field.State) error {
+		changed := &lookup.Document{Code: shown}
+		return changed, shown.EachVersion(ctx, func(v lookup.Version, _ *field.State) error {
 			changed.Versions = append(changed.Versions, v)
 			return nil
 		})

@@ -14,6 +14,7 @@ import (
 	"sverka/internal/feed/index"
 	"sverka/internal/leader"
 	"sverka/internal/queue"
+	"sverka/internal/reconcile"
 	"sverka/internal/retention"
 	"sverka/internal/wait"
 )
@@ -44,6 +45,9 @@ func (s *Service) sharedSettings() leader.Settings {
 			CheckRetention:   c.Check.Retention,
 		},
 		Review: leader.ReviewSettings{Owners: owners, Expiring: c.Check.Expiring, Policy: s.Policy()},
+		Recheck: leader.RecheckSettings{
+			Schedule: c.Recheck.Schedule.String(), Timezone: c.Recheck.Timezone.String(), Window: c.Recheck.Window,
+		},
 	}
 }
 
@@ -84,11 +88,17 @@ func (s *Service) applyCadences(ctx context.Context) error {
 	return queue.SetCadences(ctx, s.pool, s.Settings.Recheck.Every)
 }
 
-// deleteExpired deletes the events and checks that are past their retention, and dead index entries.
+// deleteExpired deletes the events and checks that are past their retention,
+// dead index entries and old questions.
 func (s *Service) deleteExpired(ctx context.Context) error {
 	c := s.Settings
 	_, trimErr := feed.Retention{Min: c.Feed.Retention, Max: c.Feed.MaxRetention}.Trim(ctx, s.pool)
-	return errors.Join(trimErr, index.DeleteDeadEntries(ctx, s.pool), check.DeleteExpired(ctx, s.pool, c.Check.Retention))
+	return errors.Join(
+		trimErr,
+		index.DeleteDeadEntries(ctx, s.pool),
+		check.DeleteExpired(ctx, s.pool, c.Check.Retention),
+		reconcile.DeleteOldQuestions(ctx, s.pool),
+	)
 }
 
 func (s *Service) forgetter() retention.Forgetter {

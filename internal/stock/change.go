@@ -52,6 +52,9 @@ type Change struct {
 // Preview counts what Apply would do, and changes nothing. It passes each move to visit, which may be nil.
 // If Apply would refuse the change, it returns a RefusedError together with the result.
 func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(Move)) (Result, error) {
+	if err := c.List.Settle(ctx, accounts.Pool); err != nil {
+		return Result{}, err
+	}
 	c.List.sort()
 	compared := comparison{list: c.List, whole: c.Load}
 	var removed []string
@@ -102,7 +105,10 @@ func (c Change) Apply(ctx context.Context, accounts roster.Roster, visit func(Mo
 	if result, err := c.Preview(ctx, accounts, visit); err != nil {
 		return result, err
 	}
-	var added queue.AddResult
+	added := queue.AddResult{Added: c.List.countUnsettled()}
+	if added.Added > 0 && c.List.Account == "" && !accounts.HasDefault() {
+		return Result{}, roster.ErrNeedsAccount
+	}
 	err := c.List.eachChunk(func(codes []string) error {
 		result, err := queue.AddFor(ctx, accounts, c.Within, codes, queue.AddOptions{Account: c.List.Account})
 		added.Add(result)
@@ -122,7 +128,7 @@ func (c Change) Apply(ctx context.Context, accounts roster.Roster, visit func(Mo
 }
 
 // Write makes the moves of a list in the caller's transaction, and never refuses them.
-// If the list names a code several times, the last entry counts. The caller must have queued the codes.
+// If the list names a code several times, the last entry counts. The caller must have settled the list, and queued its codes.
 func Write(ctx context.Context, tx *postgres.Tx, list *List) error {
 	list.sort()
 	_, err := Change{List: list, Force: true}.write(ctx, tx)
@@ -157,6 +163,9 @@ func (c Change) write(ctx context.Context, tx *postgres.Tx) (Result, error) {
 		return Result{}, fmt.Errorf("change the stock: %w", err)
 	}
 	c.savePlaces(tx, compared.gain)
+	for asker, texts := range c.List.unsettled {
+		asker.Ask(tx, texts)
+	}
 	return compared.Result, c.refusal(&compared)
 }
 

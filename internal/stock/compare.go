@@ -103,6 +103,7 @@ func (c *comparison) compare(entries []entry, before map[string]string) (moves [
 		switch {
 		case m.From != m.To:
 			moves = append(moves, m)
+		case e.isOtherReading:
 		case m.To == "":
 			c.Absent++
 		default:

@@ -8,6 +8,7 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/config"
 	"sverka/internal/files"
+	"sverka/internal/known"
 	"sverka/internal/message"
 )
 
@@ -20,6 +21,8 @@ var errTooManyPlaces = message.New("many_places", "the list names over %d places
 type List struct {
 	// Account is recorded with each place that Name or Put is given after it is set. By default it is the default account.
 	Account string
+	// Ref is kept with the code of a text that is not settled yet, if it was set when Put was given that text.
+	Ref string
 
 	buckets [cis.Buckets][]entry
 	places  []string
@@ -29,11 +32,17 @@ type List struct {
 	// entry that was kept, conflict says so.
 	repeats  int
 	conflict error
+
+	ambiguous []ambiguous       // the entries that wait for Settle
+	queuedAs  map[string]string // see CodeToQueue
+	unsettled map[known.Asker][]string
 }
 
 type entry struct {
 	code  string
 	place int32 // an index of List.places, or nowhere
+	// isOtherReading marks the second entry of a removal, which takes out both readings of a text.
+	isOtherReading bool
 }
 
 const nowhere = -1
@@ -59,7 +68,7 @@ func (l *List) Put(code, place string) error {
 	if err := l.Name(place); err != nil {
 		return err
 	}
-	l.add(entry{code, l.numbers[place]})
+	l.addText(entry{code: code, place: l.numbers[place]})
 	return nil
 }
 
@@ -77,7 +86,15 @@ func (l *List) PutEntry(e files.Entry, place string) files.Entry {
 }
 
 // Remove says that a code is in no place.
-func (l *List) Remove(code string) { l.add(entry{code, nowhere}) }
+func (l *List) Remove(code string) { l.addText(entry{code: code, place: nowhere}) }
+
+func (l *List) addText(e entry) {
+	if _, hasTwo := known.ReadingsOf(e.code); hasTwo {
+		l.ambiguous = append(l.ambiguous, ambiguous{e, known.Asker{Account: l.Account, Ref: l.Ref, Listed: true}})
+	} else {
+		l.add(e)
+	}
+}
 
 func (l *List) add(e entry) {
 	id := cis.Bucket(e.code)
@@ -134,9 +151,11 @@ func (l *List) sort() {
 				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q",
 					a.code, l.placeOf(a), l.placeOf(b))
 			}
+			if a.code == b.code && !a.isOtherReading {
+				l.repeats++
+			}
 			return a.code == b.code
 		})
-		l.repeats += len(entries) - len(l.buckets[id])
 	}
 }
 
@@ -158,8 +177,8 @@ func (l *List) eachChunk(take func(codes []string) error) error {
 	var codes []string
 	for id, entries := range l.buckets {
 		for _, e := range entries {
-			if e.place != nowhere {
-				codes = append(codes, e.code)
+			if code := l.CodeToQueue(e.code); e.place != nowhere && code != "" {
+				codes = append(codes, code)
 			}
 		}
 		if len(codes) >= chunkSize || id == cis.Buckets-1 && len(codes) > 0 {

@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/config"
-	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/queue"
 )
 
@@ -72,6 +72,7 @@ func checkBacklog(ctx context.Context, pool *pgxpool.Pool, account string, prior
 type ForgetResult struct {
 	Forgotten int `json:"forgotten"`
 	Skipped   int `json:"skipped" doc:"Codes that are unknown, or were forgotten before"`
+	InStock   int `json:"in_stock,omitempty" doc:"Codes that are still checked, because they are in a place, themselves or in a box"`
 }
 
 // Forget stops checking codes, and keeps their history. It skips the codes of accounts that the caller may not use.
@@ -82,25 +83,21 @@ func (c *Cases) Forget(ctx context.Context, caller Caller, codes Codes) (ForgetR
 		return total, err
 	}
 	err = codes(ctx, func(chunk []string) error {
-		forgotten, err := queue.ForgetFor(ctx, known.Pool, caller.Accounts, chunk)
-		total.Forgotten += forgotten
-		total.Skipped += len(chunk) - forgotten
+		done, err := queue.ForgetFor(ctx, known.Pool, caller.Accounts, chunk)
+		total.Forgotten += done.Forgotten
+		total.InStock += done.InStock
+		total.Skipped += len(chunk) - done.Forgotten - done.InStock
 		return err
 	})
 	return total, err
 }
 
 // Show returns a code with its verdict, as it was known at a time. The zero time means now.
-// A code of an account that the caller may not use gives history.ErrUnknown.
-func (c *Cases) Show(ctx context.Context, caller Caller, identity string, at time.Time) (history.Code, error) {
+// A code of an account that the caller may not use gives lookup.ErrUnknown.
+func (c *Cases) Show(ctx context.Context, caller Caller, identity string, at time.Time) (lookup.Code, error) {
 	known, err := c.Open(ctx, mustExist)
 	if err != nil {
-		return history.Code{}, err
+		return lookup.Code{}, err
 	}
-	code, err := history.Read(ctx, known.Pool, caller.Accounts, identity, at)
-	if err != nil {
-		return history.Code{}, err
-	}
-	code.Judge(c.Policy, at)
-	return code, nil
+	return c.Judge.Show(ctx, known.Pool, caller.Accounts, identity, at)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/known"
 	"sverka/internal/queue"
 )
 
@@ -55,7 +56,7 @@ func (c *Cases) RetryErrors(ctx context.Context, caller Caller, query ErrorQuery
 	if only == nil {
 		err = retry(nil)
 	} else {
-		err = only(ctx, retry)
+		err = only(ctx, func(texts []string) error { return retry(known.WithBothReadings(texts)) })
 	}
 	return total, err
 }

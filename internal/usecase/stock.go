@@ -7,7 +7,6 @@ import (
 	"iter"
 
 	"sverka/internal/files"
-	"sverka/internal/history"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
 )
@@ -76,7 +75,7 @@ func (c *Cases) ChangeStock(ctx context.Context, caller Caller, req StockRequest
 		Force:  req.Force,
 		Within: caller.Accounts,
 	}
-	change.Unreadable, err = req.readList(ctx, known, change.List)
+	change.Unreadable, err = req.readList(change.List)
 	if err != nil {
 		return StockResult{}, err
 	}
@@ -124,7 +123,7 @@ func (req StockRequest) admit(ctx context.Context, caller Caller, known roster.R
 }
 
 // readList puts the request's lines on the list, and returns how many of them were rejected.
-func (req StockRequest) readList(ctx context.Context, known roster.Roster, list *stock.List) (rejected int, err error) {
+func (req StockRequest) readList(list *stock.List) (rejected int, err error) {
 	removes := req.Action == RemoveStock
 	if !removes && req.Place != "" {
 		// A load with no codes must still know which place it empties.
@@ -132,8 +131,7 @@ func (req StockRequest) readList(ctx context.Context, known roster.Roster, list 
 			return 0, err
 		}
 	}
-	speller := history.Speller{Pool: known.Pool, KeepStored: removes}
-	for line, err := range speller.Entries(ctx, req.Lines) {
+	for line, err := range req.Lines {
 		if err != nil {
 			return 0, err
 		}
@@ -152,7 +150,7 @@ func (req StockRequest) readList(ctx context.Context, known roster.Roster, list 
 	return rejected, nil
 }
 
-// PutInPlace adds codes to a place in an account's name. The codes are spelled as they are stored, as those of a check are.
+// PutInPlace adds codes to a place in an account's name.
 func (c *Cases) PutInPlace(ctx context.Context, caller Caller, account, place string, codes []string) (stock.Result, error) {
 	list := &stock.List{Account: account}
 	if err := list.Name(place); err != nil {

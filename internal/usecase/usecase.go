@@ -7,7 +7,7 @@ package usecase
 import (
 	"context"
 
-	"sverka/internal/code/rules"
+	"sverka/internal/lookup"
 	"sverka/internal/roster"
 	"sverka/internal/status"
 )
@@ -21,7 +21,7 @@ type Cases struct {
 	Review func(ctx context.Context) error
 	// TaxNumbers returns the tax numbers of all accounts, or an error if one is not set.
 	TaxNumbers    func() ([]string, error)
-	Policy        rules.Policy
+	Judge         lookup.Judge
 	StatusOptions status.Options
 }
 

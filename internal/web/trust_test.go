@@ -119,7 +119,7 @@ func TestThePageKeepsItsPlaceAndFindsALine(t *testing.T) {
 		v.sverka(box, "check", "-").Exits(v.T, 0)
 		v.open("#code")
 		v.scan("00" + box)
-		v.shows("#code-result", v.say("code.box_ok"), box)
+		v.shows("#code-result", v.say("verdict.ok"), box)
 
 		v.registry.SetFault(simulator.Hang)
 		v.scan(simulator.Code(900_000))

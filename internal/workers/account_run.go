@@ -19,12 +19,14 @@ type accountRun struct {
 	interval time.Duration // between its looks at the progress
 	queue    *batch.Queue
 	claimer  *claimer
+	settler  *settler // nil unless the run works on the lane new
 	view     accountView
 	// partsAnswered counts the progress that this process has made, but not yet written.
 	partsAnswered func() int64
 	progress      *runProgress
 	faults        faultLog
 
+	beganAt    time.Time // by the database's clock
 	left       []batch.Backlog
 	today      *control.Run // today's daily run, if this run is doing its work
 	done       bool
@@ -39,6 +41,7 @@ func (r *accountRun) begin(ctx context.Context, opts RunOptions, now time.Time) 
 	if err != nil {
 		return 0, err
 	}
+	r.beganAt = now
 	r.left = plan.backlogs
 	if !slices.Contains(opts.lanes(), batch.Recheck) {
 		return plan.New, nil
@@ -86,11 +89,14 @@ func (r *accountRun) watch(ctx context.Context) error {
 		databaseErr := r.update(ctx)
 		r.faults.note(ctx, databaseErr)
 		_, spent := r.progress.report()
-		if spent || len(r.left) == 0 {
+		if spent || len(r.left) == 0 && (r.settler == nil || r.settler.isIdle()) {
 			r.done = true
 			return nil
 		}
 		state := r.view.state()
+		if wasSetBack(r.beganAt, state.Now) {
+			return errClockSetBack // Its own answers would be due again, without end.
+		}
 		for _, backlog := range r.left {
 			if pause := state.Paused(string(backlog.Lane)); pause != nil && pause.Automatic {
 				return errors.New(pause.String())

@@ -3,6 +3,7 @@ package workers
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -32,6 +33,8 @@ type accountSession struct {
 	registry *registry
 	worker   *worker
 	prober   prober
+	mender   clockMender
+	settler  *settler
 
 	// abort ends the work for this account with an error, and with no grace period. It is set when the work begins.
 	abort context.CancelCauseFunc
@@ -80,6 +83,25 @@ func (e *Engine) newAccountSession(s *session, work accountWork) *accountSession
 		failures: failures,
 		faults:   e.faults,
 		due:      wait.NewSignal(),
+	}
+	a.settler = &settler{
+		pool:     e.pool,
+		view:     view,
+		size:     size,
+		gate:     quota.Gate{Limiter: company.Limiter, Priority: quota.Urgent},
+		registry: a.registry,
+		failures: failures,
+		faults:   e.faults,
+		due:      wait.NewSignal(),
+		idle:     a.claimer.idle,
+	}
+	a.mender = clockMender{
+		daily:    e.dailyRunsOf(company.Name),
+		interval: c.lease.renewalInterval(),
+		view:     view,
+		faults:   e.faults,
+		log:      company.Log,
+		setBack:  wait.NewSignal(),
 	}
 	a.worker = &worker{
 		lease:    c.lease,
@@ -135,6 +157,12 @@ func (a *accountSession) work(session stages, main mainLoop) error {
 		return nil
 	})
 	workers.Go(func() error { return a.worker.run(own, a.claimer.urgent) })
+	if slices.Contains(a.lanes, batch.New) {
+		workers.Go(func() error {
+			a.settler.run(own)
+			return nil
+		})
+	}
 	for range a.workers {
 		workers.Go(func() error { return a.worker.run(own, a.claimer.ordinary) })
 	}
@@ -158,6 +186,10 @@ func (a *accountSession) stateChanged(oldState, state *control.State) {
 	a.claimer.stateChanged(old, now)
 	a.worker.inFlight.cancelPaused(now)
 	a.prober.probeIfDue(now)
+	a.settler.settleIfDue(now)
+	if wasSetBack(old.Now, now.Now) {
+		a.mender.setBack.Raise()
+	}
 
 	oldFrom, oldTo := a.view.bucketsIn(oldState)
 	if from, to := a.view.bucketsIn(state); from != oldFrom || to != oldTo {

@@ -20,6 +20,7 @@ import (
 	"sverka/internal/control"
 	"sverka/internal/postgres"
 	"sverka/internal/quota"
+	"sverka/internal/wait"
 )
 
 // Options describe an Engine.
@@ -104,6 +105,7 @@ func (e *Engine) Serve(ctx context.Context, started func()) error {
 			faults:   e.faults,
 			log:      a.account.Log,
 		}
+		defer wait.Go(ctx, a.mender.run)()
 		sch.run(ctx)
 		return nil
 	})
@@ -122,6 +124,11 @@ func (e *Engine) Assist(ctx context.Context, started func()) error {
 		outlastFaults: len(e.accounts) > 1,
 		started:       started,
 	})
+	for _, a := range e.accounts { // The check queues its own codes, whatever their times.
+		if err := control.MendFuture(ctx, e.pool, a.account.Name); err != nil {
+			return err
+		}
+	}
 	return s.work(ctx, func(ctx context.Context, _ *accountSession) error {
 		<-ctx.Done()
 		return nil

@@ -14,6 +14,7 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/control"
 	"sverka/internal/history"
+	"sverka/internal/known"
 )
 
 // guard keeps a registry that is wrong, rather than down, from writing false history. It pauses
@@ -93,23 +94,27 @@ func (g *guard) compare(ctx context.Context, b *batch.Batch, answers []api.Answe
 		return findings, nil // The usual batch breaks no rule, whatever its few differences are.
 	}
 
-	stored, err := history.Outlines(ctx, g.pool, differing)
+	stored, err := known.Read(ctx, g.pool, known.Query{Codes: differing})
 	if err != nil {
 		return nil, err
 	}
 	for i := range findings {
 		f := &findings[i]
-		old, differs := stored[f.cis]
-		if !differs || old.Status == api.StatusNotFound {
+		old := stored.Of(f.cis).State
+		if old == nil || old.Status() == api.StatusNotFound {
 			continue
 		}
-		now := history.OutlineOf(parseAnswer(answerOf[f.cis]))
-		lostOwner := old.HasOwner && !now.HasOwner
-		lostExpiration := old.HasExpiration && !now.HasExpiration
-		f.vanished = now.Status == api.StatusNotFound
-		f.lostFields = now.Status == old.Status && (lostOwner || lostExpiration)
+		now := parseAnswer(answerOf[f.cis])
+		lostOwner := old.Text(field.OwnerINN) != "" && now.Text(field.OwnerINN) == ""
+		lostExpiration := hasExpiration(old) && !hasExpiration(now)
+		f.vanished = now.Status() == api.StatusNotFound
+		f.lostFields = now.Status() == old.Status() && (lostOwner || lostExpiration)
 	}
 	return findings, nil
+}
+
+func hasExpiration(s *field.State) bool {
+	return s.Text(field.ExpirationDate) != "" || len(s.List(field.Expirations)) > 0
 }
 
 // parseAnswer reads an answer whose hash differs from the stored one, so that it has its Info.

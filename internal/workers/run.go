@@ -47,11 +47,16 @@ func (e *Engine) Run(ctx context.Context, opts RunOptions) (batch.Result, error)
 	if err := e.prepare(ctx); err != nil {
 		return batch.Result{}, err
 	}
+	s := e.newSession(sessionOptions{lanes: opts.lanes(), grace: e.settings.grace})
+	for _, a := range s.accounts {
+		if _, err := a.mender.mend(ctx); err != nil {
+			return batch.Result{}, err
+		}
+	}
 	state, err := control.Read(ctx, e.pool)
 	if err != nil {
 		return batch.Result{}, err
 	}
-	s := e.newSession(sessionOptions{lanes: opts.lanes(), grace: e.settings.grace})
 	s.budget.limit = max(0, opts.Limit)
 	progress := &runProgress{budget: s.budget, tell: opts.Progress}
 
@@ -67,6 +72,9 @@ func (e *Engine) Run(ctx context.Context, opts RunOptions) (batch.Result, error)
 			partsAnswered: a.registry.partsAnswered.Load,
 			progress:      progress,
 			faults:        e.faults,
+		}
+		if slices.Contains(opts.lanes(), batch.New) {
+			runs[a].settler = a.settler
 		}
 		due, err := runs[a].begin(ctx, opts, state.Now)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"sverka/dispatcher"
 	"sverka/internal/code/field"
 	"sverka/internal/history"
+	"sverka/internal/lookup"
 	"sverka/internal/queue"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
@@ -54,9 +55,9 @@ func stateWith(t *testing.T, keys string) *field.State {
 
 // lastChange returns the changed fields of the first code's last version, and its state.
 func (w *world) lastChange() (changed string, state *field.State) {
-	code, err := history.Read(w.t.Context(), w.pool, nil, codesFrom(0, 1)[0], time.Time{})
+	code, err := (lookup.Judge{}).Show(w.t.Context(), w.pool, nil, codesFrom(0, 1)[0], time.Time{})
 	pgtest.Must(w.t, err)
-	pgtest.Must(w.t, code.EachVersion(w.t.Context(), func(v history.Version, _ *field.State) error {
+	pgtest.Must(w.t, code.EachVersion(w.t.Context(), func(v lookup.Version, _ *field.State) error {
 		changed = strings.Join(v.Changed, " ")
 		return nil
 	}))
@@ -199,7 +200,7 @@ func TestTheGuardsSampleKnowsOfTheUpgrade(t *testing.T) {
 	w.add(apitest.Codes(100_000, 101_350), queue.AddOptions{}) // A sample takes one code of each bucket.
 	w.checkAsReleased(t, keg(2))
 	first := codesFrom(0, 150)
-	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = now() + interval '1 day' WHERE cis <> ALL ($1)", first)
+	pgtest.Exec(t, w.pool, "UPDATE sverka.current_versions SET updated_at = now() WHERE cis <> ALL ($1)", first)
 	pgtest.Exec(t, w.pool, `
 		WITH v AS (UPDATE sverka.current_versions SET state_hash = $2 WHERE cis = ANY ($1) RETURNING bucket, code_id)
 		UPDATE sverka.states SET whole = whole || '{"parent": "a"}' WHERE (bucket, code_id) IN (SELECT * FROM v)`,

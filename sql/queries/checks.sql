@@ -1,8 +1,8 @@
 -- name: insert_check
 -- The check is a draft, which nobody sees, until start_check gives it its number of lines. policy is the settings
--- of the rules as JSON, and name is the file's. parent is the check whose scans this one asks about, or ''.
-INSERT INTO sverka.checks (id, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account, name, parent)
-VALUES (@id, now() - @max_age::interval, @owners, @ref, @expiring, @timeout, @policy::text::jsonb,
+-- of the rules as JSON, and name is the file's. parent is the check that this hidden one serves, or ''.
+INSERT INTO sverka.checks (id, created_at, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account, name, parent)
+VALUES (@id, @created_at, @fresh_after, @owners, @ref, @expiring, @timeout, @policy::text::jsonb,
         @no_track, @open_boxes, @account, @name, nullif(@parent::text, ''));
 
 -- name: insert_page
@@ -29,7 +29,8 @@ SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner
             WHEN unknown > 0 OR lines = 0 OR goods_verdict = 'unknown' THEN 'unknown'
             WHEN warn > 0 OR goods_verdict = 'warn' THEN 'warn'
             ELSE 'ok' END,
-       pages, coalesce(depth, 0), policy, expiring, timeout, account, name, notes, scans
+       pages, coalesce(depth, 0), policy, expiring, timeout, account, name, notes, scans,
+       coalesce(parent, ''), coalesce(refresh, ''), coalesce(judged_by, id), judged_at, accept_after
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
@@ -41,11 +42,12 @@ ORDER BY created_at DESC
 LIMIT $2;
 
 -- name: claim_checks
--- Takes a lease of length $1 on the oldest $2 checks that no node works on. If $3 is not empty, it takes only that check, and those for its scans.
--- The column driven_until is the end of the lease.
+-- Takes a lease of length $1 on the oldest $2 checks that no node works on. If $3 is not empty, it takes only that check, and its hidden ones.
+-- The column driven_until is the end of the lease. One that lies too far ahead was taken before the clock was set back.
 WITH picked AS MATERIALIZED (
     SELECT id FROM sverka.checks
-    WHERE ended_at IS NULL AND lines IS NOT NULL AND coalesce(driven_until < now(), true) AND $3 IN ('', id, parent)
+    WHERE ended_at IS NULL AND lines IS NOT NULL AND coalesce(driven_until NOT BETWEEN now() AND now() + 2 * $1::interval, true)
+      AND $3 IN ('', id, parent)
     ORDER BY created_at
     LIMIT $2
     FOR UPDATE SKIP LOCKED
@@ -85,9 +87,11 @@ WHERE id = @id;
 -- name: read_goods
 SELECT coalesce(goods, '[]') FROM sverka.checks WHERE id = $1;
 
--- name: add_box_contents
--- Adds lines and pages, unless another node has already opened the boxes at that depth.
-UPDATE sverka.checks SET depth = depth + 1, lines = lines + @lines, pages = pages + @pages
+-- name: add_lines
+-- Adds lines, their pages and the verdicts that they have, unless another node has already done so at that depth.
+UPDATE sverka.checks
+SET depth = depth + 1, lines = lines + @lines, pages = pages + @pages,
+    ok = ok + @ok, warn = warn + @warn, unknown = unknown + @unknown, bad = bad + @bad
 WHERE id = @id AND depth = @depth AND ended_at IS NULL;
 
 -- name: end_check
@@ -101,6 +105,34 @@ WHERE id = @id AND depth = @depth AND ended_at IS NULL;
 -- name: replace_page
 UPDATE sverka.check_pages SET items = @items WHERE bucket = @bucket AND check_id = @check_id AND page = @page;
 
+-- name: reserve_refresh
+-- Makes $2 the refresh of check $1, unless it has one. Returns its refresh, and the check that holds its pages.
+UPDATE sverka.checks SET refresh = coalesce(refresh, $2) WHERE id = $1 RETURNING refresh, coalesce(judged_by, id);
+
+-- name: insert_refresh
+-- It has no lines yet. It asks about the answers that are older than ask_age, and if none comes takes one up to max_age.
+INSERT INTO sverka.checks (
+    id, parent, depth, lines, pages, open_boxes, fresh_after, accept_after, owner, ref, expiring, timeout, policy, no_track, account, goods
+)
+SELECT @id::text, id, @depth::integer, 0, 0, true, now() - @ask_age::interval, now() - @max_age::interval,
+       owner, ref, expiring, timeout, policy, no_track, account, goods
+FROM sverka.checks WHERE id = @parent;
+
+-- name: adopt_refresh
+-- Makes the result of the finished refresh $1 that of its check.
+UPDATE sverka.checks c
+SET refresh = NULL, judged_by = r.id, judged_at = r.created_at, lines = r.lines, pages = r.pages,
+    ok = r.ok, warn = r.warn, unknown = r.unknown, bad = r.bad, goods_verdict = r.goods_verdict
+FROM (SELECT * FROM sverka.checks WHERE id = $1 LIMIT 1) r
+WHERE c.id = (SELECT parent FROM sverka.checks WHERE id = $1) AND c.refresh = r.id;
+
+-- name: find_old_refreshes
+-- Those of check $1, apart from $2.
+SELECT id FROM sverka.checks WHERE parent = $1 AND accept_after IS NOT NULL AND id <> $2;
+
+-- name: find_hidden_checks
+SELECT id FROM sverka.checks WHERE parent = $1;
+
 -- name: find_expired_checks
 -- $1 is the retention.
 SELECT id FROM sverka.checks WHERE created_at < now() - $1::interval ORDER BY created_at LIMIT 100;
@@ -111,24 +143,6 @@ DELETE FROM sverka.checks WHERE id = $1;
 -- name: delete_pages
 -- Deletes the pages of check $2 in bucket $1, from number $3 on.
 DELETE FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND page >= $3;
-
--- name: read_code_statuses
--- Reads the codes. It locks nothing, so one statement may read all buckets. The state is left out unless its
--- answer came at states_from or later, or the code has failed. The third column says that the state is no fresh
--- answer whatever its age: it was imported, or fewer fields were tracked at its last check.
-SELECT c.cis, v.updated_at, coalesce(v.state_hash = @imported_hash OR v.tracked_fields < @tracked_fields, false),
-       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
-       NOT v.forgotten AND coalesce(v.priority = @urgent_priority, false), v.scheduled_at,
-       v.failed_at, coalesce(v.cause, ''), v.account, s.status, s.whole_info, s.base_id, s.diff
-FROM sverka.codes c,
-LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
-LEFT JOIN LATERAL (
-    SELECT status, whole_info, base_id, diff FROM {{states}}
-    WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num
-      AND (v.updated_at >= @states_from OR v.cause IS NOT NULL)
-    LIMIT 1
-) s ON true
-WHERE c.cis = ANY (@codes::text[]);
 
 -- name: read_blockers
 -- Why an account cannot ask the registry about urgent codes now, and the earliest time at which that may end.

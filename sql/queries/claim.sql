@@ -67,13 +67,14 @@ VALUES (@bucket, @batch_id, now() + @lease::interval, @code_ids, @scheduled_at, 
 
 -- name: renew_lease
 -- In the bucket $1, the lease of batch $2 now lasts for the time $3.
-UPDATE sverka.batches SET expires_at = now() + $3::interval WHERE bucket = $1 AND id = $2;
+UPDATE sverka.batches SET renewed_at = now(), expires_at = now() + $3::interval WHERE bucket = $1 AND id = $2;
 
 -- name: end_lease
 DELETE FROM sverka.batches WHERE bucket = $1 AND id = $2;
 
 -- name: expired_leases
-SELECT id, bucket, code_ids FROM sverka.batches WHERE expires_at < now();
+-- A lease also ends if it was renewed in the future, since the clock was set back after that.
+SELECT id, bucket, code_ids FROM sverka.batches WHERE expires_at < now() OR renewed_at > now() + interval '5 seconds';
 
 -- name: end_frozen_backends
 -- Ends sverka's transactions that hold locks and have sent nothing for the time $1. In the middle

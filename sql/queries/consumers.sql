@@ -35,7 +35,7 @@ DELETE FROM sverka.consumers WHERE name = $1;
 -- name: lease_part
 -- A reader takes or renews the lease on a part. With a null @lease, it gives the lease up.
 UPDATE sverka.consumers SET reader = @reader, reading_until = now() + @lease::interval
-WHERE name = @name AND part = @part AND (reader = @reader OR reading_until IS NULL OR reading_until < now());
+WHERE name = @name AND part = @part AND (reader = @reader OR coalesce(reading_until NOT BETWEEN now() AND now() + 2 * @lease::interval, true));
 
 -- name: disable_consumer
 UPDATE sverka.consumers SET disabled_at = now() WHERE name = $1;

@@ -2,7 +2,8 @@
 INSERT INTO sverka.nodes (id, name, serving, workers, expires_at, accounts, reload_error, needs_restart)
 VALUES (@id, @name, @serving, @workers, now() + @life::interval, @accounts::text::jsonb, @reload_error, @needs_restart)
 ON CONFLICT (id) DO UPDATE
-SET expires_at = excluded.expires_at, accounts = excluded.accounts, reload_error = excluded.reload_error, needs_restart = excluded.needs_restart;
+SET beat_at = now(), expires_at = excluded.expires_at, accounts = excluded.accounts,
+    reload_error = excluded.reload_error, needs_restart = excluded.needs_restart;
 
 -- name: leave
 -- It also deletes the rows of nodes that died long ago.

@@ -41,6 +41,10 @@ LATERAL (
 ) head
 WHERE c.processed > 0 AND ($1::text[] IS NULL OR c.account = ANY ($1));
 
+-- name: has_outage
+-- Whether one of the accounts $1, or with null any, has too many old answers to list them.
+SELECT coalesce(outages && $1::text[], cardinality(outages) > 0) FROM sverka.reviewer;
+
 -- name: accept_discrepancies
 -- Accepts the codes' discrepancies that have the reasons and the accounts. The caller holds lock_reviewer.
 UPDATE sverka.open_discrepancies SET accepted_at = @accepted_at, accepted_by = @accepted_by, note = @note

@@ -1,10 +1,6 @@
 -- name: read_code
 -- The code $2 of bucket $1.
-SELECT c.id, c.added_at, coalesce(c.ref, ''), CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
-       v.forgotten OR v.check_only IS TRUE, v.scheduled_at, coalesce(v.attempts, 0), coalesce(v.cause, ''), coalesce(v.detail, ''), v.account
-FROM sverka.codes c,
-LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = $1 AND code_id = c.id AND is_current LIMIT 1) v
-WHERE c.bucket = $1 AND c.cis = $2;
+SELECT id, added_at, coalesce(ref, '') FROM sverka.codes WHERE bucket = $1 AND cis = $2;
 
 -- name: read_versions
 -- The answered versions of the code id $2 in bucket $1, in no order.
@@ -49,19 +45,3 @@ ORDER BY s.first_seen_at;
 
 -- name: read_bases
 SELECT id, keys, vals FROM sverka.base_answers WHERE id = ANY ($1::integer[]);
-
--- name: read_spellings
--- Those of the codes $1 that are stored, each with its status, or '' before its first answer.
-SELECT c.cis, coalesce(s.status, '')
-FROM sverka.codes c,
-LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
-LEFT JOIN LATERAL (SELECT status FROM sverka.states WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s ON true
-WHERE c.cis = ANY ($1::text[]);
-
--- name: look_up_codes
--- The last answers about those of the codes $1 that are stored. $2 is the hash of an imported state.
-SELECT c.cis, v.account, v.forgotten OR v.check_only IS TRUE, v.updated_at, coalesce(v.state_hash = $2, false), s.status, s.info
-FROM sverka.codes c,
-LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
-LEFT JOIN LATERAL (SELECT status, info FROM {{states}} WHERE bucket = v.bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s ON true
-WHERE c.cis = ANY ($1::text[]);

@@ -13,10 +13,45 @@ UPDATE sverka.reviewer SET enabled = true;
 SELECT 1 FROM sverka.reviewer FOR UPDATE;
 
 -- name: read_reviewer
--- Also the accounts that have a balance, and whether there is any stock.
-SELECT (SELECT settings ->> 'review' FROM sverka.leader), stocked, scope,
-       ARRAY(SELECT DISTINCT account FROM sverka.balances WHERE taken_at IS NOT NULL), EXISTS (SELECT 1 FROM sverka.places)
+-- Also the leader's settings, the accounts that have a balance, whether there is any stock, and whether the last sweep lies in the future.
+SELECT (SELECT settings ->> 'review' FROM sverka.leader), (SELECT coalesce(settings -> 'recheck', '{}') FROM sverka.leader), stocked, scope,
+       ARRAY(SELECT DISTINCT account FROM sverka.balances WHERE taken_at IS NOT NULL), EXISTS (SELECT 1 FROM sverka.places),
+       overdue_codes, coalesce(swept_at > clock_timestamp(), false)
 FROM sverka.reviewer;
+
+-- name: read_cadences
+-- The setting recheck.every, as the codes follow it.
+SELECT every FROM sverka.buckets WHERE bucket = 0;
+
+-- name: find_overdue_codes
+-- The codes of one account and cadence whose answers are too old, or from the future. A code that
+-- has an answer and waits in the queue has one of the priorities.
+SELECT v.cis
+FROM sverka.counters c,
+LATERAL (
+    (SELECT cis FROM sverka.current_versions
+     WHERE bucket = c.bucket AND account = @account AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
+       AND cadence = @cadence AND updated_at <= @too_old
+     ORDER BY updated_at LIMIT @limit)
+    UNION ALL
+    (SELECT cis FROM sverka.current_versions
+     WHERE bucket = c.bucket AND account = @account AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
+       AND cadence = @cadence AND updated_at > @future
+     ORDER BY updated_at LIMIT @limit)
+    UNION ALL
+    SELECT cis FROM unnest(@priorities::smallint[]) AS each (priority),
+    LATERAL (
+        SELECT cis FROM sverka.current_versions
+        WHERE c.waiting > 0 AND bucket = c.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten
+          AND priority = each.priority AND cadence = @cadence AND (updated_at <= @too_old OR updated_at > @future)
+        ORDER BY scheduled_at LIMIT @limit
+    ) waiting
+) v
+WHERE c.account = @account
+LIMIT @limit;
+
+-- name: save_overdue
+UPDATE sverka.reviewer SET overdue_codes = coalesce($1::text[], '{}'), outages = coalesce($2::text[], '{}'), swept_at = now();
 
 -- name: save_reviewer
 UPDATE sverka.reviewer SET stocked = coalesce($1::text[], '{}'), scope = $2;
@@ -29,18 +64,6 @@ SELECT cis FROM sverka.review_times WHERE at <= $1 ORDER BY at LIMIT $2;
 -- The codes in the places $1 that have the reason $2.
 SELECT cis FROM sverka.open_discrepancies WHERE place = ANY ($1::text[]) AND reason = $2;
 
--- name: read_reviewed_states
--- The current versions of the codes $1. $2 is the hash of an imported state, which is no answer.
-SELECT c.cis, v.account, v.forgotten OR v.check_only IS TRUE, v.record_status = 'ERROR', v.lifecycle_num, s.first_seen_at, s.status, s.base_id, s.diff, s.whole_info
-FROM sverka.codes c
-CROSS JOIN LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) v
-LEFT JOIN LATERAL (
-    SELECT first_seen_at, status, base_id, diff, whole_info FROM {{states}}
-    WHERE bucket = c.bucket AND code_id = c.id AND lifecycle_num = v.lifecycle_num AND v.state_hash <> $2
-    LIMIT 1
-) s ON true
-WHERE c.cis = ANY ($1::text[]);
-
 -- name: read_earlier_states
 -- All states of the codes $1, in no order.
 SELECT c.cis, s.lifecycle_num, s.first_seen_at, s.status, s.info
@@ -51,12 +74,6 @@ LATERAL (
     OFFSET 0
 ) s
 WHERE c.cis = ANY ($1::text[]);
-
--- name: read_listed_positions
-SELECT cis, '', place, since, 0::smallint FROM sverka.listed WHERE cis = ANY ($1::text[]);
-
--- name: read_boxed_positions
-SELECT cis, box, place, since, distance FROM sverka.contents WHERE cis = ANY ($1::text[]);
 
 -- name: read_load_times
 SELECT name, loaded_at FROM sverka.places WHERE name = ANY ($1::text[]) AND loaded_at IS NOT NULL;

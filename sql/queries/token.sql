@@ -10,8 +10,10 @@ FROM sverka.token WHERE account = $1;
 
 -- name: begin_signing
 -- Of all processes that found this generation stale, one gets the lease to sign in. This also renews the lease.
+-- A lease that ends too far ahead was taken before the clock was set back.
 UPDATE sverka.token SET signer = @signer, signing_until = now() + @lease::interval
-WHERE account = @account AND generation = @generation AND (signer = @signer OR signing_until IS NULL OR signing_until < now());
+WHERE account = @account AND generation = @generation
+  AND (signer = @signer OR coalesce(signing_until NOT BETWEEN now() AND now() + 2 * @lease::interval, true));
 
 -- name: abandon_signing
 -- The sign-in of $2 has failed, and nobody tries again for $3.

@@ -95,16 +95,6 @@ func SSCC(cis string) string {
 	return cis[len(cis)-ssccLen:]
 }
 
-// OtherSpelling adds the 00 before an SSCC that lacks it, and removes it from one that has it.
-// It returns "" for any other code.
-func OtherSpelling(cis string) string {
-	box := SSCC(cis)
-	if len(cis) == ssccLen && box != "" {
-		return "00" + box
-	}
-	return box
-}
-
 // SoundGTIN returns a product number as 14 digits. It returns "" unless the text is a GTIN of one of
 // the four lengths with a right check digit. All zeros, which programs write for "none", is no GTIN.
 func SoundGTIN(text string) string {

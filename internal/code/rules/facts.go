@@ -67,10 +67,13 @@ func IsBox(state *field.State) bool {
 	return kind == "BOX" || kind == "ATK" || strings.HasPrefix(kind, "LEVEL")
 }
 
+// IsPack reports whether the registry calls a code a group pack.
+func IsPack(state *field.State) bool { return packageType(state) == "GROUP" }
+
 // isBoxWithNoContents reports whether the registry lists nothing inside a box or a group pack.
 // A box that was unpacked or retired does not count, since its status explains why it is empty.
 func (f *Facts) isBoxWithNoContents() bool {
-	isBox := f.Box || IsBox(f.State) || packageType(f.State) == "GROUP"
+	isBox := f.Box || IsBox(f.State) || IsPack(f.State)
 	return isBox && f.Holds == 0 && !IsDisaggregated(f.status()) && !IsRetired(f.status())
 }
 

@@ -6,10 +6,6 @@ package rules
 import (
 	"cmp"
 	"slices"
-	"time"
-
-	"sverka/internal/code/cis"
-	"sverka/internal/code/field"
 )
 
 // A rule is a row of the table of reasons.
@@ -52,18 +48,6 @@ func Judge(facts Facts) (reasons Set) {
 		}
 	}
 	return reasons
-}
-
-// JudgeAlone judges a code by its state, with no list around it. With no owners, any owner will do.
-func JudgeAlone(policy Policy, code string, state *field.State, now time.Time, owners ...string) Set {
-	return Judge(Facts{
-		Policy:         policy,
-		State:          state,
-		Holds:          len(state.List(field.Child)),
-		Now:            now,
-		Box:            cis.SSCC(code) != "",
-		ExpectedOwners: owners,
-	})
 }
 
 // OfState lists the reasons that a code's own state can give, with no list or document around it. The worst come first.

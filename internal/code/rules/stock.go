@@ -23,6 +23,11 @@ var Discrepancies = append(
 	NotInStock, InTransit, SoldSinceLoad,
 )
 
+// CompareDiscrepancies orders the reasons of discrepancies, the worst first.
+func CompareDiscrepancies(a, b Reason) int {
+	return slices.Index(Discrepancies, a) - slices.Index(Discrepancies, b)
+}
+
 // JudgeInPlace returns the discrepancies of a code that is in a place. The expected owners are our companies.
 func JudgeInPlace(facts Facts) []Reason {
 	reasons := (Judge(facts) & inPlace).List()

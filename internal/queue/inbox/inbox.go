@@ -100,6 +100,10 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		if err != nil {
 			return err
 		}
+		moves, err := in.listMoves(ctx, rows, lines)
+		if err != nil {
+			return err
+		}
 		ids := make([]int64, len(rows))
 		options := map[string]queue.AddOptions{}
 		for i, l := range lines {
@@ -107,19 +111,24 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 			if l.err != nil {
 				rows[i].reject(tx, l)
 				rejected++
-			} else if earlier, repeated := options[l.code]; repeated {
+				continue
+			}
+			if rows[i].Place.Valid {
+				l.code = moves.CodeToQueue(l.code)
+			}
+			if earlier, repeated := options[l.code]; repeated {
 				options[l.code] = mergeOptions(earlier, l.opts)
-			} else {
+			} else if l.code != "" {
 				options[l.code] = l.opts
 			}
 		}
 		tx.Queue(clearInbox, ids)
 		codes := slices.Collect(maps.Keys(options))
 		added, err = queue.AddEach(ctx, in.Pool, nil, codes, func(code string) queue.AddOptions { return options[code] })
-		if err != nil {
+		if err != nil || moves == nil {
 			return err
 		}
-		return changeStock(ctx, tx, rows, lines)
+		return stock.Write(ctx, tx, moves)
 	})
 	if err != nil || len(rows) == 0 {
 		return 0, 0, err
@@ -139,29 +148,28 @@ func (r row) reject(tx *postgres.Tx, l line) {
 	tx.Queue(rejectInbox, pgx.StrictNamedArgs{"id": r.ID, "code": r.Code, "place": r.Place, "cause": l.err.Error()})
 }
 
-// changeStock makes the moves that the rows ask for, in their order.
-func changeStock(ctx context.Context, tx *postgres.Tx, rows []row, lines []line) error {
-	var list stock.List
-	moves := 0
+// listMoves returns the moves that the rows ask for, in their order, or nil if there are none.
+func (in Inbox) listMoves(ctx context.Context, rows []row, lines []line) (*stock.List, error) {
+	var list *stock.List
 	for i, l := range lines {
 		place := rows[i].Place
-		switch {
-		case l.err != nil || !place.Valid:
+		if l.err != nil || !place.Valid {
 			continue
-		case strings.TrimSpace(place.String) == "":
-			list.Remove(l.code)
-		default:
-			list.Account = l.opts.Account
-			if err := list.Put(l.code, place.String); err != nil {
-				return err
-			}
 		}
-		moves++
+		if list == nil {
+			list = new(stock.List)
+		}
+		list.Account, list.Ref = l.opts.Account, l.opts.Ref
+		if strings.TrimSpace(place.String) == "" {
+			list.Remove(l.code)
+		} else if err := list.Put(l.code, place.String); err != nil {
+			return nil, err
+		}
 	}
-	if moves == 0 {
-		return nil
+	if list == nil {
+		return nil, nil
 	}
-	return stock.Write(ctx, tx, &list)
+	return list, list.Settle(ctx, in.Pool)
 }
 
 // A line is what a row asks for, or why the row is rejected.

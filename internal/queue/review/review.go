@@ -68,6 +68,7 @@ type Taken struct {
 func (t Taken) Follow(tx *postgres.Tx, codes []string) { add(tx, 0, &t.at, codes) }
 
 // Take takes about the given number of codes, from the oldest reviews that were queued by a time.
+// One from the future counts too, since the clock was set back after it.
 // With background, it takes those of AddAll. Only one transaction at a time may call it.
 func Take(ctx context.Context, tx *postgres.Tx, background bool, until time.Time, codes int) (Taken, error) {
 	var rows []struct {
@@ -79,8 +80,9 @@ func Take(ctx context.Context, tx *postgres.Tx, background bool, until time.Time
 	if err := tx.Flush(ctx); err != nil {
 		return Taken{}, err
 	}
+	isDue := func(at time.Time) bool { return !at.After(until) || at.After(tx.Now.Add(postgres.ClockSlack)) }
 	n := 0
-	for size := 0; n < len(rows) && size < codes && !rows[n].At.After(until); n++ {
+	for size := 0; n < len(rows) && size < codes && isDue(rows[n].At); n++ {
 		size += rows[n].Codes
 	}
 	if n == 0 {

@@ -57,6 +57,7 @@ func (e *Examination) Database(ctx context.Context, pool *pgxpool.Pool) {
 	s := rows[0]
 	e.applyRules("database", "PostgreSQL "+s.Version, []rule{
 		{!s.ReadOnly, Failed, "it takes no writes", "Point database.url at the primary, with a role whose default_transaction_read_only is off."},
+		{!postgres.IsDiskFull(postgres.CheckWritable(ctx, pool)), Failed, "the database's disk is full", "Make room on it, or make it larger."},
 	})
 	e.cluster(ctx, pool)
 	codes := e.schema(ctx, pool)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"sverka/internal/code/cis"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
@@ -41,6 +42,7 @@ var kinds = map[string]func(*cluster){
 	"silence connections":   func(c *cluster) { c.anyNode().proxy.each((*link).silence) },
 	"silence a transaction": func(c *cluster) { c.anyNode().proxy.arm(midTransaction, (*link).silence) },
 	"lose a commit's reply": func(c *cluster) { c.anyNode().proxy.arm(commitOfWrites, (*link).cut) },
+	"set the clock back":    (*cluster).setClockBack,
 	"revoke the token":      func(c *cluster) { c.registry.RevokeTokens() },
 	"take the registry down": registryFault(simulator.Outage, simulator.Throttle, simulator.Hang, simulator.AllTimeOut,
 		simulator.Forbidden),
@@ -75,6 +77,30 @@ func registryFault(choices ...simulator.Fault) func(*cluster) {
 		c.registry.SetFault(choices[c.random.IntN(len(choices))])
 		c.after(c.between(200*time.Millisecond, lease), func() { c.registry.SetFault(simulator.NoFault) })
 	}
+}
+
+// setClockBack moves stored times three hours ahead, as if the database's clock had been wrong when they were stored.
+func (c *cluster) setClockBack() {
+	statements := []string{
+		"UPDATE sverka.quota SET last_turn = last_turn + interval '3h'",
+		"UPDATE sverka.accounts SET down_since = down_since + interval '3h', probe_at = probe_at + interval '3h'",
+		"UPDATE sverka.token SET signing_until = signing_until + interval '3h'",
+		"UPDATE sverka.nodes SET beat_at = beat_at + interval '3h', expires_at = expires_at + interval '3h'",
+		"UPDATE sverka.leader SET renewed_at = renewed_at + interval '3h'",
+	}
+	for range 16 {
+		bucket := c.random.IntN(cis.Buckets)
+		statements = append(statements,
+			fmt.Sprint("UPDATE sverka.batches SET renewed_at = renewed_at + interval '3h', expires_at = expires_at + interval '3h' WHERE bucket = ", bucket),
+			fmt.Sprint("UPDATE sverka.current_versions SET updated_at = updated_at + interval '3h' WHERE batch_id IS NULL AND bucket = ", bucket))
+	}
+	c.lasting.Add(1)
+	go func() {
+		defer c.lasting.Add(-1)
+		for _, statement := range statements {
+			_, _ = c.pool.Exec(c.Context(), statement) // It fails while another fault keeps the database down.
+		}
+	}()
 }
 
 // reload has every node read new headers for the registry.

@@ -4,6 +4,7 @@ package histest
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -78,4 +79,13 @@ func Long(keys ...string) json.RawMessage {
 	_ = json.Unmarshal([]byte("{"+strings.Join(keys, "")+`, "brand": "`+strings.Repeat("x", 256)+`"}`), &members)
 	answer, _ := json.Marshal(members)
 	return answer
+}
+
+// SSCC returns a box's number with a right check digit, and without the 00 of its label.
+func SSCC(n int) string {
+	digits, sum := fmt.Sprintf("1460999%010d", n), 0
+	for i, digit := range digits {
+		sum += int(digit-'0') * (3 - i%2*2)
+	}
+	return fmt.Sprint(digits, (10-sum%10)%10)
 }

@@ -33,7 +33,9 @@ var faults = map[string]string{
 			       lag(v.updated_at) OVER code AS previous_at, lag(v.state_hash) OVER code AS previous_hash
 			FROM sverka.versions v JOIN sverka.states s USING (bucket, code_id, lifecycle_num)
 			WINDOW code AS (PARTITION BY bucket, code_id ORDER BY lifecycle_num)
-		) v WHERE first_seen_at < previous_at OR updated_at < first_seen_at OR state_hash = previous_hash AND state_hash <> 2`,
+		) v -- A time in the future was stored before the clock was set back.
+		WHERE first_seen_at < previous_at AND previous_at <= now() OR updated_at < first_seen_at AND first_seen_at <= now()
+		   OR state_hash = previous_hash AND state_hash <> 2`,
 	"codes left in a batch": `
 		SELECT cis FROM sverka.versions WHERE record_status = 'PROCESSING' OR batch_id IS NOT NULL`,
 	"leases left": `SELECT id::text FROM sverka.batches`,

@@ -32,8 +32,8 @@ CREATE INDEX ON facts (cis);
 
 CREATE TEMP TABLE want_stock ON COMMIT DROP AS
 WITH RECURSIVE links AS (
-    SELECT cis AS box, inside, CASE WHEN unpacked THEN 101 ELSE 1 END AS distance
-    FROM facts f, jsonb_array_elements_text(CASE WHEN NOT unpacked THEN child ELSE
+    SELECT cis AS box, inside, CASE WHEN unpacked OR child = '[]' THEN 101 ELSE 1 END AS distance
+    FROM facts f, jsonb_array_elements_text(CASE WHEN child <> '[]' THEN child ELSE
         (SELECT child FROM facts WHERE cis = f.cis AND child <> '[]' ORDER BY lifecycle_num DESC LIMIT 1) END) inside
     WHERE is_current AND inside NOT IN (SELECT cis FROM lists)
 ), placed AS (
@@ -60,6 +60,7 @@ SELECT cis, place, reason FROM code, LATERAL (VALUES
 ) rule (reason, applies) WHERE place IS NOT NULL AND applies AND NOT just_sold
 UNION ALL SELECT cis, place, 'sold_since_load' FROM code WHERE place IS NOT NULL AND just_sold
 UNION ALL SELECT cis, place, 'not_checked' FROM code WHERE place IS NOT NULL AND (status IS NULL OR record_status = 'ERROR')
+UNION ALL SELECT cis, place, 'forgotten in stock' FROM code WHERE place IS NOT NULL AND forgotten
 UNION ALL SELECT cis, place, 'in_transit' FROM code WHERE place IS NULL AND NOT forgotten AND ours AND moving
 UNION ALL SELECT cis, place, 'not_in_stock' FROM code
 WHERE place IS NULL AND NOT forgotten AND ours AND NOT moving AND status = 'INTRODUCED'

@@ -86,11 +86,12 @@ async function askRegistry(cis, signal) {
 }
 
 /**
- * Shows a code's verdict. Unlike a check, it uses the stored answer and does not judge the contents of a box.
+ * Shows a code's verdict. Unlike a check, it uses the stored answers.
  * @param {object} code
  */
 function verdictCard(code) {
-  const isUnjudgedBox = code.verdict === "ok" && code.child.length > 0;
+  const discrepancies = (code.discrepancies ?? []).filter(({ accepted }) => !accepted).map(({ reason }) => reason);
+  const hasAlarm = discrepancies.length > 0;
   const checkNow = action(async () =>
     go(
       link(
@@ -100,18 +101,14 @@ function verdictCard(code) {
     ),
   );
   return h(
-    `div.card.conclusion.${isUnjudgedBox ? "unknown" : code.verdict}`,
+    `div.card.conclusion.${code.verdict === "ok" && hasAlarm ? "warn" : code.verdict}`,
     {},
     h(
       "div.grow",
       {},
-      h(
-        "h2",
-        {},
-        isUnjudgedBox
-          ? say("code.box_ok")
-          : [say(`verdict.${code.verdict}`), reasonsText(code.reasons ?? [])].filter(Boolean).join(": "),
-      ),
+      h("h2", {}, [say(`verdict.${code.verdict}`), reasonsText(code.reasons)].filter(Boolean).join(": ")),
+      code.doubt && h("p", {}, capitalized(messageText(code.message, code.doubt))),
+      hasAlarm && h("p", {}, `${say("code.discrepancies")}: ${reasonsText(discrepancies)}`),
       h("p.quiet", {}, say("code.as_of", dateTime(code.versions.at(-1).updated_at))),
     ),
     h("button", { id: "check-now", onclick: checkNow }, say("code.check")),
@@ -130,7 +127,6 @@ function codeCards(code) {
       {},
       h("h2.code", {}, code.cis),
       typeof product === "string" && h("p", {}, product),
-      code.forgotten && h("p.notice.warn", {}, say("code.forgotten")),
       code.cause &&
         h("p.notice.warn", {}, say("code.failing", messageText({ code: `cause.${code.cause}` }, code.cause))),
       definitionList([

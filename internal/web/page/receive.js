@@ -15,6 +15,9 @@ import { lang, number, say } from "./words.js";
 
 const latestShown = 5;
 
+/** @type {(state: object) => boolean} */
+const awaitsRegistry = ({ state, latest }) => state === "running" || latest.some((scan) => scan.checking);
+
 /** @type {Map<string, Outbox>} An outbox goes on sending when the user leaves its screen. */
 const outboxes = new Map();
 
@@ -115,7 +118,7 @@ class Delivery {
     );
     this.showUnsent();
     this.answer(state);
-    if (state.state === "running") this.poll();
+    if (awaitsRegistry(state)) this.poll();
   }
 
   /**
@@ -132,11 +135,12 @@ class Delivery {
     showScan(scan, progress, Boolean(answers) || scan.verdict !== before.verdict);
   }
 
-  /** Waits for the registry's answers about the scans that the document lacks. */
+  /** Waits for the registry's answers about the scans that have none yet. */
   async poll() {
     if (this.isPolling) return;
     this.isPolling = true;
-    while (this.state.state === "running" && !this.signal.aborted) {
+    while (awaitsRegistry(this.state) && !this.signal.aborted) {
+      if (this.state.state !== "running") await sleep(1000); // The server would answer at once.
       const before = this.state;
       const state = await get(`${this.path}/scans`, { wait: "5s" }, this.signal).catch(() => sleep(1000));
       if (state && this.state === before) this.update(state); // A scan's reply may have overtaken this one.

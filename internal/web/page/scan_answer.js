@@ -16,7 +16,7 @@ export const worstScan = (scans) =>
 
 /** @type {(scan: object) => string} */
 export function scanTitle(scan) {
-  if (!scan.verdict) return say("scan.checking");
+  if (!scan.verdict || (scan.checking && scan.verdict === "unknown")) return say("scan.checking");
   if (scan.reasons.includes("unreadable")) return say("scan.unreadable");
   if (scan.reasons.includes("extra")) return say(scan.items > 1 ? "scan.extra_inside" : "scan.extra");
   return say(kindOf(scan) === "repeated" ? "scan.repeated" : `verdict.${scan.verdict}`);

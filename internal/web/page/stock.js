@@ -45,14 +45,14 @@ const reportButton = (filter) =>
   );
 
 /** @type {(summary: object, filter: object) => HTMLElement} */
-function summaryCard({ open, accepted, sold_since_load, places, oldest_answer }, filter) {
+function summaryCard({ open, accepted, sold_since_load, places, oldest_answer, outage }, filter) {
   if (places.length === 0 && open === 0) return h("div.card.conclusion.unknown", {}, h("h2", {}, say("stock.empty")));
   const [oldestList] = places
     .map((place) => place.loaded_at)
     .filter(Boolean)
     .toSorted((a, b) => new Date(a) - new Date(b));
   return h(
-    `div.card.conclusion.${open ? "bad" : "ok"}`,
+    `div.card.conclusion.${open ? "bad" : outage ? "unknown" : "ok"}`,
     {},
     h(
       "div.grow",
@@ -63,6 +63,7 @@ function summaryCard({ open, accepted, sold_since_load, places, oldest_answer },
         filter.place && `${filter.place}. `,
         open ? `${say("stock.open")}: ${number(open)}` : say("stock.none"),
       ),
+      outage && h("p", {}, say("stock.outage")),
       definitionList([
         [say("stock.accepted"), accepted > 0 && number(accepted)],
         [say("reason.sold_since_load"), sold_since_load > 0 && number(sold_since_load)],

@@ -1,10 +1,6 @@
-package check
+package rules
 
-import (
-	"slices"
-
-	"sverka/internal/code/rules"
-)
+import "slices"
 
 // Counts holds the number of lines with each verdict.
 type Counts struct {
@@ -15,9 +11,19 @@ type Counts struct {
 }
 
 // Of returns a pointer to the count of one verdict.
-func (c *Counts) Of(v rules.Verdict) *int {
-	return [...]*int{&c.OK, &c.Warn, &c.Unknown, &c.Bad}[slices.Index(rules.Verdicts, v)]
+func (c *Counts) Of(v Verdict) *int {
+	return [...]*int{&c.OK, &c.Warn, &c.Unknown, &c.Bad}[slices.Index(Verdicts, v)]
 }
 
 // Total returns the number of lines that have a verdict.
 func (c *Counts) Total() int { return c.OK + c.Warn + c.Unknown + c.Bad }
+
+// Worst returns the worst verdict that any line has, or OK if there are no lines.
+func (c *Counts) Worst() Verdict {
+	for _, v := range slices.Backward(Verdicts) {
+		if *c.Of(v) > 0 {
+			return v
+		}
+	}
+	return OK
+}

@@ -1,4 +1,4 @@
-package history
+package lookup
 
 import (
 	"encoding/json"
@@ -18,7 +18,7 @@ func TestAStatesKeysStandAmongTheOthers(t *testing.T) {
 	stateJSON, _ := state.MarshalJSON()
 	const (
 		never = `"0001-01-01T00:00:00Z"`
-		code  = `"cis":"<a>","added_at":` + never + `,"record_status":"NEW","forgotten":false`
+		code  = `"cis":"<a>","added_at":` + never + `,"record_status":"NEW","forgotten":false,"verdict":"","reasons":null`
 	)
 	keys := strings.Trim(string(stateJSON), "{}")
 	version := fmt.Sprintf(`{"lifecycle_num":2,"is_current":false,"first_seen_at":%s,"updated_at":%[1]s,%s,"changed":["parent"],"info":{"a":1}}`, never, keys)

@@ -1,4 +1,4 @@
-package check
+package delivery
 
 import (
 	"cmp"
@@ -31,7 +31,7 @@ type Goods struct {
 	Differs   bool           `json:"differs" doc:"The quantity is not the number of the line's codes, packs or items. If its unit is pieces, the line has the reason quantity_differs"`
 	Verdict   rules.Verdict  `json:"verdict,omitempty" doc:"The worst verdict of its reasons; absent if it has no codes"`
 	Reasons   []rules.Reason `json:"reasons" nullable:"false" doc:"Its own, and those of its codes"`
-	Counts    Counts         `json:"counts" doc:"Of its codes, boxes too"`
+	Counts    rules.Counts   `json:"counts" doc:"Of its codes, boxes too"`
 	Simulated bool           `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
 
 	tally
@@ -46,7 +46,8 @@ type tally struct {
 	sharesItems bool // some items may belong to this line or to another
 }
 
-func goodsOf(entries []files.Entry) []Goods {
+// GoodsOf returns the lines of goods, with no results yet, given the first entry of each.
+func GoodsOf(entries []files.Entry) []Goods {
 	goods := make([]Goods, len(entries))
 	for i, e := range entries {
 		g, document := e.Goods, e.Goods.Document
@@ -60,22 +61,31 @@ func goodsOf(entries []files.Entry) []Goods {
 }
 
 // count adds one of the line's codes to its results. ownCode says that it counts in tally.codes.
-func (g *Goods) count(item *Item, ownCode bool) {
-	*g.Counts.Of(item.Verdict)++
-	g.reasons |= rules.SetOf(item.Reasons...)
-	g.uncounted = g.uncounted || g.reasons.Any(rules.Unknown) || (item.IsBox && item.Holds == 0)
-	if item.has(rules.Duplicate) || item.has(rules.Unreadable) {
+func (g *Goods) count(code Code, ownCode bool) {
+	*g.Counts.Of(code.Reasons.Verdict())++
+	g.reasons |= code.Reasons
+	g.uncounted = g.uncounted || g.reasons.Any(rules.Unknown) || (code.IsBox && code.Holds == 0)
+	if code.Reasons.Has(rules.Duplicate) || code.Reasons.Has(rules.Unreadable) {
 		return
 	}
 	if ownCode {
 		g.codes++
 	}
 	switch {
-	case item.Holds == 0 && !item.IsBox:
+	case code.Holds == 0 && !code.IsBox:
 		g.Found++
-	case !item.IsBox, item.GTIN != "" && item.GTIN == g.ExpectedGTIN: // The registry calls some packs boxes.
+	case !code.IsBox, code.GTIN != "" && code.GTIN == g.ExpectedGTIN: // The registry calls some packs boxes.
 		g.packs++
 	}
+}
+
+// clearResults leaves only what the document says.
+func (g *Goods) clearResults() {
+	g.Found = 0
+	g.Differs = false
+	g.Verdict = ""
+	g.Reasons = []rules.Reason{}
+	g.Counts = rules.Counts{}
 }
 
 // quantity returns the declared quantity, unless it cannot be compared with a number of codes.
@@ -94,11 +104,13 @@ func (g *Goods) finish(addsUp bool) {
 	matches := slices.ContainsFunc([]int{g.Found, g.codes, g.packs}, func(n int) bool { return n > 0 && float64(n) == declared })
 	g.Differs = countable && !g.uncounted && !addsUp && !matches
 	g.reasons |= rules.Amend(0, rules.Surroundings{OtherQuantity: g.Differs && g.Unit == files.Pieces})
-	g.setReasons()
+	g.SetReasons(g.reasons)
 }
 
-func (g *Goods) setReasons() {
-	g.Verdict, g.Reasons = g.reasons.Verdict(), g.reasons.List()
+// SetReasons gives the line the reasons, the worst first, and their verdict.
+func (g *Goods) SetReasons(reasons rules.Set) {
+	g.Verdict = reasons.Verdict()
+	g.Reasons = reasons.List()
 	rules.SortReasons(g.Reasons)
 }
 
@@ -116,13 +128,12 @@ func WithoutCodes(goods []Goods) (firstLines []Goods) {
 	return firstLines
 }
 
-// ExpectedOwners returns the tax numbers that a check was made for, or else those of its documents' sellers, with commas between them.
-func ExpectedOwners(c *Check, goods []Goods) string {
-	var sellers []string
+// Sellers returns the tax numbers of the documents' sellers, each once.
+func Sellers(goods []Goods) (sellers []string) {
 	for _, g := range goods {
 		if g.Seller != "" && !slices.Contains(sellers, g.Seller) {
 			sellers = append(sellers, g.Seller)
 		}
 	}
-	return cmp.Or(c.Owner, strings.Join(sellers, ","))
+	return sellers
 }

@@ -1,11 +1,8 @@
-// Package history reads what is known of codes: stored states, and one code's versions.
-package history
+package lookup
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -16,7 +13,8 @@ import (
 	"sverka/internal/calendar"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
-	"sverka/internal/code/rules"
+	"sverka/internal/history"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
@@ -47,12 +45,14 @@ type Code struct {
 	Cause    string `json:"cause,omitempty"`
 	Detail   string `json:"detail,omitempty"`
 
-	// Position is that of now, whatever time the code is shown for.
-	Position
+	// The place is that of now, whatever time the code is shown for.
+	Place      string     `json:"place,omitempty"`
+	PlaceSince *time.Time `json:"place_since,omitempty"`
+	PlaceBox   string     `json:"place_box,omitempty" doc:"It is in the place because this box is"`
 
-	// Judge sets these.
-	Verdict rules.Verdict  `json:"verdict,omitempty" doc:"On its last known state, whoever owns it. The contents of a box are not judged"`
-	Reasons []rules.Reason `json:"reasons,omitempty" nullable:"false"`
+	// Before the first answer, the verdict is unknown.
+	Judgement
+	AgeSeconds *int `json:"age_seconds,omitempty" doc:"How old the answer is that the verdict rests on"`
 
 	PurgedVersions int `json:"purged_versions,omitempty" doc:"The number of earlier versions that a purge has deleted"`
 
@@ -89,65 +89,105 @@ type Details struct {
 	Info json.RawMessage `json:"info"`
 }
 
-// Read returns a code as it is now or, if at is not zero, as it was known at that time.
-// A code whose account is not within the set is unknown. A box is found in either spelling.
-func Read(ctx context.Context, pool *pgxpool.Pool, within roster.Set, code string, at time.Time) (Code, error) {
-	spelled := []string{code}
-	if err := (Speller{Pool: pool}).Respell(ctx, spelled); err != nil {
-		return Code{}, err
-	}
-	code = spelled[0]
-	c, oldest := Code{CIS: code, pool: pool}, 0
-	var positions map[string]Position
+// Show returns a code as it is now or, if at is not zero, as it was known at that time.
+// A code whose account is not within the set is unknown.
+func (j Judge) Show(ctx context.Context, pool *pgxpool.Pool, within roster.Set, text string, at time.Time) (Code, error) {
+	var (
+		c      = Code{pool: pool}
+		record *known.Record
+		now    time.Time
+	)
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
 		var labels roster.Labels
 		labels.Read(tx)
-		tx.Scan([]any{&c.id, &c.AddedAt, &c.Ref, &c.RecordStatus, &c.Forgotten, &c.ScheduledAt, &c.Attempts, &c.Cause, &c.Detail, &c.Account},
-			readCode, cis.Bucket(code), code)
-		if err := tx.Flush(ctx); err != nil {
+		records, err := known.ReadIn(ctx, tx, queryOf([]string{text}))
+		if err != nil {
 			return err
-		} else if !within.Has(c.Account) {
-			return pgx.ErrNoRows
 		}
-		c.Account = labels.Of(c.Account)
-		positions = Locate(tx, spelled)
-		var v Period
-		tx.Each([]any{&v.LifecycleNum, &v.IsCurrent, &v.FirstSeenAt, &v.UpdatedAt}, func() {
-			oldest = min(cmp.Or(oldest, v.LifecycleNum), v.LifecycleNum)
-			if at.IsZero() || !v.FirstSeenAt.After(at) {
-				v.FirstSeenAt, v.UpdatedAt = calendar.Clamp(v.FirstSeenAt), calendar.Clamp(v.UpdatedAt)
-				c.periods = append(c.periods, v)
-			}
-		}, readVersions, cis.Bucket(code), c.id)
-		return nil
+		now = records.Now
+		if record, _ = records.Within(within).Choose(text, time.Time{}); !record.Stored {
+			return ErrUnknown
+		}
+		c.setRecord(record, labels)
+		return c.readPeriods(ctx, tx, at)
 	})
-	if errors.Is(err, pgx.ErrNoRows) {
-		return Code{}, ErrUnknown
-	} else if err != nil {
-		return c, fmt.Errorf("read the code's history: %w", err)
+	if err != nil {
+		return Code{}, err
 	}
-	c.Position = positions[code]
-	if c.AddedAt = calendar.Clamp(c.AddedAt); c.ScheduledAt != nil {
-		c.ScheduledAt = new(calendar.Clamp(*c.ScheduledAt))
+	if len(c.periods) > 0 {
+		if c.State, c.Info, err = c.readState(ctx, c.periods[len(c.periods)-1]); err != nil {
+			return Code{}, err
+		}
 	}
-	if c.PurgedVersions = max(0, oldest-1); len(c.periods) == 0 {
+	if !at.IsZero() {
+		c.judgeAt(j, record, at)
 		return c, nil
 	}
-	slices.SortFunc(c.periods, func(a, b Period) int { return a.LifecycleNum - b.LifecycleNum })
-	c.State, c.Info, err = c.readState(ctx, c.periods[len(c.periods)-1])
-	return c, err
+	judgements, err := j.withContents(ctx, pool, within, []*known.Record{record}, now)
+	if err != nil {
+		return Code{}, err
+	}
+	c.Judgement = judgements[0]
+	c.AgeSeconds = record.AgeSeconds(now)
+	return c, nil
 }
 
-// Judge gives the code the verdict of its last state at a time, or now if that is zero. With no state it gives none.
-func (c *Code) Judge(policy rules.Policy, at time.Time) {
-	if c.State != nil {
-		reasons := rules.JudgeAlone(policy, c.CIS, c.State, cmp.Or(at, time.Now()))
-		c.Verdict, c.Reasons = reasons.Verdict(), reasons.List()
+func (c *Code) setRecord(r *known.Record, labels roster.Labels) {
+	c.CIS = r.CIS
+	c.Account = labels.Of(r.Account)
+	c.RecordStatus = r.Queue.Status
+	c.Forgotten = r.Forgotten
+	c.Attempts, c.Cause, c.Detail = r.Queue.Attempts, r.Queue.Cause, r.Queue.Detail
+	if !r.Queue.ScheduledAt.IsZero() {
+		c.ScheduledAt = new(calendar.Clamp(r.Queue.ScheduledAt))
 	}
+	if p := r.Position; p != nil {
+		c.Place, c.PlaceSince, c.PlaceBox = p.Place, &p.Since, p.Box
+	}
+}
+
+// readPeriods reads how the code was added, and the versions that had been seen by a time. The zero time means all.
+func (c *Code) readPeriods(ctx context.Context, tx *postgres.Tx, at time.Time) error {
+	bucket := cis.Bucket(c.CIS)
+	tx.Scan([]any{&c.id, &c.AddedAt, &c.Ref}, readCode, bucket, c.CIS)
+	if err := tx.Flush(ctx); err != nil {
+		return fmt.Errorf("read the code: %w", err)
+	}
+	c.AddedAt = calendar.Clamp(c.AddedAt)
+	var all []Period
+	postgres.Collect(tx, &all, readVersions, bucket, c.id)
+	if err := tx.Flush(ctx); err != nil {
+		return fmt.Errorf("read the code's history: %w", err)
+	}
+	slices.SortFunc(all, func(a, b Period) int { return a.LifecycleNum - b.LifecycleNum })
+	if len(all) > 0 {
+		c.PurgedVersions = all[0].LifecycleNum - 1
+	}
+	for _, p := range all {
+		if at.IsZero() || !p.FirstSeenAt.After(at) {
+			p.FirstSeenAt, p.UpdatedAt = calendar.Clamp(p.FirstSeenAt), calendar.Clamp(p.UpdatedAt)
+			c.periods = append(c.periods, p)
+		}
+	}
+	return nil
+}
+
+// judgeAt judges the code's own state as it was known at a time. If a later check saw the same state, it was up to date then.
+func (c *Code) judgeAt(j Judge, today *known.Record, at time.Time) {
+	if c.State == nil {
+		c.Judgement = j.alone(&known.Record{CIS: c.CIS}, 0, at)
+		return
+	}
+	then := known.InState(c.CIS, c.State)
+	then.CheckedAt = slices.MinFunc([]time.Time{c.periods[len(c.periods)-1].UpdatedAt, at}, time.Time.Compare)
+	then.Imported = c.State.Imported()
+	then.Queue.Cadence = today.Queue.Cadence
+	c.Judgement = j.alone(then, 0, at)
+	c.AgeSeconds = then.AgeSeconds(at)
 }
 
 func (c Code) readState(ctx context.Context, v Period) (state *field.State, info []byte, err error) {
-	var stored Stored
+	var stored history.Stored
 	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
 		tx.Scan([]any{&stored.Status, &stored.Info}, readState, pgx.StrictNamedArgs{
 			"bucket": cis.Bucket(c.CIS), "code_id": c.id, "lifecycle_num": v.LifecycleNum, "cis": c.CIS,

@@ -1,4 +1,4 @@
-package history
+package lookup
 
 import (
 	"bytes"
@@ -6,24 +6,8 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/go-faster/jx"
-
 	"sverka/internal/code/field"
 )
-
-// Text is null in JSON when it is empty.
-type Text string
-
-// MarshalJSON implements json.Marshaler.
-func (t Text) MarshalJSON() ([]byte, error) {
-	if t == "" {
-		return []byte("null"), nil
-	}
-	var e jx.Encoder
-	e.Grow(len(t) + len(`""`))
-	e.Str(string(t))
-	return e.Bytes(), nil
-}
 
 // Document is a code with all its versions. In its JSON, and in each version's,
 // the fields of the state stand among the other keys.

@@ -1,20 +1,19 @@
-package check
+package receipt
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
+	"sverka/internal/check"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
-	"sverka/internal/postgres"
+	"sverka/internal/known"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -30,7 +29,7 @@ func newWarehouse(f fixture) warehouse {
 	var pack func(depth int) string
 	pack = func(depth int) string {
 		n := len(w.codes)
-		code := []string{fmt.Sprintf("010460999000001221%013d", n), sscc(n), box(n)}[min(depth, 1+n%2)]
+		code := []string{fmt.Sprintf("010460999000001221%013d", n), histest.SSCC(n), box(n)}[min(depth, 1+n%2)]
 		w.codes = append(w.codes, code)
 		for range min(depth, 1) * (2 + n%2) {
 			w.children[code] = append(w.children[code], pack(depth-1))
@@ -42,7 +41,9 @@ func newWarehouse(f fixture) warehouse {
 	}
 	answers := map[string]histest.Info{}
 	for code, inside := range w.children {
-		answers[code], answers[cis.OtherSpelling(code)] = holding(inside...), histest.Info{Status: "NOT_FOUND"}
+		readings, _ := known.ReadingsOf(code)
+		answers[code] = holding(inside...)
+		answers[readings.Other(code)] = histest.Info{Status: "NOT_FOUND"}
 	}
 	f.answer(slices.Concat(w.codes, slices.Collect(maps.Keys(answers))), answers)
 	return w
@@ -87,53 +88,27 @@ func asScanned(random *rand.Rand, codes []string) func(func(files.Entry, error) 
 	return files.List(texts, files.Options{})
 }
 
-func (f fixture) keepRunning() {
-	var loop sync.WaitGroup
-	f.Cleanup(loop.Wait)
-	loop.Go(func() { f.Checker.Run(f.Context(), "") })
-	loop.Go(func() { f.hub.Listen(f.Context(), f.pool) })
-}
-
-func (f fixture) wait(id string) *Check {
-	f.Helper()
-	waiting, stop := context.WithTimeout(f.Context(), pgtest.Patience)
-	defer stop()
-	check, err := f.Wait(f.Context(), waiting, id)
-	pgtest.Must(f, err)
-	pgtest.Equal(f, "the check is done", check.Done(), true)
-	return check
-}
-
-func document(codes []string) func(func(files.Entry, error) bool) {
-	var goods strings.Builder
-	for _, code := range codes {
-		fmt.Fprintf(&goods, `<СведТов><НомСредИдентТов><КИЗ>%s</КИЗ></НомСредИдентТов></СведТов>`, code)
-	}
-	text := `<Файл><СвПрод><СвЮЛУч ИННЮЛ="` + seller + `"/></СвПрод><ТаблСчФакт>` + goods.String() + "</ТаблСчФакт></Файл>"
-	return files.Read(context.Background(), strings.NewReader(text), files.Options{AllGoods: true})
-}
-
 func TestScansMatchAsPlainSetsDo(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, time.Minute)
+	f := newFixture(t)
 	w, random := newWarehouse(f), rand.New(rand.NewPCG(19, 1))
 	f.keepRunning()
 	for round := range 40 {
 		listed, scanned := w.pick(random, 6), map[string]bool{}
-		entries := document(listed)
+		entries := documentOf(listed...)
 		if round%3 == 0 {
 			entries = asScanned(random, listed)
 		}
-		check, err := f.Submit(f.Context(), Request{MaxAge: time.Hour, OpenBoxes: true}, entries)
+		c, err := f.checks.Submit(f.Context(), check.Request{MaxAge: time.Hour, OpenBoxes: true}, entries)
 		pgtest.Must(t, err)
-		f.wait(check.ID)
+		f.wait(c.ID)
 		for step := range 4 {
 			codes := w.pick(random, 5)
 			if step == 2 {
 				codes = append(codes, slices.Sorted(maps.Keys(scanned))[0])
-				_, err = f.Undo(f.Context(), check.ID, codes)
+				_, err = f.Undo(f.Context(), c.ID, codes)
 			} else {
-				_, err = f.Scan(f.Context(), check.ID, asScanned(random, codes), ScanOptions{})
+				_, err = f.Scan(f.Context(), c.ID, asScanned(random, codes))
 			}
 			pgtest.Must(t, err)
 			for _, code := range codes {
@@ -144,11 +119,11 @@ func TestScansMatchAsPlainSetsDo(t *testing.T) {
 		}
 		inDocument, arrived := w.withContents(listed...), w.withContents(slices.Collect(maps.Keys(scanned))...)
 		want := fmt.Sprint(w.lacking(inDocument, arrived), w.lacking(arrived, inDocument))
-		pgtest.Equal(t, fmt.Sprint("missing and extra of ", listed, scanned), f.missingAndExtra(check.ID), want)
-		restarted := fixture{t, New(f.pool, new(postgres.Hub), Options{}), f.pool}
-		pgtest.Equal(t, "the same in another process", restarted.missingAndExtra(check.ID), want)
+		pgtest.Equal(t, fmt.Sprint("missing and extra of ", listed, scanned), f.missingAndExtra(c.ID), want)
+		restarted := fixtureOn(t, f.pool)
+		pgtest.Equal(t, "the same in another process", restarted.missingAndExtra(c.ID), want)
 
-		accepted, err := f.Accepted(f.Context(), check.ID)
+		accepted, err := f.Accepted(f.Context(), c.ID)
 		pgtest.Must(t, err)
 		maps.DeleteFunc(arrived, func(code string, _ bool) bool { return !inDocument[code] })
 		pgtest.Equal(t, "what is accepted", fmt.Sprint(w.withContents(accepted...)), fmt.Sprint(arrived))
@@ -159,29 +134,30 @@ func TestScansMatchAsPlainSetsDo(t *testing.T) {
 func (f fixture) missingAndExtra(id string) string {
 	f.Helper()
 	var (
-		check  = f.wait(id)
+		c      = f.wait(id)
 		having = map[rules.Reason][]string{}
-		counts Counts
+		counts rules.Counts
 	)
-	pgtest.Must(f, f.Each(f.Context(), check, func(item Item) error {
+	pgtest.Must(f, f.checks.Each(f.Context(), c, func(item check.Item) error {
 		*counts.Of(item.Verdict)++
 		for _, reason := range item.Reasons {
 			having[reason] = slices.Sorted(slices.Values(append(having[reason], item.CIS)))
 		}
 		return nil
 	}))
-	pgtest.Equal(f, "the counts", counts, check.Counts)
-	pgtest.Equal(f, "the verdict is bad", check.Verdict == rules.Bad, counts.Bad > 0)
+	pgtest.Equal(f, "the counts", counts, c.Counts)
+	pgtest.Equal(f, "the verdict is bad", c.Verdict == rules.Bad, counts.Bad > 0)
 	return fmt.Sprint(having[rules.Missing], having[rules.Extra])
 }
 
 func TestAScannedBoxAnswersForItsContents(t *testing.T) {
 	t.Parallel()
 	const good, retired, stray = "0104609990000012215Ab3dE7gH9jK1", "0104609990000012215Ab3dE7gH9jK2", "0104609990000012215Ab3dE7gH9jK3"
-	f := newFixture(t, time.Minute)
+	f := newFixture(t)
 	f.answer([]string{good, retired, stray, box(1)}, map[string]histest.Info{box(1): holding(good, retired), retired: {Status: "RETIRED", OwnerINN: seller}})
-	check := f.checkDelivery(box(1))
-	r, err := f.Scan(f.Context(), check.ID, files.List([]string{sscc(1), stray, "junk", box(1)}, files.Options{}), ScanOptions{})
+	f.keepRunning()
+	c := f.checkDocument(box(1))
+	r, err := f.Scan(f.Context(), c.ID, files.List([]string{histest.SSCC(1), stray, "junk", box(1)}, files.Options{}))
 	pgtest.Must(t, err)
 	var answers []string
 	for _, s := range r.Answers {
@@ -189,14 +165,13 @@ func TestAScannedBoxAnswersForItsContents(t *testing.T) {
 	}
 	pgtest.Equal(t, "the answers", strings.Join(answers, "; "), "bad[retired] false; bad[extra] false; bad[unreadable] false; bad[retired] true")
 
-	f.keepRunning()
-	pgtest.Equal(t, "matched", *f.wait(check.ID).Matched, Matched{Listed: 2, Scanned: 2, Extra: 1})
-	accepted, err := f.Accepted(f.Context(), check.ID)
+	pgtest.Equal(t, "matched", *f.wait(c.ID).Matched, check.Matched{Listed: 2, Scanned: 2, Extra: 1})
+	accepted, err := f.Accepted(f.Context(), c.ID)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "accepted", fmt.Sprint(accepted), "["+good+"]")
 	recent, err := f.List(f.Context(), nil, 10)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "recent checks", len(recent), 1)
-	pgtest.Must(t, f.Delete(f.Context(), check.ID))
+	pgtest.Must(t, f.checks.Delete(f.Context(), c.ID))
 	pgtest.Equal(t, "rows left", pgtest.Value[int](t, f.pool, "SELECT (SELECT count(*) FROM sverka.checks) + (SELECT count(*) FROM sverka.scans)"), 0)
 }

@@ -23,9 +23,11 @@ func (a *app) importCommand() *cobra.Command {
 source is never written to. Run it again after an interruption, or to catch up.
 
 Columns are found by their names. Only the code is required. The others are lifecycle_num,
-is_current, record_status, first_seen_at, updated_at, info (the registry's answer in JSON),
-forgotten, account, id, and the fields of a state:
-` + strings.Join(field.Names(field.All), ", ") + ".",
+is_current, record_status, first_seen_at, updated_at, valid_to, info (the registry's answer
+in JSON), forgotten, account, id, and the fields of a state:
+` + strings.Join(field.Names(field.All), ", ") + `.
+
+If a code has different rows, a number or a time must order them. Otherwise they are rejected.`,
 		Example: `  sverka import --from postgres://reader@old/stock --table marks --dry-run
   sverka import --from postgres://reader@old/stock --table marks --column cis=km --column info=reply
   sverka import --from postgres://reader@old/stock --table marks --verify`,

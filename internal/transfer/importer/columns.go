@@ -20,6 +20,7 @@ const (
 	colRecord
 	colFirstSeen
 	colUpdated
+	colValidTo
 	colInfo
 	colID
 	colForgotten
@@ -30,15 +31,22 @@ const (
 // columnOf returns our column for a tracked field.
 func columnOf(f *field.Field) int { return firstFieldColumn + f.Position }
 
-// columns has the names of each of our columns: its own, and then others that mean the same.
+// columns has the names of each of our columns: its own, and then others that mean the same, the best first.
 // Case and underscores do not count.
 var columns = func() [][]string {
 	names := [][]string{
-		colCIS: {"cis", "code", "marking_code", "mark_code", "ki", "kiz"}, colGTIN: {field.GTIN.Name},
-		colNumber: {"lifecycle_num"}, colCurrent: {"is_current"}, colRecord: {"record_status"},
-		colFirstSeen: {"first_seen_at", "created_at"}, colUpdated: {"updated_at", "checked_at"},
-		colInfo: {"info", "cis_info", "answer", "response", "api_response"}, colID: {"id"}, colForgotten: {"forgotten"},
-		colAccount: {"account"},
+		colCIS:       {"cis", "code", "marking_code", "mark_code", "ki", "kiz"},
+		colGTIN:      {field.GTIN.Name},
+		colNumber:    {"lifecycle_num", "version_num", "version_no", "version_number"},
+		colCurrent:   {"is_current"},
+		colRecord:    {"record_status"},
+		colFirstSeen: {"first_seen_at", "valid_from", "effective_from", "dbt_valid_from", "created_at"},
+		colUpdated:   {"updated_at", "checked_at", "last_seen_at", "changed_at", "modified_at"},
+		colValidTo:   {"valid_to", "effective_to", "dbt_valid_to"},
+		colInfo:      {"info", "cis_info", "answer", "response", "api_response"},
+		colID:        {"id"},
+		colForgotten: {"forgotten"},
+		colAccount:   {"account"},
 	}
 	for _, f := range field.Tracked {
 		names = append(names, append([]string{f.Name}, f.Aliases...))

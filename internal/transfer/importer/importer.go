@@ -137,6 +137,9 @@ func (j *job) groupByCode(rows []row) *chunk {
 	}
 	for _, code := range byCIS {
 		code.repair(&j.Repairs)
+		for _, r := range code.unordered {
+			j.reject(Rejection{r.id, r.redactedCode, causeNoOrder})
+		}
 		if code.queued && !code.forgotten {
 			j.Queued++
 		}

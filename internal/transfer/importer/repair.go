@@ -2,8 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 	"time"
 
 	"sverka/internal/code/field"
@@ -32,6 +30,8 @@ type code struct {
 	versions  []version
 	queued    bool
 	forgotten bool // as its last row says
+	// unordered has the rows in place of rows, if the source does not say in which order they came.
+	unordered []*row
 }
 
 type version struct {
@@ -46,7 +46,9 @@ func agree(a, b *field.State) bool { return len(a.Changed(b)) == 0 }
 
 // repair orders the rows, and makes them into versions.
 func (c *code) repair(count *Repairs) {
-	c.order(count)
+	if !c.order(count) {
+		c.setRowsAside()
+	}
 	at := unknownTime
 	for i, r := range c.rows {
 		count.FutureTimes += oneIf(r.future)
@@ -75,46 +77,13 @@ func (c *code) repair(count *Repairs) {
 	c.queued = c.queued || len(c.rows) == 0
 }
 
-// order sorts the rows by their numbers. If the numbers are missing, repeat or belong to several
-// spellings of the code, and every row has a time, it sorts them by time.
-func (c *code) order(count *Repairs) {
-	rows := c.rows
-	if len(rows) == 0 {
-		return
+// setRowsAside leaves the code with no history, so that the registry is asked about it.
+func (c *code) setRowsAside() {
+	for _, r := range c.rows {
+		c.account = cmp.Or(r.account, c.account)
 	}
-	byNumber := func(a, b *row) int { return cmp.Compare(a.number, b.number) }
-	byTime := func(a, b *row) int { return cmp.Or(a.firstSeen.Compare(b.firstSeen), a.updated.Compare(b.updated)) }
-	rest := func(a, b *row) int {
-		byID := cmp.Or(len(a.id)-len(b.id), strings.Compare(a.id, b.id))
-		return cmp.Or(oneIf(a.current)-oneIf(b.current), byID, cmp.Compare(a.hash, b.hash))
-	}
-	slices.SortFunc(rows, func(a, b *row) int { return cmp.Or(byNumber(a, b), byTime(a, b), rest(a, b)) })
-
-	var (
-		currents                 int
-		gaps, repeats, spellings bool
-		numbered, dated          = true, true
-	)
-	for i, r := range rows {
-		currents += oneIf(r.current)
-		numbered = numbered && r.numbered
-		dated = dated && !r.firstSeen.IsZero()
-		spellings = spellings || r.spellingHash != rows[0].spellingHash
-		if i == 0 {
-			gaps = r.number > 1
-		} else if before := rows[i-1]; r.numbered && before.numbered {
-			gaps = gaps || r.number > before.number+1
-			repeats = repeats || r.number == before.number
-		}
-	}
-	if dated && (repeats || spellings || !numbered) {
-		slices.SortStableFunc(rows, byTime)
-	}
-	count.NumberingGaps += oneIf(gaps)
-	count.RepeatedNumbers += oneIf(repeats)
-	count.Spellings += oneIf(spellings)
-	count.SeveralCurrent += oneIf(currents > 1)
-	count.NoCurrent += oneIf(currents < 2 && !rows[len(rows)-1].current)
+	c.unordered = c.rows
+	c.rows = nil
 }
 
 func oneIf(holds bool) int {

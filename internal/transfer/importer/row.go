@@ -39,6 +39,10 @@ type row struct {
 	// If the row has only one of these times, both get its value. If it has neither, both are zero.
 	firstSeen, updated time.Time
 	future             bool
+	// stated has those two times as the source gives them, even if they are in the future.
+	stated struct{ firstSeen, updated time.Time }
+	// validTo is when the next version replaced this one, or else openEnd.
+	validTo time.Time
 
 	state *field.State // nil for a row with no status
 	hash  int64
@@ -105,12 +109,17 @@ func (s *Source) parse(v values) (r row) {
 	require(colCurrent, ok, "true or false")
 	r.forgotten, ok = parseBool(v.text(colForgotten))
 	require(colForgotten, ok, "true or false")
-	r.firstSeen, ok = calendar.ParseTimestamp(v.text(colFirstSeen), s.opts.Zone)
+	r.firstSeen, ok = s.parseTime(v.text(colFirstSeen))
 	require(colFirstSeen, ok, "a time")
-	r.updated, ok = calendar.ParseTimestamp(v.text(colUpdated), s.opts.Zone)
+	r.updated, ok = s.parseTime(v.text(colUpdated))
 	require(colUpdated, ok, "a time")
+	r.validTo, ok = s.parseTime(v.text(colValidTo))
+	require(colValidTo, ok, "a time")
+	r.validTo = cmp.Or(r.validTo, openEnd)
 
 	r.firstSeen, r.updated = cmp.Or(r.firstSeen, r.updated), later(r.firstSeen, r.updated)
+	r.stated.firstSeen = r.firstSeen
+	r.stated.updated = r.updated
 	r.future = r.updated.After(s.now)
 	if r.future { // A code with a future time would never be due for a re-check.
 		r.updated = s.now
@@ -120,6 +129,14 @@ func (s *Source) parse(v values) (r row) {
 	}
 	r.err = cmp.Or(r.err, s.parseState(&r, v))
 	return r
+}
+
+// parseTime returns the zero time for no time, and for either end of a period that is open.
+func (s *Source) parseTime(text string) (time.Time, bool) {
+	if text == "infinity" || text == "-infinity" {
+		return time.Time{}, true
+	}
+	return calendar.ParseTimestamp(text, s.opts.Zone)
 }
 
 func later(a, b time.Time) time.Time {

@@ -55,6 +55,8 @@ func (v *Comparison) compare(w Observer, c *code, known *stored) {
 	if known == nil {
 		v.Missing++
 		w.Reject(Rejection{Code: c.cis, Cause: "sverka does not have the code"})
+	} else if len(c.unordered) > 0 {
+		v.Different++ // Its rows are already listed, with the cause.
 	} else if difference := known.lacks(c.versions); difference != "" {
 		v.Different++
 		w.Reject(Rejection{Code: c.cis, Cause: difference})

@@ -23,7 +23,7 @@ const (
 
 // These are the types of package to export. The registry's manual does not say whether the levels cover
 // group packs and sets, or whether it accepts their own names. So an order first names all types. If the
-// registry refuses that, which sends the company no e-mail, the order names only the levels.
+// registry refuses that order, or its task fails, the next order names only the levels.
 var (
 	levels   = []string{"UNIT", "LEVEL1", "LEVEL2", "LEVEL3", "LEVEL4"}
 	allTypes = append([]string{"GROUP", "SET", "BUNDLE"}, levels...)
@@ -49,9 +49,11 @@ type task struct {
 	Status    string `json:"currentStatus"`
 }
 
+const statusFailed = "FAILED" // of a task or of a result
+
 // hasEnded reports whether the task will give no file any more.
 func (t task) hasEnded() bool {
-	return t.Status == "FAILED" || t.Status == "CANCELED" || t.Status == "ARCHIVE"
+	return t.Status == statusFailed || t.Status == "CANCELED" || t.Status == "ARCHIVE"
 }
 
 type result struct {
@@ -104,14 +106,15 @@ func (d dispenser) task(ctx context.Context, id string) (task, error) {
 }
 
 // findTask returns the export that was ordered closest to a time, or the zero value if none was ordered around then.
-func (d dispenser) findTask(ctx context.Context, orderedAt time.Time) (found task, err error) {
+// It passes over the task with the id except.
+func (d dispenser) findTask(ctx context.Context, orderedAt time.Time, except string) (found task, err error) {
 	tasks, err := list[task](ctx, d, listTasks, "/dispenser/tasks", d.query())
 	closest := 2 * time.Minute // It allows for a slow request, and for clocks that differ.
 	for _, t := range tasks {
 		createdAt, _ := time.Parse("2006-01-02T15:04:05", t.CreatedAt[:min(len(t.CreatedAt), len(time.DateTime))])
 		// The time has no zone. It may be UTC or Moscow's.
 		gap := min(createdAt.Sub(orderedAt).Abs(), createdAt.Add(-3*time.Hour).Sub(orderedAt).Abs())
-		if gap < closest && (t.Name == taskName || t.Name == "") {
+		if gap < closest && t.ID != except && (t.Name == taskName || t.Name == "") {
 			found = t
 			closest = gap
 		}

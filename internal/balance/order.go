@@ -1,6 +1,7 @@
 package balance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -62,7 +63,7 @@ func (p *pull) ensureTask(ctx context.Context) error {
 		p.tell("goes on with the export that was ordered at " + o.at.UTC().Format(time.TimeOnly+" MST"))
 		return nil
 	}
-	found, err := p.dispenser.findTask(ctx, *p.order.at)
+	found, err := p.dispenser.findTask(ctx, *p.order.at, p.failedTask)
 	switch {
 	case err != nil:
 		return err
@@ -92,9 +93,11 @@ func (p *pull) makeTask(ctx context.Context) error {
 		}
 		return err
 	}
-	made, err := p.dispenser.order(ctx, allTypes, record)
-	if status := statusOf(err); status == http.StatusBadRequest || status == http.StatusUnprocessableEntity {
-		made, err = p.dispenser.order(ctx, levels, record)
+	made, err := p.dispenser.order(ctx, p.packageTypes(), record)
+	status := statusOf(err)
+	if !p.onlyLevels && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) {
+		p.onlyLevels = true
+		made, err = p.dispenser.order(ctx, p.packageTypes(), record)
 	}
 	if err == nil {
 		p.ordered = true
@@ -105,6 +108,25 @@ func (p *pull) makeTask(ctx context.Context) error {
 		return errors.Join(err, p.dropOrder(ctx))
 	}
 	return err
+}
+
+func (p *pull) packageTypes() []string {
+	if p.onlyLevels {
+		return levels
+	}
+	return allTypes
+}
+
+// fallBack replaces a failed task with one for the levels only. A pull does that once, since each export may send an e-mail.
+// The failed task stays on record until it is replaced, so a process that continues the pull falls back too.
+func (p *pull) fallBack(ctx context.Context, why error) error {
+	if p.onlyLevels && p.failedTask != p.order.taskID {
+		return errors.Join(why, p.dropOrder(ctx))
+	}
+	p.onlyLevels = true
+	p.failedTask = p.order.taskID
+	p.tell(why.Error() + "; asking again without the package types GROUP, SET and BUNDLE")
+	return cmp.Or(p.makeTask(ctx), errNotYet)
 }
 
 // mayHaveMadeTask reports whether the registry may have made a task although the request failed.

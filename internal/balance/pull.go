@@ -83,6 +83,9 @@ type pull struct {
 	dispenser dispenser
 	reading   *sync.Mutex // One file is read at a time, which bounds the memory.
 
+	onlyLevels bool   // the registry may not take all types of package
+	failedTask string // the id of the task that fallBack replaces
+
 	order   order
 	ordered bool // this pull has made a task
 	polls   int
@@ -172,13 +175,17 @@ func (p *pull) poll(ctx context.Context) error {
 		p.ready = &found
 		p.readyAt = time.Now()
 		return nil
-	case found.Status == "FAILED":
-		return p.giveUp(ctx, fmt.Errorf("the registry could not make the export: %.300q", found.Error))
+	case found.Status == statusFailed:
+		return p.fallBack(ctx, fmt.Errorf("the registry could not make the export: %.300q", found.Error))
 	case p.polls%2 == 0:
 		t, err := p.dispenser.task(ctx, p.order.taskID)
 		if t.hasEnded() || statusOf(err) == http.StatusNotFound {
 			status := cmp.Or(t.Status, "the registry does not know it")
-			return p.giveUp(ctx, fmt.Errorf("the export's task has ended with no file: %s", status))
+			why := fmt.Errorf("the export's task has ended with no file: %s", status)
+			if t.Status == statusFailed {
+				return p.fallBack(ctx, why)
+			}
+			return p.giveUp(ctx, why)
 		}
 		p.tell(fmt.Sprintf("waiting for the export, %v so far", time.Since(p.began).Round(time.Second)))
 	}

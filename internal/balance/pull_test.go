@@ -106,15 +106,16 @@ func TestEveryShapeOfAnExportIsTakenWhole(t *testing.T) {
 
 func TestNoErrorIsTakenForAnEmptyList(t *testing.T) {
 	type failure struct {
-		fault simulator.ExportFault
-		says  string
+		fault   simulator.ExportFault
+		says    string
+		exports int
 	}
 	atOnce(t, map[string]failure{
-		"failed":   {simulator.ExportFails, "Внутренняя ошибка"},
-		"canceled": {simulator.ExportCanceled, "CANCELED"},
-		"archived": {simulator.ExportArchived, "ARCHIVE"},
-		"an error": {simulator.ExportHoldsError, "3: Превышено время"},
-		"cut off":  {simulator.ExportCutOff, "cut short"},
+		"failed":   {simulator.ExportFails, "Внутренняя ошибка", 2},
+		"canceled": {simulator.ExportCanceled, "CANCELED", 1},
+		"archived": {simulator.ExportArchived, "ARCHIVE", 1},
+		"an error": {simulator.ExportHoldsError, "3: Превышено время", 1},
+		"cut off":  {simulator.ExportCutOff, "cut short", 1},
 	}, func(t *testing.T, f failure) {
 		t.Helper()
 		c := newCompany(t, simulator.Exports{})
@@ -125,8 +126,48 @@ func TestNoErrorIsTakenForAnEmptyList(t *testing.T) {
 		if b := stored[0]; b.TakenAt != nil || b.OrderedAt != nil || !strings.Contains(b.Error, f.says) {
 			t.Errorf("stored: %+v", b)
 		}
-		pgtest.Equal(t, "exports", c.registry.Stats().Exports, 1)
+		pgtest.Equal(t, "exports", c.registry.Stats().Exports, f.exports)
 	})
+}
+
+func TestAFailedTaskIsFollowedByOneForTheLevels(t *testing.T) {
+	// stopAt stops a first pull when it tells the given news for the nth time.
+	stopAt := func(words string, n int) func(company) {
+		return func(c company) {
+			ctx, stop := context.WithCancel(c.Context())
+			defer stop()
+			seen := 0
+			outcome := c.pull(ctx, func(news string) {
+				seen += strings.Count(news, words)
+				if seen == n {
+					stop()
+				}
+			}, "lp")
+			if !errors.Is(outcome.Err, context.Canceled) {
+				c.Fatalf("the first pull was not stopped: %+v", outcome)
+			}
+		}
+	}
+	atOnce(t, map[string]func(company){
+		"in one pull":                     func(company) {},
+		"after a stop before the failure": stopAt("ordered an export", 1),
+		"after a stop at the failure":     stopAt("asking again", 1),
+		"after a stop at the second task": stopAt("ordered an export", 2),
+	}, func(t *testing.T, before func(company)) {
+		t.Helper()
+		c := newCompany(t, simulator.Exports{OnlyLevels: true, RefusesLate: true})
+		before(c)
+		pgtest.Must(t, c.pullClothes().Err)
+		c.hasTheClothes(2)
+	})
+}
+
+func TestAFailedTaskForTheLevelsIsTheLast(t *testing.T) {
+	t.Parallel()
+	c := newCompany(t, simulator.Exports{OnlyLevels: true})
+	c.registry.SetExportFault(clothes, simulator.ExportFails)
+	pgtest.Contains(t, fmt.Sprint(c.pullClothes().Err), "could not make the export")
+	pgtest.Equal(t, "exports", c.registry.Stats().Exports, 1)
 }
 
 func TestNoExportIsOrderedTwice(t *testing.T) {

@@ -125,6 +125,15 @@ func TestTheInboxMovesCodesAndADaemonFollowsWithinSeconds(t *testing.T) {
 	pgtest.Equal(t, "exports", s.registry.Stats().Exports, 1)
 }
 
+func TestAPullAsksForFewerPackageTypesAfterAFailedTask(t *testing.T) {
+	exports := simulator.Exports{Items: 500, OnlyLevels: true, RefusesLate: true}
+	s := newSiteWith(t, simulator.Options{Exports: exports}).
+		with("ACCOUNTS_DEFAULT_INN", simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS", "lp")
+	s.sverka(0, "balance", "pull").warns("asking again without the package types GROUP, SET and BUNDLE")
+	pgtest.Equal(t, "exports", s.registry.Stats().Exports, 2)
+	pgtest.Equal(t, "balances taken in", s.count("balances WHERE taken_at IS NOT NULL"), 1)
+}
+
 func TestOneGroupsFailureStopsNoOther(t *testing.T) {
 	s := newGroup(t, simulator.Options{Participants: []simulator.Participant{
 		{INN: clitest.DefaultINN, ProductGroups: []string{"furs"}}, {INN: clitest.DairyINN},

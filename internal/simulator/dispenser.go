@@ -25,6 +25,8 @@ type Exports struct {
 	Main  MainFile
 	// OnlyLevels makes the registry refuse the types GROUP, SET and BUNDLE. Otherwise it lists such codes only if they are named.
 	OnlyLevels bool
+	// RefusesLate makes the registry take a task with those types, and lets the task fail. It needs OnlyLevels.
+	RefusesLate bool
 }
 
 // MainFile says what the main file of a split export is. The registry's manual does not.
@@ -161,6 +163,11 @@ type taskRequest struct {
 	Group                             int `json:"productGroupCode,string"`
 }
 
+// namesNewType reports whether the filter names a type of package that is not a unit or a level.
+func (f exportFilter) namesNewType() bool {
+	return slices.ContainsFunc(f.Types, func(name string) bool { return name != typeUnit && !strings.HasPrefix(name, "LEVEL") })
+}
+
 // groupsWithoutExport are the numbers of the product groups for which the registry makes no export.
 var groupsWithoutExport = []int{25, 42, 44}
 
@@ -169,10 +176,9 @@ func (req taskRequest) filter(onlyLevels bool) (filter exportFilter, ok bool) {
 	if json.Unmarshal([]byte(req.Params), &filter) != nil {
 		return filter, false
 	}
-	isNewType := func(name string) bool { return name != typeUnit && !strings.HasPrefix(name, "LEVEL") }
 	isKnownReport := req.Name == "FILTERED_CIS_REPORT" && req.Format == "CSV" && req.Periodicity == "SINGLE"
 	isComplete := filter.INN != "" && filter.Status != "" && len(filter.Types) > 0
-	hasRefusedType := onlyLevels && slices.ContainsFunc(filter.Types, isNewType)
+	hasRefusedType := onlyLevels && filter.namesNewType()
 	hasExport := req.Group > 0 && !slices.Contains(groupsWithoutExport, req.Group)
 	return filter, isKnownReport && isComplete && !hasRefusedType && hasExport
 }
@@ -181,7 +187,7 @@ func (s *Simulator) createTask(w http.ResponseWriter, r *http.Request) func() {
 	const tasksPerDay = 1000
 	var req taskRequest
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&req)
-	filter, isValid := req.filter(s.opts.Exports.OnlyLevels)
+	filter, isValid := req.filter(s.opts.Exports.OnlyLevels && !s.opts.Exports.RefusesLate)
 	isOverADayOld := func(t *task) bool { return time.Since(t.created) > 24*time.Hour }
 	switch {
 	case err != nil, !isValid:
@@ -228,7 +234,11 @@ func (s *Simulator) tasksOf(group int) []*task {
 	tasks := slices.DeleteFunc(slices.Clone(d.tasks), func(t *task) bool { return t.Group != group })
 	for _, t := range tasks {
 		if t.Status == "PREPARATION" && t.polled && time.Since(t.created) >= s.opts.Exports.Delay {
-			t.Status = d.faults[group].taskStatus()
+			fault := d.faults[group]
+			if s.opts.Exports.OnlyLevels && t.filter.namesNewType() {
+				fault = ExportFails
+			}
+			t.Status = fault.taskStatus()
 		}
 	}
 	return tasks

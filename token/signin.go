@@ -21,7 +21,7 @@ type SignInOptions struct {
 	Command []string
 	// INN is the participant's tax number, for a signer under a power of attorney.
 	INN string
-	// Timeout ends a command that hangs, as one that asks for a PIN does: a minute.
+	// Timeout ends a command that hangs, as one that asks for a PIN does, and its children: a minute.
 	Timeout time.Duration
 }
 
@@ -43,7 +43,12 @@ func (o SignInOptions) Sign(ctx context.Context, challenge string) (string, erro
 	cmd := exec.CommandContext(limited, o.Command[0], o.Command[1:]...)
 	cmd.Stdin = strings.NewReader(challenge)
 	cmd.WaitDelay = time.Second // for a child of the command that keeps its output open
+	groupWithChildren(cmd)
+	cmd.Cancel = func() error { return killWithChildren(cmd.Process) }
 	out, err := cmd.Output()
+	if err != nil && cmd.Process != nil {
+		killOrphans(cmd.Process)
+	}
 
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {

@@ -21,7 +21,8 @@ func (a *app) doctorCommand() *cobra.Command {
 the token, one request about a code and the clock. Nothing is changed. The exit code is 3 if anything failed.
 
 With --sample, ask the registry about up to 1000 codes of a file instead, and list how its reply differs
-from what sverka expects. That output has no code, name, tax number or token: paste it into a bug report.`,
+from what sverka expects. A new field is only information; a warning makes the exit code 3.
+That output has no code, name, tax number or token: paste it into a bug report.`,
 		Example: `  sverka doctor
   sverka doctor --sample codes.txt`,
 		Args: cobra.NoArgs,

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -23,6 +24,32 @@ func TestASampleOfTheSimulator(t *testing.T) {
 	s.pipe("", 2, "doctor", "--sample", "-").warns("holds no codes")
 	s.pipe(goodCode, 2, "doctor", "--sample", "-", "--account", "dairy").warns("accounts.dairy is not in the settings")
 	pgtest.Equal(t, "what was stored", s.count("codes")+s.count("token WHERE value IS NOT NULL"), 0)
+}
+
+// answerWith makes the registry give goodCode, and no other code, an item with these keys.
+func (s *site) answerWith(keys string) {
+	code, _ := json.Marshal(goodCode)
+	s.registry.Intercept(func(w http.ResponseWriter, _ *http.Request, _ []string) bool {
+		_, _ = w.Write([]byte(`[{"cisInfo": {"requestedCis": ` + string(code) + `, ` + keys + `}}]`))
+		return true
+	})
+}
+
+func TestASampleKnowsTheManualAndOnlyMentionsANewField(t *testing.T) {
+	s := newSite(t)
+	item, err := os.ReadFile("testdata/every-field.json")
+	pgtest.Must(t, err)
+	item = bytes.TrimSpace(item)
+	s.answerWith(string(item[1 : len(item)-1]))
+	s.pipe(goodCode, 0, "doctor", "--sample", "-").prints("found: 1", "as sverka expects")
+
+	s.answerWith(`"status": "INTRODUCED", "colour": "red", "certDoc": [{"issuer": 1}], "volumeSpecialPack": 500`)
+	s.pipe(goodCode, 0, "doctor", "--sample", "-", "--json").prints(
+		`"result":"info","detail":"colour is an unknown field`, `"result":"info","detail":"certDoc[].issuer is an unknown field`,
+		`"result":"info","detail":"volumeSpecialPack has the type number`)
+
+	s.answerWith(`"status": "INTRODUCED", "markWithdraw": "yes"`)
+	s.pipe(goodCode, 3, "doctor", "--sample", "-", "--json").prints(`"result":"warn","detail":"markWithdraw has the type string`)
 }
 
 func TestASampleListsWhatIsOddAndNamesNobody(t *testing.T) {

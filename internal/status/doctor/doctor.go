@@ -18,6 +18,7 @@ type Result string
 // The results. Only Failed keeps sverka from working.
 const (
 	OK      Result = "ok"
+	Info    Result = "info" // worth knowing, and no problem
 	Warn    Result = "warn"
 	Failed  Result = "failed"
 	Skipped Result = "skipped"

@@ -18,15 +18,26 @@ import (
 var expectedTypes = func() map[string]jx.Type {
 	types := map[string]jx.Type{}
 	for kind, paths := range map[jx.Type]string{
-		jx.String: `errorCode errorMessage requestedCis cis gtin productName productGroup brand country tnVedEaes tnVedEaesGroup
-			emissionType emissionDate producedDate applicationDate introducedDate generalPackageType packageType batchNumber prVetDocument
-			ownerInn ownerName producerInn producerName status statusEx withdrawReason parent child[] ogvs[] expirationDate
-			expirations[].expirationStorageDate expirations[].storageConditionName certDoc[].type certDoc[].number certDoc[].date`,
-		jx.Number: `productGroupId maxRetailPrice productWeightGr expirations[].storageConditionId
+		jx.String: `errorCode errorMessage splitSource requestedCis cis cisWithoutBrackets status statusEx
+			gtin productName productGroup brand country tnVedEaes tnVedEaesGroup exciseProductCode volumeSpecialPack
+			emissionType emissionDate producedDate applicationDate introducedDate connectDate expirationDate
+			generalPackageType packageType parent child[] ogvs[] withdrawReason withdrawReasonOther turnoverType
+			batchNumber partyNumber manufacturerSerialNumber prVetDocument kpp fiasId
+			ownerInn ownerName producerInn producerName manufacturerInn manufacturerName
+			importerInn importerName contractInn contractName exporterName
+			expirations[].expirationStorageDate expirations[].storageConditionName
+			certDoc[].type certDoc[].number certDoc[].date certDoc[].wellNumber certDoc[].model
+			certDocRequirementDetails.notRequiredReason licences[].licenceNumber licences[].licenceDate
+			declaration.declarationRegNumber declaration.declarationDate declaration.declarationId
+			ownerMod.kpp ownerMod.fiasId ownerMod.address applicationMod.kpp applicationMod.fiasId applicationMod.address`,
+		jx.Number: `productGroupId maxRetailPrice mcGtinCop[] productWeightGr productLengthMm quantityInPack
+			expirations[].storageConditionId certDoc[].indx certDoc[].statusGroup ownerMod.modId
 			partialSaleInfo.innerUnitCount partialSaleInfo.soldUnitCount partialSaleInfo.rest`,
-		jx.Bool:   `markWithdraw isMultipleSales isTracking isVarQuantity partialSaleInfo.correctRest`,
-		jx.Array:  `child ogvs expirations certDoc`,
-		jx.Object: `cisInfo partialSaleInfo expirations[] certDoc[]`,
+		jx.Bool: `markWithdraw isMultipleSales isTracking isVarQuantity isExcisableProduct
+			partialSaleInfo.correctRest certDocRequirementDetails.isRequired`,
+		jx.Array: `child ogvs expirations certDoc licences mcGtinCop`,
+		jx.Object: `cisInfo partialSaleInfo expirations[] certDoc[] certDocRequirementDetails licences[]
+			declaration ownerMod applicationMod`,
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			types[path] = kind
@@ -34,6 +45,13 @@ var expectedTypes = func() map[string]jx.Type {
 	}
 	return types
 }()
+
+// isUsed reports whether sverka reads the key with this path. It only stores the others.
+func isUsed(path string) bool {
+	key, _, _ := strings.Cut(path, ".")
+	key = strings.TrimSuffix(key, "[]")
+	return field.ByKey([]byte(key)) != nil || slices.Contains([]string{"cisInfo", "requestedCis", "cis", "errorCode"}, key)
+}
 
 // knownValues has, for each key whose values are the registry's constants, a test for those that sverka knows.
 var knownValues = map[string]func(string) bool{

@@ -28,7 +28,10 @@ type survey struct {
 }
 
 // A difference must not hold any text of a reply that has not passed through shown.
-type difference struct{ part, detail string }
+type difference struct {
+	part, detail string
+	result       Result
+}
 
 const found = "found"
 
@@ -48,9 +51,9 @@ func (s *survey) read(reply io.Reader, codes []string) error {
 	}
 	for _, items := range s.itemsFor {
 		if items == 0 {
-			s.differences[difference{"items", "a code's item is missing"}]++
+			s.differences[difference{"items", "a code's item is missing", Warn}]++
 		} else if items > 2 { // A tobacco code may have two.
-			s.differences[difference{"items", "a code has over two items"}]++
+			s.differences[difference{"items", "a code has over two items", Warn}]++
 		}
 	}
 	return nil
@@ -69,12 +72,18 @@ func (s *survey) findings(asked int) []Finding {
 		all = append(all, Finding{Part: "items", Result: OK, Detail: "every field, type and value is as sverka expects"})
 	}
 	for _, d := range slices.SortedFunc(maps.Keys(s.differences), func(a, b difference) int { return strings.Compare(a.part+a.detail, b.part+b.detail) }) {
-		all = append(all, Finding{Part: d.part, Result: Warn, Detail: fmt.Sprintf("%s (%d×)", d.detail, s.differences[d])})
+		all = append(all, Finding{Part: d.part, Result: d.result, Detail: fmt.Sprintf("%s (%d×)", d.detail, s.differences[d])})
 	}
 	return all
 }
 
-func (s *survey) note(part, detail string) { s.item.differences[difference{part, detail}] = true }
+// note records a difference in the current item that may make a verdict wrong.
+func (s *survey) note(part, detail string) { s.item.differences[difference{part, detail, Warn}] = true }
+
+// inform records a difference in the current item that does no harm.
+func (s *survey) inform(part, detail string) {
+	s.item.differences[difference{part, detail, Info}] = true
+}
 
 func (s *survey) readItem(d *jx.Decoder) (err error) {
 	s.item.differences, s.item.requested, s.item.outcome = map[difference]bool{}, "", ""
@@ -104,7 +113,7 @@ func (s *survey) readKeys(d *jx.Decoder, prefix string) error {
 		if _, known := expectedTypes[prefix+key]; known {
 			return s.readValue(d, prefix+key)
 		}
-		s.note("fields", fmt.Sprintf("%s%s is an unknown field, of the type %s", prefix, shown(key), d.Next()))
+		s.inform("fields", fmt.Sprintf("%s%s is an unknown field, of the type %s", prefix, shown(key), d.Next()))
 		return d.Skip() // Its own keys may be codes or tax numbers.
 	})
 }
@@ -128,12 +137,21 @@ func (s *survey) readValue(d *jx.Decoder, path string) error {
 		return nil
 	}
 	if _, err := strconv.ParseFloat(text, 64); got != want && (want != jx.Number || err != nil) { // A number may come in quotes.
-		s.note("types", fmt.Sprintf("%s has the type %s, and not %s", path, got, want))
+		s.noteType(path, got, want)
 	}
 	if text != "" {
 		s.readText(path, text)
 	}
 	return nil
+}
+
+func (s *survey) noteType(path string, got, want jx.Type) {
+	detail := fmt.Sprintf("%s has the type %s, and not %s", path, got, want)
+	if isUsed(path) {
+		s.note("types", detail)
+	} else {
+		s.inform("types", detail)
+	}
 }
 
 func (s *survey) readText(path, text string) {

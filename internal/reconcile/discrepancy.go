@@ -139,15 +139,29 @@ func (v *View) Page(ctx context.Context, after Cursor) (page []Discrepancy, next
 }
 
 // Each visits all the discrepancies, in the order of Page.
-func (v *View) Each(ctx context.Context, visit func(Discrepancy) error) (err error) {
-	for after := new(Cursor); after != nil && err == nil; {
-		var page []Discrepancy
-		page, after, err = v.Page(ctx, *after)
-		for i := 0; err == nil && i < len(page); i++ {
-			err = visit(page[i])
+func (v *View) Each(ctx context.Context, visit func(Discrepancy) error) error {
+	return v.eachPage(ctx, func(page []Discrepancy) error {
+		for _, d := range page {
+			if err := visit(d); err != nil {
+				return err
+			}
 		}
+		return nil
+	})
+}
+
+func (v *View) eachPage(ctx context.Context, visit func([]Discrepancy) error) error {
+	for after := new(Cursor); after != nil; {
+		page, next, err := v.Page(ctx, *after)
+		if err != nil {
+			return err
+		}
+		if err := visit(page); err != nil {
+			return err
+		}
+		after = next
 	}
-	return err
+	return nil
 }
 
 // ValidateNote checks the note for Accept. The caller puts the name of the flag or field before the error's text.

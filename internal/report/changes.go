@@ -93,6 +93,7 @@ func Changes(
 			{opts.say("field.status"), 17},
 			{opts.say("field.owner_inn"), 19},
 			{opts.say("changes.seen_at"), 19},
+			opts.specialStateColumn(),
 		}})
 		for i, k := range kinds {
 			if *k.count == 0 {
@@ -129,6 +130,7 @@ func (o Options) changeCells(k kind, c history.Change) []cell {
 		text(o.Lang.Value("status", c.New.Status())),
 		text(c.New.Text(field.OwnerINN)),
 		o.time(&c.At),
+		o.specialState(c.New.Text(field.StatusEx)),
 	}
 }
 

@@ -47,7 +47,7 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 	if r.hasBoxColumn() {
 		columns = append(columns, column{r.say("box"), 24})
 	}
-	columns = append(columns, column{r.say("advice"), 70})
+	columns = append(columns, column{r.say("advice"), 70}, r.specialStateColumn())
 	verdicts := rules.Verdicts
 	rows := c.Lines
 	title := r.say("check.title")
@@ -115,7 +115,7 @@ func (r *checkReport) cells(item check.Item) []cell {
 	if r.hasBoxColumn() {
 		cells = append(cells, cell{text: item.Box, style: code})
 	}
-	return append(cells, r.advice(item.Reasons))
+	return append(cells, r.advice(item.Reasons), r.specialState(item.StatusEx))
 }
 
 func (r *checkReport) writeGoods() {

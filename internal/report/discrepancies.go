@@ -43,9 +43,10 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 		{opts.say("field.gtin"), 17},
 		{opts.say("place.box"), 24},
 		{opts.say("stock.accepted"), 50},
+		opts.specialStateColumn(),
 	}
 	b.table(table{name: opts.say("codes"), rows: rows, columns: columns})
-	err = v.Each(ctx, func(d reconcile.Discrepancy) error {
+	err = v.EachWithSpecialState(ctx, func(d reconcile.Discrepancy, statusEx string) {
 		accepted := ""
 		if d.AcceptedAt != nil {
 			accepted = d.AcceptedAt.In(opts.Zone).Format("02.01.2006") + ", " + d.AcceptedBy + ": " + d.Note
@@ -62,8 +63,8 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 			text(d.GTIN),
 			cell{text: d.Box, style: code},
 			text(accepted),
+			opts.specialState(statusEx),
 		)
-		return nil
 	})
 	return cmp.Or(err, b.close(opts.say("stock.title"), opts.discrepancySummary(s)))
 }

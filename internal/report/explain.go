@@ -60,6 +60,11 @@ func (r *checkReport) conclusion() string {
 	return lang.Say("conclusion.some_empty")
 }
 
+// specialStateColumn is the last column of a table of codes, so that the others keep their numbers.
+func (o Options) specialStateColumn() column { return column{o.say("field.status_ex"), 32} }
+
+func (o Options) specialState(statusEx string) cell { return text(o.Lang.Value("status_ex", statusEx)) }
+
 func (o Options) reasonTexts(reasons []rules.Reason) (all []string) {
 	for _, reason := range reasons {
 		all = append(all, Explain(reason, o.Lang).Text)

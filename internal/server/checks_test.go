@@ -143,9 +143,9 @@ func TestUploadsAndReports(t *testing.T) {
 	n.call(path+"/goods", "").is(200, `"file":"a.zip/upd.xml"`, `"found":20`, `"by_quantity":true`)
 	pgtest.Equal(t, "lines", len(n.call(path+"/items", "").is(200).fields().Items), 31)
 	pgtest.Equal(t, "bad lines", len(n.call(path+"/items?verdict=bad", "").is(200).fields().Items), 3)
-	n.call(path+"/report?format=csv&lang=ru", "").is(200, "Не принимать;Выбыл из оборота")
+	n.call(path+"/report?format=csv&lang=ru", "").is(200, "Не принимать;Выбыл из оборота", ";Особое состояние\r\n")
 	n.call(path+"/report", "").is(200, "xl/workbook.xml")
-	n.call("GET /v1/report?format=csv&day=2026-01-01", "").is(200, "What happened;Code")
+	n.call("GET /v1/report?format=csv&day=2026-01-01", "").is(200, "What happened;Code", ";Special state\r\n")
 	n.call("GET /v1/report?day=yesterday", "").is(422)
 }
 

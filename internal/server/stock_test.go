@@ -31,7 +31,7 @@ func TestStockAndDiscrepanciesOverHTTP(t *testing.T) {
 	pgtest.Await(t, "the block is found",
 		func() bool { return len(n.call("GET /v1/discrepancies?reason=blocked", "").fields().Items) == 1 })
 	n.call("GET /metrics", "").is(200, `sverka_discrepancies{reason="blocked"} 1`, `sverka_discrepancies{reason="expired"} 0`)
-	n.call("GET /v1/discrepancies/report?format=csv&lang=ru&reason=blocked", "").is(200, "'=Shelf;Заблокирован")
+	n.call("GET /v1/discrepancies/report?format=csv&lang=ru&reason=blocked", "").is(200, "'=Shelf;Заблокирован", ";Особое состояние\r\n")
 	n.call("POST /v1/discrepancies/accept", blocked, "Content-Type", "text/plain").is(422, "note must say why")
 	n.call("POST /v1/discrepancies/accept?note=known", blocked, "Content-Type", "text/plain").is(200, `"accepted":1`)
 	n.call("GET /v1/discrepancies?accepted=true&reason=blocked", "").is(200, `"accepted_by":"localhost over HTTP"`, `"open":0`)

@@ -140,7 +140,7 @@ func TestTheReportOfACheck(t *testing.T) {
 	}
 	panes, _ := book.GetPanes("Коды")
 	pgtest.Equal(t, "the header is frozen", fmt.Sprint(panes.Freeze, panes.YSplit), "true 1")
-	pgtest.Contains(t, fmt.Sprint(book.GetDefinedName()), "'Коды'!$A$1:$L$5")
+	pgtest.Contains(t, fmt.Sprint(book.GetDefinedName()), "'Коды'!$A$1:$M$5")
 
 	name = filepath.Join(dir, "report.csv")
 	s.pipe(delivery, 3, "check", "-o", name, "-")

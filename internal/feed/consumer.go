@@ -60,6 +60,10 @@ func (c Consumer) String() string {
 	return fmt.Sprintf("part %d/%d of consumer %s", c.Part, c.Parts, c.Name)
 }
 
+func (c Consumer) isSplitLike(other Consumer) bool {
+	return c.Parts == other.Parts && c.PartBy == other.PartBy
+}
+
 // ownsEvent reports whether an event from one of the part's buckets belongs to the part. An event that changes
 // the field PartBy belongs both to the part of the old value and to the part of the new value.
 func (c Consumer) ownsEvent(e Event) bool {

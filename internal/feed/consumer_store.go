@@ -63,12 +63,12 @@ func (c Consumer) register(ctx context.Context, pool *pgxpool.Pool, fromEnd bool
 			start = End(tx)
 		case len(parts) == 0:
 			start = offsetsAt(tx, time.Time{})
-		case parts[0].Parts == c.Parts && parts[0].PartBy == c.PartBy:
+		case c.isSplitLike(parts[0].Consumer):
 			return nil
 		case slices.ContainsFunc(parts, func(p Stored) bool { return p.Reading }):
 			return fmt.Errorf("%w on this consumer, and splits it in another way", ErrBusy)
 		default:
-			start = minOffsets(len(parts), func(i int) Offsets { return parts[i].Offsets })
+			start = slowest(parts)
 			tx.Queue(dropConsumer, c.Name)
 		}
 		if err := tx.Flush(ctx); err != nil {
@@ -79,6 +79,11 @@ func (c Consumer) register(ctx context.Context, pool *pgxpool.Pool, fromEnd bool
 		}
 		return nil
 	})
+}
+
+// slowest returns, for each bucket, the offset of the part that is furthest behind.
+func slowest(parts []Stored) Offsets {
+	return minOffsets(len(parts), func(i int) Offsets { return parts[i].Offsets })
 }
 
 // insert queues the creation of the part, which starts at its own share of the offsets.

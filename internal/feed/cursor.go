@@ -25,8 +25,14 @@ var (
 var (
 	// ErrStaleCursor means that the cursor is from before the consumer was moved, or belongs to another consumer.
 	ErrStaleCursor = errors.New("the cursor is not this consumer's, or the consumer has been moved since: read again")
-	errBadCursor   = errors.New("not a cursor that sverka gave out")
+	// ErrNoPart means that the cursor is from a Peek at a part that was not stored.
+	ErrNoPart = errors.New("the cursor is from a read that could not create or split the consumer: " +
+		"read again with a key that has the scope write")
+	errBadCursor = errors.New("not a cursor that sverka gave out")
 )
+
+// noGeneration is in the cursor of a part that is not stored. No stored part has a negative generation.
+const noGeneration = -1
 
 // Cursor marks the last event of a page in each of its buckets.
 type Cursor struct {
@@ -64,6 +70,9 @@ func (c Cursor) advance(offsets Offsets) {
 func (c Cursor) Ack(ctx context.Context, pool *pgxpool.Pool, name string) error {
 	if len(c.marks) == 0 {
 		return nil
+	}
+	if c.generation == noGeneration {
+		return ErrNoPart
 	}
 	err := postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 		var offsets Offsets

@@ -40,7 +40,7 @@ type Filter struct {
 }
 
 // Parse returns the filter, or an error that names the wrong condition. The function ours
-// returns the tax numbers of all accounts, and is called only if they are needed.
+// returns the tax numbers of the reader's companies, and is called only if they are needed.
 func (c Conditions) Parse(policy rules.Policy, ours func() ([]string, error)) (f Filter, err error) {
 	f = Filter{
 		kinds:   words[string](c.Kinds),

@@ -16,23 +16,34 @@ const (
 
 // LongPoll returns the next page of up to limit events. If there are none, it waits
 // for some until the waiting context ends, and then returns an empty page.
-//
-// With mayAck it acknowledges the unwanted events before the page. Otherwise only the page's cursor passes them,
-// so that a caller who may only read cannot make a consumer miss events.
-func (r *Reader) LongPoll(ctx, waiting context.Context, hub *postgres.Hub, limit int, mayAck bool) (Page, error) {
+// It acknowledges the unwanted events before the page.
+func (r *Reader) LongPoll(ctx, waiting context.Context, hub *postgres.Hub, limit int) (Page, error) {
+	return r.longPoll(ctx, waiting, hub, r, limit)
+}
+
+// A pager gives the pages of a selection.
+type pager interface {
+	next(ctx context.Context, limit int) (Page, error)
+	// pass makes the next page begin after the cursor.
+	pass(ctx context.Context, cursor Cursor) error
+}
+
+func (r *Reader) next(ctx context.Context, limit int) (Page, error) { return r.Fetch(ctx, limit) }
+
+func (r *Reader) pass(ctx context.Context, cursor Cursor) error { return r.Ack(ctx, cursor) }
+
+func (s selection) longPoll(ctx, waiting context.Context, hub *postgres.Hub, pages pager, limit int) (Page, error) {
 	began := time.Now()
 	for {
 		waitForAnswers := hub.Subscribe(postgres.Answers)
-		page, err := r.Fetch(ctx, limit)
+		page, err := pages.next(ctx, limit)
 		if err != nil || len(page.Events) > 0 {
 			return page, err
 		}
-		if !mayAck {
-			r.passed = page.Cursor
-		} else if err := r.Ack(ctx, page.Cursor); err != nil {
+		if err := pages.pass(ctx, page.Cursor); err != nil {
 			return page, err
 		}
-		searchedEnough := r.filter.narrows() && waiting.Err() != nil && time.Since(began) > minSearch
+		searchedEnough := s.filter.narrows() && waiting.Err() != nil && time.Since(began) > minSearch
 		if searchedEnough {
 			return page, nil
 		}

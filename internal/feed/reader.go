@@ -12,7 +12,6 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/postgres"
-	"sverka/internal/roster"
 	"sverka/internal/wait"
 	"sverka/sql"
 )
@@ -22,17 +21,12 @@ var (
 	leasePart = sql.Query("lease_part")
 )
 
-const (
-	// readerLease is how long a reader that was killed keeps the next one waiting.
-	readerLease = 5 * time.Second
-	// filteredPageSize is the least number of events that are read at once for a filter, since few of them may match.
-	filteredPageSize = 2000
-)
+// readerLease is how long a reader that was killed keeps the next one waiting.
+const readerLease = 5 * time.Second
 
 // Reader reads one part of a consumer, and holds a lease that keeps other readers out.
 type Reader struct {
-	Consumer
-	filter       Filter
+	selection
 	pool         *pgxpool.Pool
 	id           int64
 	stopRenewing func()
@@ -40,8 +34,6 @@ type Reader struct {
 	// The part's generation and offsets at the last Fetch. Within a generation, offsets only grow.
 	generation int64
 	offsets    Offsets
-	// passed marks events that Fetch leaves out although they are not acknowledged.
-	passed Cursor
 }
 
 // Options say how to read. The zero value reads every event.
@@ -51,20 +43,9 @@ type Options struct {
 	WaitForLease bool
 }
 
-// Page is some events, and the cursor that acknowledges them.
-type Page struct {
-	Events []Event
-	Cursor Cursor
-	// More is set if the feed has more events after the page. It can be set on an empty page.
-	More bool
-}
-
 // Open starts reading, and creates the consumer if there is none. It returns ErrBusy if another reader has the part.
 func (c Consumer) Open(ctx context.Context, pool *pgxpool.Pool, opts Options) (*Reader, error) {
-	if c.Parts == 1 {
-		c.PartBy = ""
-	}
-	r := &Reader{Consumer: c, filter: opts.Filter, pool: pool, id: rand.Int64()}
+	r := &Reader{selection: c.selecting(opts.Filter), pool: pool, id: rand.Int64()}
 	deadline := time.Now().Add(readerLease + time.Second)
 	for {
 		err := r.takePart(ctx)
@@ -117,9 +98,7 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		var (
 			from   Offsets
 			reader int64
-			labels roster.Labels
 		)
-		labels.Read(tx)
 		tx.Scan([]any{&page.Cursor.generation, &from, &reader}, readPart, pgx.StrictNamedArgs{
 			"name":    r.Name,
 			"part":    r.Part,
@@ -143,57 +122,16 @@ func (r *Reader) Fetch(ctx context.Context, limit int, skip ...int16) (page Page
 		for _, id := range skip {
 			from[id] = notOwned
 		}
-		if r.passed.generation == r.generation {
-			r.passed.advance(from)
-			page.Cursor.marks = slices.Clone(r.passed.marks)
-		}
-		err = r.fill(ctx, tx, &page, from, end, limit)
-		for i := range page.Events {
-			page.Events[i].Account = labels.Of(page.Events[i].Account)
-		}
-		return err
+		return r.fill(ctx, tx, &page, from, end, limit)
 	})
 	if errors.Is(err, ErrBusy) && r.Check(ctx) == nil {
 		// A database crash lost the write of the lease, and no other reader has taken it.
 		return r.Fetch(ctx, limit, skip...)
 	}
-	if errors.Is(err, ErrTrimmed) {
-		err = fmt.Errorf("%w: catch up from sverka.current_codes, then run `sverka feed seek --consumer %s start`", err, r.Name)
-	}
 	if err != nil {
-		return Page{}, fmt.Errorf("%s: %w", r.Consumer, err)
+		return Page{}, r.explain(err)
 	}
 	return page, nil
-}
-
-// fill puts up to limit wanted events on the page. Its cursor also passes the unwanted ones between them.
-func (r *Reader) fill(ctx context.Context, tx *postgres.Tx, page *Page, from, end Offsets, limit int) error {
-	toRead := limit
-	if r.filter.narrows() {
-		toRead = max(limit, filteredPageSize)
-	}
-	events, err := from.Read(ctx, tx, end, toRead, nil)
-	if err != nil {
-		return err
-	}
-	matches, err := r.filter.matcher(ctx, tx, events)
-	if err != nil {
-		return err
-	}
-	accounts := AccountsOf(r.Name)
-	left := from.Lag(end)
-	for _, e := range events {
-		if accounts.Has(e.Account) && r.ownsEvent(e) && matches(e) {
-			if len(page.Events) == limit {
-				break
-			}
-			page.Events = append(page.Events, e)
-		}
-		page.Cursor.MoveTo(e)
-		left--
-	}
-	page.More = left > 0
-	return nil
 }
 
 // Ack acknowledges a page. If the consumer was moved since the page was fetched, the new offsets stay.

@@ -16,7 +16,8 @@ func (s *server) changeRoutes() {
 		Method:      http.MethodGet,
 		Path:        "/v1/changes",
 		Summary:     "A consumer's next events",
-		Description: "They come again until they are acknowledged. A cursor also passes the events that the filters left out.",
+		Description: "They come again until they are acknowledged. A cursor also passes the events that the filters left out. " +
+			"With a key that may write, the first read creates the consumer. A key that may only read changes no consumer.",
 	}, s.readChanges)
 	route(s, apikey.Write, huma.Operation{
 		OperationID: "ackChanges",
@@ -53,16 +54,26 @@ func (s *server) readChanges(ctx context.Context, key *apikey.Key, in *changesIn
 		return nil, err
 	}
 	defer endWait()
-	reader, err := consumer.Open(ctx, s.Pool, feed.Options{Filter: filter})
-	if err != nil {
-		return nil, err
+	var page feed.Page
+	if key.MayWrite() {
+		page, err = s.readAsConsumer(ctx, waiting, consumer, filter, in.Limit)
+	} else {
+		page, err = consumer.Peek(ctx, waiting, s.Pool, s.Hub, filter, in.Limit)
 	}
-	defer reader.Close()
-	page, err := reader.LongPoll(ctx, waiting, s.Hub, in.Limit, key.Scope.Allows(apikey.Write))
 	if err != nil {
 		return nil, err
 	}
 	return replyOf(changes{Events: orEmpty(page.Events), Cursor: page.Cursor, More: page.More}, nil)
+}
+
+// readAsConsumer creates or splits the consumer if need be, and keeps other readers out until it returns.
+func (s *server) readAsConsumer(ctx, waiting context.Context, consumer feed.Consumer, filter feed.Filter, limit int) (feed.Page, error) {
+	reader, err := consumer.Open(ctx, s.Pool, feed.Options{Filter: filter})
+	if err != nil {
+		return feed.Page{}, err
+	}
+	defer reader.Close()
+	return reader.LongPoll(ctx, waiting, s.Hub, limit)
 }
 
 type acknowledgement struct {

@@ -47,6 +47,8 @@ var errorStatuses = map[error]int{
 	stock.ErrOtherAccount:    http.StatusForbidden,
 	usecase.ErrPlaceOrColumn: http.StatusUnprocessableEntity,
 	feed.ErrNoConsumer:       http.StatusNotFound,
+	feed.ErrNoEndToKeep:      http.StatusNotFound,
+	feed.ErrNoPart:           http.StatusConflict,
 	feed.ErrBusy:             http.StatusConflict,
 	feed.ErrStaleCursor:      http.StatusConflict,
 	feed.ErrAhead:            http.StatusConflict,

@@ -66,6 +66,9 @@ func (k *Key) Caller() usecase.Caller {
 	return usecase.Caller{Name: k.Name + " over HTTP", Accounts: k.Accounts}
 }
 
+// MayWrite reports whether the key's requests may change anything. That includes what a GET starts on its way.
+func (k *Key) MayWrite() bool { return k.Scope.Allows(Write) }
+
 var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:@-]+$`)
 
 // Validate returns what is wrong with the name and scope that a user gave.

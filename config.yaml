@@ -108,6 +108,7 @@ http:
   tls_key_file: ""          # leave empty if the key is in the certificate's file
   max_backlog: 10000000     # if more new codes are queued, POST /v1/codes gets 429
   max_waiting: 1000         # how many requests may wait for a check or for events at once
+  private_metrics: false    # true: /metrics needs an API key that is not limited to accounts
 
 log:
   level: info         # debug, info, warn or error

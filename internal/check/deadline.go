@@ -57,11 +57,11 @@ func (d *deadline) causes(blockers []blocker, now time.Time) causeToGiveUp {
 	return func(r *known.Record) error { return cmp.Or(byAccount[cmp.Or(r.Account, d.account)], timedOut) }
 }
 
-// describe leaves out the cause in another account, which the check's readers may have no right to see.
+// describe leaves out the name of another account and its cause, which the check's readers may have no right to see.
 func (d *deadline) describe(b blocker) error {
 	switch {
 	case b.Account != d.account:
-		return message.New("account_stopped", "the code belongs to the account %s, which cannot ask the registry now", b.Account)
+		return message.New("account_stopped", "the code belongs to another account, which cannot ask the registry now")
 	case b.Kind == "paused":
 		return message.New("paused", "lane new is paused by %s", b.Cause)
 	case b.Kind == "unserved":

@@ -75,7 +75,7 @@ func TestARunnerWaitsOnlyForABlockerThatEndsSoon(t *testing.T) {
 		giveUp := r.causes([]blocker{{"ours", "paused", "anna", c.until}, {"dairy", "sign_in", "a secret", nil}}, start.Add(c.blockedFor))
 		pgtest.Equal(t, name, fmt.Sprint(giveUp(new(known.Record))), c.want)
 		pgtest.Equal(t, "an account that works", giveUp(&known.Record{Account: "water"}), nil)
-		pgtest.Equal(t, "another that does not", giveUp(&known.Record{Account: "dairy"}).Error(), "the code belongs to the account dairy, which cannot ask the registry now")
+		pgtest.Equal(t, "another that does not", giveUp(&known.Record{Account: "dairy"}).Error(), "the code belongs to another account, which cannot ask the registry now")
 	}
 }
 

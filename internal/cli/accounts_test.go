@@ -94,7 +94,7 @@ func TestOneCompanysTroubleIsItsOwn(t *testing.T) {
 			s.awaitCount("accounts WHERE down_since IS NOT NULL", 1)
 			s.sverka(0, "status").prints("breaker. Account dairy:", "dairy: down since", "ACCOUNT")
 			s.pipe(list(0, 1)+simulator.FindItem(0, simulator.Blocked), 3, "check", "--json", "-").
-				prints("belongs to the account dairy", `"blocked"`)
+				prints("belongs to another account, which cannot ask the registry", `"blocked"`)
 			s.sverka(3, "doctor").prints("lookup (dairy)", "lookup (default)")
 		})
 	}

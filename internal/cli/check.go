@@ -53,7 +53,7 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
 
 	cmd.RunE = a.withCases(func(ctx context.Context, names []string) error {
-		req, err := a.cases().ParseCheck(req)
+		req, err := a.cases().ParseCheck(operator(), req)
 		if err != nil {
 			return err
 		}

@@ -53,12 +53,19 @@ func OnlyDefault(names []string) bool {
 }
 
 // TaxNumbers returns the tax number of every account. The error names an account that has none.
-func (c *Config) TaxNumbers() (numbers []string, err error) {
+func (c *Config) TaxNumbers() ([]string, error) { return c.TaxNumbersOf(c.AccountNames()) }
+
+// TaxNumbersOf is TaxNumbers for the named accounts. One that is not in the settings has no tax number.
+func (c *Config) TaxNumbersOf(accounts []string) (numbers []string, err error) {
+	byName := map[string]string{}
 	for _, a := range c.AllAccounts() {
-		if a.INN == "" {
-			return nil, &Error{Key: "accounts." + a.Name + ".inn", Problem: "is not set: put the company's tax number there"}
+		byName[a.Name] = a.INN
+	}
+	for _, name := range accounts {
+		if byName[name] == "" {
+			return nil, &Error{Key: "accounts." + name + ".inn", Problem: "is not set: put the company's tax number there"}
 		}
-		numbers = append(numbers, a.INN)
+		numbers = append(numbers, byName[name])
 	}
 	return numbers, nil
 }

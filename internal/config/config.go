@@ -140,11 +140,12 @@ type Webhook struct {
 
 // HTTP says what `serve` listens on, and how much it takes.
 type HTTP struct {
-	Listen      string
-	TLSCertFile string
-	TLSKeyFile  string
-	MaxBacklog  int
-	MaxWaiting  int
+	Listen         string
+	TLSCertFile    string
+	TLSKeyFile     string
+	MaxBacklog     int
+	MaxWaiting     int
+	PrivateMetrics bool
 }
 
 // Log says what goes to standard error.

@@ -74,6 +74,7 @@ func (c *Config) settings() []setting {
 		bind("http.tls_key_file", &c.HTTP.TLSKeyFile, ""),
 		bind("http.max_backlog", &c.HTTP.MaxBacklog, "10000000", atLeast(1)),
 		bind("http.max_waiting", &c.HTTP.MaxWaiting, "1000", atLeast(1)),
+		bind("http.private_metrics", &c.HTTP.PrivateMetrics, "false"),
 
 		bind("log.level", &c.Log.Level, "info", oneOf("debug", "info", "warn", "error")),
 		bind("log.format", &c.Log.Format, "text", oneOf("text", "json")),

@@ -78,6 +78,12 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
 
+// askForKey answers a request that has no key in use.
+func askForKey(w http.ResponseWriter) {
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	writeProblem(w, huma.Error401Unauthorized("send an API key that is in use, as Authorization: Bearer KEY"))
+}
+
 // requireScope returns a middleware that refuses a request whose key lacks the scope, before its body is read.
 func requireScope(scope apikey.Scope) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
@@ -85,8 +91,7 @@ func requireScope(scope apikey.Scope) func(huma.Context, func(huma.Context)) {
 		key := keyOf(ctx.Context())
 		switch {
 		case key == nil:
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			writeProblem(w, huma.Error401Unauthorized("send an API key that is in use, as Authorization: Bearer KEY"))
+			askForKey(w)
 		case !key.Scope.Allows(scope):
 			detail := fmt.Sprintf("key %s has the scope %s, and this needs %s", key.Name, key.Scope, scope)
 			writeProblem(w, huma.Error403Forbidden(detail))

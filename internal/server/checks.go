@@ -64,7 +64,7 @@ func (s *server) checkRoutes() {
 // CheckOptions are in the JSON body, or else in the query.
 type CheckOptions struct {
 	Account   string    `json:"account,omitempty" query:"account" doc:"The account that gets the new codes, and whose keys may read the check"`
-	Owner     ownerList `json:"owner,omitempty" query:"owner,explode" doc:"The tax number that the codes should belong to, or several of which any will do. The word ours stands for those of all accounts"`
+	Owner     ownerList `json:"owner,omitempty" query:"owner,explode" doc:"The tax number that the codes should belong to, or several of which any will do. The word ours stands for those of all accounts that the key may use"`
 	NoTrack   bool      `json:"no_track,omitempty" query:"no_track" doc:"New codes do not join the daily run"`
 	OpenBoxes bool      `json:"open_boxes,omitempty" query:"open_boxes" doc:"The codes inside a list's boxes get lines of their own, after the list's. They are checked in any case"`
 	MaxAge    duration  `json:"max_age,omitempty" query:"max_age" example:"15m" doc:"Answers up to this old are reused; 15m by default"`
@@ -151,7 +151,7 @@ func (s *server) checkRequestOf(ctx context.Context, key *apikey.Key, in *checkI
 	if err != nil {
 		return check.Request{}, err
 	}
-	req, err := s.cases.ParseCheck(check.Request{
+	req, err := s.cases.ParseCheck(key.Caller(), check.Request{
 		Owners:    opts.Owner,
 		NoTrack:   opts.NoTrack,
 		OpenBoxes: opts.OpenBoxes,

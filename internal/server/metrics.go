@@ -53,6 +53,25 @@ func newMetrics(s *server) metrics {
 	}
 }
 
+// metricsHandler serves the metrics. They show every account, so private ones are refused to a limited key.
+func (s *server) metricsHandler() http.Handler {
+	scrape := promhttp.HandlerFor(s.Metrics, promhttp.HandlerOpts{})
+	if !s.PrivateMetrics {
+		return scrape
+	}
+	return s.authenticate(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		key := keyOf(r.Context())
+		switch {
+		case key == nil:
+			askForKey(w)
+		case key.Accounts != nil:
+			writeProblem(w, limitedTo(key))
+		default:
+			scrape.ServeHTTP(w, r)
+		}
+	}))
+}
+
 // measure counts and times the requests to next. The label is the pattern that a request
 // matches in routes, so it has few values.
 func (m metrics) measure(routes *http.ServeMux, next http.Handler) http.Handler {

@@ -2,13 +2,11 @@ package server
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/server/apikey"
-	"sverka/internal/usecase"
 )
 
 // A handler answers the requests of one route. The key is the caller's, and has the route's scope.
@@ -24,11 +22,8 @@ func route[In, Out any](s *server, scope apikey.Scope, op huma.Operation, handle
 	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		key := keyOf(ctx)
 		out, err := handle(ctx, key, in)
-		if errors.Is(err, usecase.ErrAccountDenied) {
-			return nil, limitedTo(key)
-		}
 		if err != nil {
-			return nil, s.problem(ctx, err)
+			return nil, s.problem(ctx, withinKey(key, err))
 		}
 		return out, nil
 	})

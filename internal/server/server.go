@@ -13,7 +13,6 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"sverka/internal/check"
 	"sverka/internal/check/receipt"
@@ -39,11 +38,15 @@ type Options struct {
 	Accounts roster.Roster
 	// TaxNumbers returns the tax numbers of all accounts.
 	TaxNumbers func() ([]string, error)
-	Judge      lookup.Judge
+	// TaxNumbersOf returns those of the named accounts.
+	TaxNumbersOf func(accounts []string) ([]string, error)
+	Judge        lookup.Judge
 	// MaxBacklog is the number of waiting codes above which codes that are not urgent are refused.
 	MaxBacklog int
 	// MaxWaiting is the number of requests that may wait at once for a check or for changes.
 	MaxWaiting int
+	// PrivateMetrics makes /metrics need a key that is not limited to accounts.
+	PrivateMetrics bool
 	// Simulated makes every reply, report and page say that the data is made up.
 	Simulated bool
 	// Sample is a delivery document that the web page offers to try.
@@ -87,6 +90,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 		Open:          func(context.Context, bool) (roster.Roster, error) { return opts.Accounts, nil },
 		Review:        s.review,
 		TaxNumbers:    opts.TaxNumbers,
+		TaxNumbersOf:  opts.TaxNumbersOf,
 		Judge:         opts.Judge,
 		StatusOptions: opts.Status,
 	}
@@ -98,7 +102,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	open.HandleFunc("GET /readyz", s.ready)
-	open.Handle("GET /metrics", promhttp.HandlerFor(opts.Metrics, promhttp.HandlerOpts{}))
+	open.Handle("GET /metrics", s.metricsHandler())
 	open.Handle("/", s.metrics.measure(guarded, s.authenticate(withProblems(guarded))))
 	if !opts.Simulated {
 		return open

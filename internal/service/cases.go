@@ -19,6 +19,7 @@ func (s *Service) Cases(review func(context.Context) error) *usecase.Cases {
 		},
 		Review:        review,
 		TaxNumbers:    s.Settings.TaxNumbers,
+		TaxNumbersOf:  s.Settings.TaxNumbersOf,
 		Judge:         s.judge(),
 		StatusOptions: s.statusOptions(),
 	}

@@ -89,8 +89,8 @@ func (s *Service) work(ctx context.Context, candidate leader.Candidate, started 
 func (s *Service) handler(ctx context.Context, hasStarted func() bool) http.Handler {
 	opts := server.Options{
 		Pool: s.pool, Hub: s.hub, Checks: s.checks(), Status: s.statusOptions(), Accounts: s.Roster(),
-		TaxNumbers: s.Settings.TaxNumbers, Judge: s.judge(),
-		MaxBacklog: s.Settings.HTTP.MaxBacklog, MaxWaiting: s.Settings.HTTP.MaxWaiting,
+		TaxNumbers: s.Settings.TaxNumbers, TaxNumbersOf: s.Settings.TaxNumbersOf, Judge: s.judge(),
+		MaxBacklog: s.Settings.HTTP.MaxBacklog, MaxWaiting: s.Settings.HTTP.MaxWaiting, PrivateMetrics: s.Settings.HTTP.PrivateMetrics,
 		HasStarted: hasStarted, Version: s.Version, Metrics: s.metrics, Log: s.Log,
 	}
 	if s.simulator != nil {

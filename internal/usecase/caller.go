@@ -54,6 +54,14 @@ func (c Caller) AccountForNewCodes(ctx context.Context, known roster.Roster, nam
 	return "", FieldError{"account", errors.New("must be one of " + strings.Join(accounts, ", "))}
 }
 
+// ours returns a function that gives the tax numbers which the word "ours" means to the caller: those of its accounts.
+func (c *Cases) ours(caller Caller) func() ([]string, error) {
+	if caller.Accounts == nil {
+		return c.TaxNumbers
+	}
+	return func() ([]string, error) { return c.TaxNumbersOf(caller.Accounts) }
+}
+
 // openScope opens an existing database, and returns it with the accounts that a request is about.
 func (c *Cases) openScope(ctx context.Context, caller Caller, named string) (*pgxpool.Pool, roster.Set, error) {
 	known, err := c.Open(ctx, mustExist)

@@ -12,8 +12,8 @@ import (
 // The given Owners are as a user wrote them, so they may hold the word "ours".
 //
 // It does not submit the check: a route leaves it to the daemon, while a command may have to run it itself.
-func (c *Cases) ParseCheck(req check.Request) (check.Request, error) {
-	owners, err := inn.ParseList(req.Owners, c.TaxNumbers)
+func (c *Cases) ParseCheck(caller Caller, req check.Request) (check.Request, error) {
+	owners, err := inn.ParseList(req.Owners, c.ours(caller))
 	if err != nil {
 		return req, FieldError{"owner", err}
 	}

@@ -19,7 +19,7 @@ func (c *Cases) PrepareFeed(
 	if err := consumer.Validate(); err != nil {
 		return consumer, feed.Filter{}, FeedRequestError{err}
 	}
-	filter, err := conditions.Parse(c.Judge.Policy, c.TaxNumbers)
+	filter, err := conditions.Parse(c.Judge.Policy, c.ours(caller))
 	if err != nil {
 		return consumer, filter, FeedRequestError{err}
 	}

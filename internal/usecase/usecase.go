@@ -20,7 +20,9 @@ type Cases struct {
 	// Review brings the stored discrepancies up to date.
 	Review func(ctx context.Context) error
 	// TaxNumbers returns the tax numbers of all accounts, or an error if one is not set.
-	TaxNumbers    func() ([]string, error)
+	TaxNumbers func() ([]string, error)
+	// TaxNumbersOf is TaxNumbers for the named accounts alone.
+	TaxNumbersOf  func(accounts []string) ([]string, error)
 	Judge         lookup.Judge
 	StatusOptions status.Options
 }

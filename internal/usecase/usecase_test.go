@@ -50,8 +50,8 @@ func TestAWrongRequestNamesItsFieldAndOpensNoDatabase(t *testing.T) {
 	for field, err := range map[string]error{
 		"ref":          errorOf(cases.Add(ctx, anyone, AddRequest{Ref: "\x00"})),
 		"scheduled_at": errorOf(cases.Add(ctx, anyone, AddRequest{ScheduledAt: time.Unix(1<<40, 0)})),
-		"owner":        errorOf(cases.ParseCheck(check.Request{Owners: []string{"77"}})),
-		"max_age":      errorOf(cases.ParseCheck(check.Request{MaxAge: -1})),
+		"owner":        errorOf(cases.ParseCheck(anyone, check.Request{Owners: []string{"77"}})),
+		"max_age":      errorOf(cases.ParseCheck(anyone, check.Request{MaxAge: -1})),
 		"place":        errorOf(cases.ChangeStock(ctx, anyone, StockRequest{Action: LoadStock, Place: " "})),
 		"for":          errorOf(cases.Pause(ctx, anyone, PauseRequest{For: new(time.Duration(0))})),
 		"note":         errorOf(cases.Accept(ctx, anyone, AcceptRequest{})),

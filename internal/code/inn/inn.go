@@ -11,7 +11,7 @@ import (
 
 const maxOwners = 100
 
-// Ours stands for the tax numbers of all accounts.
+// Ours stands for the tax numbers of all accounts that the caller may use.
 const Ours = "ours"
 
 // ParseList returns the tax numbers in some texts, each of which may hold several with commas or

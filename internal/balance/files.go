@@ -78,6 +78,7 @@ func (p *pull) readFile(ctx context.Context, content *io.SectionReader) error {
 		codes    []string
 		rejected int
 		sawCode  bool
+		tally    Tally
 	)
 	add := func() error {
 		err := p.result.Queue(ctx, p.Pool, p.Account, codes)
@@ -85,8 +86,9 @@ func (p *pull) readFile(ctx context.Context, content *io.SectionReader) error {
 		p.tell(fmt.Sprintf("read %d codes, of which %d are new", p.result.Read, p.result.Added))
 		return err
 	}
-	opts := files.Options{Name: "the export", MaxUnpacked: maxUnpacked, CheckFilter: p.checkFilter}
+	opts := files.Options{Name: "the export", MaxUnpacked: maxUnpacked, CheckFilter: p.checkFilter, OnlyCodes: true}
 	for entry, err := range files.Read(ctx, content, opts) {
+		tally.Count(entry)
 		switch {
 		case errors.Is(err, files.ErrEmptyExport):
 			p.tell("the export says that there are no codes")
@@ -112,7 +114,13 @@ func (p *pull) readFile(ctx context.Context, content *io.SectionReader) error {
 		return p.giveUp(ctx, errors.New("the export holds no codes, and does not say that there are none"))
 	}
 	p.result.Add(Result{Read: rejected, Rejected: rejected})
-	return add()
+	if err := add(); err != nil {
+		return err
+	}
+	if err := tally.Err(); err != nil {
+		return p.giveUp(ctx, err)
+	}
+	return nil
 }
 
 var filterStatus = regexp.MustCompile(`\bstatus=(\[[^]]*]|\w+)`)

@@ -11,6 +11,7 @@ import (
 
 	"sverka/internal/balance"
 	"sverka/internal/config"
+	"sverka/internal/files"
 	"sverka/internal/roster"
 	"sverka/internal/service"
 )
@@ -86,16 +87,27 @@ func (a *app) balanceLoadCommand() *cobra.Command {
 		}
 		var total balanceResult
 		in.opts.CheckFilter = balance.OnlyOf(accounts[i].INN)
+		in.opts.OnlyCodes = true
 		in.takesEmptyExports = true
+		tallies := map[string]*balance.Tally{}
+		for _, file := range names {
+			tallies[file] = &balance.Tally{}
+		}
+		in.onEntry = func(file string, entry files.Entry) { tallies[file].Count(entry) }
 		queue := func(codes []string) error { return total.Queue(ctx, pool, *name, codes) }
 		if err := in.chunks(ctx, "adding", names, queue); err != nil {
 			return err
 		}
-		if total.Read == 0 && in.emptyExports == 0 {
-			return errors.New("the files hold no codes, and do not say that the balance is empty")
-		}
 		total.Read = in.read
 		total.Rejected = in.rejected
+		for _, file := range names {
+			if err := tallies[file].Err(); err != nil {
+				return cmp.Or(a.printBalance(total), fmt.Errorf("%s: %w; save it again, and load it", inputName(file), err))
+			}
+		}
+		if total.Added+total.Known == 0 && in.emptyExports == 0 {
+			return errors.New("the files hold no codes, and do not say that the balance is empty")
+		}
 		if err := balance.Record(ctx, pool, *name, "", total.Result); err != nil {
 			return err
 		}

@@ -26,13 +26,13 @@ func TestEveryFormIsAddedAndChecked(t *testing.T) {
 	s := newSite(t)
 	var all []string
 	for _, form := range clitest.Forms(t, formsDir) {
-		if form.Codes == nil {
+		if form.Refused {
 			s.sverka(1, "add", form.Path).warns(form.Message)
 			s.sverka(1, "check", form.Path).warns(form.Message)
 			continue
 		}
 		exitCode := 0
-		if form.Message != "" {
+		if form.Rejected > 0 {
 			exitCode = 3
 		}
 		s.sverka(exitCode, "add", form.Path).warns(form.Message)
@@ -40,7 +40,8 @@ func TestEveryFormIsAddedAndChecked(t *testing.T) {
 		s.hasCodes(all)
 
 		// A code that is surely bad gives every check the same exit code.
-		out := s.pipe(retiredCode, 3, "check", "--json", "--no-track", "-", form.Path).prints(form.Message)
+		out := s.pipe(retiredCode, 3, "check", "--json", "--no-track", "-", form.Path)
+		pgtest.Contains(t, out.stdout+out.stderr, form.Message)
 		var checked []string
 		for _, item := range out.items() {
 			if item.File == form.Path && item.Depth == 0 && item.Status != "" {

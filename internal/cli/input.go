@@ -27,6 +27,8 @@ type input struct {
 	takesEmptyExports bool
 	emptyExports      int
 	notes             files.Notes
+	// onEntry, if set, is given each line, and the name of the file that it is from.
+	onEntry func(name string, entry files.Entry)
 	// quiet turns the warnings off, because they show codes.
 	quiet bool
 
@@ -205,6 +207,9 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 			in.transportCodes++
 		}
 		in.warn(entry)
+		if in.onEntry != nil {
+			in.onEntry(name, entry)
+		}
 		if !yield(entry, nil) {
 			return false
 		}

@@ -165,6 +165,8 @@ func TestABalanceIsLoadedFromASavedExport(t *testing.T) {
 	s.pipe(export(simulator.Owner, code+",04609990000012,", "errors", `"7: Нет доступа"`), 1, "balance", "load", "-").
 		warns("7: Нет доступа")
 	s.pipe("", 1, "balance", "load", "-").warns("do not say that the balance is empty")
+	s.pipe(export(simulator.Owner)+code[:24], 1, "balance", "load", "-").warns("not whole", "cut short").prints("0 added")
+	s.pipe(export(simulator.Owner, code+",,", "x,,", "y,,"), 1, "balance", "load", "-").warns("2 of the file's 3 rows cannot be read")
 	pgtest.Equal(t, "balances", s.count("balances"), 0)
 	s.pipe(export(simulator.Owner, "errors", `"5: Коды маркировки не найдены"`), 0, "balance", "load", "--json", "-").
 		prints(`"read":0,"added":0,"known":0`)
@@ -172,6 +174,8 @@ func TestABalanceIsLoadedFromASavedExport(t *testing.T) {
 	s.pipe(export(simulator.Owner, code+",04609990000012,", simulator.Box(0)+",,"), 0, "balance", "load", "-").
 		prints("1 added, 1 known")
 	pgtest.Equal(t, "forgotten codes", s.count("current_codes WHERE forgotten"), 1)
+	inPack := lines("parent,cis,status", simulator.Code(0)+","+simulator.Box(0)+",INTRODUCED")
+	s.pipe(inPack, 0, "balance", "load", "-").prints("0 added, 1 known")
 }
 
 func TestRetentionPassesOverCodesInAPlace(t *testing.T) {

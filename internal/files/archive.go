@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -150,7 +151,7 @@ func mayHideCodes(member *zip.File, kind kindError) (found bool) {
 	if kind == errOpenDocument || kind == errOtherArchive {
 		return true // Their content is packed, and cannot be searched.
 	}
-	if kind != errOldExcel && kind != errWebPage && kind != errOtherXML {
+	if !slices.Contains([]kindError{errOldExcel, errWebPage, errOtherXML, errJSONComment, errJSONFence}, kind) {
 		return false
 	}
 	_ = readMember(member, func(r io.Reader) error {

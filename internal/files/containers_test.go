@@ -100,7 +100,7 @@ func TestContainers(t *testing.T) {
 		{
 			"a title, a header and gaps",
 			bookOf("Остатки\n\n№|Товар|Код\n1|Куртка|$A\n\n2||$B_x001D_93Zz01"),
-			"f:Sheet1:4 $A; f:Sheet1:6 $B",
+			"f:Sheet1:4 $A; f:Sheet1:6 $B; skipped f, sheet Sheet1, row 1: a title, not a code",
 		},
 		{
 			"several sheets",

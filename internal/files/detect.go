@@ -27,7 +27,7 @@ func chooseSeparator(sample []line, opts Options) splitSample {
 		r := trySeparator(sample, separator, opts.Parser)
 		lastNamedColumn := max(opts.Column, opts.PlaceColumn)
 		r.cutsSerials = lastNamedColumn == 0 && r.isListOfSerials(opts.Parser)
-		if r.isBetterThan(best, r.isTable() || lastNamedColumn > 1) {
+		if r.isBetterThan(best, r.isTable() || r.hasWideHeader || lastNamedColumn > 1) {
 			best = r
 		}
 	}
@@ -62,6 +62,8 @@ func (r splitSample) layout(opts Options) (layout, error) {
 		slices.Sort(c.widths)
 		l.width = c.widths[(len(c.widths)-1)/2] // the median
 		l.hasCodes = true
+		l.hasKnownShapes = c.hasKnownShapes()
+		l.numbered = l.column > 0 && c.hasKnownShapes() && c.unnumbered == 0
 	}
 	return l, nil
 }
@@ -72,19 +74,28 @@ type splitSample struct {
 	separator       string
 	rows            int
 	multiCellRows   int  // rows of more than one cell
+	tableRows       int  // rows of more than one cell that is not empty
 	known, unlisted int  // codes of a known shape, and items with a serial of an unlisted length
 	showsCodes      bool // something in it can only be a code, even if it is damaged
+	hasWideHeader   bool // a row of several cells names a column of codes
 	cutsSerials     bool // see isListOfSerials
 	columns         map[int]*column
 }
 
 type column struct {
-	items    map[string]bool
-	boxes    map[string]bool // of a known shape
-	possible map[string]bool // all codes, and the cells that are clearly damaged codes
-	damaged  int
-	numbered int   // codes with a number in them
-	widths   []int // for each code, the width of its row
+	items      map[string]bool
+	boxes      map[string]bool // of a known shape
+	possible   map[string]bool // all codes, and the cells that are clearly damaged codes
+	codes      int             // without the others
+	damaged    int
+	fragments  int   // damaged cells that can only be codes
+	numbered   int   // codes with a number in them
+	unnumbered int   // codes of a known shape whose row does not start with a number
+	inTable    int   // codes that have other text in their row
+	others     int   // cells that are clearly something else, such as GUIDs
+	widths     []int // for each code, the width of its row
+
+	name name
 }
 
 var fourDigits = regexp.MustCompile(`\d{4}`)
@@ -96,15 +107,20 @@ func (r splitSample) eachRow() iter.Seq[row] {
 
 func trySeparator(sample []line, separator string, p cis.Parser) splitSample {
 	r := splitSample{lines: sample, separator: separator, columns: map[int]*column{}}
+	names := map[int]name{}
 	for row := range r.eachRow() {
-		width := row.width()
+		isAboveCodes := r.known+r.unlisted == 0
 		for i, cell := range row.firstCells() {
 			codes := parseCell(p, cell)
-			if len(codes) == 0 && damagedCode.MatchString(cell) {
+			switch {
+			case len(codes) > 0 || cell == "":
+			case damagedCode.MatchString(cell):
 				r.column(i).addDamaged(cell)
+			case isAboveCodes:
+				names[i] = names[i].with(cell, row)
 			}
 			for _, code := range codes {
-				r.column(i).add(code, width)
+				r.column(i).add(code, row)
 				if code.Shape.Known() {
 					r.known++
 				} else if code.Shape == cis.UnlistedItem {
@@ -116,6 +132,13 @@ func trySeparator(sample []line, separator string, p cis.Parser) splitSample {
 		if len(row.cells) > 1 {
 			r.multiCellRows++
 		}
+		if row.filled() > 1 {
+			r.tableRows++
+			r.hasWideHeader = r.hasWideHeader || isAboveCodes && row.namesCodes()
+		}
+	}
+	for i, c := range r.columns {
+		c.name = names[i]
 	}
 	r.showsCodes = r.known > 0 || slices.ContainsFunc(sample, line.looksLikeCode)
 	return r
@@ -128,9 +151,20 @@ func (r splitSample) column(i int) *column {
 	return r.columns[i]
 }
 
-func (c *column) add(code cis.Code, width int) {
-	c.widths = append(c.widths, width)
+func (c *column) add(code cis.Code, r row) {
+	c.widths = append(c.widths, r.width())
+	if code.Shape == cis.Unrecognized && isOtherText(code.CIS) {
+		c.others++
+		return
+	}
+	c.codes++
 	c.possible[code.CIS] = true
+	if r.filled() > 1 {
+		c.inTable++
+	}
+	if code.Shape != cis.Unrecognized && !rowNumber.MatchString(r.cell(0)) {
+		c.unnumbered++
+	}
 	switch {
 	case code.Shape.IsItem():
 		c.items[code.CIS] = true
@@ -142,7 +176,14 @@ func (c *column) add(code cis.Code, width int) {
 }
 
 func (c *column) addDamaged(cell string) {
+	if isOtherText(cell) {
+		c.others++
+		return
+	}
 	c.damaged++
+	if codeFragment.MatchString(cell) {
+		c.fragments++
+	}
 	if longNumber.MatchString(cell) {
 		c.possible[cell] = true
 	}
@@ -172,25 +213,52 @@ func (r splitSample) isTable() bool {
 	return 2*r.multiCellRows > r.rows && (r.multiCellRows > 1 || r.separator == "\t")
 }
 
-// findColumn returns the column with the most distinct codes. Items count before boxes, and
-// those before other text, since any long article number is accepted as a code of no known shape.
-// If there are no codes at all, damaged ones count, so that rejections give the true cause.
-func (r splitSample) findColumn() (int, error) {
+// rank returns the columns' numbers, the likeliest first. Items count before boxes, and those before other
+// text, since any long article number is accepted as a code of no known shape. If there are no codes at
+// all, damaged ones count, so that rejections give the true cause. Columns of parents and children come last.
+func (r splitSample) rank() []int {
 	order := slices.Sorted(maps.Keys(r.columns))
-	if len(order) == 0 {
-		return 0, nil
-	}
-	first := slices.MaxFunc(order, func(i, j int) int {
-		a, b := r.columns[i], r.columns[j]
+	slices.SortStableFunc(order, func(i, j int) int {
+		a, b := r.columns[j], r.columns[i]
 		return cmp.Or(
+			compareBools(a.holdsOwnCodes(), b.holdsOwnCodes()),
 			len(a.items)-len(b.items),
 			len(a.boxes)-len(b.boxes),
+			a.fragments-b.fragments,
 			len(a.possible)-len(b.possible),
 			a.damaged-b.damaged,
 		)
 	})
-	for _, i := range order {
-		if i != first && r.columns[i].competesWith(r.columns[first]) {
+	return order
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// bestColumn returns the likeliest column, or an empty one.
+func (r splitSample) bestColumn() *column {
+	if len(r.columns) == 0 {
+		return &column{}
+	}
+	return r.columns[r.rank()[0]]
+}
+
+// findColumn returns the number of the likeliest column, unless another is as likely.
+func (r splitSample) findColumn() (int, error) {
+	order := r.rank()
+	if len(order) == 0 {
+		return 0, nil
+	}
+	first := order[0]
+	for _, i := range order[1:] {
+		if r.columns[i].competesWith(r.columns[first]) {
 			return 0, message.New("two_columns", "columns %d and %d could both hold the codes: choose one with --column",
 				min(i, first)+1, max(i, first)+1)
 		}
@@ -203,6 +271,10 @@ func (r splitSample) findColumn() (int, error) {
 func (c *column) competesWith(best *column) bool {
 	switch {
 	case maps.Equal(c.possible, best.possible): // such as a full code and its identity
+		return false
+	case c.name == relatives && best.name != relatives:
+		return false
+	case !c.holdsCodes() && (best.isNamed() || !best.repeats()):
 		return false
 	case len(best.items) > 0:
 		return len(c.items) == len(best.items) || len(c.possible)-len(c.boxes) > 2*len(best.possible)

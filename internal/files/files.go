@@ -2,7 +2,7 @@
 // text or workbooks, JSON, delivery documents, and zip archives of these.
 //
 // It streams, and decides by what a file holds, never by its name. Every row is returned as a
-// code or as a rejection, except empty rows, the headings above the first code and a last row of totals.
+// code or as a rejection, except empty rows, a header, and the text above and below a table, which gets a note.
 // Codes of a known shape that are left unread get a rejection too.
 package files
 
@@ -32,12 +32,14 @@ type Options struct {
 	PlaceColumn int
 	// CheckFilter, if set, is given the first line of an export of the registry. Its error ends the file.
 	CheckFilter func(line string) error
+	// OnlyCodes says that a program wrote the file, so each row below the header is whole and has a code.
+	OnlyCodes bool
 	// AllGoods adds an entry with neither a code nor an error for each line of goods that has no codes.
 	AllGoods bool
 	// MaxUnpacked is the size in bytes that an archive or a workbook may unpack to; 4 GiB by default.
 	MaxUnpacked int64
 	// Skipped, if set, is called for each part that is skipped: a sheet, a file in an archive,
-	// a column, a title or a row of totals.
+	// a column, or the rows above or below a table.
 	Skipped func(note *message.Message)
 }
 
@@ -49,6 +51,10 @@ type Entry struct {
 	Code  cis.Code
 	Text  string // the rejected text, after cis.Redact
 	Err   error  // why the row is rejected
+	// Cut is set on a rejection if the file seems to be cut short there.
+	Cut bool
+	// MoreLines counts the lines after Line that the same rejection stands for.
+	MoreLines int
 	// Place is the text in Options.PlaceColumn.
 	Place string
 	// Warning says what is odd about a code that was accepted.
@@ -115,26 +121,6 @@ func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error
 		}
 		if err != nil && !errors.Is(err, errStopped) {
 			yield(Entry{}, cmp.Or(ctx.Err(), err)) // An interrupted read may look like a damaged file.
-		}
-	}
-}
-
-// List returns an entry for each of texts. Unlike Read, it skips no heading and no empty text.
-func List(texts []string, opts Options) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		sample := texts[:min(len(texts), sampleLines)]
-		known := 0
-		for _, text := range sample {
-			if code, _ := opts.Parser.Parse(text); code.Shape.Known() {
-				known++
-			}
-		}
-		mostAreKnown := 2*known > len(sample)
-		for i, text := range texts {
-			entry := newEntry(opts.Parser, i+1, text)
-			if !yield(entry.withWarning(mostAreKnown), nil) {
-				return
-			}
 		}
 	}
 }

@@ -42,6 +42,7 @@ var (
 		"a correction (УКД), which sverka does not read: check the delivery document (УПД) that it corrects, or a list of the codes")}
 	errBuyersTitle = kindError{message.New("buyers_title",
 		"the buyer's title of a document, which has no goods: check the seller's title, whose file name starts with ON_NSCHFDOPPR")}
+	errOnlyHeader    = kindError{message.New("only_header", "no marking codes were found: the table has a header, and no rows below it")}
 	errNoCodesInPart = kindError{message.New("no_codes_in_part", "no marking codes in it")}
 	errNoCodesInFile = kindError{message.New("no_codes_in_file",
 		"no marking codes were found: they must be in a column of a table, one per line in a list, or in a delivery document (УПД)")}

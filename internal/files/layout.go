@@ -11,17 +11,21 @@ var (
 	errHeader = message.New("column_name", "a column name, not a code")
 	errTotals = message.New("totals", "a row of totals")
 	errTitle  = message.New("title", "a title, not a code")
-	errSplit  = message.New("split_code", "a separator without quotes splits the code: quote it, or give one code per line")
+
+	errBankAccount = message.New("bank_account", "the number of a bank account, not a code")
 )
 
 // A layout says where in a file's rows the codes are.
 type layout struct {
-	parser    cis.Parser
-	separator string
-	column    int  // counted from 0
-	width     int  // the usual number of cells in a row that has a code
-	hasCodes  bool // the sample had a code in the column
-	bySverka  bool // sverka wrote the file, so its cells are properly quoted and its formulas are escaped
+	parser         cis.Parser
+	separator      string
+	column         int  // counted from 0
+	width          int  // the usual number of cells in a row that has a code
+	hasCodes       bool // the sample had a code in the column
+	hasKnownShapes bool // some of those codes had a known shape
+	numbered       bool // their rows start with a number
+	usual          usualRow
+	bySverka       bool // sverka wrote the file, so its cells are properly quoted and its formulas are escaped
 }
 
 func (l layout) isTable() bool { return l.width > 1 }
@@ -46,7 +50,7 @@ func parse(p cis.Parser, cell string) (cis.Code, error) {
 	if err != nil {
 		return code, err
 	}
-	if code.Shape == cis.Unrecognized && (columnName.MatchString(cell) || joinedWords.MatchString(cell)) {
+	if code.Shape == cis.Unrecognized && (isColumnName(cell) || joinedWords.MatchString(cell)) {
 		return cis.Code{}, errHeader
 	}
 	return code, nil
@@ -89,20 +93,4 @@ func (l layout) entry(r row) Entry {
 		code.CIS = strings.Clone(code.CIS) // Otherwise the code keeps its whole line in memory, with the crypto tail.
 	}
 	return Entry{Line: r.number, Code: code}
-}
-
-// isSplitCode reports whether code is only the start of a code that continues in
-// the next cells.
-func (l layout) isSplitCode(r row, code cis.Code) bool {
-	const maxPieces = 6
-	if code.Shape.Known() && r.width() <= l.width {
-		return false
-	}
-	for end := l.column + 2; end <= min(len(r.cells), l.column+maxPieces); end++ {
-		whole, _ := l.parser.Parse(strings.Join(r.cells[l.column:end], l.separator))
-		if whole.Shape.Known() && whole != code {
-			return true
-		}
-	}
-	return false
 }

@@ -21,6 +21,8 @@ const (
 	// A sample ends at whichever of these comes first.
 	sampleLines = 1000
 	sampleBytes = 1 << 20
+	// longSample is how many times longer a sample may grow, if it does not show whether its text is codes.
+	longSample = 4
 )
 
 var errLongLine = message.New("long_line", "the line is longer than 1 MiB")
@@ -29,10 +31,11 @@ type line struct {
 	number  int
 	text    string
 	tooLong bool     // text is then only its redacted start
+	unended bool     // the file ends in this line, with no line break
 	cells   []string // set for a sheet's row, whose text is the cells joined by tabs
 }
 
-var codeFragment = regexp.MustCompile(`(01\)?|\b1)\d{14}\(?21|\d[.,]\d+E\+?(1[7-9]|2\d)\b`)
+var codeFragment = regexp.MustCompile(`(01\)?|\b1)\d{14}\(?21|\d[.,]\d+E\+?(1[78]|2\d)\b`)
 
 // looksLikeCode reports whether the line holds something that can only be a code, even if it is damaged.
 func (l line) looksLikeCode() bool { return codeFragment.MatchString(l.text) }
@@ -58,12 +61,6 @@ func (r *lineReader) next() (line, bool) {
 	return l, true
 }
 
-// atEnd reports whether no line is left.
-func (r *lineReader) atEnd() bool {
-	_, more := r.peek(0)
-	return !more
-}
-
 // failure returns the error that ended the reading, or nil if the file was read to its end.
 func (r *lineReader) failure() error {
 	if errors.Is(r.err, io.EOF) {
@@ -85,9 +82,11 @@ func (r *lineReader) peek(i int) (line, bool) {
 }
 
 // sample returns the coming lines without consuming them.
-func (r *lineReader) sample() []line {
+func (r *lineReader) sample() []line { return r.sampleOf(sampleLines, sampleBytes) }
+
+func (r *lineReader) sampleOf(maxLines, maxBytes int) []line {
 	size := 0
-	for i := 0; i < sampleLines && size < sampleBytes; i++ {
+	for i := 0; i < maxLines && size < maxBytes; i++ {
 		l, ok := r.peek(i)
 		if !ok {
 			break
@@ -112,7 +111,7 @@ func (r *lineReader) read() (l line, ok bool) {
 		case len(r.buf) > maxLineBytes:
 			return line{number: r.number, text: cis.Redact(string(r.buf)), tooLong: true}, true
 		case bytes.ContainsFunc(r.buf, isContent):
-			return line{number: r.number, text: string(r.buf)}, true
+			return line{number: r.number, text: string(r.buf), unended: r.err != nil}, true
 		}
 	}
 	return line{}, false

@@ -2,15 +2,11 @@ package files
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/message"
 )
-
-// relatedColumn is the name of a column with the codes around a row's code, or inside it.
-var relatedColumn = regexp.MustCompile(`(?i)^(parent|child|родител|вложенн|дочерн)`)
 
 // otherColumns watches the columns beside the column of codes, so that the user hears of codes in them.
 type otherColumns struct {
@@ -25,6 +21,8 @@ type otherColumn struct {
 	inUse bool
 	// related is set for a column of the packs around the codes, or of their contents.
 	related bool
+	// holdsCodes is set if text of no known shape counts as a code in this column.
+	holdsCodes bool
 
 	unread int
 	first  Entry // of the unread codes
@@ -39,6 +37,7 @@ func newOtherColumns(l layout, sample splitSample, chosen bool) *otherColumns {
 	}
 	for i, c := range sample.columns {
 		o.at(i).related = c.repeats()
+		o.at(i).holdsCodes = c.holdsCodes()
 	}
 	return o
 }
@@ -60,8 +59,11 @@ func (o *otherColumns) markInUse(r row) {
 
 func (o *otherColumns) readHeading(r row) {
 	for i, cell := range r.firstCells() {
-		if relatedColumn.MatchString(cell) {
+		if relatedColumn.MatchString(readable(cell)) {
 			o.at(i).related = true
+		}
+		if namesMarkingCodes(cell) {
+			o.at(i).holdsCodes = true
 		}
 	}
 }
@@ -110,7 +112,7 @@ func (o *otherColumns) readSecondPlace(r row, rejected []Entry) []Entry {
 		if len(codes) == 0 || o.at(i).inUse {
 			continue
 		}
-		if own == "" || codes[0].Shape != cis.Unrecognized {
+		if own == "" && o.at(i).holdsCodes || codes[0].Shape != cis.Unrecognized {
 			second := o.layout
 			second.column = i
 			return second.appendEntries(nil, r)

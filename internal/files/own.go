@@ -35,13 +35,15 @@ func ownLayout(first line, opts Options) (layout, bool) {
 // readOwnTable reads the rows of a file that sverka wrote. Exports may have been joined, so a header may come again.
 func (f file) readOwnTable(lines *lineReader, l layout) error {
 	header, _ := lines.next()
+	end := ending{fullRows: true}
 	for row := range lines.rows(l.separator) {
 		if row.text == header.text {
 			continue
 		}
-		entry := l.entry(row)
-		entry.Place = UnescapeFormula(f.placeIn(row))
-		if err := f.emit(entry); err != nil {
+		entries := []Entry{l.entry(row)}
+		end.check(row, entries)
+		entries[0].Place = UnescapeFormula(f.placeIn(row))
+		if err := f.emitAll(entries); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,9 @@ package files
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
 
 	"sverka/internal/code/cis"
 	"sverka/internal/message"
@@ -13,17 +16,20 @@ type passedLines struct {
 	// cause is why the first cell that looks like a code was rejected. It may be a product's bar code, for example.
 	cause     error
 	causeLine int
+
+	endsInHeader bool
 }
 
 func (p *passedLines) add(lines []line, sample splitSample, parser cis.Parser) {
 	p.first = cmp.Or(p.first, lines[0].number)
 	p.last = lines[len(lines)-1].number
+	p.endsInHeader = sample.endsInHeader()
 	for row := range sample.eachRow() {
 		for _, cell := range row.cells {
 			if p.cause != nil {
 				return
 			}
-			if damagedCode.MatchString(cell) {
+			if damagedCode.MatchString(cell) && !isOtherText(cell) && !row.has(detailsWord) {
 				_, p.cause = parser.Parse(cell)
 				p.causeLine = row.number
 			}
@@ -37,6 +43,7 @@ func (f file) rejectPassed(p *passedLines) error {
 		return nil
 	}
 	entry := Entry{Line: p.first, Err: message.New("no_codes_to_line", "no marking codes from here to line %d", p.last)}
+	entry.MoreLines = p.last - p.first
 	*p = passedLines{}
 	return f.emit(entry)
 }
@@ -56,8 +63,27 @@ func (r splitSample) isHopeless(wholeFile, followsPassed bool) bool {
 	return followsPassed || wholeFile && len(r.columns) == 0 && r.rows > 1
 }
 
-// isListOfUnrecognized reports whether the sample is a plain list of codes of no known shape. The lines
-// of a signature in base64 would be accepted as such codes too, but few of them hold a number.
+// isListOfUnrecognized reports whether the sample has codes of no known shape, and most of them hold a number.
+// One of several members or sheets needs that, or a column that is headed as codes, since it may hold any text.
 func (r splitSample) isListOfUnrecognized() bool {
-	return r.multiCellRows == 0 && r.columns[0] != nil && 2*r.columns[0].numbered > r.rows
+	return r.isPlainList() && 2*r.bestColumn().numbered > r.rows
+}
+
+// endsInHeader reports whether the sample has no codes, and its last row names a column of them.
+func (r splitSample) endsInHeader() (found bool) {
+	for row := range r.eachRow() {
+		found = row.namesCodes() && !strings.ContainsFunc(row.cell(0), unicode.IsDigit)
+	}
+	return found && !r.showsCodes && len(r.bestColumn().widths) == 0
+}
+
+// explain returns the error for a file that has nothing but these lines.
+func (p *passedLines) explain() error {
+	switch {
+	case p.endsInHeader:
+		return errOnlyHeader
+	case p.cause != nil:
+		return fmt.Errorf("%w; line %d: %w", errNoCodesInFile, p.causeLine, p.cause)
+	}
+	return errNoCodesInFile
 }

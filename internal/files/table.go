@@ -2,12 +2,8 @@ package files
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // errReadAgain means that a part of the file was passed over for having no codes, and codes came later.
@@ -20,6 +16,9 @@ func (f file) readTable(lines *lineReader) error {
 	if own, ok := ownLayout(first, f.Options); ok {
 		return f.readOwnTable(lines, own)
 	}
+	if err := wrappedJSON(lines.sample()); err != nil {
+		return err
+	}
 	exported := slices.ContainsFunc(lines.sample(), line.isExportStart)
 	if exported {
 		if hasCodes, err := f.startExport(lines); !hasCodes {
@@ -31,11 +30,13 @@ func (f file) readTable(lines *lineReader) error {
 	var passed passedLines
 	for sample := lines.sample(); len(sample) > 0; sample = lines.sample() {
 		best := chooseSeparator(sample, f.Options)
+		if f.Column == 0 && best.hasUnclearCodes() {
+			best = chooseSeparator(lines.sampleOf(longSample*sampleLines, longSample*sampleBytes), f.Options)
+		}
 		wholeFile := f.entries == entriesBefore && errors.Is(lines.err, io.EOF)
 		switch {
-		case f.skipWithoutCodes && !best.showsCodes && !best.isListOfUnrecognized(),
-			!best.showsCodes && best.isHopeless(wholeFile, passed.first > 0):
-			passed.add(sample, best, f.Parser)
+		case f.hasNoCodes(best, wholeFile, passed.first > 0):
+			passed.add(best.lines, best, f.Parser)
 			lines.ahead = nil
 			continue
 		case f.skipWithoutCodes && passed.first > 0:
@@ -57,10 +58,21 @@ func (f file) readTable(lines *lineReader) error {
 		return nil
 	case f.entries > entriesBefore:
 		return f.rejectPassed(&passed)
-	case passed.cause != nil:
-		return fmt.Errorf("%w; line %d: %w", errNoCodesInFile, passed.causeLine, passed.cause)
 	}
-	return errNoCodesInFile
+	return passed.explain()
+}
+
+// hasNoCodes reports whether the lines of a sample are to be passed over together.
+func (f file) hasNoCodes(sample splitSample, wholeFile, followsPassed bool) bool {
+	switch {
+	case sample.showsCodes:
+		return false
+	case f.skipWithoutCodes && !sample.hasNamedColumn() && !sample.isListOfUnrecognized():
+		return true
+	case f.Column == 0 && !sample.saysCodes(), wholeFile && sample.endsInHeader():
+		return true
+	}
+	return sample.isHopeless(wholeFile, followsPassed)
 }
 
 // readRows reads rows with the sample's layout. If the sample has a code, it reads to the end of
@@ -74,49 +86,65 @@ func (f file) readRows(lines *lineReader, sample splitSample, exported bool) err
 		return err
 	}
 	f.expectsKnownShapes = 2*sample.known > sample.rows
+	headerLine := findHeader(layout, sample)
+	layout.usual = findUsualRow(layout, sample, headerLine)
 	var (
-		top     = newHeadings(layout, sample)
-		others  = newOtherColumns(layout, sample, f.Column > 0)
-		entries []Entry
+		onlyCodes = exported || f.OnlyCodes
+		top       = headings{layout: layout, headerLine: headerLine, onlyCodes: onlyCodes}
+		bottom    = footer{layout: layout, hasHeader: headerLine > 0, onlyCodes: onlyCodes}
+		end       = ending{fullRows: onlyCodes}
+		others    = newOtherColumns(layout, sample, f.Column > 0)
+		entries   []Entry
 	)
 	for row := range lines.rows(layout.separator) {
+		row = layout.mend(row)
 		entries = layout.appendEntries(entries[:0], row)
 		switch {
 		case exported && entries[0].Err != nil && exportErrors.MatchString(row.text):
 			return exportError(lines.sample())
 		case top.skip(row, entries[0]):
 			others.readHeading(row)
-			if top.mayBeMistypedCode(row) {
-				f.skip(row.number, errTitle)
-			}
-			continue
-		case entries[0].Err != nil && layout.isTotals(row) && lines.atEnd():
-			f.skip(row.number, errTotals)
+			end.cells = len(row.cells)
 			continue
 		case !exported:
 			entries = others.read(row, entries)
 		}
-		for _, entry := range entries {
-			entry.Place = f.placeIn(row)
-			if err := f.emit(entry); err != nil {
-				return err
-			}
+		top.note(f)
+		end.check(row, entries)
+		for i := range entries {
+			entries[i].Place = f.placeIn(row)
+		}
+		if len(entries) == 1 && bottom.hold(row, entries[0]) {
+			continue
+		}
+		if err := f.emitAll(bottom.release()); err != nil {
+			return err
+		}
+		if err := f.emitAll(entries); err != nil {
+			return err
 		}
 		if !layout.hasCodes && row.number >= sample.lines[len(sample.lines)-1].number {
 			break
 		}
 	}
+	top.note(f)
+	bottom.note(f)
 	return others.report(f)
 }
 
-// placeIn returns the text in the row's column of places. Russian Excel saves it in windows-1251.
+func (f file) emitAll(entries []Entry) error {
+	for _, entry := range entries {
+		if err := f.emit(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// placeIn returns the text in the row's column of places.
 func (f file) placeIn(r row) string {
 	if f.PlaceColumn <= 0 {
 		return ""
 	}
-	place := r.cell(f.PlaceColumn - 1)
-	if !utf8.ValidString(place) {
-		place, _ = charmap.Windows1251.NewDecoder().String(place)
-	}
-	return place
+	return readable(r.cell(f.PlaceColumn - 1))
 }

@@ -30,6 +30,7 @@ type writtenJSON struct {
 
 // lookUpCodes returns the last known state of each line's code. It never asks the registry.
 func (s *server) lookUpCodes(ctx context.Context, key *apikey.Key, in *struct{ Upload }) (*writtenJSON, error) {
+	in.everyText = true
 	entries, release, err := in.openCodes(s.uploads)
 	if err != nil {
 		return nil, err

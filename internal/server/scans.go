@@ -75,6 +75,7 @@ func (s *server) openScans(ctx context.Context, key *apikey.Key, in *scansInput)
 	if _, err := s.findCheck(ctx, key, in.CheckPath); err != nil {
 		return nil, nil, err
 	}
+	in.everyText = true
 	return in.openCodes(s.uploads)
 }
 

@@ -46,6 +46,7 @@ type Upload struct {
 
 	request     *http.Request
 	allGoods    bool
+	everyText   bool // the first text of a JSON list is never taken for a header
 	placeColumn int
 	notes       files.Notes
 }
@@ -130,7 +131,10 @@ func (u *Upload) entries(object any, list *codeList) (entrySeq, error) {
 		if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 			return nil, huma.Error400BadRequest("the body goes on after its JSON object")
 		}
-		return files.List(*list, opts), nil
+		if u.everyText {
+			return files.List(*list, opts), nil
+		}
+		return files.Pasted(*list, opts), nil
 	case kind == "", kind == "application/x-www-form-urlencoded", strings.HasPrefix(kind, "multipart/"):
 		return nil, errMediaType
 	}

@@ -61,7 +61,7 @@ func AsBeer(cis string) string {
 }
 
 // IsBox reports whether an identity has the shape of a box's code.
-func IsBox(cis string) bool { return isSSCC(cis) || isDatedBox(cis) }
+func IsBox(cis string) bool { return isSSCC(cis) || isDatedBox(cis) || isLabelledBox(cis) }
 
 var (
 	errBoxDigit = message.New("box_check_digit",

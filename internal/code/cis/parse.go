@@ -50,6 +50,12 @@ func (p Parser) parsePlain(s string) (Code, error) {
 	if !inAlphabet(s) && strings.ContainsFunc(s, isCyrillic) {
 		return Code{}, causeOfCyrillic(s)
 	}
+	if box := withoutSpaces(s); box != "" {
+		return Code{box, Box}, nil
+	}
+	if code, err := parseLabel(s); code.CIS != "" || err != nil {
+		return code, err
+	}
 	id, rest := p.cutIdentity(s)
 	code := Code{CIS: id}
 	if inAlphabet(id) {
@@ -155,19 +161,4 @@ func cutHead(s string) (head, rest string, ok bool) {
 	}
 	rest, ok = cutAI(s, "21")
 	return head + "21", rest, ok
-}
-
-// holdsCode reports whether another code starts somewhere in a tail.
-func holdsCode(s string) bool {
-	for i := range len(s) - ssccLen + 1 {
-		switch c := s[i]; {
-		case c == '0' || c == '(':
-			if _, _, ok := cutHead(s[i:]); ok {
-				return true
-			}
-		case !alphabet[c] && c != '\x1d' && startsAsCode(s[i+1:]):
-			return true
-		}
-	}
-	return false
 }

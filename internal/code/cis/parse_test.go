@@ -148,6 +148,7 @@ func TestKnownShapes(t *testing.T) {
 		Example + "2406403":                                               Example + "2406403",
 		Example + "2406403990000":                                         Example + "2406403990000",
 		Example + "\x1d2406403990000":                                     Example,
+		Example + "\x1d93Zz01\x1d31030004501726123111261201":              Example,
 		Example + "91EE11":                                                Example,
 		Example + "~d02993Zz01":                                           Example,
 		head + "Ab3dE8 93TAIL":                                            head + "Ab3dE8",
@@ -181,6 +182,13 @@ func TestKnownShapes(t *testing.T) {
 		datedBox[:29]: datedBox[:29],
 
 		"(01)04609990000012(13)261224(21)0000931": datedBox,
+
+		"(00) 1 4609990 000000001 9": "00146099900000000019",
+		"146099\u00a0900000 000019":  "146099900000000019",
+
+		"010460999000001210L7\x1d112612012100417":        "010460999000001210L7112612012100417",
+		"0104609990000012112612013712<GS>2100417":        "01046099900000121126120137122100417",
+		"(01)04609990000012 (17)270101 (10)L7 (21)00417": "01046099900000121727010110L72100417",
 	} {
 		wantCode(t, Parser{}, text, Code{want, Box})
 	}
@@ -256,8 +264,24 @@ func TestRejections(t *testing.T) {
 		Example + "\x1d93Zz01 00146099900000000019":                    errTwoCodes,
 		Example[2:] + "<GS>93Zz01":                                     errTail,
 		"92" + strings.Repeat("A", 43) + "=":                           errTail,
-		Example + "\x1d93Zz01" + Example:                               errTwoCodes,
-		Example + "\x1d93Zz01" + head + "5Qx7Lp":                       errTwoCodes,
+		Example + "\x1d93Zz01" + "146099900000000019":                  errTwoCodes,
+		Example + "\x1d93Zz01" + "]C100146099900000000019":             errTwoCodes,
+		Example + "\x1d93Zz01" + "BOX-2026-000000001":                  errTwoCodes,
+		Example + "\x1d93Zz01" + "KZ-123456-ABC0000001":                errTwoCodes,
+		Example + "\x1d93Zz01\x1d3103000450" + "146099900000000019":    errTwoCodes,
+		Example + "\x1d93Zz01\x1d24012" + "00146099900000000019":       errTwoCodes,
+		"04609990000036Rt8yUw2ADI8Zz01" + "00146099900000000019":       errTwoCodes,
+		"00146099900000000019" + "00146099900000000019":                errTwoCodes,
+
+		"(01)04609990000012(17)280300(10)B7702(21)K4T8WQ2ZL9XC1":       errMedicineLabel,
+		"010460999000001210B7702\x1d1728030021K4T8WQ2ZL9XC1\x1d91EE10": errMedicineLabel,
+		"04609990000012K4T8WQ2ZL9XC1":                                  errMedicineNumber,
+		"010460999000001210L7112612012100417" + "93Zz01":               errTemplate,
+		"4609990000012 12345":                                          errCharacter,
+
+		Example + "\x1d146099900000000019":       errTwoCodes,
+		Example + "\x1d93Zz01" + Example:         errTwoCodes,
+		Example + "\x1d93Zz01" + head + "5Qx7Lp": errTwoCodes,
 	} {
 		if got, err := (Parser{}).Parse(text); !errors.Is(err, want) {
 			t.Errorf("Parse(%q) = %v, %v; want %q", text, got, err, want)

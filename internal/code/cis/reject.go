@@ -23,6 +23,11 @@ var (
 	errTwoCodes  = message.New("two_codes", "two codes run together")
 	errLink      = message.New("link", "a link (URL) with no whole code in it")
 	errEncoded   = message.New("encoded", "a damaged code in Base64, hex or another encoding")
+
+	errMedicineLabel = message.New("medicine_label",
+		"the serial stands after other fields, as on a medicine: medicines have another registry (MDLP)")
+	errMedicineNumber = message.New("medicine_number",
+		"a GTIN and a serial without 01 and 21, as in a medicine's SGTIN: medicines have another registry (MDLP)")
 )
 
 // These patterns find the cause for rejecting text that has no known shape.
@@ -61,6 +66,10 @@ func validateUnrecognized(s string) error {
 		return errLostZero
 	case !inAlphabet(s):
 		return errCharacter
+	case isMedicineNumber(s) && !hasHead(s):
+		return errMedicineNumber
+	case endsInSecondCode(s):
+		return errTwoCodes
 	case hasHead(s), len(s) > pricedTobaccoPackLen && len(s) < fullTobaccoPackLen && isSurelyTobaccoPack(s):
 		return errTemplate
 	case len(s) > maxUnrecognizedLen:

@@ -17,7 +17,7 @@ const (
 	UnlistedItem
 	// Item is an item with a listed serial length, an early shoe code, a tobacco pack or a fur mark.
 	Item
-	// Box is an SSCC, or a GTIN with a date and a serial.
+	// Box is an SSCC, or a GTIN with a date or other fields, and then a serial.
 	Box
 )
 
@@ -48,7 +48,7 @@ var furCountries = []string{"RU", "AM", "BY", "KZ", "KG"}
 // shapeOf returns the shape of text that has only characters of the alphabet and no tail.
 func shapeOf(s string) Shape {
 	switch {
-	case isSSCC(s), isDatedBox(s):
+	case IsBox(s):
 		return Box
 	case isItem(s), isFurMark(s), len(s) == tobaccoPackLen && startsAsTobaccoPack(s):
 		return Item
@@ -137,7 +137,9 @@ func isTobaccoPackWithMore(s string) bool {
 	if len(s) == fullTobaccoPackLen && leadingDigits(s) < ssccLen {
 		return startsAsTobaccoPack(s) && inAlphabet(s)
 	}
-	return (len(s) == pricedTobaccoPackLen || len(s) == fullTobaccoPackLen) && isSurelyTobaccoPack(s)
+	// Four digits would be a price of over 250,000 roubles, so they are the number of a maker's own box.
+	hasPrice := len(s) == pricedTobaccoPackLen && !allDigits(s[tobaccoPackLen:])
+	return (hasPrice || len(s) == fullTobaccoPackLen) && isSurelyTobaccoPack(s)
 }
 
 func isSurelyTobaccoPack(s string) bool {

@@ -38,8 +38,9 @@ func TestSchema12OpensWhole(t *testing.T) {
 	sverka("index", "verify", "parent")
 
 	// The stored hashes still mean the same, or every code would seem to have changed.
+	stored := pgtest.Value[map[string]json.RawMessage](t, pool, "SELECT json_object_agg(cis, info) FROM sverka.current_codes")
 	registry.Rewrite(func(code string, _ json.RawMessage) json.RawMessage {
-		return fmt.Appendf(nil, `{"cisInfo": %s}`, pgtest.Value[string](t, pool, "SELECT info::text FROM sverka.current_codes WHERE cis = $1", code))
+		return fmt.Appendf(nil, `{"cisInfo": %s}`, stored[code])
 	})
 	sverka("resume")
 	var run struct{ Unchanged int }

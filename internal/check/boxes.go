@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 
+	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/files"
 	"sverka/internal/known"
@@ -71,11 +72,11 @@ func (r *runner) readContents(ctx context.Context, boxes []Item, visit func(box 
 			return err
 		}
 		for _, box := range group {
-			var contents []string
+			var children []Item
 			if record := records.Of(box.CIS); int(record.Version) == box.Version {
-				contents = record.State.List(field.Child)
+				children = linesInside(box, record)
 			}
-			if err := visit(box, linesInside(box, contents)); err != nil {
+			if err := visit(box, children); err != nil {
 				return err
 			}
 		}
@@ -96,13 +97,18 @@ func groupSize(boxes []Item) int {
 }
 
 // linesInside gives the codes their box's place in the input. In a delivery, some move to another line of goods at the end.
-func linesInside(box Item, codes []string) []Item {
-	items := make([]Item, 0, len(codes))
-	for entry := range files.List(codes, files.Options{}) { // A list gives no errors.
+func linesInside(box Item, record *known.Record) []Item {
+	items := make([]Item, 0, record.Holds)
+	for _, text := range record.State.List(field.Child) {
+		var entry files.Entry
+		if entry.Code, entry.Err = record.ParseContent(text); entry.Err != nil {
+			entry.Text = cis.Redact(text)
+		}
 		item := itemOf(entry)
 		item.File, item.Sheet, item.Line = box.File, box.Sheet, box.Line
 		item.Goods = box.Goods
 		item.ExpectedOwner = box.ExpectedOwner
+		item.Buyer, item.OtherBuyer = box.Buyer, box.OtherBuyer
 		item.Box = box.CIS
 		item.Depth = box.Depth + 1
 		items = append(items, item)

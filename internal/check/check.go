@@ -61,6 +61,8 @@ type Options struct {
 	Policy rules.Policy
 	// Accounts are those in the settings, as roster.Roster takes them.
 	Accounts []string
+	// Ours are the tax numbers of those accounts, or none unless each has one.
+	Ours []string
 	// Simulated marks every result as made up.
 	Simulated bool
 	Metrics   prometheus.Registerer

@@ -94,7 +94,7 @@ func (f *finisher) finishLine(item *Item) (changed bool) {
 		named := item.Goods
 		item.Goods, all = f.delivery.Add(delivery.Code{
 			Node: node, Goods: item.Goods, Reasons: own, GTIN: item.GTIN, Parent: item.Parent,
-			Holds: item.Holds, IsBox: item.IsBox, IsInBox: item.Depth > 0, Repeated: item.Repeated,
+			Holds: item.Holds, Pieces: item.Pieces, IsBox: item.IsBox, IsInBox: item.Depth > 0, Repeated: item.Repeated,
 		})
 		item.Line = f.delivery.Goods()[item.Goods-1].Line
 		changed = item.Goods != named

@@ -38,6 +38,10 @@ type Item struct {
 	// These fields are set only for a delivery document.
 	Goods         int    `json:"goods,omitempty" doc:"The place of its line among the check's goods, from 1"`
 	ExpectedOwner string `json:"expected_owner,omitempty" doc:"The document's seller, unless the check names owners. Several have commas between them"`
+	Buyer         string `json:"buyer,omitempty" doc:"The tax number that the document is addressed to"`
+	OtherBuyer    bool   `json:"other_buyer,omitempty" doc:"Neither side of the document is one of our companies"`
+	Miswritten    bool   `json:"miswritten,omitempty" doc:"The document gives the code with brackets, a tail or an encoding"`
+	Pieces        int    `json:"pieces,omitempty" doc:"The number of pieces under the code, if the registry gives it"`
 	Repeated      bool   `json:"repeated,omitempty" doc:"The same document has named the code before"`
 	GTIN          string `json:"gtin,omitempty"`
 
@@ -58,7 +62,7 @@ type Position struct {
 }
 
 func itemOf(entry files.Entry) Item {
-	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Code.CIS, IsBox: cis.IsBox(entry.Code.CIS)}
+	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Typed(), IsBox: cis.IsBox(entry.Code.CIS)}
 	item.setDetail(cmp.Or(entry.Err, entry.Warning))
 	if entry.Err != nil {
 		item.CIS = entry.Text
@@ -76,6 +80,14 @@ func (i *Item) setDetail(err error) {
 // SetReasons gives the line the reasons, and their verdict.
 func (i *Item) SetReasons(reasons rules.Set) {
 	i.Verdict, i.Reasons = reasons.Verdict(), reasons.List()
+}
+
+// ReplaceReasons is SetReasons for a line that has its verdict. A detail goes with the reason that it explains.
+func (i *Item) ReplaceReasons(reasons rules.Set) {
+	if i.Has(rules.WrongOwner) && !reasons.Has(rules.WrongOwner) {
+		i.Detail, i.Message = "", nil
+	}
+	i.SetReasons(reasons)
 }
 
 // isSharedBox reports whether the line repeats a box, as a document does on each line of goods that the box covers.

@@ -62,6 +62,10 @@ func (i *Item) Encode(e *jx.Encoder) {
 
 	o.optionalNumber("goods", i.Goods)
 	o.optionalText("expected_owner", i.ExpectedOwner)
+	o.optionalText("buyer", i.Buyer)
+	o.optionalFlag("other_buyer", i.OtherBuyer)
+	o.optionalFlag("miswritten", i.Miswritten)
+	o.optionalNumber("pieces", i.Pieces)
 	o.optionalFlag("repeated", i.Repeated)
 	o.optionalText("gtin", i.GTIN)
 
@@ -123,6 +127,14 @@ func (i *Item) decodeField(d *jx.Decoder, key []byte) (err error) {
 		i.Goods, err = d.Int()
 	case "expected_owner":
 		i.ExpectedOwner, err = d.Str()
+	case "buyer":
+		i.Buyer, err = d.Str()
+	case "other_buyer":
+		i.OtherBuyer, err = d.Bool()
+	case "miswritten":
+		i.Miswritten, err = d.Bool()
+	case "pieces":
+		i.Pieces, err = d.Int()
 	case "repeated":
 		i.Repeated, err = d.Bool()
 	case "gtin":

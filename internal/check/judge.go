@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"strconv"
 	"time"
 
 	"sverka/internal/calendar"
@@ -25,6 +26,7 @@ func (c *Check) judge(item *Item, r *known.Record, now time.Time) {
 	if item.Goods > 0 && cis.SSCC(item.CIS) == "" {
 		item.GTIN = cmp.Or(cis.GTIN(item.CIS), r.State.Text(field.GTIN))
 		item.Parent = r.State.Text(field.Parent)
+		item.Pieces, _ = strconv.Atoi(r.State.Text(field.QuantityInPack))
 	}
 	reasons := c.ReasonsOf(item, r, now)
 	item.SetReasons(reasons)
@@ -38,6 +40,9 @@ func (c *Check) ReasonsOf(item *Item, r *known.Record, now time.Time) rules.Set 
 	facts := r.Facts(c.policy, now, inn.Split(cmp.Or(c.Owner, item.ExpectedOwner))...)
 	facts.Box = facts.Box || item.IsBox
 	facts.Duplicate = item.Has(rules.Duplicate) && !item.isSharedBox()
+	if item.Goods > 0 {
+		facts.Document = rules.DocumentFacts{Lists: true, Buyers: inn.Split(item.Buyer), OtherBuyer: item.OtherBuyer, Miswritten: item.Miswritten}
+	}
 	return rules.Judge(facts)
 }
 
@@ -62,12 +67,14 @@ func (i *Item) setLastAnswer(r *known.Record, now time.Time) {
 }
 
 // recordOf returns the record of a line's code. Once it is settled which reading of the user's text
-// the registry knows, the line takes that reading. The codes inside a box are the registry's own.
+// the registry knows, the line takes that reading. The codes inside a box are the registry's own,
+// and what a document names as a box is no item.
 func (i *Item) recordOf(records known.Records, fresh known.Fresh) (r *known.Record, settled bool) {
-	if i.Depth > 0 {
+	if i.Depth > 0 || i.IsBox && cis.SSCC(i.CIS) == "" {
 		return records.Of(i.CIS), true
 	}
 	r, settled = records.Choose(i.CIS, fresh.After)
+	i.Miswritten = i.Miswritten || i.Goods > 0 && r.CIS == cis.AsBeer(i.CIS)
 	i.CIS = r.CIS
 	return r, settled
 }

@@ -22,6 +22,7 @@ const (
 	juice = "04609990000029"
 	tray  = "04609990000036" // a group pack of milk
 	agent = "7700000003"
+	buyer = "7700000005"
 )
 
 // answers are the registry's, by the names of codes, without their braces. Every answer also says
@@ -47,6 +48,12 @@ var answers = map[string]string{
 	"milk24": `"ownerInn": "` + agent + `", "isTracking": false`,
 	"milk25": `"ownerInn": "` + agent + `", "productGroup": "water"`,
 	"milk26": `"ownerInn": null`,
+	"milk27": `"certDoc": [{"statusGroup": 3}, {"statusGroup": "17"}]`,
+	"milk28": `"certDoc": [{"statusGroup": 3}, {"number": "1"}]`,
+	"milk29": `"certDoc": [{"statusGroup": 2}, {"statusGroup": 1}]`,
+	"milk30": `"ownerInn": "` + buyer + `"`,
+	"milk31": `"quantityInPack": 400`, "milk32": `"quantityInPack": "400"`,
+	"milk33": `"statusEx": "MOVING_BY_UD"`,
 
 	"juice10": `"status": "RETIRED"`,
 
@@ -138,6 +145,10 @@ var listCases = []struct{ name, lines, want string }{
 	{"another owner, not traced", "$milk24", "warn [owner_untracked]"},
 	{"another owner, received by quantity", "$milk25", "warn [owner_untracked]"},
 	{"a hidden owner", "$milk26", "warn [owner_unknown]"},
+	{"every certificate is red", "$milk27", "bad [certificate_revoked]"},
+	{"one certificate is red", "$milk28", "warn [certificate_doubtful]"},
+	{"a suspended certificate", "$milk29", "ok"},
+	{"shipped beer", "$milk33", "warn [special_state]"},
 	{"no answer", "$milk99", "unknown [not_checked]"},
 	{"a duplicate, and no code", "$milk1 $milk1 123", "ok; warn [duplicate]; bad [unreadable]"},
 
@@ -181,6 +192,11 @@ func line(gtin, quantity, box string, codes ...string) string {
 	return text.String() + "</НомСредИдентТов></ДопСведТов></СведТов>"
 }
 
+// marked makes a line state its number of marked units.
+func marked(units int, line string) string {
+	return strings.Replace(line, "<НомСредИдентТов", fmt.Sprintf(`<НомСредИдентТов КолВедМарк="%d"`, units), 1)
+}
+
 var documentCases = []struct{ name, lines, want string }{
 	{"sound goods", line(milk, "2", "", "$milk1", "$milk2"), "ok: ok 2"},
 	{"a GTIN of 13 digits", line(milk[1:], "1", "", "$milk1"), "ok: ok 1"},
@@ -219,13 +235,32 @@ var documentCases = []struct{ name, lines, want string }{
 	{"a group pack on two lines", line(tray, "1", "", "$tray1") + line(tray, "1", "", "$tray1"), "warn: ok 2; warn [quantity_differs duplicate] 0"},
 
 	{"someone else's goods", line(milk, "1", "", "$milk14"), "bad: bad [wrong_owner] 1"},
-	{"unmarked goods beside marked ones", line(milk, "1", "", "$milk1") + line("", "5", ""), "ok: ok 1;  0"},
-	{"no codes at all", line(milk, "5", ""), "unknown:  0"},
+	{"unmarked goods beside marked ones", line(milk, "1", "", "$milk1") + line("", "5", ""), "warn: ok 1; warn [no_codes] 0"},
+	{"no codes at all", line(milk, "5", ""), "unknown: warn [no_codes] 0"},
+	{"only a quantity", line(milk, "5", "", "02"+milk+"375"), "unknown: warn [no_codes] 0"},
+	{"codes and a quantity", line(milk, "6", "", "$milk1", "02"+milk+"375"), "ok: ok 1"},
+	{"codes and too small a quantity", line(milk, "7", "", "$milk1", "02"+milk+"375"), "warn: warn [quantity_differs] 1"},
+
+	{"pairs", line(milk, "10 715", "", "$milk1", "$milk2"), "warn: warn [quantity_differs] 2"},
+	{"as many pairs as codes", line(milk, "2 715", "", "$milk1", "$milk2"), "ok: ok 2"},
+	{"more marked units than codes", marked(10, line(milk, "2", "", "$milk1", "$milk2")), "warn: warn [quantity_differs] 2"},
+	{"the same, by weight", marked(10, line(milk, "7 166", "", "$milk1", "$milk2")), "warn: warn [quantity_differs] 2"},
+	{"as many marked units as codes", marked(2, line(milk, "2", "", "$milk1", "$milk2")), "ok: ok 2"},
+	{"codes of 400 pieces", line(milk, "800", "", "$milk31", "$milk32"), "ok: ok 2"},
+	{"too few of them", line(milk, "1200", "", "$milk31", "$milk32"), "warn: warn [quantity_differs] 2"},
+
+	{"a tail", line(milk, "1", "", "$milk1"+"&#232;93dGVz"), "bad: bad [miswritten] 1"},
+	{"brackets", line(milk, "1", "", "(01)"+milk+"(21)A000000000001"), "bad: bad [miswritten] 1"},
+	{"a box in brackets", line(milk, "2", "(00)$box1"), "bad: bad [miswritten] 2"},
+	{"a box with 00", line(milk, "2", "00$box1"), "ok: ok 2"},
+	{"signed already", line(milk, "1", "", "$milk30"), "warn: warn [already_signed] 1"},
+	{"beer that its seller has shipped", line(milk, "1", "", "$milk33"), "ok: ok 1"},
 }
 
 // The seller is a person.
 func documentOf(lines string) string {
-	return `<Файл><СвПрод><ИдСв><СвФЛУч ИННФЛ="` + seller + `"/></ИдСв></СвПрод><ТаблСчФакт>` + lines + `</ТаблСчФакт></Файл>`
+	return `<Файл><СвПрод><ИдСв><СвФЛУч ИННФЛ="` + seller + `"/></ИдСв></СвПрод>` +
+		`<СвПокуп><ИдСв><СвЮЛУч ИННЮЛ="` + buyer + `"/></ИдСв></СвПокуп><ТаблСчФакт>` + lines + `</ТаблСчФакт></Файл>`
 }
 
 func TestEachReasonInADocument(t *testing.T) {
@@ -244,9 +279,21 @@ func TestEachReasonInADocument(t *testing.T) {
 	}
 }
 
+const ofOthers = "warn [other_buyer]"
+
+func TestADocumentBetweenOtherCompanies(t *testing.T) {
+	t.Parallel()
+	f, document := newAnswered(t), documentOf(line(milk, "1", "", "$milk1"))
+	for ours, want := range map[string]string{agent: ofOthers, buyer: "ok", seller: "ok"} {
+		f.opts.Ours = []string{ours}
+		pgtest.Equal(t, "if we are "+ours, f.reasons(f.checkText(Request{}, document)), want)
+		pgtest.Equal(t, "with an owner", f.reasons(f.checkText(Request{Owners: []string{seller}}, document)), "ok")
+	}
+}
+
 func TestEveryReasonHasACase(t *testing.T) {
 	t.Parallel()
-	wanted := fmt.Sprint(listCases, documentCases)
+	wanted := fmt.Sprint(listCases, documentCases, ofOthers)
 	for _, reason := range rules.Reasons {
 		if reason == rules.Missing || reason == rules.Extra {
 			continue // TestScansMatchAsPlainSetsDo has these.

@@ -107,6 +107,7 @@ func (i *Item) withoutVerdict() Item {
 	input := Item{
 		File: i.File, Sheet: i.Sheet, Line: i.Line, CIS: i.CIS, First: i.First,
 		Goods: i.Goods, ExpectedOwner: i.ExpectedOwner, Repeated: i.Repeated, IsBox: i.IsBox,
+		Buyer: i.Buyer, OtherBuyer: i.OtherBuyer, Miswritten: i.Miswritten,
 	}
 	detailIsOfVerdict := i.Has(rules.NotChecked) || i.Has(rules.WrongOwner) || i.Has(rules.ContentsUnknown)
 	if !detailIsOfVerdict {

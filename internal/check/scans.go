@@ -44,6 +44,11 @@ type Matched struct {
 	Extra   int `json:"extra"`
 }
 
+// Plus returns the sum of two counts.
+func (m Matched) Plus(other Matched) Matched {
+	return Matched{m.Listed + other.Listed, m.Scanned + other.Scanned, m.Missing + other.Missing, m.Extra + other.Extra}
+}
+
 // ScanRows returns the length of the check's log of scans, and whether scanning has begun.
 func (c *Check) ScanRows() (n int, begun bool) {
 	if c.scans == nil {

@@ -10,12 +10,14 @@ import (
 	"fmt"
 	"hash"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/check/delivery"
+	"sverka/internal/code/inn"
 	"sverka/internal/config"
 	"sverka/internal/files"
 	"sverka/internal/message"
@@ -156,6 +158,9 @@ func (d *draft) add(ctx context.Context, entry files.Entry) error {
 		item.Goods = len(d.goods)
 		item.IsBox = item.IsBox || entry.Box
 		item.ExpectedOwner = cmp.Or(d.check.Owner, entry.Goods.Document.Seller)
+		item.Buyer = entry.Goods.Document.Buyer
+		item.OtherBuyer = d.isOtherBuyers(entry.Goods.Document)
+		item.Miswritten = entry.Miswritten
 	}
 	if d.req.IdempotencyKey != "" {
 		fmt.Fprintf(d.digest, "%q %q %d %q %d %t\n", item.File, item.Sheet, item.Line, item.CIS, item.Goods, entry.Box)
@@ -164,6 +169,15 @@ func (d *draft) add(ctx context.Context, entry files.Entry) error {
 		return err
 	}
 	return d.send(ctx, func(*postgres.Tx) {})
+}
+
+// isOtherBuyers reports whether a document is between two other companies. Whoever names the owners knows whose goods they check.
+func (d *draft) isOtherBuyers(document *files.Document) bool {
+	if len(d.opts.Ours) == 0 || d.check.Owner != "" || document.Buyer == "" {
+		return false
+	}
+	isOurs := func(number string) bool { return slices.Contains(d.opts.Ours, number) }
+	return !slices.ContainsFunc(inn.Split(document.Buyer), isOurs) && !slices.ContainsFunc(inn.Split(document.Seller), isOurs)
 }
 
 // noteCode does what needs a readable line's final code.

@@ -247,7 +247,7 @@ func (in *input) noteOddCodes() {
 func (in *input) reject(entry files.Entry) {
 	in.app.note("%s", strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", entry.Where(), entry.Err, entry.Text), ": "))
 	in.rejected++
-	if in.rejected == 1 && entry.Code.CIS == "" {
+	if in.rejected == 1 && entry.Code.CIS == "" && !errors.Is(entry.Err, cis.ErrCapsLock) {
 		in.app.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
 	}
 }

@@ -42,7 +42,7 @@ func (a *app) showCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		known, err := a.cases().Show(ctx, operator(), code.CIS, at)
+		known, err := a.cases().Show(ctx, operator(), code.AsTyped(args[0]), at)
 		if err != nil && !errors.Is(err, lookup.ErrUnknown) {
 			return err
 		}

@@ -54,7 +54,10 @@ func (j *stockJob) run(ctx context.Context, names []string) error {
 	j.req.Lines = j.in.entriesWithProgress(ctx, names, size)
 	j.req.PlaceInLines = j.in.opts.PlaceColumn > 0
 	j.req.OnLine = j.noteIfRejected
-	j.req.OnMove = j.keepMove
+	j.req.OnReject = j.in.reject
+	if j.req.DryRun || j.out.name != "" {
+		j.req.OnMove = j.keepMove
+	}
 
 	result, err := j.app.cases().ChangeStock(ctx, operator(), j.req)
 	_, refused := errors.AsType[stock.RefusedError](err)
@@ -90,7 +93,7 @@ func (j *stockJob) noteIfRejected(line files.Entry) {
 }
 
 func (j *stockJob) keepMove(m stock.Move) {
-	if j.out.name != "" || j.req.DryRun && len(j.moves) < movesShown {
+	if j.out.name != "" || len(j.moves) < movesShown {
 		j.moves = append(j.moves, m)
 	}
 }

@@ -49,14 +49,30 @@ func (a *app) printGoods(goods []delivery.Goods) error {
 		"DOCUMENT\tLINE\tVERDICT\tDECLARED\t"+found+"\tGOODS\tWHY", describeGoods)
 }
 
-// noteContext prints the expected owner of the codes, and how the scans match the document.
+// noteContext prints the documents, the expected owner of the codes, and how the scans match the document.
 func (a *app) noteContext(c *check.Check, goods []delivery.Goods) {
+	for _, g := range delivery.Documents(goods) {
+		if !a.json {
+			a.note("%s", printable(describeDocument(g)))
+		}
+	}
 	if owner := check.ExpectedOwners(c, goods); owner != "" && !a.json {
 		a.note("Expected owner: %s. Checked at %s.", printable(owner), a.formatTime(c.CreatedAt))
 	}
 	if m := c.Matched; m != nil {
 		a.note("Scanned %d of %s: %d missing, %d extra.", m.Scanned, count(m.Listed, "item"), m.Missing, m.Extra)
 	}
+}
+
+func describeDocument(g delivery.Goods) string {
+	text := fmt.Sprintf("Document %s of %s", g.Document, g.Date)
+	if g.Revision != "" {
+		text += ", revision " + g.Revision
+	}
+	if g.Buyer != "" {
+		text += ", for the buyer " + g.Buyer
+	}
+	return text + "."
 }
 
 // noteAdvice prints what to do about each reason, and the findings that belong to no single code.
@@ -97,8 +113,6 @@ func describeGoods(w io.Writer, g delivery.Goods) {
 	switch {
 	case g.ByQuantity:
 		why = append(why, "accounted for by quantity")
-	case g.Verdict == "":
-		why = append(why, "no codes in the document")
 	case g.Differs && !slices.Contains(g.Reasons, rules.QuantityDiffers):
 		why = append(why, "the quantity differs")
 	}

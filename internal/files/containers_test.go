@@ -77,7 +77,7 @@ func places(text string, opts Options) string {
 		switch {
 		case e.Err != nil:
 			what = "!" + e.Err.Error()[:9]
-		case e.Goods != nil && e.Goods.ByQuantity:
+		case e.Goods != nil && len(e.Goods.Uncoded) > 0:
 			what += "(by quantity)"
 		case e.Box:
 			what += "(box)"
@@ -202,12 +202,13 @@ func TestOneLongStringCannotBeReadOverAndOver(t *testing.T) {
 	}
 }
 
-func TestADocumentNamesItsSeller(t *testing.T) {
+func TestADocumentNamesItsSides(t *testing.T) {
 	t.Parallel()
+	sample := Document{Number: "41", Date: "24.12.2026", Seller: "7700000001", Buyer: "7700000002"}
 	for text, want := range map[string]Document{
-		string(load(t, "upd-5.01.xml")):          {"41", "24.12.2026", "7700000001"},
-		string(load(t, "upd-5.03.xml")):          {"41", "24.12.2026", "7700000001"},
-		documentOf("<НСИТ><КИЗ>$A</КИЗ></НСИТ>"): {"7", "01.02.2026", "500100732259"},
+		string(load(t, "upd-5.01.xml")):          sample,
+		string(load(t, "upd-5.03.xml")):          sample,
+		documentOf("<НСИТ><КИЗ>$A</КИЗ></НСИТ>"): {Number: "7", Date: "01.02.2026", Seller: "500100732259"},
 	} {
 		if entries, err := collect(strings.NewReader(text), Options{}); err != nil || *entries[0].Goods.Document != want {
 			t.Errorf("got %+v, %v; want %+v", entries, err, want)

@@ -5,70 +5,69 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"regexp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"sverka/internal/code/cis"
+	"sverka/internal/message"
+
 	"github.com/cespare/xxhash/v2"
 )
-
-// Document is a delivery document (УПД).
-type Document struct {
-	Number, Date string
-	Seller       string // a tax number; several have commas between them
-}
-
-// Goods is a line of a delivery document.
-type Goods struct {
-	Document       *Document
-	Name, Quantity string
-	// GTIN is the attribute for the product's GTIN, and Article the one for any other code of the product.
-	GTIN, Article string
-	// Unit is the quantity's unit as a code of the classifier ОКЕИ, or "" if the line gives none.
-	Unit string
-	// ByQuantity is set if any of the line is accounted for by its quantity, with no codes.
-	ByQuantity bool
-}
-
-// Pieces is the Unit of goods that are counted one by one.
-const Pieces = "796"
-
-// byQuantity is a pack's number that holds a GTIN and a count.
-var byQuantity = regexp.MustCompile(`^\(?02\)?\d{14}\(?37\)?\d+$`)
 
 // delivery reads an УПД of version 5.01 or 5.03.
 type delivery struct {
 	file
 	*xmlReader
-	document *Document
+	document  *Document
+	misplaced misplacedCodes
+	anyCode   bool
 
 	// These are about the line of goods that is being read.
-	goods         *Goods
-	number        int
-	boxes         map[uint64]bool // by their hashes, since the text may be long
-	entriesBefore int
+	goods           *Goods
+	number          int
+	boxes           map[uint64]bool // by their hashes, since the text may be long
+	entriesBefore   int
+	misplacedBefore int
+	group           codeGroup
+}
+
+// A codeGroup is an element НомСредИдентТов: some of a line's codes, perhaps with their box and their number.
+type codeGroup struct {
+	marked               int
+	hasCodes, hasUncoded bool
 }
 
 // readDelivery reads a delivery document. decoded says that a byte order mark has already
 // decided the encoding.
 func (f file) readDelivery(r io.Reader, decoded bool) error {
 	d := delivery{file: f, document: &Document{}, xmlReader: newXMLReader(&gsEscaper{source: bufio.NewReader(r)})}
-	if decoded {
-		d.decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	encoding, decode := "UTF-8", d.decoder.CharsetReader
+	d.decoder.CharsetReader = func(declared string, r io.Reader) (io.Reader, error) {
+		if decoded {
+			return r, nil
+		}
+		encoding = cleanName(declared)
+		return decode(declared, r)
 	}
+	hasRoot := false
 	for d.next() {
+		hasRoot = true
 		if err := d.element(); err != nil {
 			return err
 		}
 	}
-	if d.err != nil {
+	switch {
+	case d.isMalformed && !hasRoot:
+		return message.New("xml_encoding", "the XML is damaged, or is not in the encoding that it declares, %s: "+
+			"get the file again, as its program saved it", encoding)
+	case d.err != nil:
 		return d.err
-	}
-	if d.number == 0 {
+	case d.number == 0:
 		return errOtherXML
 	}
-	return nil
+	return d.rejectMisplaced(0, !d.anyCode, 1)
 }
 
 // element handles the start or the end of an element.
@@ -79,7 +78,13 @@ func (d *delivery) element() error {
 	case d.end != "":
 		return d.endElement()
 	}
-	return d.startElement()
+	err := d.startElement()
+	for _, a := range d.start.Attr {
+		if a.Name.Local != "ИдентТрансУпак" || d.start.Name.Local != "НомСредИдентТов" {
+			d.misplaced.search(d.Parser, d.start.Name.Local+"/@"+a.Name.Local, a.Value)
+		}
+	}
+	return err
 }
 
 func (d *delivery) startElement() error {
@@ -87,12 +92,17 @@ func (d *delivery) startElement() error {
 	case name == "СвСчФакт":
 		d.document.Number = cleanName(d.attr("НомерДок", "НомерСчФ"))
 		d.document.Date = cleanName(d.attr("ДатаДок", "ДатаСчФ"))
+	case name == "ИспрДок", name == "ИспрСчФ":
+		d.document.Revision = cleanName(d.attr("НомИспр", "НомИспрСчФ"))
+		d.document.RevisionDate = cleanName(d.attr("ДатаИспр", "ДатаИспрСчФ"))
 	case name == "СвКСчФ", name == "ТаблКСчФ":
 		return errCorrection
 	case name == "ИнфПок", name == "СодФХЖ4":
 		return errBuyersTitle
 	case slices.Contains(d.open, "СвПрод"):
-		d.addSeller(cleanName(d.attr("ИННЮЛ", "ИННФЛ")))
+		d.addTaxNumber(&d.document.Seller)
+	case slices.Contains(d.open, "СвПокуп"):
+		d.addTaxNumber(&d.document.Buyer)
 	case name == "СведТов" && slices.Contains(d.open, "ТаблСчФакт"):
 		d.startGoods()
 	case d.goods != nil && name == "ДопСведТов":
@@ -100,9 +110,18 @@ func (d *delivery) startElement() error {
 		d.goods.Article = cleanName(d.attr("КодТов"))
 		d.readUnit()
 	case d.goods != nil && name == "НомСредИдентТов":
-		return d.startCodes()
+		return d.startGroup()
 	}
 	return nil
+}
+
+// addTaxNumber takes that of a company, a sole trader or a person. A document may have several on one side.
+func (d *delivery) addTaxNumber(side *string) {
+	const maxLength = 300
+	inn := cleanName(d.attr("ИННЮЛ", "ИННФЛ"))
+	if inn != "" && len(*side) < maxLength && !slices.Contains(strings.Split(*side, ","), inn) {
+		*side = strings.TrimPrefix(*side+","+inn, ",")
+	}
 }
 
 // startGoods starts a line of goods.
@@ -111,6 +130,7 @@ func (d *delivery) startGoods() {
 	d.readUnit()
 	d.boxes = map[uint64]bool{}
 	d.entriesBefore = d.entries
+	d.misplacedBefore = len(d.misplaced.found)
 	d.hasGoods = true
 	if number, _ := strconv.Atoi(d.attr("НомСтр")); number > 0 {
 		d.number = number
@@ -119,74 +139,123 @@ func (d *delivery) startGoods() {
 	}
 }
 
-// startCodes starts a group of a line's codes, which may name their box. A line gives each box only once.
-func (d *delivery) startCodes() error {
-	if d.attr("КолВедМарк") != "" {
-		d.goods.ByQuantity = true
-	}
+// readUnit reads the unit's code, or else its name. Version 5.01 has the name on another element than the code.
+func (d *delivery) readUnit() {
+	name := strings.ToLower(strings.Trim(d.attr("НаимЕдИзм"), " ."))
+	d.goods.Unit = cmp.Or(d.goods.Unit, cleanName(d.attr("ОКЕИ_Тов")), unitsByName[name])
+}
+
+// startGroup starts a group of a line's codes, which may name their box. A line gives each box only once.
+func (d *delivery) startGroup() error {
+	marked, _ := strconv.ParseFloat(strings.Replace(strings.TrimSpace(d.attr("КолВедМарк")), ",", ".", 1), 64)
+	d.group = codeGroup{marked: int(min(max(marked, 0), math.MaxInt32))}
 	box := strings.TrimSpace(d.attr("ИдентТрансУпак"))
-	if byQuantity.MatchString(box) {
-		d.goods.ByQuantity = true
+	hash := xxhash.Sum64String(box)
+	if box == "" || d.takeUncoded(box) {
 		return nil
 	}
-	hash := xxhash.Sum64String(box)
-	if box == "" || d.boxes[hash] {
+	d.group.hasCodes = true
+	if d.boxes[hash] {
 		return nil
 	}
 	d.boxes[hash] = true
-	return d.emitCode(box, true)
-}
-
-// addSeller takes the tax number of a company, a sole trader or a person. A document may have several sellers.
-func (d *delivery) addSeller(inn string) {
-	const maxLength = 300
-	sellers := d.document.Seller
-	if inn != "" && len(sellers) < maxLength && !slices.Contains(strings.Split(sellers, ","), inn) {
-		d.document.Seller = strings.TrimPrefix(sellers+","+inn, ",")
-	}
-}
-
-// readUnit reads the unit's code, or else its name. Version 5.01 has the name on another element than the code.
-func (d *delivery) readUnit() {
-	d.goods.Unit = cmp.Or(d.goods.Unit, cleanName(d.attr("ОКЕИ_Тов")))
-	name := strings.ToLower(strings.Trim(d.attr("НаимЕдИзм"), " ."))
-	if d.goods.Unit == "" && (name == "шт" || name == "штука") {
-		d.goods.Unit = Pieces
-	}
+	return d.emitCodes(box, d.Parser.ParseBox)
 }
 
 func (d *delivery) endElement() error {
-	if d.goods == nil {
-		return nil
+	text := strings.TrimSpace(string(d.text))
+	d.text = d.text[:0] // The element around this one would have it too.
+	isCode := d.goods != nil && (d.end == "КИЗ" || d.end == "НомУпак")
+	switch {
+	case !isCode:
+		d.misplaced.search(d.Parser, d.end, text)
+	case d.takeUncoded(text):
+	case d.end == "КИЗ":
+		return d.emitCodes(text, d.Parser.Parse)
+	default:
+		return d.emitCodes(text, d.Parser.ParsePackage)
 	}
-	switch d.end {
-	case "КИЗ", "НомУпак":
-		return d.emitCode(strings.TrimSpace(string(d.text)), false)
-	case "СведТов":
-		goods := d.goods
-		d.goods = nil
-		if d.entries == d.entriesBefore && d.AllGoods {
-			return d.emit(Entry{Line: d.number, Goods: goods})
+	switch {
+	case d.goods != nil && d.end == "НомСредИдентТов":
+		d.endGroup()
+	case d.goods != nil && d.end == "СведТов":
+		return d.endGoods()
+	}
+	return nil
+}
+
+func (d *delivery) endGroup() {
+	switch g := d.group; {
+	case g.marked == 0 || g.hasUncoded:
+	case g.hasCodes:
+		d.goods.Marked += g.marked
+	default:
+		d.addUncoded(Uncoded{GTIN: cmp.Or(cis.SoundGTIN(d.goods.GTIN), cis.SoundGTIN(d.goods.Article)), Items: g.marked})
+	}
+}
+
+func (d *delivery) endGoods() error {
+	defer func() { d.goods = nil }()
+	if err := d.rejectMisplaced(d.misplacedBefore, d.entries == d.entriesBefore, d.number); err != nil {
+		return err
+	}
+	if d.entries == d.entriesBefore && d.AllGoods {
+		return d.emit(Entry{Line: d.number, Goods: d.goods})
+	}
+	return nil
+}
+
+func (d *delivery) rejectMisplaced(from int, withBoxes bool, line int) error {
+	for _, entry := range d.misplaced.take(from, withBoxes) {
+		entry.Line = line
+		entry.Goods = d.goods
+		if err := d.emit(entry); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (d *delivery) emitCode(text string, box bool) error {
-	if byQuantity.MatchString(text) {
-		d.goods.ByQuantity = true
-		return nil
+// takeUncoded reports whether the text gives a quantity in place of a code, and if so adds that to the line.
+func (d *delivery) takeUncoded(text string) bool {
+	part, ok := parseUncoded(text)
+	if ok {
+		d.group.hasUncoded = true
+		d.addUncoded(part)
 	}
-	texts := d.Parser.Split(text)
+	return ok
+}
+
+func (d *delivery) addUncoded(part Uncoded) {
+	if n := len(d.goods.Uncoded); n > 0 && d.goods.Uncoded[n-1].GTIN == part.GTIN {
+		d.goods.Uncoded[n-1].Items += part.Items
+		return
+	}
+	part.GTIN = strings.Clone(part.GTIN)
+	d.goods.Uncoded = append(d.goods.Uncoded, part)
+}
+
+// emitCodes takes the text of one element, or of the attribute for a box. It should be one code.
+func (d *delivery) emitCodes(whole string, parse func(string) (cis.Code, error)) error {
+	texts := d.Parser.Split(whole)
 	if texts == nil {
-		texts = []string{text}
+		texts = []string{whole}
 	}
 	d.expectsKnownShapes = d.end == "КИЗ"
+	d.group.hasCodes = true
+	d.anyCode = true
 	for _, text := range texts {
-		entry := newEntry(d.Parser, d.number, text)
-		entry.Goods = d.goods
-		entry.Box = box
-		entry.Code.CIS = strings.Clone(entry.Code.CIS)
+		entry := Entry{Line: d.number, Goods: d.goods, Box: d.end == ""}
+		if entry.Code, entry.Err = parse(text); entry.Err != nil {
+			entry.Text = cis.Redact(text)
+		} else {
+			entry.Code.CIS = strings.Clone(entry.Code.CIS)
+			entry.Miswritten = !entry.Code.IsWrittenPlainly(whole)
+			d.misplaced.name(entry.Code.CIS)
+		}
+		if d.end == "НомУпак" {
+			entry.Given = text
+		}
 		if err := d.emit(entry); err != nil {
 			return err
 		}

@@ -64,15 +64,22 @@ type Entry struct {
 	Goods *Goods
 	// Box is set where the document names the code as a transport package.
 	Box bool
+	// Miswritten is set where the document gives the code with brackets, a tail or an encoding.
+	Miswritten bool
+	// Given is the text as it stands. It may hold a crypto tail, so it must be neither stored nor shown.
+	Given string
 }
+
+// Typed returns the code as known.Records.Choose takes it.
+func (e Entry) Typed() string { return e.Code.AsTyped(e.Given) }
 
 // newEntry returns the code in text, or its rejection.
 func newEntry(p cis.Parser, line int, text string) Entry {
 	code, err := p.Parse(text)
 	if err != nil {
-		return Entry{Line: line, Text: cis.Redact(text), Err: err}
+		return Entry{Line: line, Text: cis.Redact(text), Err: err, Given: text}
 	}
-	return Entry{Line: line, Code: code}
+	return Entry{Line: line, Code: code, Given: text}
 }
 
 var errOddShape = message.New("odd_shape", "it has no known shape, unlike the other codes: it may be a typo, or no code at all")

@@ -87,10 +87,10 @@ func (l layout) entry(r row) Entry {
 		err = errSplit
 	}
 	if err != nil {
-		return Entry{Line: r.number, Text: cis.Redact(cell), Err: err}
+		return Entry{Line: r.number, Text: cis.Redact(cell), Err: err, Given: cell}
 	}
 	if len(code.CIS) < len(r.text) {
 		code.CIS = strings.Clone(code.CIS) // Otherwise the code keeps its whole line in memory, with the crypto tail.
 	}
-	return Entry{Line: r.number, Code: code}
+	return Entry{Line: r.number, Code: code, Given: cell}
 }

@@ -28,6 +28,8 @@ type xmlReader struct {
 	end   string
 	text  []byte // since the last start
 	err   error
+	// isMalformed is set if the error is that the text is not XML.
+	isMalformed bool
 }
 
 func newXMLReader(r io.Reader) *xmlReader {
@@ -90,7 +92,7 @@ func (x *xmlReader) explain(err error) error {
 	if ended && len(x.open) == 0 {
 		return nil
 	}
-	if _, malformed := errors.AsType[*xml.SyntaxError](err); malformed || ended {
+	if _, x.isMalformed = errors.AsType[*xml.SyntaxError](err); x.isMalformed || ended {
 		return x.damaged() // The decoder's own message may quote a code, so it is not shown.
 	}
 	return err

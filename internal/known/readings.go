@@ -16,8 +16,9 @@ import (
 
 var readQuestionRows = sql.Query("read_questions")
 
-// Readings are the two codes that one text may stand for: a box without and with 00, or a beer code
-// and the 31 characters that it has with its tail. The registry knows at most one of them.
+// Readings are the two codes that one text may stand for: a box without and with 00; a beer code and the 31
+// characters that it has with its tail; or a tobacco pack and a box whose code looks like that pack with its price.
+// If the registry knows the shorter, that is the one.
 type Readings struct{ Shorter, Longer string }
 
 // ReadingsOf returns the readings of a code, and reports whether it has two.
@@ -25,8 +26,8 @@ func ReadingsOf(code string) (Readings, bool) {
 	if box := cis.SSCC(code); box != "" {
 		return Readings{box, "00" + box}, true
 	}
-	if beer := cis.AsBeer(code); beer != "" {
-		return Readings{beer, code}, true
+	if shorter := cmp.Or(cis.AsBeer(code), cis.AsTobaccoPack(code)); shorter != "" {
+		return Readings{shorter, code}, true
 	}
 	return Readings{}, false
 }

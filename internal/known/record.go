@@ -89,11 +89,25 @@ func (r *Record) IsBox() bool {
 // It leaves out any text that is not a code.
 func (r *Record) Contents() (codes []string) {
 	for _, text := range r.State.List(field.Child) {
-		if code, err := (cis.Parser{}).Parse(text); err == nil {
+		if code, err := r.ParseContent(text); err == nil {
 			codes = append(codes, code.CIS)
 		}
 	}
 	return codes
+}
+
+// ParseContent reads one of the codes that the registry lists inside this one.
+// Text that looks like a tobacco pack with its price is a maker's own box, unless the goods may be tobacco.
+func (r *Record) ParseContent(text string) (cis.Code, error) {
+	code, err := cis.Parser{}.ParsePackage(text)
+	if code.CIS == text || cis.GTIN(text) != "" {
+		return code, err
+	}
+	group := r.State.Text(field.ProductGroup)
+	if group == "tobacco" || group == "otp" || group == "ncp" || group == "" && !r.IsBox() {
+		return code, err
+	}
+	return cis.Parser{}.ParseBox(text)
 }
 
 // Facts returns what the rules need to judge the last answer, whether or not it is trusted.

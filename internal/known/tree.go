@@ -19,8 +19,10 @@ const MaxDepth = 20
 // A Key stands for a code where millions are compared. It is a hash, since the codes themselves would take five times the memory.
 type Key uint64
 
-// KeyOf returns a code's key. Both spellings of a box have the same.
-func KeyOf(code string) Key { return Key(xxhash.Sum64String(cmp.Or(cis.SSCC(code), code))) }
+// KeyOf returns a code's key. Both spellings of a box have the same, and so have both forms of an early shoe code.
+func KeyOf(code string) Key {
+	return Key(xxhash.Sum64String(cmp.Or(cis.SSCC(code), cis.WithoutTariff(code))))
+}
 
 // A Product is a GTIN as an integer, so leading zeros do not count. 0 is none.
 type Product uint64

@@ -149,13 +149,11 @@ func (r *checkReport) writeGoods() {
 		switch {
 		case g.ByQuantity:
 			why = append(why, r.say("goods.by_quantity"))
-		case g.Verdict == "":
-			why = append(why, r.say("goods.no_codes"))
 		case g.Differs && !slices.Contains(g.Reasons, rules.QuantityDiffers):
 			why = append(why, r.say("goods.differs"))
 		}
 		found := number(g.Found)
-		if g.Verdict == "" {
+		if g.Found == 0 && g.Counts.Total() == 0 {
 			found = cell{}
 		} else if g.Differs {
 			found.style = r.verdict(rules.Warn).style
@@ -171,7 +169,7 @@ func (r *checkReport) writeGoods() {
 			{text: g.Name, style: wrapped},
 			declared,
 			found,
-			text(r.say("goods.named", g.Document, g.Date)),
+			text(r.documentName(g)),
 			text(g.Seller),
 			r.advice(g.Reasons),
 		}
@@ -241,11 +239,10 @@ func (r *checkReport) detailRows() (details [][]cell) {
 			details = append(details, []cell{text(name), text(value)})
 		}
 	}
-	for i, g := range r.goods {
-		if i == 0 || g.File != r.goods[i-1].File {
-			addDetail(r.say("goods.document"), r.say("goods.named", g.Document, g.Date))
-			addDetail(r.say("goods.seller"), g.Seller)
-		}
+	for _, g := range delivery.Documents(r.goods) {
+		addDetail(r.say("goods.document"), r.documentName(g))
+		addDetail(r.say("goods.seller"), g.Seller)
+		addDetail(r.say("goods.buyer"), g.Buyer)
 	}
 	addDetail(r.say("check.owner"), c.Owner)
 	addDetail(r.say("check.ref"), c.Ref)

@@ -34,12 +34,19 @@ func Unchecked(c *check.Check, goods []delivery.Goods, lang words.Lang) (sentenc
 	for _, g := range delivery.WithoutCodes(goods) {
 		sentences = append(sentences, lang.Say("goods.nothing_checked", g.Document))
 	}
-	for i, g := range goods {
-		if c.Owner == "" && g.Seller == "" && (i == 0 || g.File != goods[i-1].File) {
+	for _, g := range delivery.Documents(goods) {
+		if c.Owner == "" && g.Seller == "" {
 			sentences = append(sentences, lang.Say("goods.no_seller", g.Document))
 		}
 	}
 	return sentences
+}
+
+func (o Options) documentName(g delivery.Goods) string {
+	if g.Revision != "" {
+		return o.say("goods.revised", g.Document, g.Date, g.Revision)
+	}
+	return o.say("goods.named", g.Document, g.Date)
 }
 
 // conclusion sums a check up in one sentence. Its verdict may come from the lines of goods, and not from any code.

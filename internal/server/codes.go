@@ -145,7 +145,7 @@ func (s *server) showCode(ctx context.Context, key *apikey.Key, in *showInput) (
 		err = fmt.Errorf("%w; a valid code looks like %s, percent-encoded", err, cis.Example)
 		return nil, newProblem(http.StatusUnprocessableEntity, err)
 	}
-	known, err := s.cases.Show(ctx, key.Caller(), code.CIS, in.At)
+	known, err := s.cases.Show(ctx, key.Caller(), code.AsTyped(in.CIS), in.At)
 	if err != nil {
 		return nil, err
 	}

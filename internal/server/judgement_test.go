@@ -23,11 +23,18 @@ const us, them = simulator.Owner, "7700000009"
 
 // goods is a registry's answer about one code.
 type goods struct {
-	Status  string   `json:"status"`
-	Owner   string   `json:"ownerInn"`
-	OGVs    []string `json:"ogvs,omitempty"`
-	Child   []string `json:"child,omitempty"`
-	Expires string   `json:"expirationDate,omitempty"`
+	Status       string        `json:"status"`
+	Owner        string        `json:"ownerInn"`
+	OGVs         []string      `json:"ogvs,omitempty"`
+	Child        []string      `json:"child,omitempty"`
+	Expires      string        `json:"expirationDate,omitempty"`
+	Special      string        `json:"statusEx,omitempty"`
+	Pieces       int           `json:"quantityInPack,omitempty"`
+	Certificates []certificate `json:"certDoc,omitempty"`
+}
+
+type certificate struct {
+	StatusGroup int `json:"statusGroup"`
 }
 
 var (

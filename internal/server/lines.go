@@ -37,15 +37,19 @@ func (r *LineCounts) count(e files.Entry) {
 	r.Read++
 	switch {
 	case e.Err != nil:
-		r.Rejected++
-		if r.Rejected <= maxRejections {
-			r.Rejections = append(r.Rejections, rejectionOf(e, e.Text, e.Err))
-		}
+		r.reject(e)
 	case e.Warning != nil:
 		r.Warned++
 		if r.Warned <= maxRejections {
 			r.Warnings = append(r.Warnings, rejectionOf(e, e.Code.CIS, e.Warning))
 		}
+	}
+}
+
+func (r *LineCounts) reject(e files.Entry) {
+	r.Rejected++
+	if r.Rejected <= maxRejections {
+		r.Rejections = append(r.Rejections, rejectionOf(e, e.Text, e.Err))
 	}
 }
 

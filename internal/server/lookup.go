@@ -49,7 +49,7 @@ func (s *server) lookUpCodes(ctx context.Context, key *apikey.Key, in *struct{ U
 		}
 		causes = append(causes, entry.Err)
 		if entry.Err == nil {
-			codes = append(codes, entry.Code.CIS)
+			codes = append(codes, entry.Typed())
 		}
 	}
 	found, err := s.latest.LookUp(ctx, key.Accounts, codes)

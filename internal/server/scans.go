@@ -63,11 +63,7 @@ func (s *server) undoScans(ctx context.Context, key *apikey.Key, in *scansInput)
 		return nil, err
 	}
 	defer release()
-	codes, err := new(LineCounts).collect(entries, &in.Upload)
-	if err != nil {
-		return nil, err
-	}
-	return replyOf(s.desk.Undo(ctx, in.ID, codes))
+	return replyOf(s.desk.Undo(ctx, in.ID, notEmpty(entries)))
 }
 
 // openScans returns the request's lines as Upload.open does, if the key may use the check.

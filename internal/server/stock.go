@@ -106,6 +106,7 @@ func (s *server) changeStock(action usecase.StockAction) handler[stockInput, rep
 			Force:        body.Force,
 			MaxBacklog:   &s.MaxBacklog,
 			OnLine:       result.count,
+			OnReject:     result.reject,
 		}
 		if body.DryRun {
 			req.OnMove = result.keepMove

@@ -51,8 +51,10 @@ func (s *Service) Check(ctx context.Context, job CheckJob) error {
 func (s *Service) checks() *check.Checker {
 	if s.checker == nil {
 		c := s.Settings.Check
+		ours, _ := s.Settings.TaxNumbers()
 		s.checker = check.New(s.pool, s.hub, check.Options{
 			Policy:   s.Policy(),
+			Ours:     ours,
 			Accounts: s.Settings.AccountNames(), Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
 		})
 	}

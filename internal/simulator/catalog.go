@@ -16,6 +16,7 @@ type kind struct {
 	country      string // "" for Russia
 
 	bundle    bool   // one code covers several things, which have no codes of their own
+	pieces    int    // how many, if the registry says
 	packType  string // GROUP or SET, if the items lie in packs inside their boxes
 	packSize  int    // it must divide half a box
 	neverBox  bool
@@ -39,6 +40,7 @@ type product struct {
 	price                     int // the highest retail price of tobacco, in kopecks
 	producerINN, producerName string
 	details                   string // the JSON fields that all its items share
+	certificate               string // the JSON of a document in certDoc, with no status and no closing brace
 }
 
 const (
@@ -98,7 +100,8 @@ var kinds = sync.OnceValue(func() []*kind {
 		variants: "размер 44|размер 46|размер 48|размер 50|размер 52|размер 54",
 	}
 	bedding := &kind{
-		group: "lp", groupID: 1, customsCode: "6302210000", serialLength: 13, bundle: true, tracking: Tracked, brands: 8,
+		group: "lp", groupID: 1, customsCode: "6302210000", serialLength: 13, bundle: true, pieces: 4,
+		tracking: Tracked, brands: 8,
 		names: "Комплект постельного белья из бязи|Комплект постельного белья из сатина", variants: "полуторный|двуспальный",
 	}
 	towels := &kind{
@@ -184,7 +187,10 @@ func (k *kind) addProducts(first int) {
 				if k.group == tobacco {
 					p.price = 15_000 + number%20*500
 				}
-				p.details = p.describe(number, brand)
+				p.details = p.describe(brand)
+				p.certificate = fmt.Sprintf(
+					`{"type":"CONFORMITY_DECLARATION","number":"ЕАЭС N RU Д-RU.РА01.В.%05d/24","date":"2024-%02d-%02dT00:00:00.000Z"`,
+					10_000+number/4*37, 1+number/4%12, 1+number/4%28)
 				k.products = append(k.products, p)
 			}
 		}
@@ -192,7 +198,7 @@ func (k *kind) addProducts(first int) {
 }
 
 // describe returns the JSON fields that depend only on the product.
-func (p *product) describe(number int, brand string) string {
+func (p *product) describe(brand string) string {
 	country := "РОССИЯ"
 	emission := "LOCAL"
 	if p.country != "" {
@@ -200,9 +206,6 @@ func (p *product) describe(number int, brand string) string {
 		emission = "FOREIGN"
 	}
 	return fmt.Sprintf(`,"brand":"%s","tnVedEaes":"%s","tnVedEaesGroup":"%.4[2]s",`+
-		`"country":"%s","emissionType":"%s","producerInn":"%s","producerName":"%s"`+
-		`,"certDoc":[{"type":"CONFORMITY_DECLARATION","number":"ЕАЭС N RU Д-RU.РА01.В.%05d/24",`+
-		`"date":"2024-%02d-%02dT00:00:00.000Z"}]`,
-		brand, p.customsCode, country, emission, p.producerINN, p.producerName,
-		10_000+number/4*37, 1+number/4%12, 1+number/4%28)
+		`"country":"%s","emissionType":"%s","producerInn":"%s","producerName":"%s"`,
+		brand, p.customsCode, country, emission, p.producerINN, p.producerName)
 }

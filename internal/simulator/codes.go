@@ -42,6 +42,12 @@ const (
 	boxLabelTurns = 7
 	prefixedTurn  = 3 // an SSCC after 00
 	datedTurn     = 5 // 01, a GTIN, 13, a date, 21 and a serial
+
+	// A few makers have codes of their own for boxes. These turns come once in ownLabelTurns.
+	ownLabelTurns = 10 * boxLabelTurns
+	makersTurn    = 48 // a GTIN, makersMark and 8 digits, which looks like a tobacco pack with its price
+	countedTurn   = 62 // 02, a GTIN, 37, a count, 21 and a serial, which starts like a quantity
+	makersMark    = "BOX"
 )
 
 // letterValues holds each character's place in the alphabet, counted from 1.
@@ -91,11 +97,15 @@ func (c consignment) packCode(n int) string {
 // boxCode returns the code of the box that holds item n.
 func (c consignment) boxCode(n int) string {
 	box := n / boxSize
-	switch c.number % boxLabelTurns {
-	case prefixedTurn:
+	l := c.lotOf(box * boxSize)
+	switch {
+	case c.number%ownLabelTurns == makersTurn && box < 1e8:
+		return string(appendDigits([]byte(l.boxGTIN+makersMark), box, 8))
+	case c.number%ownLabelTurns == countedTurn:
+		return string(appendDigits(fmt.Appendf(nil, "02%s37%d21K", l.gtin, boxSize), box, 9))
+	case c.number%boxLabelTurns == prefixedTurn:
 		return "00" + sscc(boxDigit, box)
-	case datedTurn:
-		l := c.lotOf(box * boxSize)
+	case c.number%boxLabelTurns == datedTurn:
 		year, month, day := time.UnixMilli(l.started()).UTC().Date()
 		code := make([]byte, 0, datedBoxLength)
 		code = append(code, "01"...)
@@ -108,7 +118,15 @@ func (c consignment) boxCode(n int) string {
 	}
 }
 
-const datedBoxLength = 36
+const (
+	datedBoxLength   = 36
+	countedBoxLength = 32
+)
+
+// isMakersBox reports whether the text is a maker's own code of a box, or the start of one.
+func isMakersBox(text string) bool {
+	return len(text) > gtinLength && strings.HasPrefix(text, "2"+company) && strings.HasPrefix(text[gtinLength:], makersMark)
+}
 
 func (c consignment) palletCode() string {
 	if c.hasCustomsPallet() {
@@ -214,7 +232,9 @@ func containerNumber(code string) (n int, ok bool) {
 	case isCustoms:
 		digits = serial
 		base = 36
-	case len(code) == datedBoxLength:
+	case isMakersBox(code):
+		digits = code[gtinLength+len(makersMark):]
+	case len(code) == datedBoxLength, len(code) == countedBoxLength:
 		digits = code[len(code)-9:]
 	case len(code) >= ssccLength:
 		digits = code[len(code)-10 : len(code)-1]

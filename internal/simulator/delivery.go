@@ -64,6 +64,12 @@ func (p picker) soundLines() []line {
 	byWeight.quantity = fmt.Sprintf("%d.%03d", grams/1000, grams%1000)
 	byWeight.kilograms = true
 
+	bundles := itemLine(p.soundItems(2, func(s State) bool { return s.lot.pieces > 0 })...)
+	bundles.quantity = strconv.Itoa(2 * Truth(bundles.items[0], 0).lot.pieces)
+	counted := p.take(func(s State) bool {
+		return s.Sound() && strings.HasPrefix(s.Code, "02") && s.lot.packSize == 0 && !isMixed(s)
+	})
+
 	water := p.take(func(s State) bool { return s.IsItem() && s.lot.untracked })
 	return []line{
 		itemLine(p.soundItems(4, func(s State) bool { return s.ProductGroup == "lp" })...),
@@ -72,6 +78,8 @@ func (p picker) soundLines() []line {
 		boxLine(mixed, Truth(mixed.Child[0], 0), boxSize/2),
 		boxLine(mixed, Truth(mixed.Child[boxSize-1], 0), boxSize/2),
 		byWeight,
+		bundles,
+		boxLine(counted, Truth(counted.Child[0], 0), boxSize),
 		itemLine(p.soundItems(2, func(s State) bool { return isKeg(s.lot.kind) })...),
 		{name: water.ProductName, gtin: water.GTIN, quantity: "48"},
 	}
@@ -91,6 +99,8 @@ func (p picker) faultyLines() (lines []line) {
 		func(s State) bool { return s.Story == PastDate && len(s.Expirations) == 0 },
 		func(s State) bool { return s.Story == PastDate && s.ExpirationDate == "" },
 		func(s State) bool { return s.Story == PastFirstDate },
+		func(s State) bool { return s.Story == Uncertified },
+		func(s State) bool { return s.Story == PartlyCertified },
 		func(s State) bool { return s.Story == OwnerUntracked && s.Tracking == NotTracked },
 	} {
 		lines = append(lines, itemLine(p.take(func(s State) bool { return isLoose(s) && wanted(s) })))
@@ -109,17 +119,18 @@ func (p picker) faultyLines() (lines []line) {
 	shoes := func() line {
 		return itemLine(p.soundItems(2, func(s State) bool { return s.ProductGroup == "shoes" })...)
 	}
-	otherProduct, tooFew, repeated, rounded := shoes(), shoes(), shoes(), shoes()
+	otherProduct, tooFew, repeated, rounded, inBrackets := shoes(), shoes(), shoes(), shoes(), shoes()
 	otherProduct.name = lines[0].name
 	otherProduct.gtin = lines[0].gtin
 	tooFew.quantity = "400"
 	repeated.items = append(repeated.items, repeated.items[0])
 	rounded.items = []string{rounded.items[0], "1,04609E+29"}
 	rounded.quantity = "1"
+	inBrackets.items[0] = "(01)" + inBrackets.gtin + "(21)" + inBrackets.items[0][headLength:]
 
 	unknown := p.take(func(s State) bool { return s.Story == Unknown && strings.HasPrefix(s.Code, "01") })
 	n := itemNumber(unknown.Code, usualForm)
-	return append(lines, otherProduct, tooFew, repeated, rounded,
+	return append(lines, otherProduct, tooFew, repeated, rounded, inBrackets,
 		itemLine(consignmentOf(n, 0).lotOf(n).newItem(unknown.Code, 0)), itemLine(Truth(HiddenCode, 0)))
 }
 

@@ -133,6 +133,10 @@ func (w *itemWriter) product(s *State) {
 	l := s.lot
 	w.quoted(`,"productName":`, s.ProductName)
 	w.RawStr(l.details)
+	w.certificates(s)
+	if l.pieces > 0 {
+		w.number(`,"quantityInPack":`, l.pieces)
+	}
 	w.RawStr(`,"batchNumber":"25-`)
 	w.Buf = append(appendDigits(w.Buf, int(l.seed>>20%1e6), 6), '"')
 	if l.group == milk {

@@ -40,6 +40,7 @@ type State struct {
 	PartialSale    PartialSale
 	MultipleSales  bool
 	Tracking       Tracking
+	Certificates   Certificates // Only whether some or all are red is tracked.
 
 	GTIN         string
 	ProductName  string
@@ -89,5 +90,6 @@ func (s State) Differs(other State) bool {
 		s.Parent != other.Parent || !slices.Equal(s.Child, other.Child) ||
 		s.ExpirationDate != other.ExpirationDate || !slices.Equal(s.Expirations, other.Expirations) ||
 		s.WithdrawReason != other.WithdrawReason || s.MarkWithdraw != other.MarkWithdraw ||
-		s.PartialSale != other.PartialSale || s.MultipleSales != other.MultipleSales || s.Tracking != other.Tracking
+		s.PartialSale != other.PartialSale || s.MultipleSales != other.MultipleSales || s.Tracking != other.Tracking ||
+		(s.Story^other.Story)&(Uncertified|PartlyCertified) != 0
 }

@@ -15,21 +15,23 @@ const (
 	Lost                            // It was not found at a stocktaking.
 	Reserved                        // It must not be used.
 	Blocked                         // An authority forbids its sale.
+	Uncertified                     // All its certificates are annulled.
 	PastDate                        // All its shelf lives ended in 2025.
 	Unpacked                        // The box or pallet exists no more.
 
-	ShortDated     // Its shelf life ends between 2026 and 2036, so the real date decides whether it is fit.
-	PastFirstDate  // Only the shortest of its shelf lives has ended.
-	Shipped        // It is on its way to someone.
-	InProcessing   // The registry is working on a document about it.
-	OnTap          // The keg is connected to a tap.
-	PartlySold     // Some of its contents were sold.
-	SoldTwice      // It has left circulation more than once.
-	OtherOwner     // It belongs to its producer or to a buyer, and not to Owner.
-	OwnerUntracked // It belongs to Owner, but the registry still names its producer.
-	OwnerHidden    // The registry leaves out its owner.
-	NewStatus      // Its status is one that the manual does not list.
-	Unlisted       // The registry does not list what it holds.
+	ShortDated      // Its shelf life ends between 2026 and 2036, so the real date decides whether it is fit.
+	PastFirstDate   // Only the shortest of its shelf lives has ended.
+	PartlyCertified // One of its two certificates is annulled.
+	Shipped         // It is on its way to someone.
+	InProcessing    // The registry is working on a document about it.
+	OnTap           // The keg is connected to a tap.
+	PartlySold      // Some of its contents were sold.
+	SoldTwice       // It has left circulation more than once.
+	OtherOwner      // It belongs to its producer or to a buyer, and not to Owner.
+	OwnerUntracked  // It belongs to Owner, but the registry still names its producer.
+	OwnerHidden     // The registry leaves out its owner.
+	NewStatus       // Its status is one that the manual does not list.
+	Unlisted        // The registry does not list what it holds.
 
 	unfit = ShortDated - 1
 )

@@ -17,7 +17,7 @@ const (
 // Truth returns the state of any code on any day. It depends on nothing else,
 // so a test can tell what a history must hold.
 func Truth(code string, day int) State {
-	if id, ok := parseIdentity(code); ok {
+	if id, ok := parseIdentity(code); ok && !isMakersBox(code) {
 		return identityTruth(id, day)
 	}
 	if n, ok := containerNumber(code); ok {
@@ -88,8 +88,9 @@ func (l lot) newItem(code string, seed uint64) State {
 	return s
 }
 
-// recall blocks an item or a pack on the days when its whole lot is blocked.
-func (s *State) recall(day int) {
+// shareWithLot gives an item or a pack what its whole lot has on the day: certificates, and perhaps a block.
+func (s *State) shareWithLot(day int) {
+	s.certify(day)
 	if episodeOf(s.lot.seed, day, recallCycle).day > 0 && s.Story&(NotIntroduced|OwnerHidden) == 0 {
 		s.Story |= Blocked
 		s.OGVs = append(s.OGVs, "RPN")
@@ -107,7 +108,7 @@ func (s *State) leaveLoose(day int) {
 	default:
 		s.apply(e.event(itemEvents, s.lot.kind), e.day)
 	}
-	s.recall(day)
+	s.shareWithLot(day)
 	if s.Story&Unknown != 0 {
 		*s = unknown(s.Code)
 	}
@@ -124,7 +125,7 @@ func (c consignment) item(code string, n int) State {
 	if shared == nil && s.seed%boxedItemOdds == 0 {
 		s.apply(episodeOf(s.seed, c.day, itemCycle).event(boxedItemEvents, c.kind), 0)
 	}
-	s.recall(c.day)
+	s.shareWithLot(c.day)
 	if c.packSize > 0 {
 		s.Parent = c.packCode(n)
 	} else if inBox {
@@ -143,7 +144,7 @@ func (c consignment) pack(n int) State {
 	s.setShelfLife()
 	shared, inBox := c.contentsEvent(n)
 	s.apply(shared, 0)
-	s.recall(c.day)
+	s.shareWithLot(c.day)
 	if inBox {
 		s.Parent = c.boxCode(n)
 	}

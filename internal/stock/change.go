@@ -57,8 +57,21 @@ func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(
 	}
 	c.List.sort()
 	compared := comparison{list: c.List, whole: c.Load}
+	err := postgres.Snapshot(ctx, accounts.Pool, func(tx *postgres.Tx) error { return compared.run(ctx, tx, func(int16, []Move) {}) })
+	if err == nil {
+		err = c.rejectWrongCase(ctx, accounts.Pool, compared.strangers)
+	}
+	if err != nil {
+		return Result{}, fmt.Errorf("compare the stock: %w", err)
+	}
+	if visit == nil && c.Within == nil && len(c.List.rejected) == 0 {
+		return compared.Result, c.refusal(&compared)
+	}
+
+	c.List.sort()
+	compared = comparison{list: c.List, whole: c.Load}
 	var removed []string
-	err := postgres.Snapshot(ctx, accounts.Pool, func(tx *postgres.Tx) error {
+	err = postgres.Snapshot(ctx, accounts.Pool, func(tx *postgres.Tx) error {
 		return compared.run(ctx, tx, func(_ int16, moves []Move) {
 			for _, m := range moves {
 				if visit != nil {
@@ -196,10 +209,10 @@ func (c Change) refusal(compared *comparison) error {
 		return RefusedError{c.List.conflict}
 	case !c.Load || compared.Removed == 0:
 		return nil
-	case c.Unreadable > 0:
+	case c.Unreadable+len(c.List.rejected) > 0:
 		return RefusedError{message.New("load_unreadable",
 			"not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)",
-			c.Unreadable, compared.Removed)}
+			c.Unreadable+len(c.List.rejected), compared.Removed)}
 	case c.List.len() == 0:
 		return RefusedError{message.New("load_empty", "the list has no codes, and the load would empty the place")}
 	}

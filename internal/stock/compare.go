@@ -42,8 +42,11 @@ type comparison struct {
 
 	Result
 	stored  []Place
-	gain    map[string]int // by place, the codes that come less those that go
-	removed map[string]int // by place, the codes that leave the stock
+	gain    map[string]int  // by place, the codes that come less those that go
+	removed map[string]int  // by place, the codes that leave the stock
+	isInUse map[string]bool // the places that have codes
+	// strangers are the entries whose codes are on no list, without those that go to an empty place.
+	strangers []entry
 }
 
 // run calls visit with the moves of each bucket that has any.
@@ -55,6 +58,10 @@ func (c *comparison) run(ctx context.Context, tx *postgres.Tx, visit func(bucket
 		return err
 	}
 	c.list.respell(c.stored)
+	c.isInUse = map[string]bool{}
+	for _, p := range c.stored {
+		c.isInUse[p.Name] = p.Listed > 0
+	}
 	for id, entries := range c.list.buckets {
 		if len(entries) == 0 && !c.whole {
 			continue
@@ -103,11 +110,14 @@ func (c *comparison) compare(entries []entry, before map[string]string) (moves [
 		switch {
 		case m.From != m.To:
 			moves = append(moves, m)
-		case e.isOtherReading:
+		case e.line == otherReading:
 		case m.To == "":
 			c.Absent++
 		default:
 			c.Kept++
+		}
+		if m.From == "" && (m.To == "" || c.isInUse[m.To]) && e.line != otherReading {
+			c.strangers = append(c.strangers, e)
 		}
 		delete(before, e.code)
 	}

@@ -32,6 +32,7 @@ type List struct {
 	// entry that was kept, conflict says so.
 	repeats  int
 	conflict error
+	rejected []files.Entry // the entries that were dropped after a look at the stock
 
 	ambiguous []ambiguous       // the entries that wait for Settle
 	queuedAs  map[string]string // see CodeToQueue
@@ -41,11 +42,14 @@ type List struct {
 type entry struct {
 	code  string
 	place int32 // an index of List.places, or nowhere
-	// isOtherReading marks the second entry of a removal, which takes out both readings of a text.
-	isOtherReading bool
+	line  int32 // of the input, or 0, or otherReading
 }
 
-const nowhere = -1
+const (
+	nowhere = -1
+	// otherReading marks the second entry of a removal, which takes out both readings of a text.
+	otherReading = -1
+)
 
 // A naming says that an account has put codes in a place.
 type naming struct {
@@ -64,11 +68,13 @@ func (l *List) Name(place string) error {
 }
 
 // Put says that a code is in a place. It returns an error for a bad name.
-func (l *List) Put(code, place string) error {
+func (l *List) Put(code, place string) error { return l.put(code, place, 0) }
+
+func (l *List) put(code, place string, line int) error {
 	if err := l.Name(place); err != nil {
 		return err
 	}
-	l.addText(entry{code: code, place: l.numbers[place]})
+	l.addText(entry{code: code, place: l.numbers[place], line: int32(line)})
 	return nil
 }
 
@@ -78,7 +84,7 @@ func (l *List) PutEntry(e files.Entry, place string) files.Entry {
 	if e.Err != nil {
 		return e
 	}
-	if err := l.Put(e.Code.CIS, cmp.Or(place, e.Place)); err != nil {
+	if err := l.put(e.Typed(), cmp.Or(place, e.Place), e.Line); err != nil {
 		e.Err = err
 		e.Text = e.Code.CIS
 	}
@@ -87,6 +93,11 @@ func (l *List) PutEntry(e files.Entry, place string) files.Entry {
 
 // Remove says that a code is in no place.
 func (l *List) Remove(code string) { l.addText(entry{code: code, place: nowhere}) }
+
+// RemoveEntry is Remove for a line of a file.
+func (l *List) RemoveEntry(e files.Entry) {
+	l.addText(entry{code: e.Typed(), place: nowhere, line: int32(e.Line)})
+}
 
 func (l *List) addText(e entry) {
 	if _, hasTwo := known.ReadingsOf(e.code); hasTwo {
@@ -151,13 +162,31 @@ func (l *List) sort() {
 				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q",
 					a.code, l.placeOf(a), l.placeOf(b))
 			}
-			if a.code == b.code && !a.isOtherReading {
+			if a.code == b.code && a.line != otherReading {
 				l.repeats++
 			}
 			return a.code == b.code
 		})
 	}
 }
+
+// has reports whether the list has an entry for the code.
+func (l *List) has(code string) bool {
+	return slices.ContainsFunc(l.buckets[cis.Bucket(code)], func(e entry) bool { return e.code == code })
+}
+
+// reject drops an entry, and keeps the cause.
+func (l *List) reject(e entry, cause error) {
+	id := cis.Bucket(e.code)
+	l.buckets[id] = slices.DeleteFunc(l.buckets[id], func(other entry) bool { return other.code == e.code })
+	for asker, texts := range l.unsettled {
+		l.unsettled[asker] = slices.DeleteFunc(texts, func(text string) bool { return text == e.code })
+	}
+	l.rejected = append(l.rejected, files.Entry{Line: int(e.line), Text: cis.Redact(e.code), Err: cause})
+}
+
+// Rejected returns the lines that a change has left out after a look at the stock. They have no file and no sheet.
+func (l *List) Rejected() []files.Entry { return l.rejected }
 
 // respell gives the places the spelling that they are stored with.
 func (l *List) respell(stored []Place) {

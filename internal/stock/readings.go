@@ -62,9 +62,9 @@ func (l *List) settle(a ambiguous, text string, records known.Records) (toQueue 
 		code = other
 	}
 	l.queuedAs[code] = toQueue
-	l.add(entry{code: code, place: a.place})
+	l.add(entry{code: code, place: a.place, line: a.line})
 	if a.place == nowhere {
-		l.add(entry{code: readings.Other(code), place: nowhere, isOtherReading: true})
+		l.add(entry{code: readings.Other(code), place: nowhere, line: otherReading})
 	} else if !isSettled {
 		a.asker.Account = cmp.Or(chosen.Account, a.asker.Account, config.DefaultAccount)
 		l.unsettled[a.asker] = append(l.unsettled[a.asker], code)

@@ -44,6 +44,8 @@ type StockRequest struct {
 
 	// OnLine, if set, is called with each line. One that names a bad place comes as a rejected line.
 	OnLine func(files.Entry)
+	// OnReject, if set, is called with each of those lines that is rejected later, after a look at the stock.
+	OnReject func(files.Entry)
 	// OnMove, if set, is called with each change of a code's place, before any is made.
 	OnMove func(stock.Move)
 }
@@ -79,6 +81,13 @@ func (c *Cases) ChangeStock(ctx context.Context, caller Caller, req StockRequest
 	if err != nil {
 		return StockResult{}, err
 	}
+	defer func() {
+		for _, line := range change.List.Rejected() {
+			if req.OnReject != nil {
+				req.OnReject(line)
+			}
+		}
+	}()
 
 	if !req.DryRun {
 		result, err := change.Apply(ctx, known, req.OnMove)
@@ -136,7 +145,7 @@ func (req StockRequest) readList(list *stock.List) (rejected int, err error) {
 			return 0, err
 		}
 		if removes && line.Err == nil {
-			list.Remove(line.Code.CIS)
+			list.RemoveEntry(line)
 		} else {
 			line = list.PutEntry(line, req.Place)
 		}

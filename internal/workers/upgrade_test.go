@@ -69,6 +69,7 @@ func keg(sold int) string {
 }
 
 const (
+	annulled      = `"certDoc": [{"statusGroup": 3}]`
 	noLaterFields = `"brand": "a"`
 	shelfLives    = `"expirations": [{"expirationStorageDate": "2030-02-01T00:00:00.000Z"}, {"expirationStorageDate": "2030-01-01T00:00:00.000Z"}]`
 	oddFields     = `"expirations": [{"expirationStorageDate": 1e3}], "partialSaleInfo": {"rest": 1.50e1}, "isTracking": 0.0, "isMultipleSales": []`
@@ -79,17 +80,20 @@ func TestAnUpgradeInventsNoChanges(t *testing.T) {
 	const codes = 100 // enough for the guard to judge
 	everyField := keg(2) + `, "isTracking": false, "isMultipleSales": true, ` + shelfLives
 	for name, test := range map[string]struct{ stored, answered, changed string }{
-		"no such fields":             {noLaterFields, noLaterFields, ""},
-		"the same fields":            {everyField, everyField, ""},
-		"the same odd values":        {oddFields, oddFields, ""},
-		"fields that came since":     {noLaterFields, keg(0) + `, "isTracking": false, ` + shelfLives, ""},
-		"fields that went since":     {everyField, noLaterFields, ""},
-		"one came and another went":  {shelfLives, `"isTracking": true`, ""},
-		"an untracked field differs": {keg(2) + `, "gtin": "1"`, keg(2) + `, "gtin": "2"`, ""},
-		"more was sold":              {keg(2), keg(14), "partial_sale_info"},
-		"the first sale":             {noLaterFields, keg(1), "partial_sale_info"},
-		"sold again":                 {`"isMultipleSales": false`, `"isMultipleSales": true`, "is_multiple_sales"},
-		"no longer traced":           {`"isTracking": true`, `"isTracking": false`, "is_tracking"},
+		"no such fields":               {noLaterFields, noLaterFields, ""},
+		"the same fields":              {everyField, everyField, ""},
+		"the same odd values":          {oddFields, oddFields, ""},
+		"fields that came since":       {noLaterFields, keg(0) + `, "isTracking": false, ` + shelfLives, ""},
+		"fields that went since":       {everyField, noLaterFields, ""},
+		"one came and another went":    {shelfLives, `"isTracking": true`, ""},
+		"an untracked field differs":   {keg(2) + `, "gtin": "1"`, keg(2) + `, "gtin": "2"`, ""},
+		"more was sold":                {keg(2), keg(14), "partial_sale_info"},
+		"the first sale":               {noLaterFields, keg(1), "partial_sale_info"},
+		"sold again":                   {`"isMultipleSales": false`, `"isMultipleSales": true`, "is_multiple_sales"},
+		"a certificate that was red":   {annulled, annulled, ""},
+		"one that was annulled since":  {`"certDoc": [{"statusGroup": 1}]`, annulled, "certificate"},
+		"one that was suspended since": {`"certDoc": [{"statusGroup": 1}]`, `"certDoc": [{"statusGroup": 2}]`, ""},
+		"no longer traced":             {`"isTracking": true`, `"isTracking": false`, "is_tracking"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -41,3 +41,13 @@ DELETE FROM sverka.listed WHERE cis = ANY ($2::text[]) AND bucket = $1;
 SELECT cis, place, since, '', 0 FROM sverka.listed WHERE cis = ANY ($1::text[])
 UNION ALL
 SELECT cis, place, since, box, distance FROM sverka.contents WHERE cis = ANY ($1::text[]);
+
+-- name: find_by_starts
+-- The codes in stock that start with one of $1, and in lower case are one of $2. No code has a tilde.
+SELECT l.cis, l.place, true
+FROM unnest($1::text[]) AS given (start) JOIN sverka.listed l ON l.cis >= start AND l.cis < start || '~'
+WHERE lower(l.cis) IN (SELECT unnest($2::text[]))
+UNION ALL
+SELECT c.cis, c.place, false
+FROM unnest($1::text[]) AS given (start) JOIN sverka.contents c ON c.cis >= start AND c.cis < start || '~'
+WHERE lower(c.cis) IN (SELECT unnest($2::text[]));

@@ -42,6 +42,8 @@ type Code struct {
 	// Parent is the pack around the code, as the registry says.
 	Parent string
 	Holds  int
+	// Pieces is the number of pieces under the code, or 0.
+	Pieces int
 	IsBox  bool
 	// IsInBox is set if the document does not name the code itself, and Repeated if it has done so before.
 	IsInBox, Repeated bool
@@ -173,23 +175,18 @@ func keep(lines []int, wanted func(int) bool) []int {
 	return slices.DeleteFunc(slices.Clone(lines), func(n int) bool { return !wanted(n) })
 }
 
-// Finish completes the lines of goods, and returns the worst of their verdicts.
-// That is at least Unknown if some document has no codes.
-func (d *Delivery) Finish() (worst rules.Verdict) {
+// Finish completes the lines of goods, and returns their Verdict.
+func (d *Delivery) Finish() rules.Verdict {
 	// Lines that share items are compared with their quantities all together.
 	surplus := map[string]float64{}
 	for _, g := range d.goods {
 		if declared, ok := g.quantity(); ok && g.sharesItems {
-			surplus[g.File] += float64(g.Found) - declared
+			surplus[g.File] += float64(g.Found+g.UncodedItems()) - declared
 		}
 	}
 	for i := range d.goods {
 		g := &d.goods[i]
 		g.finish(g.sharesItems && surplus[g.File] == 0)
-		worst = rules.Worse(worst, g.Verdict)
 	}
-	if len(WithoutCodes(d.goods)) > 0 {
-		worst = rules.Worse(worst, rules.Unknown)
-	}
-	return worst
+	return Verdict(d.goods)
 }

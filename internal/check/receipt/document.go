@@ -3,6 +3,7 @@ package receipt
 import (
 	"cmp"
 	"context"
+	"sync"
 	"unique"
 
 	"sverka/internal/check"
@@ -22,11 +23,14 @@ type document struct {
 	lines []listedLine
 	// unreadable has the line of goods of each other line, or 0 in a list.
 	unreadable []int32
-	goods      int    // the number of lines of goods
-	owners     string // as check.ExpectedOwners gives them
-	units      int    // the number of codes that hold no others
+	goods      []delivery.Goods
+	quantities map[string][]quantity // by GTIN
+	owners     string                // as check.ExpectedOwners gives them
+	units      int                   // the number of codes that hold no others
 	// parents has the boxes and packs that hold a listed code, as that code's answer says.
 	parents map[known.Key]bool
+	// inLowerCase finds the codes by their keys in lower case. It is built when a scan first needs it.
+	inLowerCase func() map[known.Key]known.Node
 
 	// oldestAnswer is in Unix seconds, or 0 if no line was checked.
 	oldestAnswer int64
@@ -40,7 +44,6 @@ type document struct {
 type listedCode struct {
 	line
 	product string
-	goods   int32
 	// verdicts counts the code's lines, as they are once it is not missing.
 	verdicts rules.Counts
 	// withContents are its reasons together with those of its contents.
@@ -61,14 +64,18 @@ func readDocument(ctx context.Context, checks *check.Checker, c *check.Check) (*
 	if err != nil {
 		return nil, err
 	}
-	d := &document{check: c, goods: len(goods), owners: check.ExpectedOwners(c, goods), parents: map[known.Key]bool{}}
+	d := &document{
+		check: c, goods: goods, quantities: quantitiesOf(goods),
+		owners: check.ExpectedOwners(c, goods), parents: map[known.Key]bool{},
+	}
+	d.inLowerCase = sync.OnceValue(d.indexInLowerCase)
 	var parentOf []known.Key
 	err = checks.Each(ctx, c, func(item check.Item) error {
 		if item.Has(rules.Unreadable) {
 			d.unreadable = append(d.unreadable, int32(item.Goods))
 			return nil
 		}
-		node := d.add(&item, goods)
+		node := d.add(&item)
 		if int(node) == len(parentOf) {
 			parentOf = append(parentOf, 0)
 		}
@@ -85,16 +92,16 @@ func readDocument(ctx context.Context, checks *check.Checker, c *check.Check) (*
 	return d, nil
 }
 
-func (d *document) add(item *check.Item, goods []delivery.Goods) known.Node {
+func (d *document) add(item *check.Item) known.Node {
 	l := lineOf(item, d.check)
 	node, isNew := d.tree.Add(known.KeyOf(item.CIS), known.Entry{})
 	if isNew {
-		l.owner = shared(l.owner)
+		l.owner, l.buyer = shared(l.owner), shared(l.buyer)
 		if item.Goods > 0 && !item.IsBox {
-			expected := goods[item.Goods-1].ExpectedGTIN
+			expected := d.goods[item.Goods-1].ExpectedGTIN
 			l.mayBeOtherProduct = expected != "" && expected != cis.GTIN(item.CIS)
 		}
-		d.codes = append(d.codes, listedCode{line: l, product: shared(item.Product), goods: int32(item.Goods), isUnit: item.Holds == 0})
+		d.codes = append(d.codes, listedCode{line: l, product: shared(item.Product), isUnit: item.Holds == 0})
 	}
 	d.codes[node].reasons |= l.reasons
 	*d.codes[node].verdicts.Of(item.Verdict)++
@@ -147,16 +154,3 @@ func (d *document) linesWithin(node known.Node) (lines []*line) {
 	}
 	return lines
 }
-
-// spelling returns the code by which a scan of a text is stored, and the document's node for it, or NoNode.
-// Text that the document lacks is cut to its shorter reading if it may hold a crypto tail.
-func (d *document) spelling(text string) (code string, node known.Node) {
-	node = d.tree.Find(known.KeyOf(text))
-	if node == known.NoNode {
-		text = withoutPossibleTail(text)
-		node = d.tree.Find(known.KeyOf(text))
-	}
-	return text, node
-}
-
-func withoutPossibleTail(text string) string { return cmp.Or(cis.AsBeer(text), text) }

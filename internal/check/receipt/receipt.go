@@ -97,6 +97,7 @@ func (r *receipt) apply(row check.ScanRow) {
 		r.countScan(s, plus)
 	case !row.AskedAgain:
 		r.order.MoveToBack(r.scans[key])
+		r.filling = nil
 	}
 	if s.node == known.NoNode && row.Inquiry != "" {
 		s.inquiry = row.Inquiry
@@ -143,6 +144,25 @@ func (r *receipt) eachScan(visit func(*scan)) {
 	for element := r.order.Front(); element != nil; element = element.Next() {
 		visit(element.Value.(*scan))
 	}
+}
+
+// eachUnlisted visits each line that the document lacks once, in the order of the scans.
+func (r *receipt) eachUnlisted(visit func(*unlistedCode)) {
+	isVisited := map[known.Key]bool{}
+	r.eachScan(func(s *scan) {
+		if s.found == nil {
+			return
+		}
+		for _, u := range s.found.unlisted {
+			switch key := known.KeyOf(u.cis); {
+			case u.item.Has(rules.Unreadable):
+				visit(u)
+			case !isVisited[key]:
+				isVisited[key] = true
+				visit(r.unlisted[key].unlistedCode)
+			}
+		}
+	})
 }
 
 // linesOf returns the lines that a scan's verdict rests on.

@@ -106,7 +106,7 @@ func TestScansMatchAsPlainSetsDo(t *testing.T) {
 			codes := w.pick(random, 5)
 			if step == 2 {
 				codes = append(codes, slices.Sorted(maps.Keys(scanned))[0])
-				_, err = f.Undo(f.Context(), c.ID, codes)
+				_, err = f.Undo(f.Context(), c.ID, files.List(codes, files.Options{}))
 			} else {
 				_, err = f.Scan(f.Context(), c.ID, asScanned(random, codes))
 			}

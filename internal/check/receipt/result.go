@@ -41,10 +41,17 @@ type Receiving struct {
 // summary returns the check with the counts and the verdict of the delivery.
 func (r *receipt) summary() check.Check {
 	c := *r.check
-	c.Matched = new(r.matched)
+	filling := r.fillQuantities()
+	c.Matched = new(r.matched.Plus(filling.matched))
 	c.Counts = r.counts
-	c.Lines = r.counts.Total()
-	c.Verdict = rules.Worse(c.Verdict, r.counts.Worst())
+	c.Counts.Add(filling.counts)
+	c.Lines = c.Counts.Total()
+	if len(filling.isCounted) > 0 {
+		goods := slices.Clone(r.goods)
+		filling.markCounted(goods)
+		c.Verdict = delivery.Verdict(goods)
+	}
+	c.Verdict = rules.Worse(c.Verdict, c.Counts.Worst())
 	if !r.isSettled() {
 		c.ShowAsRunning()
 	}
@@ -52,13 +59,21 @@ func (r *receipt) summary() check.Check {
 }
 
 func (r *receipt) receiving() *Receiving {
-	result := &Receiving{Check: r.summary(), ScannedByGoods: slices.Clone(r.byGoods), Latest: []Scan{}}
+	result := &Receiving{Check: r.summary(), ScannedByGoods: r.scannedByGoods(), Latest: []Scan{}}
 	for element := r.order.Back(); element != nil && len(result.Latest) < latestScans; element = element.Prev() {
 		if s := element.Value.(*scan); s.cis != "" {
 			result.Latest = append(result.Latest, r.describe(s))
 		}
 	}
 	return result
+}
+
+func (r *receipt) scannedByGoods() []int {
+	scanned := slices.Clone(r.byGoods)
+	for number, items := range r.fillQuantities().scanned {
+		scanned[number-1] += items
+	}
+	return scanned
 }
 
 // describe says what a scan means.
@@ -76,9 +91,12 @@ func (r *receipt) describe(s *scan) Scan {
 		if len(s.found.unlisted) > 0 {
 			answer.CIS = s.found.unlisted[0].cis // The registry has told which reading it is.
 			answer.Product = s.found.unlisted[0].item.Product
+			answer.Goods = r.fillQuantities().goodsOf[known.KeyOf(answer.CIS)]
 		}
 	case r.parents[known.KeyOf(s.cis)] || cis.GTIN(s.cis) == "":
 		return Scan{CIS: s.cis, Reasons: []rules.Reason{}, Checking: true} // It may hold the document's items.
+	case r.isByQuantity(s.cis):
+		reasons = notChecked
 	default:
 		reasons = r.markOfUnlisted()
 		answer.Checking = true
@@ -104,7 +122,7 @@ func (r *receipt) reasonsWithin(node known.Node) (reasons rules.Set) {
 
 func (r *receipt) reasonsOf(f *finding) (reasons rules.Set) {
 	for _, u := range f.unlisted {
-		reasons |= u.shown(r.reasonsToday(&u.line))
+		reasons |= u.shown(r.reasonsToday(&u.line)) | r.fillQuantities().markOf(u)
 	}
 	for _, node := range f.listed {
 		reasons |= r.reasonsWithin(node)
@@ -119,81 +137,25 @@ func (r *receipt) reasonsToday(l *line) rules.Set {
 	return l.reasons
 }
 
-// differences are a receipt's scans at one moment. They turn the document's lines into those of the delivery.
-type differences struct {
-	*document
-	covers, touches []int32
-	byGoods         []int
-	added           []check.Item
-}
-
-// result returns the check with the differences laid over its lines.
-func (r *receipt) result() *check.Check {
-	d := &differences{document: r.document, covers: slices.Clone(r.covers), touches: slices.Clone(r.touches), byGoods: slices.Clone(r.byGoods)}
-	isAdded := map[known.Key]bool{}
-	r.eachScan(func(s *scan) {
-		if s.found == nil {
-			return
+// accepted returns the codes that go into stock: those that were scanned and that the document accounts for, in which
+// nothing is bad or unknown. A box of the document that goes there stands for its contents.
+func (r *receipt) accepted() (codes []string) {
+	isFit := func(reasons rules.Set) bool { return !reasons.Any(rules.Bad) && !reasons.Any(rules.Unknown) }
+	goes := func(node known.Node) bool { return r.covers[node] > 0 && isFit(r.codes[node].withContents) }
+	for node := range known.Node(len(r.codes)) {
+		goesByItself := goes(node)
+		for box := range r.tree.Around(node) {
+			goesByItself = goesByItself && !goes(box)
 		}
-		for _, u := range s.found.unlisted {
-			switch key := known.KeyOf(u.cis); {
-			case u.item.Has(rules.Unreadable):
-				d.added = append(d.added, u.item)
-			case !isAdded[key]:
-				isAdded[key] = true
-				d.added = append(d.added, r.unlisted[key].item)
-			}
+		if goesByItself {
+			codes = append(codes, r.codes[node].cis)
+		}
+	}
+	filling := r.fillQuantities()
+	r.eachUnlisted(func(u *unlistedCode) {
+		if u.fillsQuantity && isFit(u.withContents|filling.markOf(u)) {
+			codes = append(codes, u.cis)
 		}
 	})
-	c := r.summary()
-	c.SetOverlay(d)
-	return &c
-}
-
-func (d *differences) withMissing(node known.Node, reasons rules.Set) rules.Set {
-	if d.touches[node] == 0 {
-		return reasons | rules.SetOf(rules.Missing)
-	}
-	return reasons
-}
-
-// AddedItems implements check.Overlay.
-func (d *differences) AddedItems() []check.Item { return d.added }
-
-// AmendItems implements check.Overlay.
-func (d *differences) AmendItems(items []check.Item) {
-	for i := range items {
-		item := &items[i]
-		if node := d.tree.Find(known.KeyOf(item.CIS)); node != known.NoNode && !item.Has(rules.Unreadable) {
-			item.Scanned = d.covers[node] > 0
-			item.SetReasons(d.withMissing(node, rules.SetOf(item.Reasons...)))
-		}
-	}
-}
-
-// AmendGoods implements check.Overlay.
-func (d *differences) AmendGoods(goods []delivery.Goods) {
-	reasons := make([]rules.Set, len(goods))
-	for i := range goods {
-		goods[i].Scanned = &d.byGoods[i]
-		goods[i].Counts = rules.Counts{}
-		reasons[i] = rules.SetOf(goods[i].Reasons...)
-	}
-	count := func(number int32, ofLine rules.Set) {
-		if number > 0 {
-			reasons[number-1] |= ofLine
-			*goods[number-1].Counts.Of(ofLine.Verdict())++
-		}
-	}
-	for _, l := range d.lines {
-		count(l.goods, d.withMissing(l.node, l.reasons))
-	}
-	for _, number := range d.unreadable {
-		count(number, rules.SetOf(rules.Unreadable))
-	}
-	for i := range goods {
-		if reasons[i] != 0 {
-			goods[i].SetReasons(reasons[i])
-		}
-	}
+	return codes
 }

@@ -54,15 +54,19 @@ func (d *Desk) ScanFile(ctx context.Context, id string, entries iter.Seq2[files.
 }
 
 // Undo takes scans back. A code that is counted by the scan of its box stays counted.
-func (d *Desk) Undo(ctx context.Context, id string, codes []string) (result *Receiving, err error) {
+func (d *Desk) Undo(ctx context.Context, id string, entries iter.Seq2[files.Entry, error]) (result *Receiving, err error) {
 	document, err := d.documentOf(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]check.ScanRow, len(codes))
-	for i, code := range codes {
-		rows[i].CIS, _ = document.spelling(code)
-		rows[i].Undo = true
+	var rows []check.ScanRow
+	for entry, err := range entries {
+		if err != nil {
+			return nil, err
+		}
+		if code, _ := document.spelling(document.reread(entry).Code.CIS); code != "" {
+			rows = append(rows, check.ScanRow{CIS: code, Undo: true})
+		}
 	}
 	if err := d.checks.AddScanRows(ctx, id, rows); err != nil {
 		return nil, err
@@ -113,7 +117,7 @@ func (d *Desk) store(ctx context.Context, id string, b *scanBatch, entries iter.
 		if err != nil {
 			return err
 		}
-		b.add(document, entry)
+		b.add(document, document.reread(entry))
 		if max(len(b.rows), len(b.answers)) > check.MaxScans || len(b.unlisted) > max(room, 0) {
 			return check.ErrTooManyScans
 		}

@@ -20,6 +20,8 @@ type tally struct {
 	matched check.Matched
 	counts  rules.Counts // of all lines
 	byGoods []int        // the scanned items on each line of goods
+	// filling adds to those the goods by quantity. It is nil until it is made for the present scans.
+	filling *filling
 }
 
 // An arrival is an unlisted code, as the last scan that brought it has found it.
@@ -36,7 +38,7 @@ func newTally(d *document) *tally {
 		unlisted: map[known.Key]*arrival{},
 		matched:  check.Matched{Listed: d.units, Missing: d.units},
 		counts:   rules.Counts{Bad: len(d.lines) + len(d.unreadable)},
-		byGoods:  make([]int, d.goods),
+		byGoods:  make([]int, len(d.goods)),
 	}
 }
 
@@ -61,10 +63,14 @@ func (t *tally) cover(scanned known.Node, s sign) {
 			continue
 		}
 		t.countUnit(&t.codes[node], s)
-		t.touch(node, s)
-		for box := range t.tree.Around(node) {
-			t.touch(box, s)
-		}
+		t.touchWithBoxes(node, s)
+	}
+}
+
+func (t *tally) touchWithBoxes(node known.Node, s sign) {
+	t.touch(node, s)
+	for box := range t.tree.Around(node) {
+		t.touch(box, s)
 	}
 }
 
@@ -73,7 +79,6 @@ func (t *tally) countUnit(code *listedCode, s sign) {
 		return
 	}
 	t.matched.Scanned += int(s)
-	t.matched.Missing -= int(s)
 	if code.goods > 0 && !code.isBox {
 		t.byGoods[code.goods-1] += int(s)
 	}
@@ -84,6 +89,9 @@ func (t *tally) touch(node known.Node, s sign) {
 	if !s.step(&t.touches[node]) {
 		return
 	}
+	if t.codes[node].isUnit {
+		t.matched.Missing -= int(s)
+	}
 	verdicts := &t.codes[node].verdicts
 	t.counts.Bad -= int(s) * verdicts.Total()
 	for _, v := range rules.Verdicts {
@@ -93,8 +101,14 @@ func (t *tally) touch(node known.Node, s sign) {
 
 // count counts the scan of a code that the document lacks.
 func (t *tally) count(f *finding, s sign) {
+	t.filling = nil
 	for _, node := range f.listed {
 		t.cover(node, s)
+	}
+	for _, scanned := range f.misscanned {
+		for _, node := range t.tree.WithContents(scanned) {
+			t.touchWithBoxes(node, s)
+		}
 	}
 	for _, u := range f.unlisted {
 		if u.item.Has(rules.Unreadable) {
@@ -127,6 +141,9 @@ func (t *tally) arrive(u *unlistedCode, s sign) {
 }
 
 func (t *tally) countUnlisted(u *unlistedCode, s sign) {
+	if u.fillsQuantity {
+		return // The filling counts it.
+	}
 	*t.counts.Of(u.item.Verdict) += int(s)
 	if u.isUnit && u.mark.Has(rules.Extra) {
 		t.matched.Extra += int(s)
@@ -139,23 +156,4 @@ func (t *tally) has(key known.Key) bool {
 		return t.covers[node] > 0
 	}
 	return t.unlisted[key] != nil
-}
-
-// accepted returns the document's codes that go into stock: those that were scanned, and in which
-// nothing is bad or unknown. A box that goes there stands for its contents.
-func (t *tally) accepted() (codes []string) {
-	isFit := func(node known.Node) bool {
-		reasons := t.codes[node].withContents
-		return t.covers[node] > 0 && !reasons.Any(rules.Bad) && !reasons.Any(rules.Unknown)
-	}
-	for node := range known.Node(len(t.codes)) {
-		goesByItself := isFit(node)
-		for box := range t.tree.Around(node) {
-			goesByItself = goesByItself && !isFit(box)
-		}
-		if goesByItself {
-			codes = append(codes, t.codes[node].cis)
-		}
-	}
-	return codes
 }

@@ -89,6 +89,8 @@ func (s *State) Decode(d *jx.Decoder, f *Field) (err error) {
 		s.lists[f.slot], err = decodeDates(d)
 	case Sale:
 		s.texts[f.slot], err = decodeSale(d)
+	case Certificates:
+		s.texts[f.slot], err = decodeCertificates(d)
 	case Bool:
 		var value bool
 		value, err = decodeBool(d)

@@ -49,6 +49,7 @@ const (
 	Sale         // a PartialSale
 	LenientBool  // true or false; absent is false
 	OptionalBool // true, false or absent
+	Certificates // Revoked, Doubtful or absent, for a list of documents
 )
 
 // IsList reports whether a value of the kind is a list.

@@ -16,7 +16,7 @@ import (
 const NotFound = "NOT_FOUND"
 
 // A State has room for this many values. Arrays let a reply be decoded with no allocation.
-const maxTexts, maxLists = 16, 4
+const maxTexts, maxLists = 17, 4
 
 // These are how State.texts, and so the hash, holds a flag. Only an OptionalFlag is ever flagUnset.
 const flagSet, flagUnset = "true", "false"

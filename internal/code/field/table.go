@@ -38,7 +38,11 @@ var (
 	IsMultipleSales = flag(Field{Name: "is_multiple_sales", Key: "isMultipleSales", Kind: LenientBool, Position: 11, Alarming: isSet})
 	// IsTracking says that the registry traces the code.
 	IsTracking = optionalFlag(Field{Name: "is_tracking", Key: "isTracking", Kind: OptionalBool, Position: 12, RarelyCleared: true})
+	// Certificate says whether the documents that permit the goods' sale are annulled.
+	Certificate = text(Field{Name: "certificate", Key: "certDoc", Kind: Certificates, Position: 13, Alarming: isAnyRed})
 
+	// QuantityInPack is the number of pieces under one code.
+	QuantityInPack     = text(Field{Name: "quantity_in_pack", Key: "quantityInPack", Kind: Word, Position: untracked, Hidden: true})
 	ProductName        = text(Field{Name: "product_name", Key: "productName", Kind: Word, Position: untracked, Hidden: true})
 	ProductGroup       = text(Field{Name: "product_group", Key: "productGroup", Kind: Word, Position: untracked, Hidden: true})
 	GeneralPackageType = text(Field{Name: "general_package_type", Key: "generalPackageType", Kind: Word, Position: untracked, Hidden: true})

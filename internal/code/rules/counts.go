@@ -15,6 +15,13 @@ func (c *Counts) Of(v Verdict) *int {
 	return [...]*int{&c.OK, &c.Warn, &c.Unknown, &c.Bad}[slices.Index(Verdicts, v)]
 }
 
+// Add adds other counts to these.
+func (c *Counts) Add(other Counts) {
+	for _, v := range Verdicts {
+		*c.Of(v) += *other.Of(v)
+	}
+}
+
 // Total returns the number of lines that have a verdict.
 func (c *Counts) Total() int { return c.OK + c.Warn + c.Unknown + c.Bad }
 

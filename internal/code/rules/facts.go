@@ -39,10 +39,23 @@ type Facts struct {
 	Unreadable bool
 	// Duplicate is set if the user's list has the same code on an earlier line.
 	Duplicate bool
+	Document  DocumentFacts
 
 	// Only Amend sets these.
 	around                   Surroundings
 	badInside, unknownInside bool
+}
+
+// DocumentFacts are what a delivery document says about one of its codes. In a list they are the zero value.
+type DocumentFacts struct {
+	// Lists is set for any code that the document lists, itself or by a box.
+	Lists bool
+	// Buyers are the tax numbers that the document is addressed to.
+	Buyers []string
+	// OtherBuyer is set if neither side of the document is one of our companies.
+	OtherBuyer bool
+	// Miswritten is set if the document gives the code with brackets, a tail or an encoding.
+	Miswritten bool
 }
 
 // Surroundings are the facts that depend on other codes. They are known only when those codes have been judged.
@@ -53,6 +66,8 @@ type Surroundings struct {
 	OtherProduct bool
 	// OtherQuantity is set for a line of goods whose codes do not add up to its number of pieces.
 	OtherQuantity bool
+	// NoCodes is set for a line of goods in which nothing was checked.
+	NoCodes bool
 }
 
 // packageType returns the type of package from the registry's current field, or else from its deprecated one.
@@ -84,6 +99,17 @@ func (f *Facts) group() string    { return strings.ToLower(f.State.Text(field.Pr
 
 func (f *Facts) ownerDiffers() bool {
 	return len(f.ExpectedOwners) > 0 && f.owner() != "" && !slices.Contains(f.ExpectedOwners, f.owner())
+}
+
+func (f *Facts) buyerOwns() bool { return slices.Contains(f.Document.Buyers, f.owner()) }
+
+// IsUsualInDocument reports whether arriving goods normally have the special state. A seller of beer sets it by shipping.
+func IsUsualInDocument(statusEx string) bool { return statusEx == "MOVING_BY_UD" }
+
+func (f *Facts) isInSpecialState() bool {
+	state := f.statusEx()
+	isUsual := state == "" || f.Document.Lists && IsUsualInDocument(state)
+	return !isUsual && !isUnusable(state)
 }
 
 func (f *Facts) isOwnerTracked() bool {

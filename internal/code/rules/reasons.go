@@ -9,6 +9,7 @@ type Reason string
 const (
 	Expiring        Reason = "expiring"
 	WrongOwner      Reason = "wrong_owner"
+	Miswritten      Reason = "miswritten"
 	WrongProduct    Reason = "wrong_product"
 	BadContents     Reason = "bad_contents"
 	Missing         Reason = "missing"
@@ -21,6 +22,9 @@ const (
 	UnknownStatus   Reason = "unknown_status"
 	OwnerUntracked  Reason = "owner_untracked"
 	QuantityDiffers Reason = "quantity_differs"
+	AlreadySigned   Reason = "already_signed"
+	OtherBuyer      Reason = "other_buyer"
+	NoCodes         Reason = "no_codes"
 	Duplicate       Reason = "duplicate"
 )
 
@@ -32,26 +36,32 @@ var table = []rule{
 	{"not_introduced", Bad, aboutStatus, func(f *Facts) bool { return isNotIntroduced(f.status()) }},
 	{"disaggregated", Bad, aboutStatus, func(f *Facts) bool { return IsDisaggregated(f.status()) }},
 	{"unusable", Bad, aboutStatus, func(f *Facts) bool { return isUnusable(f.statusEx()) }},
-	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.isOwnerTracked() }},
+	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.isOwnerTracked() && !f.buyerOwns() }},
 	{"blocked", Bad, aboutOther, func(f *Facts) bool { return len(f.State.List(field.OGVs)) > 0 }},
+	{"certificate_revoked", Bad, aboutOther, func(f *Facts) bool { return f.State.Text(field.Certificate) == field.Revoked }},
 	{"expired", Bad, aboutDate, (*Facts).isExpired},
+	{Miswritten, Bad, aboutOther, func(f *Facts) bool { return f.Document.Miswritten }},
 	{WrongProduct, Bad, aboutOtherCodes, func(f *Facts) bool { return f.around.OtherProduct }},
 	{BadContents, Bad, aboutOtherCodes, func(f *Facts) bool { return f.badInside }},
 	{Missing, Bad, aboutScans, nil},
 	{Extra, Bad, aboutScans, nil},
-	{NotFound, Bad, standsAlone, func(f *Facts) bool { return isNotFound(f.status()) }},
+	{NotFound, Bad, standsAlone, func(f *Facts) bool { return IsNotFound(f.status()) }},
 	{Unreadable, Bad, standsAlone, func(f *Facts) bool { return f.Unreadable }},
 
 	{NotChecked, Unknown, standsAlone, func(f *Facts) bool { return f.State == nil }},
 	{ContentsUnknown, Unknown, aboutOtherCodes, func(f *Facts) bool { return f.isBoxWithNoContents() || f.unknownInside }},
 
 	{Expiring, Warn, aboutDate, (*Facts).isExpiring},
+	{"certificate_doubtful", Warn, aboutOther, func(f *Facts) bool { return f.State.Text(field.Certificate) == field.Doubtful }},
 	{"partly_sold", Warn, aboutOther, func(f *Facts) bool { return f.State.PartlySold() }},
 	{"multiple_sales", Warn, aboutOther, func(f *Facts) bool { return f.State.Flag(field.IsMultipleSales) }},
-	{SpecialState, Warn, aboutOther, func(f *Facts) bool { return f.statusEx() != "" && !isUnusable(f.statusEx()) }},
+	{SpecialState, Warn, aboutOther, (*Facts).isInSpecialState},
 	{UnknownStatus, Warn, aboutStatus, func(f *Facts) bool { return !IsKnownStatus(f.status()) }},
-	{OwnerUntracked, Warn, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && !f.isOwnerTracked() }},
+	{AlreadySigned, Warn, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.buyerOwns() }},
+	{OtherBuyer, Warn, aboutOther, func(f *Facts) bool { return f.Document.OtherBuyer }},
+	{OwnerUntracked, Warn, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && !f.isOwnerTracked() && !f.buyerOwns() }},
 	{"owner_unknown", Warn, aboutOwner, func(f *Facts) bool { return len(f.ExpectedOwners) > 0 && f.owner() == "" }},
 	{QuantityDiffers, Warn, aboutOtherCodes, func(f *Facts) bool { return f.around.OtherQuantity }},
+	{NoCodes, Warn, aboutOtherCodes, func(f *Facts) bool { return f.around.NoCodes }},
 	{Duplicate, Warn, aboutOther, func(f *Facts) bool { return f.Duplicate }},
 }

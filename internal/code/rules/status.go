@@ -9,7 +9,7 @@ import (
 // IsKnownStatus reports whether a status is one that the registry is known to give.
 func IsKnownStatus(status string) bool {
 	return status == "INTRODUCED" || IsRetired(status) || isNotIntroduced(status) ||
-		IsDisaggregated(status) || isNotFound(status)
+		IsDisaggregated(status) || IsNotFound(status)
 }
 
 // IsRetired reports whether a code with the status is no longer on the market, for example because it was sold.
@@ -26,7 +26,8 @@ func IsDisaggregated(status string) bool {
 	return status == "DISAGGREGATION" || status == "DISAGGREGATED"
 }
 
-func isNotFound(status string) bool { return status == field.NotFound }
+// IsNotFound reports whether the registry does not know the code.
+func IsNotFound(status string) bool { return status == field.NotFound }
 
 // isUnusable reports whether a special state says that the goods were lost, or that their code must not be used.
 func isUnusable(statusEx string) bool {

@@ -14,8 +14,7 @@ const (
 )
 
 // inPlace are the reasons of a verdict that are also discrepancies of a code in a place.
-var inPlace = setsByVerdict[Bad]&^SetOf(WrongProduct, BadContents, Missing, Extra, Unreadable) |
-	SetOf(Expiring, ContentsUnknown, NotChecked)
+var inPlace = setsByVerdict[Bad]&^ofInput | SetOf(Expiring, ContentsUnknown, NotChecked)
 
 // Discrepancies lists the reasons of discrepancies, the worst first.
 var Discrepancies = append(

@@ -55,6 +55,8 @@ SELECT cis, place, reason FROM code, LATERAL (VALUES
     ('retired', retired), ('sold', marked), ('not_introduced', status = 'EMITTED' OR status LIKE 'APPLIED%%'), ('disaggregated', unpacked),
     ('unusable', status_ex IN ('LOST_INVENTORY', 'RESERVED_NOT_USED')), ('blocked', blocked), ('not_found', status = 'NOT_FOUND'),
     ('wrong_owner', NOT ours AND tracked AND NOT moving), ('in_transit', NOT ours AND tracked AND moving),
+    ('certificate_revoked', jsonb_path_exists(info, '$.certDoc[*] ? (@.statusGroup > 0)') AND NOT jsonb_path_exists(info,
+        '$.certDoc[*] ? (!exists(@.statusGroup) || @.statusGroup != 3 && (@.statusGroup < 16 || @.statusGroup > 20))')),
     ('expired', expires_at <= now()), ('expiring', expires_at > now() AND first_date < now() + '168h'),
     ('contents_unknown', is_box AND child = '[]' AND NOT unpacked AND NOT retired AND status <> 'NOT_FOUND')
 ) rule (reason, applies) WHERE place IS NOT NULL AND applies AND NOT just_sold

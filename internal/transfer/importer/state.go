@@ -207,6 +207,12 @@ func (s *Source) writeField(e *jx.Encoder, f *field.Field, text string) error {
 		return nil
 	case field.Words, field.Codes:
 		return s.writeList(e, f, text)
+	case field.Certificates:
+		if jx.Valid([]byte(text)) { // It is the registry's list of documents.
+			e.RawStr(text)
+			return nil
+		}
+		text = strings.ToLower(text)
 	case field.Word:
 		text = strings.ToUpper(text)
 	}

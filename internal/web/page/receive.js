@@ -10,13 +10,16 @@ import { scanReasons, scanTitle, showAnswer, showScan, worstScan } from "./scan_
 import { scannedText } from "./scanner.js";
 import { play } from "./sounds.js";
 import { offerPlaces } from "./stock.js";
-import { context } from "./verdicts.js";
+import { context, documentName } from "./verdicts.js";
 import { lang, number, say } from "./words.js";
 
 const latestShown = 5;
 
 /** @type {(state: object) => boolean} */
 const awaitsRegistry = ({ state, latest }) => state === "running" || latest.some((scan) => scan.checking);
+
+/** The number of items to scan on a line of goods. @type {(line: object) => number} */
+const itemsOf = ({ found, uncoded = [] }) => uncoded.reduce((sum, { gtin, items }) => sum + (gtin ? items : 0), found);
 
 /** @type {Map<string, Outbox>} An outbox goes on sending when the user leaves its screen. */
 const outboxes = new Map();
@@ -57,10 +60,7 @@ class Delivery {
     const check = await awaitCheck(this.id, $("scan-progress"), this.signal);
     this.goods = (await get(`${this.path}/goods`, {}, this.signal)).items;
     const [first] = this.goods;
-    fill(
-      $("receive-title"),
-      `${say("tab.receive")}: ${first ? say("goods.named", first.document, first.date) : (check.name ?? "")}`,
-    );
+    fill($("receive-title"), `${say("tab.receive")}: ${first ? documentName(first) : (check.name ?? "")}`);
     const titles = [say("line"), say("product"), say("goods.declared"), say("goods.scanned")];
     const lines = first && (await pagedTable(titles, this.goods.entries(), ([i, line]) => this.goodsRow(i, line)));
     fill(
@@ -73,7 +73,7 @@ class Delivery {
 
   /** @type {(index: number, line: object) => import("./dom.js").Child[]} */
   goodsRow(index, line) {
-    if (line.verdict) this.cells.set(index, h("span"));
+    if (itemsOf(line) > 0 || line.counts.bad + line.counts.unknown > 0) this.cells.set(index, h("span"));
     this.drawCell(index);
     return [String(line.line), line.name, line.declared, this.cells.get(index) ?? say("receive.count_by_hand")];
   }
@@ -82,9 +82,11 @@ class Delivery {
   drawCell(index) {
     const cell = this.cells.get(index);
     const scanned = this.state?.scanned_by_goods[index] ?? 0;
-    const { found, verdict } = this.goods[index];
-    const isComplete = found > 0 && scanned === found;
-    const text = say("of", scanned, found) + (isComplete ? " ✓" : "");
+    const line = this.goods[index];
+    const items = itemsOf(line);
+    const isComplete = items > 0 && scanned === items;
+    const verdict = line.by_quantity ? "" : line.verdict; // The scans decide it.
+    const text = say("of", scanned, items) + (isComplete ? " ✓" : "");
     if (cell && cell.textContent !== text)
       Object.assign(cell, { className: isComplete ? `badge ${verdict}` : "", textContent: text });
   }
@@ -131,7 +133,7 @@ class Delivery {
     if (!scan) return;
     const line = this.goods[scan.goods - 1];
     this.shown = scan;
-    const progress = line && `${line.name}: ${say("of", scanned_by_goods[scan.goods - 1], line.found)}`;
+    const progress = line && `${line.name}: ${say("of", scanned_by_goods[scan.goods - 1], itemsOf(line))}`;
     showScan(scan, progress, Boolean(answers) || scan.verdict !== before.verdict);
   }
 

@@ -26,9 +26,18 @@ function conclusion({ verdict, counts, lines }) {
   return verdict === "warn" ? say("conclusion.quantity") : say("conclusion.some_empty");
 }
 
+/** Whether anything on a line of goods was checked. @type {(line: object) => boolean} */
+const isChecked = (line) => Boolean(line.verdict) && !line.reasons.includes("no_codes");
+
+/** @type {(line: object) => string} */
+export const documentName = (line) =>
+  line.revision
+    ? say("goods.revised", line.document, line.date, line.revision)
+    : say("goods.named", line.document, line.date);
+
 /** A sentence for each thing that the check could not look at. @type {(check: object, goods: object[]) => string[]} */
 function unchecked(check, goods) {
-  const withCodes = new Set(goods.filter((line) => line.verdict).map((line) => line.file));
+  const withCodes = new Set(goods.filter(isChecked).map((line) => line.file));
   const documents = goods.filter((line, i) => i === 0 || line.file !== goods[i - 1].file);
   return [
     ...documents.filter((line) => !withCodes.has(line.file)).map((line) => say("goods.nothing_checked", line.document)),
@@ -42,7 +51,9 @@ function unchecked(check, goods) {
  * @type {(check: object, goods: object[]) => HTMLElement[]}
  */
 export function context(check, goods) {
-  const sellers = [...new Set(goods.map((line) => line.seller).filter(Boolean))].join(", ");
+  const sides = (side) => [...new Set(goods.map((line) => line[side]).filter(Boolean))].join(", ");
+  const sellers = sides("seller");
+  const buyers = sides("buyer") && `${say("goods.buyer")}: ${sides("buyer")}`;
   const owner = check.owner
     ? say("owner.given", check.owner)
     : sellers
@@ -53,7 +64,7 @@ export function context(check, goods) {
     h(
       "p.quiet",
       {},
-      [check.name, `${say("checked_at")}: ${dateTime(check.created_at)}`, owner].filter(Boolean).join(" · "),
+      [check.name, `${say("checked_at")}: ${dateTime(check.created_at)}`, owner, buyers].filter(Boolean).join(" · "),
     ),
   ];
 }
@@ -155,6 +166,7 @@ function summaryCard(check, goods, verdicts) {
   const differing = goods.filter((line) => line.differs).length;
   const report = (format) => action(() => download(`checks/${check.id}/report`, { format, lang }));
   const { matched } = check;
+  const canScan = check.lines > 0 || goods.some((line) => line.by_quantity);
   return h(
     `div.card.conclusion.${check.verdict}`,
     {},
@@ -172,7 +184,7 @@ function summaryCard(check, goods, verdicts) {
       {},
       h("button.primary", { id: "report", onclick: report("xlsx") }, say("check.xlsx")),
       h("button", { onclick: report("csv") }, "CSV"),
-      check.name && check.lines > 0 && h("a", { id: "receive", href: link("receive", check.id) }, say("receive.start")),
+      check.name && canScan && h("a", { id: "receive", href: link("receive", check.id) }, say("receive.start")),
     ),
   );
 }
@@ -185,11 +197,7 @@ async function goodsCard(goods, verdictOf) {
   return h(
     "div.card",
     {},
-    h(
-      "h2",
-      {},
-      severalDocuments ? say("goods") : `${say("goods")} · ${say("goods.named", first.document, first.date)}`,
-    ),
+    h("h2", {}, severalDocuments ? say("goods") : `${say("goods")} · ${documentName(first)}`),
     await pagedTable(
       [say("verdict"), say("line"), say("product"), say("goods.declared"), say("goods.found"), say("reasons")],
       goods.toSorted((a, b) => rank(a) - rank(b)).values(),
@@ -232,17 +240,13 @@ function codeRow(item, verdictOf) {
 /** @type {(line: object, withDocument: boolean, verdictOf: Map<string, string>) => import("./dom.js").Child[]} */
 function goodsRow(line, withDocument, verdictOf) {
   const unitUnknown = line.differs && !line.reasons.includes("quantity_differs");
-  const remark = line.by_quantity
-    ? say("goods.by_quantity")
-    : !line.verdict
-      ? say("goods.no_codes")
-      : unitUnknown && say("goods.differs");
+  const remark = line.by_quantity ? say("goods.by_quantity") : unitUnknown && say("goods.differs");
   return [
     badge(line.verdict),
-    h("div", {}, String(line.line), withDocument && h("small", {}, say("goods.named", line.document, line.date))),
+    h("div", {}, String(line.line), withDocument && h("small", {}, documentName(line))),
     line.name,
     line.declared,
-    line.verdict &&
+    isChecked(line) &&
       h(
         "div",
         {},

@@ -60,8 +60,11 @@ func TestEveryTrackedFieldIsInTheHashOfAParsedState(t *testing.T) {
 	plain := stateOf(t, `"status": "APPLIED"`).Hash()
 	for _, f := range field.Tracked {
 		value := `"1"`
-		if f.Kind == field.Sale {
+		switch f.Kind {
+		case field.Sale:
 			value = `{"rest": 1}`
+		case field.Certificates:
+			value = `[{"statusGroup": 3}]`
 		}
 		if stateOf(t, `"status": "APPLIED", "`+f.Key+`": `+value).Hash() == plain {
 			t.Errorf("%s does not change the hash", f.Name)

@@ -64,14 +64,14 @@ func TestADeliveryIsCheckedAgainstItsSeller(t *testing.T) {
 	sample := string(apitest.SmallDelivery())
 	s.pipe(sample, 3, "check", "--goods", "--json", "-").goods(
 		"ok [] 4 of 4", "ok [] 20 of 20", "bad [retired] 3 of 3", "bad [wrong_owner blocked] 2 of 2",
-		"warn [special_state] 1 of 2 true", " [] 0 of 48")
+		"warn [special_state] 1 of 2 true", "warn [no_codes] 0 of 48")
 	s.pipe(sample, 3, "check", "-").prints("accounted for by quantity", "the quantity differs", "(in 1460")
 	items := s.pipe(sample, 3, "check", "--json", "--owner", "7700000009", "-").items()
 	pgtest.Equal(t, "the listed codes and those in the box", len(items), 11+20)
 	for _, item := range items {
 		pgtest.Contains(t, fmt.Sprint(item.CIS, item.Reasons), string(rules.WrongOwner))
 	}
-	s.pipe(document([]string{"5", "", ""}), 3, "check", "-").prints("no codes in the document").warns("nothing in it was checked")
+	s.pipe(document([]string{"5", "", ""}), 3, "check", "-").prints("no_codes").warns("nothing in it was checked")
 	s.pipe(sample, 0, "add", "--json", "-").prints(`"read":11,"added":0`)
 	pgtest.Audit(t, s.pool)
 }

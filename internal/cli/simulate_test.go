@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
-	const soundLines, byQuantityLine = 8, 8
+	const soundLines, byQuantityLine = 10, 10
 	s := newSite(t)
 	name := filepath.Join(t.TempDir(), "upd.xml")
 	s.sverka(0, "simulate", "delivery", "-o", name)
@@ -35,8 +35,9 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 		shown = append(shown, line.Reasons...)
 	}
 	for _, reason := range rules.Reasons {
-		needsListOrScans := slices.Contains([]rules.Reason{rules.BadContents, rules.Missing, rules.Extra}, reason)
-		if !needsListOrScans && !slices.Contains(shown, reason) {
+		// These need a list, scans, or other sides of the document.
+		needsOtherInput := rules.SetOf(rules.BadContents, rules.Missing, rules.Extra, rules.AlreadySigned, rules.OtherBuyer).Has(reason)
+		if !needsOtherInput && !slices.Contains(shown, reason) {
 			t.Errorf("no line has the reason %s, only %v", reason, shown)
 		}
 	}

@@ -204,11 +204,11 @@ func TestOneLongStringCannotBeReadOverAndOver(t *testing.T) {
 
 func TestADocumentNamesItsSides(t *testing.T) {
 	t.Parallel()
-	sample := Document{Number: "41", Date: "24.12.2026", Seller: "7700000001", Buyer: "7700000002"}
+	sample := Document{Number: "41", Date: "24.12.2026", Seller: "7700000001"}
 	for text, want := range map[string]Document{
 		string(load(t, "upd-5.01.xml")):          sample,
 		string(load(t, "upd-5.03.xml")):          sample,
-		documentOf("<НСИТ><КИЗ>$A</КИЗ></НСИТ>"): {Number: "7", Date: "01.02.2026", Seller: "500100732259"},
+		documentOf("<НСИТ><КИЗ>$A</КИЗ></НСИТ>"): {Number: "7", Date: "01.02.2026", Seller: "500100732259", Buyer: "7700000003"},
 	} {
 		if entries, err := collect(strings.NewReader(text), Options{}); err != nil || *entries[0].Goods.Document != want {
 			t.Errorf("got %+v, %v; want %+v", entries, err, want)

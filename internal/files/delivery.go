@@ -59,7 +59,7 @@ func (f file) readDelivery(r io.Reader, decoded bool) error {
 		}
 	}
 	switch {
-	case d.isMalformed && !hasRoot:
+	case d.isMalformed && !hasRoot && !decoded:
 		return message.New("xml_encoding", "the XML is damaged, or is not in the encoding that it declares, %s: "+
 			"get the file again, as its program saved it", encoding)
 	case d.err != nil:

@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -13,6 +14,7 @@ import (
 )
 
 var (
+	readCadencesInUse    = sql.Query("read_cadences_in_use")
 	findFutureBuckets    = sql.Query("find_future_buckets")
 	requeueFutureAnswers = sql.Query("requeue_future_answers")
 	advanceFutureWaits   = sql.Query("advance_future_waits")
@@ -21,19 +23,32 @@ var (
 // RequeueFuture makes those of the account's codes due that were answered, added or tried while the
 // database's clock was ahead. It returns how many answers from the future it gave to the lane recheck.
 func RequeueFuture(ctx context.Context, pool *pgxpool.Pool, account string) (answers int, err error) {
-	var found []struct{ Bucket int16 }
-	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
-		postgres.Collect(tx, &found, findFutureBuckets, account, postgres.ClockSlack)
-	})
+	found, err := futureBuckets(ctx, pool, account)
 	for i := 0; i < len(found) && err == nil; i++ {
 		var n int
-		n, err = requeueFutureIn(ctx, pool, account, found[i].Bucket)
+		n, err = requeueFutureIn(ctx, pool, account, found[i])
 		answers += n
 	}
 	if err != nil {
 		return answers, fmt.Errorf("queue the codes whose times lie in the future: %w", err)
 	}
 	return answers, nil
+}
+
+// futureBuckets has a statement for each cadence, since Citus cannot look up an index for each element of an array.
+func futureBuckets(ctx context.Context, pool *pgxpool.Pool, account string) (ids []int16, err error) {
+	var cadences []struct{ Days int16 }
+	if err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &cadences, readCadencesInUse) }); err != nil {
+		return nil, err
+	}
+	var id int16
+	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
+		for _, cadence := range cadences {
+			tx.Each([]any{&id}, func() { ids = append(ids, id) }, findFutureBuckets, account, postgres.ClockSlack, cadence.Days)
+		}
+	})
+	slices.Sort(ids)
+	return slices.Compact(ids), err
 }
 
 func requeueFutureIn(ctx context.Context, pool *pgxpool.Pool, account string, id int16) (answers int, err error) {

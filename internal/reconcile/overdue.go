@@ -85,7 +85,7 @@ func (s *scope) findOverdue(ctx context.Context, tx *postgres.Tx, account string
 		tx.Each([]any{&code}, func() { codes = append(codes, code) }, findOverdueCodes, pgx.StrictNamedArgs{
 			"account": account, "cadence": cadence, "limit": maxCandidates + 1,
 			"too_old": s.ageLimit.TooOldBefore(cadence, tx.Now), "future": tx.Now.Add(postgres.ClockSlack),
-			"priorities": []int16{queue.RetryPriority, queue.UrgentPriority},
+			"retry_priority": queue.RetryPriority, "urgent_priority": queue.UrgentPriority,
 		})
 	}
 	if err := tx.Flush(ctx); err != nil || len(codes) == 0 {

@@ -24,11 +24,11 @@ type items struct {
 }
 
 // finishedCheck returns the check, or a 409 if it is still running. A caller could otherwise
-// mistake a partial result for the complete one.
+// mistake a partial result for the complete one. If it has scans, it rests on the newest answers.
 func (s *server) finishedCheck(ctx context.Context, key *apikey.Key, path CheckPath) (*check.Check, error) {
 	noWait, cancel := context.WithTimeout(ctx, 0)
 	defer cancel()
-	return s.readFinished(ctx, key, path, func() (*check.Check, error) { return s.deskFor(key).Wait(ctx, noWait, path.ID) })
+	return s.readFinished(ctx, key, path, func() (*check.Check, error) { return s.desk.Wait(ctx, noWait, path.ID) })
 }
 
 // continuedCheck is finishedCheck for the pages after the first, which do not compare all lines again.

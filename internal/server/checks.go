@@ -10,7 +10,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check"
-	"sverka/internal/check/receipt"
 	"sverka/internal/server/apikey"
 )
 
@@ -202,21 +201,7 @@ func (s *server) readCheck(ctx context.Context, key *apikey.Key, in *readCheckIn
 	if _, err := s.findCheck(ctx, key, in.CheckPath); err != nil {
 		return nil, err
 	}
-	return replyOf(s.deskFor(key).Wait(ctx, waiting, in.ID))
-}
-
-// A checkReader reads a check together with its scans.
-type checkReader interface {
-	Wait(ctx, waiting context.Context, id string) (*check.Check, error)
-	Receiving(ctx, waiting context.Context, id string) (*receipt.Receiving, error)
-}
-
-// deskFor returns a reader that has outdated lines judged again only if the key may write.
-func (s *server) deskFor(key *apikey.Key) checkReader {
-	if key.MayWrite() {
-		return s.desk
-	}
-	return s.desk.Onlooker()
+	return replyOf(s.desk.Wait(ctx, waiting, in.ID))
 }
 
 // findCheck returns a check without its scans. One of an account that the key may not use gives check.ErrNoCheck.

@@ -122,9 +122,6 @@ func TestNoRouteLetsAReadKeyWrite(t *testing.T) {
 	reader.call("GET "+document+"?wait=60s", "").is(200, `"state":"done"`, `"extra":1`)
 	writer.events("consumer=erp")
 
-	// Now a key that may write would have the document judged again, and the extra code asked about.
-	c.knows(blocked, shoe(1))
-	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = updated_at - interval '16 minutes'")
 	written := func() string {
 		return c.rowVersions("consumers", "parked_events", "events", "checks", "check_pages", "scans", "codes", "current_versions", "journal")
 	}
@@ -149,6 +146,9 @@ func TestNoRouteLetsAReadKeyWrite(t *testing.T) {
 	}
 	pgtest.Equal(t, "requests to the registry", len(c.registry.Lookups()), requests)
 
-	writer.call("GET "+document+"?wait=60s", "").is(200, `"state":"done"`)
+	// Sverka still keeps the verdicts fresh for such a key, or it would read an old ok.
+	c.knows(blocked, shoe(1))
+	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = updated_at - interval '16 minutes'")
+	reader.call("GET "+document+"?wait=60s", "").is(200, `"state":"done"`)
 	pgtest.Equal(t, "blocked lines", len(reader.call("GET "+document+"/items?reason=blocked", "").is(200).fields().Items), 1)
 }

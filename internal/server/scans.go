@@ -84,7 +84,7 @@ func (s *server) readScans(ctx context.Context, key *apikey.Key, in *readCheckIn
 	if _, err := s.findCheck(ctx, key, in.CheckPath); err != nil {
 		return nil, err
 	}
-	return replyOf(s.deskFor(key).Receiving(ctx, waiting, in.ID))
+	return replyOf(s.desk.Receiving(ctx, waiting, in.ID))
 }
 
 type placeRequest struct {

@@ -21,6 +21,7 @@ type replyItem struct {
 		MarkWithdraw, IsMultipleSales                                              bool
 		IsTracking                                                                 json.RawMessage
 		Expirations                                                                []struct{ ExpirationStorageDate string }
+		CertDoc                                                                    []struct{ StatusGroup int }
 		PartialSaleInfo                                                            struct{ InnerUnitCount, SoldUnitCount, Rest json.Number }
 	}
 }
@@ -53,6 +54,15 @@ func (item replyItem) state() State {
 		s.Expirations = append(s.Expirations, e.ExpirationStorageDate)
 	}
 	slices.Sort(s.Expirations)
+	red := 0
+	for _, document := range i.CertDoc {
+		if group := document.StatusGroup; group == 3 || 16 <= group && group <= 20 {
+			red++
+		}
+	}
+	if red > 0 {
+		s.Story = map[bool]Story{true: Uncertified, false: PartlyCertified}[red == len(i.CertDoc)]
+	}
 	return s
 }
 
@@ -83,6 +93,8 @@ func (item replyItem) facts() []string {
 		"disbanded,child":  i.Cis == "" && len(i.Child) > 0,
 		"disbanded,empty":  i.Cis == "" && len(i.Child) == 0,
 		"unlisted":         i.GeneralPackageType == "BOX" && s.Status == introduced && len(i.Child) == 0,
+		"all-red":          s.Story == Uncertified,
+		"some-red":         s.Story == PartlyCertified,
 		"expired":          s.WithdrawReason == "EXPIRATION",
 	} {
 		if holds {
@@ -103,7 +115,7 @@ const wantedFacts = `EMITTED/ APPLIED/ INTRODUCED/ RETIRED/ WRITTEN_OFF/ DISAGGR
 	BOX,length=18 BOX,length=20 BOX,length=36 GROUP,length=25 GROUP,child=false SET,child=true BUNDLE,child=false
 	isTracking= isTracking=true isTracking=false markWithdraw isMultipleSales blocked keg,full keg,sold expired
 	passed=0/2,date=true passed=1/2,date=true passed=2/2,date=true passed=0/2,date=false passed=1/2,date=false passed=2/2,date=false
-	no-owner no-name disbanded,child disbanded,empty unlisted`
+	no-owner no-name disbanded,child disbanded,empty unlisted all-red some-red BOX,length=25 BOX,length=32`
 
 func TestRepliesTellTheTruthAndShowAllThatTheRegistryCanSay(t *testing.T) {
 	// Things with the same likeness get similar replies, so the test asks about only the first of them.

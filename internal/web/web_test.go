@@ -36,7 +36,7 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 
 	v.upload("#file", "upd.xml", apitest.SmallDelivery())
 	v.shows("#check-result", "Codes to refuse: 3 of 31", "Goods", "Refuse",
-		"Withdrawn from circulation", "Take care", "OK", "Accounted for by quantity",
+		"Withdrawn from circulation", "Take care", "Accounted for by quantity", "OK",
 		"Codes", "Refuse", markup, "Take care", "OK")
 	v.press("#report", "Download the report")
 	pgtest.Equal(t, "the report's rows", len(v.downloaded("check-*.xlsx")), 32)

@@ -1,20 +1,19 @@
 -- What was stored while the database's clock was ahead would hold work up until that time comes again.
 
+-- name: read_cadences_in_use
+SELECT DISTINCT unnest(cadences || 0::smallint) FROM sverka.buckets;
+
 -- name: find_future_buckets
--- The buckets in which the account $1 has an answer or a failure that is more than $2 ahead, or whose last code was added then.
+-- The buckets in which the account $1 has an answer of the cadence $3, or a failure, that is more than $2 ahead, or whose last code was added then.
 SELECT c.bucket
 FROM sverka.counters c
-CROSS JOIN LATERAL (SELECT cadences, last_code_id FROM sverka.buckets WHERE bucket = c.bucket LIMIT 1) b
+CROSS JOIN LATERAL (SELECT last_code_id FROM sverka.buckets WHERE bucket = c.bucket LIMIT 1) b
 LEFT JOIN LATERAL (
-    SELECT max(latest.updated_at) AS updated_at
-    FROM unnest(b.cadences || 0::smallint) AS each (cadence),
-    LATERAL (
-        SELECT updated_at FROM sverka.current_versions
-        WHERE c.processed > 0 AND bucket = c.bucket AND account = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
-          AND cadence = each.cadence AND updated_at > now() + $2::interval
-        ORDER BY updated_at
-        LIMIT 1
-    ) latest
+    SELECT updated_at FROM sverka.current_versions
+    WHERE c.processed > 0 AND bucket = c.bucket AND account = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
+      AND cadence = $3 AND updated_at > now() + $2::interval
+    ORDER BY updated_at
+    LIMIT 1
 ) answer ON true
 LEFT JOIN LATERAL (
     SELECT failed_at FROM sverka.current_versions

@@ -39,13 +39,15 @@ LATERAL (
        AND cadence = @cadence AND updated_at > @future
      ORDER BY updated_at LIMIT @limit)
     UNION ALL
-    SELECT cis FROM unnest(@priorities::smallint[]) AS each (priority),
-    LATERAL (
-        SELECT cis FROM sverka.current_versions
-        WHERE c.waiting > 0 AND bucket = c.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten
-          AND priority = each.priority AND cadence = @cadence AND (updated_at <= @too_old OR updated_at > @future)
-        ORDER BY scheduled_at LIMIT @limit
-    ) waiting
+    (SELECT cis FROM sverka.current_versions
+     WHERE c.waiting > 0 AND bucket = c.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten
+       AND priority = @retry_priority AND cadence = @cadence AND (updated_at <= @too_old OR updated_at > @future)
+     ORDER BY scheduled_at LIMIT @limit)
+    UNION ALL
+    (SELECT cis FROM sverka.current_versions
+     WHERE c.waiting > 0 AND bucket = c.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten
+       AND priority = @urgent_priority AND cadence = @cadence AND (updated_at <= @too_old OR updated_at > @future)
+     ORDER BY scheduled_at LIMIT @limit)
 ) v
 WHERE c.account = @account
 LIMIT @limit;

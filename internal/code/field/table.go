@@ -39,7 +39,9 @@ var (
 	// IsTracking says that the registry traces the code.
 	IsTracking = optionalFlag(Field{Name: "is_tracking", Key: "isTracking", Kind: OptionalBool, Position: 12, RarelyCleared: true})
 	// Certificate says whether the documents that permit the goods' sale are annulled.
-	Certificate = text(Field{Name: "certificate", Key: "certDoc", Kind: Certificates, Position: 13, Alarming: isAnyRed})
+	Certificate = text(Field{
+		Name: "certificate", Key: "certDoc", Kind: Certificates, Position: 13, Alarming: isAnyRed, Aliases: []string{"cert_doc"},
+	})
 
 	// QuantityInPack is the number of pieces under one code.
 	QuantityInPack     = text(Field{Name: "quantity_in_pack", Key: "quantityInPack", Kind: Word, Position: untracked, Hidden: true})

@@ -17,7 +17,7 @@ func answer(parent, emitted string) []byte {
 		"emissionDate": %[3]q, "producedDate": "2026-01-02T03:04:05.678Z", "status": "INTRODUCED", "ogvs": [] %[2]s}`, code, parent, emitted)
 }
 
-// What is expected here must never change: databases hold it.
+// The first two lines that are expected here must never change: databases hold them. The third is what is read of them.
 func TestTheStoredForm(t *testing.T) {
 	var s packed.Splitter
 	base, _ := s.Split(code, answer(`, "parent": "box"`, "2026-01-01T00:00:00.000Z"))
@@ -26,7 +26,8 @@ func TestTheStoredForm(t *testing.T) {
 	got := strings.ReplaceAll(fmt.Sprint(base.BaseID == other.BaseID, " ", base.Keys, "\n", diff, "\n", string(base.Fields(diff))), "\x1f", "|")
 	want := `true brand|certDoc|country|emissionDate|emissionType|producedDate|productGroupId|tnVedEaes
 null|||-|||||||||||||||||||||@19b76daa801
-{"statusEx":null,"gtin":"04609990000012","ogvs":[],"productGroup":"milk","productName":"Молоко пастеризованное «Заречье», 2,5%, 450 г","status":"INTRODUCED"}`
+{"statusEx":null,"gtin":"04609990000012","ogvs":[],"productGroup":"milk","productName":"Молоко пастеризованное «Заречье», 2,5%, 450 г","status":"INTRODUCED",` +
+		`"certDoc":[{"type": "CONFORMITY_DECLARATION", "number": "ЕАЭС N RU Д-RU.РА01.В.10000/24", "date": "2024-01-01T00:00:00.000Z"}]}`
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

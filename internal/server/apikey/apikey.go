@@ -66,7 +66,7 @@ func (k *Key) Caller() usecase.Caller {
 	return usecase.Caller{Name: k.Name + " over HTTP", Accounts: k.Accounts}
 }
 
-// MayWrite reports whether the key's requests may change anything. That includes what a GET starts on its way.
+// MayWrite reports whether the key's requests may change anything.
 func (k *Key) MayWrite() bool { return k.Scope.Allows(Write) }
 
 var validName = regexp.MustCompile(`^[\p{L}\p{N}_.:@-]+$`)

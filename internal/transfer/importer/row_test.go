@@ -40,6 +40,7 @@ func TestEveryTrackedFieldHasAColumn(t *testing.T) {
 		field.Dates:       {"2030-03-01; 1.2.2030", "2030-02-01T00:00:00.000Z 2030-03-01T00:00:00.000Z"},
 		field.Sale:        {`{"innerUnitCount": 15, "sold_unit_count": "14", "rest": 1.0}`, "15/14/1"},
 		field.LenientBool: {"t", "true"}, field.OptionalBool: {"f", "false"},
+		field.Certificates: {`[{"statusGroup": 3}]`, "revoked"},
 	}
 	for _, f := range field.Tracked {
 		for _, name := range append([]string{f.Name, f.Key}, f.Aliases...) {

@@ -90,7 +90,7 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 // scans returns the lines of the files of scans. The flag --column applies only to the document, so it is not used here.
 func (in *input) scans(ctx context.Context, names []string) iter.Seq2[files.Entry, error] {
 	scans := &input{app: in.app, opts: in.opts}
-	scans.opts.Column = 0
+	scans.opts.Column = ""
 	return scans.entries(ctx, names)
 }
 

@@ -32,8 +32,8 @@ type input struct {
 	// quiet turns the warnings off, because they show codes.
 	quiet bool
 
-	read, rejected, warned, transportCodes int
-	bytes                                  atomic.Int64
+	read, rejected, skipped, warned, transportCodes int
+	bytes                                           atomic.Int64
 }
 
 // newInput gives the command the flags that say how to read files.
@@ -44,9 +44,13 @@ func (a *app) newInput(cmd *cobra.Command) *input {
 		in.notes.Add(note)
 	}
 	serialLengthFlag(cmd, &in.opts.Parser)
-	cmd.Flags().IntVar(&in.opts.Column, "column", 0,
-		"take the codes from column `N` of a table (default: found by the content)")
+	columnFlag(cmd, &in.opts.Column, "column", "the codes (default: found by the content)")
 	return in
+}
+
+// columnFlag adds a flag that says which column of a table holds something.
+func columnFlag(cmd *cobra.Command, column *files.Column, name, holds string) {
+	cmd.Flags().StringVar((*string)(column), name, "", "the number or the header of the `COLUMN` with "+holds)
 }
 
 func serialLengthFlag(cmd *cobra.Command, parser *cis.Parser) {
@@ -203,6 +207,9 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		}
 		in.read++
 		empty = false
+		if entry.NoCode {
+			in.skipped++
+		}
 		if entry.Code.CIS != "" && entry.Code.Shape == cis.Unrecognized {
 			in.transportCodes++
 		}

@@ -32,6 +32,7 @@ type stockJob struct {
 func (a *app) newStockJob(cmd *cobra.Command, action usecase.StockAction) *stockJob {
 	j := &stockJob{app: a, in: a.newInput(cmd), out: a.newReportFile(cmd)}
 	j.req.Action = action
+	j.in.opts.Stock = true
 	cmd.Flags().StringVar(&j.req.Account, "account", "", "let the account `NAME` ask about the new codes")
 	cmd.Flags().BoolVar(&j.req.DryRun, "dry-run", false, "only show the difference")
 	cmd.RunE = a.withCases(j.run)
@@ -40,7 +41,8 @@ func (a *app) newStockJob(cmd *cobra.Command, action usecase.StockAction) *stock
 
 func (j *stockJob) placeFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&j.req.Place, "place", "", "the place's `NAME`")
-	cmd.Flags().IntVar(&j.in.opts.PlaceColumn, "place-column", 0, "take each code's place from column `N` of a table")
+	columnFlag(cmd, &j.in.opts.PlaceColumn, "place-column", "each code's place")
+	columnFlag(cmd, &j.in.opts.AccountColumn, "account-column", "each code's company")
 }
 
 func (j *stockJob) run(ctx context.Context, names []string) error {
@@ -52,7 +54,7 @@ func (j *stockJob) run(ctx context.Context, names []string) error {
 		return err
 	}
 	j.req.Lines = j.in.entriesWithProgress(ctx, names, size)
-	j.req.PlaceInLines = j.in.opts.PlaceColumn > 0
+	j.req.PlaceInLines = j.in.opts.PlaceColumn.IsGiven()
 	j.req.OnLine = j.noteIfRejected
 	j.req.OnReject = j.in.reject
 	if j.req.DryRun || j.out.name != "" {
@@ -66,7 +68,7 @@ func (j *stockJob) run(ctx context.Context, names []string) error {
 	}
 	switch {
 	case errors.Is(err, usecase.ErrPlaceOrColumn):
-		return usagef("give either --place NAME or --place-column N")
+		return usagef("give either --place NAME or --place-column COLUMN")
 	case refused && j.req.Action == usecase.LoadStock:
 		return fmt.Errorf("%w. See the difference with --dry-run, or go ahead with --force", err)
 	case err != nil:
@@ -122,8 +124,9 @@ func (j *stockJob) print(r stock.Result) error {
 		Read int `json:"read"`
 		stock.Result
 		Rejected int  `json:"rejected"`
+		Skipped  int  `json:"skipped"`
 		DryRun   bool `json:"dry_run,omitempty"`
-	}{j.in.read, r, j.in.rejected, j.req.DryRun}
+	}{j.in.read, r, j.in.rejected, j.in.skipped, j.req.DryRun}
 	return j.app.print(result, func(w io.Writer) {
 		if j.req.DryRun {
 			j.describeMoves(w, r)
@@ -140,6 +143,9 @@ func (j *stockJob) describeCounts(w io.Writer, r stock.Result) {
 	} else {
 		numbers.Fprintf(w, "Read %s: %d added, %d moved, %d kept, %d removed, %d rejected.",
 			lines, r.Added, r.Moved, r.Kept, r.Removed, j.in.rejected)
+	}
+	if j.in.skipped > 0 {
+		fmt.Fprintf(w, " %s with no code skipped.", count(j.in.skipped, "row"))
 	}
 	if r.Repeated > 0 {
 		numbers.Fprintf(w, " Repeated lines: %d.", r.Repeated)

@@ -83,7 +83,7 @@ func TestPlacesComeFromATableAsExcelSavesIt(t *testing.T) {
 	russian, _ := charmap.Windows1251.NewEncoder().String(table)
 	s.pipe(russian, 0, "stock", "load", "--place-column", "1", "-").prints("3 added")
 	s.pipe(table, 0, "stock", "load", "--place-column", "1", "-").prints("0 added, 0 moved, 3 kept")
-	s.pipe(table+";"+code(3), 3, "stock", "add", "--place-column", "1", "-").warns("line 7: the place has no name")
+	s.pipe(lines("Место;Код маркировки", ";"+code(3)), 3, "stock", "add", "--place-column", "1", "-").warns("line 2: the place has no name")
 	s.pipe(table, 3, "stock", "load", "--place-column", "2", "-").warns("the place's name is a marking code")
 	s.sverka(0, "stock", "list", "--json").prints(`"place":"Склад","listed":2`, `"place":"Магазин №2","listed":1`)
 }

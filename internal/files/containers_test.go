@@ -221,7 +221,7 @@ func TestADocumentNamesItsSides(t *testing.T) {
 func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="2"><c r="B2" t="s"><v>0</v></c><c t="inlineStr"><is><t>$B_x001D_93Zz01</t></is></c></row>`, `<si><t>$A</t></si>`)
 	f.Fuzz(func(t *testing.T, rows, shared string) {
-		entries, _ := collect(strings.NewReader(rawBook(rows, shared)), Options{Column: 2})
+		entries, _ := collect(strings.NewReader(rawBook(rows, shared)), Options{Column: "2"})
 		for _, e := range entries {
 			requireWellFormed(t, e)
 		}

@@ -15,18 +15,18 @@ import (
 )
 
 // chooseSeparator finds the separator in a sample of lines.
-func chooseSeparator(sample []line, opts Options) splitSample {
+func (f file) chooseSeparator(sample []line) splitSample {
 	if sample[0].cells != nil {
-		return trySeparator(sample, ";", opts.Parser) // When Excel opens a list, it splits codes into cells at ";".
+		return trySeparator(sample, ";", f.Parser) // When Excel opens a list, it splits codes into cells at ";".
 	}
-	best := trySeparator(sample, wholeLines, opts.Parser)
+	best := trySeparator(sample, wholeLines, f.Parser)
 	for separator := range strings.SplitSeq(separators, "") {
 		if !slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, separator) }) {
 			continue
 		}
-		r := trySeparator(sample, separator, opts.Parser)
-		lastNamedColumn := max(opts.Column, opts.PlaceColumn)
-		r.cutsSerials = lastNamedColumn == 0 && r.isListOfSerials(opts.Parser)
+		r := trySeparator(sample, separator, f.Parser)
+		lastNamedColumn := max(f.chosen.codes, f.chosen.place, f.chosen.account)
+		r.cutsSerials = lastNamedColumn == 0 && r.isListOfSerials(f.Parser)
 		if r.isBetterThan(best, r.isTable() || r.hasWideHeader || lastNamedColumn > 1) {
 			best = r
 		}
@@ -48,10 +48,10 @@ func (r splitSample) isBetterThan(best splitSample, isTable bool) bool {
 	return isTable && (best.separator == wholeLines || r.unlisted > best.unlisted)
 }
 
-// layout chooses the column of codes, unless the options name one.
-func (r splitSample) layout(opts Options) (layout, error) {
-	l := layout{parser: opts.Parser, separator: r.separator, column: opts.Column - 1}
-	if opts.Column == 0 {
+// layout chooses the column of codes, unless the user has chosen one.
+func (r splitSample) layout(p cis.Parser, chosen int) (layout, error) {
+	l := layout{parser: p, separator: r.separator, column: chosen - 1}
+	if chosen == 0 {
 		column, err := r.findColumn()
 		if err != nil {
 			return layout{}, err

@@ -25,11 +25,13 @@ type Options struct {
 	// Name is the file's name. It is copied to each Entry.
 	Name   string
 	Parser cis.Parser
-	// Column is the column that holds the codes, counted from 1. With 0 it is
-	// found from the content.
-	Column int
-	// PlaceColumn, if not 0, is the column that names each code's place, counted from 1.
-	PlaceColumn int
+	// Column is the column that holds the codes. If it is not given, it is found from the content.
+	Column Column
+	// PlaceColumn and AccountColumn, if given, name each code's place and its company.
+	PlaceColumn, AccountColumn Column
+	// Stock says that a table lists stock, in which some goods have no code. Such a row gives an entry
+	// with NoCode, and not a rejection. Rows of totals and repeated headers give no entry.
+	Stock bool
 	// CheckFilter, if set, is given the first line of an export of the registry. Its error ends the file.
 	CheckFilter func(line string) error
 	// OnlyCodes says that a program wrote the file, so each row below the header is whole and has a code.
@@ -55,8 +57,12 @@ type Entry struct {
 	Cut bool
 	// MoreLines counts the lines after Line that the same rejection stands for.
 	MoreLines int
-	// Place is the text in Options.PlaceColumn.
+	// Place is the text in Options.PlaceColumn. An empty cell takes the text above it.
 	Place string
+	// Account is the same for Options.AccountColumn.
+	Account string
+	// NoCode is set for a row of stock that has no code. The entry then has neither Code nor Err.
+	NoCode bool
 	// Warning says what is odd about a code that was accepted.
 	Warning error
 
@@ -116,8 +122,8 @@ func (e Entry) Where() string {
 // reading, with ctx's error.
 func Read(ctx context.Context, r io.Reader, opts Options) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		if opts.Column < 0 {
-			yield(Entry{}, fmt.Errorf("--column counts from 1, got %d", opts.Column))
+		if err := opts.validateColumns(); err != nil {
+			yield(Entry{}, err)
 			return
 		}
 		opts.MaxUnpacked = cmp.Or(opts.MaxUnpacked, 4<<30)
@@ -139,8 +145,9 @@ var errStopped = errors.New("the caller stopped reading")
 type file struct {
 	Options
 	*readState
-	sheet string
-	depth int // the number of archives that contain it
+	sheet  string
+	chosen chosenColumns // of the table that is being read
+	depth  int           // the number of archives that contain it
 	// skipWithoutCodes is set for one of several members or sheets, which may hold any text.
 	// It is skipped if it has no codes.
 	skipWithoutCodes bool

@@ -182,8 +182,8 @@ func TestWarnings(t *testing.T) {
 
 func TestOptions(t *testing.T) {
 	t.Parallel()
-	wantSummary(t, "$A;$B", Options{Column: 2}, "$B")
-	wantSummary(t, "$A;$B", Options{Column: 3}, "!1")
+	wantSummary(t, "$A;$B", Options{Column: "2"}, "$B")
+	wantSummary(t, "$A;$B", Options{Column: "3"}, "!1")
 	wantSummary(t, "$head5Rt8yUw93Zz01", Options{Parser: cis.Parser{SerialLength: 7}}, "$head5Rt8yUw")
 }
 
@@ -308,7 +308,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(load(f, strings.TrimPrefix(name, "testdata/")), uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, column uint8) {
-		opts := Options{Column: int(column % 4)}
+		opts := Options{Column: Column(fmt.Sprint(column % 4))}
 		entries, err := collect(bytes.NewReader(data), opts)
 		last := 0
 		for _, e := range entries {

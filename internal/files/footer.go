@@ -31,7 +31,7 @@ type footer struct {
 
 // hold reports whether the row may be below the table, and then keeps its entry. It must be given every row, in order.
 func (b *footer) hold(r row, e Entry) bool {
-	if e.Code.Shape != cis.Unrecognized || e.Cut || !b.layout.hasCodes || len(b.held) == sampleLines {
+	if e.Code.Shape != cis.Unrecognized || e.Cut || e.NoCode || !b.layout.hasCodes || len(b.held) == sampleLines {
 		return false
 	}
 	if b.onlyCodes && !b.layout.isTotals(r) || !b.mayBeBelow(r, e) {

@@ -44,13 +44,13 @@ func findHeader(l layout, sample splitSample) (headerLine int) {
 		if r.showsCode(l.parser) || mayBeInTable && l.mayHoldCode(r) {
 			return max(headerLine, titledHeader)
 		}
-		if l.isHeader(r) {
+		if l.isHeader(r) && !l.lacksCode(r) {
 			headerLine = r.number
 		}
 		// A header with other names is known by its place: between a title and the codes.
 		hasDigits := strings.ContainsFunc(r.text, unicode.IsDigit)
 		titledHeader = 0
-		if afterTitle && !hasDigits && r.filled() > 1 && r.width() >= l.width {
+		if afterTitle && !hasDigits && r.filled() > 1 && r.width() >= l.width && !l.lacksCode(r) {
 			titledHeader = r.number
 		}
 		afterTitle = r.filled() == 1 && !hasDigits

@@ -25,6 +25,7 @@ type layout struct {
 	hasKnownShapes bool // some of those codes had a known shape
 	numbered       bool // their rows start with a number
 	usual          usualRow
+	listsStock     bool // see Options.Stock
 	bySverka       bool // sverka wrote the file, so its cells are properly quoted and its formulas are escaped
 }
 

@@ -121,6 +121,16 @@ func (o *otherColumns) readSecondPlace(r row, rejected []Entry) []Entry {
 	return rejected
 }
 
+// haveCode reports whether the row has a code of any shape in a column that is known to hold codes.
+func (o *otherColumns) haveCode(r row) bool {
+	for i, c := range o.columns {
+		if c.holdsCodes && len(parseCell(o.layout.parser, r.cell(i))) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // report gives a rejection for each column with unread codes. If the user chose another column, it gives only a note.
 func (o *otherColumns) report(f file) error {
 	for i, c := range o.columns {

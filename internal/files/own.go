@@ -22,11 +22,11 @@ var ownFormats = []struct {
 }
 
 // ownLayout returns the layout of a file that sverka wrote, if the line is the header of one.
-func ownLayout(first line, opts Options) (layout, bool) {
+func (f file) ownLayout(first line) (layout, bool) {
 	for _, format := range ownFormats {
 		if match := format.header.FindStringSubmatch(first.text); match != nil {
-			column := cmp.Or(opts.Column, format.column) - 1
-			return layout{parser: opts.Parser, separator: match[1], column: column, bySverka: true}, true
+			column := cmp.Or(f.chosen.codes, format.column) - 1
+			return layout{parser: f.Parser, separator: match[1], column: column, bySverka: true}, true
 		}
 	}
 	return layout{}, false
@@ -42,7 +42,9 @@ func (f file) readOwnTable(lines *lineReader, l layout) error {
 		}
 		entries := []Entry{l.entry(row)}
 		end.check(row, entries)
-		entries[0].Place = UnescapeFormula(f.placeIn(row))
+		// Sverka merges no cells: an empty place means that the code is in none.
+		entries[0].Place = UnescapeFormula(readable(row.cellAt(f.chosen.place)))
+		entries[0].Account = UnescapeFormula(readable(row.cellAt(f.chosen.account)))
 		if err := f.emitAll(entries); err != nil {
 			return err
 		}

@@ -29,6 +29,14 @@ func (r row) cell(i int) string {
 	return r.cells[i]
 }
 
+// cellAt returns the cell of a column that is counted from 1, or "" for 0.
+func (r row) cellAt(number int) string {
+	if number == 0 {
+		return ""
+	}
+	return r.cell(number - 1)
+}
+
 // firstCells returns the cells that may hold codes.
 func (r row) firstCells() []string { return r.cells[:min(len(r.cells), maxColumns)] }
 

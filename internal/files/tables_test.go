@@ -75,7 +75,7 @@ func TestTextThatIsNoCode(t *testing.T) {
 	} {
 		wantNone(json, json)
 	}
-	wantSummary(t, guids, Options{Column: 1}, strings.Join(strings.Fields(guids), " "))
+	wantSummary(t, guids, Options{Column: "1"}, strings.Join(strings.Fields(guids), " "))
 }
 
 func TestRowsAroundTheCodes(t *testing.T) {

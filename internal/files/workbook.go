@@ -39,7 +39,7 @@ func (f file) readWorkbook(parts map[string]*zip.File) error {
 			return err
 		}
 	}
-	w.skipWithoutCodes = f.skipWithoutCodes || len(sheets) > 1 && f.Column == 0
+	w.skipWithoutCodes = f.skipWithoutCodes || len(sheets) > 1 && f.Column.number() == 0
 	for _, s := range sheets {
 		w.sheet = s.name
 		before := f.entries

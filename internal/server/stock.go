@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"sverka/internal/files"
 	"sverka/internal/message"
 	"sverka/internal/server/apikey"
 	"sverka/internal/stock"
@@ -62,16 +63,24 @@ type stockRequest struct {
 
 type stockInput struct {
 	StockOptions
-	PlaceColumn int `query:"place_column" minimum:"0" doc:"The column of a table that names each code's place"`
+	StockColumns
 	Upload
 }
 
 type stockResult struct {
 	LineCounts
 	stock.Result
+	Skipped        int              `json:"skipped" doc:"The rows of a table that have no code"`
 	Refusal        string           `json:"refusal,omitempty" doc:"Of a dry run, why the change would be refused"`
 	RefusalMessage *message.Message `json:"refusal_message,omitempty" doc:"The refusal, by its code"`
 	Moves          []stock.Move     `json:"moves,omitempty" doc:"Of a dry run, the first 1000"`
+}
+
+func (r *stockResult) countLine(e files.Entry) {
+	r.count(e)
+	if e.NoCode {
+		r.Skipped++
+	}
 }
 
 func (r *stockResult) keepMove(m stock.Move) {
@@ -85,7 +94,7 @@ func (r *stockResult) keepMove(m stock.Move) {
 func (s *server) changeStock(action usecase.StockAction) handler[stockInput, reply[stockResult]] {
 	return func(ctx context.Context, key *apikey.Key, in *stockInput) (*reply[stockResult], error) {
 		body := stockRequest{StockOptions: in.StockOptions}
-		in.placeColumn = in.PlaceColumn
+		in.stock = &in.StockColumns
 		entries, release, err := in.open(s.uploads, &body, &body.Codes)
 		if err != nil {
 			return nil, err
@@ -100,12 +109,12 @@ func (s *server) changeStock(action usecase.StockAction) handler[stockInput, rep
 			Action:       action,
 			Lines:        entries,
 			Place:        body.Place,
-			PlaceInLines: in.PlaceColumn > 0,
+			PlaceInLines: in.PlaceColumn.IsGiven(),
 			Account:      body.Account,
 			DryRun:       body.DryRun,
 			Force:        body.Force,
 			MaxBacklog:   &s.MaxBacklog,
-			OnLine:       result.count,
+			OnLine:       result.countLine,
 			OnReject:     result.reject,
 		}
 		if body.DryRun {

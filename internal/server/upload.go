@@ -40,15 +40,21 @@ var (
 // Upload is the body of a request with codes: a list in a JSON object, or a file as it is.
 // It reads the body itself, because huma would hold it twice, and would repeat crypto tails in its errors.
 type Upload struct {
-	SerialLength int    `query:"serial_length" minimum:"0" maximum:"20" doc:"With 7, 31 characters with 93 at positions 26-27 are a beer code that lost its GS"`
-	Column       int    `query:"column" minimum:"0" doc:"The column of a table that holds the codes; by default it is found from the content"`
-	Name         string `query:"name" maxLength:"255" pattern:"^\\PC*$" patternDescription:"one line of text" doc:"The file's name, to be shown with its lines"`
+	SerialLength int          `query:"serial_length" minimum:"0" maximum:"20" doc:"With 7, 31 characters with 93 at positions 26-27 are a beer code that lost its GS"`
+	Column       files.Column `query:"column" maxLength:"200" doc:"The number or the header of the column that holds the codes; by default it is found from the content"`
+	Name         string       `query:"name" maxLength:"255" pattern:"^\\PC*$" patternDescription:"one line of text" doc:"The file's name, to be shown with its lines"`
 
-	request     *http.Request
-	allGoods    bool
-	everyText   bool // the first text of a JSON list is never taken for a header
-	placeColumn int
-	notes       files.Notes
+	request   *http.Request
+	allGoods  bool
+	everyText bool          // the first text of a JSON list is never taken for a header
+	stock     *StockColumns // set if the body lists stock
+	notes     files.Notes
+}
+
+// StockColumns are the columns that only a table of stock has.
+type StockColumns struct {
+	PlaceColumn   files.Column `query:"place_column" maxLength:"200" doc:"The number or the header of the column with each code's place"`
+	AccountColumn files.Column `query:"account_column" maxLength:"200" doc:"The number or the header of the column with each code's company"`
 }
 
 // entrySeq is the lines of a request.
@@ -116,10 +122,14 @@ func (u *Upload) entries(object any, list *codeList) (entrySeq, error) {
 		Name:        u.Name,
 		Parser:      cis.Parser{SerialLength: u.SerialLength},
 		Column:      u.Column,
-		PlaceColumn: u.placeColumn,
 		AllGoods:    u.allGoods,
 		MaxUnpacked: maxUnpacked,
 		Skipped:     u.notes.Add,
+	}
+	if u.stock != nil {
+		opts.Stock = true
+		opts.PlaceColumn = u.stock.PlaceColumn
+		opts.AccountColumn = u.stock.AccountColumn
 	}
 	switch kind := u.mediaType(); {
 	case kind == "application/json":

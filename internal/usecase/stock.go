@@ -144,9 +144,14 @@ func (req StockRequest) readList(list *stock.List) (rejected int, err error) {
 		if err != nil {
 			return 0, err
 		}
-		if removes && line.Err == nil {
+		switch {
+		case line.NoCode && req.Action == LoadStock && req.PlaceInLines:
+			// A shop that has sold its last marked item is emptied. A bad name is no place, so it has nothing to empty.
+			_ = list.Name(line.Place)
+		case line.NoCode:
+		case removes && line.Err == nil:
 			list.RemoveEntry(line)
-		} else {
+		default:
 			line = list.PutEntry(line, req.Place)
 		}
 		if line.Err != nil {

@@ -46,6 +46,7 @@ accounts:
 #   dairy:
 #     inn: "7700000002"
 #     product_groups: [milk, water]
+#     sells_for: ["7700000001"]
 #     requests_per_second: 10
 #     token: {mode: gateway, url: "https://gateway.example.com/dairy/getToken"}
 

@@ -58,5 +58,5 @@ func (q *Queue) Add(ctx context.Context, codes []string, opts AddOptions) (AddRe
 	result, err := queue.Add(ctx, q.pool, identities, queue.AddOptions{
 		Account: q.account, Move: q.opts.Account != "", Priority: opts.Priority, At: opts.At, Ref: opts.Ref,
 	})
-	return AddResult(result), err
+	return AddResult{Added: result.Added, Known: result.Known, Restored: result.Restored, Moved: result.Moved}, err
 }

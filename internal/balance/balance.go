@@ -37,9 +37,9 @@ func (r *Result) Add(other Result) {
 	r.Rejected += other.Rejected
 }
 
-// Queue adds those of a balance's codes that are new to the account, and counts them all.
+// Queue gives the account a balance's codes, and counts them. Those in another account's place stay there.
 func (r *Result) Queue(ctx context.Context, pool *pgxpool.Pool, account string, codes []string) error {
-	added, err := queue.Add(ctx, pool, codes, queue.AddOptions{Account: account, OnlyNew: true})
+	added, err := queue.Add(ctx, pool, codes, queue.AddOptions{Account: account, Move: true})
 	r.Add(Result{Read: len(codes), Added: added.Added, Known: added.Known})
 	return err
 }

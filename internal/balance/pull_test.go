@@ -13,6 +13,7 @@ import (
 
 	"sverka/api"
 	"sverka/internal/balance"
+	"sverka/internal/roster"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
@@ -121,7 +122,7 @@ func TestNoErrorIsTakenForAnEmptyList(t *testing.T) {
 		c := newCompany(t, simulator.Exports{})
 		c.registry.SetExportFault(clothes, f.fault)
 		pgtest.Contains(t, fmt.Sprint(c.pullClothes().Err), f.says)
-		stored, err := balance.All(t.Context(), c.pool, nil)
+		stored, err := balance.All(t.Context(), c.pool, roster.Everyone)
 		pgtest.Must(t, err)
 		if b := stored[0]; b.TakenAt != nil || b.OrderedAt != nil || !strings.Contains(b.Error, f.says) {
 			t.Errorf("stored: %+v", b)

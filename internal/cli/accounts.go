@@ -21,9 +21,9 @@ func onlyAccountFlag(cmd *cobra.Command) *string {
 func (a *app) databaseFor(ctx context.Context, account string) (*pgxpool.Pool, roster.Set, error) {
 	pool, err := a.database(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, roster.Set{}, err
 	}
-	return pool, roster.Only(account), a.service().Roster().Validate(ctx, account)
+	return pool, roster.OnlyOrEveryone(account), a.service().Roster().Validate(ctx, account)
 }
 
 // accountTable is table with the rows' accounts in a first column, if any row names one.
@@ -35,6 +35,14 @@ func accountTable[T any](a *app, rows []T, accountOf func(T) string, empty, head
 		fmt.Fprint(w, accountOf(r), "\t")
 		row(w, r)
 	})
+}
+
+// describeInStock returns a sentence that counts the codes that did not move, or "" if there are none.
+func describeInStock(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return " " + count(n, "code") + " stayed with another account, in its place."
 }
 
 // describeMoved returns a sentence that counts the moved codes, or "" if there are none.

@@ -63,5 +63,5 @@ func (a *app) printAdded(in *input, added queue.AddResult) error {
 		restored = numbers.Sprintf(" (%d brought back)", added.Restored)
 	}
 	return a.printLine(result, "Read %s: %d added, %d known%s, %d rejected.%s",
-		count(in.read, "line"), added.Added, added.Known, restored, in.rejected, describeMoved(added.Moved))
+		count(in.read, "line"), added.Added, added.Known, restored, in.rejected, describeMoved(added.Moved)+describeInStock(added.InStock))
 }

@@ -11,12 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/reconcile"
+	"sverka/internal/roster"
 	"sverka/internal/usecase"
 )
 
 // cases returns the use cases. The settings must have been read.
 func (a *app) cases() *usecase.Cases {
-	return a.service().Cases(func(ctx context.Context) error { return a.review(ctx, reconcile.Always) })
+	return a.service().Cases(func(ctx context.Context) error { return a.review(ctx, reconcile.Everything) })
 }
 
 // withCases makes a command's RunE from an action that calls a use case.
@@ -43,7 +44,7 @@ func flagOf(field string) string {
 }
 
 // operator returns the person who runs the command. Whoever can reach the database may use every account.
-func operator() usecase.Caller { return usecase.Caller{Name: currentUser()} }
+func operator() usecase.Caller { return usecase.Caller{Name: currentUser(), Accounts: roster.Everyone} }
 
 // currentUser names the person at the keyboard, also behind sudo.
 func currentUser() string {

@@ -68,7 +68,7 @@ func (a *app) exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		opts.Accounts = accounts
+		opts.Accounts = accounts.Names()
 		var result export.Result
 		write := func(w io.Writer) (err error) {
 			result, err = export.Write(ctx, w, pool, opts)

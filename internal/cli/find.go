@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/feed/index"
+	"sverka/internal/roster"
 )
 
 func (a *app) findCommand() *cobra.Command {
@@ -40,7 +41,7 @@ func (a *app) printHits(ctx context.Context, x index.Index, value string) error 
 		found int
 	)
 	for {
-		page, err := x.Find(ctx, nil, value, from)
+		page, err := x.Find(ctx, roster.Everyone, value, from)
 		if err != nil {
 			return err
 		}

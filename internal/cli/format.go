@@ -75,11 +75,13 @@ func formatSeconds(seconds float64) string {
 }
 
 // labelled writes a label and a text, which it wraps to further lines that start with indent.
+// A command in backticks stays on one line, so that it can be copied.
 func labelled(w io.Writer, label, indent, text string) {
 	const width = 86
 	line := ""
 	for word := range strings.FieldsSeq(text) {
-		if line != "" && utf8.RuneCountInString(line+word) > width {
+		isInCommand := strings.Count(line, "`")%2 == 1
+		if line != "" && !isInCommand && utf8.RuneCountInString(line+word) > width {
 			fmt.Fprintln(w, label+line)
 			label = indent
 			line = ""

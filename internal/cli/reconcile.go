@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/report/words"
-	"sverka/internal/stock"
 	"sverka/internal/usecase"
 )
 
@@ -57,10 +55,7 @@ Sales since a place's last load do not count.`,
 		err := a.cases().Reconcile(ctx, operator(), query, func(v *reconcile.View) error {
 			return a.showDiscrepancies(ctx, v, out, *codesFile)
 		})
-		if errors.Is(err, stock.ErrNoPlace) {
-			return usagef("--place %w: `sverka stock list` has their names", err)
-		}
-		return err
+		return asUsageIfNoPlace(err)
 	})
 	cmd.AddCommand(a.acceptCommand())
 	return cmd

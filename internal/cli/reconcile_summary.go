@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 	"time"
 
 	"sverka/internal/code/rules"
+	"sverka/internal/known"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/report/words"
@@ -47,26 +49,25 @@ type placeFindings struct {
 	oldest *time.Time // not counting sales since the last load
 }
 
-func findingsByPlace(s reconcile.Summary) map[string]placeFindings {
-	byPlace := map[string]placeFindings{}
+func findingsByPlace(s reconcile.Summary) map[known.PlaceID]placeFindings {
+	byPlace := map[known.PlaceID]placeFindings{}
 	for _, g := range s.Groups {
 		if g.Open == 0 {
 			continue
 		}
-		f := byPlace[g.Place]
+		f := byPlace[g.PlaceID()]
 		f.counts = append(f.counts, numbers.Sprintf("%d %s", g.Open, g.Reason))
 		if g.Reason != rules.SoldSinceLoad && (f.oldest == nil || g.Oldest.Before(*f.oldest)) {
 			f.oldest = g.Oldest
 		}
-		byPlace[g.Place] = f
+		byPlace[g.PlaceID()] = f
 	}
 	return byPlace
 }
 
 func describePlaces(w io.Writer, s reconcile.Summary) {
 	byPlace := findingsByPlace(s)
-	_, anyOutside := byPlace[""]
-	if len(s.Places) > 0 || anyOutside {
+	if len(s.Places)+len(byPlace) > 0 {
 		fmt.Fprint(w, "\nPLACE\tLISTED\tAGE OF THE LIST\tOLDEST\tDISCREPANCIES\n")
 	}
 	row := func(name, listed string, loadedAt *time.Time, f placeFindings) {
@@ -74,10 +75,15 @@ func describePlaces(w io.Writer, s reconcile.Summary) {
 			name, listed, ageAt(s.Now, loadedAt), ageAt(s.Now, f.oldest), strings.Join(f.counts, ", "))
 	}
 	for _, p := range s.Places {
-		row(printable(p.Name), numbers.Sprint(p.Listed), p.LoadedAt, byPlace[p.Name])
+		row(printable(p.String()), numbers.Sprint(p.Listed), p.LoadedAt, byPlace[p.PlaceID])
+		delete(byPlace, p.PlaceID)
 	}
-	if anyOutside {
-		row("(in no place)", "-", nil, byPlace[""])
+	for _, g := range s.Groups {
+		if f, isLeft := byPlace[g.PlaceID()]; isLeft {
+			name := known.PlaceID{Place: cmp.Or(g.Place, "(in no place)"), Account: g.Account}
+			row(printable(name.String()), "-", nil, f)
+			delete(byPlace, g.PlaceID())
+		}
 	}
 }
 

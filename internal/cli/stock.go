@@ -2,17 +2,20 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"sverka/internal/known"
+	"sverka/internal/reconcile"
 	"sverka/internal/stock"
 	"sverka/internal/usecase"
 )
 
 func (a *app) stockCommand() *cobra.Command {
 	return group("stock", "Say which codes are in which warehouse, shop or shelf",
-		a.stockLoadCommand(), a.stockAddCommand(), a.stockRemoveCommand(), a.stockListCommand())
+		a.stockLoadCommand(), a.stockAddCommand(), a.stockRemoveCommand(), a.stockListCommand(), a.stockAssignCommand())
 }
 
 func (a *app) stockLoadCommand() *cobra.Command {
@@ -22,8 +25,8 @@ func (a *app) stockLoadCommand() *cobra.Command {
 		Long: `Make the codes in the files the whole contents of a place; - is standard input. Codes
 that are new to sverka are queued, and a box brings its contents.
 
-It changes nothing if it would remove over half of a place of more than 100 codes, or if
-it would remove any code while some line is unreadable. --force goes ahead.`,
+It changes nothing if it would remove or take over half of a place of more than 100 codes, or
+if it would remove any code while some line is unreadable. --force goes ahead.`,
 		Example: `  sverka stock load --place "Shop 12" shop-12.xlsx
   sverka stock load --place-column 3 all-shops.csv
   sverka stock load --place "Shop 12" --dry-run -o stocktaking.xlsx scans.txt`,
@@ -60,6 +63,45 @@ func (a *app) stockRemoveCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *app) stockAssignCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "assign",
+		Short:   "Give a place, with its goods, to another account",
+		Long:    "Give a place, with its goods, to another account. If that has a place of the same name, the two become one.",
+		Example: `  sverka stock assign --place "Shop 12" --to retail`,
+		Args:    cobra.NoArgs,
+	}
+	var place known.PlaceID
+	cmd.Flags().StringVar(&place.Place, "place", "", "the place's `NAME`")
+	cmd.Flags().StringVar(&place.Account, "account", "", "the account `NAME` that has it now, if several have such a place")
+	to := cmd.Flags().String("to", "", "the account `NAME` that gets it")
+	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
+		from, err := a.cases().AssignPlace(ctx, place, *to)
+		if err != nil {
+			return asUsageIfNoPlace(err)
+		}
+		if err := a.review(ctx, reconcile.Changes); err != nil {
+			return err
+		}
+		result := struct {
+			Place  string `json:"place"`
+			From   string `json:"from"`
+			To     string `json:"to"`
+			Listed int    `json:"listed"`
+		}{from.Place, from.Account, *to, from.Listed}
+		return a.printLine(result, "%s, with %s, now belongs to %s.", printable(from.Place), count(from.Listed, "listed code"), *to)
+	})
+	return cmd
+}
+
+// asUsageIfNoPlace returns the error, as a wrong use of --place if there is no such place.
+func asUsageIfNoPlace(err error) error {
+	if errors.Is(err, stock.ErrNoPlace) {
+		return usagef("--place %w: `sverka stock list` has their names", err)
+	}
+	return err
+}
+
 func (a *app) stockListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the places", Example: "  sverka stock list", Args: cobra.NoArgs}
 	account := onlyAccountFlag(cmd)
@@ -68,7 +110,8 @@ func (a *app) stockListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return table(a, places, "There is no stock yet: `sverka stock load` takes it in.",
+		accountOf := func(p stock.Place) string { return p.Account }
+		return accountTable(a, places, accountOf, "There is no stock yet: `sverka stock load` takes it in.",
 			"PLACE\tLISTED\tLAST LOAD", a.describePlace)
 	})
 	return cmd
@@ -79,5 +122,5 @@ func (a *app) describePlace(w io.Writer, p stock.Place) {
 	if p.LoadedAt != nil {
 		loaded = a.formatTime(*p.LoadedAt)
 	}
-	numbers.Fprintf(w, "%s\t%d\t%s\n", printable(p.Name), p.Listed, loaded)
+	numbers.Fprintf(w, "%s\t%d\t%s\n", printable(p.Place), p.Listed, loaded)
 }

@@ -16,16 +16,17 @@ import (
 	"sverka/internal/usecase"
 )
 
-// movesShown is how many moves a dry run prints.
-const movesShown = 20
+// A dry run prints so many moves as text, and so many as JSON.
+const movesShown, movesInJSON = 20, 1000
 
 // stockJob is a command that changes the stock.
 type stockJob struct {
-	app   *app
-	in    *input
-	out   *reportFile
-	req   usecase.StockRequest
-	moves []stock.Move // all of them for a report, and otherwise only those that are printed
+	app      *app
+	in       *input
+	out      *reportFile
+	req      usecase.StockRequest
+	moves    []stock.Move // all of them for a report, and otherwise only those that are printed
+	allMoves int
 }
 
 // newStockJob gives a command the flags and the work that all changes of the stock share.
@@ -33,7 +34,7 @@ func (a *app) newStockJob(cmd *cobra.Command, action usecase.StockAction) *stock
 	j := &stockJob{app: a, in: a.newInput(cmd), out: a.newReportFile(cmd)}
 	j.req.Action = action
 	j.in.opts.Stock = true
-	cmd.Flags().StringVar(&j.req.Account, "account", "", "let the account `NAME` ask about the new codes")
+	cmd.Flags().StringVar(&j.req.Account, "account", "", "the account `NAME` that the places belong to")
 	cmd.Flags().BoolVar(&j.req.DryRun, "dry-run", false, "only show the difference")
 	cmd.RunE = a.withCases(j.run)
 	return j
@@ -55,6 +56,7 @@ func (j *stockJob) run(ctx context.Context, names []string) error {
 	}
 	j.req.Lines = j.in.entriesWithProgress(ctx, names, size)
 	j.req.PlaceInLines = j.in.opts.PlaceColumn.IsGiven()
+	j.req.AccountInLines = j.in.opts.AccountColumn.IsGiven()
 	j.req.OnLine = j.noteIfRejected
 	j.req.OnReject = j.in.reject
 	if j.req.DryRun || j.out.name != "" {
@@ -95,7 +97,8 @@ func (j *stockJob) noteIfRejected(line files.Entry) {
 }
 
 func (j *stockJob) keepMove(m stock.Move) {
-	if j.out.name != "" || len(j.moves) < movesShown {
+	j.allMoves++
+	if j.out.name != "" || len(j.moves) < movesInJSON {
 		j.moves = append(j.moves, m)
 	}
 }
@@ -123,10 +126,14 @@ func (j *stockJob) print(r stock.Result) error {
 	result := struct {
 		Read int `json:"read"`
 		stock.Result
-		Rejected int  `json:"rejected"`
-		Skipped  int  `json:"skipped"`
-		DryRun   bool `json:"dry_run,omitempty"`
-	}{j.in.read, r, j.in.rejected, j.in.skipped, j.req.DryRun}
+		Rejected int          `json:"rejected"`
+		Skipped  int          `json:"skipped"`
+		DryRun   bool         `json:"dry_run,omitempty"`
+		Moves    []stock.Move `json:"moves,omitempty"`
+	}{Read: j.in.read, Result: r, Rejected: j.in.rejected, Skipped: j.in.skipped, DryRun: j.req.DryRun}
+	if j.req.DryRun {
+		result.Moves = j.moves[:min(len(j.moves), movesInJSON)]
+	}
 	return j.app.print(result, func(w io.Writer) {
 		if j.req.DryRun {
 			j.describeMoves(w, r)
@@ -161,10 +168,17 @@ func (j *stockJob) describeMoves(w io.Writer, r stock.Result) {
 		fmt.Fprintln(w, "CODE\tFROM\tTO")
 	}
 	for _, m := range j.moves[:min(len(j.moves), movesShown)] {
-		fmt.Fprintf(w, "%s\t%s\t%s\n", m.CIS, printable(cmp.Or(m.From, "-")), printable(cmp.Or(m.To, "-")))
+		code := m.CIS
+		if m.Box != "" {
+			code += " (in " + m.Box + ")"
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\n", code, printable(cmp.Or(m.Source().String(), "-")), printable(cmp.Or(m.Target().String(), "-")))
 	}
-	if more := r.Added + r.Moved + r.Removed - movesShown; more > 0 {
+	if more := j.allMoves - movesShown; more > 0 {
 		numbers.Fprintf(w, "and %d more; -o writes them all.\n", more)
+	}
+	if r.Shortage != nil {
+		fmt.Fprintf(w, "The shortage is %s, and the surplus %s.\n", count(*r.Shortage, "item"), count(*r.Surplus, "item"))
 	}
 	fmt.Fprintln(w, "This is a dry run, so nothing was changed.")
 }

@@ -59,7 +59,7 @@ func TestFromAStockListToTheMorningsDiscrepancies(t *testing.T) {
 	s.sverka(0, "reconcile", "--accepted", "--json").prints(`"note":"to be returned"`, `"accepted_by":"`)
 	s.pipe(lines(pallet.Code, inside), 0, "stock", "remove", "-").prints("1 removed, 1 on no place's list")
 	pgtest.Equal(t, "codes in stock", s.count("stock"), 1)
-	pgtest.AuditStock(t, s.pool, simulator.Owner)
+	pgtest.AuditStock(t, s.pool, map[string]string{"default": simulator.Owner})
 }
 
 func TestABadFileDoesNotEmptyAPlace(t *testing.T) {
@@ -173,7 +173,7 @@ func TestABalanceIsLoadedFromASavedExport(t *testing.T) {
 	s.pipe(code, 0, "forget", "-")
 	s.pipe(export(simulator.Owner, code+",04609990000012,", simulator.Box(0)+",,"), 0, "balance", "load", "-").
 		prints("1 added, 1 known")
-	pgtest.Equal(t, "forgotten codes", s.count("current_codes WHERE forgotten"), 1)
+	pgtest.Equal(t, "forgotten codes", s.count("current_codes WHERE forgotten"), 0)
 	inPack := lines("parent,cis,status", simulator.Code(0)+","+simulator.Box(0)+",INTRODUCED")
 	s.pipe(inPack, 0, "balance", "load", "-").prints("0 added, 1 known")
 }

@@ -55,12 +55,18 @@ func OnlyDefault(names []string) bool {
 // TaxNumbers returns the tax number of every account. The error names an account that has none.
 func (c *Config) TaxNumbers() ([]string, error) { return c.TaxNumbersOf(c.AccountNames()) }
 
-// TaxNumbersOf is TaxNumbers for the named accounts. One that is not in the settings has no tax number.
-func (c *Config) TaxNumbersOf(accounts []string) (numbers []string, err error) {
+// TaxNumbersByAccount returns each account's tax number, or "" for one that has none.
+func (c *Config) TaxNumbersByAccount() map[string]string {
 	byName := map[string]string{}
 	for _, a := range c.AllAccounts() {
 		byName[a.Name] = a.INN
 	}
+	return byName
+}
+
+// TaxNumbersOf is TaxNumbers for the named accounts. One that is not in the settings has no tax number.
+func (c *Config) TaxNumbersOf(accounts []string) (numbers []string, err error) {
+	byName := c.TaxNumbersByAccount()
 	for _, name := range accounts {
 		if byName[name] == "" {
 			return nil, &Error{Key: "accounts." + name + ".inn", Problem: "is not set: put the company's tax number there"}
@@ -109,9 +115,11 @@ func (c *Config) accountRules() (rules []rule) {
 		key := "accounts." + a.Name
 		isGoodName := accountName.MatchString(a.Name) && utf8.RuneCountInString(a.Name) <= maxAccountName
 		isGoodINN := taxNumber.MatchString(a.INN) || a.INN == "" && a.Name == DefaultAccount
+		areGoodINNs := !slices.ContainsFunc(a.SellsFor, func(number string) bool { return !taxNumber.MatchString(number) })
 		rules = append(rules, []rule{
 			{key, isGoodName, "must have a name of at most 32 letters, digits, _ and -"},
 			{key + ".inn", isGoodINN, `must be the company's tax number, such as "7700000001"`},
+			{key + ".sells_for", areGoodINNs, `must be a list of tax numbers, such as ["7700000001"]`},
 			{key + ".inn", a.Token.INN == "" || a.Token.INN == a.INN, "differs from " + a.tokenKey + ".inn"},
 			{key + ".inn", holder[a.INN] == "", "is also that of the account " + holder[a.INN] + ": " + onePerCompany},
 		}...)

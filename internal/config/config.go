@@ -62,7 +62,9 @@ type Token struct {
 
 // Account is one company: whose token asks about its codes, and how fast.
 type Account struct {
-	INN               string
+	INN string
+	// SellsFor are the tax numbers of other owners whose goods the company may hold, as an agent.
+	SellsFor          Words
 	ProductGroups     Groups
 	RequestsPerSecond float64
 	Token             Token

@@ -109,6 +109,7 @@ func (t *Token) settings(section string) []setting {
 func (a *Account) settings(section string) []setting {
 	own := []setting{
 		bind(section+".inn", &a.INN, ""),
+		bind(section+".sells_for", &a.SellsFor, ""),
 		bind(section+".product_groups", &a.ProductGroups, ""),
 		bind(section+".requests_per_second", &a.RequestsPerSecond, "10", positive, atLeast(0.001)),
 	}

@@ -69,7 +69,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, first func(*postgres.Tx)) (*S
 			s.accounts[row.Name] = &AccountState{AccountRow: row, Now: s.Now}
 		})
 		postgres.Collect(tx, &pauses, readPauses)
-		postgres.Collect(tx, &runs, latestRuns, 1, roster.Set(nil))
+		postgres.Collect(tx, &runs, latestRuns, 1, roster.Everyone)
 		tx.Each([]any{&name, &scheduled}, func() { s.Of(name).LastScheduled = scheduled }, lastScheduled)
 		known.FindAskingAccounts(tx, func(account string) { s.Of(account).HasQuestions = true })
 	})

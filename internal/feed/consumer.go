@@ -43,7 +43,7 @@ func (c Consumer) Validate() error {
 	name, _, _ := strings.Cut(c.Name, "@")
 	isWrong := func(name string) bool { return !config.IsConsumerName(name) }
 	switch {
-	case isWrong(name) || slices.ContainsFunc(AccountsOf(c.Name), isWrong):
+	case isWrong(name) || slices.ContainsFunc(AccountsOf(c.Name).Names(), isWrong):
 		return errors.New("a consumer's name is 1 to 100 letters, digits and _.:-")
 	case c.Part < 1 || c.Part > c.Parts || c.Parts > cis.Buckets:
 		return fmt.Errorf("a part is I/N, with I from 1 to N, and N at most %d", cis.Buckets)

@@ -34,8 +34,8 @@ func TestFilters(t *testing.T) {
 		`"status": "NOT_FOUND"`, `"status": "INTRODUCED", "ownerInn": "7700000002"`)
 	_, err := queue.Forget(t.Context(), f.pool, codes[2:3])
 	pgtest.Must(t, err)
-	pgtest.Exec(t, f.pool, "INSERT INTO sverka.listed VALUES (now(), $1, $2, 'shop')", cis.Bucket(codes[0]), codes[0])
-	pgtest.Exec(t, f.pool, "INSERT INTO sverka.contents VALUES (now(), $1, 1, $2, 'box', 'shop')",
+	pgtest.Exec(t, f.pool, "INSERT INTO sverka.listed VALUES (now(), $1, $2, 'shop', 'default')", cis.Bucket(codes[0]), codes[0])
+	pgtest.Exec(t, f.pool, "INSERT INTO sverka.contents VALUES (now(), $1, 1, $2, 'box', 'shop', 'default')",
 		cis.Bucket(codes[4]), codes[4])
 
 	one := func(word string) []string { return []string{word} }

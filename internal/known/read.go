@@ -74,12 +74,13 @@ func (rs Records) IsLeftOut(text string) bool {
 
 // Of returns a code's record. Do not change it.
 func (rs Records) Of(code string) *Record {
-	r := rs.byCode[code]
+	r, position := rs.byCode[code], rs.positions[code]
 	switch {
-	case r != nil && rs.within.Has(r.Account):
+	case r != nil && rs.within.Has(r.Holder()):
 		return r
-	case r == nil && rs.within == nil: // A code whose reading is not settled is in its place before it is stored.
-		return &Record{CIS: code, Position: rs.positions[code]}
+	case r == nil && position != nil && rs.within.Has(position.Account):
+		// A code whose reading is not settled is in its place before it is stored.
+		return &Record{CIS: code, Position: position}
 	}
 	return &Record{CIS: code}
 }
@@ -123,7 +124,7 @@ type packedAnswer struct {
 func newReader(q Query) *reader {
 	return &reader{
 		Query:     q,
-		records:   Records{byCode: make(map[string]*Record, len(q.Codes)), leftOut: map[string]bool{}},
+		records:   Records{byCode: make(map[string]*Record, len(q.Codes)), leftOut: map[string]bool{}, within: roster.Everyone},
 		withBases: len(q.Codes) <= maxWithBases || q.StatesFrom.Equal(NoStates) && !q.Typed,
 	}
 }

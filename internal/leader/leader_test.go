@@ -2,6 +2,7 @@ package leader_test
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"strings"
 	"testing"
@@ -70,7 +71,10 @@ func TestACommandsSettingsHoldOnlyWhileNobodyLeads(t *testing.T) {
 	t.Parallel()
 	pool := pgtest.New(t)
 	differences := func(expiring time.Duration, owners ...string) string {
-		ours := leader.Settings{Review: leader.ReviewSettings{Expiring: expiring, Owners: owners}}
+		ours := leader.Settings{Review: leader.ReviewSettings{Expiring: expiring, Companies: map[string]leader.Company{}}}
+		for i, owner := range owners {
+			ours.Review.Companies[fmt.Sprint("account", i)] = leader.Company{TaxNumber: owner}
+		}
 		l, err := leader.Offer(t.Context(), pool, ours)
 		pgtest.Must(t, err)
 		pgtest.Equal(t, "recheck.every", l.Settings.Upkeep.Every["RETIRED"], 3)

@@ -46,10 +46,24 @@ type UpkeepSettings struct {
 
 // ReviewSettings are those that discrepancies depend on.
 type ReviewSettings struct {
-	// Owners are the tax numbers of our companies, sorted.
-	Owners   []string      `json:"owners,omitempty"`
-	Expiring time.Duration `json:"expiring"`
-	Policy   rules.Policy  `json:"policy"`
+	// Companies are ours, by account.
+	Companies map[string]Company `json:"companies,omitempty"`
+	Expiring  time.Duration      `json:"expiring"`
+	Policy    rules.Policy       `json:"policy"`
+}
+
+// A Company says whose goods an account's places should have.
+type Company struct {
+	TaxNumber string   `json:"inn"`
+	SellsFor  []string `json:"sells_for,omitempty"`
+}
+
+// TaxNumbers returns those of all our companies.
+func (s ReviewSettings) TaxNumbers() (numbers []string) {
+	for _, c := range s.Companies {
+		numbers = append(numbers, c.TaxNumber)
+	}
+	return numbers
 }
 
 // Differences describes each of the settings that has another value in force.
@@ -66,10 +80,13 @@ func (s Settings) Differences(inForce Settings) (differences []string) {
 // byKey returns the values as a user writes them, by their keys in the settings file.
 func (s Settings) byKey() map[string]string {
 	values := map[string]string{
-		"inn":                          formatList(s.Review.Owners),
+		"inn":                          formatList(s.Review.TaxNumbers()),
 		"check.expiring":               s.Review.Expiring.String(),
 		"check.expiring_by_group":      formatMap(s.Review.Policy.MinShelfLifeByGroup),
 		"check.owner_untracked_groups": formatList(s.Review.Policy.OwnerUntrackedGroups),
+	}
+	for account, c := range s.Review.Companies {
+		values["accounts."+account+".sells_for"] = formatList(c.SellsFor)
 	}
 	if u := s.Upkeep; u != nil {
 		values["recheck.every"] = formatCadences(u.Every)

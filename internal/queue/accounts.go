@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
 	"sverka/internal/roster"
@@ -51,15 +52,56 @@ func RequireKnown(ctx context.Context, pool *pgxpool.Pool, codes []string) (acco
 	return accountOf[codes[0]], nil
 }
 
-// AddFor is Add for a caller who may change only the codes within some accounts. It adds
-// nothing if a new code would have no account.
-func AddFor(ctx context.Context, accounts roster.Roster, within roster.Set, codes []string, opts AddOptions) (AddResult, error) {
+// AddFor is Add for a caller who may be limited to some accounts. It returns the codes
+// that stay with other accounts, and adds nothing if a new code would have no account.
+func AddFor(
+	ctx context.Context, accounts roster.Roster, within roster.Set, codes []string, opts AddOptions,
+) (result AddResult, denied []string, err error) {
 	if opts.Account == "" && !accounts.HasDefault() {
 		if _, err := RequireKnown(ctx, accounts.Pool, codes); err != nil {
-			return AddResult{}, err
+			return AddResult{}, nil, err
 		}
 	}
-	return AddEach(ctx, accounts.Pool, within, codes, func(string) AddOptions { return opts })
+	return addAs(ctx, accounts.Pool, known.TakerIn(accounts, within), codes, func(string) AddOptions { return opts })
+}
+
+// take moves codes of other accounts, as far as the taker may. A code in a place stays with that place's account.
+// If one is put in a place meanwhile, its review moves it back.
+func take(
+	ctx context.Context, pool *pgxpool.Pool, taker known.Taker, codes []string, optionsOf func(string) AddOptions,
+) (total AddResult, denied []string, err error) {
+	const readSize = 10_000
+	query := known.Query{Places: true}
+	if taker.Accounts.IsEveryone() {
+		query.StatesFrom = known.NoStates
+	}
+	var taken []string
+	for query.Codes = range slices.Chunk(codes, readSize) {
+		records, err := known.Read(ctx, pool, query)
+		if err != nil {
+			return total, nil, err
+		}
+		for _, code := range query.Codes {
+			r := records.Of(code)
+			isElsewhere := r.Position != nil && r.Position.Account != optionsOf(code).Account
+			switch {
+			case !taker.MayTake(r), isElsewhere && !taker.Accounts.Has(r.Holder()):
+				denied = append(denied, code)
+			case isElsewhere:
+				total.InStock++
+			default:
+				taken = append(taken, code)
+			}
+		}
+	}
+	moving := func(code string) AddOptions {
+		opts := optionsOf(code)
+		opts.Move = true
+		return opts
+	}
+	moved, _, err := addBut(ctx, pool, taken, moving, func(knownCode) bool { return false })
+	total.Add(moved)
+	return total, denied, err
 }
 
 // AccountsWithWaiting returns the accounts that have codes in the new lane, or retries. Those may not be due yet.

@@ -17,6 +17,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/config"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
 	"sverka/sql"
@@ -54,10 +55,8 @@ func ValidateTime(at time.Time) error {
 type AddOptions struct {
 	// Account gets the new codes. By default it is the default account.
 	Account string
-	// Move gives it the known codes too.
+	// Move gives it the known codes too, but for those in another account's place.
 	Move bool
-	// OnlyNew leaves the known codes as they are, the forgotten ones too.
-	OnlyNew bool
 
 	Priority uint8
 	At       time.Time // zero, or any time before 1970, for now
@@ -66,7 +65,7 @@ type AddOptions struct {
 	checkOnly bool // a new code gets one answer, and is then a forgotten code
 }
 
-// AddResult counts what Add did. Each code given is either added or known.
+// AddResult counts what Add did. Each code given is added, known or denied.
 type AddResult struct {
 	Added int `json:"added"`
 	Known int `json:"known"`
@@ -74,6 +73,8 @@ type AddResult struct {
 	Restored int `json:"restored"`
 	// Moved counts the known codes that were another account's.
 	Moved int `json:"moved,omitempty"`
+	// InStock counts those that were not moved, because a code in a place has that place's account.
+	InStock int `json:"in_stock,omitempty" doc:"Known codes that stay with another account, because they are in its place"`
 }
 
 // Add adds another result to r.
@@ -82,39 +83,92 @@ func (r *AddResult) Add(other AddResult) {
 	r.Known += other.Known
 	r.Restored += other.Restored
 	r.Moved += other.Moved
+	r.InStock += other.InStock
 }
 
 // Add queues codes for their first check. They must be identities, as cis.Parser returns them.
 // A forgotten code is restored. One that still waits gets the higher priority and the earlier time.
 func Add(ctx context.Context, pool *pgxpool.Pool, codes []string, opts AddOptions) (AddResult, error) {
-	return AddEach(ctx, pool, nil, codes, func(string) AddOptions { return opts })
+	return AddEach(ctx, pool, codes, func(string) AddOptions { return opts })
 }
 
-// AddEach is Add with separate options for each code. It changes a known code only if its account is within the set.
-func AddEach(
+// AddEach is Add with separate options for each code.
+func AddEach(ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf func(code string) AddOptions) (AddResult, error) {
+	result, _, err := addAs(ctx, pool, known.Taker{Accounts: roster.Everyone}, codes, optionsOf)
+	return result, err
+}
+
+// addAs is AddEach for a taker who may be limited. Such a one takes the codes of other accounts that it may, even
+// without Move. The others are denied.
+func addAs(
+	ctx context.Context, pool *pgxpool.Pool, taker known.Taker, codes []string, optionsOf func(code string) AddOptions,
+) (total AddResult, denied []string, err error) {
+	total, others, err := AddOwn(ctx, pool, taker.Accounts, codes, optionsOf)
+	if err != nil || len(others) == 0 {
+		return total, nil, err
+	}
+	taken, denied, err := take(ctx, pool, taker, others, optionsOf)
+	total.Add(taken)
+	total.Known -= len(denied)
+	return total, denied, err
+}
+
+// AddOwn is AddEach for the codes that keep their accounts. It returns the others, which it leaves as they are.
+func AddOwn(
 	ctx context.Context, pool *pgxpool.Pool, within roster.Set, codes []string, optionsOf func(code string) AddOptions,
-) (AddResult, error) {
-	var (
-		mu    sync.Mutex
-		total = AddResult{Known: len(codes)}
-	)
-	err := changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
-		result := b.add(tx, within, optionsOf)
+) (total AddResult, others []string, err error) {
+	total, others, err = addBut(ctx, pool, codes, optionsOf, func(k knownCode) bool {
+		opts := optionsOf(k.CIS)
+		return !within.Has(k.Account) || opts.Move && opts.Account != k.Account
+	})
+	total.Known = len(codes) - total.Added
+	return total, others, err
+}
+
+// addBut adds the codes, but for the known ones that isLeft chooses. It leaves the result's Known at 0.
+func addBut(
+	ctx context.Context, pool *pgxpool.Pool, codes []string, optionsOf func(code string) AddOptions, isLeft func(knownCode) bool,
+) (total AddResult, left []string, err error) {
+	if len(codes) == 0 {
+		return total, nil, nil
+	}
+	var mu sync.Mutex
+	err = changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
+		leftHere := b.leave(isLeft)
+		result := b.add(tx, optionsOf)
 		mu.Lock()
 		defer mu.Unlock()
 		total.Add(result)
+		left = append(left, leftHere...)
 	})
+	if err == nil {
+		err = postgres.Notify(ctx, pool, postgres.Work)
+	}
 	if err != nil {
-		return AddResult{}, fmt.Errorf("add codes: %w", err)
+		return AddResult{}, nil, fmt.Errorf("add codes: %w", err)
 	}
-	if err := postgres.Notify(ctx, pool, postgres.Work); err != nil {
-		return AddResult{}, fmt.Errorf("add codes: %w", err)
-	}
-	total.Known -= total.Added
-	return total, nil
+	return total, left, nil
 }
 
-// AddIn is AddEach in the caller's transaction, which must hold no bucket yet. It returns how many codes it added or restored.
+// leave takes some known codes out of the change, and returns them.
+func (b *bucketCodes) leave(isLeft func(knownCode) bool) (left []string) {
+	b.known = slices.DeleteFunc(b.known, func(k knownCode) bool {
+		if !isLeft(k) {
+			return false
+		}
+		left = append(left, k.CIS)
+		return true
+	})
+	slices.Sort(left)
+	b.codes = slices.DeleteFunc(slices.Clone(b.codes), func(code string) bool {
+		_, found := slices.BinarySearch(left, code)
+		return found
+	})
+	return left
+}
+
+// AddIn is AddEach in the caller's transaction, which must hold no bucket yet. It moves whatever it is told to.
+// It returns how many codes it added or restored.
 func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(code string) AddOptions) (n int, err error) {
 	var ids []int16
 	inBucket := cis.ByBucket(codes)
@@ -124,7 +178,7 @@ func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(
 		}
 	}
 	err = changeBuckets(ctx, tx, ids, &inBucket, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
-		result := b.add(tx, nil, optionsOf)
+		result := b.add(tx, optionsOf)
 		n += result.Added + result.Restored
 	})
 	if n > 0 {
@@ -134,7 +188,7 @@ func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(
 }
 
 // add queues new codes, restores forgotten ones and moves those of other accounts. It leaves the result's Known at 0.
-func (b *bucketCodes) add(tx *postgres.Tx, within roster.Set, given func(string) AddOptions) (result AddResult) {
+func (b *bucketCodes) add(tx *postgres.Tx, given func(string) AddOptions) (result AddResult) {
 	optionsOf := func(code string) AddOptions {
 		opts := given(code)
 		if opts.At.Unix() < 0 { // Other systems write "no date" as the year 1 or 1900, in their own zone.
@@ -143,7 +197,6 @@ func (b *bucketCodes) add(tx *postgres.Tx, within roster.Set, given func(string)
 		return opts
 	}
 	result.Added = b.insertUnknown(tx, optionsOf)
-	b.known = slices.DeleteFunc(b.known, func(k knownCode) bool { return !within.Has(k.Account) || given(k.CIS).OnlyNew })
 	result.Restored = b.updateKnown(tx, optionsOf)
 	result.Moved = b.moveKnown(tx, optionsOf) // This comes last, because it moves the rows.
 	return result
@@ -193,13 +246,13 @@ func (k knownCode) waitsLongerThan(opts AddOptions) bool {
 
 // insertUnknown writes the codes that are not known, and returns their number.
 func (b *bucketCodes) insertUnknown(tx *postgres.Tx, optionsOf func(string) AddOptions) (added int) {
-	known := make(map[string]bool, len(b.known))
+	isKnown := make(map[string]bool, len(b.known))
 	for _, k := range b.known {
-		known[k.CIS] = true
+		isKnown[k.CIS] = true
 	}
 	unknown := map[AddOptions][]string{}
 	for _, code := range b.codes {
-		if !known[code] {
+		if !isKnown[code] {
 			opts := optionsOf(code)
 			unknown[opts] = append(unknown[opts], code)
 			added++

@@ -119,7 +119,7 @@ func RetryErrors(ctx context.Context, pool *pgxpool.Pool, f ErrorFilter, codes [
 // RetryTransientErrors gives the recheck lane the account's codes in ERROR that failed for a transient
 // cause before the given time. It returns their number.
 func RetryTransientErrors(ctx context.Context, pool *pgxpool.Pool, account string, before time.Time) (int, error) {
-	return requeue(ctx, pool, roster.Set{account}, func(tx *postgres.Tx, p accountPart, n *int) {
+	return requeue(ctx, pool, roster.SetOf(account), func(tx *postgres.Tx, p accountPart, n *int) {
 		tx.Count(n, retryTransientErrors, pgx.StrictNamedArgs{
 			"bucket": p.Bucket, "account": p.Account, "failed_before": before, "retry_priority": RetryPriority,
 		})

@@ -60,7 +60,7 @@ func ReplaceMisread(ctx context.Context, pool *pgxpool.Pool) (forgotten, replace
 		}
 	}
 	optionsOf := func(code string) AddOptions { return AddOptions{Account: accountOf[code]} }
-	if _, err := AddEach(ctx, pool, nil, identities, optionsOf); err != nil {
+	if _, err := AddEach(ctx, pool, identities, optionsOf); err != nil {
 		return 0, 0, err
 	}
 	forgotten, err = Forget(ctx, pool, stored)

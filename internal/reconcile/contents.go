@@ -44,7 +44,10 @@ func (c *code) placeContents() map[string]position {
 	if len(listed) == 0 {
 		return nil
 	}
-	inside := position{Box: c.CIS, Place: c.Position.Place, Since: c.Position.Since, Distance: c.Position.Distance + 1}
+	inside := position{
+		Box: c.CIS, Place: c.Position.Place, Account: c.Position.Account,
+		Since: c.Position.Since, Distance: c.Position.Distance + 1, PutBy: c.Position.PutBy,
+	}
 	if c.isUnpacked() || c.Holds == 0 {
 		inside.Distance += formerDistance
 	} else if c.Version > 1 && c.FirstSeenAt.After(inside.Since) {
@@ -52,6 +55,9 @@ func (c *code) placeContents() map[string]position {
 	}
 	positions := make(map[string]position, len(listed))
 	for _, code := range listed {
+		if c.denied[code] {
+			continue
+		}
 		p := inside
 		p.CIS = code
 		if old := c.contents[code]; old.Place == p.Place {
@@ -107,6 +113,8 @@ func (r *round) writeContents() {
 		"codes":     column(rows, func(p position) string { return p.CIS }),
 		"boxes":     column(rows, func(p position) string { return p.Box }),
 		"places":    column(rows, func(p position) string { return p.Place }),
+		"accounts":  column(rows, func(p position) string { return p.Account }),
+		"put_by":    column(rows, func(p position) string { return p.PutBy }),
 		"since":     column(rows, func(p position) time.Time { return p.Since }),
 		"distances": column(rows, func(p position) int16 { return p.Distance }),
 	})

@@ -18,6 +18,7 @@ import (
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
+	"sverka/internal/stock"
 	"sverka/sql"
 )
 
@@ -46,6 +47,11 @@ type Discrepancy struct {
 	Version int32 `json:"-"`
 }
 
+// PlaceID returns the discrepancy's place with its account.
+func (d *Discrepancy) PlaceID() known.PlaceID {
+	return known.PlaceID{Place: d.Place, Account: d.Account}
+}
+
 // An Acceptance sets a known discrepancy aside. It is the zero value for one that is not accepted.
 type Acceptance struct {
 	AcceptedAt *time.Time `json:"accepted_at,omitempty"`
@@ -53,7 +59,7 @@ type Acceptance struct {
 	Note       string     `json:"note,omitempty"`
 }
 
-// A Filter chooses discrepancies. The zero value chooses all that are not accepted.
+// A Filter chooses discrepancies. With only Accounts, it chooses all of theirs that are not accepted.
 type Filter struct {
 	// Place is the name as it is stored.
 	Place     string
@@ -98,18 +104,17 @@ func (f Filter) reasonNames() (names []string) {
 type View struct {
 	Filter
 	tx     *postgres.Tx
-	labels roster.Labels
+	places *stock.Directory
 }
 
 // Read calls read with a view. It does not catch up with the queued reviews.
 func Read(ctx context.Context, pool *pgxpool.Pool, f Filter, read func(*View) error) error {
 	return postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
-		v := &View{Filter: f, tx: tx}
-		v.labels.Read(tx)
-		if err := tx.Flush(ctx); err != nil {
-			return fmt.Errorf("read the discrepancies: %w", err)
+		places, err := stock.ReadDirectory(ctx, tx, f.Accounts)
+		if err != nil {
+			return err
 		}
-		return read(v)
+		return read(&View{Filter: f, tx: tx, places: places})
 	})
 }
 
@@ -118,24 +123,41 @@ type Cursor struct{ Place, Reason, CIS string }
 
 // Page returns the discrepancies that follow the cursor, by place, reason and code. The next cursor is nil after the last page.
 func (v *View) Page(ctx context.Context, after Cursor) (page []Discrepancy, next *Cursor, err error) {
-	args := v.args(v.tx.Now)
-	args["with_accepted"] = v.Accepted
-	args["after_place"] = after.Place
-	args["after_reason"] = after.Reason
-	args["after_code"] = after.CIS
-	args["limit"] = PageSize
-	postgres.Collect(v.tx, &page, listDiscrepancies, args)
-	if err := v.tx.Flush(ctx); err != nil {
-		return nil, nil, fmt.Errorf("read the discrepancies: %w", err)
-	}
-	for i := range page {
-		page[i].Account = v.labels.Of(page[i].Account)
+	order := stock.Order{}
+	for _, name := range append([]string{""}, v.places.Names()...) {
+		if v.Place != "" && name != v.Place || order.Compare(name, after.Place) < 0 || len(page) == PageSize {
+			continue
+		}
+		if name != after.Place {
+			after = Cursor{Place: name}
+		}
+		found, err := v.readInPlace(ctx, after, PageSize-len(page))
+		if err != nil {
+			return nil, nil, fmt.Errorf("read the discrepancies: %w", err)
+		}
+		page = append(page, found...)
 	}
 	if len(page) == PageSize {
 		last := page[PageSize-1]
 		next = &Cursor{last.Place, string(last.Reason), last.CIS}
 	}
 	return page, next, nil
+}
+
+// readInPlace returns some of the discrepancies that follow the cursor in places with its name.
+func (v *View) readInPlace(ctx context.Context, after Cursor, limit int) (found []Discrepancy, err error) {
+	args := v.args(v.tx.Now)
+	args["first_place"], args["last_place"] = after.Place, after.Place
+	args["with_accepted"] = v.Accepted
+	args["after_reason"] = after.Reason
+	args["after_code"] = after.CIS
+	args["limit"] = limit
+	postgres.Collect(v.tx, &found, listDiscrepancies, args)
+	err = v.tx.Flush(ctx)
+	for i := range found {
+		found[i].Account = v.places.Label(found[i].PlaceID()).Account
+	}
+	return found, err
 }
 
 // Each visits all the discrepancies, in the order of Page.

@@ -16,7 +16,7 @@ func (c *code) needsPast() bool {
 func (c *code) isUnpacked() bool { return rules.IsDisaggregated(c.State.Status()) }
 
 func (r *round) facts(c *code) rules.Facts {
-	facts := c.Facts(r.scope.Policy, r.now, r.scope.Owners...)
+	facts := c.Facts(r.scope.Policy, r.now, r.scope.ownersOf(c)...)
 	facts.Box = facts.Box || c.Holds == 0 && len(c.lastContents()) > 0
 	return facts
 }
@@ -29,7 +29,7 @@ func (r *round) judge(c *code) []rules.Reason {
 	if c.State == nil || c.isUnsettled && !c.had(rules.NotFound) {
 		return []rules.Reason{rules.NotChecked}
 	}
-	reasons := rules.JudgeInPlace(r.facts(c))
+	reasons := rules.JudgeInPlace(r.facts(c), r.scope.ours)
 	if soldAt := c.soldAt(); soldAt.After(c.loadedAt) && soldAt.After(c.Position.Since) {
 		reasons = []rules.Reason{rules.SoldSinceLoad}
 	}

@@ -23,7 +23,7 @@ func TestAnySequenceGivesWhatAPlainQueryFinds(t *testing.T) {
 					steps[s.IntN(len(steps))]()
 				}
 				s.review()
-				pgtest.AuditStock(t, s.pool, us)
+				pgtest.AuditStock(t, s.pool, map[string]string{"default": us})
 				for _, reason := range pgtest.Column[string](t, s.pool, "SELECT reason FROM sverka.discrepancies") {
 					reasons[reason] = true
 				}

@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -39,6 +38,9 @@ type code struct {
 	discrepancies []Discrepancy
 	contents      map[string]position
 	reviewAt      time.Time
+
+	// denied are the contents that stay with another account, because a limited key has put the box in its place.
+	denied map[string]bool
 }
 
 type version struct {
@@ -47,14 +49,15 @@ type version struct {
 	state  *field.State
 }
 
-// account is the default one for a code that is not stored yet.
-func (c *code) account() string { return cmp.Or(c.Account, config.DefaultAccount) }
+// account is the default one for a code that is neither stored nor in a place.
+func (c *code) account() string { return cmp.Or(c.Holder(), config.DefaultAccount) }
 
 // A position is a row of the table contents: a code that is in a place because a box is.
 type position struct {
-	CIS, Box, Place string
-	Since           time.Time
-	Distance        int16
+	CIS, Box, Place, Account string
+	Since                    time.Time
+	Distance                 int16
+	PutBy                    string
 }
 
 // read leaves the codes whose answers do not fit to the next round.
@@ -79,7 +82,10 @@ func (r *round) read(ctx context.Context, codes []string) error {
 	if err := r.readStored(ctx, slices.DeleteFunc(codes, func(text string) bool { return r.codes[text] == nil })); err != nil {
 		return err
 	}
-	return r.readPast(ctx)
+	if err := r.readPast(ctx); err != nil {
+		return err
+	}
+	return r.findDenied(ctx)
 }
 
 // readStored reads what earlier reviews have found.
@@ -113,12 +119,13 @@ func (r *round) readStored(ctx context.Context, codes []string) error {
 func (r *round) readPast(ctx context.Context) error {
 	var (
 		codes    []string
-		loadedAt = map[string]time.Time{}
+		places   []string
+		loadedAt = map[known.PlaceID]time.Time{}
 	)
 	for _, c := range r.codes {
 		if c.needsPast() {
 			codes = append(codes, c.CIS)
-			loadedAt[c.Position.Place] = time.Time{}
+			places = append(places, c.Position.Place)
 		}
 	}
 	if len(codes) == 0 {
@@ -126,12 +133,13 @@ func (r *round) readPast(ctx context.Context) error {
 	}
 	var (
 		name     string
+		place    known.PlaceID
 		at       time.Time
 		v        version
 		stored   history.Stored
 		parseErr error
 	)
-	r.tx.Each([]any{&name, &at}, func() { loadedAt[name] = at }, readLoadTimes, slices.Collect(maps.Keys(loadedAt)))
+	r.tx.Each([]any{&place.Place, &place.Account, &at}, func() { loadedAt[place] = at }, readLoadTimes, places)
 	r.tx.Each([]any{&name, &v.number, &v.seenAt, &stored.Status, &stored.Info}, func() {
 		if c := r.codes[name]; v.number < c.Version {
 			state, err := stored.Parse()
@@ -142,7 +150,7 @@ func (r *round) readPast(ctx context.Context) error {
 	err := r.tx.Flush(ctx)
 	for _, cis := range codes {
 		c := r.codes[cis]
-		c.loadedAt = loadedAt[c.Position.Place]
+		c.loadedAt = loadedAt[c.Position.PlaceID]
 		slices.SortFunc(c.earlier, func(a, b version) int { return cmp.Compare(b.number, a.number) })
 	}
 	return cmp.Or(err, parseErr)

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -27,13 +26,12 @@ func (r *round) settleReadings(ctx context.Context, records known.Records) error
 		c.isUnsettled = !isSettled
 		if !isSettled {
 			if c.Stored { // Whoever listed a text that is not stored has asked already.
-				known.Asker{Account: c.Account, Listed: true}.Ask(r.tx, []string{c.CIS})
+				known.Asker{Account: c.account(), Listed: true}.Ask(r.tx, []string{c.CIS})
 			}
 			continue
 		}
 		if !chosen.Stored {
-			asker := records.AskerOf(c.CIS)
-			r.toQueue[chosen.CIS] = queue.AddOptions{Account: cmp.Or(c.Account, asker.Account), Ref: asker.Ref}
+			r.toQueue[chosen.CIS] = queue.AddOptions{Account: c.account(), Ref: records.AskerOf(c.CIS).Ref}
 		}
 		if chosen.CIS != c.CIS {
 			right[c.CIS] = chosen.CIS

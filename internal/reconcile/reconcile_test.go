@@ -6,6 +6,7 @@ import (
 
 	"sverka/internal/queue"
 	"sverka/internal/reconcile"
+	"sverka/internal/roster"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -95,7 +96,7 @@ func TestADiscrepancyKeepsItsAgeAndIsAcceptedUntilTheStateChanges(t *testing.T) 
 	w.run()
 	const since = "SELECT since FROM sverka.discrepancies"
 	opened := pgtest.Value[time.Time](t, w.pool, since)
-	accepted, err := reconcile.Accept(t.Context(), w.pool, []string{item(1), item(2)}, reconcile.Filter{}, "me", "known")
+	accepted, err := reconcile.Accept(t.Context(), w.pool, []string{item(1), item(2)}, reconcile.Filter{Accounts: roster.Everyone}, "me", "known")
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "accepted", accepted, reconcile.Accepted{Discrepancies: 1, Skipped: 1})
 	w.load("shop", item(1), item(2))
@@ -179,7 +180,7 @@ func TestLargePalletsAreReviewedAFewAtATime(t *testing.T) {
 	pgtest.Equal(t, "boxes opened", pgtest.Value[int](t, w.pool, "SELECT count(DISTINCT box) FROM sverka.contents"), pallets)
 
 	seen := 0
-	pgtest.Must(t, reconcile.Read(t.Context(), w.pool, reconcile.Filter{}, func(v *reconcile.View) error {
+	pgtest.Must(t, reconcile.Read(t.Context(), w.pool, reconcile.Filter{Accounts: roster.Everyone}, func(v *reconcile.View) error {
 		return v.Each(t.Context(), func(reconcile.Discrepancy) error { seen++; return nil })
 	}))
 	pgtest.Equal(t, "codes not checked, over all pages", seen, size)

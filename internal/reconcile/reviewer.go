@@ -42,12 +42,11 @@ type Reviewer struct {
 // Depth says how much CatchUp does.
 type Depth int
 
-// The depths. Nothing is reviewed until there is stock or a balance, or until the depth Always is first used.
+// The depths. Nothing is reviewed until there is stock or a balance.
 const (
 	// Changes leaves out a review of all codes, which follows the first use and a change of the settings.
 	Changes Depth = iota
 	Everything
-	Always
 )
 
 // Run reviews codes until ctx ends.
@@ -88,7 +87,7 @@ func (r Reviewer) catchUp(ctx context.Context, depth Depth, withSweep bool) (que
 
 // reviewQueued does the reviews that are queued now, and reports whether reviews are wanted at all.
 func (r Reviewer) reviewQueued(ctx context.Context, depth Depth) (wanted bool, queued int, err error) {
-	until, wanted, err := r.start(ctx, depth)
+	until, wanted, err := r.start(ctx)
 	reviewed := 0
 	for more := wanted; more && err == nil; {
 		one := round{toQueue: map[string]queue.AddOptions{}}
@@ -110,10 +109,10 @@ func (r Reviewer) reviewQueued(ctx context.Context, depth Depth) (wanted bool, q
 }
 
 // start returns the database's time, and whether reviews are wanted. On their first use, it makes changes queue them.
-func (r Reviewer) start(ctx context.Context, depth Depth) (now time.Time, wanted bool, err error) {
+func (r Reviewer) start(ctx context.Context) (now time.Time, wanted bool, err error) {
 	var enabled bool
 	err = postgres.Send(ctx, r.Pool, func(tx *postgres.Tx) { tx.Scan([]any{&wanted, &enabled, &now}, hasReviews) })
-	if wanted = wanted || depth == Always; err != nil || enabled || !wanted {
+	if err != nil || enabled || !wanted {
 		return now, wanted, err
 	}
 	if err := bucket.StartReviews(ctx, r.Pool); err != nil {

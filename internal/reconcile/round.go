@@ -55,15 +55,18 @@ func (r *round) run(ctx context.Context, until time.Time, withBackground bool) (
 	r.writeDiscrepancies()
 	r.writeReviewTimes()
 	r.writeContents()
+	if err := r.followSoldCodes(ctx); err != nil {
+		return false, err
+	}
 	taken.Follow(r.tx, r.next)
 	return true, r.queueCodes(ctx)
 }
 
-// queueCodes has every code in a place checked, also one that was forgotten.
+// queueCodes has every code in a place checked, also one that was forgotten, and gives it that place's account.
 func (r *round) queueCodes(ctx context.Context) (err error) {
 	for _, c := range r.codes {
-		if c.Forgotten && c.Position != nil && !c.isUnsettled {
-			r.toQueue[c.CIS] = queue.AddOptions{Account: c.Account}
+		if c.Position != nil && c.Stored && !c.isUnsettled && (c.Forgotten || c.Account != c.Position.Account) {
+			r.toQueue[c.CIS] = queue.AddOptions{Account: c.Position.Account, Move: true}
 		}
 	}
 	if len(r.toQueue) == 0 {

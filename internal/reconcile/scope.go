@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sverka/internal/known"
 	"sverka/internal/leader"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/review"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 
@@ -25,10 +27,10 @@ type scope struct {
 	// complete are the accounts that have both stock and a balance. Only their items can be not_in_stock.
 	complete []string
 
-	stocked  []string // the accounts that have had codes in stock, since there last was none at all
-	anyStock bool
-	text     string // equal for equal scopes
-	stored   string
+	stocked []string // the accounts that have codes in stock
+	ours    []string // the tax numbers of all companies
+	text    string   // equal for equal scopes
+	stored  string
 
 	// These belong to the sweep. A change of them needs no review of all codes.
 	ageLimit        known.Schedule
@@ -37,7 +39,7 @@ type scope struct {
 }
 
 // rulesVersion is raised when a release judges stored codes in a new way.
-const rulesVersion = 2
+const rulesVersion = 3
 
 // lockScope waits until no other review runs, and returns the scope.
 func lockScope(ctx context.Context, tx *postgres.Tx) (*scope, error) {
@@ -48,12 +50,9 @@ func lockScope(ctx context.Context, tx *postgres.Tx) (*scope, error) {
 		withBalance []string
 	)
 	tx.Queue(lockReviewer)
-	tx.Scan([]any{&settings, &recheck, &s.stocked, &s.stored, &withBalance, &s.anyStock, &s.overdue, &s.clockWasSetBack}, readReviewer)
+	tx.Scan([]any{&settings, &recheck, &s.stocked, &s.stored, &withBalance, &s.overdue, &s.clockWasSetBack}, readReviewer)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err
-	}
-	if !s.anyStock {
-		s.stocked = nil
 	}
 	s.complete = slices.DeleteFunc(withBalance, func(account string) bool { return !slices.Contains(s.stocked, account) })
 	slices.Sort(s.complete)
@@ -61,6 +60,7 @@ func lockScope(ctx context.Context, tx *postgres.Tx) (*scope, error) {
 	s.ageLimit = recheck.AgeLimit()
 	err := json.Unmarshal([]byte(settings), &s.ReviewSettings)
 	s.Policy.MinShelfLife = s.Expiring
+	s.ours = s.TaxNumbers()
 	return &s, err
 }
 
@@ -68,16 +68,30 @@ func (s *scope) hasChanged() bool { return s.text != s.stored }
 
 // reviewAll starts a review of all codes with this scope.
 func (s *scope) reviewAll(ctx context.Context, tx *postgres.Tx) error {
-	s.save(tx)
+	tx.Queue(saveReviewer, s.text)
 	return review.AddAll(ctx, tx)
 }
 
-// noteStock records that the account has a code in stock.
-func (s *scope) noteStock(tx *postgres.Tx, account string) {
-	if s.anyStock && !slices.Contains(s.stocked, account) {
-		s.stocked = append(s.stocked, account)
-		s.save(tx)
+// ownersOf returns the tax numbers that should own a code. Goods in a place may be those of someone that its company sells for.
+func (s *scope) ownersOf(c *code) []string {
+	company, isKnown := s.Companies[c.account()]
+	switch {
+	case !isKnown:
+		return s.ours
+	case c.Position == nil:
+		return []string{company.TaxNumber}
 	}
+	return append([]string{company.TaxNumber}, company.SellsFor...)
 }
 
-func (s *scope) save(tx *postgres.Tx) { tx.Queue(saveReviewer, s.stocked, s.text) }
+// taker returns the caller that has put a box in its place.
+func (s *scope) taker(box *known.Position) known.Taker {
+	if box.PutBy == "" {
+		return known.Taker{Accounts: roster.Everyone}
+	}
+	taker := known.Taker{Accounts: roster.SetOf(strings.Split(box.PutBy, ",")...), TaxNumbers: map[string]string{}}
+	for account, company := range s.Companies {
+		taker.TaxNumbers[account] = company.TaxNumber
+	}
+	return taker
+}

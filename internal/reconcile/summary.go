@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/rules"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/stock"
 	"sverka/sql"
@@ -38,11 +39,15 @@ type Summary struct {
 // A Group is the discrepancies of one reason in one place.
 type Group struct {
 	Place    string       `json:"place" doc:"Empty for the codes that are in no place"`
+	Account  string       `json:"account,omitempty" doc:"Absent while there is only one"`
 	Reason   rules.Reason `json:"reason"`
 	Open     int          `json:"open"`
 	Accepted int          `json:"accepted"`
 	Oldest   *time.Time   `json:"oldest" doc:"When the oldest open one was found"`
 }
+
+// PlaceID returns the group's place with its account.
+func (g Group) PlaceID() known.PlaceID { return known.PlaceID{Place: g.Place, Account: g.Account} }
 
 // Summary counts the accepted discrepancies too, apart from the others.
 func (v *View) Summary(ctx context.Context) (Summary, error) {
@@ -50,16 +55,18 @@ func (v *View) Summary(ctx context.Context) (Summary, error) {
 	postgres.Collect(v.tx, &s.Groups, countDiscrepancies, v.args(s.Now))
 	v.tx.Scan([]any{&s.OldestAnswer}, findOldestAnswer, v.Accounts)
 	v.tx.Scan([]any{&s.Outage}, hasOutage, v.Accounts)
-	places, err := stock.ReadPlaces(ctx, v.tx, v.Accounts)
-	if err != nil {
+	if err := v.tx.Flush(ctx); err != nil {
 		return Summary{}, fmt.Errorf("count the discrepancies: %w", err)
 	}
-	s.Places = slices.DeleteFunc(places, func(p stock.Place) bool { return v.Place != "" && p.Name != v.Place })
+	s.Places = slices.DeleteFunc(v.places.InUse(), func(p stock.Place) bool { return v.Place != "" && p.Place != v.Place })
+	order := stock.Order{}
 	slices.SortFunc(s.Groups, func(a, b Group) int {
-		return cmp.Or(cmp.Compare(a.Place, b.Place), rules.CompareDiscrepancies(a.Reason, b.Reason))
+		return cmp.Or(order.Compare(a.Place, b.Place), cmp.Compare(a.Account, b.Account), rules.CompareDiscrepancies(a.Reason, b.Reason))
 	})
-	for _, g := range s.Groups {
-		if s.Accepted += g.Accepted; g.Reason == rules.SoldSinceLoad {
+	for i, g := range s.Groups {
+		s.Groups[i].Account = v.places.Label(g.PlaceID()).Account
+		s.Accepted += g.Accepted
+		if g.Reason == rules.SoldSinceLoad {
 			s.SoldSinceLoad += g.Open
 		} else {
 			s.Open += g.Open

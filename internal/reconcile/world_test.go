@@ -70,10 +70,14 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
-// setOwners offers settings with these tax numbers, as a command does.
+// setOwners offers settings with our tax number, and those that we sell for, as a command does.
 func (w *world) setOwners(owners ...string) {
 	w.Helper()
-	_, err := leader.Offer(w.Context(), w.pool, leader.Settings{Review: leader.ReviewSettings{Owners: owners, Expiring: 168 * time.Hour}})
+	settings := leader.ReviewSettings{Expiring: 168 * time.Hour}
+	if len(owners) > 0 {
+		settings.Companies = map[string]leader.Company{"default": {TaxNumber: owners[0], SellsFor: owners[1:]}}
+	}
+	_, err := leader.Offer(w.Context(), w.pool, leader.Settings{Review: settings})
 	pgtest.Must(w, err)
 }
 
@@ -95,7 +99,7 @@ func (w *world) check(codes ...string) {
 
 func (w *world) review() (queued int) {
 	w.Helper()
-	queued, err := reconcile.Reviewer{Pool: w.pool}.CatchUp(w.Context(), reconcile.Always)
+	queued, err := reconcile.Reviewer{Pool: w.pool}.CatchUp(w.Context(), reconcile.Everything)
 	pgtest.Must(w, err)
 	return queued
 }
@@ -113,16 +117,17 @@ func (w *world) change(load bool, place string, codes []string) {
 	w.Helper()
 	var list stock.List
 	if place != "" {
-		pgtest.Must(w, list.Name(place))
+		pgtest.Must(w, list.Name(known.PlaceID{Place: place}))
 	}
 	for _, code := range codes {
 		if place == "" {
 			list.Remove(code)
 		} else {
-			pgtest.Must(w, list.Put(code, place))
+			pgtest.Must(w, list.Put(code, known.PlaceID{Place: place}))
 		}
 	}
-	_, err := stock.Change{List: &list, Load: load, Force: true}.Apply(w.Context(), roster.Roster{Pool: w.pool}, nil)
+	change := stock.Change{Accounts: roster.Roster{Pool: w.pool}, Within: roster.Everyone, List: &list, Load: load, Force: true}
+	_, err := change.Apply(w.Context())
 	pgtest.Must(w, err)
 	w.settle()
 }
@@ -155,7 +160,7 @@ func (w *world) rowsAre(query string, want []string) {
 	w.review()
 	got := pgtest.Column[string](w, w.pool, query)
 	pgtest.Equal(w, query, strings.Join(slices.Sorted(slices.Values(got)), "\n"), strings.Join(slices.Sorted(slices.Values(want)), "\n"))
-	pgtest.AuditStock(w, w.pool, us)
+	pgtest.AuditStock(w, w.pool, map[string]string{"default": us})
 }
 
 func (w *world) finds(want ...string) {

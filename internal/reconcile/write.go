@@ -56,9 +56,6 @@ func (r *round) writeDiscrepancies() {
 		rows     []Discrepancy
 	)
 	for _, c := range r.codes {
-		if c.Position != nil && c.Stored {
-			r.scope.noteStock(r.tx, c.account())
-		}
 		found := column(r.judge(c), func(reason rules.Reason) Discrepancy { return c.discrepancy(reason, r.now) })
 		isNew := func(d Discrepancy) bool { return !slices.Contains(c.discrepancies, d) }
 		if len(found) == len(c.discrepancies) && !slices.ContainsFunc(found, isNew) {

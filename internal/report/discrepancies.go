@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"sverka/internal/code/rules"
+	"sverka/internal/known"
 	"sverka/internal/reconcile"
 	"sverka/internal/report/words"
 )
@@ -52,7 +53,7 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 			accepted = d.AcceptedAt.In(opts.Zone).Format("02.01.2006") + ", " + d.AcceptedBy + ": " + d.Note
 		}
 		b.row(
-			opts.place(d.Place),
+			opts.place(d.PlaceID()),
 			opts.discrepancyReason(d.Reason),
 			cell{text: d.CIS, style: code},
 			text(d.Product),
@@ -71,15 +72,15 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 
 func (o Options) placesTable(b writer, s reconcile.Summary) {
 	groups := s.Groups
-	loadedAt := map[string]cell{}
-	listed := map[string]bool{}
+	loadedAt := map[known.PlaceID]cell{}
+	listed := map[known.PlaceID]bool{}
 	for _, g := range groups {
-		listed[g.Place] = true
+		listed[g.PlaceID()] = true
 	}
 	for _, p := range s.Places {
-		loadedAt[p.Name] = o.time(p.LoadedAt)
-		if !listed[p.Name] {
-			groups = append(groups, reconcile.Group{Place: p.Name})
+		loadedAt[p.PlaceID] = o.time(p.LoadedAt)
+		if !listed[p.PlaceID] {
+			groups = append(groups, reconcile.Group{Place: p.Place, Account: p.Account})
 		}
 	}
 	b.table(table{name: o.say("stock.places"), rows: len(groups), xlsxOnly: true, columns: []column{
@@ -92,12 +93,12 @@ func (o Options) placesTable(b writer, s reconcile.Summary) {
 	}})
 	for _, g := range groups {
 		b.row(
-			o.place(g.Place),
+			o.place(g.PlaceID()),
 			o.discrepancyReason(g.Reason),
 			number(g.Open),
 			o.time(g.Oldest),
 			number(g.Accepted),
-			loadedAt[g.Place],
+			loadedAt[g.PlaceID()],
 		)
 	}
 }
@@ -125,7 +126,11 @@ func (o Options) discrepancySummary(s reconcile.Summary) [][]cell {
 	return append(rows, o.footer()...)
 }
 
-func (o Options) place(name string) cell { return text(cmp.Or(name, o.say("place.none"))) }
+// place names a place with its company. The codes that are in no place have a company too.
+func (o Options) place(id known.PlaceID) cell {
+	id.Place = cmp.Or(id.Place, o.say("place.none"))
+	return text(id.String())
+}
 
 // discrepancyReason returns the coloured cell of a reason. The reason "" stands for a place with no discrepancies.
 func (o Options) discrepancyReason(reason rules.Reason) cell {
@@ -133,6 +138,8 @@ func (o Options) discrepancyReason(reason rules.Reason) cell {
 	switch reason {
 	case "":
 		return cell{text: o.say("stock.none"), style: style(rules.OK)}
+	case rules.OtherCompany:
+		colour = rules.Bad
 	case rules.NotInStock:
 		colour = rules.Warn
 	case rules.InTransit, rules.SoldSinceLoad:

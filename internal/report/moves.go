@@ -18,11 +18,12 @@ func Moves(w io.Writer, moves []stock.Move, counts stock.Result, opts Options) e
 		removed = cell{text: opts.say("moves.removed"), style: style(rules.Bad)}
 		b       = opts.newWriter(w)
 	)
+	order := stock.Order{}
 	slices.SortFunc(moves, func(a, b stock.Move) int {
 		return cmp.Or(
-			cmp.Compare(cmp.Or(a.To, a.From), cmp.Or(b.To, b.From)), // the place that the row shows
-			cmp.Compare(a.To, b.To),
-			cmp.Compare(a.From, b.From),
+			order.Compare(shownPlace(a), shownPlace(b)),
+			order.Compare(a.To, b.To),
+			order.Compare(a.From, b.From),
 			cmp.Compare(a.CIS, b.CIS),
 		)
 	})
@@ -32,24 +33,29 @@ func Moves(w io.Writer, moves []stock.Move, counts stock.Result, opts Options) e
 		{opts.say("code"), 36},
 		{opts.say("field.gtin"), 17},
 		{opts.say("moves.from"), 28},
+		{opts.say("place.box"), 24},
 	}})
+	rows := map[cell]int{}
 	for _, m := range moves {
 		kind := moved
-		from := m.From
+		from := m.Source().String()
 		if m.From == "" {
 			kind = added
 		} else if m.To == "" {
 			kind = removed
 			from = ""
 		}
-		b.row(text(cmp.Or(m.To, m.From)), kind, cell{text: m.CIS, style: code}, text(cis.GTIN(m.CIS)), text(from))
+		rows[kind]++
+		b.row(text(shownPlace(m)), kind, cell{text: m.CIS, style: code}, text(cis.GTIN(m.CIS)), text(from), cell{text: m.Box, style: code})
 	}
 	summary := [][]cell{
-		{removed, number(counts.Removed)},
-		{added, number(counts.Added)},
-		{moved, number(counts.Moved)},
+		{removed, number(rows[removed])},
+		{added, number(rows[added])},
+		{moved, number(rows[moved])},
 		{{text: opts.say("moves.kept"), style: style(rules.OK)}, number(counts.Kept)},
 		nil,
 	}
 	return b.close(opts.say("moves.title"), append(summary, opts.footer()...))
 }
+
+func shownPlace(m stock.Move) string { return cmp.Or(m.Target().String(), m.Source().String()) }

@@ -17,6 +17,7 @@ import (
 	"sverka/internal/files"
 	"sverka/internal/postgres"
 	"sverka/internal/report/words"
+	"sverka/internal/roster"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -110,7 +111,7 @@ func TestTheReportOfADaysChanges(t *testing.T) {
 	zone := time.FixedZone("noon", (12-time.Now().UTC().Hour())*3600)
 	write := func(day time.Time, lang words.Lang) (ChangeCounts, []byte) {
 		var out bytes.Buffer
-		counts, err := Changes(ctx, &out, pool, nil, day, Options{Format: CSV, Lang: lang, Zone: zone})
+		counts, err := Changes(ctx, &out, pool, roster.Everyone, day, Options{Format: CSV, Lang: lang, Zone: zone})
 		pgtest.Must(t, err)
 		return counts, out.Bytes()
 	}

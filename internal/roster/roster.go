@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/code/cis"
 	"sverka/internal/config"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
@@ -35,39 +36,69 @@ func (e UnknownError) Error() string {
 	return fmt.Sprintf("there is no account %.40q: the accounts are %s", e.Name, strings.Join(e.Known, ", "))
 }
 
-// A Set is some accounts. The nil Set is all of them.
-type Set []string
-
-// Only returns the set of one account, or with "" that of all.
-func Only(account string) Set {
-	if account == "" {
-		return nil
-	}
-	return Set{account}
-}
-
-// Has reports whether the account is in the set.
-func (s Set) Has(account string) bool { return s == nil || slices.Contains(s, account) }
-
 // Roster is the accounts as one process knows them.
 type Roster struct {
 	Pool *pgxpool.Pool
 	// Configured are those in the settings. Nil stands for the default account alone.
 	Configured []string
+	// TaxNumbers are those in the settings, by account.
+	TaxNumbers map[string]string
 }
 
 // HasDefault reports whether new codes that name no account have one to go to.
-func (r Roster) HasDefault() bool { return Set(r.Configured).Has(config.DefaultAccount) }
+func (r Roster) HasDefault() bool { return r.IsConfigured(config.DefaultAccount) }
+
+// IsConfigured reports whether the account is in the settings.
+func (r Roster) IsConfigured(account string) bool { return slices.Contains(r.configured(), account) }
+
+func (r Roster) configured() []string {
+	if r.Configured == nil {
+		return []string{config.DefaultAccount}
+	}
+	return r.Configured
+}
+
+// Sole returns the one account that a caller with these accounts can mean, or "" if there are several.
+func (r Roster) Sole(within Set) string {
+	names := within.Names()
+	if within.IsEveryone() {
+		names = r.configured()
+	}
+	if len(names) != 1 {
+		return ""
+	}
+	return names[0]
+}
+
+// WithTaxNumber returns the account that has the tax number, or "".
+func (r Roster) WithTaxNumber(number string) string {
+	for account, its := range r.TaxNumbers {
+		if its == number && number != "" {
+			return account
+		}
+	}
+	return ""
+}
+
+// Find returns the account in the settings that a cell of a table means: by its name in any case, or by its tax number.
+func (r Roster) Find(text string) (string, error) {
+	for _, name := range r.configured() {
+		if strings.EqualFold(name, text) {
+			return name, nil
+		}
+	}
+	if name := r.WithTaxNumber(text); name != "" {
+		return name, nil
+	}
+	return "", UnknownError{cis.RedactWords(text), r.configured()}
+}
 
 // All returns, in order, the accounts that are in the settings, have codes, or are served by a live node.
 func (r Roster) All(ctx context.Context) ([]string, error) {
 	var (
-		names = slices.Clone(r.Configured)
+		names = slices.Clone(r.configured())
 		name  string
 	)
-	if names == nil {
-		names = []string{config.DefaultAccount}
-	}
 	err := postgres.Send(ctx, r.Pool, func(tx *postgres.Tx) {
 		for _, query := range []string{accountsWithCodes, accountsOfNodes} {
 			tx.Each([]any{&name}, func() { names = append(names, name) }, query)

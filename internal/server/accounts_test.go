@@ -27,7 +27,7 @@ const (
 	theirData = `SELECT concat(
 		(SELECT string_agg(v::text, '' ORDER BY cis) FROM sverka.current_versions v WHERE account = 'default'),
 		(SELECT string_agg(p::text, '' ORDER BY lane) FROM sverka.pauses p WHERE account = 'default'),
-		(SELECT string_agg(l::text, '' ORDER BY cis) FROM sverka.listed l WHERE place = 'their secret'),
+		(SELECT string_agg(l::text, '' ORDER BY cis) FROM sverka.listed l WHERE account = 'default'),
 		(SELECT count(*) FROM sverka.discrepancies WHERE account = 'default' AND accepted),
 		(SELECT a::text FROM sverka.accounts a WHERE name = 'default'),
 		(SELECT offsets::text FROM sverka.consumers WHERE name = 'erp'))`
@@ -52,7 +52,7 @@ func newStranger(t *testing.T) stranger {
 	asAdmin("POST /v1/checks?wait=60s&max_age=0", codes(2, ours)).is(202)
 	s.registry.SetFault(simulator.NoFault)
 	s.env.Start(t, simulator.Code(3), "forget", "-").Exits(t, 0)
-	asAdmin("PUT /v1/stock?place=their+secret", codes(4, 8)).is(200)
+	asAdmin("PUT /v1/stock?place=their+secret&account=default", codes(4, 8)).is(200)
 	asAdmin("PUT /v1/stock?place=fridge&account=dairy", codes(theirs, ours)).is(200)
 	s.sverka("index", "add", "gtin")
 	s.sverka("pause", "recheck", "--account", "default", "--reason", "their secret")
@@ -72,6 +72,15 @@ func (s stranger) tries(what, body string, status int, parts ...string) response
 		}
 	}
 	return r
+}
+
+// isDenied names some of the other account's codes. Each line must be rejected, and the reply must not say whose the code is.
+func (s stranger) isDenied(what string, from int) {
+	s.Helper()
+	const to = 8
+	r := s.call(what, codes(from, to), "Authorization", s.key).is(200, fmt.Sprintf(`"rejected":%d`, to-from))
+	pgtest.Equal(s, what+": denied lines", strings.Count(r.body, `"code":"other_account"`), to-from)
+	pgtest.Lacks(s, r.body, "default", "their secret")
 }
 
 func (s stranger) refused(what, body string) {
@@ -96,8 +105,8 @@ func (s stranger) routes() map[string]func() {
 		"GET /v1/accounts": func() { s.tries("GET /v1/accounts", "", 200, `{"items":["dairy"]}`) },
 		"POST /v1/codes": func() {
 			s.refused("POST /v1/codes?account=default", codes(100, 101))
-			s.tries("POST /v1/codes?priority=255", codes(0, 4), 200, `"known":4,"restored":0`)
-			s.tries("POST /v1/codes", codes(0, 4, `"account": "dairy"`), 200, `"known":4,"restored":0}`)
+			s.isDenied("POST /v1/codes?priority=255", 2)
+			s.isDenied("POST /v1/codes?account=dairy", 2)
 		},
 		"GET /v1/codes": func() {
 			s.tries("GET /v1/codes?cis="+url.QueryEscape(simulator.Code(2)), "", 404)
@@ -147,17 +156,18 @@ func (s stranger) routes() map[string]func() {
 			s.refused("GET /v1/report?account=default", "")
 		},
 		"GET /v1/stock":                operator("GET /v1/stock", 200, `"place":"fridge"`),
-		"GET /v1/discrepancies":        operator("GET /v1/discrepancies", 200, `"open":4`),
+		"GET /v1/discrepancies":        operator("GET /v1/discrepancies", 200, `"open":8`),
 		"GET /v1/discrepancies/report": func() { s.tries("GET /v1/discrepancies/report?format=csv", "", 200, "fridge") },
 		"POST /v1/discrepancies/accept": func() {
-			s.tries("POST /v1/discrepancies/accept?note=x", codes(0, ours), 200, `"accepted":4,"skipped":20`)
+			s.tries("POST /v1/discrepancies/accept?note=x", codes(0, ours), 200, `"accepted":8,"skipped":20`)
 		},
 		"PUT /v1/stock": func() {
-			s.tries("PUT /v1/stock?place=their+secret&force=true", codes(theirs, ours), 403, "another account")
-			s.tries("PUT /v1/stock?place=their+secret&dry_run=true", codes(4, 8), 403, "another account")
+			s.refused("PUT /v1/stock?place=their+secret&account=default", codes(theirs, ours))
+			s.isDenied("PUT /v1/stock?place=their+secret&force=true", 2)
+			s.isDenied("PUT /v1/stock?place=their+secret&dry_run=true", 2)
 		},
-		"POST /v1/stock/add":    func() { s.tries("POST /v1/stock/add?place=fridge", codes(4, 5), 403, "another account") },
-		"POST /v1/stock/remove": func() { s.tries("POST /v1/stock/remove", codes(4, 5), 403, "another account") },
+		"POST /v1/stock/add":    func() { s.isDenied("POST /v1/stock/add?place=fridge", 2) },
+		"POST /v1/stock/remove": func() { s.isDenied("POST /v1/stock/remove", 4) },
 		"GET /v1/status":        operator("GET /v1/status", 200, `"codes":{"waiting":0,"processed":4,"error":0,"forgotten":0`),
 		"GET /v1/runs":          operator("GET /v1/runs", 200, `"items":[]`),
 		"GET /v1/errors":        operator("GET /v1/errors", 200, `"items":[]`),

@@ -133,7 +133,7 @@ func (s *server) startCheck(ctx context.Context, key *apikey.Key, in *checkInput
 	if err != nil {
 		return nil, err
 	}
-	if !started.IsWithin(key.Accounts) {
+	if !started.IsWithin(key.Within()) {
 		return nil, check.ErrKeyReused // The check is that of an earlier API key with the same name.
 	}
 	if waiting.Err() == nil {
@@ -210,7 +210,7 @@ func (s *server) findCheck(ctx context.Context, key *apikey.Key, path CheckPath)
 	if err != nil {
 		return nil, err
 	}
-	if !found.IsWithin(key.Accounts) {
+	if !found.IsWithin(key.Within()) {
 		return nil, check.ErrNoCheck
 	}
 	return found, nil

@@ -58,7 +58,7 @@ func (s *server) codeRoutes() {
 
 // AddOptions are in the JSON body, or else in the query.
 type AddOptions struct {
-	Account     string    `json:"account,omitempty" query:"account" doc:"Whose token asks about the codes. Known codes move to it, unless the key may not use their account"`
+	Account     string    `json:"account,omitempty" query:"account" doc:"Whose token asks about the codes. Known codes move to it, unless they are in another account's place, or the key may not take them"`
 	Priority    uint8     `json:"priority,omitempty" query:"priority" maximum:"255" doc:"The higher goes first, and 255 is urgent"`
 	ScheduledAt time.Time `json:"scheduled_at,omitzero" query:"scheduled_at" doc:"Do not check them before this"`
 	Ref         string    `json:"ref,omitempty" query:"ref" doc:"Kept with each new code; at most 500 bytes"`
@@ -91,6 +91,10 @@ func (s *server) addCodes(ctx context.Context, key *apikey.Key, in *addInput) (*
 		result  addResult
 		storing time.Time // The metric leaves out the time that the body takes to arrive.
 	)
+	lineOf := map[string]int{} // Only a limited key can be denied a code.
+	if key.Accounts != nil {
+		entries = noteLines(entries, lineOf)
+	}
 	readCodes := func(_ context.Context, take func([]string) error) error {
 		codes, err := result.collect(entries, &in.Upload)
 		if err != nil {
@@ -106,6 +110,7 @@ func (s *server) addCodes(ctx context.Context, key *apikey.Key, in *addInput) (*
 		ScheduledAt: body.ScheduledAt,
 		Ref:         body.Ref,
 		MaxBacklog:  &s.MaxBacklog,
+		OnDenied:    func(codes []string) { result.deny(codes, lineOf) },
 	})
 	if err != nil {
 		return nil, err

@@ -70,7 +70,7 @@ func (f DiscrepancyFilter) query() usecase.DiscrepancyQuery {
 func (s *server) review(ctx context.Context) error {
 	reviewing, cancel := context.WithTimeout(ctx, maxReviewTime)
 	defer cancel()
-	_, err := reconcile.Reviewer{Pool: s.Pool}.CatchUp(reviewing, reconcile.Always)
+	_, err := reconcile.Reviewer{Pool: s.Pool}.CatchUp(reviewing, reconcile.Everything)
 	if err != nil && reviewing.Err() != nil {
 		busy := message.New("reviewing", "many codes are being reviewed, so the list would be incomplete: try again shortly")
 		return retryAfter(busyRetryAfter, newProblem(http.StatusServiceUnavailable, busy))

@@ -32,7 +32,7 @@ func (s *server) findCodes(ctx context.Context, key *apikey.Key, in *findInput) 
 	if err != nil {
 		return nil, err
 	}
-	page, err := x.Find(ctx, key.Accounts, in.Value, from)
+	page, err := x.Find(ctx, key.Within(), in.Value, from)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,7 @@ type goods struct {
 	OGVs         []string      `json:"ogvs,omitempty"`
 	Child        []string      `json:"child,omitempty"`
 	Expires      string        `json:"expirationDate,omitempty"`
+	Parent       string        `json:"parent,omitempty"`
 	Special      string        `json:"statusEx,omitempty"`
 	Pieces       int           `json:"quantityInPack,omitempty"`
 	Certificates []certificate `json:"certDoc,omitempty"`
@@ -287,7 +288,7 @@ func TestABoxIsFoundInEitherSpelling(t *testing.T) {
 	c.awaitRows(trackedRows, tracked...)
 	c.awaitRows("SELECT cis FROM sverka.code_history WHERE status = 'NOT_FOUND'")
 	c.call("POST /v1/codes/lookup", body("00"+histest.SSCC(4))).is(200, `"cis":"`+histest.SSCC(4)+`"`, `"place":"Shop"`, "bad_contents")
-	pgtest.AuditStock(t, c.pool, us)
+	pgtest.AuditStock(t, c.pool, map[string]string{"default": us})
 
 	unknown := "00" + histest.SSCC(99)
 	c.call("GET "+c.check("", unknown)+"/items", "").is(200, `"cis":"`+unknown+`","verdict":"bad","reasons":["not_found"]`)
@@ -308,14 +309,15 @@ func TestABoxThatIsStoredInBothSpellingsIsOneBox(t *testing.T) {
 
 	// An earlier release has put the two spellings in two places.
 	c.pipe([]string{box}, 0, "stock", "add", "--place", "Depot", "-")
-	pgtest.Exec(t, c.pool, "INSERT INTO sverka.places (name, listed, accounts) VALUES ('Shop', 1, '{default}')")
-	pgtest.Exec(t, c.pool, "INSERT INTO sverka.listed (bucket, cis, place, since) VALUES ($1, $2, 'Shop', now())", cis.Bucket(label), label)
+	pgtest.Exec(t, c.pool, "UPDATE sverka.places SET listed = 1 WHERE name = 'Shop'")
+	pgtest.Exec(t, c.pool, "INSERT INTO sverka.listed (bucket, cis, place, account, since) VALUES ($1, $2, 'Shop', 'default', now())",
+		cis.Bucket(label), label)
 	pgtest.Exec(t, c.pool, "UPDATE sverka.reviewer SET scope = ''")
 	c.sverka("run")
 	c.sverka("reconcile")
 	c.awaitRows(stockRows, box+" Shop", shoe(1)+" Shop "+box)
 	c.awaitRows(trackedRows, box, shoe(1))
-	pgtest.AuditStock(t, c.pool, us)
+	pgtest.AuditStock(t, c.pool, map[string]string{"default": us})
 }
 
 func TestBeerWithoutItsSeparatorKeepsNoTail(t *testing.T) {

@@ -3,8 +3,10 @@ package server
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"sverka/internal/files"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/usecase"
 )
@@ -102,5 +104,25 @@ func notEmpty(entries entrySeq) entrySeq {
 		if empty {
 			yield(files.Entry{}, errNoCodes)
 		}
+	}
+}
+
+// noteLines returns the entries, and records the line of each code as they are read.
+func noteLines(entries entrySeq, lineOf map[string]int) entrySeq {
+	return func(yield func(files.Entry, error) bool) {
+		for entry, err := range entries {
+			lineOf[entry.Code.CIS] = entry.Line
+			if !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
+
+// deny rejects the lines of codes that stay with another account.
+func (r *LineCounts) deny(codes []string, lineOf map[string]int) {
+	slices.SortFunc(codes, func(a, b string) int { return lineOf[a] - lineOf[b] })
+	for _, code := range codes {
+		r.reject(files.Entry{Line: lineOf[code], Text: code, Err: known.ErrOtherAccount})
 	}
 }

@@ -52,7 +52,7 @@ func (s *server) lookUpCodes(ctx context.Context, key *apikey.Key, in *struct{ U
 			codes = append(codes, entry.Typed())
 		}
 	}
-	found, err := s.latest.LookUp(ctx, key.Accounts, codes)
+	found, err := s.latest.LookUp(ctx, key.Within(), codes)
 	if err != nil {
 		return nil, err
 	}

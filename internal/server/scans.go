@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check/receipt"
+	"sverka/internal/known"
 	"sverka/internal/server/apikey"
 	"sverka/internal/stock"
 )
@@ -88,7 +89,13 @@ func (s *server) readScans(ctx context.Context, key *apikey.Key, in *readCheckIn
 }
 
 type placeRequest struct {
-	Place string `json:"place"`
+	Place   string `json:"place"`
+	Account string `json:"account,omitempty" doc:"The company whose place it is; by default the one that has such a place, or else the check's"`
+}
+
+type stockAcceptedResult struct {
+	stock.Result
+	Rejections []rejection `json:"rejections,omitempty" doc:"The first 1000 codes that stay with another account"`
 }
 
 type stockAcceptedInput struct {
@@ -96,7 +103,7 @@ type stockAcceptedInput struct {
 	Body placeRequest
 }
 
-func (s *server) stockAccepted(ctx context.Context, key *apikey.Key, in *stockAcceptedInput) (*reply[stock.Result], error) {
+func (s *server) stockAccepted(ctx context.Context, key *apikey.Key, in *stockAcceptedInput) (*reply[stockAcceptedResult], error) {
 	found, err := s.findCheck(ctx, key, in.CheckPath)
 	if err != nil {
 		return nil, err
@@ -105,5 +112,10 @@ func (s *server) stockAccepted(ctx context.Context, key *apikey.Key, in *stockAc
 	if err != nil {
 		return nil, err
 	}
-	return replyOf(s.cases.PutInPlace(ctx, key.Caller(), found.Account, in.Body.Place, codes))
+	result, rejected, err := s.cases.PutInPlace(ctx, key.Caller(), found.AccountName(), known.PlaceID(in.Body), codes)
+	var lines LineCounts
+	for _, line := range rejected {
+		lines.reject(line)
+	}
+	return replyOf(stockAcceptedResult{result, lines.Rejections}, err)
 }

@@ -50,10 +50,11 @@ func (s *server) listPlaces(ctx context.Context, key *apikey.Key, in *AccountPar
 
 // StockOptions are in the JSON body, or else in the query.
 type StockOptions struct {
-	Place   string `json:"place,omitempty" query:"place" doc:"Not for a removal"`
-	Account string `json:"account,omitempty" query:"account" doc:"Whose token asks about the new codes"`
-	DryRun  bool   `json:"dry_run,omitempty" query:"dry_run" doc:"Only count the difference"`
-	Force   bool   `json:"force,omitempty" query:"force" doc:"Go ahead with a list that looks wrong, in place of a 409"`
+	Place    string `json:"place,omitempty" query:"place" doc:"Not for a removal"`
+	Account  string `json:"account,omitempty" query:"account" doc:"The company whose places they are. With several, it is needed unless exactly one has a place of that name"`
+	IfDigest string `json:"if_digest,omitempty" query:"if_digest" doc:"The digest from a dry run. If the difference is another by now, the reply is 409, also with force"`
+	DryRun   bool   `json:"dry_run,omitempty" query:"dry_run" doc:"Only count the difference"`
+	Force    bool   `json:"force,omitempty" query:"force" doc:"Go ahead with a list that looks wrong, in place of a 409"`
 }
 
 type stockRequest struct {
@@ -73,7 +74,7 @@ type stockResult struct {
 	Skipped        int              `json:"skipped" doc:"The rows of a table that have no code"`
 	Refusal        string           `json:"refusal,omitempty" doc:"Of a dry run, why the change would be refused"`
 	RefusalMessage *message.Message `json:"refusal_message,omitempty" doc:"The refusal, by its code"`
-	Moves          []stock.Move     `json:"moves,omitempty" doc:"Of a dry run, the first 1000"`
+	Moves          []stock.Move     `json:"moves,omitempty" doc:"Of a dry run, the first 1000. For a load they are those of items, whether listed one by one or by their box"`
 }
 
 func (r *stockResult) countLine(e files.Entry) {
@@ -106,16 +107,18 @@ func (s *server) changeStock(action usecase.StockAction) handler[stockInput, rep
 
 		var result stockResult
 		req := usecase.StockRequest{
-			Action:       action,
-			Lines:        entries,
-			Place:        body.Place,
-			PlaceInLines: in.PlaceColumn.IsGiven(),
-			Account:      body.Account,
-			DryRun:       body.DryRun,
-			Force:        body.Force,
-			MaxBacklog:   &s.MaxBacklog,
-			OnLine:       result.countLine,
-			OnReject:     result.reject,
+			Action:         action,
+			Lines:          entries,
+			Place:          body.Place,
+			PlaceInLines:   in.PlaceColumn.IsGiven(),
+			Account:        body.Account,
+			AccountInLines: in.AccountColumn.IsGiven(),
+			DryRun:         body.DryRun,
+			Force:          body.Force,
+			IfDigest:       body.IfDigest,
+			MaxBacklog:     &s.MaxBacklog,
+			OnLine:         result.countLine,
+			OnReject:       result.reject,
 		}
 		if body.DryRun {
 			req.OnMove = result.keepMove

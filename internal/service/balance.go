@@ -39,7 +39,7 @@ func (s *Service) balanceSources(only string) (sources []balance.Source, err err
 		return nil, err
 	}
 	for _, a := range s.Settings.AllAccounts() {
-		if !roster.Only(only).Has(a.Name) {
+		if !roster.OnlyOrEveryone(only).Has(a.Name) {
 			continue
 		}
 		source := balance.Source{Account: a.Name, INN: a.INN}

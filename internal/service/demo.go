@@ -10,10 +10,12 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/config"
 	"sverka/internal/control"
+	"sverka/internal/known"
 	"sverka/internal/lookup"
 	"sverka/internal/postgres/embedded"
 	"sverka/internal/queue"
 	"sverka/internal/reconcile"
+	"sverka/internal/roster"
 	"sverka/internal/simulator"
 	"sverka/internal/stock"
 	"sverka/internal/workers"
@@ -85,10 +87,12 @@ func (d *Demo) LoadStock(ctx context.Context) (int, error) {
 	for n := range d.codes {
 		item := simulator.Truth(simulator.Code(n), 0)
 		if item.Status == "INTRODUCED" && item.OwnerINN == simulator.Owner && !item.MarkWithdraw && n%missingOneIn > 0 {
-			_ = list.Put(item.Code, places[n/itemsInARow%len(places)]) // The names are valid.
+			place := known.PlaceID{Place: places[n/itemsInARow%len(places)], Account: config.DefaultAccount}
+			_ = list.Put(item.Code, place) // The names are valid.
 		}
 	}
-	loaded, err := stock.Change{List: &list, Load: true}.Apply(ctx, s.Roster(), nil)
+	change := stock.Change{Accounts: s.Roster(), Within: roster.Everyone, List: &list, Load: true}
+	loaded, err := change.Apply(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -101,7 +105,7 @@ func (d *Demo) LoadStock(ctx context.Context) (int, error) {
 
 // Discrepancies returns their summary.
 func (d *Demo) Discrepancies(ctx context.Context) (summary reconcile.Summary, err error) {
-	err = reconcile.Read(ctx, d.service.pool, reconcile.Filter{}, func(v *reconcile.View) (err error) {
+	err = reconcile.Read(ctx, d.service.pool, reconcile.Filter{Accounts: roster.Everyone}, func(v *reconcile.View) (err error) {
 		summary, err = v.Summary(ctx)
 		return err
 	})
@@ -117,7 +121,7 @@ func (d *Demo) DailyRunOn(ctx context.Context, day int, progress func(done, tota
 	if _, err := d.CheckOn(ctx, day, progress); err != nil {
 		return err
 	}
-	runs, err := control.Runs(ctx, pool, nil, 1)
+	runs, err := control.Runs(ctx, pool, roster.Everyone, 1)
 	if err != nil {
 		return err
 	}
@@ -137,7 +141,7 @@ func (d *Demo) ChangedCode(ctx context.Context) (*lookup.Document, error) {
 		if simulator.Truth(code, 0).Status == simulator.Truth(code, 1).Status {
 			continue
 		}
-		shown, err := d.service.judge().Show(ctx, d.service.pool, nil, code, time.Time{})
+		shown, err := d.service.judge().Show(ctx, d.service.pool, roster.Everyone, code, time.Time{})
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ func (s *Service) ReadFeed(ctx context.Context, consumer feed.Consumer, filter f
 	if err != nil {
 		return err
 	}
-	if err := s.Roster().Validate(ctx, feed.AccountsOf(consumer.Name)...); err != nil {
+	if err := s.Roster().Validate(ctx, feed.AccountsOf(consumer.Name).Names()...); err != nil {
 		return err
 	}
 	reader, err := consumer.Open(ctx, pool, feed.Options{Filter: filter, WaitForLease: true})

@@ -102,7 +102,7 @@ func (s *Service) upkeepAfterRun(ctx context.Context, candidate leader.Candidate
 // noteMissingAccounts tells the user whose codes a run leaves alone.
 func (s *Service) noteMissingAccounts(ctx context.Context) error {
 	all, err := s.Roster().All(ctx)
-	if missing := slices.DeleteFunc(all, roster.Set(s.Settings.AccountNames()).Has); len(missing) > 0 {
+	if missing := slices.DeleteFunc(all, roster.SetOf(s.Settings.AccountNames()...).Has); len(missing) > 0 {
 		s.Note("These accounts are missing from the settings, so this run leaves their codes alone: " + strings.Join(missing, ", ") + ".")
 	}
 	return err

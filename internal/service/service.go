@@ -49,14 +49,15 @@ type Service struct {
 	hub     *postgres.Hub
 	node    int64 // the id under which this process works and leads
 
-	pool        *pgxpool.Pool
-	simulator   *simulator.Simulator
-	accounts    []*account.Account
-	engine      *workers.Engine
-	checker     *check.Checker
-	webhooks    map[string]*webhook.Sender
-	password    postgres.Password
-	certificate atomic.Pointer[tls.Certificate]
+	pool              *pgxpool.Pool
+	simulator         *simulator.Simulator
+	accounts          []*account.Account
+	engine            *workers.Engine
+	hasNotedOverruled atomic.Bool
+	checker           *check.Checker
+	webhooks          map[string]*webhook.Sender
+	password          postgres.Password
+	certificate       atomic.Pointer[tls.Certificate]
 
 	inProcess cleanups // for what ends with the process anyway, such as the pool
 	external  cleanups // for what would remain after the process exits: an embedded server, a folder
@@ -127,12 +128,13 @@ func (s *Service) buildWorkers() (err error) {
 
 // Roster returns the accounts. The database must be open.
 func (s *Service) Roster() roster.Roster {
-	return roster.Roster{Pool: s.pool, Configured: s.Settings.AccountNames()}
+	return roster.Roster{Pool: s.pool, Configured: s.Settings.AccountNames(), TaxNumbers: s.Settings.TaxNumbersByAccount()}
 }
 
 func (s *Service) statusOptions() status.Options {
 	c := s.Settings
 	return status.Options{
+		Within:   roster.Everyone,
 		Schedule: c.Recheck.Schedule.Schedule, Timezone: c.Recheck.Timezone.Location,
 		Accounts: c.AllAccounts(), MaxBacklog: int64(c.HTTP.MaxBacklog),
 	}

@@ -38,7 +38,7 @@ func (s *Service) Review(ctx context.Context, depth reconcile.Depth, progress fu
 	if err != nil {
 		return 0, err
 	}
-	if depth == reconcile.Always {
+	if depth == reconcile.Everything {
 		s.noteOverruled(ours, l)
 	}
 	return s.reviewer(progress).CatchUp(ctx, depth)

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,8 +33,12 @@ func (s *Service) candidate(j job, pool *pgxpool.Pool) leader.Candidate {
 // sharedSettings returns this process's values of the settings that all processes share.
 func (s *Service) sharedSettings() leader.Settings {
 	c := s.Settings
-	owners, _ := s.Settings.TaxNumbers() // Unless every account has one, no owner is judged.
-	slices.Sort(owners)
+	companies := map[string]leader.Company{}
+	if _, err := c.TaxNumbers(); err == nil { // Unless every account has one, no owner is judged.
+		for _, a := range c.AllAccounts() {
+			companies[a.Name] = leader.Company{TaxNumber: a.INN, SellsFor: a.SellsFor}
+		}
+	}
 	return leader.Settings{
 		Upkeep: &leader.UpkeepSettings{
 			Every:            c.Recheck.Every,
@@ -44,17 +47,17 @@ func (s *Service) sharedSettings() leader.Settings {
 			FeedMaxRetention: c.Feed.MaxRetention,
 			CheckRetention:   c.Check.Retention,
 		},
-		Review: leader.ReviewSettings{Owners: owners, Expiring: c.Check.Expiring, Policy: s.Policy()},
+		Review: leader.ReviewSettings{Companies: companies, Expiring: c.Check.Expiring, Policy: s.Policy()},
 		Recheck: leader.RecheckSettings{
 			Schedule: c.Recheck.Schedule.String(), Timezone: c.Recheck.Timezone.String(), Window: c.Recheck.Window,
 		},
 	}
 }
 
-// noteOverruled tells the user which of the given settings do not hold.
+// noteOverruled tells the user once which of the given settings do not hold.
 func (s *Service) noteOverruled(ours leader.Settings, l leader.Leader) {
 	differences := ours.Differences(l.Settings)
-	if len(differences) == 0 {
+	if len(differences) == 0 || s.hasNotedOverruled.Swap(true) {
 		return
 	}
 	whose := "the last process that had tax numbers"

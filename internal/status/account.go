@@ -40,8 +40,8 @@ func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *
 		known.Configured = append(known.Configured, a.Name)
 		configured[a.Name] = a
 	}
-	names := opts.Within
-	if names == nil {
+	names := opts.Within.Names()
+	if opts.Within.IsEveryone() {
 		var err error
 		if names, err = known.All(ctx); err != nil {
 			return nil, err
@@ -57,9 +57,9 @@ func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *
 		if err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error { return a.readQueues(ctx, tx, opts) }); err != nil {
 			return nil, err
 		}
-		nodes := nodesOf(state, roster.Set{name})
+		nodes := nodesOf(state, roster.SetOf(name))
 		// While a daemon leads, only the running nodes count. Otherwise this process's settings stand for them.
-		a.describeSettings(state, configured[name], !l.IsLiveDaemon() && roster.Set(known.Configured).Has(name))
+		a.describeSettings(state, configured[name], !l.IsLiveDaemon() && known.IsConfigured(name))
 		a.describeWork(state.Of(name), nodes, opts, inbox)
 	}
 	return accounts, nil

@@ -32,10 +32,10 @@ func nodesOf(state *control.State, accounts roster.Set) []Node {
 		if len(parts) == 1 {
 			n.Load = parts[0].Load
 		}
-		if accounts == nil {
+		if accounts.IsEveryone() {
 			n.Reload = stored.Reload
 		}
-		if len(parts) > 0 || accounts == nil {
+		if len(parts) > 0 || accounts.IsEveryone() {
 			nodes = append(nodes, n)
 		}
 	}

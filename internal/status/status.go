@@ -90,7 +90,7 @@ func read(ctx context.Context, pool *pgxpool.Pool, opts Options) (Status, error)
 	var l leader.Leader
 	err = postgres.Send(ctx, pool, func(tx *postgres.Tx) {
 		l.Read(tx)
-		if opts.Within == nil {
+		if opts.Within.IsEveryone() {
 			tx.Scan([]any{&s.Inbox.OldestAt, &s.Inbox.Rejected}, readInboxState, MaxRejected)
 		}
 	})

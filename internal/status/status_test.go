@@ -18,6 +18,7 @@ import (
 	"sverka/internal/feed"
 	"sverka/internal/leader"
 	"sverka/internal/queue"
+	"sverka/internal/roster"
 	"sverka/internal/status"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
@@ -35,7 +36,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 	t.Parallel()
 	ctx, pool := t.Context(), pgtest.New(t)
 	read := func() status.Status {
-		s, err := status.Read(ctx, pool, status.Options{})
+		s, err := status.Read(ctx, pool, status.Options{Within: roster.Everyone})
 		pgtest.Must(t, err)
 		return s
 	}
@@ -75,7 +76,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 // scrape returns each metric's sum over its labels.
 func scrape(t *testing.T, pool *pgxpool.Pool, node int64) map[string]float64 {
 	t.Helper()
-	collector := status.NewCollector(pool, pool, node, status.Options{}, slog.Default())
+	collector := status.NewCollector(pool, pool, node, status.Options{Within: roster.Everyone}, slog.Default())
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector)
 	families, err := registry.Gather()

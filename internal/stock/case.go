@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5/pgxpool"
-
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/known"
@@ -18,52 +16,58 @@ var findByStarts = sql.Query("find_by_starts")
 
 // A twin is a code in stock that differs from a given one only in the case of its letters.
 type twin struct {
-	CIS, Place string
-	IsListed   bool
+	CIS string
+	known.PlaceID
+	IsListed bool
 }
 
-// rejectWrongCase drops the entries that are codes of their own places in another letter case, as a scanner types them
-// while Caps Lock is on. A load keeps the real codes. The suspects are the entries whose codes are in no place.
-func (c Change) rejectWrongCase(ctx context.Context, pool *pgxpool.Pool, suspects []entry) error {
-	const readSize = 10_000
-	for part := range slices.Chunk(suspects, readSize) {
-		twins, err := c.findTwins(ctx, pool, part)
+// rejectWrongCase drops the entries that are codes of their own places in another letter case, as a scanner
+// types them while Caps Lock is on. They count as unreadable, and a load keeps the real codes.
+func (c *comparison) rejectWrongCase(ctx context.Context, tx *postgres.Tx) error {
+	var wrong, kept []entry
+	for part := range slices.Chunk(c.strangers, readSize) {
+		twins, err := c.findTwins(ctx, tx, part)
 		if err != nil {
 			return err
-		}
-		if len(twins) == 0 {
-			continue
 		}
 		var codes []string
 		for e := range twins {
 			codes = append(codes, e.code)
 		}
-		records, err := known.Read(ctx, pool, known.Query{Codes: codes})
+		records, err := known.ReadIn(ctx, tx, known.Query{Codes: codes})
 		if err != nil {
 			return err
 		}
-		for _, e := range part {
-			real, hasTwin := twins[e]
+		for e, inStock := range twins {
 			state := records.Of(e.code).State
-			isItselfReal := state != nil && !rules.IsNotFound(state.Status()) || c.Load && c.List.has(real.CIS)
-			if !hasTwin || isItselfReal {
+			isItselfReal := state != nil && !rules.IsNotFound(state.Status()) || c.Load && c.List.has(inStock.CIS)
+			if isItselfReal {
 				continue
 			}
-			c.List.reject(e, cis.ErrCapsLock)
-			if c.Load && real.IsListed {
-				c.List.add(entry{code: real.CIS, place: e.place})
+			wrong = append(wrong, e)
+			if c.Load && inStock.IsListed {
+				kept = append(kept, entry{code: inStock.CIS, place: e.place})
 			}
 		}
+	}
+	c.Unreadable += len(wrong)
+	c.List.reject(wrong, cis.ErrCapsLock)
+	for _, e := range kept {
+		c.List.add(e)
+	}
+	if len(kept) > 0 {
+		c.List.sort(c.directory)
 	}
 	return nil
 }
 
-// findTwins returns the twin of each entry that has one in its place, or for a removal in any.
-func (c Change) findTwins(ctx context.Context, pool *pgxpool.Pool, entries []entry) (map[entry]twin, error) {
+// findTwins returns the twin of each entry that has one in its place, or for a removal in any of the caller's.
+func (c *comparison) findTwins(ctx context.Context, tx *postgres.Tx, entries []entry) (map[entry]twin, error) {
 	var (
 		starts, folded []string
-		found          []twin
+		found          twin
 		byFolded       = map[string][]entry{}
+		twins          = map[entry]twin{}
 	)
 	for _, e := range entries {
 		starts = append(starts, cis.StartsInOtherCase(e.code)...)
@@ -72,14 +76,13 @@ func (c Change) findTwins(ctx context.Context, pool *pgxpool.Pool, entries []ent
 		byFolded[lower] = append(byFolded[lower], e)
 	}
 	slices.Sort(starts)
-	err := postgres.Send(ctx, pool, func(tx *postgres.Tx) { postgres.Collect(tx, &found, findByStarts, slices.Compact(starts), folded) })
-	twins := map[entry]twin{}
-	for _, t := range found {
-		for _, e := range byFolded[strings.ToLower(t.CIS)] {
-			if cis.IsInWrongCase(e.code, t.CIS) && (e.place == nowhere || c.List.placeOf(e) == t.Place) {
-				twins[e] = t
+	tx.Each([]any{&found.CIS, &found.Place, &found.Account, &found.IsListed}, func() {
+		for _, e := range byFolded[strings.ToLower(found.CIS)] {
+			isInReach := c.List.placeOf(e) == found.PlaceID || e.place == nowhere && c.Within.Has(found.Account)
+			if isInReach && cis.IsInWrongCase(e.code, found.CIS) {
+				twins[e] = found
 			}
 		}
-	}
-	return twins, err
+	}, findByStarts, slices.Compact(starts), folded)
+	return twins, tx.Flush(ctx)
 }

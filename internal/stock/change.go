@@ -3,10 +3,14 @@ package stock
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"sverka/internal/message"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/review"
@@ -15,212 +19,247 @@ import (
 )
 
 var (
-	lockStock         = sql.Query("lock_stock")
-	putListed         = sql.Query("put_listed")
-	deleteListed      = sql.Query("delete_listed")
-	savePlace         = sql.Query("save_place")
-	deleteEmptyPlaces = sql.Query("delete_empty_places")
+	lockStock    = sql.Query("lock_stock")
+	putListed    = sql.Query("put_listed")
+	deleteListed = sql.Query("delete_listed")
+	savePlace    = sql.Query("save_place")
 )
 
-// smallPlace is the size up to which a load may remove most of a place's codes without Force.
-const smallPlace = 100
+// A Move is one code's change of place, as users see it. From is empty for a code that is added, and To for one that is removed.
+type Move struct {
+	CIS         string `json:"cis"`
+	From        string `json:"from"`
+	To          string `json:"to"`
+	FromAccount string `json:"from_account,omitempty"`
+	ToAccount   string `json:"to_account,omitempty"`
+	Box         string `json:"box,omitempty" doc:"The box that the item is in"`
+}
 
-// ErrOtherAccount means that a change concerns a code that the caller may not change.
-var ErrOtherAccount = message.New("other_account", "the change concerns a code of another account")
+// Source returns the place that the code comes from.
+func (m Move) Source() known.PlaceID { return known.PlaceID{Place: m.From, Account: m.FromAccount} }
 
-// A RefusedError says why a list looks wrong.
-type RefusedError struct{ Why error }
-
-func (e RefusedError) Error() string { return "nothing was changed, because " + e.Why.Error() }
-
-func (e RefusedError) Unwrap() error { return e.Why }
+// Target returns the place that the code goes to.
+func (m Move) Target() known.PlaceID { return known.PlaceID{Place: m.To, Account: m.ToAccount} }
 
 // A Change puts codes in places, or takes them out. It happens whole or not at all.
 type Change struct {
-	// List says where the codes go. Its Account gets those that are new to sverka.
-	List *List
+	Accounts roster.Roster
+	// Within are the accounts whose places the caller may see and change.
+	Within roster.Set
+	List   *List
 	// Load makes the list the whole contents of its places.
 	Load bool
 	// Unreadable is the number of lines that held no code. Their codes may be among those that a load removes.
 	Unreadable int
 	// Force makes a change that would be refused.
 	Force bool
-	// Within are the accounts whose codes the caller may change.
-	Within roster.Set
+	// IfDigest, if set, is the Result.Digest of a dry run. If the difference is another by now, nothing is changed.
+	IfDigest string
+	// OnMove, if set, is called with each move before any is made. In the dry run of a load, those are the moves of items.
+	OnMove func(Move)
+
+	isDryRun bool
+	// opened counts, by place, the boxes that a load removes while it lists some of their items.
+	opened map[known.PlaceID]int
 }
 
-// Preview counts what Apply would do, and changes nothing. It passes each move to visit, which may be nil.
-// If Apply would refuse the change, it returns a RefusedError together with the result.
-func (c Change) Preview(ctx context.Context, accounts roster.Roster, visit func(Move)) (Result, error) {
-	if err := c.List.Settle(ctx, accounts.Pool); err != nil {
+// Preview counts what Apply would do, and changes nothing. If Apply would refuse the change, it returns a RefusedError together with the result.
+func (c *Change) Preview(ctx context.Context) (Result, error) {
+	c.isDryRun = true
+	compared, err := c.examine(ctx)
+	if err != nil {
 		return Result{}, err
 	}
-	c.List.sort()
-	compared := comparison{list: c.List, whole: c.Load}
-	err := postgres.Snapshot(ctx, accounts.Pool, func(tx *postgres.Tx) error { return compared.run(ctx, tx, func(int16, []Move) {}) })
-	if err == nil {
-		err = c.rejectWrongCase(ctx, accounts.Pool, compared.strangers)
-	}
-	if err != nil {
-		return Result{}, fmt.Errorf("compare the stock: %w", err)
-	}
-	if visit == nil && c.Within == nil && len(c.List.rejected) == 0 {
-		return compared.Result, c.refusal(&compared)
-	}
-
-	c.List.sort()
-	compared = comparison{list: c.List, whole: c.Load}
-	var removed []string
-	err = postgres.Snapshot(ctx, accounts.Pool, func(tx *postgres.Tx) error {
-		return compared.run(ctx, tx, func(_ int16, moves []Move) {
-			for _, m := range moves {
-				if visit != nil {
-					visit(m)
-				}
-				if c.Within != nil && m.To == "" {
-					removed = append(removed, m.CIS)
-				}
-			}
-		})
-	})
-	if err != nil {
-		return Result{}, fmt.Errorf("compare the stock: %w", err)
-	}
-	if c.Within != nil {
-		allowed := func(codes []string) error { return c.allow(ctx, accounts, codes) }
-		if err := allowed(removed); err != nil {
-			return Result{}, err
-		}
-		if err := c.List.eachChunk(allowed); err != nil {
-			return Result{}, err
-		}
-	}
-	return compared.Result, c.refusal(&compared)
+	compared.Digest = compared.digestText()
+	return compared.Result, compared.refusal()
 }
 
-// allow returns ErrOtherAccount if any of the codes is of an account that the caller may not change.
-func (c Change) allow(ctx context.Context, accounts roster.Roster, codes []string) error {
-	accountOf, err := queue.FindAccounts(ctx, accounts.Pool, codes)
+// prepare makes the list ready for a comparison.
+func (c *Change) prepare(ctx context.Context) error {
+	directory, err := LoadDirectory(ctx, c.Accounts, c.Within)
 	if err != nil {
 		return err
 	}
-	for _, account := range accountOf {
-		if !c.Within.Has(account) {
-			return ErrOtherAccount
-		}
+	if err := c.List.resolve(directory, c.Accounts); err != nil {
+		return err
 	}
+	if err := c.List.settle(ctx, c.Accounts.Pool); err != nil {
+		return err
+	}
+	c.List.sort(directory)
 	return nil
+}
+
+// examine compares the list with the stock, and takes the lines that must be rejected off it.
+func (c *Change) examine(ctx context.Context) (*comparison, error) {
+	if err := c.prepare(ctx); err != nil {
+		return nil, err
+	}
+	var compared *comparison
+	err := postgres.Snapshot(ctx, c.Accounts.Pool, func(tx *postgres.Tx) (err error) {
+		if compared, err = c.compare(ctx, tx, nil); err != nil {
+			return err
+		}
+		c.List.reject(compared.denied, known.ErrOtherAccount)
+		if err := compared.rejectWrongCase(ctx, tx); err != nil {
+			return err
+		}
+		countsGoods := c.Load && (c.isDryRun || compared.removesMost() && !c.Force)
+		if countsGoods || c.OnMove != nil || len(c.List.rejected) > 0 {
+			compared, err = c.compareAgain(ctx, tx, countsGoods)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("compare the stock: %w", err)
+	}
+	return compared, nil
+}
+
+// compareAgain compares what is left of the list, and shows the moves.
+func (c *Change) compareAgain(ctx context.Context, tx *postgres.Tx, countsGoods bool) (*comparison, error) {
+	goods := stocktaking{found: map[string]bool{}}
+	compared, err := c.compare(ctx, tx, func(compared *comparison, _ int16, moves []move) error {
+		for _, m := range moves {
+			if !c.isDryRun || !countsGoods {
+				compared.show(m, "")
+			}
+		}
+		if !countsGoods {
+			return nil
+		}
+		goods.comparison = compared
+		return goods.add(ctx, tx, moves)
+	})
+	if err != nil || !countsGoods {
+		return compared, err
+	}
+	goods.comparison = compared
+	c.opened, err = goods.findShortage(ctx, tx)
+	compared.Shortage, compared.Surplus = &goods.shortage, &goods.surplus
+	return compared, err
+}
+
+func (c *comparison) show(m move, box string) {
+	if c.OnMove != nil {
+		from, to := c.directory.Label(m.from), c.directory.Label(m.to)
+		c.OnMove(Move{CIS: m.code, From: from.Place, FromAccount: from.Account, To: to.Place, ToAccount: to.Account, Box: box})
+	}
 }
 
 // Apply makes the change. It first queues the codes that are new or forgotten, which stay queued if it then fails.
-// visit is as for Preview.
-func (c Change) Apply(ctx context.Context, accounts roster.Roster, visit func(Move)) (Result, error) {
-	if result, err := c.Preview(ctx, accounts, visit); err != nil {
-		return result, err
+func (c *Change) Apply(ctx context.Context) (Result, error) {
+	compared, err := c.examine(ctx)
+	if err != nil {
+		return Result{}, err
 	}
-	added := queue.AddResult{Added: c.List.countUnsettled()}
-	if added.Added > 0 && c.List.Account == "" && !accounts.HasDefault() {
-		return Result{}, roster.ErrNeedsAccount
+	if err := compared.refusal(); err != nil {
+		return compared.Result, err
 	}
-	err := c.List.eachChunk(func(codes []string) error {
-		result, err := queue.AddFor(ctx, accounts, c.Within, codes, queue.AddOptions{Account: c.List.Account})
-		added.Add(result)
+	added, ofOthers, err := c.queueCodes(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	err = postgres.Transact(ctx, c.Accounts.Pool, func(tx *postgres.Tx) (err error) {
+		compared, err = c.write(ctx, tx)
 		return err
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	var result Result
-	err = postgres.Transact(ctx, accounts.Pool, func(tx *postgres.Tx) (err error) {
-		result, err = c.write(ctx, tx)
-		return err
-	})
-	result.Queued = added.Added
-	result.Restored = added.Restored
-	return result, err
+	c.List.reject(compared.denied, known.ErrOtherAccount)
+	for _, e := range compared.denied {
+		delete(ofOthers, c.List.CodeToQueue(e.code))
+	}
+	// If this step is cut short, the reviews give the codes their accounts.
+	moved, err := queue.AddEach(ctx, c.Accounts.Pool, slices.Collect(maps.Keys(ofOthers)), movingTo(ofOthers))
+	compared.Queued = added.Added
+	compared.Restored = added.Restored + moved.Restored
+	return compared.Result, err
 }
 
-// Write makes the moves of a list in the caller's transaction, and never refuses them.
-// If the list names a code several times, the last entry counts. The caller must have settled the list, and queued its codes.
-func Write(ctx context.Context, tx *postgres.Tx, list *List) error {
-	list.sort()
-	_, err := Change{List: list, Force: true}.write(ctx, tx)
+func movingTo(accountOf map[string]string) func(string) queue.AddOptions {
+	return func(code string) queue.AddOptions { return queue.AddOptions{Account: accountOf[code], Move: true} }
+}
+
+// queueCodes has the list's codes checked. It leaves those of other accounts as they are, and returns them with their places' accounts.
+func (c *Change) queueCodes(ctx context.Context) (added queue.AddResult, ofOthers map[string]string, err error) {
+	added.Added = c.List.countUnsettled()
+	ofOthers = map[string]string{}
+	err = c.List.eachChunk(func(accountOf map[string]string) error {
+		result, others, err := queue.AddOwn(ctx, c.Accounts.Pool, roster.Everyone, slices.Collect(maps.Keys(accountOf)), movingTo(accountOf))
+		added.Add(result)
+		for _, code := range others {
+			ofOthers[code] = accountOf[code]
+		}
+		return err
+	})
+	return added, ofOthers, err
+}
+
+// Prepare returns a change that is never refused, for Write. If the list names a code several times, the last entry counts.
+func Prepare(ctx context.Context, accounts roster.Roster, list *List) (*Change, error) {
+	c := &Change{Accounts: accounts, Within: roster.Everyone, List: list, Force: true}
+	return c, c.prepare(ctx)
+}
+
+// Write makes the moves of a prepared change in the caller's transaction. The caller must have queued the codes.
+func (c *Change) Write(ctx context.Context, tx *postgres.Tx) error {
+	_, err := c.write(ctx, tx)
 	return err
 }
 
-// write locks the stock, compares the list with it, and writes the difference. It cannot use the result of
-// Preview, since the stock may have changed. All places share one lock, so two changes cannot deadlock.
-func (c Change) write(ctx context.Context, tx *postgres.Tx) (Result, error) {
+// write locks the stock, compares the list with it, and writes the difference. It decides on places and on access
+// anew, since the stock may have changed. All places share one lock, so two changes cannot deadlock.
+func (c *Change) write(ctx context.Context, tx *postgres.Tx) (*comparison, error) {
 	tx.Queue(lockStock)
-	compared := comparison{list: c.List, whole: c.Load}
-	err := compared.run(ctx, tx, func(bucket int16, moves []Move) {
-		var all, put, places, removed []string
-		for _, m := range moves {
-			all = append(all, m.CIS)
-			if m.To == "" {
-				removed = append(removed, m.CIS)
-			} else {
-				put = append(put, m.CIS)
-				places = append(places, m.To)
-			}
-		}
-		if len(put) > 0 {
-			tx.Queue(putListed, pgx.StrictNamedArgs{"bucket": bucket, "codes": put, "places": places, "since": tx.Now})
-		}
-		if len(removed) > 0 {
-			tx.Queue(deleteListed, bucket, removed)
-		}
-		review.Add(tx, bucket, all)
+	compared, err := c.compare(ctx, tx, func(_ *comparison, bucket int16, moves []move) error {
+		writeMoves(tx, bucket, moves, tx.Now, strings.Join(c.Within.Names(), ","))
+		return nil
 	})
 	if err != nil {
-		return Result{}, fmt.Errorf("change the stock: %w", err)
+		return nil, fmt.Errorf("change the stock: %w", err)
 	}
-	c.savePlaces(tx, compared.gain)
+	for place := range compared.isLoaded {
+		addToPlace(tx, place, 0, &tx.Now)
+	}
+	for place, gain := range compared.gain {
+		addToPlace(tx, place, gain, nil)
+	}
+	if c.Load {
+		review.AddLoaded(tx, compared.loadedNames)
+	}
 	for asker, texts := range c.List.unsettled {
 		asker.Ask(tx, texts)
 	}
-	return compared.Result, c.refusal(&compared)
+	return compared, compared.refusal()
 }
 
-// savePlaces updates the places' counts, accounts and times of loading. The gain is by the name of a place.
-func (c Change) savePlaces(tx *postgres.Tx, gain map[string]int) {
-	save := func(name string, accounts []string, loaded bool) {
-		tx.Queue(savePlace, pgx.StrictNamedArgs{"name": name, "gain": gain[name], "accounts": accounts, "loaded": loaded})
-		delete(gain, name) // A place that several accounts have named gets its gain only once.
-	}
-	for n := range c.List.named {
-		save(c.List.places[n.place], []string{n.account}, c.Load)
-	}
-	for name := range gain { // These places have only lost codes.
-		save(name, []string{}, false)
-	}
-	tx.Queue(deleteEmptyPlaces)
-	if c.Load {
-		review.AddLoaded(tx, c.List.places)
-	}
-}
-
-// refusal returns a RefusedError if the list looks wrong. That keeps a bad file from emptying a place.
-func (c Change) refusal(compared *comparison) error {
-	switch {
-	case c.Force:
-		return nil
-	case c.List.conflict != nil:
-		return RefusedError{c.List.conflict}
-	case !c.Load || compared.Removed == 0:
-		return nil
-	case c.Unreadable+len(c.List.rejected) > 0:
-		return RefusedError{message.New("load_unreadable",
-			"not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)",
-			c.Unreadable+len(c.List.rejected), compared.Removed)}
-	case c.List.len() == 0:
-		return RefusedError{message.New("load_empty", "the list has no codes, and the load would empty the place")}
-	}
-	for _, p := range compared.stored {
-		if n := compared.removed[p.Name]; p.Listed > smallPlace && 2*n > p.Listed {
-			return RefusedError{message.New("load_removes_most",
-				"the load would remove over half of the codes in %q: %d of %d", p.Name, n, p.Listed)}
+// writeMoves changes the lists, and has the codes reviewed. putBy is as in known.Position.
+func writeMoves(tx *postgres.Tx, bucket int16, moves []move, since time.Time, putBy string) {
+	var all, put, places, accounts, removed []string
+	for _, m := range moves {
+		all = append(all, m.code)
+		if m.to.IsNone() {
+			removed = append(removed, m.code)
+			continue
 		}
+		put = append(put, m.code)
+		places = append(places, m.to.Place)
+		accounts = append(accounts, m.to.Account)
 	}
-	return nil
+	if len(put) > 0 {
+		tx.Queue(putListed, pgx.StrictNamedArgs{
+			"bucket": bucket, "codes": put, "places": places, "accounts": accounts, "since": since, "put_by": putBy,
+		})
+	}
+	if len(removed) > 0 {
+		tx.Queue(deleteListed, bucket, removed)
+	}
+	review.Add(tx, bucket, all)
+}
+
+// addToPlace changes a place's count of codes, and creates the place if it is new. loadedAt may be nil.
+func addToPlace(tx *postgres.Tx, place known.PlaceID, gain int, loadedAt *time.Time) {
+	tx.Queue(savePlace, pgx.StrictNamedArgs{"name": place.Place, "account": place.Account, "gain": gain, "loaded_at": loadedAt})
 }

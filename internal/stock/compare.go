@@ -4,7 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 
+	"github.com/cespare/xxhash/v2"
+
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -13,13 +17,6 @@ var (
 	readListed = sql.Query("read_listed")
 	findListed = sql.Query("find_listed")
 )
-
-// A Move is one code's change of place. From is empty for a code that is added, and To for one that is removed.
-type Move struct {
-	CIS  string `json:"cis"`
-	From string `json:"from"`
-	To   string `json:"to"`
-}
 
 // Result counts what a change did, or would do.
 type Result struct {
@@ -32,111 +29,202 @@ type Result struct {
 	Repeated int `json:"repeated,omitempty" doc:"Lines whose code is on another line too"`
 	Queued   int `json:"queued" doc:"Codes that were new to sverka, and wait for their first check"`
 	Restored int `json:"restored,omitempty" doc:"Codes that had been forgotten"`
+
+	Shortage *int   `json:"shortage,omitempty" doc:"Of a load's dry run, the items that are in stock and not in the list, whether listed one by one or by their box"`
+	Surplus  *int   `json:"surplus,omitempty" doc:"Likewise, the items that are in the list and not in its places"`
+	Digest   string `json:"digest,omitempty" doc:"Of a dry run, a value that stands for this very difference. Pass it as if_digest"`
 }
 
-// A comparison finds the moves that make the stock agree with a list.
+// A move is one code's change of place. from is the zero value for a code that is added, and to for one that is removed.
+type move struct {
+	entry
+	from, to known.PlaceID
+}
+
+// A comparison finds the moves that make the stock agree with a change's list.
 type comparison struct {
-	list *List
-	// whole says that the list has the whole contents of its places.
-	whole bool
+	*Change
+	directory *Directory
+	// isLoaded has the places of which the list has the whole contents, and loadedNames their names.
+	isLoaded    map[known.PlaceID]bool
+	loadedNames []string
+	isInUse     map[known.PlaceID]bool
 
 	Result
-	stored  []Place
-	gain    map[string]int  // by place, the codes that come less those that go
-	removed map[string]int  // by place, the codes that leave the stock
-	isInUse map[string]bool // the places that have codes
+	digest uint64
+	// gain counts the codes that come to each place less those that go. removed counts those that leave
+	// the stock, and taken those that go to another place.
+	gain, removed, taken map[known.PlaceID]int
 	// strangers are the entries whose codes are on no list, without those that go to an empty place.
 	strangers []entry
+	// denied are the entries whose codes the caller must leave to another account. They make no moves.
+	denied []entry
 }
 
-// run calls visit with the moves of each bucket that has any.
-func (c *comparison) run(ctx context.Context, tx *postgres.Tx, visit func(bucket int16, moves []Move)) (err error) {
-	c.Result = Result{Repeated: c.list.repeats}
-	c.gain = map[string]int{}
-	c.removed = map[string]int{}
-	if c.stored, err = ReadPlaces(ctx, tx, nil); err != nil {
-		return err
+// compare calls visit with the moves of each bucket that has any. It resolves the list's places anew.
+func (c *Change) compare(ctx context.Context, tx *postgres.Tx, visit func(*comparison, int16, []move) error) (*comparison, error) {
+	compared, err := c.newComparison(ctx, tx)
+	if err != nil {
+		return nil, err
 	}
-	c.list.respell(c.stored)
-	c.isInUse = map[string]bool{}
-	for _, p := range c.stored {
-		c.isInUse[p.Name] = p.Listed > 0
-	}
-	for id, entries := range c.list.buckets {
-		if len(entries) == 0 && !c.whole {
+	for id, entries := range c.List.buckets {
+		if len(entries) == 0 && !c.Load {
 			continue
 		}
-		before, err := c.locate(ctx, tx, int16(id))
+		before, err := compared.locate(ctx, tx, int16(id))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if moves := c.compare(entries, before); len(moves) > 0 {
-			visit(int16(id), moves)
+		moves, err := compared.withoutDenied(ctx, tx, compared.findMoves(entries, before))
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range moves {
+			compared.count(m)
+		}
+		if len(moves) > 0 && visit != nil {
+			if err := visit(compared, int16(id), moves); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return nil
+	return compared, nil
+}
+
+func (c *Change) newComparison(ctx context.Context, tx *postgres.Tx) (*comparison, error) {
+	directory, err := ReadDirectory(ctx, tx, c.Within)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.List.resolve(directory, c.Accounts); err != nil {
+		return nil, err
+	}
+	compared := &comparison{
+		Change: c, directory: directory, Result: Result{Repeated: c.List.repeats},
+		isLoaded: map[known.PlaceID]bool{}, isInUse: map[known.PlaceID]bool{},
+		gain: map[known.PlaceID]int{}, removed: map[known.PlaceID]int{}, taken: map[known.PlaceID]int{},
+	}
+	for _, p := range directory.places {
+		compared.isInUse[p.PlaceID] = p.Listed > 0
+	}
+	for _, place := range c.List.places {
+		if c.Load {
+			compared.isLoaded[place] = true
+			compared.loadedNames = append(compared.loadedNames, place.Place)
+		}
+	}
+	return compared, nil
 }
 
 // locate returns the present place of each of the bucket's codes that the change concerns.
-func (c *comparison) locate(ctx context.Context, tx *postgres.Tx, bucket int16) (map[string]string, error) {
+func (c *comparison) locate(ctx context.Context, tx *postgres.Tx, bucket int16) (map[string]known.PlaceID, error) {
 	var (
-		entries     = c.list.buckets[bucket]
-		placeOf     = make(map[string]string, len(entries))
-		code, place string
-		elsewhere   []string
+		entries   = c.List.buckets[bucket]
+		placeOf   = make(map[string]known.PlaceID, len(entries))
+		code      string
+		place     known.PlaceID
+		columns   = []any{&code, &place.Place, &place.Account}
+		elsewhere []string
 	)
-	keep := func() { placeOf[code] = place }
-	if c.whole {
-		tx.Each([]any{&code, &place}, keep, readListed, bucket, c.list.places)
+	if c.Load {
+		tx.Each(columns, func() {
+			if c.isLoaded[place] {
+				placeOf[code] = place
+			}
+		}, readListed, bucket, c.loadedNames)
 		if err := tx.Flush(ctx); err != nil {
 			return nil, err
 		}
 	}
 	for _, e := range entries {
-		if placeOf[e.code] == "" {
+		if placeOf[e.code].IsNone() {
 			elsewhere = append(elsewhere, e.code)
 		}
 	}
 	if len(elsewhere) > 0 {
-		tx.Each([]any{&code, &place}, keep, findListed, bucket, elsewhere)
+		tx.Each(columns, func() { placeOf[code] = place }, findListed, bucket, elsewhere)
 	}
 	return placeOf, tx.Flush(ctx)
 }
 
-// compare counts and returns one bucket's moves. The map before comes from locate; a code in it that has no entry is removed.
-func (c *comparison) compare(entries []entry, before map[string]string) (moves []Move) {
+// findMoves returns one bucket's moves. The map before comes from locate; a code in it that has no entry is removed.
+func (c *comparison) findMoves(entries []entry, before map[string]known.PlaceID) (moves []move) {
 	for _, e := range entries {
-		m := Move{CIS: e.code, From: before[e.code], To: c.list.placeOf(e)}
+		m := move{e, before[e.code], c.List.placeOf(e)}
 		switch {
-		case m.From != m.To:
+		case m.from != m.to:
 			moves = append(moves, m)
 		case e.line == otherReading:
-		case m.To == "":
+		case m.to.IsNone():
 			c.Absent++
 		default:
 			c.Kept++
 		}
-		if m.From == "" && (m.To == "" || c.isInUse[m.To]) && e.line != otherReading {
+		if m.from.IsNone() && (m.to.IsNone() || c.isInUse[m.to]) && e.line != otherReading {
 			c.strangers = append(c.strangers, e)
 		}
 		delete(before, e.code)
 	}
 	for _, code := range slices.Sorted(maps.Keys(before)) {
-		moves = append(moves, Move{CIS: code, From: before[code]})
+		moves = append(moves, move{entry: entry{code: code, place: nowhere}, from: before[code]})
 	}
-	for _, m := range moves {
-		c.gain[m.From]--
-		c.gain[m.To]++
-		switch {
-		case m.From == "":
-			c.Added++
-		case m.To == "":
-			c.Removed++
-			c.removed[m.From]++
-		default:
-			c.Moved++
-		}
-	}
-	delete(c.gain, "")
 	return moves
 }
+
+// withoutDenied returns the moves that a limited caller may make. It may take a code out of another account's place only into its own.
+func (c *comparison) withoutDenied(ctx context.Context, tx *postgres.Tx, moves []move) ([]move, error) {
+	if c.Within.IsEveryone() {
+		return moves, nil
+	}
+	isFromOutside := func(m move) bool { return m.from.IsNone() || !c.Within.Has(m.from.Account) }
+	var codes []string
+	for _, m := range moves {
+		if isFromOutside(m) {
+			codes = append(codes, c.List.CodeToQueue(m.code), m.code)
+		}
+	}
+	if len(codes) == 0 {
+		return moves, nil
+	}
+	records, err := known.ReadIn(ctx, tx, known.Query{Codes: slices.Compact(codes), Places: true})
+	if err != nil {
+		return nil, err
+	}
+	taker := c.taker()
+	return slices.DeleteFunc(moves, func(m move) bool {
+		mayTake := taker.MayTake(records.Of(m.code)) && taker.MayTake(records.Of(c.List.CodeToQueue(m.code)))
+		isDenied := isFromOutside(m) && (m.to.IsNone() || !mayTake)
+		if isDenied {
+			c.denied = append(c.denied, m.entry)
+		}
+		return isDenied
+	}), nil
+}
+
+func (c *Change) taker() known.Taker { return known.TakerIn(c.Accounts, c.Within) }
+
+// count counts a move as the caller sees it: a code from another company's place is added.
+func (c *comparison) count(m move) {
+	from := c.directory.Label(m.from)
+	switch {
+	case from.IsNone():
+		c.Added++
+	case m.to.IsNone():
+		c.Removed++
+		c.removed[m.from]++
+	default:
+		c.Moved++
+		c.taken[m.from]++
+	}
+	if !m.from.IsNone() {
+		c.gain[m.from]--
+	}
+	if !m.to.IsNone() {
+		c.gain[m.to]++
+	}
+	if c.isDryRun || c.IfDigest != "" {
+		c.digest += xxhash.Sum64String(m.code + "\n" + from.String() + "\n" + c.directory.Label(m.to).String())
+	}
+}
+
+func (c *comparison) digestText() string { return strconv.FormatUint(c.digest, 36) }

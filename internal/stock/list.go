@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/config"
 	"sverka/internal/files"
 	"sverka/internal/known"
 	"sverka/internal/message"
+	"sverka/internal/roster"
 )
 
 // maxPlaces limits the places of a list. No company has so many, so more means that the wrong column was taken.
@@ -19,22 +19,20 @@ var errTooManyPlaces = message.New("many_places", "the list names over %d places
 
 // A List says where codes are to be. The zero value is empty.
 type List struct {
-	// Account is recorded with each place that Name or Put is given after it is set. By default it is the default account.
-	Account string
 	// Ref is kept with the code of a text that is not settled yet, if it was set when Put was given that text.
 	Ref string
 
 	buckets [cis.Buckets][]entry
-	places  []string
-	numbers map[string]int32 // each place's index in places, by its key and by every spelling seen so far
-	named   map[naming]bool
+	// named are the places as they were given, so some may have no account. places are those that they stand for.
+	named, places []known.PlaceID
+	numbers       map[known.PlaceID]int32 // each place's index, by its key and by every spelling seen so far
 	// repeats counts the entries that sort has dropped. If one of them named another place than the
 	// entry that was kept, conflict says so.
 	repeats  int
 	conflict error
 	rejected []files.Entry // the entries that were dropped after a look at the stock
 
-	ambiguous []ambiguous       // the entries that wait for Settle
+	ambiguous []ambiguous       // the entries that wait for settle
 	queuedAs  map[string]string // see CodeToQueue
 	unsettled map[known.Asker][]string
 }
@@ -51,40 +49,27 @@ const (
 	otherReading = -1
 )
 
-// A naming says that an account has put codes in a place.
-type naming struct {
-	place   int32
-	account string
-}
-
 // Name adds a place to the list, even if no code goes there. It returns an error for a bad name.
-func (l *List) Name(place string) error {
-	n, err := l.number(place)
-	if err != nil {
-		return err
-	}
-	l.named[naming{n, cmp.Or(l.Account, config.DefaultAccount)}] = true
-	return nil
+// A place with no account is the one that Directory.Resolve gives.
+func (l *List) Name(place known.PlaceID) error {
+	_, err := l.number(place)
+	return err
 }
 
 // Put says that a code is in a place. It returns an error for a bad name.
-func (l *List) Put(code, place string) error { return l.put(code, place, 0) }
+func (l *List) Put(code string, place known.PlaceID) error { return l.put(code, place, 0) }
 
-func (l *List) put(code, place string, line int) error {
-	if err := l.Name(place); err != nil {
-		return err
+func (l *List) put(code string, place known.PlaceID, line int) error {
+	n, err := l.number(place)
+	if err == nil {
+		l.addText(entry{code: code, place: n, line: int32(line)})
 	}
-	l.addText(entry{code: code, place: l.numbers[place], line: int32(line)})
-	return nil
+	return err
 }
 
-// PutEntry is Put for a line of a file. The place is the given one, or else the line's own. It returns
-// the entry, as a rejection if the place is bad.
-func (l *List) PutEntry(e files.Entry, place string) files.Entry {
-	if e.Err != nil {
-		return e
-	}
-	if err := l.put(e.Typed(), cmp.Or(place, e.Place), e.Line); err != nil {
+// PutEntry is Put for a line of a file. It returns the entry, as a rejection if the place is bad.
+func (l *List) PutEntry(e files.Entry, place known.PlaceID) files.Entry {
+	if err := l.put(e.Typed(), place, e.Line); err != nil {
 		e.Err = err
 		e.Text = e.Code.CIS
 	}
@@ -101,7 +86,7 @@ func (l *List) RemoveEntry(e files.Entry) {
 
 func (l *List) addText(e entry) {
 	if _, hasTwo := known.ReadingsOf(e.code); hasTwo {
-		l.ambiguous = append(l.ambiguous, ambiguous{e, known.Asker{Account: l.Account, Ref: l.Ref, Listed: true}})
+		l.ambiguous = append(l.ambiguous, ambiguous{e, l.Ref})
 	} else {
 		l.add(e)
 	}
@@ -112,35 +97,53 @@ func (l *List) add(e entry) {
 	l.buckets[id] = append(l.buckets[id], e)
 }
 
-// number returns the index of a place in l.places, and adds the place if it is new.
-func (l *List) number(text string) (int32, error) {
-	if n, ok := l.numbers[text]; ok {
+// number returns the index of a place, and adds the place if it is new.
+func (l *List) number(given known.PlaceID) (int32, error) {
+	if n, ok := l.numbers[given]; ok {
 		return n, nil
 	}
-	name, err := ParsePlace(text)
+	name, err := ParsePlace(given.Place)
 	if err != nil {
 		return 0, err
 	}
-	n, ok := l.numbers[key(name)]
+	if l.numbers == nil {
+		l.numbers = map[known.PlaceID]int32{}
+	}
+	given.Place = strings.Clone(given.Place) // The name may be a part of a large text.
+	byKey := known.PlaceID{Place: key(given.Place), Account: given.Account}
+	n, ok := l.numbers[byKey]
 	if !ok {
-		if len(l.places) == maxPlaces {
+		if len(l.named) == maxPlaces {
 			return 0, errTooManyPlaces
 		}
-		n = int32(len(l.places))
-		l.places = append(l.places, strings.Clone(name)) // The name may be a part of a large text.
+		n = int32(len(l.named))
+		l.named = append(l.named, known.PlaceID{Place: strings.Clone(name), Account: given.Account})
 	}
-	if l.numbers == nil {
-		l.numbers = map[string]int32{}
-		l.named = map[naming]bool{}
-	}
-	l.numbers[key(l.places[n])] = n
-	l.numbers[strings.Clone(text)] = n
+	l.numbers[byKey] = n
+	l.numbers[given] = n
 	return n, nil
 }
 
-func (l *List) placeOf(e entry) string {
+// resolve finds the places that the names stand for.
+func (l *List) resolve(d *Directory, accounts roster.Roster) error {
+	l.places = make([]known.PlaceID, len(l.named))
+	firstSpelling := map[known.PlaceID]known.PlaceID{} // A new place may be named both with its account and without.
+	for i, named := range l.named {
+		place, err := d.Resolve(accounts, named.Account, named.Place)
+		if err != nil {
+			return err
+		}
+		byKey := known.PlaceID{Place: key(place.Place), Account: place.Account}
+		firstSpelling[byKey] = cmp.Or(firstSpelling[byKey], place)
+		l.places[i] = firstSpelling[byKey]
+	}
+	return nil
+}
+
+// placeOf returns the zero value for a removal.
+func (l *List) placeOf(e entry) known.PlaceID {
 	if e.place == nowhere {
-		return ""
+		return known.PlaceID{}
 	}
 	return l.places[e.place]
 }
@@ -153,68 +156,74 @@ func (l *List) len() (n int) {
 }
 
 // sort orders each bucket by code. Of a code's entries, it keeps the last.
-func (l *List) sort() {
+func (l *List) sort(d *Directory) {
 	for id, entries := range l.buckets {
 		slices.Reverse(entries)
 		slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.code, b.code) })
 		l.buckets[id] = slices.CompactFunc(entries, func(a, b entry) bool {
-			if a.code == b.code && a.place != b.place {
-				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q",
-					a.code, l.placeOf(a), l.placeOf(b))
+			if a.code != b.code {
+				return false
 			}
-			if a.code == b.code && a.line != otherReading {
+			if l.placeOf(a) != l.placeOf(b) {
+				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q",
+					a.code, d.Label(l.placeOf(a)), d.Label(l.placeOf(b)))
+			}
+			if a.line != otherReading {
 				l.repeats++
 			}
-			return a.code == b.code
+			return true
 		})
 	}
 }
 
-// has reports whether the list has an entry for the code.
+// has reports whether the sorted list has an entry for the code.
 func (l *List) has(code string) bool {
-	return slices.ContainsFunc(l.buckets[cis.Bucket(code)], func(e entry) bool { return e.code == code })
+	_, found := slices.BinarySearchFunc(l.buckets[cis.Bucket(code)], code, func(e entry, code string) int { return strings.Compare(e.code, code) })
+	return found
 }
 
-// reject drops an entry, and keeps the cause.
-func (l *List) reject(e entry, cause error) {
-	id := cis.Bucket(e.code)
-	l.buckets[id] = slices.DeleteFunc(l.buckets[id], func(other entry) bool { return other.code == e.code })
-	for asker, texts := range l.unsettled {
-		l.unsettled[asker] = slices.DeleteFunc(texts, func(text string) bool { return text == e.code })
+// reject drops some entries, and keeps the cause.
+func (l *List) reject(entries []entry, cause error) {
+	if len(entries) == 0 {
+		return
 	}
-	l.rejected = append(l.rejected, files.Entry{Line: int(e.line), Text: cis.Redact(e.code), Err: cause})
+	isRejected := map[string]bool{}
+	for _, e := range entries {
+		isRejected[e.code] = true
+		if e.line != otherReading {
+			l.rejected = append(l.rejected, files.Entry{Line: int(e.line), Text: cis.Redact(e.code), Err: cause})
+		}
+	}
+	for id := range l.buckets {
+		l.buckets[id] = slices.DeleteFunc(l.buckets[id], func(e entry) bool { return isRejected[e.code] })
+	}
+	for asker, texts := range l.unsettled {
+		l.unsettled[asker] = slices.DeleteFunc(texts, func(text string) bool { return isRejected[text] })
+	}
+	slices.SortStableFunc(l.rejected, func(a, b files.Entry) int { return a.Line - b.Line })
 }
 
 // Rejected returns the lines that a change has left out after a look at the stock. They have no file and no sheet.
 func (l *List) Rejected() []files.Entry { return l.rejected }
 
-// respell gives the places the spelling that they are stored with.
-func (l *List) respell(stored []Place) {
-	for _, p := range stored {
-		if n, ok := l.numbers[key(p.Name)]; ok {
-			l.places[n] = p.Name
-		}
-	}
-}
-
 // chunkSize is about how many codes are queued at once. It is small to save memory. A chunk has whole
 // buckets, so the rows of new codes are still stored next to each other.
 const chunkSize = 25_000
 
-// eachChunk passes the codes that go to some place to take, whole buckets at a time.
-func (l *List) eachChunk(take func(codes []string) error) error {
-	var codes []string
+// eachChunk passes the codes that go to some place to take, whole buckets at a time, each with its place's account.
+func (l *List) eachChunk(take func(accountOf map[string]string) error) error {
+	chunk := map[string]string{}
 	for id, entries := range l.buckets {
 		for _, e := range entries {
 			if code := l.CodeToQueue(e.code); e.place != nowhere && code != "" {
-				codes = append(codes, code)
+				chunk[code] = l.placeOf(e).Account
 			}
 		}
-		if len(codes) >= chunkSize || id == cis.Buckets-1 && len(codes) > 0 {
-			if err := take(codes); err != nil {
+		if len(chunk) >= chunkSize || id == cis.Buckets-1 && len(chunk) > 0 {
+			if err := take(chunk); err != nil {
 				return err
 			}
-			codes = codes[:0]
+			clear(chunk)
 		}
 	}
 	return nil

@@ -1,19 +1,16 @@
-// Package stock knows which codes were put in which place: a warehouse, a shop or a shelf.
+// Package stock knows which codes were put in which place: a warehouse, a shop or a shelf of one of our companies.
 // What their boxes hold is found by package reconcile.
 package stock
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/jackc/pgx/v5/pgxpool"
-
-	"sverka/internal/code/cis"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
@@ -22,82 +19,119 @@ import (
 
 var readPlaces = sql.Query("read_places")
 
-// maxPlaceLength is in characters. It is small because every code keeps its own copy of the name.
-const maxPlaceLength = 100
-
-// ErrNoPlace means that no code is in a place of that name.
+// ErrNoPlace means that the caller has no place of that name.
 var ErrNoPlace = message.New("no_place", "there is no such place")
 
-// A Place holds at least one code.
+// An UnclearPlaceError means that a name alone does not say whose place it is. Its text can follow the word "account".
+type UnclearPlaceError struct{ Err error }
+
+func (e UnclearPlaceError) Error() string { return e.Err.Error() }
+
+func (e UnclearPlaceError) Unwrap() error { return e.Err }
+
+// A Place belongs to one account, also while it is empty.
 type Place struct {
-	Name     string     `json:"place"`
+	known.PlaceID
 	Listed   int        `json:"listed" doc:"The codes that were put there themselves, without the contents of boxes"`
 	LoadedAt *time.Time `json:"loaded_at" doc:"When a load last gave its whole contents"`
-	// Accounts are those in whose name codes were put there.
-	Accounts []string `json:"-"`
 }
 
-// ParsePlace returns a place's name without its extra spaces.
-func ParsePlace(text string) (string, error) {
-	name := strings.Join(strings.Fields(text), " ")
-	switch {
-	case name == "":
-		return "", message.New("place_unnamed", "the place has no name")
-	case !utf8.ValidString(name):
-		return "", message.New("place_encoding", "the place's name is not in UTF-8")
-	case utf8.RuneCountInString(name) > maxPlaceLength, strings.ContainsFunc(name, unicode.IsControl):
-		return "", message.New("place_too_long", "a place's name is one line of at most %d characters", maxPlaceLength)
-	case holdsItem(name):
-		return "", message.New("place_is_code", "the place's name is a marking code")
-	}
-	return name, nil
+// A Directory is the places of some accounts at one moment. It knows nothing of any others.
+type Directory struct {
+	// places are in the order in which people count.
+	places []Place
+	byKey  map[string][]Place
+	within roster.Set
+	labels roster.Labels
 }
 
-// holdsItem reports whether a name holds an item's code. That happens if the wrong column is taken
-// for the places, and storing such a name could store a crypto tail.
-func holdsItem(name string) bool {
-	code, _ := cis.Parser{}.Parse(name)
-	return code.Shape.IsItem() || cis.RedactWords(name) != name
-}
-
-// key returns the text by which names of places are compared.
-func key(name string) string { return strings.ToLower(name) }
-
-// Places returns the places, sorted by name, in which one of the accounts has put codes.
-func Places(ctx context.Context, pool *pgxpool.Pool, within roster.Set) (places []Place, err error) {
-	err = postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
-		places, err = ReadPlaces(ctx, tx, within)
-		return err
-	})
-	if err != nil {
+// ReadDirectory reads the places of the accounts. It flushes the transaction.
+func ReadDirectory(ctx context.Context, tx *postgres.Tx, within roster.Set) (*Directory, error) {
+	d := &Directory{byKey: map[string][]Place{}, within: within}
+	d.labels.Read(tx)
+	var p Place
+	tx.Each([]any{&p.Place, &p.Account, &p.Listed, &p.LoadedAt}, func() {
+		if within.Has(p.Account) {
+			d.places = append(d.places, p)
+		}
+	}, readPlaces)
+	if err := tx.Flush(ctx); err != nil {
 		return nil, fmt.Errorf("list the places: %w", err)
 	}
-	return places, nil
+	order := Order{}
+	slices.SortFunc(d.places, func(a, b Place) int {
+		return cmp.Or(order.Compare(a.Place, b.Place), cmp.Compare(a.Account, b.Account))
+	})
+	for _, p := range d.places {
+		k := key(p.Place)
+		d.byKey[k] = append(d.byKey[k], p)
+	}
+	return d, nil
 }
 
-// ReadPlaces is Places in the caller's transaction. Its result is never nil.
-func ReadPlaces(ctx context.Context, tx *postgres.Tx, within roster.Set) ([]Place, error) {
+// LoadDirectory is ReadDirectory in a transaction of its own.
+func LoadDirectory(ctx context.Context, accounts roster.Roster, within roster.Set) (d *Directory, err error) {
+	err = postgres.Transact(ctx, accounts.Pool, func(tx *postgres.Tx) error {
+		d, err = ReadDirectory(ctx, tx, within)
+		return err
+	})
+	return d, err
+}
+
+// InUse returns the places that have codes, as users see them. Its result is never nil.
+func (d *Directory) InUse() []Place {
 	places := []Place{}
-	postgres.Collect(tx, &places, readPlaces)
-	if err := tx.Flush(ctx); err != nil {
-		return nil, err
+	for _, p := range d.places {
+		if p.Listed > 0 {
+			p.PlaceID = d.Label(p.PlaceID)
+			places = append(places, p)
+		}
 	}
-	isHidden := func(p Place) bool { return within != nil && !slices.ContainsFunc(p.Accounts, within.Has) }
-	return slices.DeleteFunc(places, isHidden), nil
+	return places
 }
 
-// StoredName returns the name of a place as it is stored, given it in any letter case. It leaves "" as it is.
-func StoredName(ctx context.Context, pool *pgxpool.Pool, name string) (string, error) {
-	if name == "" {
-		return "", nil
+// Names returns each name once, in order.
+func (d *Directory) Names() (names []string) {
+	for _, p := range d.places {
+		names = append(names, p.Place)
 	}
-	places, err := Places(ctx, pool, nil)
-	if err != nil {
-		return "", err
+	return slices.Compact(names)
+}
+
+// Label returns a place as users see it. Its account is left out while there is only one. Another company's place is none.
+func (d *Directory) Label(id known.PlaceID) known.PlaceID {
+	if !d.within.Has(id.Account) {
+		return known.PlaceID{}
 	}
-	wanted := key(strings.Join(strings.Fields(name), " "))
-	if i := slices.IndexFunc(places, func(p Place) bool { return key(p.Name) == wanted }); i >= 0 {
-		return places[i].Name, nil
+	return known.PlaceID{Place: id.Place, Account: d.labels.Of(id.Account)}
+}
+
+// Find returns the place that has the name, in any spelling. With no account, it must be the only such place.
+func (d *Directory) Find(account, name string) (Place, error) {
+	found := slices.DeleteFunc(slices.Clone(d.byKey[key(name)]), func(p Place) bool { return account != "" && p.Account != account })
+	if len(found) == 0 {
+		return Place{}, fmt.Errorf("%.100q: %w", name, ErrNoPlace)
 	}
-	return "", fmt.Errorf("%.100q: %w", name, ErrNoPlace)
+	if slices.ContainsFunc(found, func(p Place) bool { return p.Account != found[0].Account }) {
+		return Place{}, UnclearPlaceError{message.New("place_shared", "must be named, because several accounts have a place %q", name)}
+	}
+	// An earlier release told more spellings apart, so one account may have several.
+	exact := slices.IndexFunc(found, func(p Place) bool { return clean(p.Place) == clean(name) })
+	return found[max(exact, 0)], nil
+}
+
+// Resolve is Find for a place that may be new. Its account must then be named, unless the caller has only one.
+func (d *Directory) Resolve(accounts roster.Roster, account, name string) (known.PlaceID, error) {
+	found, err := d.Find(account, name)
+	if !errors.Is(err, ErrNoPlace) {
+		return found.PlaceID, err
+	}
+	account = cmp.Or(account, accounts.Sole(d.within))
+	if !d.within.Has(account) && account != "" {
+		return known.PlaceID{}, err
+	}
+	if account == "" {
+		return known.PlaceID{}, UnclearPlaceError{message.New("place_new", "must be named, because the place %q is new", name)}
+	}
+	return known.PlaceID{Place: name, Account: account}, nil
 }

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/config"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
 )
@@ -18,15 +16,14 @@ import (
 // An ambiguous entry has a text with two readings. See known.Readings.
 type ambiguous struct {
 	entry
-	asker known.Asker
+	ref string
 }
 
-// Settle decides which code each text with two readings stands for. Call it once, after the last Put or Remove.
+// settle decides which code each text with two readings stands for.
 //
 // A reading that is on a list already stays as it is spelled there. A new text whose reading is not known
 // is listed as it is, and not queued. The registry is asked about it, and a review then mends the list.
-func (l *List) Settle(ctx context.Context, pool *pgxpool.Pool) error {
-	const readSize = 10_000
+func (l *List) settle(ctx context.Context, pool *pgxpool.Pool) error {
 	l.queuedAs = map[string]string{}
 	l.unsettled = map[known.Asker][]string{}
 	firstText := map[known.Readings]string{}
@@ -42,16 +39,16 @@ func (l *List) Settle(ctx context.Context, pool *pgxpool.Pool) error {
 		for _, a := range part {
 			readings, _ := known.ReadingsOf(a.code)
 			firstText[readings] = cmp.Or(firstText[readings], a.code)
-			l.queuedAs[a.code] = l.settle(a, firstText[readings], records)
+			l.queuedAs[a.code] = l.settleEntry(a, firstText[readings], records)
 		}
 	}
 	l.ambiguous = nil
 	return nil
 }
 
-// settle adds an entry to the list, and returns the code to queue for it, or "".
+// settleEntry adds an entry to the list, and returns the code to queue for it, or "".
 // It takes the first text that the list has given for the same readings.
-func (l *List) settle(a ambiguous, text string, records known.Records) (toQueue string) {
+func (l *List) settleEntry(a ambiguous, text string, records known.Records) (toQueue string) {
 	readings, _ := known.ReadingsOf(text)
 	chosen, isSettled := records.Choose(text, time.Time{})
 	if isSettled {
@@ -66,8 +63,8 @@ func (l *List) settle(a ambiguous, text string, records known.Records) (toQueue 
 	if a.place == nowhere {
 		l.add(entry{code: readings.Other(code), place: nowhere, line: otherReading})
 	} else if !isSettled {
-		a.asker.Account = cmp.Or(chosen.Account, a.asker.Account, config.DefaultAccount)
-		l.unsettled[a.asker] = append(l.unsettled[a.asker], code)
+		asker := known.Asker{Account: l.placeOf(a.entry).Account, Ref: a.ref, Listed: true}
+		l.unsettled[asker] = append(l.unsettled[asker], code)
 	}
 	return toQueue
 }
@@ -89,7 +86,6 @@ func (l *List) countUnsettled() (n int) {
 }
 
 // Respell replaces listed codes with their right readings. If both are listed, the one that came later decides the place.
-// The caller must queue the reviews of both.
 func Respell(ctx context.Context, tx *postgres.Tx, right map[string]string) error {
 	if len(right) == 0 {
 		return nil
@@ -103,24 +99,20 @@ func Respell(ctx context.Context, tx *postgres.Tx, right map[string]string) erro
 	if err := tx.Flush(ctx); err != nil {
 		return err
 	}
-	gain := map[string]int{}
 	for wrong, code := range right {
 		from, own := positions[wrong], positions[code]
 		if !from.IsListed() {
 			continue
 		}
-		tx.Queue(deleteListed, cis.Bucket(wrong), []string{wrong})
+		writeMoves(tx, cis.Bucket(wrong), []move{{entry: entry{code: wrong}, from: from.PlaceID}}, from.Since, "")
 		if own.IsListed() && !own.Since.Before(from.Since) {
-			gain[from.Place]--
+			addToPlace(tx, from.PlaceID, -1, nil)
 			continue
 		}
 		if own.IsListed() {
-			gain[own.Place]--
+			addToPlace(tx, own.PlaceID, -1, nil)
 		}
-		tx.Queue(putListed, pgx.StrictNamedArgs{
-			"bucket": cis.Bucket(code), "codes": []string{code}, "places": []string{from.Place}, "since": from.Since,
-		})
+		writeMoves(tx, cis.Bucket(code), []move{{entry: entry{code: code}, to: from.PlaceID}}, from.Since, from.PutBy)
 	}
-	Change{List: new(List)}.savePlaces(tx, gain)
 	return nil
 }

@@ -28,12 +28,12 @@ func (c Caller) Scope(ctx context.Context, known roster.Roster, named string) (r
 		return c.Accounts, nil
 	}
 	if !c.Accounts.Has(named) {
-		return nil, ErrAccountDenied
+		return roster.Set{}, ErrAccountDenied
 	}
 	if err := known.Validate(ctx, named); err != nil {
-		return nil, err
+		return roster.Set{}, err
 	}
-	return roster.Set{named}, nil
+	return roster.SetOf(named), nil
 }
 
 // AccountForNewCodes returns the account that gets a request's new codes. It returns "" if the
@@ -44,35 +44,35 @@ func (c Caller) AccountForNewCodes(ctx context.Context, known roster.Roster, nam
 		return "", err
 	}
 	switch {
-	case accounts == nil:
+	case accounts.IsEveryone():
 		return "", nil
-	case len(accounts) == 1:
-		return accounts[0], nil
+	case len(accounts.Names()) == 1:
+		return accounts.Names()[0], nil
 	case accounts.Has(config.DefaultAccount):
 		return config.DefaultAccount, nil
 	}
-	return "", FieldError{"account", errors.New("must be one of " + strings.Join(accounts, ", "))}
+	return "", FieldError{"account", errors.New("must be one of " + strings.Join(accounts.Names(), ", "))}
 }
 
 // ours returns a function that gives the tax numbers which the word "ours" means to the caller: those of its accounts.
 func (c *Cases) ours(caller Caller) func() ([]string, error) {
-	if caller.Accounts == nil {
+	if caller.Accounts.IsEveryone() {
 		return c.TaxNumbers
 	}
-	return func() ([]string, error) { return c.TaxNumbersOf(caller.Accounts) }
+	return func() ([]string, error) { return c.TaxNumbersOf(caller.Accounts.Names()) }
 }
 
 // openScope opens an existing database, and returns it with the accounts that a request is about.
 func (c *Cases) openScope(ctx context.Context, caller Caller, named string) (*pgxpool.Pool, roster.Set, error) {
 	known, err := c.Open(ctx, mustExist)
 	if err != nil {
-		return nil, nil, err
+		return nil, roster.Set{}, err
 	}
 	accounts, err := caller.Scope(ctx, known, named)
 	return known.Pool, accounts, err
 }
 
-// openScopeByName is like openScope, but returns the name of every account in place of the nil set.
+// openScopeByName is like openScope, but returns the accounts' names.
 func (c *Cases) openScopeByName(ctx context.Context, caller Caller, named string) (*pgxpool.Pool, []string, error) {
 	known, err := c.Open(ctx, mustExist)
 	if err != nil {
@@ -82,10 +82,11 @@ func (c *Cases) openScopeByName(ctx context.Context, caller Caller, named string
 	if err != nil {
 		return nil, nil, err
 	}
-	if accounts == nil {
-		accounts, err = known.All(ctx)
+	names := accounts.Names()
+	if accounts.IsEveryone() {
+		names, err = known.All(ctx)
 	}
-	return known.Pool, accounts, err
+	return known.Pool, names, err
 }
 
 // Accounts returns the names of the accounts that the caller may use.

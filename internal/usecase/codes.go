@@ -15,13 +15,15 @@ import (
 // An AddRequest asks to queue codes for their first check.
 type AddRequest struct {
 	Codes Codes
-	// Account gets the new codes. If it is set, the known codes that the caller may change move to it too.
+	// Account gets the new codes. If it is set, or if the caller is limited, known codes move to it as far as they may.
 	Account     string
 	Priority    uint8
 	ScheduledAt time.Time
 	Ref         string
 	// MaxBacklog, if set, makes the request fail with a queue.BacklogError while more of the account's codes are waiting.
 	MaxBacklog *int
+	// OnDenied is given the codes that stay with another account. Only a limited caller needs it.
+	OnDenied func(codes []string)
 }
 
 // Add queues codes. If it fails, the result counts the chunks that were stored before.
@@ -53,8 +55,11 @@ func (c *Cases) Add(ctx context.Context, caller Caller, req AddRequest) (queue.A
 		Ref:      req.Ref,
 	}
 	err = req.Codes(ctx, func(chunk []string) error {
-		added, err := queue.AddFor(ctx, known, caller.Accounts, chunk, opts)
+		added, denied, err := queue.AddFor(ctx, known, caller.Accounts, chunk, opts)
 		total.Add(added)
+		if len(denied) > 0 {
+			req.OnDenied(denied)
+		}
 		return err
 	})
 	return total, err

@@ -8,6 +8,7 @@ import (
 	"sverka/internal/calendar"
 	"sverka/internal/message"
 	"sverka/internal/reconcile"
+	"sverka/internal/roster"
 	"sverka/internal/stock"
 )
 
@@ -22,7 +23,7 @@ func (e NoTaxNumberError) Unwrap() error { return e.Err }
 // The zero value chooses all that the caller may see and that are not accepted.
 type DiscrepancyQuery struct {
 	Account string
-	// Place may be in any letter case. One that does not exist gives stock.ErrNoPlace.
+	// Place may be in any spelling. One that does not exist gives stock.ErrNoPlace.
 	Place string
 	// Reasons may each hold several names, with commas between them.
 	Reasons []string
@@ -86,11 +87,29 @@ func (c *Cases) openDiscrepancies(
 	if _, err := c.TaxNumbers(); err != nil {
 		return nil, filter, NoTaxNumberError{message.New("needs_tax_number", "%w", err)}
 	}
-	if pool, filter.Accounts, err = c.openScope(ctx, caller, query.Account); err != nil {
+	accounts, err := c.Open(ctx, mustExist)
+	if err != nil {
 		return nil, filter, err
 	}
-	if filter.Place, err = stock.StoredName(ctx, pool, query.Place); err != nil {
+	if filter.Accounts, err = caller.Scope(ctx, accounts, query.Account); err != nil {
 		return nil, filter, err
 	}
-	return pool, filter, c.Review(ctx)
+	if query.Place != "" {
+		place, err := findPlace(ctx, accounts, filter.Accounts, query.Place)
+		if err != nil {
+			return nil, filter, err
+		}
+		filter.Place, filter.Accounts = place.Place, roster.SetOf(place.Account)
+	}
+	return accounts.Pool, filter, c.Review(ctx)
+}
+
+// findPlace returns the one place of some accounts that has the name.
+func findPlace(ctx context.Context, accounts roster.Roster, within roster.Set, name string) (stock.Place, error) {
+	places, err := stock.LoadDirectory(ctx, accounts, within)
+	if err != nil {
+		return stock.Place{}, err
+	}
+	place, err := places.Find("", name)
+	return place, asFieldError(err)
 }

@@ -33,5 +33,5 @@ func (c *Cases) PrepareFeed(
 	if err != nil {
 		return consumer, filter, err
 	}
-	return consumer, filter, known.Validate(ctx, namedAccounts...)
+	return consumer, filter, known.Validate(ctx, namedAccounts.Names()...)
 }

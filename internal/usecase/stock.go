@@ -1,12 +1,15 @@
 package usecase
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 
+	"sverka/internal/config"
 	"sverka/internal/files"
+	"sverka/internal/known"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
 )
@@ -34,20 +37,22 @@ type StockRequest struct {
 	// Place is where all the codes go. With PlaceInLines, each line names its own instead. A removal uses neither.
 	Place        string
 	PlaceInLines bool
-	// Account gets the codes that are new to sverka.
-	Account string
-	DryRun  bool
+	// Account is whose the places are. It may be left out if their names say that. With AccountInLines, each line names its own.
+	Account        string
+	AccountInLines bool
+	DryRun         bool
 	// Force makes a change that would be refused.
 	Force bool
+	// IfDigest and OnMove are as in stock.Change.
+	IfDigest string
+	OnMove   func(stock.Move)
 	// MaxBacklog is as in AddRequest. It does not apply to a removal or a dry run, which queue nothing.
 	MaxBacklog *int
 
-	// OnLine, if set, is called with each line. One that names a bad place comes as a rejected line.
+	// OnLine is called with each line. One that names a bad place comes as a rejected line.
 	OnLine func(files.Entry)
-	// OnReject, if set, is called with each of those lines that is rejected later, after a look at the stock.
+	// OnReject is called with each of those lines that is rejected later, after a look at the stock.
 	OnReject func(files.Entry)
-	// OnMove, if set, is called with each change of a code's place, before any is made.
-	OnMove func(stock.Move)
 }
 
 // StockResult says what a change did, or what a dry run would do.
@@ -63,41 +68,41 @@ func (c *Cases) ChangeStock(ctx context.Context, caller Caller, req StockRequest
 	if err := req.validate(); err != nil {
 		return StockResult{}, err
 	}
-	known, err := c.Open(ctx, createIfMissing)
+	accounts, err := c.Open(ctx, createIfMissing)
 	if err != nil {
 		return StockResult{}, err
 	}
-	account, err := req.admit(ctx, caller, known)
-	if err != nil {
+	if err := req.admit(ctx, caller, accounts); err != nil {
 		return StockResult{}, err
 	}
 	change := stock.Change{
-		List:   &stock.List{Account: account},
-		Load:   req.Action == LoadStock,
-		Force:  req.Force,
-		Within: caller.Accounts,
+		Accounts: accounts, Within: caller.Accounts, List: new(stock.List),
+		Load: req.Action == LoadStock, Force: req.Force, IfDigest: req.IfDigest, OnMove: req.OnMove,
 	}
-	change.Unreadable, err = req.readList(change.List)
-	if err != nil {
+	if err := req.readList(ctx, &change); err != nil {
 		return StockResult{}, err
 	}
-	defer func() {
-		for _, line := range change.List.Rejected() {
-			if req.OnReject != nil {
-				req.OnReject(line)
-			}
-		}
-	}()
 
-	if !req.DryRun {
-		result, err := change.Apply(ctx, known, req.OnMove)
-		return StockResult{Result: result}, err
+	do := change.Apply
+	if req.DryRun {
+		do = change.Preview
 	}
-	result, err := change.Preview(ctx, known, req.OnMove)
-	if refused, ok := errors.AsType[stock.RefusedError](err); ok {
+	result, err := do(ctx)
+	for _, line := range change.List.Rejected() {
+		req.OnReject(line)
+	}
+	if refused, ok := errors.AsType[stock.RefusedError](err); ok && req.DryRun {
 		return StockResult{Result: result, Refusal: refused.Why}, nil
 	}
-	return StockResult{Result: result}, err
+	return StockResult{Result: result}, asFieldError(err)
+}
+
+// asFieldError returns the error, as one about the field account if that must be named.
+func asFieldError(err error) error {
+	if unclear, ok := errors.AsType[stock.UnclearPlaceError](err); ok {
+		return FieldError{"account", unclear}
+	}
+	return err
 }
 
 func (req StockRequest) validate() error {
@@ -118,73 +123,156 @@ func (req StockRequest) validate() error {
 
 func badPlace(cause error) error { return FieldError{"place", fmt.Errorf("is wrong: %w", cause)} }
 
-// admit checks the caller's access and the backlog, and returns the account that gets the new codes.
-func (req StockRequest) admit(ctx context.Context, caller Caller, known roster.Roster) (string, error) {
-	if req.Action == RemoveStock {
-		_, err := caller.Scope(ctx, known, req.Account)
-		return "", err
+// admit checks the caller's access, and the backlog of the account that it names or is limited to.
+func (req StockRequest) admit(ctx context.Context, caller Caller, accounts roster.Roster) error {
+	scope, err := caller.Scope(ctx, accounts, req.Account)
+	if err != nil || req.DryRun || req.Action == RemoveStock {
+		return err
 	}
-	account, err := caller.AccountForNewCodes(ctx, known, req.Account)
-	if err != nil || req.DryRun {
-		return account, err
+	account := accounts.Sole(scope)
+	if account == "" && !scope.IsEveryone() {
+		account = scope.Names()[0]
 	}
-	return account, checkBacklog(ctx, known.Pool, account, 0, req.MaxBacklog)
+	return checkBacklog(ctx, accounts.Pool, account, 0, req.MaxBacklog)
 }
 
-// readList puts the request's lines on the list, and returns how many of them were rejected.
-func (req StockRequest) readList(list *stock.List) (rejected int, err error) {
-	removes := req.Action == RemoveStock
-	if !removes && req.Place != "" {
+// readList puts the request's lines on the change's list, and counts those that are rejected.
+func (req StockRequest) readList(ctx context.Context, change *stock.Change) error {
+	if req.Action != RemoveStock && req.Place != "" && !req.AccountInLines {
 		// A load with no codes must still know which place it empties.
-		if err := list.Name(req.Place); err != nil {
-			return 0, err
+		if err := change.List.Name(known.PlaceID{Place: req.Place, Account: req.Account}); err != nil {
+			return err
 		}
 	}
+	withoutCodes := map[known.PlaceID]bool{}
 	for line, err := range req.Lines {
 		if err != nil {
-			return 0, err
+			return err
 		}
 		switch {
-		case line.NoCode && req.Action == LoadStock && req.PlaceInLines:
-			// A shop that has sold its last marked item is emptied. A bad name is no place, so it has nothing to empty.
-			_ = list.Name(line.Place)
-		case line.NoCode:
-		case removes && line.Err == nil:
-			list.RemoveEntry(line)
+		case line.NoCode && change.Load:
+			if place, err := req.placeOf(line, change); err == nil {
+				withoutCodes[place] = true
+			}
+		case line.NoCode, line.Err != nil:
+		case req.Action == RemoveStock:
+			change.List.RemoveEntry(line)
 		default:
-			line = list.PutEntry(line, req.Place)
+			place, err := req.placeOf(line, change)
+			if err != nil {
+				return err
+			}
+			line = change.List.PutEntry(line, place)
 		}
 		if line.Err != nil {
-			rejected++
+			change.Unreadable++
 		}
-		if req.OnLine != nil {
-			req.OnLine(line)
-		}
+		req.OnLine(line)
 	}
-	return rejected, nil
+	return nameExisting(ctx, change, withoutCodes)
 }
 
-// PutInPlace adds codes to a place in an account's name.
-func (c *Cases) PutInPlace(ctx context.Context, caller Caller, account, place string, codes []string) (stock.Result, error) {
-	list := &stock.List{Account: account}
-	if err := list.Name(place); err != nil {
-		return stock.Result{}, badPlace(err)
+// nameExisting puts those of the places on the list that exist. So a load empties a shop that has
+// sold its last marked item, while a stray footer makes no place.
+func nameExisting(ctx context.Context, change *stock.Change, places map[known.PlaceID]bool) error {
+	if len(places) == 0 {
+		return nil
+	}
+	directory, err := stock.LoadDirectory(ctx, change.Accounts, change.Within)
+	if err != nil {
+		return err
+	}
+	for place := range places {
+		found, err := directory.Find(place.Account, place.Place)
+		if err == nil {
+			err = change.List.Name(found.PlaceID)
+		}
+		if err != nil && !errors.Is(err, stock.ErrNoPlace) {
+			return asFieldError(err)
+		}
+	}
+	return nil
+}
+
+// placeOf returns the place that a line names. What it leaves out comes from the request.
+func (req StockRequest) placeOf(line files.Entry, change *stock.Change) (known.PlaceID, error) {
+	place := known.PlaceID{Place: cmp.Or(req.Place, line.Place), Account: req.Account}
+	if line.Account == "" {
+		return place, nil
+	}
+	account, err := change.Accounts.Find(line.Account)
+	if !change.Within.IsEveryone() && (err != nil || !change.Within.Has(account)) {
+		return place, ErrAccountDenied // Whether there is such an account must not show.
+	}
+	if err != nil {
+		return place, fmt.Errorf("%s: %w", line.Where(), err)
+	}
+	place.Account = account
+	return place, nil
+}
+
+// PutInPlace adds the accepted codes of a check to a place. A name alone means the one place of that name, or else
+// that of the check's account. It returns the codes that stay with another account too.
+func (c *Cases) PutInPlace(
+	ctx context.Context, caller Caller, checkAccount string, place known.PlaceID, codes []string,
+) (stock.Result, []files.Entry, error) {
+	accounts, err := c.Open(ctx, mustExist)
+	if err != nil {
+		return stock.Result{}, nil, err
+	}
+	if _, err := caller.Scope(ctx, accounts, place.Account); err != nil {
+		return stock.Result{}, nil, err
+	}
+	if place.Account == "" {
+		found, err := findPlace(ctx, accounts, caller.Accounts, place.Place)
+		place.Account = found.Account
+		if err != nil || checkAccount != config.DefaultAccount {
+			place.Account = checkAccount
+		}
+	}
+	change := stock.Change{Accounts: accounts, Within: caller.Accounts, List: new(stock.List)}
+	if err := change.List.Name(place); err != nil {
+		return stock.Result{}, nil, badPlace(err)
 	}
 	for _, code := range codes {
-		_ = list.Put(code, place) // Name has accepted the place.
+		_ = change.List.Put(code, place) // Name has accepted the place.
 	}
-	known, err := c.Open(ctx, mustExist)
+	result, err := change.Apply(ctx)
+	return result, change.List.Rejected(), err
+}
+
+// AssignPlace gives a place, with its goods, to another account. It returns the place as it was.
+func (c *Cases) AssignPlace(ctx context.Context, place known.PlaceID, to string) (stock.Place, error) {
+	if place.IsNone() {
+		return stock.Place{}, FieldError{"place", errors.New("is required")}
+	}
+	if to == "" {
+		return stock.Place{}, FieldError{"to", errors.New("is required")}
+	}
+	accounts, err := c.Open(ctx, mustExist)
 	if err != nil {
-		return stock.Result{}, err
+		return stock.Place{}, err
 	}
-	return stock.Change{List: list, Within: caller.Accounts}.Apply(ctx, known, nil)
+	if err := accounts.Validate(ctx, to); err != nil {
+		return stock.Place{}, err
+	}
+	from, err := stock.Assign(ctx, accounts, place, to)
+	return from, asFieldError(err)
 }
 
 // Places returns the places of one account, or with "" of all that the caller may use.
 func (c *Cases) Places(ctx context.Context, caller Caller, account string) ([]stock.Place, error) {
-	pool, accounts, err := c.openScope(ctx, caller, account)
+	accounts, err := c.Open(ctx, mustExist)
 	if err != nil {
 		return nil, err
 	}
-	return stock.Places(ctx, pool, accounts)
+	scope, err := caller.Scope(ctx, accounts, account)
+	if err != nil {
+		return nil, err
+	}
+	places, err := stock.LoadDirectory(ctx, accounts, scope)
+	if err != nil {
+		return nil, err
+	}
+	return places.InUse(), nil
 }

@@ -21,20 +21,21 @@ func TestWhoseAccountGetsNewCodes(t *testing.T) {
 		allowed     roster.Set
 		named, want string
 	}{
-		{nil, "", ""},
-		{nil, "dairy", "dairy"},
-		{roster.Set{"dairy"}, "", "dairy"},
-		{roster.Set{"dairy", "default"}, "", "default"},
-		{roster.Set{"dairy", "water"}, "water", "water"},
-		{roster.Set{"dairy", "water"}, "", "account must be one of dairy, water"},
-		{roster.Set{"dairy"}, "water", ErrAccountDenied.Error()},
-		{roster.Set{"dairy"}, "unknown", ErrAccountDenied.Error()},
+		{roster.Everyone, "", ""},
+		{roster.Everyone, "dairy", "dairy"},
+		{roster.SetOf("dairy"), "", "dairy"},
+		{roster.SetOf("dairy", "default"), "", "default"},
+		{roster.SetOf("dairy", "water"), "water", "water"},
+		{roster.SetOf("dairy", "water"), "", "account must be one of dairy, water"},
+		{roster.Set{}, "water", ErrAccountDenied.Error()},
+		{roster.SetOf("dairy"), "water", ErrAccountDenied.Error()},
+		{roster.SetOf("dairy"), "unknown", ErrAccountDenied.Error()},
 	} {
 		got, err := Caller{Accounts: c.allowed}.AccountForNewCodes(t.Context(), known, c.named)
 		if err != nil {
 			got = err.Error()
 		}
-		pgtest.Equal(t, strings.Join(c.allowed, ",")+" naming "+c.named, got, c.want)
+		pgtest.Equal(t, strings.Join(c.allowed.Names(), ",")+" naming "+c.named, got, c.want)
 	}
 }
 

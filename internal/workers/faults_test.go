@@ -14,6 +14,7 @@ import (
 	"sverka/dispatcher"
 	"sverka/internal/control"
 	"sverka/internal/queue"
+	"sverka/internal/roster"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/pgtest"
 )
@@ -94,7 +95,7 @@ func TestAWrongPriceWaitsForAnOperator(t *testing.T) {
 		codes []string
 		want  int
 	}{{"timeout", nil, 0}, {"", codesFrom(0, 2), 0}, {"wrong_price", codesFrom(0, 3), 1}} {
-		retried, err := queue.RetryErrors(t.Context(), w.pool, queue.ErrorFilter{Cause: retry.cause}, retry.codes)
+		retried, err := queue.RetryErrors(t.Context(), w.pool, queue.ErrorFilter{Accounts: roster.Everyone, Cause: retry.cause}, retry.codes)
 		pgtest.Must(t, err)
 		pgtest.Equal(t, fmt.Sprint(retry), retried, retry.want)
 	}

@@ -10,6 +10,7 @@ import (
 	"sverka/internal/calendar"
 	"sverka/internal/control"
 	"sverka/internal/queue"
+	"sverka/internal/roster"
 	"sverka/internal/testkit/pgtest"
 )
 
@@ -21,7 +22,7 @@ func schedule(t *testing.T, spec string) *dispatcher.Schedule {
 }
 
 func (w *world) runs() []control.Run {
-	runs, err := control.Runs(w.t.Context(), w.pool, nil, 10)
+	runs, err := control.Runs(w.t.Context(), w.pool, roster.Everyone, 10)
 	pgtest.Must(w.t, err)
 	return runs
 }

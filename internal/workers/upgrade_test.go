@@ -13,6 +13,7 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/lookup"
 	"sverka/internal/queue"
+	"sverka/internal/roster"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -55,7 +56,7 @@ func stateWith(t *testing.T, keys string) *field.State {
 
 // lastChange returns the changed fields of the first code's last version, and its state.
 func (w *world) lastChange() (changed string, state *field.State) {
-	code, err := (lookup.Judge{}).Show(w.t.Context(), w.pool, nil, codesFrom(0, 1)[0], time.Time{})
+	code, err := (lookup.Judge{}).Show(w.t.Context(), w.pool, roster.Everyone, codesFrom(0, 1)[0], time.Time{})
 	pgtest.Must(w.t, err)
 	pgtest.Must(w.t, code.EachVersion(w.t.Context(), func(v lookup.Version, _ *field.State) error {
 		changed = strings.Join(v.Changed, " ")

@@ -2,11 +2,11 @@
 
 -- name: count_discrepancies
 -- By place and reason: how many are open, how many accepted, and since when the oldest open one is.
-SELECT place, reason, count(*) FILTER (WHERE accepted_at IS NULL), count(accepted_at), min(since) FILTER (WHERE accepted_at IS NULL)
+SELECT place, account, reason, count(*) FILTER (WHERE accepted_at IS NULL), count(accepted_at), min(since) FILTER (WHERE accepted_at IS NULL)
 FROM sverka.open_discrepancies
 WHERE place BETWEEN @first_place AND @last_place AND since <= @opened_by
   AND (@reasons::text[] IS NULL OR reason = ANY (@reasons)) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
-GROUP BY place, reason;
+GROUP BY place, account, reason;
 
 -- name: count_discrepancies_by_product
 SELECT gtin, max(product), reason, count(*)
@@ -17,12 +17,12 @@ WHERE place BETWEEN @first_place AND @last_place AND since <= @opened_by
 GROUP BY gtin, reason;
 
 -- name: list_discrepancies
--- One page of those that follow the given place, reason and code.
+-- Some of those in the places with one name that follow the given reason and code.
 SELECT cis, place, box, reason, since, status, owner_inn, gtin, product, account, accepted_at, accepted_by, note, lifecycle_num
 FROM sverka.open_discrepancies
 WHERE place BETWEEN @first_place AND @last_place AND since <= @opened_by
   AND (@reasons::text[] IS NULL OR reason = ANY (@reasons)) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
-  AND (@with_accepted OR accepted_at IS NULL) AND (place, reason, cis) > (@after_place::text, @after_reason::text, @after_code::text)
+  AND (@with_accepted OR accepted_at IS NULL) AND (place, reason, cis) > (@first_place, @after_reason::text, @after_code::text)
 ORDER BY place, reason, cis
 LIMIT @limit;
 

@@ -4,7 +4,7 @@
 -- Takes the lead or renews it. Stored settings for reviews that have tax numbers give way only to others that have some.
 UPDATE sverka.leader
 SET node = @node, daemon = @daemon, renewed_at = now(), lease = @lease::interval,
-    settings = settings || CASE WHEN settings #> '{review,owners}' IS NOT NULL AND @settings::text::jsonb #> '{review,owners}' IS NULL
+    settings = settings || CASE WHEN settings #> '{review,companies}' IS NOT NULL AND @settings::text::jsonb #> '{review,companies}' IS NULL
                                 THEN @settings::text::jsonb - 'review' ELSE @settings::text::jsonb END
 WHERE node = @node OR @take_over OR @daemon AND NOT daemon OR now() >= renewed_at + lease OR now() <= renewed_at - lease;
 

@@ -13,9 +13,10 @@ UPDATE sverka.reviewer SET enabled = true;
 SELECT 1 FROM sverka.reviewer FOR UPDATE;
 
 -- name: read_reviewer
--- Also the leader's settings, the accounts that have a balance, whether there is any stock, and whether the last sweep lies in the future.
-SELECT (SELECT settings ->> 'review' FROM sverka.leader), (SELECT coalesce(settings -> 'recheck', '{}') FROM sverka.leader), stocked, scope,
-       ARRAY(SELECT DISTINCT account FROM sverka.balances WHERE taken_at IS NOT NULL), EXISTS (SELECT 1 FROM sverka.places),
+-- Also the leader's settings, the accounts that have stock and those that have a balance, and whether the last sweep lies in the future.
+SELECT (SELECT settings ->> 'review' FROM sverka.leader), (SELECT coalesce(settings -> 'recheck', '{}') FROM sverka.leader),
+       ARRAY(SELECT DISTINCT account FROM sverka.places WHERE listed > 0), scope,
+       ARRAY(SELECT DISTINCT account FROM sverka.balances WHERE taken_at IS NOT NULL),
        overdue_codes, coalesce(swept_at > clock_timestamp(), false)
 FROM sverka.reviewer;
 
@@ -56,14 +57,14 @@ LIMIT @limit;
 UPDATE sverka.reviewer SET overdue_codes = coalesce($1::text[], '{}'), outages = coalesce($2::text[], '{}'), swept_at = now();
 
 -- name: save_reviewer
-UPDATE sverka.reviewer SET stocked = coalesce($1::text[], '{}'), scope = $2;
+UPDATE sverka.reviewer SET scope = $1;
 
 -- name: find_due_codes
 -- At most $2 codes whose time for a review came by $1.
 SELECT cis FROM sverka.review_times WHERE at <= $1 ORDER BY at LIMIT $2;
 
 -- name: find_discrepant_codes
--- The codes in the places $1 that have the reason $2.
+-- The codes in places with the names $1 that have the reason $2.
 SELECT cis FROM sverka.open_discrepancies WHERE place = ANY ($1::text[]) AND reason = $2;
 
 -- name: read_earlier_states
@@ -78,17 +79,19 @@ LATERAL (
 WHERE c.cis = ANY ($1::text[]);
 
 -- name: read_load_times
-SELECT name, loaded_at FROM sverka.places WHERE name = ANY ($1::text[]) AND loaded_at IS NOT NULL;
+SELECT name, account, loaded_at FROM sverka.places WHERE name = ANY ($1::text[]) AND loaded_at IS NOT NULL;
 
 -- name: read_contents
-SELECT cis, box, place, since, distance FROM sverka.contents WHERE box = ANY ($1::text[]);
+SELECT cis, box, place, account, since, distance, coalesce(put_by, '') FROM sverka.contents WHERE box = ANY ($1::text[]);
 
 -- name: delete_contents
 DELETE FROM sverka.contents WHERE box = ANY ($1::text[]);
 
 -- name: insert_contents
-INSERT INTO sverka.contents (bucket, cis, box, place, since, distance)
-SELECT * FROM unnest(@buckets::smallint[], @codes::text[], @boxes::text[], @places::text[], @since::timestamptz[], @distances::smallint[]);
+INSERT INTO sverka.contents (bucket, cis, box, place, account, since, distance, put_by)
+SELECT bucket, cis, box, place, account, since, distance, nullif(put_by, '')
+FROM unnest(@buckets::smallint[], @codes::text[], @boxes::text[], @places::text[], @accounts::text[],
+            @since::timestamptz[], @distances::smallint[], @put_by::text[]) AS given (bucket, cis, box, place, account, since, distance, put_by);
 
 -- name: read_review_times
 SELECT cis, at FROM sverka.review_times WHERE cis = ANY ($1::text[]);

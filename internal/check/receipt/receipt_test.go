@@ -14,6 +14,7 @@ import (
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/known"
+	"sverka/internal/roster"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -169,7 +170,7 @@ func TestAScannedBoxAnswersForItsContents(t *testing.T) {
 	accepted, err := f.Accepted(f.Context(), c.ID)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "accepted", fmt.Sprint(accepted), "["+good+"]")
-	recent, err := f.List(f.Context(), nil, 10)
+	recent, err := f.List(f.Context(), roster.Everyone, 10)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "recent checks", len(recent), 1)
 	pgtest.Must(t, f.checks.Delete(f.Context(), c.ID))

@@ -11,6 +11,7 @@ const (
 	SoldSinceLoad Reason = "sold_since_load"
 	NotInStock    Reason = "not_in_stock"
 	InTransit     Reason = "in_transit"
+	OtherCompany  Reason = "other_company"
 )
 
 // inPlace are the reasons of a verdict that are also discrepancies of a code in a place.
@@ -19,7 +20,7 @@ var inPlace = setsByVerdict[Bad]&^ofInput | SetOf(Expiring, ContentsUnknown, Not
 // Discrepancies lists the reasons of discrepancies, the worst first.
 var Discrepancies = append(
 	slices.DeleteFunc(slices.Clone(Reasons), func(r Reason) bool { return !inPlace.Has(r) }),
-	NotInStock, InTransit, SoldSinceLoad,
+	OtherCompany, NotInStock, InTransit, SoldSinceLoad,
 )
 
 // CompareDiscrepancies orders the reasons of discrepancies, the worst first.
@@ -27,16 +28,21 @@ func CompareDiscrepancies(a, b Reason) int {
 	return slices.Index(Discrepancies, a) - slices.Index(Discrepancies, b)
 }
 
-// JudgeInPlace returns the discrepancies of a code that is in a place. The expected owners are our companies.
-func JudgeInPlace(facts Facts) []Reason {
+// JudgeInPlace returns the discrepancies of a code that is in a place. The expected owners are
+// those of the place's company, and ours are the tax numbers of all our companies.
+func JudgeInPlace(facts Facts, ours []string) []Reason {
 	reasons := (Judge(facts) & inPlace).List()
-	if i := slices.Index(reasons, WrongOwner); i >= 0 && facts.isInTransit() {
+	switch i := slices.Index(reasons, WrongOwner); {
+	case i < 0:
+	case facts.isInTransit():
 		reasons[i] = InTransit
+	case slices.Contains(ours, facts.owner()):
+		reasons[i] = OtherCompany
 	}
 	return reasons
 }
 
-// JudgeOutOfStock returns the discrepancy of a code that is in no place, or "".
+// JudgeOutOfStock returns the discrepancy of a code that is in no place, or "". The expected owner is the company of its account.
 func JudgeOutOfStock(facts Facts) Reason {
 	state := facts.State
 	switch {

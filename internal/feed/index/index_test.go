@@ -14,6 +14,7 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
@@ -50,7 +51,7 @@ func check(t pgtest.TB, pool *pgxpool.Pool, codes int, info histest.Info) {
 // findAll returns the codes found, and the size of each page.
 func findAll(t pgtest.TB, x *Index, value string) (codes []string, pages []int) {
 	for from := int64(0); ; {
-		page, err := x.Find(t.Context(), nil, value, from)
+		page, err := x.Find(t.Context(), roster.Everyone, value, from)
 		pgtest.Must(t, err)
 		codes = append(codes, column(page.Hits, func(h Hit) string { return h.CIS })...)
 		pages = append(pages, len(page.Hits))

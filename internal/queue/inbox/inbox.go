@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/roster"
@@ -114,7 +115,7 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 				continue
 			}
 			if rows[i].Place.Valid {
-				l.code = moves.CodeToQueue(l.code)
+				l.code = moves.List.CodeToQueue(l.code)
 			}
 			if earlier, repeated := options[l.code]; repeated {
 				options[l.code] = mergeOptions(earlier, l.opts)
@@ -124,11 +125,11 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		}
 		tx.Queue(clearInbox, ids)
 		codes := slices.Collect(maps.Keys(options))
-		added, err = queue.AddEach(ctx, in.Pool, nil, codes, func(code string) queue.AddOptions { return options[code] })
+		added, err = queue.AddEach(ctx, in.Pool, codes, func(code string) queue.AddOptions { return options[code] })
 		if err != nil || moves == nil {
 			return err
 		}
-		return stock.Write(ctx, tx, moves)
+		return moves.Write(ctx, tx)
 	})
 	if err != nil || len(rows) == 0 {
 		return 0, 0, err
@@ -149,7 +150,7 @@ func (r row) reject(tx *postgres.Tx, l line) {
 }
 
 // listMoves returns the moves that the rows ask for, in their order, or nil if there are none.
-func (in Inbox) listMoves(ctx context.Context, rows []row, lines []line) (*stock.List, error) {
+func (in Inbox) listMoves(ctx context.Context, rows []row, lines []line) (*stock.Change, error) {
 	var list *stock.List
 	for i, l := range lines {
 		place := rows[i].Place
@@ -159,18 +160,20 @@ func (in Inbox) listMoves(ctx context.Context, rows []row, lines []line) (*stock
 		if list == nil {
 			list = new(stock.List)
 		}
-		list.Account, list.Ref = l.opts.Account, l.opts.Ref
+		list.Ref = l.opts.Ref
 		if strings.TrimSpace(place.String) == "" {
 			list.Remove(l.code)
-		} else if err := list.Put(l.code, place.String); err != nil {
+		} else if err := list.Put(l.code, known.PlaceID{Place: place.String, Account: l.opts.Account}); err != nil {
 			return nil, err
 		}
 	}
 	if list == nil {
 		return nil, nil
 	}
-	return list, list.Settle(ctx, in.Pool)
+	return stock.Prepare(ctx, in.roster(), list)
 }
+
+func (in Inbox) roster() roster.Roster { return roster.Roster{Pool: in.Pool, Configured: in.Accounts} }
 
 // A line is what a row asks for, or why the row is rejected.
 type line struct {
@@ -179,10 +182,22 @@ type line struct {
 	err  error
 }
 
+// giveTo makes the line's code go to the account of its place, or rejects the line if it is unclear whose place that is.
+func (l *line) giveTo(place known.PlaceID, err error) {
+	if err != nil {
+		l.err = fmt.Errorf("account %w", err)
+	}
+	l.opts.Account, l.opts.Move = place.Account, true
+}
+
 // parse returns a line for each row. It rejects the rows of unknown accounts, and those of new codes that would have no account.
 func (in Inbox) parse(ctx context.Context, rows []row, now time.Time) ([]line, error) {
-	accounts := roster.Roster{Pool: in.Pool, Configured: in.Accounts}
-	known, err := accounts.All(ctx)
+	accounts := in.roster()
+	names, err := accounts.All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	places, err := stock.LoadDirectory(ctx, accounts, roster.Everyone)
 	if err != nil {
 		return nil, err
 	}
@@ -194,9 +209,12 @@ func (in Inbox) parse(ctx context.Context, rows []row, now time.Time) ([]line, e
 		if l.err != nil {
 			continue
 		}
-		if r.Account != "" && !slices.Contains(known, r.Account) {
-			l.err = roster.UnknownError{Name: r.Account, Known: known}
-		} else if r.Account == "" && !accounts.HasDefault() {
+		switch {
+		case r.Account != "" && !slices.Contains(names, r.Account):
+			l.err = roster.UnknownError{Name: r.Account, Known: names}
+		case strings.TrimSpace(r.Place.String) != "":
+			l.giveTo(places.Resolve(accounts, r.Account, r.Place.String))
+		case r.Account == "" && !accounts.HasDefault():
 			unnamed = append(unnamed, l.code)
 		}
 	}

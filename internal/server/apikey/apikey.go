@@ -56,14 +56,22 @@ type Key struct {
 	Name  string `json:"name"`
 	Scope Scope  `json:"scope"`
 	// Accounts are the only accounts that the key may use, sorted by name. Nil means all.
-	Accounts  roster.Set `json:"accounts,omitempty"`
+	Accounts  []string   `json:"accounts,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`
 	RevokedAt *time.Time `json:"revoked_at"`
 }
 
 // Caller returns the key's holder as the use cases know it.
 func (k *Key) Caller() usecase.Caller {
-	return usecase.Caller{Name: k.Name + " over HTTP", Accounts: k.Accounts}
+	return usecase.Caller{Name: k.Name + " over HTTP", Accounts: k.Within()}
+}
+
+// Within returns the accounts that the key may use.
+func (k *Key) Within() roster.Set {
+	if k.Accounts == nil {
+		return roster.Everyone
+	}
+	return roster.SetOf(k.Accounts...)
 }
 
 // MayWrite reports whether the key's requests may change anything.

@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"sverka/internal/account"
 	"sverka/internal/config"
+	"sverka/internal/roster"
 	"sverka/internal/status"
+	"sverka/internal/stock"
 )
 
 // missingAccounts finds the accounts whose codes wait because no daemon works for them.
@@ -15,7 +18,7 @@ func (e *Examination) missingAccounts(ctx context.Context, configured []config.A
 	if e.pool == nil {
 		return
 	}
-	now, err := status.Read(ctx, e.pool, status.Options{Accounts: configured})
+	now, err := status.Read(ctx, e.pool, status.Options{Accounts: configured, Within: roster.Everyone})
 	if e.failed("database", err, "Read the server's log.") {
 		return
 	}
@@ -27,6 +30,28 @@ func (e *Examination) missingAccounts(ctx context.Context, configured []config.A
 		}
 	}
 	e.account = ""
+}
+
+// misassignedPlaces finds the places whose goods are mostly another of our companies'.
+func (e *Examination) misassignedPlaces(ctx context.Context, configured []config.Account) {
+	if e.pool == nil || len(configured) < 2 {
+		return
+	}
+	accounts := roster.Roster{Pool: e.pool, TaxNumbers: map[string]string{}}
+	mayHold := map[string][]string{}
+	for _, a := range configured {
+		accounts.TaxNumbers[a.Name] = a.INN
+		mayHold[a.Name] = append([]string{a.INN}, a.SellsFor...)
+	}
+	found, err := stock.FindMisassigned(ctx, accounts, mayHold)
+	if e.failed("database", err, "Read the server's log.") {
+		return
+	}
+	for _, p := range found {
+		quoted := "'" + strings.ReplaceAll(p.Place, "'", `'\''`) + "'"
+		e.Note("codes", Warn, fmt.Sprintf("the place %q belongs to %s, but most of its goods are those of %s", p.Place, p.Account, p.Owner),
+			fmt.Sprintf("Run `sverka stock assign --place %s --account %s --to %s`.", quoted, p.Account, p.Owner))
+	}
 }
 
 // sharedTokens finds accounts that sign in alike. They are then one company to the registry, and together may pass its limit.

@@ -24,6 +24,7 @@ import (
 func (e *Examination) Registry(ctx context.Context, settings config.Config) {
 	accounts := settings.AllAccounts()
 	e.missingAccounts(ctx, accounts)
+	e.misassignedPlaces(ctx, accounts)
 	e.sharedTokens(accounts)
 	for i, a := range accounts {
 		if !config.OnlyDefault(settings.AccountNames()) {

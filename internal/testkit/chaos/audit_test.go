@@ -151,14 +151,14 @@ func (c *cluster) auditIndexes() {
 	}
 }
 
-// startStock gives both accounts a balance, and some codes that stay in stock for the whole test.
+// startStock gives both accounts a balance, and a place of the same name whose codes stay there for the whole test.
 func (c *cluster) startStock() {
 	for i, company := range companies {
 		pgtest.Must(c, balance.Record(c.Context(), c.pool, company.account, "", balance.Result{}))
-		c.give(company, apitest.Codes(i*keptCodes/2, (i+1)*keptCodes/2))
+		codes := strings.Join(apitest.Codes(i*keptCodes/2, (i+1)*keptCodes/2), "\n")
+		c.env.With("DATABASE_URL", c.database.String()).
+			Start(c.T, codes, "stock", "load", "--place", "back room", "--account", company.account, "-").Exits(c.T, 0)
 	}
-	codes := strings.Join(apitest.Codes(0, keptCodes), "\n")
-	c.env.With("DATABASE_URL", c.database.String()).Start(c.T, codes, "stock", "load", "--place", "back room", "-").Exits(c.T, 0)
 }
 
 // auditStock finishes the reviews that the nodes have left, and checks the stock and the discrepancies.
@@ -167,7 +167,11 @@ func (c *cluster) auditStock() {
 	_, err := reconcile.Reviewer{Pool: c.pool}.CatchUp(c.Context(), reconcile.Everything)
 	pgtest.Must(c, err)
 	c.Logf("%d codes in stock, %d discrepancies", c.count("sverka.stock"), c.count("sverka.discrepancies"))
-	pgtest.AuditStock(c, c.pool, companies[0].inn, companies[1].inn)
+	pgtest.AuditStock(c, c.pool, map[string]string{companies[0].account: companies[0].inn, companies[1].account: companies[1].inn})
+	for _, company := range companies {
+		pgtest.Equal(c, "codes in the back room of "+company.account,
+			c.count("sverka.stock WHERE place = 'back room' AND account = '"+company.account+"'"), keptCodes/2)
+	}
 	if c.count("sverka.discrepancies WHERE place IS NOT NULL") == 0 || c.count("sverka.discrepancies WHERE reason = 'not_in_stock'") == 0 {
 		c.Error("there are no discrepancies in stock, or none out of it: the run proves nothing")
 	}

@@ -131,7 +131,7 @@ func (c *cluster) startLoad(first int) *clitest.Process {
 	c.loads++
 	codes := strings.Join(apitest.Codes(first, first+loadSize), "\n")
 	return c.env.With("DATABASE_URL", c.database.String()).
-		Spawn(c.T, codes, "stock", "load", "--force", "--place", fmt.Sprint("place ", c.loads%3), "-")
+		Spawn(c.T, codes, "stock", "load", "--force", "--place", fmt.Sprint("place ", c.loads%3), "--account", c.anyCompany().account, "-")
 }
 
 func (c *cluster) killAfter(limit time.Duration, p *clitest.Process) {

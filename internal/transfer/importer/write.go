@@ -9,6 +9,7 @@ import (
 	"sverka/internal/config"
 	"sverka/internal/feed"
 	"sverka/internal/history"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
@@ -28,6 +29,9 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16,
 	}
 	for i := range writers {
 		w := &writers[i]
+		if err := w.locateMoving(ctx, tx, c[w.bucket.ID]); err != nil {
+			return err
+		}
 		if w.stored.err != nil {
 			return w.stored.err
 		}
@@ -60,10 +64,27 @@ type writer struct {
 	queue   *queue.Import
 	history *history.Writer // of the whole transaction
 	stored  *storedCodes
+	// positions are those of the codes that the source gives to another account.
+	positions map[string]*known.Position
 
 	imported int    // source rows that made a version or a code
 	moved    int    // codes
 	tooOld   []*row // source rows that are too old to be stored
+}
+
+// locateMoving finds which of the codes that would move are in a place. Those keep that place's account.
+func (w *writer) locateMoving(ctx context.Context, tx *postgres.Tx, codes []*code) error {
+	var moving []string
+	for _, c := range codes {
+		if s := w.stored.codes[c.cis]; s != nil && c.account != "" && c.account != s.Account {
+			moving = append(moving, c.cis)
+		}
+	}
+	if len(moving) == 0 {
+		return nil
+	}
+	w.positions = known.Locate(tx, moving)
+	return tx.Flush(ctx)
 }
 
 // asCurrent returns v as a code's current version with the given number.
@@ -105,7 +126,7 @@ func (w *writer) addHistory(id int32, cis string, after int32, versions []versio
 // catchUp adds to a stored code what the source has recorded since the stored versions.
 func (w *writer) catchUp(c *code, known *stored) {
 	w.bucket.Review(c.cis)
-	if c.account != "" && c.account != known.Account {
+	if c.account != "" && c.account != known.Account && w.positions[c.cis] == nil {
 		w.queue.Move(&known.StoredCode, c.account)
 		w.moved++
 	}

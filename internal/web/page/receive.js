@@ -9,9 +9,9 @@ import { Outbox } from "./outbox.js";
 import { scanReasons, scanTitle, showAnswer, showScan, worstScan } from "./scan_answer.js";
 import { scannedText } from "./scanner.js";
 import { play } from "./sounds.js";
-import { offerPlaces } from "./stock.js";
+import { offerPlaces, placeName } from "./stock.js";
 import { context, documentName } from "./verdicts.js";
-import { lang, number, say } from "./words.js";
+import { lang, messageText, number, say } from "./words.js";
 
 const latestShown = 5;
 
@@ -228,7 +228,12 @@ $("differences").onclick = action(async () => {
 });
 $("put-form").onsubmit = action(async () => {
   current.requireAllSent();
-  const { added, moved, kept } = await post(`${current.path}/stock`, { place: $("put-place").value });
-  fill($("put-result"), say("receive.put_done", $("put-place").value, number(added + moved + kept)));
+  const place = { place: $("put-place").value, account: account() || undefined };
+  const { added, moved, kept, rejections = [] } = await post(`${current.path}/stock`, place);
+  fill(
+    $("put-result"),
+    say("receive.put_done", placeName(place), number(added + moved + kept)),
+    ...rejections.map(({ text, message, cause }) => h("small", {}, `${text}: ${messageText(message, cause)}`)),
+  );
   $("scan").focus({ preventScroll: true });
 });

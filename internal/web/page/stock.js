@@ -11,18 +11,19 @@ const result = $("stock-result");
 /** Suggests the places in the fields that take one. If that fails, the fields still work. */
 export const offerPlaces = () =>
   get("stock", { account: account() }).then(
-    ({ items }) => fill($("places"), ...items.map(({ place }) => h("option", { value: place }))),
+    ({ items }) => fill($("places"), ...items.map(({ place, account }) => h("option", { value: place }, account))),
     () => {},
   );
 
-/** @type {(place: string) => string} */
-const placeName = (place) => place || say("place.none");
+/** Names a place with its company, if there are several. @type {(of: {place?: string, account?: string}) => string} */
+export const placeName = ({ place, account }) => (place || say("place.none")) + (account ? ` (${account})` : "");
 
 /** @type {(address: import("./address.js").Address, signal: AbortSignal) => Promise<void>} */
 export async function showStock({ params }, signal) {
   if (!result.firstChild) fill(result, loading());
   offerPlaces();
-  const filter = { account: account(), place: params.place, reason: params.reason, accepted: params.accepted };
+  const { place, reason, accepted } = params;
+  const filter = { account: params.account ?? account(), place, reason, accepted };
   try {
     const page = await get("discrepancies", filter, signal);
     const cards = params.reason
@@ -60,7 +61,7 @@ function summaryCard({ open, accepted, sold_since_load, places, oldest_answer, o
       h(
         "h2",
         {},
-        filter.place && `${filter.place}. `,
+        filter.place && `${placeName(filter)}. `,
         open ? `${say("stock.open")}: ${number(open)}` : say("stock.none"),
       ),
       outage && h("p", {}, say("stock.outage")),
@@ -85,12 +86,16 @@ const groupsCard = async ({ groups }) =>
     await pagedTable(
       [say("place"), say("reasons"), say("codes"), say("stock.accepted"), say("stock.oldest")],
       groups.values(),
-      ({ place, reason, open, accepted, oldest }) => [
-        placeName(place),
+      ({ place, account, reason, open, accepted, oldest }) => [
+        placeName({ place, account }),
         h(
           "div",
           {},
-          h("a", { href: link("stock", "", { place, reason, accepted: open === 0 }) }, say(`reason.${reason}`)),
+          h(
+            "a",
+            { href: link("stock", "", { place, account, reason, accepted: open === 0 }) },
+            say(`reason.${reason}`),
+          ),
           h("small", {}, say(`stock.advice.${reason}`)),
         ),
         number(open),
@@ -110,8 +115,8 @@ const placesCard = async ({ places }) =>
     await pagedTable(
       [say("place"), say("codes"), say("stock.loaded_at")],
       places.values(),
-      ({ place, listed, loaded_at }) => [
-        h("a", { href: link("stock", "", { place }) }, place),
+      ({ place, account, listed, loaded_at }) => [
+        h("a", { href: link("stock", "", { place, account }) }, placeName({ place, account })),
         number(listed),
         loaded_at && dateTime(loaded_at),
       ],
@@ -145,7 +150,7 @@ async function codesCard(firstPage, filter, { place = "", reason, accepted, show
       .filter((box) => box.checked)
       .map((box) => box.value);
     if (chosen.length === 0) throw new Error(say("stock.choose"));
-    await post("discrepancies/accept", { codes: chosen, note: note.value, reason }, { account: account() });
+    await post("discrepancies/accept", { codes: chosen, note: note.value, reason }, { account: filter.account });
     refresh();
   });
   const showAccepted = (event) => {
@@ -155,7 +160,7 @@ async function codesCard(firstPage, filter, { place = "", reason, accepted, show
   return h(
     "div.card",
     { id: "stock-codes" },
-    h("h2", {}, `${placeName(place)} · ${say(`reason.${reason}`)}`),
+    h("h2", {}, `${placeName(filter)} · ${say(`reason.${reason}`)}`),
     h("p", {}, say(`stock.advice.${reason}`)),
     h(
       "p.row",

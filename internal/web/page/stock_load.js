@@ -4,6 +4,7 @@ import { account } from "./account.js";
 import { refresh } from "./address.js";
 import { post } from "./api.js";
 import { $, action, codeLink, definitionList, fill, h, loading, pagedTable } from "./dom.js";
+import { placeName } from "./stock.js";
 import { capitalized, messageText, notesOf, number, say } from "./words.js";
 
 const result = $("load-result");
@@ -22,7 +23,18 @@ export async function chooseStockFile(chosen) {
 
 /** @type {(reply: object) => HTMLElement} */
 const counts = (reply) =>
-  definitionList(["removed", "added", "moved", "kept"].map((kind) => [say(`moves.${kind}`), number(reply[kind])]));
+  definitionList(
+    ["shortage", "surplus", "removed", "added", "moved", "kept"]
+      .filter((kind) => kind in reply)
+      .map((kind) => [say(`moves.${kind}`), number(reply[kind])]),
+  );
+
+/** @type {(move: object) => import("./dom.js").Child[]} */
+const moveRow = ({ cis, box, from, from_account, to }) => [
+  h("div", {}, codeLink(cis), box && h("small", {}, `${say("box")} ${box}`)),
+  say(`moves.${!from ? "added" : to ? "moved" : "removed"}`),
+  to && from && placeName({ place: from, account: from_account }),
+];
 
 async function compare() {
   if (!file) throw new Error(say("load.no_file"));
@@ -34,14 +46,14 @@ async function compare() {
   };
   const preview = await put({ dry_run: true });
   const load = action(async () => {
-    const reply = await put({ force: Boolean(preview.refusal) });
-    fill(result, h("p.notice.ok", {}, say("load.done", query.place)), counts(reply));
+    const reply = await put({ force: Boolean(preview.refusal), if_digest: preview.digest });
+    fill(result, h("p.notice.ok", {}, say("load.done", placeName(query))), counts(reply));
     refresh();
   });
   const { moves = [], rejections } = preview;
   fill(
     result,
-    h("p", {}, say("load.preview", query.place)),
+    h("p", {}, say("load.preview", placeName(query))),
     counts(preview),
     preview.refusal && h("p.notice.bad", {}, say("load.doubt", messageText(preview.refusal_message, preview.refusal))),
     ...notesOf(preview).map((note) => h("p.notice.warn", {}, note)),
@@ -61,11 +73,7 @@ async function compare() {
         capitalized(messageText(line.message, line.cause)),
       ])),
     moves.length > 0 &&
-      (await pagedTable([say("code"), say("changes.kind"), say("moves.from")], moves.values(), ({ cis, from, to }) => [
-        codeLink(cis),
-        say(`moves.${!from ? "added" : to ? "moved" : "removed"}`),
-        to && from,
-      ])),
+      (await pagedTable([say("code"), say("changes.kind"), say("moves.from")], moves.values(), moveRow)),
   );
 }
 

@@ -61,7 +61,7 @@ retry:
   attempts: 5         # after this many failed attempts, a code goes to ERROR
 
 recheck:
-  schedule: "30 0 * * *"    # when the daily run starts, in cron format; if empty, there is no daily run
+  schedule: "30 0 * * *"    # when the daily run starts, in cron format; it may be several times a day; if empty, never
   timezone: Europe/Moscow   # for the schedule, and for deciding when a day begins
   window: 6h                # a daily run that takes longer than this is late
   every: {}                 # days between checks, by status, such as {RETIRED: 30, WRITTEN_OFF: never}

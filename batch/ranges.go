@@ -14,6 +14,7 @@ import (
 type Due struct {
 	// Since is the start of a calendar day, in the zone whose days count. A code with
 	// a cadence of n days is due if its answer is from n or more days before that day.
+	// With a later time of the day, the daily codes that were answered before that time are due too.
 	Since time.Time
 	// All makes every answer older than Since due, whatever its cadence.
 	All bool

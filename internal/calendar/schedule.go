@@ -119,6 +119,14 @@ func (s *Schedule) Latest(after, now time.Time) (last time.Time) {
 	return last
 }
 
+// FiresSeveralTimesOn reports whether the schedule has more than one time on the calendar day that holds t.
+func (s *Schedule) FiresSeveralTimesOn(t time.Time) bool {
+	day := DayOf(t)
+	first := s.Next(day.Add(-time.Second))
+	second := s.Next(first)
+	return DayOf(second).Equal(day)
+}
+
 // wallClock returns what the clock shows at t, as a time in UTC, where clocks never change.
 func wallClock(t time.Time) time.Time {
 	_, offset := t.Zone()

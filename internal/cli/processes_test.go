@@ -73,7 +73,7 @@ func get(t *testing.T, url string) (status int, body string) {
 }
 
 func TestServeWorksUntilItIsStopped(t *testing.T) {
-	s := newSite(t).with("RECHECK_SCHEDULE", "@every 1s")
+	s := newSite(t).with("RECHECK_SCHEDULE", "@daily")
 	node := s.env.Spawn(t, "", "serve")
 	address := node.Says(t, "address=")
 	for _, probe := range []string{"/healthz", "/readyz"} {
@@ -87,6 +87,7 @@ func TestServeWorksUntilItIsStopped(t *testing.T) {
 	node.Exits(t, 0)
 
 	pgtest.PassDays(t, s.pool, 1) // Under a working node, codes could fall due between two runs.
+	pgtest.Backdate(t, s.pool, 1, "runs", "scheduled_for", "day")
 	node = s.env.Spawn(t, "", "serve")
 	pgtest.Await(t, "the daily run is done", func() bool { return s.count("runs WHERE complete AND checked = 100") == 1 })
 

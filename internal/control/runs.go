@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/calendar"
 	"sverka/internal/config"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
@@ -32,7 +33,8 @@ type Run struct {
 	ID      int64  `json:"id"`
 	// ScheduledFor is nil for a run started by hand.
 	ScheduledFor *time.Time `json:"scheduled_for"`
-	// Day is the start of the day whose due codes it takes.
+	// Day is the start of the day whose due codes it takes. For one of a day's several runs,
+	// it is that run's time. Either way, the run takes the daily codes that were answered before it.
 	Day       time.Time  `json:"day"`
 	StartedAt time.Time  `json:"started_at"`
 	Deadline  time.Time  `json:"deadline"`
@@ -52,10 +54,11 @@ type Run struct {
 
 // Start opens the run from its Account, ScheduledFor, Day and Deadline. However many nodes try
 // at once, it is opened once, and not while another run of that day is open.
+// Days are those of the zone of Day.
 func (r Run) Start(ctx context.Context, pool *pgxpool.Pool) error {
 	return r.withTotals(ctx, pool, "start the daily run", func(tx *postgres.Tx, total bucket.Counts) {
 		tx.Queue(lockRuns)
-		tx.Queue(overtakeRun, r.Day, r.account())
+		tx.Queue(overtakeRun, calendar.DayOf(r.Day), r.account())
 		tx.Queue(startRun, pgx.StrictNamedArgs{
 			"account": r.account(), "scheduled_for": r.ScheduledFor, "day": r.Day, "deadline": r.Deadline,
 			"checked": total.RecheckChecked, "changed": total.RecheckChanged, "failed": total.RecheckFailed,

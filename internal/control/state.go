@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/calendar"
 	"sverka/internal/code/cis"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
@@ -121,6 +122,17 @@ func (s *AccountState) Paused(lane string) *Pause {
 		return &s.Pauses[i]
 	}
 	return nil
+}
+
+// DueSince returns the time that a daily code's answer must precede for the code to be due now.
+// That is the start of today, or a later time while one of today's several runs is open.
+func (s *AccountState) DueSince(zone *time.Location) time.Time {
+	today := calendar.DayOf(s.Now.In(zone))
+	open := s.OpenRun()
+	if open == nil || open.Day.Before(today) || open.Day.After(s.Now) {
+		return today
+	}
+	return open.Day.In(zone)
 }
 
 // OpenRun returns the daily run that is under way, or nil.

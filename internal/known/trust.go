@@ -78,6 +78,9 @@ func (f Fresh) askedFor(r *Record) bool { return !r.CheckedAt.Before(f.AskedAt) 
 
 // A Schedule is the age limit wherever sverka does not ask the registry first: an answer is too old
 // when its code has missed two of its scheduled checks. The zero value counts days.
+//
+// Several runs on one day count as one check. A run that is within its window may pass over
+// the next times of the schedule, and the answers must not become too old for that.
 type Schedule struct {
 	// Times are those of the daily runs, or nil if there are none.
 	Times *calendar.Schedule
@@ -111,7 +114,7 @@ func (s Schedule) hasMissed(checkedAt time.Time, cadence int16, now time.Time) b
 	if s.Times == nil {
 		return now.Sub(checkedAt) > time.Duration(missedChecks*days)*day
 	}
-	if now.Sub(checkedAt) < day-time.Hour { // This only saves time: two checks are at least a day apart.
+	if now.Sub(checkedAt) < day-time.Hour { // This only saves time: two checks that count are on different days.
 		return false
 	}
 	at := checkedAt.In(cmp.Or(s.Timezone, time.UTC))

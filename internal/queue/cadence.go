@@ -86,22 +86,22 @@ func HasCadences(ctx context.Context, pool *pgxpool.Pool, every map[string]int) 
 }
 
 // CountUnder returns how many of the account's answered codes would be due after SetCadences(every),
-// on the day that starts at dayStart. It writes nothing, and reads the state of each code that may be due.
-func CountUnder(ctx context.Context, pool *pgxpool.Pool, account string, every map[string]int, dayStart time.Time) (int, error) {
+// with since as in Cadence.DueBefore. It writes nothing, and reads the state of each code that may be due.
+func CountUnder(ctx context.Context, pool *pgxpool.Pool, account string, every map[string]int, since time.Time) (int, error) {
 	var (
 		statuses  []string
 		dueBefore []time.Time
 	)
 	for status, days := range every {
 		statuses = append(statuses, status)
-		dueBefore = append(dueBefore, Cadence(days).DueBefore(dayStart))
+		dueBefore = append(dueBefore, Cadence(days).DueBefore(since))
 	}
 	total := 0
 	for id := range int16(cis.Buckets) {
 		var inBucket int
 		err := postgres.Send(ctx, pool, func(tx *postgres.Tx) {
 			tx.Scan([]any{&inBucket}, countDueByStatus, pgx.StrictNamedArgs{
-				"bucket": id, "account": account, "statuses": statuses, "due_before": dueBefore, "day_start": dayStart,
+				"bucket": id, "account": account, "statuses": statuses, "due_before": dueBefore, "since": since,
 			})
 		})
 		if err != nil {

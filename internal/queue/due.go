@@ -19,6 +19,7 @@ var (
 //
 // A code is due from the start of the day that many days after the day of its answer.
 // DueAt and DueBefore are that one rule, seen from the answer and from the day.
+// If a day has several runs, a daily code is due again at each of them.
 type Cadence int16
 
 // DueAt returns when a code that was answered at the given time becomes due, if it ever does.
@@ -27,13 +28,16 @@ func (c Cadence) DueAt(answeredAt time.Time) (due time.Time, ever bool) {
 	return calendar.DayOf(answeredAt.AddDate(0, 0, int(c))), c != 0
 }
 
-// DueBefore returns the time that an answer must precede for its code to be due on
-// the day that starts at dayStart. It is the zero time if no code is due.
-func (c Cadence) DueBefore(dayStart time.Time) time.Time {
-	if c == 0 {
+// DueBefore returns the time that an answer must precede for its code to be due. It is the zero
+// time if no code is due. since is the start of a day, or the time of one of that day's several runs.
+func (c Cadence) DueBefore(since time.Time) time.Time {
+	switch c {
+	case 0:
 		return time.Time{}
+	case 1:
+		return since
 	}
-	return dayStart.AddDate(0, 0, 1-int(c))
+	return calendar.DayOf(since.AddDate(0, 0, 1-int(c)))
 }
 
 // WaitingHead is the first of a bucket's waiting codes. It may not be due yet.

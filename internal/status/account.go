@@ -54,7 +54,7 @@ func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *
 		if !config.OnlyDefault(names) {
 			a.label = name
 		}
-		if err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error { return a.readQueues(ctx, tx, opts) }); err != nil {
+		if err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error { return a.readQueues(ctx, tx, state.Of(name), opts) }); err != nil {
 			return nil, err
 		}
 		nodes := nodesOf(state, roster.SetOf(name))
@@ -65,12 +65,12 @@ func readAccounts(ctx context.Context, pool *pgxpool.Pool, opts Options, state *
 	return accounts, nil
 }
 
-func (a *Account) readQueues(ctx context.Context, tx *postgres.Tx, opts Options) error {
+func (a *Account) readQueues(ctx context.Context, tx *postgres.Tx, state *control.AccountState, opts Options) error {
 	var total bucket.Counts
 	total.SumOf(tx, a.Name)
 	tx.Scan([]any{&a.Leases, &a.Codes.InHand, &a.Backlog.New.DueSince}, sumLeases, a.Name)
 	tx.Scan([]any{&a.Token.ExpiresAt}, tokenExpiry, a.Name)
-	err := a.Backlog.findOldestDue(ctx, tx, a.Name, opts.Timezone)
+	err := a.Backlog.findOldestDue(ctx, tx, a.Name, state.DueSince(opts.Timezone))
 
 	a.Codes.add(CodeCounts{Waiting: total.Waiting, Processed: total.Processed, Error: total.Errors, Forgotten: total.Forgotten})
 	a.Backlog.New.Codes = total.Waiting

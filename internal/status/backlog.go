@@ -26,7 +26,8 @@ func (b Backlog) plus(other Backlog) Backlog {
 }
 
 // findOldestDue sets each lane's DueSince from the first codes in the queue's indexes.
-func (b *Backlogs) findOldestDue(ctx context.Context, tx *postgres.Tx, account string, zone *time.Location) error {
+// since is what control.AccountState.DueSince gives.
+func (b *Backlogs) findOldestDue(ctx context.Context, tx *postgres.Tx, account string, since time.Time) error {
 	var processed []queue.ProcessedHead
 	queue.FindProcessedHeads(tx, account, &processed)
 
@@ -48,8 +49,11 @@ func (b *Backlogs) findOldestDue(ctx context.Context, tx *postgres.Tx, account s
 		}
 	}
 	for _, head := range processed {
-		if due, ever := head.Cadence.DueAt(head.UpdatedAt.In(zone)); ever {
+		if due, ever := head.Cadence.DueAt(head.UpdatedAt.In(since.Location())); ever {
 			b.Recheck.noteDue(due, tx.Now)
+		}
+		if head.UpdatedAt.Before(head.Cadence.DueBefore(since)) {
+			b.Recheck.noteDue(since, tx.Now)
 		}
 	}
 	return nil

@@ -34,27 +34,27 @@ type accountRun struct {
 	progressAt time.Time
 }
 
-// begin lets the workers take the codes that are due at the time now, and returns their number.
-func (r *accountRun) begin(ctx context.Context, opts RunOptions, now time.Time) (due int, err error) {
+// begin lets the workers take the codes that are due in the given state of the account, and returns their number.
+func (r *accountRun) begin(ctx context.Context, opts RunOptions, state *control.AccountState) (due int, err error) {
 	planned := PlanOptions{Run: opts, Account: r.daily.account, Timezone: r.daily.timetable.zone}
-	plan, err := planAt(ctx, r.daily.pool, planned, now)
+	plan, err := planAt(ctx, r.daily.pool, planned, state)
 	if err != nil {
 		return 0, err
 	}
-	r.beganAt = now
+	r.beganAt = state.Now
 	r.left = plan.backlogs
 	if !slices.Contains(opts.lanes(), batch.Recheck) {
 		return plan.New, nil
 	}
 
-	rechecks := planned.due(now)
+	rechecks := planned.due(state)
 	r.claimer.setDue(rechecks)
 	if err := r.daily.retryErrors(ctx, rechecks.Since); err != nil {
 		return 0, err
 	}
 	// A run that takes exactly the codes that are due today counts as today's daily run.
 	if !opts.All && opts.Limit <= 0 {
-		if err := r.joinDailyRun(ctx, rechecks.Since, now, plan.Recheck); err != nil {
+		if err := r.joinDailyRun(ctx, rechecks.Since, state.Now, plan.Recheck); err != nil {
 			return 0, err
 		}
 	}
@@ -62,10 +62,11 @@ func (r *accountRun) begin(ctx context.Context, opts RunOptions, now time.Time) 
 }
 
 // joinDailyRun takes over the day's open run. If there is none and some codes are due, it starts one.
-func (r *accountRun) joinDailyRun(ctx context.Context, day, now time.Time, due int) error {
+// It leaves alone a run that takes later answers than since, for it would end that run too early.
+func (r *accountRun) joinDailyRun(ctx context.Context, since, now time.Time, due int) error {
 	pool := r.daily.pool
 	if due > 0 {
-		run := control.Run{Account: r.daily.account, Day: day, Deadline: now.Add(r.daily.timetable.window)}
+		run := control.Run{Account: r.daily.account, Day: since, Deadline: now.Add(r.daily.timetable.window)}
 		if err := run.Start(ctx, pool); err != nil {
 			return err
 		}
@@ -75,7 +76,7 @@ func (r *accountRun) joinDailyRun(ctx context.Context, day, now time.Time, due i
 		return err
 	}
 	open := state.Of(r.daily.account).OpenRun()
-	if open == nil || open.Day.After(day) {
+	if open == nil || open.Day.After(since) {
 		return nil
 	}
 	r.today = open

@@ -19,7 +19,7 @@ type timetable struct {
 }
 
 // dueRun returns the run for the latest time of the schedule that has had none, if there is such a time.
-// That may be this second, or a time that passed while every node was down.
+// That may be this second, or a time that passed while every node was down or today's earlier run was open.
 func (t timetable) dueRun(state *control.AccountState) (_ control.Run, isDue bool) {
 	today := calendar.DayOf(state.Now.In(t.zone))
 	if open := state.OpenRun(); open != nil && !open.Day.Before(today) {
@@ -34,6 +34,9 @@ func (t timetable) dueRun(state *control.AccountState) (_ control.Run, isDue boo
 		return control.Run{}, false
 	}
 	run := control.Run{Account: state.Name, ScheduledFor: &at, Day: today, Deadline: at.Add(t.window)}
+	if at.After(today) && t.schedule.FiresSeveralTimesOn(at) {
+		run.Day = at // The answers of today's earlier runs are due again.
+	}
 	if state.LastScheduled == nil {
 		run.Deadline = state.Now.Add(t.window) // The first run of a new schedule is not late.
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/batch"
-	"sverka/internal/calendar"
 	"sverka/internal/control"
 	"sverka/internal/queue"
 )
@@ -37,16 +36,16 @@ func PlanRun(ctx context.Context, pool *pgxpool.Pool, opts PlanOptions) (Plan, e
 	if err != nil {
 		return Plan{}, err
 	}
-	return planAt(ctx, pool, opts, state.Now)
+	return planAt(ctx, pool, opts, state.Of(opts.Account))
 }
 
-// planAt counts the codes that are due at the time now, by the database's clock.
-func planAt(ctx context.Context, pool *pgxpool.Pool, opts PlanOptions, now time.Time) (Plan, error) {
+// planAt counts the codes that are due in the given state of the account.
+func planAt(ctx context.Context, pool *pgxpool.Pool, opts PlanOptions, state *control.AccountState) (Plan, error) {
 	var plan Plan
 	for _, lane := range opts.Run.lanes() {
-		backlog := batch.Backlog{Lane: lane, At: now}
+		backlog := batch.Backlog{Lane: lane, At: state.Now}
 		if lane == batch.Recheck {
-			backlog.Due = opts.due(now)
+			backlog.Due = opts.due(state)
 		}
 		plan.backlogs = append(plan.backlogs, backlog)
 
@@ -67,12 +66,13 @@ func planAt(ctx context.Context, pool *pgxpool.Pool, opts PlanOptions, now time.
 	return plan, nil
 }
 
-// due says which known codes a run that starts now re-checks.
-func (o PlanOptions) due(now time.Time) batch.Due {
+// due says which known codes a run that starts now re-checks. It never opens one of
+// the day's later runs, so it is cheap to repeat.
+func (o PlanOptions) due(state *control.AccountState) batch.Due {
 	if o.Run.All {
-		return batch.Due{Since: now, All: true}
+		return batch.Due{Since: state.Now, All: true}
 	}
-	return batch.Due{Since: calendar.DayOf(now.In(o.Timezone))}
+	return batch.Due{Since: state.DueSince(o.Timezone)}
 }
 
 // count returns the size that the backlog has under the cadences to assume.

@@ -119,3 +119,56 @@ func TestWhichDailyRunIsDue(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichAnswersAScheduledRunTakes(t *testing.T) {
+	t.Parallel()
+	berlin, err := time.LoadLocation("Europe/Berlin") // Its clocks go forward on 29 March 2026, and back on 25 October.
+	pgtest.Must(t, err)
+	const layout = "2006-01-02 15:04 -07"
+	at := func(text string) time.Time {
+		parsed, err := time.Parse(layout, "2026-"+text)
+		pgtest.Must(t, err)
+		return parsed
+	}
+	for name, test := range map[string]struct{ schedule, last, now, answeredBefore string }{
+		"one run a day":            {"0 9 * * *", "03-09 09:00 +01", "03-10 09:00 +01", "03-10 00:00 +01"},
+		"a long interval":          {"@every 36h", "03-01 00:00 +01", "03-10 23:00 +01", "03-10 00:00 +01"},
+		"the first of several":     {"0 6,18 * * *", "03-09 18:00 +01", "03-10 06:00 +01", "03-10 06:00 +01"},
+		"the last of several":      {"0 6,18 * * *", "03-10 06:00 +01", "03-10 18:00 +01", "03-10 18:00 +01"},
+		"between two times":        {"0 6,18 * * *", "03-10 06:00 +01", "03-10 17:59 +01", ""},
+		"several were missed":      {"@every 4h", "03-08 04:00 +01", "03-10 13:00 +01", "03-10 12:00 +01"},
+		"yesterday's last is late": {"0 6,18 * * *", "03-09 06:00 +01", "03-10 03:00 +01", "03-10 00:00 +01"},
+		"a time that is skipped":   {"30 0,2 * * *", "03-29 00:30 +01", "03-29 03:00 +02", "03-29 03:00 +02"},
+		"a time that comes twice":  {"30 0,2 * * *", "10-25 02:30 +01", "10-25 02:45 +01", ""},
+		"the end of a 25-hour day": {"30 0,23 * * *", "10-25 00:30 +02", "10-25 23:30 +01", "10-25 23:30 +01"},
+		"one run on a 25-hour day": {"30 0 * * *", "10-24 00:30 +02", "10-25 00:30 +02", "10-25 00:00 +02"},
+	} {
+		schedule, err := calendar.ParseSchedule(test.schedule)
+		pgtest.Must(t, err)
+		state := control.AccountState{Now: at(test.now), LastScheduled: new(at(test.last))}
+		run, isDue := timetable{schedule: schedule, zone: berlin}.dueRun(&state)
+		pgtest.Equal(t, name, isDue, test.answeredBefore != "")
+		if isDue {
+			pgtest.Equal(t, name, run.Day.Format(layout), "2026-"+test.answeredBefore)
+		}
+	}
+}
+
+func TestOnlyAnOpenRunOfTodayMakesTodaysAnswersDue(t *testing.T) {
+	t.Parallel()
+	at := func(day, hour int) time.Time { return time.Date(2026, 3, day, hour, 0, 0, 0, time.UTC) }
+	for name, test := range map[string]struct {
+		run  *control.Run
+		want time.Time
+	}{
+		"no run":                 {nil, at(10, 0)},
+		"an open run":            {&control.Run{Day: at(10, 6)}, at(10, 6)},
+		"a run that has ended":   {&control.Run{Day: at(10, 6), EndedAt: new(at(10, 7))}, at(10, 0)},
+		"yesterday's run":        {&control.Run{Day: at(9, 18)}, at(10, 0)},
+		"the clock was set back": {&control.Run{Day: at(10, 18)}, at(10, 0)},
+	} {
+		state := control.AccountState{Now: at(10, 12), Run: test.run}
+		got := PlanOptions{Timezone: time.UTC}.due(&state)
+		pgtest.Equal(t, name, got.Since, test.want)
+	}
+}

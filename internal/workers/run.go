@@ -76,7 +76,7 @@ func (e *Engine) Run(ctx context.Context, opts RunOptions) (batch.Result, error)
 		if slices.Contains(opts.lanes(), batch.New) {
 			runs[a].settler = a.settler
 		}
-		due, err := runs[a].begin(ctx, opts, state.Now)
+		due, err := runs[a].begin(ctx, opts, state.Of(a.account.Name))
 		if err != nil {
 			return batch.Result{}, err
 		}

@@ -14,15 +14,15 @@ WHERE bucket = @bucket AND is_current AND record_status = 'PROCESSED' AND NOT fo
 
 -- name: count_due_by_status
 -- Counts the codes that are due. An answer with one of the statuses must be older than the matching
--- time in due_before, and any other answer older than day_start.
+-- time in due_before, and any other answer older than since.
 SELECT count(*)
 FROM sverka.current_versions v,
 LATERAL (
     SELECT status FROM sverka.states WHERE bucket = @bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1
 ) s
 WHERE v.bucket = @bucket AND v.account = @account AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten
-  AND v.updated_at < @day_start
-  AND v.updated_at < coalesce((@due_before::timestamptz[])[array_position(@statuses::text[], s.status)], @day_start);
+  AND v.updated_at < @since
+  AND v.updated_at < coalesce((@due_before::timestamptz[])[array_position(@statuses::text[], s.status)], @since);
 
 -- name: any_claimed_or_retrying
 -- Whether a code of the lane that was due by that time is in a batch, or has failed since and waits for its retry.

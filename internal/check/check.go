@@ -28,6 +28,7 @@ import (
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/known"
+	"sverka/internal/leader"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
@@ -61,8 +62,8 @@ type Options struct {
 	Policy rules.Policy
 	// Accounts are those in the settings, as roster.Roster takes them.
 	Accounts []string
-	// Ours are the tax numbers of those accounts, or none unless each has one.
-	Ours []string
+	// Companies are those accounts by name, or none unless each has a tax number.
+	Companies map[string]leader.Company
 	// Simulated marks every result as made up.
 	Simulated bool
 	Metrics   prometheus.Registerer
@@ -107,6 +108,7 @@ type Check struct {
 	Counts     rules.Counts  `json:"counts" doc:"Lines by verdict, so far"`
 	Verdict    rules.Verdict `json:"verdict,omitempty" doc:"Once it is done, the worst verdict of its lines and its lines of goods. At least unknown if a document has no codes"`
 	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
+	Outgoing   bool          `json:"outgoing,omitempty" doc:"We are the seller of its goods. Known once it is done"`
 	Simulated  bool          `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
 	Matched    *Matched      `json:"matched,omitempty" doc:"Once it has scans. The lines, counts and verdict then take them into account"`
 	files.Notes
@@ -114,6 +116,7 @@ type Check struct {
 	account      string // as Account, but never empty
 	pages, depth int
 	policy       rules.Policy
+	side         Side
 	timeout      time.Duration
 	scans        *int   // the number of rows in its log of scans; nil until scanning has begun
 	parent       string // of a hidden check, the one that it serves
@@ -164,7 +167,7 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 		&c.ID, &c.State, &c.Ref, &c.Owner, &c.CreatedAt, &c.FreshAfter, &c.EndedAt,
 		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad,
 		&c.Delivery, &c.NoTrack, &c.OpenBoxes, &c.Verdict, &c.pages, &c.depth, &c.policy, &c.policy.MinShelfLife, &c.timeout, &c.account,
-		&c.Name, &c.Notes, &c.scans, &c.parent, &c.refresh, &c.pagesOf, &c.judgedAt, &c.acceptAfter,
+		&c.Name, &c.Notes, &c.scans, &c.parent, &c.refresh, &c.pagesOf, &c.judgedAt, &c.acceptAfter, &c.side, &c.Outgoing,
 	}
 	tx.Queue(readCheck, id).QueryRow(func(row pgx.Row) error {
 		err := row.Scan(columns...)

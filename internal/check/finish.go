@@ -35,9 +35,13 @@ type finisher struct {
 	tree     known.Tree
 	boxes    map[known.Node]string // the codes that hold others
 	delivery *delivery.Delivery
-	counts   rules.Counts
-	pages    int // up to the last one that keeps a line
-	changed  pageSpool
+	// documents is nil for a list that is not to be shipped.
+	documents   *Documents
+	stockFaults map[string]stockFault
+	isOutgoing  bool
+	counts      rules.Counts
+	pages       int // up to the last one that keeps a line
+	changed     pageSpool
 }
 
 func (r *runner) finish(ctx context.Context) error {
@@ -48,6 +52,13 @@ func (r *runner) finish(ctx context.Context) error {
 	f := finisher{runner: r, boxes: map[known.Node]string{}}
 	defer f.changed.Close()
 	f.delivery = delivery.New(goods, &f.tree)
+	if r.check.Delivery || !r.check.side.From.IsNone() {
+		f.documents = r.newDocuments(r.check, goods)
+		f.stockFaults = map[string]stockFault{}
+		if err := f.findStockFaults(ctx); err != nil {
+			return err
+		}
+	}
 	if err := f.buildTree(ctx); err != nil {
 		return err
 	}
@@ -73,8 +84,10 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 	}
 	changed := len(items) < before
 	for i := range items {
-		if f.finishLine(&items[i]) {
-			changed = true
+		changed = f.addStockFault(&items[i]) || changed
+		changed = f.finishLine(&items[i]) || changed
+		if f.documents != nil {
+			f.documents.count(&items[i])
 		}
 		*f.counts.Of(items[i].Verdict)++
 		f.pages = number + 1
@@ -141,11 +154,17 @@ func (f *finisher) save(ctx context.Context) error {
 	return f.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
 		tx.Count(updated, endCheck, pgx.StrictNamedArgs{
 			"id": id, "depth": f.check.depth, "pages": f.pages, "ok": n.OK, "warn": n.Warn, "unknown": n.Unknown,
-			"bad": n.Bad, "goods": goods, "goods_verdict": string(verdict),
+			"bad": n.Bad, "goods": goods, "goods_verdict": string(verdict), "outgoing": f.isOutgoing,
 		})
 	}, func(tx *postgres.Tx) error {
 		if f.check.isRefresh() {
 			tx.Queue(adoptRefresh, id)
+		}
+		if f.check.Delivery && f.check.parent == "" {
+			f.documents.endCounting(f.delivery.Goods())
+			for _, d := range f.documents.All {
+				d.Save(tx)
+			}
 		}
 		tx.Queue(deletePages, cis.Bucket(id), id, f.pages)
 		return f.changed.send(ctx, tx, func(page spooledPage, text string) {

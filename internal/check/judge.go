@@ -30,7 +30,7 @@ func (c *Check) judge(item *Item, r *known.Record, now time.Time) {
 	}
 	reasons := c.ReasonsOf(item, r, now)
 	item.SetReasons(reasons)
-	if c.Owner == "" && reasons.Has(rules.WrongOwner) {
+	if c.Owner == "" && item.Goods > 0 && reasons.Has(rules.WrongOwner) {
 		item.setDetail(errSellerIsNotOwner)
 	}
 }

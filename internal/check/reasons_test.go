@@ -13,6 +13,7 @@ import (
 
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
+	"sverka/internal/leader"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -285,7 +286,7 @@ func TestADocumentBetweenOtherCompanies(t *testing.T) {
 	t.Parallel()
 	f, document := newAnswered(t), documentOf(line(milk, "1", "", "$milk1"))
 	for ours, want := range map[string]string{agent: ofOthers, buyer: "ok", seller: "ok"} {
-		f.opts.Ours = []string{ours}
+		f.opts.Companies = map[string]leader.Company{"default": {TaxNumber: ours}}
 		pgtest.Equal(t, "if we are "+ours, f.reasons(f.checkText(Request{}, document)), want)
 		pgtest.Equal(t, "with an owner", f.reasons(f.checkText(Request{Owners: []string{seller}}, document)), "ok")
 	}
@@ -295,8 +296,8 @@ func TestEveryReasonHasACase(t *testing.T) {
 	t.Parallel()
 	wanted := fmt.Sprint(listCases, documentCases, ofOthers)
 	for _, reason := range rules.Reasons {
-		if reason == rules.Missing || reason == rules.Extra {
-			continue // TestScansMatchAsPlainSetsDo has these.
+		if rules.SetOf(rules.Missing, rules.Extra, rules.NotInPlace, rules.AlreadyInStock).Has(reason) {
+			continue // These need scans or stock, whose own tests have them.
 		}
 		if !regexp.MustCompile(`\[(\w+ )*` + string(reason) + `( \w+)*]`).MatchString(wanted) {
 			t.Errorf("no case expects %s", reason)

@@ -109,7 +109,8 @@ func (i *Item) withoutVerdict() Item {
 		Goods: i.Goods, ExpectedOwner: i.ExpectedOwner, Repeated: i.Repeated, IsBox: i.IsBox,
 		Buyer: i.Buyer, OtherBuyer: i.OtherBuyer, Miswritten: i.Miswritten,
 	}
-	detailIsOfVerdict := i.Has(rules.NotChecked) || i.Has(rules.WrongOwner) || i.Has(rules.ContentsUnknown)
+	detailIsOfVerdict := i.Has(rules.NotChecked) || i.Has(rules.WrongOwner) || i.Has(rules.ContentsUnknown) ||
+		i.Has(rules.NotInPlace) || i.Has(rules.AlreadyInStock)
 	if !detailIsOfVerdict {
 		input.Detail = i.Detail
 		input.Message = i.Message

@@ -10,14 +10,12 @@ import (
 	"fmt"
 	"hash"
 	"iter"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/check/delivery"
-	"sverka/internal/code/inn"
 	"sverka/internal/config"
 	"sverka/internal/files"
 	"sverka/internal/message"
@@ -71,6 +69,8 @@ type Request struct {
 	Name  string
 	Notes *files.Notes
 
+	Side Side
+
 	// Parent makes it a hidden check, which serves that one and is deleted with it.
 	Parent string
 }
@@ -109,13 +109,14 @@ type draft struct {
 
 func (c *Checker) newDraft(req Request) *draft {
 	d := &draft{Checker: c, req: req, digest: sha256.New()}
-	d.check = Check{ID: newID(), Owner: strings.Join(req.Owners, ","), account: req.Account, policy: c.opts.Policy}
+	d.check = Check{ID: newID(), Owner: strings.Join(req.Owners, ","), account: req.Account, policy: c.opts.Policy, side: req.Side}
 	if req.Account == "" && (roster.Roster{Configured: c.opts.Accounts}).HasDefault() {
 		d.check.account = config.DefaultAccount
 	}
 	d.knownOnly = d.check.account == ""
 	d.intake = intake{pool: c.pool, check: &d.check, maxAge: req.MaxAge, beforeJudging: d.noteCode}
 	fmt.Fprintf(d.digest, "%q %q %d %q %t %t\n", req.Account, d.check.Owner, req.MaxAge, req.Ref, req.NoTrack, req.OpenBoxes)
+	fmt.Fprintf(d.digest, "%t %q %q\n", req.Side.Receiving, req.Side.From, req.Side.To)
 	return d
 }
 
@@ -157,10 +158,12 @@ func (d *draft) add(ctx context.Context, entry files.Entry) error {
 	if entry.Goods != nil {
 		item.Goods = len(d.goods)
 		item.IsBox = item.IsBox || entry.Box
-		item.ExpectedOwner = cmp.Or(d.check.Owner, entry.Goods.Document.Seller)
+		item.ExpectedOwner = d.ownersFor(entry.Goods.Document.Seller)
 		item.Buyer = entry.Goods.Document.Buyer
 		item.OtherBuyer = d.isOtherBuyers(entry.Goods.Document)
 		item.Miswritten = entry.Miswritten
+	} else if from := d.req.Side.From; !from.IsNone() {
+		item.ExpectedOwner = d.ownersFor(d.opts.Companies[from.Account].TaxNumber)
 	}
 	if d.req.IdempotencyKey != "" {
 		fmt.Fprintf(d.digest, "%q %q %d %q %d %t\n", item.File, item.Sheet, item.Line, item.CIS, item.Goods, entry.Box)
@@ -173,11 +176,10 @@ func (d *draft) add(ctx context.Context, entry files.Entry) error {
 
 // isOtherBuyers reports whether a document is between two other companies. Whoever names the owners knows whose goods they check.
 func (d *draft) isOtherBuyers(document *files.Document) bool {
-	if len(d.opts.Ours) == 0 || d.check.Owner != "" || document.Buyer == "" {
+	if len(d.opts.Companies) == 0 || d.check.Owner != "" || document.Buyer == "" {
 		return false
 	}
-	isOurs := func(number string) bool { return slices.Contains(d.opts.Ours, number) }
-	return !slices.ContainsFunc(inn.Split(document.Buyer), isOurs) && !slices.ContainsFunc(inn.Split(document.Seller), isOurs)
+	return d.opts.accountOf(document.Buyer) == "" && d.opts.accountOf(document.Seller) == ""
 }
 
 // noteCode does what needs a readable line's final code.
@@ -219,11 +221,12 @@ func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) erro
 func (d *draft) queueInsert(tx *postgres.Tx) {
 	c := &d.check
 	policy, _ := json.Marshal(c.policy)
+	side, _ := json.Marshal(c.side)
 	tx.Queue(insertCheck, pgx.StrictNamedArgs{
 		"id": c.ID, "created_at": c.CreatedAt, "fresh_after": c.FreshAfter, "owners": c.Owner, "ref": d.req.Ref,
 		"expiring": c.policy.MinShelfLife, "timeout": d.opts.Timeout, "policy": string(policy),
 		"no_track": d.req.NoTrack, "open_boxes": d.req.OpenBoxes, "account": c.account,
-		"name": storable.Text(d.req.Name), "parent": d.req.Parent,
+		"name": storable.Text(d.req.Name), "parent": d.req.Parent, "side": string(side),
 	})
 }
 
@@ -243,7 +246,7 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 	err := d.send(ctx, func(tx *postgres.Tx) {
 		tx.Queue(startCheck, pgx.StrictNamedArgs{
 			"id": d.check.ID, "lines": d.intake.lines, "pages": d.intake.next, "idempotency_key": d.req.IdempotencyKey,
-			"digest": d.digest.Sum(nil), "goods": goods, "notes": string(notes),
+			"digest": d.digest.Sum(nil), "goods": goods, "notes": string(notes), "needs_stock": !d.req.Side.From.IsNone(),
 		})
 		queueCounts(tx, d.check.ID, n, d.intake.anyHolder)
 		check.read(tx, d.check.ID)

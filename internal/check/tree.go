@@ -17,6 +17,7 @@ func (i *Item) treeKey() known.Key { return known.KeyOf(i.CIS) + known.Key(min(i
 func (f *finisher) buildTree(ctx context.Context) error {
 	var boxes []Item
 	err := f.Each(ctx, f.check, func(item Item) error {
+		f.addStockFault(&item)
 		node, _ := f.tree.Add(item.treeKey(), known.Entry{
 			Reasons: rules.SetOf(item.Reasons...),
 			Product: known.ProductOf(cmp.Or(item.GTIN, cis.GTIN(item.CIS))),

@@ -17,7 +17,7 @@ import (
 
 // cases returns the use cases. The settings must have been read.
 func (a *app) cases() *usecase.Cases {
-	return a.service().Cases(func(ctx context.Context) error { return a.review(ctx, reconcile.Everything) })
+	return a.service().Cases(a.review)
 }
 
 // withCases makes a command's RunE from an action that calls a use case.

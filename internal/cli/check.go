@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/check"
+	"sverka/internal/check/receipt"
 	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/report"
@@ -37,12 +38,30 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
   sverka check --max-age 0 --json delivery.txt`,
 		Args: needFiles,
 	}
-	var req check.Request
-	in := a.newInput(cmd)
-	out := a.newReportFile(cmd)
-	in.opts.AllGoods = true
-	goodsOnly := cmd.Flags().Bool("goods", false, "print only a delivery's lines of goods, and not its codes")
-	scanned := cmd.Flags().StringArray("scanned", nil,
+	cmd.RunE = a.withCases(a.newCheckJob(cmd).run)
+	return cmd
+}
+
+// A checkJob is a command that checks its files, and may then move the goods.
+type checkJob struct {
+	app       *app
+	in        *input
+	out       *reportFile
+	req       check.Request
+	scanned   []string
+	goodsOnly bool
+	// prepare and move are set for a command that moves goods. prepare completes the validated request, and move is as in service.CheckJob.
+	prepare func(check.Request) (check.Request, error)
+	move    func(context.Context, *receipt.Desk, *check.Check) (*check.Check, error)
+}
+
+// newCheckJob gives a command the flags of a check.
+func (a *app) newCheckJob(cmd *cobra.Command) *checkJob {
+	j := &checkJob{app: a, in: a.newInput(cmd), out: a.newReportFile(cmd)}
+	req := &j.req
+	j.in.opts.AllGoods = true
+	cmd.Flags().BoolVar(&j.goodsOnly, "goods", false, "print only a delivery's lines of goods, and not its codes")
+	cmd.Flags().StringArrayVar(&j.scanned, "scanned", nil,
 		"match the codes that were scanned, in `FILE`, against the document; repeat it for several")
 	cmd.Flags().StringArrayVar(&req.Owners, "owner", nil,
 		"expect the codes to belong to the tax number `INN`; repeat it to allow several, or write ours for those of all accounts")
@@ -51,40 +70,46 @@ It exits with 3 if any verdict is bad or unknown, or if a document has no codes.
 	cmd.Flags().BoolVar(&req.NoTrack, "no-track", false, "keep new codes out of the daily run, as for another company's goods")
 	cmd.Flags().DurationVar(&req.MaxAge, "max-age", check.DefaultMaxAge, "reuse answers that are at most this old")
 	cmd.Flags().StringVar(&req.Ref, "ref", "", "keep `TEXT` with each new code, such as a document's number")
+	return j
+}
 
-	cmd.RunE = a.withCases(func(ctx context.Context, names []string) error {
-		req, err := a.cases().ParseCheck(operator(), req)
-		if err != nil {
+func (j *checkJob) run(ctx context.Context, names []string) error {
+	a := j.app
+	req, err := a.cases().ParseCheck(operator(), j.req)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(names, "-") && slices.Contains(j.scanned, "-") {
+		return usagef("standard input can give the document or the scans, and not both")
+	}
+	all := slices.Concat(names, j.scanned)
+	if _, err := totalSize(all); err != nil {
+		return err
+	}
+	if err := j.out.validate(all); err != nil {
+		return err
+	}
+	if j.prepare != nil {
+		if req, err = j.prepare(req); err != nil {
 			return err
 		}
-		if slices.Contains(names, "-") && slices.Contains(*scanned, "-") {
-			return usagef("standard input can give the document or the scans, and not both")
-		}
-		all := slices.Concat(names, *scanned)
-		if _, err := totalSize(all); err != nil {
-			return err
-		}
-		if err := out.validate(all); err != nil {
-			return err
-		}
-		step, endProgress := a.stderr.progress("checking", inCodes)
-		defer endProgress()
-		req.Notes = &in.notes
-		job := service.CheckJob{
-			Request: req, Entries: in.entries(ctx, names), Progress: step,
-			Done: func(checker *check.Checker, c *check.Check) error {
-				endProgress()
-				in.noteOddCodes()
-				return a.printCheck(ctx, checker, c, checkOutput{all, *goodsOnly, out})
-			},
-		}
-		if len(*scanned) > 0 {
-			job.OpenBoxes = true
-			job.Scans = in.scans(ctx, *scanned)
-		}
-		return a.service().Check(ctx, job)
-	})
-	return cmd
+	}
+	step, endProgress := a.stderr.progress("checking", inCodes)
+	defer endProgress()
+	req.Notes = &j.in.notes
+	job := service.CheckJob{
+		Request: req, Entries: j.in.entries(ctx, names), Progress: step, Move: j.move,
+		Done: func(checker *check.Checker, c *check.Check) error {
+			endProgress()
+			j.in.noteOddCodes()
+			return a.printCheck(ctx, checker, c, checkOutput{all, j.goodsOnly, j.out})
+		},
+	}
+	if len(j.scanned) > 0 {
+		job.OpenBoxes = true
+		job.Scans = j.in.scans(ctx, j.scanned)
+	}
+	return a.service().Check(ctx, job)
 }
 
 // scans returns the lines of the files of scans. The flag --column applies only to the document, so it is not used here.

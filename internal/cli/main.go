@@ -152,7 +152,8 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.simulate, "simulate", false, "use the built-in simulator, and an embedded database of its own")
 	flags.BoolVar(&a.json, "json", false, "print results as JSON")
 
-	addSection(root, "Everyday work:", a.demoCommand(), a.checkCommand(), a.addCommand(), a.runCommand(), a.showCommand(),
+	addSection(root, "Everyday work:", a.demoCommand(), a.checkCommand(), a.receiveCommand(), a.shipCommand(),
+		a.addCommand(), a.runCommand(), a.showCommand(),
 		a.reportCommand(), a.forgetCommand())
 	addSection(root, "Stock, and where it disagrees with the registry:", a.stockCommand(), a.reconcileCommand(), a.balanceCommand())
 	addSection(root, "Running the service:", a.serveCommand(), a.doctorCommand(), a.statusCommand(), a.runsCommand(),

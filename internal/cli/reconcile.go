@@ -23,8 +23,8 @@ func (a *app) reconcileCommand() *cobra.Command {
 		Long: `Show which goods in stock must not be sold, and which codes the registry counts as ours though
 they are in no place. It uses the stored answers, and does not ask the registry.
 
-It exits with 3 if any discrepancy is open, or if many answers are too old to be trusted.
-Sales since a place's last load do not count.`,
+It exits with 3 if any alarm is open, or if many answers are too old to be trusted. The notices
+in_transit, sold_since_load and expiring count only if --reason asks for them.`,
 		Example: `  sverka reconcile
   sverka reconcile --place "Shop 12" --lang ru -o shop-12.xlsx
   sverka reconcile --reason expired --codes write-off.xlsx`,
@@ -55,42 +55,9 @@ Sales since a place's last load do not count.`,
 		err := a.cases().Reconcile(ctx, operator(), query, func(v *reconcile.View) error {
 			return a.showDiscrepancies(ctx, v, out, *codesFile)
 		})
-		return asUsageIfNoPlace(err)
+		return asUsageIfNoPlace("--place", err)
 	})
-	cmd.AddCommand(a.acceptCommand())
-	return cmd
-}
-
-func (a *app) acceptCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "accept FILE…",
-		Short:   "Set known discrepancies aside, until their state changes",
-		Example: `  sverka reconcile accept --note "samples for the laboratory" samples.txt`,
-		Args:    needFiles,
-	}
-	in := a.newInput(cmd)
-	reasons := reasonsFlag(cmd)
-	account := onlyAccountFlag(cmd)
-	note := cmd.Flags().String("note", "", "keep `TEXT` as the explanation")
-	cmd.RunE = a.withCases(func(ctx context.Context, names []string) error {
-		total, err := a.cases().Accept(ctx, operator(), usecase.AcceptRequest{
-			Codes:   in.codes("accepting", names),
-			Account: *account,
-			Reasons: *reasons,
-			Note:    *note,
-		})
-		if err != nil {
-			return err
-		}
-		result := struct {
-			Read int `json:"read"`
-			reconcile.Accepted
-			Rejected int `json:"rejected"`
-		}{in.read, total, in.rejected}
-		err = a.printLine(result, "Read %s: %d accepted, %d with nothing to accept, %d rejected.",
-			count(in.read, "line"), total.Discrepancies, total.Skipped, in.rejected)
-		return cmp.Or(err, in.findings())
-	})
+	cmd.AddCommand(a.acceptCommand(), a.reopenCommand())
 	return cmd
 }
 
@@ -99,7 +66,7 @@ func reasonsFlag(cmd *cobra.Command) *[]string {
 }
 
 // showDiscrepancies writes the files that the flags ask for, and prints the discrepancies.
-// It returns errFindings if any is open.
+// It returns errFindings if any alarm is open.
 func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *reportFile, codesFile string) error {
 	summary, err := v.Summary(ctx)
 	if err != nil {
@@ -122,7 +89,8 @@ func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *rep
 	if summary.Outage && a.json {
 		a.note("%s", words.English.Say("stock.outage"))
 	}
-	if summary.Open > 0 || summary.Outage {
+	isNoticeAskedFor := summary.Notices > 0 && len(v.Reasons) > 0
+	if summary.Open > 0 || summary.Outage || isNoticeAskedFor {
 		return errFindings
 	}
 	return nil

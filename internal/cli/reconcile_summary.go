@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"sverka/internal/code/rules"
 	"sverka/internal/known"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
@@ -16,8 +15,8 @@ import (
 
 // describeSummary writes the discrepancies by reason, and then by place.
 func describeSummary(w io.Writer, s reconcile.Summary, advice words.Lang) {
-	numbers.Fprintf(w, "Open discrepancies: %d. Apart from them: %d sold since the last load, %d accepted.\n",
-		s.Open, s.SoldSinceLoad, s.Accepted)
+	numbers.Fprintf(w, "Open discrepancies: %d. Apart from those alarms: %s, %d accepted.\n",
+		s.Open, count(s.Notices, "notice"), s.Accepted)
 	if s.Outage {
 		fmt.Fprintln(w, advice.Say("stock.outage"))
 	}
@@ -35,10 +34,14 @@ func describeSummary(w io.Writer, s reconcile.Summary, advice words.Lang) {
 
 func describeReasons(w io.Writer, s reconcile.Summary, advice words.Lang) {
 	groups := s.ByReason()
-	if len(groups) > 0 {
-		fmt.Fprint(w, "\nREASON\tOPEN\tOLDEST\tWHAT TO DO\n")
-	}
-	for _, g := range groups {
+	for i, g := range groups {
+		if i == 0 || g.Reason.IsAlarm() != groups[i-1].Reason.IsAlarm() {
+			kind := "NOTICE"
+			if g.Reason.IsAlarm() {
+				kind = "ALARM"
+			}
+			fmt.Fprintf(w, "\n%s\tOPEN\tOLDEST\tWHAT TO DO\n", kind)
+		}
 		numbers.Fprintf(w, "%s\t%d\t%s\t%s\n", g.Reason, g.Open, ageAt(s.Now, g.Oldest), report.StockAdvice(g.Reason, advice))
 	}
 }
@@ -46,7 +49,7 @@ func describeReasons(w io.Writer, s reconcile.Summary, advice words.Lang) {
 // placeFindings are the open discrepancies of one place.
 type placeFindings struct {
 	counts []string   // such as "3 blocked"
-	oldest *time.Time // not counting sales since the last load
+	oldest *time.Time // of the alarms
 }
 
 func findingsByPlace(s reconcile.Summary) map[known.PlaceID]placeFindings {
@@ -57,7 +60,7 @@ func findingsByPlace(s reconcile.Summary) map[known.PlaceID]placeFindings {
 		}
 		f := byPlace[g.PlaceID()]
 		f.counts = append(f.counts, numbers.Sprintf("%d %s", g.Open, g.Reason))
-		if g.Reason != rules.SoldSinceLoad && (f.oldest == nil || g.Oldest.Before(*f.oldest)) {
+		if g.Reason.IsAlarm() && (f.oldest == nil || g.Oldest.Before(*f.oldest)) {
 			f.oldest = g.Oldest
 		}
 		byPlace[g.PlaceID()] = f

@@ -55,8 +55,8 @@ func (a *app) stockRemoveCommand() *cobra.Command {
 		Use:   "remove FILE…",
 		Short: "Take codes out of stock",
 		Long: "Take the codes in the files off their places' lists. " +
-			"An item that is in a place through its box leaves only with that box.",
-		Example: "  sverka stock remove shipped.txt",
+			"Taking an item out of a box opens the box, whose other items stay. For goods that go to another company, use ship.",
+		Example: "  sverka stock remove written-off.txt",
 		Args:    needFiles,
 	}
 	a.newStockJob(cmd, usecase.RemoveStock)
@@ -78,7 +78,7 @@ func (a *app) stockAssignCommand() *cobra.Command {
 	cmd.RunE = a.withCases(func(ctx context.Context, _ []string) error {
 		from, err := a.cases().AssignPlace(ctx, place, *to)
 		if err != nil {
-			return asUsageIfNoPlace(err)
+			return asUsageIfNoPlace("--place", err)
 		}
 		if err := a.review(ctx, reconcile.Changes); err != nil {
 			return err
@@ -94,10 +94,10 @@ func (a *app) stockAssignCommand() *cobra.Command {
 	return cmd
 }
 
-// asUsageIfNoPlace returns the error, as a wrong use of --place if there is no such place.
-func asUsageIfNoPlace(err error) error {
+// asUsageIfNoPlace returns the error, as a wrong use of the flag if there is no such place.
+func asUsageIfNoPlace(flag string, err error) error {
 	if errors.Is(err, stock.ErrNoPlace) {
-		return usagef("--place %w: `sverka stock list` has their names", err)
+		return usagef("%s %w: `sverka stock list` has their names", flag, err)
 	}
 	return err
 }

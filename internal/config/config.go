@@ -17,6 +17,7 @@ type Config struct {
 	Check      Check
 	Balance    Balance
 	Feed       Feed
+	Stock      Stock
 	Retention  Retention
 	HTTP       HTTP
 	Log        Log
@@ -58,6 +59,15 @@ type Token struct {
 	TokenField  string
 	ExpiryField string
 	Value       Secret
+}
+
+// DefaultTransferWithin is the default of Stock.TransferWithin.
+const DefaultTransferWithin = 120 * time.Hour
+
+// Stock says what is sound in the moving of goods.
+type Stock struct {
+	// TransferWithin is how long goods may be in transit before that is an alarm.
+	TransferWithin time.Duration
 }
 
 // Account is one company: whose token asks about its codes, and how fast.

@@ -62,6 +62,7 @@ func (c *Config) settings() []setting {
 		bind("check.owner_untracked_groups", &c.Check.OwnerUntrackedGroups, ""),
 		bind("check.retention", &c.Check.Retention, "168h", positive),
 
+		bind("stock.transfer_within", &c.Stock.TransferWithin, "120h", positive),
 		bind("balance.schedule", &c.Balance.Schedule, ""),
 
 		bind("feed.retention", &c.Feed.Retention, "168h", positive),

@@ -38,6 +38,8 @@ type Query struct {
 	Contents bool
 	// Places reads each code's Position.
 	Places bool
+	// Journals reads where each code has been.
+	Journals bool
 	// Discrepancies reads each code's open ones.
 	Discrepancies bool
 	// MaxBytes, if set, limits the answers that are read. See Records.IsLeftOut.
@@ -108,6 +110,7 @@ type reader struct {
 	Query
 	records       Records
 	discrepancies map[string][]OpenDiscrepancy
+	journals      map[string]Journal
 	withBases     bool
 	bytes         int
 	unpacker      history.Unpacker
@@ -159,6 +162,9 @@ func (r *reader) queue(tx *postgres.Tx) {
 	}
 	if r.Places {
 		r.records.positions = Locate(tx, codes)
+	}
+	if r.Journals {
+		r.journals = ReadJournals(tx, codes)
 	}
 	if r.Discrepancies {
 		r.discrepancies = readDiscrepancies(tx, codes)
@@ -214,6 +220,11 @@ func (r *reader) result(readErr error) (Records, error) {
 	for code, position := range r.records.positions {
 		if record := r.records.byCode[code]; record != nil {
 			record.Position = position
+		}
+	}
+	for code, journal := range r.journals {
+		if record := r.records.byCode[code]; record != nil {
+			record.Journal = journal
 		}
 	}
 	for code, discrepancies := range r.discrepancies {

@@ -21,7 +21,8 @@ type Record struct {
 	Queue Queue
 	// Position is nil if the code is in no place, or if the query did not ask for places.
 	Position *Position
-	// Discrepancies are set only if the query asked for them.
+	// Journal and Discrepancies are set only if the query asked for them.
+	Journal       Journal
 	Discrepancies []OpenDiscrepancy
 }
 

@@ -31,11 +31,15 @@ func (r *Record) Holder() string {
 	return r.Account
 }
 
-// MayTake reports whether the taker may give the code to one of its accounts. The record needs its state and its position.
-// Another company keeps what lies in its place and what it owns, unless the registry names the taker as the owner.
+// MayTake reports whether the taker may give the code to one of its accounts. The record needs its state, position and journal.
+// Another company keeps what lies in its place and what it owns, unless it has shipped that
+// to the taker, or the registry names the taker as the owner.
 func (t Taker) MayTake(r *Record) bool {
 	holder := r.Holder()
 	if holder == "" || t.Accounts.Has(holder) {
+		return true
+	}
+	if s := r.Journal.Shipment; s != nil && s.ToAccount != "" && t.Accounts.Has(s.ToAccount) {
 		return true
 	}
 	owner := r.State.Text(field.OwnerINN)

@@ -47,9 +47,10 @@ type UpkeepSettings struct {
 // ReviewSettings are those that discrepancies depend on.
 type ReviewSettings struct {
 	// Companies are ours, by account.
-	Companies map[string]Company `json:"companies,omitempty"`
-	Expiring  time.Duration      `json:"expiring"`
-	Policy    rules.Policy       `json:"policy"`
+	Companies      map[string]Company `json:"companies,omitempty"`
+	Expiring       time.Duration      `json:"expiring"`
+	TransferWithin time.Duration      `json:"transfer_within"`
+	Policy         rules.Policy       `json:"policy"`
 }
 
 // A Company says whose goods an account's places should have.
@@ -81,6 +82,7 @@ func (s Settings) Differences(inForce Settings) (differences []string) {
 func (s Settings) byKey() map[string]string {
 	values := map[string]string{
 		"inn":                          formatList(s.Review.TaxNumbers()),
+		"stock.transfer_within":        s.Review.TransferWithin.String(),
 		"check.expiring":               s.Review.Expiring.String(),
 		"check.expiring_by_group":      formatMap(s.Review.Policy.MinShelfLifeByGroup),
 		"check.owner_untracked_groups": formatList(s.Review.Policy.OwnerUntrackedGroups),

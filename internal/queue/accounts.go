@@ -71,7 +71,7 @@ func take(
 	ctx context.Context, pool *pgxpool.Pool, taker known.Taker, codes []string, optionsOf func(string) AddOptions,
 ) (total AddResult, denied []string, err error) {
 	const readSize = 10_000
-	query := known.Query{Places: true}
+	query := known.Query{Places: true, Journals: !taker.Accounts.IsEveryone()}
 	if taker.Accounts.IsEveryone() {
 		query.StatesFrom = known.NoStates
 	}

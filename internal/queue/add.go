@@ -29,6 +29,7 @@ var (
 	insertFirstVersions = sql.Query("insert_first_versions")
 	restoreCodes        = sql.Query("restore_codes")
 	restoreQueuedCode   = sql.Query("restore_queued_code")
+	enqueueProcessed    = sql.Query("enqueue_processed")
 	raisePriority       = sql.Query("raise_priority")
 )
 
@@ -57,6 +58,9 @@ type AddOptions struct {
 	Account string
 	// Move gives it the known codes too, but for those in another account's place.
 	Move bool
+
+	// Again has a known code checked once more, unless it waits already.
+	Again bool
 
 	Priority uint8
 	At       time.Time // zero, or any time before 1970, for now
@@ -168,7 +172,7 @@ func (b *bucketCodes) leave(isLeft func(knownCode) bool) (left []string) {
 }
 
 // AddIn is AddEach in the caller's transaction, which must hold no bucket yet. It moves whatever it is told to.
-// It returns how many codes it added or restored.
+// It returns how many codes it queued.
 func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(code string) AddOptions) (n int, err error) {
 	var ids []int16
 	inBucket := cis.ByBucket(codes)
@@ -179,7 +183,7 @@ func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(
 	}
 	err = changeBuckets(ctx, tx, ids, &inBucket, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
 		result := b.add(tx, optionsOf)
-		n += result.Added + result.Restored
+		n += result.Added + result.Restored + b.requeued
 	})
 	if n > 0 {
 		tx.Notify(postgres.Work)
@@ -221,6 +225,11 @@ func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOpt
 			b.Change(k.Account).Forgotten--
 			k.Forgotten = false
 			*k.stored().counter(b.Locked)++
+		case opts.Again && k.stored().Processed && !k.stored().InError:
+			tx.Queue(enqueueProcessed, b.ID, k.ID, tx.Now)
+			b.Change(k.Account).Processed--
+			b.Change(k.Account).Waiting++
+			b.requeued++
 		case k.waitsLongerThan(opts):
 			raise[opts] = append(raise[opts], k.CTID)
 		}

@@ -15,7 +15,6 @@ var (
 	insertImported  = sql.Query("insert_imported")
 	extendImported  = sql.Query("extend_imported")
 	advanceImported = sql.Query("advance_imported")
-	enqueueImported = sql.Query("enqueue_imported")
 	forgetImported  = sql.Query("forget_imported")
 )
 
@@ -91,7 +90,7 @@ func (im *Import) Advance(id int32, v ImportedVersion) {
 // Enqueue puts a processed code in the new lane. It does nothing to any other code, or to a forgotten one.
 func (im *Import) Enqueue(code *StoredCode) {
 	if code.Processed && !code.Forgotten {
-		im.tx.Queue(enqueueImported, im.bucket.ID, code.ID, im.tx.Now)
+		im.tx.Queue(enqueueProcessed, im.bucket.ID, code.ID, im.tx.Now)
 		im.bucket.Change(code.Account).Processed--
 		im.bucket.Change(code.Account).Waiting++
 		code.Processed = false

@@ -21,8 +21,9 @@ import (
 // bucketCodes is a locked bucket, and the codes in it that the caller wants to change.
 type bucketCodes struct {
 	*bucket.Locked
-	codes []string // sorted, each once
-	known []knownCode
+	codes    []string // sorted, each once
+	known    []knownCode
+	requeued int // by AddOptions.Again
 }
 
 // knownCode is a code's current version.

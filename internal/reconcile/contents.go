@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
@@ -46,12 +47,12 @@ func (c *code) placeContents() map[string]position {
 	}
 	inside := position{
 		Box: c.CIS, Place: c.Position.Place, Account: c.Position.Account,
-		Since: c.Position.Since, Distance: c.Position.Distance + 1, PutBy: c.Position.PutBy,
+		Since: c.Position.Since, Distance: c.Position.Distance + 1, PutBy: c.Position.PutBy, Document: c.Position.Document,
 	}
 	if c.isUnpacked() || c.Holds == 0 {
 		inside.Distance += formerDistance
 	} else if c.Version > 1 && c.FirstSeenAt.After(inside.Since) {
-		inside.Since = c.FirstSeenAt // What is new in the box came with its last change.
+		inside.Since, inside.Document = c.FirstSeenAt, "" // What is new in the box came with its last change.
 	}
 	positions := make(map[string]position, len(listed))
 	for _, code := range listed {
@@ -60,8 +61,10 @@ func (c *code) placeContents() map[string]position {
 		}
 		p := inside
 		p.CIS = code
-		if old := c.contents[code]; old.Place == p.Place {
-			p.Since = old.Since
+		// A place that was given to another account is the same place. Its boxes have not moved.
+		old, wasInside := c.contents[code]
+		if wasInside && (old.placeID() == p.placeID() || !old.Since.Before(c.Position.Since)) {
+			p.Since, p.Document = old.Since, old.Document
 		}
 		positions[code] = p
 	}
@@ -84,10 +87,10 @@ func (c *code) changedContents(contents map[string]position) (changed []string) 
 }
 
 // writeContents stores the contents that have changed, and has them reviewed. It has the new ones checked too.
-func (r *round) writeContents() {
+func (r *round) writeContents(ctx context.Context) error {
 	var (
-		boxes []string
-		rows  []position
+		boxes, moved []string
+		rows         []position
 	)
 	for _, box := range r.codes {
 		contents := box.placeContents()
@@ -100,12 +103,16 @@ func (r *round) writeContents() {
 				r.toQueue[code] = queue.AddOptions{Account: box.account()}
 			}
 		}
-		r.next = append(r.next, changed...)
+		moved = append(moved, changed...)
 		boxes = append(boxes, box.CIS)
 		rows = slices.AppendSeq(rows, maps.Values(contents))
 	}
 	if len(boxes) == 0 {
-		return
+		return nil
+	}
+	r.next = append(r.next, moved...)
+	if err := r.endStays(ctx, moved, boxes, rows); err != nil {
+		return err
 	}
 	r.tx.Queue(deleteContents, boxes)
 	r.tx.Queue(insertContents, pgx.StrictNamedArgs{
@@ -115,7 +122,9 @@ func (r *round) writeContents() {
 		"places":    column(rows, func(p position) string { return p.Place }),
 		"accounts":  column(rows, func(p position) string { return p.Account }),
 		"put_by":    column(rows, func(p position) string { return p.PutBy }),
+		"documents": column(rows, func(p position) string { return p.Document }),
 		"since":     column(rows, func(p position) time.Time { return p.Since }),
 		"distances": column(rows, func(p position) int16 { return p.Distance }),
 	})
+	return nil
 }

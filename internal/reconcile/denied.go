@@ -26,7 +26,7 @@ func (r *round) findDenied(ctx context.Context) error {
 	if len(codes) == 0 {
 		return nil
 	}
-	records, err := known.ReadIn(ctx, r.tx, known.Query{Codes: codes, Places: true})
+	records, err := known.ReadIn(ctx, r.tx, known.Query{Codes: codes, Places: true, Journals: true})
 	if err != nil {
 		return err
 	}

@@ -8,40 +8,40 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/rules"
 	"sverka/internal/known"
-	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
 	"sverka/sql"
 )
 
-var (
-	listDiscrepancies   = sql.Query("list_discrepancies")
-	acceptDiscrepancies = sql.Query("accept_discrepancies")
-)
+var listDiscrepancies = sql.Query("list_discrepancies")
 
 // PageSize is the most discrepancies on a page.
 const PageSize = 1000
 
 // A Discrepancy is one thing that is wrong with a code. A text is empty where there is no value.
 type Discrepancy struct {
-	CIS      string       `json:"cis"`
-	Place    string       `json:"place" doc:"Empty if the code is in no place"`
-	Box      string       `json:"box,omitempty" doc:"The code is in the place because this box is"`
-	Reason   rules.Reason `json:"reason"`
-	Since    time.Time    `json:"since"`
-	Status   string       `json:"status"`
-	OwnerINN string       `json:"owner_inn"`
-	GTIN     string       `json:"gtin"`
-	Product  string       `json:"product"`
-	Account  string       `json:"account,omitempty"` // as roster.Labels gives it
+	CIS          string         `json:"cis"`
+	Place        string         `json:"place" doc:"Empty if the code is in no place"`
+	Box          string         `json:"box,omitempty" doc:"The code is in the place because this box is"`
+	Reason       rules.Reason   `json:"reason"`
+	Alarm        bool           `json:"alarm" doc:"False for a notice, which sound business has too"`
+	Since        time.Time      `json:"since"`
+	Status       string         `json:"status"`
+	OwnerINN     string         `json:"owner_inn"`
+	GTIN         string         `json:"gtin"`
+	Product      string         `json:"product"`
+	ProductGroup string         `json:"product_group,omitempty"`
+	ExpiresAt    *time.Time     `json:"expires_at"`
+	Was          []rules.Reason `json:"was" doc:"Of sold_unfit, why the goods were unfit"`
+	Document     string         `json:"document" doc:"The id of the document that shipped the code, or else of the one that brought it"`
+	Account      string         `json:"account,omitempty"` // as roster.Labels gives it
 	Acceptance
 	// Version is the number of the state that was judged, or 0.
 	Version int32 `json:"-"`
@@ -50,13 +50,6 @@ type Discrepancy struct {
 // PlaceID returns the discrepancy's place with its account.
 func (d *Discrepancy) PlaceID() known.PlaceID {
 	return known.PlaceID{Place: d.Place, Account: d.Account}
-}
-
-// An Acceptance sets a known discrepancy aside. It is the zero value for one that is not accepted.
-type Acceptance struct {
-	AcceptedAt *time.Time `json:"accepted_at,omitempty"`
-	AcceptedBy string     `json:"accepted_by,omitempty"`
-	Note       string     `json:"note,omitempty"`
 }
 
 // A Filter chooses discrepancies. With only Accounts, it chooses all of theirs that are not accepted.
@@ -184,49 +177,4 @@ func (v *View) eachPage(ctx context.Context, visit func([]Discrepancy) error) er
 		after = next
 	}
 	return nil
-}
-
-// ValidateNote checks the note for Accept. The caller puts the name of the flag or field before the error's text.
-func ValidateNote(note string) error {
-	const maxLength = 500
-	if strings.TrimSpace(note) == "" || !utf8.ValidString(note) || utf8.RuneCountInString(note) > maxLength || strings.ContainsFunc(note, unicode.IsControl) {
-		return message.New("needs_note", "must say why, in one line of at most %d characters", maxLength)
-	}
-	return nil
-}
-
-// Accepted counts what Accept did.
-type Accepted struct {
-	Discrepancies int `json:"accepted" doc:"A code may have several"`
-	Skipped       int `json:"skipped" doc:"Codes with no discrepancy to accept"`
-}
-
-// Accept sets the codes' discrepancies aside until their states change. Of the filter, it uses the reasons and the accounts.
-func Accept(ctx context.Context, pool *pgxpool.Pool, codes []string, f Filter, by, note string) (result Accepted, err error) {
-	var (
-		code     string
-		accepted = map[string]bool{}
-	)
-	if codes, err = known.SpellStored(ctx, pool, codes); err != nil {
-		return Accepted{}, err
-	}
-	err = postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
-		tx.Queue(lockReviewer)
-		if err := tx.Flush(ctx); err != nil {
-			return err
-		}
-		tx.Each([]any{&code}, func() {
-			accepted[code] = true
-			result.Discrepancies++
-		}, acceptDiscrepancies, pgx.StrictNamedArgs{
-			"codes": codes, "reasons": f.reasonNames(), "accounts": f.Accounts, "accepted_at": tx.Now,
-			"accepted_by": by, "note": note,
-		})
-		return nil
-	})
-	if err != nil {
-		return Accepted{}, fmt.Errorf("accept discrepancies: %w", err)
-	}
-	result.Skipped = len(slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return accepted[code] }))
-	return result, nil
 }

@@ -33,6 +33,10 @@ type code struct {
 	loadedAt time.Time // of its place
 	// isUnsettled is set while the registry may know the code only in its other reading.
 	isUnsettled bool
+	// wasShipped is set if the code had a shipment when this review began.
+	wasShipped bool
+	// found are the discrepancies that this review finds.
+	found []Discrepancy
 
 	// These are what earlier reviews have stored.
 	discrepancies []Discrepancy
@@ -45,24 +49,30 @@ type code struct {
 
 type version struct {
 	number int32
-	seenAt time.Time
-	state  *field.State
+	// seenAt and checkedAt are the first and the last check that saw the state.
+	seenAt, checkedAt time.Time
+	state             *field.State
 }
 
-// account is the default one for a code that is neither stored nor in a place.
-func (c *code) account() string { return cmp.Or(c.Holder(), config.DefaultAccount) }
+// account returns the one that the code should have. It is the default one for a code that is neither stored nor in a place.
+func (c *code) account() string {
+	if c.Position == nil && c.Journal.Shipment != nil {
+		return c.Journal.Shipment.Account
+	}
+	return cmp.Or(c.Holder(), config.DefaultAccount)
+}
 
 // A position is a row of the table contents: a code that is in a place because a box is.
 type position struct {
 	CIS, Box, Place, Account string
 	Since                    time.Time
 	Distance                 int16
-	PutBy                    string
+	PutBy, Document          string
 }
 
 // read leaves the codes whose answers do not fit to the next round.
 func (r *round) read(ctx context.Context, codes []string) error {
-	query := known.Query{Codes: codes, Typed: true, Contents: true, Places: true, MaxBytes: roundBytes}
+	query := known.Query{Codes: codes, Typed: true, Contents: true, Places: true, Journals: true, MaxBytes: roundBytes}
 	records, err := known.ReadIn(ctx, r.tx, query)
 	if err != nil {
 		return err
@@ -73,7 +83,8 @@ func (r *round) read(ctx context.Context, codes []string) error {
 		if records.IsLeftOut(text) {
 			r.next = append(r.next, text)
 		} else {
-			r.codes[text] = &code{Record: records.Of(text)}
+			record := records.Of(text)
+			r.codes[text] = &code{Record: record, wasShipped: record.Journal.Shipment != nil}
 		}
 	}
 	if err := r.settleReadings(ctx, records); err != nil {
@@ -83,6 +94,9 @@ func (r *round) read(ctx context.Context, codes []string) error {
 		return err
 	}
 	if err := r.readPast(ctx); err != nil {
+		return err
+	}
+	if err := r.readReceipts(ctx); err != nil {
 		return err
 	}
 	return r.findDenied(ctx)
@@ -125,7 +139,7 @@ func (r *round) readPast(ctx context.Context) error {
 	for _, c := range r.codes {
 		if c.needsPast() {
 			codes = append(codes, c.CIS)
-			places = append(places, c.Position.Place)
+			places = append(places, c.lastWhereabouts().Place)
 		}
 	}
 	if len(codes) == 0 {
@@ -140,17 +154,17 @@ func (r *round) readPast(ctx context.Context) error {
 		parseErr error
 	)
 	r.tx.Each([]any{&place.Place, &place.Account, &at}, func() { loadedAt[place] = at }, readLoadTimes, places)
-	r.tx.Each([]any{&name, &v.number, &v.seenAt, &stored.Status, &stored.Info}, func() {
+	r.tx.Each([]any{&name, &v.number, &v.seenAt, &v.checkedAt, &stored.Status, &stored.Info}, func() {
 		if c := r.codes[name]; v.number < c.Version {
 			state, err := stored.Parse()
-			c.earlier = append(c.earlier, version{v.number, v.seenAt, state})
+			c.earlier = append(c.earlier, version{v.number, v.seenAt, v.checkedAt, state})
 			parseErr = cmp.Or(parseErr, err)
 		}
 	}, readEarlierStates, codes)
 	err := r.tx.Flush(ctx)
 	for _, cis := range codes {
 		c := r.codes[cis]
-		c.loadedAt = loadedAt[c.Position.PlaceID]
+		c.loadedAt = loadedAt[c.lastWhereabouts().PlaceID]
 		slices.SortFunc(c.earlier, func(a, b version) int { return cmp.Compare(b.number, a.number) })
 	}
 	return cmp.Or(err, parseErr)

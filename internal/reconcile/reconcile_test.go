@@ -96,7 +96,7 @@ func TestADiscrepancyKeepsItsAgeAndIsAcceptedUntilTheStateChanges(t *testing.T) 
 	w.run()
 	const since = "SELECT since FROM sverka.discrepancies"
 	opened := pgtest.Value[time.Time](t, w.pool, since)
-	accepted, err := reconcile.Accept(t.Context(), w.pool, []string{item(1), item(2)}, reconcile.Filter{Accounts: roster.Everyone}, "me", "known")
+	accepted, err := reconcile.Accept(t.Context(), w.pool, []string{item(1), item(2)}, reconcile.Filter{Accounts: roster.Everyone}, reconcile.Acceptance{AcceptedBy: "me", Note: "known"})
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "accepted", accepted, reconcile.Accepted{Discrepancies: 1, Skipped: 1})
 	w.load("shop", item(1), item(2))

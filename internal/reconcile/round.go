@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sverka/internal/code/rules"
+	"sverka/internal/document"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/review"
@@ -27,6 +28,8 @@ type round struct {
 	scope *scope
 	codes map[string]*code
 	now   time.Time // when their records were read
+	// receipts are the documents that brought some of the codes.
+	receipts map[string]document.Document
 	// next are the codes that a later round must review.
 	next []string
 	// toQueue are the codes in stock that sverka must begin to check, and queued counts those for which that was new.
@@ -52,21 +55,28 @@ func (r *round) run(ctx context.Context, until time.Time, withBackground bool) (
 	if err := r.read(ctx, slices.Compact(taken.Codes)); err != nil {
 		return false, err
 	}
+	r.endShipments()
 	r.writeDiscrepancies()
 	r.writeReviewTimes()
-	r.writeContents()
-	if err := r.followSoldCodes(ctx); err != nil {
-		return false, err
+	for _, step := range []func(context.Context) error{r.writeContents, r.followSoldCodes, r.removeSoldOut} {
+		if err := step(ctx); err != nil {
+			return false, err
+		}
 	}
 	taken.Follow(r.tx, r.next)
 	return true, r.queueCodes(ctx)
 }
 
 // queueCodes has every code in a place checked, also one that was forgotten, and gives it that place's account.
+// It has those that have just left their places checked again.
 func (r *round) queueCodes(ctx context.Context) (err error) {
 	for _, c := range r.codes {
-		if c.Position != nil && c.Stored && !c.isUnsettled && (c.Forgotten || c.Account != c.Position.Account) {
-			r.toQueue[c.CIS] = queue.AddOptions{Account: c.Position.Account, Move: true}
+		isOurs := c.Position != nil || c.Journal.Shipment != nil
+		switch {
+		case isOurs && c.Stored && !c.isUnsettled && (c.Forgotten || c.Account != c.account()):
+			r.toQueue[c.CIS] = queue.AddOptions{Account: c.account(), Move: true}
+		case r.awaitsAnswer(c):
+			r.toQueue[c.CIS] = queue.AddOptions{Account: c.Account, Again: true}
 		}
 	}
 	if len(r.toQueue) == 0 {

@@ -1,12 +1,15 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"sverka/internal/config"
 	"sverka/internal/known"
 	"sverka/internal/leader"
 	"sverka/internal/postgres"
@@ -72,16 +75,26 @@ func (s *scope) reviewAll(ctx context.Context, tx *postgres.Tx) error {
 	return review.AddAll(ctx, tx)
 }
 
-// ownersOf returns the tax numbers that should own a code. Goods in a place may be those of someone that its company sells for.
-func (s *scope) ownersOf(c *code) []string {
-	company, isKnown := s.Companies[c.account()]
-	switch {
-	case !isKnown:
+// ownersIn returns the tax numbers that should own the goods in an account's places: its own, and those that it sells for.
+func (s *scope) ownersIn(account string) []string {
+	company, isKnown := s.Companies[account]
+	if !isKnown {
 		return s.ours
-	case c.Position == nil:
-		return []string{company.TaxNumber}
 	}
 	return append([]string{company.TaxNumber}, company.SellsFor...)
+}
+
+// ownersOf returns the tax numbers that should own a code. If it is neither in a place nor shipped, it is ours only if its company owns it.
+func (s *scope) ownersOf(c *code) []string {
+	company, isKnown := s.Companies[c.account()]
+	if isKnown && c.Position == nil && c.Journal.Shipment == nil {
+		return []string{company.TaxNumber}
+	}
+	return s.ownersIn(c.account())
+}
+
+func (s *scope) transferWithin() time.Duration {
+	return cmp.Or(s.TransferWithin, config.DefaultTransferWithin)
 }
 
 // taker returns the caller that has put a box in its place.

@@ -27,7 +27,8 @@ var (
 // A Summary counts the discrepancies, and says how old their sources are.
 type Summary struct {
 	Now           time.Time     `json:"now"`
-	Open          int           `json:"open" doc:"Without the accepted ones, and without sold_since_load"`
+	Open          int           `json:"open" doc:"The alarms, without the accepted ones"`
+	Notices       int           `json:"notices" doc:"in_transit, sold_since_load and expiring, without the accepted ones"`
 	SoldSinceLoad int           `json:"sold_since_load"`
 	Accepted      int           `json:"accepted"`
 	Groups        []Group       `json:"groups" nullable:"false" doc:"By place, and then the worst reason first"`
@@ -68,8 +69,11 @@ func (v *View) Summary(ctx context.Context) (Summary, error) {
 		s.Accepted += g.Accepted
 		if g.Reason == rules.SoldSinceLoad {
 			s.SoldSinceLoad += g.Open
-		} else {
+		}
+		if g.Reason.IsAlarm() {
 			s.Open += g.Open
+		} else {
+			s.Notices += g.Open
 		}
 	}
 	return s, nil

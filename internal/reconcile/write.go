@@ -1,70 +1,50 @@
 package reconcile
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
-	"sverka/internal/code/field"
-	"sverka/internal/code/rules"
 	"sverka/sql"
 )
 
 var (
+	closeDiscrepancies  = sql.Query("close_discrepancies")
 	deleteDiscrepancies = sql.Query("delete_discrepancies")
 	insertDiscrepancies = sql.Query("insert_discrepancies")
 	deleteReviewTimes   = sql.Query("delete_review_times")
 	insertReviewTimes   = sql.Query("insert_review_times")
 )
 
-// discrepancy describes one of the code's reasons. If that was open before, it keeps its age. It
-// also stays accepted, unless the state has changed.
-func (c *code) discrepancy(reason rules.Reason, now time.Time) Discrepancy {
-	d := Discrepancy{
-		CIS: c.CIS, Reason: reason, Since: now, Account: c.account(),
-		Status: c.State.Status(), OwnerINN: c.State.Text(field.OwnerINN), GTIN: c.State.Text(field.GTIN), Product: c.State.Product(),
-	}
-	if d.GTIN == "" {
-		d.GTIN = cis.GTIN(c.CIS)
-	}
-	if c.State != nil {
-		d.Version = c.Version
-	}
-	if c.Position != nil {
-		d.Place, d.Box = c.Position.Place, c.Position.Box
-	}
-	for _, old := range c.discrepancies {
-		if old.Reason != reason {
-			continue
-		}
-		if old.Since.Before(now) { // It is later only if the clock was set back.
-			d.Since = old.Since
-		}
-		if old.Version == d.Version {
-			d.Acceptance = old.Acceptance
-		}
-	}
-	return d
-}
-
-// writeDiscrepancies replaces all the rows of each code whose discrepancies have changed.
+// writeDiscrepancies replaces all the rows of each code whose discrepancies have changed, and copies those that close to the journal.
 func (r *round) writeDiscrepancies() {
 	var (
-		outdated []string
-		rows     []Discrepancy
+		outdated     []string
+		rows, closed []Discrepancy
 	)
 	for _, c := range r.codes {
-		found := column(r.judge(c), func(reason rules.Reason) Discrepancy { return c.discrepancy(reason, r.now) })
-		isNew := func(d Discrepancy) bool { return !slices.Contains(c.discrepancies, d) }
-		if len(found) == len(c.discrepancies) && !slices.ContainsFunc(found, isNew) {
+		c.found = r.judge(c)
+		isNew := func(d Discrepancy) bool { return !slices.ContainsFunc(c.discrepancies, d.equal) }
+		if len(c.found) == len(c.discrepancies) && !slices.ContainsFunc(c.found, isNew) {
 			continue
 		}
-		rows = append(rows, found...)
-		if len(c.discrepancies) > 0 {
+		rows = append(rows, c.found...)
+		for _, old := range c.discrepancies {
 			outdated = append(outdated, c.CIS)
+			goesOn := slices.ContainsFunc(c.found, func(d Discrepancy) bool { return d.Reason == old.Reason })
+			if awaitedFirstAnswer := old.Version == 0; !goesOn && !awaitedFirstAnswer {
+				closed = append(closed, old)
+			}
 		}
+	}
+	if len(closed) > 0 {
+		codes := column(closed, func(d Discrepancy) string { return d.CIS })
+		r.tx.Queue(closeDiscrepancies, codes, column(closed, func(d Discrepancy) string { return string(d.Reason) }), r.now)
 	}
 	if len(outdated) > 0 {
 		r.tx.Queue(deleteDiscrepancies, outdated)
@@ -72,6 +52,14 @@ func (r *round) writeDiscrepancies() {
 	if len(rows) > 0 {
 		r.insertDiscrepancies(rows)
 	}
+}
+
+// equal reports whether a stored discrepancy says the same. One state has one time of expiry, in whatever zone.
+func (d Discrepancy) equal(stored Discrepancy) bool {
+	if d.ExpiresAt != nil && stored.ExpiresAt != nil && d.ExpiresAt.Equal(*stored.ExpiresAt) {
+		d.ExpiresAt = stored.ExpiresAt
+	}
+	return reflect.DeepEqual(d, stored)
 }
 
 func (r *round) insertDiscrepancies(rows []Discrepancy) {
@@ -90,6 +78,12 @@ func (r *round) insertDiscrepancies(rows []Discrepancy) {
 		"accepted_at":    column(rows, func(d Discrepancy) *time.Time { return d.AcceptedAt }),
 		"accepted_by":    column(rows, func(d Discrepancy) string { return d.AcceptedBy }),
 		"notes":          column(rows, func(d Discrepancy) string { return d.Note }),
+		"alarms":         column(rows, func(d Discrepancy) bool { return d.Alarm }),
+		"product_groups": column(rows, func(d Discrepancy) string { return d.ProductGroup }),
+		"expires_at":     column(rows, func(d Discrepancy) *time.Time { return d.ExpiresAt }),
+		"was":            column(rows, func(d Discrepancy) string { return strings.Trim(fmt.Sprint(d.Was), "[]") }),
+		"documents":      column(rows, func(d Discrepancy) string { return d.Document }),
+		"accepted_until": column(rows, func(d Discrepancy) *time.Time { return d.AcceptedUntil }),
 		"lifecycle_nums": column(rows, func(d Discrepancy) int32 { return d.Version }),
 	})
 }

@@ -138,9 +138,9 @@ func (o Options) discrepancyReason(reason rules.Reason) cell {
 	switch reason {
 	case "":
 		return cell{text: o.say("stock.none"), style: style(rules.OK)}
-	case rules.OtherCompany:
+	case rules.OtherCompany, rules.SoldUnfit:
 		colour = rules.Bad
-	case rules.NotInStock:
+	case rules.NotInStock, rules.OverdueTransfer:
 		colour = rules.Warn
 	case rules.InTransit, rules.SoldSinceLoad:
 		colour = rules.Unknown

@@ -67,6 +67,9 @@ type CheckOptions struct {
 	NoTrack   bool      `json:"no_track,omitempty" query:"no_track" doc:"New codes do not join the daily run"`
 	OpenBoxes bool      `json:"open_boxes,omitempty" query:"open_boxes" doc:"The codes inside a list's boxes get lines of their own, after the list's. They are checked in any case"`
 	MaxAge    duration  `json:"max_age,omitempty" query:"max_age" example:"15m" doc:"Answers up to this old are reused; 15m by default"`
+	From      string    `json:"from,omitempty" query:"from" doc:"The place that the goods are to be shipped from. Each code must be there"`
+	To        string    `json:"to,omitempty" query:"to" doc:"With from, the tax number that a list's goods go to"`
+	Receiving bool      `json:"receiving,omitempty" query:"receiving" doc:"The goods come in, even if the document's seller is ours"`
 	Ref       string    `json:"ref,omitempty" query:"ref" doc:"Kept with the check and with each new code; at most 500 bytes"`
 }
 
@@ -158,12 +161,17 @@ func (s *server) checkRequestOf(ctx context.Context, key *apikey.Key, in *checkI
 		Ref:       opts.Ref,
 		Name:      in.Name,
 		Notes:     &in.notes,
+		Side:      check.Side{Receiving: opts.Receiving},
 	})
 	if err != nil {
 		return req, err
 	}
 	if in.IdempotencyKey != "" {
 		req.IdempotencyKey = key.Name + " " + in.IdempotencyKey // Two callers may use the same idempotency keys.
+	}
+	if opts.From != "" || opts.To != "" {
+		req.Account = opts.Account
+		return s.cases.PrepareShipment(ctx, key.Caller(), req, opts.From, opts.To)
 	}
 	req.Account, err = key.Caller().AccountForNewCodes(ctx, s.Accounts, opts.Account)
 	return req, err

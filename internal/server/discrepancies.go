@@ -36,9 +36,16 @@ func (s *server) discrepancyRoutes() {
 		OperationID: "acceptDiscrepancies",
 		Method:      http.MethodPost,
 		Path:        "/v1/discrepancies/accept",
-		Summary:     "Set known discrepancies aside, until their state changes",
+		Summary:     "Set known discrepancies aside, until their state or place changes",
 		RequestBody: uploadOf[acceptRequest](s),
 	}, s.acceptDiscrepancies)
+	route(s, apikey.Write, huma.Operation{
+		OperationID: "reopenDiscrepancies",
+		Method:      http.MethodPost,
+		Path:        "/v1/discrepancies/reopen",
+		Summary:     "Take acceptances back",
+		RequestBody: uploadOf[reopenRequest](s),
+	}, s.reopenDiscrepancies)
 }
 
 // DiscrepancyScope is the part of a request that chooses discrepancies by account and by reason.
@@ -67,11 +74,14 @@ func (f DiscrepancyFilter) query() usecase.DiscrepancyQuery {
 }
 
 // review brings the discrepancies up to date, or returns a 503 if that takes too long.
-func (s *server) review(ctx context.Context) error {
+func (s *server) review(ctx context.Context, depth reconcile.Depth) error {
 	reviewing, cancel := context.WithTimeout(ctx, maxReviewTime)
 	defer cancel()
-	_, err := reconcile.Reviewer{Pool: s.Pool}.CatchUp(reviewing, reconcile.Everything)
+	_, err := reconcile.Reviewer{Pool: s.Pool}.CatchUp(reviewing, depth)
 	if err != nil && reviewing.Err() != nil {
+		if depth == reconcile.Changes {
+			return nil // Goods that are being moved do not wait for a long queue.
+		}
 		busy := message.New("reviewing", "many codes are being reviewed, so the list would be incomplete: try again shortly")
 		return retryAfter(busyRetryAfter, newProblem(http.StatusServiceUnavailable, busy))
 	}
@@ -130,42 +140,4 @@ func (s *server) reportDiscrepancies(ctx context.Context, key *apikey.Key, in *d
 			return report.Discrepancies(ctx, w, v, summary, opts)
 		})
 	})
-}
-
-// AcceptOptions are in the JSON body, or else in the query.
-type AcceptOptions struct {
-	DiscrepancyScope
-	Note string `json:"note,omitempty" query:"note" doc:"Why they are accepted; required"`
-}
-
-type acceptRequest struct {
-	Codes codeList `json:"codes" maxItems:"100000" nullable:"false"`
-	AcceptOptions
-}
-
-type acceptInput struct {
-	AcceptOptions
-	Upload
-}
-
-type acceptResult struct {
-	LineCounts
-	reconcile.Accepted
-}
-
-func (s *server) acceptDiscrepancies(ctx context.Context, key *apikey.Key, in *acceptInput) (*reply[acceptResult], error) {
-	body := acceptRequest{AcceptOptions: in.AcceptOptions}
-	entries, release, err := in.open(s.uploads, &body, &body.Codes)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	var result acceptResult
-	result.Accepted, err = s.cases.Accept(ctx, key.Caller(), usecase.AcceptRequest{
-		Codes:   result.inOneChunk(entries, &in.Upload),
-		Account: body.Account,
-		Reasons: []string{body.Reason},
-		Note:    body.Note,
-	})
-	return replyOf(result, err)
 }

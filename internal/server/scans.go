@@ -7,9 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/check/receipt"
-	"sverka/internal/known"
 	"sverka/internal/server/apikey"
-	"sverka/internal/stock"
 )
 
 func (s *server) scanRoutes() {
@@ -35,13 +33,6 @@ func (s *server) scanRoutes() {
 		Path:        "/v1/checks/{id}/scans",
 		Summary:     "How far the scanning of a delivery has come",
 	}, s.readScans)
-	route(s, apikey.Write, huma.Operation{
-		OperationID: "stockAccepted",
-		Method:      http.MethodPost,
-		Path:        "/v1/checks/{id}/stock",
-		Summary:     "Put a delivery's accepted codes in a place",
-		Description: "Those are the document's codes that were scanned, and by the newest answers are neither bad nor unknown.",
-	}, s.stockAccepted)
 }
 
 type scansInput struct {
@@ -86,36 +77,4 @@ func (s *server) readScans(ctx context.Context, key *apikey.Key, in *readCheckIn
 		return nil, err
 	}
 	return replyOf(s.desk.Receiving(ctx, waiting, in.ID))
-}
-
-type placeRequest struct {
-	Place   string `json:"place"`
-	Account string `json:"account,omitempty" doc:"The company whose place it is; by default the one that has such a place, or else the check's"`
-}
-
-type stockAcceptedResult struct {
-	stock.Result
-	Rejections []rejection `json:"rejections,omitempty" doc:"The first 1000 codes that stay with another account"`
-}
-
-type stockAcceptedInput struct {
-	CheckPath
-	Body placeRequest
-}
-
-func (s *server) stockAccepted(ctx context.Context, key *apikey.Key, in *stockAcceptedInput) (*reply[stockAcceptedResult], error) {
-	found, err := s.findCheck(ctx, key, in.CheckPath)
-	if err != nil {
-		return nil, err
-	}
-	codes, err := s.desk.Accepted(ctx, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	result, rejected, err := s.cases.PutInPlace(ctx, key.Caller(), found.AccountName(), known.PlaceID(in.Body), codes)
-	var lines LineCounts
-	for _, line := range rejected {
-		lines.reject(line)
-	}
-	return replyOf(stockAcceptedResult{result, lines.Rejections}, err)
 }

@@ -127,6 +127,7 @@ func (s *server) addAPI(mux *http.ServeMux) {
 	s.codeRoutes()
 	s.checkRoutes()
 	s.scanRoutes()
+	s.motionRoutes()
 	s.changeRoutes()
 	s.operatorRoutes()
 	s.reportRoutes()

@@ -3,13 +3,14 @@ package service
 import (
 	"context"
 
+	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/usecase"
 )
 
 // Cases returns the use cases for a command. They open the database when they first need it,
 // and call review to bring the discrepancies up to date.
-func (s *Service) Cases(review func(context.Context) error) *usecase.Cases {
+func (s *Service) Cases(review func(context.Context, reconcile.Depth) error) *usecase.Cases {
 	return &usecase.Cases{
 		Open: func(ctx context.Context, create bool) (roster.Roster, error) {
 			if _, err := s.Database(ctx, OpenMode(create)); err != nil {

@@ -24,6 +24,8 @@ type CheckJob struct {
 	Scans iter.Seq2[files.Entry, error]
 	// Progress is called regularly with the number of lines that have a verdict, and the number of all lines.
 	Progress func(done, total int)
+	// Move, if set, moves the goods of the finished check while the workers still run. It returns the check as it then is.
+	Move func(context.Context, *receipt.Desk, *check.Check) (*check.Check, error)
 	// Done reads the finished check, which is deleted afterwards.
 	Done func(*check.Checker, *check.Check) error
 }
@@ -51,11 +53,10 @@ func (s *Service) Check(ctx context.Context, job CheckJob) error {
 func (s *Service) checks() *check.Checker {
 	if s.checker == nil {
 		c := s.Settings.Check
-		ours, _ := s.Settings.TaxNumbers()
 		s.checker = check.New(s.pool, s.hub, check.Options{
-			Policy:   s.Policy(),
-			Ours:     ours,
-			Accounts: s.Settings.AccountNames(), Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
+			Policy:    s.Policy(),
+			Companies: s.companies(),
+			Accounts:  s.Settings.AccountNames(), Timeout: c.Timeout, Simulated: s.Simulate, Metrics: s.metrics, Log: s.Log,
 		})
 	}
 	return s.checker
@@ -95,15 +96,18 @@ func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) 
 	}
 	defer s.start(ctx, checking, s.loops(c.ID))()
 
-	c, err := s.waitAndScan(ctx, c.ID, job)
+	desk := receipt.NewDesk(s.pool, s.checks())
+	c, err := waitAndScan(ctx, desk, c.ID, job)
+	if err == nil && job.Move != nil {
+		c, err = job.Move(ctx, desk, c)
+	}
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return c, nil
 }
 
-func (s *Service) waitAndScan(ctx context.Context, id string, job CheckJob) (*check.Check, error) {
-	desk := receipt.NewDesk(s.pool, s.checks())
+func waitAndScan(ctx context.Context, desk *receipt.Desk, id string, job CheckJob) (*check.Check, error) {
 	c, err := waitWithProgress(ctx, desk, id, job.Progress)
 	if err != nil || job.Scans == nil {
 		return c, err

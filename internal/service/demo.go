@@ -91,7 +91,7 @@ func (d *Demo) LoadStock(ctx context.Context) (int, error) {
 			_ = list.Put(item.Code, place) // The names are valid.
 		}
 	}
-	change := stock.Change{Accounts: s.Roster(), Within: roster.Everyone, List: &list, Load: true}
+	change := stock.Change{Accounts: s.Roster(), Within: roster.Everyone, Actor: "the demo", List: &list, Load: true}
 	loaded, err := change.Apply(ctx)
 	if err != nil {
 		return 0, err

@@ -30,15 +30,21 @@ func (s *Service) candidate(j job, pool *pgxpool.Pool) leader.Candidate {
 	}
 }
 
+// companies returns ours by account. Unless every account has a tax number, it returns none, and no owner is judged.
+func (s *Service) companies() map[string]leader.Company {
+	if _, err := s.Settings.TaxNumbers(); err != nil {
+		return nil
+	}
+	companies := map[string]leader.Company{}
+	for _, a := range s.Settings.AllAccounts() {
+		companies[a.Name] = leader.Company{TaxNumber: a.INN, SellsFor: a.SellsFor}
+	}
+	return companies
+}
+
 // sharedSettings returns this process's values of the settings that all processes share.
 func (s *Service) sharedSettings() leader.Settings {
 	c := s.Settings
-	companies := map[string]leader.Company{}
-	if _, err := c.TaxNumbers(); err == nil { // Unless every account has one, no owner is judged.
-		for _, a := range c.AllAccounts() {
-			companies[a.Name] = leader.Company{TaxNumber: a.INN, SellsFor: a.SellsFor}
-		}
-	}
 	return leader.Settings{
 		Upkeep: &leader.UpkeepSettings{
 			Every:            c.Recheck.Every,
@@ -47,7 +53,9 @@ func (s *Service) sharedSettings() leader.Settings {
 			FeedMaxRetention: c.Feed.MaxRetention,
 			CheckRetention:   c.Check.Retention,
 		},
-		Review: leader.ReviewSettings{Companies: companies, Expiring: c.Check.Expiring, Policy: s.Policy()},
+		Review: leader.ReviewSettings{
+			Companies: s.companies(), Expiring: c.Check.Expiring, TransferWithin: c.Stock.TransferWithin, Policy: s.Policy(),
+		},
 		Recheck: leader.RecheckSettings{
 			Schedule: c.Recheck.Schedule.String(), Timezone: c.Recheck.Timezone.String(), Window: c.Recheck.Window,
 		},

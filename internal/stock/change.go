@@ -5,24 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
-	"sverka/internal/queue/review"
 	"sverka/internal/roster"
-	"sverka/sql"
-)
-
-var (
-	lockStock    = sql.Query("lock_stock")
-	putListed    = sql.Query("put_listed")
-	deleteListed = sql.Query("delete_listed")
-	savePlace    = sql.Query("save_place")
 )
 
 // A Move is one code's change of place, as users see it. From is empty for a code that is added, and To for one that is removed.
@@ -46,7 +34,11 @@ type Change struct {
 	Accounts roster.Roster
 	// Within are the accounts whose places the caller may see and change.
 	Within roster.Set
-	List   *List
+	// Actor is who makes the change, for the journal.
+	Actor string
+	List  *List
+	// Papers are set for goods that are received or shipped.
+	Papers *Papers
 	// Load makes the list the whole contents of its places.
 	Load bool
 	// Unreadable is the number of lines that held no code. Their codes may be among those that a load removes.
@@ -59,6 +51,7 @@ type Change struct {
 	OnMove func(Move)
 
 	isDryRun bool
+	now      time.Time // of the write, and zero before it
 	// opened counts, by place, the boxes that a load removes while it lists some of their items.
 	opened map[known.PlaceID]int
 }
@@ -198,8 +191,8 @@ func (c *Change) queueCodes(ctx context.Context) (added queue.AddResult, ofOther
 }
 
 // Prepare returns a change that is never refused, for Write. If the list names a code several times, the last entry counts.
-func Prepare(ctx context.Context, accounts roster.Roster, list *List) (*Change, error) {
-	c := &Change{Accounts: accounts, Within: roster.Everyone, List: list, Force: true}
+func Prepare(ctx context.Context, accounts roster.Roster, list *List, actor string) (*Change, error) {
+	c := &Change{Accounts: accounts, Within: roster.Everyone, Actor: actor, List: list, Force: true}
 	return c, c.prepare(ctx)
 }
 
@@ -209,57 +202,12 @@ func (c *Change) Write(ctx context.Context, tx *postgres.Tx) error {
 	return err
 }
 
-// write locks the stock, compares the list with it, and writes the difference. It decides on places and on access
-// anew, since the stock may have changed. All places share one lock, so two changes cannot deadlock.
-func (c *Change) write(ctx context.Context, tx *postgres.Tx) (*comparison, error) {
-	tx.Queue(lockStock)
-	compared, err := c.compare(ctx, tx, func(_ *comparison, bucket int16, moves []move) error {
-		writeMoves(tx, bucket, moves, tx.Now, strings.Join(c.Within.Names(), ","))
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("change the stock: %w", err)
+// RemoveStored takes codes out of stock in the caller's transaction. They must be spelled as they are stored.
+func RemoveStored(ctx context.Context, tx *postgres.Tx, codes []string, actor string) error {
+	c := Change{Within: roster.Everyone, List: new(List), Actor: actor}
+	slices.Sort(codes)
+	for _, code := range codes {
+		c.List.add(entry{code: code, place: nowhere})
 	}
-	for place := range compared.isLoaded {
-		addToPlace(tx, place, 0, &tx.Now)
-	}
-	for place, gain := range compared.gain {
-		addToPlace(tx, place, gain, nil)
-	}
-	if c.Load {
-		review.AddLoaded(tx, compared.loadedNames)
-	}
-	for asker, texts := range c.List.unsettled {
-		asker.Ask(tx, texts)
-	}
-	return compared, compared.refusal()
-}
-
-// writeMoves changes the lists, and has the codes reviewed. putBy is as in known.Position.
-func writeMoves(tx *postgres.Tx, bucket int16, moves []move, since time.Time, putBy string) {
-	var all, put, places, accounts, removed []string
-	for _, m := range moves {
-		all = append(all, m.code)
-		if m.to.IsNone() {
-			removed = append(removed, m.code)
-			continue
-		}
-		put = append(put, m.code)
-		places = append(places, m.to.Place)
-		accounts = append(accounts, m.to.Account)
-	}
-	if len(put) > 0 {
-		tx.Queue(putListed, pgx.StrictNamedArgs{
-			"bucket": bucket, "codes": put, "places": places, "accounts": accounts, "since": since, "put_by": putBy,
-		})
-	}
-	if len(removed) > 0 {
-		tx.Queue(deleteListed, bucket, removed)
-	}
-	review.Add(tx, bucket, all)
-}
-
-// addToPlace changes a place's count of codes, and creates the place if it is new. loadedAt may be nil.
-func addToPlace(tx *postgres.Tx, place known.PlaceID, gain int, loadedAt *time.Time) {
-	tx.Queue(savePlace, pgx.StrictNamedArgs{"name": place.Place, "account": place.Account, "gain": gain, "loaded_at": loadedAt})
+	return c.Write(ctx, tx)
 }

@@ -49,6 +49,7 @@ type comparison struct {
 	isLoaded    map[known.PlaceID]bool
 	loadedNames []string
 	isInUse     map[known.PlaceID]bool
+	opening     opening
 
 	Result
 	digest uint64
@@ -66,6 +67,15 @@ func (c *Change) compare(ctx context.Context, tx *postgres.Tx, visit func(*compa
 	compared, err := c.newComparison(ctx, tx)
 	if err != nil {
 		return nil, err
+	}
+	if err := compared.dropDone(ctx, tx); err != nil {
+		return nil, err
+	}
+	if compared.opening, err = compared.findOpening(ctx, tx); err != nil {
+		return nil, err
+	}
+	if !c.now.IsZero() {
+		compared.open(tx, compared.opening)
 	}
 	for id, entries := range c.List.buckets {
 		if len(entries) == 0 && !c.Load {
@@ -137,7 +147,9 @@ func (c *comparison) locate(ctx context.Context, tx *postgres.Tx, bucket int16) 
 		}
 	}
 	for _, e := range entries {
-		if placeOf[e.code].IsNone() {
+		if freed := c.opening.freed[e.code]; freed != nil {
+			placeOf[e.code] = freed.PlaceID
+		} else if placeOf[e.code].IsNone() {
 			elsewhere = append(elsewhere, e.code)
 		}
 	}
@@ -160,7 +172,7 @@ func (c *comparison) findMoves(entries []entry, before map[string]known.PlaceID)
 		default:
 			c.Kept++
 		}
-		if m.from.IsNone() && (m.to.IsNone() || c.isInUse[m.to]) && e.line != otherReading {
+		if m.from.IsNone() && (m.to.IsNone() || c.isInUse[m.to]) && e.line != otherReading && c.Papers == nil {
 			c.strangers = append(c.strangers, e)
 		}
 		delete(before, e.code)
@@ -186,7 +198,7 @@ func (c *comparison) withoutDenied(ctx context.Context, tx *postgres.Tx, moves [
 	if len(codes) == 0 {
 		return moves, nil
 	}
-	records, err := known.ReadIn(ctx, tx, known.Query{Codes: slices.Compact(codes), Places: true})
+	records, err := known.ReadIn(ctx, tx, known.Query{Codes: slices.Compact(codes), Places: true, Journals: true})
 	if err != nil {
 		return nil, err
 	}

@@ -194,13 +194,17 @@ func (l *List) reject(entries []entry, cause error) {
 			l.rejected = append(l.rejected, files.Entry{Line: int(e.line), Text: cis.Redact(e.code), Err: cause})
 		}
 	}
+	l.drop(isRejected)
+	slices.SortStableFunc(l.rejected, func(a, b files.Entry) int { return a.Line - b.Line })
+}
+
+func (l *List) drop(codes map[string]bool) {
 	for id := range l.buckets {
-		l.buckets[id] = slices.DeleteFunc(l.buckets[id], func(e entry) bool { return isRejected[e.code] })
+		l.buckets[id] = slices.DeleteFunc(l.buckets[id], func(e entry) bool { return codes[e.code] })
 	}
 	for asker, texts := range l.unsettled {
-		l.unsettled[asker] = slices.DeleteFunc(texts, func(text string) bool { return isRejected[text] })
+		l.unsettled[asker] = slices.DeleteFunc(texts, func(text string) bool { return codes[text] })
 	}
-	slices.SortStableFunc(l.rejected, func(a, b files.Entry) int { return a.Line - b.Line })
 }
 
 // Rejected returns the lines that a change has left out after a look at the stock. They have no file and no sheet.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/internal/code/cis"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
 )
@@ -99,12 +98,13 @@ func Respell(ctx context.Context, tx *postgres.Tx, right map[string]string) erro
 	if err := tx.Flush(ctx); err != nil {
 		return err
 	}
+	lists := listsByBucket{}
 	for wrong, code := range right {
 		from, own := positions[wrong], positions[code]
 		if !from.IsListed() {
 			continue
 		}
-		writeMoves(tx, cis.Bucket(wrong), []move{{entry: entry{code: wrong}, from: from.PlaceID}}, from.Since, "")
+		lists.of(wrong).remove(wrong)
 		if own.IsListed() && !own.Since.Before(from.Since) {
 			addToPlace(tx, from.PlaceID, -1, nil)
 			continue
@@ -112,7 +112,8 @@ func Respell(ctx context.Context, tx *postgres.Tx, right map[string]string) erro
 		if own.IsListed() {
 			addToPlace(tx, own.PlaceID, -1, nil)
 		}
-		writeMoves(tx, cis.Bucket(code), []move{{entry: entry{code: code}, to: from.PlaceID}}, from.Since, from.PutBy)
+		lists.of(code).put(code, from)
 	}
+	lists.write(tx)
 	return nil
 }

@@ -68,7 +68,7 @@ func (s *stocktaking) add(ctx context.Context, tx *postgres.Tx, moves []move) er
 		}
 	}
 	return eachLevel(coming, func(things []thing) (inside []thing, err error) {
-		records, err := known.ReadIn(ctx, tx, known.Query{Codes: codesOf(things), Contents: true, Places: true})
+		records, err := known.ReadIn(ctx, tx, known.Query{Codes: codesOf(things), Contents: true, Places: true, Journals: !s.Within.IsEveryone()})
 		if err != nil {
 			return nil, err
 		}
@@ -125,7 +125,7 @@ func (s *stocktaking) findShortage(ctx context.Context, tx *postgres.Tx) (opened
 			}
 			for _, c := range contents[t.code] {
 				isOpened[t.listed] = isOpened[t.listed] || s.List.has(c.code)
-				if c.isThereByThisBox {
+				if c.position.Box == t.code { // Otherwise it was itself put somewhere, or a nearer box holds it.
 					inside = append(inside, t.inside(c.code))
 				}
 			}
@@ -169,9 +169,8 @@ func (s *stocktaking) countGone(ctx context.Context, tx *postgres.Tx, items []th
 }
 
 type content struct {
-	code string
-	// isThereByThisBox is false for a code that was itself put somewhere, or that a nearer box holds.
-	isThereByThisBox bool
+	code     string
+	position *known.Position
 }
 
 // readContents returns what the boxes hold in stock.
@@ -191,7 +190,7 @@ func readContents(ctx context.Context, tx *postgres.Tx, boxes []string) (map[str
 	}
 	contents := map[string][]content{}
 	for _, row := range rows {
-		contents[row.Box] = append(contents[row.Box], content{row.CIS, positions[row.CIS].Box == row.Box})
+		contents[row.Box] = append(contents[row.Box], content{row.CIS, positions[row.CIS]})
 	}
 	return contents, nil
 }

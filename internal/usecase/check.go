@@ -18,6 +18,7 @@ func (c *Cases) ParseCheck(caller Caller, req check.Request) (check.Request, err
 		return req, FieldError{"owner", err}
 	}
 	req.Owners = owners
+	req.Side.Within, req.Side.Everyone = caller.Accounts.Names(), caller.Accounts.IsEveryone()
 	if err := queue.ValidateRef(req.Ref); err != nil {
 		return req, FieldError{"ref", err}
 	}

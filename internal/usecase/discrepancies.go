@@ -2,11 +2,14 @@ package usecase
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/calendar"
 	"sverka/internal/message"
+	"sverka/internal/queue"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
@@ -42,29 +45,55 @@ func (c *Cases) Reconcile(ctx context.Context, caller Caller, query DiscrepancyQ
 	return reconcile.Read(ctx, pool, filter, read)
 }
 
-// An AcceptRequest asks to set the discrepancies of some codes aside.
+// An AcceptRequest asks to set the discrepancies of some codes aside, or to take that back.
 type AcceptRequest struct {
 	Codes Codes
 	// Account and Reasons narrow the request, as in a DiscrepancyQuery.
 	Account string
 	Reasons []string
-	Note    string
+	// Note and Until are not for reopening. With the zero time, the acceptance has no end of its own.
+	Note  string
+	Until time.Time
 }
 
-// Accept sets discrepancies aside until their codes' states change, and records the caller with the note.
+// Accept sets discrepancies aside until their codes' states or places change, and records the caller with the note.
 func (c *Cases) Accept(ctx context.Context, caller Caller, req AcceptRequest) (reconcile.Accepted, error) {
 	var total reconcile.Accepted
 	if err := reconcile.ValidateNote(req.Note); err != nil {
 		return total, FieldError{"note", err}
+	}
+	acceptance := reconcile.Acceptance{AcceptedBy: caller.Name, Note: req.Note}
+	if !req.Until.IsZero() {
+		if !req.Until.After(time.Now()) || queue.ValidateTime(req.Until) != nil {
+			return total, FieldError{"until", errors.New("must be a time in the future")}
+		}
+		acceptance.AcceptedUntil = &req.Until
 	}
 	pool, filter, err := c.openDiscrepancies(ctx, caller, DiscrepancyQuery{Account: req.Account, Reasons: req.Reasons})
 	if err != nil {
 		return total, err
 	}
 	err = req.Codes(ctx, func(chunk []string) error {
-		accepted, err := reconcile.Accept(ctx, pool, chunk, filter, caller.Name, req.Note)
+		accepted, err := reconcile.Accept(ctx, pool, chunk, filter, acceptance)
 		total.Discrepancies += accepted.Discrepancies
+		total.Already += accepted.Already
 		total.Skipped += accepted.Skipped
+		return err
+	})
+	return total, err
+}
+
+// Reopen takes the acceptances of some codes' discrepancies back.
+func (c *Cases) Reopen(ctx context.Context, caller Caller, req AcceptRequest) (reconcile.Reopened, error) {
+	var total reconcile.Reopened
+	pool, filter, err := c.openDiscrepancies(ctx, caller, DiscrepancyQuery{Account: req.Account, Reasons: req.Reasons})
+	if err != nil {
+		return total, err
+	}
+	err = req.Codes(ctx, func(chunk []string) error {
+		reopened, err := reconcile.Reopen(ctx, pool, chunk, filter)
+		total.Discrepancies += reopened.Discrepancies
+		total.Skipped += reopened.Skipped
 		return err
 	})
 	return total, err
@@ -101,7 +130,7 @@ func (c *Cases) openDiscrepancies(
 		}
 		filter.Place, filter.Accounts = place.Place, roster.SetOf(place.Account)
 	}
-	return accounts.Pool, filter, c.Review(ctx)
+	return accounts.Pool, filter, c.Review(ctx, reconcile.Everything)
 }
 
 // findPlace returns the one place of some accounts that has the name.

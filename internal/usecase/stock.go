@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 
-	"sverka/internal/config"
 	"sverka/internal/files"
 	"sverka/internal/known"
 	"sverka/internal/roster"
@@ -76,7 +75,7 @@ func (c *Cases) ChangeStock(ctx context.Context, caller Caller, req StockRequest
 		return StockResult{}, err
 	}
 	change := stock.Change{
-		Accounts: accounts, Within: caller.Accounts, List: new(stock.List),
+		Accounts: accounts, Within: caller.Accounts, Actor: caller.Name, List: new(stock.List),
 		Load: req.Action == LoadStock, Force: req.Force, IfDigest: req.IfDigest, OnMove: req.OnMove,
 	}
 	if err := req.readList(ctx, &change); err != nil {
@@ -209,36 +208,6 @@ func (req StockRequest) placeOf(line files.Entry, change *stock.Change) (known.P
 	}
 	place.Account = account
 	return place, nil
-}
-
-// PutInPlace adds the accepted codes of a check to a place. A name alone means the one place of that name, or else
-// that of the check's account. It returns the codes that stay with another account too.
-func (c *Cases) PutInPlace(
-	ctx context.Context, caller Caller, checkAccount string, place known.PlaceID, codes []string,
-) (stock.Result, []files.Entry, error) {
-	accounts, err := c.Open(ctx, mustExist)
-	if err != nil {
-		return stock.Result{}, nil, err
-	}
-	if _, err := caller.Scope(ctx, accounts, place.Account); err != nil {
-		return stock.Result{}, nil, err
-	}
-	if place.Account == "" {
-		found, err := findPlace(ctx, accounts, caller.Accounts, place.Place)
-		place.Account = found.Account
-		if err != nil || checkAccount != config.DefaultAccount {
-			place.Account = checkAccount
-		}
-	}
-	change := stock.Change{Accounts: accounts, Within: caller.Accounts, List: new(stock.List)}
-	if err := change.List.Name(place); err != nil {
-		return stock.Result{}, nil, badPlace(err)
-	}
-	for _, code := range codes {
-		_ = change.List.Put(code, place) // Name has accepted the place.
-	}
-	result, err := change.Apply(ctx)
-	return result, change.List.Rejected(), err
 }
 
 // AssignPlace gives a place, with its goods, to another account. It returns the place as it was.

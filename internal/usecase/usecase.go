@@ -8,6 +8,7 @@ import (
 	"context"
 
 	"sverka/internal/lookup"
+	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/status"
 )
@@ -18,7 +19,7 @@ type Cases struct {
 	// that a mistyped flag starts no embedded database. With create, it makes one that is missing.
 	Open func(ctx context.Context, create bool) (roster.Roster, error)
 	// Review brings the stored discrepancies up to date.
-	Review func(ctx context.Context) error
+	Review func(context.Context, reconcile.Depth) error
 	// TaxNumbers returns the tax numbers of all accounts, or an error if one is not set.
 	TaxNumbers func() ([]string, error)
 	// TaxNumbersOf is TaxNumbers for the named accounts alone.

@@ -1,9 +1,9 @@
 -- name: insert_check
 -- The check is a draft, which nobody sees, until start_check gives it its number of lines. policy is the settings
 -- of the rules as JSON, and name is the file's. parent is the check that this hidden one serves, or ''.
-INSERT INTO sverka.checks (id, created_at, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account, name, parent)
+INSERT INTO sverka.checks (id, created_at, fresh_after, owner, ref, expiring, timeout, policy, no_track, open_boxes, account, name, parent, side)
 VALUES (@id, @created_at, @fresh_after, @owners, @ref, @expiring, @timeout, @policy::text::jsonb,
-        @no_track, @open_boxes, @account, @name, nullif(@parent::text, ''));
+        @no_track, @open_boxes, @account, @name, nullif(@parent::text, ''), @side::text::jsonb);
 
 -- name: insert_page
 -- pending is the number of lines with no verdict, and items are the lines as JSON.
@@ -11,11 +11,12 @@ INSERT INTO sverka.check_pages (bucket, check_id, page, pending, items) VALUES (
 
 -- name: start_check
 -- goods are the lines of goods as JSON, or null for a list.
--- The depth is the number of levels of boxes that have been opened. A list has none until a box is met in it.
+-- The depth is the number of levels of boxes that have been opened. A list has none until a box is met in it,
+-- unless it is to be compared with the stock.
 UPDATE sverka.checks
 SET lines = @lines, pages = @pages, idempotency_key = nullif(@idempotency_key::text, ''), digest = @digest,
     goods = @goods, notes = @notes::text::jsonb,
-    depth = CASE WHEN @goods::text IS NOT NULL THEN 0 END
+    depth = CASE WHEN @goods::text IS NOT NULL OR @needs_stock THEN 0 END
 WHERE id = @id;
 
 -- name: find_check_by_key
@@ -30,7 +31,7 @@ SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner
             WHEN warn > 0 OR goods_verdict = 'warn' THEN 'warn'
             ELSE 'ok' END,
        pages, coalesce(depth, 0), policy, expiring, timeout, account, name, notes, scans,
-       coalesce(parent, ''), coalesce(refresh, ''), coalesce(judged_by, id), judged_at, accept_after
+       coalesce(parent, ''), coalesce(refresh, ''), coalesce(judged_by, id), judged_at, accept_after, side, outgoing
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
@@ -99,7 +100,8 @@ WHERE id = @id AND depth = @depth AND ended_at IS NULL;
 -- goods are the lines of goods as JSON, or null, and goods_verdict is their worst verdict.
 UPDATE sverka.checks
 SET ended_at = now(), pages = @pages, ok = @ok, warn = @warn, unknown = @unknown, bad = @bad,
-    lines = @ok::integer + @warn::integer + @unknown::integer + @bad::integer, goods = @goods, goods_verdict = @goods_verdict
+    lines = @ok::integer + @warn::integer + @unknown::integer + @bad::integer, goods = @goods, goods_verdict = @goods_verdict,
+    outgoing = @outgoing
 WHERE id = @id AND depth = @depth AND ended_at IS NULL;
 
 -- name: replace_page
@@ -112,10 +114,10 @@ UPDATE sverka.checks SET refresh = coalesce(refresh, $2) WHERE id = $1 RETURNING
 -- name: insert_refresh
 -- It has no lines yet. It asks about the answers that are older than ask_age, and if none comes takes one up to max_age.
 INSERT INTO sverka.checks (
-    id, parent, depth, lines, pages, open_boxes, fresh_after, accept_after, owner, ref, expiring, timeout, policy, no_track, account, goods
+    id, parent, depth, lines, pages, open_boxes, fresh_after, accept_after, owner, ref, expiring, timeout, policy, no_track, account, goods, side
 )
 SELECT @id::text, id, @depth::integer, 0, 0, true, now() - @ask_age::interval, now() - @max_age::interval,
-       owner, ref, expiring, timeout, policy, no_track, account, goods
+       owner, ref, expiring, timeout, policy, no_track, account, goods, side
 FROM sverka.checks WHERE id = @parent;
 
 -- name: adopt_refresh

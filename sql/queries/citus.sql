@@ -20,7 +20,8 @@ BEGIN
     AS 'BEGIN RETURN QUERY SELECT * FROM sverka.code_history WHERE first_seen_at <= moment AND (valid_to IS NULL OR valid_to > moment); END';
     FOREACH t IN ARRAY '{sverka.buckets, sverka.counters, sverka.codes, sverka.versions, sverka.states, sverka.batches,
                          sverka.events, sverka.index_entries, sverka.check_pages, sverka.scans,
-                         sverka.listed, sverka.contents, sverka.reviews, sverka.review_times, sverka.open_discrepancies}'::regclass[] LOOP
+                         sverka.listed, sverka.contents, sverka.reviews, sverka.review_times, sverka.open_discrepancies,
+                         sverka.stays, sverka.shipments, sverka.closed_discrepancies}'::regclass[] LOOP
         CONTINUE WHEN EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = t AND partmethod = 'h');
         PERFORM create_distributed_table(t, 'bucket', colocate_with => CASE t WHEN 'sverka.buckets'::regclass THEN 'none' ELSE 'sverka.buckets' END);
         PERFORM truncate_local_data_after_distributing_table(t);

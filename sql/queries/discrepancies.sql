@@ -18,7 +18,8 @@ GROUP BY gtin, reason;
 
 -- name: list_discrepancies
 -- Some of those in the places with one name that follow the given reason and code.
-SELECT cis, place, box, reason, since, status, owner_inn, gtin, product, account, accepted_at, accepted_by, note, lifecycle_num
+SELECT cis, place, box, reason, alarm, since, status, owner_inn, gtin, product, product_group, expires_at, was, document, account,
+       accepted_at, accepted_by, note, accepted_until, lifecycle_num
 FROM sverka.open_discrepancies
 WHERE place BETWEEN @first_place AND @last_place AND since <= @opened_by
   AND (@reasons::text[] IS NULL OR reason = ANY (@reasons)) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
@@ -45,9 +46,22 @@ WHERE c.processed > 0 AND ($1::text[] IS NULL OR c.account = ANY ($1));
 -- Whether one of the accounts $1, or with null any, has too many old answers to list them.
 SELECT coalesce(outages && $1::text[], cardinality(outages) > 0) FROM sverka.reviewer;
 
+-- name: find_accepted
+-- This and the next two concern the codes' discrepancies that have the reasons and the accounts. The caller holds lock_reviewer.
+SELECT cis FROM sverka.open_discrepancies
+WHERE cis = ANY (@codes::text[]) AND accepted_at IS NOT NULL
+  AND (@reasons::text[] IS NULL OR reason = ANY (@reasons)) AND (@accounts::text[] IS NULL OR account = ANY (@accounts));
+
 -- name: accept_discrepancies
--- Accepts the codes' discrepancies that have the reasons and the accounts. The caller holds lock_reviewer.
-UPDATE sverka.open_discrepancies SET accepted_at = @accepted_at, accepted_by = @accepted_by, note = @note
-WHERE cis = ANY (@codes::text[])
+UPDATE sverka.open_discrepancies
+SET accepted_at = @accepted_at, accepted_by = @accepted_by, note = @note,
+    accepted_until = CASE WHEN reason <> @lasting_reason THEN @until::timestamptz END
+WHERE cis = ANY (@codes::text[]) AND accepted_at IS NULL
+  AND (@reasons::text[] IS NULL OR reason = ANY (@reasons)) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
+RETURNING cis;
+
+-- name: reopen_discrepancies
+UPDATE sverka.open_discrepancies SET accepted_at = NULL, accepted_by = '', note = '', accepted_until = NULL
+WHERE cis = ANY (@codes::text[]) AND accepted_at IS NOT NULL
   AND (@reasons::text[] IS NULL OR reason = ANY (@reasons)) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
 RETURNING cis;

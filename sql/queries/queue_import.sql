@@ -26,7 +26,7 @@ SET lifecycle_num = @lifecycle_num, state_hash = @hash, tracked_fields = @tracke
     updated_at = @updated_at, cadence = @cadence, batch_id = NULL
 WHERE bucket = @bucket AND code_id = @code_id AND is_current;
 
--- name: enqueue_imported
+-- name: enqueue_processed
 UPDATE sverka.current_versions SET record_status = 'NEW', priority = 0, scheduled_at = $3, batch_id = NULL
 WHERE bucket = $1 AND code_id = $2 AND is_current;
 

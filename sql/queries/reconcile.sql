@@ -69,10 +69,13 @@ SELECT cis FROM sverka.open_discrepancies WHERE place = ANY ($1::text[]) AND rea
 
 -- name: read_earlier_states
 -- All states of the codes $1, in no order.
-SELECT c.cis, s.lifecycle_num, s.first_seen_at, s.status, s.info
+SELECT c.cis, s.lifecycle_num, s.first_seen_at, coalesce(s.updated_at, s.first_seen_at), s.status, s.info
 FROM sverka.codes c,
 LATERAL (
-    SELECT lifecycle_num, first_seen_at, status, info FROM {{states child mark_withdraw withdraw_reason}}
+    SELECT lifecycle_num, first_seen_at, status, info,
+           (SELECT updated_at FROM sverka.past_versions
+            WHERE (bucket, code_id, lifecycle_num) = (states.bucket, states.code_id, states.lifecycle_num))
+    FROM {{states}}
     WHERE bucket = c.bucket AND code_id = c.id
     OFFSET 0
 ) s
@@ -82,16 +85,17 @@ WHERE c.cis = ANY ($1::text[]);
 SELECT name, account, loaded_at FROM sverka.places WHERE name = ANY ($1::text[]) AND loaded_at IS NOT NULL;
 
 -- name: read_contents
-SELECT cis, box, place, account, since, distance, coalesce(put_by, '') FROM sverka.contents WHERE box = ANY ($1::text[]);
+SELECT cis, box, place, account, since, distance, coalesce(put_by, ''), coalesce(document, '') FROM sverka.contents WHERE box = ANY ($1::text[]);
 
 -- name: delete_contents
 DELETE FROM sverka.contents WHERE box = ANY ($1::text[]);
 
 -- name: insert_contents
-INSERT INTO sverka.contents (bucket, cis, box, place, account, since, distance, put_by)
-SELECT bucket, cis, box, place, account, since, distance, nullif(put_by, '')
+INSERT INTO sverka.contents (bucket, cis, box, place, account, since, distance, put_by, document)
+SELECT bucket, cis, box, place, account, since, distance, nullif(put_by, ''), nullif(document, '')
 FROM unnest(@buckets::smallint[], @codes::text[], @boxes::text[], @places::text[], @accounts::text[],
-            @since::timestamptz[], @distances::smallint[], @put_by::text[]) AS given (bucket, cis, box, place, account, since, distance, put_by);
+            @since::timestamptz[], @distances::smallint[], @put_by::text[], @documents::text[])
+     AS given (bucket, cis, box, place, account, since, distance, put_by, document);
 
 -- name: read_review_times
 SELECT cis, at FROM sverka.review_times WHERE cis = ANY ($1::text[]);
@@ -104,18 +108,32 @@ INSERT INTO sverka.review_times (bucket, cis, at) SELECT * FROM unnest($1::small
 
 -- name: read_own_discrepancies
 -- Those of the codes $1.
-SELECT cis, place, box, reason, since, status, owner_inn, gtin, product, account, accepted_at, accepted_by, note, lifecycle_num
+SELECT cis, place, box, reason, alarm, since, status, owner_inn, gtin, product, product_group, expires_at, was, document, account,
+       accepted_at, accepted_by, note, accepted_until, lifecycle_num
 FROM sverka.open_discrepancies WHERE cis = ANY ($1::text[]);
+
+-- name: close_discrepancies
+-- Copies the discrepancies of the codes $1 with the reasons $2 to the journal, as closed at $3.
+INSERT INTO sverka.closed_discrepancies
+SELECT *, $3::timestamptz FROM sverka.open_discrepancies
+WHERE cis = ANY ($1::text[]) AND (cis, reason) IN (SELECT * FROM unnest($1::text[], $2::text[]));
 
 -- name: delete_discrepancies
 DELETE FROM sverka.open_discrepancies WHERE cis = ANY ($1::text[]);
 
 -- name: insert_discrepancies
+-- Each element of @was has its reasons with spaces between them.
 INSERT INTO sverka.open_discrepancies (
-    bucket, cis, place, box, reason, since,
-    status, owner_inn, gtin, product, account,
-    accepted_at, accepted_by, note, lifecycle_num)
-SELECT * FROM unnest(
-    @buckets::smallint[], @codes::text[], @places::text[], @boxes::text[], @reasons::text[], @since::timestamptz[],
-    @statuses::text[], @owner_inns::text[], @gtins::text[], @products::text[], @accounts::text[],
-    @accepted_at::timestamptz[], @accepted_by::text[], @notes::text[], @lifecycle_nums::integer[]);
+    was, bucket, cis, place, box, reason, alarm, since, status, owner_inn, gtin, product, product_group, expires_at, document, account,
+    accepted_at, accepted_by, note, accepted_until, lifecycle_num)
+SELECT string_to_array(nullif(was, ''), ' '),
+       bucket, cis, place, box, reason, alarm, since, status, owner_inn, gtin, product, product_group, expires_at, document, account,
+       accepted_at, accepted_by, note, accepted_until, lifecycle_num
+FROM unnest(
+    @was::text[], @buckets::smallint[], @codes::text[], @places::text[], @boxes::text[], @reasons::text[], @alarms::boolean[],
+    @since::timestamptz[], @statuses::text[], @owner_inns::text[], @gtins::text[], @products::text[], @product_groups::text[],
+    @expires_at::timestamptz[], @documents::text[], @accounts::text[],
+    @accepted_at::timestamptz[], @accepted_by::text[], @notes::text[], @accepted_until::timestamptz[], @lifecycle_nums::integer[]
+) AS given (
+    was, bucket, cis, place, box, reason, alarm, since, status, owner_inn, gtin, product, product_group, expires_at, document, account,
+    accepted_at, accepted_by, note, accepted_until, lifecycle_num);

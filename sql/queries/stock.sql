@@ -7,6 +7,10 @@ SELECT pg_advisory_xact_lock(495873192811), pg_current_xact_id();
 -- name: read_places
 SELECT name, account, listed, loaded_at FROM sverka.places;
 
+-- name: has_places
+-- Whether the account $1 keeps stock.
+SELECT EXISTS (SELECT FROM sverka.places WHERE account = $1);
+
 -- name: save_place
 -- Creates a place, or adds to its count of codes. If loaded_at is set, it is the time of the last load.
 INSERT INTO sverka.places AS p (name, account, listed, loaded_at) VALUES (@name, @account, @gain, @loaded_at)
@@ -32,10 +36,12 @@ LATERAL (SELECT cis, place, account FROM sverka.listed WHERE cis = given.cis AND
 
 -- name: put_listed
 -- Puts each code in its place, and takes it out of any other.
-INSERT INTO sverka.listed (bucket, cis, place, account, since, put_by)
-SELECT @bucket::smallint, cis, place, account, @since::timestamptz, nullif(@put_by::text, '')
-FROM unnest(@codes::text[], @places::text[], @accounts::text[]) AS given (cis, place, account)
-ON CONFLICT (cis, bucket) DO UPDATE SET place = excluded.place, account = excluded.account, since = excluded.since, put_by = excluded.put_by;
+INSERT INTO sverka.listed (bucket, cis, place, account, since, document, put_by)
+SELECT @bucket::smallint, cis, place, account, since, nullif(document, ''), nullif(put_by, '')
+FROM unnest(@codes::text[], @places::text[], @accounts::text[], @since::timestamptz[], @documents::text[], @put_by::text[])
+     AS given (cis, place, account, since, document, put_by)
+ON CONFLICT (cis, bucket) DO UPDATE
+SET (place, account, since, document, put_by) = (excluded.place, excluded.account, excluded.since, excluded.document, excluded.put_by);
 
 -- name: assign_listed
 -- Gives the codes of one place to another, and keeps their times.
@@ -48,9 +54,9 @@ DELETE FROM sverka.listed WHERE cis = ANY ($2::text[]) AND bucket = $1;
 
 -- name: locate_codes
 -- Each way in which one of the codes $1 is in a place, with its distance from the place's list.
-SELECT cis, place, account, since, '', 0, coalesce(put_by, '') FROM sverka.listed WHERE cis = ANY ($1::text[])
+SELECT cis, place, account, since, '', 0, coalesce(put_by, ''), coalesce(document, '') FROM sverka.listed WHERE cis = ANY ($1::text[])
 UNION ALL
-SELECT cis, place, account, since, box, distance, coalesce(put_by, '') FROM sverka.contents WHERE cis = ANY ($1::text[]);
+SELECT cis, place, account, since, box, distance, coalesce(put_by, ''), coalesce(document, '') FROM sverka.contents WHERE cis = ANY ($1::text[]);
 
 -- name: find_inside
 -- What the boxes $1 hold in stock.

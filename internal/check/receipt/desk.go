@@ -26,12 +26,8 @@ const (
 	maxReceiptLines = 2_000_000
 )
 
-const (
-	// refreshWait is how long a reader waits for a refresh without having asked to wait. Most take less.
-	refreshWait = 3 * time.Second
-	// acceptWait is how long goods wait for fresh verdicts before they are put in a place.
-	acceptWait = 30 * time.Second
-)
+// refreshWait is how long a reader waits for a refresh without having asked to wait. Most take less.
+const refreshWait = 3 * time.Second
 
 // ErrBoxesClosed refuses scans against a list whose boxes have no lines for their contents.
 var ErrBoxesClosed = message.New("boxes_closed", "the check does not list the contents of its boxes: check the list again with open_boxes")
@@ -160,22 +156,6 @@ func (d *Desk) Receiving(ctx, waiting context.Context, id string) (result *Recei
 	}
 	err = d.whenSettled(ctx, waiting, id, (*receipt).allLinesSparingly, func(r *receipt) { result = r.receiving() })
 	return result, err
-}
-
-// Accepted returns the codes to put into stock: those of the document that were scanned, and by the newest
-// answers are neither bad nor unknown. A box that was scanned whole, and holds only such codes, stands for its contents.
-func (d *Desk) Accepted(ctx context.Context, id string) (codes []string, err error) {
-	waiting, stop := context.WithTimeout(ctx, acceptWait)
-	defer stop()
-	isSettled := false
-	err = d.whenSettled(ctx, waiting, id, (*receipt).allLines, func(r *receipt) {
-		isSettled = r.isSettled()
-		codes = r.accepted()
-	})
-	if err == nil && !isSettled {
-		return nil, check.ErrRunning
-	}
-	return codes, err
 }
 
 // whenSettled compares the lines that pick returns with their records, and waits for whatever that

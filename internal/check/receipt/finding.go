@@ -29,8 +29,6 @@ type unlistedCode struct {
 	fillsQuantity bool
 	// mark is what it gets for not being in the document, and ignored are the reasons that do not count for it.
 	mark, ignored rules.Set
-	// withContents are its reasons together with those of its contents that the document lacks.
-	withContents rules.Set
 }
 
 // shown turns the reasons of the inquiry's list into those that a document would give, in which contents have lines of their own.
@@ -81,7 +79,6 @@ func (o *opener) addUnreadable(item check.Item) {
 // contents says what was found in a code, itself included.
 type contents struct {
 	anyListed, anyByQuantity bool
-	reasons                  rules.Set // of the codes that the document lacks
 }
 
 // open adds a code and its contents to the finding. A box is extra only if it holds nothing of the document.
@@ -112,7 +109,6 @@ func (o *opener) open(node known.Node, isCounted bool) (found contents) {
 		inside := o.open(child, isCounted)
 		found.anyListed = found.anyListed || inside.anyListed
 		found.anyByQuantity = found.anyByQuantity || inside.anyByQuantity
-		found.reasons |= inside.reasons
 	}
 	switch {
 	case found.anyByQuantity:
@@ -123,8 +119,6 @@ func (o *opener) open(node known.Node, isCounted bool) (found contents) {
 	u.item.ReplaceReasons(u.shown(u.reasons))
 	u.item.Scanned = true
 	u.item.Inside = nil
-	found.reasons |= u.shown(u.reasons)
-	u.withContents = found.reasons
 	return found
 }
 

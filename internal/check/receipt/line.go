@@ -56,7 +56,7 @@ func (l *line) judgeNow(r *known.Record, now time.Time) (reasons rules.Set, isOu
 		// With the same state, only time can add a reason.
 		return l.reasons | own, own&^l.reasons != 0 || l.checkedAt < fresh.After.Unix()
 	}
-	reasons = own | l.reasons&rules.SetOf(rules.WrongProduct, rules.Miswritten, rules.Duplicate)
+	reasons = own | l.reasons&rules.SetOf(rules.WrongProduct, rules.Miswritten, rules.Duplicate, rules.NotInPlace, rules.AlreadyInStock)
 	dependsOnOthers := r.Holds > 0 || l.mayBeOtherProduct
 	if dependsOnOthers && !reasons.Any(rules.Bad) {
 		return notChecked, true

@@ -17,9 +17,10 @@ import (
 type receipt struct {
 	mu sync.Mutex
 	*tally
-	rowsRead int // of the log of scans
-	scans    map[known.Key]*list.Element
-	order    list.List // of *scan, the oldest first
+	isScanned bool // scanning has begun
+	rowsRead  int  // of the log of scans
+	scans     map[known.Key]*list.Element
+	order     list.List // of *scan, the oldest first
 
 	// waiting are the scans whose inquiries are not done, by those inquiries.
 	waiting map[string][]*scan
@@ -48,7 +49,9 @@ func (r *receipt) catchUp(ctx context.Context, checks *check.Checker, stored *ch
 		}
 		r.begin(d)
 	}
-	if rows, _ := stored.ScanRows(); rows > r.rowsRead {
+	rows, hasBegun := stored.ScanRows()
+	r.isScanned = r.isScanned || hasBegun
+	if rows > r.rowsRead {
 		added, err := checks.ReadScanRows(ctx, stored.ID, r.rowsRead)
 		if err != nil {
 			return err

@@ -136,26 +136,3 @@ func (r *receipt) reasonsToday(l *line) rules.Set {
 	}
 	return l.reasons
 }
-
-// accepted returns the codes that go into stock: those that were scanned and that the document accounts for, in which
-// nothing is bad or unknown. A box of the document that goes there stands for its contents.
-func (r *receipt) accepted() (codes []string) {
-	isFit := func(reasons rules.Set) bool { return !reasons.Any(rules.Bad) && !reasons.Any(rules.Unknown) }
-	goes := func(node known.Node) bool { return r.covers[node] > 0 && isFit(r.codes[node].withContents) }
-	for node := range known.Node(len(r.codes)) {
-		goesByItself := goes(node)
-		for box := range r.tree.Around(node) {
-			goesByItself = goesByItself && !goes(box)
-		}
-		if goesByItself {
-			codes = append(codes, r.codes[node].cis)
-		}
-	}
-	filling := r.fillQuantities()
-	r.eachUnlisted(func(u *unlistedCode) {
-		if u.fillsQuantity && isFit(u.withContents|filling.markOf(u)) {
-			codes = append(codes, u.cis)
-		}
-	})
-	return codes
-}

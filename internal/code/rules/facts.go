@@ -40,6 +40,8 @@ type Facts struct {
 	// Duplicate is set if the user's list has the same code on an earlier line.
 	Duplicate bool
 	Document  DocumentFacts
+	// AwaitsSignature is set for a code that was received from the one who still owns it, and Shipped for one that is on its way out.
+	AwaitsSignature, Shipped bool
 
 	// Only Amend sets these.
 	around                   Surroundings
@@ -68,6 +70,8 @@ type Surroundings struct {
 	OtherQuantity bool
 	// NoCodes is set for a line of goods in which nothing was checked.
 	NoCodes bool
+	// NotInPlace is set for an outgoing code that is not where it leaves from, and AlreadyInStock for an incoming one that is here.
+	NotInPlace, AlreadyInStock bool
 }
 
 // packageType returns the type of package from the registry's current field, or else from its deprecated one.
@@ -114,6 +118,25 @@ func (f *Facts) isInSpecialState() bool {
 
 func (f *Facts) isOwnerTracked() bool {
 	return !f.State.IsFalse(field.IsTracking) && !slices.Contains(f.OwnerUntrackedGroups, f.group())
+}
+
+// ExpiresAt returns when the goods expire, or the zero time if that is unknown. See isExpired.
+func ExpiresAt(state *field.State) time.Time {
+	at, _ := calendar.ParseDate(state.Text(field.ExpirationDate))
+	var last time.Time
+	for _, date := range state.List(field.Expirations) {
+		end, readable := calendar.ParseDate(date)
+		if !readable {
+			return at
+		}
+		if end.After(last) {
+			last = end
+		}
+	}
+	if at.IsZero() || !last.IsZero() && last.Before(at) {
+		return last
+	}
+	return at
 }
 
 // isExpired reports whether the expiration date has passed. Some goods have a date for each way of

@@ -7,25 +7,30 @@ type Reason string
 
 // The reasons that other packages refer to. Any other reason is named only in the table.
 const (
-	Expiring        Reason = "expiring"
-	WrongOwner      Reason = "wrong_owner"
-	Miswritten      Reason = "miswritten"
-	WrongProduct    Reason = "wrong_product"
-	BadContents     Reason = "bad_contents"
-	Missing         Reason = "missing"
-	Extra           Reason = "extra"
-	NotFound        Reason = "not_found"
-	Unreadable      Reason = "unreadable"
-	NotChecked      Reason = "not_checked"
-	ContentsUnknown Reason = "contents_unknown"
-	SpecialState    Reason = "special_state"
-	UnknownStatus   Reason = "unknown_status"
-	OwnerUntracked  Reason = "owner_untracked"
-	QuantityDiffers Reason = "quantity_differs"
-	AlreadySigned   Reason = "already_signed"
-	OtherBuyer      Reason = "other_buyer"
-	NoCodes         Reason = "no_codes"
-	Duplicate       Reason = "duplicate"
+	Expiring           Reason = "expiring"
+	WrongOwner         Reason = "wrong_owner"
+	Miswritten         Reason = "miswritten"
+	Blocked            Reason = "blocked"
+	CertificateRevoked Reason = "certificate_revoked"
+	Expired            Reason = "expired"
+	NotInPlace         Reason = "not_in_place"
+	AlreadyInStock     Reason = "already_in_stock"
+	WrongProduct       Reason = "wrong_product"
+	BadContents        Reason = "bad_contents"
+	Missing            Reason = "missing"
+	Extra              Reason = "extra"
+	NotFound           Reason = "not_found"
+	Unreadable         Reason = "unreadable"
+	NotChecked         Reason = "not_checked"
+	ContentsUnknown    Reason = "contents_unknown"
+	SpecialState       Reason = "special_state"
+	UnknownStatus      Reason = "unknown_status"
+	OwnerUntracked     Reason = "owner_untracked"
+	QuantityDiffers    Reason = "quantity_differs"
+	AlreadySigned      Reason = "already_signed"
+	OtherBuyer         Reason = "other_buyer"
+	NoCodes            Reason = "no_codes"
+	Duplicate          Reason = "duplicate"
 )
 
 // table has a row for each reason, the worst first, in the same order as docs/checks.md.
@@ -37,10 +42,11 @@ var table = []rule{
 	{"disaggregated", Bad, aboutStatus, func(f *Facts) bool { return IsDisaggregated(f.status()) }},
 	{"unusable", Bad, aboutStatus, func(f *Facts) bool { return isUnusable(f.statusEx()) }},
 	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.isOwnerTracked() && !f.buyerOwns() }},
-	{"blocked", Bad, aboutOther, func(f *Facts) bool { return len(f.State.List(field.OGVs)) > 0 }},
-	{"certificate_revoked", Bad, aboutOther, func(f *Facts) bool { return f.State.Text(field.Certificate) == field.Revoked }},
-	{"expired", Bad, aboutDate, (*Facts).isExpired},
+	{Blocked, Bad, aboutOther, func(f *Facts) bool { return len(f.State.List(field.OGVs)) > 0 }},
+	{CertificateRevoked, Bad, aboutOther, func(f *Facts) bool { return f.State.Text(field.Certificate) == field.Revoked }},
+	{Expired, Bad, aboutDate, (*Facts).isExpired},
 	{Miswritten, Bad, aboutOther, func(f *Facts) bool { return f.Document.Miswritten }},
+	{NotInPlace, Bad, aboutOtherCodes, func(f *Facts) bool { return f.around.NotInPlace }},
 	{WrongProduct, Bad, aboutOtherCodes, func(f *Facts) bool { return f.around.OtherProduct }},
 	{BadContents, Bad, aboutOtherCodes, func(f *Facts) bool { return f.badInside }},
 	{Missing, Bad, aboutScans, nil},
@@ -59,6 +65,7 @@ var table = []rule{
 	{UnknownStatus, Warn, aboutStatus, func(f *Facts) bool { return !IsKnownStatus(f.status()) }},
 	{AlreadySigned, Warn, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.buyerOwns() }},
 	{OtherBuyer, Warn, aboutOther, func(f *Facts) bool { return f.Document.OtherBuyer }},
+	{AlreadyInStock, Warn, aboutOtherCodes, func(f *Facts) bool { return f.around.AlreadyInStock }},
 	{OwnerUntracked, Warn, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && !f.isOwnerTracked() && !f.buyerOwns() }},
 	{"owner_unknown", Warn, aboutOwner, func(f *Facts) bool { return len(f.ExpectedOwners) > 0 && f.owner() == "" }},
 	{QuantityDiffers, Warn, aboutOtherCodes, func(f *Facts) bool { return f.around.OtherQuantity }},

@@ -53,9 +53,10 @@ func Judge(facts Facts) (reasons Set) {
 // OfState lists the reasons that a code's own state can give, with no list or document around it. The worst come first.
 var OfState = slices.DeleteFunc(slices.Clone(Reasons), (ofInput | SetOf(NotChecked)).Has)
 
-// ofInput are the reasons that come from a list, a document or scans.
+// ofInput are the reasons that come from a list, a document, scans or the stock.
 var ofInput = SetOf(
 	Miswritten, WrongProduct, BadContents, Missing, Extra, Unreadable, AlreadySigned, OtherBuyer, QuantityDiffers, NoCodes, Duplicate,
+	NotInPlace, AlreadyInStock,
 )
 
 // AboutOwner are the reasons that apply only if some owner is expected.

@@ -170,7 +170,7 @@ func (in Inbox) listMoves(ctx context.Context, rows []row, lines []line) (*stock
 	if list == nil {
 		return nil, nil
 	}
-	return stock.Prepare(ctx, in.roster(), list)
+	return stock.Prepare(ctx, in.roster(), list, "the inbox")
 }
 
 func (in Inbox) roster() roster.Roster { return roster.Roster{Pool: in.Pool, Configured: in.Accounts} }

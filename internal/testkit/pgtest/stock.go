@@ -17,6 +17,8 @@ CREATE TEMP TABLE owners ON COMMIT DROP AS SELECT key AS account, value AS inn F
 CREATE TEMP TABLE lists ON COMMIT DROP AS SELECT cis, place, account FROM sverka.listed;
 CREATE TEMP TABLE got_stock ON COMMIT DROP AS SELECT * FROM sverka.stock;
 CREATE TEMP TABLE got ON COMMIT DROP AS SELECT * FROM sverka.discrepancies;
+CREATE TEMP TABLE stays ON COMMIT DROP AS SELECT * FROM sverka.stock_history;
+CREATE INDEX ON stays (cis);
 CREATE TEMP TABLE history ON COMMIT DROP AS SELECT * FROM sverka.code_history;
 CREATE TEMP TABLE facts ON COMMIT DROP AS
 SELECT *, coalesce(nullif(info -> 'child', 'null'), '[]') AS child, status LIKE 'DISAGGREGAT%%' AS unpacked,
@@ -29,7 +31,7 @@ SELECT *, coalesce(nullif(info -> 'child', 'null'), '[]') AS child, status LIKE 
                           FROM jsonb_array_elements(coalesce(nullif(info -> 'expirations', 'null'), '[]')) e)) AS first_date
 FROM history;
 ALTER TABLE facts ADD sold boolean;
-UPDATE facts SET sold = marked OR retired AND info ->> 'withdrawReason' IS NOT DISTINCT FROM 'RETAIL';
+UPDATE facts SET sold = marked OR retired AND coalesce(info ->> 'withdrawReason', '') IN ('RETAIL', 'DISTANCE', 'VENDING', 'BY_SAMPLES');
 CREATE INDEX ON facts (cis);
 
 CREATE TEMP TABLE want_stock ON COMMIT DROP AS
@@ -64,12 +66,15 @@ SELECT cis, place, reason FROM code, LATERAL (VALUES
     ('contents_unknown', is_box AND child = '[]' AND NOT unpacked AND NOT retired AND status <> 'NOT_FOUND')
 ) rule (reason, applies) WHERE place IS NOT NULL AND applies AND NOT just_sold
 UNION ALL SELECT cis, place, 'sold_since_load' FROM code WHERE place IS NOT NULL AND just_sold
+  AND cis NOT IN (SELECT cis FROM got WHERE reason = 'sold_unfit')
+UNION ALL SELECT cis, place, reason FROM got WHERE reason = 'sold_unfit' AND cis IN (SELECT cis FROM facts WHERE sold)
 UNION ALL SELECT cis, place, 'not_checked' FROM code WHERE place IS NOT NULL AND (status IS NULL OR record_status = 'ERROR')
 UNION ALL SELECT cis, place, 'forgotten in stock' FROM code WHERE place IS NOT NULL AND forgotten
 UNION ALL SELECT cis, place, 'in_transit' FROM code WHERE place IS NULL AND NOT forgotten AND ours AND moving
 UNION ALL SELECT cis, place, 'not_in_stock' FROM code
 WHERE place IS NULL AND NOT forgotten AND ours AND NOT moving AND status = 'INTRODUCED'
   AND NOT marked AND tracked AND NOT is_box AND child = '[]'
+  AND NOT EXISTS (SELECT FROM stays WHERE cis = code.cis AND until > code.updated_at)
   AND account IN (SELECT account FROM code WHERE place IS NOT NULL)
   AND account IN (SELECT account FROM sverka.balances WHERE taken_at IS NOT NULL)`
 
@@ -80,13 +85,16 @@ UNION ALL SELECT 'no discrepancy ' || d FROM (SELECT * FROM want EXCEPT ALL SELE
 UNION ALL SELECT 'a false discrepancy ' || d FROM (SELECT cis, place, reason FROM got EXCEPT ALL SELECT * FROM want) d
 UNION ALL SELECT 'an untracked code in stock ' || cis FROM want_stock WHERE cis NOT IN (SELECT cis FROM history)
 UNION ALL SELECT 'a code without its place''s account ' || cis FROM want_stock s JOIN history h USING (cis) WHERE s.account <> h.account
-UNION ALL SELECT 'a discrepancy of another account ' || cis FROM got JOIN history h USING (cis) WHERE got.account <> h.account
+UNION ALL SELECT 'a discrepancy of another account ' || cis FROM got JOIN history h USING (cis) WHERE got.account <> h.account AND reason <> 'sold_unfit'
+UNION ALL SELECT 'stays that overlap ' || a || b FROM stays a JOIN stays b USING (cis)
+WHERE a.ctid < b.ctid AND tstzrange(a.since, a.until) && tstzrange(b.since, b.until)
 UNION ALL SELECT 'a wrong count of ' || d FROM (
     SELECT * FROM sverka.places p FULL JOIN (SELECT place AS name, account, count(*) FROM lists GROUP BY 1, 2) l USING (name, account)
     WHERE p.listed IS DISTINCT FROM coalesce(l.count, 0)) d`
 
 // AuditStock ends the test unless the stock and the discrepancies are those that a plain query finds, for
-// the default settings and the accounts' tax numbers. No reviews may be left, and no limited key may have put a box in stock.
+// the default settings and the accounts' tax numbers. No reviews may be left, no limited key may have put
+// a box in stock, and no goods may have moved by documents. Of sold_unfit it proves only that the code was once sold.
 func AuditStock(t TB, pool *pgxpool.Pool, taxNumbers map[string]string) {
 	t.Helper()
 	owners, _ := json.Marshal(taxNumbers)

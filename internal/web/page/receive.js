@@ -208,7 +208,8 @@ export async function showReceiving({ argument: id }, signal) {
 /** @param {File} file */
 export async function startReceiving(file) {
   $("document").value = "";
-  go(link("receive", (await post("checks", file, { name: file.name, account: account(), open_boxes: true })).id));
+  const query = { name: file.name, account: account(), open_boxes: true, receiving: true };
+  go(link("receive", (await post("checks", file, query)).id));
 }
 
 $("document").onchange = action(async () => $("document").files[0] && startReceiving($("document").files[0]));
@@ -228,6 +229,7 @@ $("differences").onclick = action(async () => {
 });
 $("put-form").onsubmit = action(async () => {
   current.requireAllSent();
+  await post(`${current.path}/scans`, { codes: [] }); // Only what was scanned goes in, even if that is nothing.
   const place = { place: $("put-place").value, account: account() || undefined };
   const { added, moved, kept, rejections = [] } = await post(`${current.path}/stock`, place);
   fill(

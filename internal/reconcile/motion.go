@@ -1,0 +1,119 @@
+package reconcile
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"sverka/internal/code/field"
+	"sverka/internal/code/rules"
+	"sverka/internal/document"
+	"sverka/internal/stock"
+	"sverka/sql"
+)
+
+var deleteShipments = sql.Query("delete_shipments")
+
+// A passage is a document by which a code is on its way, and the time at which that began.
+type passage struct {
+	document string
+	since    time.Time
+}
+
+// receipt returns the last document that brought the code, unless another has since taken it away.
+// The code may have moved between places in the meantime.
+func (c *code) receipt() passage {
+	if p := c.Position; p != nil && p.Document != "" {
+		return passage{p.Document, p.Since}
+	}
+	for _, stay := range c.Journal.Stays {
+		if stay.LeftBy != "" {
+			break
+		}
+		if stay.CameBy != "" {
+			return passage{stay.CameBy, stay.Since}
+		}
+	}
+	return passage{}
+}
+
+// readReceipts reads the documents that brought those codes whose owners are, or were, not the expected ones.
+func (r *round) readReceipts(ctx context.Context) (err error) {
+	var ids []string
+	for _, c := range r.codes {
+		isOurs := slices.Contains(r.scope.ownersOf(c), c.State.Text(field.OwnerINN))
+		if id := c.receipt().document; id != "" && (!isOurs || len(c.earlier) > 0) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	r.receipts, err = document.Read(ctx, r.tx, slices.Compact(ids))
+	return err
+}
+
+// awaitsSignature reports whether the code was received from the one who owns it in a state.
+func (r *round) awaitsSignature(c *code, state *field.State) bool {
+	return slices.Contains(r.receipts[c.receipt().document].Owners, state.Text(field.OwnerINN))
+}
+
+// isShipped reports whether the code's shipment lasts. It ends when the owner changes, when the
+// code leaves circulation, or when the goods come back into a place.
+func (r *round) isShipped(c *code) bool {
+	s := c.Journal.Shipment
+	if s == nil || c.Position != nil && c.Position.Since.After(s.Since) {
+		return false
+	}
+	owner := c.State.Text(field.OwnerINN)
+	hasNewOwner := owner != "" && owner != s.Owner && !slices.Contains(r.scope.ownersIn(s.Account), owner)
+	return !hasNewOwner && !rules.HasLeftCirculation(c.State)
+}
+
+// endShipments deletes those that are over. The journal keeps their documents with the stays that they ended.
+func (r *round) endShipments() {
+	var ended []string
+	for _, c := range r.codes {
+		if c.Journal.Shipment != nil && !r.isShipped(c) {
+			c.Journal.Shipment = nil
+			ended = append(ended, c.CIS)
+		}
+	}
+	if len(ended) > 0 {
+		r.tx.Queue(deleteShipments, ended)
+	}
+}
+
+// awaitsAnswer reports whether the code has left its place with no shipment, and the registry was not asked since.
+// It was most likely sold.
+func (r *round) awaitsAnswer(c *code) bool {
+	last := c.Journal.LastStay()
+	hasLeft := c.Position == nil && c.Journal.Shipment == nil && !last.IsNone() && last.LeftBy == ""
+	// A time in the future is from a clock that was wrong. No answer could follow it.
+	return hasLeft && c.CheckedAt.Before(last.Until) && last.Until.Before(r.now) && !c.Forgotten && !rules.HasLeftCirculation(c.State)
+}
+
+// keepSoldFor is how long a sold code stays in a place whose next load does not come.
+const keepSoldFor = 48 * time.Hour
+
+// soldOutAt returns when a code that was sold since its place's last load leaves the stock without one.
+// Where there has never been a load, that is at once.
+func (c *code) soldOutAt() time.Time {
+	if c.loadedAt.IsZero() {
+		return c.sale().seenAt
+	}
+	return c.sale().seenAt.Add(keepSoldFor)
+}
+
+// removeSoldOut takes the codes out of stock whose time has come.
+func (r *round) removeSoldOut(ctx context.Context) error {
+	var codes []string
+	for _, c := range r.codes {
+		if c.isSoldSinceLoad() && !c.soldOutAt().After(r.now) {
+			codes = append(codes, c.CIS)
+		}
+	}
+	if len(codes) == 0 {
+		return nil
+	}
+	r.next = append(r.next, codes...)
+	return stock.RemoveStored(ctx, r.tx, codes, "sverka")
+}

@@ -75,6 +75,9 @@ check:
   owner_untracked_groups: []  # the product groups that you receive by quantity, such as [water]
   retention: 168h       # a check started over HTTP is deleted after this time
 
+stock:
+  transfer_within: 120h # goods that are in transit for longer than this raise the alarm overdue_transfer
+
 balance:
   schedule: ""          # when `serve` pulls the registry's lists of our codes, in cron format; see docs/stock.md
 

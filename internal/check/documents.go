@@ -29,7 +29,7 @@ func (c *Checker) newDocuments(check *Check, goods []delivery.Goods) *Documents 
 	d := new(Documents)
 	for i, g := range goods {
 		if i == 0 || g.File != goods[i-1].File {
-			d.All = append(d.All, documentOf(g))
+			d.All = append(d.All, documentFrom(g))
 		}
 		d.ofGoods = append(d.ofGoods, len(d.All)-1)
 	}
@@ -51,8 +51,8 @@ func (c *Checker) newDocuments(check *Check, goods []delivery.Goods) *Documents 
 	return d
 }
 
-// documentOf returns the document that a line of goods is from. Its revisions all have one identity.
-func documentOf(g delivery.Goods) document.Document {
+// documentFrom returns the document that a line of goods is from. Its revisions all have one identity.
+func documentFrom(g delivery.Goods) document.Document {
 	d := document.Document{Number: g.Document, Seller: g.Seller, Buyer: g.Buyer}
 	if date, ok := calendar.Parse(g.Date, time.UTC); ok && date.Year() > 0 {
 		d.Date = date.Format(time.DateOnly)

@@ -25,10 +25,10 @@ type sample struct {
 
 // records are the things that can happen to a code's record, as changes to its row. Only "" leaves it trusted.
 var records = map[string]string{
-	"":          "updated_at = updated_at - interval '10 minutes'",
-	"old":       "updated_at = updated_at - interval '5 days'",
-	"very old":  "updated_at = updated_at - interval '200 days'",
-	"future":    "updated_at = updated_at + interval '3 hours'",
+	"":          "updated_at = now() - interval '10 minutes'",
+	"old":       "updated_at = now() - interval '5 days'",
+	"very old":  "updated_at = now() - interval '200 days'",
+	"future":    "updated_at = now() + interval '3 hours'",
 	"imported":  "state_hash = 2",
 	"forgotten": "",
 	"in ERROR":  "",

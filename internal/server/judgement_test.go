@@ -28,6 +28,7 @@ type goods struct {
 	OGVs         []string      `json:"ogvs,omitempty"`
 	Child        []string      `json:"child,omitempty"`
 	Expires      string        `json:"expirationDate,omitempty"`
+	Withdrawal   string        `json:"withdrawReason,omitempty"`
 	Parent       string        `json:"parent,omitempty"`
 	Special      string        `json:"statusEx,omitempty"`
 	Pieces       int           `json:"quantityInPack,omitempty"`
@@ -139,7 +140,7 @@ func TestGoodsThatWereBlockedAfterTheirScanStayOutOfStock(t *testing.T) {
 	document := c.check("", shoe(1), shoe(2))
 	c.call("POST "+document+"/scans", body(shoe(1), shoe(2))).is(200, `"verdict":"ok"`)
 	c.knows(blocked, shoe(1)) // Nobody tells sverka, but its answers grow too old for receiving.
-	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = updated_at - interval '16 minutes'")
+	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = now() - interval '16 minutes'")
 	c.call("POST "+document+"/stock", `{"place": "Shop"}`).is(200, `"added":1`)
 	c.awaitRows(stockRows, shoe(2)+" Shop")
 }
@@ -191,7 +192,7 @@ func TestALookUpSaysWhyItDoesNotTrustAnAnswer(t *testing.T) {
 	c.sverka("run")
 	c.registry.FailItems("403", func(code string) bool { return code == failing })
 	c.pipe([]string{failing}, 3, "check", "--max-age", "0s", "-")
-	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = updated_at - interval '200 days' WHERE cis = $1", old)
+	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = now() - interval '200 days' WHERE cis = $1", old)
 	c.start()
 
 	for code, parts := range map[string][]string{
@@ -217,7 +218,7 @@ func TestOldAnswersInStockAreNotCheckedOrAnOutage(t *testing.T) {
 	c.knows(blocked, shoe(1))
 	c.pipe(codes, 0, "stock", "load", "--place", "Shop", "-")
 	c.sverka("run")
-	const age = "UPDATE sverka.current_versions SET updated_at = updated_at - interval '4 days' WHERE cis = ANY ($1)"
+	const age = "UPDATE sverka.current_versions SET updated_at = now() - interval '4 days' WHERE cis = ANY ($1)"
 	pgtest.Exec(t, c.pool, age, codes[:2])
 	pgtest.Lacks(t, c.pipe(nil, 3, "reconcile"), "missed two")
 	c.awaitRows(discrepancyRows, shoe(0)+" not_checked", shoe(1)+" blocked", shoe(1)+" not_checked")

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -56,6 +57,11 @@ func newStoppedNode(t *testing.T) *node {
 func (n *node) start() {
 	n.process = n.env.Start(n.T, "", "serve")
 	n.address = n.process.Says(n.T, "address=")
+}
+
+func (n *node) stop() {
+	n.process.Signal(os.Interrupt)
+	n.process.Exits(n.T, 0)
 }
 
 // sverka runs a command that must succeed, and returns its output.

@@ -23,9 +23,9 @@ func (n *node) newKey(name string, flags ...string) keyHolder {
 	return keyHolder{n, n.sverka(append([]string{"key", "add", name}, flags...)...)}
 }
 
-func (k keyHolder) call(what, body string) response {
+func (k keyHolder) call(what, body string, headers ...string) response {
 	k.node.Helper()
-	return k.node.call(what, body, "Authorization", "Bearer "+k.key)
+	return k.node.call(what, body, append(headers, "Authorization", "Bearer "+k.key)...)
 }
 
 // events returns the number of events that a read of the feed gives.
@@ -148,7 +148,7 @@ func TestNoRouteLetsAReadKeyWrite(t *testing.T) {
 
 	// Sverka still keeps the verdicts fresh for such a key, or it would read an old ok.
 	c.knows(blocked, shoe(1))
-	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = updated_at - interval '16 minutes'")
+	pgtest.Exec(t, c.pool, "UPDATE sverka.current_versions SET updated_at = now() - interval '16 minutes'")
 	reader.call("GET "+document+"?wait=60s", "").is(200, `"state":"done"`)
 	pgtest.Equal(t, "blocked lines", len(reader.call("GET "+document+"/items?reason=blocked", "").is(200).fields().Items), 1)
 }

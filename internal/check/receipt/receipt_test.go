@@ -124,10 +124,10 @@ func TestScansMatchAsPlainSetsDo(t *testing.T) {
 		restarted := fixtureOn(t, f.pool)
 		pgtest.Equal(t, "the same in another process", restarted.missingAndExtra(c.ID), want)
 
-		accepted, err := f.Accepted(f.Context(), c.ID)
+		outcome, err := f.Outcome(f.Context(), c.ID, false)
 		pgtest.Must(t, err)
 		maps.DeleteFunc(arrived, func(code string, _ bool) bool { return !inDocument[code] })
-		pgtest.Equal(t, "what is accepted", fmt.Sprint(w.withContents(accepted...)), fmt.Sprint(arrived))
+		pgtest.Equal(t, "what is accepted", fmt.Sprint(w.withContents(outcome.Accepted...)), fmt.Sprint(arrived))
 	}
 }
 
@@ -167,9 +167,9 @@ func TestAScannedBoxAnswersForItsContents(t *testing.T) {
 	pgtest.Equal(t, "the answers", strings.Join(answers, "; "), "bad[retired] false; bad[extra] false; bad[unreadable] false; bad[retired] true")
 
 	pgtest.Equal(t, "matched", *f.wait(c.ID).Matched, check.Matched{Listed: 2, Scanned: 2, Extra: 1})
-	accepted, err := f.Accepted(f.Context(), c.ID)
+	outcome, err := f.Outcome(f.Context(), c.ID, false)
 	pgtest.Must(t, err)
-	pgtest.Equal(t, "accepted", fmt.Sprint(accepted), "["+good+"]")
+	pgtest.Equal(t, "accepted of a box with a bad item", fmt.Sprint(outcome.Accepted), "[]")
 	recent, err := f.List(f.Context(), roster.Everyone, 10)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "recent checks", len(recent), 1)

@@ -86,7 +86,7 @@ func (a *app) noteAdvice(c *check.Check, goods []delivery.Goods, reasons rules.S
 	}
 	for _, reason := range rules.Reasons {
 		if reasons.Has(reason) && !a.json {
-			e := report.Explain(reason, lang)
+			e := report.Explain(reason, report.VoiceOf(c, lang))
 			a.note("%s: %s. %s", reason, e.Text, e.Advice)
 		}
 	}

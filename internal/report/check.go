@@ -28,6 +28,7 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 	if err != nil {
 		return err
 	}
+	opts.outgoing = c.Outgoing
 	r := checkReport{Options: opts, writer: opts.newWriter(w), check: c, goods: goods, reasons: map[rules.Reason]int{}}
 	columns := []column{
 		{r.say("verdict"), 15},
@@ -212,7 +213,7 @@ func (r *checkReport) verdictRows() (rows [][]cell) {
 func (r *checkReport) reasonRows() (rows [][]cell) {
 	for _, reason := range rules.Reasons {
 		if n := r.reasons[reason]; n > 0 {
-			e := Explain(reason, r.Lang)
+			e := Explain(reason, r.voice())
 			rows = append(rows, []cell{{text: e.Text, style: wrapped}, number(n), {text: e.Advice, style: wrapped}})
 		}
 	}

@@ -18,25 +18,31 @@ type Explanation struct {
 	Advice  string        `json:"advice" doc:"What to do with goods that have the reason"`
 }
 
+// VoiceOf returns the voice for the side that we are on in a check.
+func VoiceOf(c *check.Check, lang words.Lang) words.Voice {
+	return words.Voice{Lang: lang, Outgoing: c.Outgoing}
+}
+
 // Explain returns the explanation of a reason.
-func Explain(reason rules.Reason, lang words.Lang) Explanation {
+func Explain(reason rules.Reason, voice words.Voice) Explanation {
 	name := string(reason)
 	return Explanation{
 		Reason:  name,
 		Verdict: reason.Verdict(),
-		Text:    lang.Say("reason." + name),
-		Advice:  lang.Say("advice." + name),
+		Text:    voice.Say("reason." + name),
+		Advice:  voice.Say("advice." + name),
 	}
 }
 
 // Unchecked returns a sentence for each thing that a check of these lines of goods could not look at.
 func Unchecked(c *check.Check, goods []delivery.Goods, lang words.Lang) (sentences []string) {
+	voice := VoiceOf(c, lang)
 	for _, g := range delivery.WithoutCodes(goods) {
-		sentences = append(sentences, lang.Say("goods.nothing_checked", g.Document))
+		sentences = append(sentences, voice.Say("goods.nothing_checked", g.Document))
 	}
 	for _, g := range delivery.Documents(goods) {
 		if c.Owner == "" && g.Seller == "" {
-			sentences = append(sentences, lang.Say("goods.no_seller", g.Document))
+			sentences = append(sentences, voice.Say("goods.no_seller", g.Document))
 		}
 	}
 	return sentences
@@ -52,19 +58,18 @@ func (o Options) documentName(g delivery.Goods) string {
 // conclusion sums a check up in one sentence. Its verdict may come from the lines of goods, and not from any code.
 func (r *checkReport) conclusion() string {
 	c := r.check
-	lang := r.Lang
 	n := *c.Counts.Of(c.Verdict)
 	switch {
 	case n > 0 && r.reasons[rules.Unreadable] == c.Lines:
-		return lang.Say("conclusion.no_codes")
+		return r.say("conclusion.no_codes")
 	case n > 0:
-		return lang.Say("conclusion."+string(c.Verdict), strconv.Itoa(n), strconv.Itoa(c.Lines))
+		return r.say("conclusion."+string(c.Verdict), strconv.Itoa(n), strconv.Itoa(c.Lines))
 	case c.Lines == 0:
-		return lang.Say("conclusion.empty")
+		return r.say("conclusion.empty")
 	case c.Verdict == rules.Warn:
-		return lang.Say("conclusion.quantity")
+		return r.say("conclusion.quantity")
 	}
-	return lang.Say("conclusion.some_empty")
+	return r.say("conclusion.some_empty")
 }
 
 // specialStateColumn is the last column of a table of codes, so that the others keep their numbers.
@@ -74,7 +79,7 @@ func (o Options) specialState(statusEx string) cell { return text(o.Lang.Value("
 
 func (o Options) reasonTexts(reasons []rules.Reason) (all []string) {
 	for _, reason := range reasons {
-		all = append(all, Explain(reason, o.Lang).Text)
+		all = append(all, Explain(reason, o.voice()).Text)
 	}
 	return all
 }
@@ -84,7 +89,7 @@ func (o Options) advice(reasons []rules.Reason) cell {
 	var all []string
 	set := rules.SetOf(reasons...)
 	for _, reason := range set.Only(set.Verdict()).List() {
-		all = append(all, Explain(reason, o.Lang).Advice)
+		all = append(all, Explain(reason, o.voice()).Advice)
 	}
 	return cell{text: strings.Join(all, " "), style: wrapped}
 }

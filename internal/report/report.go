@@ -25,8 +25,10 @@ type Options struct {
 	Zone   *time.Location
 	// Simulated makes the report say that its data is made up.
 	Simulated bool
-	// Differences keeps only a check's bad and unknown codes, for the supplier.
+	// Differences keeps only a check's bad and unknown codes, for the other side.
 	Differences bool
+
+	outgoing bool // as in words.Voice
 }
 
 // A writer writes a report in one format. Its methods keep their first error, and close returns it.
@@ -83,7 +85,9 @@ func (o Options) newWriter(out io.Writer) (w writer) {
 	return w
 }
 
-func (o Options) say(key string, values ...string) string { return o.Lang.Say(key, values...) }
+func (o Options) voice() words.Voice { return words.Voice{Lang: o.Lang, Outgoing: o.outgoing} }
+
+func (o Options) say(key string, values ...string) string { return o.voice().Say(key, values...) }
 
 func (o Options) time(t *time.Time) cell {
 	if t == nil {

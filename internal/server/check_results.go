@@ -89,13 +89,14 @@ func (s *server) countReasons(ctx context.Context, key *apikey.Key, in *CheckPat
 }
 
 type reasonsInput struct {
-	Lang words.Lang `query:"lang" enum:"en,ru" default:"en"`
+	Lang     words.Lang `query:"lang" enum:"en,ru" default:"en"`
+	Outgoing bool       `query:"outgoing" doc:"The words for the seller, as for a check that has outgoing"`
 }
 
 func listReasons(_ context.Context, _ *apikey.Key, in *reasonsInput) (*reply[list[report.Explanation]], error) {
 	var all []report.Explanation
 	for _, reason := range rules.Reasons {
-		all = append(all, report.Explain(reason, in.Lang))
+		all = append(all, report.Explain(reason, words.Voice{Lang: in.Lang, Outgoing: in.Outgoing}))
 	}
 	return listOf(all, nil)
 }

@@ -75,7 +75,7 @@ func (s *server) download(
 type checkReportInput struct {
 	CheckPath
 	ReportParams
-	Differences bool `query:"differences" doc:"Only the bad and unknown codes, for the supplier"`
+	Differences bool `query:"differences" doc:"Only the bad and unknown codes, for the other side"`
 }
 
 func (s *server) reportCheck(ctx context.Context, key *apikey.Key, in *checkReportInput) (*download, error) {

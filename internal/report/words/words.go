@@ -62,3 +62,18 @@ func (l Lang) Message(m *message.Message, english string) string {
 	}
 	return l.Say("message."+m.Code, values...)
 }
+
+// A Voice is a language as it is spoken to one side of a delivery.
+type Voice struct {
+	Lang Lang
+	// Outgoing is set for the seller.
+	Outgoing bool
+}
+
+// Say is Lang.Say. Where the seller needs other words than the buyer, they have the same key with "outgoing." before it.
+func (v Voice) Say(key string, values ...string) string {
+	if v.Outgoing && texts()["outgoing."+key] != nil {
+		key = "outgoing." + key
+	}
+	return v.Lang.Say(key, values...)
+}

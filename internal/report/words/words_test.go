@@ -28,6 +28,39 @@ func sources(t *testing.T, patterns ...string) string {
 	return all.String()
 }
 
+// places returns the places for values in a text, such as {0}.
+func places(text string) []string {
+	return slices.Sorted(slices.Values(regexp.MustCompile(`{\d}`).FindAllString(text, -1)))
+}
+
+func TestTheSellersWordsReplaceOthers(t *testing.T) {
+	t.Parallel()
+	for key, sellers := range texts() {
+		replaced, isSellers := strings.CutPrefix(key, "outgoing.")
+		if !isSellers {
+			continue
+		}
+		requireWords(t, key)
+		requireWords(t, replaced)
+		for lang, text := range sellers {
+			if !slices.Equal(places(text), places(texts()[replaced][lang])) {
+				t.Errorf("%s takes other values than %s", key, replaced)
+			}
+		}
+	}
+}
+
+func TestNoKeyComesTwice(t *testing.T) {
+	t.Parallel()
+	seen := map[string]bool{}
+	for _, key := range regexp.MustCompile(`(?m)^ *"[^"]+":`).FindAllString(sources(t, "words.json"), -1) {
+		if seen[key] {
+			t.Errorf("words.json repeats %s", key)
+		}
+		seen[key] = true
+	}
+}
+
 func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 	t.Parallel()
 	var keys []string
@@ -37,9 +70,6 @@ func TestEveryKeyInUseHasBothLanguages(t *testing.T) {
 	}
 	if len(keys) < 100 {
 		t.Fatalf("only %d keys were found", len(keys))
-	}
-	places := func(text string) []string {
-		return slices.Sorted(slices.Values(regexp.MustCompile(`{\d}`).FindAllString(text, -1)))
 	}
 	for _, key := range keys {
 		if w := texts()[key]; w[English] == "" || w[Russian] == "" || !slices.Equal(places(w[English]), places(w[Russian])) {

@@ -45,6 +45,8 @@ func correctSchemas(registry huma.Registry) {
 			case property == nil: // The member is not in the JSON.
 			case member.Type == reflect.TypeFor[rules.Verdict]():
 				property.Enum = enumOf(rules.Verdicts)
+			case member.Type == reflect.TypeFor[[]rules.Reason]() && key == "was":
+				property.Items.Enum = enumOf(rules.Discrepancies)
 			case member.Type == reflect.TypeFor[[]rules.Reason]():
 				property.Items.Enum = enumOf(rules.Reasons)
 			case member.Type == reflect.TypeFor[rules.Reason]():

@@ -42,13 +42,16 @@ func (p Paging) startKey(parts ...*string) error {
 	}
 	for i, text := range encoded {
 		part, err := url.PathUnescape(strings.ReplaceAll(text, "_", "%"))
-		if err != nil || !utf8.ValidString(part) || strings.ContainsRune(part, 0) {
+		if err != nil || !isStorable(part) {
 			return errBadNext
 		}
 		*parts[i] = part
 	}
 	return nil
 }
+
+// isStorable reports whether PostgreSQL takes the text as a parameter.
+func isStorable(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
 
 // nextNumber is nextKey for a key that is one number. The number 0 means that no page follows, and gives nil.
 func nextNumber(n int64) *string {

@@ -98,12 +98,21 @@ type changesReportInput struct {
 
 func (s *server) reportChanges(ctx context.Context, key *apikey.Key, in *changesReportInput) (*download, error) {
 	date := cmp.Or(in.Day, time.Now().In(s.Status.Timezone).Format(time.DateOnly))
-	day, err := time.ParseInLocation(time.DateOnly, date, s.Status.Timezone)
+	day, err := parseDay("day", date, s.Status.Timezone)
 	if err != nil {
-		return nil, huma.Error422UnprocessableEntity("day must be a date such as 2026-12-25")
+		return nil, err
 	}
 	return s.download(ctx, "changes-"+date, in.ReportParams, func(w io.Writer, opts report.Options) error {
 		_, err := s.cases.ReportChanges(ctx, key.Caller(), in.Account, day, w, opts)
 		return err
 	})
+}
+
+// parseDay returns the start of the day that a parameter names.
+func parseDay(parameter, date string, zone *time.Location) (time.Time, error) {
+	day, err := time.ParseInLocation(time.DateOnly, date, zone)
+	if err != nil {
+		return day, huma.Error422UnprocessableEntity(parameter + " must be a date such as 2026-12-25")
+	}
+	return day, nil
 }

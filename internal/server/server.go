@@ -134,5 +134,6 @@ func (s *server) addAPI(mux *http.ServeMux) {
 	s.accountRoutes()
 	s.stockRoutes()
 	s.discrepancyRoutes()
+	s.journalRoutes()
 	correctSchemas(config.Components.Schemas)
 }

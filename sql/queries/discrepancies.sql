@@ -65,3 +65,20 @@ UPDATE sverka.open_discrepancies SET accepted_at = NULL, accepted_by = '', note 
 WHERE cis = ANY (@codes::text[]) AND accepted_at IS NOT NULL
   AND (@reasons::text[] IS NULL OR reason = ANY (@reasons)) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
 RETURNING cis;
+
+-- name: count_open_by_day
+-- By reason, and by the numbers of the days on which they were opened and accepted. The days begin at the
+-- times @days, and count from 1. The number is 0 for an earlier time, and null for none. With no reasons, it counts the alarms.
+SELECT reason, width_bucket(since, @days::timestamptz[]), width_bucket(accepted_at, @days::timestamptz[]), count(*)
+FROM sverka.open_discrepancies
+WHERE place BETWEEN @first_place AND @last_place AND since <= @opened_by
+  AND coalesce(reason = ANY (@reasons::text[]), alarm) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
+GROUP BY 1, 2, 3;
+
+-- name: count_closed_by_day
+-- Likewise for those that were closed on one of the days. They end when they are accepted or closed.
+SELECT reason, width_bucket(since, @days::timestamptz[]), width_bucket(least(accepted_at, closed_at), @days::timestamptz[]), count(*)
+FROM sverka.closed_discrepancies
+WHERE closed_at >= (@days::timestamptz[])[1] AND place BETWEEN @first_place AND @last_place AND since <= @opened_by
+  AND coalesce(reason = ANY (@reasons::text[]), alarm) AND (@accounts::text[] IS NULL OR account = ANY (@accounts))
+GROUP BY 1, 2, 3;

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"sverka/internal/code/rules"
 	"sverka/internal/testkit/pgtest"
 )
 
@@ -79,6 +80,16 @@ func TestEveryAlertHasATestAndARunbook(t *testing.T) {
 			t.Errorf("%s has no runbook", a.Alert)
 		}
 		pgtest.Equal(t, "the link to the runbook", a.Annotations.Runbook, "docs/operations.md#"+strings.ToLower(a.Alert))
+	}
+}
+
+func TestTheRuleTestsOfSoundBusinessHaveEveryNotice(t *testing.T) {
+	_, rest, _ := strings.Cut(read(t, "prometheus/alerts_test.yml"), "name: sound business has only notices")
+	test, _, _ := strings.Cut(rest, "- name:")
+	for _, reason := range rules.Discrepancies {
+		if !reason.IsAlarm() {
+			pgtest.Contains(t, test, `sverka_discrepancies{job="sverka", reason="`+string(reason)+`"}`)
+		}
 	}
 }
 

@@ -151,13 +151,31 @@ groups:
           summary: The receiver of the webhook {{ $labels.consumer }} has refused {{ $value }} events.
           runbook: docs/operations.md#sverkaeventsparked
 
+  # The notices, sverka_notices, have no alert: sound business has them every day.
+  - name: sverka-stock
+    rules:
       - alert: SverkaUnfitGoodsInStock
-        expr: max by (job, account, reason) (sverka_discrepancies{reason=~"blocked|expired"}) > 0
+        expr: max by (job, account, reason) (sverka_discrepancies{reason=~"blocked|expired|certificate_revoked"}) > 0
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: '{{ $value }} codes in stock are {{ $labels.reason }}, and must not be sold.'
+          summary: '{{ with $labels.account }}Account {{ . }}: {{ end }}{{ $value }} codes in stock have the reason {{ $labels.reason }}, and must not be sold.'
           runbook: docs/operations.md#sverkaunfitgoodsinstock
+
+      - alert: SverkaUnfitGoodsSold
+        expr: max by (job, account) (sverka_discrepancies{reason="sold_unfit"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ with $labels.account }}Account {{ . }}: {{ end }}{{ $value }} items were sold though they were unfit. That can bring a fine.'
+          runbook: docs/operations.md#sverkaunfitgoodssold
+
+      - alert: SverkaTransferOverdue
+        expr: max by (job, account) (sverka_discrepancies{reason="overdue_transfer"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ with $labels.account }}Account {{ . }}: {{ end }}{{ $value }} codes have been in transit for longer than stock.transfer_within.'
+          runbook: docs/operations.md#sverkatransferoverdue
 
       - alert: SverkaBalanceFails
         expr: max by (job, account) (sverka_balance_failed_groups) > 0

@@ -230,3 +230,38 @@ tests:
         exp_samples:
           - {labels: '{alertname="SverkaUnfitGoodsInStock", job="sverka"}', value: 1}
           - {labels: '{alertname="SverkaBalanceFails", job="sverka"}', value: 1}
+
+  - name: sound business has only notices
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_discrepancies{job="sverka", reason="expiring"}', values: 311x180}
+      - {series: 'sverka_discrepancies{job="sverka", reason="in_transit"}', values: 60x180}
+      - {series: 'sverka_discrepancies{job="sverka", reason="sold_since_load"}', values: 900x180}
+      - {series: 'sverka_discrepancies{job="sverka", reason="sold_unfit"}', values: 0x180}
+      - {series: 'sverka_discrepancies{job="sverka", reason="overdue_transfer"}', values: 0x180}
+      - {series: 'sverka_notices{job="sverka", reason="expiring"}', values: 311x180}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[3h])', eval_time: 3h}
+
+  - name: goods with a revoked certificate are sold, and the sale is accepted as known
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_discrepancies{job="sverka", account="retail", reason="certificate_revoked"}', values: 2x9 0x20}
+      - {series: 'sverka_discrepancies{job="sverka", account="retail", reason="sold_unfit"}', values: 0x9 2x9 0x10}
+      - {series: 'sverka_discrepancies{job="sverka", account="default", reason="sold_unfit"}', values: 0x30}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 9m, exp_samples: [{labels: '{alertname="SverkaUnfitGoodsInStock", job="sverka", account="retail"}', value: 1}]}
+      - {expr: *firing, eval_time: 10m, exp_samples: [{labels: '{alertname="SverkaUnfitGoodsSold", job="sverka", account="retail"}', value: 1}]}
+      - {expr: *firing, eval_time: 20m}
+
+  - name: a document is never signed
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'sverka_discrepancies{job="sverka", reason="in_transit"}', values: 60x9 0x10}
+      - {series: 'sverka_discrepancies{job="sverka", reason="overdue_transfer"}', values: 0x9 60x10}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 14m}
+      - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="SverkaTransferOverdue", job="sverka"}', value: 1}]}

@@ -176,7 +176,7 @@ func TestTheReportOfADay(t *testing.T) {
 		}
 	}
 	s.sverka(0, "report", "--json", "-o", name).
-		prints(fmt.Sprintf(`{"blocked":%d,"retired":%d,"changed_hands":%d,"other":%d}`, blocked, retired, hands, other))
+		prints(fmt.Sprintf(`{"sold_unfit":0,"blocked":%d,"retired":%d,"changed_hands":%d,"other":%d}`, blocked, retired, hands, other))
 	book, sheet := openBook(t, name)
 	rows, _ := book.GetRows("Changes")
 	pgtest.Equal(t, "rows", len(rows), 1+blocked+retired+hands+other)

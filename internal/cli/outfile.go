@@ -63,6 +63,11 @@ func (a *app) openOutput(name string) (outputFile, error) {
 	return replaceFile(followLinks(name), old)
 }
 
+// isStream reports whether an output is a device, a pipe or the like of /dev/stdout. It takes nil for one that does not exist.
+func (a *app) isStream(output os.FileInfo) bool {
+	return output != nil && !output.IsDir() && (!output.Mode().IsRegular() || a.stdout.isFile(output) || a.stderr.out.isFile(output))
+}
+
 // followLinks returns the name that symbolic links lead to. Unlike filepath.EvalSymlinks, it
 // accepts a link to a file that does not exist yet. The links must not form a loop.
 func followLinks(name string) string {

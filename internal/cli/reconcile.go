@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +22,10 @@ func (a *app) reconcileCommand() *cobra.Command {
 they are in no place. It uses the stored answers, and does not ask the registry.
 
 It exits with 3 if any alarm is open, or if many answers are too old to be trusted. The notices
-in_transit, sold_since_load and expiring count only if --reason asks for them.`,
+in_transit, sold_since_load and expiring count only if --reason asks for them.
+
+--codes leaves out goods that are under way. For several companies or product groups it writes a
+file for each, such as write-off.for-retail-milk.xlsx, and it removes such files of an earlier run.`,
 		Example: `  sverka reconcile
   sverka reconcile --place "Shop 12" --lang ru -o shop-12.xlsx
   sverka reconcile --reason expired --codes write-off.xlsx`,
@@ -47,6 +48,9 @@ in_transit, sold_since_load and expiring count only if --reason asks for them.`,
 		if *codesFile != "" {
 			if parsed, _ := reconcile.ParseReasons(query.Reasons); len(parsed) != 1 {
 				return usagef("--codes needs one --reason")
+			}
+			if out.name != "" && isSameFile(out.name, *codesFile) {
+				return usagef("--codes and -o must name different files")
 			}
 		}
 		if err := out.validate(nil); err != nil {
@@ -79,7 +83,7 @@ func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *rep
 		}
 	}
 	if codesFile != "" {
-		if err := a.writeCodes(ctx, v, codesFile); err != nil {
+		if err := a.writeCodes(ctx, v, codesName(codesFile)); err != nil {
 			return err
 		}
 	}
@@ -93,18 +97,6 @@ func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *rep
 	if summary.Open > 0 || summary.Outage || isNoticeAskedFor {
 		return errFindings
 	}
-	return nil
-}
-
-func (a *app) writeCodes(ctx context.Context, v *reconcile.View, name string) error {
-	format := report.CSV
-	if strings.EqualFold(filepath.Ext(name), ".xlsx") {
-		format = report.XLSX
-	}
-	if err := a.writeFile(name, func(w io.Writer) error { return report.Codes(ctx, w, v, format) }); err != nil {
-		return err
-	}
-	a.note("Wrote %s.", name)
 	return nil
 }
 

@@ -48,8 +48,8 @@ func describeReasons(w io.Writer, s reconcile.Summary, advice words.Lang) {
 
 // placeFindings are the open discrepancies of one place.
 type placeFindings struct {
-	counts []string   // such as "3 blocked"
-	oldest *time.Time // of the alarms
+	alarms, notices []string   // such as "3 blocked"
+	oldest          *time.Time // of the alarms
 }
 
 func findingsByPlace(s reconcile.Summary) map[known.PlaceID]placeFindings {
@@ -59,9 +59,14 @@ func findingsByPlace(s reconcile.Summary) map[known.PlaceID]placeFindings {
 			continue
 		}
 		f := byPlace[g.PlaceID()]
-		f.counts = append(f.counts, numbers.Sprintf("%d %s", g.Open, g.Reason))
-		if g.Reason.IsAlarm() && (f.oldest == nil || g.Oldest.Before(*f.oldest)) {
-			f.oldest = g.Oldest
+		finding := numbers.Sprintf("%d %s", g.Open, g.Reason)
+		if g.Reason.IsAlarm() {
+			f.alarms = append(f.alarms, finding)
+			if f.oldest == nil || g.Oldest.Before(*f.oldest) {
+				f.oldest = g.Oldest
+			}
+		} else {
+			f.notices = append(f.notices, finding)
 		}
 		byPlace[g.PlaceID()] = f
 	}
@@ -71,11 +76,11 @@ func findingsByPlace(s reconcile.Summary) map[known.PlaceID]placeFindings {
 func describePlaces(w io.Writer, s reconcile.Summary) {
 	byPlace := findingsByPlace(s)
 	if len(s.Places)+len(byPlace) > 0 {
-		fmt.Fprint(w, "\nPLACE\tLISTED\tAGE OF THE LIST\tOLDEST\tDISCREPANCIES\n")
+		fmt.Fprint(w, "\nPLACE\tLISTED\tAGE OF THE LIST\tOLDEST\tALARMS\tNOTICES\n")
 	}
 	row := func(name, listed string, loadedAt *time.Time, f placeFindings) {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n",
-			name, listed, ageAt(s.Now, loadedAt), ageAt(s.Now, f.oldest), strings.Join(f.counts, ", "))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", name, listed, ageAt(s.Now, loadedAt), ageAt(s.Now, f.oldest),
+			cmp.Or(strings.Join(f.alarms, ", "), "-"), cmp.Or(strings.Join(f.notices, ", "), "-"))
 	}
 	for _, p := range s.Places {
 		row(printable(p.String()), numbers.Sprint(p.Listed), p.LoadedAt, byPlace[p.PlaceID])

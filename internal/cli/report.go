@@ -15,7 +15,7 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
 		Short: "Write a day's changes as a workbook",
-		Long:  "Write what was blocked, retired, changed hands or otherwise changed, by the checks of one day.",
+		Long:  "Write what was sold though unfit, blocked, retired, changed hands or otherwise changed, by the checks of one day.",
 		Example: `  sverka report
   sverka report --day 2026-12-24 --lang ru -o changes.csv`,
 		Args: cobra.NoArgs,
@@ -42,8 +42,8 @@ func (a *app) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printLine(t, "%s on %s: %d blocked, %d retired, %d changed hands, %d other.",
-			count(t.Total(), "change"), day.Format(time.DateOnly), t.Blocked, t.Retired, t.OwnerChanged, t.Other)
+		return a.printLine(t, "%s on %s: %d sold though unfit, %d blocked, %d retired, %d changed hands, %d other.",
+			count(t.Total(), "change"), day.Format(time.DateOnly), t.SoldUnfit, t.Blocked, t.Retired, t.OwnerChanged, t.Other)
 	})
 	return cmd
 }

@@ -63,8 +63,7 @@ func (f *reportFile) validate(inputs []string) error {
 // format returns the format that the file's name asks for. The argument describes that file, and is nil if there is none yet.
 func (f *reportFile) format(output os.FileInfo) report.Format {
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.name), "."))
-	isStream := output != nil && !output.IsDir() && (!output.Mode().IsRegular() || f.app.stdout.isFile(output))
-	if extension == "" && isStream { // such as /dev/stdout
+	if extension == "" && f.app.isStream(output) {
 		return report.CSV
 	}
 	return report.Format(extension)

@@ -33,6 +33,7 @@ func (s *screen) draw() {
 		{"Codes", s.codes},
 		{"Registry", s.registry},
 		{"Token", func() { s.line("%s", s.describeToken(s.Token)) }},
+		{"Stock", s.discrepancies},
 		{"Balance", s.balances},
 		{"Nodes", s.nodes},
 		{"Settings", s.reloads},
@@ -169,6 +170,16 @@ func (s *screen) describeToken(t status.TokenState) string {
 		return "expired " + s.age(*t.ExpiresAt) + " ago"
 	default:
 		return formatSeconds(t.ExpiresAt.Sub(s.Now).Seconds()) + " left"
+	}
+}
+
+func (s *screen) discrepancies() {
+	d := s.Discrepancies
+	if d.Alarms+d.Notices > 0 {
+		s.line("%s, %s (`sverka reconcile`)", count(d.Alarms, "alarm"), count(d.Notices, "notice"))
+	}
+	if d.SoldUnfit > 0 {
+		s.line("%s among the alarms", count(d.SoldUnfit, "unfit sale"))
 	}
 }
 

@@ -37,7 +37,7 @@ func TestFromAStockListToTheMorningsDiscrepancies(t *testing.T) {
 	s.sverka(0, "stock", "list").prints("Склад  2")
 	s.sverka(3, "reconcile", "--place", "склад").
 		prints("Open discrepancies: 1.", "Take it off sale now", "1 blocked", "The oldest answer")
-	s.sverka(3, "reconcile", "--json").prints(`{"cis":`, `"place":"Склад","reason":"blocked","since":"`,
+	s.sverka(3, "reconcile", "--json").prints(`{"cis":`, `"place":"Склад","reason":"blocked","alarm":true,"since":"`,
 		`"status":"INTRODUCED","owner_inn":"7700000001","gtin":"046`)
 	s.sverka(0, "reconcile", "--older-than", "1d")
 	s.sverka(0, "reconcile", "--reason", "expired")

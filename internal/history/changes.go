@@ -23,6 +23,8 @@ var (
 // Change is a code's step from one version to the next.
 type Change struct {
 	CIS, Product string
+	// Version is the number of the new one.
+	Version int32
 	// At is the check that first saw the new state.
 	At       time.Time
 	Old, New *field.State
@@ -45,7 +47,7 @@ func Changes(ctx context.Context, tx *postgres.Tx, accounts roster.Set, from, un
 			before, after Stored
 			parseErr      error
 		)
-		tx.Each([]any{&c.CIS, &c.At, &before.Status, &before.Info, &after.Status, &after.Info}, func() {
+		tx.Each([]any{&c.CIS, &c.Version, &c.At, &before.Status, &before.Info, &after.Status, &after.Info}, func() {
 			if parseErr == nil {
 				c.Old, parseErr = before.Parse()
 			}

@@ -43,7 +43,7 @@ type Discrepancy struct {
 	Document     string         `json:"document" doc:"The id of the document that shipped the code, or else of the one that brought it"`
 	Account      string         `json:"account,omitempty"` // as roster.Labels gives it
 	Acceptance
-	// Version is the number of the state that was judged, or 0.
+	// Version is the number of the state that was judged, or 0. Of sold_unfit, it is the state that first showed the sale.
 	Version int32 `json:"-"`
 }
 
@@ -109,6 +109,13 @@ func Read(ctx context.Context, pool *pgxpool.Pool, f Filter, read func(*View) er
 		}
 		return read(&View{Filter: f, tx: tx, places: places})
 	})
+}
+
+// Only returns the same view with other reasons in its filter. There must be some.
+func (v *View) Only(reasons ...rules.Reason) *View {
+	narrowed := *v
+	narrowed.Reasons = reasons
+	return &narrowed
 }
 
 // A Cursor is a discrepancy's place in the order of pages. The zero value is before the first.

@@ -68,5 +68,6 @@ func (r *round) unfitSale(c *code) (_ Discrepancy, isUnfit bool) {
 	was := rules.UnfitForSale(reasons, slices.Contains(owners, c.State.Text(field.OwnerINN)))
 	d := r.describe(c, rules.SoldUnfit)
 	d.Place, d.Account, d.Was = stay.Place, stay.Account, was
+	d.Version = sold.before.number + 1
 	return d, len(was) > 0
 }

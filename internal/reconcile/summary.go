@@ -79,7 +79,7 @@ func (v *View) Summary(ctx context.Context) (Summary, error) {
 	return s, nil
 }
 
-// ByReason returns the sums of the groups over all places, the worst reason first.
+// ByReason returns the sums of the groups over all places, the worst reason first. A reason with none open is left out.
 func (s Summary) ByReason() (sums []Group) {
 	for _, reason := range rules.Discrepancies {
 		sum := Group{Reason: reason}
@@ -92,7 +92,7 @@ func (s Summary) ByReason() (sums []Group) {
 				sum.Oldest = g.Oldest
 			}
 		}
-		if sum.Open+sum.Accepted > 0 {
+		if sum.Open > 0 {
 			sums = append(sums, sum)
 		}
 	}

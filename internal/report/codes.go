@@ -1,8 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"context"
 	"encoding/csv"
 	"io"
 	"strconv"
@@ -10,17 +8,18 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"sverka/internal/files"
-	"sverka/internal/reconcile"
 )
 
-// Codes writes the discrepancies' codes and nothing else, one to a row, for upload to the registry's web site.
-func Codes(ctx context.Context, w io.Writer, v *reconcile.View, format Format) error {
+// Codes writes codes and nothing else, one to a row, for upload to the registry's web site.
+func Codes(w io.Writer, codes []string, format Format) error {
 	if format == CSV {
 		out := csv.NewWriter(w)
 		out.UseCRLF = true
-		err := v.Each(ctx, func(d reconcile.Discrepancy) error { return out.Write([]string{files.EscapeFormula(d.CIS)}) })
+		for _, code := range codes {
+			_ = out.Write([]string{files.EscapeFormula(code)}) // Error reports it.
+		}
 		out.Flush()
-		return cmp.Or(err, out.Error())
+		return out.Error()
 	}
 	file := excelize.NewFile()
 	defer file.Close()
@@ -28,12 +27,12 @@ func Codes(ctx context.Context, w io.Writer, v *reconcile.View, format Format) e
 	if err != nil {
 		return err
 	}
-	rows := 0
-	err = v.Each(ctx, func(d reconcile.Discrepancy) error {
-		rows++
-		return sheet.SetRow("A"+strconv.Itoa(rows), []any{d.CIS})
-	})
-	if err = cmp.Or(err, sheet.Flush()); err != nil {
+	for i, code := range codes {
+		if err := sheet.SetRow("A"+strconv.Itoa(i+1), []any{code}); err != nil {
+			return err
+		}
+	}
+	if err := sheet.Flush(); err != nil {
 		return err
 	}
 	return file.Write(w)

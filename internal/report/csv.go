@@ -28,6 +28,9 @@ func newCSVWriter(w io.Writer) *csvWriter {
 
 func (b *csvWriter) table(t table) {
 	b.skipping = t.xlsxOnly
+	if t.continues {
+		return
+	}
 	var titles []cell
 	for _, c := range t.columns {
 		titles = append(titles, text(c.title))

@@ -45,6 +45,8 @@ type table struct {
 	columns  []column
 	rows     int
 	xlsxOnly bool // a CSV file leaves this table out
+	// continues is set if it has the columns of the table before it. A CSV file joins the two.
+	continues bool
 }
 
 type column struct {

@@ -29,6 +29,7 @@ type goods struct {
 	Child        []string      `json:"child,omitempty"`
 	Expires      string        `json:"expirationDate,omitempty"`
 	Withdrawal   string        `json:"withdrawReason,omitempty"`
+	Group        string        `json:"productGroup,omitempty"`
 	Parent       string        `json:"parent,omitempty"`
 	Special      string        `json:"statusEx,omitempty"`
 	Pieces       int           `json:"quantityInPack,omitempty"`

@@ -59,7 +59,7 @@ func (c *Collector) scrape() (g gauges) {
 	if !l.Is(c.node) {
 		return g
 	}
-	s, err := Read(ctx, c.reserve, c.opts)
+	s, err := readSystem(ctx, c.reserve, c.opts)
 	if err != nil {
 		c.log.Warn("a scrape goes without the system-wide metrics", "error", err)
 		return g
@@ -88,7 +88,7 @@ func (c *Collector) scrape() (g gauges) {
 		g.addRun(a.Work)
 		g.addBalances(s.Balances, a.Name)
 		if countErr == nil {
-			g.addDiscrepancies(discrepancies, cmp.Or(a.Name, config.DefaultAccount))
+			g.addDiscrepancies(discrepancies[cmp.Or(a.Name, config.DefaultAccount)])
 		}
 	}
 	return g

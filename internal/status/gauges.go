@@ -8,7 +8,6 @@ import (
 
 	"sverka/batch"
 	"sverka/internal/balance"
-	"sverka/internal/code/rules"
 	"sverka/internal/config"
 )
 
@@ -99,14 +98,6 @@ func (g *gauges) addRun(s Work) {
 	g.addTimestamp("run_start", "When the latest run began.", &r.StartedAt)
 	g.addTimestamp("run_deadline", "The end of the latest run's window.", &r.Deadline)
 	g.addTimestamp("run_eta", "When the latest run is expected to end, or did.", r.ETA, r.EndedAt)
-}
-
-func (g *gauges) addDiscrepancies(counts map[string]map[rules.Reason]int, account string) {
-	byReason := series{}
-	for _, reason := range rules.Discrepancies {
-		byReason[string(reason)] = float64(counts[account][reason])
-	}
-	g.addByLabel("reason", "discrepancies", "Open discrepancies between the stock and the registry, without the accepted ones.", byReason)
 }
 
 func (g *gauges) addBalances(all []balance.Balance, account string) {

@@ -1,5 +1,5 @@
 // Package status tells how the whole system is doing, from the database alone: for the
-// command, the HTTP route and a scrape. It counts no large table.
+// command, the HTTP route and a scrape. It counts no table of all codes.
 package status
 
 import (
@@ -18,6 +18,7 @@ import (
 	"sverka/internal/feed"
 	"sverka/internal/leader"
 	"sverka/internal/postgres"
+	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/sql"
 )
@@ -51,7 +52,8 @@ type Status struct {
 	Nodes   []Node     `json:"nodes" nullable:"false"`
 	Cluster Cluster    `json:"cluster,omitempty" doc:"On Citus, its workers"`
 
-	Balances []balance.Balance `json:"balances,omitempty" doc:"The registry's lists of our codes"`
+	Balances      []balance.Balance `json:"balances,omitempty" doc:"The registry's lists of our codes"`
+	Discrepancies DiscrepancyCounts `json:"discrepancies" doc:"The open ones that are not accepted"`
 
 	Consumers []ConsumerLag `json:"consumers" nullable:"false" doc:"The furthest behind first"`
 	Indexes   []IndexLag    `json:"indexes" nullable:"false"`
@@ -65,6 +67,20 @@ type InboxState struct {
 
 // Read returns the present status.
 func Read(ctx context.Context, pool *pgxpool.Pool, opts Options) (Status, error) {
+	s, err := readSystem(ctx, pool, opts)
+	if err != nil {
+		return Status{}, err
+	}
+	byAccount, err := reconcile.CountByAccount(ctx, pool)
+	if err != nil {
+		return Status{}, fmt.Errorf("count the discrepancies: %w", err)
+	}
+	s.Discrepancies = sumDiscrepancies(byAccount, opts.Within)
+	return s, nil
+}
+
+// readSystem returns the status without the discrepancies, which take longer the more there are.
+func readSystem(ctx context.Context, pool *pgxpool.Pool, opts Options) (Status, error) {
 	s, err := read(ctx, pool, opts)
 	if err != nil {
 		return Status{}, fmt.Errorf("read the status: %w", err)

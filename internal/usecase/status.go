@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sverka/internal/control"
+	"sverka/internal/reconcile"
 	"sverka/internal/report"
 	"sverka/internal/status"
 )
@@ -36,6 +37,9 @@ func (c *Cases) ReportChanges(
 ) (report.ChangeCounts, error) {
 	pool, accounts, err := c.openScope(ctx, caller, account)
 	if err != nil {
+		return report.ChangeCounts{}, err
+	}
+	if err := c.Review(ctx, reconcile.Changes); err != nil { // Only a review tells an unfit sale from another.
 		return report.ChangeCounts{}, err
 	}
 	return report.Changes(ctx, w, pool, accounts, day, opts)

@@ -18,7 +18,7 @@ GROUP BY gtin, reason;
 
 -- name: list_discrepancies
 -- Some of those in the places with one name that follow the given reason and code.
-SELECT cis, place, box, reason, alarm, since, status, owner_inn, gtin, product, product_group, expires_at, was, document, account,
+SELECT cis, place, box, reason, alarm, since, status, owner_inn, gtin, product, product_group, expires_at, coalesce(was, '{}'), document, account,
        accepted_at, accepted_by, note, accepted_until, lifecycle_num
 FROM sverka.open_discrepancies
 WHERE place BETWEEN @first_place AND @last_place AND since <= @opened_by

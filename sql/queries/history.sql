@@ -31,7 +31,7 @@ LATERAL (
 
 -- name: read_changes
 -- The bucket's changes that were first seen in a period. If accounts is null, it takes all.
-SELECT v.cis, s.first_seen_at, old.status, old.info, s.status, s.info
+SELECT v.cis, s.lifecycle_num, s.first_seen_at, old.status, old.info, s.status, s.info
 FROM (SELECT * FROM {{states}}) s,
 LATERAL (SELECT cis, account FROM sverka.current_versions WHERE bucket = @bucket AND code_id = s.code_id AND is_current LIMIT 1) v,
 LATERAL (

@@ -13,7 +13,7 @@ var selector = regexp.MustCompile(`\b(sverka_\w+)(?:\{([^}]*)\})?`)
 
 // ofAccount matches the metrics that have the label `account`.
 var ofAccount = regexp.MustCompile(`^sverka_(codes|backlog_(codes|oldest)|run_|bottleneck|breaker|pause|` +
-	`token|quota|api_|sign_in|outcomes|discrepancies|balance_)`)
+	`token|quota|api_|sign_in|outcomes|discrepancies|alarms|notices|balance_)`)
 
 // narrowed returns the PromQL with every metric in it narrowed to the dashboard's job and accounts.
 func (q query) narrowed() string {

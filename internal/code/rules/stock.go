@@ -57,7 +57,7 @@ func JudgeInPlace(facts Facts, ours []string) []Reason {
 	reasons := (Judge(facts) & inPlace).List()
 	switch i := slices.Index(reasons, WrongOwner); {
 	case i < 0:
-	case facts.isInTransit() || facts.AwaitsSignature:
+	case IsInTransit(facts.State) || facts.AwaitsSignature:
 		reasons[i] = InTransit
 	case slices.Contains(ours, facts.owner()):
 		reasons[i] = OtherCompany
@@ -73,7 +73,7 @@ func JudgeOutOfStock(facts Facts) Reason {
 		return ""
 	case facts.Shipped && !facts.isOwnerTracked():
 		return "" // No signature will ever show in the registry.
-	case facts.isInTransit() || facts.Shipped:
+	case IsInTransit(facts.State) || facts.Shipped:
 		return InTransit
 	case facts.Box || IsBox(state) || facts.Holds > 0:
 		return ""
@@ -96,6 +96,7 @@ func HasLeftCirculation(state *field.State) bool {
 	return IsSold(state) || IsRetired(state.Status()) || IsDisaggregated(state.Status())
 }
 
-func (f *Facts) isInTransit() bool {
-	return slices.Contains([]string{"WAIT_SHIPMENT", "WAIT_TRANSFER_TO_OWNER", "MOVING_BY_UD"}, f.statusEx())
+// IsInTransit reports whether the registry itself says that the code is on its way to another owner.
+func IsInTransit(state *field.State) bool {
+	return slices.Contains([]string{"WAIT_SHIPMENT", "WAIT_TRANSFER_TO_OWNER", "MOVING_BY_UD"}, state.Text(field.StatusEx))
 }

@@ -110,7 +110,7 @@ func (r *round) writeContents(ctx context.Context) error {
 	if len(boxes) == 0 {
 		return nil
 	}
-	r.next = append(r.next, moved...)
+	r.postpone(moved...)
 	if err := r.endStays(ctx, moved, boxes, rows); err != nil {
 		return err
 	}

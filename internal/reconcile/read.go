@@ -35,8 +35,9 @@ type code struct {
 	isUnsettled bool
 	// wasShipped is set if the code had a shipment when this review began.
 	wasShipped bool
-	// found are the discrepancies that this review finds.
-	found []Discrepancy
+	// found are the discrepancies that this review finds, unless it has postponed that.
+	found       []Discrepancy
+	isPostponed bool
 
 	// These are what earlier reviews have stored.
 	discrepancies []Discrepancy

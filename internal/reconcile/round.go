@@ -56,15 +56,26 @@ func (r *round) run(ctx context.Context, until time.Time, withBackground bool) (
 		return false, err
 	}
 	r.endShipments()
-	r.writeDiscrepancies()
-	r.writeReviewTimes()
 	for _, step := range []func(context.Context) error{r.writeContents, r.followSoldCodes, r.removeSoldOut} {
 		if err := step(ctx); err != nil {
 			return false, err
 		}
 	}
+	r.writeDiscrepancies()
+	r.writeReviewTimes()
 	taken.Follow(r.tx, r.next)
 	return true, r.queueCodes(ctx)
+}
+
+// postpone leaves the judgment of some codes to a later round, because this one changes what it rests on.
+// An alarm would otherwise open, only to close a moment later.
+func (r *round) postpone(codes ...string) {
+	r.next = append(r.next, codes...)
+	for _, text := range codes {
+		if c := r.codes[text]; c != nil {
+			c.isPostponed = true
+		}
+	}
 }
 
 // queueCodes has every code in a place checked, also one that was forgotten, and gives it that place's account.

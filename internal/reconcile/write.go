@@ -28,6 +28,9 @@ func (r *round) writeDiscrepancies() {
 		rows, closed []Discrepancy
 	)
 	for _, c := range r.codes {
+		if c.isPostponed {
+			continue
+		}
 		c.found = r.judge(c)
 		isNew := func(d Discrepancy) bool { return !slices.ContainsFunc(c.discrepancies, d.equal) }
 		if len(c.found) == len(c.discrepancies) && !slices.ContainsFunc(c.found, isNew) {
@@ -94,6 +97,9 @@ func (r *round) writeReviewTimes() {
 		times           []time.Time
 	)
 	for _, c := range r.codes {
+		if c.isPostponed {
+			continue
+		}
 		at := r.nextReview(c)
 		if at.Equal(c.reviewAt) {
 			continue

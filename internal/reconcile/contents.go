@@ -103,6 +103,9 @@ func (r *round) writeContents(ctx context.Context) error {
 				r.toQueue[code] = queue.AddOptions{Account: box.account()}
 			}
 		}
+		if box.isUnpacked() {
+			r.postpone(box.CIS) // The review of its contents may find that a sale has opened it.
+		}
 		moved = append(moved, changed...)
 		boxes = append(boxes, box.CIS)
 		rows = slices.AppendSeq(rows, maps.Values(contents))

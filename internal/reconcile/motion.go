@@ -91,6 +91,27 @@ func (r *round) awaitsAnswer(c *code) bool {
 	return hasLeft && c.CheckedAt.Before(last.Until) && last.Until.Before(r.now) && !c.Forgotten && !rules.HasLeftCirculation(c.State)
 }
 
+// ownName stands in the journal for the changes of the stock that a review makes.
+const ownName = "sverka"
+
+// openBoxesOfSales opens each box that the registry has unpacked, if one of its items was sold since the place's last load.
+// The shop has taken that item out, so the unpacking is no discrepancy.
+func (r *round) openBoxesOfSales(ctx context.Context) error {
+	var boxes []string
+	for _, c := range r.codes {
+		if c.isPostponed || !c.isSoldSinceLoad() || c.Position.Distance < formerDistance {
+			continue
+		}
+		boxes = append(boxes, c.Position.Box)
+		r.next = append(r.next, c.CIS)
+	}
+	if len(boxes) == 0 {
+		return nil
+	}
+	r.postpone(boxes...)
+	return stock.OpenBoxes(ctx, r.tx, boxes, ownName)
+}
+
 // keepSoldFor is how long a sold code stays in a place whose next load does not come.
 const keepSoldFor = 48 * time.Hour
 
@@ -115,5 +136,5 @@ func (r *round) removeSoldOut(ctx context.Context) error {
 		return nil
 	}
 	r.next = append(r.next, codes...)
-	return stock.RemoveStored(ctx, r.tx, codes, "sverka")
+	return stock.RemoveStored(ctx, r.tx, codes, ownName)
 }

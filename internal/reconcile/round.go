@@ -56,7 +56,7 @@ func (r *round) run(ctx context.Context, until time.Time, withBackground bool) (
 		return false, err
 	}
 	r.endShipments()
-	for _, step := range []func(context.Context) error{r.writeContents, r.followSoldCodes, r.removeSoldOut} {
+	for _, step := range []func(context.Context) error{r.writeContents, r.followSoldCodes, r.openBoxesOfSales, r.removeSoldOut} {
 		if err := step(ctx); err != nil {
 			return false, err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"sverka/internal/known"
 	"sverka/internal/postgres"
+	"sverka/internal/roster"
 	"sverka/sql"
 )
 
@@ -21,6 +22,12 @@ type opening struct {
 	freed map[string]*known.Position
 }
 
+// OpenBoxes opens some boxes, and those around them, in the caller's transaction.
+func OpenBoxes(ctx context.Context, tx *postgres.Tx, boxes []string, actor string) error {
+	c := Change{Within: roster.Everyone, List: new(List), Actor: actor, toOpen: boxes}
+	return c.Write(ctx, tx)
+}
+
 // findOpening leaves a box whole if the list names it, or a box around it. Its contents then go with it.
 func (c *comparison) findOpening(ctx context.Context, tx *postgres.Tx) (opening, error) {
 	o := opening{boxes: map[string]*known.Position{}, freed: map[string]*known.Position{}}
@@ -28,6 +35,7 @@ func (c *comparison) findOpening(ctx context.Context, tx *postgres.Tx) (opening,
 		return o, nil
 	}
 	touched, err := c.findTouchedBoxes(ctx, tx)
+	touched = append(touched, c.toOpen...)
 	if err != nil || len(touched) == 0 {
 		return o, err
 	}

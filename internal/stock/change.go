@@ -52,6 +52,8 @@ type Change struct {
 
 	isDryRun bool
 	now      time.Time // of the write, and zero before it
+	// toOpen are boxes to open, beside those that the list takes codes out of.
+	toOpen []string
 	// opened counts, by place, the boxes that a load removes while it lists some of their items.
 	opened map[known.PlaceID]int
 }

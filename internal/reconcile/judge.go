@@ -11,10 +11,11 @@ import (
 )
 
 // needsPast reports whether the judgment of the code, or its contents, depend on its earlier versions.
-func (c *code) needsPast() bool {
+func (r *round) needsPast(c *code) bool {
 	mayHaveHeld := c.IsBox() || c.isUnpacked() || rules.IsPack(c.State) || len(c.contents) > 0
 	mayBeOurSale := rules.IsSold(c.State) && !c.lastWhereabouts().IsNone()
-	return c.Version > 1 && (mayBeOurSale || c.Position != nil && c.Holds == 0 && mayHaveHeld)
+	hasLostContents := c.Holds == 0 && mayHaveHeld
+	return c.Version > 1 && (mayBeOurSale || c.Position != nil && (hasLostContents || r.mayAwaitSignature(c)))
 }
 
 func (c *code) isUnpacked() bool { return rules.IsDisaggregated(c.State.Status()) }
@@ -85,7 +86,7 @@ func (r *round) describe(c *code, reason rules.Reason) Discrepancy {
 	d := Discrepancy{
 		CIS: c.CIS, Reason: reason, Alarm: reason.IsAlarm(), Since: r.now, Account: c.account(),
 		Status: c.State.Status(), OwnerINN: c.State.Text(field.OwnerINN), GTIN: cmp.Or(c.State.Text(field.GTIN), cis.GTIN(c.CIS)),
-		Product: c.State.Product(), ProductGroup: c.State.Text(field.ProductGroup), Document: c.receipt().document,
+		Product: c.State.Product(), ProductGroup: c.State.Text(field.ProductGroup), Document: c.cameBy(),
 	}
 	if c.State != nil {
 		d.Version = c.Version
@@ -133,7 +134,7 @@ func (r *round) inTransitSince(c *code) time.Time {
 	case c.Position == nil && c.Journal.Shipment != nil:
 		return c.Journal.Shipment.Since
 	case c.Position != nil && r.awaitsSignature(c, c.State):
-		return c.receipt().since
+		return r.unsignedSince(c, c.State)
 	case wasOpen && old.Reason == rules.OverdueTransfer:
 		return old.Since.Add(-r.scope.transferWithin())
 	case wasOpen && old.Since.Before(r.now):

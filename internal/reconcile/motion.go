@@ -7,54 +7,11 @@ import (
 
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
-	"sverka/internal/document"
 	"sverka/internal/stock"
 	"sverka/sql"
 )
 
 var deleteShipments = sql.Query("delete_shipments")
-
-// A passage is a document by which a code is on its way, and the time at which that began.
-type passage struct {
-	document string
-	since    time.Time
-}
-
-// receipt returns the last document that brought the code, unless another has since taken it away.
-// The code may have moved between places in the meantime.
-func (c *code) receipt() passage {
-	if p := c.Position; p != nil && p.Document != "" {
-		return passage{p.Document, p.Since}
-	}
-	for _, stay := range c.Journal.Stays {
-		if stay.LeftBy != "" {
-			break
-		}
-		if stay.CameBy != "" {
-			return passage{stay.CameBy, stay.Since}
-		}
-	}
-	return passage{}
-}
-
-// readReceipts reads the documents that brought those codes whose owners are, or were, not the expected ones.
-func (r *round) readReceipts(ctx context.Context) (err error) {
-	var ids []string
-	for _, c := range r.codes {
-		isOurs := slices.Contains(r.scope.ownersOf(c), c.State.Text(field.OwnerINN))
-		if id := c.receipt().document; id != "" && (!isOurs || len(c.earlier) > 0) {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	r.receipts, err = document.Read(ctx, r.tx, slices.Compact(ids))
-	return err
-}
-
-// awaitsSignature reports whether the code was received from the one who owns it in a state.
-func (r *round) awaitsSignature(c *code, state *field.State) bool {
-	return slices.Contains(r.receipts[c.receipt().document].Owners, state.Text(field.OwnerINN))
-}
 
 // isShipped reports whether the code's shipment lasts. It ends when the owner changes, when the
 // code leaves circulation, or when the goods come back into a place.

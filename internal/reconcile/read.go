@@ -97,7 +97,7 @@ func (r *round) read(ctx context.Context, codes []string) error {
 	if err := r.readPast(ctx); err != nil {
 		return err
 	}
-	if err := r.readReceipts(ctx); err != nil {
+	if err := r.readPassages(ctx); err != nil {
 		return err
 	}
 	return r.findDenied(ctx)
@@ -138,7 +138,7 @@ func (r *round) readPast(ctx context.Context) error {
 		loadedAt = map[known.PlaceID]time.Time{}
 	)
 	for _, c := range r.codes {
-		if c.needsPast() {
+		if r.needsPast(c) {
 			codes = append(codes, c.CIS)
 			places = append(places, c.lastWhereabouts().Place)
 		}

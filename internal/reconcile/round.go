@@ -28,8 +28,8 @@ type round struct {
 	scope *scope
 	codes map[string]*code
 	now   time.Time // when their records were read
-	// receipts are the documents that brought some of the codes.
-	receipts map[string]document.Document
+	// documents are those that brought some of the codes.
+	documents map[string]document.Document
 	// next are the codes that a later round must review.
 	next []string
 	// toQueue are the codes in stock that sverka must begin to check, and queued counts those for which that was new.

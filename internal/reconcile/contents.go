@@ -66,6 +66,9 @@ func (c *code) placeContents() map[string]position {
 		if wasInside && (old.placeID() == p.placeID() || !old.Since.Before(c.Position.Since)) {
 			p.Since, p.Document = old.Since, old.Document
 		}
+		if p.Document == "" && p.Since.Equal(c.Position.Since) { // The box may have got its document after it came.
+			p.Document = c.Position.Document
+		}
 		positions[code] = p
 	}
 	return positions

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -36,7 +37,8 @@ func (r *round) endStays(ctx context.Context, codes, boxes []string, rows []posi
 		before := old.Nearest()
 		for _, row := range rowsOf[code] {
 			if row.placeID() == before.PlaceID {
-				row.Since, row.Document = before.Since, before.Document
+				row.Since = before.Since
+				row.Document = cmp.Or(before.Document, row.Document)
 			}
 			now = append(now, known.Position{PlaceID: row.placeID(), Since: row.Since, Box: row.Box, Distance: row.Distance})
 		}

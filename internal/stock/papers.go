@@ -34,11 +34,15 @@ type Papers struct {
 	Ships bool
 	// TakenBack are the codes to remove that were received by mistake. They leave no trace in the journal.
 	TakenBack map[string]bool
+	// Absent are the codes to receive that the scans lack.
+	Absent map[string]bool
 
 	// Shipped is set by the change. It counts the codes that became shipped.
 	Shipped int
 	// owners has the codes to ship, with the owners that the registry names.
 	owners map[string]string
+	// early has the codes to receive that are on the place's list already, and came by no document.
+	early map[string]known.Position
 }
 
 // documentOf returns the id of a code's document. It takes nil, as do the next.
@@ -66,6 +70,7 @@ func (c *comparison) dropDone(ctx context.Context, tx *postgres.Tx) error {
 		once = map[string]bool{p.Documents[0].ID: true}
 	}
 	p.owners = map[string]string{}
+	p.early = map[string]known.Position{}
 	isDone := map[string]bool{}
 	for part := range slices.Chunk(slices.Sorted(maps.Keys(p.DocumentOf)), readSize) {
 		records, err := known.ReadIn(ctx, tx, known.Query{Codes: part, Places: true, Journals: true})
@@ -75,7 +80,7 @@ func (c *comparison) dropDone(ctx context.Context, tx *postgres.Tx) error {
 		for _, code := range part {
 			r := records.Of(code)
 			if !p.Ships {
-				isDone[code] = r.Journal.HasComeBy(once) && (r.Position == nil || !once[r.Position.Document])
+				isDone[code] = p.noteReceiving(r, once)
 			} else if isDone[code], err = c.noteShipping(r, same, once); err != nil {
 				return err
 			}
@@ -83,6 +88,18 @@ func (c *comparison) dropDone(ctx context.Context, tx *postgres.Tx) error {
 	}
 	c.List.drop(isDone)
 	return nil
+}
+
+// noteReceiving reports whether the papers have brought a code before, which has moved on since.
+func (p *Papers) noteReceiving(r *known.Record, once map[string]bool) (isDone bool) {
+	at := r.Position
+	if r.Journal.HasComeBy(once) && (at == nil || !once[at.Document]) {
+		return true
+	}
+	if at.IsListed() && at.PlaceID == p.Place && at.Document == "" && !p.Absent[r.CIS] {
+		p.early[r.CIS] = *at
+	}
+	return false
 }
 
 // noteShipping adds a code to those to ship, unless that is done already or the code is another company's.
@@ -106,9 +123,15 @@ func (p *Papers) write(tx *postgres.Tx, c *comparison, hasMoved bool) bool {
 	p.Shipped = len(p.owners)
 	if p.Shipped > 0 {
 		p.writeShipments(tx, c)
-	} else if !hasMoved {
+	} else if !hasMoved && len(p.early) == 0 {
 		return false
 	}
+	lists := listsByBucket{}
+	for code, at := range p.early {
+		at.Document = p.documentOf(code)
+		lists.of(code).put(code, &at)
+	}
+	lists.write(tx)
 	for _, d := range p.Documents {
 		d.Place, d.Account, d.MovedAt = p.Place.Place, p.Place.Account, &c.now
 		d.Save(tx)

@@ -1,6 +1,7 @@
 package stock
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -88,7 +89,8 @@ func (c *comparison) writeMoves(ctx context.Context, tx *postgres.Tx, bucket int
 		switch {
 		case before == nil, c.Papers.isTakenBack(m.code):
 		case after != nil && after.PlaceID == before.PlaceID: // It has only gone into its box, or out of it.
-			after.Since, after.Document = before.Since, before.Document
+			after.Since = before.Since
+			after.Document = cmp.Or(before.Document, document)
 		default:
 			ended.Add(m.code, before, c.now, document)
 		}

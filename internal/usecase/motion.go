@@ -117,8 +117,10 @@ func (c *Cases) Receive(ctx context.Context, caller Caller, desk *receipt.Desk, 
 		isAccepted[code] = true
 	}
 	for code, p := range positions {
+		d := outcome.Documents.All[outcome.DocumentOf[code]]
 		switch {
-		case isAccepted[code], !p.IsListed(), p.Document != outcome.Documents.All[outcome.DocumentOf[code]].ID:
+		case isAccepted[code], !p.IsListed(), p.Document != d.ID:
+		case p.Since.Before(d.CheckedAt): // A list had it before the document came, so the scans do not decide.
 		case outcome.Absent[code]:
 			change.Papers.TakenBack[code] = true
 			change.List.Remove(code)
@@ -167,7 +169,8 @@ func (c *Cases) newPassage(ctx context.Context, caller Caller, o *receipt.Outcom
 	change := &stock.Change{
 		Accounts: accounts, Within: caller.Accounts, Actor: caller.Name, List: new(stock.List),
 		Papers: &stock.Papers{
-			Documents: o.Documents.All, AreLists: !o.Check.Delivery, DocumentOf: o.DocumentOf, Place: place, TakenBack: map[string]bool{},
+			Documents: o.Documents.All, AreLists: !o.Check.Delivery, DocumentOf: o.DocumentOf, Place: place,
+			TakenBack: map[string]bool{}, Absent: o.Absent,
 		},
 	}
 	return change, change.List.Name(place)

@@ -79,14 +79,14 @@ func (r *round) postpone(codes ...string) {
 }
 
 // queueCodes has every code in a place checked, also one that was forgotten, and gives it that place's account.
-// It has those that have just left their places checked again.
+// It has those that have just left their places, or just expired in them, checked again.
 func (r *round) queueCodes(ctx context.Context) (err error) {
 	for _, c := range r.codes {
 		isOurs := c.Position != nil || c.Journal.Shipment != nil
 		switch {
 		case isOurs && c.Stored && !c.isUnsettled && (c.Forgotten || c.Account != c.account()):
 			r.toQueue[c.CIS] = queue.AddOptions{Account: c.account(), Move: true}
-		case r.awaitsAnswer(c):
+		case r.awaitsAnswer(c), r.hasExpiredUnseen(c):
 			r.toQueue[c.CIS] = queue.AddOptions{Account: c.Account, Again: true}
 		}
 	}

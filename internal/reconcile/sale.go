@@ -71,3 +71,13 @@ func (r *round) unfitSale(c *code) (_ Discrepancy, isUnfit bool) {
 	d.Version = sold.before.number + 1
 	return d, len(was) > 0
 }
+
+// hasExpiredUnseen reports whether a code in a place has expired since its last answer. It needs a new
+// one: only if that shows it unsold can a sale on its first day past the date be known as unfit.
+func (r *round) hasExpiredUnseen(c *code) bool {
+	if c.Position == nil {
+		return false
+	}
+	at := rules.ExpiresAt(c.State)
+	return !at.IsZero() && !c.CheckedAt.After(at) && at.Before(r.now) && !rules.HasLeftCirculation(c.State)
+}

@@ -64,7 +64,7 @@ func (r *round) findReasonsOutOfStock(c *code) []rules.Reason {
 		return nil
 	}
 	reason := rules.JudgeOutOfStock(r.facts(c))
-	canBeMissed := slices.Contains(r.scope.complete, c.Account) && !r.awaitsAnswer(c)
+	canBeMissed := slices.Contains(r.scope.complete, c.Account) && !r.awaitsAnswer(c) && !r.dueToArrive(c).After(r.now)
 	if reason == "" || reason == rules.NotInStock && !canBeMissed {
 		return nil
 	}
@@ -145,7 +145,7 @@ func (r *round) inTransitSince(c *code) time.Time {
 
 // nextReview returns the first time at which the code's discrepancies may change by themselves, or the zero time.
 func (r *round) nextReview(c *code) time.Time {
-	var times []time.Time
+	times := []time.Time{r.dueToArrive(c)}
 	if c.Position != nil {
 		times = append(times, new(r.facts(c)).NextChange())
 	}

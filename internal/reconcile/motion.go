@@ -48,6 +48,16 @@ func (r *round) awaitsAnswer(c *code) bool {
 	return hasLeft && c.CheckedAt.Before(last.Until) && last.Until.Before(r.now) && !c.Forgotten && !rules.HasLeftCirculation(c.State)
 }
 
+// dueToArrive returns by when goods must be in a place, which one of our companies has shipped and another has signed for.
+// Until then they are on the road, and not missing. It returns the zero time for any other code.
+func (r *round) dueToArrive(c *code) time.Time {
+	last := c.Journal.LastStay()
+	if c.Position != nil || last.LeftBy == "" || last.Account == c.Account {
+		return time.Time{}
+	}
+	return last.Until.Add(r.scope.transferWithin())
+}
+
 // ownName stands in the journal for the changes of the stock that a review makes.
 const ownName = "sverka"
 

@@ -325,6 +325,6 @@ func TestHelpAndVersion(t *testing.T) {
 		}
 	}
 	pgtest.Equal(t, "the commands, the everyday ones first", strings.Join(names, " "),
-		"demo check add run show report forget stock reconcile balance "+
+		"demo check receive ship add run show report forget stock reconcile balance "+
 			"serve doctor status runs errors pause resume key feed find index import export purge migrate simulate version help completion")
 }

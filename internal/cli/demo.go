@@ -17,6 +17,9 @@ import (
 	"sverka/internal/service"
 )
 
+// tradingDays is the length of the demo's story.
+const tradingDays = 3
+
 const whatNext = `
 Try next, on your own list and still without a certificate:
   sverka --simulate add codes.txt
@@ -30,8 +33,8 @@ func (a *app) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Do the whole job on made-up codes",
-		Long: `Take made-up codes through their first check, a few places of stock, a simulated night and the
-morning's discrepancies. It uses the simulator and a throwaway database, and leaves nothing behind.`,
+		Long: `Take made-up codes through their first check, three days of receiving, shipping and selling,
+and the morning's alarms. It uses the simulator and a throwaway database, and leaves nothing behind.`,
 		Example: `  sverka demo
   sverka demo --serve
   sverka demo --codes 1000000`,
@@ -59,7 +62,10 @@ morning's discrepancies. It uses the simulator and a throwaway database, and lea
 
 		const days = 6
 		a.tell("\nPlaying a few more days for the web page.")
-		for day := 2; day < days; day++ {
+		for day := tradingDays + 1; day < days; day++ {
+			if _, err := demo.TradeOn(ctx, day); err != nil {
+				return err
+			}
 			step, endProgress := a.stderr.progress(fmt.Sprint("day ", day), inCodes)
 			err := demo.DailyRunOn(ctx, day, step)
 			endProgress()
@@ -79,6 +85,7 @@ type demoResult struct {
 	Codes         int               `json:"codes"`
 	First         batch.Result      `json:"first_check"`
 	Next          batch.Result      `json:"next_day"`
+	Trade         []service.Trade   `json:"trade"`
 	Changed       *lookup.Document  `json:"changed_code"`
 	Discrepancies reconcile.Summary `json:"discrepancies"`
 }
@@ -97,13 +104,26 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 	if result.First, err = a.playDay(ctx, demo, 0, "First check:"); err != nil {
 		return err
 	}
-	inStock, err := demo.LoadStock(ctx)
+	inStock, err := demo.OpenStock(ctx)
 	if err != nil {
 		return err
 	}
 	a.tell("%-12s %s in a warehouse and two shops.", "Stock:", count(inStock, "code"))
-	if result.Next, err = a.playDay(ctx, demo, 1, "Next day:"); err != nil {
-		return err
+	for day := 1; day <= tradingDays; day++ {
+		trade, err := demo.TradeOn(ctx, day)
+		if err != nil {
+			return err
+		}
+		a.tell("%-12s %s.", fmt.Sprintf("Day %d:", day),
+			numbers.Sprintf("%d received, %d shipped, %d sold at the tills", trade.Received, trade.Shipped, trade.Sold))
+		night, err := a.playDay(ctx, demo, day, "  At night:")
+		if err != nil {
+			return err
+		}
+		result.Trade = append(result.Trade, trade)
+		if day == 1 {
+			result.Next = night
+		}
 	}
 	if result.Discrepancies, err = demo.Discrepancies(ctx); err != nil {
 		return err

@@ -143,7 +143,7 @@ func TestTheDemoLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	temp := t.TempDir()
 	s := &site{T: t, env: clitest.Env{"TMPDIR": temp, "DATABASE_URL": "postgres://127.0.0.1:1/real"}}
-	s.sverka(0, "demo", "--codes", "2000").prints("2,000 first seen", "changed", "status: ", "Try next")
+	s.sverka(0, "demo", "--codes", "2000").prints("2,000 first seen", "Day 3:", "changed", "status: ", "ALARM", "Try next")
 
 	// It cannot finish so many codes before the signal comes.
 	interrupted := s.env.Spawn(t, "", "demo", "--codes", "100000000")

@@ -35,8 +35,9 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 		shown = append(shown, line.Reasons...)
 	}
 	for _, reason := range rules.Reasons {
-		// These need a list, scans, or other sides of the document.
-		needsOtherInput := rules.SetOf(rules.BadContents, rules.Missing, rules.Extra, rules.AlreadySigned, rules.OtherBuyer).Has(reason)
+		// These need a list, scans, stock, or other sides of the document.
+		needsOtherInput := rules.SetOf(rules.BadContents, rules.Missing, rules.Extra, rules.NotInPlace, rules.AlreadyInStock,
+			rules.AlreadySigned, rules.OtherBuyer).Has(reason)
 		if !needsOtherInput && !slices.Contains(shown, reason) {
 			t.Errorf("no line has the reason %s, only %v", reason, shown)
 		}

@@ -4,19 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
-	"github.com/jackc/pgx/v5"
-
-	"sverka/internal/code/cis"
 	"sverka/internal/known"
 	"sverka/internal/queue"
-	"sverka/sql"
-)
-
-var (
-	deleteContents = sql.Query("delete_contents")
-	insertContents = sql.Query("insert_contents")
+	"sverka/internal/stock"
 )
 
 // formerDistance is added for the contents that a box no longer lists, so that any box that really holds a code comes first.
@@ -37,7 +28,7 @@ func (c *code) lastContents() []string {
 }
 
 // placeContents returns the positions that the box gives to its contents.
-func (c *code) placeContents() map[string]position {
+func (c *code) placeContents() map[string]stock.Boxed {
 	if c.Position == nil || c.Position.Distance%formerDistance == known.MaxDepth {
 		return nil
 	}
@@ -45,7 +36,7 @@ func (c *code) placeContents() map[string]position {
 	if len(listed) == 0 {
 		return nil
 	}
-	inside := position{
+	inside := stock.Boxed{
 		Box: c.CIS, Place: c.Position.Place, Account: c.Position.Account,
 		Since: c.Position.Since, Distance: c.Position.Distance + 1, PutBy: c.Position.PutBy, Document: c.Position.Document,
 	}
@@ -54,7 +45,7 @@ func (c *code) placeContents() map[string]position {
 	} else if c.Version > 1 && c.FirstSeenAt.After(inside.Since) {
 		inside.Since, inside.Document = c.FirstSeenAt, "" // What is new in the box came with its last change.
 	}
-	positions := make(map[string]position, len(listed))
+	positions := make(map[string]stock.Boxed, len(listed))
 	for _, code := range listed {
 		if c.denied[code] {
 			continue
@@ -63,7 +54,7 @@ func (c *code) placeContents() map[string]position {
 		p.CIS = code
 		// A place that was given to another account is the same place. Its boxes have not moved.
 		old, wasInside := c.contents[code]
-		if wasInside && (old.placeID() == p.placeID() || !old.Since.Before(c.Position.Since)) {
+		if wasInside && (old.PlaceID() == p.PlaceID() || !old.Since.Before(c.Position.Since)) {
 			p.Since, p.Document = old.Since, old.Document
 		}
 		if p.Document == "" && p.Since.Equal(c.Position.Since) { // The box may have got its document after it came.
@@ -75,7 +66,7 @@ func (c *code) placeContents() map[string]position {
 }
 
 // changedContents returns the codes whose positions in the box are not the stored ones.
-func (c *code) changedContents(contents map[string]position) (changed []string) {
+func (c *code) changedContents(contents map[string]stock.Boxed) (changed []string) {
 	for code, p := range contents {
 		if p != c.contents[code] {
 			changed = append(changed, code)
@@ -93,7 +84,7 @@ func (c *code) changedContents(contents map[string]position) (changed []string) 
 func (r *round) writeContents(ctx context.Context) error {
 	var (
 		boxes, moved []string
-		rows         []position
+		rows         []stock.Boxed
 	)
 	for _, box := range r.codes {
 		contents := box.placeContents()
@@ -120,17 +111,6 @@ func (r *round) writeContents(ctx context.Context) error {
 	if err := r.endStays(ctx, moved, boxes, rows); err != nil {
 		return err
 	}
-	r.tx.Queue(deleteContents, boxes)
-	r.tx.Queue(insertContents, pgx.StrictNamedArgs{
-		"buckets":   column(rows, func(p position) int16 { return cis.Bucket(p.CIS) }),
-		"codes":     column(rows, func(p position) string { return p.CIS }),
-		"boxes":     column(rows, func(p position) string { return p.Box }),
-		"places":    column(rows, func(p position) string { return p.Place }),
-		"accounts":  column(rows, func(p position) string { return p.Account }),
-		"put_by":    column(rows, func(p position) string { return p.PutBy }),
-		"documents": column(rows, func(p position) string { return p.Document }),
-		"since":     column(rows, func(p position) time.Time { return p.Since }),
-		"distances": column(rows, func(p position) int16 { return p.Distance }),
-	})
+	stock.ReplaceContents(r.tx, boxes, rows)
 	return nil
 }

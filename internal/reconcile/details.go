@@ -8,6 +8,7 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/document"
 	"sverka/internal/known"
+	"sverka/internal/postgres"
 )
 
 // Details are what a report shows of a discrepancy, and the discrepancy keeps no copy of.
@@ -25,7 +26,7 @@ func (v *View) EachWithDetails(ctx context.Context, visit func(Discrepancy, Deta
 		if err != nil {
 			return fmt.Errorf("read the discrepancies: %w", err)
 		}
-		ids := column(page, func(d Discrepancy) string { return d.Document })
+		ids := postgres.Column(page, func(d Discrepancy) string { return d.Document })
 		slices.Sort(ids)
 		documents, err := document.Read(ctx, v.tx, slices.Compact(ids))
 		if err != nil {
@@ -46,5 +47,5 @@ func (v *View) EachWithDetails(ctx context.Context, visit func(Discrepancy, Deta
 }
 
 func codesOf(list []Discrepancy) []string {
-	return column(list, func(d Discrepancy) string { return d.CIS })
+	return postgres.Column(list, func(d Discrepancy) string { return d.CIS })
 }

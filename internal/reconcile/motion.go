@@ -8,10 +8,7 @@ import (
 	"sverka/internal/code/field"
 	"sverka/internal/code/rules"
 	"sverka/internal/stock"
-	"sverka/sql"
 )
-
-var deleteShipments = sql.Query("delete_shipments")
 
 // isShipped reports whether the code's shipment lasts. It ends when the owner changes, when the
 // code leaves circulation, or when the goods come back into a place.
@@ -34,9 +31,7 @@ func (r *round) endShipments() {
 			ended = append(ended, c.CIS)
 		}
 	}
-	if len(ended) > 0 {
-		r.tx.Queue(deleteShipments, ended)
-	}
+	stock.EndShipments(r.tx, ended)
 }
 
 // awaitsAnswer reports whether the code has left its place with no shipment, and the registry was not asked since.

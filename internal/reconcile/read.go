@@ -11,6 +11,7 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
+	"sverka/internal/stock"
 	"sverka/sql"
 )
 
@@ -41,7 +42,7 @@ type code struct {
 
 	// These are what earlier reviews have stored.
 	discrepancies []Discrepancy
-	contents      map[string]position
+	contents      map[string]stock.Boxed
 	reviewAt      time.Time
 
 	// denied are the contents that stay with another account, because a limited key has put the box in its place.
@@ -61,14 +62,6 @@ func (c *code) account() string {
 		return c.Journal.Shipment.Account
 	}
 	return cmp.Or(c.Holder(), config.DefaultAccount)
-}
-
-// A position is a row of the table contents: a code that is in a place because a box is.
-type position struct {
-	CIS, Box, Place, Account string
-	Since                    time.Time
-	Distance                 int16
-	PutBy, Document          string
 }
 
 // read leaves the codes whose answers do not fit to the next round.
@@ -106,7 +99,7 @@ func (r *round) read(ctx context.Context, codes []string) error {
 // readStored reads what earlier reviews have found.
 func (r *round) readStored(ctx context.Context, codes []string) error {
 	var (
-		contents      []position
+		contents      []stock.Boxed
 		discrepancies []Discrepancy
 		cis           string
 		at            time.Time
@@ -120,7 +113,7 @@ func (r *round) readStored(ctx context.Context, codes []string) error {
 	for _, p := range contents {
 		box := r.codes[p.Box]
 		if box.contents == nil {
-			box.contents = map[string]position{}
+			box.contents = map[string]stock.Boxed{}
 		}
 		box.contents[p.CIS] = p
 	}

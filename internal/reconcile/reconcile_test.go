@@ -96,15 +96,17 @@ func TestADiscrepancyKeepsItsAgeAndIsAcceptedUntilTheStateChanges(t *testing.T) 
 	w.run()
 	const since = "SELECT since FROM sverka.discrepancies"
 	opened := pgtest.Value[time.Time](t, w.pool, since)
-	accepted, err := reconcile.Accept(t.Context(), w.pool, []string{item(1), item(2)}, reconcile.Filter{Accounts: roster.Everyone}, reconcile.Acceptance{AcceptedBy: "me", Note: "known"})
+	acceptance := reconcile.Acceptance{AcceptedBy: "me", Note: "known"}
+	accepted, err := reconcile.Accept(t.Context(), w.pool, []string{item(1), item(2)}, reconcile.Filter{Accounts: roster.Everyone}, acceptance)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "accepted", accepted, reconcile.Accepted{Discrepancies: 1, Skipped: 1})
 	w.load("shop", item(1), item(2))
-	w.put("depot", item(1))
 	w.run()
-	w.finds(item(1) + " depot blocked known")
+	w.finds(item(1) + " shop blocked known")
 	w.truth[item(1)] = answer{Status: "INTRODUCED", Owner: us, OGVs: []string{"FNS"}}
 	w.run()
+	w.finds(item(1) + " shop blocked")
+	w.put("depot", item(1))
 	w.finds(item(1) + " depot blocked")
 	pgtest.Equal(t, "since", pgtest.Value[time.Time](t, w.pool, since), opened)
 }

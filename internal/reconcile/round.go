@@ -109,7 +109,8 @@ func (r *round) take(ctx context.Context, until time.Time, withBackground bool) 
 	r.tx.Each([]any{&code}, func() { due = append(due, code) }, findDueCodes, until, roundSize)
 	taken, err := review.Take(ctx, r.tx, false, until, roundSize)
 	if err == nil && len(taken.Loaded) > 0 {
-		r.tx.Each([]any{&code}, func() { due = append(due, code) }, findDiscrepantCodes, taken.Loaded, rules.SoldSinceLoad)
+		sold := []rules.Reason{rules.SoldSinceLoad, rules.SoldUnfit}
+		r.tx.Each([]any{&code}, func() { due = append(due, code) }, findDiscrepantCodes, taken.Loaded, sold)
 		err = r.tx.Flush(ctx)
 	}
 	if taken.Codes = append(taken.Codes, due...); err == nil && withBackground && len(taken.Codes)+len(taken.Loaded) == 0 {

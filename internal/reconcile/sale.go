@@ -47,11 +47,17 @@ func (c *code) lastWhereabouts() known.Stay {
 	return known.Stay{}
 }
 
-// unfitSale returns the discrepancy sold_unfit if the code has it. Once it is open, it stays as it is.
+// unfitSale returns the discrepancy sold_unfit if the code has it. Once it is open, only a later unfit sale replaces it.
 func (r *round) unfitSale(c *code) (_ Discrepancy, isUnfit bool) {
-	if old, isOpen := c.find(rules.SoldUnfit); isOpen {
-		return old, true
+	old, isOpen := c.find(rules.SoldUnfit)
+	if d, isUnfit := r.judgeSale(c); isUnfit && d.Version > old.Version {
+		return d, true
 	}
+	return old, isOpen
+}
+
+// judgeSale looks at the code's last sale. The discrepancy's version is the first that showed it.
+func (r *round) judgeSale(c *code) (_ Discrepancy, isUnfit bool) {
 	sold, stay := c.sale(), c.lastWhereabouts()
 	if sold.seenAt.IsZero() || stay.IsNone() || stay.Since.After(sold.seenAt) {
 		return Discrepancy{}, false

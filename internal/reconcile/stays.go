@@ -9,11 +9,10 @@ import (
 	"sverka/internal/stock"
 )
 
-func (p position) placeID() known.PlaceID { return known.PlaceID{Place: p.Place, Account: p.Account} }
-
 // endStays writes the journal of the codes that change their places, as the contents of some boxes are replaced with new rows.
 // A code that only goes from one box to another in its place stays there, so its new row gets the old time.
-func (r *round) endStays(ctx context.Context, codes, boxes []string, rows []position) error {
+func (r *round) endStays(ctx context.Context, codes, boxes []string, rows []stock.Boxed) error {
+	stock.Lock(r.tx) // Or a load could end the same stays.
 	ways := known.LocateAll(r.tx, codes)
 	if err := r.tx.Flush(ctx); err != nil {
 		return err
@@ -22,7 +21,7 @@ func (r *round) endStays(ctx context.Context, codes, boxes []string, rows []posi
 	for _, box := range boxes {
 		isReplaced[box] = true
 	}
-	rowsOf := map[string][]*position{}
+	rowsOf := map[string][]*stock.Boxed{}
 	for i := range rows {
 		rowsOf[rows[i].CIS] = append(rowsOf[rows[i].CIS], &rows[i])
 	}
@@ -36,11 +35,11 @@ func (r *round) endStays(ctx context.Context, codes, boxes []string, rows []posi
 		}
 		before := old.Nearest()
 		for _, row := range rowsOf[code] {
-			if row.placeID() == before.PlaceID {
+			if row.PlaceID() == before.PlaceID {
 				row.Since = before.Since
 				row.Document = cmp.Or(before.Document, row.Document)
 			}
-			now = append(now, known.Position{PlaceID: row.placeID(), Since: row.Since, Box: row.Box, Distance: row.Distance})
+			now = append(now, known.Position{PlaceID: row.PlaceID(), Since: row.Since, Box: row.Box, Distance: row.Distance})
 		}
 		after := now.Nearest()
 		if after != nil && (after.PlaceID == before.PlaceID || after.Since.Equal(before.Since)) {

@@ -10,6 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
+	"sverka/internal/postgres"
 	"sverka/sql"
 )
 
@@ -39,15 +41,15 @@ func (r *round) writeDiscrepancies() {
 		rows = append(rows, c.found...)
 		for _, old := range c.discrepancies {
 			outdated = append(outdated, c.CIS)
-			goesOn := slices.ContainsFunc(c.found, func(d Discrepancy) bool { return d.Reason == old.Reason })
+			goesOn := slices.ContainsFunc(c.found, old.goesOnAs)
 			if awaitedFirstAnswer := old.Version == 0; !goesOn && !awaitedFirstAnswer {
 				closed = append(closed, old)
 			}
 		}
 	}
 	if len(closed) > 0 {
-		codes := column(closed, func(d Discrepancy) string { return d.CIS })
-		r.tx.Queue(closeDiscrepancies, codes, column(closed, func(d Discrepancy) string { return string(d.Reason) }), r.now)
+		codes := postgres.Column(closed, func(d Discrepancy) string { return d.CIS })
+		r.tx.Queue(closeDiscrepancies, codes, postgres.Column(closed, func(d Discrepancy) string { return string(d.Reason) }), r.now)
 	}
 	if len(outdated) > 0 {
 		r.tx.Queue(deleteDiscrepancies, outdated)
@@ -55,6 +57,11 @@ func (r *round) writeDiscrepancies() {
 	if len(rows) > 0 {
 		r.insertDiscrepancies(rows)
 	}
+}
+
+// goesOnAs reports whether a discrepancy that a review finds is still the stored one. Each unfit sale is a case of its own.
+func (d Discrepancy) goesOnAs(found Discrepancy) bool {
+	return found.Reason == d.Reason && (d.Reason != rules.SoldUnfit || found.Version == d.Version)
 }
 
 // equal reports whether a stored discrepancy says the same. One state has one time of expiry, in whatever zone.
@@ -67,27 +74,27 @@ func (d Discrepancy) equal(stored Discrepancy) bool {
 
 func (r *round) insertDiscrepancies(rows []Discrepancy) {
 	r.tx.Queue(insertDiscrepancies, pgx.StrictNamedArgs{
-		"buckets":        column(rows, func(d Discrepancy) int16 { return cis.Bucket(d.CIS) }),
-		"codes":          column(rows, func(d Discrepancy) string { return d.CIS }),
-		"places":         column(rows, func(d Discrepancy) string { return d.Place }),
-		"boxes":          column(rows, func(d Discrepancy) string { return d.Box }),
-		"reasons":        column(rows, func(d Discrepancy) string { return string(d.Reason) }),
-		"since":          column(rows, func(d Discrepancy) time.Time { return d.Since }),
-		"statuses":       column(rows, func(d Discrepancy) string { return d.Status }),
-		"owner_inns":     column(rows, func(d Discrepancy) string { return d.OwnerINN }),
-		"gtins":          column(rows, func(d Discrepancy) string { return d.GTIN }),
-		"products":       column(rows, func(d Discrepancy) string { return d.Product }),
-		"accounts":       column(rows, func(d Discrepancy) string { return d.Account }),
-		"accepted_at":    column(rows, func(d Discrepancy) *time.Time { return d.AcceptedAt }),
-		"accepted_by":    column(rows, func(d Discrepancy) string { return d.AcceptedBy }),
-		"notes":          column(rows, func(d Discrepancy) string { return d.Note }),
-		"alarms":         column(rows, func(d Discrepancy) bool { return d.Alarm }),
-		"product_groups": column(rows, func(d Discrepancy) string { return d.ProductGroup }),
-		"expires_at":     column(rows, func(d Discrepancy) *time.Time { return d.ExpiresAt }),
-		"was":            column(rows, func(d Discrepancy) string { return strings.Trim(fmt.Sprint(d.Was), "[]") }),
-		"documents":      column(rows, func(d Discrepancy) string { return d.Document }),
-		"accepted_until": column(rows, func(d Discrepancy) *time.Time { return d.AcceptedUntil }),
-		"lifecycle_nums": column(rows, func(d Discrepancy) int32 { return d.Version }),
+		"buckets":        postgres.Column(rows, func(d Discrepancy) int16 { return cis.Bucket(d.CIS) }),
+		"codes":          postgres.Column(rows, func(d Discrepancy) string { return d.CIS }),
+		"places":         postgres.Column(rows, func(d Discrepancy) string { return d.Place }),
+		"boxes":          postgres.Column(rows, func(d Discrepancy) string { return d.Box }),
+		"reasons":        postgres.Column(rows, func(d Discrepancy) string { return string(d.Reason) }),
+		"since":          postgres.Column(rows, func(d Discrepancy) time.Time { return d.Since }),
+		"statuses":       postgres.Column(rows, func(d Discrepancy) string { return d.Status }),
+		"owner_inns":     postgres.Column(rows, func(d Discrepancy) string { return d.OwnerINN }),
+		"gtins":          postgres.Column(rows, func(d Discrepancy) string { return d.GTIN }),
+		"products":       postgres.Column(rows, func(d Discrepancy) string { return d.Product }),
+		"accounts":       postgres.Column(rows, func(d Discrepancy) string { return d.Account }),
+		"accepted_at":    postgres.Column(rows, func(d Discrepancy) *time.Time { return d.AcceptedAt }),
+		"accepted_by":    postgres.Column(rows, func(d Discrepancy) string { return d.AcceptedBy }),
+		"notes":          postgres.Column(rows, func(d Discrepancy) string { return d.Note }),
+		"alarms":         postgres.Column(rows, func(d Discrepancy) bool { return d.Alarm }),
+		"product_groups": postgres.Column(rows, func(d Discrepancy) string { return d.ProductGroup }),
+		"expires_at":     postgres.Column(rows, func(d Discrepancy) *time.Time { return d.ExpiresAt }),
+		"was":            postgres.Column(rows, func(d Discrepancy) string { return strings.Trim(fmt.Sprint(d.Was), "[]") }),
+		"documents":      postgres.Column(rows, func(d Discrepancy) string { return d.Document }),
+		"accepted_until": postgres.Column(rows, func(d Discrepancy) *time.Time { return d.AcceptedUntil }),
+		"lifecycle_nums": postgres.Column(rows, func(d Discrepancy) int32 { return d.Version }),
 	})
 }
 
@@ -116,15 +123,6 @@ func (r *round) writeReviewTimes() {
 		r.tx.Queue(deleteReviewTimes, outdated)
 	}
 	if len(codes) > 0 {
-		r.tx.Queue(insertReviewTimes, column(codes, cis.Bucket), codes, times)
+		r.tx.Queue(insertReviewTimes, postgres.Column(codes, cis.Bucket), codes, times)
 	}
-}
-
-// column returns one value of each row.
-func column[Row, Value any](rows []Row, of func(Row) Value) []Value {
-	values := make([]Value, len(rows))
-	for i, row := range rows {
-		values[i] = of(row)
-	}
-	return values
 }

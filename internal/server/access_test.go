@@ -33,6 +33,7 @@ var scopeOf = map[string]string{
 	"GET /v1/status": "read", "GET /v1/runs": "read", "GET /v1/errors": "read", "GET /v1/accounts": "read",
 	"GET /v1/stock": "read", "PUT /v1/stock": "write", "POST /v1/stock/add": "write", "POST /v1/stock/remove": "write",
 	"GET /v1/discrepancies": "read", "GET /v1/discrepancies/report": "read", "POST /v1/discrepancies/accept": "write",
+	"POST /v1/checks/{id}/ship": "write", "POST /v1/discrepancies/reopen": "write",
 	"GET /v1/documents": "read", "GET /v1/discrepancies/days": "read",
 	"GET /v1/reasons": "read", "POST /v1/errors/retry": "admin", "POST /v1/pause": "admin", "POST /v1/resume": "admin",
 }

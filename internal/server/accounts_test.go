@@ -135,6 +135,7 @@ func (s stranger) routes() map[string]func() {
 		"POST /v1/checks/{id}/scans":      func() { s.tries("POST /v1/checks/"+s.check+"/scans", codes(0, 1), 404) },
 		"POST /v1/checks/{id}/scans/undo": func() { s.tries("POST /v1/checks/"+s.check+"/scans/undo", codes(0, 1), 404) },
 		"POST /v1/checks/{id}/stock":      func() { s.tries("POST /v1/checks/"+s.check+"/stock", `{"place": "fridge"}`, 404) },
+		"POST /v1/checks/{id}/ship":       func() { s.tries("POST /v1/checks/"+s.check+"/ship", `{"force": true}`, 404) },
 		"GET /v1/checks":                  operator("GET /v1/checks", 200, `"account":"dairy"`),
 		"GET /v1/reasons":                 func() { s.call("GET /v1/reasons", "", "Authorization", s.key).is(200) },
 		"GET /v1/changes": func() {
@@ -160,6 +161,9 @@ func (s stranger) routes() map[string]func() {
 		"GET /v1/discrepancies/report": func() { s.tries("GET /v1/discrepancies/report?format=csv", "", 200, "fridge") },
 		"POST /v1/discrepancies/accept": func() {
 			s.tries("POST /v1/discrepancies/accept?note=x", codes(0, ours), 200, `"accepted":8,"skipped":20`)
+		},
+		"POST /v1/discrepancies/reopen": func() {
+			s.tries("POST /v1/discrepancies/reopen", codes(0, ours), 200, `"reopened":8,"skipped":20`)
 		},
 		"PUT /v1/stock": func() {
 			s.refused("PUT /v1/stock?place=their+secret&account=default", codes(theirs, ours))

@@ -209,17 +209,17 @@ func TestScansMatchALineByQuantity(t *testing.T) {
 		c.call("GET "+path+"/items", "").is(200, test.parts...)
 	}
 
+	c.knows(sound, "0104609990000814215Gh5jKl6ZxC7v")
+	c.knows(producers, "0104609990000821215aQw3E", "0104609990000821215sWe4R")
+	printed := c.pipe(nil, 0, "check", "--scanned", "testdata/scan-by-quantity.txt", "testdata/scan-by-quantity.document.xml")
+	pgtest.Contains(t, printed, "Scanned 3 of 3 items: 0 missing, 0 extra.")
+
 	path := c.upload(document)
 	c.call("POST "+path+"/scans", body(carton(49))).is(200)
 	c.scanFile(path, strings.Join(append(cartons(0, 47), carton(50)), "\n")).is(200, `"extra":1`)
 	c.call("POST "+path+"/scans/undo", body(carton(50))).is(200, `"missing":0,"extra":0`, `"verdict":"ok"`, `"scanned_by_goods":[48]`)
 	c.call("GET "+path+"/goods", "").is(200, `"scanned":48`, `"verdict":"ok","reasons":[]`)
 	c.call("POST "+path+"/stock", `{"place": "Shop"}`).is(200, `"added":48`)
-
-	c.knows(sound, "0104609990000814215Gh5jKl6ZxC7v")
-	c.knows(producers, "0104609990000821215aQw3E", "0104609990000821215sWe4R")
-	printed := c.pipe(nil, 0, "check", "--scanned", "testdata/scan-by-quantity.txt", "testdata/scan-by-quantity.document.xml")
-	pgtest.Contains(t, printed, "Scanned 3 of 3 items: 0 missing, 0 extra.")
 }
 
 func TestScansInTheWrongCaseAreRejected(t *testing.T) {

@@ -131,7 +131,7 @@ func TestAScanRestsOnTheNewestAnswer(t *testing.T) {
 	c.call("POST "+document+"/scans", body(box)).is(200, `"answers":[{"cis":"`+box+`","verdict":"bad"`)
 	c.call("POST "+document+"/scans", body(shoe(2))).is(200, `"answers":[{"cis":"`+shoe(2)+`","verdict":"ok"`)
 	c.call("POST "+document+"/stock", `{"place": "Shop"}`).is(200)
-	c.awaitRows(stockRows, shoe(2)+" Shop", shoe(4)+" Shop")
+	c.awaitRows(stockRows, shoe(2)+" Shop")
 	pgtest.Equal(t, "blocked lines", len(c.call("GET "+document+"/items?reason=blocked", "").is(200).fields().Items), 2)
 }
 

@@ -208,6 +208,15 @@ func TestAnUnfitSaleNeverPassesAsADaysSale(t *testing.T) {
 	g.knows(goods{Status: "RETIRED", Owner: them, Withdrawal: "RETAIL"}, shoes(0, 3)...)
 	g.recheck(shoes(0, 3)...)
 	g.finds(g.admin)
+
+	// One is returned, and sold again. The acceptance was of its first sale.
+	g.knows(goods{Status: "INTRODUCED", Owner: innA, OGVs: []string{"RPN"}}, shoe(1))
+	g.recheck(shoe(1))
+	g.pipe(shoes(1, 2), 0, "stock", "add", "--place", "Warehouse", "-")
+	g.knows(goods{Status: "RETIRED", Owner: innA, Withdrawal: "RETAIL"}, shoe(1))
+	g.recheck(shoe(1))
+	g.finds(g.admin, "1 sold_unfit in Warehouse")
+	g.awaitRows("SELECT note FROM sverka.discrepancy_history WHERE reason = 'sold_unfit' AND closed_at IS NOT NULL", "told the manager")
 }
 
 func TestASoldItemLeavesAPlaceThatIsNeverLoaded(t *testing.T) {

@@ -6,18 +6,15 @@ import (
 	"os"
 	"time"
 
-	"sverka/internal/balance"
 	"sverka/internal/code/field"
 	"sverka/internal/config"
 	"sverka/internal/control"
-	"sverka/internal/known"
 	"sverka/internal/lookup"
 	"sverka/internal/postgres/embedded"
 	"sverka/internal/queue"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/simulator"
-	"sverka/internal/stock"
 	"sverka/internal/workers"
 )
 
@@ -73,34 +70,6 @@ func (d *Demo) AddCodes(ctx context.Context, progress func(done, total int)) err
 func (d *Demo) CheckOn(ctx context.Context, day int, progress func(done, total int)) (RunResult, error) {
 	d.service.simulator.SetDay(day)
 	return d.service.run(ctx, workers.RunOptions{All: day > 0, Progress: progress})
-}
-
-// LoadStock puts the items that the company has for sale on day 0 in a few places, except some that
-// have gone missing. The demo's codes stand for the registry's balance. It returns how many it put.
-func (d *Demo) LoadStock(ctx context.Context) (int, error) {
-	const itemsInARow, missingOneIn = 400, 9973
-	var (
-		s      = d.service
-		places = []string{"Warehouse", "Shop 1", "Shop 2"}
-		list   stock.List
-	)
-	for n := range d.codes {
-		item := simulator.Truth(simulator.Code(n), 0)
-		if item.Status == "INTRODUCED" && item.OwnerINN == simulator.Owner && !item.MarkWithdraw && n%missingOneIn > 0 {
-			place := known.PlaceID{Place: places[n/itemsInARow%len(places)], Account: config.DefaultAccount}
-			_ = list.Put(item.Code, place) // The names are valid.
-		}
-	}
-	change := stock.Change{Accounts: s.Roster(), Within: roster.Everyone, Actor: "the demo", List: &list, Load: true}
-	loaded, err := change.Apply(ctx)
-	if err != nil {
-		return 0, err
-	}
-	if err := balance.Record(ctx, s.pool, config.DefaultAccount, "", balance.Result{Known: d.codes}); err != nil {
-		return 0, err
-	}
-	_, err = s.Review(ctx, reconcile.Everything, nil)
-	return loaded.Added, err
 }
 
 // Discrepancies returns their summary.
@@ -170,6 +139,6 @@ func (d *Demo) Serve(ctx context.Context, day int) error {
 	}
 	s.Settings.API.RequestsPerSecond = requestsPerSecond
 	s.Settings.Dispatcher.BatchSize = min(max(d.codes/(requestsPerSecond*runSeconds), 50), 1000)
-	s.metrics = newMetrics(s.Version) // Serve builds the workers anew.
+	s.engine, s.metrics = nil, newMetrics(s.Version) // Serve builds the workers anew.
 	return s.Serve(ctx, Reloads{})
 }

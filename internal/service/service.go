@@ -115,7 +115,11 @@ func (s *Service) checkRegistrySettings(c config.Config) error {
 	return nil
 }
 
+// buildWorkers does nothing if they are there.
 func (s *Service) buildWorkers() (err error) {
+	if s.engine != nil {
+		return nil
+	}
 	opts := account.Options{Pool: s.pool, Settings: s.Settings, Log: s.Log, Metrics: s.metrics}
 	if s.accounts, err = account.All(opts); err != nil {
 		return err

@@ -26,7 +26,7 @@ var (
 // name, the two become one. The reviews then give the codes their new account. The given place needs its account as for Directory.Find.
 func Assign(ctx context.Context, accounts roster.Roster, given known.PlaceID, to string) (from Place, err error) {
 	err = postgres.Transact(ctx, accounts.Pool, func(tx *postgres.Tx) error {
-		tx.Queue(lockStock)
+		Lock(tx)
 		directory, err := ReadDirectory(ctx, tx, roster.Everyone)
 		if err != nil {
 			return err

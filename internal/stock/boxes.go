@@ -8,10 +8,7 @@ import (
 	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
-	"sverka/sql"
 )
-
-var deleteContents = sql.Query("delete_contents")
 
 // An opening is the boxes that a change must open, because it takes codes out of them. An opened box
 // leaves the stock, and its other contents are listed in its place. A load opens none: its list says which boxes are whole.
@@ -129,7 +126,7 @@ func (c *comparison) open(tx *postgres.Tx, o opening) {
 		lists.of(code).put(code, p)
 		c.gain[p.PlaceID]++
 	}
-	tx.Queue(deleteContents, slices.Collect(maps.Keys(o.boxes)))
+	ReplaceContents(tx, slices.Collect(maps.Keys(o.boxes)), nil)
 	lists.write(tx)
 	ended.Write(tx)
 }

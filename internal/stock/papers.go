@@ -17,7 +17,10 @@ import (
 	"sverka/sql"
 )
 
-var insertShipments = sql.Query("insert_shipments")
+var (
+	insertShipments = sql.Query("insert_shipments")
+	deleteShipments = sql.Query("delete_shipments")
+)
 
 // ErrMovedMeanwhile refuses a shipment whose goods have moved since they were checked.
 var ErrMovedMeanwhile = message.New("moved_meanwhile", "nothing was shipped, because some of the goods have just been moved or shipped: check them again")
@@ -157,4 +160,11 @@ func (p *Papers) writeShipments(tx *postgres.Tx, c *comparison) {
 		"account": p.Place.Account, "since": c.now,
 	})
 	review.Add(tx, 0, codes)
+}
+
+// EndShipments queues the deletion of those of some codes. The caller holds the lock of the reviews.
+func EndShipments(tx *postgres.Tx, codes []string) {
+	if len(codes) > 0 {
+		tx.Queue(deleteShipments, codes)
+	}
 }

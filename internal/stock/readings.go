@@ -93,7 +93,7 @@ func Respell(ctx context.Context, tx *postgres.Tx, right map[string]string) erro
 	for wrong, code := range right {
 		both = append(both, wrong, code)
 	}
-	tx.Queue(lockStock)
+	Lock(tx)
 	positions := known.Locate(tx, both)
 	if err := tx.Flush(ctx); err != nil {
 		return err

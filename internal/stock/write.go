@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +33,7 @@ func (c *Change) write(ctx context.Context, tx *postgres.Tx) (*comparison, error
 	if !c.Load { // Such a change may open boxes, whose contents a review must not write meanwhile.
 		tx.Queue(lockReviewer)
 	}
-	tx.Queue(lockStock)
+	Lock(tx)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, fmt.Errorf("lock the stock: %w", err)
 	}
@@ -168,7 +169,7 @@ func (s *EndedStays) Add(code string, p *known.Position, until time.Time, leftBy
 	s.places = append(s.places, p.Place)
 	s.accounts = append(s.accounts, p.Account)
 	s.since = append(s.since, p.Since)
-	s.until = append(s.until, until)
+	s.until = append(s.until, slices.MaxFunc([]time.Time{p.Since, until}, time.Time.Compare))
 	s.cameBy = append(s.cameBy, p.Document)
 	s.leftBy = append(s.leftBy, leftBy)
 }

@@ -37,13 +37,6 @@ ALTER TABLE sverka.checks ADD side jsonb NOT NULL DEFAULT '{}', ADD outgoing boo
 ALTER TABLE sverka.listed ADD document text COLLATE "C";
 ALTER TABLE sverka.contents ADD document text COLLATE "C";
 
-CREATE OR REPLACE VIEW sverka.stock AS
-SELECT cis, place, since, NULL::text COLLATE "C" AS box, account, document FROM sverka.listed
-UNION ALL
-SELECT c.cis, c.place, c.since, c.box, c.account, c.document FROM sverka.contents c
-WHERE NOT EXISTS (SELECT 1 FROM sverka.listed l WHERE (l.bucket, l.cis) = (c.bucket, c.cis))
-  AND NOT EXISTS (SELECT 1 FROM sverka.contents nearer WHERE (nearer.bucket, nearer.cis) = (c.bucket, c.cis) AND (nearer.distance, nearer.box) < (c.distance, c.box));
-
 -- The stays that have ended.
 CREATE TABLE sverka.stays (
     since   timestamptz NOT NULL,
@@ -56,6 +49,16 @@ CREATE TABLE sverka.stays (
     left_by text COLLATE "C"
 );
 CREATE INDEX stays_by_code ON sverka.stays (cis);
+
+-- A code is not with its box before it has left its last place.
+CREATE OR REPLACE VIEW sverka.stock AS
+SELECT cis, place, since, NULL::text COLLATE "C" AS box, account, document FROM sverka.listed
+UNION ALL
+SELECT c.cis, c.place, greatest(c.since, (SELECT max(until) FROM sverka.stays s WHERE (s.bucket, s.cis) = (c.bucket, c.cis))),
+       c.box, c.account, c.document
+FROM sverka.contents c
+WHERE NOT EXISTS (SELECT 1 FROM sverka.listed l WHERE (l.bucket, l.cis) = (c.bucket, c.cis))
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents nearer WHERE (nearer.bucket, nearer.cis) = (c.bucket, c.cis) AND (nearer.distance, nearer.box) < (c.distance, c.box));
 
 CREATE VIEW sverka.stock_history AS
 SELECT cis, account, place, since, until, came_by, left_by FROM sverka.stays

@@ -64,8 +64,8 @@ UPDATE sverka.reviewer SET scope = $1;
 SELECT cis FROM sverka.review_times WHERE at <= $1 ORDER BY at LIMIT $2;
 
 -- name: find_discrepant_codes
--- The codes in places with the names $1 that have the reason $2.
-SELECT cis FROM sverka.open_discrepancies WHERE place = ANY ($1::text[]) AND reason = $2;
+-- The codes in places with the names $1 that have one of the reasons $2.
+SELECT cis FROM sverka.open_discrepancies WHERE place = ANY ($1::text[]) AND reason = ANY ($2::text[]);
 
 -- name: read_earlier_states
 -- All states of the codes $1, in no order.

@@ -54,9 +54,12 @@ DELETE FROM sverka.listed WHERE cis = ANY ($2::text[]) AND bucket = $1;
 
 -- name: locate_codes
 -- Each way in which one of the codes $1 is in a place, with its distance from the place's list.
+-- As in the view stock, a code is not with its box before it has left its last place.
 SELECT cis, place, account, since, '', 0, coalesce(put_by, ''), coalesce(document, '') FROM sverka.listed WHERE cis = ANY ($1::text[])
 UNION ALL
-SELECT cis, place, account, since, box, distance, coalesce(put_by, ''), coalesce(document, '') FROM sverka.contents WHERE cis = ANY ($1::text[]);
+SELECT cis, place, account, greatest(since, (SELECT max(until) FROM sverka.stays s WHERE (s.bucket, s.cis) = (c.bucket, c.cis))),
+       box, distance, coalesce(put_by, ''), coalesce(document, '')
+FROM sverka.contents c WHERE cis = ANY ($1::text[]);
 
 -- name: find_inside
 -- What the boxes $1 hold in stock.

@@ -46,11 +46,12 @@ func TestTheManualsQueriesGiveTheRightAnswers(t *testing.T) {
 		"(INTRODUCED,1,10)",
 		`("order 7",6,1,1)`,
 	}
-	queries := regexp.MustCompile("(?s)```sql\n(.*?);\n```").FindAllStringSubmatch(read(t, "docs/queries.md"), -1)
+	text, _, _ := strings.Cut(read(t, "docs/queries.md"), stockQuestions)
+	queries := queriesIn(text)
 	pgtest.Equal(t, "queries", len(queries), len(want))
 	for i, query := range queries {
 		rows := pgtest.Column[string](t, pool,
-			fmt.Sprintf("SELECT found::text FROM (%s) found", strings.ReplaceAll(query[1], "::date", " AT TIME ZONE 'UTC'")))
-		pgtest.Equal(t, query[1], regexp.MustCompile(`"([\d-]{10}) [\d:.]+"`).ReplaceAllString(strings.Join(rows, " "), "$1"), want[i])
+			fmt.Sprintf("SELECT found::text FROM (%s) found", strings.ReplaceAll(query, "::date", " AT TIME ZONE 'UTC'")))
+		pgtest.Equal(t, query, regexp.MustCompile(`"([\d-]{10}) [\d:.]+"`).ReplaceAllString(strings.Join(rows, " "), "$1"), want[i])
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -116,6 +117,39 @@ func TestTheRecipeForADelivery(t *testing.T) {
 	pgtest.Equal(t, "the verdict", c.follow("Receive a delivery").Exits(t, 0), "bad\n")
 	pgtest.Equal(t, "three items, a box and two more items, but not the sold one", c.count("listed WHERE place = 'Warehouse'"), 6)
 	pgtest.Contains(t, read(t, filepath.Join(c.dir, "differences.xlsx")), "xl/workbook.xml")
+}
+
+func TestTheRecipesForReceivingAndShipping(t *testing.T) {
+	c := newCompany(t)
+	const us, them = simulator.Owner, "7700000009"
+	var sound []string
+	for range 3 {
+		sound = append(sound, simulator.Find(0, func(s simulator.State) bool {
+			return s.Sound() && s.IsItem() && s.ProductGroup == "shoes" && s.Parent == "" && !slices.Contains(sound, s.Code)
+		}).Code)
+	}
+	for _, folder := range []string{"in", "out"} {
+		pgtest.Must(t, os.Mkdir(filepath.Join(c.dir, folder), 0o700))
+	}
+	c.write("in/1.xml", upd("1", them, us, sound[0], sound[1]))
+	c.write("in/2.xml", upd("2", them, us, sound[2], simulator.FindItem(0, simulator.Blocked)))
+	c.write("out/3.xml", upd("3", us, them, sound[0]))
+	c.write("out/4.xml", upd("4", us, them, sound[0], sound[1]))
+	for range 2 { // The second time, the folders are empty.
+		c.follow("Receive and ship").Exits(t, 0)
+	}
+	files, err := fs.Glob(os.DirFS(c.dir), "*/*")
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "the files", strings.Join(files, " "),
+		"done/1.xml done/3.xml problems/2.xml problems/2.xml.xlsx problems/4.xml problems/4.xml.xlsx")
+	pgtest.Equal(t, "codes in stock", c.count("stock WHERE place = 'Warehouse'"), 2)
+
+	c.write("upd.xml", upd("5", us, them, sound[0], sound[1]))
+	c.follow("Ship an order").Exits(t, 1)
+	pgtest.Contains(t, read(t, filepath.Join(c.dir, "differences.xlsx")), "xl/workbook.xml")
+	c.write("upd.xml", upd("5", us, them, sound[1], sound[2]))
+	c.follow("Ship an order").Exits(t, 0)
+	pgtest.Equal(t, "shipped codes", c.count("stock_history WHERE left_by IS NOT NULL"), 3)
 }
 
 func TestTheRecipesForTheNightAndTheMorning(t *testing.T) {

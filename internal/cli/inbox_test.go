@@ -54,6 +54,9 @@ func TestTheGrantsInTheManual(t *testing.T) {
 	const insert = "INSERT INTO sverka.inbox (code, priority, scheduled_at, ref) VALUES ('x', 1, now(), 'y')"
 	allowedTo := map[string]string{
 		"SELECT * FROM sverka.current_codes": "reporting", "SELECT * FROM sverka.code_history": "reporting",
+		"SELECT * FROM sverka.stock": "reporting", "SELECT * FROM sverka.stock_history": "reporting",
+		"SELECT * FROM sverka.discrepancies": "reporting", "SELECT * FROM sverka.discrepancy_history": "reporting",
+		"SELECT * FROM sverka.documents":      "reporting",
 		"SELECT * FROM sverka.inbox_rejected": "reporting", insert: "warehouse",
 		"SELECT * FROM sverka.token": "", "SELECT * FROM sverka.api_keys": "", "SELECT * FROM sverka.inbox": "",
 		"DELETE FROM sverka.inbox": "", "DELETE FROM sverka.versions": "",

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"sverka/internal/reconcile"
 	"sverka/internal/retention"
 )
 
@@ -19,8 +20,9 @@ func (a *app) purgeCommand() *cobra.Command {
 		Use:   "purge --before TIME",
 		Short: "Delete old history, for good",
 		Long: `Delete the versions that were replaced before TIME, and the codes that were forgotten
-before it. The history from TIME on stays whole, and so does everything that a consumer of
-the feed has yet to read. Workers can keep running.
+before it. Delete the journal up to TIME too: ended stays, documents and closed discrepancies.
+The history from TIME on stays whole. So does all that the present stock and discrepancies rest
+on, and all that a consumer of the feed has yet to read. Workers can keep running.
 
 It first says what it will delete, and asks.`,
 		Example: `  sverka purge --before 2026-01-01 --dry-run
@@ -56,11 +58,14 @@ It first says what it will delete, and asks.`,
 			switch {
 			case err != nil:
 				return err
-			case *dryRun || counts.Versions+counts.Codes == 0:
+			case *dryRun || counts.Versions+counts.Codes+counts.OfJournal() == 0:
 				return a.printPurge(counts, "A purge would delete")
 			case !a.confirm("Delete " + describePurge(counts) + " from before " + a.formatTime(opts.Before) + ", for good?"):
 				return usagef("nothing was deleted: answer yes, or give --yes")
 			}
+		}
+		if err := a.review(ctx, reconcile.Changes); err != nil {
+			return err
 		}
 		counts, err := withProgress("purging", retention.Purge)
 		if err != nil {
@@ -86,7 +91,11 @@ func (a *app) confirm(question string) bool {
 }
 
 func describePurge(counts retention.Counts) string {
-	return count(counts.Versions, "past version") + " and " + count(counts.Codes, "forgotten code")
+	versions, codes := count(counts.Versions, "past version"), count(counts.Codes, "forgotten code")
+	if counts.OfJournal() == 0 {
+		return versions + " and " + codes
+	}
+	return versions + ", " + codes + " and " + count(counts.OfJournal(), "row") + " of the journal"
 }
 
 func (a *app) printPurge(counts retention.Counts, verb string) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"sverka/api"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/known"
 	"sverka/internal/lookup"
 	"sverka/internal/report/words"
 )
@@ -21,7 +21,7 @@ import (
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show CODE",
-		Short: "Print a code's state and history",
+		Short: "Print a code's state, its place and its whole story",
 		Example: `  sverka show '` + cis.Example + `'
   sverka show --at 2026-12-01 --json '` + cis.Example + `'`,
 		Args: cobra.ExactArgs(1),
@@ -42,21 +42,21 @@ func (a *app) showCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		known, err := a.cases().Show(ctx, operator(), code.AsTyped(args[0]), at)
+		found, err := a.cases().Show(ctx, operator(), code.AsTyped(args[0]), at)
 		if err != nil && !errors.Is(err, lookup.ErrUnknown) {
 			return err
 		}
-		if cis.MayBeBeer(code.CIS) && (known.State == nil || known.State.Status() == api.StatusNotFound) {
+		if cis.MayBeBeer(code.CIS) && (found.State == nil || found.State.Status() == api.StatusNotFound) {
 			a.note("If this is a beer code that lost its GS, `sverka check` finds that out.")
 		}
 		if errors.Is(err, lookup.ErrUnknown) {
 			return fmt.Errorf("%s is not known here: queue it with `sverka add`", code.CIS)
 		}
 		if a.json {
-			return known.WriteJSON(ctx, a.stdout)
+			return found.WriteJSON(ctx, a.stdout)
 		}
 		var text strings.Builder
-		if err := a.describeCode(ctx, &text, known); err != nil {
+		if err := a.describeCode(ctx, &text, found); err != nil {
 			return err
 		}
 		return a.print(nil, func(w io.Writer) { fmt.Fprint(w, text.String()) })
@@ -102,11 +102,8 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c lookup.Code) erro
 		}
 	}
 	if c.Place != "" {
-		place := c.Place + ", since " + a.formatTime(*c.PlaceSince)
-		if c.PlaceBox != "" {
-			place += ", in the box " + c.PlaceBox
-		}
-		line("place", place)
+		place := known.PlaceID{Place: c.Place, Account: c.PlaceAccount}
+		line("place", place.String()+", since "+a.formatTime(*c.PlaceSince)+labeled(", in the box ", c.PlaceBox))
 	}
 	line("account", c.Account)
 	line("added", a.formatTime(c.AddedAt))
@@ -115,27 +112,7 @@ func (a *app) describeCode(ctx context.Context, w io.Writer, c lookup.Code) erro
 	if c.PurgedVersions > 0 {
 		line("history", count(c.PurgedVersions, "earlier version")+" purged")
 	}
-	return a.describeVersions(ctx, w, c)
-}
-
-func (a *app) describeVersions(ctx context.Context, w io.Writer, c lookup.Code) error {
-	return c.EachVersion(ctx, func(v lookup.Version, before *field.State) error {
-		change := "first answer"
-		if v.LifecycleNum > 1 {
-			change = "earlier versions were purged"
-		}
-		if before == nil {
-			fmt.Fprint(w, "\nVERSION\tFIRST SEEN\tLAST SEEN\tSTATUS\tCHANGE\n")
-		} else {
-			change = describeChange(before, v)
-		}
-		if v.State.Imported() {
-			change = "imported: " + change
-		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", v.LifecycleNum, a.formatTime(v.FirstSeenAt),
-			a.formatTime(v.UpdatedAt), printable(v.State.Status()), printable(change))
-		return nil
-	})
+	return a.describeStory(ctx, w, c)
 }
 
 func (a *app) describeRecord(c lookup.Code) string {
@@ -164,14 +141,4 @@ func shown(s *field.State, f *field.Field) string {
 		return words.English.Say("field.value.sale", s.Sale(field.Counts{Field: f}).Shown()...)
 	}
 	return s.Format(f)
-}
-
-func describeChange(before *field.State, after lookup.Version) string {
-	var changes []string
-	for _, name := range after.Changed {
-		f := field.ByName(name)
-		changes = append(changes, fmt.Sprintf("%s: %s → %s", name,
-			cmp.Or(shown(before, f), "none"), cmp.Or(shown(after.State, f), "none")))
-	}
-	return strings.Join(changes, "; ")
 }

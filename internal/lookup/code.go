@@ -45,16 +45,18 @@ type Code struct {
 	Cause    string `json:"cause,omitempty"`
 	Detail   string `json:"detail,omitempty"`
 
-	// The place is that of now, whatever time the code is shown for.
-	Place      string     `json:"place,omitempty"`
-	PlaceSince *time.Time `json:"place_since,omitempty"`
-	PlaceBox   string     `json:"place_box,omitempty" doc:"It is in the place because this box is"`
+	Place        string     `json:"place,omitempty" doc:"With at, that of the time"`
+	PlaceSince   *time.Time `json:"place_since,omitempty"`
+	PlaceBox     string     `json:"place_box,omitempty" doc:"It is in the place because this box is. Absent with at"`
+	PlaceAccount string     `json:"place_account,omitempty" doc:"With at, whose place it was, if the code has another account now"`
 
 	// Before the first answer, the verdict is unknown.
 	Judgement
 	AgeSeconds *int `json:"age_seconds,omitempty" doc:"How old the answer is that the verdict rests on"`
 
 	PurgedVersions int `json:"purged_versions,omitempty" doc:"The number of earlier versions that a purge has deleted"`
+
+	Story []Step `json:"story" nullable:"false" doc:"Its states, moves and discrepancies, the oldest first"`
 
 	// State is that of the last version, if there is one, and Info is the answer that it came from.
 	State *field.State    `json:"-"`
@@ -90,17 +92,19 @@ type Details struct {
 }
 
 // Show returns a code as it is now or, if at is not zero, as it was known at that time.
-// A code whose account is not within the set is unknown.
+// A code whose account is not within the set is unknown. The story leaves out what concerns other accounts.
 func (j Judge) Show(ctx context.Context, pool *pgxpool.Pool, within roster.Set, text string, at time.Time) (Code, error) {
 	var (
 		c      = Code{pool: pool}
 		record *known.Record
 		now    time.Time
+		story  = teller{within: within}
 	)
 	err := postgres.Snapshot(ctx, pool, func(tx *postgres.Tx) error {
-		var labels roster.Labels
-		labels.Read(tx)
-		records, err := known.ReadIn(ctx, tx, queryOf([]string{text}))
+		story.labels.Read(tx)
+		query := queryOf([]string{text})
+		query.Journals = true
+		records, err := known.ReadIn(ctx, tx, query)
 		if err != nil {
 			return err
 		}
@@ -108,7 +112,10 @@ func (j Judge) Show(ctx context.Context, pool *pgxpool.Pool, within roster.Set, 
 		if record, _ = records.Within(within).Choose(text, time.Time{}); !record.Stored {
 			return ErrUnknown
 		}
-		c.setRecord(record, labels)
+		c.setRecord(record, story.labels)
+		if story.past, err = readPast(ctx, tx, record); err != nil {
+			return err
+		}
 		return c.readPeriods(ctx, tx, at)
 	})
 	if err != nil {
@@ -119,8 +126,11 @@ func (j Judge) Show(ctx context.Context, pool *pgxpool.Pool, within roster.Set, 
 			return Code{}, err
 		}
 	}
+	c.Story = story.tell(c.periods, at)
 	if !at.IsZero() {
 		c.judgeAt(j, record, at)
+		c.Discrepancies = story.discrepanciesAt(at)
+		c.setStay(story.stayAt(at), story.labels)
 		return c, nil
 	}
 	judgements, err := j.withContents(ctx, pool, within, []*known.Record{record}, now)
@@ -143,6 +153,18 @@ func (c *Code) setRecord(r *known.Record, labels roster.Labels) {
 	}
 	if p := r.Position; p != nil {
 		c.Place, c.PlaceSince, c.PlaceBox = p.Place, &p.Since, p.Box
+	}
+}
+
+// setStay replaces the present place with that of a stay, which may be none. The journal does not say in which box the code lay.
+func (c *Code) setStay(stay known.Stay, labels roster.Labels) {
+	c.Place, c.PlaceSince, c.PlaceBox = stay.Place, nil, ""
+	if stay.IsNone() {
+		return
+	}
+	c.PlaceSince = &stay.Since
+	if account := labels.Of(stay.Account); account != c.Account {
+		c.PlaceAccount = account
 	}
 }
 

@@ -19,12 +19,12 @@ var (
 
 // LongForgotten are forgotten codes of one bucket that a transaction is about to delete.
 type LongForgotten struct {
-	IDs []int32
+	IDs   []int32
+	Codes []string
 
 	tx     *postgres.Tx
 	bucket *bucket.Locked
 	rows   []pgtype.TID
-	codes  []string
 }
 
 // LockLongForgotten locks a bucket, and those of the codes that were forgotten before the time and not checked since.
@@ -38,7 +38,7 @@ func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids
 	tx.Each([]any{&id, &row, &code, &account}, func() {
 		f.IDs = append(f.IDs, id)
 		f.rows = append(f.rows, row)
-		f.codes = append(f.codes, code)
+		f.Codes = append(f.Codes, code)
 		f.bucket.Change(account).Forgotten-- // Only Delete saves this.
 	}, lockLongForgotten, bucketID, before, ids)
 	return f, tx.Flush(ctx)
@@ -48,6 +48,6 @@ func LockLongForgotten(ctx context.Context, tx *postgres.Tx, bucketID int16, ids
 // Their ids are never given out again.
 func (f *LongForgotten) Delete() {
 	f.tx.Queue(deleteCurrentVersions, f.bucket.ID, f.rows)
-	f.tx.Queue(deleteCodes, f.bucket.ID, f.codes)
+	f.tx.Queue(deleteCodes, f.bucket.ID, f.Codes)
 	f.bucket.Save()
 }

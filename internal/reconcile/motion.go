@@ -46,11 +46,15 @@ func (r *round) awaitsAnswer(c *code) bool {
 // dueToArrive returns by when goods must be in a place, which one of our companies has shipped and another has signed for.
 // Until then they are on the road, and not missing. It returns the zero time for any other code.
 func (r *round) dueToArrive(c *code) time.Time {
-	last := c.Journal.LastStay()
-	if c.Position != nil || last.LeftBy == "" || last.Account == c.Account {
+	if !c.isOnTheRoad() {
 		return time.Time{}
 	}
-	return last.Until.Add(r.scope.transferWithin())
+	return c.Journal.LastStay().Until.Add(r.scope.transferWithin())
+}
+
+func (c *code) isOnTheRoad() bool {
+	last := c.Journal.LastStay()
+	return c.Position == nil && last.LeftBy != "" && last.Account != c.Account
 }
 
 // ownName stands in the journal for the changes of the stock that a review makes.

@@ -17,6 +17,8 @@ import (
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/reconcile"
+	"sverka/internal/stock"
 )
 
 // transactionSize is in versions or codes. It keeps a worker's wait for the bucket to some tens of milliseconds.
@@ -37,9 +39,16 @@ type Counts struct {
 	// Versions are past ones. Each of the Codes takes its last version with it too.
 	Versions int `json:"versions"`
 	Codes    int `json:"codes"`
+	// Stays, Documents and Discrepancies are rows of the journal. Each of the Codes takes the rest of its rows with it too.
+	Stays         int `json:"stays"`
+	Documents     int `json:"documents"`
+	Discrepancies int `json:"discrepancies"`
 	// Held are versions and codes that are old enough, but stay for events that a consumer has yet to read.
 	Held int `json:"held"`
 }
+
+// OfJournal returns the number of the journal's rows.
+func (c Counts) OfJournal() int { return c.Stays + c.Documents + c.Discrepancies }
 
 type purge struct {
 	Counts
@@ -74,6 +83,9 @@ func Count(ctx context.Context, pool *pgxpool.Pool, opts PurgeOptions) (Counts, 
 }
 
 func (p *purge) count(ctx context.Context) error {
+	if err := p.countJournal(ctx); err != nil {
+		return err
+	}
 	read, err := feed.ReadByConsumers(ctx, p.pool)
 	if err != nil {
 		return err
@@ -87,8 +99,9 @@ func (p *purge) count(ctx context.Context) error {
 	})
 }
 
-// Purge deletes the versions that were replaced before the time, and the codes that were forgotten before it.
+// Purge deletes the versions that were replaced before the time, the codes that were forgotten before it, and the journal up to it.
 // It works in small transactions beside the workers. If it fails, the counts say what it did, and it can be run again.
+// Let the reviews catch up first: one that waits may need a stay or a version, to tell whether a sale was unfit.
 func Purge(ctx context.Context, pool *pgxpool.Pool, opts PurgeOptions) (Counts, error) {
 	p, err := newPurge(ctx, pool, opts)
 	if err != nil {
@@ -105,6 +118,9 @@ func (p *purge) run(ctx context.Context, by string) error {
 		control.AddJournalEntry(tx, by, "purge", "history before "+p.before.UTC().Format(time.RFC3339))
 	})
 	if err != nil {
+		return err
+	}
+	if err := p.deleteJournal(ctx); err != nil {
 		return err
 	}
 	// An event shows the versions that it is about. So old events go first, once all have read them.
@@ -174,6 +190,7 @@ func (p *purge) deleteCodes(ctx context.Context, id int16, candidates []int32) e
 	for chunk := range slices.Chunk(candidates, transactionSize) {
 		var deleted Counts
 		err := postgres.Transact(ctx, p.pool, func(tx *postgres.Tx) error {
+			reconcile.Lock(tx)
 			codes, err := queue.LockLongForgotten(ctx, tx, id, chunk, p.before)
 			if err != nil || len(codes.IDs) == 0 {
 				return err
@@ -185,6 +202,8 @@ func (p *purge) deleteCodes(ctx context.Context, id int16, candidates []int32) e
 			for _, code := range codes.IDs {
 				history.DeleteVersions(tx, id, code, math.MaxInt32, &deleted.Versions)
 			}
+			stock.DeleteAllStays(tx, codes.Codes)
+			reconcile.DeleteCodes(tx, codes.Codes)
 			codes.Delete()
 			return nil
 		})

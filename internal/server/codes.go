@@ -28,7 +28,7 @@ func (s *server) codeRoutes() {
 		OperationID: "showCode",
 		Method:      http.MethodGet,
 		Path:        "/v1/codes",
-		Summary:     "A code's state and history",
+		Summary:     "A code's state, its place and its whole story",
 		Responses:   okResponse(map[string]*huma.Schema{"application/json": schemaOf[Code](s)}),
 	}, s.showCode)
 	route(s, apikey.Read, huma.Operation{

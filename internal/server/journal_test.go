@@ -2,7 +2,6 @@ package server_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -10,11 +9,6 @@ import (
 )
 
 const otherSupplier = "7700000008"
-
-// numberedUPD returns a delivery document with one line of shoes.
-func numberedUPD(number, seller, buyer string, codes ...string) string {
-	return strings.Replace(upd(seller, buyer, goodsLine(len(codes), "", codes...)), `НомерДок="7"`, `НомерДок="`+number+`"`, 1)
-}
 
 // checksDocument returns the path of a finished check that rests on new answers.
 func (k keyHolder) checksDocument(query, text string) string {
@@ -46,12 +40,12 @@ func TestTheJournalOfDocuments(t *testing.T) {
 	g.knows(goods{Status: "INTRODUCED", Owner: them, OGVs: []string{"RPN"}}, shoe(0))
 	g.knows(ownedBy(otherSupplier), shoe(4))
 	g.knows(ownedBy(innA), shoe(5))
-	g.a.checksDocument("", numberedUPD("1", them, innA, shoes(0, 3)...))
-	corrected := g.a.checksDocument("", numberedUPD("1", them, innA, shoes(1, 3)...))
+	g.a.checksDocument("", numbered("1", them, innA, 3, shoes(0, 3)...))
+	corrected := g.a.checksDocument("", numbered("1", them, innA, 2, shoes(1, 3)...))
 	g.a.call("POST "+corrected+"/stock", `{"place": "Depot"}`).is(200)
-	g.a.checksDocument("", numberedUPD("2", them, innA, shoe(3)))
-	g.a.checksDocument("", numberedUPD("3", innA, them, shoe(5)))
-	g.b.checksDocument("", numberedUPD("4", otherSupplier, innB, shoe(4)))
+	g.a.checksDocument("", numbered("2", them, innA, 1, shoe(3)))
+	g.a.checksDocument("", numbered("3", innA, them, 1, shoe(5)))
+	g.b.checksDocument("", numbered("4", otherSupplier, innB, 1, shoe(4)))
 	pgtest.Exec(t, g.pool, "DELETE FROM sverka.checks") // The journal outlives them.
 	pgtest.Exec(t, g.pool, "UPDATE sverka.checked_documents SET checked_at = '2020-03-01 12:30Z' WHERE number = '2'")
 

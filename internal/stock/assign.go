@@ -9,6 +9,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/document"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/review"
@@ -17,15 +18,21 @@ import (
 )
 
 var (
-	assignListed = sql.Query("assign_listed")
-	deletePlace  = sql.Query("delete_place")
-	sampleListed = sql.Query("sample_listed")
+	assignListed    = sql.Query("assign_listed")
+	assignStays     = sql.Query("assign_stays")
+	assignShipments = sql.Query("assign_shipments")
+	deletePlace     = sql.Query("delete_place")
+	sampleListed    = sql.Query("sample_listed")
 )
 
-// Assign gives a place, with its goods, to another account, and returns it as it was. If that account has a place of the same
+// Assign gives a place, with its goods and its journal, to another account, and returns it as it was. If that account has a place of the same
 // name, the two become one. The reviews then give the codes their new account. The given place needs its account as for Directory.Find.
-func Assign(ctx context.Context, accounts roster.Roster, given known.PlaceID, to string) (from Place, err error) {
+// assignMore queues the move of what other packages keep about the place.
+func Assign(
+	ctx context.Context, accounts roster.Roster, given known.PlaceID, to string, assignMore func(tx *postgres.Tx, from, to known.PlaceID),
+) (from Place, err error) {
 	err = postgres.Transact(ctx, accounts.Pool, func(tx *postgres.Tx) error {
+		tx.Queue(lockReviewer)
 		Lock(tx)
 		directory, err := ReadDirectory(ctx, tx, roster.Everyone)
 		if err != nil {
@@ -40,9 +47,32 @@ func Assign(ctx context.Context, accounts roster.Roster, given known.PlaceID, to
 		}
 		tx.Queue(deletePlace, from.Place, from.Account)
 		addToPlace(tx, target.PlaceID, from.Listed, target.LoadedAt)
+		assignMore(tx, from.PlaceID, target.PlaceID)
+		if err := assignJournal(ctx, tx, from.PlaceID, target.PlaceID, accounts.TaxNumbers[from.Account]); err != nil {
+			return err
+		}
 		return assignCodes(ctx, tx, from.PlaceID, target.PlaceID)
 	})
 	return from, err
+}
+
+// assignJournal moves the ended stays, and the documents that do not name the company's tax number. A shipment goes with its document.
+func assignJournal(ctx context.Context, tx *postgres.Tx, from, to known.PlaceID, taxNumber string) error {
+	tx.Queue(assignStays, pgx.StrictNamedArgs{"place": from.Place, "account": from.Account, "to_place": to.Place, "to_account": to.Account})
+	documents, err := document.Assign(ctx, tx, from, to, taxNumber)
+	if err != nil {
+		return err
+	}
+	var (
+		code    string
+		shipped []string
+	)
+	tx.Each([]any{&code}, func() { shipped = append(shipped, code) }, assignShipments, documents, to.Account)
+	if err := tx.Flush(ctx); err != nil {
+		return fmt.Errorf("assign the place's shipments: %w", err)
+	}
+	review.Add(tx, 0, shipped)
+	return nil
 }
 
 func assignCodes(ctx context.Context, tx *postgres.Tx, from, to known.PlaceID) error {

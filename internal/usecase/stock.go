@@ -9,6 +9,7 @@ import (
 
 	"sverka/internal/files"
 	"sverka/internal/known"
+	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
 )
@@ -225,7 +226,7 @@ func (c *Cases) AssignPlace(ctx context.Context, place known.PlaceID, to string)
 	if err := accounts.Validate(ctx, to); err != nil {
 		return stock.Place{}, err
 	}
-	from, err := stock.Assign(ctx, accounts, place, to)
+	from, err := stock.Assign(ctx, accounts, place, to, reconcile.AssignPlace)
 	return from, asFieldError(err)
 }
 

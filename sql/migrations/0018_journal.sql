@@ -111,6 +111,20 @@ SELECT cis, nullif(place, ''), reason, since, accepted_at IS NOT NULL,
        alarm, expires_at, was, nullif(document, ''), accepted_until, closed_at
 FROM sverka.closed_discrepancies;
 
+-- Citus workers check the rights on the tables behind a view, and `stock` now reads `stays`. Whoever may read `contents` may read that too.
+DO $$
+DECLARE
+    reader text;
+BEGIN
+    FOR reader IN
+        SELECT CASE WHEN grantee = 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+        FROM pg_catalog.pg_class, aclexplode(relacl)
+        WHERE oid = 'sverka.contents'::regclass AND privilege_type = 'SELECT' AND grantee <> relowner
+    LOOP
+        EXECUTE 'GRANT SELECT ON sverka.stays TO ' || reader;
+    END LOOP;
+END $$;
+
 -- On a Citus cluster, the new tables of codes are spread like the others.
 DO $$
 DECLARE

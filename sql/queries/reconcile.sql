@@ -1,8 +1,9 @@
 -- Reviewing codes. Whoever writes these tables holds lock_reviewer, so a statement may name codes of all buckets.
 
 -- name: has_reviews
--- Whether reviews are wanted, whether changes queue them, and the time.
-SELECT CASE WHEN enabled THEN true ELSE EXISTS (SELECT 1 FROM sverka.places) OR EXISTS (SELECT 1 FROM sverka.balances WHERE taken_at IS NOT NULL) END,
+-- Whether reviews are wanted, whether changes queue them, and the time. A shipment is a change of the stock even if there is no place.
+SELECT CASE WHEN enabled THEN true ELSE EXISTS (SELECT 1 FROM sverka.places) OR EXISTS (SELECT 1 FROM sverka.stock_changes)
+                                     OR EXISTS (SELECT 1 FROM sverka.balances WHERE taken_at IS NOT NULL) END,
        enabled, now()
 FROM sverka.reviewer;
 

@@ -3,14 +3,15 @@
 
 -- name: find_unchanged_codes
 -- The codes whose state has one of the statuses, and was first seen before the matching time in seen_before.
--- An imported state is passed over, because the registry has yet to confirm it.
+-- An imported state is passed over, because the registry has yet to confirm it. So is a code that is under way.
 SELECT v.cis, v.lifecycle_num
 FROM sverka.current_versions v,
 LATERAL (SELECT status, first_seen_at FROM sverka.states WHERE bucket = @bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num LIMIT 1) s
 WHERE v.bucket = @bucket AND v.is_current AND v.record_status = 'PROCESSED' AND NOT v.forgotten AND v.state_hash <> @imported_hash
   AND s.first_seen_at < (@seen_before::timestamptz[])[array_position(@statuses::text[], s.status)]
   AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = @bucket OFFSET 0)
-  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = @bucket OFFSET 0);
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = @bucket OFFSET 0)
+  AND NOT EXISTS (SELECT 1 FROM sverka.shipments WHERE cis = v.cis AND bucket = @bucket OFFSET 0);
 
 -- name: find_ended_versions
 -- For each code, the first and the last of its versions that were replaced before $2.
@@ -30,11 +31,13 @@ WHERE bucket = $1 AND (seq > $2 OR at >= $3)
 GROUP BY code_id;
 
 -- name: find_long_forgotten
--- The codes that were forgotten before $2, and not checked since.
+-- The codes that were forgotten before $2, and not checked since. None is under way, or has a discrepancy that was not accepted by then.
 SELECT code_id FROM sverka.current_versions v
 WHERE bucket = $1 AND is_current AND forgotten AND forgotten_at < $2 AND coalesce(updated_at < $2, true)
   AND NOT EXISTS (SELECT 1 FROM sverka.listed WHERE cis = v.cis AND bucket = $1 OFFSET 0)
-  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = $1 OFFSET 0);
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents WHERE cis = v.cis AND bucket = $1 OFFSET 0)
+  AND NOT EXISTS (SELECT 1 FROM sverka.shipments WHERE cis = v.cis AND bucket = $1 OFFSET 0)
+  AND NOT EXISTS (SELECT 1 FROM sverka.open_discrepancies WHERE cis = v.cis AND bucket = $1 AND coalesce(accepted_at >= $2, true) OFFSET 0);
 
 -- name: lock_long_forgotten
 -- Those of the codes $3 that find_long_forgotten would still find.

@@ -35,6 +35,7 @@ func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 			deck = slices.Sorted(maps.Keys(kinds))
 			c.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 		}
+		c.moveGoods()
 		kinds[deck[0]](c)
 		c.dealt[deck[0]]++
 		deck = deck[1:]
@@ -51,9 +52,11 @@ func TestNothingIsLostDoubledOrUndone(t *testing.T) {
 		return false
 	})
 
+	c.moveGoodsAtLast()
 	c.settle()
 	c.audit()
 	c.auditStock()
+	c.auditJournal()
 	if c.logged("settings reloaded") == 0 || c.logged("were not reloaded") == 0 {
 		t.Error("no reload succeeded, or none failed: the run proves nothing")
 	}

@@ -34,6 +34,8 @@ const (
 	firstCodes = 999
 	loadSize   = 200
 	keptCodes  = 20 // are never loaded elsewhere, or moved to another account
+	// firstFreeCode follows those, and the travellers.
+	firstFreeCode = keptCodes + 20
 
 	databaseName = "chaos"
 )
@@ -62,6 +64,7 @@ type cluster struct {
 	consumer     string
 	codes, day   int
 	loads        int
+	moves        []*move
 	dealt        map[string]int // faults by kind
 	purgedBefore time.Time      // of the last purge
 	lasting      atomic.Int32   // faults that have yet to end

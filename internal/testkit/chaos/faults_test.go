@@ -60,7 +60,7 @@ var kinds = map[string]func(*cluster){
 	"kill a load of stock":    func(c *cluster) { c.loadStock(c.between(lease/20, lease)) },
 	"add codes":               func(c *cluster) { c.add(c.anyCompany(), 50) },
 	"move codes": func(c *cluster) {
-		first := keptCodes + c.random.IntN(c.codes-keptCodes-100)
+		first := firstFreeCode + c.random.IntN(c.codes-firstFreeCode-100)
 		c.give(c.anyCompany(), apitest.Codes(first, first+100))
 	},
 	"block one company": func(c *cluster) {
@@ -121,7 +121,7 @@ func (c *cluster) purge(limit time.Duration) {
 
 // loadStock starts two loads that want the same codes, and kills each that takes longer than the limit.
 func (c *cluster) loadStock(limit time.Duration) {
-	first := keptCodes + c.random.IntN(c.codes-keptCodes-2*loadSize)
+	first := firstFreeCode + c.random.IntN(c.codes-firstFreeCode-2*loadSize)
 	for i := range 2 {
 		c.killAfter(limit, c.startLoad(first+i*loadSize/2))
 	}

@@ -17,16 +17,22 @@ type passage struct {
 	since    time.Time
 }
 
+// keeper returns the account of the code's place, or else of its last one. A balance may since have given the code another.
+func (c *code) keeper() string {
+	if c.Position != nil {
+		return c.Position.Account
+	}
+	return c.Journal.LastStay().Account
+}
+
 // passages returns the last document by which the code's company has received it, and the one by which another of our
 // companies has shipped it just before. Moves between the company's places change neither, and a shipment ends both.
 func (c *code) passages() (receipt, shipment passage) {
-	account := c.Journal.LastStay().Account
 	if p := c.Position; p != nil {
-		account = p.Account
 		receipt = passage{p.Document, p.Since}
 	}
 	for _, stay := range c.Journal.Stays {
-		if stay.Account != account {
+		if stay.Account != c.keeper() {
 			return receipt, passage{stay.LeftBy, stay.Until}
 		}
 		if stay.LeftBy != "" {
@@ -51,7 +57,7 @@ func (r *round) mayAwaitSignature(c *code) bool {
 }
 
 func (r *round) isOwnedIn(c *code, state *field.State) bool {
-	return slices.Contains(r.scope.ownersOf(c), state.Text(field.OwnerINN))
+	return slices.Contains(r.scope.ownersIn(c.keeper()), state.Text(field.OwnerINN))
 }
 
 // readPassages reads the documents that brought those codes whose owners are, or were, not the expected ones.
@@ -72,7 +78,7 @@ func (r *round) readPassages(ctx context.Context) (err error) {
 // A transfer counts from its shipment, also if only a list has brought the goods.
 func (r *round) unsignedSince(c *code, state *field.State) time.Time {
 	receipt, shipment := c.passages()
-	isToUs := func(buyer string) bool { return slices.Contains(r.scope.ownersOf(c), buyer) }
+	isToUs := func(buyer string) bool { return slices.Contains(r.scope.ownersIn(c.keeper()), buyer) }
 	if r.isUnsigned(c, state, shipment) && slices.ContainsFunc(inn.Split(r.documents[shipment.document].Buyer), isToUs) {
 		return shipment.since
 	}

@@ -35,7 +35,8 @@ CREATE INDEX checks_by_parent ON sverka.checks (parent) WHERE parent IS NOT NULL
 ALTER TABLE sverka.scans
     ADD inquiry     text    NOT NULL DEFAULT '',
     ADD asked_again boolean NOT NULL DEFAULT false; -- nobody scanned the code: the row only names a newer inquiry
-UPDATE sverka.scans SET inquiry = lookups[1] WHERE cardinality(lookups) > 0;
+-- Without the coalesce, Citus 14 crashes.
+UPDATE sverka.scans SET inquiry = coalesce(lookups[1], '') WHERE cardinality(lookups) > 0;
 ALTER TABLE sverka.scans DROP lookups;
 
 -- These tell a lease that was taken while the clock was ahead from a long one.

@@ -13,7 +13,7 @@ DO $$
 DECLARE
     majority record;
 BEGIN
-    IF NOT EXISTS (SELECT FROM sverka.counters WHERE account <> 'default') THEN
+    IF NOT EXISTS (SELECT 1 FROM sverka.counters WHERE account <> 'default') THEN
         RETURN;
     END IF;
     FOR majority IN

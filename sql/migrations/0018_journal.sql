@@ -25,11 +25,6 @@ CREATE TABLE sverka.checked_documents (
 CREATE INDEX documents_by_identity ON sverka.checked_documents (identity);
 CREATE INDEX documents_in_order ON sverka.checked_documents (checked_at, id);
 
-CREATE VIEW sverka.documents AS
-SELECT id, direction, nullif(number, '') AS number, date, nullif(seller, '') AS seller, nullif(buyer, '') AS buyer, account,
-       checked_at, verdict, ok, warn, unknown, bad, reasons, nullif(place, '') AS place, moved_at
-FROM sverka.checked_documents;
-
 -- See check.Side.
 ALTER TABLE sverka.checks ADD side jsonb NOT NULL DEFAULT '{}', ADD outgoing boolean NOT NULL DEFAULT false;
 
@@ -49,21 +44,6 @@ CREATE TABLE sverka.stays (
     left_by text COLLATE "C"
 );
 CREATE INDEX stays_by_code ON sverka.stays (cis);
-
--- A code is not with its box before it has left its last place.
-CREATE OR REPLACE VIEW sverka.stock AS
-SELECT cis, place, since, NULL::text COLLATE "C" AS box, account, document FROM sverka.listed
-UNION ALL
-SELECT c.cis, c.place, greatest(c.since, (SELECT max(until) FROM sverka.stays s WHERE (s.bucket, s.cis) = (c.bucket, c.cis))),
-       c.box, c.account, c.document
-FROM sverka.contents c
-WHERE NOT EXISTS (SELECT 1 FROM sverka.listed l WHERE (l.bucket, l.cis) = (c.bucket, c.cis))
-  AND NOT EXISTS (SELECT 1 FROM sverka.contents nearer WHERE (nearer.bucket, nearer.cis) = (c.bucket, c.cis) AND (nearer.distance, nearer.box) < (c.distance, c.box));
-
-CREATE VIEW sverka.stock_history AS
-SELECT cis, account, place, since, until, came_by, left_by FROM sverka.stays
-UNION ALL
-SELECT cis, account, place, since, NULL, document, NULL FROM sverka.stock;
 
 -- Who made each change of the stock. Its time is the since, or the until, of the stays that it began or ended.
 CREATE TABLE sverka.stock_changes (
@@ -97,6 +77,41 @@ CREATE TABLE sverka.closed_discrepancies (LIKE sverka.open_discrepancies, closed
 CREATE INDEX closed_discrepancies_by_code ON sverka.closed_discrepancies (cis);
 CREATE INDEX closed_discrepancies_in_order ON sverka.closed_discrepancies (closed_at);
 
+-- On a Citus cluster, the new tables of codes are spread like the others.
+DO $$
+DECLARE
+    t regclass;
+BEGIN
+    IF to_regclass('pg_catalog.pg_dist_partition') IS NULL THEN
+        RETURN;
+    END IF;
+    IF EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = 'sverka.listed'::regclass AND partmethod = 'h') THEN
+        FOREACH t IN ARRAY '{sverka.stays, sverka.shipments, sverka.closed_discrepancies}'::regclass[] LOOP
+            PERFORM create_distributed_table(t, 'bucket', colocate_with => 'sverka.listed');
+        END LOOP;
+    END IF;
+END $$;
+
+CREATE VIEW sverka.documents AS
+SELECT id, direction, nullif(number, '') AS number, date, nullif(seller, '') AS seller, nullif(buyer, '') AS buyer, account,
+       checked_at, verdict, ok, warn, unknown, bad, reasons, nullif(place, '') AS place, moved_at
+FROM sverka.checked_documents;
+
+-- A code is not with its box before it has left its last place.
+CREATE OR REPLACE VIEW sverka.stock AS
+SELECT cis, place, since, NULL::text COLLATE "C" AS box, account, document FROM sverka.listed
+UNION ALL
+SELECT c.cis, c.place, greatest(c.since, (SELECT max(until) FROM sverka.stays s WHERE (s.bucket, s.cis) = (c.bucket, c.cis))),
+       c.box, c.account, c.document
+FROM sverka.contents c
+WHERE NOT EXISTS (SELECT 1 FROM sverka.listed l WHERE (l.bucket, l.cis) = (c.bucket, c.cis))
+  AND NOT EXISTS (SELECT 1 FROM sverka.contents nearer WHERE (nearer.bucket, nearer.cis) = (c.bucket, c.cis) AND (nearer.distance, nearer.box) < (c.distance, c.box));
+
+CREATE VIEW sverka.stock_history AS
+SELECT cis, account, place, since, until, came_by, left_by FROM sverka.stays
+UNION ALL
+SELECT cis, account, place, since, NULL, document, NULL FROM sverka.stock;
+
 CREATE OR REPLACE VIEW sverka.discrepancies AS
 SELECT cis, nullif(place, '') AS place, reason, since, accepted_at IS NOT NULL AS accepted,
        accepted_at, nullif(accepted_by, '') AS accepted_by, nullif(note, '') AS note, account,
@@ -123,19 +138,4 @@ BEGIN
     LOOP
         EXECUTE 'GRANT SELECT ON sverka.stays TO ' || reader;
     END LOOP;
-END $$;
-
--- On a Citus cluster, the new tables of codes are spread like the others.
-DO $$
-DECLARE
-    t regclass;
-BEGIN
-    IF to_regclass('pg_catalog.pg_dist_partition') IS NULL THEN
-        RETURN;
-    END IF;
-    IF EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = 'sverka.listed'::regclass AND partmethod = 'h') THEN
-        FOREACH t IN ARRAY '{sverka.stays, sverka.shipments, sverka.closed_discrepancies}'::regclass[] LOOP
-            PERFORM create_distributed_table(t, 'bucket', colocate_with => 'sverka.listed');
-        END LOOP;
-    END IF;
 END $$;

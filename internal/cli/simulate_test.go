@@ -12,7 +12,7 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
+func TestTheSampleDeliveryShowsEachKindOfFault(t *testing.T) {
 	const soundLines, byQuantityLine = 10, 10
 	s := newSite(t)
 	name := filepath.Join(t.TempDir(), "upd.xml")
@@ -34,11 +34,10 @@ func TestTheSampleDeliveryShowsEveryReason(t *testing.T) {
 		}
 		shown = append(shown, line.Reasons...)
 	}
-	for _, reason := range rules.Reasons {
-		// These need a list, scans, stock, or other sides of the document.
-		needsOtherInput := rules.SetOf(rules.BadContents, rules.Missing, rules.Extra, rules.NotInPlace, rules.AlreadyInStock,
-			rules.AlreadySigned, rules.OtherBuyer).Has(reason)
-		if !needsOtherInput && !slices.Contains(shown, reason) {
+	for reason := range strings.FieldsSeq(`retired sold not_introduced disaggregated unusable wrong_owner blocked certificate_revoked
+		expired miswritten wrong_product not_found unreadable not_checked contents_unknown expiring certificate_doubtful partly_sold
+		multiple_sales special_state unknown_status owner_untracked owner_unknown quantity_differs no_codes duplicate`) {
+		if !slices.Contains(shown, rules.Reason(reason)) {
 			t.Errorf("no line has the reason %s, only %v", reason, shown)
 		}
 	}

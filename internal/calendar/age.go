@@ -2,10 +2,11 @@ package calendar
 
 import (
 	"cmp"
-	"errors"
 	"strconv"
 	"strings"
 	"time"
+
+	"sverka/internal/message"
 )
 
 // ParseAge reads a length of time such as 90m, 12h or 3d. "" is 0. The error follows the name of a flag or a parameter.
@@ -17,7 +18,7 @@ func ParseAge(text string) (time.Duration, error) {
 	}
 	age, err := time.ParseDuration(cmp.Or(text, "0"))
 	if err != nil || age < 0 {
-		return 0, errors.New("must be a length of time such as 90m, 12h or 3d")
+		return 0, message.New("not_age", "must be a length of time such as 90m, 12h or 3d")
 	}
 	return age, nil
 }

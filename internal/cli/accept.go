@@ -43,10 +43,9 @@ func (a *app) acceptCommand() *cobra.Command {
 			Rejected int `json:"rejected"`
 		}{in.read, total, in.rejected}
 		if total.Already > 0 {
-			a.note("Accepted before, and left as they were: %d. To replace those, first run `sverka reconcile reopen`.", total.Already)
+			a.notify("terminal.reconcile.already", total.Already)
 		}
-		err = a.printLine(result, "Read %s: %d accepted, %d with nothing to accept, %d rejected.",
-			count(in.read, "line"), total.Discrepancies, total.Skipped, in.rejected)
+		err = a.printLine(result, "%s", a.lang.say("terminal.reconcile.accepted", in.read, total.Discrepancies, total.Skipped, in.rejected))
 		return cmp.Or(err, in.findings())
 	})
 	return cmd
@@ -73,8 +72,7 @@ func (a *app) reopenCommand() *cobra.Command {
 			reconcile.Reopened
 			Rejected int `json:"rejected"`
 		}{in.read, total, in.rejected}
-		err = a.printLine(result, "Read %s: %d reopened, %d with nothing accepted, %d rejected.",
-			count(in.read, "line"), total.Discrepancies, total.Skipped, in.rejected)
+		err = a.printLine(result, "%s", a.lang.say("terminal.reconcile.reopened", in.read, total.Discrepancies, total.Skipped, in.rejected))
 		return cmp.Or(err, in.findings())
 	})
 	return cmd

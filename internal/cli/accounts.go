@@ -31,7 +31,7 @@ func accountTable[T any](a *app, rows []T, accountOf func(T) string, empty, head
 	if !slices.ContainsFunc(rows, func(r T) bool { return accountOf(r) != "" }) {
 		return table(a, rows, empty, header, row)
 	}
-	return table(a, rows, empty, "ACCOUNT\t"+header, func(w io.Writer, r T) {
+	return table(a, rows, empty, a.lang.say("terminal.header.account")+"\t"+header, func(w io.Writer, r T) {
 		fmt.Fprint(w, accountOf(r), "\t")
 		row(w, r)
 	})

@@ -26,6 +26,7 @@ type app struct {
 	givenPool      *pgxpool.Pool
 	configFile     string
 	simulate, json bool
+	lang           language
 
 	helpRefused error // why the help was not printed; cobra's help function cannot return an error
 
@@ -60,7 +61,7 @@ func (a *app) service() *service.Service {
 	if a.opened.Load() == nil {
 		a.opened.Store(service.New(service.Options{
 			Settings: a.settings, Simulate: a.simulate, Version: version(), Log: a.log, Pool: a.givenPool,
-			Note: func(text string) { a.note("%s", text) },
+			Note: func(text string) { a.note("%s", text) }, Lang: a.lang.Lang,
 		}))
 	}
 	return a.opened.Load()

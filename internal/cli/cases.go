@@ -26,7 +26,7 @@ func (a *app) withCases(do action) func(*cobra.Command, []string) error {
 	return a.withSettings(func(ctx context.Context, args []string) error {
 		err := do(ctx, args)
 		if wrong, ok := errors.AsType[usecase.FieldError](err); ok {
-			return usagef("%s %w", flagOf(wrong.Field), wrong.Err)
+			return usage("terminal.error.in_flag", flagOf(wrong.Field), wrong.Err)
 		}
 		if _, ok := errors.AsType[usecase.FeedRequestError](err); ok {
 			return usageError{err}
@@ -58,7 +58,7 @@ func currentUser() string {
 
 // review brings the discrepancies up to date, with a progress bar.
 func (a *app) review(ctx context.Context, depth reconcile.Depth) error {
-	step, end := a.stderr.progress("reviewing", inCodes)
+	step, end := a.progress("reviewing", inCodes)
 	defer end()
 	_, err := a.service().Review(ctx, depth, func(codes int) { step(codes, -1) })
 	return err

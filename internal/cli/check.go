@@ -80,7 +80,7 @@ func (j *checkJob) run(ctx context.Context, names []string) error {
 		return err
 	}
 	if slices.Contains(names, "-") && slices.Contains(j.scanned, "-") {
-		return usagef("standard input can give the document or the scans, and not both")
+		return usage("terminal.error.input_twice")
 	}
 	all := slices.Concat(names, j.scanned)
 	if _, err := totalSize(all); err != nil {
@@ -94,7 +94,7 @@ func (j *checkJob) run(ctx context.Context, names []string) error {
 			return err
 		}
 	}
-	step, endProgress := a.stderr.progress("checking", inCodes)
+	step, endProgress := a.progress("checking", inCodes)
 	defer endProgress()
 	req.Notes = &j.in.notes
 	job := service.CheckJob{
@@ -132,6 +132,7 @@ func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.C
 	if err != nil {
 		return err
 	}
+	lang := languageOf(c, a.lang)
 	toFile := out.report.name != ""
 	var printed rules.Set
 	if !out.goodsOnly && (!toFile || a.json) {
@@ -140,7 +141,7 @@ func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.C
 		}
 	}
 	if out.goodsOnly || (c.Delivery && !a.json) {
-		if err := a.printGoods(goods); err != nil {
+		if err := a.printGoods(lang, goods); err != nil {
 			return err
 		}
 	}
@@ -150,10 +151,10 @@ func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.C
 			return err
 		}
 	}
-	a.noteAdvice(c, goods, printed, out.report.opts.Lang)
+	a.noteAdvice(lang, c, goods, printed)
 	a.noteContext(c, goods)
 	n := c.Counts
-	a.note("%s: %d ok, %d warn, %d unknown, %d bad.", count(c.Lines, "line"), n.OK, n.Warn, n.Unknown, n.Bad)
+	a.note("%s", lang.say("terminal.check.total", c.Lines, n.OK, n.Warn, n.Unknown, n.Bad))
 	if c.Verdict == rules.Bad || c.Verdict == rules.Unknown {
 		return errFindings
 	}

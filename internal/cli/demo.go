@@ -13,7 +13,6 @@ import (
 	"sverka/batch"
 	"sverka/internal/lookup"
 	"sverka/internal/reconcile"
-	"sverka/internal/report/words"
 	"sverka/internal/service"
 )
 
@@ -141,7 +140,7 @@ func (a *app) playDemo(ctx context.Context, demo *service.Demo, codes int) error
 	}
 	return a.print(result, func(w io.Writer) {
 		fmt.Fprint(w, example.String(), "\nThe next morning, `sverka reconcile` says:\n\n")
-		describeSummary(w, result.Discrepancies, words.English)
+		describeSummary(w, a.lang, result.Discrepancies)
 		fmt.Fprint(w, whatNext)
 	})
 }

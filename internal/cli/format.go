@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -29,7 +30,7 @@ func count[N int | int64](n N, noun string) string {
 
 // formatTime shows a time in recheck.timezone.
 func (a *app) formatTime(t time.Time) string {
-	return t.In(a.settings.Recheck.Timezone.Location).Format("2006-01-02 15:04:05 MST")
+	return a.lang.Lang.Time(t.In(a.settings.Recheck.Timezone.Location))
 }
 
 // parseTime reads a flag's time, in recheck.timezone unless it names a zone. "" is the zero time.
@@ -40,8 +41,7 @@ func (a *app) parseTime(flag, text string) (time.Time, error) {
 	if t, ok := a.settings.Recheck.Timezone.Parse(text); ok {
 		return t, nil
 	}
-	return time.Time{}, usagef("%s %q is not a time: write it as 2026-12-25, 25.12.2026 09:30 or 2026-12-25T09:30:00+03:00",
-		flag, text)
+	return time.Time{}, usage("terminal.error.not_time", flag, strconv.Quote(text))
 }
 
 // roundDuration rounds a duration to what a person cares about.
@@ -60,19 +60,7 @@ func yesNo(yes bool) string {
 }
 
 // formatSeconds writes a length of time in its two largest units.
-func formatSeconds(seconds float64) string {
-	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
-	switch n := max(0, int(seconds+0.5)); {
-	case n < minute:
-		return fmt.Sprintf("%ds", n)
-	case n < hour:
-		return fmt.Sprintf("%dm%02ds", n/minute, n%minute)
-	case n < 2*day:
-		return fmt.Sprintf("%dh%02dm", n/hour, n%hour/minute)
-	default:
-		return fmt.Sprintf("%dd%02dh", n/day, n%day/hour)
-	}
-}
+func formatSeconds(seconds float64) string { return english.Lang.Age(seconds) }
 
 // labelled writes a label and a text, which it wraps to further lines that start with indent.
 // A command in backticks stays on one line, so that it can be copied.

@@ -3,11 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"os"
-	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -40,7 +38,7 @@ type input struct {
 func (a *app) newInput(cmd *cobra.Command) *input {
 	in := &input{app: a}
 	in.opts.Skipped = func(note *message.Message) {
-		a.note("%s", note)
+		a.note("%s", a.lang.explain(note))
 		in.notes.Add(note)
 	}
 	serialLengthFlag(cmd, &in.opts.Parser)
@@ -60,7 +58,7 @@ func serialLengthFlag(cmd *cobra.Command, parser *cis.Parser) {
 
 func needFiles(_ *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		return errors.New("name a file with codes, or - for standard input")
+		return worded("terminal.error.needs_file")
 	}
 	return nil
 }
@@ -76,10 +74,10 @@ func totalSize(names []string) (total int, err error) {
 		}
 		info, err := os.Stat(name)
 		if err != nil {
-			return 0, usagef("cannot read %s: %w", name, errors.Unwrap(err))
+			return 0, usage("terminal.error.cannot_read", name, errors.Unwrap(err))
 		}
 		if info.IsDir() {
-			return 0, usagef("%s is a folder: name the files in it", name)
+			return 0, usage("terminal.error.folder", name)
 		}
 		total += int(info.Size())
 		known = known && info.Mode().IsRegular()
@@ -101,7 +99,7 @@ func (in *input) chunks(ctx context.Context, doing string, names []string, take 
 	if err != nil {
 		return err
 	}
-	step, end := in.app.stderr.progress(doing, inBytes)
+	step, end := in.app.progress(doing, inBytes)
 	defer end()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -158,7 +156,7 @@ func (in *input) entries(ctx context.Context, names []string) iter.Seq2[files.En
 func (in *input) entriesWithProgress(ctx context.Context, names []string, size int) iter.Seq2[files.Entry, error] {
 	const linesPerStep = 10_000
 	return func(yield func(files.Entry, error) bool) {
-		step, end := in.app.stderr.progress("reading", inBytes)
+		step, end := in.app.progress("reading", inBytes)
 		defer end()
 		for entry, err := range in.entries(ctx, names) {
 			if !yield(entry, err) {
@@ -171,9 +169,12 @@ func (in *input) entriesWithProgress(ctx context.Context, names []string, size i
 	}
 }
 
+// standardInput is the name of the file "-".
+const standardInput = "standard input"
+
 func inputName(name string) string {
 	if name == "-" {
-		return "standard input"
+		return standardInput
 	}
 	return name
 }
@@ -203,7 +204,7 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 			return true
 		}
 		if err != nil {
-			return yield(entry, fmt.Errorf("%s: %w", opts.Name, err))
+			return yield(entry, worded("terminal.error.in_file", in.app.lang.withInputName(opts.Name), err))
 		}
 		in.read++
 		empty = false
@@ -222,8 +223,7 @@ func (in *input) readFile(ctx context.Context, name string, yield func(files.Ent
 		}
 	}
 	if empty {
-		in.app.note("%s holds no codes: they must be one per line, in a column of a table, or in a delivery document's lines of goods",
-			opts.Name)
+		in.app.notify("terminal.input.empty", in.app.lang.withInputName(opts.Name))
 	}
 	return true
 }
@@ -237,25 +237,25 @@ func (in *input) warn(entry files.Entry) {
 	}
 	in.warned++
 	if in.warned <= maxWarnings {
-		in.app.note("warning: %s: %s: %s", entry.Where(), entry.Warning, entry.Code.CIS)
+		in.app.notify("terminal.input.warning", in.app.lang.where(entry), entry.Warning, entry.Code.CIS)
 	}
 }
 
 func (in *input) noteOddCodes() {
 	if in.warned > maxWarnings {
-		in.app.note("%s had a warning; only the first %d are shown", count(in.warned, "code"), maxWarnings)
+		in.app.notify("terminal.input.warnings", in.warned, maxWarnings)
 	}
 	if in.transportCodes > 0 {
-		in.app.note("%s of no known shape: accepted as transport codes, which have no fixed format",
-			count(in.transportCodes, "code"))
+		in.app.notify("terminal.input.transport", in.transportCodes)
 	}
 }
 
 func (in *input) reject(entry files.Entry) {
-	in.app.note("%s", strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", entry.Where(), entry.Err, entry.Text), ": "))
+	lang := in.app.lang
+	in.app.note("%s: %s%s", lang.where(entry), lang.explain(entry.Err), afterColon(entry.Text))
 	in.rejected++
 	if in.rejected == 1 && entry.Code.CIS == "" && !errors.Is(entry.Err, cis.ErrCapsLock) {
-		in.app.note("A valid code looks like %s: 01, a GTIN of 14 digits, 21 and a serial.", cis.Example)
+		in.app.notify("terminal.input.example", cis.Example)
 	}
 }
 

@@ -29,11 +29,13 @@ const (
 var (
 	// errFindings means that a command did its work, but found problems such as bad codes. It has already printed them.
 	errFindings    = errors.New("done, with findings")
-	errInterrupted = errors.New("interrupted")
+	errInterrupted = worded("terminal.error.interrupted")
 )
 
 // usageError is a mistake in the arguments. Its text says how to fix the mistake.
 type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
@@ -75,6 +77,7 @@ func (a *app) execute(ctx context.Context, in Invocation) int {
 	a.args = in.Args
 	a.environ = in.Environ
 	a.givenPool = in.Pool
+	a.lang = english
 	a.signalled = ctx.Done()
 	a.stdin = a.stream(in.Stdin)
 	a.stdout = a.stream(in.Stdout)
@@ -90,6 +93,9 @@ func (a *app) execute(ctx context.Context, in Invocation) int {
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errInterrupted
+	}
+	if !a.started {
+		_ = a.chooseLanguage(cmd) // The first mistake is the one to tell.
 	}
 	return a.fail(cmd, err)
 }
@@ -107,7 +113,7 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 	case fileError && errors.Is(err, syscall.EPIPE):
 		return exitFailed // The reader of the output has gone, so there is nobody to tell.
 	case badUsage, !a.started && !badConfig:
-		fmt.Fprintf(a.stderr, "sverka: %v\nSee `%s --help`.\n", err, cmd.CommandPath())
+		fmt.Fprintln(a.stderr, a.lang.say("terminal.error.usage", err, cmd.CommandPath()))
 		return exitUsage
 	case errors.Is(err, roster.ErrNeedsAccount):
 		a.printError(fmt.Errorf("%w: give --account", err))
@@ -152,10 +158,11 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.simulate, "simulate", false, "use the built-in simulator, and an embedded database of its own")
 	flags.BoolVar(&a.json, "json", false, "print results as JSON")
 
-	addSection(root, "Everyday work:", a.demoCommand(), a.checkCommand(), a.receiveCommand(), a.shipCommand(),
-		a.addCommand(), a.runCommand(), a.showCommand(),
-		a.reportCommand(), a.forgetCommand())
-	addSection(root, "Stock, and where it disagrees with the registry:", a.stockCommand(), a.reconcileCommand(), a.balanceCommand())
+	addSection(root, "Everyday work:", a.demoCommand(),
+		inRussianToo(a.checkCommand()), inRussianToo(a.receiveCommand()), inRussianToo(a.shipCommand()),
+		a.addCommand(), a.runCommand(), inRussianToo(a.showCommand()), inRussianToo(a.reportCommand()), a.forgetCommand())
+	addSection(root, "Stock, and where it disagrees with the registry:",
+		inRussianToo(a.stockCommand()), inRussianToo(a.reconcileCommand()), a.balanceCommand())
 	addSection(root, "Running the service:", a.serveCommand(), a.doctorCommand(), a.statusCommand(), a.runsCommand(),
 		a.errorsCommand(), a.pauseCommand(), a.resumeCommand())
 	addSection(root, "Connecting other systems:", a.keyCommand(), a.feedCommand(), a.findCommand(), a.indexCommand())
@@ -204,6 +211,9 @@ type action func(ctx context.Context, args []string) error
 // withoutSettings makes a command's RunE from an action that needs no settings.
 func (a *app) withoutSettings(do action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
+		if err := a.chooseLanguage(cmd); err != nil {
+			return err
+		}
 		a.started = true
 		return do(cmd.Context(), args)
 	}
@@ -218,7 +228,7 @@ func (a *app) withSettings(do action) func(*cobra.Command, []string) error {
 		}
 		a.useSettings(settings)
 		if a.simulate {
-			a.note("Simulating: every answer is made up, and says nothing about real goods.")
+			a.notify("terminal.simulating")
 		}
 		return do(ctx, args)
 	})

@@ -47,8 +47,7 @@ companies. Repeating it changes nothing. It exits as check does.`,
 		}
 		err := job.run(ctx, names)
 		if moved.Check != nil {
-			a.note("Put %s in %s; %d had been there before. A whole box counts as one.",
-				count(moved.Added+moved.Moved, "code"), printable(place.Place), moved.Kept)
+			a.notify("terminal.received", moved.Added+moved.Moved, printable(place.Place), moved.Kept)
 		}
 		return err
 	})
@@ -92,12 +91,12 @@ companies. Repeating it changes nothing. It exits as check does.`,
 		}
 		err := job.run(ctx, names)
 		for _, line := range moved.Rejected {
-			a.note("%v: %s", line.Err, line.Text)
+			a.note("%s: %s", a.lang.explain(line.Err), line.Text)
 		}
 		if refusal != nil {
-			a.note("Nothing was shipped. Mend the lines that are bad or unknown, or go ahead with --force.")
+			a.notify("terminal.not_shipped")
 		} else if moved.Check != nil {
-			a.note("Shipped %s.", count(moved.Shipped, "code"))
+			a.notify("terminal.shipped", moved.Shipped)
 		}
 		return err
 	})

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -34,7 +33,7 @@ func (a *app) writeFile(name string, fill func(io.Writer) error) error {
 func (a *app) createFile(name string) (outputFile, error) {
 	file, err := a.openOutput(name)
 	if fault, ok := errors.AsType[*fs.PathError](err); ok { // Its path may be the temporary file's.
-		return file, fmt.Errorf("cannot write %s: %w", name, fault.Err)
+		return file, worded("terminal.error.cannot_write", name, fault.Err)
 	}
 	return file, err
 }

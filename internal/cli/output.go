@@ -8,12 +8,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"golang.org/x/text/language"
+	tags "golang.org/x/text/language"
 	"golang.org/x/text/message"
 )
 
 // numbers prints with thousands separators.
-var numbers = message.NewPrinter(language.English)
+var numbers = message.NewPrinter(tags.English)
 
 // print writes a result: as a line of JSON with --json, and otherwise by calling text.
 // Tabs in the text separate columns, which are aligned.
@@ -54,10 +54,10 @@ func (a *app) note(format string, args ...any) {
 }
 
 func (a *app) printError(err error) {
-	if a.settings.Log.Format == "json" {
-		a.log.Error(err.Error())
+	if text := a.lang.explain(err); a.settings.Log.Format == "json" {
+		a.log.Error(text)
 	} else {
-		fmt.Fprintf(a.stderr, "sverka: %v\n", err)
+		fmt.Fprintf(a.stderr, "sverka: %s\n", text)
 	}
 }
 

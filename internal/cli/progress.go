@@ -49,6 +49,10 @@ func (c *console) Write(text []byte) (int, error) {
 // progress shows a bar with the rate and the time left, on a terminal only. The bar appears
 // with the first call of step. A total of -1 means that the total is unknown.
 func (c *console) progress(doing string, unit progressbar.Option) (step func(done, total int), end func()) {
+	return c.showBar(func(int, int) string { return doing }, unit, progressbar.OptionShowCount())
+}
+
+func (c *console) showBar(label func(done, total int) string, figures ...progressbar.Option) (step func(done, total int), end func()) {
 	if !term.IsTerminal(int(c.out.file.Fd())) {
 		return func(int, int) {}, func() {}
 	}
@@ -59,10 +63,10 @@ func (c *console) progress(doing string, unit progressbar.Option) (step func(don
 			return
 		}
 		if c.bar == nil {
-			c.bar = progressbar.NewOptions(total, unit,
-				progressbar.OptionSetWriter(c.out), progressbar.OptionSetDescription(doing),
-				progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionClearOnFinish(),
-				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+			c.bar = progressbar.NewOptions(total, append(figures,
+				progressbar.OptionSetWriter(c.out), progressbar.OptionSetDescription(label(done, total)),
+				progressbar.OptionSetWidth(20), progressbar.OptionClearOnFinish(),
+				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))...)
 		}
 		if total > 0 {
 			done = min(done, total) // The total may be an estimate.
@@ -71,6 +75,7 @@ func (c *console) progress(doing string, unit progressbar.Option) (step func(don
 			c.bar.ChangeMax(total)
 		}
 		_ = c.bar.Set(done)
+		c.bar.Describe(label(done, total))
 	}
 	return step, func() {
 		c.mu.Lock()
@@ -80,6 +85,23 @@ func (c *console) progress(doing string, unit progressbar.Option) (step func(don
 			c.bar = nil
 		}
 	}
+}
+
+// progress is console.progress in the command's language. The bar's own figures have
+// English units, so in Russian it has only a label with the time that is left, or that has passed.
+func (a *app) progress(doing string, unit progressbar.Option) (step func(done, total int), end func()) {
+	if a.lang.isEnglish() {
+		return a.stderr.progress(doing, unit)
+	}
+	doing = a.lang.name("terminal.doing", doing)
+	began := time.Now()
+	return a.stderr.showBar(func(done, total int) string {
+		passed := time.Since(began).Seconds()
+		if done <= 0 || total <= 0 {
+			return a.lang.say("terminal.progress.passed", doing, a.lang.Lang.Age(passed))
+		}
+		return a.lang.say("terminal.progress.left", doing, a.lang.Lang.Age(passed*float64(max(0, total-done))/float64(done)))
+	}, progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 }
 
 func counting(what string) progressbar.Option {

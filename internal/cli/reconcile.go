@@ -10,7 +10,6 @@ import (
 
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
-	"sverka/internal/report/words"
 	"sverka/internal/usecase"
 )
 
@@ -47,10 +46,10 @@ file for each, such as write-off.for-retail-milk.xlsx, and it removes such files
 		query.Account = *account
 		if *codesFile != "" {
 			if parsed, _ := reconcile.ParseReasons(query.Reasons); len(parsed) != 1 {
-				return usagef("--codes needs one --reason")
+				return usage("terminal.error.codes_reason")
 			}
 			if out.name != "" && isSameFile(out.name, *codesFile) {
-				return usagef("--codes and -o must name different files")
+				return usage("terminal.error.codes_file")
 			}
 		}
 		if err := out.validate(nil); err != nil {
@@ -87,11 +86,11 @@ func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *rep
 			return err
 		}
 	}
-	if err := a.printDiscrepancies(ctx, v, summary, out.opts.Lang); err != nil {
+	if err := a.printDiscrepancies(ctx, v, summary); err != nil {
 		return err
 	}
 	if summary.Outage && a.json {
-		a.note("%s", words.English.Say("stock.outage"))
+		a.notify("stock.outage")
 	}
 	isNoticeAskedFor := summary.Notices > 0 && len(v.Reasons) > 0
 	if summary.Open > 0 || summary.Outage || isNoticeAskedFor {
@@ -100,9 +99,9 @@ func (a *app) showDiscrepancies(ctx context.Context, v *reconcile.View, out *rep
 	return nil
 }
 
-func (a *app) printDiscrepancies(ctx context.Context, v *reconcile.View, summary reconcile.Summary, advice words.Lang) error {
+func (a *app) printDiscrepancies(ctx context.Context, v *reconcile.View, summary reconcile.Summary) error {
 	if !a.json {
-		return a.print(nil, func(w io.Writer) { describeSummary(w, summary, advice) })
+		return a.print(nil, func(w io.Writer) { describeSummary(w, a.lang, summary) })
 	}
 	out := bufio.NewWriter(a.stdout)
 	lines := jsonLines(out)

@@ -66,7 +66,7 @@ func (n codesName) existing() (names []string, err error) {
 	folder, start := filepath.Split(before)
 	entries, err := os.ReadDir(cmp.Or(folder, "."))
 	if err != nil {
-		return nil, fmt.Errorf("cannot look for earlier lists of codes: %w", err)
+		return nil, worded("terminal.error.cannot_list", err)
 	}
 	names = []string{string(n)}
 	for _, entry := range entries {
@@ -91,7 +91,7 @@ func (a *app) writeCodes(ctx context.Context, v *reconcile.View, given codesName
 	info, _ := os.Stat(string(given))
 	isStream := a.isStream(info)
 	if isStream && len(uploads) > 1 {
-		a.note("These codes are of several companies or product groups. Name a file with --codes to get one for each.")
+		a.notify("terminal.reconcile.mixed")
 	}
 	if isStream || len(uploads) == 0 {
 		uploads = []reconcile.Upload{joinUploads(uploads)}
@@ -101,7 +101,7 @@ func (a *app) writeCodes(ctx context.Context, v *reconcile.View, given codesName
 		return err
 	}
 	if leftOut > 0 {
-		a.note("Left out %s: the goods are under way.", count(leftOut, "code"))
+		a.notify("terminal.reconcile.left_out", leftOut)
 	}
 	if isStream {
 		return nil
@@ -134,7 +134,7 @@ func (a *app) writeUploads(names []string, uploads []reconcile.Upload, format re
 		if err := file.commit(); err != nil {
 			return err
 		}
-		a.note("Wrote %s: %s.", names[i], count(len(uploads[i].Codes), "code"))
+		a.notify("terminal.reconcile.wrote", names[i], len(uploads[i].Codes))
 	}
 	return nil
 }
@@ -150,9 +150,9 @@ func (a *app) removeEarlierLists(given codesName, written []string) error {
 			continue
 		}
 		if err := os.Remove(followLinks(name)); err != nil {
-			return fmt.Errorf("cannot remove an earlier list of codes: %w", err)
+			return worded("terminal.error.cannot_remove", err)
 		}
-		a.note("Removed %s, an earlier list.", name)
+		a.notify("terminal.reconcile.removed", name)
 	}
 	return nil
 }

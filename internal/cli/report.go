@@ -42,8 +42,8 @@ func (a *app) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printLine(t, "%s on %s: %d sold though unfit, %d blocked, %d retired, %d changed hands, %d other.",
-			count(t.Total(), "change"), day.Format(time.DateOnly), t.SoldUnfit, t.Blocked, t.Retired, t.OwnerChanged, t.Other)
+		return a.printLine(t, "%s", a.lang.say("terminal.report.total",
+			t.Total(), a.lang.Lang.Date(day), t.SoldUnfit, t.Blocked, t.Retired, t.OwnerChanged, t.Other))
 	})
 	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -11,20 +10,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"sverka/internal/report"
-	"sverka/internal/report/words"
 )
 
-// reportFile is where, and in which language, a command writes its report.
+// reportFile is where a command writes its report.
 type reportFile struct {
-	app        *app
-	name, lang string
-	opts       report.Options
+	app  *app
+	name string
+	opts report.Options
 }
 
 func (a *app) newReportFile(cmd *cobra.Command) *reportFile {
 	f := &reportFile{app: a}
 	cmd.Flags().StringVarP(&f.name, "output", "o", "", "write a report to `FILE`, an .xlsx or a .csv")
-	cmd.Flags().StringVar(&f.lang, "lang", "", "the language of reports and advice, `ru or en` (default: by the locale)")
 	return f
 }
 
@@ -33,20 +30,18 @@ func (f *reportFile) validate(inputs []string) error {
 	output, _ := os.Stat(f.name)
 	f.opts = report.Options{
 		Format:    f.format(output),
-		Lang:      f.language(),
+		Lang:      f.app.lang.Lang,
 		Zone:      f.app.settings.Recheck.Timezone.Location,
 		Simulated: f.app.simulate,
 	}
 	switch {
-	case f.opts.Lang != words.Russian && f.opts.Lang != words.English:
-		return usagef("--lang must be ru or en")
 	case f.name == "":
 		return nil
 	case f.opts.Format != report.XLSX && f.opts.Format != report.CSV:
-		return usagef("-o must name an .xlsx or a .csv file")
+		return usage("terminal.error.report_format")
 	}
 	if _, err := os.Stat(filepath.Dir(f.name)); err != nil {
-		return usagef("cannot write %s: %w", f.name, errors.Unwrap(err))
+		return usage("terminal.error.cannot_write", f.name, errors.Unwrap(err))
 	}
 	for _, name := range inputs {
 		input, _ := os.Stat(name)
@@ -54,7 +49,7 @@ func (f *reportFile) validate(inputs []string) error {
 			input, _ = f.app.stdin.file.Stat()
 		}
 		if os.SameFile(input, output) && output.Mode().IsRegular() {
-			return usagef("-o would overwrite %s, which holds the codes: choose another name", f.name)
+			return usage("terminal.error.overwrite", f.name)
 		}
 	}
 	return nil
@@ -69,23 +64,11 @@ func (f *reportFile) format(output os.FileInfo) report.Format {
 	return report.Format(extension)
 }
 
-// language returns the language that --lang names, or else that of the locale.
-func (f *reportFile) language() words.Lang {
-	if f.lang != "" {
-		return words.Lang(strings.ToLower(f.lang))
-	}
-	locale := cmp.Or(f.app.getenv("LC_ALL"), f.app.getenv("LC_MESSAGES"), f.app.getenv("LANG"))
-	if strings.HasPrefix(locale, "ru") {
-		return words.Russian
-	}
-	return words.English
-}
-
 // write creates the file with what fill writes.
 func (f *reportFile) write(fill func(io.Writer, report.Options) error) error {
 	if err := f.app.writeFile(f.name, func(w io.Writer) error { return fill(w, f.opts) }); err != nil {
 		return err
 	}
-	f.app.note("Wrote %s.", f.name)
+	f.app.notify("terminal.wrote", f.name)
 	return nil
 }

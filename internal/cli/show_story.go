@@ -20,68 +20,72 @@ func (a *app) describeStory(ctx context.Context, w io.Writer, c lookup.Code) err
 	versions := map[int]string{}
 	err := c.EachVersion(ctx, func(v lookup.Version, before *field.State) error {
 		versions[v.LifecycleNum] = fmt.Sprintf("%d\t%s\t%s\t%s\t%s", v.LifecycleNum, a.formatTime(v.FirstSeenAt),
-			a.formatTime(v.UpdatedAt), printable(v.State.Status()), printable(describeVersion(v, before)))
+			a.formatTime(v.UpdatedAt), printable(a.lang.name("status", v.State.Status())), printable(a.describeVersion(v, before)))
 		return nil
 	})
-	fmt.Fprint(w, "\nVERSION\tFIRST SEEN\tLAST SEEN\tSTATUS\tCHANGE\n")
+	fmt.Fprintf(w, "\n%s\n", a.lang.say("terminal.header.story"))
 	for _, step := range c.Story {
 		if step.Kind == lookup.StateSeen {
 			fmt.Fprintln(w, versions[step.LifecycleNum])
 		} else {
-			fmt.Fprintf(w, "\t%s\t\t\t%s\n", a.formatTime(step.At), printable(describeStep(step)))
+			fmt.Fprintf(w, "\t%s\t\t\t%s\n", a.formatTime(step.At), printable(describeStep(a.lang, step)))
 		}
 	}
 	return err
 }
 
-func describeVersion(v lookup.Version, before *field.State) string {
-	change := "first answer"
+func (a *app) describeVersion(v lookup.Version, before *field.State) string {
+	change := a.lang.say("terminal.story.first")
 	switch {
 	case before != nil:
-		change = describeChange(before, v)
+		change = a.describeChange(before, v)
 	case v.LifecycleNum > 1:
-		change = "earlier versions were purged"
+		change = a.lang.say("terminal.story.purged")
 	}
 	if v.State.Imported() {
-		return "imported: " + change
+		return a.lang.say("terminal.story.imported", change)
 	}
 	return change
 }
 
-func describeChange(before *field.State, after lookup.Version) string {
+func (a *app) describeChange(before *field.State, after lookup.Version) string {
+	none := a.lang.say("none")
 	var changes []string
 	for _, name := range after.Changed {
 		f := field.ByName(name)
-		changes = append(changes, fmt.Sprintf("%s: %s → %s", name,
-			cmp.Or(shown(before, f), "none"), cmp.Or(shown(after.State, f), "none")))
+		changes = append(changes, fmt.Sprintf("%s: %s → %s", a.lang.name("field", name),
+			cmp.Or(a.shown(before, f), none), cmp.Or(a.shown(after.State, f), none)))
 	}
 	return strings.Join(changes, "; ")
 }
 
 // describeStep tells of a move or a discrepancy.
-func describeStep(s lookup.Step) string {
+func describeStep(lang language, s lookup.Step) string {
 	place := known.PlaceID{Place: s.Place, Account: s.Account}.String()
 	var text string
 	switch s.Kind {
 	case lookup.Came:
-		text = "came to " + place
+		text = lang.say("terminal.story.came", place)
 	case lookup.Left:
-		text = "left " + place
+		text = lang.say("terminal.story.left", place)
 	case lookup.Shipped:
-		text = "shipped" + labeled(" from ", place)
+		text = lang.say("terminal.story.shipped") + lang.sayIfAny("terminal.story.from", place)
 	default:
-		text = fmt.Sprintf("discrepancy %s: %s", s.Kind, s.Reason) + labeled(" in ", place)
+		text = lang.say("terminal.story.discrepancy", lang.name("terminal.step", string(s.Kind)), lang.reason(s.Reason)) +
+			lang.sayIfAny("terminal.story.in", place)
 	}
 	if d := s.Document; d != nil {
-		text += ", document " + d.Title() + labeled(" from ", d.Seller) + labeled(" to ", d.Buyer)
+		text += lang.say("terminal.story.document", d.Title()) +
+			lang.sayIfAny("terminal.story.seller", d.Seller) + lang.sayIfAny("terminal.story.buyer", d.Buyer)
 	}
-	return text + labeled(", was ", strings.Join(reasonNames(s.Was), " and ")) + labeled(", by ", s.By) + labeled(": ", s.Note)
+	was := strings.Join(lang.reasons(s.Was), lang.say("terminal.story.and"))
+	return text + lang.sayIfAny("terminal.story.was", was) + lang.sayIfAny("terminal.story.by", s.By) + afterColon(s.Note)
 }
 
-// labeled returns a value with its label before it, or nothing for an empty value.
-func labeled(label, value string) string {
-	if value == "" {
+// afterColon returns a text with a colon before it, or nothing for an empty text.
+func afterColon(text string) string {
+	if text == "" {
 		return ""
 	}
-	return label + value
+	return ": " + text
 }

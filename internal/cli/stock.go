@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -89,7 +90,7 @@ func (a *app) stockAssignCommand() *cobra.Command {
 			To     string `json:"to"`
 			Listed int    `json:"listed"`
 		}{from.Place, from.Account, *to, from.Listed}
-		return a.printLine(result, "%s, with %s, now belongs to %s.", printable(from.Place), count(from.Listed, "listed code"), *to)
+		return a.printLine(result, "%s", a.lang.say("terminal.stock.assigned", printable(from.Place), from.Listed, *to))
 	})
 	return cmd
 }
@@ -97,7 +98,7 @@ func (a *app) stockAssignCommand() *cobra.Command {
 // asUsageIfNoPlace returns the error, as a wrong use of the flag if there is no such place.
 func asUsageIfNoPlace(flag string, err error) error {
 	if errors.Is(err, stock.ErrNoPlace) {
-		return usagef("%s %w: `sverka stock list` has their names", flag, err)
+		return usage("terminal.error.no_place", worded("terminal.error.in_flag", flag, err))
 	}
 	return err
 }
@@ -111,16 +112,15 @@ func (a *app) stockListCommand() *cobra.Command {
 			return err
 		}
 		accountOf := func(p stock.Place) string { return p.Account }
-		return accountTable(a, places, accountOf, "There is no stock yet: `sverka stock load` takes it in.",
-			"PLACE\tLISTED\tLAST LOAD", a.describePlace)
+		return accountTable(a, places, accountOf, a.lang.say("terminal.stock.none"), a.lang.say("terminal.header.places"), a.describePlace)
 	})
 	return cmd
 }
 
 func (a *app) describePlace(w io.Writer, p stock.Place) {
-	loaded := "never"
+	loaded := a.lang.say("terminal.stock.never")
 	if p.LoadedAt != nil {
 		loaded = a.formatTime(*p.LoadedAt)
 	}
-	numbers.Fprintf(w, "%s\t%d\t%s\n", printable(p.Place), p.Listed, loaded)
+	fmt.Fprintf(w, "%s\t%s\t%s\n", printable(p.Place), a.lang.Lang.Number(p.Listed), loaded)
 }

@@ -70,9 +70,9 @@ func (j *stockJob) run(ctx context.Context, names []string) error {
 	}
 	switch {
 	case errors.Is(err, usecase.ErrPlaceOrColumn):
-		return usagef("give either --place NAME or --place-column COLUMN")
+		return usage("terminal.error.place_or_column")
 	case refused && j.req.Action == usecase.LoadStock:
-		return fmt.Errorf("%w. See the difference with --dry-run, or go ahead with --force", err)
+		return worded("terminal.stock.load_refused", err)
 	case err != nil:
 		return err
 	}
@@ -109,9 +109,9 @@ func (j *stockJob) noteRefusal(why error) {
 		return
 	}
 	if j.req.Action == usecase.LoadStock {
-		j.app.note("Without --force this would be refused, because %s.", why)
+		j.app.notify("terminal.stock.would_need_force", why)
 	} else {
-		j.app.note("This would be refused, because %s.", why)
+		j.app.notify("terminal.stock.would_be_refused", why)
 	}
 }
 
@@ -143,42 +143,38 @@ func (j *stockJob) print(r stock.Result) error {
 }
 
 func (j *stockJob) describeCounts(w io.Writer, r stock.Result) {
-	lines := count(j.in.read, "line")
+	say := j.app.lang.say
 	if j.req.Action == usecase.RemoveStock {
-		numbers.Fprintf(w, "Read %s: %d removed, %d on no place's list, %d rejected.",
-			lines, r.Removed, r.Absent, j.in.rejected)
+		fmt.Fprint(w, say("terminal.stock.removed", j.in.read, r.Removed, r.Absent, j.in.rejected))
 	} else {
-		numbers.Fprintf(w, "Read %s: %d added, %d moved, %d kept, %d removed, %d rejected.",
-			lines, r.Added, r.Moved, r.Kept, r.Removed, j.in.rejected)
+		fmt.Fprint(w, say("terminal.stock.changed", j.in.read, r.Added, r.Moved, r.Kept, r.Removed, j.in.rejected))
 	}
 	if j.in.skipped > 0 {
-		fmt.Fprintf(w, " %s with no code skipped.", count(j.in.skipped, "row"))
+		fmt.Fprint(w, " ", say("terminal.stock.skipped", j.in.skipped))
 	}
 	if r.Repeated > 0 {
-		numbers.Fprintf(w, " Repeated lines: %d.", r.Repeated)
+		fmt.Fprint(w, " ", say("terminal.stock.repeated", r.Repeated))
 	}
 	if r.Queued > 0 {
-		fmt.Fprintf(w, " %s queued for a first check.", count(r.Queued, "new code"))
+		fmt.Fprint(w, " ", say("terminal.stock.queued", r.Queued))
 	}
 	fmt.Fprintln(w)
 }
 
 func (j *stockJob) describeMoves(w io.Writer, r stock.Result) {
+	lang := j.app.lang
 	if len(j.moves) > 0 {
-		fmt.Fprintln(w, "CODE\tFROM\tTO")
+		fmt.Fprintln(w, lang.say("terminal.header.moves"))
 	}
 	for _, m := range j.moves[:min(len(j.moves), movesShown)] {
-		code := m.CIS
-		if m.Box != "" {
-			code += " (in " + m.Box + ")"
-		}
+		code := m.CIS + lang.sayIfAny("terminal.in_box", m.Box)
 		fmt.Fprintf(w, "%s\t%s\t%s\n", code, printable(cmp.Or(m.Source().String(), "-")), printable(cmp.Or(m.Target().String(), "-")))
 	}
 	if more := j.allMoves - movesShown; more > 0 {
-		numbers.Fprintf(w, "and %d more; -o writes them all.\n", more)
+		fmt.Fprintln(w, lang.say("terminal.stock.more", more))
 	}
 	if r.Shortage != nil {
-		fmt.Fprintf(w, "The shortage is %s, and the surplus %s.\n", count(*r.Shortage, "item"), count(*r.Surplus, "item"))
+		fmt.Fprintln(w, lang.say("terminal.stock.shortage", *r.Shortage, *r.Surplus))
 	}
-	fmt.Fprintln(w, "This is a dry run, so nothing was changed.")
+	fmt.Fprintln(w, lang.say("terminal.stock.dry_run"))
 }

@@ -18,6 +18,7 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/config"
 	"sverka/internal/known"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
 	"sverka/sql"
@@ -39,7 +40,7 @@ const maxRefBytes = 500
 // ValidateRef checks a value for AddOptions.Ref. The caller puts the name of the flag or field before the error's text.
 func ValidateRef(ref string) error {
 	if len(ref) > maxRefBytes || !utf8.ValidString(ref) || strings.ContainsRune(ref, 0) {
-		return fmt.Errorf("must be UTF-8 text of at most %d bytes", maxRefBytes)
+		return message.New("long_ref", "must be UTF-8 text of at most %d bytes", maxRefBytes)
 	}
 	return nil
 }

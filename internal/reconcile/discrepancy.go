@@ -14,6 +14,7 @@ import (
 
 	"sverka/internal/code/rules"
 	"sverka/internal/known"
+	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
@@ -67,7 +68,7 @@ type Filter struct {
 func ParseReasons(texts []string) (reasons []rules.Reason, err error) {
 	for name := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(strings.Join(texts, " "), ",", " "))) {
 		if reasons = append(reasons, rules.Reason(name)); !slices.Contains(rules.Discrepancies, rules.Reason(name)) {
-			return nil, fmt.Errorf("must be one of %s", strings.Trim(fmt.Sprint(rules.Discrepancies), "[]"))
+			return nil, message.New("no_reason", "must be one of %s", strings.Trim(fmt.Sprint(rules.Discrepancies), "[]"))
 		}
 	}
 	return reasons, nil

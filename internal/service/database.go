@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -79,15 +78,15 @@ func (s *Service) connect(ctx context.Context, mode OpenMode) error {
 		return s.openPool(ctx, string(url), postgres.Hooks{Password: &s.password})
 	}
 	dir := cmp.Or(s.Settings.Database.Dir, embedded.DefaultDir())
-	why, fix := "database.url is not set", "name your settings with --config, or start with `sverka add FILE`"
+	using, missing := "terminal.database.embedded", "terminal.database.none"
 	if s.Simulate {
 		dir = filepath.Join(dir, "simulated")
-		why, fix = "simulating", "start with `sverka --simulate add FILE`"
+		using, missing = "terminal.database.simulated", "terminal.database.none_simulated"
 	}
 	if mode == MustExist && !embedded.Exists(dir) {
-		return &config.Error{Problem: fmt.Sprintf("%s, and there is no embedded database in %s: %s", why, dir, fix)}
+		return &config.Error{Problem: s.Lang.Format(missing, dir)}
 	}
-	s.Note(why + ": using the embedded database in " + dir)
+	s.Note(s.Lang.Format(using, dir))
 	return s.connectEmbedded(ctx, embedded.Options{Dir: dir})
 }
 

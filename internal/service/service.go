@@ -23,6 +23,7 @@ import (
 	"sverka/internal/control"
 	"sverka/internal/feed/webhook"
 	"sverka/internal/postgres"
+	"sverka/internal/report/words"
 	"sverka/internal/roster"
 	"sverka/internal/simulator"
 	"sverka/internal/status"
@@ -38,6 +39,8 @@ type Options struct {
 	Log      *slog.Logger
 	// Note tells the user something that is not a result, such as which database is in use.
 	Note func(text string)
+	// Lang is the language of the notes.
+	Lang words.Lang
 	// Pool is used in place of the database that the settings name. The caller closes it.
 	Pool *pgxpool.Pool
 }

@@ -68,14 +68,14 @@ func (s *Service) noteOverruled(ours leader.Settings, l leader.Leader) {
 	if len(differences) == 0 || s.hasNotedOverruled.Swap(true) {
 		return
 	}
-	whose := "the last process that had tax numbers"
+	whose := s.Lang.Format("terminal.overruled.last")
 	switch {
 	case l.IsLiveDaemon():
-		whose = "the running `sverka serve`"
+		whose = s.Lang.Format("terminal.overruled.running", "sverka serve")
 	case l.Alive && !l.Is(s.node):
-		whose = "the running `sverka run`"
+		whose = s.Lang.Format("terminal.overruled.running", "sverka run")
 	}
-	s.Note("These settings differ from those of " + whose + ", whose values hold: " + strings.Join(differences, "; ") + ".")
+	s.Note(s.Lang.Format("terminal.overruled", whose, strings.Join(differences, "; ")))
 }
 
 // repeat returns a loop that does a task of the upkeep at once, and again after each interval.

@@ -1,10 +1,9 @@
 package usecase
 
 import (
-	"errors"
-
 	"sverka/internal/check"
 	"sverka/internal/code/inn"
+	"sverka/internal/message"
 	"sverka/internal/queue"
 )
 
@@ -23,7 +22,7 @@ func (c *Cases) ParseCheck(caller Caller, req check.Request) (check.Request, err
 		return req, FieldError{"ref", err}
 	}
 	if req.MaxAge < 0 {
-		return req, FieldError{"max_age", errors.New("must not be negative")}
+		return req, FieldError{"max_age", message.New("negative", "must not be negative")}
 	}
 	return req, nil
 }

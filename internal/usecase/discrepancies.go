@@ -2,7 +2,6 @@ package usecase
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -65,7 +64,7 @@ func (c *Cases) Accept(ctx context.Context, caller Caller, req AcceptRequest) (r
 	acceptance := reconcile.Acceptance{AcceptedBy: caller.Name, Note: req.Note}
 	if !req.Until.IsZero() {
 		if !req.Until.After(time.Now()) || queue.ValidateTime(req.Until) != nil {
-			return total, FieldError{"until", errors.New("must be a time in the future")}
+			return total, FieldError{"until", message.New("not_future", "must be a time in the future")}
 		}
 		acceptance.AcceptedUntil = &req.Until
 	}

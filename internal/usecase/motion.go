@@ -57,10 +57,10 @@ func (c *Cases) openPlaces(ctx context.Context, caller Caller, account string) (
 // The place must exist, unless the company keeps no stock.
 func (c *Cases) PrepareShipment(ctx context.Context, caller Caller, req check.Request, from, to string) (check.Request, error) {
 	if _, err := stock.ParsePlace(from); err != nil {
-		return req, FieldError{"from", errors.New("must name the place that the goods leave")}
+		return req, FieldError{"from", message.New("needs_source", "must name the place that the goods leave")}
 	}
 	if to != "" {
-		buyers, err := inn.ParseList([]string{to}, func() ([]string, error) { return nil, errors.New("must be one tax number") })
+		buyers, err := inn.ParseList([]string{to}, func() ([]string, error) { return nil, message.New("one_tax_number", "must be one tax number") })
 		if err != nil {
 			return req, FieldError{"to", err}
 		}

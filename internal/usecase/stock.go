@@ -9,6 +9,7 @@ import (
 
 	"sverka/internal/files"
 	"sverka/internal/known"
+	"sverka/internal/message"
 	"sverka/internal/reconcile"
 	"sverka/internal/roster"
 	"sverka/internal/stock"
@@ -16,6 +17,8 @@ import (
 
 // ErrPlaceOrColumn means that a request gives both a place and a column of places, or neither.
 var ErrPlaceOrColumn = errors.New("give either place or place_column")
+
+var errRequired = message.New("required", "is required")
 
 // A StockAction is a way to change the stock.
 type StockAction int
@@ -214,10 +217,10 @@ func (req StockRequest) placeOf(line files.Entry, change *stock.Change) (known.P
 // AssignPlace gives a place, with its goods, to another account. It returns the place as it was.
 func (c *Cases) AssignPlace(ctx context.Context, place known.PlaceID, to string) (stock.Place, error) {
 	if place.IsNone() {
-		return stock.Place{}, FieldError{"place", errors.New("is required")}
+		return stock.Place{}, FieldError{"place", errRequired}
 	}
 	if to == "" {
-		return stock.Place{}, FieldError{"to", errors.New("is required")}
+		return stock.Place{}, FieldError{"to", errRequired}
 	}
 	accounts, err := c.Open(ctx, mustExist)
 	if err != nil {

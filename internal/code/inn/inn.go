@@ -34,7 +34,7 @@ func ParseList(texts []string, ours func() ([]string, error)) (owners []string, 
 			return nil, message.New("tax_number_length",
 				"must be a tax number (INN), such as 7700000001: it needs 10 or 12 digits, but has %d", len(owner))
 		case len(owners) >= maxOwners:
-			return nil, fmt.Errorf("takes at most %d tax numbers", maxOwners)
+			return nil, message.New("many_owners", "takes at most %d tax numbers", maxOwners)
 		case !slices.Contains(owners, owner):
 			owners = append(owners, owner)
 		}

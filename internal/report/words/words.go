@@ -1,4 +1,4 @@
-// Package words is what the reports and the web page say, in Russian and English.
+// Package words is what the reports, the web page and the everyday commands say, in Russian and English.
 package words
 
 import (
@@ -70,10 +70,16 @@ type Voice struct {
 	Outgoing bool
 }
 
-// Say is Lang.Say. Where the seller needs other words than the buyer, they have the same key with "outgoing." before it.
-func (v Voice) Say(key string, values ...string) string {
+// Say is Lang.Say for the voice's side.
+func (v Voice) Say(key string, values ...string) string { return v.Lang.Say(v.own(key), values...) }
+
+// Format is Lang.Format for the voice's side.
+func (v Voice) Format(key string, values ...any) string { return v.Lang.Format(v.own(key), values...) }
+
+// own returns the key for the voice's side. Where the seller needs other words than the buyer, they have the same key with "outgoing." before it.
+func (v Voice) own(key string) string {
 	if v.Outgoing && texts()["outgoing."+key] != nil {
-		key = "outgoing." + key
+		return "outgoing." + key
 	}
-	return v.Lang.Say(key, values...)
+	return key
 }

@@ -28,9 +28,9 @@ func sources(t *testing.T, patterns ...string) string {
 	return all.String()
 }
 
-// places returns the places for values in a text, such as {0}.
+// places returns the starts of the places for values in a text, such as {0} or {0 code|codes}.
 func places(text string) []string {
-	return slices.Sorted(slices.Values(regexp.MustCompile(`{\d}`).FindAllString(text, -1)))
+	return slices.Sorted(slices.Values(regexp.MustCompile(`{\d`).FindAllString(text, -1)))
 }
 
 func TestTheSellersWordsReplaceOthers(t *testing.T) {
@@ -117,6 +117,38 @@ func TestEveryMessageHasWordsAndAllWordsAMessage(t *testing.T) {
 	}
 	for _, cause := range found(t, `\w +Cause = "(\w+)"`, 7) {
 		requireWords(t, "limit."+cause)
+	}
+}
+
+func TestTheCommandsAndTheirWordsAgree(t *testing.T) {
+	t.Parallel()
+	inUse := found(t, `"(terminal\.[a-z_.]*[a-z])"`, 100)
+	isUsed := map[string]bool{}
+	for key, w := range texts() {
+		if !strings.HasPrefix(key, "terminal.") {
+			continue
+		}
+		requireWords(t, key)
+		kind := key[:strings.LastIndex(key, ".")] // A name such as that of a record's status is said by its kind.
+		if !slices.Contains(inUse, key) && !slices.Contains(inUse, kind) {
+			t.Errorf("nothing says %s", key)
+		}
+		isUsed[key], isUsed[kind] = true, true
+		if !slices.Equal(places(w[English]), places(w[Russian])) || strings.Count(w[English], "\t") != strings.Count(w[Russian], "\t") {
+			t.Errorf("the languages differ in the values or the columns of %s", key)
+		}
+		for lang, forms := range map[Lang]int{English: 2, Russian: 3} {
+			for _, nouns := range regexp.MustCompile(`{\d [^}]*}`).FindAllString(w[lang], -1) {
+				if len(strings.Split(nouns, "|")) != forms {
+					t.Errorf("in %s, %s needs %d forms", key, nouns, forms)
+				}
+			}
+		}
+	}
+	for _, key := range inUse {
+		if !isUsed[key] {
+			t.Errorf("%s has no words", key)
+		}
 	}
 }
 

@@ -37,10 +37,13 @@ type Env map[string]string
 // processVariables may be in an Env too. They keep their names, and only a process can have its own.
 var processVariables = []string{"TMPDIR", "TZ"}
 
+// localeVariables keep their names too.
+var localeVariables = []string{"LANG", "LC_ALL"}
+
 func (env Env) variables() []string {
 	var variables []string
 	for name, value := range env {
-		if !slices.Contains(processVariables, name) {
+		if !slices.Contains(processVariables, name) && !slices.Contains(localeVariables, name) {
 			name = "SVERKA_" + name
 		}
 		variables = append(variables, name+"="+value)

@@ -109,6 +109,7 @@ type Check struct {
 	Verdict    rules.Verdict `json:"verdict,omitempty" doc:"Once it is done, the worst verdict of its lines and its lines of goods. At least unknown if a document has no codes"`
 	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
 	Outgoing   bool          `json:"outgoing,omitempty" doc:"We are the seller of its goods. Known once it is done"`
+	From       string        `json:"from,omitempty" doc:"The place that its goods are to be shipped from"`
 	Simulated  bool          `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
 	Matched    *Matched      `json:"matched,omitempty" doc:"Once it has scans. The lines, counts and verdict then take them into account"`
 	files.Notes
@@ -172,6 +173,7 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 	tx.Queue(readCheck, id).QueryRow(func(row pgx.Row) error {
 		err := row.Scan(columns...)
 		c.Account = labels.Of(c.account)
+		c.From = c.side.From.Place
 		return err
 	})
 }

@@ -30,12 +30,6 @@ const minItems = 200
 // ErrPastLast means that a page of results does not exist.
 var ErrPastLast = errors.New("next is past the last page")
 
-// An ItemFilter chooses a check's lines. The zero value chooses all.
-type ItemFilter struct {
-	Verdict rules.Verdict
-	Reason  rules.Reason
-}
-
 // Items returns some of a check's lines.
 // The first call starts from 0, and each later one from next, which is 0 after the last lines.
 func (c *Checker) Items(ctx context.Context, check *Check, only ItemFilter, from int64) (items []Item, next int64, err error) {
@@ -53,7 +47,7 @@ func (c *Checker) Items(ctx context.Context, check *Check, only ItemFilter, from
 			return nil, 0, err
 		}
 		for _, item := range page {
-			if (only.Verdict == "" || item.Verdict == only.Verdict) && (only.Reason == "" || item.Has(only.Reason)) {
+			if only.Matches(&item) {
 				items = append(items, item)
 			}
 		}

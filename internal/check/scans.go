@@ -16,6 +16,7 @@ var (
 	countScans  = sql.Query("count_scans")
 	insertScans = sql.Query("insert_scans")
 	readScans   = sql.Query("read_scans")
+	findSimilar = sql.Query("find_similar_checks")
 )
 
 // MaxScans is the number of scans that one check takes.
@@ -34,6 +35,11 @@ type ScanRow struct {
 	Inquiry string
 	// AskedAgain is set if nobody scanned the code, and the row only gives an earlier scan a newer inquiry.
 	AskedAgain bool
+	// ScanID is the caller's own name for the scan, or empty. With Undo, it takes back that scan alone.
+	ScanID    string
+	ScannedBy string
+	// SetAside is set if the row only says that someone has dealt with the code's refusal.
+	SetAside bool
 }
 
 // Matched counts how a delivery's scans compare with its document. It counts the codes that hold no others.
@@ -60,14 +66,17 @@ func (c *Check) ScanRows() (n int, begun bool) {
 // AddScanRows numbers the rows under the lock of the check's row, so they commit in the order of their numbers.
 func (c *Checker) AddScanRows(ctx context.Context, id string, rows []ScanRow) error {
 	var (
-		codes, inquiries []string
-		undo, again      []bool
+		codes, inquiries, ids, by []string
+		undo, again, aside        []bool
 	)
 	for _, row := range rows {
 		codes = append(codes, row.CIS)
 		inquiries = append(inquiries, row.Inquiry)
 		undo = append(undo, row.Undo)
 		again = append(again, row.AskedAgain)
+		ids = append(ids, row.ScanID)
+		by = append(by, row.ScannedBy)
+		aside = append(aside, row.SetAside)
 	}
 	err := postgres.Transact(ctx, c.pool, func(tx *postgres.Tx) error {
 		var total int
@@ -81,6 +90,7 @@ func (c *Checker) AddScanRows(ctx context.Context, id string, rows []ScanRow) er
 		tx.Queue(insertScans, pgx.StrictNamedArgs{
 			"bucket": cis.Bucket(id), "check_id": id, "earlier_scans": total - len(rows),
 			"codes": codes, "undo": undo, "inquiries": inquiries, "asked_again": again,
+			"scan_ids": ids, "scanned_by": by, "set_aside": aside,
 		})
 		return nil
 	})
@@ -97,4 +107,16 @@ func (c *Checker) ReadScanRows(ctx context.Context, id string, after int) (rows 
 		return nil, fmt.Errorf("read the scans: %w", err)
 	}
 	return rows, nil
+}
+
+// Similar returns the ids of a few checks that are being scanned, and may be of the same document. They may be any account's.
+func (c *Checker) Similar(ctx context.Context, check *Check) (ids []string, err error) {
+	var id string
+	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) {
+		tx.Each([]any{&id}, func() { ids = append(ids, id) }, findSimilar, check.ID, check.Lines)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("find the other checks of the document: %w", err)
+	}
+	return ids, nil
 }

@@ -30,6 +30,9 @@ func (s Side) within() roster.Set {
 	return roster.SetOf(s.Within...)
 }
 
+// IsForScanning reports whether the goods were said to come in, or to leave a place.
+func (s Side) IsForScanning() bool { return s.Receiving || !s.From.IsNone() }
+
 // Side returns for whom the check was made.
 func (c *Check) Side() Side { return c.side }
 

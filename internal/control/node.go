@@ -56,6 +56,8 @@ type Load struct {
 	CodesPerSecond    float64 `json:"codes_per_second"`
 	RechecksPerSecond float64 `json:"rechecks_per_second" doc:"Those of the codes that came from the recheck lane"`
 	LatencySeconds    float64 `json:"latency_seconds" doc:"The registry's mean time per request"`
+
+	UnansweredSince time.Time `json:"unanswered_since,omitzero" doc:"Set while requests hang, and the registry has answered none since then"`
 }
 
 // MostlyIdle reports whether the workers have done little but look for work.

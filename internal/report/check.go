@@ -57,6 +57,11 @@ func Check(ctx context.Context, w io.Writer, checker *check.Checker, c *check.Ch
 		rows = c.Counts.Unknown + c.Counts.Bad
 		title = r.say("receive.title")
 	}
+	if opts.Only != (check.ItemFilter{}) {
+		if rows, err = r.countChosen(ctx, checker, verdicts); err != nil {
+			return err
+		}
+	}
 	r.table(table{name: r.say("codes"), columns: columns, rows: rows})
 	err = r.writeCodes(ctx, checker, verdicts)
 	return cmp.Or(err, r.close(title, r.summary()))
@@ -69,7 +74,7 @@ func (r *checkReport) writeCodes(ctx context.Context, checker *check.Checker, ve
 			continue
 		}
 		err := checker.Each(ctx, r.check, func(item check.Item) error {
-			if item.Verdict == verdict {
+			if item.Verdict == verdict && r.Only.Matches(&item) {
 				r.row(r.cells(item)...)
 			}
 			return nil
@@ -79,6 +84,27 @@ func (r *checkReport) writeCodes(ctx context.Context, checker *check.Checker, ve
 		}
 	}
 	return nil
+}
+
+func (r *checkReport) countChosen(ctx context.Context, checker *check.Checker, verdicts []rules.Verdict) (n int, err error) {
+	err = checker.Each(ctx, r.check, func(item check.Item) error {
+		if slices.Contains(verdicts, item.Verdict) && r.Only.Matches(&item) {
+			n++
+		}
+		return nil
+	})
+	return n, err
+}
+
+func (r *checkReport) conditions() []string {
+	conditions := []string{r.verdict(r.Only.Verdict).text}
+	if r.Only.Reason != "" {
+		conditions = append(conditions, r.say("reason."+string(r.Only.Reason)))
+	}
+	if r.Only.Find != "" {
+		conditions = append(conditions, r.say("filter.find", r.Only.Find))
+	}
+	return conditions
 }
 
 func (r *checkReport) hasBoxColumn() bool { return r.check.Delivery || r.check.OpenBoxes }
@@ -183,7 +209,7 @@ func (r *checkReport) writeGoods() {
 
 // summary returns the rows of the first sheet. A nil row is an empty one between two parts.
 func (r *checkReport) summary() [][]cell {
-	return slices.Concat(r.conclusionRows(), r.verdictRows(), r.reasonRows(), r.detailRows(), r.footer())
+	return slices.Concat(r.conclusionRows(), r.filterRows(r.conditions()...), r.verdictRows(), r.reasonRows(), r.detailRows(), r.footer())
 }
 
 func (r *checkReport) conclusionRows() [][]cell {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -25,10 +26,18 @@ func Discrepancies(ctx context.Context, w io.Writer, v *reconcile.View, s reconc
 		return err
 	}
 	b := opts.newWriter(w)
-	opts.placesTable(b, s)
+	opts.placesTable(b, s, len(v.Reasons) == 0 && v.OlderThan == 0)
 	opts.productsTable(b, products)
 	err = opts.codeTables(ctx, b, v, products)
-	return cmp.Or(err, b.close(opts.say("stock.title"), opts.discrepancySummary(s)))
+	return cmp.Or(err, b.close(opts.say("stock.title"), slices.Concat(opts.filterRows(opts.discrepancyConditions(v.Filter)...), opts.discrepancySummary(s))))
+}
+
+func (o Options) discrepancyConditions(f reconcile.Filter) []string {
+	conditions := append([]string{f.Place}, o.reasonTexts(f.Reasons)...)
+	if f.OlderThan > 0 {
+		conditions = append(conditions, o.say("filter.older_than", fmt.Sprintf("%.4g", f.OlderThan.Hours())))
+	}
+	return conditions
 }
 
 func (o Options) productsTable(b writer, products []reconcile.ProductCount) {
@@ -104,7 +113,7 @@ func (o Options) discrepancyColumns() []column {
 func (o Options) discrepancyCells(d reconcile.Discrepancy, details reconcile.Details) []cell {
 	accepted := ""
 	if d.AcceptedAt != nil {
-		accepted = d.AcceptedAt.In(o.Zone).Format("02.01.2006") + ", " + d.AcceptedBy + ": " + d.Note
+		accepted = d.AcceptedAt.In(o.Zone).Format("02.01.2006") + ", " + o.Lang.Actor(d.AcceptedBy) + ": " + d.Note
 	}
 	return []cell{
 		o.place(d.PlaceID()),
@@ -130,7 +139,8 @@ func (o Options) whyUnfit(d reconcile.Discrepancy) string {
 	return strings.Join(o.reasonTexts(d.Was), "; ")
 }
 
-func (o Options) placesTable(b writer, s reconcile.Summary) {
+// placesTable calls a place free of discrepancies only if the summary has counted all of them.
+func (o Options) placesTable(b writer, s reconcile.Summary, hasAll bool) {
 	groups := s.Groups
 	loadedAt := map[known.PlaceID]cell{}
 	listed := map[known.PlaceID]bool{}
@@ -139,7 +149,7 @@ func (o Options) placesTable(b writer, s reconcile.Summary) {
 	}
 	for _, p := range s.Places {
 		loadedAt[p.PlaceID] = o.time(p.LoadedAt)
-		if !listed[p.PlaceID] {
+		if hasAll && !listed[p.PlaceID] {
 			groups = append(groups, reconcile.Group{Place: p.Place, Account: p.Account})
 		}
 	}

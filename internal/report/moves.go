@@ -7,11 +7,14 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
+	"sverka/internal/files"
+	"sverka/internal/message"
 	"sverka/internal/stock"
 )
 
 // Moves writes how a list differs from the stock, which is also the result of a stocktaking. It sorts the moves.
-func Moves(w io.Writer, moves []stock.Move, counts stock.Result, opts Options) error {
+// The remarks are the list's lines that were rejected, or have a warning.
+func Moves(w io.Writer, moves []stock.Move, counts stock.Result, opts Options, remarks ...files.Entry) error {
 	var (
 		added   = cell{text: opts.say("moves.added"), style: style(rules.Warn)}
 		moved   = cell{text: opts.say("moves.moved"), style: style(rules.Unknown)}
@@ -48,6 +51,9 @@ func Moves(w io.Writer, moves []stock.Move, counts stock.Result, opts Options) e
 		rows[kind]++
 		b.row(text(shownPlace(m)), kind, cell{text: m.CIS, style: code}, text(cis.GTIN(m.CIS)), text(from), cell{text: m.Box, style: code})
 	}
+	if len(remarks) > 0 {
+		opts.remarksTable(b, remarks)
+	}
 	summary := [][]cell{
 		{removed, number(rows[removed])},
 		{added, number(rows[added])},
@@ -56,6 +62,20 @@ func Moves(w io.Writer, moves []stock.Move, counts stock.Result, opts Options) e
 		nil,
 	}
 	return b.close(opts.say("moves.title"), append(summary, opts.footer()...))
+}
+
+func (o Options) remarksTable(b writer, remarks []files.Entry) {
+	b.table(table{name: o.say("load.remarks"), rows: len(remarks), xlsxOnly: true, columns: []column{
+		{o.say("line"), 10}, {o.say("code"), 36}, {o.say("changes.kind"), 24}, {o.say("reasons"), 70},
+	}})
+	for _, line := range remarks {
+		kind, cause := o.say("load.rejected"), line.Err
+		if cause == nil {
+			kind, cause = o.say("load.warned"), line.Warning
+		}
+		why := o.Lang.Message(message.Of(cause), cause.Error())
+		b.row(number(line.Line), cell{text: cmp.Or(line.Text, line.Code.CIS), style: code}, text(kind), text(why))
+	}
 }
 
 func shownPlace(m stock.Move) string { return cmp.Or(m.Target().String(), m.Source().String()) }

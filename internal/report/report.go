@@ -3,8 +3,11 @@ package report
 
 import (
 	"io"
+	"slices"
+	"strings"
 	"time"
 
+	"sverka/internal/check"
 	"sverka/internal/code/rules"
 	"sverka/internal/report/words"
 )
@@ -27,6 +30,8 @@ type Options struct {
 	Simulated bool
 	// Differences keeps only a check's bad and unknown codes, for the other side.
 	Differences bool
+	// Only keeps those of a check's codes that match it.
+	Only check.ItemFilter
 
 	outgoing bool // as in words.Voice
 }
@@ -103,6 +108,15 @@ func (o Options) verdict(v rules.Verdict) cell {
 		return cell{}
 	}
 	return cell{text: o.say("verdict." + string(v)), style: style(v)}
+}
+
+// filterRows say that a report is not of everything, if any of the conditions is not empty.
+func (o Options) filterRows(conditions ...string) [][]cell {
+	conditions = slices.DeleteFunc(conditions, func(s string) bool { return s == "" })
+	if len(conditions) == 0 {
+		return nil
+	}
+	return [][]cell{{{text: o.say("filter.only", strings.Join(conditions, "; ")), style: style(rules.Warn)}}, nil}
 }
 
 // footer returns the rows that end a summary.

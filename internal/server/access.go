@@ -13,6 +13,7 @@ import (
 
 	"sverka/internal/postgres"
 	"sverka/internal/server/apikey"
+	"sverka/internal/web"
 )
 
 // keyInContext carries a request's key from authenticate to route. net/http gives a middleware no other
@@ -31,17 +32,23 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
+		// The page's files hold no data. They are served while the database is down, so that the page can say so.
+		isPage := web.Serves(r.URL.Path)
+		if isPage && whyNotLocal(r) == "" {
+			next.ServeHTTP(w, r)
+			return
+		}
 		ctx := postgres.WithStatementTimeout(r.Context(), statementTimeout)
 		scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		if !strings.EqualFold(scheme, "Bearer") {
 			secret = ""
 		}
 		key, required, err := s.keys.Find(ctx, strings.TrimSpace(secret))
-		if err != nil {
+		if err != nil && !isPage {
 			writeProblem(w, s.problem(ctx, err))
 			return
 		}
-		if !required {
+		if err == nil && !required {
 			if why := whyNotLocal(r); why != "" {
 				writeProblem(w, huma.Error403Forbidden(why+", and no API key has been made: run `sverka key add NAME`"))
 				return

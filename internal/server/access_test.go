@@ -29,6 +29,8 @@ var scopeOf = map[string]string{
 	"GET /v1/checks/{id}/goods": "read", "GET /v1/checks/{id}/report": "read", "GET /v1/report": "read",
 	"GET /v1/checks": "read", "GET /v1/checks/{id}/reasons": "read", "GET /v1/checks/{id}/scans": "read",
 	"POST /v1/checks/{id}/scans": "write", "POST /v1/checks/{id}/scans/undo": "write", "POST /v1/checks/{id}/stock": "write",
+	"POST /v1/checks/{id}/scans/aside": "write", "GET /v1/checks/{id}/others": "read",
+	"POST /v1/checks/{id}/again": "write", "POST /v1/stock/report": "write",
 	"GET /v1/changes": "read", "POST /v1/changes/ack": "write",
 	"GET /v1/status": "read", "GET /v1/runs": "read", "GET /v1/errors": "read", "GET /v1/accounts": "read",
 	"GET /v1/stock": "read", "PUT /v1/stock": "write", "POST /v1/stock/add": "write", "POST /v1/stock/remove": "write",

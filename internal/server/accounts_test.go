@@ -132,12 +132,15 @@ func (s stranger) routes() map[string]func() {
 		"GET /v1/checks/{id}": theirCheck("?wait=1s"), "GET /v1/checks/{id}/items": theirCheck("/items"),
 		"GET /v1/checks/{id}/goods": theirCheck("/goods"), "GET /v1/checks/{id}/report": theirCheck("/report"),
 		"GET /v1/checks/{id}/reasons": theirCheck("/reasons"), "GET /v1/checks/{id}/scans": theirCheck("/scans"),
-		"POST /v1/checks/{id}/scans":      func() { s.tries("POST /v1/checks/"+s.check+"/scans", codes(0, 1), 404) },
-		"POST /v1/checks/{id}/scans/undo": func() { s.tries("POST /v1/checks/"+s.check+"/scans/undo", codes(0, 1), 404) },
-		"POST /v1/checks/{id}/stock":      func() { s.tries("POST /v1/checks/"+s.check+"/stock", `{"place": "fridge"}`, 404) },
-		"POST /v1/checks/{id}/ship":       func() { s.tries("POST /v1/checks/"+s.check+"/ship", `{"force": true}`, 404) },
-		"GET /v1/checks":                  operator("GET /v1/checks", 200, `"account":"dairy"`),
-		"GET /v1/reasons":                 func() { s.call("GET /v1/reasons", "", "Authorization", s.key).is(200) },
+		"POST /v1/checks/{id}/scans":       func() { s.tries("POST /v1/checks/"+s.check+"/scans", codes(0, 1), 404) },
+		"POST /v1/checks/{id}/scans/undo":  func() { s.tries("POST /v1/checks/"+s.check+"/scans/undo", codes(0, 1), 404) },
+		"POST /v1/checks/{id}/scans/aside": func() { s.tries("POST /v1/checks/"+s.check+"/scans/aside", codes(0, 1), 404) },
+		"POST /v1/checks/{id}/again":       func() { s.tries("POST /v1/checks/"+s.check+"/again", "{}", 404) },
+		"GET /v1/checks/{id}/others":       theirCheck("/others"),
+		"POST /v1/checks/{id}/stock":       func() { s.tries("POST /v1/checks/"+s.check+"/stock", `{"place": "fridge"}`, 404) },
+		"POST /v1/checks/{id}/ship":        func() { s.tries("POST /v1/checks/"+s.check+"/ship", `{"force": true}`, 404) },
+		"GET /v1/checks":                   operator("GET /v1/checks", 200, `"account":"dairy"`),
+		"GET /v1/reasons":                  func() { s.call("GET /v1/reasons", "", "Authorization", s.key).is(200) },
 		"GET /v1/changes": func() {
 			s.refused("GET /v1/changes?consumer=erp@dairy,default", "")
 			page := s.tries("GET /v1/changes?consumer=erp", "", 200).fields()
@@ -158,6 +161,8 @@ func (s stranger) routes() map[string]func() {
 		},
 		"GET /v1/stock":                operator("GET /v1/stock", 200, `"place":"fridge"`),
 		"GET /v1/discrepancies":        operator("GET /v1/discrepancies", 200, `"open":8`),
+		"GET /v1/discrepancies/days":   operator("GET /v1/discrepancies/days", 200, `"open":8`),
+		"GET /v1/documents":            operator("GET /v1/documents", 200, `"items":[]`),
 		"GET /v1/discrepancies/report": func() { s.tries("GET /v1/discrepancies/report?format=csv", "", 200, "fridge") },
 		"POST /v1/discrepancies/accept": func() {
 			s.tries("POST /v1/discrepancies/accept?note=x", codes(0, ours), 200, `"accepted":8,"skipped":20`)
@@ -169,6 +174,10 @@ func (s stranger) routes() map[string]func() {
 			s.refused("PUT /v1/stock?place=their+secret&account=default", codes(theirs, ours))
 			s.isDenied("PUT /v1/stock?place=their+secret&force=true", 2)
 			s.isDenied("PUT /v1/stock?place=their+secret&dry_run=true", 2)
+		},
+		"POST /v1/stock/report": func() {
+			s.refused("POST /v1/stock/report?place=fridge&account=default", codes(theirs, ours))
+			s.tries("POST /v1/stock/report?place=fridge&format=csv", codes(theirs, ours-1), 200, "fridge")
 		},
 		"POST /v1/stock/add":    func() { s.isDenied("POST /v1/stock/add?place=fridge", 2) },
 		"POST /v1/stock/remove": func() { s.isDenied("POST /v1/stock/remove", 4) },

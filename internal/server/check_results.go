@@ -11,11 +11,21 @@ import (
 	"sverka/internal/server/apikey"
 )
 
+// ItemFilter is the part of a request that chooses a check's lines.
+type ItemFilter struct {
+	Verdict verdictParam `query:"verdict" doc:"Only the lines with this verdict"`
+	Reason  reasonParam  `query:"reason" doc:"Only the lines with this reason"`
+	Find    string       `query:"find" maxLength:"100" doc:"Only the lines whose code or product holds this text. Leave a crypto tail out"`
+}
+
+func (f ItemFilter) filter() check.ItemFilter {
+	return check.ItemFilter{Verdict: rules.Verdict(f.Verdict), Reason: rules.Reason(f.Reason), Find: f.Find}
+}
+
 type itemsInput struct {
 	CheckPath
 	Paging
-	Verdict verdictParam `query:"verdict" doc:"Only the lines with this verdict"`
-	Reason  reasonParam  `query:"reason" doc:"Only the lines with this reason"`
+	ItemFilter
 }
 
 type items struct {
@@ -34,6 +44,11 @@ func (s *server) finishedCheck(ctx context.Context, key *apikey.Key, path CheckP
 // continuedCheck is finishedCheck for the pages after the first, which do not compare all lines again.
 func (s *server) continuedCheck(ctx context.Context, key *apikey.Key, path CheckPath) (*check.Check, error) {
 	return s.readFinished(ctx, key, path, func() (*check.Check, error) { return s.desk.Read(ctx, path.ID) })
+}
+
+// storedCheck is finishedCheck without the scans.
+func (s *server) storedCheck(ctx context.Context, key *apikey.Key, path CheckPath) (*check.Check, error) {
+	return s.readFinished(ctx, key, path, func() (*check.Check, error) { return s.Checks.Read(ctx, path.ID) })
 }
 
 func (s *server) readFinished(
@@ -67,13 +82,21 @@ func (s *server) readItems(ctx context.Context, key *apikey.Key, in *itemsInput)
 	if err != nil {
 		return nil, err
 	}
-	filter := check.ItemFilter{Verdict: rules.Verdict(in.Verdict), Reason: rules.Reason(in.Reason)}
-	page, next, err := s.Checks.Items(ctx, found, filter, from)
+	page, next, err := s.Checks.Items(ctx, found, in.filter(), from)
 	return replyOf(items{Items: page, Next: nextNumber(next)}, err)
 }
 
-func (s *server) readGoods(ctx context.Context, key *apikey.Key, in *CheckPath) (*reply[list[delivery.Goods]], error) {
-	found, err := s.finishedCheck(ctx, key, *in)
+type goodsInput struct {
+	CheckPath
+	Quick bool `query:"quick" doc:"Leave out what the scans change. The lines are then there while scans wait for the registry, too"`
+}
+
+func (s *server) readGoods(ctx context.Context, key *apikey.Key, in *goodsInput) (*reply[list[delivery.Goods]], error) {
+	read := s.finishedCheck
+	if in.Quick {
+		read = s.storedCheck
+	}
+	found, err := read(ctx, key, in.CheckPath)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,14 @@ func (s *server) checkRoutes() {
 		RequestBody:   uploadOf[checkRequest](s),
 		DefaultStatus: http.StatusAccepted,
 	}, s.startCheck)
+	route(s, apikey.Write, huma.Operation{
+		OperationID:   "checkAgain",
+		Method:        http.MethodPost,
+		Path:          "/v1/checks/{id}/again",
+		Summary:       "Start a new check of an earlier one's file or list",
+		Description:   "It takes over the lines, the file's name and the notes. It has the options that this request gives, and no scans.",
+		DefaultStatus: http.StatusAccepted,
+	}, s.checkAgain)
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "listChecks",
 		Method:      http.MethodGet,
@@ -98,11 +106,22 @@ type checkRequest struct {
 	CheckOptions
 }
 
-type checkInput struct {
+// IdempotencyParam is the part of a request that makes it safe to repeat.
+type IdempotencyParam struct {
 	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" pattern:"^[ -~]*$" doc:"The same request with the same key returns the first check"`
+}
+
+type checkInput struct {
+	IdempotencyParam
 	CheckOptions
 	Upload
 	WaitParam
+}
+
+type againInput struct {
+	CheckPath
+	IdempotencyParam
+	Body *CheckOptions
 }
 
 type startedCheck struct {
@@ -121,34 +140,66 @@ func (s *server) startCheck(ctx context.Context, key *apikey.Key, in *checkInput
 		return nil, err
 	}
 	defer release()
-	req, err := s.checkRequestOf(ctx, key, in, body.CheckOptions)
+	req, err := s.checkRequestOf(ctx, key, in.IdempotencyParam, body.CheckOptions)
 	if err != nil {
 		return nil, err
 	}
+	req.Name, req.Notes = in.Name, &in.notes
 	waiting, endWait, err := s.beginWait(ctx, in.WaitParam)
 	if err != nil {
 		return nil, err
 	}
 	defer endWait()
 
-	started, err := s.Checks.Submit(ctx, req, entries)
+	started, err := s.submit(ctx, key, req, entries)
 	release() // Waiting for the verdicts takes no upload slot.
 	if err != nil {
 		return nil, err
-	}
-	if !started.IsWithin(key.Within()) {
-		return nil, check.ErrKeyReused // The check is that of an earlier API key with the same name.
 	}
 	if waiting.Err() == nil {
 		if started, err = s.Checks.Wait(ctx, waiting, started.ID); err != nil {
 			return nil, err
 		}
 	}
-	return &startedCheck{Location: "/v1/checks/" + started.ID, Body: startedBody{*started}}, nil
+	return startedReply(started), nil
+}
+
+func (s *server) checkAgain(ctx context.Context, key *apikey.Key, in *againInput) (*startedCheck, error) {
+	earlier, err := s.storedCheck(ctx, key, in.CheckPath)
+	if err != nil {
+		return nil, err
+	}
+	req, err := s.checkRequestOf(ctx, key, in.IdempotencyParam, orZero(in.Body))
+	if err != nil {
+		return nil, err
+	}
+	req.Name, req.Notes = earlier.Name, &earlier.Notes
+	release, err := s.uploads.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	started, err := s.submit(ctx, key, req, s.Checks.Input(ctx, earlier))
+	if err != nil {
+		return nil, err
+	}
+	return startedReply(started), nil
+}
+
+func (s *server) submit(ctx context.Context, key *apikey.Key, req check.Request, entries entrySeq) (*check.Check, error) {
+	started, err := s.Checks.Submit(ctx, req, entries)
+	if err == nil && !started.IsWithin(key.Within()) {
+		return nil, check.ErrKeyReused // The check is that of an earlier API key with the same name.
+	}
+	return started, err
+}
+
+func startedReply(started *check.Check) *startedCheck {
+	return &startedCheck{Location: "/v1/checks/" + started.ID, Body: startedBody{*started}}
 }
 
 // checkRequestOf returns the validated request for a check.
-func (s *server) checkRequestOf(ctx context.Context, key *apikey.Key, in *checkInput, opts CheckOptions) (check.Request, error) {
+func (s *server) checkRequestOf(ctx context.Context, key *apikey.Key, in IdempotencyParam, opts CheckOptions) (check.Request, error) {
 	maxAge, err := opts.MaxAge.parse("max_age", check.DefaultMaxAge)
 	if err != nil {
 		return check.Request{}, err
@@ -159,8 +210,6 @@ func (s *server) checkRequestOf(ctx context.Context, key *apikey.Key, in *checkI
 		OpenBoxes: opts.OpenBoxes,
 		MaxAge:    maxAge,
 		Ref:       opts.Ref,
-		Name:      in.Name,
-		Notes:     &in.notes,
 		Side:      check.Side{Receiving: opts.Receiving},
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"sverka/internal/code/rules"
 	"sverka/internal/message"
 	"sverka/internal/reconcile"
 	"sverka/internal/report"
@@ -94,9 +95,25 @@ type discrepanciesInput struct {
 }
 
 type discrepancyPage struct {
-	Items   []reconcile.Discrepancy `json:"items" nullable:"false" doc:"By place, reason and code"`
-	Next    *string                 `json:"next"`
-	Summary *reconcile.Summary      `json:"summary,omitempty" doc:"On the first page"`
+	Items    []reconcile.Discrepancy `json:"items" nullable:"false" doc:"By place, reason and code"`
+	Next     *string                 `json:"next"`
+	Summary  *reconcile.Summary      `json:"summary,omitempty" doc:"On the first page"`
+	ByReason []reasonTotal           `json:"by_reason,omitzero" required:"false" nullable:"false" doc:"On the first page: the open ones of all places, the worst reason first"`
+}
+
+type reasonTotal struct {
+	Reason rules.Reason `json:"reason"`
+	Alarm  bool         `json:"alarm" doc:"False for a notice"`
+	Open   int          `json:"open"`
+	Oldest *time.Time   `json:"oldest"`
+}
+
+func totalsByReason(summary reconcile.Summary) []reasonTotal {
+	totals := []reasonTotal{}
+	for _, sum := range summary.ByReason() {
+		totals = append(totals, reasonTotal{sum.Reason, sum.Reason.IsAlarm(), sum.Open, sum.Oldest})
+	}
+	return totals
 }
 
 func (s *server) listDiscrepancies(ctx context.Context, key *apikey.Key, in *discrepanciesInput) (*reply[discrepancyPage], error) {
@@ -118,7 +135,7 @@ func (s *server) listDiscrepancies(ctx context.Context, key *apikey.Key, in *dis
 			return nil
 		}
 		summary, err := v.Summary(ctx)
-		page.Summary = &summary
+		page.Summary, page.ByReason = &summary, totalsByReason(summary)
 		return err
 	})
 	return replyOf(page, err)

@@ -162,10 +162,10 @@ func TestTheDescriptionListsVerdictsAndReasons(t *testing.T) {
 	verdicts, _ := json.Marshal(rules.Verdicts)
 	reasons, _ := json.Marshal(rules.Reasons)
 	text := n.call("GET /openapi.json", "").is(200).body
-	pgtest.Equal(t, "lists of verdicts: in an item, a line of goods, three forms of a check, two of a code, a scan, a reason, a document and two filters",
-		strings.Count(text, `"enum":`+string(verdicts)), 12)
-	pgtest.Equal(t, "lists of reasons: in an item, a line of goods, two forms of a code, a scan, a reason and the filter",
-		strings.Count(text, `"enum":`+string(reasons)), 7)
+	pgtest.Equal(t, "lists of verdicts: in an item, a line of goods, three forms of a check, two of a code, a scan, a reason, a document and three filters",
+		strings.Count(text, `"enum":`+string(verdicts)), 13)
+	pgtest.Equal(t, "lists of reasons: in an item, a line of goods, two forms of a code, a scan, a fault, a reason and two filters",
+		strings.Count(text, `"enum":`+string(reasons)), 9)
 	id := n.call("POST /v1/checks?wait=60s", codes(0, 1)).is(202).fields().ID
 	n.call("GET /v1/checks/"+id+"/items?verdict=good", "").is(422, "ok, warn, unknown, bad")
 }

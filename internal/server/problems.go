@@ -42,6 +42,7 @@ var errorStatuses = map[error]int{
 	check.ErrTooManyGoods:      http.StatusRequestEntityTooLarge,
 	check.ErrTooManyScans:      http.StatusRequestEntityTooLarge,
 	check.ErrRunning:           http.StatusConflict,
+	receipt.ErrScanIDs:         http.StatusUnprocessableEntity,
 	receipt.ErrBoxesClosed:     http.StatusConflict,
 	stock.ErrMovedMeanwhile:    http.StatusConflict,
 	usecase.ErrNotShippable:    http.StatusConflict,

@@ -75,6 +75,7 @@ func (s *server) download(
 type checkReportInput struct {
 	CheckPath
 	ReportParams
+	ItemFilter
 	Differences bool `query:"differences" doc:"Only the bad and unknown codes, for the other side"`
 }
 
@@ -86,6 +87,7 @@ func (s *server) reportCheck(ctx context.Context, key *apikey.Key, in *checkRepo
 	name := "check-" + found.CreatedAt.In(s.Status.Timezone).Format("2006-01-02-150405")
 	return s.download(ctx, name, in.ReportParams, func(w io.Writer, opts report.Options) error {
 		opts.Differences = in.Differences
+		opts.Only = in.filter()
 		return report.Check(ctx, w, s.Checks, found, opts)
 	})
 }

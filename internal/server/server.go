@@ -97,7 +97,9 @@ func New(ctx context.Context, opts Options) http.Handler {
 
 	guarded := http.NewServeMux()
 	s.addAPI(guarded)
-	web.Register(guarded, web.Options{Sample: opts.Sample, Accounts: !config.OnlyDefault(opts.Accounts.Configured)})
+	web.Register(guarded, web.Options{
+		Sample: opts.Sample, Accounts: !config.OnlyDefault(opts.Accounts.Configured), Timezone: opts.Status.Timezone,
+	})
 
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })

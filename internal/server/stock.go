@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sverka/internal/files"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/server/apikey"
 	"sverka/internal/stock"
@@ -36,6 +37,15 @@ func (s *server) stockRoutes() {
 		Summary:     "Take codes out of stock",
 		RequestBody: uploadOf[stockRequest](s),
 	}, s.changeStock(usecase.RemoveStock))
+	route(s, apikey.Write, huma.Operation{
+		OperationID: "reportLoad",
+		Method:      http.MethodPost,
+		Path:        "/v1/stock/report",
+		Summary:     "The report of what a load would change",
+		Description: "It changes nothing. Unlike a dry run, it has all the moves, and all the lines that are rejected or doubtful.",
+		RequestBody: uploadOf[stockRequest](s),
+		Responses:   reportResponse(),
+	}, s.reportLoad)
 	route(s, apikey.Read, huma.Operation{
 		OperationID: "listPlaces",
 		Method:      http.MethodGet,
@@ -62,6 +72,20 @@ type stockRequest struct {
 	StockOptions
 }
 
+func (o StockOptions) request(action usecase.StockAction, lines entrySeq, columns StockColumns) usecase.StockRequest {
+	return usecase.StockRequest{
+		Action:         action,
+		Lines:          lines,
+		Place:          o.Place,
+		PlaceInLines:   columns.PlaceColumn.IsGiven(),
+		Account:        o.Account,
+		AccountInLines: columns.AccountColumn.IsGiven(),
+		DryRun:         o.DryRun,
+		Force:          o.Force,
+		IfDigest:       o.IfDigest,
+	}
+}
+
 type stockInput struct {
 	StockOptions
 	StockColumns
@@ -75,6 +99,8 @@ type stockResult struct {
 	Refusal        string           `json:"refusal,omitempty" doc:"Of a dry run, why the change would be refused"`
 	RefusalMessage *message.Message `json:"refusal_message,omitempty" doc:"The refusal, by its code"`
 	Moves          []stock.Move     `json:"moves,omitempty" doc:"Of a dry run, the first 1000. For a load they are those of items, whether listed one by one or by their box"`
+	AllMoves       int              `json:"all_moves,omitempty" doc:"Of a dry run, the number of moves, with those past the first 1000"`
+	Account        string           `json:"account,omitempty" doc:"Of a dry run for one place, the company whose place it is"`
 }
 
 func (r *stockResult) countLine(e files.Entry) {
@@ -86,6 +112,7 @@ func (r *stockResult) countLine(e files.Entry) {
 
 func (r *stockResult) keepMove(m stock.Move) {
 	const maxMoves = 1000
+	r.AllMoves++
 	if len(r.Moves) < maxMoves {
 		r.Moves = append(r.Moves, m)
 	}
@@ -106,20 +133,9 @@ func (s *server) changeStock(action usecase.StockAction) handler[stockInput, rep
 		}
 
 		var result stockResult
-		req := usecase.StockRequest{
-			Action:         action,
-			Lines:          entries,
-			Place:          body.Place,
-			PlaceInLines:   in.PlaceColumn.IsGiven(),
-			Account:        body.Account,
-			AccountInLines: in.AccountColumn.IsGiven(),
-			DryRun:         body.DryRun,
-			Force:          body.Force,
-			IfDigest:       body.IfDigest,
-			MaxBacklog:     &s.MaxBacklog,
-			OnLine:         result.countLine,
-			OnReject:       result.reject,
-		}
+		req := body.request(action, entries, in.StockColumns)
+		req.MaxBacklog = &s.MaxBacklog
+		req.OnLine, req.OnReject = result.countLine, result.reject
 		if body.DryRun {
 			req.OnMove = result.keepMove
 		}
@@ -137,6 +153,13 @@ func (s *server) changeStock(action usecase.StockAction) handler[stockInput, rep
 		if done.Refusal != nil {
 			result.Refusal = done.Refusal.Error()
 			result.RefusalMessage = message.Of(done.Refusal)
+		}
+		if body.DryRun && body.Place != "" && action != usecase.RemoveStock && !req.AccountInLines {
+			place, err := s.cases.ResolvePlace(ctx, key.Caller(), known.PlaceID{Place: body.Place, Account: body.Account})
+			if err != nil {
+				return nil, err
+			}
+			result.Account = place.Account
 		}
 		return replyOf(result, nil)
 	}

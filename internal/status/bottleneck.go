@@ -67,6 +67,9 @@ func (a *Account) diagnose(state *control.AccountState, hasNode bool, c busyNode
 		return newBottleneck(Workers, "Codes are due and no node is alive: start `sverka serve` or `sverka run`.")
 	case !hasNode:
 		return newBottleneck(None, "Nothing is due.")
+	case !c.UnansweredSince.IsZero():
+		return newBottleneck(API, "The registry has answered nothing since %s, so more workers would not help: `sverka doctor` tests the connection.",
+			c.UnansweredSince.UTC().Format("15:04:05 MST"))
 	case !idle:
 		return c.bottleneck(a.Quota, config.RateKey(a.Name))
 	case lane == batch.Recheck:

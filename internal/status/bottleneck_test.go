@@ -48,6 +48,8 @@ func TestWhatLimitsTheWork(t *testing.T) {
 		"the quota":           {nodes: nodes(quotaBound), cause: Quota, advice: "raise api.requests_per_second"},
 		"after a 429":         {nodes: nodes(quotaBound), status: Work{Quota: QuotaState{Slowdown: 2}}, cause: Quota, advice: "429"},
 		"a slow registry":     {nodes: nodes(slowAPI), cause: API, advice: "31 workers in place of 10"},
+		"a hanging registry":  {nodes: nodes(idle, control.Load{API: 1, LatencySeconds: 50, UnansweredSince: noon}), cause: API, advice: "nothing since 12:00"},
+		"one node hangs":      {nodes: nodes(slowAPI, control.Load{API: 1, UnansweredSince: noon}), cause: API, advice: "workers in place of"},
 		"one node is idle":    {nodes: nodes(idle, slowAPI), cause: API, advice: "3.0 s"},
 		"a slow database":     {nodes: nodes(slowWrites), cause: Database, advice: "98%"},
 		"it has just stalled": {nodes: nodes(justLocked), cause: Database},

@@ -1,6 +1,8 @@
 package status
 
 import (
+	"time"
+
 	"sverka/internal/control"
 	"sverka/internal/roster"
 )
@@ -75,5 +77,19 @@ func sumBusyNodes(nodes []Node) (c busyNodes) {
 	if c.workers == 0 {
 		c.Idle = 1
 	}
+	c.UnansweredSince = unansweredSince(nodes)
 	return c
+}
+
+// unansweredSince returns since when the registry has answered none of the nodes. It is zero if any busy node gets answers.
+func unansweredSince(nodes []Node) (since time.Time) {
+	for _, n := range nodes {
+		if n.UnansweredSince.IsZero() && !n.MostlyIdle() {
+			return time.Time{}
+		}
+		if n.UnansweredSince.After(since) {
+			since = n.UnansweredSince
+		}
+	}
+	return since
 }

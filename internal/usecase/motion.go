@@ -11,6 +11,7 @@ import (
 	"sverka/internal/check/receipt"
 	"sverka/internal/code/inn"
 	"sverka/internal/config"
+	"sverka/internal/document"
 	"sverka/internal/files"
 	"sverka/internal/known"
 	"sverka/internal/message"
@@ -107,7 +108,7 @@ func (c *Cases) Receive(ctx context.Context, caller Caller, desk *receipt.Desk, 
 	}
 	var positions map[string]*known.Position
 	err = postgres.Send(ctx, change.Accounts.Pool, func(tx *postgres.Tx) {
-		positions = known.Locate(tx, slices.Collect(maps.Keys(outcome.DocumentOf)))
+		positions = known.Locate(tx, slices.Collect(maps.Keys(outcome.Absent)))
 	})
 	if err != nil {
 		return Moved{}, err
@@ -117,10 +118,10 @@ func (c *Cases) Receive(ctx context.Context, caller Caller, desk *receipt.Desk, 
 		isAccepted[code] = true
 	}
 	for code, p := range positions {
-		d := outcome.Documents.All[outcome.DocumentOf[code]]
+		isItsDocument := func(d document.Document) bool { return d.ID == p.Document }
 		switch {
-		case isAccepted[code], !p.IsListed(), p.Document != d.ID:
-		case p.Since.Before(d.CheckedAt): // A list had it before the document came, so the scans do not decide.
+		case isAccepted[code], !p.IsListed(), !slices.ContainsFunc(outcome.Documents.All, isItsDocument):
+		case p.Since.Before(outcome.Check.CreatedAt): // A list had it before the document came, so the scans do not decide.
 		case outcome.Absent[code]:
 			change.Papers.TakenBack[code] = true
 			change.List.Remove(code)

@@ -6,6 +6,8 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
+	"strings"
+	"time"
 
 	"sverka/internal/report/words"
 )
@@ -26,6 +28,13 @@ type Options struct {
 	Sample []byte
 	// Accounts lets the user choose an account.
 	Accounts bool
+	// Timezone decides which day is today.
+	Timezone *time.Location
+}
+
+// Serves reports whether a path is that of the page, or of one of its files.
+func Serves(path string) bool {
+	return path == "/" || strings.HasPrefix(path, "/page/") || strings.HasPrefix(path, "/words/")
 }
 
 // Register adds the page's routes.

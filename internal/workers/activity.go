@@ -12,6 +12,9 @@ import (
 // loadWindow is the time over which a node reports its load.
 const loadWindow = time.Minute
 
+// maxSilence is how long the registry may answer nothing before a node reports that.
+const maxSilence = 5 * time.Second
+
 // A step is a part of a worker's loop.
 type step int
 
@@ -43,6 +46,8 @@ type activity struct {
 	in      [steps]int // workers in each step
 	total   totals
 	samples []totals // earlier totals, a second or more apart, the oldest first
+	// askedAt is when the first request since the last answer was sent, or zero.
+	askedAt time.Time
 }
 
 // totals are all that the workers had done by some moment.
@@ -63,7 +68,14 @@ func (a *activity) enter(s step) (leave func()) {
 	return func() { a.update(func() { a.in[s]-- }) }
 }
 
-func (a *activity) requestSent() { a.update(func() { a.total.requests++ }) }
+func (a *activity) requestSent() {
+	a.update(func() {
+		a.total.requests++
+		if a.askedAt.IsZero() {
+			a.askedAt = a.total.at
+		}
+	})
+}
 
 // finished counts a batch's codes that need no further attempt.
 func (a *activity) finished(b *batch.Batch, result batch.Result) {
@@ -75,6 +87,9 @@ func (a *activity) finished(b *batch.Batch, result batch.Result) {
 		}
 	}
 	a.update(func() {
+		if done > 0 {
+			a.askedAt = time.Time{}
+		}
 		a.total.codes += done
 		a.total.rechecks += done * rechecks / float64(b.Len())
 	})
@@ -128,6 +143,9 @@ func (a *activity) load() (load control.Load) {
 	a.update(func() {
 		a.sample()
 		load = a.since(a.samples[0])
+		if a.workersByState()[onAPI] > 0 && a.total.at.Sub(a.askedAt) >= maxSilence {
+			load.UnansweredSince = a.askedAt
+		}
 	})
 	return load
 }
@@ -141,6 +159,9 @@ func (a *activity) sample() {
 	}
 	lately := a.since(last)
 	now.idle = lately.MostlyIdle() && lately.CodesPerSecond == 0
+	if now.idle && a.in[stepLookup] == 0 {
+		a.askedAt = time.Time{}
+	}
 	a.samples = slices.DeleteFunc(a.samples, func(t totals) bool {
 		return t != last && (now.idle || last.idle || now.at.Sub(t.at) > loadWindow)
 	})

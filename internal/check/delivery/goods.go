@@ -114,6 +114,15 @@ func (g *Goods) UncodedItems() (n int) {
 	return n
 }
 
+// ItemsNotFound returns how many of the declared items have no known code, if the line's quantity tells that.
+func (g *Goods) ItemsNotFound() (n int, ok bool) {
+	declared, ok := g.quantity()
+	if g.Marked > 0 {
+		declared, ok = float64(g.Marked+g.UncodedItems()), true
+	}
+	return max(0, int(declared)-g.Found-g.UncodedItems()), ok
+}
+
 // numbers reports whether the line has so many items, codes, packs or pieces.
 func (g *Goods) numbers(count float64) bool {
 	return slices.ContainsFunc([]int{g.Found, g.codes, g.packs, g.pieces}, func(n int) bool { return n > 0 && float64(n) == count })

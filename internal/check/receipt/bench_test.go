@@ -22,7 +22,7 @@ func BenchmarkScan(b *testing.B) {
 			pgtest.Must(b, err)
 			scanned := 0
 			scan := func() {
-				r, err := f.Scan(b.Context(), c.ID, files.List(codes[scanned%size:][:1], files.Options{}))
+				r, err := f.Scan(b.Context(), c.ID, Sender{}, files.List(codes[scanned%size:][:1], files.Options{}))
 				pgtest.Must(b, err)
 				pgtest.Equal(b, "the verdict", r.Answers[0].Verdict, rules.OK)
 				scanned++

@@ -31,11 +31,16 @@ func (r *receipt) result() *check.Check {
 	return &c
 }
 
-func (d *differences) withMissing(node known.Node, reasons rules.Set) rules.Set {
-	if d.touches[node] == 0 {
+func withMissing(reasons rules.Set, touches int32) rules.Set {
+	if touches == 0 {
 		return reasons | rules.SetOf(rules.Missing)
 	}
 	return reasons
+}
+
+// amend returns the reasons that one of the document's lines has after the scans.
+func (d *differences) amend(node known.Node, reasons rules.Set) rules.Set {
+	return withMissing(reasons, d.touches[node]) &^ d.filling.lost[node]
 }
 
 // AddedItems implements check.Overlay.
@@ -47,7 +52,7 @@ func (d *differences) AmendItems(items []check.Item) {
 		item := &items[i]
 		if node := d.tree.Find(known.KeyOf(item.CIS)); node != known.NoNode && !item.Has(rules.Unreadable) {
 			item.Scanned = d.covers[node] > 0
-			item.SetReasons(d.withMissing(node, rules.SetOf(item.Reasons...)))
+			item.SetReasons(d.amend(node, rules.SetOf(item.Reasons...)))
 		}
 	}
 }
@@ -68,7 +73,7 @@ func (d *differences) AmendGoods(goods []delivery.Goods) {
 		}
 	}
 	for _, l := range d.lines {
-		count(l.goods, d.withMissing(l.node, l.reasons))
+		count(l.goods, d.amend(l.node, l.reasons))
 	}
 	for _, number := range d.unreadable {
 		count(number, rules.SetOf(rules.Unreadable))

@@ -11,6 +11,7 @@ import (
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/known"
+	"sverka/internal/message"
 )
 
 // A document is what a finished check lists, in the little memory that matching scans needs.
@@ -27,6 +28,12 @@ type document struct {
 	quantities map[string][]quantity // by GTIN
 	owners     string                // as check.ExpectedOwners gives them
 	units      int                   // the number of codes that hold no others
+	// doubtfulBoxes are the lines with the reason contents_unknown.
+	doubtfulBoxes []listedLine
+	// places says where the codes are that the stock has in the wrong place.
+	places map[known.Node]detail
+	// digest is equal for documents that name the same codes.
+	digest known.Key
 	// parents has the boxes and packs that hold a listed code, as that code's answer says.
 	parents map[known.Key]bool
 	// inLowerCase finds the codes by their keys in lower case. It is built when a scan first needs it.
@@ -53,6 +60,11 @@ type listedCode struct {
 	isUnit bool
 }
 
+type detail struct {
+	english string
+	coded   *message.Message
+}
+
 type listedLine struct {
 	node    known.Node
 	goods   int32
@@ -66,7 +78,7 @@ func readDocument(ctx context.Context, checks *check.Checker, c *check.Check) (*
 	}
 	d := &document{
 		check: c, goods: goods, quantities: quantitiesOf(goods),
-		owners: check.ExpectedOwners(c, goods), parents: map[known.Key]bool{},
+		owners: check.ExpectedOwners(c, goods), parents: map[known.Key]bool{}, places: map[known.Node]detail{},
 	}
 	d.inLowerCase = sync.OnceValue(d.indexInLowerCase)
 	var parentOf []known.Key
@@ -75,6 +87,7 @@ func readDocument(ctx context.Context, checks *check.Checker, c *check.Check) (*
 			d.unreadable = append(d.unreadable, int32(item.Goods))
 			return nil
 		}
+		d.identify(&item)
 		node := d.add(&item)
 		if int(node) == len(parentOf) {
 			parentOf = append(parentOf, 0)
@@ -89,6 +102,7 @@ func readDocument(ctx context.Context, checks *check.Checker, c *check.Check) (*
 		return nil, err
 	}
 	d.link(parentOf)
+	d.addBlindQuantities()
 	return d, nil
 }
 
@@ -102,6 +116,9 @@ func (d *document) add(item *check.Item) known.Node {
 			l.mayBeOtherProduct = expected != "" && expected != cis.GTIN(item.CIS)
 		}
 		d.codes = append(d.codes, listedCode{line: l, product: shared(item.Product), isUnit: item.Holds == 0})
+	}
+	if item.Has(rules.NotInPlace) || item.Has(rules.AlreadyInStock) {
+		d.places[node] = detail{item.Detail, item.Message}
 	}
 	d.codes[node].reasons |= l.reasons
 	*d.codes[node].verdicts.Of(item.Verdict)++

@@ -1,7 +1,10 @@
 package receipt
 
 import (
+	"slices"
+
 	"sverka/internal/check"
+	"sverka/internal/check/delivery"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/rules"
 	"sverka/internal/known"
@@ -36,10 +39,13 @@ func (u *unlistedCode) shown(reasons rules.Set) rules.Set {
 	return reasons&^rules.SetOf(rules.BadContents)&^u.ignored | u.mark
 }
 
-// takeAsQuantity is for goods that are accounted for by quantity, and the boxes around them.
-// The registry does not follow their owner.
-func (u *unlistedCode) takeAsQuantity() {
-	u.ignored = rules.AboutOwner
+// takeAsQuantity is for goods that fill a quantity, and the boxes around them. The registry does not follow the owner
+// of goods that are accounted for by quantity. The items of a blind box must be the seller's, or already the buyer's.
+func (u *unlistedCode) takeAsQuantity(d *document, ownerCounts bool) {
+	isBuyers := func(g delivery.Goods) bool { return g.Buyer != "" && g.Buyer == string(u.item.OwnerINN) }
+	if !ownerCounts || u.reasons&rules.AboutOwner != 0 && slices.ContainsFunc(d.goods, isBuyers) {
+		u.ignored = rules.AboutOwner
+	}
 	if u.item.StatusEx == "" || rules.IsUsualInDocument(u.item.StatusEx) {
 		u.ignored |= rules.SetOf(rules.SpecialState)
 	}
@@ -112,7 +118,7 @@ func (o *opener) open(node known.Node, isCounted bool) (found contents) {
 	}
 	switch {
 	case found.anyByQuantity:
-		u.takeAsQuantity()
+		u.takeAsQuantity(d, d.isOnlyInBlindBoxes(item.CIS))
 	case !found.anyListed:
 		u.mark = d.markOfUnlisted()
 	}

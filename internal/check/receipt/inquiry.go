@@ -48,3 +48,16 @@ func readInquiry(ctx context.Context, checks *check.Checker, id string) (*inquir
 	}
 	return q, err
 }
+
+// codesWithin returns a scanned code and its contents. An inquiry that is not done, and so is nil, knows none.
+func (q *inquiry) codesWithin(code string) (codes []string) {
+	if q == nil {
+		return nil
+	}
+	if scanned, ok := q.scanned[known.KeyOf(code)]; ok {
+		for _, node := range q.tree.WithContents(scanned) {
+			codes = append(codes, q.items[node].CIS)
+		}
+	}
+	return codes
+}

@@ -19,6 +19,7 @@ type line struct {
 	version   int32
 	goods     int32 // its line of goods, or 0 in a list
 	isBox     bool
+	holdsAny  bool
 	// otherBuyer and miswritten are as in check.Item.
 	otherBuyer, miswritten bool
 	// mayBeOtherProduct is set if its line of goods names another GTIN, which may yet be that of a pack around it.
@@ -28,7 +29,7 @@ type line struct {
 func lineOf(item *check.Item, by *check.Check) line {
 	l := line{
 		by: by, cis: item.CIS, owner: item.ExpectedOwner, reasons: rules.SetOf(item.Reasons...),
-		version: int32(item.Version), isBox: item.IsBox,
+		version: int32(item.Version), isBox: item.IsBox, holdsAny: item.Holds > 0,
 		goods: int32(item.Goods), buyer: item.Buyer, otherBuyer: item.OtherBuyer, miswritten: item.Miswritten,
 	}
 	if item.CheckedAt != nil {

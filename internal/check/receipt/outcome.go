@@ -2,6 +2,7 @@ package receipt
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"sverka/internal/check"
@@ -21,7 +22,8 @@ type Outcome struct {
 	DocumentOf map[string]int
 	// Accepted are those of them that may go into stock. A box stands for its contents.
 	Accepted []string
-	// Absent are those of them that were not scanned, if there are scans.
+	// Absent says of each of them whether it was not scanned, if there are scans. It also has the codes
+	// that the documents do not name, and whose scans were taken back: an earlier call may have accepted those.
 	Absent map[string]bool
 }
 
@@ -35,7 +37,9 @@ func (d *Desk) Outcome(ctx context.Context, id string, judgeAgain bool) (*Outcom
 		}
 	}
 	o := &Outcome{DocumentOf: map[string]int{}, Absent: map[string]bool{}}
+	var undone []check.ScanRow
 	err := d.whenSettled(ctx, waiting, id, (*receipt).allLines, func(r *receipt) {
+		undone = slices.Clone(r.undone)
 		if r.isSettled() {
 			o.Check, o.Accepted = r.final(), r.accepted()
 		}
@@ -45,6 +49,13 @@ func (d *Desk) Outcome(ctx context.Context, id string, judgeAgain bool) (*Outcom
 	}
 	if o.Check == nil {
 		return nil, check.ErrRunning
+	}
+	takenBack, err := d.withContents(ctx, undone)
+	if err != nil {
+		return nil, err
+	}
+	for _, code := range takenBack {
+		o.Absent[code] = true // unless it has a line again
 	}
 	goodsOf := map[string]int{}
 	o.Documents, err = d.checks.Documents(ctx, o.Check, func(item *check.Item) {
@@ -59,6 +70,20 @@ func (d *Desk) Outcome(ctx context.Context, id string, judgeAgain bool) (*Outcom
 		o.DocumentOf[code] = o.Documents.IndexOf(goods)
 	}
 	return o, err
+}
+
+// withContents returns the codes of some scans, and all that their inquiries have found inside them.
+func (d *Desk) withContents(ctx context.Context, rows []check.ScanRow) (codes []string, err error) {
+	inquiries := map[string]*inquiry{}
+	for _, row := range rows {
+		if inquiries[row.Inquiry] == nil {
+			if inquiries[row.Inquiry], err = readInquiry(ctx, d.checks, row.Inquiry); err != nil {
+				return nil, err
+			}
+		}
+		codes = append(codes, inquiries[row.Inquiry].codesWithin(row.CIS)...)
+	}
+	return codes, nil
 }
 
 func (d *Desk) refresh(ctx, waiting context.Context, id string) error {

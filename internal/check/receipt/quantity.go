@@ -16,6 +16,8 @@ import (
 type quantity struct {
 	goods int // the line, from 1
 	items int
+	// isInBox is set for the items of a blind box. If the line does not count them, any number will do.
+	isInBox, isOpenEnded bool
 }
 
 // quantitiesOf returns the document's quantities by their GTINs, in the order of its lines.
@@ -43,6 +45,9 @@ type filling struct {
 	scanned map[int]int
 	// isCounted has the lines with a quantity of some product that was scanned.
 	isCounted map[int]bool
+	// isOpened has the lines for which items of a blind box were scanned, and lost the reasons that those boxes have no more.
+	isOpened map[int]bool
+	lost     map[known.Node]rules.Set
 	// missing has a line for each quantity that is not filled. A product with no scans has none: it was not counted.
 	missing []check.Item
 	counts  rules.Counts
@@ -54,7 +59,10 @@ func (r *receipt) fillQuantities() *filling {
 	if r.filling != nil {
 		return r.filling
 	}
-	f := &filling{goodsOf: map[known.Key]int{}, scanned: map[int]int{}, isCounted: map[int]bool{}}
+	f := &filling{
+		goodsOf: map[known.Key]int{}, scanned: map[int]int{},
+		isCounted: map[int]bool{}, isOpened: map[int]bool{}, lost: map[known.Node]rules.Set{},
+	}
 	r.filling = f
 	if len(r.quantities) == 0 {
 		return f
@@ -74,25 +82,32 @@ func (r *receipt) fillQuantities() *filling {
 	})
 	for _, gtin := range products {
 		for _, q := range left[gtin] {
+			if q.isInBox && !f.isOpened[q.goods] {
+				continue // The box itself is still missing, or unchecked.
+			}
 			f.isCounted[q.goods] = true
 			if q.items > 0 {
 				f.addMissing(gtin, q, &r.goods[q.goods-1])
 			}
 		}
 	}
+	f.openBoxes(r.document)
 	f.matched.Listed = f.matched.Scanned + f.matched.Missing
 	return f
 }
 
 // add takes the code from the first quantity that has any left.
 func (f *filling) add(u *unlistedCode, left []quantity) {
-	i := slices.IndexFunc(left, func(q quantity) bool { return q.items > 0 })
+	i := slices.IndexFunc(left, func(q quantity) bool { return q.items > 0 || q.isOpenEnded })
 	if i < 0 {
 		f.matched.Extra++
 		f.counts.Bad++
 		return
 	}
 	left[i].items--
+	if left[i].isInBox {
+		f.isOpened[left[i].goods] = true
+	}
 	f.goodsOf[known.KeyOf(u.cis)] = left[i].goods
 	f.scanned[left[i].goods]++
 	f.matched.Scanned++
@@ -134,10 +149,13 @@ func (f *filling) itemOf(u *unlistedCode, goods []delivery.Goods) check.Item {
 	return item
 }
 
-// markCounted takes the reason no_codes from the lines whose goods were counted.
+// markCounted takes the reason no_codes from the lines whose goods were counted, and contents_unknown if their boxes were opened.
 func (f *filling) markCounted(goods []delivery.Goods) {
 	for number := range f.isCounted {
-		g := &goods[number-1]
-		g.SetReasons(rules.SetOf(g.Reasons...) &^ rules.SetOf(rules.NoCodes))
+		g, lost := &goods[number-1], rules.SetOf(rules.NoCodes)
+		if f.isOpened[number] {
+			lost |= contentsUnknown
+		}
+		g.SetReasons(rules.SetOf(g.Reasons...) &^ lost)
 	}
 }

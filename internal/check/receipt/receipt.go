@@ -21,6 +21,13 @@ type receipt struct {
 	rowsRead  int  // of the log of scans
 	scans     map[known.Key]*list.Element
 	order     list.List // of *scan, the oldest first
+	// marks are all that were made, the oldest first.
+	marks    []*mark
+	markByID map[string]*mark
+	// suspects are the scans of unfit codes, and of those that the document lacks.
+	suspects []*scan
+	// undone are the scans of codes that the document lacks, which were taken back.
+	undone []check.ScanRow
 
 	// waiting are the scans whose inquiries are not done, by those inquiries.
 	waiting map[string][]*scan
@@ -38,6 +45,10 @@ type scan struct {
 	// inquiry is the newest one about an unlisted code, and found is what the last finished one has said.
 	inquiry string
 	found   *finding
+
+	marks      []*mark
+	lastMark   int // the place of its newest mark among the receipt's
+	isSetAside bool
 }
 
 // catchUp reads what has been stored since the last call. The caller holds the lock.
@@ -69,6 +80,8 @@ func (r *receipt) begin(d *document) {
 	r.rowsRead = 0
 	r.scans = map[known.Key]*list.Element{}
 	r.order.Init()
+	r.marks, r.suspects, r.undone = nil, nil, nil
+	r.markByID = map[string]*mark{}
 	r.waiting = map[string][]*scan{}
 	r.outdated = map[*line]rules.Set{}
 	r.needsRefresh = false
@@ -80,32 +93,6 @@ func (r *receipt) scanOf(code string) *scan {
 		return element.Value.(*scan)
 	}
 	return nil
-}
-
-// apply lets the last row about a code decide.
-func (r *receipt) apply(row check.ScanRow) {
-	key, s := known.KeyOf(row.CIS), r.scanOf(row.CIS)
-	switch {
-	case s == nil && (row.Undo || row.AskedAgain):
-		return
-	case row.Undo:
-		r.countScan(s, minus)
-		r.order.Remove(r.scans[key])
-		delete(r.scans, key)
-		s.inquiry = ""
-		return
-	case s == nil:
-		s = &scan{cis: row.CIS, node: r.tree.Find(key)}
-		r.scans[key] = r.order.PushBack(s)
-		r.countScan(s, plus)
-	case !row.AskedAgain:
-		r.order.MoveToBack(r.scans[key])
-		r.filling = nil
-	}
-	if s.node == known.NoNode && row.Inquiry != "" {
-		s.inquiry = row.Inquiry
-		r.waiting[row.Inquiry] = append(r.waiting[row.Inquiry], s)
-	}
 }
 
 func (r *receipt) countScan(s *scan, sign sign) {

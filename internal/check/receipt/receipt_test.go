@@ -109,7 +109,7 @@ func TestScansMatchAsPlainSetsDo(t *testing.T) {
 				codes = append(codes, slices.Sorted(maps.Keys(scanned))[0])
 				_, err = f.Undo(f.Context(), c.ID, files.List(codes, files.Options{}))
 			} else {
-				_, err = f.Scan(f.Context(), c.ID, asScanned(random, codes))
+				_, err = f.Scan(f.Context(), c.ID, Sender{}, asScanned(random, codes))
 			}
 			pgtest.Must(t, err)
 			for _, code := range codes {
@@ -158,7 +158,7 @@ func TestAScannedBoxAnswersForItsContents(t *testing.T) {
 	f.answer([]string{good, retired, stray, box(1)}, map[string]histest.Info{box(1): holding(good, retired), retired: {Status: "RETIRED", OwnerINN: seller}})
 	f.keepRunning()
 	c := f.checkDocument(box(1))
-	r, err := f.Scan(f.Context(), c.ID, files.List([]string{histest.SSCC(1), stray, "junk", box(1)}, files.Options{}))
+	r, err := f.Scan(f.Context(), c.ID, Sender{}, files.List([]string{histest.SSCC(1), stray, "junk", box(1)}, files.Options{}))
 	pgtest.Must(t, err)
 	var answers []string
 	for _, s := range r.Answers {

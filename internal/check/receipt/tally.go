@@ -149,11 +149,3 @@ func (t *tally) countUnlisted(u *unlistedCode, s sign) {
 		t.matched.Extra += int(s)
 	}
 }
-
-// has reports whether a code is counted already, because it or a box around it was scanned.
-func (t *tally) has(key known.Key) bool {
-	if node := t.tree.Find(key); node != known.NoNode {
-		return t.covers[node] > 0
-	}
-	return t.unlisted[key] != nil
-}

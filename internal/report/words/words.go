@@ -51,6 +51,11 @@ func (l Lang) Say(key string, values ...string) string {
 // Value translates what the registry gives for a field, such as a status. It leaves an unknown value as it is.
 func (l Lang) Value(field, value string) string { return cmp.Or(texts()[field+"."+value][l], value) }
 
+// Actor names whoever was recorded with an action.
+func (l Lang) Actor(name string) string {
+	return l.Value("actor", strings.TrimSuffix(name, " over HTTP"))
+}
+
 // Message says a message. If there is none, or it has no words, the result is its English text.
 func (l Lang) Message(m *message.Message, english string) string {
 	if m == nil || texts()["message."+m.Code] == nil {

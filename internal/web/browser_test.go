@@ -54,14 +54,17 @@ func startBrowser() (context.Context, error) {
 }
 
 // newTab returns a tab that closes with the test. Outside CI, it skips the test if Chromium is not installed.
-func newTab(t *testing.T) context.Context {
+func newTab(t *testing.T, options ...chromedp.ContextOption) context.Context {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
 		t.Skip(program + " is not installed")
 	}
 	browser, err := sharedBrowser()
 	pgtest.Must(t, err)
-	tab, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(false))
+	if len(options) == 0 {
+		options = append(options, chromedp.WithNewWindow(false))
+	}
+	tab, closeTab := chromedp.NewContext(browser, options...)
 	t.Cleanup(closeTab)
 	return tab
 }

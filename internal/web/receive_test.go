@@ -1,25 +1,14 @@
 package web_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
-	"sverka/internal/code/cis"
-	"sverka/internal/report/words"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
-	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
-
-// hears expects the pitches of the tones since the last call.
-func (v *visit) hears(pitches string) {
-	v.Helper()
-	v.await(fmt.Sprintf("String(heard) === %q && (heard.length = 0, true)", pitches))
-}
 
 func TestReceivingADelivery(t *testing.T) {
 	inBothLanguages(t, func(v *visit) {
@@ -39,7 +28,6 @@ func TestReceivingADelivery(t *testing.T) {
 		v.open("#receive")
 		v.upload("#document", "upd.xml", document)
 		progress(0, 0)
-		v.evaluate("window.heard = [], OscillatorNode.prototype.start = function () { heard.push(this.frequency.value) }, OscillatorNode.prototype.stop = () => {}")
 
 		v.scan(good[0])
 		v.shows("#scan-answer", v.say("verdict.ok"), "Товар 1: "+v.say("of", "1", "4"))
@@ -64,7 +52,7 @@ func TestReceivingADelivery(t *testing.T) {
 		v.scan(good[1])
 		v.shows("#scan-answer", v.say("scan.kept"))
 		v.scan(good[2])
-		v.shows("#scan-unsent", v.say("receive.unsent", "2"))
+		v.shows(".unsent", v.say("receive.unsent", "2"))
 		v.keepsNoTail()
 		hash := v.evaluate("location.hash")
 		v.evaluate(`location.href = "about:blank"`)
@@ -73,7 +61,7 @@ func TestReceivingADelivery(t *testing.T) {
 		progress(24, 0)
 
 		v.press("#differences", v.say("receive.differences"))
-		rows := v.downloaded("check-*.xlsx")
+		rows, _ := v.downloaded("check-*.xlsx")
 		pgtest.Equal(v, "the differences, under a header", len(rows), 1+6+1)
 		isMissing := func(row []string) bool { return row[2] == good[3] && row[1] == v.say("reason.missing") }
 		if !slices.ContainsFunc(rows, isMissing) {
@@ -81,86 +69,164 @@ func TestReceivingADelivery(t *testing.T) {
 		}
 		v.set("#put-place", "Склад")
 		v.press("#put", v.say("receive.put"))
+		v.shows("#question", v.say("receive.put_question", "2"))
+		v.press("#question button", v.say("receive.put"))
 		v.shows("#put-result", v.say("receive.put_done", "Склад", "4"))
 		v.press("#receive-result", v.say("receive.result"))
 		v.shows("#check-result", v.say("conclusion.bad", "7", "31"), v.say("reason.missing"))
 	})
 }
 
-func TestTheStockFromALoadToAnAcceptedDiscrepancy(t *testing.T) {
-	inBothLanguages(t, func(v *visit) {
-		good := simulator.FindItem(0, 0)
-		blocked := simulator.FindItem(0, simulator.Blocked)
-		v.open("#stock")
-		v.shows("#stock-result", v.say("stock.empty"))
-		v.set("#load-place", "Магазин 1")
-		v.upload("#load-file", "shop.txt", []byte(good+"\n"+blocked))
-		v.shows("#load-result", v.say("load.preview", "Магазин 1"), v.say("moves.added"), "2", blocked)
-		pgtest.Equal(v, "stock after a preview", v.sverka("", "stock", "list", "--json").Exits(v.T, 0), "")
-		v.press("#load", v.say("load.go"))
-		v.shows("#load-result", v.say("load.done", "Магазин 1"))
-		v.sverka(good+"\n"+blocked, "check", "-").Exits(v.T, 3)
+func TestTwoClerksReceiveOneDeliveryAtTheScannersPace(t *testing.T) {
+	inBothLanguages(t, func(a *visit) {
+		good := looseItems(0, 10)
+		bad := slices.Concat(looseItems(simulator.Blocked, 2), looseItems(simulator.Sold, 2))
+		document := documentOf("7", simulator.Owner, customer, itemsLine(good...), itemsLine(bad...))
+		b := a.colleague()
+		a.open("#receive")
+		a.upload("#document", "upd.xml", document)
+		a.hasScanned(0, 14)
+		b.open("#receive")
+		b.upload("#document", "copy.xml", document)
+		b.shows("#join-offer", b.say("join.title"), "upd.xml")
+		b.scan(good[9]) // before she has chosen
+		b.shows("#scan-answer", b.say("scan.kept"), b.say("join.choose"))
+		b.press("#join", b.say("join.go"))
+		a.hasScanned(1, 14)
 
-		v.upload("#load-file", "cut.txt", []byte(good+"\n0104609"))
-		v.shows("#load-result", v.say("message.load_unreadable", "1", "1"), v.say("load.force"))
-		v.reload()
-		v.shows("#stock-result", v.say("stock.open")+": 1")
-		v.press("#stock-report", v.say("check.xlsx"))
-		pgtest.Equal(v, "the report's code", v.downloaded("discrepancies-*.xlsx")[1][2], blocked)
-		v.press("#stock-groups a", v.say("reason.blocked"))
-		v.press("#choose-all", v.say("stock.choose_all"))
-		v.set("#accept-note", "вернём")
-		v.press("#accept", v.say("stock.accept"))
-		v.shows("#stock-codes", v.say("stock.none"))
-		v.evaluate(`document.querySelector("#show-accepted").click()`)
-		v.shows("#stock-codes", blocked, "вернём")
+		a.scanAtPace(good[0], bad[0], good[1], good[2], good[3])
+		b.scanAtPace(good[4], good[5], good[6], good[7], good[8])
+		a.shows("#scan-answer", a.say("verdict.ok"), good[3])
+		for _, v := range []*visit{a, b} {
+			v.hasScanned(11, 14)
+			v.shows("#refused", v.say("refusals.title", "1"))
+		}
+		a.shows("#refusals", a.say("reason.blocked"), bad[0], a.say("scan.own"))
+		b.shows("#refusals", bad[0], b.say("scan.colleague"))
+		a.reload()
+		a.press("#refusals .deal", a.say("refusals.set_aside"))
+		b.counts("#refusals", 0)
 
-		v.scan(blocked)
-		v.shows("#code-result", v.say("verdict.bad")+": "+v.say("reason.blocked"), v.say("ogvs.FNS"), "Магазин 1")
-	}, "ACCOUNTS_DEFAULT_INN", clitest.DefaultINN)
+		// Her scan of a colleague's item goes, and his stays.
+		a.scan(good[4])
+		a.shows("#scan-latest li", a.say("scan.repeated"), good[4], a.say("scan.own"))
+		b.shows("#scan-latest li", good[4], b.say("scan.colleague"))
+		b.counts("#scan-latest li:first-child .undo", 0)
+		a.press("#scan-latest .undo", a.say("receive.undo"))
+		b.await(fmt.Sprintf(`!document.querySelector("#scan-latest li").innerText.includes(%q)`, a.say("scan.repeated")))
+		b.hasScanned(11, 14)
+
+		a.goOffline()
+		a.scanAtPace(bad[1], "4609990000012", bad[2], bad[3], good[0])
+		a.shows("#scan-latest li", a.say("scan.unsent"), good[0], a.say("scan.own"))
+		a.press("#scan-latest .undo", a.say("receive.undo"))
+		a.shows("#scan-latest li", bad[3])
+		a.press(`nav a[href^="#run"]`, a.say("tab.run"))
+		a.shows(".unsent", a.say("receive.unsent", "5"))
+		a.reload()
+		a.shows(".refused", a.say("refusals.title", "4"))
+		a.press(".refused a", "7")
+		a.shows("#refusals", a.say("message.bar_code"), bad[3], bad[2], bad[1])
+		a.hasScanned(14, 14)
+		for left := 4; left > 0; left-- {
+			a.counts("#refusals .deal", left)
+			a.click("#refusals .deal")
+		}
+		a.counts("#refusals, .unsent", 0)
+		b.counts("#refusals", 0)
+
+		b.set("#put-place", "Склад")
+		b.press("#put", b.say("receive.put"))
+		b.shows("#put-result", b.say("receive.put_done", "Склад", "10"))
+		a.shows("#put-result", "Склад")
+		b.scan(good[8])
+		b.shows("#scan-answer", b.say("scan.repeated"))
+		b.press("#scan-latest .undo", b.say("receive.undo"))
+		b.shows("#scan-latest li", bad[3])
+		b.press("#scan-latest .undo", b.say("receive.undo"))
+		b.shows("#put-result", b.say("receive.put_stale"))
+		b.press("#put", b.say("receive.put"))
+		b.shows("#put-result", b.say("receive.put_done", "Склад", "9"), b.say("receive.taken_back", "1"))
+		pgtest.Equal(b, "the stock", b.value("SELECT count(*) FROM sverka.stock"), "9")
+	})
 }
 
-func TestThePageCutsTailsAsTheServerDoes(t *testing.T) {
-	const head, key = "010460999000001221", "91EE06"
-	scans := []string{
-		"]d2" + head + "5Ab3dE7gH9jKm\x1d93Zz01",
-		"(01)04609990000012(21)5Ab3dE(93)Zz01",
-		"04609990000012Ab3dE7gACW5Zz01",
-		"00146099900000000017",
-	}
-	for serial, tails := range map[string][]string{
-		"5Ab3dE":               {"93Zz01", "93Zz013103000350", key + "92" + strings.Repeat("Zz01", 11)},
-		"5Ab3dE7":              {"8005145000", "800514500093Zz01"},
-		"5Ab3dE7g":             {"93Zz01"},
-		"5Ab93E7gH91Km":        {"", "93Zz01", key + "92" + strings.Repeat("Zz01", 11), key + "92" + strings.Repeat("Zz01", 22)},
-		"5Ab3dE7gH9jKm1234567": {"93Zz01", key + "92" + strings.Repeat("Zz01", 11)},
-	} {
-		for _, tail := range tails {
-			scans = append(scans, head+serial+tail, head+serial+"\x1d"+tail)
-		}
-	}
-	v := newVisit(t, words.English)
-	v.open("")
-	v.evaluate(`import("/page/scanner.js").then((scanner) => (window.cut = scanner.withoutTail))`)
-	v.await("window.cut !== undefined")
-	cut := func(text string) string {
-		quoted, _ := json.Marshal(text)
-		return v.evaluate(fmt.Sprintf("cut(%s)", quoted))
-	}
-	for _, scan := range scans {
-		code, err := cis.Parser{}.Parse(scan)
-		pgtest.Must(t, err)
-		pgtest.Equal(t, scan, cut(scan), code.CIS)
-	}
-	for _, damaged := range []string{
-		head + "5Ab3dE7gH93Zz01",
-		"x" + head + "5Ab3dE7gH9jKm93Zz01",
-		head + "5Фи3вУ7пР9оЛь" + key + "92Zz01",
-	} {
-		_, err := cis.Parser{}.Parse(cut(damaged))
-		if err == nil {
-			t.Errorf("%s is readable", cut(damaged))
-		}
-		pgtest.Lacks(t, cut(damaged), tail)
-	}
+func TestABoxWithABadItemAndOneWithUnlistedContents(t *testing.T) {
+	inBothLanguages(t, func(v *visit) {
+		var sold, sound string
+		spoiled := simulator.Find(0, func(s simulator.State) bool {
+			if s.Story != 0 || s.Inside != simulator.Sold || len(s.Child) != 20 || len(s.Code) != 18 {
+				return false
+			}
+			bad := slices.DeleteFunc(slices.Clone(s.Child), func(code string) bool { return simulator.Truth(code, 0).Story == 0 })
+			sold, sound = bad[0], s.Child[(slices.Index(s.Child, bad[0])+1)%20]
+			return len(bad) == 1 && simulator.Truth(sold, 0).IsItem()
+		})
+		blind, inside := blindBox(3)
+		v.open("#receive")
+		v.upload("#document", "upd.xml", documentOf("8", simulator.Owner, customer,
+			boxLine(spoiled.Code, sound, 20), boxLine(blind, inside[0], 2)))
+		v.hasScanned(0, 21)
+
+		v.scan("00" + spoiled.Code)
+		v.shows("#scan-answer", v.say("scan.open_box"), v.say("scan.faulty", "1", "20"), sold)
+		v.shows("#refusals", sold, v.say("reason.retired"), v.say("scan.open_advice"))
+		v.press("#refusals .deal", v.say("refusals.opened"))
+		v.scan(sound)
+		v.shows("#scan-answer", v.say("verdict.ok"), sound)
+
+		v.scan("00" + blind)
+		v.shows("#refusals", v.say("scan.open_box"), v.say("scan.blind_advice"))
+		v.scan(inside[0])
+		v.shows("#scan-answer", v.say("verdict.ok"), v.say("of", "1", "2"))
+		v.scan(inside[1])
+		v.hasScanned(22, 22)
+		v.scan(inside[2]) // one more than the line has
+		v.shows("#refusals", v.say("refusals.title", "1"), v.say("scan.extra"))
+		v.press("#scan-latest .undo", v.say("receive.undo"))
+		v.counts("#refusals", 0)
+		v.hasScanned(22, 22)
+
+		v.set("#put-place", "Склад")
+		v.press("#put", v.say("receive.put"))
+		v.shows("#put-result", v.say("receive.put_done", "Склад", "3"))
+		v.shows("#scan-latest li", inside[1])
+		v.press("#scan-latest .undo", v.say("receive.undo"))
+		v.hasScanned(21, 22)
+		v.press("#put", v.say("receive.put"))
+		v.shows("#put-result", v.say("receive.put_done", "Склад", "2"))
+		pgtest.Equal(v, "the stock", v.value("SELECT count(*) FROM sverka.stock"), "2")
+
+		// The page can make the same check again without the file.
+		v.press("#receive-result", v.say("receive.result"))
+		v.shows("#check-result", v.say("reason.missing"))
+		v.press("#check-go", v.say("check.again"))
+		v.shows("#check-result", v.say("conclusion.bad", "1", "22"), v.say("goods.named", "8", "24.12.2026"))
+	})
+}
+
+func TestALateRefusalSoundsAndAColleagueNeedNotWaitForIt(t *testing.T) {
+	inBothLanguages(t, func(a *visit) {
+		good := looseItems(0, 2)
+		strayBox, _ := blindBox(1)
+		a.open("#receive")
+		a.upload("#document", "upd.xml", documentOf("9", simulator.Owner, customer, itemsLine(good...)))
+		a.hasScanned(0, 2)
+		a.registry.SetFault(simulator.Hang)
+		a.scan("00" + strayBox)
+		a.shows("#scan-progress", a.say("receive.unanswered", "1"))
+		a.hears("440")
+		b := a.colleague()
+		b.open(a.evaluate("location.hash"))
+		b.hasScanned(0, 2)
+		a.scan(good[0])
+		a.hears("1320")
+		b.hasScanned(1, 2)
+
+		a.registry.SetFault(simulator.NoFault)
+		a.shows("#scan-answer", a.say("scan.extra"), strayBox)
+		a.hears("180")
+		b.shows("#refusals", strayBox)
+		b.hears("")
+	})
 }

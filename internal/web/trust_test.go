@@ -3,12 +3,17 @@ package web_test
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
 
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
@@ -132,11 +137,20 @@ func TestThePageKeepsItsPlaceAndFindsALine(t *testing.T) {
 		v.shows("#code-result", sold)
 
 		v.open("#run")
-		yesterday := time.Now().AddDate(0, 0, -1).Format(time.DateOnly)
+		zone, err := time.LoadLocation("Etc/GMT+12")
+		pgtest.Must(v, err)
+		v.do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error { // It is always another day there.
+			_, err := cdp.Call(ctx, target, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Etc/GMT-14"})
+			return err
+		}))
+		pgtest.Await(v, "the day is the server's", func() bool {
+			return v.evaluate(`document.querySelector("#day").value`) == time.Now().In(zone).Format(time.DateOnly)
+		})
+		yesterday := time.Now().In(zone).AddDate(0, 0, -1).Format(time.DateOnly)
 		v.set("#day", yesterday)
 		v.press("#day-report", v.say("check.xlsx"))
 		v.downloaded(fmt.Sprintf("changes-%s.xlsx", yesterday))
-	})
+	}, "RECHECK_TIMEZONE", "Etc/GMT+12")
 }
 
 func TestThePageSaysWhyNothingMoves(t *testing.T) {
@@ -154,7 +168,12 @@ func TestThePageSaysWhyNothingMoves(t *testing.T) {
 		v.registry.SetFault(simulator.NoFault)
 		v.sverka(simulator.Code(1), "add", "-").Exits(v.T, 0)
 		v.open("#run")
-		v.shows("#run-now", v.say("message.outage.sign_in"), v.say("details"))
+		v.shows("#run-now", v.say("message.outage.sign_in"))
+		v.press("#run-now summary", v.say("details"))
+		v.sverka(simulator.Code(2), "add", "-").Exits(v.T, 0)
+		waiting := v.value("SELECT sum(waiting) FROM sverka.counters")
+		v.shows("#run-now", v.say("outage.fix.sign_in"), v.say("run.waiting")+"\n"+waiting)
+		v.await(`document.activeElement.matches("#run-now summary")`)
 		pgtest.Contains(v, v.sverka("", "status").Exits(v.T, 0), "waiting will not help")
 	}, "CHECK_TIMEOUT", "500ms", "RETRY_BACKOFF", "1h")
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/xuri/excelize/v2"
 
@@ -62,14 +63,53 @@ func inBothLanguages(t *testing.T, test func(v *visit), settings ...string) {
 
 func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 	t.Helper()
-	v := &visit{T: t, ctx: newTab(t), lang: lang, downloads: t.TempDir()}
+	v := &visit{T: t, ctx: newTab(t), lang: lang}
 	url := pgtest.URL(t)
 	v.pool = pgtest.Connect(t, url)
 	v.registry = apitest.New(t, simulator.Options{})
 	v.env = clitest.Installed(url, v.registry.URL).With("DISPATCHER_WORKERS", "2", "DATABASE_POOL_SIZE", "4").With(settings...)
 	v.start()
+	v.prepareTab()
+	return v
+}
 
+// colleague returns a second browser on the same server. It shares no storage with the first.
+func (v *visit) colleague() *visit {
+	other := *v
+	other.ctx = newTab(v.T, chromedp.WithNewBrowserContext())
+	other.prepareTab()
+	return &other
+}
+
+// watchers keep the page's uncaught errors and the pitches of its tones. With `failing`, a test makes some requests fail.
+// The page's pauses between two reads are cut to a quarter.
+const watchers = `
+	addEventListener("error", (e) => (sessionStorage.errors = e.message + " at " + e.filename + ":" + e.lineno));
+	addEventListener("unhandledrejection", (e) => (sessionStorage.errors = e.reason.stack));
+	window.heard = [];
+	OscillatorNode.prototype.start = function () { heard.push(this.frequency.value) };
+	OscillatorNode.prototype.stop = () => {};
+	const realTimeout = setTimeout;
+	window.setTimeout = (act, pause) => realTimeout(act, pause <= 2000 ? pause / 4 : pause);
+	const realFetch = fetch;
+	window.fetch = async (url, options) => (await window.failing?.(url)) ?? realFetch(url, options);`
+
+// goOffline makes the browser's requests to the API fail, until goOnline or a reload.
+func (v *visit) goOffline() {
+	v.evaluate(`window.failing = () => Promise.reject(new TypeError("offline"))`)
+}
+
+func (v *visit) goOnline() { v.evaluate("window.failing = null") }
+
+func (v *visit) prepareTab() {
+	v.Helper()
+	lang := v.lang
+	v.downloads = v.TempDir()
 	v.do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		script := page.AddScriptToEvaluateOnNewDocumentParams{Source: watchers}
+		if _, err := cdp.Call(ctx, target, page.AddScriptToEvaluateOnNewDocument, script); err != nil {
+			return err
+		}
 		downloads := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: v.downloads}
 		if _, err := cdp.Call(ctx, target, browser.SetDownloadBehavior, downloads); err != nil {
 			return err
@@ -81,8 +121,12 @@ func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 		_, err := cdp.Call(ctx, target, emulation.SetDeviceMetricsOverride, screens[lang])
 		return err
 	}))
-	t.Cleanup(func() { v.evaluate("localStorage.clear()") }) // A later test may get the same port.
-	return v
+	v.Cleanup(func() {
+		if errors := v.evaluate(`sessionStorage.errors ?? ""`); errors != "" {
+			v.Errorf("the page has failed: %s", errors)
+		}
+		v.evaluate("localStorage.clear()") // A later test may get the same port.
+	})
 }
 
 // sverka starts a command on the server's database.
@@ -126,18 +170,49 @@ func (v *visit) open(hash string) {
 		return
 	}
 	v.do(chromedp.Navigate(v.address + "/" + hash))
-	v.await(`document.querySelector("section:not([hidden])") !== null`)
+	v.await(`document.querySelector("section") !== null`)
 }
 
 func (v *visit) reload() {
 	v.Helper()
 	v.evaluate("window.isOld = true, location.reload()")
-	v.await(`!window.isOld && document.querySelector("section:not([hidden])") !== null`)
+	v.await(`!window.isOld && document.querySelector("section") !== null`)
 }
 
 func (v *visit) await(script string) {
 	v.Helper()
+	defer v.logFailure()
 	pgtest.Await(v, script, func() bool { return v.evaluate(script) == "true" })
+}
+
+func (v *visit) logFailure() {
+	if v.Failed() {
+		v.Logf("the page shows: %.3000s", strings.Join(strings.Fields(v.evaluate("document.body.innerText")), " "))
+	}
+}
+
+// counts waits until so many elements match.
+func (v *visit) counts(selector string, n int) {
+	v.Helper()
+	v.await(fmt.Sprintf("document.querySelectorAll(%q).length === %d", selector, n))
+}
+
+// hears expects the pitches of the tones since the last call.
+func (v *visit) hears(pitches string) {
+	v.Helper()
+	v.await(fmt.Sprintf("String(heard) === %q && (heard.length = 0, true)", pitches))
+}
+
+// click clicks an element that has no text to wait for.
+func (v *visit) click(selector string) {
+	v.Helper()
+	v.await(fmt.Sprintf("(e => (e.focus(), e.click(), true))(document.querySelector(%q))", selector))
+}
+
+// value returns the result of a query on the server's database.
+func (v *visit) value(query string) string {
+	v.Helper()
+	return pgtest.Value[string](v, v.pool, "SELECT coalesce(("+query+")::text, '')")
 }
 
 // set fills a field as pasting or choosing does.
@@ -148,9 +223,10 @@ func (v *visit) set(selector, value string) {
 		quoted, selector))
 }
 
-// downloaded waits for a workbook, and returns the rows of its sheet of codes.
-func (v *visit) downloaded(pattern string) [][]string {
+// downloaded waits for a workbook, and returns the rows of its sheet of codes, and the text of all its sheets.
+func (v *visit) downloaded(pattern string) (codes [][]string, text string) {
 	v.Helper()
+	defer v.logFailure()
 	var names []string
 	pgtest.Await(v, pattern+" is downloaded", func() bool {
 		names, _ = filepath.Glob(filepath.Join(v.downloads, pattern))
@@ -163,8 +239,13 @@ func (v *visit) downloaded(pattern string) [][]string {
 	book, err := excelize.OpenFile(names[0])
 	pgtest.Must(v, err)
 	defer book.Close()
-	rows, _ := book.GetRows(v.say("codes"))
-	return rows
+	for _, sheet := range book.GetSheetList() {
+		rows, _ := book.GetRows(sheet)
+		text += fmt.Sprintln(rows)
+	}
+	codes, _ = book.GetRows(v.say("codes"))
+	pgtest.Must(v, os.Remove(names[0]))
+	return codes, text
 }
 
 // jargon is a name of the registry or of the program, or a sentence in English.
@@ -180,6 +261,7 @@ func (v *visit) isFitForAClerk() {
 		v.Errorf("%s is wider than the screen", v.evaluate("location.hash"))
 	}
 	text := v.evaluate(`[...document.querySelectorAll(".code")].reduce((text, code) => text.replace(code.innerText, ""), document.body.innerText)`)
+	text = strings.NewReplacer("sverka status", "", "sverka doctor", "", "sverka run recheck", "").Replace(text)
 	if found := slices.DeleteFunc(jargon.FindAllString(text, -1),
 		func(s string) bool { return strings.HasPrefix(s, "sverka") }); len(found) > 0 {
 		v.Errorf("%s shows %q", v.evaluate("location.hash"), found)
@@ -199,15 +281,9 @@ func (v *visit) evaluate(script string) string {
 // shows waits until the element's visible text has the parts, in their order.
 func (v *visit) shows(selector string, parts ...string) {
 	v.Helper()
-	var text string
-	defer func() {
-		if v.Failed() {
-			v.Logf("%s shows:\n%s\nand the page:\n%s", selector, text, v.evaluate("document.body.innerText"))
-		}
-	}()
+	defer v.logFailure()
 	pgtest.Await(v, fmt.Sprintf("%s shows %q", selector, parts), func() bool {
-		text = v.evaluate(fmt.Sprintf("(e => e?.checkVisibility() ? e.innerText : '')(document.querySelector(%q))", selector))
-		rest := text
+		rest := v.evaluate(fmt.Sprintf("(e => e?.checkVisibility() ? e.innerText : '')(document.querySelector(%q))", selector))
 		found := true
 		for i := 0; found && i < len(parts); i++ {
 			_, rest, found = strings.Cut(rest, parts[i])
@@ -221,7 +297,8 @@ func (v *visit) shows(selector string, parts ...string) {
 func (v *visit) press(selector, text string) {
 	v.Helper()
 	v.shows(selector, text)
-	v.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent("\r"))
+	v.await(fmt.Sprintf(`(e => (e.focus(), !e.closest("[aria-busy]")))(document.querySelector(%q))`, selector))
+	v.do(chromedp.KeyEvent("\r"))
 }
 
 // scan types as a scanner does, wherever the focus is. An item's code gets a tail, with GS as Ctrl+].
@@ -259,5 +336,6 @@ func (v *visit) upload(selector, name string, content []byte) {
 	v.Helper()
 	name = filepath.Join(v.TempDir(), name)
 	pgtest.Must(v, os.WriteFile(name, content, 0o600))
+	v.counts(selector, 1)
 	v.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{name}))
 }

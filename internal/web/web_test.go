@@ -39,7 +39,8 @@ func TestADeliveryFromUploadToReportAndLookUp(t *testing.T) {
 		"Withdrawn from circulation", "Take care", "Accounted for by quantity", "OK",
 		"Codes", "Refuse", markup, "Take care", "OK")
 	v.press("#report", "Download the report")
-	pgtest.Equal(t, "the report's rows", len(v.downloaded("check-*.xlsx")), 32)
+	rows, _ := v.downloaded("check-*.xlsx")
+	pgtest.Equal(t, "the report's rows", len(rows), 32)
 
 	v.press(`#check-result a[href^="#code/14"]`, "14")
 	v.shows("#code-result", markup, "In circulation", "History", "First answer", "Contents: 20")
@@ -114,7 +115,7 @@ func TestChoosingAnAccount(t *testing.T) {
 	v.start()
 	v.do(chromedp.Navigate(v.address + "/#run"))
 	v.shows("#run-now", "Account", "dairy", "default")
-	v.evaluate(`(s => (s.value = "dairy", s.dispatchEvent(new Event("change"))))(document.querySelector("#account"))`)
+	v.set("#account", "dairy")
 	v.shows("#run-now", "There has been no daily run yet")
 
 	v.press(`nav a[href^="#code"]`, "Look up")

@@ -1,153 +1,224 @@
-// Sending codes to be checked, and showing the result.
+// The screen Check: sending codes to be checked. Its main button always checks what the screen shows.
 
-import { account } from "./account.js";
-import { address, go, link } from "./address.js";
-import { post } from "./api.js";
-import { awaitCheck, recentChecks, sampleFile } from "./checks.js";
-import { $, action, ask, fill, h } from "./dom.js";
-import { draft, draftLines, saveDraft, selectDraftLine, setDraftLines } from "./draft.js";
-import { verdictCards } from "./verdicts.js";
+import { go, link } from "./address.js";
+import { copyOf } from "./api.js";
+import { checkProgress, readRecent, recentChecks, sampleFile, startCheck } from "./checks.js";
+import { ask } from "./dialogs.js";
+import { changeDraft, currentNumber, draft, draftLines, readBox, removeDraftLine, selectDraftLine } from "./draft.js";
+import { bound, checkbox, dropZone, field } from "./parts.js";
+import { drawNow, focus, h } from "./render.js";
+import { scanProps } from "./scanner.js";
+import { settings, state } from "./state.js";
+import { readResult, resultCards } from "./verdicts.js";
 import { say } from "./words.js";
 
-const result = $("check-result");
+/** @typedef {import("./render.js").Child} Child */
 
-/** @type {?File} The last file, kept so that it can be tried again with another owner or column. */
-let lastFile = null;
+/** What the screen is about: the list in the box, a file that could not be read, or a check of something else. */
+function subject() {
+  const { argument: id, data } = state.screen;
+  if (data.unreadFile) return "file";
+  return id && id !== draft.checked?.id ? "check" : "list";
+}
 
 /**
  * Asks the user about a tax number that is probably a mistake. Resolves to whether the check should go on.
  * @type {(isAnotherDelivery: boolean) => Promise<boolean>}
  */
 async function confirmOwner(isAnotherDelivery) {
-  const owner = $("owner").value.trim();
-  const odd = owner.split(/[\s,;]+/).find((number) => /^\d+$/.test(number) && ![10, 12].includes(number.length));
-  if (draft.ownerUsed && owner && isAnotherDelivery) {
+  const owner = draft.owner.trim();
+  if (draft.ownerUsed) {
+    if (!owner || !isAnotherDelivery) return true;
     const answer = await ask(say("owner.left", owner), say("owner.keep"), say("owner.drop"));
-    if (answer === 1) $("owner").value = "";
+    if (answer === 1) changeDraft({ owner: "" });
     return answer >= 0;
   }
-  if (
-    !odd ||
-    draft.ownerUsed ||
-    (await ask(say("owner.odd", odd, odd.length), say("owner.correct"), say("owner.keep"))) === 1
-  )
-    return true;
-  $("owner").focus();
-  return false;
+  const odd = owner.split(/[\s,;]+/).find((number) => /^\d+$/.test(number) && ![10, 12].includes(number.length));
+  if (!odd) return true;
+  const answer = await ask(say("owner.odd", odd, odd.length), say("owner.correct"), say("owner.keep"));
+  if (answer === 0) focus("owner");
+  return answer === 1;
 }
 
-/** @type {(body: Blob | {codes: string[]}) => Promise<string>} */
-async function submit(body) {
-  fill(result, h("label.card", { role: "status" }, say("check.sending"), h("progress")));
-  const { id } = await post("checks", body, {
-    name: body.name,
-    account: account(),
-    owner: $("owner").value.trim(),
-    column: $("column").value,
-    open_boxes: $("open-boxes").checked,
-    no_track: $("no-track").checked,
-  }).finally(() => fill(result));
-  saveDraft({ ownerUsed: true });
+/** Starts a check with the form's options, and resolves to its id. @type {(source: object, query?: object) => Promise<string>} */
+async function submit(source, query = {}) {
+  const options = {
+    account: state.account,
+    owner: draft.owner.trim(),
+    open_boxes: draft.openBoxes,
+    no_track: draft.noTrack,
+  };
+  const id = await startCheck(source, { ...options, ...query });
+  changeDraft({ ownerUsed: true, column: "", columnFor: null });
   return id;
 }
 
-/** @param {File} file */
-export async function startCheck(file) {
-  const isAnother = file !== lastFile;
-  lastFile = file;
-  $("file").value = "";
-  if (await confirmOwner(isAnother)) go(link("check", await submit(file)));
+/** Returns the column for a file, or for the list if there is none. One that was given for something else is dropped. @param {?File} file */
+function columnFor(file) {
+  if (draft.columnFor && draft.columnFor !== file) draft.column = "";
+  draft.columnFor = draft.column ? file : null;
+  return draft.column;
 }
 
+/** @type {(file: File, isAnotherDelivery: boolean) => Promise<void>} */
+async function checkFile(file, isAnotherDelivery) {
+  if (!(await confirmOwner(isAnotherDelivery))) return;
+  go("#check", { stay: true }); // An earlier result must not pass for this file's.
+  const { data } = state.screen;
+  data.unreadFile = file;
+  const id = await submit(file, { column: columnFor(file) });
+  draft.upload = { file, id };
+  go(link("check", id), { replace: true });
+}
+
+/** @param {File} file */
+const takeFile = async (file) => checkFile(await copyOf(file), true);
+
 async function checkList() {
-  const lines = draftLines();
-  setDraftLines(lines);
   const { text } = draft;
+  if (!text) throw new Error(say("check.nothing"));
+  const lines = draftLines();
   const before = new Set(draft.checked?.text.split("\n"));
-  if (
-    !(await confirmOwner(lastFile !== null || (!before.has(text.split("\n")[0]) && !before.has(text.split("\n")[1]))))
-  )
-    return;
-  lastFile = null;
+  const isAnotherDelivery = Boolean(draft.upload) || !text.split("\n", 2).some((line) => before.has(line));
+  if (!(await confirmOwner(isAnotherDelivery))) return;
   // Each line is one code, whatever it holds. Only cells that were copied from a spreadsheet are read as a table.
   const isTable = lines.some((line) => line.trim().includes("\t"));
-  const id = await submit(isTable ? new Blob([lines.join("\n")]) : { codes: lines });
-  saveDraft({ checked: { id, text } });
+  const id = await (isTable
+    ? submit(new Blob([lines.join("\n")]), { column: columnFor(null) })
+    : submit({ codes: lines }));
+  changeDraft({ checked: { id, text }, upload: null });
   go(link("check", id));
 }
 
-/** Shows a warning if the list has changed since the check whose result is on the screen. */
-function markStale() {
-  const isOfList = draft.checked?.id === address().argument;
-  $("check-stale").hidden = !isOfList || draft.checked.text === draft.text;
+/** Checks again what the shown check was made from. The server has its lines, but not the file's other columns. */
+async function checkShown() {
+  const { argument: id, data } = state.screen;
+  if (draft.column) {
+    if (draft.upload?.id !== id) throw new Error(say("check.file_gone"));
+    return checkFile(draft.upload.file, false);
+  }
+  const { check } = data.result ?? {};
+  if (!check) throw new Error(say("check.not_shown"));
+  if (!(await confirmOwner(false))) return;
+  const again = await submit(
+    { again: id },
+    {
+      account: check.account ?? state.account,
+      from: check.from,
+      ref: check.ref,
+      open_boxes: draft.openBoxes || check.open_boxes,
+      no_track: draft.noTrack || check.no_track,
+    },
+  );
+  if (draft.upload?.id === id) draft.upload.id = again;
+  go(link("check", again));
 }
 
-/** The buttons that change a line of the list. @type {(item: object) => ?HTMLElement} */
+const checkSubject = () =>
+  ({ list: checkList, check: checkShown, file: () => checkFile(state.screen.data.unreadFile, false) })[subject()]();
+
+/** @param {InputEvent} event */
+function editList(event) {
+  const before = draft.text;
+  readBox(event);
+  if (draft.text === before) return;
+  state.screen.data.unreadFile = null;
+  if (subject() === "check") go("#check", { stay: true });
+}
+
+/** The buttons that change a line of the list. @type {(item: object) => Child} */
 function lineButtons(item) {
-  const change = (act) =>
-    action(async () => {
-      const number = currentNumber(item.line);
-      if (number === 0) throw new Error(say("check.line_gone"));
-      await act(number);
-    });
+  const change = (act) => async () => {
+    const number = currentNumber(item.line);
+    if (number === 0) throw new Error(say("check.line_gone"));
+    await act(number);
+  };
   const remove = change(async (number) => {
-    setDraftLines(draftLines().toSpliced(number - 1, 1));
+    removeDraftLine(number);
     await (draft.text ? checkList() : go("#check"));
   });
   return (
-    !item.box &&
-    h(
-      "div",
-      {},
-      h("button.replace", { onclick: change(selectDraftLine) }, say("check.replace")),
-      h("button.remove", { onclick: remove }, say("check.remove")),
-    )
+    !item.box && [
+      h("button.slim.replace", { onclick: change(selectDraftLine) }, say("check.replace")),
+      h("button.slim.remove", { onclick: remove }, say("check.remove")),
+    ]
   );
 }
 
-/**
- * Returns the present number of a line of the checked list, from 1, or 0 if it is gone.
- * @type {(line: number) => number}
- */
-function currentNumber(line) {
-  const wanted = draft.checked.text.split("\n")[line - 1];
-  const lines = draft.text.split("\n");
-  return lines[line - 1] === wanted ? line : lines.lastIndexOf(wanted) + 1;
+function box() {
+  const onkeydown = (event) => event.ctrlKey && event.key === "Enter" && event.target.form.requestSubmit();
+  const props = { id: "codes", rows: 4, wrap: "off", ...scanProps, value: draft.typed, oninput: editList, onkeydown };
+  return h("label", {}, h("span", {}, say("check.paste")), h("textarea", props));
 }
 
-/** @type {(address: import("./address.js").Address, signal: AbortSignal) => Promise<void>} */
-export async function showCheck({ argument: id, params }, signal) {
-  markStale();
-  if (result.dataset.check !== id) fill(result);
-  result.dataset.check = id;
-  if (!id) return void fill(result, await recentChecks("check", signal));
-  const isNew = history.state === null;
-  const check = await awaitCheck(id, result, signal);
-  const cards = await verdictCards(check, params, draft.checked?.id === id && lineButtons);
-  signal.throwIfAborted();
-  fill(result, ...cards);
-  if (isNew) result.firstChild.scrollIntoView({ block: "nearest" });
+/** @type {(data: object) => Child} */
+function form({ unreadFile }) {
+  const isOfList = subject() === "list";
+  const setOwner = (event) => changeDraft({ owner: event.target.value, ownerUsed: false });
+  const setColumn = (event) => Object.assign(draft, { column: event.target.value, columnFor: null });
+  const owner = { id: "owner", ...bound(draft, "owner"), oninput: setOwner, placeholder: say("check.owner_hint") };
+  const column = {
+    id: "column",
+    ...bound(draft, "column"),
+    oninput: setColumn,
+    maxlength: 200,
+    placeholder: say("check.column_hint"),
+  };
+  const trySample = async () => takeFile(await sampleFile());
+  return h(
+    "form.card",
+    { onsubmit: checkSubject },
+    h("div.halves", {}, dropZone("file", unreadFile?.name ?? say("check.drop"), takeFile), box()),
+    h(
+      "div.row",
+      {},
+      field(say("check.owner"), owner),
+      field(say("check.column"), column, "narrow"),
+      h("button.primary", { id: "check-go" }, say(isOfList ? "check.go" : "check.again")),
+      !isOfList &&
+        draft.text &&
+        h("button", { id: "check-list", type: "button", onclick: checkList }, say("check.go_list")),
+    ),
+    h(
+      "p.row",
+      {},
+      checkbox(say("check.open_boxes"), "open-boxes", Boolean(draft.openBoxes), (on) => (draft.openBoxes = on)),
+      checkbox(say("check.no_track"), "no-track", Boolean(draft.noTrack), (on) => (draft.noTrack = on)),
+      settings.hasSample && [
+        h("button.slim", { id: "sample", type: "button", onclick: trySample }, say("check.sample")),
+        h("a", { href: "sample.xml", download: true }, say("check.sample_file")),
+      ],
+    ),
+  );
 }
 
-$("codes").addEventListener("input", markStale);
-$("codes").addEventListener(
-  "keydown",
-  (event) => event.ctrlKey && event.key === "Enter" && $("check-form").requestSubmit(),
-);
-$("codes").addEventListener("input", () => (lastFile = null));
-$("check-form").onsubmit = action(async () => {
-  // After a file could not be read, the button checks the list. It tries the file again only if the user names a column.
-  const wantsFile =
-    lastFile &&
-    (draftLines().length === 0 ||
-      $("column").value ||
-      (address().argument && address().argument !== draft.checked?.id));
-  if (wantsFile) return startCheck(lastFile);
-  if (draftLines().length === 0) throw new Error(say("check.nothing"));
-  await checkList();
-});
-$("file").onchange = action(async () => $("file").files[0] && startCheck($("file").files[0]));
-$("sample")?.addEventListener(
-  "click",
-  action(async () => startCheck(await sampleFile())),
-);
+/** @type {import("./main.js").Screen} */
+export const checkScreen = {
+  takeFile,
+
+  async open({ argument: id, params, data }) {
+    if (!id) return void (data.recent = await readRecent(20));
+    const isNew = !data.result && history.state === null;
+    await readResult(id, params, data);
+    const isOwnerLeftOver = draft.ownerUsed || !draft.owner;
+    if (subject() === "check" && isOwnerLeftOver)
+      changeDraft({ owner: data.result.check.owner ?? "", ownerUsed: true });
+    drawNow();
+    if (isNew) document.querySelector("#check-result .conclusion").scrollIntoView({ block: "nearest" });
+  },
+
+  view({ argument: id, params, data }) {
+    const isOfList = id && subject() === "list";
+    return [
+      h("h1", {}, say("check.heading")),
+      form(data),
+      isOfList && draft.checked.text !== draft.text && h("p.notice.warn", { id: "check-stale" }, say("check.stale")),
+      h(
+        "div",
+        { id: "check-result" },
+        checkProgress(data) ||
+          (id ? resultCards(data, params, isOfList && lineButtons) : recentChecks("check", data.recent)),
+      ),
+    ];
+  },
+};

@@ -1,47 +1,77 @@
-// The list of codes and the owner that the user has entered. They outlast a reload, without crypto tails.
+// The form of the screen Check. Its list of codes and its owner outlast a reload, without crypto tails.
 
-import { $ } from "./dom.js";
-import { scannedText, withoutTail } from "./scanner.js";
+import { focus } from "./render.js";
+import { scannedText } from "./scanner.js";
+import { recall, remember, state } from "./state.js";
+import { withoutTail } from "./tails.js";
 
-/** @type {{text: string, owner: string, checked?: {id: string, text: string}, ownerUsed?: boolean}} */
-export const draft = JSON.parse(sessionStorage.getItem("draft")) ?? { text: "", owner: "" };
+/**
+ * @typedef {object} Draft
+ * @property {string} typed The box's text as it stands, with tails.
+ * @property {string} text Its lines without tails.
+ * @property {string} owner
+ * @property {boolean} [ownerUsed] Some check was made with that owner.
+ * @property {{id: string, text: string}} [checked] The last check of the list.
+ * @property {{file: File, id: string}} [upload] The last file that was read, and its check.
+ * @property {string} [column] It is for one file, and is emptied once that is read or another is chosen.
+ * @property {File} [columnFor]
+ * @property {boolean} [openBoxes]
+ * @property {boolean} [noTrack]
+ */
 
-/** The lines that are not empty. @type {() => string[]} */
-export const draftLines = () =>
-  scannedText($("codes"))
-    .split("\n")
-    .filter((line) => line.trim());
+/** @type {Draft} */
+export const draft = Object.assign(state.draft, { text: "", owner: "" }, recall(sessionStorage, "draft"));
+draft.typed = draft.text && `${draft.text}\n`;
 
-/** Reads the form, and keeps it together with the changes. @param {object} changes */
-export function saveDraft(changes = {}) {
-  const text = draftLines()
-    .map((line) => line.split("\t").map(withoutTail).join("\t"))
-    .join("\n");
-  Object.assign(draft, { text, owner: $("owner").value }, changes);
+const typedLines = () => draft.typed.split("\n").filter((line) => line.trim());
+
+/** The lines that are not empty, as they were scanned. @type {() => string[]} */
+export const draftLines = () => typedLines().map(scannedText);
+
+/** @param {Partial<Draft>} changes */
+export function changeDraft(changes) {
+  Object.assign(draft, changes);
+  if ("typed" in changes)
+    draft.text = draftLines()
+      .map((line) => line.split("\t").map(withoutTail).join("\t"))
+      .join("\n");
+  const { text, owner, ownerUsed, checked } = draft;
   try {
-    sessionStorage.setItem("draft", JSON.stringify(draft));
+    remember(sessionStorage, "draft", { text, owner, ownerUsed, checked });
   } catch {
-    sessionStorage.removeItem("draft"); // The list is too long for the browser. An older one must not come back in its place.
+    remember(sessionStorage, "draft", null); // The list is too long for the browser. An older one must not come back in its place.
   }
 }
 
-/** Puts the lines in the box. The next scan starts a line of its own. @param {string[]} lines */
-export function setDraftLines(lines) {
-  $("codes").value = lines.map((line) => `${line.replaceAll("\x1d", "\u241d")}\n`).join("");
-  saveDraft();
+/** Takes the box's text. Pasted text ends its line, so that the next scan is not joined to it. @param {InputEvent} event */
+export function readBox({ target: box, inputType = "" }) {
+  const isByKeys = /^(insert(Text|CompositionText|LineBreak|Paragraph)|delete|history)/.test(inputType);
+  const end = box.selectionEnd;
+  const endsALine = end > 0 && box.value[end - 1] !== "\n" && (box.value[end] ?? "\n") === "\n";
+  if (!isByKeys && endsALine) box.setRangeText("\n", end, end, "end");
+  changeDraft({ typed: box.value });
 }
+
+/** @type {(lines: string[]) => void} */
+const setLines = (lines) => changeDraft({ typed: lines.map((line) => `${line}\n`).join("") });
+
+/** @param {number} number from 1 */
+export const removeDraftLine = (number) => setLines(typedLines().toSpliced(number - 1, 1));
 
 /** Selects a line, so that the next scan replaces it. @param {number} number from 1 */
 export function selectDraftLine(number) {
-  setDraftLines(draftLines());
-  const lines = $("codes").value.split("\n");
+  const lines = typedLines();
+  setLines(lines);
   const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  $("codes").focus();
-  $("codes").setSelectionRange(start, start + lines[number - 1].length);
-  $("codes").scrollTop = ($("codes").scrollHeight * (number - 1)) / lines.length;
+  const box = focus("codes");
+  box.scrollIntoView({ block: "nearest" });
+  box.setSelectionRange(start, start + lines[number - 1].length);
+  box.scrollTop = (box.scrollHeight * (number - 1)) / (lines.length + 1);
 }
 
-$("owner").value = draft.owner;
-setDraftLines(draft.text ? draft.text.split("\n") : []);
-$("codes").addEventListener("input", () => saveDraft());
-$("owner").addEventListener("input", () => saveDraft({ ownerUsed: false }));
+/** Returns the present number of a line of the checked list, from 1, or 0 if it is gone. @type {(line: number) => number} */
+export function currentNumber(line) {
+  const wanted = draft.checked.text.split("\n")[line - 1];
+  const lines = draft.text.split("\n");
+  return lines[line - 1] === wanted ? line : lines.lastIndexOf(wanted) + 1;
+}

@@ -1,126 +1,74 @@
 // The daily run: its progress, past runs, errors, and the pause.
 
-import { account } from "./account.js";
-import { download, get, post } from "./api.js";
+import { download, get, keepReading, post } from "./api.js";
 import {
-  $,
-  action,
+  card,
   codeLink,
   definitionList,
-  fill,
+  field,
   forAdministrator,
-  h,
   loading,
-  showError,
-  sleep,
+  named,
+  progress,
+  quiet,
+  small,
   table,
-} from "./dom.js";
-import { capitalized, dateTime, duration, lang, messageText, number, say } from "./words.js";
+} from "./parts.js";
+import { h } from "./render.js";
+import { state } from "./state.js";
+import { stoppages } from "./stoppages.js";
+import { capitalized, dateTime, duration, lang, messageText, number, say, today } from "./words.js";
+
+/** @typedef {import("./render.js").Child} Child */
 
 const refreshInterval = 2000;
 const lanes = 2;
 const maxRuns = 30;
 
-/**
- * What each part was last drawn from. Drawing it again would take the keyboard's focus away.
- * @type {Map<string, string>}
- */
-const drawn = new Map();
-
-/** @type {<T>(id: string, data: T, render: (data: T) => import("./dom.js").Child[]) => void} */
-function draw(id, data, render) {
-  const text = JSON.stringify(data);
-  if (drawn.get(id) !== text) fill($(id), ...render(data));
-  drawn.set(id, text);
-}
-
-async function refresh() {
+/** @param {object} data */
+async function read(data) {
   const [status, runs, errors] = await Promise.all(
-    ["status", "runs", "errors"].map((path) => get(path, { account: account() })),
+    ["status", "runs", "errors"].map((path) => get(path, { account: state.account })),
   );
-  const accounts = status.accounts?.length ?? 1;
-  draw("run-now", status, accounts > 1 ? accountTable : currentRun);
-  draw("run-past", runs.items.filter((run) => run.ended_at).slice(0, maxRuns), pastRuns);
-  draw("run-errors", errors.items, errorTable);
-  $("pause").hidden = status.pauses.length === lanes * accounts;
-  $("resume").hidden = status.pauses.length === 0;
+  Object.assign(data, {
+    status,
+    runs: runs.items.filter((run) => run.ended_at).slice(0, maxRuns),
+    errors: errors.items,
+  });
 }
 
-/** @type {(address: object, signal: AbortSignal) => Promise<void>} */
-export async function showRun(_, signal) {
-  if (drawn.size === 0) fill($("run-now"), loading());
-  for (let failed = false; !signal.aborted; await sleep(refreshInterval)) {
-    try {
-      await refresh();
-      if (failed) showError(null);
-      failed = false;
-    } catch (error) {
-      if (error.status === 401) throw error;
-      if (!signal.aborted) showError(error);
-      failed = true;
-    }
-  }
-}
+/** @type {(path: string, body?: object) => () => Promise<void>} */
+const command = (path, body) => async () => {
+  const { data, signal } = state.screen;
+  await post(path, { account: state.account || undefined, ...body });
+  if (!signal.aborted) await read(data);
+};
 
 /** @type {(run?: object) => string} */
-const runTitle = (run) =>
-  !run
-    ? say("run.none")
-    : !run.ended_at
-      ? say("run.open", dateTime(run.started_at))
-      : run.complete
-        ? say("run.done", dateTime(run.ended_at))
-        : say("run.overtaken");
-
-/** @type {(work: {missing?: boolean, bottleneck: object}) => string} */
-const limitText = ({ missing, bottleneck }) => say(missing ? "account.missing" : `limit.${bottleneck.cause}`);
-
-/**
- * What has stopped the work, since when, and whether someone must act.
- * @type {(work: object) => import("./dom.js").Child[]}
- */
-function stoppages({ account, breaker, pauses }) {
-  const notice = (tone, text, detail) =>
-    h(`div.notice.${tone}`, {}, account && `${account}: `, text, forAdministrator(detail));
-  const pauseNotice = (pause) => {
-    const what = say(`lane.${pause.lane}`);
-    if (pause.automatic) return notice("bad", say("run.stopped", what, dateTime(pause.since)), pause.reason);
-    const end = pause.until ? say("run.paused_until", dateTime(pause.until)) : say("run.paused_for_now");
-    return notice(
-      "warn",
-      [say("run.paused", what, pause.by.replace(/ over HTTP$/, ""), dateTime(pause.since)), pause.reason, end]
-        .filter(Boolean)
-        .join(". "),
-    );
-  };
-  return [
-    breaker.open &&
-      notice(
-        breaker.needs_action ? "bad" : "warn",
-        say("run.outage", dateTime(breaker.since), messageText({ code: `outage.${breaker.kind}` })),
-        breaker.cause,
-      ),
-    ...pauses.map(pauseNotice),
-  ];
+function runTitle(run) {
+  if (!run) return say("run.none");
+  if (!run.ended_at) return say("run.open", dateTime(run.started_at));
+  return run.complete ? say("run.done", dateTime(run.ended_at)) : say("run.overtaken");
 }
 
-/** @param {object} status */
-function accountTable({ accounts }) {
-  return [
-    ...accounts.flatMap(stoppages),
-    table(
-      [say("account.label"), say("run.heading"), say("run.waiting"), say("run.limit")],
-      accounts.map((work) => [
-        work.account,
-        work.run ? runTitle(work.run) : say("none"),
-        number(work.backlog.new.codes),
-        limitText(work),
-      ]),
-    ),
-  ];
+/** @type {(work: object) => string} */
+function limitText({ missing, bottleneck, load }) {
+  if (missing) return say("account.missing");
+  return say(bottleneck.cause === "api" && load.unanswered_since ? "limit.breaker" : `limit.${bottleneck.cause}`);
 }
 
-/** @param {object} status */
+/** @type {(status: object) => Child} */
+const accountTable = (status) => [
+  stoppages(status),
+  table([say("account.label"), say("run.heading"), say("run.waiting"), say("run.limit")], status.accounts, (work) => [
+    named(work.account),
+    work.run ? runTitle(work.run) : say("none"),
+    number(work.backlog.new.codes),
+    limitText(work),
+  ]),
+];
+
+/** @type {(status: object) => Child} */
 function currentRun(status) {
   const { run, backlog, next_run_at } = status;
   const open = run && !run.ended_at;
@@ -130,10 +78,10 @@ function currentRun(status) {
   const late = eta && new Date(eta) > new Date(run.deadline);
   return [
     h("h2", {}, runTitle(run)),
-    ...stoppages(status),
+    stoppages(status),
     run &&
       (total > 0
-        ? h("label", {}, say("check.progress", done, total), h("progress", { max: total, value: done }))
+        ? progress(say("check.progress", done, total), done, total)
         : h("p", {}, say(open ? "run.counting" : "run.nothing_due"))),
     definitionList([
       [say("run.eta"), eta && (late ? h("mark", {}, `${dateTime(eta)}, ${say("run.late")}`) : dateTime(eta))],
@@ -147,56 +95,98 @@ function currentRun(status) {
   ];
 }
 
+/** The first button is the same element when its job changes, so it keeps the focus. @type {(status: object) => Child} */
+function nowCard(status) {
+  const accounts = status.accounts?.length ?? 1;
+  const commands = [status.pauses.length < lanes * accounts && "pause", status.pauses.length > 0 && "resume"].filter(
+    Boolean,
+  );
+  return card(
+    null,
+    {},
+    h("div", { id: "run-now" }, accounts > 1 ? accountTable(status) : currentRun(status)),
+    h(
+      "p.row",
+      {},
+      commands.map((name, key) => h("button", { key, id: name, onclick: command(name) }, say(`run.${name}`))),
+    ),
+  );
+}
+
+/** Until the user picks a day, it is today, also after midnight. @type {(data: object) => Child} */
+function reportForm(data) {
+  const day = data.day ?? today();
+  const input = {
+    id: "day",
+    type: "date",
+    required: true,
+    value: day,
+    oninput: (event) => (data.day = event.target.value),
+  };
+  return h(
+    "form.card",
+    { onsubmit: () => download("report", { lang, account: state.account, day }) },
+    h("h2", {}, say("run.report")),
+    h(
+      "div.row.fields",
+      {},
+      field(say("run.day"), input, "narrow"),
+      h("button", { id: "day-report" }, say("check.xlsx")),
+    ),
+    small(say("run.report_hint")),
+  );
+}
+
 /** @param {object[]} runs the newest first */
 function pastRuns(runs) {
-  if (runs.length === 0) return [h("p.quiet", {}, say("run.past_none"))];
+  if (runs.length === 0) return quiet(say("run.past_none"));
   const seconds = (run) => (new Date(run.ended_at) - new Date(run.started_at)) / 1000;
   const maxSeconds = Math.max(...runs.map(seconds), 0.001);
-  const rows = runs.map((run) => {
+  const row = (run) => {
     const missed = run.met_window === false;
-    const bar = h(missed ? "i.missed" : "i");
-    bar.style.width = `${(100 * seconds(run)) / maxSeconds}%`;
+    const bar = h(missed ? "i.missed" : "i", { style: { width: `${(100 * seconds(run)) / maxSeconds}%` } });
     const text = say("run.bar", dateTime(run.started_at), duration(seconds(run)), run.checked, run.changed);
-    return h("li", {}, run.account && `${run.account}, `, text, missed && h("mark", {}, say("run.missed")), bar);
-  });
-  return [h("ol.runs", {}, ...rows), h("small", {}, say("run.past_hint"))];
+    return h("li", {}, run.account && `${run.account}, `, text, missed && [" ", h("mark", {}, say("run.missed"))], bar);
+  };
+  return [h("ol.runs", {}, runs.map(row)), small(say("run.past_hint"))];
 }
 
 /** @param {object[]} groups */
 function errorTable(groups) {
-  if (groups.length === 0) return [h("p.quiet", {}, say("run.errors_none"))];
-  return [
-    table(
-      [say("run.cause"), say("codes"), say("run.example"), ""],
-      groups.map((group) => [
-        h(
-          "div",
-          {},
-          group.account && `${group.account}: `,
-          capitalized(messageText({ code: `cause.${group.cause}` }, group.cause)),
-          forAdministrator(group.detail),
-        ),
-        number(group.codes),
-        codeLink(group.example),
-        h(
-          "button.retry",
-          { onclick: postAction("errors/retry", { cause: group.cause, account: group.account }) },
-          say("run.retry"),
-        ),
-      ]),
-    ),
-  ];
+  if (groups.length === 0) return quiet(say("run.errors_none"));
+  const keyOf = ({ account, cause }) => `error ${account} ${cause}`;
+  const cellsOf = (group) => {
+    const { account, cause } = group;
+    return [
+      h(
+        "div.why",
+        {},
+        account && `${account}: `,
+        capitalized(messageText({ code: `cause.${cause}` }, cause)),
+        forAdministrator(keyOf(group), group.detail),
+      ),
+      number(group.codes),
+      codeLink(group.example),
+      h("button.slim.retry", { onclick: command("errors/retry", { cause, account }) }, say("run.retry")),
+    ];
+  };
+  return table([say("run.cause"), say("codes"), say("run.example"), ""], groups, cellsOf, keyOf);
 }
 
-/** @type {(path: string, body: object, focusNext?: string) => (event: Event) => void} */
-const postAction = (path, body, focusNext) =>
-  action(async () => {
-    await post(path, { account: account() || undefined, ...body });
-    await refresh();
-    if (focusNext) $(focusNext).focus();
-  });
+/** @type {import("./main.js").Screen} */
+export const runScreen = {
+  async open({ data }) {
+    await read(data);
+    keepReading(refreshInterval, () => read(data));
+  },
 
-$("pause").onclick = postAction("pause", {}, "resume");
-$("resume").onclick = postAction("resume", {}, "pause");
-$("day").value = new Date().toLocaleDateString("sv"); // The Swedish locale gives YYYY-MM-DD, which the field needs.
-$("day-form").onsubmit = action(() => download("report", { lang, account: account(), day: $("day").value }));
+  view: ({ data }) => [
+    h("h1", {}, say("run.heading")),
+    data.status ? nowCard(data.status) : !state.error && loading(),
+    reportForm(data),
+    data.status && [
+      card(say("run.past"), {}, pastRuns(data.runs)),
+      card(say("run.errors"), { id: "run-errors" }, errorTable(data.errors)),
+    ],
+  ],
+};

@@ -1,60 +1,53 @@
-// The stock: its discrepancies by place and reason, down to the codes.
+// The stock: its alarms by reason and by place, and apart from them its notices.
 
-import { account } from "./account.js";
-import { link, refresh, setParams } from "./address.js";
-import { download, get, items, post } from "./api.js";
-import { $, action, codeLink, definitionList, fill, h, loading, pagedTable } from "./dom.js";
-import { dateTime, lang, number, say } from "./words.js";
+import { link } from "./address.js";
+import { get } from "./api.js";
+import { alarmChart } from "./chart.js";
+import { longTable } from "./lists.js";
+import { card, definitionList, loading, named, notice, small, table } from "./parts.js";
+import { readPlaces } from "./places.js";
+import { h } from "./render.js";
+import { state } from "./state.js";
+import { codesCard, readCodes, reportButton } from "./stock_codes.js";
+import { chooseStockFile, loadCard } from "./stock_load.js";
+import { stoppages } from "./stoppages.js";
+import { dateTime, number, placeName, say } from "./words.js";
 
-const result = $("stock-result");
+/** @typedef {import("./render.js").Child} Child */
+/** @typedef {{account?: string, place?: string, reason?: string, accepted?: string}} Filter */
 
-/** Suggests the places in the fields that take one. If that fails, the fields still work. */
-export const offerPlaces = () =>
-  get("stock", { account: account() }).then(
-    ({ items }) => fill($("places"), ...items.map(({ place, account }) => h("option", { value: place }, account))),
-    () => {},
-  );
+/** A place's list is old after so many milliseconds. A nightly one has then missed a night. */
+const oldListAge = 48 * 3600_000;
 
-/** Names a place with its company, if there are several. @type {(of: {place?: string, account?: string}) => string} */
-export const placeName = ({ place, account }) => (place || say("place.none")) + (account ? ` (${account})` : "");
+/** @type {(filter: Filter, changes: Filter) => string} */
+const stockLink = ({ place, account }, changes) => link("stock", "", { place, account: place && account, ...changes });
 
-/** @type {(address: import("./address.js").Address, signal: AbortSignal) => Promise<void>} */
-export async function showStock({ params }, signal) {
-  if (!result.firstChild) fill(result, loading());
-  offerPlaces();
-  const { place, reason, accepted } = params;
-  const filter = { account: params.account ?? account(), place, reason, accepted };
-  try {
-    const page = await get("discrepancies", filter, signal);
-    const cards = params.reason
-      ? [await codesCard(page, filter, params)]
-      : [summaryCard(page.summary, filter), await groupsCard(page.summary), await placesCard(page.summary)];
-    signal.throwIfAborted();
-    fill(result, (params.reason || params.place) && h("p", {}, h("a", { href: "#stock" }, say("stock.all"))), ...cards);
-  } catch (error) {
-    if (!signal.aborted) fill(result);
-    throw error;
-  }
+/** @type {(summary: object) => object[]} */
+const withOldLists = ({ places, now }) =>
+  places.filter(({ loaded_at }) => loaded_at && new Date(now) - new Date(loaded_at) > oldListAge);
+
+/** All that makes the figures doubtful. @type {(shown: object) => Child[]} */
+function doubts({ summary, status }) {
+  const old = withOldLists(summary).toSorted((a, b) => new Date(a.loaded_at) - new Date(b.loaded_at));
+  return [
+    ...stoppages(status),
+    summary.outage && notice("warn", say("stock.outage")),
+    old.length > 0 &&
+      notice("warn", named(say("stock.old_lists", old.length, placeName(old[0]), dateTime(old[0].loaded_at)))),
+  ].filter(Boolean);
 }
 
-/** @type {(filter: object) => HTMLElement} */
-const reportButton = (filter) =>
-  h(
-    "button.primary",
-    { id: "stock-report", onclick: action(() => download("discrepancies/report", { ...filter, lang })) },
-    say("check.xlsx"),
-  );
-
-/** @type {(summary: object, filter: object) => HTMLElement} */
-function summaryCard({ open, accepted, sold_since_load, places, oldest_answer, outage }, filter) {
-  if (places.length === 0 && open === 0) return h("div.card.conclusion.unknown", {}, h("h2", {}, say("stock.empty")));
-  const [oldestList] = places
-    .map((place) => place.loaded_at)
-    .filter(Boolean)
-    .toSorted((a, b) => new Date(a) - new Date(b));
+/** @type {(shown: object) => Child} */
+function summaryCard(shown) {
+  const { summary, by_reason, filter } = shown;
+  const { open, accepted, places, oldest_answer, groups } = summary;
+  if (places.length + groups.length === 0) return h("div.card.conclusion.unknown", {}, h("h2", {}, say("stock.empty")));
+  const unfit = by_reason.find(({ reason }) => reason === "sold_unfit");
+  const withAccepted = [...new Set(groups.filter((group) => group.accepted > 0).map((group) => group.reason))].join();
+  const warnings = doubts(shown);
   return h(
-    `div.card.conclusion.${open ? "bad" : outage ? "unknown" : "ok"}`,
-    {},
+    `div.card.conclusion.${open ? "bad" : warnings.length > 0 ? "unknown" : "ok"}`,
+    { id: "stock-summary" },
     h(
       "div.grow",
       {},
@@ -62,13 +55,30 @@ function summaryCard({ open, accepted, sold_since_load, places, oldest_answer, o
         "h2",
         {},
         filter.place && `${placeName(filter)}. `,
-        open ? `${say("stock.open")}: ${number(open)}` : say("stock.none"),
+        open ? say("stock.alarm_count", open) : say("stock.no_alarms"),
       ),
-      outage && h("p", {}, say("stock.outage")),
+      unfit &&
+        h(
+          "p",
+          {},
+          h(
+            "a.badge.bad.large",
+            { href: stockLink(filter, { reason: "sold_unfit" }) },
+            `${say("reason.sold_unfit")}: ${number(unfit.open)}`,
+          ),
+        ),
+      warnings,
       definitionList([
-        [say("stock.accepted"), accepted > 0 && number(accepted)],
-        [say("reason.sold_since_load"), sold_since_load > 0 && number(sold_since_load)],
-        [say("stock.oldest_list"), oldestList && dateTime(oldestList)],
+        [say("stock.notices"), summary.notices > 0 && number(summary.notices)],
+        [
+          say("stock.accepted"),
+          accepted > 0 &&
+            h(
+              "a",
+              { id: "stock-accepted", href: stockLink(filter, { reason: withAccepted, accepted: true }) },
+              number(accepted),
+            ),
+        ],
         [say("stock.oldest_answer"), oldest_answer && dateTime(oldest_answer)],
       ]),
     ),
@@ -76,133 +86,126 @@ function summaryCard({ open, accepted, sold_since_load, places, oldest_answer, o
   );
 }
 
-/** @type {(summary: object) => Promise<?HTMLElement>} */
-const groupsCard = async ({ groups }) =>
-  groups.length > 0 &&
-  h(
-    "div.card",
-    { id: "stock-groups" },
-    h("h2", {}, say("stock.groups")),
-    await pagedTable(
-      [say("place"), say("reasons"), say("codes"), say("stock.accepted"), say("stock.oldest")],
-      groups.values(),
-      ({ place, account, reason, open, accepted, oldest }) => [
-        placeName({ place, account }),
-        h(
-          "div",
-          {},
-          h(
-            "a",
-            { href: link("stock", "", { place, account, reason, accepted: open === 0 }) },
-            say(`reason.${reason}`),
-          ),
-          h("small", {}, say(`stock.advice.${reason}`)),
-        ),
-        number(open),
-        accepted > 0 && number(accepted),
-        oldest && dateTime(oldest),
-      ],
-    ),
-  );
-
-/** @type {(summary: object) => Promise<?HTMLElement>} */
-const placesCard = async ({ places }) =>
-  places.length > 0 &&
-  h(
-    "div.card",
-    { id: "stock-places" },
-    h("h2", {}, say("stock.places")),
-    await pagedTable(
-      [say("place"), say("codes"), say("stock.loaded_at")],
-      places.values(),
-      ({ place, account, listed, loaded_at }) => [
-        h("a", { href: link("stock", "", { place, account }) }, placeName({ place, account })),
-        number(listed),
-        loaded_at && dateTime(loaded_at),
-      ],
-    ),
-  );
-
-/**
- * The codes of one reason in one place, or in no place.
- * @type {(firstPage: object, filter: object, params: object) => Promise<HTMLElement>}
- */
-async function codesCard(firstPage, filter, { place = "", reason, accepted, shown }) {
-  async function* inPlace() {
-    for await (const item of items("discrepancies", filter, firstPage)) {
-      if (!place && item.place) return; // Those in no place come first.
-      yield item;
-    }
-  }
-  const codes = await pagedTable(
-    [say("code"), say("product"), say("stock.since"), say("stock.accepted")],
-    inPlace(),
-    codeRow,
-    {
-      shown,
-      onMore: (shown) => setParams({ shown }),
-    },
-  );
-  const boxes = () => [...codes.querySelectorAll("input")];
-  const note = h("input", { id: "accept-note", required: true, maxLength: 500, autocomplete: "off" });
-  const accept = action(async () => {
-    const chosen = boxes()
-      .filter((box) => box.checked)
-      .map((box) => box.value);
-    if (chosen.length === 0) throw new Error(say("stock.choose"));
-    await post("discrepancies/accept", { codes: chosen, note: note.value, reason }, { account: filter.account });
-    refresh();
-  });
-  const showAccepted = (event) => {
-    setParams({ accepted: event.target.checked });
-    refresh();
-  };
-  return h(
-    "div.card",
-    { id: "stock-codes" },
-    h("h2", {}, `${placeName(filter)} · ${say(`reason.${reason}`)}`),
-    h("p", {}, say(`stock.advice.${reason}`)),
+/** @type {(totals: object[], filter: Filter) => Child} */
+const reasonsTable = (totals, filter) =>
+  table([say("reasons"), say("codes"), say("stock.oldest")], totals, ({ reason, open, oldest }) => [
     h(
-      "p.row",
+      "div.why",
       {},
-      reportButton(filter),
-      h(
-        "button",
-        { id: "choose-all", onclick: () => boxes().forEach((box) => (box.checked = true)) },
-        say("stock.choose_all"),
-      ),
-      h(
-        "label.option",
-        {},
-        h("input", { id: "show-accepted", type: "checkbox", checked: Boolean(accepted), onchange: showAccepted }),
-        h("span", {}, say("stock.show_accepted")),
-      ),
+      h("a", { href: stockLink(filter, { reason }) }, say(`reason.${reason}`)),
+      small(say(`stock.advice.${reason}`)),
     ),
-    h(
-      "form.row.filters",
-      { onsubmit: accept },
-      h("label.grow", {}, h("span", {}, say("stock.note")), note),
-      h("button", { id: "accept" }, say("stock.accept")),
-    ),
-    codes.querySelector("td") ? codes : h("p.quiet", {}, say("stock.none")),
+    h("strong", {}, number(open)),
+    dateTime(oldest),
+  ]);
+
+/** Sums the groups by place. Places with unfit sales come first, and then those with the most alarms. @type {(shown: object) => object[]} */
+function sumByPlace({ summary, by_reason }) {
+  const alarms = new Set(by_reason.filter(({ alarm }) => alarm).map(({ reason }) => reason));
+  const sums = new Map();
+  const sumOf = (place) => {
+    if (!sums.has(placeName(place)))
+      sums.set(placeName(place), { ...place, alarms: [], open: 0, unfit: 0, notices: 0 });
+    return sums.get(placeName(place));
+  };
+  summary.places.forEach(sumOf);
+  for (const group of summary.groups.filter(({ open }) => open > 0)) {
+    const sum = sumOf(group);
+    sum[alarms.has(group.reason) ? "open" : "notices"] += group.open;
+    if (alarms.has(group.reason)) sum.alarms.push(group);
+    if (group.reason === "sold_unfit") sum.unfit += group.open;
+  }
+  return [...sums.values()].sort((a, b) => b.unfit - a.unfit || b.open - a.open);
+}
+
+/** @type {(shown: object) => Child} */
+function placesCard(shown) {
+  const sums = sumByPlace(shown);
+  const old = new Set(withOldLists(shown.summary).map(placeName));
+  const ofReason = (group) =>
+    small(
+      h("a", { href: stockLink(group, { reason: group.reason }) }, say(`reason.${group.reason}`)),
+      `: ${number(group.open)}`,
+    );
+  const cellsOf = (sum) => [
+    sum.place ? h("a", { href: stockLink(sum, {}) }, named(placeName(sum))) : named(placeName(sum)),
+    h("div", {}, h("strong", {}, number(sum.open)), sum.alarms.map(ofReason)),
+    sum.notices > 0 && number(sum.notices),
+    sum.listed > 0 && number(sum.listed),
+    sum.loaded_at &&
+      h("div", {}, dateTime(sum.loaded_at), old.has(placeName(sum)) && small(h("mark", {}, say("stock.old_list")))),
+  ];
+  const titles = [
+    say("place"),
+    say("stock.alarm_column"),
+    say("stock.notices"),
+    say("stock.listed"),
+    say("stock.loaded_at"),
+  ];
+  return (
+    sums.length > 0 &&
+    card(say("stock.by_place"), { id: "stock-places" }, longTable("places", titles, sums, cellsOf, 20))
   );
 }
 
-/** @type {(item: object) => import("./dom.js").Child[]} */
-const codeRow = (item) => [
-  h(
-    "div",
-    {},
-    h("label.option", {}, !item.accepted_at && h("input", { type: "checkbox", value: item.cis }), codeLink(item.cis)),
-    item.box && h("small", {}, `${say("place.box")} ${item.box}`),
-  ),
-  item.product,
-  dateTime(item.since),
-  item.accepted_at &&
-    h(
-      "div",
-      {},
-      item.note,
-      h("small", {}, `${item.accepted_by.replace(/ over HTTP$/, "")}, ${dateTime(item.accepted_at)}`),
-    ),
-];
+/** @type {(shown: object) => Child} */
+function overview(shown) {
+  const { by_reason, days, filter } = shown;
+  const alarms = by_reason.filter(({ alarm }) => alarm);
+  const notices = by_reason.filter(({ alarm }) => !alarm);
+  return [
+    summaryCard(shown),
+    alarms.length > 0 && card(say("stock.by_reason"), { id: "stock-alarms" }, reasonsTable(alarms, filter)),
+    alarmChart(days),
+    placesCard(shown),
+    notices.length > 0 &&
+      card(
+        say("stock.notices"),
+        { id: "stock-notices" },
+        small(say("stock.notices_hint")),
+        reasonsTable(notices, filter),
+      ),
+  ];
+}
+
+/** @type {(filter: Filter) => Promise<object>} */
+async function readOverview(filter) {
+  const { account, place } = filter;
+  const [{ summary, by_reason }, days, status] = await Promise.all([
+    get("discrepancies", { account, place }),
+    get("discrepancies/days", { account, place }),
+    get("status", { account }),
+  ]);
+  return { summary, by_reason, days: days.items, status };
+}
+
+/** @type {import("./main.js").Screen} */
+export const stockScreen = {
+  takeFile: chooseStockFile,
+
+  async open({ params, data, signal }) {
+    const { place, reason, accepted } = params;
+    const filter = { account: params.account ?? state.account, place, reason, accepted };
+    try {
+      data.stock = { filter, ...(await (reason ? readCodes(filter) : readOverview(filter))) };
+    } catch (problem) {
+      if (!signal.aborted) data.stock = null;
+      throw problem;
+    }
+    await readPlaces(data);
+  },
+
+  view({ params, data }) {
+    const { stock } = data;
+    return [
+      h("h1", {}, say("stock.title")),
+      (params.reason || params.place) && h("p", {}, h("a", { href: "#stock" }, say("stock.all"))),
+      h(
+        "div",
+        { id: "stock-result" },
+        stock ? (stock.codes ? codesCard(data) : overview(stock)) : !state.error && loading(),
+      ),
+      !params.reason && loadCard(data),
+    ];
+  },
+};

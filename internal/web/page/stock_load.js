@@ -1,82 +1,147 @@
-// Loading a place from a file. The difference is shown before anything changes.
+// Loading a place from a file. The difference is shown first, and only that difference is applied.
 
-import { account } from "./account.js";
-import { refresh } from "./address.js";
-import { post } from "./api.js";
-import { $, action, codeLink, definitionList, fill, h, loading, pagedTable } from "./dom.js";
-import { placeName } from "./stock.js";
-import { capitalized, messageText, notesOf, number, say } from "./words.js";
+import { go, refresh } from "./address.js";
+import { copyOf, download, post } from "./api.js";
+import { longTable } from "./lists.js";
+import { card, codeLink, codeText, definitionList, dropZone, loading, named, notice, small } from "./parts.js";
+import { placeField } from "./places.js";
+import { focus, h } from "./render.js";
+import { settings, state } from "./state.js";
+import { capitalized, lang, messageText, notesOf, number, placeName, say } from "./words.js";
 
-const result = $("load-result");
+/** @typedef {import("./render.js").Child} Child */
+/** @typedef {{file: ?File, place: string, account: string}} Choice What the form and the header show. */
 
-/** @type {?File} */
-let file = null;
+const rowsAtFirst = 20;
+
+/** @type {(data: object) => Choice} */
+const choiceOf = ({ file, place = "" }) => ({ file, place: place.trim(), account: state.account });
+
+/** @type {(data: object) => boolean} */
+const isPreviewCurrent = (data) =>
+  Boolean(data.preview) && Object.entries(choiceOf(data)).every(([name, value]) => data.preview.choice[name] === value);
+
+/** @type {(data: object, file: File, query: object) => Promise<object>} */
+function put(data, file, query) {
+  Object.assign(data, { preview: null, loaded: null, isLoading: true });
+  return post("stock", file, query, { method: "PUT" }).finally(() => (data.isLoading = false));
+}
+
+/** @param {object} data */
+async function compare(data) {
+  const choice = choiceOf(data);
+  const { file, place, account } = choice;
+  if (!file) throw new Error(say("load.no_file"));
+  const reply = await put(data, file, { place, account, name: file.name, dry_run: true });
+  const target = { place, account: settings.hasAccounts ? reply.account : "" };
+  data.preview = { choice, reply, target, query: { ...target, name: file.name, if_digest: reply.digest } };
+}
+
+/** @param {object} data */
+async function load(data) {
+  const { choice, reply, target, query } = data.preview;
+  try {
+    data.loaded = { target, reply: await put(data, choice.file, { ...query, force: Boolean(reply.refusal) }) };
+  } catch (problem) {
+    if (problem.code !== "difference_changed") throw problem;
+    await compare(data);
+    return void (data.preview.hasChanged = true);
+  }
+  Object.assign(data, { file: null, place: "" }); // The next place must not get this file, nor this place the next file.
+  refresh();
+}
 
 /** @param {File} chosen */
 export async function chooseStockFile(chosen) {
-  file = chosen;
-  $("load-file").value = "";
-  fill($("load-name"), file.name);
-  fill(result);
-  $("load-form").requestSubmit();
+  if (state.screen.params.reason) go("#stock");
+  const { data } = state.screen;
+  Object.assign(data, { file: await copyOf(chosen), loaded: null });
+  focus("load-place").scrollIntoView({ block: "nearest" });
+  if (choiceOf(data).place) await compare(data);
 }
 
-/** @type {(reply: object) => HTMLElement} */
+/** @type {(reply: object) => Child} */
 const counts = (reply) =>
   definitionList(
-    ["shortage", "surplus", "removed", "added", "moved", "kept"]
-      .filter((kind) => kind in reply)
-      .map((kind) => [say(`moves.${kind}`), number(reply[kind])]),
+    ["shortage", "surplus", "removed", "added", "moved", "kept"].map((kind) => [
+      say(`moves.${kind}`),
+      kind in reply && number(reply[kind]),
+    ]),
   );
 
-/** @type {(move: object) => import("./dom.js").Child[]} */
-const moveRow = ({ cis, box, from, from_account, to }) => [
-  h("div", {}, codeLink(cis), box && h("small", {}, `${say("box")} ${box}`)),
-  say(`moves.${!from ? "added" : to ? "moved" : "removed"}`),
-  to && from && placeName({ place: from, account: from_account }),
+/** The server gives only the first rows of each kind. @type {(name: string, all: number, titles: string[], rows: object[], cellsOf: Function) => Child} */
+const part = (name, all, titles, rows, cellsOf) =>
+  all > 0 &&
+  h(
+    "div",
+    { id: `load-${name}` },
+    h("h3", {}, `${say(`load.${name}`)}: ${number(all)}`),
+    all > rows.length && notice("warn", say("load.cut", rows.length, all)),
+    longTable(name, titles, rows, cellsOf, rowsAtFirst),
+  );
+
+/** @type {(line: object) => Child[]} */
+const lineCells = ({ line, text, message, cause }) => [
+  String(line),
+  codeText(text),
+  capitalized(messageText(message, cause)),
 ];
 
-async function compare() {
-  if (!file) throw new Error(say("load.no_file"));
-  const body = file;
-  const query = { place: $("load-place").value, name: file.name, account: account() };
-  const put = (more) => {
-    fill(result, loading());
-    return post("stock", body, { ...query, ...more }, { method: "PUT" }).finally(() => fill(result));
-  };
-  const preview = await put({ dry_run: true });
-  const load = action(async () => {
-    const reply = await put({ force: Boolean(preview.refusal), if_digest: preview.digest });
-    fill(result, h("p.notice.ok", {}, say("load.done", placeName(query))), counts(reply));
-    refresh();
-  });
-  const { moves = [], rejections } = preview;
-  fill(
-    result,
-    h("p", {}, say("load.preview", placeName(query))),
-    counts(preview),
-    preview.refusal && h("p.notice.bad", {}, say("load.doubt", messageText(preview.refusal_message, preview.refusal))),
-    ...notesOf(preview).map((note) => h("p.notice.warn", {}, note)),
+/** @type {(move: object) => Child[]} */
+const moveCells = ({ cis, box, from, from_account, to }) => [
+  h("div", {}, codeLink(cis), box && small(`${say("box")} `, codeText(box))),
+  say(`moves.${!from ? "added" : to ? "moved" : "removed"}`),
+  to && from && named(placeName({ place: from, account: from_account })),
+];
+
+/** @type {(data: object) => Child} */
+function preview(data) {
+  const { choice, reply, target, query, hasChanged } = data.preview;
+  const lineTitles = [say("line"), say("code"), say("reasons")];
+  return [
+    hasChanged && notice("bad", say("load.changed")),
+    h("p.name", {}, say("load.preview", placeName(target))),
+    counts(reply),
+    reply.refusal && notice("bad", say("load.doubt", messageText(reply.refusal_message, reply.refusal))),
+    notesOf(reply).map((note) => notice("warn", note)),
+    reply.warned > 0 && notice("warn", say("load.warnings_hint", reply.warned)),
     h(
-      "p",
+      "p.row",
       {},
       h(
-        preview.refusal ? "button" : "button.primary",
-        { id: "load", onclick: load },
-        say(preview.refusal ? "load.force" : "load.go"),
+        reply.refusal ? "button" : "button.primary",
+        { id: "load", onclick: () => load(data) },
+        say(reply.refusal ? "load.force" : "load.go"),
+      ),
+      h(
+        "button",
+        { id: "load-report", onclick: () => download("stock/report", { ...query, lang }, choice.file) },
+        say("load.report"),
       ),
     ),
-    rejections.length > 0 &&
-      (await pagedTable([say("line"), say("reason.unreadable"), say("reasons")], rejections.values(), (line) => [
-        String(line.line),
-        h("span.code", {}, line.text),
-        capitalized(messageText(line.message, line.cause)),
-      ])),
-    moves.length > 0 &&
-      (await pagedTable([say("code"), say("changes.kind"), say("moves.from")], moves.values(), moveRow)),
-  );
+    part("rejected", reply.rejected, lineTitles, reply.rejections, lineCells),
+    part("warned", reply.warned, lineTitles, reply.warnings, lineCells),
+    part("moves", reply.all_moves, [say("code"), say("changes.kind"), say("moves.from")], reply.moves, moveCells),
+  ];
 }
 
-$("load-file").onchange = action(async () => $("load-file").files[0] && chooseStockFile($("load-file").files[0]));
-$("load-place").oninput = () => fill(result);
-$("load-form").onsubmit = action(compare);
+/** @type {(data: object) => Child} */
+export const loadCard = (data) =>
+  card(
+    say("load.heading"),
+    { id: "load-card" },
+    h(
+      "form.row",
+      { onsubmit: () => compare(data) },
+      placeField("load-place", say("place"), data),
+      dropZone("load-file", data.file?.name ?? say("check.drop"), chooseStockFile, ""),
+      h("button", { id: "load-compare" }, say("load.compare")),
+    ),
+    h(
+      "div",
+      { id: "load-result", role: "status" },
+      data.isLoading && loading(),
+      isPreviewCurrent(data) && preview(data),
+      data.loaded && [notice("ok", named(say("load.done", placeName(data.loaded.target)))), counts(data.loaded.reply)],
+    ),
+  );

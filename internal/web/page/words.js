@@ -1,5 +1,7 @@
 // The page's language, and its words, numbers and times.
 
+import { settings, state } from "./state.js";
+
 const texts = await (await fetch("words/words.json")).json();
 
 export const lang = localStorage.getItem("lang") ?? (navigator.language.startsWith("ru") ? "ru" : "en");
@@ -10,9 +12,18 @@ export function switchLanguage() {
   location.reload();
 }
 
-/** @type {(key: string, ...values: (string | number)[]) => string} */
+/**
+ * Says a key. Where the seller needs other words than the buyer, they have the same key with "outgoing." before it.
+ * @type {(isSeller: boolean, key: string, ...values: (string | number)[]) => string}
+ */
+export function sayTo(isSeller, key, ...values) {
+  const entry = (isSeller && texts[`outgoing.${key}`]) || texts[key];
+  return (entry?.[lang] ?? key).replace(/{(\d)}/g, (_, i) => values[i].toLocaleString(locale));
+}
+
+/** Speaks to the side that the user is on in the present screen. @type {(key: string, ...values: (string | number)[]) => string} */
 export const say = (key, ...values) =>
-  (texts[key]?.[lang] ?? key).replace(/{(\d)}/g, (_, i) => values[i].toLocaleString(locale));
+  sayTo(state.screen.view === "ship" || state.screen.data.isOutgoing, key, ...values);
 
 /** @type {(key: string) => boolean} */
 export const hasWords = (key) => key in texts;
@@ -59,3 +70,20 @@ export function duration(seconds) {
   const [unit, size] = seconds >= 5400 ? ["hour", 3600] : seconds >= 90 ? ["minute", 60] : ["second", 1];
   return (seconds / size).toLocaleString(locale, { style: "unit", unit, maximumSignificantDigits: 2 });
 }
+
+/** The day is YYYY-MM-DD. @type {(day: string, options?: Intl.DateTimeFormatOptions) => string} */
+export const dayText = (day, options = { dateStyle: "short" }) =>
+  new Date(day).toLocaleDateString(locale, { ...options, timeZone: "UTC" });
+
+/** Today in the server's time zone, as YYYY-MM-DD, which is how the Swedish locale writes it. */
+export const today = () =>
+  new Date().toLocaleDateString("sv", { timeZone: settings.timezone === "Local" ? undefined : settings.timezone });
+
+/** Names whoever the server has recorded with an action. @type {(name: string) => string} */
+export function actorName(name) {
+  const key = name.replace(/ over HTTP$/, "");
+  return hasWords(`actor.${key}`) ? say(`actor.${key}`) : key;
+}
+
+/** Names a place with its company, if there are several. @type {(of: {place?: string, account?: string}) => string} */
+export const placeName = ({ place, account }) => (place || say("place.none")) + (account ? ` (${account})` : "");

@@ -202,14 +202,14 @@ func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *a
 	case bw.confirm(r, answer):
 		bw.result.Unchanged++
 	case r.Hash == 0: // the code's first answer
-		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
-		bw.bucket.AddEvent(feed.FirstSeen, r.CIS, r.id, number)
+		noParent := bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
+		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.FirstSeen, CIS: r.CIS, CodeID: r.id, LifecycleNum: number, NoParent: noParent})
 		bw.result.FirstSeen++
 	default:
 		bw.history.AddPastVersion(r.version(number), r.Hash, at.updatedAt.Time)
 		number++
 		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
-		bw.bucket.AddEvent(feed.Changed, r.CIS, r.id, number)
+		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.Changed, CIS: r.CIS, CodeID: r.id, LifecycleNum: number})
 		bw.result.Changed++
 		counts.RecheckChanged += recheck
 	}

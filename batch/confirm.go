@@ -50,7 +50,7 @@ func (bw *bucketWrite) confirm(r *row, answer *api.Answer) bool {
 		return false
 	}
 	if stored.Imported() || stored.Hash() != answered.Hash() {
-		bw.history.CompleteState(r.version(r.lifecycleNum), answer.Info)
+		bw.history.CompleteState(r.version(r.lifecycleNum), answer.Status, answer.Info)
 		bw.bucket.Reindex(r.id, 0)
 	}
 	return true

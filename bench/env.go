@@ -83,8 +83,11 @@ type database struct {
 	pool      *pgxpool.Pool
 }
 
-func (e *env) database(name string) database {
-	must(e.admin.Exec(e.ctx, "CREATE DATABASE "+name))
+func (e *env) database(name string) database { return e.databaseFrom(name, "") }
+
+// databaseFrom takes options of CREATE DATABASE.
+func (e *env) databaseFrom(name, options string) database {
+	must(e.admin.Exec(e.ctx, "CREATE DATABASE "+name+" "+options))
 	address := must(url.Parse(e.server.URL))
 	address.Path = name
 	d := database{env: e, name: name, program: e.binary, url: address.String(), pool: must(pgxpool.New(e.ctx, address.String()))}

@@ -23,6 +23,17 @@ type sample struct {
 
 func (s sample) rate() float64 { return float64(s.codes) / s.elapsed.Seconds() }
 
+// followedBy returns the cost of two runs together, for the codes of the second.
+func (s sample) followedBy(next sample) sample {
+	next.elapsed += s.elapsed
+	next.program += s.program
+	next.postgres += s.postgres
+	next.simulator += s.simulator
+	next.wal += s.wal
+	next.memory = max(next.memory, s.memory)
+	return next
+}
+
 // measure does a checkpoint, runs a program that handles the given number of codes, and returns
 // the program's cost and output.
 func (d database) measure(cmd *exec.Cmd, codes int) (sample, []byte) {

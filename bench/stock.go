@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -16,63 +17,80 @@ import (
 const (
 	places       = 200
 	exitFindings = 3
+	// maxLoadMemory caps what a load of this binary may allocate, in bytes. It fails above that.
+	maxLoadMemory = 400 << 20
 )
 
-// stock measures loads, `reconcile`, a daily run with and without stock, and a pull of the balance.
+var stockSettings = []string{"ACCOUNTS_DEFAULT_INN=" + simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS=milk,lp,shoes,beer"}
+
+// stock measures loads, `reconcile`, a daily run with and without stock, what the journal costs, and a pull of the balance.
 func (e *env) stock() {
-	settings := []string{"ACCOUNTS_DEFAULT_INN=" + simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS=milk,lp,shoes,beer"}
-	pull := e.pull(settings)
+	pull := e.pull(stockSettings)
 	s := e.install()
-	s.settings = settings
-	days := func() (samples []sample) {
+	repeat := func(run func() sample) (samples []sample) {
 		for range e.runs {
 			s.exec("VACUUM ANALYZE")
-			samples = append(samples, s.nextDay())
+			samples = append(samples, run())
 		}
 		return samples
 	}
 	printHeader()
-	without := printRow("a daily run with no stock", days()...)
+	printRow("a daily run with no stock", repeat(s.nextDay)...)
+	all := s.goods()
+	printRow("the first load and `reconcile`", s.firstLoad())
+	printRow("a daily run with stock", repeat(s.nextDay)...)
 
-	// The stock is all sound goods, and 1% more that have some fault.
-	var all, others []int
-	for _, n := range rand.New(rand.NewPCG(1, 1)).Perm(e.codes) {
+	// Each load replaces one code in a hundred, in the places that hold a quarter of all codes.
+	part := slices.DeleteFunc(slices.Clone(all), func(n int) bool { return n%places >= places*5/16 })
+	loads := 0
+	reload := func() sample {
+		loads++
+		skip := loads % 2 * len(part) / 200
+		return s.load(part[skip:len(part)-len(part)/200+skip], 0)
+	}
+	reload()
+	s.exec("TRUNCATE sverka.stays")
+	printRow("a load with 1% different", repeat(reload)...)
+	moveBytes := s.size("stays") / queryValue[float64](s.database, "SELECT greatest(count(*), 1) FROM sverka.stays")
+
+	for _, table := range journalTables {
+		s.exec("CREATE RULE off AS ON INSERT TO sverka." + table + " DO INSTEAD NOTHING")
+	}
+	printRow("the same load, with no writes to the journal", repeat(reload)...)
+	printRow("a daily run with stock, and no writes to the journal", repeat(s.nextDay)...)
+	for _, table := range journalTables {
+		s.exec("DROP RULE off ON sverka." + table)
+	}
+	printRow("`balance pull`", pull)
+	fmt.Printf("\nEach of those loads had %d codes. With %d codes in stock and %d discrepancies, the summary took %v, and one place %v.\n",
+		len(part)-len(part)/200, len(all), queryValue[int](s.database, "SELECT count(*) FROM sverka.discrepancies"),
+		s.timeSummary(), s.timeSummary("--place", "place 1"))
+	fmt.Printf("Stock takes %.0f B of disk for a code, and the journal %.0f B for a move.\n",
+		s.size("listed", "contents", "review_times", "open_discrepancies")/float64(len(all)), moveBytes)
+}
+
+var journalTables = []string{"stays", "stock_changes", "closed_discrepancies"}
+
+// goods returns the numbers of the codes for the stock: all sound goods, and 1% more that have some fault.
+func (s *installation) goods() (all []int) {
+	var others []int
+	for _, n := range rand.New(rand.NewPCG(1, 1)).Perm(s.codes) {
 		if simulator.Truth(nthCode(n), s.day).Sound() {
 			all = append(all, n)
 		} else {
 			others = append(others, n)
 		}
 	}
-	all = append(all, others[:min(len(others), len(all)/100)]...)
-	printRow("the first load, with its reviews", s.load(all, len(all)))
-	review, _ := s.measureExit(s.sverka(nil, "reconcile", "--reason", "blocked,expired,retired"), e.codes, exitFindings)
-	printRow("the first `reconcile`, which reviews all codes", review)
-	s.exec("VACUUM ANALYZE")
+	return append(all, others[:min(len(others), len(all)/100)]...)
+}
 
-	// In a quarter of the places, one code in a hundred is replaced.
-	var quarter []int
-	for i, n := range all {
-		if n%places < places/4 && i%100 != 0 {
-			quarter = append(quarter, n)
-		}
-	}
-	wanted := len(quarter) + len(quarter)/100
-	for _, n := range slices.Backward(others) {
-		if n%places < places/4 && len(quarter) < wanted {
-			quarter = append(quarter, n)
-		}
-	}
-	reload := s.load(quarter, 0)
-	printRow("a load with 1% different", reload)
-	times := fmt.Sprintf("That load of %d codes took %.1f s. "+
-		"With %d codes in stock and %d discrepancies, the summary took %v, and one place %v.",
-		len(quarter), reload.elapsed.Seconds(), queryValue[int](s.database, "SELECT count(*) FROM sverka.listed"),
-		queryValue[int](s.database, "SELECT count(*) FROM sverka.discrepancies"), s.timeSummary(), s.timeSummary("--place", "place 1"))
-	with := printRow("a daily run with stock", days()...)
-	size := s.size("listed", "contents", "review_times", "open_discrepancies") / float64(len(all))
-	printRow("`balance pull`", pull)
-	fmt.Printf("\n%s\nA daily run with stock has %.0f%% of the speed of one without. Stock takes %.0f B of disk for a code.\n",
-		times, 100*with/without, size)
+// firstLoad measures the first load of stock together with the first `reconcile`, which reviews all codes.
+func (s *installation) firstLoad() sample {
+	s.settings = stockSettings
+	all := s.goods()
+	load := s.load(all, len(all))
+	review, _ := s.measureExit(s.sverka(nil, "reconcile", "--reason", "blocked,expired,retired"), s.codes, exitFindings)
+	return load.followedBy(review)
 }
 
 // load measures a load of the codes with these numbers. With added above 0, that many must be added.
@@ -85,7 +103,12 @@ func (s *installation) load(numbers []int, added int) sample {
 	}
 	mustSucceed(out.Flush())
 	mustSucceed(file.Close())
-	run, printed := s.measure(s.sverka(nil, "stock", "load", "--place-column", "2", name), len(numbers))
+	cmd := s.sverka(nil, "stock", "load", "--place-column", "2", name)
+	if s.program == s.binary {
+		cmd.Path = must(exec.LookPath("prlimit"))
+		cmd.Args = append([]string{cmd.Path, fmt.Sprint("--data=", maxLoadMemory)}, cmd.Args...)
+	}
+	run, printed := s.measure(cmd, len(numbers))
 	var got struct{ Added, Kept int }
 	mustSucceed(json.Unmarshal(printed, &got))
 	expect("codes in their places", got.Added+got.Kept, len(numbers))

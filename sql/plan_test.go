@@ -14,6 +14,10 @@ import (
 	"sverka/sql"
 )
 
+// scansOrFinds is the plan of {{versions}}.
+const scansOrFinds = `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: .bucket[^\n]*\n[^\n]*hashed SubPlan.*` +
+	`using codes_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`
+
 // plans has, for each statement on a large table, a pattern that its plan must match.
 var plans = map[string]string{
 	"claim_waiting":            `using versions_waiting .*\n.*Index Cond: .*bucket.*account.*priority.*scheduled_at`,
@@ -26,8 +30,8 @@ var plans = map[string]string{
 	"accounts_with_waiting":    `using versions_waiting .*\n.*Index Cond: .*bucket.*account`,
 	"move_code":                `using versions_current .*\n.*Index Cond: .*code_id`,
 	"find_accounts":            `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id`,
-	"find_codes":               `(?s)using codes_pkey .*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`,
-	"lock_codes":               `using versions_current .*\n.*Index Cond: .*code_id`,
+	"find_codes":               scansOrFinds,
+	"lock_codes":               scansOrFinds,
 	"locate_claimed":           `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_unconfirmed":         `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"complete_state":           `using states_pkey .*\n.*Index Cond: .*code_id`,
@@ -42,7 +46,7 @@ var plans = map[string]string{
 	"find_entries":             `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"probe_entries":            `using index_entries_pkey .*\n.*Index Cond: .*bucket.*value_hash.*code`,
 	"lock_tombstones":          `using index_entries_removed`,
-	"read_records":             `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*code_id.*using states_pkey [^\n]*\n[^\n]*code_id`,
+	"read_records":             scansOrFinds + `.*using states_pkey [^\n]*\n[^\n]*code_id`,
 	"find_overdue_codes":       `(?s)using versions_recheck [^\n]*\n[^\n]*updated_at.*using versions_recheck [^\n]*\n[^\n]*updated_at.*using versions_waiting [^\n]*\n[^\n]*priority`,
 	"find_future_buckets":      `(?s)using versions_recheck [^\n]*\n[^\n]*cadence[^\n]*updated_at.*using versions_failing.*using versions_current [^\n]*\n[^\n]*code_id`,
 	"read_open_discrepancies":  `using open_discrepancies_pkey .*\n.*Index Cond: .cis`,

@@ -33,7 +33,7 @@ var queries = sync.OnceValue(func() map[string]string {
 				panic("sql: two queries named " + name)
 			}
 			// The name stays in the text, where pg_stat_activity shows it.
-			byName[name] = "-- name: " + expandStates(strings.TrimSpace(section))
+			byName[name] = "-- name: " + expandVersions(expandStates(strings.TrimSpace(section)))
 		}
 	}
 	return byName

@@ -25,15 +25,10 @@ func (r *runner) newAddition() *addition {
 	check := *r.check
 	fresh := r.fresh.Load()
 	check.FreshAfter, check.CreatedAt = fresh.After, fresh.AskedAt
-	return &addition{runner: r, intake: intake{pool: r.pool, check: &check, pageBuilder: pageBuilder{next: check.pages}}}
+	return &addition{runner: r, intake: intake{pool: r.pool, check: &check, next: check.pages}}
 }
 
-func (a *addition) add(ctx context.Context, item Item) error {
-	if err := a.intake.add(ctx, item); err != nil {
-		return err
-	}
-	return a.spooled.take(&a.intake.pageBuilder)
-}
+func (a *addition) add(item Item) { a.intake.add(&item) }
 
 func (a *addition) close() {
 	a.intake.close()
@@ -42,22 +37,20 @@ func (a *addition) close() {
 
 // save stores the lines, and takes the check one level deeper.
 func (a *addition) save(ctx context.Context) error {
-	if err := a.intake.end(ctx); err != nil {
+	if err := a.intake.judge(ctx); err != nil {
 		return err
 	}
-	if err := a.spooled.take(&a.intake.pageBuilder); err != nil {
+	if err := a.intake.spoolPages(&a.spooled); err != nil {
 		return err
 	}
-	check, n := a.runner.check, a.intake.counts
+	check, n := a.runner.check, a.intake.given
 	err := a.runner.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
 		tx.Count(updated, addLines, pgx.StrictNamedArgs{
 			"id": check.ID, "depth": check.depth, "lines": a.intake.lines, "pages": len(a.spooled.pages),
 			"ok": n.OK, "warn": n.Warn, "unknown": n.Unknown, "bad": n.Bad,
 		})
 	}, func(tx *postgres.Tx) error {
-		return a.spooled.send(ctx, tx, func(page spooledPage, text string) {
-			queueInsert(tx, check.ID, page.number, page.pending, text)
-		})
+		return a.spooled.send(ctx, tx, func(p page) { p.queueInsert(tx, check.ID) })
 	})
 	if err != nil {
 		return fmt.Errorf("add lines to the check: %w", err)

@@ -20,33 +20,12 @@ const (
 	sampleSpacing = time.Millisecond
 )
 
-// asks are what the lines of a window still need from the registry.
+// asks are what the lines of a group still need from the registry.
 type asks struct {
 	// codes must be queued, and texts must have their readings settled.
 	codes, texts []string
 	// awaited are the lines of both, and those whose codes are in the queue already.
 	awaited []*Item
-}
-
-// judgeWindow returns when each line of the window that starts at a page has its verdict, or waits for a retry.
-func (r *runner) judgeWindow(ctx context.Context, firstPage int) error {
-	w, err := r.loadWindow(ctx, firstPage)
-	if err != nil || len(w) == 0 {
-		return err
-	}
-	var needed asks
-	if !r.askedAll { // The intake has found these lines stale, so there is no need to read them first.
-		needed = asksOfStale(w.pendingItems())
-	}
-	for {
-		if err := r.awaitAnswers(ctx, needed); err != nil {
-			return err
-		}
-		needed, err = r.judgeAnswered(ctx, w)
-		if err != nil || len(needed.awaited) == 0 {
-			return err
-		}
-	}
 }
 
 // asksOfStale returns nothing if some line may have two readings, since only a read tells what that needs.
@@ -126,9 +105,8 @@ func (r *runner) noteProgress(snap snapshot, item *Item) (*known.Record, phase) 
 	return record, p
 }
 
-// judgeAnswered gives and stores the verdicts that can be given now, and returns what the other lines need.
-func (r *runner) judgeAnswered(ctx context.Context, w window) (needed asks, err error) {
-	items := w.pendingItems()
+// judgeAnswered gives the verdicts that can be given now, and returns what the other lines need.
+func (r *runner) judgeAnswered(ctx context.Context, items []*Item) (needed asks, err error) {
 	snap, err := r.readSnapshot(ctx, items, r.fresh.Load().After)
 	if err != nil {
 		return asks{}, err
@@ -167,7 +145,7 @@ func (r *runner) judgeAnswered(ctx context.Context, w window) (needed asks, err 
 			return asks{}, err
 		}
 	}
-	return needed, r.saveWindow(ctx, w)
+	return needed, nil
 }
 
 // giveUpOn gives their verdicts to lines whose answers will not come, for the causes that the snapshot shows.

@@ -49,9 +49,7 @@ func (r *runner) openBoxes(ctx context.Context) (added bool, err error) {
 			seen[child.treeKey()] = true
 			added = true
 			left--
-			if err := more.add(ctx, child); err != nil {
-				return err
-			}
+			more.add(child)
 		}
 		return nil
 	})

@@ -106,6 +106,7 @@ type Check struct {
 	EndedAt    *time.Time    `json:"ended_at"`
 	Lines      int           `json:"lines" doc:"While the check runs, the codes inside boxes count too"`
 	Counts     rules.Counts  `json:"counts" doc:"Lines by verdict, so far"`
+	Judged     int           `json:"judged" doc:"Lines that have a verdict so far. A long check counts them by verdict only at the end"`
 	Verdict    rules.Verdict `json:"verdict,omitempty" doc:"Once it is done, the worst verdict of its lines and its lines of goods. At least unknown if a document has no codes"`
 	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
 	Outgoing   bool          `json:"outgoing,omitempty" doc:"We are the seller of its goods. Known once it is done"`
@@ -126,6 +127,14 @@ type Check struct {
 	judgedAt     *time.Time
 	acceptAfter  *time.Time // only of a refresh
 	overlay      Overlay
+	ownPages     *pageSpool // see Request.ReadOnce
+}
+
+// Close frees the lines that the check holds outside the database, if it has any.
+func (c *Check) Close() {
+	if c.ownPages != nil {
+		c.ownPages.Close()
+	}
 }
 
 const running = "running"
@@ -169,6 +178,7 @@ func (c *Check) read(tx *postgres.Tx, id string) {
 		&c.Lines, &c.Counts.OK, &c.Counts.Warn, &c.Counts.Unknown, &c.Counts.Bad,
 		&c.Delivery, &c.NoTrack, &c.OpenBoxes, &c.Verdict, &c.pages, &c.depth, &c.policy, &c.policy.MinShelfLife, &c.timeout, &c.account,
 		&c.Name, &c.Notes, &c.scans, &c.parent, &c.refresh, &c.pagesOf, &c.judgedAt, &c.acceptAfter, &c.side, &c.Outgoing,
+		&c.Judged,
 	}
 	tx.Queue(readCheck, id).QueryRow(func(row pgx.Row) error {
 		err := row.Scan(columns...)

@@ -95,7 +95,7 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 	if !changed {
 		return nil
 	}
-	return f.changed.add(fullPage{number: number, text: encodePage(items)})
+	return f.changed.add(page{number: number, text: encodePage(items)})
 }
 
 // finishLine gives a line what depends on other codes, and reports whether that may have changed it.
@@ -167,9 +167,9 @@ func (f *finisher) save(ctx context.Context) error {
 			}
 		}
 		tx.Queue(deletePages, cis.Bucket(id), id, f.pages)
-		return f.changed.send(ctx, tx, func(page spooledPage, text string) {
+		return f.changed.send(ctx, tx, func(p page) {
 			tx.Queue(replacePage, pgx.StrictNamedArgs{
-				"bucket": cis.Bucket(id), "check_id": id, "page": page.number, "items": text,
+				"bucket": cis.Bucket(id), "check_id": id, "page": p.number, "items": p.text,
 			})
 		})
 	})

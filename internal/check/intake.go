@@ -2,127 +2,135 @@ package check
 
 import (
 	"context"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/internal/code/rules"
 	"sverka/internal/known"
+	"sverka/internal/postgres"
 )
 
 // An intake takes new lines into a check. It judges each line whose answer is fresh, and then puts it
-// on a page, so that most lines are stored once. The others are left for the runner.
-//
-// It works by windows. While the records of one are read, the window before it is judged.
+// on a page, so that most lines are stored once. The others are left for the runner. Close it afterwards.
 type intake struct {
 	pool  *pgxpool.Pool
 	check *Check
-	// beforeJudging, if set, is called for each line in order, when its code has its final reading.
-	beforeJudging func(*Item)
-	// maxAge is used only while the check has no time yet. The first read gives it one.
-	maxAge time.Duration
+	// beforeJudging, if set, is called with each group of lines, when their codes have their final readings.
+	beforeJudging func([]*Item, known.Records) error
 
-	pageBuilder
-	counts    rules.Counts
-	anyHolder bool
+	// readsAll is set if beforeJudging needs every record.
+	readsAll bool
 
-	filling []Item
-	reading *windowRead // nil while no read is under way
-}
-
-// A windowRead is a read of some lines' records in the background.
-type windowRead struct {
-	items   []Item
-	done    chan struct{}
-	records known.Records
-	err     error
+	sorter sorter
+	// seemsStale is set once a group has no fresh answer. Buckets are a fair sample, so the other groups are then not read.
+	seemsStale atomic.Bool
+	// needsRunner is set if some line has no verdict, or holds other codes.
+	needsRunner atomic.Bool
+	lines       int
+	// next is the number of the next page, and given counts the verdicts of those before it.
+	next  int
+	given newVerdicts
 }
 
 // add takes a line with no verdict.
-func (in *intake) add(ctx context.Context, item Item) error {
-	in.filling = append(in.filling, item)
-	if len(in.filling) < windowSize*pageSize {
-		return nil
-	}
-	return in.nextWindow(ctx)
-}
-
-// end judges the last lines, and ends the last page.
-func (in *intake) end(ctx context.Context) error {
-	if err := in.nextWindow(ctx); err != nil {
-		return err
-	}
-	last := in.awaitRead()
-	if err := in.judge(last); err != nil {
-		return err
-	}
-	in.endPage()
-	return nil
-}
-
-// close waits for a read that is still under way after an error.
-func (in *intake) close() { in.awaitRead() }
-
-func (in *intake) nextWindow(ctx context.Context) error {
-	before := in.awaitRead()
-	next := &windowRead{items: in.filling, done: make(chan struct{})}
-	query := known.Query{Codes: codesOf(next.items), Typed: true, StatesFrom: in.check.FreshAfter}
-	go func() {
-		defer close(next.done)
-		next.records, next.err = known.Read(ctx, in.pool, query)
-	}()
-	in.reading = next
-	in.filling = nil
-	return in.judge(before)
-}
-
-func (in *intake) awaitRead() *windowRead {
-	read := in.reading
-	in.reading = nil
-	if read != nil {
-		<-read.done
-	}
-	return read
-}
-
-// judge takes nil for a window with no lines.
-func (in *intake) judge(read *windowRead) error {
-	if read == nil {
-		return nil
-	}
-	if read.err != nil {
-		return read.err
-	}
-	now := read.records.Now
-	if in.check.CreatedAt.IsZero() {
-		in.check.CreatedAt = now
-		in.check.FreshAfter = now.Add(-in.maxAge)
-	}
-	for i := range read.items {
-		item := &read.items[i]
-		in.judgeLine(item, read.records)
-		if !item.pending() {
-			*in.counts.Of(item.Verdict)++
-			in.anyHolder = in.anyHolder || item.Holds > 0
-		}
-		in.pageBuilder.add(item)
-	}
-	return nil
-}
-
-func (in *intake) judgeLine(item *Item, records known.Records) {
+func (in *intake) add(item *Item) {
+	in.lines++
 	if item.Has(rules.Unreadable) {
 		item.SetReasons(rules.SetOf(rules.Unreadable))
+		in.sorter.pass(item, markOf(item))
 		return
 	}
+	in.sorter.add(item)
+}
+
+func (in *intake) close() { in.sorter.close() }
+
+// startClock gives a new check its time.
+func (in *intake) startClock(ctx context.Context, maxAge time.Duration) error {
+	err := postgres.Send(ctx, in.pool, func(tx *postgres.Tx) { tx.Scan([]any{&in.check.CreatedAt}, "SELECT clock_timestamp()") })
+	in.check.FreshAfter = in.check.CreatedAt.Add(-maxAge)
+	return err
+}
+
+// judge follows the last call of add.
+func (in *intake) judge(ctx context.Context) error { return in.sorter.judge(ctx, in.judgeGroup) }
+
+func (in *intake) judgeGroup(ctx context.Context, items []*Item) error {
 	fresh := in.check.fresh()
-	r, settled := item.recordOf(records, fresh)
+	codes := codesOfPending(items)
+	if in.seemsStale.Load() && !in.readsAll {
+		codes = slices.DeleteFunc(codes, func(code string) bool {
+			_, hasTwo := known.ReadingsOf(code)
+			return !hasTwo
+		})
+	}
+	records, err := known.Read(ctx, in.pool, known.Query{Codes: codes, Typed: true, StatesFrom: fresh.After})
+	if err != nil {
+		return err
+	}
+	trusted := make([]*known.Record, len(items))
+	for i, item := range items {
+		if r, settled := item.recordOf(records, fresh); settled && r.Doubt(fresh, records.Now) == nil {
+			trusted[i] = r
+		}
+	}
 	if in.beforeJudging != nil {
-		in.beforeJudging(item)
+		if err := in.beforeJudging(items, records); err != nil {
+			return err
+		}
 	}
-	if settled && r.Doubt(fresh, records.Now) == nil {
-		in.check.judge(item, r, records.Now)
+	for i, r := range trusted {
+		if r != nil {
+			in.check.judge(items[i], r, records.Now)
+		}
 	}
+	if !slices.ContainsFunc(trusted, func(r *known.Record) bool { return r != nil }) {
+		in.seemsStale.Store(true)
+	}
+	if slices.ContainsFunc(items, func(item *Item) bool { return item.pending() || item.Holds > 0 }) {
+		in.needsRunner.Store(true)
+	}
+	return nil
+}
+
+// nextPages returns some more pages of the judged lines, or none after the last.
+func (in *intake) nextPages() (pages []page, err error) {
+	for len(pages) < pagesAtOnce && in.sorter.linesLeft() > 0 {
+		p, err := in.sorter.nextPage(in.next, pageSize)
+		if err != nil {
+			return nil, err
+		}
+		in.next++
+		in.given.add(p.given)
+		pages = append(pages, p)
+	}
+	return pages, nil
+}
+
+// spoolPages puts all the judged lines on pages in a spool.
+func (in *intake) spoolPages(to *pageSpool) error {
+	for {
+		pages, err := in.nextPages()
+		if err != nil || len(pages) == 0 {
+			return err
+		}
+		for _, p := range pages {
+			if err := to.add(p); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func codesOfPending(items []*Item) []string {
+	codes := make([]string, len(items))
+	for i, item := range items {
+		codes[i] = item.CIS
+	}
+	return codes
 }
 
 func codesOf(items []Item) []string {

@@ -61,6 +61,8 @@ type Position struct {
 	Line  int    `json:"line"`
 }
 
+func (i *Item) position() Position { return Position{i.File, i.Sheet, i.Line} }
+
 func itemOf(entry files.Entry) Item {
 	item := Item{File: entry.File, Sheet: entry.Sheet, Line: entry.Line, CIS: entry.Typed(), IsBox: cis.IsBox(entry.Code.CIS)}
 	item.setDetail(cmp.Or(entry.Err, entry.Warning))

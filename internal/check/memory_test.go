@@ -48,7 +48,7 @@ func TestLargeBoxesAreOpenedInSmallGroups(t *testing.T) {
 
 func TestContentsOfMoreThanAWindowAreAllChecked(t *testing.T) {
 	t.Parallel()
-	const size = (windowSize+1)*pageSize + 1
+	const size = (pagesAtOnce+1)*pageSize + 1
 	f, contents := newFixture(t, time.Minute), make([]string, size)
 	for i := range contents {
 		contents[i] = "x" + strconv.Itoa(i) // An unreadable code needs no answer.

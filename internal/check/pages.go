@@ -2,94 +2,95 @@ package check
 
 import (
 	"context"
-	"io"
 
 	"github.com/jackc/pgx/v5"
 
 	"sverka/internal/code/cis"
+	"sverka/internal/code/rules"
 	"sverka/internal/files"
 	"sverka/internal/postgres"
+	"sverka/sql"
 )
 
-// pageBuilder fills pages with lines.
-type pageBuilder struct {
-	lines   int    // added so far
-	items   []Item // of the page being filled
-	pending int    // those of them that have no verdict
-	full    []fullPage
-	next    int // the number of the page being filled
+var (
+	insertPage    = sql.Query("insert_page")
+	countVerdicts = sql.Query("count_verdicts")
+)
+
+// pagesAtOnce is the number of pages in one round trip to the database.
+const pagesAtOnce = 4
+
+// A page is some lines of a check, as they are stored.
+type page struct {
+	number  int
+	text    []byte
+	pending int // its lines with no verdict
+	given   newVerdicts
 }
 
-type fullPage struct {
-	number, pending int
-	text            []byte
-}
-
-func (p *pageBuilder) add(item *Item) {
-	p.lines++
-	if item.pending() {
-		p.pending++
-	}
-	p.items = append(p.items, *item)
-	if len(p.items) == pageSize {
-		p.endPage()
-	}
-}
-
-func (p *pageBuilder) endPage() {
-	if len(p.items) == 0 {
-		return
-	}
-	p.full = append(p.full, fullPage{p.next, p.pending, encodePage(p.items)})
-	p.items = p.items[:0]
-	p.pending = 0
-	p.next++
-}
-
-func queueInsert[Text string | []byte](tx *postgres.Tx, checkID string, page, pending int, items Text) {
+func (p page) queueInsert(tx *postgres.Tx, checkID string) {
 	tx.Queue(insertPage, pgx.StrictNamedArgs{
-		"bucket": cis.Bucket(checkID), "check_id": checkID, "page": page, "pending": pending, "items": items,
+		"bucket": cis.Bucket(checkID), "check_id": checkID, "page": p.number, "pending": p.pending, "items": p.text,
 	})
 }
 
-// pageSpool holds pages that must be stored in one transaction, and may be too many for memory.
+// newVerdicts are those that a check's counts do not include yet.
+type newVerdicts struct {
+	rules.Counts
+	anyHolder bool // one of their codes holds others
+}
+
+func (v *newVerdicts) add(more newVerdicts) {
+	for _, verdict := range rules.Verdicts {
+		*v.Of(verdict) += *more.Of(verdict)
+	}
+	v.anyHolder = v.anyHolder || more.anyHolder
+}
+
+func (v newVerdicts) queueCount(tx *postgres.Tx, checkID string) {
+	tx.Queue(countVerdicts, pgx.StrictNamedArgs{
+		"id": checkID, "ok": v.OK, "warn": v.Warn, "unknown": v.Unknown, "bad": v.Bad, "has_boxes": v.anyHolder,
+	})
+}
+
+// pageSpool holds pages outside the database. They may be too many for memory.
 type pageSpool struct {
 	files.Spool
 	pages []spooledPage
 }
 
-type spooledPage struct{ number, pending, bytes int }
+type spooledPage struct {
+	number, pending int
+	offset, size    int64
+}
 
-func (s *pageSpool) add(page fullPage) error {
-	s.pages = append(s.pages, spooledPage{page.number, page.pending, len(page.text)})
-	_, err := s.Write(page.text)
+func (s *pageSpool) add(p page) error {
+	s.pages = append(s.pages, spooledPage{p.number, p.pending, s.Size(), int64(len(p.text))})
+	_, err := s.Write(p.text)
 	return err
 }
 
-// take moves the builder's full pages to the spool.
-func (s *pageSpool) take(from *pageBuilder) error {
-	for _, page := range from.full {
-		if err := s.add(page); err != nil {
-			return err
-		}
-	}
-	from.full = nil
-	return nil
-}
-
-// send lets addStatement add a statement for each page to the transaction. It sends a window of them at a time.
-func (s *pageSpool) send(ctx context.Context, tx *postgres.Tx, addStatement func(page spooledPage, text string)) error {
+// read returns the page that was added as the i-th.
+func (s *pageSpool) read(i int) (page, error) {
 	texts, err := s.Reader()
 	if err != nil {
-		return err
+		return page{}, err
 	}
-	for i, page := range s.pages {
-		text := make([]byte, page.bytes)
-		if _, err := io.ReadFull(texts, text); err != nil {
+	at := s.pages[i]
+	p := page{number: at.number, pending: at.pending, text: make([]byte, at.size)}
+	_, err = texts.ReadAt(p.text, at.offset)
+	return p, err
+}
+
+// send lets addStatement add a statement for each page to the transaction.
+func (s *pageSpool) send(ctx context.Context, tx *postgres.Tx, addStatement func(page)) error {
+	for i := range s.pages {
+		p, err := s.read(i)
+		if err != nil {
 			return err
 		}
-		addStatement(page, string(text))
-		if (i+1)%windowSize == 0 {
+		addStatement(p)
+		if (i+1)%pagesAtOnce == 0 {
 			if err := tx.Flush(ctx); err != nil {
 				return err
 			}

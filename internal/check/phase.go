@@ -59,10 +59,7 @@ func (r *runner) readSnapshot(ctx context.Context, items []*Item, statesFrom tim
 	case <-ctx.Done():
 		return snapshot{}, ctx.Err()
 	}
-	query := known.Query{Codes: make([]string, len(items)), Typed: true, StatesFrom: statesFrom}
-	for i, item := range items {
-		query.Codes[i] = item.CIS
-	}
+	query := known.Query{Codes: codesOfPending(items), Typed: true, StatesFrom: statesFrom}
 	var (
 		records  known.Records
 		blockers []blocker

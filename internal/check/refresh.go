@@ -91,10 +91,10 @@ func (r *runner) copyInput(ctx context.Context) error {
 	more := r.newAddition()
 	defer more.close()
 	err = r.Each(ctx, parent, func(item Item) error {
-		if item.Depth > 0 {
-			return nil
+		if item.Depth == 0 {
+			more.add(item.withoutVerdict())
 		}
-		return more.add(ctx, item.withoutVerdict())
+		return nil
 	})
 	if err != nil {
 		return err

@@ -122,9 +122,13 @@ func (c *Check) SetOverlay(o Overlay) { c.overlay = o }
 
 // Goods returns a check's lines of goods. They have their results once the check is done.
 func (c *Checker) Goods(ctx context.Context, check *Check) ([]delivery.Goods, error) {
-	goods, err := readList(ctx, c, "goods", decodeGoods, readGoods, check.pagesOf)
+	text, err := c.readText(ctx, "goods", readGoods, check.pagesOf)
 	if err != nil {
 		return nil, err
+	}
+	var goods []delivery.Goods
+	if err := json.Unmarshal(text, &goods); err != nil {
+		return nil, fmt.Errorf("read the check's goods: %w", err)
 	}
 	for i := range goods {
 		goods[i].Simulated = check.Simulated
@@ -153,29 +157,33 @@ func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Ite
 		rest := check.overlay.AddedItems()[(number-check.pages)*pageSize:]
 		return slices.Clone(rest[:min(len(rest), pageSize)]), nil
 	}
-	decode := func(text []byte) ([]Item, error) {
-		return decodePage(make([]Item, 0, min(check.Lines, pageSize)), text)
+	text, err := c.readPageText(ctx, check, number)
+	if err != nil {
+		return nil, err
 	}
-	items, err := readList(ctx, c, "verdicts", decode, readPage, cis.Bucket(check.pagesOf), check.pagesOf, number)
+	items, err := decodePage(make([]Item, 0, min(check.Lines, pageSize)), text)
+	if err != nil {
+		return nil, fmt.Errorf("read the check's verdicts: %w", err)
+	}
 	for i := range items {
 		items[i].Simulated = check.Simulated
 	}
 	if check.overlay != nil {
 		check.overlay.AmendItems(items)
 	}
-	return items, err
+	return items, nil
 }
 
-func decodeGoods(text []byte) (goods []delivery.Goods, err error) {
-	err = json.Unmarshal(text, &goods)
-	return goods, err
+func (c *Checker) readPageText(ctx context.Context, check *Check, number int) ([]byte, error) {
+	if check.ownPages != nil {
+		p, err := check.ownPages.read(number)
+		return p.text, err
+	}
+	return c.readText(ctx, "verdicts", readPage, cis.Bucket(check.pagesOf), check.pagesOf, number)
 }
 
-// readList runs a query whose one value is a JSON array. The name is for its errors.
-func readList[T any](
-	ctx context.Context, c *Checker, name string, decode func([]byte) ([]T, error), query string, args ...any,
-) (list []T, err error) {
-	var text []byte
+// readText runs a query that has one value. The name is for its errors.
+func (c *Checker) readText(ctx context.Context, name, query string, args ...any) (text []byte, err error) {
 	err = postgres.Send(ctx, c.pool, func(tx *postgres.Tx) { tx.Scan([]any{&text}, query, args...) })
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, ErrNoCheck
@@ -183,8 +191,5 @@ func readList[T any](
 	if err != nil {
 		return nil, fmt.Errorf("read the check's %s: %w", name, err)
 	}
-	if list, err = decode(text); err != nil {
-		return nil, fmt.Errorf("read the check's %s: %w", name, err)
-	}
-	return list, nil
+	return text, nil
 }

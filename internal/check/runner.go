@@ -6,16 +6,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"sverka/internal/known"
 	"sverka/internal/wait"
 )
 
-// parallelWindows lets one window be read or stored while the other is judged, or waits for its answers.
-const parallelWindows = 2
-
-// runner runs one check until it is done, by windows of pages. So a long check takes little memory.
+// runner runs one check until it is done.
 type runner struct {
 	*Checker
 	check    *Check
@@ -23,7 +18,9 @@ type runner struct {
 	deadline deadline
 	// askedAll is set once every line that waits has been queued.
 	askedAll bool
-	// asking is held by the window whose codes are in the queue. So a short check waits behind at most one window of a long one.
+	// isAwaiting is set if the last pass has ended while answers were still on their way.
+	isAwaiting bool
+	// asking is held by the group whose codes are in the queue. So a short check waits behind at most one group of a long one.
 	asking sync.Mutex
 }
 
@@ -65,22 +62,8 @@ func (r *runner) step(ctx context.Context) error {
 
 // judgePages goes once through the pages that have lines with no verdict, and reads the check again.
 func (r *runner) judgePages(ctx context.Context) error {
-	group, working := errgroup.WithContext(ctx)
-	var nextPage atomic.Int64
-	for range min(parallelWindows, 1+r.check.pages/windowSize) {
-		group.Go(func() error {
-			for {
-				from := int(nextPage.Add(windowSize)) - windowSize
-				if from >= r.check.pages {
-					return nil
-				}
-				if err := r.judgeWindow(working, from); err != nil {
-					return err
-				}
-			}
-		})
-	}
-	if err := group.Wait(); err != nil {
+	r.isAwaiting = false
+	if err := r.judgePending(ctx); err != nil {
 		return err
 	}
 	r.askedAll = true
@@ -89,7 +72,7 @@ func (r *runner) judgePages(ctx context.Context) error {
 		return err
 	}
 	r.check = check
-	someAwaitRetry := check.Counts.Total() < check.Lines
+	someAwaitRetry := check.Counts.Total() < check.Lines && !r.isAwaiting
 	if someAwaitRetry && !wait.For(ctx, min(pollInterval, check.timeout)) {
 		return ctx.Err()
 	}

@@ -11,6 +11,7 @@ import (
 	"hash"
 	"iter"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -18,17 +19,16 @@ import (
 	"sverka/internal/check/delivery"
 	"sverka/internal/config"
 	"sverka/internal/files"
+	"sverka/internal/known"
 	"sverka/internal/message"
 	"sverka/internal/postgres"
 	"sverka/internal/postgres/storable"
-	"sverka/internal/queue"
 	"sverka/internal/roster"
 	"sverka/sql"
 )
 
 var (
 	insertCheck    = sql.Query("insert_check")
-	insertPage     = sql.Query("insert_page")
 	startCheck     = sql.Query("start_check")
 	findCheckByKey = sql.Query("find_check_by_key")
 )
@@ -36,7 +36,7 @@ var (
 const (
 	// DefaultMaxAge is the age up to which an answer is reused, unless a request says otherwise.
 	DefaultMaxAge = 15 * time.Minute
-	// maxLines bounds the memory that finding duplicates takes.
+	// maxLines bounds the temporary files and the pages of one check.
 	maxLines = 5_000_000
 	maxGoods = 50_000
 )
@@ -70,6 +70,9 @@ type Request struct {
 	Notes *files.Notes
 
 	Side Side
+	// ReadOnce says that only the caller reads the result, through the Check that Submit returns, and then calls Close.
+	// A list that is done at once then keeps its lines out of the database.
+	ReadOnce bool
 
 	// Parent makes it a hidden check, which serves that one and is deleted with it.
 	Parent string
@@ -95,16 +98,16 @@ func (c *Checker) Submit(ctx context.Context, req Request, entries iter.Seq2[fil
 // draft is a check whose lines are still being read.
 type draft struct {
 	*Checker
-	req        Request
-	check      Check
-	intake     intake
-	duplicates duplicates
+	req    Request
+	check  Check
+	intake intake
 	// With knownOnly, no account is there for new codes. The check then belongs to the account of its first code.
-	knownOnly  bool
-	unverified []string // with knownOnly, the codes that were read since the last send
-	isStored   bool     // the check has a row
-	digest     hash.Hash
-	goods      []files.Entry // the first entry of each line of goods
+	knownOnly   bool
+	firstCode   Position  // where the first readable line stands
+	takeAccount sync.Once // One line may have several codes.
+	isStored    bool      // the check has a row
+	digest      hash.Hash
+	goods       []files.Entry // the first entry of each line of goods
 }
 
 func (c *Checker) newDraft(req Request) *draft {
@@ -114,7 +117,7 @@ func (c *Checker) newDraft(req Request) *draft {
 		d.check.account = config.DefaultAccount
 	}
 	d.knownOnly = d.check.account == ""
-	d.intake = intake{pool: c.pool, check: &d.check, maxAge: req.MaxAge, beforeJudging: d.noteCode}
+	d.intake = intake{pool: c.pool, check: &d.check, beforeJudging: d.noteCodes, readsAll: d.knownOnly}
 	fmt.Fprintf(d.digest, "%q %q %d %q %t %t\n", req.Account, d.check.Owner, req.MaxAge, req.Ref, req.NoTrack, req.OpenBoxes)
 	fmt.Fprintf(d.digest, "%t %q %q\n", req.Side.Receiving, req.Side.From, req.Side.To)
 	return d
@@ -139,21 +142,36 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 		if lines > maxLines {
 			return nil, ErrTooLong
 		}
-		if err := d.add(ctx, entry); err != nil {
-			return nil, err
-		}
+		d.add(entry)
 	}
 	if lines+len(d.goods) == 0 {
 		return nil, ErrNoLines
 	}
-	if err := d.intake.end(ctx); err != nil {
+	if err := d.intake.startClock(ctx, d.req.MaxAge); err != nil {
+		return nil, fmt.Errorf("start the check: %w", err)
+	}
+	if err := d.intake.judge(ctx); err != nil {
 		return nil, err
 	}
-	return d.start(ctx)
+	if d.req.ReadOnce && !d.intake.needsRunner.Load() && len(d.goods) == 0 && d.req.Side.From.IsNone() {
+		return d.startWithOwnPages(ctx)
+	}
+	for {
+		pages, err := d.intake.nextPages()
+		if err != nil {
+			return nil, err
+		}
+		if d.intake.sorter.linesLeft() == 0 {
+			return d.start(ctx, pages)
+		}
+		if err := d.send(ctx, pages, func(*postgres.Tx) {}); err != nil {
+			return nil, err
+		}
+	}
 }
 
-// add takes an entry in as a line, and stores the pages that are full.
-func (d *draft) add(ctx context.Context, entry files.Entry) error {
+// add takes an entry in as a line.
+func (d *draft) add(entry files.Entry) {
 	item := itemOf(entry)
 	if entry.Goods != nil {
 		item.Goods = len(d.goods)
@@ -168,10 +186,10 @@ func (d *draft) add(ctx context.Context, entry files.Entry) error {
 	if d.req.IdempotencyKey != "" {
 		fmt.Fprintf(d.digest, "%q %q %d %q %d %t\n", item.File, item.Sheet, item.Line, item.CIS, item.Goods, entry.Box)
 	}
-	if err := d.intake.add(ctx, item); err != nil || len(d.intake.full) < windowSize {
-		return err
+	if d.firstCode == (Position{}) && entry.Err == nil {
+		d.firstCode = item.position()
 	}
-	return d.send(ctx, func(*postgres.Tx) {})
+	d.intake.add(&item)
 }
 
 // isOtherBuyers reports whether a document is between two other companies. Whoever names the owners knows whose goods they check.
@@ -182,31 +200,35 @@ func (d *draft) isOtherBuyers(document *files.Document) bool {
 	return d.opts.accountOf(document.Buyer) == "" && d.opts.accountOf(document.Seller) == ""
 }
 
-// noteCode does what needs a readable line's final code.
-func (d *draft) noteCode(item *Item) {
-	d.duplicates.find(item, d.goods)
-	if d.knownOnly {
-		d.unverified = append(d.unverified, item.CIS)
+// noteCodes does what needs the final codes of some lines.
+func (d *draft) noteCodes(items []*Item, records known.Records) error {
+	markDuplicates(items, d.goods)
+	if !d.knownOnly {
+		return nil
 	}
+	for _, item := range items {
+		r := records.Of(item.CIS)
+		if !r.Stored {
+			return fmt.Errorf("%s: %w", item.CIS, roster.ErrNeedsAccount)
+		}
+		if item.position() == d.firstCode {
+			d.takeAccount.Do(func() { d.check.account = r.Account })
+		}
+	}
+	return nil
 }
 
-// send stores the full pages. The function addStatements can add more to the same transaction.
-func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) error {
-	firstAccount, err := queue.RequireKnown(ctx, d.pool, d.unverified)
-	if err != nil {
-		return err
-	}
-	d.unverified = nil
-	d.check.account = cmp.Or(d.check.account, firstAccount)
+// send stores some pages. The function addStatements can add more to the same transaction.
+func (d *draft) send(ctx context.Context, pages []page, addStatements func(*postgres.Tx)) error {
 	if d.check.account == "" { // No line is readable.
 		d.check.account = d.opts.Accounts[0]
 	}
-	err = postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
+	err := postgres.Send(ctx, d.pool, func(tx *postgres.Tx) {
 		if !d.isStored {
 			d.queueInsert(tx)
 		}
-		for _, page := range d.intake.full {
-			queueInsert(tx, d.check.ID, page.number, page.pending, page.text)
+		for _, p := range pages {
+			p.queueInsert(tx, d.check.ID)
 		}
 		addStatements(tx)
 	})
@@ -214,7 +236,6 @@ func (d *draft) send(ctx context.Context, addStatements func(*postgres.Tx)) erro
 		return fmt.Errorf("store the check: %w", err)
 	}
 	d.isStored = true
-	d.intake.full = nil
 	return nil
 }
 
@@ -230,8 +251,8 @@ func (d *draft) queueInsert(tx *postgres.Tx) {
 	})
 }
 
-// start makes the draft a check. If its idempotency key already has a check, it returns that one.
-func (d *draft) start(ctx context.Context) (*Check, error) {
+// start stores the last pages, and makes the draft a check. If its idempotency key already has a check, it returns that one.
+func (d *draft) start(ctx context.Context, pages []page) (*Check, error) {
 	var goods *string
 	if len(d.goods) > 0 {
 		text, _ := json.Marshal(delivery.GoodsOf(d.goods))
@@ -241,14 +262,14 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 	if first, err := d.findByKey(ctx); first != nil || err != nil {
 		return first, err
 	}
-	check, n := Check{Simulated: d.opts.Simulated}, d.intake.counts
+	check := Check{Simulated: d.opts.Simulated}
 	notes, _ := json.Marshal(cmp.Or(d.req.Notes, new(files.Notes)))
-	err := d.send(ctx, func(tx *postgres.Tx) {
+	err := d.send(ctx, pages, func(tx *postgres.Tx) {
 		tx.Queue(startCheck, pgx.StrictNamedArgs{
 			"id": d.check.ID, "lines": d.intake.lines, "pages": d.intake.next, "idempotency_key": d.req.IdempotencyKey,
 			"digest": d.digest.Sum(nil), "goods": goods, "notes": string(notes), "needs_stock": !d.req.Side.From.IsNone(),
 		})
-		queueCounts(tx, d.check.ID, n, d.intake.anyHolder)
+		d.intake.given.queueCount(tx, d.check.ID)
 		check.read(tx, d.check.ID)
 	})
 	if postgres.IsDataError(err) { // Two requests with one key may have come at the same time.
@@ -257,6 +278,19 @@ func (d *draft) start(ctx context.Context) (*Check, error) {
 		}
 	}
 	return &check, err
+}
+
+func (d *draft) startWithOwnPages(ctx context.Context) (check *Check, err error) {
+	pages := new(pageSpool)
+	if err = d.intake.spoolPages(pages); err == nil {
+		check, err = d.start(ctx, nil)
+	}
+	if err != nil {
+		pages.Close()
+		return nil, err
+	}
+	check.ownPages = pages
+	return check, nil
 }
 
 // findByKey returns the check that was made with the request's key, or nil.

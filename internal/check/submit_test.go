@@ -38,7 +38,7 @@ func TestAListThatCannotBeReadLeavesNothing(t *testing.T) {
 
 	// The error comes after some pages have been stored.
 	_, err = f.Submit(t.Context(), Request{}, func(yield func(files.Entry, error) bool) {
-		files.List(apitest.Codes(0, windowSize*pageSize+1), files.Options{})(yield)
+		files.List(apitest.Codes(0, pagesAtOnce*pageSize+1), files.Options{})(yield)
 		yield(files.Entry{}, io.ErrUnexpectedEOF)
 	})
 	pgtest.Equal(t, "the error is the list's", errors.Is(err, io.ErrUnexpectedEOF), true)

@@ -66,7 +66,7 @@ func (r *eventRow) parse() (e Event, err error) {
 
 // Read returns up to limit events between o and end, each bucket's in order, and fewer if
 // they are large. The buckets that are furthest behind go first, so none is left out for
-// long. If only is not nil, the states have just their status and that field.
+// long. If only is not nil, the states have just their status and that field, and one without the field may be nil.
 func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only *field.Field) ([]Event, error) {
 	rows, err := o.readRows(ctx, tx, end, limit, only)
 	if err != nil {

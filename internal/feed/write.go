@@ -19,34 +19,27 @@ const (
 // Kinds are all the kinds of event.
 var Kinds = []string{FirstSeen, Changed, Forgotten}
 
-// Writer collects the events that one transaction adds to one bucket's feed.
-type Writer struct {
-	kinds, codes           []string
-	codeIDs, lifecycleNums []int32
+// A NewEvent is an event about one version of a code, before it is stored.
+type NewEvent struct {
+	Kind, CIS            string
+	CodeID, LifecycleNum int32
+	// NoParent spares the index of parents a look at the code's first state.
+	NoParent bool
 }
 
-// Add collects an event about one version of a code.
-func (w *Writer) Add(kind, code string, codeID, lifecycleNum int32) {
-	w.kinds = append(w.kinds, kind)
-	w.codes = append(w.codes, code)
-	w.codeIDs = append(w.codeIDs, codeID)
-	w.lifecycleNums = append(w.lifecycleNums, lifecycleNum)
-}
-
-// Len returns the number of events collected.
-func (w *Writer) Len() int { return len(w.kinds) }
-
-// Write queues the insert of the events, numbered from lastSeq + 1. The transaction
-// must hold the bucket's lock, and add Len to the bucket's last_seq.
-func (w *Writer) Write(tx *postgres.Tx, bucket int16, lastSeq int64) {
-	if w.Len() > 0 {
-		tx.Queue(insertEvents, pgx.StrictNamedArgs{
-			"bucket":         bucket,
-			"last_seq":       lastSeq,
-			"kinds":          w.kinds,
-			"code_ids":       w.codeIDs,
-			"lifecycle_nums": w.lifecycleNums,
-			"codes":          w.codes,
-		})
+// Write queues the insert of a bucket's events, numbered from lastSeq + 1. The transaction
+// must hold the bucket's lock, and add their number to the bucket's last_seq.
+func Write(tx *postgres.Tx, bucket int16, lastSeq int64, events []NewEvent) {
+	if len(events) == 0 {
+		return
 	}
+	tx.Queue(insertEvents, pgx.StrictNamedArgs{
+		"bucket":         bucket,
+		"last_seq":       lastSeq,
+		"kinds":          postgres.Column(events, func(e NewEvent) string { return e.Kind }),
+		"code_ids":       postgres.Column(events, func(e NewEvent) int32 { return e.CodeID }),
+		"lifecycle_nums": postgres.Column(events, func(e NewEvent) int32 { return e.LifecycleNum }),
+		"codes":          postgres.Column(events, func(e NewEvent) string { return e.CIS }),
+		"no_parent":      postgres.Column(events, func(e NewEvent) bool { return e.NoParent }),
+	})
 }

@@ -22,6 +22,10 @@ type newAnswer struct {
 	json    []byte
 	slots   packed.Answer
 	canPack bool
+	// The views read these in place of a packed answer. blocked is null for any other.
+	expiresAt pgtype.Timestamptz
+	blocked   pgtype.Bool
+	noParent  bool
 }
 
 // columns returns the values that hold the answer in the table states. All are null if there is no answer.

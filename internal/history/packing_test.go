@@ -161,6 +161,23 @@ func compareViews(t *rapid.T, pool *pgxpool.Pool, code, answer string) {
 	}
 }
 
+// unpack reads a state as a read of many codes does. It returns nil for an answer that is stored whole.
+func unpack(t *rapid.T, pool *pgxpool.Pool, id int) (state *field.State) {
+	pgtest.Must(t, postgres.Snapshot(t.Context(), pool, func(tx *postgres.Tx) (err error) {
+		var answer history.Packed
+		tx.Scan([]any{&answer.Status, &answer.BaseID, &answer.Diff}, "SELECT status, base_id, diff FROM sverka.states WHERE bucket = 0 AND code_id = $1", id)
+		if err := tx.Flush(t.Context()); err != nil || !answer.Diff.Valid {
+			return err
+		}
+		var unpacker history.Unpacker
+		unpacker.Want(answer)
+		pgtest.Must(t, unpacker.ReadBases(t.Context(), tx))
+		state, err = unpacker.Unpack(answer)
+		return err
+	}))
+	return state
+}
+
 // compareFields holds what the program reads of a stored answer against what it read of the registry's.
 func compareFields(t *rapid.T, pool *pgxpool.Pool, id int, answer string) {
 	var stored history.Stored
@@ -173,6 +190,9 @@ func compareFields(t *rapid.T, pool *pgxpool.Pool, id int, answer string) {
 	}
 	got, err := stored.Parse()
 	pgtest.Must(t, err)
+	if fromBase := unpack(t, pool, id); fromBase != nil {
+		pgtest.Equal(t, "the state on top of its base's", fmt.Sprintf("%q", fromBase), fmt.Sprintf("%q", got))
+	}
 	pgtest.Equal(t, "the hash of "+answer, got.Hash(), want.Hash())
 	pgtest.Equal(t, "the imported fields", fmt.Sprint(got.Known), fmt.Sprint(want.Known))
 }

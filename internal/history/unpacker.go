@@ -3,11 +3,13 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"sverka/internal/code/field"
 	"sverka/internal/code/packed"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -27,38 +29,39 @@ type Packed struct {
 // Unpacker reads many packed answers at the cost of reading each of their bases once. The bases must be
 // read in the same snapshot as the answers. The zero value is ready to use.
 type Unpacker struct {
-	bases map[int32]packed.Answer
+	bases map[int32]*packed.Reader
 }
 
 // Want notes that the answer's base is needed.
 func (u *Unpacker) Want(answer Packed) {
 	if u.bases == nil {
-		u.bases = map[int32]packed.Answer{}
+		u.bases = map[int32]*packed.Reader{}
 	}
-	u.bases[answer.BaseID.Int32] = packed.Answer{}
+	u.bases[answer.BaseID.Int32] = nil
 }
 
 // ReadBases reads the bases that are needed.
-func (u *Unpacker) ReadBases(ctx context.Context, tx *postgres.Tx) error {
+func (u *Unpacker) ReadBases(ctx context.Context, tx *postgres.Tx) (err error) {
 	if len(u.bases) == 0 {
 		return nil
 	}
-	var base packed.Answer
-	missing := len(u.bases)
-	tx.Each([]any{&base.BaseID, &base.Keys, &base.Values}, func() {
-		u.bases[base.BaseID] = base
-		missing--
-	}, readBases, slices.Collect(maps.Keys(u.bases)))
-	if err := tx.Flush(ctx); err != nil || missing == 0 {
+	var bases []packed.Answer
+	postgres.Collect(tx, &bases, readBases, slices.Collect(maps.Keys(u.bases)))
+	if err := tx.Flush(ctx); err != nil {
 		return err
 	}
-	return errNoBase
+	if len(bases) < len(u.bases) {
+		return errNoBase
+	}
+	for _, base := range bases {
+		if u.bases[base.BaseID], err = base.NewReader(); err != nil {
+			return fmt.Errorf("parse a base answer: %w", err)
+		}
+	}
+	return nil
 }
 
-// Unpack returns the fields of an answer whose base has been read.
-func (u *Unpacker) Unpack(answer Packed) Stored {
-	if !answer.Diff.Valid {
-		return Stored{}
-	}
-	return Stored{answer.Status, u.bases[answer.BaseID.Int32].Fields(answer.Diff.String)}
+// Unpack returns the state in a packed answer whose base has been read.
+func (u *Unpacker) Unpack(answer Packed) (*field.State, error) {
+	return u.bases[answer.BaseID.Int32].State(*answer.Status, answer.Diff.String)
 }

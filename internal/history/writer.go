@@ -8,7 +8,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"sverka/internal/code/field"
 	"sverka/internal/code/packed"
+	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -49,8 +51,11 @@ type pastVersion struct {
 }
 
 // AddState stores the state of a code's new version. info is the answer as JSON, or empty if there is none.
-func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, status string, info []byte) {
-	w.added = append(w.added, newState{key, firstSeenAt, status, w.split(key, info)})
+// It reports whether the state is known to have no parent.
+func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, status string, info []byte) (noParent bool) {
+	answer := w.split(key, status, info)
+	w.added = append(w.added, newState{key, firstSeenAt, status, answer})
+	return answer.noParent
 }
 
 // AddPastVersion stores a version that a later one has replaced. updatedAt is the time of the last check that saw its state.
@@ -59,13 +64,22 @@ func (w *Writer) AddPastVersion(key VersionKey, hash int64, updatedAt time.Time)
 }
 
 // CompleteState replaces a stored answer that is imported or outdated with a new one that confirms it.
-func (w *Writer) CompleteState(key VersionKey, info []byte) {
-	w.completed = append(w.completed, newState{VersionKey: key, answer: w.split(key, info)})
+func (w *Writer) CompleteState(key VersionKey, status string, info []byte) {
+	w.completed = append(w.completed, newState{VersionKey: key, answer: w.split(key, status, info)})
 }
 
-func (w *Writer) split(key VersionKey, info []byte) newAnswer {
-	slots, canPack := w.splitter.Split(key.CIS, info)
-	return newAnswer{json: info, slots: slots, canPack: canPack}
+func (w *Writer) split(key VersionKey, status string, info []byte) newAnswer {
+	a := newAnswer{json: info}
+	if a.slots, a.canPack = w.splitter.Split(key.CIS, info); !a.canPack {
+		return a
+	}
+	if head, err := a.slots.Head(status); err == nil {
+		at := rules.ExpiresAt(head)
+		a.expiresAt = pgtype.Timestamptz{Time: at, Valid: !at.IsZero()}
+		a.blocked = pgtype.Bool{Bool: rules.IsBlocked(head), Valid: true}
+		a.noParent = head.Text(field.Parent) == ""
+	}
+	return a
 }
 
 // Write queues the statements for all that was collected. It may flush the transaction first.
@@ -84,7 +98,7 @@ func (w *Writer) Write(ctx context.Context, tx *postgres.Tx) error {
 		whole, baseID, diff := s.answer.columns(bases)
 		tx.Queue(completeState, pgx.StrictNamedArgs{
 			"bucket": s.Bucket, "code_id": s.CodeID, "lifecycle_num": s.Number, "whole": whole, "base_id": baseID,
-			"diff": diff,
+			"diff": diff, "expires_at": s.answer.expiresAt, "blocked": s.answer.blocked,
 		})
 	}
 	return nil
@@ -115,15 +129,18 @@ func queueStates(tx *postgres.Tx, states []newState, bases map[int32]packed.Answ
 		statuses         = make([]string, n)
 		wholes, diffs    = make(pgtype.FlatArray[pgtype.Text], n), make(pgtype.FlatArray[pgtype.Text], n)
 		baseIDs          = make(pgtype.FlatArray[pgtype.Int4], n)
+		expiresAt        = make(pgtype.FlatArray[pgtype.Timestamptz], n)
+		blocked          = make(pgtype.FlatArray[pgtype.Bool], n)
 	)
 	for i, s := range states {
 		codeIDs[i], numbers[i], firstSeenAt[i], statuses[i] = s.CodeID, s.Number, s.firstSeenAt, s.status
 		wholes[i], baseIDs[i], diffs[i] = s.answer.columns(bases)
+		expiresAt[i], blocked[i] = s.answer.expiresAt, s.answer.blocked
 	}
 	tx.Queue(insertStates, pgx.StrictNamedArgs{
 		"bucket": states[0].Bucket, "code_ids": codeIDs, "lifecycle_nums": numbers,
 		"first_seen_at": firstSeenAt, "statuses": statuses, "wholes": wholes, "base_ids": baseIDs,
-		"diffs": diffs,
+		"diffs": diffs, "expires_at": expiresAt, "blocked": blocked,
 	})
 }
 

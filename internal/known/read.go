@@ -185,7 +185,8 @@ func (r *reader) add(scanned *row) {
 		r.unpacker.Want(scanned.answer)
 		r.packed = append(r.packed, packedAnswer{record, scanned.answer})
 	case scanned.answer.Status != nil:
-		r.parse(record, history.Stored{Status: scanned.answer.Status, Info: scanned.whole})
+		state, err := history.Stored{Status: scanned.answer.Status, Info: scanned.whole}.Parse()
+		r.setState(record, state, err)
 	}
 }
 
@@ -195,8 +196,7 @@ func (r *reader) hasOtherReading(code string) bool {
 	return hasTwo && r.records.byCode[readings.Other(code)] != nil
 }
 
-func (r *reader) parse(record *Record, stored history.Stored) {
-	state, err := stored.Parse()
+func (r *reader) setState(record *Record, state *field.State, err error) {
 	r.parseErr = cmp.Or(r.parseErr, err)
 	record.Holds = len(state.List(field.Child))
 	if record.Holds > 0 && !r.Contents {
@@ -211,7 +211,8 @@ func (r *reader) parse(record *Record, stored history.Stored) {
 func (r *reader) result(readErr error) (Records, error) {
 	if readErr == nil {
 		for _, p := range r.packed {
-			r.parse(p.of, r.unpacker.Unpack(p.answer))
+			state, err := r.unpacker.Unpack(p.answer)
+			r.setState(p.of, state, err)
 		}
 	}
 	if err := cmp.Or(readErr, r.parseErr); err != nil {

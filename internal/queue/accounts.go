@@ -39,17 +39,17 @@ func FindAccounts(ctx context.Context, pool *pgxpool.Pool, codes []string) (map[
 	return accountOf, nil
 }
 
-// RequireKnown returns roster.ErrNeedsAccount if any of the codes is new, and otherwise the account of the first.
+// requireKnown returns roster.ErrNeedsAccount if any of the codes is new.
 // It is for codes that come with no account, where there is no default one.
-func RequireKnown(ctx context.Context, pool *pgxpool.Pool, codes []string) (account string, err error) {
+func requireKnown(ctx context.Context, pool *pgxpool.Pool, codes []string) error {
 	accountOf, err := FindAccounts(ctx, pool, codes)
-	if err != nil || len(codes) == 0 {
-		return "", err
+	if err != nil {
+		return err
 	}
 	if i := slices.IndexFunc(codes, func(code string) bool { return accountOf[code] == "" }); i >= 0 {
-		return "", fmt.Errorf("%s: %w", codes[i], roster.ErrNeedsAccount)
+		return fmt.Errorf("%s: %w", codes[i], roster.ErrNeedsAccount)
 	}
-	return accountOf[codes[0]], nil
+	return nil
 }
 
 // AddFor is Add for a caller who may be limited to some accounts. It returns the codes
@@ -58,7 +58,7 @@ func AddFor(
 	ctx context.Context, accounts roster.Roster, within roster.Set, codes []string, opts AddOptions,
 ) (result AddResult, denied []string, err error) {
 	if opts.Account == "" && !accounts.HasDefault() {
-		if _, err := RequireKnown(ctx, accounts.Pool, codes); err != nil {
+		if err := requireKnown(ctx, accounts.Pool, codes); err != nil {
 			return AddResult{}, nil, err
 		}
 	}

@@ -84,7 +84,7 @@ func (b *bucketCodes) forgetKnown(tx *postgres.Tx) {
 	var rows []pgtype.TID
 	for _, k := range b.known {
 		rows = append(rows, k.CTID)
-		b.AddEvent(feed.Forgotten, k.CIS, k.ID, k.LifecycleNum)
+		b.AddEvent(feed.NewEvent{Kind: feed.Forgotten, CIS: k.CIS, CodeID: k.ID, LifecycleNum: k.LifecycleNum})
 		b.Review(k.CIS)
 		b.Change(k.Account).Forgotten++
 		*k.stored().counter(b.Locked)--

@@ -24,7 +24,7 @@ var (
 )
 
 // roundBytes limits the answers of a round, and so the contents of its boxes. A pallet's answer can take a megabyte.
-const roundBytes = 2 << 20
+const roundBytes = 3 << 20
 
 // A code is all that a review knows of one.
 type code struct {

@@ -20,7 +20,7 @@ var (
 )
 
 // roundSize is in codes. It spreads the cost of a transaction, and keeps the lock for a fraction of a second.
-const roundSize = 4000
+const roundSize = 8000
 
 // A round is the reviews of one transaction.
 type round struct {

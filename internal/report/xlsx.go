@@ -1,7 +1,9 @@
 package report
 
 import (
+	"archive/zip"
 	"cmp"
+	"compress/flate"
 	"fmt"
 	"io"
 	"strconv"
@@ -65,6 +67,7 @@ type xlsxWriter struct {
 
 func newXLSXWriter(out io.Writer, summary string) *xlsxWriter {
 	b := &xlsxWriter{out: out, file: excelize.NewFile(), styles: map[style]int{}, summary: summary}
+	b.file.SetZipWriter(newFastZipWriter)
 	b.keepError(b.file.SetSheetName("Sheet1", summary))
 	for name, style := range styles() {
 		id, err := b.file.NewStyle(style)
@@ -72,6 +75,13 @@ func newXLSXWriter(out io.Writer, summary string) *xlsxWriter {
 		b.keepError(err)
 	}
 	return b
+}
+
+// newFastZipWriter takes a third of the usual time, for a file that is a fifth larger.
+func newFastZipWriter(out io.Writer) excelize.ZipWriter {
+	w := zip.NewWriter(out)
+	w.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) })
+	return w
 }
 
 func (b *xlsxWriter) keepError(err error) { b.err = cmp.Or(b.err, err) }

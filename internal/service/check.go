@@ -38,14 +38,18 @@ func (s *Service) Check(ctx context.Context, job CheckJob) error {
 	if err := s.Roster().Validate(ctx, job.Account); err != nil {
 		return err
 	}
+	job.ReadOnce = job.Scans == nil && job.Move == nil
 	c, err := s.checks().Submit(ctx, job.Request, job.Entries)
 	if err != nil {
 		return err
 	}
 	defer s.checks().Delete(s.WithStatementTimeout(context.WithoutCancel(ctx)), c.ID) //nolint:errcheck // If this fails, check.retention deletes it.
+	defer c.Close()
 
-	if c, err = s.awaitCheck(s.WithStatementTimeout(ctx), c, job); err != nil {
-		return err
+	if !job.ReadOnce || !c.Done() {
+		if c, err = s.awaitCheck(s.WithStatementTimeout(ctx), c, job); err != nil {
+			return err
+		}
 	}
 	return job.Done(s.checks(), c)
 }
@@ -126,7 +130,7 @@ func waitWithProgress(ctx context.Context, desk *receipt.Desk, id string, progre
 		if err != nil || c.Done() {
 			return c, err
 		}
-		progress(c.Counts.Total(), c.Lines)
+		progress(c.Judged, c.Lines)
 	}
 }
 

@@ -119,6 +119,7 @@ func (d *Demo) move(
 // loadLists replaces the contents of all places with what the company has on a day.
 func (d *Demo) loadLists(ctx context.Context, day int) (stock.Result, error) {
 	var list stock.List
+	defer list.Close()
 	for n := range d.codes {
 		if item := demoItemOn(n, day); item.place != "" {
 			_ = list.Put(item.Code, known.PlaceID{Place: item.place, Account: config.DefaultAccount}) // The names are valid.

@@ -70,7 +70,7 @@ func (c *comparison) findTouchedBoxes(ctx context.Context, tx *postgres.Tx) ([]s
 		code, box string
 		place     known.PlaceID
 	)
-	for part := range slices.Chunk(slices.Concat(c.List.buckets[:]...), readSize) {
+	err := c.List.eachChunk(func(part []entry) error {
 		target := make(map[string]known.PlaceID, len(part))
 		for _, e := range part {
 			target[e.code] = c.List.placeOf(e)
@@ -80,11 +80,9 @@ func (c *comparison) findTouchedBoxes(ctx context.Context, tx *postgres.Tx) ([]s
 				isTouched[box] = true
 			}
 		}, findAround, slices.Collect(maps.Keys(target)))
-		if err := tx.Flush(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return slices.Collect(maps.Keys(isTouched)), nil
+		return tx.Flush(ctx)
+	})
+	return slices.Collect(maps.Keys(isTouched)), err
 }
 
 // locateWithBoxes returns the positions of some codes, and of all the boxes around them.

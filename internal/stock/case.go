@@ -53,10 +53,10 @@ func (c *comparison) rejectWrongCase(ctx context.Context, tx *postgres.Tx) error
 	c.Unreadable += len(wrong)
 	c.List.reject(wrong, cis.ErrCapsLock)
 	for _, e := range kept {
-		c.List.add(e)
+		c.List.entries.add(e)
 	}
 	if len(kept) > 0 {
-		c.List.sort(c.directory)
+		return c.List.index(c.directory)
 	}
 	return nil
 }

@@ -81,8 +81,7 @@ func (c *Change) prepare(ctx context.Context) error {
 	if err := c.List.settle(ctx, c.Accounts.Pool); err != nil {
 		return err
 	}
-	c.List.sort(directory)
-	return nil
+	return c.List.index(directory)
 }
 
 // examine compares the list with the stock, and takes the lines that must be rejected off it.
@@ -181,7 +180,13 @@ func movingTo(accountOf map[string]string) func(string) queue.AddOptions {
 func (c *Change) queueCodes(ctx context.Context) (added queue.AddResult, ofOthers map[string]string, err error) {
 	added.Added = c.List.countUnsettled()
 	ofOthers = map[string]string{}
-	err = c.List.eachChunk(func(accountOf map[string]string) error {
+	err = c.List.eachChunk(func(entries []entry) error {
+		accountOf := make(map[string]string, len(entries))
+		for _, e := range entries {
+			if code := c.List.CodeToQueue(e.code); e.place != nowhere && code != "" {
+				accountOf[code] = c.List.placeOf(e).Account
+			}
+		}
 		result, others, err := queue.AddOwn(ctx, c.Accounts.Pool, roster.Everyone, slices.Collect(maps.Keys(accountOf)), movingTo(accountOf))
 		added.Add(result)
 		for _, code := range others {
@@ -207,9 +212,12 @@ func (c *Change) Write(ctx context.Context, tx *postgres.Tx) error {
 // RemoveStored takes codes out of stock in the caller's transaction. They must be spelled as they are stored.
 func RemoveStored(ctx context.Context, tx *postgres.Tx, codes []string, actor string) error {
 	c := Change{Within: roster.Everyone, List: new(List), Actor: actor}
-	slices.Sort(codes)
+	defer c.List.Close()
 	for _, code := range codes {
-		c.List.add(entry{code: code, place: nowhere})
+		c.List.entries.add(entry{code: code, place: nowhere})
+	}
+	if err := c.List.entries.index(nil); err != nil {
+		return err
 	}
 	return c.Write(ctx, tx)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"sverka/internal/code/cis"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -77,11 +78,15 @@ func (c *Change) compare(ctx context.Context, tx *postgres.Tx, visit func(*compa
 	if !c.now.IsZero() {
 		compared.open(tx, compared.opening)
 	}
-	for id, entries := range c.List.buckets {
+	for id := range int16(cis.Buckets) {
+		entries, err := c.List.entries.read(id, nil)
+		if err != nil {
+			return nil, err
+		}
 		if len(entries) == 0 && !c.Load {
 			continue
 		}
-		before, err := compared.locate(ctx, tx, int16(id))
+		before, err := compared.locate(ctx, tx, id, entries)
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +98,7 @@ func (c *Change) compare(ctx context.Context, tx *postgres.Tx, visit func(*compa
 			compared.count(m)
 		}
 		if len(moves) > 0 && visit != nil {
-			if err := visit(compared, int16(id), moves); err != nil {
+			if err := visit(compared, id, moves); err != nil {
 				return nil, err
 			}
 		}
@@ -127,9 +132,8 @@ func (c *Change) newComparison(ctx context.Context, tx *postgres.Tx) (*compariso
 }
 
 // locate returns the present place of each of the bucket's codes that the change concerns.
-func (c *comparison) locate(ctx context.Context, tx *postgres.Tx, bucket int16) (map[string]known.PlaceID, error) {
+func (c *comparison) locate(ctx context.Context, tx *postgres.Tx, bucket int16, entries []entry) (map[string]known.PlaceID, error) {
 	var (
-		entries   = c.List.buckets[bucket]
 		placeOf   = make(map[string]known.PlaceID, len(entries))
 		code      string
 		place     known.PlaceID

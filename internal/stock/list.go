@@ -17,16 +17,16 @@ const maxPlaces = 100_000
 
 var errTooManyPlaces = message.New("many_places", "the list names over %d places: check the column of places", maxPlaces)
 
-// A List says where codes are to be. The zero value is empty.
+// A List says where codes are to be. The zero value is empty. Close it afterwards.
 type List struct {
 	// Ref is kept with the code of a text that is not settled yet, if it was set when Put was given that text.
 	Ref string
 
-	buckets [cis.Buckets][]entry
+	entries entrySpool
 	// named are the places as they were given, so some may have no account. places are those that they stand for.
 	named, places []known.PlaceID
 	numbers       map[known.PlaceID]int32 // each place's index, by its key and by every spelling seen so far
-	// repeats counts the entries that sort has dropped. If one of them named another place than the
+	// repeats counts the entries whose codes have a later one. If one of them named another place than the
 	// entry that was kept, conflict says so.
 	repeats  int
 	conflict error
@@ -37,17 +37,8 @@ type List struct {
 	unsettled map[known.Asker][]string
 }
 
-type entry struct {
-	code  string
-	place int32 // an index of List.places, or nowhere
-	line  int32 // of the input, or 0, or otherReading
-}
-
-const (
-	nowhere = -1
-	// otherReading marks the second entry of a removal, which takes out both readings of a text.
-	otherReading = -1
-)
+// Close deletes the temporary file that a long list has.
+func (l *List) Close() { l.entries.spool.Close() }
 
 // Name adds a place to the list, even if no code goes there. It returns an error for a bad name.
 // A place with no account is the one that Directory.Resolve gives.
@@ -88,13 +79,8 @@ func (l *List) addText(e entry) {
 	if _, hasTwo := known.ReadingsOf(e.code); hasTwo {
 		l.ambiguous = append(l.ambiguous, ambiguous{e, l.Ref})
 	} else {
-		l.add(e)
+		l.entries.add(e)
 	}
-}
-
-func (l *List) add(e entry) {
-	id := cis.Bucket(e.code)
-	l.buckets[id] = append(l.buckets[id], e)
 }
 
 // number returns the index of a place, and adds the place if it is new.
@@ -148,39 +134,22 @@ func (l *List) placeOf(e entry) known.PlaceID {
 	return l.places[e.place]
 }
 
-func (l *List) len() (n int) {
-	for _, entries := range l.buckets {
-		n += len(entries)
-	}
-	return n
+// index counts the repeated codes, and makes has know all entries.
+func (l *List) index(d *Directory) error {
+	l.repeats = 0
+	return l.entries.index(func(a, b entry) {
+		if l.placeOf(a) != l.placeOf(b) {
+			l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q",
+				a.code, d.Label(l.placeOf(a)), d.Label(l.placeOf(b)))
+		}
+		if a.line != otherReading {
+			l.repeats++
+		}
+	})
 }
 
-// sort orders each bucket by code. Of a code's entries, it keeps the last.
-func (l *List) sort(d *Directory) {
-	for id, entries := range l.buckets {
-		slices.Reverse(entries)
-		slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.code, b.code) })
-		l.buckets[id] = slices.CompactFunc(entries, func(a, b entry) bool {
-			if a.code != b.code {
-				return false
-			}
-			if l.placeOf(a) != l.placeOf(b) {
-				l.conflict = message.New("two_places", "a code can be in only one place, and %s is both in %q and in %q",
-					a.code, d.Label(l.placeOf(a)), d.Label(l.placeOf(b)))
-			}
-			if a.line != otherReading {
-				l.repeats++
-			}
-			return true
-		})
-	}
-}
-
-// has reports whether the sorted list has an entry for the code.
-func (l *List) has(code string) bool {
-	_, found := slices.BinarySearchFunc(l.buckets[cis.Bucket(code)], code, func(e entry, code string) int { return strings.Compare(e.code, code) })
-	return found
-}
+// has reports whether the indexed list has an entry for the code.
+func (l *List) has(code string) bool { return l.entries.has(code) }
 
 // reject drops some entries, and keeps the cause.
 func (l *List) reject(entries []entry, cause error) {
@@ -199,8 +168,10 @@ func (l *List) reject(entries []entry, cause error) {
 }
 
 func (l *List) drop(codes map[string]bool) {
-	for id := range l.buckets {
-		l.buckets[id] = slices.DeleteFunc(l.buckets[id], func(e entry) bool { return codes[e.code] })
+	for code, isDropped := range codes {
+		if isDropped {
+			l.entries.drop(code)
+		}
 	}
 	for asker, texts := range l.unsettled {
 		l.unsettled[asker] = slices.DeleteFunc(texts, func(text string) bool { return codes[text] })
@@ -214,20 +185,20 @@ func (l *List) Rejected() []files.Entry { return l.rejected }
 // buckets, so the rows of new codes are still stored next to each other.
 const chunkSize = 25_000
 
-// eachChunk passes the codes that go to some place to take, whole buckets at a time, each with its place's account.
-func (l *List) eachChunk(take func(accountOf map[string]string) error) error {
-	chunk := map[string]string{}
-	for id, entries := range l.buckets {
-		for _, e := range entries {
-			if code := l.CodeToQueue(e.code); e.place != nowhere && code != "" {
-				chunk[code] = l.placeOf(e).Account
-			}
+// eachChunk passes the entries to take, whole buckets at a time.
+func (l *List) eachChunk(take func([]entry) error) error {
+	var chunk []entry
+	for bucket := range int16(cis.Buckets) {
+		entries, err := l.entries.read(bucket, nil)
+		if err != nil {
+			return err
 		}
-		if len(chunk) >= chunkSize || id == cis.Buckets-1 && len(chunk) > 0 {
+		chunk = append(chunk, entries...)
+		if len(chunk) >= chunkSize || bucket == cis.Buckets-1 && len(chunk) > 0 {
 			if err := take(chunk); err != nil {
 				return err
 			}
-			clear(chunk)
+			chunk = chunk[:0]
 		}
 	}
 	return nil

@@ -58,9 +58,9 @@ func (l *List) settleEntry(a ambiguous, text string, records known.Records) (toQ
 		code = other
 	}
 	l.queuedAs[code] = toQueue
-	l.add(entry{code: code, place: a.place, line: a.line})
+	l.entries.add(entry{code: code, place: a.place, line: a.line})
 	if a.place == nowhere {
-		l.add(entry{code: readings.Other(code), place: nowhere, line: otherReading})
+		l.entries.add(entry{code: readings.Other(code), place: nowhere, line: otherReading})
 	} else if !isSettled {
 		asker := known.Asker{Account: l.placeOf(a.entry).Account, Ref: a.ref, Listed: true}
 		l.unsettled[asker] = append(l.unsettled[asker], code)

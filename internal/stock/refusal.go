@@ -41,7 +41,7 @@ func (c *comparison) doubt() error {
 		return message.New("load_unreadable",
 			"not every line could be read, and the load would remove codes (unreadable lines: %d, codes to remove: %d)",
 			c.Unreadable, c.Removed)
-	case c.Removed > 0 && c.List.len() == 0:
+	case c.Removed > 0 && c.List.entries.len() == 0:
 		return message.New("load_empty", "the list has no codes, and the load would empty the place")
 	}
 	for _, p := range c.directory.places {

@@ -179,6 +179,7 @@ func (c *Cases) newPassage(ctx context.Context, caller Caller, o *receipt.Outcom
 
 // move makes the change, and waits until the contents of its boxes have followed.
 func (c *Cases) move(ctx context.Context, change *stock.Change, o *receipt.Outcome) (Moved, error) {
+	defer change.List.Close()
 	result, err := change.Apply(ctx)
 	if err != nil {
 		return Moved{}, err

@@ -82,6 +82,7 @@ func (c *Cases) ChangeStock(ctx context.Context, caller Caller, req StockRequest
 		Accounts: accounts, Within: caller.Accounts, Actor: caller.Name, List: new(stock.List),
 		Load: req.Action == LoadStock, Force: req.Force, IfDigest: req.IfDigest, OnMove: req.OnMove,
 	}
+	defer change.List.Close()
 	if err := req.readList(ctx, &change); err != nil {
 		return StockResult{}, err
 	}

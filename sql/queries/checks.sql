@@ -31,7 +31,8 @@ SELECT id, CASE WHEN ended_at IS NULL THEN 'running' ELSE 'done' END, ref, owner
             WHEN warn > 0 OR goods_verdict = 'warn' THEN 'warn'
             ELSE 'ok' END,
        pages, coalesce(depth, 0), policy, expiring, timeout, account, name, notes, scans,
-       coalesce(parent, ''), coalesce(refresh, ''), coalesce(judged_by, id), judged_at, accept_after, side, outgoing
+       coalesce(parent, ''), coalesce(refresh, ''), coalesce(judged_by, id), judged_at, accept_after, side, outgoing,
+       least(lines, greatest(judged, ok + warn + unknown + bad))
 FROM sverka.checks
 WHERE id = $1 AND lines IS NOT NULL;
 
@@ -74,6 +75,10 @@ SELECT items FROM sverka.check_pages WHERE bucket = $1 AND check_id = $2 AND pag
 -- pending_before is the number of lines that had no verdict when the page was read, so two nodes cannot both count a verdict.
 UPDATE sverka.check_pages SET pending = @pending, items = @items
 WHERE bucket = @bucket AND check_id = @check_id AND page = @page AND pending = @pending_before;
+
+-- name: set_progress
+-- The check $1 has $2 lines with verdicts, counting those that are not stored yet.
+UPDATE sverka.checks SET judged = greatest(judged, $2) WHERE id = $1;
 
 -- name: count_verdicts
 -- Adds new verdicts to the counts. has_boxes says that one of these codes holds others.

@@ -1,8 +1,9 @@
 -- name: insert_events
 -- Adds events to a bucket, numbered from @last_seq + 1.
-INSERT INTO sverka.events (bucket, seq, kind, code_id, lifecycle_num, cis)
+INSERT INTO sverka.events (bucket, seq, kind, code_id, lifecycle_num, cis, no_parent)
 SELECT @bucket::smallint, @last_seq::bigint + generate_series(1, cardinality(@kinds::text[])),
-       unnest(@kinds::text[]), unnest(@code_ids::integer[]), unnest(@lifecycle_nums::integer[]), unnest(@codes::text[]);
+       unnest(@kinds::text[]), unnest(@code_ids::integer[]), unnest(@lifecycle_nums::integer[]), unnest(@codes::text[]),
+       unnest(@no_parent::boolean[]);
 
 -- name: feed_end
 -- The number of each bucket's last event.
@@ -35,7 +36,7 @@ ORDER BY e.seq;
 
 -- name: read_field_events
 -- The same as read_events at half the cost: there is no account, and the states have only the field
--- whose key in the registry's answer is @key.
+-- whose key in the registry's answer is @key. A first state with no parent is left out for that key.
 SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info, ''
 FROM sverka.events e
 LEFT JOIN LATERAL (
@@ -45,7 +46,7 @@ LEFT JOIN LATERAL (
 ) old ON true
 LEFT JOIN LATERAL (
     SELECT status, info FROM {{states @key}}
-    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
+    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num AND NOT (e.no_parent AND @key::text = 'parent')
     LIMIT 1
 ) new ON true
 WHERE e.bucket = @bucket AND e.seq > @after AND e.seq <= @up_to

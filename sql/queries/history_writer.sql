@@ -11,9 +11,10 @@ ON CONFLICT (id) DO UPDATE SET purge_id = NULL
 RETURNING id, keys, vals;
 
 -- name: insert_states
-INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status, whole, base_id, diff)
+INSERT INTO sverka.states (bucket, code_id, lifecycle_num, first_seen_at, status, whole, base_id, diff, expires_at, blocked)
 SELECT @bucket::smallint, unnest(@code_ids::integer[]), unnest(@lifecycle_nums::integer[]), unnest(@first_seen_at::timestamptz[]),
-       unnest(@statuses::text[]), unnest(@wholes::text[])::jsonb, unnest(@base_ids::integer[]), unnest(@diffs::text[]);
+       unnest(@statuses::text[]), unnest(@wholes::text[])::jsonb, unnest(@base_ids::integer[]), unnest(@diffs::text[]),
+       unnest(@expires_at::timestamptz[]), unnest(@blocked::boolean[]);
 
 -- name: insert_past_versions
 -- Only the claim needs the copy of the code in `cis`, so a past version has none.
@@ -23,5 +24,5 @@ SELECT @bucket::smallint, unnest(@code_ids::integer[]), unnest(@lifecycle_nums::
 
 -- name: complete_state
 -- A new answer replaces the stored one that it confirms.
-UPDATE sverka.states SET whole = @whole::text::jsonb, base_id = @base_id, diff = @diff
+UPDATE sverka.states SET whole = @whole::text::jsonb, base_id = @base_id, diff = @diff, expires_at = @expires_at, blocked = @blocked
 WHERE bucket = @bucket AND code_id = @code_id AND lifecycle_num = @lifecycle_num;

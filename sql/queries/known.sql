@@ -10,16 +10,14 @@ SELECT v.cis, v.account, v.forgotten OR v.check_only IS TRUE, v.lifecycle_num,
        v.cadence, CASE WHEN v.forgotten THEN 0 ELSE coalesce(v.priority, 0) END, v.scheduled_at,
        coalesce(v.attempts, 0), v.failed_at, coalesce(v.cause, ''), coalesce(v.detail, ''),
        s.first_seen_at, s.status, s.text, s.base_id, s.diff
-FROM sverka.codes c
-CROSS JOIN LATERAL (SELECT * FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1) v
+FROM {{versions}} v
 LEFT JOIN LATERAL (
     SELECT first_seen_at, status, base_id,
            CASE WHEN @with_bases THEN info ELSE whole_info END AS text, CASE WHEN NOT @with_bases THEN diff END AS diff
     FROM {{states}}
     WHERE bucket = @bucket AND code_id = v.code_id AND lifecycle_num = v.lifecycle_num AND v.updated_at >= @states_from
     LIMIT 1
-) s ON true
-WHERE c.bucket = @bucket AND c.cis = ANY (@codes::text[]);
+) s ON true;
 
 -- name: read_open_discrepancies
 -- Those of the codes $1.

@@ -6,23 +6,19 @@
 -- name: find_codes
 -- The current versions of the codes. updated_at is returned as null where the state is no fresh answer
 -- whatever its age: it was imported, or fewer fields were tracked at its last check.
-SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
+SELECT v.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
        v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at,
        CASE WHEN v.state_hash <> @imported_hash AND v.tracked_fields >= @tracked_fields THEN v.updated_at END, v.account
-FROM unnest(@codes::text[]) AS given (cis),
-LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = @bucket AND cis = given.cis LIMIT 1) c,
-LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1) v;
+FROM {{versions}} v;
 
 -- name: lock_codes
 -- As find_codes, but no claim can take the rows until the transaction ends.
-SELECT c.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
+SELECT v.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
        CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
        v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at,
        CASE WHEN v.state_hash <> @imported_hash AND v.tracked_fields >= @tracked_fields THEN v.updated_at END, v.account
-FROM unnest(@codes::text[]) AS given (cis),
-LATERAL (SELECT cis, id FROM sverka.codes WHERE bucket = @bucket AND cis = given.cis LIMIT 1) c,
-LATERAL (SELECT ctid, * FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1 FOR UPDATE) v;
+FROM {{versions FOR UPDATE}} v;
 
 -- name: insert_codes
 -- The codes get the ids that follow last_id.

@@ -9,10 +9,11 @@ VALUES (@bucket, @id, coalesce(@at::timestamptz, now()), false, coalesce(@codes:
 DELETE FROM sverka.reviews WHERE background;
 
 -- name: insert_background_reviews
--- Queues all codes of the bucket $1, a thousand to a row.
+-- Queues all codes of the bucket $1, a thousand to a row. It leaves out those that wait for a review anyway.
 INSERT INTO sverka.reviews (bucket, id, at, background, codes)
 SELECT bucket, bucket::integer << 22 | code_id / 1000, 'epoch', true, array_agg(cis)
 FROM sverka.current_versions WHERE bucket = $1 AND is_current
+  AND cis NOT IN (SELECT unnest(codes) FROM sverka.reviews WHERE bucket = $1 AND NOT background)
 GROUP BY bucket, code_id / 1000;
 
 -- name: peek_reviews

@@ -62,6 +62,7 @@ func (r *receipt) summary() check.Check {
 	c.Counts.Add(filling.counts)
 	r.countOpened(&c, filling)
 	c.Lines = c.Counts.Total()
+	c.Judged = c.Lines
 	if len(filling.isCounted) > 0 {
 		goods := slices.Clone(r.goods)
 		filling.markCounted(goods)

@@ -24,8 +24,20 @@ var ErrWrongType = errors.New("unexpected type")
 // Parse reads the state in an answer, or in a part of its keys. The given status
 // replaces the answer's own. An empty answer gives a state with only that status.
 func Parse(status string, answer []byte) (*State, error) {
+	return State{}.With(status, bytes.Clone(answer))
+}
+
+// Base reads the fields that other states share. It leaves out a value of a wrong type, which each of those replaces.
+// The state's strings point into the answer.
+func Base(answer []byte) (*State, error) {
 	s := new(State)
-	wrongKey, err := s.decodeAnswer(bytes.Clone(answer)) // The state's strings point into the copy.
+	_, err := s.decodeAnswer(answer)
+	return s, err
+}
+
+// With is Parse for an answer that has only the keys in which it differs from a base. The new state's strings point into the answer.
+func (s State) With(status string, answer []byte) (*State, error) {
+	wrongKey, err := s.decodeAnswer(answer)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("parse a state: %w", err)
@@ -37,7 +49,7 @@ func Parse(status string, answer []byte) (*State, error) {
 		return nil, fmt.Errorf("parse a state: %s has an unexpected type", wrongKey)
 	}
 	s.SetText(Status, status)
-	return s, nil
+	return &s, nil
 }
 
 // decodeAnswer reads an answer into s. It returns the key of a tracked field whose value has a wrong type, if there is one.

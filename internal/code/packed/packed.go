@@ -99,7 +99,19 @@ func (a Answer) JSON(code, diff string) []byte {
 
 // Fields is JSON with only the keys that package field reads.
 func (a Answer) Fields(diff string) []byte {
-	return a.object("", diff, func(key string) bool { return key == field.ImportMark || field.ByKey([]byte(key)) != nil })
+	return a.object("", diff, isField)
+}
+
+func isField(key string) bool { return key == field.ImportMark || field.ByKey([]byte(key)) != nil }
+
+// appendKey starts the next member of a JSON object.
+func appendKey(object []byte, key string) []byte {
+	if len(object) > 1 {
+		object = append(object, ',')
+	}
+	object = append(object, '"')
+	object = append(object, key...)
+	return append(object, `":`...)
 }
 
 func (a Answer) object(code, diff string, wanted func(key string) bool) []byte {
@@ -121,12 +133,7 @@ func (a Answer) object(code, diff string, wanted func(key string) bool) []byte {
 		if value == "" || value == absent || !wanted(key) {
 			continue
 		}
-		if len(object) > 1 {
-			object = append(object, ',')
-		}
-		object = append(object, '"')
-		object = append(object, key...)
-		object = append(object, `":`...)
+		object = appendKey(object, key)
 		if value == theCode {
 			var quoted jx.Writer
 			quoted.Str(code)

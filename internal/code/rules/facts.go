@@ -86,6 +86,9 @@ func IsBox(state *field.State) bool {
 	return kind == "BOX" || kind == "ATK" || strings.HasPrefix(kind, "LEVEL")
 }
 
+// IsBlocked reports whether an authority forbids the sale of the goods.
+func IsBlocked(state *field.State) bool { return len(state.List(field.OGVs)) > 0 }
+
 // IsPack reports whether the registry calls a code a group pack.
 func IsPack(state *field.State) bool { return packageType(state) == "GROUP" }
 

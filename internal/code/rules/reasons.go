@@ -49,7 +49,7 @@ var table = []rule{
 	// The owner is not an expected one.
 	{WrongOwner, Bad, aboutOwner, func(f *Facts) bool { return f.ownerDiffers() && f.isOwnerTracked() && !f.buyerOwns() }},
 	// A government authority has blocked the code (`ogvs`).
-	{Blocked, Bad, aboutOther, func(f *Facts) bool { return len(f.State.List(field.OGVs)) > 0 }},
+	{Blocked, Bad, aboutOther, func(f *Facts) bool { return IsBlocked(f.State) }},
 	// Every certificate of the goods is annulled or invalid: its `statusGroup` in `certDoc` is 3, or 16 to 20.
 	{CertificateRevoked, Bad, aboutOther, func(f *Facts) bool { return f.State.Text(field.Certificate) == field.Revoked }},
 	// The expiration date has passed, or every date in `expirations` has. A date with no time zone is read as UTC.

@@ -27,7 +27,7 @@ type Locked struct {
 	tx               *postgres.Tx
 	cadenceByStatus  map[string]int16
 	lastSeq          int64
-	events           feed.Writer
+	events           []feed.NewEvent
 	backlog          feed.Backlog
 	reviewed         bool // see StartReviews
 	reviews          []string
@@ -57,9 +57,7 @@ func (b *Locked) SetCadences(everyJSON string, cadences []int16) {
 }
 
 // AddEvent adds an event about one version of a code to the feed.
-func (b *Locked) AddEvent(kind, code string, id, lifecycleNum int32) {
-	b.events.Add(kind, code, id, lifecycleNum)
-}
+func (b *Locked) AddEvent(e feed.NewEvent) { b.events = append(b.events, e) }
 
 // Reindex tells the indexes that a code's state changed without an event.
 // former is the number of the version that the indexes last read, or 0.
@@ -78,9 +76,9 @@ func (b *Locked) Review(code string) {
 func (b *Locked) Save() {
 	review.Add(b.tx, b.ID, b.reviews)
 	b.backlog.Write(b.tx, b.ID)
-	b.events.Write(b.tx, b.ID, b.lastSeq)
-	b.lastSeq += int64(b.events.Len())
-	if b.events.Len() > 0 || b.LastCodeID != b.lastStoredCodeID {
+	feed.Write(b.tx, b.ID, b.lastSeq, b.events)
+	b.lastSeq += int64(len(b.events))
+	if len(b.events) > 0 || b.LastCodeID != b.lastStoredCodeID {
 		b.tx.Queue(setLastNumbers, b.ID, b.LastCodeID, b.lastSeq)
 	}
 	b.saveCounters()

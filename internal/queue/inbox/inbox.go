@@ -105,6 +105,9 @@ func (in Inbox) take(ctx context.Context) (taken, rejected int, err error) {
 		if err != nil {
 			return err
 		}
+		if moves != nil {
+			defer moves.List.Close()
+		}
 		ids := make([]int64, len(rows))
 		options := map[string]queue.AddOptions{}
 		for i, l := range lines {

@@ -169,6 +169,6 @@ func (w *writer) advance(cis string, known *stored, newer []version) {
 	}
 	// Consumers already know the code, and no later check would find these changes.
 	for i := range newer {
-		w.bucket.AddEvent(feed.Changed, cis, known.ID, last+int32(i)+1)
+		w.bucket.AddEvent(feed.NewEvent{Kind: feed.Changed, CIS: cis, CodeID: known.ID, LifecycleNum: last + int32(i) + 1})
 	}
 }

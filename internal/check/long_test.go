@@ -1,0 +1,59 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"sverka/internal/code/rules"
+	"sverka/internal/testkit/histest"
+	"sverka/internal/testkit/pgtest"
+)
+
+func TestALongCheckKeepsItsOrderHoweverItsLinesGetTheirVerdicts(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, time.Minute)
+	codes, retired := make([]string, groupLines+2000), map[string]histest.Info{}
+	var lines, want []string
+	for i := range codes {
+		codes[i] = fmt.Sprintf("010460999000001221item%09d", i)
+		lines, want = append(lines, codes[i]), append(want, "[]")
+		switch i % 1000 {
+		case 1:
+			retired[codes[i]] = histest.Info{Status: "RETIRED"}
+			want[len(want)-1] = "[retired]"
+		case 2:
+			lines, want = append(lines, "x"), append(want, "[unreadable]")
+		case 3:
+			lines, want = append(lines, codes[0]), append(want, "[duplicate]")
+		}
+	}
+	expect := func(what string, check *Check) {
+		t.Helper()
+		defer check.Close()
+		seen := 0
+		pgtest.Must(t, f.Each(t.Context(), check, func(item Item) error {
+			if item.Line != seen+1 || item.CIS != lines[seen] || fmt.Sprint(item.Reasons) != want[seen] {
+				t.Fatalf("%s: got %+v, want line %d with %s %s", what, item, seen+1, lines[seen], want[seen])
+			}
+			seen++
+			return nil
+		}))
+		pgtest.Equal(t, what+": lines", seen, len(lines))
+		pgtest.Equal(t, what+": counts", check.Counts, rules.Counts{OK: len(codes) - 10, Warn: 10, Bad: 20})
+	}
+
+	f.answer(slices.Clone(codes[:len(codes)/2]), retired)
+	waiting, err := f.submit(Request{MaxAge: time.Hour, ReadOnce: true}, lines...)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "lines judged at once", waiting.Judged, len(codes)/2+20)
+	f.answer(codes, retired)
+	expect("half of them later", f.finish(waiting, nil))
+
+	pgtest.Must(t, f.Delete(t.Context(), waiting.ID))
+	fresh, err := f.submit(Request{MaxAge: time.Hour, ReadOnce: true}, lines...)
+	pgtest.Must(t, err)
+	expect("all at once", fresh)
+	pgtest.Equal(t, "stored pages", pgtest.Value[int](t, f.pool, "SELECT count(*) FROM sverka.check_pages"), 0)
+}

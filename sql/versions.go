@@ -1,0 +1,35 @@
+package sql
+
+import (
+	"fmt"
+	"strings"
+)
+
+// versionsOfCodes is the rows of current_versions, with their ctids, for the codes @codes of the bucket @bucket.
+// A statement reads it as FROM {{versions}}, or as {{versions FOR UPDATE}}.
+//
+// Finding a code through two indexes costs as much as scanning a dozen rows. So where many of a bucket's codes are
+// wanted, the first half scans the bucket, and otherwise the second finds each code. IS TRUE makes the test of a row a hash look-up.
+const versionsOfCodes = `(
+    SELECT * FROM (
+        SELECT ctid, %[1]s FROM sverka.current_versions
+        WHERE %[2]s AND bucket = @bucket AND is_current AND (cis IN (SELECT unnest(@codes::text[]))) IS TRUE
+        OFFSET 0 %[3]s
+    ) scanned
+    UNION ALL
+    SELECT found.* FROM sverka.codes c,
+    LATERAL (SELECT ctid, %[1]s FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1 %[3]s) found
+    WHERE NOT %[2]s AND c.bucket = @bucket AND c.cis = ANY (@codes::text[])
+)`
+
+const (
+	versionColumns = `cis, code_id, lifecycle_num, account, record_status, batch_id, forgotten, check_only, cadence, priority,
+        scheduled_at, updated_at, state_hash, tracked_fields, attempts, failed_at, cause, detail`
+	areManyCodes = `(cardinality(@codes::text[]) > 20
+        AND 12 * cardinality(@codes::text[]) > (SELECT last_code_id FROM sverka.buckets WHERE bucket = @bucket))`
+)
+
+var expandVersions = strings.NewReplacer(
+	"{{versions}}", fmt.Sprintf(versionsOfCodes, versionColumns, areManyCodes, ""),
+	"{{versions FOR UPDATE}}", fmt.Sprintf(versionsOfCodes, versionColumns, areManyCodes, "FOR UPDATE"),
+).Replace

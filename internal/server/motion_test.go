@@ -75,8 +75,9 @@ func TestReceivedGoodsAreInTransitUntilTheDocumentIsSigned(t *testing.T) {
 	g.knows(ownedBy(innA), shoes(1, 5)...)
 	g.recheck(shoes(1, 5)...)
 	g.finds(g.admin)
-	g.awaitRows("SELECT concat_ws(' ', reason, alarm, count(closed_at)) FROM sverka.discrepancy_history GROUP BY reason, alarm",
-		"in_transit f 4", "overdue_transfer t 1", "wrong_owner t 1", "not_checked t 5") // Nothing was asked in those five days.
+	// Nothing was asked in those five days, so the daemon may have found not_checked before the new answers came.
+	g.awaitRows(`SELECT concat_ws(' ', reason, alarm, count(closed_at)) FROM sverka.discrepancy_history
+		WHERE reason <> 'not_checked' GROUP BY reason, alarm`, "in_transit f 4", "overdue_transfer t 1", "wrong_owner t 1")
 }
 
 func TestABoxWithABadItemIsLeftOutUnlessItsItemsAreScanned(t *testing.T) {

@@ -62,7 +62,11 @@ func (s *State) decodeAnswer(answer []byte) (wrongKey string, err error) {
 		return "", d.Skip()
 	}
 	err = d.ObjBytes(func(d *jx.Decoder, key []byte) error {
-		if string(key) == ImportMark && d.Next() == jx.String {
+		if string(key) == ImportMark {
+			s.Known = nil
+			if d.Next() != jx.String {
+				return d.Skip()
+			}
 			names, err := d.Str()
 			s.Known = strings.Fields(names)
 			return err

@@ -17,7 +17,7 @@ type Reader struct {
 func (a Answer) NewReader() (*Reader, error) {
 	keys := slices.AppendSeq(slices.Clone(usualKeys[:]), strings.SplitSeq(a.Keys, separator))
 	for slot, key := range keys {
-		if !isField(key) {
+		if !isField(key) || slices.Contains(keys[slot+1:], key) { // Of equal keys, the last counts.
 			keys[slot] = ""
 		}
 	}

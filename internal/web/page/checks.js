@@ -40,7 +40,7 @@ export async function awaitCheck(id, data, isReady = () => false) {
       data.progress = null;
       return check;
     }
-    const judged = Object.values(check.counts).reduce((a, b) => a + b);
+    const judged = check.judged;
     const since = data.progress?.judged === judged ? data.progress.since : Date.now();
     data.progress = { judged, lines: check.lines, since };
   }

@@ -27,7 +27,7 @@ func (s *server) checkRoutes() {
 		Method:        http.MethodPost,
 		Path:          "/v1/checks/{id}/again",
 		Summary:       "Start a new check of an earlier one's file or list",
-		Description:   "It takes over the lines, the file's name and the notes. It has the options that this request gives, and no scans.",
+		Description:   "It takes over the lines, the file's name, the notes and receiving. It has the options that this request gives, and no scans.",
 		DefaultStatus: http.StatusAccepted,
 	}, s.checkAgain)
 	route(s, apikey.Read, huma.Operation{
@@ -169,7 +169,9 @@ func (s *server) checkAgain(ctx context.Context, key *apikey.Key, in *againInput
 	if err != nil {
 		return nil, err
 	}
-	req, err := s.checkRequestOf(ctx, key, in.IdempotencyParam, orZero(in.Body))
+	opts := orZero(in.Body)
+	opts.Receiving = opts.Receiving || earlier.Side().Receiving && opts.From == ""
+	req, err := s.checkRequestOf(ctx, key, in.IdempotencyParam, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -179,7 +179,9 @@ func TestABoxWithABadItemAndOneWithUnlistedContents(t *testing.T) {
 		v.shows("#refusals", v.say("scan.open_box"), v.say("scan.blind_advice"))
 		v.scan(inside[0])
 		v.shows("#scan-answer", v.say("verdict.ok"), v.say("of", "1", "2"))
-		v.scan(inside[1])
+		v.set("#put-place", "Склад")
+		v.click("#put-place")
+		v.scan(inside[1]) // into the wrong field
 		v.hasScanned(22, 22)
 		v.scan(inside[2]) // one more than the line has
 		v.shows("#refusals", v.say("refusals.title", "1"), v.say("scan.extra"))
@@ -187,7 +189,6 @@ func TestABoxWithABadItemAndOneWithUnlistedContents(t *testing.T) {
 		v.counts("#refusals", 0)
 		v.hasScanned(22, 22)
 
-		v.set("#put-place", "Склад")
 		v.press("#put", v.say("receive.put"))
 		v.shows("#put-result", v.say("receive.put_done", "Склад", "3"))
 		v.shows("#scan-latest li", inside[1])

@@ -94,12 +94,10 @@ const watchers = `
 	const realFetch = fetch;
 	window.fetch = async (url, options) => (await window.failing?.(url)) ?? realFetch(url, options);`
 
-// goOffline makes the browser's requests to the API fail, until goOnline or a reload.
+// goOffline makes the browser's requests to the API fail, until a reload.
 func (v *visit) goOffline() {
 	v.evaluate(`window.failing = () => Promise.reject(new TypeError("offline"))`)
 }
-
-func (v *visit) goOnline() { v.evaluate("window.failing = null") }
 
 func (v *visit) prepareTab() {
 	v.Helper()

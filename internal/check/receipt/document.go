@@ -28,7 +28,7 @@ type document struct {
 	quantities map[string][]quantity // by GTIN
 	owners     string                // as check.ExpectedOwners gives them
 	units      int                   // the number of codes that hold no others
-	// doubtfulBoxes are the lines with the reason contents_unknown.
+	// doubtfulBoxes are the lines of the blind boxes, and of the boxes around them.
 	doubtfulBoxes []listedLine
 	// places says where the codes are that the stock has in the wrong place.
 	places map[known.Node]detail

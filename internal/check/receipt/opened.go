@@ -9,18 +9,21 @@ import (
 	"sverka/internal/known"
 )
 
-// A blind box is one of the document's whose contents the registry does not list. The clerk opens it and scans
-// its items. They fill a quantity on the box's line of goods, and then stand for the box.
+// A blind box is one of the document's whose contents the registry does not list, perhaps because it was unpacked. The clerk
+// opens it and scans its items. They fill a quantity on the box's line of goods, and then stand for the box.
 
-var contentsUnknown = rules.SetOf(rules.ContentsUnknown)
+var (
+	contentsUnknown = rules.SetOf(rules.ContentsUnknown)
+	ofBlindBox      = rules.SetOf(rules.ContentsUnknown, "disaggregated")
+)
 
-func (c *listedCode) isBlindBox() bool { return c.isUnit && c.reasons.Has(rules.ContentsUnknown) }
+func (c *listedCode) isBlindBox() bool { return c.isUnit && c.reasons&ofBlindBox != 0 }
 
 // addBlindQuantities gives a quantity to each line of goods that has a blind box and names its product.
 func (d *document) addBlindQuantities() {
 	hasQuantity := map[int32]bool{}
 	for _, l := range d.lines {
-		if !l.reasons.Has(rules.ContentsUnknown) {
+		if d.codes[l.node].withContents&ofBlindBox == 0 {
 			continue
 		}
 		d.doubtfulBoxes = append(d.doubtfulBoxes, l)
@@ -28,10 +31,11 @@ func (d *document) addBlindQuantities() {
 			continue
 		}
 		hasQuantity[l.goods] = true
-		if g := &d.goods[l.goods-1]; g.ExpectedGTIN != "" {
+		g := &d.goods[l.goods-1]
+		if gtin := cis.SoundGTIN(g.GTIN); gtin != "" {
 			items, isKnown := g.ItemsNotFound()
 			q := quantity{goods: int(l.goods), items: items, isInBox: true, isOpenEnded: !isKnown}
-			d.quantities[g.ExpectedGTIN] = append(d.quantities[g.ExpectedGTIN], q)
+			d.quantities[gtin] = append(d.quantities[gtin], q)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"sverka/internal/testkit/pgtest"
 )
 
-// checkPallet checks a document whose one line is two items, on a pallet that holds a box with unlisted contents.
+// checkPallet checks a document whose one line is two items, in box(1).
 func (f fixture) checkPallet(req check.Request) *check.Check {
 	f.Helper()
 	text := `<Файл><СвПрод><СвЮЛУч ИННЮЛ="` + seller + `"/></СвПрод><ТаблСчФакт><СведТов КолТов="2"><ДопСведТов ГТИН="04609990000012">` +
@@ -49,6 +49,22 @@ func TestTheItemsOfABlindBoxStandForIt(t *testing.T) {
 	outcome, err := f.Outcome(f.Context(), id, false)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "accepted", fmt.Sprint(slices.Sorted(slices.Values(outcome.Accepted))), fmt.Sprint([]string{one, two}))
+}
+
+func TestTheItemsOfAnUnpackedBoxAreReceivedAndTheBoxStaysBad(t *testing.T) {
+	t.Parallel()
+	items := []string{"0104609990000012215Ab3dE7gH9jK1", "0104609990000012215Ab3dE7gH9jK2"}
+	f := newFixture(t)
+	f.answer(append([]string{box(1)}, items...), map[string]histest.Info{box(1): {Status: "DISAGGREGATION", OwnerINN: seller}})
+	f.keepRunning()
+	id := f.checkPallet(check.Request{}).ID
+	_, err := f.Scan(f.Context(), id, Sender{}, files.List(items, files.Options{}))
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "missing and extra", f.missingAndExtra(id), "[] []")
+	outcome, err := f.Outcome(f.Context(), id, false)
+	pgtest.Must(t, err)
+	pgtest.Equal(t, "the counts", outcome.Check.Counts, rules.Counts{OK: 2, Bad: 1})
+	pgtest.Equal(t, "accepted", fmt.Sprint(outcome.Accepted), fmt.Sprint(items))
 }
 
 func TestTheLaterReceiptJoinsTheEarlierOfItsOwnAccounts(t *testing.T) {

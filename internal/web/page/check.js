@@ -60,13 +60,13 @@ function columnFor(file) {
   return draft.column;
 }
 
-/** @type {(file: File, isAnotherDelivery: boolean) => Promise<void>} */
-async function checkFile(file, isAnotherDelivery) {
+/** @type {(file: File, isAnotherDelivery: boolean, query?: object) => Promise<void>} */
+async function checkFile(file, isAnotherDelivery, query = {}) {
   if (!(await confirmOwner(isAnotherDelivery))) return;
   go("#check", { stay: true }); // An earlier result must not pass for this file's.
   const { data } = state.screen;
   data.unreadFile = file;
-  const id = await submit(file, { column: columnFor(file) });
+  const id = await submit(file, { ...query, column: columnFor(file) });
   draft.upload = { file, id };
   go(link("check", id), { replace: true });
 }
@@ -164,7 +164,7 @@ function form({ unreadFile }) {
     maxlength: 200,
     placeholder: say("check.column_hint"),
   };
-  const trySample = async () => takeFile(await sampleFile());
+  const trySample = async () => checkFile(await sampleFile(), true, { receiving: true }); // Its seller may be our own company.
   return h(
     "form.card",
     { onsubmit: checkSubject },

@@ -26,8 +26,21 @@ const closeScans = (id) => post(`${pathOf(id)}/scans`, { codes: [] });
 /** A text that changes when a scan is added or taken back. @type {(scans: object) => string} */
 const stampOf = ({ matched, latest }) => JSON.stringify([matched, latest.map(({ id, cis }) => id ?? cis)]);
 
-/** @type {(screen: object, refused: number, reread: Function) => Promise<void>} */
-async function put({ argument: id, data }, refused, reread) {
+/**
+ * A scan that comes while the focus is in the place's field ends up after the place's name, and its Enter sends the form.
+ * @type {(text: string) => ?string}
+ */
+const scanIn = (text) =>
+  (text.match(/(\][a-z]\d)?01\d{14}(21|1[13]).+/i) ?? text.match(/(\][a-z]\d)?(00)?\d{18}$/i))?.[0];
+
+/** @type {(screen: object, refused: number, actions: object) => Promise<void>} */
+async function put({ argument: id, data }, refused, { reread, scan }) {
+  const stray = scanIn(data.place);
+  if (stray) {
+    data.place = data.place.slice(0, -stray.length);
+    focus("scan");
+    return scan(stray);
+  }
   requireAllSent(id);
   const place = { place: data.place.trim(), account: state.account || undefined };
   if (refused > 0 && !(await confirmed(say("receive.put_question", refused), say("receive.put")))) return;
@@ -51,14 +64,14 @@ function putResult({ put, moved, scans }) {
   );
 }
 
-/** @type {(screen: object, refused: number, reread: Function) => Child} */
-function putForm(screen, refused, reread) {
+/** @type {(screen: object, refused: number, actions: object) => Child} */
+function putForm(screen, refused, actions) {
   const { data } = screen;
   data.place ??= data.moved?.place;
   return [
     h(
       "form.row",
-      { onsubmit: () => put(screen, refused, reread) },
+      { onsubmit: () => put(screen, refused, actions) },
       placeField("put-place", say("place"), data),
       h("button.primary", { id: "put" }, say("receive.put")),
     ),
@@ -118,8 +131,8 @@ function shipForm(screen, refused, reread) {
   ];
 }
 
-/** @type {(screen: typeof state.screen, refused: number, reread: () => Promise<void>) => Child} */
-export function endCard(screen, refused, reread) {
+/** @type {(screen: typeof state.screen, refused: number, actions: object) => Child} */
+export function endCard(screen, refused, actions) {
   const { view, argument: id, data } = screen;
   async function downloadDifferences() {
     requireAllSent(id);
@@ -129,7 +142,7 @@ export function endCard(screen, refused, reread) {
   return card(
     say("receive.end"),
     { id: "scan-end" },
-    view === "ship" ? shipForm(screen, refused, reread) : putForm(screen, refused, reread),
+    view === "ship" ? shipForm(screen, refused, actions.reread) : putForm(screen, refused, actions),
     h(
       "p.row",
       {},

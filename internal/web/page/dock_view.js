@@ -56,7 +56,7 @@ export function dockView(screen, actions) {
         h("div.card", {}, scanForm(actions), answerPanel(data), totals(data, refused)),
         checkProgress(data),
         refused > 0 && refusalsCard(refusals, refused, actions),
-        data.isSettled && endCard(screen, refused, actions.reread),
+        data.isSettled && endCard(screen, refused, actions),
       ),
       h("div", {}, latest.length > 0 && latestCard(latest, actions), data.scans && documentCard(data)),
     ),

@@ -78,8 +78,9 @@ function handle(event) {
   const isAction = ["click", "submit"].includes(event.type);
   if (isAction) {
     event.preventDefault();
+    if (timer) drawNow(); // The handler must be one that was made from the present state.
     const isSecondClick = event.detail > 1;
-    if (element.ariaBusy || isSecondClick) return;
+    if (!element.isConnected || element.ariaBusy || isSecondClick) return;
     state.error = null;
   }
   act(() => {

@@ -69,7 +69,10 @@ const counts = (reply) =>
     ]),
   );
 
-/** The server gives only the first rows of each kind. @type {(name: string, all: number, titles: string[], rows: object[], cellsOf: Function) => Child} */
+/**
+ * The server gives only the first rows of each kind.
+ * @type {(name: string, all: number, titles: string[], rows: object[], cellsOf: Function) => Child}
+ */
 const part = (name, all, titles, rows, cellsOf) =>
   all > 0 &&
   h(

@@ -41,6 +41,7 @@ func TestTwoClerksPickAndShip(t *testing.T) {
 		b.scanAtPace(ordered[3], ordered[4])
 		b.shows("#refusals", b.say("scan.extra"), stray)
 		b.press("#refusals .deal", b.say("outgoing.refusals.set_aside"))
+		a.counts("#refusals", 0)
 		a.hasScanned(5, 6)
 		a.press("#ship", a.say("ship.go_from", "Склад"))
 		a.shows("#ship-result", a.say("ship.refused"), a.say("ship.differs", "1", "0"))

@@ -87,14 +87,13 @@ async function ship({ argument: id, data }, refused, force, reread) {
     (data.scans.revision === 0 && say("ship.unscanned_question")) ||
     (refused > 0 && say("ship.refusals_question", refused));
   if (question && !(await confirmed(question, say(force ? "ship.force" : "ship.go")))) return;
-  const stamp = stampOf(data.scans);
-  try {
-    await post(`${pathOf(id)}/ship`, { force });
-  } catch (problem) {
-    if (problem.code !== "not_shippable") throw problem;
-    data.unshippable = stamp;
-  }
+  const problem = await post(`${pathOf(id)}/ship`, { force }).then(
+    () => null,
+    (problem) => problem,
+  );
+  if (problem && problem.code !== "not_shippable") throw problem;
   await reread();
+  data.unshippable = problem && stampOf(data.scans); // It is said until the scans change.
 }
 
 /** @type {(screen: object, refused: number, reread: Function) => Child} */

@@ -102,7 +102,9 @@ func TestStatementsUseTheirIndexes(t *testing.T) {
 	} {
 		stage.prepare()
 		for name, want := range plans {
-			if plan := explain(t, pool, sql.Query(name)); !regexp.MustCompile(want).MatchString(plan) || slow.MatchString(plan) {
+			plan := explain(t, pool, sql.Query(name))
+			ofShard := plan[max(strings.Index(plan, "Task Count"), 0):] // Citus must sort what several shards return.
+			if !regexp.MustCompile(want).MatchString(plan) || slow.MatchString(ofShard) {
 				t.Errorf("%s, %s:\n%s", name, stage.name, plan)
 			}
 		}
@@ -161,7 +163,8 @@ func fillHistory(t *testing.T, pool *pgxpool.Pool) {
 // samples are values by type, as Citus plans for the values that it is given.
 var samples = map[string]string{
 	"timestamp with time zone": "2026-01-01", "timestamp with time zone[]": "{2026-01-01,2026-01-02}", "interval": "1s", "boolean": "true",
-	"text[]": "{1,2}", "tid[]": `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
+	"text[]": "{1" + strings.Repeat(",2", 25) + "}", // enough codes for both halves of {{versions}}
+	"tid[]":  `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
 }
 
 var shardSuffix = regexp.MustCompile(`_\d{6}\b`)

@@ -46,8 +46,6 @@ func (r *runner) awaitAnswers(ctx context.Context, needed asks) error {
 	if len(needed.awaited) == 0 {
 		return nil
 	}
-	r.asking.Lock()
-	defer r.asking.Unlock()
 	if err := r.ask(ctx, needed); err != nil {
 		return err
 	}

@@ -85,9 +85,21 @@ func (p *pass) load(ctx context.Context, first int) error {
 	return cmp.Or(err, parseErr)
 }
 
-// judgeGroup returns when each line has its verdict, or waits for a retry. A short pass ends
+// maxAsked limits the codes that a group has in the queue, which a short check may have to wait behind.
+const maxAsked = 7000
+
+func (p *pass) judgeGroup(ctx context.Context, items []*Item) error {
+	for some := range slices.Chunk(items, maxAsked) {
+		if err := p.judgeLines(ctx, some); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judgeLines returns when each line has its verdict, or waits for a retry. A short pass ends
 // as soon as it has some verdicts, so that those show while a slow code keeps the others waiting.
-func (p *pass) judgeGroup(ctx context.Context, items []*Item) (err error) {
+func (p *pass) judgeLines(ctx context.Context, items []*Item) (err error) {
 	isShort := len(items) == p.pending
 	var needed asks
 	if !p.askedAll { // The intake has found these lines stale, so there is no need to read them first.

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,8 +19,6 @@ type runner struct {
 	askedAll bool
 	// isAwaiting is set if the last pass has ended while answers were still on their way.
 	isAwaiting bool
-	// asking is held by the group whose codes are in the queue. So a short check waits behind at most one group of a long one.
-	asking sync.Mutex
 }
 
 func newRunner(c *Checker, check *Check) *runner {

@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// groupLines is the number of lines that are judged together, or more to end a bucket. At the default quota, asking about them takes a second.
-	groupLines = 8000
-	// parallelGroups lets one group be read while the other is judged, or waits for its answers.
+	// groupLines is the number of lines that are judged together, or more to end a bucket.
+	groupLines = 5000
+	// parallelGroups lets one group be judged while the other is read, or waits for its answers.
 	parallelGroups = 2
 	// passedPart is the part of a sorter that holds the lines which need no judging.
 	passedPart = cis.Buckets

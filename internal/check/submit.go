@@ -281,7 +281,7 @@ func (d *draft) start(ctx context.Context, pages []page) (*Check, error) {
 }
 
 func (d *draft) startWithOwnPages(ctx context.Context) (check *Check, err error) {
-	pages := new(pageSpool)
+	pages := &pageSpool{Spool: files.Spool{MaxMemory: 1 << 20}}
 	if err = d.intake.spoolPages(pages); err == nil {
 		check, err = d.start(ctx, nil)
 	}

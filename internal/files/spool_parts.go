@@ -33,7 +33,7 @@ func (s *PartSpool) Append(number int, data []byte) {
 	defer s.mu.Unlock()
 	if s.parts == nil {
 		s.parts = map[int]*spoolPart{}
-		s.file.MaxMemory = partsMemory
+		s.file.MaxMemory = partsMemory / 4
 	}
 	part := s.parts[number]
 	if part == nil {

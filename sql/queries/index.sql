@@ -85,11 +85,11 @@ LATERAL (
 ) s;
 
 -- name: write_entries
--- Writes entries to one bucket of an index. An entry that a later event has written stays as it is.
+-- Writes entries of an index, in their order. An entry that a later event has written stays as it is.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
-SELECT @bucket::smallint, @index_id::integer, value_hash, code, seq, CASE WHEN removed THEN @now::timestamptz END
-FROM unnest(@value_hashes::bigint[], @codes::bigint[], @seqs::bigint[], @removed::boolean[])
-    AS given (value_hash, code, seq, removed)
+SELECT bucket, @index_id::integer, value_hash, code, seq, CASE WHEN removed THEN @now::timestamptz END
+FROM unnest(@buckets::smallint[], @value_hashes::bigint[], @codes::bigint[], @seqs::bigint[], @removed::boolean[])
+    AS given (bucket, value_hash, code, seq, removed)
 ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
 WHERE entry.seq < excluded.seq;
 
@@ -97,9 +97,9 @@ WHERE entry.seq < excluded.seq;
 -- The same as write_entries, but it also overwrites an entry of the same event.
 -- They are two statements because Citus allows no parameter after ON CONFLICT.
 INSERT INTO sverka.index_entries AS entry (bucket, index_id, value_hash, code, seq, removed_at)
-SELECT @bucket::smallint, @index_id::integer, value_hash, code, seq, CASE WHEN removed THEN @now::timestamptz END
-FROM unnest(@value_hashes::bigint[], @codes::bigint[], @seqs::bigint[], @removed::boolean[])
-    AS given (value_hash, code, seq, removed)
+SELECT bucket, @index_id::integer, value_hash, code, seq, CASE WHEN removed THEN @now::timestamptz END
+FROM unnest(@buckets::smallint[], @value_hashes::bigint[], @codes::bigint[], @seqs::bigint[], @removed::boolean[])
+    AS given (bucket, value_hash, code, seq, removed)
 ON CONFLICT (bucket, index_id, value_hash, code) DO UPDATE SET seq = excluded.seq, removed_at = excluded.removed_at
 WHERE entry.seq < excluded.seq OR entry.seq = excluded.seq AND (entry.removed_at IS NULL) <> (excluded.removed_at IS NULL);
 

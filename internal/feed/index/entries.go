@@ -64,20 +64,21 @@ func (x Index) entriesForEvents(events []feed.Event) (entries []entry) {
 // All writers go in the order of the keys, so they cannot deadlock.
 func (x Index) write(tx *postgres.Tx, statement string, entries []entry) {
 	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.ValueHash, b.ValueHash), cmp.Compare(a.Code, b.Code), cmp.Compare(b.seq, a.seq))
+		return cmp.Or(int(a.bucket()-b.bucket()), cmp.Compare(a.ValueHash, b.ValueHash), cmp.Compare(a.Code, b.Code), cmp.Compare(b.seq, a.seq))
 	})
 	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.entryKey == b.entryKey })
-	for bucket, group := range groupByBucket(entries, entry.bucket) {
-		tx.Queue(statement, pgx.StrictNamedArgs{
-			"bucket":       bucket,
-			"index_id":     x.ID,
-			"value_hashes": column(group, func(e entry) int64 { return e.ValueHash }),
-			"codes":        column(group, func(e entry) int64 { return e.Code }),
-			"seqs":         column(group, func(e entry) int64 { return e.seq }),
-			"removed":      column(group, func(e entry) bool { return e.removed }),
-			"now":          tx.Now,
-		})
+	if len(entries) == 0 {
+		return
 	}
+	tx.Queue(statement, pgx.StrictNamedArgs{
+		"index_id":     x.ID,
+		"buckets":      postgres.Column(entries, entry.bucket),
+		"value_hashes": postgres.Column(entries, func(e entry) int64 { return e.ValueHash }),
+		"codes":        postgres.Column(entries, func(e entry) int64 { return e.Code }),
+		"seqs":         postgres.Column(entries, func(e entry) int64 { return e.seq }),
+		"removed":      postgres.Column(entries, func(e entry) bool { return e.removed }),
+		"now":          tx.Now,
+	})
 }
 
 // groupByBucket yields items by bucket, the buckets in ascending order and their items in the given one.
@@ -93,13 +94,4 @@ func groupByBucket[T any](items []T, bucketOf func(T) int16) iter.Seq2[int16, []
 			}
 		}
 	}
-}
-
-// column returns one value of each item.
-func column[T, V any](items []T, value func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
 }

@@ -53,7 +53,7 @@ func findAll(t pgtest.TB, x *Index, value string) (codes []string, pages []int) 
 	for from := int64(0); ; {
 		page, err := x.Find(t.Context(), roster.Everyone, value, from)
 		pgtest.Must(t, err)
-		codes = append(codes, column(page.Hits, func(h Hit) string { return h.CIS })...)
+		codes = append(codes, postgres.Column(page.Hits, func(h Hit) string { return h.CIS })...)
 		pages = append(pages, len(page.Hits))
 		from = page.Next
 		if from == 0 {
@@ -90,7 +90,7 @@ func TestEventsInAnyOrderBesideABuildEndEqualToAScan(t *testing.T) {
 
 		// What is on its way to the index: events, and the build's reads, which may land late too.
 		var pending, landed []entry
-		unscanned := slices.Compact(slices.Sorted(slices.Values(column(codes, cis.Bucket))))
+		unscanned := slices.Compact(slices.Sorted(slices.Values(postgres.Column(codes, cis.Bucket))))
 		fetch := func(*rapid.T) {
 			pgtest.Must(t, postgres.Transact(ctx, pool, func(tx *postgres.Tx) error {
 				end := feed.End(tx)

@@ -63,7 +63,7 @@ func scan(ctx context.Context, tx *postgres.Tx, bucket int16, after int32) ([]co
 func readCurrentStates(ctx context.Context, tx *postgres.Tx, keys []entryKey) (map[int64]codeState, error) {
 	found, err := readCodeStates(ctx, tx, func(read stateReader) {
 		for bucket, group := range groupByBucket(keys, entryKey.codeBucket) {
-			read(readStates, bucket, column(group, func(k entryKey) int32 { return int32(k.Code) }))
+			read(readStates, bucket, postgres.Column(group, func(k entryKey) int32 { return int32(k.Code) }))
 		}
 	})
 	byCode := make(map[int64]codeState, len(found))

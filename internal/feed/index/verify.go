@@ -64,7 +64,7 @@ func (x *Index) verifyCodes(ctx context.Context, bucket int16, v *Comparison) er
 		if err != nil || len(found) == 0 {
 			return err
 		}
-		wanted := column(x.entriesForStates(found), func(e entry) entryKey { return e.entryKey })
+		wanted := postgres.Column(x.entriesForStates(found), func(e entry) entryKey { return e.entryKey })
 		wrong, err := x.differences(ctx, wanted)
 		if err != nil {
 			return err
@@ -116,8 +116,8 @@ func (x *Index) differences(ctx context.Context, keys []entryKey) (int64, error)
 				tx.Each([]any{&k.ValueHash, &k.Code}, func() { indexed[k] = true }, probeEntries, pgx.StrictNamedArgs{
 					"bucket":       bucket,
 					"index_id":     x.ID,
-					"value_hashes": column(group, func(k entryKey) int64 { return k.ValueHash }),
-					"codes":        column(group, func(k entryKey) int64 { return k.Code }),
+					"value_hashes": postgres.Column(group, func(k entryKey) int64 { return k.ValueHash }),
+					"codes":        postgres.Column(group, func(k entryKey) int64 { return k.Code }),
 				})
 			}
 			current, err := readCurrentStates(ctx, tx, keys)

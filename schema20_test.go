@@ -43,7 +43,8 @@ func TestSchema20OpensWhole(t *testing.T) {
 		}
 		return fmt.Appendf(nil, `{"cisInfo": %s}`, stored[code])
 	})
-	pgtest.Contains(t, sverka("run", "recheck", "--all", "--json"), `"changed":0`)
+	const someFailed = 3 // The owner of one code hides it.
+	pgtest.Contains(t, env.Start(t, "", "run", "recheck", "--all", "--json").Exits(t, someFailed), `"changed":0`, `"failed":1,`)
 
 	address := env.Start(t, "", "serve").Says(t, "address=")
 	req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address+"/v1/checks/m4jzomar7tfwxih5mii2thlhfp", nil)

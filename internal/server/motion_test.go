@@ -181,6 +181,7 @@ func TestATransferBetweenOurCompanies(t *testing.T) {
 	g.b.call("POST /v1/checks/"+reply.fields().ID+"/stock", `{"place": "Shop"}`).is(200, `"added":2`)
 	g.finds(g.a)
 	g.finds(g.b, "2 in_transit in Shop")
+	pgtest.Lacks(t, g.pipe(nil, 0, "doctor"), "stock assign") // All the shop's goods are still the seller's, and rightly so.
 	g.knows(ownedBy(innB), shoes(0, 2)...)
 	g.recheck(shoes(0, 2)...)
 	g.finds(g.admin)

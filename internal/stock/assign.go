@@ -9,6 +9,7 @@ import (
 
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/code/rules"
 	"sverka/internal/document"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
@@ -118,6 +119,7 @@ func FindMisassigned(ctx context.Context, accounts roster.Roster, mayHold map[st
 }
 
 // findMainOwner returns the tax number that owns over half of a sample of the place's codes, or "".
+// Goods that are under way are rightly still the seller's, so they count for nobody.
 func findMainOwner(ctx context.Context, accounts roster.Roster, place known.PlaceID) (string, error) {
 	const sampleSize = 100
 	var (
@@ -130,21 +132,25 @@ func findMainOwner(ctx context.Context, accounts roster.Roster, place known.Plac
 	if err != nil {
 		return "", err
 	}
-	records, err := known.Read(ctx, accounts.Pool, known.Query{Codes: codes})
+	records, err := known.Read(ctx, accounts.Pool, known.Query{Codes: codes, Discrepancies: true})
 	if err != nil {
 		return "", err
 	}
 	owned := map[string]int{}
 	for _, code := range codes {
-		state := records.Of(code).State
-		if state.IsFalse(field.IsTracking) {
+		record := records.Of(code)
+		if record.State.IsFalse(field.IsTracking) || slices.ContainsFunc(record.Discrepancies, isUnderWay) {
 			continue
 		}
-		owner := state.Text(field.OwnerINN)
+		owner := record.State.Text(field.OwnerINN)
 		owned[owner]++
 		if 2*owned[owner] > len(codes) {
 			return owner, nil
 		}
 	}
 	return "", nil
+}
+
+func isUnderWay(d known.OpenDiscrepancy) bool {
+	return d.Reason == rules.InTransit || d.Reason == rules.OverdueTransfer
 }

@@ -46,7 +46,7 @@ func TestTheManualsQueriesGiveTheRightAnswers(t *testing.T) {
 		"(INTRODUCED,1,10)",
 		`("order 7",6,1,1)`,
 	}
-	text, _, _ := strings.Cut(read(t, "docs/queries.md"), stockQuestions)
+	text, _, _ := strings.Cut(read(t, "docs/recipes.md"), stockQuestions)
 	queries := queriesIn(text)
 	pgtest.Equal(t, "queries", len(queries), len(want))
 	for i, query := range queries {

@@ -18,7 +18,7 @@ import (
 )
 
 // stockQuestions is the heading at which the queries about the stock begin.
-const stockQuestions = "## Which suppliers send bad codes?"
+const stockQuestions = "### Which suppliers send bad codes?"
 
 func queriesIn(text string) (queries []string) {
 	for _, block := range regexp.MustCompile("(?s)```sql\n(.*?);\n```").FindAllStringSubmatch(text, -1) {
@@ -91,7 +91,7 @@ func TestTheManualsQueriesAboutTheStockGiveTheRightAnswers(t *testing.T) {
 		"(default,Shop,Milk,1," + day(3) + ") (default,Warehouse,Milk,1," + day(3) + ")",
 		fmt.Sprintf("(%s,1) (%s,1) (%s,2) (%s,2)", milk(1), milk(2), milk(3), milk(4)),
 	}
-	_, text, _ := strings.Cut(read(t, "docs/queries.md"), stockQuestions)
+	_, text, _ := strings.Cut(read(t, "docs/recipes.md"), stockQuestions)
 	queries := queriesIn(strings.ReplaceAll(text, "2026-12-01 09:00+03", moment))
 	pgtest.Equal(t, "queries", len(queries), len(want))
 	for i, query := range queries {

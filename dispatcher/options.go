@@ -11,7 +11,7 @@ import (
 )
 
 // Options tune a Dispatcher. A zero field takes the default of the setting that its comment
-// names; docs/configuration.md has them all.
+// names; config.yaml has them all.
 type Options struct {
 	// Account is the one whose codes it works on, and whose limits it keeps. The default is the account "default".
 	Account string

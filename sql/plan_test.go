@@ -113,7 +113,7 @@ func TestStatementsUseTheirIndexes(t *testing.T) {
 
 func TestHotStatementsGoToOneShard(t *testing.T) {
 	if pgtest.Citus == "" {
-		t.Skip("set SVERKA_TEST_CITUS, as docs/scaling.md says")
+		t.Skip("set SVERKA_TEST_CITUS, as docs/architecture.md says")
 	}
 	pool := pgtest.New(t)
 	for name := range strings.FieldsSeq(`

@@ -20,9 +20,9 @@ import (
 const tradingDays = 3
 
 const whatNext = `
-Try next, on your own list and still without a certificate:
-  sverka --simulate add codes.txt
-  sverka --simulate run
+Try next, still without a certificate. Your own document or list works too:
+  sverka simulate delivery -o upd.xml
+  sverka --simulate receive upd.xml --place Warehouse
   sverka --simulate show CODE
 For the real registry, set database.url, api.url and token.sign_command in config.yaml.
 It allows 50,000 codes a second at most; the simulator here had no limit.

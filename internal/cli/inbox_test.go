@@ -45,7 +45,7 @@ func TestTheGrantsInTheManual(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/integration.md")
 	pgtest.Must(t, err)
 	if pgtest.Citus != "" {
-		more, err := os.ReadFile("../../docs/scaling.md")
+		more, err := os.ReadFile("../../docs/operations.md")
 		pgtest.Must(t, err)
 		manual = append(manual, more...)
 	}

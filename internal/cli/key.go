@@ -24,8 +24,8 @@ func (a *app) keyAddCommand() *cobra.Command {
 		Use:     "add NAME",
 		Aliases: []string{"create"},
 		Short:   "Make a key, and print it this once",
-		Long: `Make a key, and print it this once. A read key may look; a write key may also add codes,
-start checks and consume the feed; an admin key may also pause, resume and retry.
+		Long: `Make a key, and print it this once. A read key may look; a write key may also add codes, start
+checks, change the stock and consume the feed; an admin key may also pause, resume and retry.
 From the first key on, every request needs one, on loopback too.`,
 		Example: "  sverka key add warehouse --scope write",
 		Args:    cobra.ExactArgs(1),

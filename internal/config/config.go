@@ -1,5 +1,5 @@
 // Package config reads sverka's settings from a YAML file and the environment. They are plain
-// data, and docs/configuration.md describes each one.
+// data, and config.yaml describes each one.
 //
 // A setting is a field of Config, and a row in settings.go that gives its key, its default and its limits.
 package config

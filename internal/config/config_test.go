@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -51,39 +51,61 @@ func TestWebhooksComeFromTheFileAndTheEnvironment(t *testing.T) {
 	}
 }
 
-// The manual must have a row for each setting with its default, and none for a setting that does not exist.
-func TestTheManualAndTheShippedFileAgreeWithTheCode(t *testing.T) {
-	shipped, _ := os.ReadFile("../../config.yaml")
-	manual, _ := os.ReadFile("../../docs/configuration.md")
-	var sections map[string]map[string]yaml.Node
-	if err := yaml.Unmarshal(shipped, &sections); err != nil {
+// shippedEntries returns each value of config.yaml by its key, with the examples that are in comments.
+// Those stand for any account and any webhook, so their key has NAME.
+func shippedEntries(t *testing.T) map[string]shippedEntry {
+	t.Helper()
+	text, err := os.ReadFile("../../config.yaml")
+	if err != nil {
 		t.Fatal(err)
 	}
-	documented := map[string]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+\\.[\\w.]+)` \\| (.*?) \\|").FindAllStringSubmatch(string(manual), -1) {
-		documented[row[1]] = strings.Trim(row[2], "`")
+	var file yaml.Node
+	if err := yaml.Unmarshal(bytes.ReplaceAll(text, []byte("\n#   "), []byte("\n  ")), &file); err != nil {
+		t.Fatal(err)
 	}
+	entries := map[string]shippedEntry{}
+	add := func(section string, mapping *yaml.Node) {
+		for pair := range slices.Chunk(mapping.Content, 2) {
+			entries[section+"."+pair[0].Value] = shippedEntry{pair[1].Value, pair[0].HeadComment + pair[1].LineComment}
+		}
+	}
+	for pair := range slices.Chunk(file.Content[0].Content, 2) {
+		section := pair[0].Value
+		if section != "accounts" && section != "webhooks" {
+			add(section, pair[1])
+			continue
+		}
+		for example := range slices.Chunk(pair[1].Content, 2) {
+			add(section+".NAME", example[1])
+		}
+	}
+	return entries
+}
+
+type shippedEntry struct{ value, comment string }
+
+// The shipped file is the manual of the settings. It must explain each with its default, and none that does not exist.
+func TestTheShippedFileExplainsEverySetting(t *testing.T) {
+	entries := shippedEntries(t)
 	c := Config{Accounts: map[string]*Account{"NAME": {}}, Webhooks: map[string]*Webhook{"NAME": {}}}
 	for _, s := range c.settings() {
-		if strings.HasPrefix(s.key, "accounts.NAME.token.") { // Both give one line to this section, which has the keys of `token`.
+		if strings.HasPrefix(s.key, "accounts.NAME.token.") { // One line stands for this section, which has the keys of `token`.
 			if s.key != "accounts.NAME.token.inn" {
 				continue
 			}
 			s.key = "accounts.NAME.token"
 		}
-		section, name, _ := strings.Cut(s.key, ".")
-		if _, ok := sections[section][name]; !ok && !strings.Contains(string(shipped), "#     "+strings.TrimPrefix(name, "NAME.")+":") {
-			t.Errorf("config.yaml lacks %s", s.key)
+		entry := entries[s.key]
+		isExample := strings.Contains(s.key, ".NAME.") // TestTheShippedFileHoldsTheDefaults compares the others.
+		if entry.comment == "" {
+			t.Errorf("config.yaml lacks %s, or a comment on it", s.key)
+		} else if isExample && s.byDefault != "" && entry.value != s.byDefault {
+			t.Errorf("config.yaml gives %s the default %q, and the code %q", s.key, entry.value, s.byDefault)
 		}
-		if got, ok := documented[s.key]; !ok {
-			t.Errorf("docs/configuration.md lacks %s", s.key)
-		} else if s.byDefault != "" && got != s.byDefault {
-			t.Errorf("docs/configuration.md gives %s the default %q, and the code %q", s.key, got, s.byDefault)
-		}
-		delete(documented, s.key)
+		delete(entries, s.key)
 	}
-	for key := range documented {
-		t.Errorf("docs/configuration.md describes %s, which is not a setting", key)
+	for key := range entries {
+		t.Errorf("config.yaml describes %s, which is not a setting", key)
 	}
 }
 

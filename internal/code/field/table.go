@@ -3,7 +3,7 @@
 //
 // Decoding, hashes, JSON, SQL, imports, reports and the page all follow the table. To track one
 // more field, add a row with the next position, the words "field.NAME" to report/words/words.json,
-// and its name to the list in docs/commands.md.
+// and its name to the list in docs/reference.md.
 //
 // No migration is needed. Each code records how many fields were tracked at its last check, and if there are
 // more now, its next answer is compared with the stored one by State.Confirms. So a tracked

@@ -55,18 +55,18 @@ func TestEveryFieldHasWordsInBothLanguages(t *testing.T) {
 
 func TestTheManualListsTheTrackedFields(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../../docs/commands.md")
+	page, err := os.ReadFile("../../../docs/reference.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	paragraphs := strings.Split(string(page), "\n\n")
 	i := slices.IndexFunc(paragraphs, func(p string) bool { return strings.Contains(p, "*tracked fields*") })
 	if i < 0 {
-		t.Fatal("docs/commands.md has no paragraph that defines the *tracked fields*")
+		t.Fatal("docs/reference.md has no paragraph that defines the *tracked fields*")
 	}
 	for _, f := range Tracked {
 		if !strings.Contains(paragraphs[i], "`"+f.Name+"`") {
-			t.Errorf("docs/commands.md does not list %s among the tracked fields", f.Name)
+			t.Errorf("docs/reference.md does not list %s among the tracked fields", f.Name)
 		}
 	}
 }

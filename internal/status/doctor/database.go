@@ -85,7 +85,7 @@ func (e *Examination) cluster(ctx context.Context, pool *pgxpool.Pool) {
 			{len(broken) == 0, Failed, "Citus: no connection from " + strings.Join(broken, ", from "), fix},
 			{
 				!slices.ContainsFunc(workers, func(w status.Worker) bool { return w.Shards == 0 }), Warn,
-				"Citus: a worker holds none of the data: " + workers.String(), "Run `sverka migrate --citus` if none does; otherwise rebalance, as docs/scaling.md says.",
+				"Citus: a worker holds none of the data: " + workers.String(), "Run `sverka migrate --citus` if none does; otherwise rebalance, as docs/operations.md says.",
 			},
 		})
 	}

@@ -82,7 +82,7 @@ func (c *cluster) startStandby(wire *proxy) *url.URL {
 
 func TestARebalanceInTheMiddleOfARun(t *testing.T) {
 	if pgtest.Citus == "" {
-		t.Skip("set SVERKA_TEST_CITUS, as docs/scaling.md says")
+		t.Skip("set SVERKA_TEST_CITUS, as docs/architecture.md says")
 	}
 	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))
 	c.start()

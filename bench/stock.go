@@ -57,6 +57,7 @@ func (e *env) stock() {
 		s.exec("CREATE RULE off AS ON INSERT TO sverka." + table + " DO INSTEAD NOTHING")
 	}
 	printRow("the same load, with no writes to the journal", repeat(reload)...)
+	s.measure(s.sverka(nil, "run", "new"), 1) // The codes that left their places are checked again.
 	printRow("a daily run with stock, and no writes to the journal", repeat(s.nextDay)...)
 	for _, table := range journalTables {
 		s.exec("DROP RULE off ON sverka." + table)

@@ -17,6 +17,7 @@ import (
 )
 
 func TestServeRestartsAKilledEmbeddedDatabase(t *testing.T) {
+	pgtest.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	pgtest.Must(t, pgtest.Embedded(t, dir).Close())

@@ -76,6 +76,7 @@ var scars = []scar{
 }
 
 func TestADamagedHistoryComesWholeThroughAKill(t *testing.T) {
+	pgtest.Slow(t)
 	const each = 300
 	s := newSite(t)
 	o := s.newSource(`CREATE TABLE marks (id serial, km text, lifecycle_num int, "Status" varchar(30), "ownerInn" bigint,

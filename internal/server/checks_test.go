@@ -181,9 +181,7 @@ func TestRepliesSayWhenTheRegistryIsSimulated(t *testing.T) {
 }
 
 func TestServeWithTheBuiltInSimulator(t *testing.T) {
-	if !pgtest.Full {
-		t.Skip("it makes an embedded database, which is slow: set SVERKA_TEST_FULL")
-	}
+	pgtest.Slow(t)
 	n := newStoppedNode(t)
 	n.env = n.env.With("DATABASE_DIR", t.TempDir(), "API_URL", "")
 	simulating := n.env.Start(t, "", "--simulate", "serve")

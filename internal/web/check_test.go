@@ -49,6 +49,7 @@ func TestTheButtonChecksWhatIsShown(t *testing.T) {
 }
 
 func TestALongResultIsWholeAndOutlastsTheServer(t *testing.T) {
+	pgtest.Slow(t)
 	inBothLanguages(t, func(v *visit) {
 		good, sold := soundItems(1100), looseItems(simulator.Sold, 2)
 		v.open("")
@@ -89,6 +90,7 @@ func TestALongResultIsWholeAndOutlastsTheServer(t *testing.T) {
 }
 
 func TestAHangingRegistryAndADatabaseThatIsDown(t *testing.T) {
+	pgtest.Slow(t)
 	v := newVisit(t, words.Russian)
 	v.registry.SetFault(simulator.Hang)
 	v.sverka(simulator.Code(1), "add", "-").Exits(t, 0)
@@ -115,6 +117,7 @@ func (v *visit) isWithin(screens int, selector string) {
 }
 
 func TestAPhoneHasAllWithinReach(t *testing.T) {
+	pgtest.Slow(t)
 	v := newVisit(t, words.Russian)
 	long := strings.Repeat("Длинноеназвание", 8)
 	lines := strings.ReplaceAll(string(apitest.SmallDelivery()), "Товар", long)

@@ -78,6 +78,7 @@ func TestReceivingADelivery(t *testing.T) {
 }
 
 func TestTwoClerksReceiveOneDeliveryAtTheScannersPace(t *testing.T) {
+	pgtest.Slow(t)
 	inBothLanguages(t, func(a *visit) {
 		good := looseItems(0, 10)
 		bad := slices.Concat(looseItems(simulator.Blocked, 2), looseItems(simulator.Sold, 2))

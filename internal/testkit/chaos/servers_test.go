@@ -20,6 +20,7 @@ import (
 )
 
 func TestAFailoverInTheMiddleOfARun(t *testing.T) {
+	pgtest.Slow(t)
 	if pgtest.Citus != "" {
 		t.Skip("the standby is of one server")
 	}

@@ -3,11 +3,20 @@ package pgtest
 import (
 	"os"
 	"strings"
+	"testing"
 	"time"
 )
 
 // Full is set if slow, exhaustive tests are to run whole. Otherwise they may try fewer cases.
 var Full = os.Getenv("SVERKA_TEST_FULL") != ""
+
+// Slow leaves a test to .ci/full, so that `go test ./...` stays quick.
+func Slow(t *testing.T) {
+	t.Helper()
+	if !Full {
+		t.Skip("it is slow: set SVERKA_TEST_FULL to run it")
+	}
+}
 
 // Patience is how long a test waits for what must come. It only ends a test that hangs,
 // so it is long enough for a busy machine with the race detector on.

@@ -31,7 +31,7 @@ func (e *env) accounts() {
 	many := e.newInstallation("accounts", e.binary)
 	left := e.shuffledCodes()
 	for n := 1; n <= accounts; n++ {
-		size := len(left) / 3
+		size := max(1, (len(left)-accounts)/3) // No account is empty.
 		if n == accounts {
 			size = len(left)
 		}

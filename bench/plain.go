@@ -175,6 +175,9 @@ type plainState struct {
 	GeneralPackageType                                                               string
 	MarkWithdraw, IsMultipleSales                                                    bool
 	PartialSaleInfo                                                                  struct{ SoldUnitCount json.Number }
+	IsTracking                                                                       json.RawMessage
+	Expirations                                                                      []struct{ ExpirationStorageDate string }
+	CertDoc                                                                          []struct{ StatusGroup int }
 }
 
 func (s plainState) tracked() string {
@@ -182,7 +185,17 @@ func (s plainState) tracked() string {
 	slices.Sort(s.Ogvs)
 	fields := []string{
 		s.Status, strings.TrimSuffix(s.StatusEx, "EMPTY"), s.OwnerInn, s.Parent,
-		s.ExpirationDate, s.WithdrawReason, string(s.PartialSaleInfo.SoldUnitCount),
+		s.ExpirationDate, s.WithdrawReason, string(s.PartialSaleInfo.SoldUnitCount), string(s.IsTracking),
+	}
+	var dates []string
+	for _, e := range s.Expirations {
+		dates = append(dates, e.ExpirationStorageDate)
+	}
+	slices.Sort(dates)
+	for _, certificate := range s.CertDoc {
+		if group := certificate.StatusGroup; group == 3 || 16 <= group && group <= 20 {
+			fields = append(fields, "revoked")
+		}
 	}
 	if s.IsMultipleSales {
 		fields = append(fields, "resold")
@@ -190,7 +203,7 @@ func (s plainState) tracked() string {
 	if s.MarkWithdraw {
 		fields = append(fields, "withdrawn")
 	}
-	return strings.Join(slices.Concat(fields, s.Ogvs, s.Child), "|")
+	return strings.Join(slices.Concat(fields, dates, s.Ogvs, s.Child), "|")
 }
 
 type plainItem struct{ CisInfo plainState }

@@ -12,7 +12,9 @@ import (
 	"syscall"
 	"testing"
 
+	"sverka/internal/code/cis"
 	"sverka/internal/simulator"
+	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -42,10 +44,13 @@ func TestTwoProcessesSendNoCodeTwiceAndSignInOnce(t *testing.T) {
 
 func TestAKilledAddCanBeRunAgain(t *testing.T) {
 	s := newSite(t)
-	codes := file(t, "codes.txt", list(0, 30_000))
 	// The last bucket is held, so the kill finds some transactions done and one open.
+	// Its codes come last, because a slow machine may write the first few lines in one transaction.
+	inBucket := cis.ByBucket(apitest.Codes(0, 30_000))
+	codes := file(t, "codes.txt", strings.Join(slices.Concat(inBucket[:]...), "\n"))
 	held, err := s.pool.Begin(t.Context())
 	pgtest.Must(t, err)
+	defer func() { _ = held.Rollback(t.Context()) }()
 	_, err = held.Exec(t.Context(), "SELECT FROM sverka.buckets WHERE bucket = 255 FOR UPDATE")
 	pgtest.Must(t, err)
 	first := s.env.Spawn(t, "", "add", codes)

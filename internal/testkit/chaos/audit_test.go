@@ -168,6 +168,11 @@ func (c *cluster) auditStock() {
 	pgtest.Must(c, err)
 	c.Logf("%d codes in stock, %d discrepancies", c.count("sverka.stock"), c.count("sverka.discrepancies"))
 	pgtest.AuditStock(c, c.pool, map[string]string{companies[0].account: companies[0].inn, companies[1].account: companies[1].inn})
+	for _, code := range pgtest.Column[string](c, c.pool, "SELECT cis FROM sverka.discrepancies WHERE reason = 'sold_unfit'") {
+		if !c.wasEverSold(code) {
+			c.Errorf("%s has sold_unfit, but was never sold", code)
+		}
+	}
 	for _, company := range companies {
 		pgtest.Equal(c, "codes in the back room of "+company.account,
 			c.count("sverka.stock WHERE place = 'back room' AND account = '"+company.account+"'"), keptCodes/2)
@@ -175,4 +180,14 @@ func (c *cluster) auditStock() {
 	if c.count("sverka.discrepancies WHERE place IS NOT NULL") == 0 || c.count("sverka.discrepancies WHERE reason = 'not_in_stock'") == 0 {
 		c.Error("there are no discrepancies in stock, or none out of it: the run proves nothing")
 	}
+}
+
+// wasEverSold asks the simulator, since the version that showed the sale may have been purged.
+func (c *cluster) wasEverSold(code string) bool {
+	for day := range c.day + 1 {
+		if simulator.Truth(code, day).Story&(simulator.Sold|simulator.SoldAtTill) != 0 {
+			return true
+		}
+	}
+	return false
 }

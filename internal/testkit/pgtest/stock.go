@@ -67,7 +67,8 @@ SELECT cis, place, reason FROM code, LATERAL (VALUES
 ) rule (reason, applies) WHERE place IS NOT NULL AND applies AND NOT just_sold
 UNION ALL SELECT cis, place, 'sold_since_load' FROM code WHERE place IS NOT NULL AND just_sold
   AND cis NOT IN (SELECT cis FROM got WHERE reason = 'sold_unfit')
-UNION ALL SELECT cis, place, reason FROM got WHERE reason = 'sold_unfit' AND cis IN (SELECT cis FROM facts WHERE sold)
+UNION ALL SELECT cis, place, reason FROM got WHERE reason = 'sold_unfit'
+  AND cis IN (SELECT cis FROM facts GROUP BY cis HAVING bool_or(sold) OR min(lifecycle_num) > 1)
 UNION ALL SELECT cis, place, 'not_checked' FROM code WHERE place IS NOT NULL AND (status IS NULL OR record_status = 'ERROR')
 UNION ALL SELECT cis, place, 'forgotten in stock' FROM code WHERE place IS NOT NULL AND forgotten
 UNION ALL SELECT cis, place, 'in_transit' FROM code WHERE place IS NULL AND NOT forgotten AND ours AND moving
@@ -94,7 +95,8 @@ UNION ALL SELECT 'a wrong count of ' || d FROM (
 
 // AuditStock ends the test unless the stock and the discrepancies are those that a plain query finds, for
 // the default settings and the accounts' tax numbers. No reviews may be left, no limited key may have put
-// a box in stock, and no goods may have moved by documents. Of sold_unfit it proves only that the code was once sold.
+// a box in stock, and no goods may have moved by documents. Of sold_unfit it proves only that the code was once sold,
+// unless a purge has taken some of its history.
 func AuditStock(t TB, pool *pgxpool.Pool, taxNumbers map[string]string) {
 	t.Helper()
 	owners, _ := json.Marshal(taxNumbers)

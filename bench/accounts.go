@@ -17,7 +17,7 @@ func (s *installation) addAccount(name, inn string, codes []string, settings ...
 		s.settings = append(s.settings, key+setting)
 	}
 	add := s.sverka(nil, "add", "--account", name, "-")
-	add.Stdin = strings.NewReader(strings.Join(codes, "\n"))
+	add.Stdin = strings.NewReader(strings.Join(codes, "\n") + "\n")
 	mustSucceed(add.Run())
 }
 
@@ -31,7 +31,7 @@ func (e *env) accounts() {
 	many := e.newInstallation("accounts", e.binary)
 	left := e.shuffledCodes()
 	for n := 1; n <= accounts; n++ {
-		size := max(1, (len(left)-accounts)/3) // No account is empty.
+		size := len(left) / 3
 		if n == accounts {
 			size = len(left)
 		}

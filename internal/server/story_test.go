@@ -98,6 +98,8 @@ func TestALimitedKeyReadsOnlyItsPartOfAStory(t *testing.T) {
 	g.receives(g.a, "Secret", numbered("12", them, innA, 1, item))
 	withA := g.now()
 	g.knows(ownedBy(innB), item)
+	g.recheck(item)
+	g.finds(g.a, "1 other_company in Secret")
 	g.receives(g.b, "Fridge", numbered("77", otherSupplier, innB, 1, item))
 
 	pgtest.Equal(t, "the dairy's part", storyOf(t, g.b.shows(item, "").body), "state; state; came Fridge 77 b")
@@ -107,11 +109,13 @@ func TestALimitedKeyReadsOnlyItsPartOfAStory(t *testing.T) {
 
 	g.knows(ownedBy(innA), item)
 	g.recheck(item)
+	g.finds(g.b, "1 other_company in Fridge")
 	g.a.call("POST /v1/stock/add?place=Secret", body(item)).is(200, `"rejected":0`)
 	g.settle()
 	back := g.a.shows(item, "").body
 	pgtest.Contains(t, storyOf(t, back), "came Secret 12 a", "left Secret; ", "came Secret a")
-	pgtest.Lacks(t, back, "Fridge", "dairy", otherSupplier, "other_company", "b over HTTP")
+	pgtest.Lacks(t, back, "Fridge", "dairy", otherSupplier, "b over HTTP")
+	pgtest.Equal(t, "its own alarms, without the dairy's", strings.Count(storyOf(t, back), "opened other_company"), 1)
 }
 
 func TestAShipmentFromNoPlaceIsInTheStory(t *testing.T) {

@@ -251,12 +251,35 @@ func (c *cluster) beginDay() error {
 }
 
 func (c *cluster) awaitRest() {
+	defer c.explainFailure()
 	pgtest.Await(c, "the run is complete and nothing waits", func() bool {
 		c.resume()
 		var open, waiting bool
 		return c.pool.QueryRow(c.Context(), "SELECT count(*) > 0 FROM sverka.runs WHERE ended_at IS NULL").Scan(&open) == nil &&
 			c.pool.QueryRow(c.Context(), "SELECT sum(waiting) > 0 FROM sverka.counters").Scan(&waiting) == nil && !open && !waiting
 	})
+}
+
+// explainFailure logs what work is left, and what may hold it up.
+func (c *cluster) explainFailure() {
+	if !c.Failed() {
+		return
+	}
+	for _, query := range []string{
+		"SELECT now()",
+		"SELECT * FROM sverka.runs WHERE ended_at IS NULL",
+		"SELECT account, sum(waiting) AS waiting FROM sverka.counters GROUP BY 1",
+		`SELECT account, record_status, priority, cause, batch_id, max(scheduled_at) AS scheduled_at, max(updated_at) AS updated_at, count(*)
+		 FROM sverka.current_versions GROUP BY 1, 2, 3, 4, 5`,
+		"SELECT bucket, id, renewed_at, expires_at FROM sverka.batches",
+		"TABLE sverka.accounts", "TABLE sverka.quota", "TABLE sverka.pauses",
+	} {
+		c.Log(query, pgtest.Column[string](c, c.pool, "SELECT to_json(r)::text FROM ("+query+") r"))
+	}
+	for _, n := range c.nodes {
+		log := n.Err.String()
+		c.Logf("the end of a node's log:\n%s", log[max(0, len(log)-2000):])
+	}
 }
 
 // settle ends the faults, and waits until the nodes have checked

@@ -254,10 +254,22 @@ func (c *cluster) awaitRest() {
 	defer c.explainFailure()
 	pgtest.Await(c, "the run is complete and nothing waits", func() bool {
 		c.resume()
+		if c.retriesAwaitARun() {
+			_ = c.beginDay() // It is tried again at the next look.
+		}
 		var open, waiting bool
 		return c.pool.QueryRow(c.Context(), "SELECT count(*) > 0 FROM sverka.runs WHERE ended_at IS NULL").Scan(&open) == nil &&
 			c.pool.QueryRow(c.Context(), "SELECT sum(waiting) > 0 FROM sverka.counters").Scan(&waiting) == nil && !open && !waiting
 	})
+}
+
+// retriesAwaitARun reports whether all runs have ended while a code waits in the lane recheck.
+// That happens if it moves to an account whose run is just ending, and only the next run takes it.
+func (c *cluster) retriesAwaitARun() (found bool) {
+	err := c.pool.QueryRow(c.Context(), `
+		SELECT count(*) > 0 AND NOT EXISTS (SELECT FROM sverka.runs WHERE ended_at IS NULL)
+		FROM sverka.current_versions WHERE record_status = 'NEW' AND priority = $1`, queue.RetryPriority).Scan(&found)
+	return err == nil && found
 }
 
 // explainFailure logs what work is left, and what may hold it up.

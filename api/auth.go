@@ -109,10 +109,12 @@ func (a *Auth) Clock(ctx context.Context, gate Gate) (time.Time, error) {
 }
 
 func (a *Auth) step(ctx context.Context, gate Gate, req *resty.Request, signature string) (response, error) {
-	if err := awaitSlot(ctx, gate); err != nil {
+	attempt, err := a.transport.begin(ctx, gate)
+	if err != nil {
 		return response{}, err
 	}
-	resp, err := a.transport.send(ctx, req, replyBuffer{Buffer: new(bytes.Buffer)}, signature)
+	defer attempt.end()
+	resp, err := a.transport.send(attempt, req, replyBuffer{Buffer: new(bytes.Buffer)}, signature)
 	if err == nil && resp.status != http.StatusOK {
 		return response{}, resp.signInError()
 	}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"time"
 )
 
 // Request is a call of a True API method other than the look-up.
@@ -16,7 +15,7 @@ type Request struct {
 	Query url.Values
 	// JSON is the body of a POST. Without it, the request is a GET.
 	JSON []byte
-	// Gate, if set, is the method's own rate limiter. It comes before that of the client.
+	// Gate, if set, is the method's own rate limiter. It comes before that of the client, and its time limit is not used.
 	Gate Gate
 }
 
@@ -25,7 +24,7 @@ type Request struct {
 func (c *Client) Call(ctx context.Context, r Request, w io.Writer) error {
 	for attempt := 1; ; attempt++ {
 		if r.Gate != nil {
-			if err := r.Gate.Wait(ctx); err != nil {
+			if _, err := r.Gate.Wait(ctx); err != nil {
 				return err
 			}
 		}
@@ -33,10 +32,7 @@ func (c *Client) Call(ctx context.Context, r Request, w io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("get a token: %w", err)
 		}
-		if err := awaitSlot(ctx, c.limits.Gate); err != nil {
-			return err
-		}
-		err = c.transport.stream(ctx, r, token, w)
+		err = c.transport.stream(ctx, c.limits.Gate, r, token, w)
 		failure, ok := errors.AsType[*Error](err)
 		if !ok || failure.Status != http.StatusUnauthorized || attempt == maxTokenAttempts {
 			return err
@@ -47,24 +43,25 @@ func (c *Client) Call(ctx context.Context, r Request, w io.Writer) error {
 	}
 }
 
-// stream makes a request that the rate limiter has let through, and copies the reply to w.
-func (t *transport) stream(ctx context.Context, r Request, token string, w io.Writer) error {
+// stream makes a request when the gate lets it through, and copies the reply to w.
+func (t *transport) stream(ctx context.Context, gate Gate, r Request, token string, w io.Writer) error {
 	req := t.get(r.Path)
 	if r.JSON != nil {
 		req = t.post(r.Path, r.JSON)
 	}
-	limited, cancel := context.WithCancel(ctx)
-	defer cancel()
-	body := &watchedBody{timeout: t.timeout, stall: time.AfterFunc(t.timeout, cancel)}
-	defer body.stall.Stop()
+	a, err := t.begin(ctx, gate)
+	if err != nil {
+		return err
+	}
+	defer a.end()
 
 	resp := response{secrets: t.secrets.With(token)}
-	raw, err := req.SetAuthToken(token).SetQueryParamsFromValues(r.Query).SetContext(limited).Send()
+	raw, err := req.SetAuthToken(token).SetQueryParamsFromValues(r.Query).SetContext(a.ctx).Send()
 	if err != nil {
-		return t.failure(ctx, limited, resp, err)
+		return a.failure(resp, err)
 	}
 	defer raw.RawBody().Close()
-	body.Reader = raw.RawBody()
+	body := &watchedBody{Reader: raw.RawBody(), attempt: a}
 	resp.status = raw.StatusCode()
 	resp.header = raw.Header()
 	if !raw.IsSuccess() {
@@ -74,22 +71,21 @@ func (t *transport) stream(ctx context.Context, r Request, token string, w io.Wr
 	}
 	_, err = io.Copy(w, body)
 	if body.err != nil {
-		return t.failure(ctx, limited, resp, err)
+		return a.failure(resp, err)
 	}
 	return err // It is the writer's, if any.
 }
 
-// watchedBody puts off a timer for as long as bytes arrive.
+// watchedBody puts off an attempt's timeout for as long as bytes arrive.
 type watchedBody struct {
 	io.Reader
-	timeout time.Duration
-	stall   *time.Timer
+	attempt *attempt
 	err     error
 }
 
 func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	b.stall.Reset(b.timeout)
+	b.attempt.restartTimeout()
 	if !errors.Is(err, io.EOF) {
 		b.err = err
 	}

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 
 	"github.com/go-faster/jx"
@@ -152,12 +151,13 @@ func (c *Client) ask(ctx context.Context, token string, body []byte, codes []Cod
 		}
 	}()
 
-	if err := awaitSlot(ctx, c.limits.Gate); err != nil {
+	a, err := c.transport.begin(ctx, c.limits.Gate)
+	if err != nil {
 		return outcome{}, err
 	}
-	defer func(began time.Time) { c.metrics.observe(began, got, err) }(time.Now())
+	defer func() { c.metrics.observe(a.end(), got, err) }()
 	reply := replyBuffer{Buffer: buf, memory: c.limits.Memory, indivisible: len(codes) == 1}
-	resp, err := c.transport.send(ctx, req, reply, token)
+	resp, err := c.transport.send(a, req, reply, token)
 	switch {
 	case err != nil:
 		return outcome{}, err

@@ -3,14 +3,11 @@ package api_test
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/pem"
 	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -135,11 +132,7 @@ func TestTLS(t *testing.T) {
 	plain := strings.Replace(serve(t, inTurn(t)), "http:", "https:", 1)
 	wantError(t, try(api.Options{URL: plain}), api.Misconfigured, "TLS")
 
-	file := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if err := try(api.Options{URL: server.URL, CAFile: file}); err != nil {
+	if err := try(api.Options{URL: server.URL, CAFile: caFile(t, server)}); err != nil {
 		t.Errorf("with the certificate trusted: %v", err)
 	}
 }

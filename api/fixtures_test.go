@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"sverka/api"
 )
@@ -43,7 +44,7 @@ func (staticToken) Reject(context.Context, string) error              { return e
 
 type gateFunc func() error
 
-func (f gateFunc) Wait(context.Context) error { return f() }
+func (f gateFunc) Wait(context.Context) (time.Time, error) { return time.Time{}, f() }
 
 // open is a gate that lets every request through at once.
 var open = gateFunc(func() error { return nil })

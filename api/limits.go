@@ -2,7 +2,7 @@ package api
 
 import (
 	"context"
-	"fmt"
+	"time"
 
 	"golang.org/x/time/rate"
 )
@@ -10,9 +10,11 @@ import (
 // RateLimit is the registry's own limit, in requests a second for each participant.
 const RateLimit = 50
 
-// Gate is a rate limiter. Wait is called right before every request, and returns when it may be sent.
+// Gate is a rate limiter.
 type Gate interface {
-	Wait(ctx context.Context) error
+	// Wait returns when one request may be sent. If the request has not left by the returned time,
+	// as when it needs a new connection, it waits again. The zero time sets no such limit.
+	Wait(ctx context.Context) (sendBy time.Time, err error)
 }
 
 // Memory limits how many bytes of replies a process holds at once.
@@ -32,18 +34,24 @@ type Limits struct {
 }
 
 // ownLimits keep a client just under the registry's limit, as long as nothing else asks for the same participant.
-func ownLimits() Limits { return Limits{Gate: rate.NewLimiter(RateLimit-2, 1)} }
+func ownLimits() Limits { return Limits{Gate: LocalGate(RateLimit - 2)} }
+
+// LocalGate returns a gate that knows only of its own requests.
+func LocalGate(requestsPerSecond float64) Gate {
+	return localGate{rate.NewLimiter(rate.Limit(requestsPerSecond), 1)}
+}
+
+type localGate struct{ limiter *rate.Limiter }
+
+// Wait lets a request be late by half of what ownLimits leave to spare in a second.
+func (g localGate) Wait(ctx context.Context) (sendBy time.Time, err error) {
+	err = g.limiter.Wait(ctx)
+	return time.Now().Add(time.Second / RateLimit), err
+}
 
 // With returns a client that keeps to these limits in place of c's. It shares c's connections and tokens.
 func (c *Client) With(limits Limits) *Client {
 	derived := *c
 	derived.limits = limits
 	return &derived
-}
-
-func awaitSlot(ctx context.Context, gate Gate) error {
-	if err := gate.Wait(ctx); err != nil {
-		return fmt.Errorf("wait for the rate limiter: %w", err)
-	}
-	return nil
 }

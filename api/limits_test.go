@@ -14,7 +14,7 @@ func TestAClientByItselfStaysUnderTheRegistrysLimit(t *testing.T) {
 		}
 		began := time.Now()
 		for range RateLimit + 1 {
-			if err := client.limits.Gate.Wait(t.Context()); err != nil {
+			if _, err := client.limits.Gate.Wait(t.Context()); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -36,7 +36,7 @@ func NewMetrics(r prometheus.Registerer) *Metrics {
 }
 
 // observe counts and times a request, unless its caller abandoned it.
-func (m *Metrics) observe(began time.Time, got outcome, err error) {
+func (m *Metrics) observe(took time.Duration, got outcome, err error) {
 	var kind Kind
 	fault, failed := errors.AsType[*Error](err)
 	switch {
@@ -48,5 +48,5 @@ func (m *Metrics) observe(began time.Time, got outcome, err error) {
 		kind = Refused
 	}
 	m.requests[kind].Inc()
-	m.duration.Observe(time.Since(began).Seconds())
+	m.duration.Observe(took.Seconds())
 }

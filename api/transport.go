@@ -89,30 +89,15 @@ func (t *transport) post(path string, json []byte) *resty.Request {
 	return req
 }
 
-// send makes a request that the rate limiter has let through, and reads the reply into buf.
+// send makes the attempt's request, and reads the reply into buf.
 // credential is the token or the signature that the request holds.
-func (t *transport) send(ctx context.Context, req *resty.Request, buf replyBuffer, credential string) (response, error) {
-	limited, cancel := context.WithTimeout(ctx, t.timeout)
-	defer cancel()
-
-	resp, err := exchange(req.SetContext(limited), buf)
+func (t *transport) send(a *attempt, req *resty.Request, buf replyBuffer, credential string) (response, error) {
+	resp, err := exchange(req.SetContext(a.ctx), buf)
 	resp.secrets = t.secrets.With(credential)
 	if err != nil {
-		return response{}, t.failure(ctx, limited, resp, err)
+		return response{}, a.failure(resp, err)
 	}
 	return resp, nil
-}
-
-// failure explains why a request got no whole reply. limited is ctx with the request's timeout.
-func (t *transport) failure(ctx, limited context.Context, resp response, err error) error {
-	switch {
-	case ctx.Err() != nil:
-		return fmt.Errorf("ask the registry: %w", ctx.Err())
-	case limited.Err() != nil:
-		return resp.fail(TimedOut, fmt.Sprintf("the registry did not answer in %s: raise api.timeout if this lasts", t.timeout))
-	default:
-		return resp.networkError(err)
-	}
 }
 
 var (

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"golang.org/x/time/rate"
 
 	"sverka/api"
 	"sverka/internal/testkit/pgtest"
@@ -20,7 +19,7 @@ import (
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 // open is a gate that lets every request through at once.
-var open = rate.NewLimiter(rate.Inf, 0)
+var open = api.LocalGate(math.MaxFloat64)
 
 // issuer hands out "token 1", "token 2" and so on.
 type issuer struct {

@@ -143,7 +143,7 @@ func (a *Account) Lookup(ctx context.Context, limits api.Limits, codes []api.Cod
 		return c.api.With(limits).Lookup(ctx, codes)
 	}
 	// A registry of another type cannot be given the limits, so each call of it counts as one request.
-	if err := limits.Gate.Wait(ctx); err != nil {
+	if _, err := limits.Gate.Wait(ctx); err != nil {
 		return nil, err
 	}
 	return c.registry.Lookup(ctx, codes)

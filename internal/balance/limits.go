@@ -49,7 +49,11 @@ type gate struct {
 }
 
 // Wait implements api.Gate.
-func (g gate) Wait(ctx context.Context) error {
+func (g gate) Wait(ctx context.Context) (sendBy time.Time, err error) {
+	return time.Time{}, g.awaitTurn(ctx)
+}
+
+func (g gate) awaitTurn(ctx context.Context) error {
 	for {
 		delay, err := g.takeTurn(ctx)
 		if err != nil {

@@ -35,8 +35,8 @@ type Gate struct {
 	Observer Observer
 }
 
-// Wait returns at the moment when the caller may send one request.
-func (g Gate) Wait(ctx context.Context) error {
+// Wait returns at the moment when the caller may send one request, which must leave by the returned time.
+func (g Gate) Wait(ctx context.Context) (sendBy time.Time, err error) {
 	if g.Observer != nil {
 		defer g.Observer.Waiting()()
 	}
@@ -47,21 +47,24 @@ func (g Gate) Wait(ctx context.Context) error {
 		case l.ordinary <- struct{}{}:
 			defer func() { <-l.ordinary }()
 		case <-ctx.Done():
-			return ctx.Err()
+			return time.Time{}, ctx.Err()
 		}
 	}
 	for {
 		s, err := g.reserve(ctx)
 		if err != nil {
-			return err
+			return time.Time{}, err
 		}
 		if !wait.For(ctx, s.wait) {
-			return ctx.Err()
+			return time.Time{}, ctx.Err()
 		}
-		if s.ours && l.inTime(s) {
+		if !s.reserved {
+			continue
+		}
+		if sendBy, inTime := l.deadline(s); inTime {
 			l.metrics.used.Inc()
 			l.metrics.waits[g.Priority].Observe(time.Since(began).Seconds())
-			return nil
+			return sendBy, nil
 		}
 	}
 }

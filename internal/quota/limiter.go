@@ -19,10 +19,8 @@ import (
 )
 
 var (
-	reserveSlot       = sql.Query("reserve_slot")
-	readLastSlot      = sql.Query("read_last_slot")
-	advanceFutureSlot = sql.Query("advance_future_slot")
-	restoreQuota      = sql.Query("restore_quota")
+	reserveSlot  = sql.Query("reserve_slot")
+	restoreQuota = sql.Query("restore_quota")
 )
 
 // maxLateness is how late a slot may be used. A later request would come too close to the next
@@ -63,72 +61,59 @@ func (l *Limiter) Rate() float64 { return *l.rate.Load() }
 // SetRate changes the limit, from the next slot on.
 func (l *Limiter) SetRate(requestsPerSecond float64) { l.rate.Store(&requestsPerSecond) }
 
-// slot is the last request slot that was reserved, by this caller or by another.
+// slot is the outcome of one try to reserve a request slot.
 type slot struct {
-	ours      bool
-	wait      time.Duration // until its time
+	reserved bool
+	// wait is the time until the slot, or until the next try if none was reserved.
+	wait      time.Duration
 	askedAt   time.Time
 	roundTrip time.Duration
 }
 
-// reserve tries to reserve a slot. If the slot that it returns is not ours, the caller tries again at its time.
+// reserve tries to reserve a slot.
 func (l *Limiter) reserve(ctx context.Context, priority Priority) (slot, error) {
 	var (
-		askedAt     time.Time
-		reserved    int
-		until       *time.Duration // nil if a crash of the database has emptied the table
-		breakerOpen bool
+		s                 slot
+		isRefused, isLost bool
 	)
 	err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) {
-		tx.Count(&reserved, reserveSlot, pgx.StrictNamedArgs{
+		tx.Scan([]any{&isRefused, &s.reserved, &s.wait, &isLost}, reserveSlot, pgx.StrictNamedArgs{
 			"account": l.account, "rate": l.Rate(), "urgent": priority != Ordinary, "probe": priority == Probe,
+			"clock_slack": postgres.ClockSlack,
 		})
-		tx.Scan([]any{&until, &breakerOpen}, readLastSlot, l.account)
-		askedAt = time.Now()
+		s.askedAt = time.Now()
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return slot{}, fmt.Errorf("reserve a request slot: %w", err)
-	}
-	if breakerOpen && priority != Probe {
+	case isRefused:
 		return slot{}, ErrBreakerOpen
-	}
-	if until == nil {
+	case isLost:
 		return slot{}, l.restore(ctx)
 	}
-	if *until > postgres.ClockSlack {
-		if isAdvanced, err := l.advanceFutureSlot(ctx); isAdvanced || err != nil {
-			return slot{}, err
-		}
-	}
-	return slot{ours: reserved > 0, wait: *until, askedAt: askedAt, roundTrip: time.Since(askedAt)}, nil
-}
-
-// advanceFutureSlot gives up a slot that was handed out while the database's clock was ahead, and reports whether there was one.
-func (l *Limiter) advanceFutureSlot(ctx context.Context) (bool, error) {
-	advanced := 0
-	if err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Count(&advanced, advanceFutureSlot, l.account, l.Rate()) }); err != nil {
-		return false, fmt.Errorf("mend the rate limiter: %w", err)
-	}
-	return advanced > 0, nil
+	s.roundTrip = time.Since(s.askedAt)
+	return s, nil
 }
 
 func (l *Limiter) restore(ctx context.Context) error {
-	if err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Queue(restoreQuota, l.account) }); err != nil {
+	err := postgres.Send(ctx, l.pool, func(tx *postgres.Tx) { tx.Queue(restoreQuota, l.account, postgres.ClockSlack) })
+	if err != nil {
 		return fmt.Errorf("restore the rate limiter: %w", err)
 	}
 	return nil
 }
 
-// inTime reports whether the slot can still be used. It counts from before the reservation, so it
-// notices a delay anywhere since then.
-func (l *Limiter) inTime(s slot) bool {
+// deadline returns the last moment at which the slot can be used, and whether that is still to come.
+// It counts from before the reservation, so it notices a delay anywhere since then.
+func (l *Limiter) deadline(s slot) (sendBy time.Time, inTime bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.roundTrip = min(l.roundTrip, s.roundTrip)
-	if time.Since(s.askedAt)-s.wait-l.roundTrip <= maxLateness {
-		return true
+	sendBy = s.askedAt.Add(l.roundTrip + s.wait + maxLateness)
+	if time.Now().Before(sendBy) {
+		return sendBy, true
 	}
 	l.metrics.late.Inc()
 	l.roundTrip += time.Millisecond // The connection to the database may have become permanently slower.
-	return false
+	return sendBy, false
 }

@@ -16,6 +16,11 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
+func pass(ctx context.Context, gate quota.Gate) error {
+	_, err := gate.Wait(ctx)
+	return err
+}
+
 // Three things together keep the limit, and none of them depends on how fast this machine is: the
 // slots are far enough apart, no request goes before its slot, and none goes long after it.
 func TestNoSecondHoldsMoreThanTheLimit(t *testing.T) {
@@ -41,7 +46,7 @@ func TestNoSecondHoldsMoreThanTheLimit(t *testing.T) {
 			}
 			senders.Go(func() {
 				for range 5 {
-					if err := gate.Wait(t.Context()); err != nil {
+					if err := pass(t.Context(), gate); err != nil {
 						t.Error(err)
 					}
 					mu.Lock()
@@ -85,31 +90,46 @@ func TestALateSlotIsNotUsed(t *testing.T) {
 	t.Parallel()
 	var d delayer
 	gate := quota.Gate{Limiter: quota.NewLimiter(pgtest.New(t), "default", 50, nil), Observer: &d}
-	pgtest.Must(t, gate.Wait(t.Context()))
+	pgtest.Must(t, pass(t.Context(), gate))
 	pgtest.Equal(t, "another slot was reserved", d.reservations > 1, true)
 }
 
-// spacing reserves a slot behind one that is an hour away, and returns how far behind.
+// oneTry ends a wait after its first try to reserve a slot.
+type oneTry struct{ cancel func() }
+
+func (oneTry) Waiting() func()     { return func() {} }
+func (o oneTry) Reserving() func() { return o.cancel }
+
+// reserveBehind puts the last slot some time ahead, and lets a request try once to reserve the next.
+// It returns how far the last slot has moved. If the machine stalls for more than 100 ms, it starts again.
+func reserveBehind(t *testing.T, pool *pgxpool.Pool, ahead time.Duration, gate quota.Gate) (moved time.Duration) {
+	t.Helper()
+	pgtest.Await(t, "a try is made at once", func() bool {
+		last := pgtest.Value[time.Time](t, pool, "UPDATE sverka.quota SET last_turn = now() + $1 RETURNING last_turn", ahead)
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		gate.Observer = oneTry{cancel}
+		_ = pass(ctx, gate)
+		moved = pgtest.Value[time.Duration](t, pool, "SELECT last_turn - $1 FROM sverka.quota", last)
+		return pgtest.Value[bool](t, pool, "SELECT now() < $1", last.Add(100*time.Millisecond-ahead))
+	})
+	return moved
+}
+
 func spacing(t *testing.T, pool *pgxpool.Pool, rate float64) string {
 	t.Helper()
-	_, err := control.Node{ID: 2, Workers: 100_000}.Heartbeat(t.Context(), pool, time.Hour) // So many may have reserved those slots.
-	pgtest.Must(t, err)
-	last := pgtest.Value[time.Time](t, pool, "UPDATE sverka.quota SET last_turn = now() + interval '1h' RETURNING last_turn")
-	ctx, cancel := context.WithCancel(t.Context())
-	var waiter sync.WaitGroup
-	defer waiter.Wait()
-	defer cancel()
-	// The ordinary request reserves nothing so far ahead; the urgent one does not wait for it.
-	limiter := quota.NewLimiter(pool, "default", rate, nil)
-	waiter.Go(func() { _ = quota.Gate{Limiter: limiter}.Wait(ctx) })
-	waiter.Go(func() { _ = quota.Gate{Limiter: limiter, Priority: quota.Urgent}.Wait(ctx) })
+	gate := quota.Gate{Limiter: quota.NewLimiter(pool, "default", rate, nil), Priority: quota.Urgent}
+	return reserveBehind(t, pool, 200*time.Millisecond, gate).String()
+}
 
-	var behind time.Duration
-	pgtest.Await(t, "a slot is reserved", func() bool {
-		behind = pgtest.Value[time.Duration](t, pool, "SELECT last_turn - $1 FROM sverka.quota", last)
-		return behind > 0
-	})
-	return behind.String()
+func TestOnlyUrgentRequestsReserveAheadAndOnlyByASecond(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.New(t)
+	ordinary := quota.Gate{Limiter: quota.NewLimiter(pool, "default", 5, nil)}
+	urgent := quota.Gate{Limiter: ordinary.Limiter, Priority: quota.Urgent}
+	pgtest.Equal(t, "an ordinary request", reserveBehind(t, pool, 200*time.Millisecond, ordinary), 0)
+	pgtest.Equal(t, "an urgent request", reserveBehind(t, pool, 700*time.Millisecond, urgent), 204*time.Millisecond)
+	pgtest.Equal(t, "one whose slot is over a second away", reserveBehind(t, pool, 900*time.Millisecond, urgent), 0)
 }
 
 func TestTheLowestLimitOfALiveNodeHolds(t *testing.T) {
@@ -126,13 +146,31 @@ func TestTheLowestLimitOfALiveNodeHolds(t *testing.T) {
 	pgtest.Equal(t, "after it left", spacing(t, pool, 50), "20.4ms")
 }
 
-func TestTheQuotaIsRefilledAfterACrash(t *testing.T) {
+func TestALostSlotHoldsRequestsUpForASecond(t *testing.T) {
 	t.Parallel()
-	pool := pgtest.New(t)
-	pgtest.Exec(t, pool, "TRUNCATE sverka.quota")
-	start := time.Now()
-	pgtest.Must(t, quota.Gate{Limiter: quota.NewLimiter(pool, "default", 50, nil)}.Wait(t.Context()))
-	pgtest.Equal(t, "waited out the forgotten second", time.Since(start) >= time.Second, true)
+	for name, loss := range map[string]string{
+		"a crash":               "TRUNCATE sverka.quota",
+		"the clock is set back": "UPDATE sverka.quota SET last_turn = now() + interval '3h'",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			pool := pgtest.New(t)
+			pgtest.Exec(t, pool, loss)
+			ctx, cancel := context.WithTimeout(t.Context(), pgtest.Patience)
+			defer cancel()
+			start := time.Now()
+			var processes sync.WaitGroup
+			for i := range 8 { // They notice the loss together, and only one of them mends it.
+				processes.Go(func() {
+					err := pass(ctx, quota.Gate{Limiter: quota.NewLimiter(pool, "default", 50, nil), Priority: quota.Priority(i % 2)})
+					if waited := time.Since(start); err != nil || waited < time.Second {
+						t.Errorf("a request waited for %s, and got the error %v", waited, err)
+					}
+				})
+			}
+			processes.Wait()
+		})
+	}
 }
 
 // probeNow makes a probe due, and has node 2 try to make it.
@@ -180,8 +218,8 @@ func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
 
 	died := errors.New("the prober died")
 	err = breaker.Probe(t.Context(), 1, func(ctx context.Context) (*quota.Outage, error) {
-		pgtest.Must(t, quota.Gate{Limiter: limiter, Priority: quota.Probe}.Wait(ctx))
-		pgtest.Equal(t, "an urgent request", quota.Gate{Limiter: limiter, Priority: quota.Urgent}.Wait(ctx), quota.ErrBreakerOpen)
+		pgtest.Must(t, pass(ctx, quota.Gate{Limiter: limiter, Priority: quota.Probe}))
+		pgtest.Equal(t, "an urgent request", pass(ctx, quota.Gate{Limiter: limiter, Priority: quota.Urgent}), quota.ErrBreakerOpen)
 		pgtest.Equal(t, "a second probe", probeNow(t, breaker, nil), false)
 		return nil, died
 	})
@@ -189,7 +227,7 @@ func TestOnlyOneProbeGetsThroughAnOpenBreaker(t *testing.T) {
 
 	pgtest.Exec(t, pool, "UPDATE sverka.nodes SET expires_at = now()")
 	pgtest.Equal(t, "a probe after the prober's death", probeNow(t, breaker, nil), true)
-	pgtest.Must(t, quota.Gate{Limiter: limiter}.Wait(t.Context()))
+	pgtest.Must(t, pass(t.Context(), quota.Gate{Limiter: limiter}))
 }
 
 func TestA429IsWaitedOutAndSlowsEveryone(t *testing.T) {

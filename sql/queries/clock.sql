@@ -61,13 +61,3 @@ UPDATE sverka.pauses SET since = now(), until = now() + (until - since) WHERE ac
 -- The breaker of the account $2 has opened in the future, or waits for longer than the longest wait, $3.
 UPDATE sverka.accounts SET down_since = least(down_since, now()), probe_at = now(), slow_until = NULL
 WHERE name = $2 AND down_since IS NOT NULL AND greatest(down_since, probe_at - $3::interval) > now() + $1::interval;
-
--- name: advance_future_slot
--- Each worker reserves at most one slot ahead, and a 429 makes slots at most eight times as long. The last slot
--- of the account $1 cannot lie further ahead than that, at the rate $2 or a live node's lower one.
-UPDATE sverka.quota SET last_turn = clock_timestamp() + interval '1 second'
-WHERE account = $1 AND last_turn > clock_timestamp() + (
-    SELECT make_interval(secs => 2 + 8 * 1.02 * (16 + coalesce(sum(workers + 4), 0))
-                                 / least($2::float8, min((accounts -> $1::text ->> 'requests_per_second')::float8)))
-    FROM sverka.nodes WHERE expires_at > now()
-);

@@ -1,27 +1,34 @@
 -- The rate limiter and the circuit breaker. $1 is the account, or a list of accounts.
 
 -- name: reserve_slot
--- Request slots are evenly spaced, with 2% to spare, by the given rate or by a live node's lower limit.
--- An ordinary request gets a slot only once the last slot's time has come. An urgent one reserves the next at once.
--- While the circuit breaker is open, only a probe gets a slot. The column last_turn is the time of the last slot.
-UPDATE sverka.quota
-SET last_turn = greatest(clock_timestamp(), last_turn + make_interval(secs => pace.spacing))
-FROM (
-    SELECT 1.02 * CASE WHEN slow_until > now() THEN slowdown ELSE 1 END / least(rate, greatest(floor(rate), 1)) AS spacing
+-- Request slots are evenly spaced, with 2% to spare, by the given rate or by a live node's lower limit. The column
+-- last_turn is the time of the last slot. While the circuit breaker is open, only a probe gets a slot.
+-- An urgent request may reserve its slot a second ahead. An ordinary one may do so only later, so it goes last.
+-- It returns the time until the slot or, if it reserved none, until it is worth trying again.
+WITH pace AS (
+    SELECT spacing, CASE WHEN @urgent THEN interval '1 second' ELSE least(spacing, interval '0.5 seconds') END AS ahead,
+           down_since IS NOT NULL AND NOT @probe AS refused
     FROM sverka.accounts,
          (SELECT least(@rate::float8, min((accounts -> @account::text ->> 'requests_per_second')::float8)) AS rate
-          FROM sverka.nodes WHERE expires_at > now()) lowest
-    WHERE name = @account AND (down_since IS NULL OR @probe)
-) pace
-WHERE account = @account AND (@urgent OR last_turn <= clock_timestamp());
-
--- name: read_last_slot
--- The time until the last slot that was handed out, and whether the breaker is open.
-SELECT (SELECT last_turn - clock_timestamp() FROM sverka.quota WHERE account = $1), down_since IS NOT NULL FROM sverka.accounts WHERE name = $1;
+          FROM sverka.nodes WHERE expires_at > now()) lowest,
+         make_interval(secs => 1.02 * CASE WHEN slow_until > now() THEN slowdown ELSE 1 END
+                               / least(rate, greatest(floor(rate), 1))) AS spacing
+    WHERE name = @account
+), reserved AS (
+    UPDATE sverka.quota SET last_turn = greatest(clock_timestamp(), last_turn + spacing)
+    FROM pace WHERE account = @account AND NOT refused AND last_turn + spacing - ahead <= clock_timestamp()
+    RETURNING last_turn
+)
+SELECT refused, r.last_turn IS NOT NULL AS reserved,
+       coalesce(r.last_turn, q.last_turn + spacing - ahead, clock_timestamp()) - clock_timestamp() AS wait,
+       q.last_turn IS NULL OR q.last_turn > clock_timestamp() + @clock_slack::interval AS lost
+FROM pace LEFT JOIN reserved r ON true LEFT JOIN sverka.quota q ON q.account = @account;
 
 -- name: restore_quota
--- A crash empties the table. The slots before it are then unknown, so the next one waits a whole second.
-INSERT INTO sverka.quota (account, last_turn) VALUES ($1, clock_timestamp() + interval '1 second') ON CONFLICT DO NOTHING;
+-- The last slot is lost if a crash has emptied the table, or the clock was set back by more than $2.
+-- No slot is reserved more than a second ahead, so the next one may follow that time.
+INSERT INTO sverka.quota AS q (account, last_turn) VALUES ($1, clock_timestamp() + interval '1 second')
+ON CONFLICT (account) DO UPDATE SET last_turn = excluded.last_turn WHERE q.last_turn > clock_timestamp() + $2::interval;
 
 -- name: open_breaker
 -- The next probe waits as long as the registry has asked, or else for the backoff, which doubles with each failure.

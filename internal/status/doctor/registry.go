@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/time/rate"
 
 	"sverka/api"
 	"sverka/batch"
@@ -69,7 +68,7 @@ type connection struct {
 
 // connect tries the sign command and the token. It reports false if the settings are wrong.
 func (e *Examination) connect(ctx context.Context, a config.Account, settings config.API) (conn connection, ok bool) {
-	conn.limiter = &timedLimiter{gate: rate.NewLimiter(rate.Limit(a.RequestsPerSecond), 1)}
+	conn.limiter = &timedLimiter{gate: api.LocalGate(a.RequestsPerSecond)}
 	if e.pool != nil && e.state.IsRegistered(a.Name) {
 		shared := quota.NewLimiter(e.pool, a.Name, a.RequestsPerSecond, nil)
 		conn.limiter.gate = quota.Gate{Limiter: shared, Priority: quota.Probe}
@@ -100,7 +99,7 @@ type timedLimiter struct {
 	sentAt time.Time
 }
 
-func (g *timedLimiter) Wait(ctx context.Context) error {
+func (g *timedLimiter) Wait(ctx context.Context) (sendBy time.Time, err error) {
 	defer func() { g.sentAt = time.Now() }()
 	return g.gate.Wait(ctx)
 }

@@ -34,6 +34,7 @@ func New(t interface{ Cleanup(func()) }, opts simulator.Options) *Registry {
 	opts.ArrivedAt = arrivedAt
 	r := &Registry{Simulator: simulator.New(opts)}
 	server := httptest.NewUnstartedServer(r)
+	server.Listener = withStamps(server.Listener)
 	server.Config.ConnContext = withConn
 	server.Start()
 	t.Cleanup(func() {
@@ -45,6 +46,7 @@ func New(t interface{ Cleanup(func()) }, opts simulator.Options) *Registry {
 }
 
 func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	req = withArrival(req)
 	if strings.HasSuffix(req.URL.Path, "/cises/info") {
 		var codes []string
 		body, _ := io.ReadAll(req.Body)

@@ -35,7 +35,7 @@ func TestStatusFollowsADailyRun(t *testing.T) {
 	s = s.with("RECHECK_SCHEDULE", "@every 1s", "RECHECK_WINDOW", "1m", "API_REQUESTS_PER_SECOND", "5", "DISPATCHER_BATCH_SIZE", "1")
 	s.env.Start(t, "", "serve")
 	s.awaitStatus("  ETA ")
-	s.awaitStatus("Limited by  quota").prints("of 1,000 checked", "AFTER the end of its window", "(serve), 10 workers")
+	s.awaitStatus("Limited by  quota").prints("of 1,000 checked", "AFTER the end of its window", "(serve), 2 workers")
 
 	s.sverka(0, "pause", "recheck", "--reason", "stock\x1b[2Jtaking")
 	s.sverka(0, "status").prints("standing still", "Limited by  pause", "stock\ufffd[2Jtaking")

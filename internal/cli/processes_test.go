@@ -20,7 +20,7 @@ import (
 )
 
 func TestTwoProcessesSendNoCodeTwiceAndSignInOnce(t *testing.T) {
-	s := newSite(t).with("DISPATCHER_BATCH_SIZE", "10")
+	s := newSite(t).with("DISPATCHER_WORKERS", "10", "DISPATCHER_BATCH_SIZE", "10")
 	s.add(400)
 	// No reply comes until more batches are out than one process has workers.
 	both := make(chan struct{})

@@ -65,7 +65,7 @@ func newCompany(t *testing.T) *company {
 func newStoppedCompany(t *testing.T, settings ...string) *company {
 	t.Helper()
 	c := &company{node: newStoppedNode(t)}
-	c.env = c.env.With("DISPATCHER_WORKERS", "2", "DATABASE_POOL_SIZE", "6", "ACCOUNTS_DEFAULT_INN", us).With(settings...)
+	c.env = c.env.With("DATABASE_POOL_SIZE", "6", "ACCOUNTS_DEFAULT_INN", us).With(settings...)
 	c.registryIsUp()
 	return c
 }

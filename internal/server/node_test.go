@@ -34,7 +34,7 @@ type node struct {
 func newNode(t *testing.T, settings ...string) *node {
 	t.Helper()
 	n := newStoppedNode(t)
-	n.env = n.env.With("DISPATCHER_WORKERS", "2", "DATABASE_POOL_SIZE", "4").With(settings...)
+	n.env = n.env.With("DATABASE_POOL_SIZE", "4").With(settings...)
 	n.start()
 	return n
 }

@@ -30,6 +30,7 @@ func newReloading(t *testing.T, settings string) reloading {
 	t.Helper()
 	r := reloading{newStoppedNode(t), t.TempDir()}
 	delete(r.env, "API_REQUESTS_PER_SECOND")
+	delete(r.env, "DISPATCHER_WORKERS")
 	r.write(settings)
 	return r
 }

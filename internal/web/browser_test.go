@@ -56,6 +56,7 @@ func startBrowser() (context.Context, error) {
 // newTab returns a tab that closes with the test. Outside CI, it skips the test if Chromium is not installed.
 func newTab(t *testing.T, options ...chromedp.ContextOption) context.Context {
 	t.Helper()
+	pgtest.Heavy(t)
 	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
 		t.Skip(program + " is not installed")
 	}

@@ -67,7 +67,7 @@ func newVisit(t *testing.T, lang words.Lang, settings ...string) *visit {
 	url := pgtest.URL(t)
 	v.pool = pgtest.Connect(t, url)
 	v.registry = apitest.New(t, simulator.Options{})
-	v.env = clitest.Installed(url, v.registry.URL).With("DISPATCHER_WORKERS", "2", "DATABASE_POOL_SIZE", "4").With(settings...)
+	v.env = clitest.Installed(url, v.registry.URL).With("DATABASE_POOL_SIZE", "4").With(settings...)
 	v.start()
 	v.prepareTab()
 	return v

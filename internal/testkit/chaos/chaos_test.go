@@ -23,6 +23,7 @@ var (
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestNothingIsLostDoubledOrUndone(t *testing.T) {
+	pgtest.Heavy(t)
 	t.Parallel()
 	c := newCluster(t, rand.New(rand.NewPCG(*seed, 0)))
 	c.startStock()

@@ -7,6 +7,7 @@ func Installed(databaseURL, apiURL string) Env {
 	return Env{
 		"DATABASE_URL": databaseURL, "API_URL": apiURL, "TOKEN_SIGN_COMMAND": "base64", "HTTP_LISTEN": "127.0.0.1:0",
 		"API_REQUESTS_PER_SECOND": "50", "RETRY_BACKOFF": "10ms", "RECHECK_SCHEDULE": "",
+		"DISPATCHER_WORKERS": "2", // Each opens a connection, which costs PostgreSQL more than most requests do.
 	}
 }
 

@@ -93,7 +93,7 @@ func startServer() (err error) {
 func URL(t TB) string {
 	t.Helper()
 	return create(t, func(name string) error {
-		return servers.everywhere("CREATE DATABASE " + name + " TEMPLATE " + template)
+		return servers.everywhere("CREATE DATABASE " + name + " TEMPLATE " + template + " STRATEGY FILE_COPY")
 	})
 }
 

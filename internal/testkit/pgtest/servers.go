@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/jackc/pgx/v5"
@@ -20,6 +21,13 @@ import (
 // Citus is the folder of a PostgreSQL that has that extension. If it is set, every test's
 // database is a coordinator with two workers.
 var Citus = os.Getenv("SVERKA_TEST_CITUS")
+
+// quickSettings suit many short-lived databases and connections.
+var quickSettings = []string{
+	"shared_buffers = 64MB",              // Each DROP DATABASE scans all buffers.
+	"full_page_writes = off",             // Each CREATE and DROP DATABASE makes a checkpoint.
+	"shared_preload_libraries = plpgsql", // Otherwise each connection loads it.
+}
 
 var citusSettings = []string{
 	"shared_preload_libraries = citus", "citus.node_conninfo = 'sslmode=disable'", "citus.shard_count = 6",
@@ -51,9 +59,9 @@ func StartServers(dir string) (*Servers, error) {
 // AddServer starts one more server, with the same password as the first.
 func (s *Servers) AddServer() error {
 	opts := embedded.Options{Dir: filepath.Join(s.dir, strconv.Itoa(len(s.All))), Binaries: Citus, Throwaway: true, Log: slog.Default()}
-	opts.Settings = []string{"shared_buffers = 128MB"} // Few, because each DROP DATABASE scans all buffers.
+	opts.Settings = quickSettings
 	if Citus != "" {
-		opts.Settings = append(opts.Settings, citusSettings...)
+		opts.Settings = slices.Concat(quickSettings, citusSettings)
 	}
 	if len(s.All) > 0 {
 		opts.Password, _ = s.address(0).User.Password()

@@ -12,6 +12,8 @@ import (
 type installation struct {
 	database
 	day int
+	// inStock are the numbers of the codes in its places, once a scenario has loaded them.
+	inStock []int
 }
 
 // runCounts is what a run reports.

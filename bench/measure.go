@@ -135,8 +135,12 @@ func printRow(name string, samples ...sample) float64 {
 // repeat does one warm-up run, and returns the samples of the runs after it.
 func (d database) repeat(run func() sample) (samples []sample) {
 	for range 1 + d.runs {
-		d.exec("VACUUM ANALYZE") // In production, autovacuum has a whole day between two runs.
-		samples = append(samples, run())
+		samples = append(samples, d.afterVacuum(run))
 	}
 	return samples[1:]
+}
+
+func (d database) afterVacuum(run func() sample) sample {
+	d.exec("VACUUM ANALYZE") // In production, autovacuum has a whole day between two runs.
+	return run()
 }

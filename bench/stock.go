@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"sverka/internal/simulator"
@@ -23,54 +22,40 @@ const (
 
 var stockSettings = []string{"ACCOUNTS_DEFAULT_INN=" + simulator.Owner, "ACCOUNTS_DEFAULT_PRODUCT_GROUPS=milk,lp,shoes,beer"}
 
-// stock measures loads, `reconcile`, a daily run with and without stock, what the journal costs, and a pull of the balance.
+// stock measures the first load and `reconcile`, a daily run with and without stock, and a pull of the balance.
 func (e *env) stock() {
 	pull := e.pull(stockSettings)
 	s := e.install()
-	repeat := func(run func() sample) (samples []sample) {
-		for range e.runs {
-			s.exec("VACUUM ANALYZE")
-			samples = append(samples, run())
-		}
-		return samples
-	}
 	printHeader()
-	printRow("a daily run with no stock", repeat(s.nextDay)...)
-	all := s.goods()
-	printRow("the first load and `reconcile`", s.firstLoad())
-	printRow("a daily run with stock", repeat(s.nextDay)...)
-
-	// Each load replaces one code in a hundred, in the places that hold a quarter of all codes.
-	part := slices.DeleteFunc(slices.Clone(all), func(n int) bool { return n%places >= places*5/16 })
-	loads := 0
-	reload := func() sample {
-		loads++
-		skip := loads % 2 * len(part) / 200
-		return s.load(part[skip:len(part)-len(part)/200+skip], 0)
-	}
-	reload()
-	s.exec("TRUNCATE sverka.stays")
-	printRow("a load with 1% different", repeat(reload)...)
-	moveBytes := s.size("stays") / queryValue[float64](s.database, "SELECT greatest(count(*), 1) FROM sverka.stays")
-
-	for _, table := range journalTables {
-		s.exec("CREATE RULE off AS ON INSERT TO sverka." + table + " DO INSTEAD NOTHING")
-	}
-	printRow("the same load, with no writes to the journal", repeat(reload)...)
-	s.measure(s.sverka(nil, "run", "new"), 1) // The codes that left their places are checked again.
-	printRow("a daily run with stock, and no writes to the journal", repeat(s.nextDay)...)
-	for _, table := range journalTables {
-		s.exec("DROP RULE off ON sverka." + table)
-	}
+	printRow("a daily run with no stock", s.repeatWarm(s.nextDay)...)
+	s.openStock()
+	printRow("a daily run with stock", s.repeatWarm(s.nextDay)...)
 	printRow("`balance pull`", pull)
-	fmt.Printf("\nEach of those loads had %d codes. With %d codes in stock and %d discrepancies, the summary took %v, and one place %v.\n",
-		len(part)-len(part)/200, len(all), queryValue[int](s.database, "SELECT count(*) FROM sverka.discrepancies"),
-		s.timeSummary(), s.timeSummary("--place", "place 1"))
-	fmt.Printf("Stock takes %.0f B of disk for a code, and the journal %.0f B for a move.\n",
-		s.size("listed", "contents", "review_times", "open_discrepancies")/float64(len(all)), moveBytes)
+	s.describeStock()
 }
 
-var journalTables = []string{"stays", "stock_changes", "closed_discrepancies"}
+// repeatWarm is repeat with no warm-up run.
+func (s *installation) repeatWarm(run func() sample) (samples []sample) {
+	for range s.runs {
+		samples = append(samples, s.afterVacuum(run))
+	}
+	return samples
+}
+
+// openStock loads the stock and prints the cost, unless an earlier scenario has done that.
+func (s *installation) openStock() {
+	if s.inStock == nil {
+		s.inStock = s.goods()
+		printRow("the first load and `reconcile`", s.firstLoad())
+	}
+}
+
+func (s *installation) describeStock() {
+	fmt.Printf("\nWith %d codes in stock and %d discrepancies, the summary took %v, and one place %v. Stock takes %.0f B of disk for a code.\n",
+		len(s.inStock), queryValue[int](s.database, "SELECT count(*) FROM sverka.discrepancies"),
+		s.timeSummary(), s.timeSummary("--place", "place 1"),
+		s.size("listed", "contents", "review_times", "open_discrepancies")/float64(len(s.inStock)))
+}
 
 // goods returns the numbers of the codes for the stock: all sound goods, and 1% more that have some fault.
 func (s *installation) goods() (all []int) {

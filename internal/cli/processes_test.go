@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"io"
 	"net/http"
 	"os"
@@ -142,6 +143,26 @@ func TestTheEmbeddedDatabase(t *testing.T) {
 	s.with("DATABASE_URL", "").sverka(2, "show", simulator.Code(1))
 	running, _ := filepath.Glob(filepath.Join(dir, "*", "*", "*", "postmaster.pid"))
 	pgtest.Equal(t, "servers left running", len(running), 0)
+}
+
+func TestTheDemosSampleIsAnIncomingDelivery(t *testing.T) {
+	pgtest.Slow(t)
+	t.Parallel()
+	demo := clitest.Env{"TMPDIR": t.TempDir(), "HTTP_LISTEN": "127.0.0.1:0"}.Spawn(t, "", "demo", "--codes", "500", "--serve")
+	url := demo.Says(t, "address=") + "/v1/checks?wait=60s"
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, bytes.NewReader(simulator.Delivery()))
+	pgtest.Must(t, err)
+	request.Header.Set("Content-Type", "application/octet-stream")
+	request.Close = true
+	reply, err := http.DefaultClient.Do(request)
+	pgtest.Must(t, err)
+	defer reply.Body.Close()
+	result, err := io.ReadAll(reply.Body)
+	pgtest.Must(t, err)
+	pgtest.Contains(t, string(result), `"state":"done"`, `"verdict":"bad"`)
+	pgtest.Lacks(t, string(result), "outgoing", "not_in_place", "other_buyer")
+	demo.Signal(syscall.SIGINT)
+	demo.Exits(t, 0)
 }
 
 func TestTheDemoLeavesNothingBehind(t *testing.T) {

@@ -139,6 +139,17 @@ func (d *Demo) Serve(ctx context.Context, day int) error {
 	}
 	s.Settings.API.RequestsPerSecond = requestsPerSecond
 	s.Settings.Dispatcher.BatchSize = min(max(d.codes/(requestsPerSecond*runSeconds), 50), 1000)
-	s.engine, s.metrics = nil, newMetrics(s.Version) // Serve builds the workers anew.
+	d.becomeSampleBuyer()
+	s.engine, s.checker = nil, nil // Serve builds them anew.
+	s.metrics = newMetrics(s.Version)
 	return s.Serve(ctx, Reloads{})
+}
+
+// becomeSampleBuyer lets the page's sample be an incoming delivery. Its seller owns
+// all of the simulator's goods, so the company now holds them as that seller's agent.
+func (d *Demo) becomeSampleBuyer() {
+	company := d.service.Settings.AllAccounts()[0]
+	company.INN = simulator.Buyer
+	company.SellsFor = config.Words{simulator.Owner}
+	d.service.Settings.Accounts = map[string]*config.Account{company.Name: &company}
 }

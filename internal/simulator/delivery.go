@@ -19,6 +19,9 @@ type line struct {
 	items      []string
 }
 
+// Buyer is the tax number of the company that Delivery is for.
+const Buyer = "7700000005"
+
 // Delivery returns a made-up delivery document: an УПД 5.03 in windows-1251, with Owner as the seller.
 // It starts with sound lines, and each line after those has one fault. Days do not pass for its goods,
 // so it has the same faults on any simulated day.
@@ -34,13 +37,13 @@ func Delivery() []byte {
 <Документ КНД="1115131" Функция="СЧФДОП">
 <СвСчФакт НомерДок="41" ДатаДок="24.12.2026">
 <СвПрод><ИдСв><СвЮЛУч НаимОрг="ООО &quot;Пример&quot;" ИННЮЛ="%s"/></ИдСв></СвПрод>
-<СвПокуп><ИдСв><СвЮЛУч НаимОрг="ООО &quot;Магазин&quot;" ИННЮЛ="7700000005"/></ИдСв></СвПокуп>
+<СвПокуп><ИдСв><СвЮЛУч НаимОрг="ООО &quot;Магазин&quot;" ИННЮЛ="%s"/></ИдСв></СвПокуп>
 </СвСчФакт>
 <ТаблСчФакт>
 %s</ТаблСчФакт>
 </Документ>
 </Файл>
-`, Owner, &table))
+`, Owner, Buyer, &table))
 	if err != nil {
 		panic(err) // The catalog has a character that windows-1251 lacks.
 	}

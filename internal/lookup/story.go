@@ -141,7 +141,9 @@ func (t *teller) discrepanciesAt(at time.Time) (open []known.OpenDiscrepancy) {
 	hasCome := func(moment *time.Time) bool { return moment != nil && !moment.After(at) }
 	for _, d := range t.discrepancies {
 		if t.within.Has(d.Account) && hasCome(&d.Since) && !hasCome(d.ClosedAt) {
-			open = append(open, known.OpenDiscrepancy{Reason: d.Reason, Since: d.Since, Accepted: hasCome(d.AcceptedAt)})
+			open = append(open, known.OpenDiscrepancy{
+				Reason: d.Reason, Alarm: d.Reason.IsAlarm(), Since: d.Since, Accepted: hasCome(d.AcceptedAt),
+			})
 		}
 	}
 	slices.SortFunc(open, func(a, b known.OpenDiscrepancy) int { return rules.CompareDiscrepancies(a.Reason, b.Reason) })

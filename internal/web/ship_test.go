@@ -66,6 +66,7 @@ func TestTwoClerksPickAndShip(t *testing.T) {
 
 		a.open("#code")
 		a.scan(ordered[0])
+		a.shows("#code-result .ok", a.say("verdict.ok"))
 		a.shows("#story", a.say("story.shipped", "Склад"), "90", customer, a.say("story.came", "Склад"))
 	}, "ACCOUNTS_DEFAULT_INN", simulator.Owner)
 }

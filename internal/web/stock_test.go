@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -66,24 +67,41 @@ func TestTheStockFromALoadToAnAcceptedDiscrepancy(t *testing.T) {
 		v.counts("#stock-codes .reopen", 11)
 
 		v.scan(blocked[0])
-		v.shows("#code-result", v.say("verdict.bad")+": "+v.say("reason.blocked"), "Магазин 1")
+		v.shows("#code-result", v.say("code.unfit")+": "+v.say("reason.blocked"), "Магазин 1")
 	}, "ACCOUNTS_DEFAULT_INN", clitest.DefaultINN)
 }
 
 func TestUnfitSalesComeFirstAndNoticesApart(t *testing.T) {
 	inBothLanguages(t, func(v *visit) {
-		v.load("Магазин", looseItems(simulator.Blocked, 3)...)
-		v.sverka("", "run").Exits(v.T, 0)
+		blocked, sound := looseItems(simulator.Blocked, 2), looseItems(0, 2)
+		shipped, foreign := sound[0], sound[1]
+		v.load("Магазин", blocked[0], blocked[1], shipped, foreign)
+		v.sverka(shipped, "ship", "--from", "Магазин", "--to", customer, "-").Exits(v.T, 0)
+		v.sverka(blocked[0]+"\n"+blocked[1], "check", "-").Exits(v.T, 3)
+		v.registry.Rewrite(func(code string, item json.RawMessage) json.RawMessage {
+			var answer struct {
+				Info map[string]any `json:"cisInfo"`
+			}
+			_ = json.Unmarshal(item, &answer)
+			if code == foreign {
+				answer.Info["ownerInn"] = customer
+			} else {
+				answer.Info["status"], answer.Info["withdrawReason"] = "RETIRED", "RETAIL"
+			}
+			changed, _ := json.Marshal(answer)
+			return changed
+		})
+		v.sverka(blocked[0]+"\n"+foreign, "check", "--max-age", "0s", "-").Exits(v.T, 3)
 		v.sverka("", "reconcile").Exits(v.T, 3)
-		for reason, which := range map[string]string{"sold_unfit": "min", "in_transit": "max"} {
-			pgtest.Exec(v, v.pool, "UPDATE sverka.open_discrepancies SET reason = $1::text, alarm = $1::text = 'sold_unfit' WHERE cis = $2",
-				reason, v.value("SELECT "+which+"(cis) FROM sverka.open_discrepancies"))
-		}
+
 		v.open("#stock")
-		v.shows("#stock-summary", v.say("stock.alarm_count", "2"), v.say("reason.sold_unfit")+": 1")
+		v.shows("#stock-summary", v.say("stock.alarm_count", "3"), v.say("reason.sold_unfit")+": 1")
 		v.shows("#stock-alarms", v.say("reason.sold_unfit"), v.say("reason.blocked"))
-		v.counts("#stock-alarms tbody tr", 2)
+		v.counts("#stock-alarms tbody tr", 3)
 		v.shows("#stock-notices", v.say("reason.in_transit"))
+
+		v.scan(foreign) // Its state is sound, and only the alarm says what is wrong.
+		v.shows("#code-result .warn h2", v.say("verdict.warn")+": "+v.say("reason.wrong_owner"))
 	}, "ACCOUNTS_DEFAULT_INN", clitest.DefaultINN)
 }
 

@@ -131,7 +131,7 @@ func TestThePageKeepsItsPlaceAndFindsALine(t *testing.T) {
 		v.press("#ask", v.say("code.ask"))
 		v.shows("#code-result", v.say("check.progress", "0", "1"))
 		v.scan(sold)
-		v.shows("#code-result", v.say("verdict.bad"), v.say("withdraw_reason.RETAIL"))
+		v.shows("#code-result", v.say("code.unfit"), v.say("withdraw_reason.RETAIL"))
 		v.registry.SetFault(simulator.NoFault)
 		v.sverka(simulator.Code(900_000), "check", "--json", "-").Says(v.T, "verdict")
 		v.shows("#code-result", sold)

@@ -52,20 +52,31 @@ function unknownCard(data) {
   );
 }
 
+/** @type {(discrepancies: object[]) => string[]} */
+const reasonsOf = (discrepancies) => discrepancies.map(({ reason }) => reason);
+
+/** A code that has an alarm is not in order, whatever its state is. @type {(code: object, open: object[]) => {verdict: string, reasons: string[]}} */
+function judgmentOf(code, open) {
+  const alarms = reasonsOf(open.filter(({ alarm }) => alarm));
+  return code.verdict === "ok" && alarms.length > 0 ? { verdict: "warn", reasons: alarms } : code;
+}
+
 /** Unlike a check, it uses the stored answers. @type {(code: object) => Child} */
 function verdictCard(code) {
-  const discrepancies = (code.discrepancies ?? []).filter(({ accepted }) => !accepted).map(({ reason }) => reason);
+  const open = (code.discrepancies ?? []).filter(({ accepted }) => !accepted);
+  const { verdict, reasons } = judgmentOf(code, open);
+  const title = say(verdict === "bad" ? "code.unfit" : `verdict.${verdict}`); // The goods may be ours, so it does not say "refuse".
   const query = { account: state.account, max_age: "0s", open_boxes: true };
   const checkNow = async () => go(link("check", await startCheck({ codes: [code.cis] }, query)));
   return h(
-    `div.card.conclusion.${code.verdict === "ok" && discrepancies.length > 0 ? "warn" : code.verdict}`,
+    `div.card.conclusion.${verdict}`,
     {},
     h(
       "div.grow",
       {},
-      h("h2", {}, [say(`verdict.${code.verdict}`), reasonsText(code.reasons)].filter(Boolean).join(": ")),
+      h("h2", {}, [title, reasonsText(reasons)].filter(Boolean).join(": ")),
       code.doubt && h("p", {}, capitalized(messageText(code.message, code.doubt))),
-      discrepancies.length > 0 && h("p", {}, `${say("code.discrepancies")}: ${reasonsText(discrepancies)}`),
+      open.length > 0 && h("p", {}, `${say("code.discrepancies")}: ${reasonsText(reasonsOf(open))}`),
       quiet(say("code.as_of", dateTime(code.versions.at(-1).updated_at))),
     ),
     h("button", { id: "check-now", onclick: checkNow }, say("code.check")),

@@ -48,14 +48,15 @@ const partyLink = (party) =>
 /** @type {(document: object) => Child[]} */
 function documentCells(document) {
   const { direction, seller, buyer, verdict, place, account, moved_at } = document;
-  const parties = { in: [seller], out: [buyer] }[direction] ?? [seller, buyer];
+  const parties = ({ in: [seller], out: [buyer] }[direction] ?? [seller, buyer]).filter(Boolean);
   return [
     h("div", {}, documentLink(document), small(direction && say(`direction.${direction}`), account && ` · ${account}`)),
-    h(
-      "div",
-      {},
-      parties.filter(Boolean).map((party, i) => [i > 0 && " → ", partyLink(party)]),
-    ),
+    parties.length > 0 &&
+      h(
+        "div",
+        {},
+        parties.map((party, i) => [i > 0 && " → ", partyLink(party)]),
+      ),
     h(
       "div",
       {},

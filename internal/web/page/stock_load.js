@@ -93,7 +93,7 @@ const lineCells = ({ line, text, message, cause }) => [
 /** @type {(move: object) => Child[]} */
 const moveCells = ({ cis, box, from, from_account, to }) => [
   h("div", {}, codeLink(cis), box && small(`${say("box")} `, codeText(box))),
-  say(`moves.${!from ? "added" : to ? "moved" : "removed"}`),
+  h("div.why", {}, say(`moves.${!from ? "added" : to ? "moved" : "removed"}`)),
   to && from && named(placeName({ place: from, account: from_account })),
 ];
 

@@ -1,11 +1,13 @@
 package server_test
 
 import (
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"sverka/internal/retention"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -127,6 +129,17 @@ func TestShippedGoodsAreNotLost(t *testing.T) {
 	g.letPass(121*time.Hour, shoes(0, 10)...)
 	g.finds(g.admin, "1 overdue_transfer")
 	g.awaitRows("SELECT d.number FROM sverka.documents d WHERE id IN (SELECT document FROM sverka.discrepancies)", "40")
+}
+
+func TestShippedGoodsAreNotForgottenWhileUnderWay(t *testing.T) {
+	g := newTrader(t, shoes(0, 2)...)
+	g.pipe(shoes(0, 2), 0, "ship", "--from", "Warehouse", "--to", them, "-")
+	g.knows(ownedBy(them), shoe(1))
+	g.recheck(shoes(0, 2)...)
+	forgetter := retention.Forgetter{Pool: g.pool, After: map[string]time.Duration{"INTRODUCED": 0}, Log: slog.New(slog.DiscardHandler)}
+	g.stop() // A review would bring a forgotten shipment back, and hide the fault.
+	pgtest.Must(t, forgetter.ForgetOld(t.Context()))
+	g.awaitRows("SELECT cis FROM sverka.current_codes WHERE forgotten", shoe(1))
 }
 
 func TestAnOutgoingCodeMustBeInItsPlace(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/account"

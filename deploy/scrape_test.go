@@ -24,6 +24,7 @@ import (
 )
 
 func TestPrometheusScrapesWhatTheDashboardsAndAlertsAskFor(t *testing.T) {
+	pgtest.Heavy(t)
 	t.Parallel()
 	s := startSite(t)
 	p := startPrometheus(t, s.nodes)

@@ -170,6 +170,7 @@ func TestBoxesThatListEachOtherLeaveTogether(t *testing.T) {
 }
 
 func TestLargePalletsAreReviewedAFewAtATime(t *testing.T) {
+	pgtest.Slow(t)
 	w := newWorld(t)
 	const pallets, size = 40, 2000 // Together they are over what one round takes.
 	var codes []string

@@ -33,6 +33,7 @@ var firstDay = time.Date(2025, time.March, 1, 0, 0, 0, 0, time.FixedZone("Moscow
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestAMonthInACompany(t *testing.T) {
+	pgtest.Heavy(t)
 	t.Parallel()
 	w := newWorld(t)
 	deals := newDeck(soundDeals)

@@ -10,8 +10,8 @@ import (
 // Full is set if slow, exhaustive tests are to run whole. Otherwise they may try fewer cases.
 var Full = os.Getenv("SVERKA_TEST_FULL") != ""
 
-// Heavy leaves a test that needs a browser, or several processes and a server of its own, to a
-// step of its own in .ci/run. It would otherwise slow down the tests that run beside it.
+// Heavy leaves a test of the whole product, such as one with a browser, to a step of its own in .ci/run.
+// It would otherwise slow down the tests that run beside it.
 func Heavy(t *testing.T) {
 	t.Helper()
 	if !Full && os.Getenv("SVERKA_TEST_HEAVY") == "" {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"sverka/batch"
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
 	"sverka/internal/testkit/clitest"
@@ -82,7 +81,7 @@ func TestTheUpgradeConvertsWhatTheFirstReleaseLeft(t *testing.T) {
 	importedBefore := pgtest.Value[int](t, pool, imported)
 
 	env.Start(t, "", "migrate").Exits(t, 0)
-	pgtest.Equal(t, "the view", pgtest.Value[string](t, pool, view), viewBefore)
+	pgtest.Equal(t, "the view, in which the claimed code waits again", pgtest.Value[string](t, pool, view), strings.Replace(viewBefore, " PROCESSING ", " NEW ", 1))
 	pgtest.Equal(t, "imported states", pgtest.Value[int](t, pool, imported), importedBefore)
 	for rows, want := range map[string]int{
 		"current_versions WHERE tracked_fields IS DISTINCT FROM 9":                      0,
@@ -93,9 +92,6 @@ func TestTheUpgradeConvertsWhatTheFirstReleaseLeft(t *testing.T) {
 	} {
 		pgtest.Equal(t, rows, pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka."+rows), want)
 	}
-	rescued, err := batch.NewQueue(pool, batch.Options{}).Rescue(t.Context())
-	pgtest.Must(t, err)
-	pgtest.Equal(t, "rescued codes", rescued, 1)
 	pgtest.Audit(t, pool)
 }
 

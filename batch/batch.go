@@ -15,10 +15,8 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
-	"sverka/sql"
+	"sverka/internal/queue/lease"
 )
-
-var renewLease = sql.Query("renew_lease")
 
 // outdatedHash stands in for a hash that does not cover all the tracked fields. No answer has it. So the
 // client keeps each answer's Info, which it drops when the hashes are equal, and which Finish then needs.
@@ -81,7 +79,7 @@ type Batch struct {
 // row is a claimed code's row in current_versions.
 type row struct {
 	history.HashedCode
-	ctid         pgtype.TID // PostgreSQL's physical address of the row after the claim; the row may have moved since
+	ctid         pgtype.TID // PostgreSQL's physical address of the row at the claim; the row may have moved since
 	scheduledAt  time.Time  // zero unless the code was waiting
 	id           int32
 	lifecycleNum int32
@@ -151,7 +149,7 @@ func (b *Batch) count(match func(*row) bool) (n int) {
 func (b *Batch) Renew(ctx context.Context) error {
 	err := postgres.Send(ctx, b.queue.pool, func(tx *postgres.Tx) {
 		for _, part := range b.parts() {
-			tx.Queue(renewLease, part.bucket, b.id, b.queue.opts.Lease)
+			b.leaseIn(part.bucket).Renew(tx, b.queue.opts.Lease)
 		}
 	})
 	if err != nil {
@@ -159,6 +157,8 @@ func (b *Batch) Renew(ctx context.Context) error {
 	}
 	return nil
 }
+
+func (b *Batch) leaseIn(bucket int16) lease.Key { return lease.Key{Bucket: bucket, BatchID: b.id} }
 
 // part is the range of a batch's rows that lie in one bucket.
 type part struct {

@@ -4,15 +4,18 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
 
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
 	"sverka/internal/queue/bucket"
@@ -212,6 +215,48 @@ func TestALateOrRepeatedFinishWritesNothing(t *testing.T) {
 	pgtest.Audit(t, f.pool)
 }
 
+// A claim leaves no mark on the rows, so one may find them free just as another's lease is committed.
+func TestClaimsOfSeveralProcessesShareNoCode(t *testing.T) {
+	const codes, rounds = 3000, 4
+	f := setUp(t, inBucket(7, codes), batch.Options{})
+	for round := range rounds {
+		var (
+			processes errgroup.Group
+			claimed   atomic.Int64
+		)
+		for range 4 {
+			q := batch.NewQueue(f.pool, batch.Options{})
+			processes.Go(func() error {
+				for {
+					b, err := q.Claim(t.Context(), batch.Want{Lanes: newCodes.Lanes, Size: 100})
+					if b == nil {
+						return err
+					}
+					claimed.Add(int64(b.Len()))
+				}
+			})
+		}
+		pgtest.Must(t, processes.Wait())
+		pgtest.Equal(t, fmt.Sprint("claimed in round ", round), claimed.Load(), codes)
+		f.expireLeases()
+		pgtest.Equal(t, "rescued", f.rescue(), codes)
+	}
+}
+
+func TestACodeThatLeftItsBatchBelongsToTheNext(t *testing.T) {
+	codes := inBucket(7, 10)
+	f := setUp(t, codes, batch.Options{})
+	f.check(newCodes, "A")
+	first := f.claim(everything())
+	urgent := map[string]queue.UrgentRequest{codes[3]: {Fresh: known.Fresh{After: time.Now()}}}
+	pgtest.Must(t, queue.EnqueueUrgent(t.Context(), f.pool, urgent))
+	next := f.claim(newCodes)
+	pgtest.Equal(t, "the first batch", f.finish(first, all(first, state("A"))), batch.Result{Unchanged: 9})
+	pgtest.Equal(t, "still claimed", f.value("SELECT cis FROM sverka.current_codes WHERE record_status = 'PROCESSING'"), codes[3])
+	pgtest.Equal(t, "the next batch", f.finish(next, all(next, state("B"))), batch.Result{Changed: 1})
+	pgtest.Audit(t, f.pool)
+}
+
 func TestRenewalHoldsTheLease(t *testing.T) {
 	f := setUp(t, apitest.Codes(0, 100), batch.Options{})
 	b := f.claim(newCodes)
@@ -224,6 +269,7 @@ func TestRowsThatMovedAreFoundByKey(t *testing.T) {
 	f := setUp(t, inBucket(3, 400), batch.Options{})
 	f.check(newCodes, "A")
 	b := f.claim(everything())
+	pgtest.Exec(t, f.pool, "UPDATE sverka.versions SET cadence = cadence WHERE code_id % 3 = 0") // The rows change their order too.
 	pgtest.Exec(t, f.pool, "VACUUM FULL sverka.versions")
 
 	answers := all(b, state("A"))

@@ -11,16 +11,17 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
+	"sverka/internal/queue/lease"
 	"sverka/sql"
 )
 
 var (
-	readClaimed     = sql.Query("read_claimed")
-	locateClaimed   = sql.Query("locate_claimed")
-	touchVersions   = sql.Query("touch_versions")
-	answerVersions  = sql.Query("answer_versions")
-	failVersions    = sql.Query("fail_versions")
-	releaseVersions = sql.Query("release_versions")
+	readClaimed    = sql.Query("read_claimed")
+	locateClaimed  = sql.Query("locate_claimed")
+	touchVersions  = sql.Query("touch_versions")
+	touchMoved     = sql.Query("touch_moved")
+	answerVersions = sql.Query("answer_versions")
+	failVersions   = sql.Query("fail_versions")
 )
 
 // maxRetryWait limits the wait before a retry, which doubles each time. With a longer wait, a run would end before the retry.
@@ -36,15 +37,15 @@ type bucketWrite struct {
 	bucket    *bucket.Locked
 	history   *history.Writer // of the whole transaction
 	rows      []row
-	answers   []api.Answer
-	allRows   bool // rows are all that the batch holds in the bucket
+	answers   []answer
 	endsLease bool // rows include the last that the batch holds in the bucket
 
-	located       map[int32]location       // by code id, of rows that are still the batch's
-	unconfirmed   map[int32]history.Stored // by code id
-	unchangedRows []pgtype.TID
-	touched       int
-	result        Result
+	held        lease.Set                // the codes that are still in the batch
+	located     map[int32]location       // by code id
+	unconfirmed map[int32]history.Stored // by code id
+	unchanged   []int32
+	touched     int
+	result      Result
 }
 
 // location is where a claimed row is now.
@@ -56,18 +57,23 @@ type location struct {
 	updatedAt pgtype.Timestamptz // null before the first answer
 }
 
-// unchanged reports whether row i is a re-check that found no change, and may be touched at its
-// old ctid. That is safe only if this transaction writes all the batch's rows in the bucket.
-func (bw *bucketWrite) unchanged(i int) bool {
+// needsOnlyTouch reports whether row i is a re-check that found no change.
+func (bw *bucketWrite) needsOnlyTouch(i int) bool {
 	r := &bw.rows[i]
-	return bw.allRows && !r.wasWaiting() && r.HashIsComplete() && bw.answers[i].Hash != 0 && bw.answers[i].Hash == r.Hash
+	return !r.wasWaiting() && r.HashIsComplete() && bw.answers[i].Hash != 0 && bw.answers[i].Hash == r.Hash
 }
 
-// readOthers reads the rows that need more than a touch, where the claim left them.
-func (bw *bucketWrite) readOthers() {
+// needsRead reports whether row i gets more than a touch.
+func (bw *bucketWrite) needsRead(i int) bool {
+	return !bw.needsOnlyTouch(i) && !bw.answers[i].releases()
+}
+
+// read reads the lease, and the rows that need it where the claim found them.
+func (bw *bucketWrite) read() {
+	bw.batch.leaseIn(bw.bucket.ID).Read(bw.tx, &bw.held)
 	var rows []pgtype.TID
 	for i := range bw.rows {
-		if !bw.unchanged(i) {
+		if bw.needsRead(i) {
 			rows = append(rows, bw.rows[i].ctid)
 		}
 	}
@@ -78,16 +84,13 @@ func (bw *bucketWrite) readOthers() {
 	bw.readUnconfirmed()
 }
 
-// locateOthers looks by key for the rows that readOthers did not find. They have moved, or left the batch.
-func (bw *bucketWrite) locateOthers() { bw.locate(false) }
-
-// locate queues a search by key for the rows that have not been found: either the unchanged ones, or all the others.
-func (bw *bucketWrite) locate(unchanged bool) {
+// locateMoved looks by key for the rows that read did not find. They have moved since the claim, as after a VACUUM FULL.
+func (bw *bucketWrite) locateMoved() {
 	var ids []int32
 	for i := range bw.rows {
-		_, found := bw.located[bw.rows[i].id]
-		if !found && bw.unchanged(i) == unchanged {
-			ids = append(ids, bw.rows[i].id)
+		id := bw.rows[i].id
+		if _, found := bw.located[id]; !found && bw.needsRead(i) && bw.held.Has(id) {
+			ids = append(ids, id)
 		}
 	}
 	if len(ids) > 0 {
@@ -102,69 +105,58 @@ func (bw *bucketWrite) collectLocations(statement string, rows any) {
 		at location
 	)
 	columns := []any{&id, &at.ctid, &at.forgotten, &at.updatedAt}
-	bw.tx.Each(columns, func() { bw.located[id] = at }, statement, bw.bucket.ID, bw.batch.id, rows)
+	bw.tx.Each(columns, func() { bw.located[id] = at }, statement, bw.bucket.ID, rows)
 }
 
-// write queues the updates of all the rows.
+// write queues the updates of all the rows that are still in the batch.
 func (bw *bucketWrite) write() {
-	var w rowUpdates
-	bw.unchangedRows = make([]pgtype.TID, 0, len(bw.rows))
+	var (
+		w       rowUpdates
+		toTouch []pgtype.TID
+	)
 	for i := range bw.rows {
-		r := &bw.rows[i]
-		if bw.unchanged(i) {
-			bw.unchangedRows = append(bw.unchangedRows, r.ctid)
-		} else if at, stillInBatch := bw.located[r.id]; stillInBatch {
-			bw.applyAnswer(&w, r, at, &bw.answers[i])
+		switch r := &bw.rows[i]; {
+		case !bw.held.Has(r.id):
+		case bw.answers[i].releases():
+			bw.result.Released++
+		case bw.needsOnlyTouch(i):
+			bw.unchanged = append(bw.unchanged, r.id)
+			toTouch = append(toTouch, r.ctid)
+		default:
+			bw.applyAnswer(&w, r, bw.located[r.id], &bw.answers[i])
 		}
 	}
 	w.write(bw.tx, bw.bucket.ID, bw.batch)
-	// This comes last: if rows have moved, an old ctid may now belong to another row of the batch.
-	bw.touch(bw.unchangedRows)
-}
-
-func (bw *bucketWrite) touch(rows []pgtype.TID) {
-	if len(rows) > 0 {
+	if len(toTouch) > 0 {
 		bw.tx.Count(&bw.touched, touchVersions, pgx.StrictNamedArgs{
-			"bucket": bw.bucket.ID, "batch_id": bw.batch.id, "rows": rows, "claimed_at": bw.batch.claimedAt,
+			"bucket": bw.bucket.ID, "rows": toTouch, "code_ids": lease.SetOf(bw.unchanged), "claimed_at": bw.batch.claimedAt,
 		})
 	}
 }
 
-// locateMoved and touchMoved handle unchanged rows that have moved since the claim, as after a VACUUM FULL.
-func (bw *bucketWrite) locateMoved() {
-	clear(bw.located)
-	if bw.touched < len(bw.unchangedRows) {
-		bw.locate(true)
-	}
-}
-
-func (bw *bucketWrite) touchMoved() {
-	var rows []pgtype.TID
-	for _, at := range bw.located {
-		rows = append(rows, at.ctid)
-	}
-	bw.touch(rows)
-}
-
-// save updates the bucket's counters, and ends the lease.
+// save touches the rows by key if some have moved, updates the bucket's counters, and takes the codes out of the batch.
 func (bw *bucketWrite) save() {
-	bw.result.Unchanged += bw.touched
-	counts := bw.bucket.Change(bw.batch.queue.account)
-	counts.Tries += int64(bw.touched)
-	counts.RecheckChecked += int64(bw.touched)
-	bw.bucket.Save()
-	if bw.endsLease {
-		bw.tx.Queue(endLease, bw.bucket.ID, bw.batch.id)
+	if bw.touched < len(bw.unchanged) {
+		bw.tx.Queue(touchMoved, bw.bucket.ID, bw.unchanged, bw.batch.claimedAt)
 	}
+	bw.result.Unchanged += len(bw.unchanged)
+	counts := bw.bucket.Change(bw.batch.queue.account)
+	counts.Tries += int64(len(bw.unchanged))
+	counts.RecheckChecked += int64(len(bw.unchanged))
+	if bw.endsLease {
+		bw.batch.leaseIn(bw.bucket.ID).End(bw.tx)
+	} else {
+		for _, r := range bw.rows {
+			if bw.held.Has(r.id) {
+				bw.bucket.LeaveBatch(r.id)
+			}
+		}
+	}
+	bw.bucket.Save()
 }
 
 // applyAnswer decides what one answer does to its row, and counts it.
-func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *api.Answer) {
-	if answer.Hash == 0 && answer.Failure == nil {
-		w.released = append(w.released, at.ctid)
-		bw.result.Released++
-		return
-	}
+func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *answer) {
 	bw.bucket.Review(r.CIS)
 	counts := bw.bucket.Change(bw.batch.queue.account)
 	counts.Tries++
@@ -202,13 +194,13 @@ func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *a
 	case bw.confirm(r, answer):
 		bw.result.Unchanged++
 	case r.Hash == 0: // the code's first answer
-		noParent := bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
-		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.FirstSeen, CIS: r.CIS, CodeID: r.id, LifecycleNum: number, NoParent: noParent})
+		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.stored)
+		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.FirstSeen, CIS: r.CIS, CodeID: r.id, LifecycleNum: number, NoParent: answer.stored.HasNoParent()})
 		bw.result.FirstSeen++
 	default:
 		bw.history.AddPastVersion(r.version(number), r.Hash, at.updatedAt.Time)
 		number++
-		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
+		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.stored)
 		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.Changed, CIS: r.CIS, CodeID: r.id, LifecycleNum: number})
 		bw.result.Changed++
 		counts.RecheckChanged += recheck

@@ -8,19 +8,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"sverka/api"
 	"sverka/internal/code/cis"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/lease"
 	"sverka/sql"
 )
 
 var (
 	claimWaiting   = sql.Query("claim_waiting")
 	claimProcessed = sql.Query("claim_processed")
-	takeLease      = sql.Query("take_lease")
 )
 
 // Want holds the options of a claim: which codes it may take, and how many.
@@ -73,7 +70,7 @@ func (q *Queue) Claim(ctx context.Context, want Want) (*Batch, error) {
 		return nil, ctx.Err()
 	}
 	err := postgres.Transact(ctx, q.pool, func(tx *postgres.Tx) error {
-		// A claim need not survive a crash: its finish then finds no row to write, and the codes are still due.
+		// A claim need not survive a crash: its finish then finds no lease, and the codes are still due.
 		tx.Queue("SET LOCAL synchronous_commit = off")
 		c.tx = tx
 		for _, lane := range want.Lanes {
@@ -82,7 +79,7 @@ func (q *Queue) Claim(ctx context.Context, want Want) (*Batch, error) {
 			}
 		}
 		c.batch.claimedAt = tx.Now
-		c.takeLeases()
+		slices.SortStableFunc(c.batch.rows, func(a, b row) int { return int(a.bucket - b.bucket) })
 		return nil
 	})
 	if err != nil {
@@ -181,17 +178,18 @@ func (c *claim) fill(ctx context.Context, lane Lane, ranges []indexRange) ([]ind
 		average := (c.batch.Len() - sizeBefore) / max(rangesRead, 1)
 		width := max(1, min(rangesRead, len(ranges), c.room()/max(2*average, 1)))
 		limit := c.room() / width
-		taken := make([]int, width)
+		picks := make([]pick, width)
 		for i, p := range ranges[:width] {
-			c.take(p, limit, &taken[i])
+			c.pick(p, limit, &picks[i])
 		}
 		if err := c.tx.Flush(ctx); err != nil {
 			return nil, err
 		}
 		for i := width - 1; i >= 0; i-- {
-			if taken[i] < limit {
+			if len(picks[i].rows) < limit {
 				ranges = slices.Delete(ranges, i, i+1)
 			}
+			c.take(picks[i])
 		}
 		rangesRead += width
 	}
@@ -208,8 +206,15 @@ func (c *claim) distance(lane Lane, p indexRange) int {
 	return ahead
 }
 
-// take queues the claim of one range's codes, and counts them in *taken.
-func (c *claim) take(p indexRange, limit int, taken *int) {
+// A pick is the rows that a claim has locked in one range.
+type pick struct {
+	rows []row
+	// leased is read once the rows are locked. So it has the codes that another claim took while these were being found.
+	leased lease.Set
+}
+
+// pick queues the statements that lock the first rows of a range.
+func (c *claim) pick(p indexRange, limit int, picked *pick) {
 	r := row{bucket: p.bucket}
 	query := claimProcessed
 	columns := []any{&r.ctid, &r.id, &r.lifecycleNum, &r.CIS, &r.Hash, &r.TrackedFields}
@@ -218,37 +223,26 @@ func (c *claim) take(p indexRange, limit int, taken *int) {
 		query = claimWaiting
 		columns = append(columns, &r.attempts, &r.scheduledAt)
 	}
-	c.batch.rows = slices.Grow(c.batch.rows, c.room())
-	keep := func() {
-		c.batch.rows = append(c.batch.rows, r)
-		*taken++
-	}
 	args := p.args(c.batch.queue.account)
-	args["batch_id"] = c.batch.id
 	args["limit"] = limit
-	c.tx.Each(columns, keep, query, args)
+	picked.rows = make([]row, 0, limit)
+	c.tx.Each(columns, func() { picked.rows = append(picked.rows, r) }, query, args)
+	lease.ReadAll(c.tx, p.bucket, &picked.leased)
 }
 
-// takeLeases queues a lease for each bucket that gave codes.
-func (c *claim) takeLeases() {
-	slices.SortStableFunc(c.batch.rows, func(a, b row) int { return int(a.bucket - b.bucket) })
-	for _, part := range c.batch.parts() {
-		var (
-			ids      = make([]int32, 0, part.to-part.from)
-			earliest pgtype.Timestamptz
-			recheck  bool
-		)
-		for _, r := range c.batch.rows[part.from:part.to] {
-			ids = append(ids, r.id)
-			if r.lane() == Recheck {
-				recheck = true
-			} else if !earliest.Valid || r.scheduledAt.Before(earliest.Time) {
-				earliest = pgtype.Timestamptz{Time: r.scheduledAt, Valid: true}
-			}
-		}
-		c.tx.Queue(takeLease, pgx.StrictNamedArgs{
-			"bucket": part.bucket, "batch_id": c.batch.id, "lease": c.batch.queue.opts.Lease, "code_ids": ids,
-			"scheduled_at": earliest, "recheck": recheck, "account": c.batch.queue.account,
-		})
+// take adds those of the picked rows that are in no other batch, and queues their lease.
+func (c *claim) take(picked pick) {
+	rows := slices.DeleteFunc(picked.rows, func(r row) bool { return picked.leased.Has(r.id) })
+	if len(rows) == 0 {
+		return
 	}
+	q := c.batch.queue
+	taken := lease.Claim{
+		Codes: lease.SetOf(postgres.Column(rows, func(r row) int32 { return r.id })), Account: q.account, Lasts: q.opts.Lease,
+	}
+	if first := rows[0]; first.lane() == New {
+		taken.ScheduledAt = first.scheduledAt
+	}
+	c.batch.leaseIn(rows[0].bucket).Take(c.tx, taken)
+	c.batch.rows = append(c.batch.rows, rows...)
 }

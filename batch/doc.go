@@ -8,8 +8,8 @@
 // A claim is a lease. The worker extends it with [Batch.Renew].
 // If the worker dies, [Queue.Rescue] in any process puts the codes back in the queue.
 //
-// A claimed row carries its batch's id, and every write of that batch requires
-// the id. So a worker that finishes late, or twice, writes nothing.
+// A finish writes only the codes that its lease still names, and ends the
+// lease. So a worker that finishes late, or twice, writes nothing.
 //
 // The database must have sverka's schema. See Configure and Migrate in package sql.
 package batch

@@ -9,10 +9,7 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
-	"sverka/sql"
 )
-
-var endLease = sql.Query("end_lease")
 
 // causeUnstorable is the failure of a code whose answer could not be written.
 const causeUnstorable = "unstorable"
@@ -52,22 +49,44 @@ func (b *Batch) Finish(ctx context.Context, answers []api.Answer) (Result, error
 	if len(answers) != len(b.rows) {
 		return Result{}, fmt.Errorf("finish batch: %d answers for %d codes", len(answers), len(b.rows))
 	}
-	result, err := b.writeOrSplit(ctx, answers, 0, len(b.rows))
+	result, err := b.writeOrSplit(ctx, b.prepare(answers), 0, len(b.rows))
 	if err != nil {
 		return result, fmt.Errorf("finish batch: %w", err)
 	}
 	return result, nil
 }
 
+// An answer is the registry's, with its form in the history if it may be a new state.
+type answer struct {
+	api.Answer
+	stored *history.Answer
+}
+
+// releases reports whether the code goes back to its lane as it is.
+func (a *answer) releases() bool { return a.Hash == 0 && a.Failure == nil }
+
+// prepare packs the answers before the finish takes any lock.
+func (b *Batch) prepare(given []api.Answer) []answer {
+	var packer history.Packer
+	answers := make([]answer, len(given))
+	for i, a := range given {
+		answers[i].Answer = a
+		if r := &b.rows[i]; a.Hash != 0 && (a.Hash != r.Hash || r.unconfirmed()) {
+			answers[i].stored = packer.Pack(r.CIS, a.Status, a.Info)
+		}
+	}
+	return answers
+}
+
 // writeOrSplit writes a range of the rows. If the database refuses an answer, it halves
 // the range until that answer is alone, and fails only its code.
-func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to int) (Result, error) {
+func (b *Batch) writeOrSplit(ctx context.Context, answers []answer, from, to int) (Result, error) {
 	result, err := b.write(ctx, answers, from, to)
 	if !postgres.IsDataError(err) && !errors.Is(err, errPanic) {
 		return result, err
 	}
 	if to-from == 1 {
-		answers[from] = api.Answer{Failure: &api.Failure{Cause: causeUnstorable, Detail: err.Error(), Final: true}}
+		answers[from].Answer = api.Answer{Failure: &api.Failure{Cause: causeUnstorable, Detail: err.Error(), Final: true}}
 		return b.write(ctx, answers, from, to)
 	}
 	middle := (from + to) / 2
@@ -81,7 +100,7 @@ func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to
 }
 
 // write stores the answers for a range of the rows. That is one transaction of a few round trips, however many buckets it spans.
-func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (result Result, err error) {
+func (b *Batch) write(ctx context.Context, answers []answer, from, to int) (result Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result, err = Result{}, fmt.Errorf("%w: %v", errPanic, cause)
@@ -97,20 +116,11 @@ func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (
 			if first < end {
 				parts = append(parts, &bucketWrite{
 					batch: b, tx: tx, bucket: bucket.Lock(tx, p.bucket), history: &newHistory,
-					rows: b.rows[first:end], answers: answers[first:end],
-					allRows: first == p.from && end == p.to, endsLease: end == p.to,
+					rows: b.rows[first:end], answers: answers[first:end], endsLease: end == p.to,
 				})
 			}
 		}
-		// Only readOthers and write send anything, unless rows have moved since the claim.
-		steps := []func(*bucketWrite){
-			(*bucketWrite).readOthers,
-			(*bucketWrite).locateOthers,
-			(*bucketWrite).write,
-			(*bucketWrite).locateMoved,
-			(*bucketWrite).touchMoved,
-		}
-		for _, step := range steps {
+		for _, step := range []func(*bucketWrite){(*bucketWrite).read, (*bucketWrite).locateMoved, (*bucketWrite).write} {
 			for _, part := range parts {
 				step(part)
 			}

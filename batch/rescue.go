@@ -1,51 +1,41 @@
 package batch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
-	"sverka/api"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/bucket"
+	"sverka/internal/queue/lease"
 	"sverka/sql"
 )
 
-var (
-	expiredLeases     = sql.Query("expired_leases")
-	endFrozenBackends = sql.Query("end_frozen_backends")
-)
+var endFrozenBackends = sql.Query("end_frozen_backends")
 
 // Rescue releases every batch whose lease has run out, whoever claimed it and for whatever account, and
 // returns the number of codes that are back in their queues.
 func (q *Queue) Rescue(ctx context.Context) (int, error) {
-	type lease struct {
-		ID      int64
-		Bucket  int16
-		CodeIDs []int32
-	}
-	var leases []lease
-	err := postgres.Send(ctx, q.pool, func(tx *postgres.Tx) { postgres.Collect(tx, &leases, expiredLeases) })
-	if err != nil {
-		return 0, fmt.Errorf("find expired leases: %w", err)
-	}
-	slices.SortFunc(leases, func(a, b lease) int { return cmp.Compare(a.Bucket, b.Bucket) })
-
-	batches := map[int64]*Batch{}
-	for _, l := range leases {
-		b := cmp.Or(batches[l.ID], &Batch{queue: q, id: l.ID})
-		for _, id := range l.CodeIDs {
-			b.rows = append(b.rows, row{bucket: l.Bucket, id: id})
+	var codes []lease.Set
+	err := postgres.Transact(ctx, q.pool, func(tx *postgres.Tx) error {
+		var expired []lease.Key
+		lease.ReadExpired(tx, &expired)
+		if err := tx.Flush(ctx); err != nil {
+			return err
 		}
-		batches[l.ID] = b
+		codes = make([]lease.Set, len(expired))
+		for i, key := range expired {
+			bucket.Lock(tx, key.Bucket)
+			key.Read(tx, &codes[i])
+			key.End(tx)
+		}
+		return nil
+	})
+	if err != nil {
+		return 0, fmt.Errorf("rescue: %w", err)
 	}
 	rescued := 0
-	for _, b := range batches {
-		result, err := b.Finish(ctx, make([]api.Answer, b.Len())) // An empty answer releases its code.
-		rescued += result.Released
-		if err != nil {
-			return rescued, fmt.Errorf("rescue: %w", err)
-		}
+	for _, set := range codes {
+		rescued += set.Size()
 	}
 	return rescued, nil
 }

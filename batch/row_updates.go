@@ -12,8 +12,7 @@ import (
 
 // rowUpdates collects one bucket's rows by what happens to them, so that each kind takes one statement.
 type rowUpdates struct {
-	released []pgtype.TID
-	failed   map[failure][]pgtype.TID
+	failed map[failure][]pgtype.TID
 
 	answered struct {
 		rows     []pgtype.TID
@@ -45,18 +44,15 @@ func (w *rowUpdates) answer(ctid pgtype.TID, lifecycleNum int32, hash int64, cad
 }
 
 func (w *rowUpdates) write(tx *postgres.Tx, bucket int16, b *Batch) {
-	if len(w.released) > 0 {
-		tx.Queue(releaseVersions, bucket, b.id, w.released)
-	}
 	for f, rows := range w.failed {
 		tx.Queue(failVersions, pgx.StrictNamedArgs{
-			"bucket": bucket, "batch_id": b.id, "rows": rows, "retry_at": f.retryAt, "cause": f.Cause,
+			"bucket": bucket, "rows": rows, "retry_at": f.retryAt, "cause": f.Cause,
 			"detail": f.Detail, "permanent": f.Permanent, "retry_priority": queue.RetryPriority,
 		})
 	}
 	if a := w.answered; len(a.rows) > 0 {
 		tx.Queue(answerVersions, pgx.StrictNamedArgs{
-			"bucket": bucket, "batch_id": b.id, "rows": a.rows, "claimed_at": b.claimedAt,
+			"bucket": bucket, "rows": a.rows, "claimed_at": b.claimedAt,
 			"lifecycle_nums": a.numbers, "hashes": a.hashes, "tracked_fields": len(field.Tracked), "cadences": a.cadences,
 		})
 	}

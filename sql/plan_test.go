@@ -31,7 +31,6 @@ var plans = map[string]string{
 	"move_code":                `using versions_current .*\n.*Index Cond: .*code_id`,
 	"find_accounts":            `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id`,
 	"find_codes":               scansOrFinds,
-	"lock_codes":               scansOrFinds,
 	"locate_claimed":           `using versions_current .*\n.*Index Cond: .*code_id`,
 	"read_unconfirmed":         `using states_pkey .*\n.*Index Cond: .*code_id`,
 	"complete_state":           `using states_pkey .*\n.*Index Cond: .*code_id`,
@@ -76,11 +75,11 @@ var plans = map[string]string{
 	"find_long_forgotten":      `(?s)using listed_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis.*using contents_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis`,
 	"read_claimed":             `Tid Scan`,
 	"enqueue_urgent":           `Tid Scan`,
-	"restore_queued_code":      `using versions_current .*\n.*Index Cond: .*code_id`,
+	"restore_queued_codes":     `Tid Scan`,
+	"touch_moved":              `using versions_current .*\n.*Index Cond: .bucket.*\n.*hashed SubPlan`,
 	"touch_versions":           `Tid Scan`,
 	"answer_versions":          `Tid Scan`,
 	"fail_versions":            `Tid Scan`,
-	"release_versions":         `Tid Scan`,
 	"raise_priority":           `Tid Scan`,
 	"restore_codes":            `Tid Scan`,
 	"forget_codes":             `Tid Scan`,
@@ -118,8 +117,8 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 	pool := pgtest.New(t)
 	for name := range strings.FieldsSeq(`
 		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket set_last_numbers update_counters move_code
-		read_claimed locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions release_versions
-		read_records find_codes lock_codes insert_codes insert_first_versions enqueue_urgent
+		read_claimed locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions touch_moved
+		read_records find_codes read_lease read_leased leave_leases insert_codes insert_first_versions enqueue_urgent
 		insert_events read_events read_field_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
 			t.Errorf("%s:\n%s", name, plan)
@@ -163,8 +162,9 @@ func fillHistory(t *testing.T, pool *pgxpool.Pool) {
 // samples are values by type, as Citus plans for the values that it is given.
 var samples = map[string]string{
 	"timestamp with time zone": "2026-01-01", "timestamp with time zone[]": "{2026-01-01,2026-01-02}", "interval": "1s", "boolean": "true",
-	"text[]": "{1" + strings.Repeat(",2", 25) + "}", // enough codes for both halves of {{versions}}
-	"tid[]":  `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
+	"int4multirange": "{[1,2)}",
+	"text[]":         "{1" + strings.Repeat(",2", 25) + "}", // enough codes for both halves of {{versions}}
+	"tid[]":          `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
 }
 
 var shardSuffix = regexp.MustCompile(`_\d{6}\b`)

@@ -2,34 +2,40 @@ package sql
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 )
 
 // versionsOfCodes is the rows of current_versions, with their ctids, for the codes @codes of the bucket @bucket.
-// A statement reads it as FROM {{versions}}, or as {{versions FOR UPDATE}}.
+// A statement reads it as FROM {{versions}}. Its column queue_status is record_status as users see it.
 //
 // Finding a code through two indexes costs as much as scanning a dozen rows. So where many of a bucket's codes are
 // wanted, the first half scans the bucket, and otherwise the second finds each code. IS TRUE makes the test of a row a hash look-up.
 const versionsOfCodes = `(
-    SELECT * FROM (
+    SELECT *, CASE WHEN code_id <@ {{leased @bucket}} THEN 'PROCESSING' ELSE record_status::text END AS queue_status
+    FROM (
         SELECT ctid, %[1]s FROM sverka.current_versions
         WHERE %[2]s AND bucket = @bucket AND is_current AND (cis IN (SELECT unnest(@codes::text[]))) IS TRUE
-        OFFSET 0 %[3]s
-    ) scanned
-    UNION ALL
-    SELECT found.* FROM sverka.codes c,
-    LATERAL (SELECT ctid, %[1]s FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1 %[3]s) found
-    WHERE NOT %[2]s AND c.bucket = @bucket AND c.cis = ANY (@codes::text[])
+        UNION ALL
+        SELECT found.* FROM sverka.codes c,
+        LATERAL (SELECT ctid, %[1]s FROM sverka.current_versions WHERE bucket = @bucket AND code_id = c.id AND is_current LIMIT 1) found
+        WHERE NOT %[2]s AND c.bucket = @bucket AND c.cis = ANY (@codes::text[])
+    ) wanted
 )`
 
 const (
-	versionColumns = `cis, code_id, lifecycle_num, account, record_status, batch_id, forgotten, check_only, cadence, priority,
+	versionColumns = `cis, code_id, lifecycle_num, account, record_status, forgotten, check_only, cadence, priority,
         scheduled_at, updated_at, state_hash, tracked_fields, attempts, failed_at, cause, detail`
 	areManyCodes = `(cardinality(@codes::text[]) > 20
         AND 12 * cardinality(@codes::text[]) > (SELECT last_code_id FROM sverka.buckets WHERE bucket = @bucket))`
 )
 
-var expandVersions = strings.NewReplacer(
-	"{{versions}}", fmt.Sprintf(versionsOfCodes, versionColumns, areManyCodes, ""),
-	"{{versions FOR UPDATE}}", fmt.Sprintf(versionsOfCodes, versionColumns, areManyCodes, "FOR UPDATE"),
-).Replace
+// leasedCodes is the ids of a bucket's codes that are in a batch. A statement reads it as {{leased BUCKET}}.
+const leasedCodes = `(SELECT coalesce(range_agg(code_ids), '{}') FROM sverka.batches WHERE bucket = $1)`
+
+var leasedPlaceholder = regexp.MustCompile(`\{\{leased ([^}]+)}}`)
+
+func expandVersions(statement string) string {
+	statement = strings.ReplaceAll(statement, "{{versions}}", fmt.Sprintf(versionsOfCodes, versionColumns, areManyCodes))
+	return leasedPlaceholder.ReplaceAllString(statement, leasedCodes)
+}

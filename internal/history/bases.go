@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"sverka/internal/code/packed"
 	"sverka/internal/postgres"
 	"sverka/sql"
@@ -17,27 +15,6 @@ var (
 	insertBase        = sql.Query("insert_base")
 )
 
-// newAnswer is an answer that is about to be stored.
-type newAnswer struct {
-	json    []byte
-	slots   packed.Answer
-	canPack bool
-	// The views read these in place of a packed answer. blocked is null for any other.
-	expiresAt pgtype.Timestamptz
-	blocked   pgtype.Bool
-	noParent  bool
-}
-
-// columns returns the values that hold the answer in the table states. All are null if there is no answer.
-func (a *newAnswer) columns(bases map[int32]packed.Answer) (whole pgtype.Text, baseID pgtype.Int4, diff pgtype.Text) {
-	if a.canPack {
-		if diff.String, diff.Valid = a.slots.Diff(bases[a.slots.BaseID]); diff.Valid {
-			return whole, pgtype.Int4{Int32: a.slots.BaseID, Valid: true}, diff
-		}
-	}
-	return pgtype.Text{String: string(a.json), Valid: len(a.json) > 0}, baseID, diff
-}
-
 // findBases returns the base answers of the states, by id. Where there is none yet, a state's own answer becomes the base.
 //
 // The caller holds the locks of the states' buckets, and a purge takes each bucket's lock between marking
@@ -46,7 +23,7 @@ func findBases(ctx context.Context, tx *postgres.Tx, lists ...[]newState) (map[i
 	missing := map[int32]*packed.Answer{}
 	for _, states := range lists {
 		for i := range states {
-			if answer := &states[i].answer; answer.canPack {
+			if answer := states[i].answer; answer.canPack {
 				missing[answer.slots.BaseID] = &answer.slots
 			}
 		}

@@ -46,7 +46,7 @@ func store(t pgtest.TB, pool *pgxpool.Pool, after int, codes, answers []string) 
 			"priority": 0, "scheduled_at": time.Now(), "check_only": false,
 		})
 		for i, code := range codes {
-			w.AddState(history.VersionKey{CodeID: int32(after + i + 1), Number: 1, CIS: code}, time.Now(), "INTRODUCED", []byte(answers[i]))
+			w.AddState(history.VersionKey{CodeID: int32(after + i + 1), Number: 1, CIS: code}, time.Now(), new(history.Packer).Pack(code, "INTRODUCED", []byte(answers[i])))
 		}
 		return w.Write(t.Context(), tx)
 	}))

@@ -8,9 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"sverka/internal/code/field"
 	"sverka/internal/code/packed"
-	"sverka/internal/code/rules"
 	"sverka/internal/postgres"
 	"sverka/sql"
 )
@@ -34,14 +32,12 @@ type Writer struct {
 	added     []newState
 	past      []pastVersion
 	completed []newState
-	splitter  packed.Splitter
 }
 
 type newState struct {
 	VersionKey
 	firstSeenAt time.Time
-	status      string
-	answer      newAnswer
+	answer      *Answer
 }
 
 type pastVersion struct {
@@ -50,12 +46,9 @@ type pastVersion struct {
 	updatedAt time.Time
 }
 
-// AddState stores the state of a code's new version. info is the answer as JSON, or empty if there is none.
-// It reports whether the state is known to have no parent.
-func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, status string, info []byte) (noParent bool) {
-	answer := w.split(key, status, info)
-	w.added = append(w.added, newState{key, firstSeenAt, status, answer})
-	return answer.noParent
+// AddState stores the state of a code's new version.
+func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, answer *Answer) {
+	w.added = append(w.added, newState{key, firstSeenAt, answer})
 }
 
 // AddPastVersion stores a version that a later one has replaced. updatedAt is the time of the last check that saw its state.
@@ -64,22 +57,8 @@ func (w *Writer) AddPastVersion(key VersionKey, hash int64, updatedAt time.Time)
 }
 
 // CompleteState replaces a stored answer that is imported or outdated with a new one that confirms it.
-func (w *Writer) CompleteState(key VersionKey, status string, info []byte) {
-	w.completed = append(w.completed, newState{VersionKey: key, answer: w.split(key, status, info)})
-}
-
-func (w *Writer) split(key VersionKey, status string, info []byte) newAnswer {
-	a := newAnswer{json: info}
-	if a.slots, a.canPack = w.splitter.Split(key.CIS, info); !a.canPack {
-		return a
-	}
-	if head, err := a.slots.Head(status); err == nil {
-		at := rules.ExpiresAt(head)
-		a.expiresAt = pgtype.Timestamptz{Time: at, Valid: !at.IsZero()}
-		a.blocked = pgtype.Bool{Bool: rules.IsBlocked(head), Valid: true}
-		a.noParent = head.Text(field.Parent) == ""
-	}
-	return a
+func (w *Writer) CompleteState(key VersionKey, answer *Answer) {
+	w.completed = append(w.completed, newState{VersionKey: key, answer: answer})
 }
 
 // Write queues the statements for all that was collected. It may flush the transaction first.
@@ -133,7 +112,7 @@ func queueStates(tx *postgres.Tx, states []newState, bases map[int32]packed.Answ
 		blocked          = make(pgtype.FlatArray[pgtype.Bool], n)
 	)
 	for i, s := range states {
-		codeIDs[i], numbers[i], firstSeenAt[i], statuses[i] = s.CodeID, s.Number, s.firstSeenAt, s.status
+		codeIDs[i], numbers[i], firstSeenAt[i], statuses[i] = s.CodeID, s.Number, s.firstSeenAt, s.answer.status
 		wholes[i], baseIDs[i], diffs[i] = s.answer.columns(bases)
 		expiresAt[i], blocked[i] = s.answer.expiresAt, s.answer.blocked
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // SchemaVersion is the number of migrations in package sql.
-const SchemaVersion = 20
+const SchemaVersion = 21
 
 // requireSchema fails on a newer schema. It reads the table of migrations, which
 // a migration locks. So a transaction either ends before a migration begins, or sees its result.

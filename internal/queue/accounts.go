@@ -136,6 +136,7 @@ func (c *StoredCode) move(tx *postgres.Tx, b *bucket.Locked, opts AddOptions) {
 		"bucket": b.ID, "code_id": c.ID, "account": opts.Account, "priority": int16(opts.Priority),
 		"scheduled_at": opts.At,
 	})
+	b.LeaveBatch(c.ID)
 	*c.counter(b)--
 	c.Account = opts.Account
 	c.Processed = c.Processed && !c.InError

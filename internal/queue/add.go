@@ -25,11 +25,10 @@ import (
 )
 
 var (
-	findCodes           = sql.Query("find_codes")
 	insertCodes         = sql.Query("insert_codes")
 	insertFirstVersions = sql.Query("insert_first_versions")
 	restoreCodes        = sql.Query("restore_codes")
-	restoreQueuedCode   = sql.Query("restore_queued_code")
+	restoreQueuedCodes  = sql.Query("restore_queued_codes")
 	enqueueProcessed    = sql.Query("enqueue_processed")
 	raisePriority       = sql.Query("raise_priority")
 )
@@ -138,7 +137,7 @@ func addBut(
 		return total, nil, nil
 	}
 	var mu sync.Mutex
-	err = changeByBucket(ctx, pool, codes, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
+	err = changeByBucket(ctx, pool, codes, func(tx *postgres.Tx, b *bucketCodes) {
 		leftHere := b.leave(isLeft)
 		result := b.add(tx, optionsOf)
 		mu.Lock()
@@ -182,7 +181,7 @@ func AddIn(ctx context.Context, tx *postgres.Tx, codes []string, optionsOf func(
 			ids = append(ids, id)
 		}
 	}
-	err = changeBuckets(ctx, tx, ids, &inBucket, findCodes, func(tx *postgres.Tx, b *bucketCodes) {
+	err = changeBuckets(ctx, tx, ids, &inBucket, func(tx *postgres.Tx, b *bucketCodes) {
 		result := b.add(tx, optionsOf)
 		n += result.Added + result.Restored + b.requeued
 	})
@@ -210,6 +209,7 @@ func (b *bucketCodes) add(tx *postgres.Tx, given func(string) AddOptions) (resul
 // updateKnown restores forgotten codes and moves waiting ones forward. It returns how many it restored.
 func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOptions) (restored int) {
 	restore := map[AddOptions][]pgtype.TID{}
+	var queuedByCheck []pgtype.TID
 	raise := map[AddOptions][]pgtype.TID{}
 	for i := range b.known {
 		k := &b.known[i]
@@ -217,7 +217,7 @@ func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOpt
 		switch {
 		case k.Forgotten:
 			if k.CheckOnly {
-				tx.Queue(restoreQueuedCode, b.ID, k.ID)
+				queuedByCheck = append(queuedByCheck, k.CTID)
 			} else {
 				restore[opts] = append(restore[opts], k.CTID)
 			}
@@ -228,12 +228,16 @@ func (b *bucketCodes) updateKnown(tx *postgres.Tx, optionsOf func(string) AddOpt
 			*k.stored().counter(b.Locked)++
 		case opts.Again && k.stored().Processed && !k.stored().InError:
 			tx.Queue(enqueueProcessed, b.ID, k.ID, tx.Now)
+			b.LeaveBatch(k.ID)
 			b.Change(k.Account).Processed--
 			b.Change(k.Account).Waiting++
 			b.requeued++
 		case k.waitsLongerThan(opts):
 			raise[opts] = append(raise[opts], k.CTID)
 		}
+	}
+	if len(queuedByCheck) > 0 {
+		tx.Queue(restoreQueuedCodes, b.ID, queuedByCheck)
 	}
 	for opts, rows := range restore {
 		tx.Queue(restoreCodes, pgx.StrictNamedArgs{

@@ -59,7 +59,11 @@ func requeueFutureIn(ctx context.Context, pool *pgxpool.Pool, account string, id
 		}
 		args := pgx.StrictNamedArgs{"bucket": id, "account": account, "now": tx.Now, "future": tx.Now.Add(postgres.ClockSlack)}
 		tx.Queue(advanceFutureWaits, args)
-		tx.Count(&answers, requeueFutureAnswers, args)
+		var codeID int32
+		tx.Each([]any{&codeID}, func() {
+			b.LeaveBatch(codeID)
+			answers++
+		}, requeueFutureAnswers, args)
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}

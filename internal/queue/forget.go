@@ -17,10 +17,7 @@ import (
 	"sverka/sql"
 )
 
-var (
-	lockCodes   = sql.Query("lock_codes")
-	forgetCodes = sql.Query("forget_codes")
-)
+var forgetCodes = sql.Query("forget_codes")
 
 // ForgetResult counts the codes that were not forgotten before.
 type ForgetResult struct {
@@ -62,7 +59,7 @@ func forget(ctx context.Context, pool *pgxpool.Pool, codes []string, wanted func
 		return ForgetResult{}, fmt.Errorf("forget codes: %w", err)
 	}
 	var forgotten, inStock atomic.Int64
-	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
+	err := changeByBucket(ctx, pool, codes, func(tx *postgres.Tx, b *bucketCodes) {
 		b.known = slices.DeleteFunc(b.known, func(k knownCode) bool { return k.Forgotten || !wanted(k) })
 		all := len(b.known)
 		b.known = slices.DeleteFunc(b.known, func(k knownCode) bool { return positions[k.CIS] != nil })
@@ -84,6 +81,7 @@ func (b *bucketCodes) forgetKnown(tx *postgres.Tx) {
 	var rows []pgtype.TID
 	for _, k := range b.known {
 		rows = append(rows, k.CTID)
+		b.LeaveBatch(k.ID)
 		b.AddEvent(feed.NewEvent{Kind: feed.Forgotten, CIS: k.CIS, CodeID: k.ID, LifecycleNum: k.LifecycleNum})
 		b.Review(k.CIS)
 		b.Change(k.Account).Forgotten++

@@ -85,12 +85,14 @@ func (im *Import) Advance(id int32, v ImportedVersion) {
 		"bucket": im.bucket.ID, "code_id": id, "lifecycle_num": v.Number, "hash": v.Hash, "tracked_fields": len(field.Tracked),
 		"updated_at": v.UpdatedAt, "cadence": im.bucket.Cadence(v.Status),
 	})
+	im.bucket.LeaveBatch(id) // That batch would compare its answer with the old version.
 }
 
 // Enqueue puts a processed code in the new lane. It does nothing to any other code, or to a forgotten one.
 func (im *Import) Enqueue(code *StoredCode) {
 	if code.Processed && !code.Forgotten {
 		im.tx.Queue(enqueueProcessed, im.bucket.ID, code.ID, im.tx.Now)
+		im.bucket.LeaveBatch(code.ID)
 		im.bucket.Change(code.Account).Processed--
 		im.bucket.Change(code.Account).Waiting++
 		code.Processed = false
@@ -101,6 +103,7 @@ func (im *Import) Enqueue(code *StoredCode) {
 func (im *Import) Forget(code *StoredCode) {
 	if !code.Forgotten {
 		im.tx.Queue(forgetImported, im.bucket.ID, code.ID)
+		im.bucket.LeaveBatch(code.ID)
 		*code.counter(im.bucket)--
 		im.bucket.Change(code.Account).Forgotten++
 		code.Forgotten = true

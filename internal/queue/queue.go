@@ -16,7 +16,10 @@ import (
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/queue/bucket"
+	"sverka/sql"
 )
+
+var findCodes = sql.Query("find_codes")
 
 // bucketCodes is a locked bucket, and the codes in it that the caller wants to change.
 type bucketCodes struct {
@@ -76,24 +79,22 @@ func (c StoredCode) counter(b *bucket.Locked) *int64 {
 // A bucketChange queues the writes to one bucket's codes.
 type bucketChange func(*postgres.Tx, *bucketCodes)
 
-// changeByBucket locks each bucket that the codes belong to, and reads the known codes with the SQL
-// statement in find. Then it calls change for each bucket to add the writes, from several goroutines.
-func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, find string, change bucketChange) error {
+// changeByBucket locks each bucket that the codes belong to, and reads the known codes.
+// Then it calls change for each bucket to add the writes, from several goroutines.
+func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, change bucketChange) error {
 	inBucket := cis.ByBucket(codes)
 	return bucket.Each(ctx, pool, &inBucket, bucket.TransactionSize, func(ctx context.Context, tx *postgres.Tx, ids []int16) error {
-		return changeBuckets(ctx, tx, ids, &inBucket, find, change)
+		return changeBuckets(ctx, tx, ids, &inBucket, change)
 	})
 }
 
 // changeBuckets is one transaction of changeByBucket. The ids are in ascending order.
-func changeBuckets(
-	ctx context.Context, tx *postgres.Tx, ids []int16, inBucket *[cis.Buckets][]string, find string, change bucketChange,
-) error {
+func changeBuckets(ctx context.Context, tx *postgres.Tx, ids []int16, inBucket *[cis.Buckets][]string, change bucketChange) error {
 	parts := make([]bucketCodes, len(ids))
 	for i, id := range ids {
 		slices.Sort(inBucket[id])
 		parts[i] = bucketCodes{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
-		postgres.Collect(tx, &parts[i].known, find, pgx.StrictNamedArgs{
+		postgres.Collect(tx, &parts[i].known, findCodes, pgx.StrictNamedArgs{
 			"bucket": id, "codes": parts[i].codes, "imported_hash": history.Unconfirmed, "tracked_fields": len(field.Tracked),
 		})
 	}

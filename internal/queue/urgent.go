@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -36,18 +37,27 @@ func (k knownCode) record() *known.Record {
 	}
 }
 
+// needsUrgency reports whether the code must be put ahead. One that is urgent already may wait for a retry, or have been given up.
+func (k knownCode) needsUrgency(fresh known.Fresh, now time.Time) bool {
+	if k.Priority.Int16 != UrgentPriority {
+		return k.record().Doubt(fresh, now) != nil
+	}
+	isInLane := k.RecordStatus == "NEW" && (!k.Forgotten || k.CheckOnly)
+	isDue := isInLane && !k.ScheduledAt.Time.After(now)
+	return !isDue && k.RecordStatus != "PROCESSING"
+}
+
 // EnqueueUrgent puts codes ahead of all other work, whatever their state, and adds the unknown ones.
-// It skips a code whose answer will do, and one that a worker has already claimed as urgent.
+// It skips a code whose answer will do, and one that is urgent and due already.
 // A forgotten code gets its answer and stays forgotten.
 func EnqueueUrgent(ctx context.Context, pool *pgxpool.Pool, requests map[string]UrgentRequest) error {
 	codes := slices.Collect(maps.Keys(requests))
-	err := changeByBucket(ctx, pool, codes, lockCodes, func(tx *postgres.Tx, b *bucketCodes) {
+	err := changeByBucket(ctx, pool, codes, func(tx *postgres.Tx, b *bucketCodes) {
 		var rows []pgtype.TID
 		for _, k := range b.known {
-			stale := k.record().Doubt(requests[k.CIS].Fresh, tx.Now) != nil
-			isUrgent := k.Priority.Int16 == UrgentPriority
-			if stale && !isUrgent || isUrgent && k.RecordStatus != "PROCESSING" { // An urgent one may wait for a retry.
+			if k.needsUrgency(requests[k.CIS].Fresh, tx.Now) {
 				rows = append(rows, k.CTID)
+				b.LeaveBatch(k.ID) // That batch may be waiting for a request slot behind many others.
 				if !k.Forgotten {
 					*k.stored().counter(b.Locked)--
 					b.Change(k.Account).Waiting++

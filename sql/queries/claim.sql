@@ -1,6 +1,4 @@
--- Claims and leases.
---
--- A claim writes only batch_id. That changes no indexed column, so PostgreSQL writes no index entry.
+-- Claims. A claim locks rows until it has its lease, and does not change them.
 
 -- name: find_waiting_heads
 -- A head is the first entry of an index range. For each bucket, this finds the highest waiting priority from low to high,
@@ -9,7 +7,8 @@ SELECT b.bucket, head.priority, head.scheduled_at
 FROM sverka.counters b,
 LATERAL (
     SELECT priority, scheduled_at FROM sverka.current_versions
-    WHERE bucket = b.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten AND batch_id IS NULL AND priority <= @high
+    WHERE bucket = b.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten
+      AND NOT code_id <@ {{leased b.bucket}} AND priority <= @high
       AND priority >= CASE WHEN b.waiting > 0 THEN @low::smallint ELSE @urgent::smallint END
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
@@ -27,54 +26,30 @@ FROM (
 LATERAL (
     SELECT updated_at FROM sverka.current_versions
     WHERE bucket = b.bucket AND account = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = b.cadence
-      AND batch_id IS NULL
+      AND NOT code_id <@ {{leased b.bucket}}
     ORDER BY updated_at
     LIMIT 1
 ) head;
 
 -- name: claim_waiting
--- The batch takes waiting codes of one priority that are due.
-WITH picked AS MATERIALIZED (
-    SELECT ctid FROM sverka.current_versions
-    WHERE bucket = @bucket AND record_status = 'NEW' AND NOT forgotten AND priority = @priority AND scheduled_at <= @due_by
-      AND account = @account AND batch_id IS NULL
-    ORDER BY scheduled_at
-    LIMIT @limit
-    FOR UPDATE SKIP LOCKED
-)
-UPDATE sverka.current_versions SET batch_id = @batch_id
-WHERE bucket = @bucket AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
-RETURNING ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(tracked_fields, 0), coalesce(attempts, 0), scheduled_at;
+-- Waiting codes of one priority that are due, and in no batch.
+SELECT ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(tracked_fields, 0), coalesce(attempts, 0), scheduled_at
+FROM sverka.current_versions
+WHERE bucket = @bucket AND record_status = 'NEW' AND NOT forgotten AND priority = @priority AND scheduled_at <= @due_by
+  AND account = @account AND NOT code_id <@ {{leased @bucket}}
+ORDER BY scheduled_at
+LIMIT @limit
+FOR UPDATE SKIP LOCKED;
 
 -- name: claim_processed
--- The batch takes answered codes of one cadence that are due again.
-WITH picked AS MATERIALIZED (
-    SELECT ctid FROM sverka.current_versions
-    WHERE bucket = @bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
-      AND cadence = @cadence AND updated_at < @answered_before AND account = @account AND batch_id IS NULL
-    ORDER BY updated_at
-    LIMIT @limit
-    FOR UPDATE SKIP LOCKED
-)
-UPDATE sverka.current_versions SET batch_id = @batch_id
-WHERE bucket = @bucket AND ctid = ANY (ARRAY(SELECT ctid FROM picked))
-RETURNING ctid, code_id, lifecycle_num, cis, state_hash, tracked_fields;
-
--- name: take_lease
--- scheduled_at is the earliest among the codes from the new lane, and recheck says whether any came from the other lane.
-INSERT INTO sverka.batches (bucket, id, expires_at, code_ids, scheduled_at, recheck, account)
-VALUES (@bucket, @batch_id, now() + @lease::interval, @code_ids, @scheduled_at, @recheck, @account);
-
--- name: renew_lease
--- In the bucket $1, the lease of batch $2 now lasts for the time $3.
-UPDATE sverka.batches SET renewed_at = now(), expires_at = now() + $3::interval WHERE bucket = $1 AND id = $2;
-
--- name: end_lease
-DELETE FROM sverka.batches WHERE bucket = $1 AND id = $2;
-
--- name: expired_leases
--- A lease also ends if it was renewed in the future, since the clock was set back after that.
-SELECT id, bucket, code_ids FROM sverka.batches WHERE expires_at < now() OR renewed_at > now() + interval '5 seconds';
+-- Answered codes of one cadence that are due again, and in no batch.
+SELECT ctid, code_id, lifecycle_num, cis, state_hash, tracked_fields
+FROM sverka.current_versions
+WHERE bucket = @bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
+  AND cadence = @cadence AND updated_at < @answered_before AND account = @account AND NOT code_id <@ {{leased @bucket}}
+ORDER BY updated_at
+LIMIT @limit
+FOR UPDATE SKIP LOCKED;
 
 -- name: end_frozen_backends
 -- Ends sverka's transactions that hold locks and have sent nothing for the time $1. In the middle

@@ -32,7 +32,8 @@ WHERE c.account = $1 AND greatest(answer.updated_at, failure.failed_at, last.add
 -- The codes wait like the retries of the lane recheck.
 UPDATE sverka.current_versions SET record_status = 'NEW', priority = -1, scheduled_at = @now
 WHERE bucket = @bucket AND account = @account AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
-  AND updated_at > @future AND batch_id IS NULL;
+  AND updated_at > @future
+RETURNING code_id;
 
 -- name: advance_future_waits
 -- A code that was added for a later time than that of its adding keeps it.
@@ -40,7 +41,7 @@ UPDATE sverka.current_versions v
 SET scheduled_at = @now,
     failed_at = CASE WHEN failed_at > @now THEN @now::timestamptz ELSE failed_at END,
     due_at = CASE WHEN due_at > @now THEN @now::timestamptz ELSE due_at END
-WHERE bucket = @bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten AND batch_id IS NULL AND scheduled_at > @future
+WHERE bucket = @bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten AND scheduled_at > @future
   AND (failed_at > @future OR scheduled_at <= (SELECT added_at FROM sverka.codes WHERE bucket = @bucket AND cis = v.cis));
 
 -- name: delete_future_nodes

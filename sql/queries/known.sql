@@ -5,8 +5,7 @@
 -- A state is left out unless its answer came at states_from or later. With with_bases, a packed answer
 -- comes as text that holds its base too. Otherwise it comes as a diff, and its base is read apart.
 SELECT v.cis, v.account, v.forgotten OR v.check_only IS TRUE, v.lifecycle_num,
-       v.updated_at, coalesce(v.state_hash, 0), coalesce(v.tracked_fields, 0),
-       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
+       v.updated_at, coalesce(v.state_hash, 0), coalesce(v.tracked_fields, 0), v.queue_status,
        v.cadence, CASE WHEN v.forgotten THEN 0 ELSE coalesce(v.priority, 0) END, v.scheduled_at,
        coalesce(v.attempts, 0), v.failed_at, coalesce(v.cause, ''), coalesce(v.detail, ''),
        s.first_seen_at, s.status, s.text, s.base_id, s.diff

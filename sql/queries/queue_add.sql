@@ -6,19 +6,10 @@
 -- name: find_codes
 -- The current versions of the codes. updated_at is returned as null where the state is no fresh answer
 -- whatever its age: it was imported, or fewer fields were tracked at its last check.
-SELECT v.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
+SELECT v.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END, v.queue_status,
        v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at,
        CASE WHEN v.state_hash <> @imported_hash AND v.tracked_fields >= @tracked_fields THEN v.updated_at END, v.account
 FROM {{versions}} v;
-
--- name: lock_codes
--- As find_codes, but no claim can take the rows until the transaction ends.
-SELECT v.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END,
-       CASE WHEN v.batch_id IS NULL THEN v.record_status::text ELSE 'PROCESSING' END,
-       v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at,
-       CASE WHEN v.state_hash <> @imported_hash AND v.tracked_fields >= @tracked_fields THEN v.updated_at END, v.account
-FROM {{versions FOR UPDATE}} v;
 
 -- name: insert_codes
 -- The codes get the ids that follow last_id.
@@ -41,23 +32,22 @@ SET forgotten = false, forgotten_at = NULL,
     scheduled_at = CASE WHEN record_status = 'NEW' THEN @scheduled_at::timestamptz END
 WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]);
 
--- name: restore_queued_code
--- A forgotten code that a check has queued stays in the queue, or in its batch. A claim may
--- move its row at any moment, so it is found by its key.
-UPDATE sverka.current_versions SET check_only = NULL, forgotten_at = NULL WHERE bucket = $1 AND code_id = $2 AND is_current;
+-- name: restore_queued_codes
+-- A forgotten code that a check has queued stays in the queue, or in its batch.
+UPDATE sverka.current_versions SET check_only = NULL, forgotten_at = NULL WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: raise_priority
 -- The rows get at least the given priority, and at the latest the given time. A retry keeps its time.
 UPDATE sverka.current_versions
 SET priority = greatest(priority, @priority::smallint),
     scheduled_at = CASE WHEN cause IS NULL THEN least(scheduled_at, @scheduled_at::timestamptz) ELSE scheduled_at END
-WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]) AND record_status = 'NEW' AND batch_id IS NULL;
+WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]) AND record_status = 'NEW';
 
 -- name: move_code
--- Gives a code to another account, and takes it out of its batch. The old account's failures no longer
+-- Gives a code to another account. The old account's failures no longer
 -- count, so a code that has failed waits again, for the given time and with at least the given priority.
 UPDATE sverka.current_versions
-SET account = @account, batch_id = NULL,
+SET account = @account,
     record_status = CASE WHEN record_status = 'ERROR' THEN 'NEW' ELSE record_status END,
     priority = CASE WHEN cause IS NULL THEN priority ELSE greatest(priority, @priority::smallint) END,
     scheduled_at = CASE WHEN cause IS NULL THEN scheduled_at ELSE @scheduled_at::timestamptz END,
@@ -65,18 +55,14 @@ SET account = @account, batch_id = NULL,
 WHERE bucket = @bucket AND code_id = @code_id AND is_current;
 
 -- name: enqueue_urgent
--- A claimed code leaves its batch, which may be waiting for a request slot behind many others.
 -- A forgotten code is queued for this one answer.
 UPDATE sverka.current_versions
-SET record_status = 'NEW', priority = @urgent_priority, scheduled_at = @now, batch_id = NULL,
+SET record_status = 'NEW', priority = @urgent_priority, scheduled_at = @now,
     forgotten = false, check_only = CASE WHEN forgotten OR check_only THEN true END
 WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]);
 
 -- name: forget_codes
--- Forgets the rows $2. A claimed code leaves its batch, so no answer is written after this.
-UPDATE sverka.current_versions
-SET forgotten = true, forgotten_at = now(), batch_id = NULL
-WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
+UPDATE sverka.current_versions SET forgotten = true, forgotten_at = now() WHERE bucket = $1 AND ctid = ANY ($2::tid[]);
 
 -- name: find_odd_codes
 -- Finds the codes that are not forgotten and could hold a tail: all but the plain items and the short codes.

@@ -1,5 +1,5 @@
 -- What an import does to current versions. The caller holds the lock of the bucket, @bucket or $1.
--- A claim may move a row at any moment, so a stored code is found by its id, @code_id or $2.
+-- A stored code is found by its id, @code_id or $2.
 
 -- name: insert_imported
 -- A code with no state has the hash 0.
@@ -20,17 +20,16 @@ FROM unnest(
 UPDATE sverka.current_versions SET updated_at = $3 WHERE bucket = $1 AND code_id = $2 AND is_current;
 
 -- name: advance_imported
--- The code leaves its batch, if it is in one. That batch would compare its answer with the old version.
 UPDATE sverka.current_versions
 SET lifecycle_num = @lifecycle_num, state_hash = @hash, tracked_fields = @tracked_fields,
-    updated_at = @updated_at, cadence = @cadence, batch_id = NULL
+    updated_at = @updated_at, cadence = @cadence
 WHERE bucket = @bucket AND code_id = @code_id AND is_current;
 
 -- name: enqueue_processed
-UPDATE sverka.current_versions SET record_status = 'NEW', priority = 0, scheduled_at = $3, batch_id = NULL
+UPDATE sverka.current_versions SET record_status = 'NEW', priority = 0, scheduled_at = $3
 WHERE bucket = $1 AND code_id = $2 AND is_current;
 
 -- name: forget_imported
 UPDATE sverka.current_versions
-SET forgotten = true, forgotten_at = now(), batch_id = NULL
+SET forgotten = true, forgotten_at = now()
 WHERE bucket = $1 AND code_id = $2 AND is_current;

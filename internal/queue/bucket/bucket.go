@@ -6,6 +6,7 @@ package bucket
 import (
 	"sverka/internal/feed"
 	"sverka/internal/postgres"
+	"sverka/internal/queue/lease"
 	"sverka/internal/queue/review"
 	"sverka/sql"
 )
@@ -31,6 +32,7 @@ type Locked struct {
 	backlog          feed.Backlog
 	reviewed         bool // see StartReviews
 	reviews          []string
+	leaving          []int32
 }
 
 // Lock queues the bucket's lock. Callers lock in ascending order.
@@ -72,8 +74,12 @@ func (b *Locked) Review(code string) {
 	}
 }
 
-// Save queues the events and the reviews, and the update of the bucket's counters.
+// LeaveBatch takes a code out of its batch, if it is in one. That batch then writes nothing for it.
+func (b *Locked) LeaveBatch(id int32) { b.leaving = append(b.leaving, id) }
+
+// Save queues the events and the reviews, and the updates of the bucket's leases and counters. It comes after the writes of the codes' rows.
 func (b *Locked) Save() {
+	lease.Leave(b.tx, b.ID, b.leaving)
 	review.Add(b.tx, b.ID, b.reviews)
 	b.backlog.Write(b.tx, b.ID)
 	feed.Write(b.tx, b.ID, b.lastSeq, b.events)

@@ -281,8 +281,8 @@ func (c *cluster) explainFailure() {
 		"SELECT now()",
 		"SELECT * FROM sverka.runs WHERE ended_at IS NULL",
 		"SELECT account, sum(waiting) AS waiting FROM sverka.counters GROUP BY 1",
-		`SELECT account, record_status, priority, cause, batch_id, max(scheduled_at) AS scheduled_at, max(updated_at) AS updated_at, count(*)
-		 FROM sverka.current_versions GROUP BY 1, 2, 3, 4, 5`,
+		`SELECT account, record_status, priority, cause, max(scheduled_at) AS scheduled_at, max(updated_at) AS updated_at, count(*)
+		 FROM sverka.current_versions GROUP BY 1, 2, 3, 4`,
 		"SELECT bucket, id, renewed_at, expires_at FROM sverka.batches",
 		"TABLE sverka.accounts", "TABLE sverka.quota", "TABLE sverka.pauses",
 	} {

@@ -92,7 +92,8 @@ func (c *cluster) setClockBack() {
 		bucket := c.random.IntN(cis.Buckets)
 		statements = append(statements,
 			fmt.Sprint("UPDATE sverka.batches SET renewed_at = renewed_at + interval '3h', expires_at = expires_at + interval '3h' WHERE bucket = ", bucket),
-			fmt.Sprint("UPDATE sverka.current_versions SET updated_at = updated_at + interval '3h' WHERE batch_id IS NULL AND bucket = ", bucket))
+			fmt.Sprint("UPDATE sverka.current_versions SET updated_at = updated_at + interval '3h' WHERE bucket = ", bucket,
+				" AND NOT code_id <@ (SELECT coalesce(range_agg(code_ids), '{}') FROM sverka.batches WHERE bucket = ", bucket, ")"))
 	}
 	c.lasting.Add(1)
 	go func() {

@@ -36,8 +36,6 @@ var faults = map[string]string{
 		) v -- A time in the future was stored before the clock was set back.
 		WHERE first_seen_at < previous_at AND previous_at <= now() OR updated_at < first_seen_at AND first_seen_at <= now()
 		   OR state_hash = previous_hash AND state_hash <> 2`,
-	"codes left in a batch": `
-		SELECT cis FROM sverka.versions WHERE record_status = 'PROCESSING' OR batch_id IS NOT NULL`,
 	"leases left": `SELECT id::text FROM sverka.batches`,
 	"buckets whose counters differ from their rows": `
 		SELECT bucket || ' of ' || account FROM sverka.counters c FULL JOIN (

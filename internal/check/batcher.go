@@ -19,7 +19,7 @@ type urgentCodes struct {
 // most buckets, so checks cannot do it in parallel. One call for all of them takes about as long as a call for one.
 func newEnqueueBatcher(pool *pgxpool.Pool) *wait.Batcher[urgentCodes, struct{}] {
 	return &wait.Batcher[urgentCodes, struct{}]{Call: func(ctx context.Context, checks []urgentCodes) (struct{}, error) {
-		requests := map[string]queue.UrgentRequest{}
+		requests := make(map[string]queue.UrgentRequest, len(checks[0].codes))
 		for _, check := range checks {
 			for _, code := range check.codes {
 				merged := check.UrgentRequest

@@ -66,7 +66,7 @@ func (r *eventRow) parse() (e Event, err error) {
 
 // Read returns up to limit events between o and end, each bucket's in order, and fewer if
 // they are large. The buckets that are furthest behind go first, so none is left out for
-// long. If only is not nil, the states have just their status and that field, and one without the field may be nil.
+// long. If only is not nil, the states have just their status and that field, and first answers without the field may be left out.
 func (o Offsets) Read(ctx context.Context, tx *postgres.Tx, end Offsets, limit int, only *field.Field) ([]Event, error) {
 	rows, err := o.readRows(ctx, tx, end, limit, only)
 	if err != nil {
@@ -113,8 +113,9 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 	slices.SortStableFunc(behind, func(a, b int16) int { return cmp.Compare(end[b]-o[b], end[a]-o[a]) })
 
 	var (
-		rows                  []eventRow
-		expected, found, size int
+		rows           []eventRow
+		expected, size int
+		missing        int // buckets whose next event has not been found; events are trimmed from the oldest on
 	)
 	for _, id := range behind {
 		if expected >= limit {
@@ -123,8 +124,11 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 		row := eventRow{Event: Event{Bucket: id}}
 		n := min(end[id]-o[id], int64(limit-expected))
 		expected += int(n)
+		missing++
 		keep := func() {
-			found++
+			if row.Seq == o[id]+1 {
+				missing--
+			}
 			if size < maxPageBytes {
 				rows = append(rows, row)
 				size += row.size()
@@ -139,11 +143,10 @@ func (o Offsets) readRows(ctx context.Context, tx *postgres.Tx, end Offsets, lim
 			tx.Each(row.columns(), keep, readFieldEvents, args)
 		}
 	}
-	rows = make([]eventRow, 0, expected)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err
 	}
-	if found < expected {
+	if missing > 0 {
 		return nil, ErrTrimmed
 	}
 	return rows, nil

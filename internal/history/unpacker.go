@@ -54,7 +54,7 @@ func (u *Unpacker) ReadBases(ctx context.Context, tx *postgres.Tx) (err error) {
 		return errNoBase
 	}
 	for _, base := range bases {
-		if u.bases[base.BaseID], err = base.NewReader(); err != nil {
+		if u.bases[base.BaseID], err = base.Reader(); err != nil {
 			return fmt.Errorf("parse a base answer: %w", err)
 		}
 	}

@@ -146,6 +146,11 @@ func (tx *Tx) Citus() bool { return tx.citus }
 
 // Queue adds a statement to the next Flush.
 func (tx *Tx) Queue(query string, args ...any) *pgx.QueuedQuery {
+	if len(args) == 1 {
+		if named, areNamed := args[0].(pgx.StrictNamedArgs); areNamed {
+			query, args = number(query, named)
+		}
+	}
 	return tx.queued.Queue(query, args...)
 }
 

@@ -44,6 +44,13 @@ type knownCode struct {
 	Account      string
 }
 
+func (k *knownCode) columns() []any {
+	return []any{
+		&k.CIS, &k.CTID, &k.ID, &k.LifecycleNum, &k.RecordStatus, &k.Forgotten, &k.CheckOnly,
+		&k.Priority, &k.ScheduledAt, &k.UpdatedAt, &k.Account,
+	}
+}
+
 // stored says where the code is in the queue.
 func (k knownCode) stored() StoredCode {
 	return StoredCode{
@@ -90,11 +97,13 @@ func changeByBucket(ctx context.Context, pool *pgxpool.Pool, codes []string, cha
 
 // changeBuckets is one transaction of changeByBucket. The ids are in ascending order.
 func changeBuckets(ctx context.Context, tx *postgres.Tx, ids []int16, inBucket *[cis.Buckets][]string, change bucketChange) error {
+	var row knownCode
 	parts := make([]bucketCodes, len(ids))
 	for i, id := range ids {
 		slices.Sort(inBucket[id])
 		parts[i] = bucketCodes{Locked: bucket.Lock(tx, id), codes: slices.Compact(inBucket[id])}
-		postgres.Collect(tx, &parts[i].known, findCodes, pgx.StrictNamedArgs{
+		part := &parts[i]
+		tx.Each(row.columns(), func() { part.known = append(part.known, row) }, findCodes, pgx.StrictNamedArgs{
 			"bucket": id, "codes": parts[i].codes, "imported_hash": history.Unconfirmed, "tracked_fields": len(field.Tracked),
 		})
 	}

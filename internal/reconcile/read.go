@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
 	"sverka/internal/config"
 	"sverka/internal/history"
@@ -72,19 +73,23 @@ func (r *round) read(ctx context.Context, codes []string) error {
 		return err
 	}
 	r.now = records.Now
-	r.codes = make(map[string]*code, len(codes))
-	for _, text := range codes {
-		if records.IsLeftOut(text) {
-			r.next = append(r.next, text)
-		} else {
+	r.byCode = make(map[string]*code, len(codes))
+	for _, inBucket := range cis.ByBucket(codes) { // The records lie in memory in this order, and each step visits them all.
+		for _, text := range inBucket {
+			if records.IsLeftOut(text) {
+				r.next = append(r.next, text)
+				continue
+			}
 			record := records.Of(text)
-			r.codes[text] = &code{Record: record, wasShipped: record.Journal.Shipment != nil}
+			c := &code{Record: record, wasShipped: record.Journal.Shipment != nil}
+			r.codes = append(r.codes, c)
+			r.byCode[text] = c
 		}
 	}
 	if err := r.settleReadings(ctx, records); err != nil {
 		return err
 	}
-	if err := r.readStored(ctx, slices.DeleteFunc(codes, func(text string) bool { return r.codes[text] == nil })); err != nil {
+	if err := r.readStored(ctx, slices.DeleteFunc(codes, func(text string) bool { return r.byCode[text] == nil })); err != nil {
 		return err
 	}
 	if err := r.readPast(ctx); err != nil {
@@ -106,19 +111,19 @@ func (r *round) readStored(ctx context.Context, codes []string) error {
 	)
 	postgres.Collect(r.tx, &contents, readContents, codes)
 	postgres.Collect(r.tx, &discrepancies, readOwnDiscrepancies, codes)
-	r.tx.Each([]any{&cis, &at}, func() { r.codes[cis].reviewAt = at }, readReviewTimes, codes)
+	r.tx.Each([]any{&cis, &at}, func() { r.byCode[cis].reviewAt = at }, readReviewTimes, codes)
 	if err := r.tx.Flush(ctx); err != nil {
 		return err
 	}
 	for _, p := range contents {
-		box := r.codes[p.Box]
+		box := r.byCode[p.Box]
 		if box.contents == nil {
 			box.contents = map[string]stock.Boxed{}
 		}
 		box.contents[p.CIS] = p
 	}
 	for _, d := range discrepancies {
-		r.codes[d.CIS].discrepancies = append(r.codes[d.CIS].discrepancies, d)
+		r.byCode[d.CIS].discrepancies = append(r.byCode[d.CIS].discrepancies, d)
 	}
 	return nil
 }
@@ -149,7 +154,7 @@ func (r *round) readPast(ctx context.Context) error {
 	)
 	r.tx.Each([]any{&place.Place, &place.Account, &at}, func() { loadedAt[place] = at }, readLoadTimes, places)
 	r.tx.Each([]any{&name, &v.number, &v.seenAt, &v.checkedAt, &stored.Status, &stored.Info}, func() {
-		if c := r.codes[name]; v.number < c.Version {
+		if c := r.byCode[name]; v.number < c.Version {
 			state, err := stored.Parse()
 			c.earlier = append(c.earlier, version{v.number, v.seenAt, v.checkedAt, state})
 			parseErr = cmp.Or(parseErr, err)
@@ -157,7 +162,7 @@ func (r *round) readPast(ctx context.Context) error {
 	}, readEarlierStates, codes)
 	err := r.tx.Flush(ctx)
 	for _, cis := range codes {
-		c := r.codes[cis]
+		c := r.byCode[cis]
 		c.loadedAt = loadedAt[c.lastWhereabouts().PlaceID]
 		slices.SortFunc(c.earlier, func(a, b version) int { return cmp.Compare(b.number, a.number) })
 	}

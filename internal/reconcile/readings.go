@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -37,9 +38,10 @@ func (r *round) settleReadings(ctx context.Context, records known.Records) error
 			right[c.CIS] = chosen.CIS
 			r.next = append(r.next, c.CIS, chosen.CIS)
 			r.misread = append(r.misread, c.CIS)
-			delete(r.codes, c.CIS) // The next round finds it in no place.
+			delete(r.byCode, c.CIS) // The next round finds it in no place.
 		}
 	}
+	r.codes = slices.DeleteFunc(r.codes, func(c *code) bool { return right[c.CIS] != "" })
 	return stock.Respell(ctx, r.tx, right)
 }
 

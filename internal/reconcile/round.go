@@ -24,10 +24,11 @@ const roundSize = 8000
 
 // A round is the reviews of one transaction.
 type round struct {
-	tx    *postgres.Tx
-	scope *scope
-	codes map[string]*code
-	now   time.Time // when their records were read
+	tx     *postgres.Tx
+	scope  *scope
+	codes  []*code
+	byCode map[string]*code
+	now    time.Time // when their records were read
 	// documents are those that brought some of the codes.
 	documents map[string]document.Document
 	// next are the codes that a later round must review.
@@ -72,7 +73,7 @@ func (r *round) run(ctx context.Context, until time.Time, withBackground bool) (
 func (r *round) postpone(codes ...string) {
 	r.next = append(r.next, codes...)
 	for _, text := range codes {
-		if c := r.codes[text]; c != nil {
+		if c := r.byCode[text]; c != nil {
 			c.isPostponed = true
 		}
 	}

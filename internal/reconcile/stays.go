@@ -56,7 +56,7 @@ func (r *round) endStays(ctx context.Context, codes, boxes []string, rows []stoc
 // departure returns when a code left its position in a box, and by which document. The time is zero if the box
 // was taken back as if it had never come.
 func (r *round) departure(before, after *known.Position) (until time.Time, leftBy string) {
-	box := r.codes[before.Box]
+	box := r.byCode[before.Box]
 	if box != nil && (box.Position == nil || box.Position.PlaceID != before.PlaceID) {
 		for _, stay := range box.Journal.Stays {
 			if stay.PlaceID == before.PlaceID && !stay.Until.Before(before.Since) {

@@ -20,6 +20,7 @@ type checkReport struct {
 	check   *check.Check
 	goods   []delivery.Goods
 	reasons map[rules.Reason]int
+	lastRow []cell // its memory serves the next row
 }
 
 // Check writes the verdicts of a check that is done, the worst first.
@@ -127,10 +128,10 @@ func (r *checkReport) cells(item check.Item) []cell {
 	if item.Product == "" && item.Goods > 0 {
 		item.Product = r.goods[item.Goods-1].Name
 	}
-	cells := []cell{
+	cells := append(r.lastRow[:0],
 		r.verdict(item.Verdict),
-		{text: why, style: wrapped},
-		{text: item.CIS, style: code},
+		cell{text: why, style: wrapped},
+		cell{text: item.CIS, style: code},
 		text(item.Product),
 		text(r.Lang.Value("status", string(item.Status))),
 		text(string(item.OwnerINN)),
@@ -138,11 +139,12 @@ func (r *checkReport) cells(item check.Item) []cell {
 		text(item.File),
 		text(item.Sheet),
 		number(item.Line),
-	}
+	)
 	if r.hasBoxColumn() {
 		cells = append(cells, cell{text: item.Box, style: code})
 	}
-	return append(cells, r.advice(item.Reasons), r.specialState(item.StatusEx))
+	r.lastRow = append(cells, r.advice(item.Reasons), r.specialState(item.StatusEx))
+	return r.lastRow
 }
 
 func (r *checkReport) writeGoods() {

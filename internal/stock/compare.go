@@ -50,7 +50,9 @@ type comparison struct {
 	isLoaded    map[known.PlaceID]bool
 	loadedNames []string
 	isInUse     map[known.PlaceID]bool
-	opening     opening
+	// loadsAllStock is set if no other place has a code, so a code that is not in these is in none.
+	loadsAllStock bool
+	opening       opening
 
 	Result
 	digest uint64
@@ -128,6 +130,8 @@ func (c *Change) newComparison(ctx context.Context, tx *postgres.Tx) (*compariso
 			compared.loadedNames = append(compared.loadedNames, place.Place)
 		}
 	}
+	holdsOtherStock := func(p Place) bool { return p.Listed > 0 && !compared.isLoaded[p.PlaceID] }
+	compared.loadsAllStock = c.Load && c.Within.IsEveryone() && !slices.ContainsFunc(directory.places, holdsOtherStock)
 	return compared, nil
 }
 
@@ -157,7 +161,7 @@ func (c *comparison) locate(ctx context.Context, tx *postgres.Tx, bucket int16, 
 			elsewhere = append(elsewhere, e.code)
 		}
 	}
-	if len(elsewhere) > 0 {
+	if len(elsewhere) > 0 && !c.loadsAllStock {
 		tx.Each(columns, func() { placeOf[code] = place }, findListed, bucket, elsewhere)
 	}
 	return placeOf, tx.Flush(ctx)

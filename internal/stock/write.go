@@ -20,7 +20,7 @@ import (
 var (
 	lockStock         = sql.Query("lock_stock")
 	lockReviewer      = sql.Query("lock_reviewer")
-	putListed         = sql.Query("put_listed")
+	insertListed      = sql.Query("insert_listed")
 	deleteListed      = sql.Query("delete_listed")
 	savePlace         = sql.Query("save_place")
 	insertStays       = sql.Query("insert_stays")
@@ -95,10 +95,13 @@ func (c *comparison) writeMoves(ctx context.Context, tx *postgres.Tx, bucket int
 		default:
 			ended.Add(m.code, before, c.now, document)
 		}
-		if m.to.IsNone() {
+		switch {
+		case m.to.IsNone():
 			lists.remove(m.code)
-		} else {
+		case slices.ContainsFunc(ways[m.code], func(p known.Position) bool { return p.IsListed() }):
 			lists.put(m.code, after)
+		default:
+			lists.add(m.code, after)
 		}
 	}
 	lists.write(tx, bucket)
@@ -108,14 +111,21 @@ func (c *comparison) writeMoves(ctx context.Context, tx *postgres.Tx, bucket int
 
 // listChanges are some writes to the places' lists, all in one bucket.
 type listChanges struct {
-	removed                                   []string
+	removed, replaced                         []string
 	codes, places, accounts, documents, putBy []string
 	since                                     []time.Time
 }
 
 func (l *listChanges) remove(code string) { l.removed = append(l.removed, code) }
 
+// put takes the code off any other list.
 func (l *listChanges) put(code string, p *known.Position) {
+	l.replaced = append(l.replaced, code)
+	l.add(code, p)
+}
+
+// add is put for a code that is on no list.
+func (l *listChanges) add(code string, p *known.Position) {
 	l.codes = append(l.codes, code)
 	l.places = append(l.places, p.Place)
 	l.accounts = append(l.accounts, p.Account)
@@ -126,8 +136,11 @@ func (l *listChanges) put(code string, p *known.Position) {
 
 // write also has the codes reviewed.
 func (l *listChanges) write(tx *postgres.Tx, bucket int16) {
+	if len(l.replaced) > 0 {
+		tx.Queue(deleteListed, bucket, l.replaced)
+	}
 	if len(l.codes) > 0 {
-		tx.Queue(putListed, pgx.StrictNamedArgs{
+		tx.Queue(insertListed, pgx.StrictNamedArgs{
 			"bucket": bucket, "codes": l.codes, "places": l.places, "accounts": l.accounts,
 			"since": l.since, "documents": l.documents, "put_by": l.putBy,
 		})

@@ -36,7 +36,8 @@ ORDER BY e.seq;
 
 -- name: read_field_events
 -- The same as read_events at half the cost: there is no account, and the states have only the field
--- whose key in the registry's answer is @key. A first state with no parent is left out for that key.
+-- whose key in the registry's answer is @key. For the key parent, it leaves out the first states that have
+-- none, but not the events at either end: those show that no event is missing, and where the next read begins.
 SELECT e.seq, e.at, e.kind, e.code_id, greatest(e.lifecycle_num, 1), e.cis, old.status, old.info, new.status, new.info, ''
 FROM sverka.events e
 LEFT JOIN LATERAL (
@@ -46,10 +47,11 @@ LEFT JOIN LATERAL (
 ) old ON true
 LEFT JOIN LATERAL (
     SELECT status, info FROM {{states @key}}
-    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num AND NOT (e.no_parent AND @key::text = 'parent')
+    WHERE bucket = @bucket AND code_id = e.code_id AND lifecycle_num = e.lifecycle_num
     LIMIT 1
 ) new ON true
 WHERE e.bucket = @bucket AND e.seq > @after AND e.seq <= @up_to
+  AND (NOT e.no_parent OR @key::text <> 'parent' OR e.seq IN (@after + 1, @up_to))
 ORDER BY e.seq;
 
 -- name: next_event

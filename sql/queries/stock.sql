@@ -34,14 +34,11 @@ SELECT l.cis, l.place, l.account
 FROM unnest($2::text[]) AS given (cis),
 LATERAL (SELECT cis, place, account FROM sverka.listed WHERE cis = given.cis AND bucket = $1 LIMIT 1) l;
 
--- name: put_listed
--- Puts each code in its place, and takes it out of any other.
+-- name: insert_listed
 INSERT INTO sverka.listed (bucket, cis, place, account, since, document, put_by)
 SELECT @bucket::smallint, cis, place, account, since, nullif(document, ''), nullif(put_by, '')
 FROM unnest(@codes::text[], @places::text[], @accounts::text[], @since::timestamptz[], @documents::text[], @put_by::text[])
-     AS given (cis, place, account, since, document, put_by)
-ON CONFLICT (cis, bucket) DO UPDATE
-SET (place, account, since, document, put_by) = (excluded.place, excluded.account, excluded.since, excluded.document, excluded.put_by);
+     AS given (cis, place, account, since, document, put_by);
 
 -- name: assign_listed
 -- Gives the codes of one place to another, and keeps their times.

@@ -75,6 +75,9 @@ func (a Answer) Diff(base Answer) (diff string, ok bool) {
 }
 
 func nextSlot(slots string) (value, rest string) {
+	if slots != "" && slots[0] == separator[0] { // Most slots of a diff are empty.
+		return "", slots[1:]
+	}
 	if end := strings.IndexByte(slots, separator[0]); end >= 0 {
 		return slots[:end], slots[end+1:]
 	}

@@ -3,6 +3,7 @@ package packed
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"sverka/internal/code/field"
 )
@@ -13,16 +14,44 @@ type Reader struct {
 	keys []string // by slot, and empty for a key that package field does not read
 }
 
-// NewReader returns a reader for the answers that have this base.
-func (a Answer) NewReader() (*Reader, error) {
+// maxReaders limits the readers that a process keeps, at about 2 kB each.
+const maxReaders = 4000
+
+// readers are kept by the whole text of their base, since a purged base's id may come back with other values.
+var readers = struct {
+	sync.Mutex
+	byBase map[Answer]*Reader
+}{byBase: map[Answer]*Reader{}}
+
+// Reader returns the reader for the answers that have this base.
+func (a Answer) Reader() (r *Reader, err error) {
+	readers.Lock()
+	defer readers.Unlock()
+	if r = readers.byBase[a]; r != nil {
+		return r, nil
+	}
+	if r, err = a.newReader(); err != nil {
+		return nil, err
+	}
+	if len(readers.byBase) >= maxReaders {
+		clear(readers.byBase)
+	}
+	readers.byBase[a] = r
+	return r, nil
+}
+
+func (a Answer) newReader() (*Reader, error) {
 	keys := slices.AppendSeq(slices.Clone(usualKeys[:]), strings.SplitSeq(a.Keys, separator))
 	for slot, key := range keys {
 		if !isField(key) || slices.Contains(keys[slot+1:], key) { // Of equal keys, the last counts.
 			keys[slot] = ""
 		}
 	}
+	for keys[len(keys)-1] == "" {
+		keys = keys[:len(keys)-1]
+	}
 	base, err := field.Base(a.Fields(""))
-	return &Reader{base, keys}, err
+	return &Reader{base, slices.Clone(keys)}, err
 }
 
 // State is field.Parse for the answer with this diff.
@@ -43,6 +72,9 @@ func objectOf(keys []string, slots string) []byte {
 	var buffer [1024]byte
 	object := append(buffer[:0], '{')
 	for _, key := range keys {
+		if slots == "" {
+			break
+		}
 		var value string
 		value, slots = nextSlot(slots)
 		if value == absent {

@@ -16,6 +16,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/code/field"
+	"sverka/internal/code/packed"
 )
 
 // MaxCodes is the most codes that the registry takes in one look-up.
@@ -45,12 +46,12 @@ type Code struct {
 }
 
 // Answer is the outcome for one code: a state or a failure. PostgreSQL accepts
-// all of its text, and Info as jsonb.
+// all of its text.
 type Answer struct {
-	Hash    int64    // of the tracked fields; never 0 for a state
-	Status  string   // StatusNotFound for an unknown code
-	Info    []byte   // the item's cisInfo; nil when Hash equals the Code's
-	Failure *Failure // set instead of all the above
+	Hash    int64        // of the tracked fields; never 0 for a state
+	Status  string       // StatusNotFound for an unknown code
+	Info    *packed.Info // the item's cisInfo; nil when Hash equals the Code's
+	Failure *Failure     // set instead of all the above
 }
 
 // Failure says why one code of a look-up got no state.

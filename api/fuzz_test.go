@@ -52,17 +52,17 @@ func checkText(t *testing.T, text string) {
 func checkState(t *testing.T, answer Answer) {
 	t.Helper()
 	checkText(t, answer.Status)
-	checkText(t, string(answer.Info))
-	if answer.Status == "" || refusedEscape.Match(answer.Info) {
-		t.Errorf("got %q with %q", answer.Status, answer.Info)
+	checkText(t, string(answer.Info.JSON("")))
+	if answer.Status == "" || refusedEscape.Match(answer.Info.JSON("")) {
+		t.Errorf("got %q with %q", answer.Status, answer.Info.JSON(""))
 	}
 	// Like jsonb, a map reorders keys and keeps the last of equal ones.
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(answer.Info, &fields); err != nil {
-		t.Fatalf("%q: %v", answer.Info, err)
+	if err := json.Unmarshal(answer.Info.JSON(""), &fields); err != nil {
+		t.Fatalf("%q: %v", answer.Info.JSON(""), err)
 	}
 	stored, _ := json.Marshal(fields)
 	if state, err := field.Parse(answer.Status, stored); err != nil || state.Hash() != answer.Hash {
-		t.Errorf("%q has another hash once stored: %+v, %v", answer.Info, state, err)
+		t.Errorf("%q has another hash once stored: %+v, %v", answer.Info.JSON(""), state, err)
 	}
 }

@@ -16,7 +16,7 @@ type item struct {
 	errorCode, errorMessage string
 	state                   field.State
 	wrongTypeKey            string     // a key that decides the answer, and whose value could not be read
-	info                    jx.Decoder // positioned at the start of cisInfo, to copy it if the answer has changed
+	info                    jx.Decoder // positioned at the start of cisInfo, to pack it if the answer has changed
 }
 
 func (it *item) decode(d *jx.Decoder) error {

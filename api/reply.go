@@ -10,7 +10,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"sverka/internal/code/field"
-	"sverka/internal/postgres/storable"
+	"sverka/internal/code/packed"
 	"sverka/internal/secret"
 )
 
@@ -50,7 +50,10 @@ func decodeReply(resp response, codes []Code) (outcome, error) {
 	best := make([]rank, len(codes))
 	repeats := len(position) < len(codes)
 
-	var it item
+	var (
+		it       item
+		splitter packed.Splitter
+	)
 	err := d.Arr(func(d *jx.Decoder) error {
 		it = item{}
 		if err := it.decode(d); err != nil {
@@ -71,7 +74,7 @@ func decodeReply(resp response, codes []Code) (outcome, error) {
 		}
 		var err error
 		best[i] = it.rank()
-		got.answers[i], err = it.answer(known, resp.secrets)
+		got.answers[i], err = it.answer(known, &splitter, resp.secrets)
 		return err
 	})
 	if err != nil {
@@ -130,7 +133,7 @@ func (it *item) succeeded() bool {
 }
 
 // answer converts the item to an Answer. It leaves Info out if the state's hash is the known one.
-func (it *item) answer(known int64, secrets secret.Redactor) (Answer, error) {
+func (it *item) answer(known int64, splitter *packed.Splitter, secrets secret.Redactor) (Answer, error) {
 	state := &it.state
 	switch {
 	case it.errorCode == itemNotFound, it.succeeded() && state.Status() == StatusNotFound:
@@ -144,7 +147,7 @@ func (it *item) answer(known int64, secrets secret.Redactor) (Answer, error) {
 		return answer, nil
 	}
 	var err error
-	answer.Info, err = storable.JSON(&it.info)
+	answer.Info, err = splitter.Pack(it.requested, state, it.info)
 	return answer, err
 }
 

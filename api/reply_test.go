@@ -95,8 +95,8 @@ func TestInfoComesOnlyWithAChange(t *testing.T) {
 			if known[i] == hash {
 				want = ""
 			}
-			if got.Hash != hash || got.Status != "APPLIED" || string(got.Info) != want {
-				t.Errorf("known %d, answer %d: got %d %s %s", known, i, got.Hash, got.Status, got.Info)
+			if got.Hash != hash || got.Status != "APPLIED" || string(got.Info.JSON("")) != want {
+				t.Errorf("known %d, answer %d: got %d %s %s", known, i, got.Hash, got.Status, got.Info.JSON(""))
 			}
 		}
 	}
@@ -106,7 +106,7 @@ func TestUnknownCodeHasNoOtherFields(t *testing.T) {
 	t.Parallel()
 	item := `{"errorCode": "404", ` + itemWith(codeA, `"ownerInn": "1", "child": {"a": 1}`)[1:]
 	answer := lookup(t, reply(404, array(item)), codesOf(codeA))[0]
-	state, err := field.Parse(answer.Status, answer.Info)
+	state, err := answer.Info.State(answer.Status)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,8 +136,8 @@ func TestTextIsFitForPostgreSQL(t *testing.T) {
 
 		quoted, _ := json.Marshal(want)
 		info := infoWith(string(quoted))
-		if got := answers[0]; got.Status != want || string(got.Info) != info || got.Hash != field.HashOfStatus(want) {
-			t.Errorf("%q: got %q and %q", dirty, got.Status, got.Info)
+		if got := answers[0]; got.Status != want || string(got.Info.JSON("")) != info || got.Hash != field.HashOfStatus(want) {
+			t.Errorf("%q: got %q and %q", dirty, got.Status, got.Info.JSON(""))
 		}
 		if got := answers[1].Failure.Detail; got != want {
 			t.Errorf("%q: got the detail %q", dirty, got)
@@ -149,8 +149,8 @@ func TestNumberTooLargeForJSONBIsQuoted(t *testing.T) {
 	t.Parallel()
 	for _, number := range []string{"1e999999", "-1.5E-20000", "0." + strings.Repeat("1", 20_000)} {
 		answer := lookup(t, reply(200, array(itemWith(codeA, `"status": "APPLIED", "n": [1e99, `+number+`]`))), codesOf(codeA))[0]
-		if !strings.Contains(string(answer.Info), `[1e99,"`+number+`"]`) {
-			t.Errorf("got %.200s", answer.Info)
+		if !strings.Contains(string(answer.Info.JSON("")), `[1e99,"`+number+`"]`) {
+			t.Errorf("got %.200s", answer.Info.JSON(""))
 		}
 	}
 }

@@ -81,7 +81,7 @@ func TestAnswersFollowTheSimulator(t *testing.T) {
 				code := &codes[w][i]
 				want := trueState(code.CIS, day)
 				if got.Hash != want.Hash() || got.Status != want.Status() || (got.Info == nil) != (got.Hash == code.Hash) {
-					t.Fatalf("day %d, %+v: got %q with %s, want %+v", day, code, got.Status, got.Info, want)
+					t.Fatalf("day %d, %+v: got %q with %s, want %+v", day, code, got.Status, got.Info.JSON(""), want)
 				}
 				code.Hash = got.Hash
 			}

@@ -14,7 +14,7 @@ import (
 func stateOf(t *testing.T, fields string) *field.State {
 	t.Helper()
 	answer := lookup(t, reply(200, array(itemWith(codeA, fields))), codesOf(codeA))[0]
-	state, err := field.Parse(answer.Status, answer.Info)
+	state, err := answer.Info.State(answer.Status)
 	if err != nil || state.Hash() != answer.Hash {
 		t.Fatalf("%s: %+v does not match %+v (%v)", fields, answer, state, err)
 	}

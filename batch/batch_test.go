@@ -15,6 +15,7 @@ import (
 	"sverka/batch"
 	"sverka/internal/code/cis"
 	"sverka/internal/code/field"
+	"sverka/internal/code/packed"
 	"sverka/internal/known"
 	"sverka/internal/postgres"
 	"sverka/internal/queue"
@@ -89,7 +90,7 @@ func (f fixture) rescue() int {
 }
 
 func state(status string) api.Answer {
-	return api.Answer{Hash: field.HashOfStatus(status), Status: status, Info: fmt.Appendf(nil, `{"status": %q}`, status)}
+	return api.Answer{Hash: field.HashOfStatus(status), Status: status, Info: &packed.Info{Whole: fmt.Appendf(nil, `{"status": %q}`, status)}}
 }
 
 func all(b *batch.Batch, answer api.Answer) []api.Answer {
@@ -298,7 +299,7 @@ func TestARefusedValueCostsOnlyItsCode(t *testing.T) {
 	b := f.claim(everything())
 	answers := all(b, state("A"))
 	answers[5], answers[50], answers[150] = state("B"), state("B"), state("nul \x00")
-	answers[50].Info = []byte(`{"name": "\ud800"}`)
+	answers[50].Info.Whole = []byte(`{"name": "\ud800"}`)
 
 	pgtest.Equal(t, "result", f.finish(b, answers), batch.Result{Unchanged: 197, Changed: 1, Failed: 2})
 	pgtest.Equal(t, "kept", f.value("SELECT string_agg(status, '') FROM sverka.current_codes WHERE record_status = 'ERROR'"), "AA")

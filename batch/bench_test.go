@@ -7,6 +7,7 @@ import (
 
 	"sverka/api"
 	"sverka/batch"
+	"sverka/internal/code/packed"
 	"sverka/internal/testkit/pgtest"
 )
 
@@ -33,7 +34,7 @@ func BenchmarkFinish(b *testing.B) {
 				claimed, err := q.Claim(b.Context(), want)
 				pgtest.Must(b, err)
 				answer := state(status(round))
-				answer.Info = fmt.Appendf(nil, `{"status": %q, "productName": %q}`, answer.Status, strings.Repeat("name ", 150))
+				answer.Info = &packed.Info{Whole: fmt.Appendf(nil, `{"status": %q, "productName": %q}`, answer.Status, strings.Repeat("name ", 150))}
 				answers := all(claimed, answer)
 				b.StartTimer()
 

@@ -37,7 +37,7 @@ type bucketWrite struct {
 	bucket    *bucket.Locked
 	history   *history.Writer // of the whole transaction
 	rows      []row
-	answers   []answer
+	answers   []api.Answer
 	endsLease bool // rows include the last that the batch holds in the bucket
 
 	held        lease.Set                // the codes that are still in the batch
@@ -63,9 +63,14 @@ func (bw *bucketWrite) needsOnlyTouch(i int) bool {
 	return !r.wasWaiting() && r.HashIsComplete() && bw.answers[i].Hash != 0 && bw.answers[i].Hash == r.Hash
 }
 
+// isReleased reports whether row i goes back to its lane as it is.
+func (bw *bucketWrite) isReleased(i int) bool {
+	return bw.answers[i].Hash == 0 && bw.answers[i].Failure == nil
+}
+
 // needsRead reports whether row i gets more than a touch.
 func (bw *bucketWrite) needsRead(i int) bool {
-	return !bw.needsOnlyTouch(i) && !bw.answers[i].releases()
+	return !bw.needsOnlyTouch(i) && !bw.isReleased(i)
 }
 
 // read reads the lease, and the rows that need it where the claim found them.
@@ -117,7 +122,7 @@ func (bw *bucketWrite) write() {
 	for i := range bw.rows {
 		switch r := &bw.rows[i]; {
 		case !bw.held.Has(r.id):
-		case bw.answers[i].releases():
+		case bw.isReleased(i):
 			bw.result.Released++
 		case bw.needsOnlyTouch(i):
 			bw.unchanged = append(bw.unchanged, r.id)
@@ -156,7 +161,7 @@ func (bw *bucketWrite) save() {
 }
 
 // applyAnswer decides what one answer does to its row, and counts it.
-func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *answer) {
+func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *api.Answer) {
 	bw.bucket.Review(r.CIS)
 	counts := bw.bucket.Change(bw.batch.queue.account)
 	counts.Tries++
@@ -194,13 +199,14 @@ func (bw *bucketWrite) applyAnswer(w *rowUpdates, r *row, at location, answer *a
 	case bw.confirm(r, answer):
 		bw.result.Unchanged++
 	case r.Hash == 0: // the code's first answer
-		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.stored)
-		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.FirstSeen, CIS: r.CIS, CodeID: r.id, LifecycleNum: number, NoParent: answer.stored.HasNoParent()})
+		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
+		noParent := answer.Info.IsPacked() && !answer.Info.HasParent
+		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.FirstSeen, CIS: r.CIS, CodeID: r.id, LifecycleNum: number, NoParent: noParent})
 		bw.result.FirstSeen++
 	default:
 		bw.history.AddPastVersion(r.version(number), r.Hash, at.updatedAt.Time)
 		number++
-		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.stored)
+		bw.history.AddState(r.version(number), bw.batch.claimedAt, answer.Status, answer.Info)
 		bw.bucket.AddEvent(feed.NewEvent{Kind: feed.Changed, CIS: r.CIS, CodeID: r.id, LifecycleNum: number})
 		bw.result.Changed++
 		counts.RecheckChanged += recheck

@@ -1,7 +1,7 @@
 package batch
 
 import (
-	"sverka/internal/code/field"
+	"sverka/api"
 	"sverka/internal/history"
 	"sverka/sql"
 )
@@ -36,20 +36,20 @@ func (bw *bucketWrite) readUnconfirmed() {
 
 // confirm reports whether an answer is no change from the row's state. If it is none, but the stored answer
 // was imported or has an outdated field, the new answer replaces it. That updates the indexes, and makes no event.
-func (bw *bucketWrite) confirm(r *row, answer *answer) bool {
+func (bw *bucketWrite) confirm(r *row, answer *api.Answer) bool {
 	if !r.unconfirmed() {
 		return r.Hash == answer.Hash
 	}
 	stored, _ := bw.unconfirmed[r.id].Parse()
-	answered, _ := field.Parse(answer.Status, answer.Info)
-	if stored == nil || answered == nil || len(answer.Info) == 0 {
-		return !r.Differs(answer.Answer) // There are no fields to compare.
+	answered, _ := answer.Info.State(answer.Status)
+	if stored == nil || answered == nil || answer.Info == nil {
+		return !r.Differs(*answer) // There are no fields to compare.
 	}
 	if !answered.Confirms(stored, int(r.TrackedFields)) {
 		return false
 	}
 	if stored.Imported() || stored.Hash() != answered.Hash() {
-		bw.history.CompleteState(r.version(r.lifecycleNum), answer.stored)
+		bw.history.CompleteState(r.version(r.lifecycleNum), answer.Info)
 		bw.bucket.Reindex(r.id, 0)
 	}
 	return true

@@ -49,44 +49,22 @@ func (b *Batch) Finish(ctx context.Context, answers []api.Answer) (Result, error
 	if len(answers) != len(b.rows) {
 		return Result{}, fmt.Errorf("finish batch: %d answers for %d codes", len(answers), len(b.rows))
 	}
-	result, err := b.writeOrSplit(ctx, b.prepare(answers), 0, len(b.rows))
+	result, err := b.writeOrSplit(ctx, answers, 0, len(b.rows))
 	if err != nil {
 		return result, fmt.Errorf("finish batch: %w", err)
 	}
 	return result, nil
 }
 
-// An answer is the registry's, with its form in the history if it may be a new state.
-type answer struct {
-	api.Answer
-	stored *history.Answer
-}
-
-// releases reports whether the code goes back to its lane as it is.
-func (a *answer) releases() bool { return a.Hash == 0 && a.Failure == nil }
-
-// prepare packs the answers before the finish takes any lock.
-func (b *Batch) prepare(given []api.Answer) []answer {
-	var packer history.Packer
-	answers := make([]answer, len(given))
-	for i, a := range given {
-		answers[i].Answer = a
-		if r := &b.rows[i]; a.Hash != 0 && (a.Hash != r.Hash || r.unconfirmed()) {
-			answers[i].stored = packer.Pack(r.CIS, a.Status, a.Info)
-		}
-	}
-	return answers
-}
-
 // writeOrSplit writes a range of the rows. If the database refuses an answer, it halves
 // the range until that answer is alone, and fails only its code.
-func (b *Batch) writeOrSplit(ctx context.Context, answers []answer, from, to int) (Result, error) {
+func (b *Batch) writeOrSplit(ctx context.Context, answers []api.Answer, from, to int) (Result, error) {
 	result, err := b.write(ctx, answers, from, to)
 	if !postgres.IsDataError(err) && !errors.Is(err, errPanic) {
 		return result, err
 	}
 	if to-from == 1 {
-		answers[from].Answer = api.Answer{Failure: &api.Failure{Cause: causeUnstorable, Detail: err.Error(), Final: true}}
+		answers[from] = api.Answer{Failure: &api.Failure{Cause: causeUnstorable, Detail: err.Error(), Final: true}}
 		return b.write(ctx, answers, from, to)
 	}
 	middle := (from + to) / 2
@@ -100,7 +78,7 @@ func (b *Batch) writeOrSplit(ctx context.Context, answers []answer, from, to int
 }
 
 // write stores the answers for a range of the rows. That is one transaction of a few round trips, however many buckets it spans.
-func (b *Batch) write(ctx context.Context, answers []answer, from, to int) (result Result, err error) {
+func (b *Batch) write(ctx context.Context, answers []api.Answer, from, to int) (result Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result, err = Result{}, fmt.Errorf("%w: %v", errPanic, cause)

@@ -23,8 +23,8 @@ func findBases(ctx context.Context, tx *postgres.Tx, lists ...[]newState) (map[i
 	missing := map[int32]*packed.Answer{}
 	for _, states := range lists {
 		for i := range states {
-			if answer := states[i].answer; answer.canPack {
-				missing[answer.slots.BaseID] = &answer.slots
+			if info := states[i].info; info.IsPacked() {
+				missing[info.Slots.BaseID] = &info.Slots
 			}
 		}
 	}

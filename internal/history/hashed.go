@@ -27,6 +27,6 @@ func (c HashedCode) Differs(answer api.Answer) bool {
 	case int(c.TrackedFields) > len(field.Tracked):
 		return false // A later release made the hash, and this one cannot tell.
 	}
-	state, err := field.Parse(answer.Status, answer.Info)
+	state, err := answer.Info.State(answer.Status)
 	return err != nil || state.HashOfFirst(int(c.TrackedFields)) != c.Hash
 }

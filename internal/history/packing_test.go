@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sverka/internal/code/field"
+	"sverka/internal/code/packed"
 	"sverka/internal/history"
 	"sverka/internal/postgres"
 	"sverka/internal/postgres/storable"
@@ -39,16 +40,28 @@ func TestMain(m *testing.M) {
 func store(t pgtest.TB, pool *pgxpool.Pool, after int, codes, answers []string) {
 	t.Helper()
 	pgtest.Must(t, postgres.Transact(t.Context(), pool, func(tx *postgres.Tx) error {
-		var w history.Writer
+		var (
+			w          history.Writer
+			unreadable []int
+		)
 		tx.Queue(sql.Query("insert_codes"), pgx.StrictNamedArgs{"bucket": 0, "last_id": after, "codes": codes, "ref": ""})
 		tx.Queue(sql.Query("insert_first_versions"), pgx.StrictNamedArgs{
 			"bucket": 0, "last_id": after, "codes": codes, "account": "default",
 			"priority": 0, "scheduled_at": time.Now(), "check_only": false,
 		})
 		for i, code := range codes {
-			w.AddState(history.VersionKey{CodeID: int32(after + i + 1), Number: 1, CIS: code}, time.Now(), new(history.Packer).Pack(code, "INTRODUCED", []byte(answers[i])))
+			state, err := field.Parse("INTRODUCED", []byte(answers[i]))
+			if err != nil {
+				unreadable = append(unreadable, after+i+1)
+			}
+			info, err := new(packed.Splitter).Pack(code, state, *jx.DecodeStr(answers[i]))
+			pgtest.Must(t, err)
+			w.AddState(history.VersionKey{CodeID: int32(after + i + 1), Number: 1, CIS: code}, time.Now(), "INTRODUCED", info)
 		}
-		return w.Write(t.Context(), tx)
+		err := w.Write(t.Context(), tx)
+		// The client fails such an answer, so it can only be from before values were stored beside it.
+		tx.Queue("UPDATE sverka.states SET blocked = NULL WHERE bucket = 0 AND code_id = ANY ($1)", unreadable)
+		return err
 	}))
 }
 

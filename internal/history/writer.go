@@ -37,7 +37,28 @@ type Writer struct {
 type newState struct {
 	VersionKey
 	firstSeenAt time.Time
-	answer      *Answer
+	status      string
+	info        *packed.Info
+}
+
+// columns returns the values that hold the answer in the table states. All are null if there is no answer.
+func (s *newState) columns(bases map[int32]packed.Answer) (whole pgtype.Text, baseID pgtype.Int4, diff pgtype.Text) {
+	if s.info.IsPacked() {
+		slots := s.info.Slots
+		if diff.String, diff.Valid = slots.Diff(bases[slots.BaseID]); diff.Valid {
+			return whole, pgtype.Int4{Int32: slots.BaseID, Valid: true}, diff
+		}
+	}
+	json := s.info.JSON(s.CIS)
+	return pgtype.Text{String: string(json), Valid: len(json) > 0}, baseID, diff
+}
+
+// storedValues returns what the views read in place of a packed answer. blocked is null for any other.
+func (s *newState) storedValues() (expiresAt pgtype.Timestamptz, blocked pgtype.Bool) {
+	if !s.info.IsPacked() {
+		return expiresAt, blocked
+	}
+	return pgtype.Timestamptz{Time: s.info.ExpiresAt, Valid: !s.info.ExpiresAt.IsZero()}, pgtype.Bool{Bool: s.info.IsBlocked, Valid: true}
 }
 
 type pastVersion struct {
@@ -46,9 +67,9 @@ type pastVersion struct {
 	updatedAt time.Time
 }
 
-// AddState stores the state of a code's new version.
-func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, answer *Answer) {
-	w.added = append(w.added, newState{key, firstSeenAt, answer})
+// AddState stores the state of a code's new version. info is nil if only the status is known.
+func (w *Writer) AddState(key VersionKey, firstSeenAt time.Time, status string, info *packed.Info) {
+	w.added = append(w.added, newState{key, firstSeenAt, status, info})
 }
 
 // AddPastVersion stores a version that a later one has replaced. updatedAt is the time of the last check that saw its state.
@@ -57,8 +78,8 @@ func (w *Writer) AddPastVersion(key VersionKey, hash int64, updatedAt time.Time)
 }
 
 // CompleteState replaces a stored answer that is imported or outdated with a new one that confirms it.
-func (w *Writer) CompleteState(key VersionKey, answer *Answer) {
-	w.completed = append(w.completed, newState{VersionKey: key, answer: answer})
+func (w *Writer) CompleteState(key VersionKey, info *packed.Info) {
+	w.completed = append(w.completed, newState{VersionKey: key, info: info})
 }
 
 // Write queues the statements for all that was collected. It may flush the transaction first.
@@ -74,10 +95,11 @@ func (w *Writer) Write(ctx context.Context, tx *postgres.Tx) error {
 		queueStates(tx, states, bases)
 	}
 	for _, s := range w.completed {
-		whole, baseID, diff := s.answer.columns(bases)
+		whole, baseID, diff := s.columns(bases)
+		expiresAt, blocked := s.storedValues()
 		tx.Queue(completeState, pgx.StrictNamedArgs{
 			"bucket": s.Bucket, "code_id": s.CodeID, "lifecycle_num": s.Number, "whole": whole, "base_id": baseID,
-			"diff": diff, "expires_at": s.answer.expiresAt, "blocked": s.answer.blocked,
+			"diff": diff, "expires_at": expiresAt, "blocked": blocked,
 		})
 	}
 	return nil
@@ -112,9 +134,9 @@ func queueStates(tx *postgres.Tx, states []newState, bases map[int32]packed.Answ
 		blocked          = make(pgtype.FlatArray[pgtype.Bool], n)
 	)
 	for i, s := range states {
-		codeIDs[i], numbers[i], firstSeenAt[i], statuses[i] = s.CodeID, s.Number, s.firstSeenAt, s.answer.status
-		wholes[i], baseIDs[i], diffs[i] = s.answer.columns(bases)
-		expiresAt[i], blocked[i] = s.answer.expiresAt, s.answer.blocked
+		codeIDs[i], numbers[i], firstSeenAt[i], statuses[i] = s.CodeID, s.Number, s.firstSeenAt, s.status
+		wholes[i], baseIDs[i], diffs[i] = s.columns(bases)
+		expiresAt[i], blocked[i] = s.storedValues()
 	}
 	tx.Queue(insertStates, pgx.StrictNamedArgs{
 		"bucket": states[0].Bucket, "code_ids": codeIDs, "lifecycle_nums": numbers,

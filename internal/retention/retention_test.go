@@ -150,7 +150,9 @@ func unusedBase(t *testing.T) (w world, use func(*postgres.Tx) error) {
 	return w, func(tx *postgres.Tx) error {
 		var states history.Writer
 		key := history.VersionKey{Bucket: bucket.Lock(tx, cis.Bucket("a")).ID, CodeID: 1, Number: 1, CIS: "a"}
-		states.AddState(key, time.Now(), new(history.Packer).Pack(key.CIS, "EMITTED", histest.Long(`"status": "EMITTED", "gtin": "a"`)))
+		answer, err := histest.AnswerOf(key.CIS, histest.Long(`"status": "EMITTED", "gtin": "a"`))
+		pgtest.Must(t, err)
+		states.AddState(key, time.Now(), answer.Status, answer.Info)
 		return states.Write(t.Context(), tx)
 	}
 }

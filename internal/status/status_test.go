@@ -60,7 +60,7 @@ func TestCountsAndAgesFollowTheCodes(t *testing.T) {
 	pgtest.Equal(t, "leases", s.Leases, 1)
 	pgtest.Equal(t, "the oldest, claimed or not", s.Backlog.New.DueSince.UTC(), oldest.UTC())
 
-	answer := api.Answer{Hash: field.HashOfStatus("INTRODUCED"), Status: "INTRODUCED", Info: []byte(`{"status": "INTRODUCED"}`)}
+	answer := api.Answer{Hash: field.HashOfStatus("INTRODUCED"), Status: "INTRODUCED"}
 	_, err = b.Finish(ctx, slices.Repeat([]api.Answer{answer}, b.Len()))
 	pgtest.Must(t, err)
 	s, done := read(), int64(b.Len())

@@ -119,7 +119,7 @@ func hasExpiration(s *field.State) bool {
 
 // parseAnswer reads an answer whose hash differs from the stored one, so that it has its Info.
 func parseAnswer(answer api.Answer) *field.State {
-	state, err := field.Parse(answer.Status, answer.Info)
+	state, err := answer.Info.State(answer.Status)
 	if err != nil {
 		return new(field.State) // The client has read it once already.
 	}

@@ -59,14 +59,6 @@ func (r *Reader) State(status, diff string) (*field.State, error) {
 	return r.base.With(status, objectOf(r.keys, diff))
 }
 
-// headSlots is the number of the usual keys that Head reads.
-const headSlots = 7
-
-// Head returns a state with the answer's first keys, which include parent, ogvs and the dates of expiry.
-func (a Answer) Head(status string) (*field.State, error) {
-	return field.State{}.With(status, objectOf(usualKeys[:headSlots], a.Values))
-}
-
 // objectOf returns JSON with the slots that are not empty, and have a key. An absent key is null.
 func objectOf(keys []string, slots string) []byte {
 	var buffer [1024]byte

@@ -3,7 +3,6 @@ package packed
 import (
 	"bytes"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -17,7 +16,10 @@ import (
 // A larger one is a pallet's list of codes, which PostgreSQL compresses.
 const minBytes, maxBytes = 256, 8 << 10
 
-var errOddKey = errors.New("a key is repeated, empty, or has a character that needs an escape")
+var (
+	errOddKey  = errors.New("a key is repeated, empty, or has a character that needs an escape")
+	errTooLong = errors.New("the answer is too long")
+)
 
 var usualSlots = func() map[string]int {
 	slots := map[string]int{}
@@ -33,18 +35,19 @@ type Splitter struct {
 	decoder jx.Decoder
 	usual   [len(usualKeys)][]byte
 	others  []member
-	keyText []byte // the keys of others point into it
+	compact []byte // the answer without the spaces between its members; the keys of others point into it
 	text    []byte
 }
 
 type member struct{ key, value []byte }
 
-// Split returns an answer about the code in slots, or false if it must be stored whole.
+// Split returns the decoder's next value, an answer about the code, in slots, or false if it must be stored whole.
 //
 // PostgreSQL parses a packed answer only when it is read, and an error then would break the views.
 // So anything that jsonb might refuse is stored whole, where it is refused at once.
-func (s *Splitter) Split(code string, json []byte) (Answer, bool) {
-	if len(json) < minBytes || len(json) > maxBytes || !storable.IsPlain(json) || s.decode(json) != nil {
+func (s *Splitter) Split(code string, answer jx.Decoder) (Answer, bool) {
+	s.decoder = answer
+	if s.decode() != nil || len(s.compact) < minBytes || !storable.IsPlain(s.compact) {
 		return Answer{}, false
 	}
 	s.text = s.text[:0]
@@ -69,35 +72,32 @@ func (s *Splitter) Split(code string, json []byte) (Answer, bool) {
 	return Answer{BaseID: int32(hash), Keys: text[:keysEnd], Values: strings.TrimRight(text[keysEnd:], separator)}, true
 }
 
-// decode fills usual and others.
-func (s *Splitter) decode(json []byte) error {
+// decode fills usual, others and compact.
+func (s *Splitter) decode() error {
 	clear(s.usual[:])
-	s.others, s.keyText = s.others[:0], s.keyText[:0]
-	s.decoder.ResetBytes(json)
+	s.others, s.compact = s.others[:0], s.compact[:0]
 	err := s.decoder.ObjBytes(func(d *jx.Decoder, key []byte) error {
 		value, err := d.Raw()
 		value = bytes.TrimSpace(value)
-		slot, isUsual := usualSlots[string(key)]
-		switch {
+		if len(s.compact)+len(key)+len(value) > maxBytes {
+			return errTooLong
+		}
+		s.compact = append(append(s.compact, '"'), key...)
+		key = s.compact[len(s.compact)-len(key):]
+		s.compact = append(append(append(s.compact, `":`...), value...), ',')
+		switch slot, isUsual := usualSlots[string(key)]; {
 		case isUsual && s.usual[slot] == nil:
 			s.usual[slot] = value
 		case isUsual || len(key) == 0 || slices.ContainsFunc(key, needsEscape):
 			return errOddKey
 		default:
-			s.keyText = append(s.keyText, key...)
-			s.others = append(s.others, member{s.keyText[len(s.keyText)-len(key):], value})
+			s.others = append(s.others, member{key, value})
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
 	// Of equal keys, jsonb keeps the last. The sort is stable, so that holds for the slots too.
 	slices.SortStableFunc(s.others, func(a, b member) int { return bytes.Compare(a.key, b.key) })
-	if s.decoder.Skip() != io.EOF { //nolint:errorlint // a wrapped EOF means an incomplete value
-		return errors.New("text after the object")
-	}
-	return nil
+	return err
 }
 
 func needsEscape(c byte) bool { return c < ' ' || c == '"' || c == '\\' }

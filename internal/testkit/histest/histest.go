@@ -8,11 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-faster/jx"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"sverka/api"
 	"sverka/batch"
 	"sverka/internal/code/field"
+	"sverka/internal/code/packed"
 	"sverka/internal/queue"
 	"sverka/internal/testkit/apitest"
 )
@@ -48,21 +50,31 @@ func CheckJSON(ctx context.Context, pool *pgxpool.Pool, codes []string, truth fu
 		}
 		var answers []api.Answer
 		for _, code := range b.Codes() {
-			var info struct{ Status string }
-			raw := truth(code.CIS)
-			if err := json.Unmarshal(raw, &info); err != nil {
-				return err
-			}
-			state, err := field.Parse(info.Status, raw)
+			answer, err := AnswerOf(code.CIS, truth(code.CIS))
 			if err != nil {
 				return err
 			}
-			answers = append(answers, api.Answer{Hash: state.Hash(), Status: info.Status, Info: raw})
+			answers = append(answers, answer)
 		}
 		if _, err := b.Finish(ctx, answers); err != nil {
 			return err
 		}
 	}
+}
+
+// AnswerOf returns what the client makes of the registry's JSON about a code.
+func AnswerOf(code string, raw []byte) (answer api.Answer, err error) {
+	var info struct{ Status string }
+	if err := json.Unmarshal(raw, &info); err != nil {
+		return answer, err
+	}
+	state, err := field.Parse(info.Status, raw)
+	if err != nil {
+		return answer, err
+	}
+	answer = api.Answer{Hash: state.Hash(), Status: info.Status}
+	answer.Info, err = new(packed.Splitter).Pack(code, state, *jx.DecodeBytes(raw))
+	return answer, err
 }
 
 // All is the truth in which every code has the same answer.

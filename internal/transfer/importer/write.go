@@ -5,7 +5,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/go-faster/jx"
+
 	"sverka/api"
+	"sverka/internal/code/packed"
 	"sverka/internal/config"
 	"sverka/internal/feed"
 	"sverka/internal/history"
@@ -18,16 +21,11 @@ import (
 
 // write imports a chunk's codes in the buckets ids, within one transaction.
 func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16, hasDefault bool) error {
-	var (
-		newHistory history.Writer
-		packer     history.Packer
-	)
+	var newHistory history.Writer
 	writers := make([]writer, len(ids))
 	for i, id := range ids {
 		b := bucket.Lock(tx, id)
-		writers[i] = writer{
-			bucket: b, queue: queue.NewImport(tx, b), history: &newHistory, packer: &packer, stored: readStoredCodes(tx, id, c[id]),
-		}
+		writers[i] = writer{bucket: b, queue: queue.NewImport(tx, b), history: &newHistory, stored: readStoredCodes(tx, id, c[id])}
 	}
 	if err := tx.Flush(ctx); err != nil {
 		return err
@@ -65,11 +63,11 @@ func (j *job) write(ctx context.Context, tx *postgres.Tx, c *chunk, ids []int16,
 
 // writer decides what the import changes in one bucket.
 type writer struct {
-	bucket  *bucket.Locked
-	queue   *queue.Import
-	history *history.Writer // of the whole transaction
-	packer  *history.Packer
-	stored  *storedCodes
+	bucket   *bucket.Locked
+	queue    *queue.Import
+	history  *history.Writer // of the whole transaction
+	splitter packed.Splitter
+	stored   *storedCodes
 	// positions are those of the codes that the source gives to another account.
 	positions map[string]*known.Position
 
@@ -121,7 +119,8 @@ func (w *writer) add(c *code) {
 func (w *writer) addHistory(id int32, cis string, after int32, versions []version) {
 	for i, v := range versions {
 		key := history.VersionKey{Bucket: w.bucket.ID, CodeID: id, Number: after + int32(i) + 1, CIS: cis}
-		w.history.AddState(key, v.firstSeen, w.packer.Pack(key.CIS, v.Status(), []byte(v.best.info)))
+		info, _ := w.splitter.Pack(cis, v.best.state, *jx.DecodeStr(v.best.info)) // The state was parsed from it, so it is valid.
+		w.history.AddState(key, v.firstSeen, v.Status(), info)
 		if i < len(versions)-1 {
 			w.history.AddPastVersion(key, v.best.hash, v.updated)
 		}

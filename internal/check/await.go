@@ -14,6 +14,8 @@ import (
 )
 
 const (
+	// maxAsked limits the codes that a group has in the queue, which a short check may have to wait behind.
+	maxAsked = 7000
 	// linesPerSample is the number of awaited lines for each one that is watched. See awaitAnswers.
 	linesPerSample = 250
 	// sampleSpacing, times the number of runners, is the wait between two reads of the watched lines.
@@ -26,6 +28,29 @@ type asks struct {
 	codes, texts []string
 	// awaited are the lines of both, and those whose codes are in the queue already.
 	awaited []*Item
+}
+
+// askAndJudge returns when each line has its verdict or waits for a retry. With untilFirst, it returns
+// once some have their verdicts, and reports whether answers are still on their way.
+func (r *runner) askAndJudge(ctx context.Context, items []*Item, untilFirst bool) (isAwaiting bool, err error) {
+	var needed asks
+	if !r.askedAll {
+		r.deadline.resume()
+		needed = asksOfStale(items) // The intake has found these lines stale, so there is no need to read them first.
+	}
+	for pending := items; ; {
+		if err := r.awaitAnswers(ctx, needed); err != nil {
+			return false, err
+		}
+		if needed, err = r.judgeAnswered(ctx, pending); err != nil {
+			return false, err
+		}
+		pending = pendingOf(pending)
+		isAwaiting = len(needed.awaited) > 0
+		if !isAwaiting || untilFirst && len(pending) < len(items) {
+			return isAwaiting, nil
+		}
+	}
 }
 
 // asksOfStale returns nothing if some line may have two readings, since only a read tells what that needs.

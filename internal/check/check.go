@@ -127,7 +127,7 @@ type Check struct {
 	judgedAt     *time.Time
 	acceptAfter  *time.Time // only of a refresh
 	overlay      Overlay
-	ownPages     *pageSpool // see Request.ReadOnce
+	ownPages     *pageSpool // see Waiter
 }
 
 // Close frees the lines that the check holds outside the database, if it has any.

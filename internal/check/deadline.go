@@ -25,13 +25,23 @@ type deadline struct {
 
 	mu           sync.Mutex
 	lastAnswerAt time.Time            // when a code was last answered
+	hasPassed    bool                 // the timeout has run out since then
 	blockedSince map[string]time.Time // of the accounts that cannot ask the registry
 }
 
 func (d *deadline) answered() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.lastAnswerAt = time.Now()
+	d.lastAnswerAt, d.hasPassed = time.Now(), false
+}
+
+// resume leaves out the time in which the check has needed no answers. If it has given up before, it does not wait again.
+func (d *deadline) resume() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.hasPassed {
+		d.lastAnswerAt = time.Now()
+	}
 }
 
 // A causeToGiveUp returns why the check should stop waiting for a code's answer, or nil if it should keep waiting.
@@ -51,7 +61,7 @@ func (d *deadline) causes(blockers []blocker, now time.Time) causeToGiveUp {
 	}
 	d.blockedSince = since
 	var timedOut error
-	if time.Since(d.lastAnswerAt) >= d.timeout {
+	if d.hasPassed = time.Since(d.lastAnswerAt) >= d.timeout; d.hasPassed {
 		timedOut = message.New("timed_out", "no answer came in %v (check.timeout)", d.timeout)
 	}
 	return func(r *known.Record) error { return cmp.Or(byAccount[cmp.Or(r.Account, d.account)], timedOut) }

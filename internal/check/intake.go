@@ -23,6 +23,8 @@ type intake struct {
 
 	// readsAll is set if beforeJudging needs every record.
 	readsAll bool
+	// afterJudging, if set, is called with each group, and may give more of its lines their verdicts.
+	afterJudging func(context.Context, []*Item) error
 
 	sorter sorter
 	// seemsStale is set once a group has no fresh answer. Buckets are a fair sample, so the other groups are then not read.
@@ -90,6 +92,11 @@ func (in *intake) judgeGroup(ctx context.Context, items []*Item) error {
 	if !slices.ContainsFunc(trusted, func(r *known.Record) bool { return r != nil }) {
 		in.seemsStale.Store(true)
 	}
+	if in.afterJudging != nil {
+		if err := in.afterJudging(ctx, items); err != nil {
+			return err
+		}
+	}
 	if slices.ContainsFunc(items, func(item *Item) bool { return item.pending() || item.Holds > 0 }) {
 		in.needsRunner.Store(true)
 	}
@@ -123,6 +130,10 @@ func (in *intake) spoolPages(to *pageSpool) error {
 			}
 		}
 	}
+}
+
+func pendingOf(items []*Item) []*Item {
+	return slices.DeleteFunc(slices.Clone(items), func(item *Item) bool { return !item.pending() })
 }
 
 func codesOfPending(items []*Item) []string {

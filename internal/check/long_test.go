@@ -3,10 +3,13 @@ package check
 import (
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"sverka/internal/code/rules"
+	"sverka/internal/known"
 	"sverka/internal/testkit/histest"
 	"sverka/internal/testkit/pgtest"
 )
@@ -45,15 +48,34 @@ func TestALongCheckKeepsItsOrderHoweverItsLinesGetTheirVerdicts(t *testing.T) {
 	}
 
 	f.answer(slices.Clone(codes[:len(codes)/2]), retired)
-	waiting, err := f.submit(Request{MaxAge: time.Hour, ReadOnce: true}, lines...)
+	waiting, err := f.submit(Request{MaxAge: time.Hour}, lines...)
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "lines judged at once", waiting.Judged, len(codes)/2+20)
 	f.answer(codes, retired)
 	expect("half of them later", f.finish(waiting, nil))
 
 	pgtest.Must(t, f.Delete(t.Context(), waiting.ID))
-	fresh, err := f.submit(Request{MaxAge: time.Hour, ReadOnce: true}, lines...)
-	pgtest.Must(t, err)
-	expect("all at once", fresh)
+	for what, maxAge := range map[string]time.Duration{"all at once": time.Hour, "all while Submit waits": 0} {
+		var hasAsked atomic.Bool
+		work := sync.OnceFunc(func() {
+			hasAsked.Store(true)
+			f.answer(codes, retired)
+		})
+		done, err := f.submit(Request{MaxAge: maxAge, Waiter: &Waiter{StartWorkers: work, Progress: func(int, int) {}}}, lines...)
+		pgtest.Must(t, err)
+		pgtest.Equal(t, what+": workers were needed", hasAsked.Load(), maxAge == 0)
+		expect(what, done)
+	}
 	pgtest.Equal(t, "stored pages", pgtest.Value[int](t, f.pool, "SELECT count(*) FROM sverka.check_pages"), 0)
+}
+
+func TestTheTimeoutRunsOnlyWhileTheCheckWaits(t *testing.T) {
+	d := deadline{timeout: time.Minute, lastAnswerAt: time.Now().Add(-time.Hour)}
+	givesUp := func() bool { return d.causes(nil, time.Now())(&known.Record{}) != nil }
+	d.resume()
+	pgtest.Equal(t, "after an hour of fresh lines", givesUp(), false)
+	d.lastAnswerAt = time.Now().Add(-time.Hour)
+	pgtest.Equal(t, "after an hour of waiting", givesUp(), true)
+	d.resume()
+	pgtest.Equal(t, "for the next lines", givesUp(), true)
 }

@@ -85,46 +85,21 @@ func (p *pass) load(ctx context.Context, first int) error {
 	return cmp.Or(err, parseErr)
 }
 
-// maxAsked limits the codes that a group has in the queue, which a short check may have to wait behind.
-const maxAsked = 7000
-
-func (p *pass) judgeGroup(ctx context.Context, items []*Item) error {
+// judgeGroup ends a short pass as soon as it has some verdicts, so that those show while a slow code keeps the others waiting.
+func (p *pass) judgeGroup(ctx context.Context, items []*Item) (err error) {
+	if len(items) == p.pending && len(items) <= maxAsked {
+		p.isAwaiting, err = p.askAndJudge(ctx, items, true)
+		return err
+	}
 	for some := range slices.Chunk(items, maxAsked) {
-		if err := p.judgeLines(ctx, some); err != nil {
+		if _, err := p.askAndJudge(ctx, some, false); err != nil {
+			return err
+		}
+		if err := p.showProgress(ctx, len(some)-len(pendingOf(some))); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// judgeLines returns when each line has its verdict, or waits for a retry. A short pass ends
-// as soon as it has some verdicts, so that those show while a slow code keeps the others waiting.
-func (p *pass) judgeLines(ctx context.Context, items []*Item) (err error) {
-	isShort := len(items) == p.pending
-	var needed asks
-	if !p.askedAll { // The intake has found these lines stale, so there is no need to read them first.
-		needed = asksOfStale(items)
-	}
-	for pending := items; ; {
-		if err := p.awaitAnswers(ctx, needed); err != nil {
-			return err
-		}
-		if needed, err = p.judgeAnswered(ctx, pending); err != nil {
-			return err
-		}
-		pending = slices.DeleteFunc(slices.Clone(pending), func(item *Item) bool { return !item.pending() })
-		hasVerdicts := len(pending) < len(items)
-		switch {
-		case isShort && hasVerdicts && len(needed.awaited) > 0:
-			p.isAwaiting = true
-			return nil
-		case len(needed.awaited) > 0:
-		case isShort:
-			return nil
-		default:
-			return p.showProgress(ctx, len(items)-len(pending))
-		}
-	}
 }
 
 // showProgress tells those who wait for the check that so many more lines have their verdicts, though no page has them yet.

@@ -27,8 +27,7 @@ const (
 
 func phaseOf(r *known.Record, fresh known.Fresh, now time.Time) phase {
 	q := r.Queue
-	// A failure from before the check does not count: each check gets an attempt of its own.
-	failedInThisCheck := !q.FailedAt.Before(fresh.AskedAt) && !q.FailedAt.After(now)
+	failedInThisCheck := fresh.HasTried(q.FailedAt, now)
 	switch {
 	case r.Doubt(fresh, now) == nil:
 		return answered

@@ -69,11 +69,8 @@ type Request struct {
 	Name  string
 	Notes *files.Notes
 
-	Side Side
-	// ReadOnce says that only the caller reads the result, through the Check that Submit returns, and then calls Close.
-	// A list that is done at once then keeps its lines out of the database.
-	ReadOnce bool
-
+	Side   Side
+	Waiter *Waiter
 	// Parent makes it a hidden check, which serves that one and is deleted with it.
 	Parent string
 }
@@ -112,7 +109,10 @@ type draft struct {
 
 func (c *Checker) newDraft(req Request) *draft {
 	d := &draft{Checker: c, req: req, digest: sha256.New()}
-	d.check = Check{ID: newID(), Owner: strings.Join(req.Owners, ","), account: req.Account, policy: c.opts.Policy, side: req.Side}
+	d.check = Check{
+		ID: newID(), Owner: strings.Join(req.Owners, ","), Ref: req.Ref, NoTrack: req.NoTrack,
+		account: req.Account, policy: c.opts.Policy, side: req.Side, timeout: c.opts.Timeout,
+	}
 	if req.Account == "" && (roster.Roster{Configured: c.opts.Accounts}).HasDefault() {
 		d.check.account = config.DefaultAccount
 	}
@@ -150,10 +150,13 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 	if err := d.intake.startClock(ctx, d.req.MaxAge); err != nil {
 		return nil, fmt.Errorf("start the check: %w", err)
 	}
+	if d.req.Waiter != nil && !d.knownOnly { // Otherwise the check has no account yet.
+		d.waitInIntake()
+	}
 	if err := d.intake.judge(ctx); err != nil {
 		return nil, err
 	}
-	if d.req.ReadOnce && !d.intake.needsRunner.Load() && len(d.goods) == 0 && d.req.Side.From.IsNone() {
+	if d.req.Waiter != nil && !d.intake.needsRunner.Load() && len(d.goods) == 0 && d.req.Side.From.IsNone() {
 		return d.startWithOwnPages(ctx)
 	}
 	for {
@@ -244,9 +247,9 @@ func (d *draft) queueInsert(tx *postgres.Tx) {
 	policy, _ := json.Marshal(c.policy)
 	side, _ := json.Marshal(c.side)
 	tx.Queue(insertCheck, pgx.StrictNamedArgs{
-		"id": c.ID, "created_at": c.CreatedAt, "fresh_after": c.FreshAfter, "owners": c.Owner, "ref": d.req.Ref,
-		"expiring": c.policy.MinShelfLife, "timeout": d.opts.Timeout, "policy": string(policy),
-		"no_track": d.req.NoTrack, "open_boxes": d.req.OpenBoxes, "account": c.account,
+		"id": c.ID, "created_at": c.CreatedAt, "fresh_after": c.FreshAfter, "owners": c.Owner, "ref": c.Ref,
+		"expiring": c.policy.MinShelfLife, "timeout": c.timeout, "policy": string(policy),
+		"no_track": c.NoTrack, "open_boxes": d.req.OpenBoxes, "account": c.account,
 		"name": storable.Text(d.req.Name), "parent": d.req.Parent, "side": string(side),
 	})
 }

@@ -71,6 +71,11 @@ func (f Fresh) Stricter(other Fresh) Fresh {
 	return f
 }
 
+// HasTried reports whether a code's last failure came during the check. Each check gets an attempt of its own.
+func (f Fresh) HasTried(failedAt, now time.Time) bool {
+	return !failedAt.Before(f.AskedAt) && !failedAt.After(now)
+}
+
 // A check can ask again, so it also takes no answer in which some field may be out of date.
 func (f Fresh) isTooOld(r *Record, _ time.Time) bool { return r.Partial || r.CheckedAt.Before(f.After) }
 

@@ -40,6 +40,7 @@ type knownCode struct {
 	CheckOnly    bool // the code is forgotten, and queued only for a check
 	Priority     pgtype.Int2
 	ScheduledAt  pgtype.Timestamptz
+	FailedAt     pgtype.Timestamptz
 	UpdatedAt    pgtype.Timestamptz // null if the state can never count as fresh: see find_codes
 	Account      string
 }
@@ -47,7 +48,7 @@ type knownCode struct {
 func (k *knownCode) columns() []any {
 	return []any{
 		&k.CIS, &k.CTID, &k.ID, &k.LifecycleNum, &k.RecordStatus, &k.Forgotten, &k.CheckOnly,
-		&k.Priority, &k.ScheduledAt, &k.UpdatedAt, &k.Account,
+		&k.Priority, &k.ScheduledAt, &k.FailedAt, &k.UpdatedAt, &k.Account,
 	}
 }
 

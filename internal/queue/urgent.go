@@ -37,14 +37,15 @@ func (k knownCode) record() *known.Record {
 	}
 }
 
-// needsUrgency reports whether the code must be put ahead. One that is urgent already may wait for a retry, or have been given up.
+// needsUrgency reports whether the code must be put ahead. One that is urgent already may have been
+// given up, or wait for the retry of an earlier check.
 func (k knownCode) needsUrgency(fresh known.Fresh, now time.Time) bool {
 	if k.Priority.Int16 != UrgentPriority {
 		return k.record().Doubt(fresh, now) != nil
 	}
 	isInLane := k.RecordStatus == "NEW" && (!k.Forgotten || k.CheckOnly)
-	isDue := isInLane && !k.ScheduledAt.Time.After(now)
-	return !isDue && k.RecordStatus != "PROCESSING"
+	hasItsTurn := isInLane && (!k.ScheduledAt.Time.After(now) || fresh.HasTried(k.FailedAt.Time, now))
+	return !hasItsTurn && k.RecordStatus != "PROCESSING"
 }
 
 // EnqueueUrgent puts codes ahead of all other work, whatever their state, and adds the unknown ones.

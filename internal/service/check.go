@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"sync"
 	"time"
 
 	"sverka/internal/check"
@@ -38,19 +39,28 @@ func (s *Service) Check(ctx context.Context, job CheckJob) error {
 	if err := s.Roster().Validate(ctx, job.Account); err != nil {
 		return err
 	}
-	job.ReadOnce = job.Scans == nil && job.Move == nil
-	c, err := s.checks().Submit(ctx, job.Request, job.Entries)
-	if err != nil {
-		return err
+	working, fail := context.WithCancelCause(s.WithStatementTimeout(ctx))
+	defer fail(nil)
+	stopWorkers := func() {}
+	defer func() { stopWorkers() }()
+	startWorkers := sync.OnceFunc(func() { stopWorkers = s.startAsking(working, fail) })
+	if job.Scans == nil && job.Move == nil {
+		job.Waiter = &check.Waiter{StartWorkers: startWorkers, Progress: job.Progress}
 	}
-	defer s.checks().Delete(s.WithStatementTimeout(context.WithoutCancel(ctx)), c.ID) //nolint:errcheck // If this fails, check.retention deletes it.
-	defer c.Close()
 
-	if !job.ReadOnce || !c.Done() {
-		if c, err = s.awaitCheck(s.WithStatementTimeout(ctx), c, job); err != nil {
-			return err
+	c, err := s.checks().Submit(working, job.Request, job.Entries)
+	if err != nil {
+		return cmp.Or(context.Cause(working), err)
+	}
+	defer s.checks().Delete(context.WithoutCancel(working), c.ID) //nolint:errcheck // If this fails, check.retention deletes it.
+	defer c.Close()
+	if job.Waiter == nil || !c.Done() {
+		startWorkers()
+		if c, err = s.awaitCheck(working, c, job); err != nil {
+			return cmp.Or(context.Cause(working), err)
 		}
 	}
+	stopWorkers()
 	return job.Done(s.checks(), c)
 }
 
@@ -88,27 +98,34 @@ func (s *Service) openForCheck(ctx context.Context) error {
 	return settingsErr
 }
 
-// awaitCheck runs the loops and the workers that the check needs, until it is done.
-func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) (*check.Check, error) {
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
+// startAsking returns once there are workers, a daemon's or this process's. Before that, a check could find that nobody works for its account.
+func (s *Service) startAsking(ctx context.Context, fail func(error)) (stop func()) {
 	ready := wait.NewSignal()
-	defer wait.Go(ctx, func(ctx context.Context) { fail(s.assistWithoutDaemon(ctx, ready.Raise)) })()
+	stopWorkers := wait.Go(ctx, func(ctx context.Context) {
+		if err := s.assistWithoutDaemon(ctx, ready.Raise); ctx.Err() == nil {
+			fail(err)
+		}
+	})
 	select {
-	case <-ready: // Before that, the check could find that nobody works for its account.
+	case <-ready:
 	case <-ctx.Done():
 	}
-	defer s.start(ctx, checking, s.loops(c.ID))()
+	stopLoops := s.start(ctx, asking, s.loops(""))
+	return func() {
+		stopLoops()
+		stopWorkers()
+	}
+}
 
+// awaitCheck works on a stored check until it is done.
+func (s *Service) awaitCheck(ctx context.Context, c *check.Check, job CheckJob) (*check.Check, error) {
+	defer s.start(ctx, checking, s.loops(c.ID))()
 	desk := receipt.NewDesk(s.pool, s.checks())
 	c, err := waitAndScan(ctx, desk, c.ID, job)
 	if err == nil && job.Move != nil {
-		c, err = job.Move(ctx, desk, c)
+		return job.Move(ctx, desk, c)
 	}
-	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), err)
-	}
-	return c, nil
+	return c, err
 }
 
 func waitAndScan(ctx context.Context, desk *receipt.Desk, id string, job CheckJob) (*check.Check, error) {

@@ -17,7 +17,8 @@ type job int
 const (
 	serving   job = 1 << iota // `serve`
 	running                   // `run`
-	checking                  // `check`
+	asking                    // `check`, from the first answer that it needs
+	checking                  // `check`, once it is stored
 	following                 // `feed read --follow`
 )
 
@@ -42,7 +43,7 @@ type loop struct {
 // If onlyCheck is not empty, the process works only on the check with that id.
 func (s *Service) loops(onlyCheck string) []loop {
 	loops := []loop{
-		{serving | checking | following, func(ctx context.Context) { s.hub.Listen(ctx, s.pool) }},
+		{serving | asking | following, func(ctx context.Context) { s.hub.Listen(ctx, s.pool) }},
 		{serving | checking, func(ctx context.Context) { s.checks().Run(ctx, onlyCheck) }},
 		{serving, func(ctx context.Context) { s.inbox().Run(ctx) }},
 		{serving, func(ctx context.Context) { s.balanceScheduler().Run(ctx) }},

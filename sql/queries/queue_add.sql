@@ -7,7 +7,7 @@
 -- The current versions of the codes. updated_at is returned as null where the state is no fresh answer
 -- whatever its age: it was imported, or fewer fields were tracked at its last check.
 SELECT v.cis, v.ctid, v.code_id, CASE WHEN v.state_hash IS NULL THEN 0 ELSE v.lifecycle_num END, v.queue_status,
-       v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at,
+       v.forgotten OR v.check_only IS TRUE, v.check_only IS TRUE, v.priority, v.scheduled_at, v.failed_at,
        CASE WHEN v.state_hash <> @imported_hash AND v.tracked_fields >= @tracked_fields THEN v.updated_at END, v.account
 FROM {{versions}} v;
 

@@ -5,7 +5,6 @@ TRUNCATE sverka.batches;
 ALTER TABLE sverka.batches DROP code_ids;
 ALTER TABLE sverka.batches ADD code_ids int4multirange NOT NULL;
 -- The views read it for each code, so it stays in its row as long as that fits a page.
-ALTER TABLE sverka.batches ALTER code_ids SET STORAGE EXTERNAL;
 ALTER TABLE sverka.batches SET (toast_tuple_target = 8160);
 
 -- Room for each row's next version within its page. Pages that exist keep the room that they have.

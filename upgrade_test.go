@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -43,17 +42,14 @@ func releasedDatabase(t *testing.T) (*pgxpool.Pool, clitest.Env) {
 	return pool, clitest.Env{"DATABASE_URL": url}
 }
 
-// distributing lets one database at a time copy the role to the workers. Two at once would fail, as roles are shared.
-var distributing sync.Mutex
-
 // distributeOnCitus spreads a restored dump's tables over the cluster, as its release would have.
 func distributeOnCitus(t *testing.T, pool *pgxpool.Pool) {
 	t.Helper()
 	if pgtest.Citus == "" {
 		return
 	}
-	distributing.Lock()
-	defer distributing.Unlock()
+	pgtest.CopyingRoles.Lock()
+	defer pgtest.CopyingRoles.Unlock()
 	pgtest.Exec(t, pool, "SELECT create_reference_table(t) FROM to_regclass('sverka.base_answers') t WHERE t IS NOT NULL")
 	for table := range strings.FieldsSeq(`buckets counters codes versions states batches events index_entries check_pages
 		scans listed contents reviews review_times open_discrepancies`) {

@@ -75,7 +75,7 @@ func (bw *bucketWrite) needsRead(i int) bool {
 
 // read reads the lease, and the rows that need it where the claim found them.
 func (bw *bucketWrite) read() {
-	bw.batch.leaseIn(bw.bucket.ID).Read(bw.tx, &bw.held)
+	bw.held = bw.batch.leaseIn(bw.bucket.ID).Read(bw.tx)
 	var rows []pgtype.TID
 	for i := range bw.rows {
 		if bw.needsRead(i) {
@@ -94,7 +94,7 @@ func (bw *bucketWrite) locateMoved() {
 	var ids []int32
 	for i := range bw.rows {
 		id := bw.rows[i].id
-		if _, found := bw.located[id]; !found && bw.needsRead(i) && bw.held.Has(id) {
+		if _, found := bw.located[id]; !found && bw.needsRead(i) && bw.held[id] {
 			ids = append(ids, id)
 		}
 	}
@@ -121,7 +121,7 @@ func (bw *bucketWrite) write() {
 	)
 	for i := range bw.rows {
 		switch r := &bw.rows[i]; {
-		case !bw.held.Has(r.id):
+		case !bw.held[r.id]:
 		case bw.isReleased(i):
 			bw.result.Released++
 		case bw.needsOnlyTouch(i):
@@ -134,7 +134,7 @@ func (bw *bucketWrite) write() {
 	w.write(bw.tx, bw.bucket.ID, bw.batch)
 	if len(toTouch) > 0 {
 		bw.tx.Count(&bw.touched, touchVersions, pgx.StrictNamedArgs{
-			"bucket": bw.bucket.ID, "rows": toTouch, "code_ids": lease.SetOf(bw.unchanged), "claimed_at": bw.batch.claimedAt,
+			"bucket": bw.bucket.ID, "rows": toTouch, "code_ids": bw.unchanged, "claimed_at": bw.batch.claimedAt,
 		})
 	}
 }
@@ -152,7 +152,7 @@ func (bw *bucketWrite) save() {
 		bw.batch.leaseIn(bw.bucket.ID).End(bw.tx)
 	} else {
 		for _, r := range bw.rows {
-			if bw.held.Has(r.id) {
+			if bw.held[r.id] {
 				bw.bucket.LeaveBatch(r.id)
 			}
 		}

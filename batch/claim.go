@@ -227,19 +227,17 @@ func (c *claim) pick(p indexRange, limit int, picked *pick) {
 	args["limit"] = limit
 	picked.rows = make([]row, 0, limit)
 	c.tx.Each(columns, func() { picked.rows = append(picked.rows, r) }, query, args)
-	lease.ReadAll(c.tx, p.bucket, &picked.leased)
+	picked.leased = lease.ReadAll(c.tx, p.bucket)
 }
 
 // take adds those of the picked rows that are in no other batch, and queues their lease.
 func (c *claim) take(picked pick) {
-	rows := slices.DeleteFunc(picked.rows, func(r row) bool { return picked.leased.Has(r.id) })
+	rows := slices.DeleteFunc(picked.rows, func(r row) bool { return picked.leased[r.id] })
 	if len(rows) == 0 {
 		return
 	}
 	q := c.batch.queue
-	taken := lease.Claim{
-		Codes: lease.SetOf(postgres.Column(rows, func(r row) int32 { return r.id })), Account: q.account, Lasts: q.opts.Lease,
-	}
+	taken := lease.Claim{CodeIDs: postgres.Column(rows, func(r row) int32 { return r.id }), Account: q.account, Lasts: q.opts.Lease}
 	if first := rows[0]; first.lane() == New {
 		taken.ScheduledAt = first.scheduledAt
 	}

@@ -22,10 +22,9 @@ func (q *Queue) Rescue(ctx context.Context) (int, error) {
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
-		codes = make([]lease.Set, len(expired))
-		for i, key := range expired {
+		for _, key := range expired {
 			bucket.Lock(tx, key.Bucket)
-			key.Read(tx, &codes[i])
+			codes = append(codes, key.Read(tx))
 			key.End(tx)
 		}
 		return nil
@@ -35,7 +34,7 @@ func (q *Queue) Rescue(ctx context.Context) (int, error) {
 	}
 	rescued := 0
 	for _, set := range codes {
-		rescued += set.Size()
+		rescued += len(set)
 	}
 	return rescued, nil
 }

@@ -85,6 +85,15 @@ var plans = map[string]string{
 	"forget_codes":             `Tid Scan`,
 }
 
+// A statement that passes over leased codes must find them in a hash table, or its cost would grow with the square of their number.
+func TestLeasedCodesAreHashed(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.New(t)
+	for name := range strings.FieldsSeq("claim_waiting claim_processed find_waiting_heads find_processed_heads count_waiting sample_answered") {
+		pgtest.Contains(t, explain(t, pool, sql.Query(name)), "hashed SubPlan")
+	}
+}
+
 var slow = regexp.MustCompile(`Seq Scan on (codes|\w*versions|states|events|index_entries)|Sort`)
 
 // Plans are made once per connection, perhaps while the tables are still empty.
@@ -118,7 +127,7 @@ func TestHotStatementsGoToOneShard(t *testing.T) {
 	for name := range strings.FieldsSeq(`
 		claim_waiting claim_processed take_lease renew_lease end_lease lock_bucket set_last_numbers update_counters move_code
 		read_claimed locate_claimed touch_versions insert_past_versions answer_versions insert_states fail_versions touch_moved
-		read_records find_codes read_lease read_leased leave_leases insert_codes insert_first_versions enqueue_urgent
+		read_records find_codes read_lease read_leases leave_leases insert_codes insert_first_versions enqueue_urgent
 		insert_events read_events read_field_events write_entries correct_entries find_entries read_states read_code read_versions read_state`) {
 		if plan := explain(t, pool, sql.Query(name)); !oneTask.MatchString(plan) {
 			t.Errorf("%s:\n%s", name, plan)
@@ -162,9 +171,8 @@ func fillHistory(t *testing.T, pool *pgxpool.Pool) {
 // samples are values by type, as Citus plans for the values that it is given.
 var samples = map[string]string{
 	"timestamp with time zone": "2026-01-01", "timestamp with time zone[]": "{2026-01-01,2026-01-02}", "interval": "1s", "boolean": "true",
-	"int4multirange": "{[1,2)}",
-	"text[]":         "{1" + strings.Repeat(",2", 25) + "}", // enough codes for both halves of {{versions}}
-	"tid[]":          `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
+	"text[]": "{1" + strings.Repeat(",2", 25) + "}", // enough codes for both halves of {{versions}}
+	"tid[]":  `{"(0,1)","(0,2)"}`, "smallint[]": "{1,2}", "integer[]": "{1,2}", "bigint[]": "{1,2}", "boolean[]": "{t,f}",
 }
 
 var shardSuffix = regexp.MustCompile(`_\d{6}\b`)

@@ -12,7 +12,7 @@ import (
 // Finding a code through two indexes costs as much as scanning a dozen rows. So where many of a bucket's codes are
 // wanted, the first half scans the bucket, and otherwise the second finds each code. IS TRUE makes the test of a row a hash look-up.
 const versionsOfCodes = `(
-    SELECT *, CASE WHEN code_id <@ {{leased @bucket}} THEN 'PROCESSING' ELSE record_status::text END AS queue_status
+    SELECT *, CASE WHEN {{leased @bucket}} THEN 'PROCESSING' ELSE record_status::text END AS queue_status
     FROM (
         SELECT ctid, %[1]s FROM sverka.current_versions
         WHERE %[2]s AND bucket = @bucket AND is_current AND (cis IN (SELECT unnest(@codes::text[]))) IS TRUE
@@ -30,12 +30,12 @@ const (
         AND 12 * cardinality(@codes::text[]) > (SELECT last_code_id FROM sverka.buckets WHERE bucket = @bucket))`
 )
 
-// leasedCodes is the ids of a bucket's codes that are in a batch. A statement reads it as {{leased BUCKET}}.
-const leasedCodes = `(SELECT coalesce(range_agg(code_ids), '{}') FROM sverka.batches WHERE bucket = $1)`
+// isLeased says whether the row's code_id is in a batch. A statement has it as {{leased BUCKET}}.
+const isLeased = `((code_id IN (SELECT unnest(code_ids) FROM sverka.batches WHERE bucket = $1)) IS TRUE)`
 
 var leasedPlaceholder = regexp.MustCompile(`\{\{leased ([^}]+)}}`)
 
 func expandVersions(statement string) string {
 	statement = strings.ReplaceAll(statement, "{{versions}}", fmt.Sprintf(versionsOfCodes, versionColumns, areManyCodes))
-	return leasedPlaceholder.ReplaceAllString(statement, leasedCodes)
+	return leasedPlaceholder.ReplaceAllString(statement, isLeased)
 }

@@ -19,12 +19,14 @@ import (
 )
 
 const (
-	// groupLines is the number of lines that are judged together, or more to end a bucket.
-	groupLines = 5000
+	// groupLines is the number of lines that are judged together, or more to end a part.
+	groupLines = 4000
 	// parallelGroups lets one group be judged while the other is read, or waits for its answers.
 	parallelGroups = 2
-	// passedPart is the part of a sorter that holds the lines which need no judging.
-	passedPart = cis.Buckets
+	// partsInBucket makes a part of the longest list about one group, so that memory does not grow with the list.
+	partsInBucket = 4
+	// passedPart follows those of the buckets, and holds the lines which need no judging.
+	passedPart = cis.Buckets * partsInBucket
 )
 
 // A sorter has a check's lines judged bucket by bucket, and then puts them on pages in their own order.
@@ -32,7 +34,7 @@ const (
 type sorter struct {
 	// Each part has JSON, with a line break after each line of the check. In judged, a mark stands before each.
 	waiting, judged files.PartSpool
-	inBucket        [cis.Buckets]int
+	inPart          [passedPart]int
 	order           []uint16 // the part of each line that is not on a page yet
 
 	encoder jx.Encoder
@@ -67,18 +69,18 @@ func (s *sorter) close() {
 	s.judged.Close()
 }
 
-// add takes a line to judge. All forms and readings of one code go to one bucket.
+// add takes a line to judge. All forms and readings of one code go to one part.
 func (s *sorter) add(item *Item) {
 	code := cis.WithoutTariff(item.CIS)
 	if readings, hasTwo := known.ReadingsOf(code); hasTwo {
 		code = readings.Shorter
 	}
-	bucket := cis.Bucket(code)
+	part := int(cis.Bucket(code))*partsInBucket + int(known.KeyOf(code)/cis.Buckets%partsInBucket)
 	s.encoder.Reset()
 	item.Encode(&s.encoder)
-	s.waiting.Append(int(bucket), append(s.encoder.Bytes(), '\n'))
-	s.inBucket[bucket]++
-	s.order = append(s.order, uint16(bucket))
+	s.waiting.Append(part, append(s.encoder.Bytes(), '\n'))
+	s.inPart[part]++
+	s.order = append(s.order, uint16(part))
 }
 
 // pass takes a line that has its verdict.
@@ -95,17 +97,23 @@ func appendMarked(text []byte, m mark, item *Item, e *jx.Encoder) []byte {
 	return append(text, '\n')
 }
 
-// judge calls judgeGroup with the lines of some buckets at a time, from several goroutines. The lines of one code keep their order.
+// judge calls judgeGroup with the lines of some parts at a time, from several goroutines. The lines of one code keep their order.
 func (s *sorter) judge(ctx context.Context, judgeGroup func(context.Context, []*Item) error) error {
 	tasks, ctx := errgroup.WithContext(ctx)
 	tasks.SetLimit(parallelGroups)
-	for next := 0; next < cis.Buckets && ctx.Err() == nil; {
-		first, lines := next, 0
-		for ; next < cis.Buckets && lines < groupLines; next++ {
-			lines += s.inBucket[next]
+	for next := 0; next < passedPart && ctx.Err() == nil; {
+		var (
+			parts []int
+			lines int
+		)
+		for ; next < passedPart && lines < groupLines; next++ {
+			if s.inPart[next] > 0 {
+				parts = append(parts, next)
+				lines += s.inPart[next]
+			}
 		}
-		if end := next; lines > 0 {
-			tasks.Go(func() error { return s.judgeBuckets(ctx, first, end, lines, judgeGroup) })
+		if lines > 0 {
+			tasks.Go(func() error { return s.judgeParts(ctx, parts, lines, judgeGroup) })
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -114,11 +122,11 @@ func (s *sorter) judge(ctx context.Context, judgeGroup func(context.Context, []*
 	return tasks.Wait()
 }
 
-func (s *sorter) judgeBuckets(ctx context.Context, first, end, lines int, judgeGroup func(context.Context, []*Item) error) error {
+func (s *sorter) judgeParts(ctx context.Context, parts []int, lines int, judgeGroup func(context.Context, []*Item) error) error {
 	items := make([]*Item, 0, lines)
 	var decoder jx.Decoder
-	for bucket := first; bucket < end; bucket++ {
-		text, err := s.waiting.ReadAll(bucket)
+	for _, part := range parts {
+		text, err := s.waiting.ReadAll(part)
 		if err != nil {
 			return fmt.Errorf("sort the check's lines: %w", err)
 		}
@@ -138,13 +146,13 @@ func (s *sorter) judgeBuckets(ctx context.Context, first, end, lines int, judgeG
 		encoder jx.Encoder
 		text    []byte
 	)
-	for bucket := first; bucket < end; bucket++ {
+	for _, part := range parts {
 		text = text[:0]
-		for _, item := range items[:s.inBucket[bucket]] {
+		for _, item := range items[:s.inPart[part]] {
 			text = appendMarked(text, markOf(item), item, &encoder)
 		}
-		s.judged.Append(bucket, text)
-		items = items[s.inBucket[bucket]:]
+		s.judged.Append(part, text)
+		items = items[s.inPart[part]:]
 	}
 	return nil
 }
@@ -169,7 +177,7 @@ func (s *sorter) nextPage(number, lines int) (page, error) {
 
 // readLine adds a part's next line to a page, with a comma after it.
 func (s *sorter) readLine(part int, p *page) error {
-	const maxBufferBytes = 16 << 10
+	const maxBufferBytes = 4 << 10
 	if s.readers[part] == nil {
 		reader, size, err := s.judged.Reader(part)
 		if err != nil {

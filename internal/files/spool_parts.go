@@ -7,7 +7,7 @@ import (
 )
 
 // partsMemory is the number of bytes above which the parts of a PartSpool go to its file.
-const partsMemory = 4 << 20
+const partsMemory = 3 << 20
 
 // A PartSpool is many spools, its parts, in one temporary file. They are written in any order, and read one by one.
 // That sorts a long list by bucket in little memory. The zero value is ready for use, also by several goroutines. Close it afterwards.

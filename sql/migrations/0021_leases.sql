@@ -1,11 +1,7 @@
 -- A claim no longer writes the codes' rows: the lease alone says what a batch holds. No statement rewrites a large table.
 
--- No older process can finish its batch after this, so all leases end here.
+-- No older process can finish its batch after this, and a lease may name codes that have left it.
 TRUNCATE sverka.batches;
-ALTER TABLE sverka.batches DROP code_ids;
-ALTER TABLE sverka.batches ADD code_ids int4multirange NOT NULL;
--- The views read it for each code, so it stays in its row as long as that fits a page.
-ALTER TABLE sverka.batches SET (toast_tuple_target = 8160);
 
 -- Room for each row's next version within its page. Pages that exist keep the room that they have.
 ALTER TABLE sverka.current_versions SET (fillfactor = 45);
@@ -14,7 +10,7 @@ ALTER TABLE sverka.current_versions SET (fillfactor = 45);
 -- only a code with a state can pass a filter on these columns. It then filters the states before it joins the rest.
 CREATE OR REPLACE VIEW sverka.code_history AS
 SELECT c.cis, v.lifecycle_num, v.is_current,
-       CASE WHEN v.is_current AND EXISTS (SELECT 1 FROM sverka.batches l WHERE l.bucket = c.bucket AND c.id <@ l.code_ids)
+       CASE WHEN v.is_current AND EXISTS (SELECT 1 FROM sverka.batches l WHERE l.bucket = c.bucket AND c.id = ANY (l.code_ids))
             THEN 'PROCESSING' ELSE v.record_status::text END AS record_status,
        s.status,
        sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'statusEx', 1)) AS status_ex,
@@ -47,7 +43,7 @@ LEFT JOIN sverka.base_answers b ON b.id = s.base_id;
 
 CREATE OR REPLACE VIEW sverka.current_codes AS
 SELECT c.cis, v.lifecycle_num, v.is_current,
-       CASE WHEN v.is_current AND EXISTS (SELECT 1 FROM sverka.batches l WHERE l.bucket = c.bucket AND c.id <@ l.code_ids)
+       CASE WHEN v.is_current AND EXISTS (SELECT 1 FROM sverka.batches l WHERE l.bucket = c.bucket AND c.id = ANY (l.code_ids))
             THEN 'PROCESSING' ELSE v.record_status::text END AS record_status,
        s.status,
        sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'statusEx', 1)) AS status_ex,

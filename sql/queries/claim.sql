@@ -8,7 +8,7 @@ FROM sverka.counters b,
 LATERAL (
     SELECT priority, scheduled_at FROM sverka.current_versions
     WHERE bucket = b.bucket AND account = @account AND record_status = 'NEW' AND NOT forgotten
-      AND NOT code_id <@ {{leased b.bucket}} AND priority <= @high
+      AND NOT {{leased b.bucket}} AND priority <= @high
       AND priority >= CASE WHEN b.waiting > 0 THEN @low::smallint ELSE @urgent::smallint END
     ORDER BY priority DESC, scheduled_at
     LIMIT 1
@@ -26,7 +26,7 @@ FROM (
 LATERAL (
     SELECT updated_at FROM sverka.current_versions
     WHERE bucket = b.bucket AND account = $1 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = b.cadence
-      AND NOT code_id <@ {{leased b.bucket}}
+      AND NOT {{leased b.bucket}}
     ORDER BY updated_at
     LIMIT 1
 ) head;
@@ -36,7 +36,7 @@ LATERAL (
 SELECT ctid, code_id, lifecycle_num, cis, coalesce(state_hash, 0), coalesce(tracked_fields, 0), coalesce(attempts, 0), scheduled_at
 FROM sverka.current_versions
 WHERE bucket = @bucket AND record_status = 'NEW' AND NOT forgotten AND priority = @priority AND scheduled_at <= @due_by
-  AND account = @account AND NOT code_id <@ {{leased @bucket}}
+  AND account = @account AND NOT {{leased @bucket}}
 ORDER BY scheduled_at
 LIMIT @limit
 FOR UPDATE SKIP LOCKED;
@@ -46,7 +46,7 @@ FOR UPDATE SKIP LOCKED;
 SELECT ctid, code_id, lifecycle_num, cis, state_hash, tracked_fields
 FROM sverka.current_versions
 WHERE bucket = @bucket AND is_current AND record_status = 'PROCESSED' AND NOT forgotten
-  AND cadence = @cadence AND updated_at < @answered_before AND account = @account AND NOT code_id <@ {{leased @bucket}}
+  AND cadence = @cadence AND updated_at < @answered_before AND account = @account AND NOT {{leased @bucket}}
 ORDER BY updated_at
 LIMIT @limit
 FOR UPDATE SKIP LOCKED;

@@ -6,7 +6,7 @@
 -- the line with the union: if a parameter made that line empty, Citus would refuse the join.
 SELECT * FROM (
     SELECT c.cis, v.lifecycle_num, v.is_current,
-           CASE WHEN v.is_current AND EXISTS (SELECT 1 FROM sverka.batches l WHERE l.bucket = c.bucket AND c.id <@ l.code_ids)
+           CASE WHEN v.is_current AND EXISTS (SELECT 1 FROM sverka.batches l WHERE l.bucket = c.bucket AND c.id = ANY (l.code_ids))
                 THEN 'PROCESSING' ELSE v.record_status::text END AS record_status,
            s.status,
            sverka.text_of(sverka.member(s.whole, b.vals, s.diff, 'statusEx', 1)) AS status_ex,

@@ -16,9 +16,9 @@ LATERAL (
 ) v;
 
 -- name: touch_versions
--- The usual outcome of a re-check: nothing changed.
+-- The usual outcome of a re-check: nothing changed. IS TRUE makes the test of a row a hash look-up.
 UPDATE sverka.current_versions SET updated_at = @claimed_at
-WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]) AND code_id <@ @code_ids::int4multirange;
+WHERE bucket = @bucket AND ctid = ANY (@rows::tid[]) AND (code_id IN (SELECT unnest(@code_ids::integer[]))) IS TRUE;
 
 -- name: touch_moved
 -- The same for the codes $2, wherever their rows are. $3 is the time of the claim.

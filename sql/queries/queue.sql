@@ -4,7 +4,7 @@
 -- Counts what claim_waiting would take.
 SELECT count(*) FROM sverka.current_versions
 WHERE bucket = @bucket AND record_status = 'NEW' AND NOT forgotten AND priority = @priority AND scheduled_at <= @due_by
-  AND account = @account AND NOT code_id <@ {{leased @bucket}};
+  AND account = @account AND NOT {{leased @bucket}};
 
 -- name: count_processed
 -- Counts the answered codes of one cadence that are due again, also those in a batch.
@@ -43,7 +43,7 @@ LATERAL (SELECT cadences FROM sverka.buckets WHERE bucket = c.bucket LIMIT 1) b,
 LATERAL (
     SELECT cis FROM sverka.current_versions
     WHERE bucket = c.bucket AND account = $2 AND is_current AND record_status = 'PROCESSED' AND NOT forgotten AND cadence = ANY (b.cadences)
-      AND NOT code_id <@ {{leased c.bucket}}
+      AND NOT {{leased c.bucket}}
     ORDER BY cadence DESC, updated_at DESC
     LIMIT 1
 ) latest

@@ -1,7 +1,6 @@
 -- name: sum_leases
 -- Of the account $1.
-SELECT count(DISTINCT id), coalesce(sum(upper(run) - lower(run)), 0)::bigint, min(scheduled_at)
-FROM sverka.batches, unnest(code_ids) AS run WHERE account = $1;
+SELECT count(DISTINCT id), coalesce(sum(cardinality(code_ids)), 0)::bigint, min(scheduled_at) FROM sverka.batches WHERE account = $1;
 
 -- name: token_expiry
 SELECT (SELECT expires_at FROM sverka.token WHERE account = $1);

@@ -18,7 +18,7 @@ import (
 var (
 	takeLease     = sql.Query("take_lease")
 	readLease     = sql.Query("read_lease")
-	readLeased    = sql.Query("read_leased")
+	readLeases    = sql.Query("read_leases")
 	renewLease    = sql.Query("renew_lease")
 	leaveLeases   = sql.Query("leave_leases")
 	endLease      = sql.Query("end_lease")
@@ -31,9 +31,12 @@ type Key struct {
 	BatchID int64
 }
 
+// A Set holds code ids of one bucket.
+type Set map[int32]bool
+
 // A Claim is some codes that a batch takes from one lane.
 type Claim struct {
-	Codes   Set
+	CodeIDs []int32
 	Account string
 	Lasts   time.Duration
 	// ScheduledAt is the earliest time of the codes if they are from the new lane, and otherwise zero.
@@ -44,15 +47,13 @@ type Claim struct {
 func (k Key) Take(tx *postgres.Tx, c Claim) {
 	isNew := !c.ScheduledAt.IsZero()
 	tx.Queue(takeLease, pgx.StrictNamedArgs{
-		"bucket": k.Bucket, "batch_id": k.BatchID, "lease": c.Lasts, "code_ids": c.Codes, "account": c.Account,
+		"bucket": k.Bucket, "batch_id": k.BatchID, "lease": c.Lasts, "code_ids": c.CodeIDs, "account": c.Account,
 		"scheduled_at": pgtype.Timestamptz{Time: c.ScheduledAt, Valid: isNew}, "recheck": !isNew,
 	})
 }
 
 // Read queues a read of the lease's codes. There are none if it has ended.
-func (k Key) Read(tx *postgres.Tx, codes *Set) {
-	tx.Scan([]any{codes}, readLease, k.Bucket, k.BatchID)
-}
+func (k Key) Read(tx *postgres.Tx) Set { return readSet(tx, readLease, k.Bucket, k.BatchID) }
 
 // Renew queues the statement that makes the lease last so long from now, unless it has ended.
 func (k Key) Renew(tx *postgres.Tx, lasts time.Duration) {
@@ -63,7 +64,20 @@ func (k Key) Renew(tx *postgres.Tx, lasts time.Duration) {
 func (k Key) End(tx *postgres.Tx) { tx.Queue(endLease, k.Bucket, k.BatchID) }
 
 // ReadAll queues a read of the bucket's codes that are in any batch.
-func ReadAll(tx *postgres.Tx, bucket int16, codes *Set) { tx.Scan([]any{codes}, readLeased, bucket) }
+func ReadAll(tx *postgres.Tx, bucket int16) Set { return readSet(tx, readLeases, bucket) }
+
+func readSet(tx *postgres.Tx, query string, args ...any) Set {
+	var (
+		set = Set{}
+		ids []int32
+	)
+	tx.Each([]any{&ids}, func() {
+		for _, id := range ids {
+			set[id] = true
+		}
+	}, query, args...)
+	return set
+}
 
 // ReadExpired queues a read of the leases that have run out, in the order of their buckets.
 func ReadExpired(tx *postgres.Tx, keys *[]Key) { postgres.Collect(tx, keys, expiredLeases) }
@@ -72,6 +86,6 @@ func ReadExpired(tx *postgres.Tx, keys *[]Key) { postgres.Collect(tx, keys, expi
 // of their rows: those wait for a claim that is under way, so that this statement sees its lease.
 func Leave(tx *postgres.Tx, bucket int16, ids []int32) {
 	if len(ids) > 0 {
-		tx.Queue(leaveLeases, bucket, SetOf(ids))
+		tx.Queue(leaveLeases, bucket, ids)
 	}
 }

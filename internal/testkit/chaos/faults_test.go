@@ -93,7 +93,7 @@ func (c *cluster) setClockBack() {
 		statements = append(statements,
 			fmt.Sprint("UPDATE sverka.batches SET renewed_at = renewed_at + interval '3h', expires_at = expires_at + interval '3h' WHERE bucket = ", bucket),
 			fmt.Sprint("UPDATE sverka.current_versions SET updated_at = updated_at + interval '3h' WHERE bucket = ", bucket,
-				" AND NOT code_id <@ (SELECT coalesce(range_agg(code_ids), '{}') FROM sverka.batches WHERE bucket = ", bucket, ")"))
+				" AND code_id NOT IN (SELECT unnest(code_ids) FROM sverka.batches WHERE bucket = ", bucket, ")"))
 	}
 	c.lasting.Add(1)
 	go func() {

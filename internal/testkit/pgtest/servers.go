@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -28,6 +29,9 @@ var quickSettings = []string{
 	"full_page_writes = off",             // Each CREATE and DROP DATABASE makes a checkpoint.
 	"shared_preload_libraries = plpgsql", // Otherwise each connection loads it.
 }
+
+// CopyingRoles lets one database at a time copy the roles to the Citus workers. Two at once would fail, as roles are shared.
+var CopyingRoles sync.Mutex
 
 var citusSettings = []string{
 	"shared_preload_libraries = citus", "citus.node_conninfo = 'sslmode=disable'", "citus.shard_count = 6",
@@ -123,6 +127,8 @@ func (s *Servers) create(database string) error {
 	if Citus == "" {
 		return nil
 	}
+	CopyingRoles.Lock()
+	defer CopyingRoles.Unlock()
 	for i := range s.All {
 		if err := s.join(i, database); err != nil {
 			return err

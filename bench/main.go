@@ -36,6 +36,9 @@ var scenarios = []scenario{
 	{"stock", "the first load of stock, a daily run with it, and a pull of the balance", (*env).stock},
 	{"journal", "a daily run and a load, with and without writes to the journal", (*env).journal},
 	{"lookup", "look-ups of a basket, and scans; after `stock`, with its places", (*env).lookup},
+	{"files", "a workbook as input", (*env).files},
+	{"transfer", "imports and an export", (*env).transfer},
+	{"upgrade", "the migration of another binary's database; see -against", (*env).upgrade},
 	{"conflicts", "ten feed readers that keep a total for each owner", (*env).conflicts},
 	{"claim", "a claim in a table with a long history", (*env).claim},
 }
@@ -63,7 +66,7 @@ func main() {
 	flag.DurationVar(&s.latency, "latency", 30*time.Second, "slow: the API's latency")
 	flag.DurationVar(&s.duration, "watch", 30*time.Second, "service, idle, lookup: how long to measure")
 	flag.StringVar(&s.dir, "dir", "", "where the database is made (default: the folder for temporary files)")
-	flag.StringVar(&s.against, "against", "", "speed, unchanged: the full path of another sverka binary to compare with")
+	flag.StringVar(&s.against, "against", "", "speed, unchanged, upgrade: the full path of another sverka binary to compare with")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "Scenarios (compare by default, or all):")
 		for _, s := range scenarios {

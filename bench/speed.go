@@ -23,7 +23,7 @@ func (e *env) speed() {
 		sizes = append(sizes, fmt.Sprintf("%s: %.0f B of disk for a code", s.name, s.size(codeTables...)/float64(e.codes)))
 	}
 	c.step("check, all fresh", func(s *installation) sample { return s.check("24h") })
-	c.step("check -o report.xlsx", (*installation).checkToWorkbook)
+	c.step("check -o report.xlsx", func(s *installation) sample { return s.checkToWorkbook(s.list(), s.codes) })
 	c.step("WHERE expires_at < now()", func(s *installation) sample { return s.filter("expires_at < now()") })
 	c.step("WHERE blocked", func(s *installation) sample { return s.filter("blocked") })
 	if e.against != "" { // Otherwise the scenario `stock` has it.
@@ -60,10 +60,10 @@ func (s *installation) check(maxAge string) sample {
 	return run
 }
 
-func (s *installation) checkToWorkbook() sample {
-	cmd := s.sverka(nil, "check", "--max-age", "24h", "-o", filepath.Join(s.dir, "report.xlsx"), s.list())
+func (s *installation) checkToWorkbook(input string, codes int) sample {
+	cmd := s.sverka(nil, "check", "--max-age", "24h", "-o", filepath.Join(s.dir, "report.xlsx"), input)
 	cmd.Args = append(cmd.Args, "--json=false")
-	run, _ := s.measureExit(cmd, s.codes, exitFindings)
+	run, _ := s.measureExit(cmd, codes, exitFindings)
 	return run
 }
 

@@ -53,7 +53,6 @@ func styles() map[style]*excelize.Style {
 
 // xlsxWriter writes each text as a string cell, which no spreadsheet takes for a formula.
 type xlsxWriter struct {
-	out     io.Writer
 	file    *excelize.File
 	styles  map[style]int
 	summary string
@@ -66,8 +65,9 @@ type xlsxWriter struct {
 }
 
 func newXLSXWriter(out io.Writer, summary string) *xlsxWriter {
-	b := &xlsxWriter{out: out, file: excelize.NewFile(), styles: map[style]int{}, summary: summary}
-	b.file.SetZipWriter(newFastZipWriter)
+	b := &xlsxWriter{file: excelize.NewFile(), styles: map[style]int{}, summary: summary}
+	// The library would pack the whole file into a buffer of its own first.
+	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return newFastZipWriter(out) })
 	b.keepError(b.file.SetSheetName("Sheet1", summary))
 	for name, style := range styles() {
 		id, err := b.file.NewStyle(style)
@@ -173,5 +173,5 @@ func (b *xlsxWriter) close(name string, summary [][]cell) error {
 	if b.err != nil {
 		return b.err
 	}
-	return b.file.Write(b.out)
+	return b.file.Write(io.Discard) // The zip writer has the real output.
 }

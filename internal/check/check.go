@@ -109,7 +109,7 @@ type Check struct {
 	Judged     int           `json:"judged" doc:"Lines that have a verdict so far. A long check counts them by verdict only at the end"`
 	Verdict    rules.Verdict `json:"verdict,omitempty" doc:"Once it is done, the worst verdict of its lines and its lines of goods. At least unknown if a document has no codes"`
 	Delivery   bool          `json:"delivery,omitempty" doc:"It has lines of goods"`
-	Outgoing   bool          `json:"outgoing,omitempty" doc:"We are the seller of its goods. Known once it is done"`
+	Outgoing   bool          `json:"outgoing,omitempty" doc:"We are the seller of all its goods. Known once it is done"`
 	From       string        `json:"from,omitempty" doc:"The place that its goods are to be shipped from"`
 	Simulated  bool          `json:"simulated,omitempty" doc:"The registry's answers were made up by the simulator"`
 	Matched    *Matched      `json:"matched,omitempty" doc:"Once it has scans. The lines, counts and verdict then take them into account"`

@@ -38,7 +38,7 @@ type finisher struct {
 	// documents is nil for a list that is not to be shipped.
 	documents   *Documents
 	stockFaults map[string]stockFault
-	isOutgoing  bool
+	ships       []bool // for each document, whether we are its seller
 	counts      rules.Counts
 	pages       int // up to the last one that keeps a line
 	changed     pageSpool
@@ -86,6 +86,8 @@ func (f *finisher) finishPage(ctx context.Context, number int) error {
 	for i := range items {
 		changed = f.addStockFault(&items[i]) || changed
 		changed = f.finishLine(&items[i]) || changed
+		items[i].Outgoing = f.shipsApart(items[i].Goods)
+		changed = changed || items[i].Outgoing
 		if f.documents != nil {
 			f.documents.count(&items[i])
 		}
@@ -148,13 +150,17 @@ func (f *finisher) save(ctx context.Context) error {
 	var goods *string
 	verdict := f.delivery.Finish()
 	if f.check.Delivery {
-		text, _ := json.Marshal(f.delivery.Goods())
+		lines := f.delivery.Goods()
+		for i := range lines {
+			lines[i].Outgoing = f.shipsApart(i + 1)
+		}
+		text, _ := json.Marshal(lines)
 		goods = new(string(text))
 	}
 	return f.saveIfUnchanged(ctx, func(tx *postgres.Tx, updated *int) {
 		tx.Count(updated, endCheck, pgx.StrictNamedArgs{
 			"id": id, "depth": f.check.depth, "pages": f.pages, "ok": n.OK, "warn": n.Warn, "unknown": n.Unknown,
-			"bad": n.Bad, "goods": goods, "goods_verdict": string(verdict), "outgoing": f.isOutgoing,
+			"bad": n.Bad, "goods": goods, "goods_verdict": string(verdict), "outgoing": f.shipsAll(),
 		})
 	}, func(tx *postgres.Tx) error {
 		if f.check.isRefresh() {

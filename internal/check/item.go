@@ -40,6 +40,7 @@ type Item struct {
 	ExpectedOwner string `json:"expected_owner,omitempty" doc:"The document's seller, unless the check names owners. Several have commas between them"`
 	Buyer         string `json:"buyer,omitempty" doc:"The tax number that the document is addressed to"`
 	OtherBuyer    bool   `json:"other_buyer,omitempty" doc:"Neither side of the document is one of our companies"`
+	Outgoing      bool   `json:"outgoing,omitempty" doc:"We are the seller of its document, though not of all the check's documents"`
 	Miswritten    bool   `json:"miswritten,omitempty" doc:"The document gives the code with brackets, a tail or an encoding"`
 	Pieces        int    `json:"pieces,omitempty" doc:"The number of pieces under the code, if the registry gives it"`
 	Repeated      bool   `json:"repeated,omitempty" doc:"The same document has named the code before"`

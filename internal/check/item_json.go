@@ -64,6 +64,7 @@ func (i *Item) Encode(e *jx.Encoder) {
 	o.optionalText("expected_owner", i.ExpectedOwner)
 	o.optionalText("buyer", i.Buyer)
 	o.optionalFlag("other_buyer", i.OtherBuyer)
+	o.optionalFlag("outgoing", i.Outgoing)
 	o.optionalFlag("miswritten", i.Miswritten)
 	o.optionalNumber("pieces", i.Pieces)
 	o.optionalFlag("repeated", i.Repeated)
@@ -131,6 +132,8 @@ func (i *Item) decodeField(d *jx.Decoder, key []byte) (err error) {
 		i.Buyer, err = d.Str()
 	case "other_buyer":
 		i.OtherBuyer, err = d.Bool()
+	case "outgoing":
+		i.Outgoing, err = d.Bool()
 	case "miswritten":
 		i.Miswritten, err = d.Bool()
 	case "pieces":

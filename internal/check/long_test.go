@@ -17,7 +17,7 @@ import (
 func TestALongCheckKeepsItsOrderHoweverItsLinesGetTheirVerdicts(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, time.Minute)
-	codes, retired := make([]string, 2*groupLines), map[string]histest.Info{}
+	codes, retired := make([]string, 10_000), map[string]histest.Info{}
 	var lines, want []string
 	for i := range codes {
 		codes[i] = fmt.Sprintf("010460999000001221item%09d", i)

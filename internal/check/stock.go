@@ -67,6 +67,7 @@ func (f *finisher) newStockReaders(ctx context.Context) (readers []stockReader, 
 	for i, d := range f.documents.All {
 		r := &readers[i]
 		r.role, r.side, r.isList = f.opts.roleIn(&d, f.check), f.check.side, !f.check.Delivery
+		f.ships = append(f.ships, r.ships)
 		if r.account == "" {
 			continue
 		}
@@ -78,9 +79,16 @@ func (f *finisher) newStockReaders(ctx context.Context) (readers []stockReader, 
 		if err != nil {
 			return nil, err
 		}
-		f.isOutgoing = f.isOutgoing || r.ships
 	}
 	return readers, nil
+}
+
+// shipsAll reports whether we are the seller in all the check's documents.
+func (f *finisher) shipsAll() bool { return len(f.ships) > 0 && !slices.Contains(f.ships, false) }
+
+// shipsApart reports whether a line of goods is ours to ship, in a check that has other documents too.
+func (f *finisher) shipsApart(goods int) bool {
+	return goods > 0 && f.ships[f.documents.IndexOf(goods)] && !f.shipsAll()
 }
 
 func (f *finisher) compareWithStock(ctx context.Context, tx *postgres.Tx, items []Item, readers []stockReader) error {

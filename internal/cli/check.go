@@ -134,7 +134,7 @@ func (a *app) printCheck(ctx context.Context, checker *check.Checker, c *check.C
 	}
 	lang := languageOf(c, a.lang)
 	toFile := out.report.name != ""
-	var printed rules.Set
+	var printed report.Findings
 	if !out.goodsOnly && (!toFile || a.json) {
 		if printed, err = a.printItems(ctx, checker, c, out.inputs); err != nil {
 			return err

@@ -18,12 +18,13 @@ import (
 )
 
 // printItems prints a check's lines, and returns all their reasons.
-func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) (reasons rules.Set, err error) {
-	out := bufio.NewWriter(a.stdout)
-	text := newItemText(languageOf(c, a.lang))
+func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) (findings report.Findings, err error) {
+	out := bufio.NewWriterSize(a.stdout, 64<<10)
+	lang := languageOf(c, a.lang)
+	textIfOutgoing := map[bool]itemText{false: newItemText(lang), true: newItemText(lang.toSeller(true))}
 	var line jx.Encoder
 	err = checker.Each(ctx, c, func(item check.Item) (err error) {
-		reasons |= rules.SetOf(item.Reasons...)
+		findings.Add(item.Reasons, item.Outgoing)
 		if a.json {
 			line.Reset()
 			item.Encode(&line)
@@ -33,10 +34,10 @@ func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.C
 		if len(names) == 1 { // With one input, print a file name only for a file inside an archive.
 			item.File = strings.TrimPrefix(strings.TrimPrefix(item.File, inputName(names[0])), "/")
 		}
-		_, err = fmt.Fprintln(out, text.describe(item))
+		_, err = fmt.Fprintln(out, textIfOutgoing[item.Outgoing].describe(item))
 		return err
 	})
-	return reasons, cmp.Or(err, out.Flush())
+	return findings, cmp.Or(err, out.Flush())
 }
 
 // languageOf returns the language as it is spoken to our side of a check.
@@ -44,12 +45,16 @@ func languageOf(c *check.Check, lang language) language {
 	return language{report.VoiceOf(c, lang.Lang)}
 }
 
+func (l language) toSeller(isOutgoing bool) language { return language{l.ToSeller(isOutgoing)} }
+
 func (a *app) printGoods(lang language, goods []delivery.Goods) error {
 	header := lang.say("terminal.header.goods")
 	if len(goods) > 0 && goods[0].Scanned != nil {
 		header = lang.say("terminal.header.scanned_goods")
 	}
-	return table(a, goods, lang.say("terminal.check.no_document"), header, func(w io.Writer, g delivery.Goods) { describeGoods(w, lang, g) })
+	return table(a, goods, lang.say("terminal.check.no_document"), header, func(w io.Writer, g delivery.Goods) {
+		describeGoods(w, lang.toSeller(g.Outgoing), g)
+	})
 }
 
 // noteContext prints the documents, the expected owner of the codes, and how the scans match the document.
@@ -73,26 +78,26 @@ func describeDocument(lang language, g delivery.Goods) string {
 }
 
 // noteAdvice prints what to do about each reason, and the findings that belong to no single code.
-func (a *app) noteAdvice(lang language, c *check.Check, goods []delivery.Goods, reasons rules.Set) {
+func (a *app) noteAdvice(lang language, c *check.Check, goods []delivery.Goods, findings report.Findings) {
 	differing := 0
 	for _, g := range goods {
-		reasons |= rules.SetOf(g.Reasons...)
+		findings.Add(g.Reasons, g.Outgoing)
 		if g.Differs {
 			differing++
 		}
 	}
 	for _, reason := range rules.Reasons {
-		if !reasons.Has(reason) || a.json {
-			continue
-		}
-		e := report.Explain(reason, lang.Voice)
-		if lang.isEnglish() { // The lines above have only the reason's name.
-			a.note("%s: %s. %s", reason, e.Text, e.Advice)
-		} else {
-			a.note("%s. %s", e.Text, e.Advice)
+		for _, e := range findings.Explain(reason, lang.Voice) {
+			switch {
+			case a.json:
+			case lang.isEnglish(): // The lines above have only the reason's name.
+				a.note("%s: %s. %s", reason, e.Text, e.Advice)
+			default:
+				a.note("%s. %s", e.Text, e.Advice)
+			}
 		}
 	}
-	if reasons.Has(rules.BadContents) && !c.OpenBoxes {
+	if findings.Has(rules.BadContents) && !c.OpenBoxes {
 		a.notify("terminal.check.open_boxes")
 	}
 	for _, sentence := range report.Unchecked(c, goods, lang.Lang) {

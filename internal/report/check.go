@@ -17,10 +17,11 @@ import (
 type checkReport struct {
 	Options
 	writer
-	check   *check.Check
-	goods   []delivery.Goods
-	reasons map[rules.Reason]int
-	lastRow []cell // its memory serves the next row
+	check    *check.Check
+	goods    []delivery.Goods
+	reasons  map[rules.Reason]int
+	findings Findings
+	lastRow  []cell // its memory serves the next row
 }
 
 // Check writes the verdicts of a check that is done, the worst first.
@@ -114,7 +115,9 @@ func (r *checkReport) cells(item check.Item) []cell {
 	for _, reason := range item.Reasons {
 		r.reasons[reason]++
 	}
-	why := strings.Join(r.reasonTexts(item.Reasons), "; ")
+	r.findings.Add(item.Reasons, item.Outgoing)
+	side := r.toSeller(item.Outgoing)
+	why := strings.Join(side.reasonTexts(item.Reasons), "; ")
 	if len(item.Inside) > 0 {
 		why += " (" + r.say("check.inside", strings.Join(r.reasonTexts(item.Inside), "; ")) + ")"
 	}
@@ -129,7 +132,7 @@ func (r *checkReport) cells(item check.Item) []cell {
 		item.Product = r.goods[item.Goods-1].Name
 	}
 	cells := append(r.lastRow[:0],
-		r.verdict(item.Verdict),
+		side.verdict(item.Verdict),
 		cell{text: why, style: wrapped},
 		cell{text: item.CIS, style: code},
 		text(item.Product),
@@ -143,7 +146,7 @@ func (r *checkReport) cells(item check.Item) []cell {
 	if r.hasBoxColumn() {
 		cells = append(cells, cell{text: item.Box, style: code})
 	}
-	r.lastRow = append(cells, r.advice(item.Reasons), r.specialState(item.StatusEx))
+	r.lastRow = append(cells, side.advice(item.Reasons), r.specialState(item.StatusEx))
 	return r.lastRow
 }
 
@@ -174,7 +177,8 @@ func (r *checkReport) writeGoods() {
 	}
 	slices.SortStableFunc(worstFirst, func(a, b delivery.Goods) int { return rank(b) - rank(a) })
 	for _, g := range worstFirst {
-		why := r.reasonTexts(g.Reasons)
+		side := r.toSeller(g.Outgoing)
+		why := side.reasonTexts(g.Reasons)
 		switch {
 		case g.ByQuantity:
 			why = append(why, r.say("goods.by_quantity"))
@@ -192,7 +196,7 @@ func (r *checkReport) writeGoods() {
 			declared = number(whole)
 		}
 		cells := []cell{
-			r.verdict(g.Verdict),
+			side.verdict(g.Verdict),
 			{text: strings.Join(why, "; "), style: wrapped},
 			number(g.Line),
 			{text: g.Name, style: wrapped},
@@ -200,7 +204,7 @@ func (r *checkReport) writeGoods() {
 			found,
 			text(r.documentName(g)),
 			text(g.Seller),
-			r.advice(g.Reasons),
+			side.advice(g.Reasons),
 		}
 		if g.Scanned != nil {
 			cells = slices.Insert(cells, afterFound, number(*g.Scanned))
@@ -240,9 +244,10 @@ func (r *checkReport) verdictRows() (rows [][]cell) {
 
 func (r *checkReport) reasonRows() (rows [][]cell) {
 	for _, reason := range rules.Reasons {
-		if n := r.reasons[reason]; n > 0 {
-			e := Explain(reason, r.voice())
-			rows = append(rows, []cell{{text: e.Text, style: wrapped}, number(n), {text: e.Advice, style: wrapped}})
+		lines := number(r.reasons[reason])
+		for _, e := range r.findings.Explain(reason, r.voice()) {
+			rows = append(rows, []cell{{text: e.Text, style: wrapped}, lines, {text: e.Advice, style: wrapped}})
+			lines = cell{} // The first row counts both sides.
 		}
 	}
 	differing := 0

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,32 @@ func Explain(reason rules.Reason, voice words.Voice) Explanation {
 		Text:    voice.Say("reason." + name),
 		Advice:  voice.Say("advice." + name),
 	}
+}
+
+// Findings are the reasons that a check's lines have, apart for the buyer and for the seller.
+type Findings struct{ incoming, outgoing rules.Set }
+
+// Add notes the reasons of a line, or of a line of goods, with its field Outgoing.
+func (f *Findings) Add(reasons []rules.Reason, isOutgoing bool) {
+	if isOutgoing {
+		f.outgoing |= rules.SetOf(reasons...)
+	} else {
+		f.incoming |= rules.SetOf(reasons...)
+	}
+}
+
+// Has reports whether any line has the reason.
+func (f *Findings) Has(reason rules.Reason) bool { return (f.incoming | f.outgoing).Has(reason) }
+
+// Explain returns a reason's explanation for each side that has it. The voice is that of the whole check.
+func (f *Findings) Explain(reason rules.Reason, voice words.Voice) (all []Explanation) {
+	if f.incoming.Has(reason) {
+		all = append(all, Explain(reason, voice))
+	}
+	if f.outgoing.Has(reason) {
+		all = append(all, Explain(reason, voice.ToSeller(true)))
+	}
+	return slices.Compact(all)
 }
 
 // Unchecked returns a sentence for each thing that a check of these lines of goods could not look at.

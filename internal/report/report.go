@@ -94,6 +94,12 @@ func (o Options) newWriter(out io.Writer) (w writer) {
 
 func (o Options) voice() words.Voice { return words.Voice{Lang: o.Lang, Outgoing: o.outgoing} }
 
+// toSeller is words.Voice.ToSeller for the cells of a row.
+func (o Options) toSeller(isOutgoing bool) Options {
+	o.outgoing = o.voice().ToSeller(isOutgoing).Outgoing
+	return o
+}
+
 func (o Options) say(key string, values ...string) string { return o.voice().Say(key, values...) }
 
 func (o Options) time(t *time.Time) cell {

@@ -2,6 +2,8 @@ package server_test
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"sverka/internal/testkit/pgtest"
@@ -35,6 +37,18 @@ func TestAdviceSpeaksToOurSide(t *testing.T) {
 	pgtest.Contains(t, book["Итог"], "Нельзя отгружать: 3 из 4", "Не отгружать|3")
 	pgtest.Contains(t, book["Коды"], "Подберите другую единицу", "добавьте его к отгрузке", "Верните товар на место")
 	pgtest.Lacks(t, book["Итог"]+book["Товары"]+book["Коды"], forBuyers...)
+
+	// In one check of a sale and a purchase, each line is spoken of for its own side.
+	g.knows(goods{Status: "RETIRED", Owner: them}, shoe(9))
+	purchase := g.file(numbered("13", them, innA, 1, shoe(9)))
+	pgtest.Contains(t, g.move(3, sale, "check", purchase), toSeller, toBuyer)
+	g.move(3, sale, "check", purchase, "-o", name)
+	book = readBook(t, name)
+	pgtest.Contains(t, book["Summary"], toSeller, toBuyer)
+	for code, want := range map[string][]string{shoe(0): {"Do not ship|", toSeller}, shoe(9): {"Refuse|", toBuyer}} {
+		rows := strings.Split(book["Codes"], "\n")
+		pgtest.Contains(t, rows[slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, code) })], want...)
+	}
 
 	start := func(k keyHolder, query, document string) response {
 		return k.call("POST /v1/checks?wait=50s&"+query, document, "Content-Type", "application/xml").is(202, `"state":"done"`)

@@ -20,6 +20,7 @@ type Goods struct {
 	RevisionDate string `json:"revision_date,omitempty"`
 	Seller       string `json:"seller"`
 	Buyer        string `json:"buyer,omitempty"`
+	Outgoing     bool   `json:"outgoing,omitempty" doc:"We are the seller of this document, though not of all the check's documents"`
 
 	Line         int             `json:"line"`
 	Name         string          `json:"name"`

@@ -81,6 +81,12 @@ func (v Voice) Say(key string, values ...string) string { return v.Lang.Say(v.ow
 // Format is Lang.Format for the voice's side.
 func (v Voice) Format(key string, values ...any) string { return v.Lang.Format(v.own(key), values...) }
 
+// ToSeller returns the voice for a line that may be outgoing in a check that is not.
+func (v Voice) ToSeller(isOutgoing bool) Voice {
+	v.Outgoing = v.Outgoing || isOutgoing
+	return v
+}
+
 // own returns the key for the voice's side. Where the seller needs other words than the buyer, they have the same key with "outgoing." before it.
 func (v Voice) own(key string) string {
 	if v.Outgoing && texts()["outgoing."+key] != nil {

@@ -3,7 +3,7 @@
 import { longTable } from "./lists.js";
 import { badge, fold, isNarrow, named, notice, small, worstFirst } from "./parts.js";
 import { h } from "./render.js";
-import { dateTime, notesOf, number, reasonsText, say } from "./words.js";
+import { dateTime, notesOf, number, reasonsText, say, sayOf } from "./words.js";
 
 /** @typedef {import("./render.js").Child} Child */
 
@@ -14,7 +14,7 @@ import { dateTime, notesOf, number, reasonsText, say } from "./words.js";
 export const advice = (line, verdictOf) =>
   line.reasons
     .filter((reason) => verdictOf.get(reason) === line.verdict)
-    .map((reason) => small(say(`advice.${reason}`)));
+    .map((reason) => small(sayOf(line, `advice.${reason}`)));
 
 /** Whether anything on a line of goods was checked. @type {(line: object) => boolean} */
 const isChecked = (line) => Boolean(line.verdict) && !line.reasons.includes("no_codes");
@@ -91,7 +91,7 @@ function goodsCells(line, withDocument, verdictOf) {
   const why = [reasonsText(line.reasons), remark].filter(Boolean).join("; ");
   const scanned = line.scanned !== undefined && small(`${say("goods.scanned")}: ${number(line.scanned)}`);
   return [
-    badge(line.verdict),
+    badge(line.verdict, sayOf(line, `verdict.${line.verdict}`)),
     h("div", {}, String(line.line), withDocument && small(named(documentName(line)))),
     named(line.name),
     line.declared,

@@ -23,7 +23,7 @@ import { h } from "./render.js";
 import { scanProps, scannedText } from "./scanner.js";
 import { state } from "./state.js";
 import { withoutTail } from "./tails.js";
-import { capitalized, lang, messageText, number, reasonsText, say, valueName } from "./words.js";
+import { capitalized, lang, messageText, number, reasonsText, say, sayOf, valueName } from "./words.js";
 
 /** @typedef {import("./render.js").Child} Child */
 /** @typedef {{check: object, goods: object[], reasons: object[], verdictOf: Map<string, string>}} Result */
@@ -200,7 +200,7 @@ function codeCells(item, verdictOf) {
   const reasons = [reasonsText(item.reasons), ...asides.filter(Boolean).map((text) => `(${text})`)].join(" ");
   const why = [reasons, messageText(item.message, item.detail)].filter(Boolean).join(": ");
   return [
-    badge(item.verdict),
+    badge(item.verdict, sayOf(item, `verdict.${item.verdict}`)),
     h(
       "div",
       {},

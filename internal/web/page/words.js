@@ -25,6 +25,9 @@ export function sayTo(isSeller, key, ...values) {
 export const say = (key, ...values) =>
   sayTo(state.screen.view === "ship" || state.screen.data.isOutgoing, key, ...values);
 
+/** Speaks of a line, which may be outgoing in a check that is not. @type {(line: object, key: string) => string} */
+export const sayOf = (line, key) => (line.outgoing ? sayTo(true, key) : say(key));
+
 /** @type {(key: string) => boolean} */
 export const hasWords = (key) => key in texts;
 

@@ -75,8 +75,11 @@ func describeStep(lang language, s lookup.Step) string {
 			lang.sayIfAny("terminal.story.in", place)
 	}
 	if d := s.Document; d != nil {
-		text += lang.say("terminal.story.document", d.Title()) +
-			lang.sayIfAny("terminal.story.seller", d.Seller) + lang.sayIfAny("terminal.story.buyer", d.Buyer)
+		named := lang.say("terminal.story.document", d.Title())
+		if d.Number == "" {
+			named = lang.say("terminal.story.list")
+		}
+		text += named + lang.sayIfAny("terminal.story.seller", d.Seller) + lang.sayIfAny("terminal.story.buyer", d.Buyer)
 	}
 	was := strings.Join(lang.reasons(s.Was), lang.say("terminal.story.and"))
 	return text + lang.sayIfAny("terminal.story.was", was) + lang.sayIfAny("terminal.story.by", s.By) + afterColon(s.Note)

@@ -131,7 +131,8 @@ func (r *checkReport) cells(item check.Item) []cell {
 	if item.Product == "" && item.Goods > 0 {
 		item.Product = r.goods[item.Goods-1].Name
 	}
-	cells := append(r.lastRow[:0],
+	cells := r.lastRow[:0]
+	cells = append(cells,
 		side.verdict(item.Verdict),
 		cell{text: why, style: wrapped},
 		cell{text: item.CIS, style: code},
@@ -146,8 +147,9 @@ func (r *checkReport) cells(item check.Item) []cell {
 	if r.hasBoxColumn() {
 		cells = append(cells, cell{text: item.Box, style: code})
 	}
-	r.lastRow = append(cells, side.advice(item.Reasons), r.specialState(item.StatusEx))
-	return r.lastRow
+	cells = append(cells, side.advice(item.Reasons), r.specialState(item.StatusEx))
+	r.lastRow = cells
+	return cells
 }
 
 func (r *checkReport) writeGoods() {

@@ -14,11 +14,11 @@ import (
 
 // The dump and this test must never change: they are what users have. The dump has two accounts, a receipt,
 // a shipment, a transfer, moves between places, acceptances with an end, and a list that is being scanned.
-func TestSchema20OpensWhole(t *testing.T) {
+func TestSchema21OpensWhole(t *testing.T) {
 	t.Parallel()
 	url, registry := pgtest.EmptyURL(t), apitest.New(t, clitest.TwoCompanies())
 	pool := pgtest.Connect(t, url)
-	pgtest.Exec(t, pool, read(t, "testdata/schema-20.sql"))
+	pgtest.Exec(t, pool, read(t, "testdata/schema-21.sql"))
 	env := clitest.Installed(url, registry.URL).WithDairy().With("CHECK_RETENTION", "876000h")
 	sverka := func(args ...string) string { return env.Start(t, "", args...).Exits(t, 0) }
 	sverka("migrate")

@@ -34,10 +34,22 @@ func (r *round) findDenied(ctx context.Context) error {
 		taker := r.scope.taker(box.Position)
 		box.denied = map[string]bool{}
 		for _, inside := range contents {
-			box.denied[inside] = !taker.MayTake(records.Of(inside))
+			box.denied[inside] = !taker.MayTake(asWhenCame(box.Position, records.Of(inside)))
 		}
 	}
 	return nil
+}
+
+// asWhenCame gives a code the place that it has lost since its box came to a position. Otherwise a code
+// that one review of the box must leave, and that is then in no place, would be free for the next review to take.
+func asWhenCame(box *known.Position, r *known.Record) *known.Record {
+	last := r.Journal.LastStay()
+	if r.Position != nil || last.Until.Before(box.Since) {
+		return r
+	}
+	before := *r
+	before.Position = &known.Position{PlaceID: last.PlaceID}
+	return &before
 }
 
 // followSoldCodes has a box reviewed again if it has come to a company's place without a code that the company now owns.

@@ -196,3 +196,20 @@ func (m market) auditReports() {
 	pgtest.Equal(m, "the two reports together", fmt.Sprint(reported), fmt.Sprint(want))
 	m.met["discrepancy"] += len(want)
 }
+
+func TestALaterReviewOfABoxTakesNoItemThatItsKeyHadToLeave(t *testing.T) {
+	m := market{pair: newPair(t)}
+	box, item := histest.SSCC(1), shoe(0)
+	m.knows(ownedBy(them), item)
+	m.knows(ownedBy(innB, item), box)
+	for _, key := range []keyHolder{m.a, m.b} {
+		key.call("POST /v1/stock/add?place=Depot", body(box)).is(200, `"rejected":0`)
+		m.settle()
+	}
+	left := whereabouts{Account: "default", Owner: them}
+	pgtest.Equal(t, "the item", m.stored()[item], left)
+
+	m.knows(ownedBy(them, item), box)
+	m.recheck(box)
+	pgtest.Equal(t, "after a change of the box", m.stored()[item], left)
+}

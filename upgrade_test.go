@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
 
 	"sverka/internal/simulator"
 	"sverka/internal/testkit/apitest"
@@ -181,4 +184,26 @@ func TestAReleasedDatabaseGoesOnWithItsStoredToken(t *testing.T) {
 	pgtest.Equal(t, "the default account asks", registry.Participant(clitest.DefaultINN).Stats().Codes > 0, true)
 	pgtest.Equal(t, "sign-ins", registry.Stats().SignIns, 0)
 	pgtest.Equal(t, "versions of other accounts", pgtest.Value[int](t, pool, "SELECT count(*) FROM sverka.code_history WHERE account IS DISTINCT FROM 'default'"), 0)
+}
+
+func TestTheUpgradeFailsNoQueryOfAUser(t *testing.T) {
+	t.Parallel()
+	url := pgtest.EmptyURL(t)
+	pool := pgtest.Connect(t, url)
+	pgtest.Exec(t, pool, read(t, "testdata/schema-12.sql"))
+	var (
+		readers errgroup.Group
+		isDone  atomic.Bool
+	)
+	for _, view := range []string{"current_codes", "stock"} {
+		readers.Go(func() (err error) {
+			for err == nil && !isDone.Load() {
+				_, err = pool.Exec(t.Context(), "SELECT cis FROM sverka."+view+" LIMIT 1", pgx.QueryExecModeSimpleProtocol)
+			}
+			return err
+		})
+	}
+	clitest.Env{"DATABASE_URL": url}.Start(t, "", "migrate").Exits(t, 0)
+	isDone.Store(true)
+	pgtest.Must(t, readers.Wait())
 }

@@ -1,3 +1,9 @@
+-- In a transaction of its own.
+-- The last one has locked the versions, and their readers need not wait for this one too.
+
+-- A reader locks a view before its tables. In any other order, this could deadlock with one.
+LOCK TABLE sverka.stock, sverka.discrepancies;
+
 -- Texts with two readings, and which of them the registry knows. See known.Readings.
 CREATE TABLE sverka.readings (
     shorter     text COLLATE "C",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -45,8 +46,10 @@ func (d database) measureExit(cmd *exec.Cmd, codes, exitCode int) (sample, []byt
 	d.exec("CHECKPOINT")
 	lsn := queryValue[string](d, "SELECT pg_current_wal_insert_lsn()::text")
 	s := sample{codes: codes, postgres: -d.postgresCPU(), simulator: -cpuOf(os.Getpid())}
-	var out, log bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &out, &log
+	var log bytes.Buffer
+	out := must(os.Create(filepath.Join(d.dir, "output"))) // The reader of a pipe would take CPU time from the program.
+	defer out.Close()
+	cmd.Stdout, cmd.Stderr = out, &log
 
 	start := time.Now()
 	mustSucceed(cmd.Start())
@@ -61,7 +64,7 @@ func (d database) measureExit(cmd *exec.Cmd, codes, exitCode int) (sample, []byt
 	s.postgres += d.postgresCPU()
 	s.wal = queryValue[int64](d, "SELECT (pg_current_wal_insert_lsn() - $1::pg_lsn)::bigint", lsn)
 	s.disk = queryValue[int64](d, "SELECT pg_database_size(current_database())")
-	return s, out.Bytes()
+	return s, must(os.ReadFile(out.Name()))
 }
 
 // watchMemory sends a process's peak memory after the process has ended. It polls, because

@@ -18,6 +18,10 @@ import (
 const scansOrFinds = `(?s)using versions_current [^\n]*\n[^\n]*Index Cond: .bucket[^\n]*\n[^\n]*hashed SubPlan.*` +
 	`using codes_pkey [^\n]*\n[^\n]*Index Cond: [^\n]*cis.*using versions_current [^\n]*\n[^\n]*Index Cond: [^\n]*code_id`
 
+// findsEach is the plan of a read across buckets.
+const findsEach = `(?s)using codes_pkey [^\n]*\n[^\n]*Index Cond: .cis.*using versions_current [^\n]*\n[^\n]*code_id` +
+	`.*using states_pkey [^\n]*\n[^\n]*code_id`
+
 // plans has, for each statement on a large table, a pattern that its plan must match.
 var plans = map[string]string{
 	"claim_waiting":            `using versions_waiting .*\n.*Index Cond: .*bucket.*account.*priority.*scheduled_at`,
@@ -109,13 +113,17 @@ func TestStatementsUseTheirIndexes(t *testing.T) {
 		{"with history", func() { fillHistory(t, pool) }},
 	} {
 		stage.prepare()
-		for name, want := range plans {
-			plan := explain(t, pool, sql.Query(name))
+		wantPlan := func(name, statement, want string) {
+			plan := explain(t, pool, statement)
 			ofShard := plan[max(strings.Index(plan, "Task Count"), 0):] // Citus must sort what several shards return.
 			if !regexp.MustCompile(want).MatchString(plan) || slow.MatchString(ofShard) {
 				t.Errorf("%s, %s:\n%s", name, stage.name, plan)
 			}
 		}
+		for name, want := range plans {
+			wantPlan(name, sql.Query(name), want)
+		}
+		wantPlan("read_records across buckets", sql.AcrossBuckets("read_records"), findsEach)
 	}
 }
 

@@ -39,3 +39,18 @@ func expandVersions(statement string) string {
 	statement = strings.ReplaceAll(statement, "{{versions}}", fmt.Sprintf(versionsOfCodes, versionColumns, areManyCodes))
 	return leasedPlaceholder.ReplaceAllString(statement, isLeased)
 }
+
+// scatteredVersions is versionsOfCodes for codes of any buckets, with the column bucket.
+const scatteredVersions = `(
+    SELECT c.bucket, found.*,
+           CASE WHEN EXISTS (SELECT 1 FROM sverka.batches l WHERE l.bucket = c.bucket AND c.id = ANY (l.code_ids))
+                THEN 'PROCESSING' ELSE record_status::text END AS queue_status
+    FROM sverka.codes c,
+    LATERAL (SELECT ` + versionColumns + ` FROM sverka.current_versions WHERE bucket = c.bucket AND code_id = c.id AND is_current LIMIT 1) found
+    WHERE c.cis = ANY (@codes::text[])
+)`
+
+// AcrossBuckets is Query for a statement that reads FROM {{versions}} v. The result has no parameter @bucket, and takes codes of any buckets.
+func AcrossBuckets(name string) string {
+	return strings.NewReplacer(expandVersions("{{versions}}"), scatteredVersions, "@bucket", "v.bucket").Replace(Query(name))
+}

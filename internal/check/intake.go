@@ -105,7 +105,7 @@ func (in *intake) judgeGroup(ctx context.Context, items []*Item) error {
 
 // nextPages returns some more pages of the judged lines, or none after the last.
 func (in *intake) nextPages() (pages []page, err error) {
-	for len(pages) < pagesAtOnce && in.sorter.linesLeft() > 0 {
+	for len(pages) < pagesAtOnce && in.sorter.linesLeft > 0 {
 		p, err := in.sorter.nextPage(in.next, pageSize)
 		if err != nil {
 			return nil, err

@@ -37,9 +37,10 @@ func decodePage(items []Item, text []byte) ([]Item, error) {
 }
 
 // Encode writes the item as a JSON object.
-func (i *Item) Encode(e *jx.Encoder) {
-	o := objectWriter{e}
-	e.ObjStart()
+func (i *Item) Encode(e *jx.Encoder) { i.encode(objectWriter{e: e}) }
+
+func (i *Item) encode(o objectWriter) {
+	o.e.ObjStart()
 	o.optionalText("file", i.File)
 	o.optionalText("sheet", i.Sheet)
 	o.number("line", i.Line)
@@ -78,7 +79,7 @@ func (i *Item) Encode(e *jx.Encoder) {
 	o.optionalText("parent", i.Parent)
 	o.optionalText("box", i.Box)
 	o.optionalNumber("depth", i.Depth)
-	e.ObjEnd()
+	o.e.ObjEnd()
 }
 
 // decodeField reads the value of one key. It skips a null, and the value of an unknown key.
@@ -195,7 +196,10 @@ func readRare[T any](d *jx.Decoder, into *T) error {
 }
 
 // objectWriter writes the keys of a JSON object. A method named optional… leaves out a zero value, as omitempty does.
-type objectWriter struct{ e *jx.Encoder }
+type objectWriter struct {
+	e          *jx.Encoder
+	omitsNulls bool
+}
 
 func (o objectWriter) text(key, value string) {
 	// Str would copy invalid UTF-8, and U+2028 and U+2029, at which some programs split JSON Lines.
@@ -272,8 +276,10 @@ func (o objectWriter) reasons(key string, reasons []rules.Reason) {
 }
 
 func (o objectWriter) null(key string) {
-	o.e.FieldStart(key)
-	o.e.Null()
+	if !o.omitsNulls {
+		o.e.FieldStart(key)
+		o.e.Null()
+	}
 }
 
 // writeRare writes a value that few lines have, unless it is nil.

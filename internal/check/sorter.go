@@ -3,8 +3,8 @@ package check
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,6 +27,8 @@ const (
 	partsInBucket = 4
 	// passedPart follows those of the buckets, and holds the lines which need no judging.
 	passedPart = cis.Buckets * partsInBucket
+	// orderPart holds no lines, but the part of each line, in two bytes.
+	orderPart = passedPart + 1
 )
 
 // A sorter has a check's lines judged bucket by bucket, and then puts them on pages in their own order.
@@ -35,10 +37,10 @@ type sorter struct {
 	// Each part has JSON, with a line break after each line of the check. In judged, a mark stands before each.
 	waiting, judged files.PartSpool
 	inPart          [passedPart]int
-	order           []uint16 // the part of each line that is not on a page yet
+	linesLeft       int // those that are not on a page yet
 
 	encoder jx.Encoder
-	readers [passedPart + 1]*bufio.Reader
+	readers [orderPart + 1]*bufio.Reader
 }
 
 // A mark says what a line adds to its check's counts, so that it need not be decoded for that.
@@ -77,16 +79,21 @@ func (s *sorter) add(item *Item) {
 	}
 	part := int(cis.Bucket(code))*partsInBucket + int(known.KeyOf(code)/cis.Buckets%partsInBucket)
 	s.encoder.Reset()
-	item.Encode(&s.encoder)
+	item.encode(objectWriter{e: &s.encoder, omitsNulls: true})
 	s.waiting.Append(part, append(s.encoder.Bytes(), '\n'))
 	s.inPart[part]++
-	s.order = append(s.order, uint16(part))
+	s.noteOrder(part)
 }
 
 // pass takes a line that has its verdict.
 func (s *sorter) pass(item *Item, m mark) {
 	s.judged.Append(passedPart, appendMarked(nil, m, item, &s.encoder))
-	s.order = append(s.order, passedPart)
+	s.noteOrder(passedPart)
+}
+
+func (s *sorter) noteOrder(part int) {
+	s.judged.Append(orderPart, binary.BigEndian.AppendUint16(nil, uint16(part)))
+	s.linesLeft++
 }
 
 func appendMarked(text []byte, m mark, item *Item, e *jx.Encoder) []byte {
@@ -98,34 +105,48 @@ func appendMarked(text []byte, m mark, item *Item, e *jx.Encoder) []byte {
 }
 
 // judge calls judgeGroup with the lines of some parts at a time, from several goroutines. The lines of one code keep their order.
+// Each goroutine has buckets of its own, since answers are stored under a bucket's lock.
 func (s *sorter) judge(ctx context.Context, judgeGroup func(context.Context, []*Item) error) error {
+	groups := s.groups()
 	tasks, ctx := errgroup.WithContext(ctx)
-	tasks.SetLimit(parallelGroups)
-	for next := 0; next < passedPart && ctx.Err() == nil; {
-		var (
-			parts []int
-			lines int
-		)
-		for ; next < passedPart && lines < groupLines; next++ {
-			if s.inPart[next] > 0 {
-				parts = append(parts, next)
-				lines += s.inPart[next]
+	for i := range parallelGroups {
+		tasks.Go(func() error {
+			for _, g := range groups[i*len(groups)/parallelGroups : (i+1)*len(groups)/parallelGroups] {
+				if err := s.judgeParts(ctx, g, judgeGroup); err != nil {
+					return err
+				}
 			}
-		}
-		if lines > 0 {
-			tasks.Go(func() error { return s.judgeParts(ctx, parts, lines, judgeGroup) })
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return cmp.Or(tasks.Wait(), err)
+			return nil
+		})
 	}
 	return tasks.Wait()
 }
 
-func (s *sorter) judgeParts(ctx context.Context, parts []int, lines int, judgeGroup func(context.Context, []*Item) error) error {
-	items := make([]*Item, 0, lines)
+// A group is some parts whose lines are judged together.
+type group struct {
+	parts []int
+	lines int
+}
+
+func (s *sorter) groups() (groups []group) {
+	for part, lines := range s.inPart {
+		if lines == 0 {
+			continue
+		}
+		if len(groups) == 0 || groups[len(groups)-1].lines >= groupLines {
+			groups = append(groups, group{})
+		}
+		last := &groups[len(groups)-1]
+		last.parts = append(last.parts, part)
+		last.lines += lines
+	}
+	return groups
+}
+
+func (s *sorter) judgeParts(ctx context.Context, g group, judgeGroup func(context.Context, []*Item) error) error {
+	items := make([]*Item, 0, g.lines)
 	var decoder jx.Decoder
-	for _, part := range parts {
+	for _, part := range g.parts {
 		text, err := s.waiting.ReadAll(part)
 		if err != nil {
 			return fmt.Errorf("sort the check's lines: %w", err)
@@ -146,49 +167,69 @@ func (s *sorter) judgeParts(ctx context.Context, parts []int, lines int, judgeGr
 		encoder jx.Encoder
 		text    []byte
 	)
-	for _, part := range parts {
-		text = text[:0]
-		for _, item := range items[:s.inPart[part]] {
-			text = appendMarked(text, markOf(item), item, &encoder)
+	for _, part := range g.parts {
+		for some := range slices.Chunk(items[:s.inPart[part]], pageSize) {
+			text = text[:0]
+			for _, item := range some {
+				text = appendMarked(text, markOf(item), item, &encoder)
+			}
+			s.judged.Append(part, text)
 		}
-		s.judged.Append(part, text)
 		items = items[s.inPart[part]:]
 	}
 	return nil
 }
 
-// linesLeft returns the number of lines that are not on a page yet.
-func (s *sorter) linesLeft() int { return len(s.order) }
-
 // nextPage returns a page with so many of the next lines, or with all that are left. Judging must have ended.
 func (s *sorter) nextPage(number, lines int) (page, error) {
 	const usualLineBytes = 350
-	lines = min(lines, len(s.order))
+	lines = min(lines, s.linesLeft)
 	p := page{number: number, text: append(make([]byte, 0, lines*usualLineBytes), '[')}
-	for _, part := range s.order[:lines] {
-		if err := s.readLine(int(part), &p); err != nil {
-			return p, fmt.Errorf("sort the check's lines: %w", err)
-		}
+	parts, err := s.nextParts(lines)
+	for i := 0; i < lines && err == nil; i++ {
+		err = s.readLine(int(parts[i]), &p)
+	}
+	if err != nil {
+		return p, fmt.Errorf("sort the check's lines: %w", err)
 	}
 	p.text[len(p.text)-1] = ']'
-	s.order = s.order[lines:]
+	s.linesLeft -= lines
 	return p, nil
 }
 
-// readLine adds a part's next line to a page, with a comma after it.
-func (s *sorter) readLine(part int, p *page) error {
+// nextParts returns the parts of so many of the next lines.
+func (s *sorter) nextParts(lines int) ([]uint16, error) {
+	order, err := s.reader(orderPart)
+	if err != nil {
+		return nil, err
+	}
+	parts := make([]uint16, lines)
+	return parts, binary.Read(order, binary.BigEndian, parts)
+}
+
+// reader returns the one reader of a judged part.
+func (s *sorter) reader(part int) (*bufio.Reader, error) {
 	const maxBufferBytes = 4 << 10
 	if s.readers[part] == nil {
 		reader, size, err := s.judged.Reader(part)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		s.readers[part] = bufio.NewReaderSize(reader, int(min(size, maxBufferBytes)))
 	}
-	first, err := s.readers[part].ReadByte()
+	return s.readers[part], nil
+}
+
+// readLine adds a part's next line to a page, with a comma after it.
+func (s *sorter) readLine(part int, p *page) error {
+	reader, err := s.reader(part)
+	if err != nil {
+		return err
+	}
+	first, err := reader.ReadByte()
 	for isPart := err == nil; isPart; isPart = errors.Is(err, bufio.ErrBufferFull) {
 		var text []byte
-		text, err = s.readers[part].ReadSlice('\n')
+		text, err = reader.ReadSlice('\n')
 		p.text = append(p.text, text...)
 	}
 	if err != nil {

@@ -164,7 +164,7 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 		if err != nil {
 			return nil, err
 		}
-		if d.intake.sorter.linesLeft() == 0 {
+		if d.intake.sorter.linesLeft == 0 {
 			return d.start(ctx, pages)
 		}
 		if err := d.send(ctx, pages, func(*postgres.Tx) {}); err != nil {

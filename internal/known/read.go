@@ -18,7 +18,13 @@ import (
 	"sverka/sql"
 )
 
-var readRecords = sql.Query("read_records")
+var (
+	readRecords          = sql.Query("read_records")
+	readScatteredRecords = sql.AcrossBuckets("read_records")
+)
+
+// minInBucket is the number of codes from which a bucket gets a statement of its own. Starting one costs as much as finding ten codes.
+const minInBucket = 20
 
 // maxWithBases is the number of codes up to which each packed answer comes with its base. That
 // saves two round trips. For more codes it is cheaper to read each base once.
@@ -140,7 +146,6 @@ func (r *reader) read(ctx context.Context, tx *postgres.Tx) error {
 	return r.unpacker.ReadBases(ctx, tx)
 }
 
-// queue adds a statement for each bucket. A bucket's rows lie together, and Citus has them on one server.
 func (r *reader) queue(tx *postgres.Tx) {
 	codes := r.Codes
 	if r.Typed {
@@ -151,15 +156,7 @@ func (r *reader) queue(tx *postgres.Tx) {
 		r.records.questions = readQuestions(tx, r.Codes)
 	}
 
-	var scanned row
-	columns := scanned.columns()
-	for bucket, inBucket := range cis.ByBucket(codes) {
-		if len(inBucket) > 0 {
-			tx.Each(columns, func() { r.add(&scanned) }, readRecords, pgx.StrictNamedArgs{
-				"bucket": int16(bucket), "codes": inBucket, "states_from": r.StatesFrom, "with_bases": r.withBases,
-			})
-		}
-	}
+	r.queueRecords(tx, codes)
 	if r.Places {
 		r.records.positions = Locate(tx, codes)
 	}
@@ -170,6 +167,30 @@ func (r *reader) queue(tx *postgres.Tx) {
 		r.discrepancies = readDiscrepancies(tx, codes)
 	}
 	tx.Scan([]any{&r.records.Now}, "SELECT clock_timestamp()")
+}
+
+// queueRecords adds a statement for each bucket with many of the codes, and one for all other codes.
+// A bucket's rows lie together, and Citus has them on one server.
+func (r *reader) queueRecords(tx *postgres.Tx, codes []string) {
+	var (
+		scanned   row
+		scattered []string
+	)
+	columns := scanned.columns()
+	queue := func(statement string, args pgx.StrictNamedArgs) {
+		args["states_from"], args["with_bases"] = r.StatesFrom, r.withBases
+		tx.Each(columns, func() { r.add(&scanned) }, statement, args)
+	}
+	for bucket, inBucket := range cis.ByBucket(codes) {
+		if len(inBucket) >= minInBucket {
+			queue(readRecords, pgx.StrictNamedArgs{"bucket": int16(bucket), "codes": inBucket})
+		} else {
+			scattered = append(scattered, inBucket...)
+		}
+	}
+	if len(scattered) > 0 {
+		queue(readScatteredRecords, pgx.StrictNamedArgs{"codes": scattered})
+	}
 }
 
 func (r *reader) add(scanned *row) {

@@ -48,10 +48,10 @@ func AddAll(ctx context.Context, tx *postgres.Tx) error {
 }
 
 func add(tx *postgres.Tx, bucket int16, at *time.Time, codes []string) {
+	id := rand.Int32() // Rows with neighbouring ids are taken together, so their bucket can be read by one scan.
 	for part := range slices.Chunk(codes, codesPerRow) {
-		tx.Queue(insertReview, pgx.StrictNamedArgs{
-			"bucket": bucket, "id": rand.Int32(), "at": at, "codes": part, "loaded": nil,
-		})
+		tx.Queue(insertReview, pgx.StrictNamedArgs{"bucket": bucket, "id": id, "at": at, "codes": part, "loaded": nil})
+		id++
 	}
 }
 

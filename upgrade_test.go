@@ -207,3 +207,37 @@ func TestTheUpgradeFailsNoQueryOfAUser(t *testing.T) {
 	isDone.Store(true)
 	pgtest.Must(t, readers.Wait())
 }
+
+// Those rows may be millions. A trigger holds the upgrade at the first of them.
+func TestUsersCanReadWhileTheUpgradeRewritesRows(t *testing.T) {
+	t.Parallel()
+	for _, table := range []string{"listed", "open_discrepancies"} {
+		t.Run(table, func(t *testing.T) {
+			t.Parallel()
+			url := pgtest.EmptyURL(t)
+			pool := pgtest.Connect(t, url)
+			pgtest.Exec(t, pool, read(t, "testdata/schema-12.sql"))
+			pgtest.Exec(t, pool, `
+				CREATE FUNCTION public.wait() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+				CREATE TRIGGER wait BEFORE UPDATE ON sverka.`+table+` FOR EACH ROW EXECUTE FUNCTION public.wait()`)
+			holder, err := pool.Begin(t.Context())
+			pgtest.Must(t, err)
+			defer holder.Rollback(t.Context())
+			_, err = holder.Exec(t.Context(), "SELECT pg_advisory_xact_lock(1)")
+			pgtest.Must(t, err)
+
+			migration := clitest.Env{"DATABASE_URL": url}.Start(t, "", "migrate")
+			var closedToReaders []string
+			pgtest.Await(t, "the first row", func() bool {
+				closedToReaders = pgtest.Column[string](t, pool, `
+					WITH locks AS MATERIALIZED (SELECT l.* FROM pg_locks l JOIN pg_database d ON d.oid = l.database AND datname = current_database())
+					SELECT relname FROM locks JOIN pg_class c ON c.oid = relation
+					WHERE mode = 'AccessExclusiveLock' AND pid IN (SELECT pid FROM locks WHERE locktype = 'advisory' AND NOT granted)`)
+				return len(closedToReaders) > 0
+			})
+			pgtest.Equal(t, "closed to readers", strings.Join(closedToReaders, " "), "migrations")
+			pgtest.Must(t, holder.Rollback(t.Context()))
+			migration.Exits(t, 0)
+		})
+	}
+}

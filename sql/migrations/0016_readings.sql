@@ -4,6 +4,15 @@
 -- A reader locks a view before its tables. In any other order, this could deadlock with one.
 LOCK TABLE sverka.stock, sverka.discrepancies;
 
+-- The next migration fills the columns account and alarm.
+ALTER TABLE sverka.places ADD account text COLLATE "C" NOT NULL DEFAULT 'default';
+ALTER TABLE sverka.open_discrepancies ADD alarm boolean NOT NULL DEFAULT true;
+
+-- put_by has the accounts of the limited key that put the code there, or the box around it, with commas between
+-- them. The contents of such a box come with it only if that key may take them. See known.Taker.
+ALTER TABLE sverka.listed ADD account text COLLATE "C" NOT NULL DEFAULT 'default', ADD put_by text;
+ALTER TABLE sverka.contents ADD account text COLLATE "C" NOT NULL DEFAULT 'default', ADD put_by text;
+
 -- Texts with two readings, and which of them the registry knows. See known.Readings.
 CREATE TABLE sverka.readings (
     shorter     text COLLATE "C",

@@ -1,11 +1,6 @@
+-- In a transaction of its own.
 -- A place belongs to one account, and is named by the two together.
-
-ALTER TABLE sverka.places ADD account text COLLATE "C" NOT NULL DEFAULT 'default';
-
--- put_by has the accounts of the limited key that put the code there, or the box around it, with commas between
--- them. The contents of such a box come with it only if that key may take them. See known.Taker.
-ALTER TABLE sverka.listed ADD account text COLLATE "C" NOT NULL DEFAULT 'default', ADD put_by text;
-ALTER TABLE sverka.contents ADD account text COLLATE "C" NOT NULL DEFAULT 'default', ADD put_by text;
+-- The updates may be slow, but block no reader. The statements that lock a table come last.
 
 -- A place goes to the one account in whose name it was loaded, or else to the one with most of its codes.
 -- A load that named no account was recorded as default's. The reviews then give the codes their places' accounts.
@@ -39,6 +34,11 @@ BEGIN
         UPDATE sverka.contents SET account = owner WHERE place = ANY (names);
     END LOOP;
 END $$;
+
+UPDATE sverka.open_discrepancies SET alarm = false WHERE reason IN ('in_transit', 'sold_since_load', 'expiring');
+
+-- A reader locks a view before its tables. In any other order, this could deadlock with one.
+LOCK TABLE sverka.stock, sverka.discrepancies;
 
 ALTER TABLE sverka.places DROP accounts, DROP CONSTRAINT places_pkey, ADD PRIMARY KEY (name, account), ALTER account DROP DEFAULT;
 ALTER TABLE sverka.listed ALTER account DROP DEFAULT;

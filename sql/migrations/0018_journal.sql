@@ -65,13 +65,11 @@ CREATE TABLE sverka.shipments (
 );
 
 ALTER TABLE sverka.open_discrepancies
-    ADD alarm          boolean NOT NULL DEFAULT true,
     ADD expires_at     timestamptz,
     ADD was            text[],
     ADD document       text NOT NULL DEFAULT '',
     ADD product_group  text NOT NULL DEFAULT '',
     ADD accepted_until timestamptz;
-UPDATE sverka.open_discrepancies SET alarm = false WHERE reason IN ('in_transit', 'sold_since_load', 'expiring');
 
 CREATE TABLE sverka.closed_discrepancies (LIKE sverka.open_discrepancies, closed_at timestamptz NOT NULL);
 CREATE INDEX closed_discrepancies_by_code ON sverka.closed_discrepancies (cis);

@@ -27,7 +27,9 @@ func (e *env) upgrade() {
 	stopReading := wait.Go(e.ctx, func(ctx context.Context) {
 		for wait.For(ctx, 20*time.Millisecond) {
 			began := time.Now()
-			queryValue[string](s.database, "SELECT status FROM sverka.current_codes WHERE cis = $1", nthCode(0))
+			for _, view := range []string{"current_codes", "stock", "discrepancies"} {
+				queryValue[int](s.database, "SELECT count(*) FROM sverka."+view+" WHERE cis = $1", nthCode(0))
+			}
 			longestRead = max(longestRead, time.Since(began))
 		}
 	})

@@ -1,6 +1,8 @@
 package web_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"slices"
@@ -140,4 +142,26 @@ func TestAPhoneHasAllWithinReach(t *testing.T) {
 	v.shows("#check-goods", long)
 	v.press(`nav a[href^="#documents"]`, v.say("tab.documents"))
 	v.shows("#journal", long[:150])
+}
+
+func TestASaleAndAPurchaseInOneCheckEachGetTheirOwnAdvice(t *testing.T) {
+	v := newVisit(t, words.English, "ACCOUNTS_DEFAULT_INN", simulator.Owner)
+	sold := looseItems(simulator.Sold, 2)
+	var both bytes.Buffer
+	archive := zip.NewWriter(&both)
+	for i, document := range [][]byte{
+		documentOf("90", simulator.Owner, customer, itemsLine(sold[0])),
+		documentOf("5", "7700000055", simulator.Owner, itemsLine(sold[1])),
+	} {
+		file, err := archive.Create(fmt.Sprint(i, ".xml"))
+		pgtest.Must(t, err)
+		_, err = file.Write(document)
+		pgtest.Must(t, err)
+	}
+	pgtest.Must(t, archive.Close())
+
+	v.open("")
+	v.upload("#file", "both.zip", both.Bytes())
+	v.shows("#check-result", v.say("outgoing.verdict.bad"), sold[0], v.say("outgoing.advice.retired"),
+		v.say("verdict.bad"), sold[1], v.say("advice.retired"))
 }

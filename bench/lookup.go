@@ -42,6 +42,7 @@ func (e *env) lookup() {
 	for _, clients := range []int{16, 32, 64} {
 		d.lookUps(client, "With no run", clients, 0)
 	}
+	d.scans(client, min(20_000, e.codes)) // It comes before the runs, since the daemon carries on a run that was stopped.
 	for _, quota := range []int{10, 50} {
 		run := s.sverka([]string{fmt.Sprint("API_REQUESTS_PER_SECOND=", quota)}, "run", "recheck", "--all")
 		mustSucceed(run.Start())
@@ -49,7 +50,6 @@ func (e *env) lookup() {
 		_ = run.Process.Signal(syscall.SIGTERM) // A short run has ended by itself.
 		_ = run.Wait()
 	}
-	d.scans(client, min(20_000, e.codes))
 }
 
 // lookUps measures look-ups of ten random codes. Each client sends one after another, with a pause between them.

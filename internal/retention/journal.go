@@ -41,6 +41,9 @@ func (p *purge) countJournal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := plan.keepSources(ctx, p.before); err != nil {
+		return err
+	}
 	return postgres.Snapshot(ctx, p.pool, func(tx *postgres.Tx) error {
 		reconcile.CountClosed(tx, p.before, &p.Discrepancies)
 		document.CountOld(tx, p.before, slices.Collect(maps.Keys(plan.keptDocuments)), &p.Documents)
@@ -50,6 +53,10 @@ func (p *purge) countJournal(ctx context.Context) error {
 
 // deleteJournal deletes the documents last, so that nothing refers to one that is gone.
 func (p *purge) deleteJournal(ctx context.Context) error {
+	// A change of the stock that is under way may have an earlier time than the purge. Any after it has a later one.
+	if err := postgres.Send(ctx, p.pool, stock.Lock); err != nil {
+		return err
+	}
 	plan, err := p.planJournal(ctx, func(old oldStays) error {
 		return postgres.Send(ctx, p.pool, func(tx *postgres.Tx) { stock.DeleteStays(tx, old.codes, old.before, &p.Stays) })
 	})
@@ -57,6 +64,10 @@ func (p *purge) deleteJournal(ctx context.Context) error {
 		return err
 	}
 	if p.Discrepancies, err = reconcile.DeleteClosed(ctx, p.pool, p.before); err != nil {
+		return err
+	}
+	// All that is left counts, since a review may have ended more stays, with the old time at which their box left.
+	if err := plan.keepSources(ctx, time.Time{}); err != nil {
 		return err
 	}
 	return postgres.Send(ctx, p.pool, func(tx *postgres.Tx) {
@@ -70,11 +81,8 @@ func (p *purge) planJournal(ctx context.Context, visit func(oldStays) error) (jo
 	plan := journalPlan{p, map[string]bool{}, map[time.Time]bool{}}
 	for after := ""; ; {
 		old, err := plan.findOldStays(ctx, after)
-		if err != nil {
+		if err != nil || len(old.codes) == 0 {
 			return plan, err
-		}
-		if len(old.codes) == 0 {
-			return plan, plan.keepLastingSources(ctx)
 		}
 		if err := visit(old); err != nil {
 			return plan, err
@@ -124,8 +132,8 @@ func (p journalPlan) add(old *oldStays, r *known.Record) {
 	}
 }
 
-// keepLastingSources keeps the documents and the changes by which anything began that had not ended before the time.
-func (p journalPlan) keepLastingSources(ctx context.Context) error {
+// keepSources keeps the documents and the changes by which anything began that had not ended before a time.
+func (p journalPlan) keepSources(ctx context.Context, lastedUntil time.Time) error {
 	var (
 		at *time.Time
 		id *string
@@ -138,7 +146,7 @@ func (p journalPlan) keepLastingSources(ctx context.Context) error {
 			if id != nil {
 				p.keptDocuments[*id] = true
 			}
-		}, findLastingSources, p.before)
+		}, findLastingSources, lastedUntil)
 		return nil
 	})
 }

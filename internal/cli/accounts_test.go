@@ -176,10 +176,12 @@ func TestPausesAndRunsByAccount(t *testing.T) {
 	s.pipe(list(3, 5), 0, "add", "--account", "dairy", "-")
 	s.sverka(0, "pause").prints("lane new of account dairy is paused", "lane recheck of account default is paused")
 	s.sverka(0, "resume", "--account", "dairy").prints("lane new of account dairy is not paused")
+	patient := s.env.Start(t, "", "run")
+	s.awaitCount("current_codes WHERE status IS NOT NULL", 2)
 	s.sverka(1, "run", "--patience", "1s").warns("account default: no progress", "`sverka resume --account default`")
 	pgtest.Equal(t, "answered codes", s.count("current_codes WHERE status IS NOT NULL"), 2)
 	s.sverka(0, "resume")
-	s.sverka(0, "run")
+	patient.Exits(t, 0)
 
 	pgtest.PassDays(t, s.pool, 1)
 	s.sverka(0, "run", "recheck")

@@ -38,7 +38,7 @@ func TestAFailoverInTheMiddleOfARun(t *testing.T) {
 	})
 
 	// From here on the standby gets nothing, so the failover loses commits that the reader has seen.
-	wire.each((*link).silence)
+	wire.close()
 	c.work()
 	c.work()
 	pgtest.Await(t, "the reader has seen more than the standby has", func() bool {

@@ -222,7 +222,7 @@ func TestUsersCanReadWhileTheUpgradeRewritesRows(t *testing.T) {
 				CREATE TRIGGER wait BEFORE UPDATE ON sverka.`+table+` FOR EACH ROW EXECUTE FUNCTION public.wait()`)
 			holder, err := pool.Begin(t.Context())
 			pgtest.Must(t, err)
-			defer holder.Rollback(t.Context())
+			defer holder.Rollback(t.Context()) //nolint:errcheck // It matters only if the test has failed.
 			_, err = holder.Exec(t.Context(), "SELECT pg_advisory_xact_lock(1)")
 			pgtest.Must(t, err)
 

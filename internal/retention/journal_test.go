@@ -39,7 +39,7 @@ func TestAPurgeWaitsForAMoveThatIsUnderWay(t *testing.T) {
 		CREATE TRIGGER wait BEFORE INSERT ON sverka.stock_changes FOR EACH ROW EXECUTE FUNCTION public.wait()`)
 	holder, err := pool.Begin(t.Context())
 	pgtest.Must(t, err)
-	defer holder.Rollback(t.Context())
+	defer holder.Rollback(t.Context()) //nolint:errcheck // It matters only if the test has failed.
 	_, err = holder.Exec(t.Context(), "SELECT pg_advisory_xact_lock(1)")
 	pgtest.Must(t, err)
 

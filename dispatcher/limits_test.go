@@ -1,10 +1,14 @@
 package dispatcher_test
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -24,19 +28,58 @@ import (
 
 var quiet = slog.New(slog.DiscardHandler)
 
-// program is set up as the example is, on a registry that counts all requests.
+// slots counts the slots of the shared rate limiter that were taken, by priority.
+type slots map[string]uint64
+
+func takenSlots(t *testing.T, metrics prometheus.Gatherer) slots {
+	t.Helper()
+	families, err := metrics.Gather()
+	if err != nil {
+		t.Error(err)
+	}
+	taken := slots{}
+	for _, family := range families {
+		if family.GetName() == "sverka_quota_wait_seconds" {
+			for _, m := range family.GetMetric() {
+				taken[m.GetLabel()[0].GetValue()] = m.GetHistogram().GetSampleCount()
+			}
+		}
+	}
+	return taken
+}
+
+// since names the priorities that have taken a slot since an earlier count.
+func (s slots) since(earlier slots) string {
+	var priorities []string
+	for priority, count := range s {
+		if count > earlier[priority] {
+			priorities = append(priorities, priority)
+		}
+	}
+	slices.Sort(priorities)
+	return cmp.Or(strings.Join(priorities, "+"), "none")
+}
+
+// program is set up as the example is. Its registry notes the slots that were taken when each request arrived.
 type program struct {
 	pool      *pgxpool.Pool
 	simulator *simulator.Simulator
-	requests  atomic.Int64
 	client    *api.Client
+	codes     int
+
+	mu sync.Mutex
+	// metrics and arrivals are those of the latest check.
+	metrics  *prometheus.Registry
+	arrivals []slots
 }
 
 func newProgram(t *testing.T) *program {
 	t.Helper()
 	p := &program{pool: pgtest.New(t), simulator: simulator.New(simulator.Options{})}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		p.requests.Add(1)
+		p.mu.Lock()
+		p.arrivals = append(p.arrivals, takenSlots(t, p.metrics))
+		p.mu.Unlock()
 		p.simulator.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
@@ -50,47 +93,56 @@ func newProgram(t *testing.T) *program {
 	return p
 }
 
-// check adds the nth code and checks it. It returns how many slots of the shared rate limiter were used, by priority.
-func (p *program) check(t *testing.T, registry dispatcher.Registry, n int, priority uint8) slots {
+// check adds a new code and checks it. It returns the priority of each request's slot. It does not
+// count the slots, since a request that misses its slot on a busy machine rightly takes another.
+func (p *program) check(t *testing.T, registry dispatcher.Registry, priority uint8) string {
 	t.Helper()
-	_, err := queue.Add(t.Context(), p.pool, apitest.Codes(n, n+1), queue.AddOptions{Priority: priority})
+	_, err := queue.Add(t.Context(), p.pool, apitest.Codes(p.codes, p.codes+1), queue.AddOptions{Priority: priority})
 	pgtest.Must(t, err)
-	metrics := prometheus.NewRegistry()
-	opts := dispatcher.Options{RequestsPerSecond: 1000, Log: quiet, Metrics: metrics}
+	p.codes++
+	p.mu.Lock()
+	p.metrics = prometheus.NewRegistry()
+	p.arrivals = nil
+	p.mu.Unlock()
+
+	opts := dispatcher.Options{RequestsPerSecond: 1000, Log: quiet, Metrics: p.metrics}
 	result, err := dispatcher.New(p.pool, registry, opts).Run(t.Context(), dispatcher.RunOptions{})
 	pgtest.Must(t, err)
 	pgtest.Equal(t, "first seen", result.FirstSeen, 1)
 
-	families, err := metrics.Gather()
-	pgtest.Must(t, err)
-	used := map[string]uint64{}
-	for _, family := range families {
-		if family.GetName() == "sverka_quota_wait_seconds" {
-			for _, m := range family.GetMetric() {
-				used[m.GetLabel()[0].GetValue()] = m.GetHistogram().GetSampleCount()
-			}
-		}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var priorities []string
+	var earlier slots
+	for _, taken := range p.arrivals {
+		priorities = append(priorities, taken.since(earlier))
+		earlier = taken
 	}
-	return slots{ordinary: used["ordinary"], urgent: used["urgent"], probe: used["probe"]}
+	return strings.Join(priorities, " ")
 }
-
-type slots struct{ ordinary, urgent, probe uint64 }
 
 func TestEveryRequestPassesTheSharedLimiterWithItsPriority(t *testing.T) {
 	t.Parallel()
 	p := newProgram(t)
-	pgtest.Equal(t, "a sign-in and a look-up", p.check(t, p.client, 0, 0), slots{ordinary: 3})
-	pgtest.Equal(t, "requests", p.requests.Swap(0), 3)
+	pgtest.Equal(t, "a sign-in and a look-up", p.check(t, p.client, 0), "ordinary ordinary ordinary")
 
 	p.simulator.RevokeTokens()
-	pgtest.Equal(t, "an urgent look-up, its 401, a sign-in and the retry", p.check(t, p.client, 1, 255), slots{urgent: 4})
-	pgtest.Equal(t, "requests", p.requests.Swap(0), 4)
+	pgtest.Equal(t, "an urgent look-up, its 401, a sign-in and the retry", p.check(t, p.client, 255), "urgent urgent urgent urgent")
 
 	p.simulator.RevokeTokens()
 	breaker := quota.Breaker{Pool: p.pool, Account: "default", Backoff: time.Nanosecond}
 	pgtest.Must(t, breaker.Open(t.Context(), quota.Outage{Cause: "down"}))
-	pgtest.Equal(t, "a probe that must sign in, and a look-up", p.check(t, p.client, 2, 0), slots{probe: 4, ordinary: 1})
-	pgtest.Equal(t, "requests", p.requests.Swap(0), 5)
+	pgtest.Equal(t, "a probe that must sign in, and a look-up", p.check(t, p.client, 0), "probe probe probe probe ordinary")
+}
+
+func TestARequestThatLeavesInTimeTakesOneSlot(t *testing.T) {
+	t.Parallel()
+	p := newProgram(t)
+	pgtest.Await(t, "a look-up, its 401, a sign-in and the retry take four slots", func() bool {
+		p.check(t, p.client, 0)
+		p.simulator.RevokeTokens()
+		return len(p.arrivals) == 4 && takenSlots(t, p.metrics)["ordinary"] == 4
+	})
 }
 
 // countingRegistry is a program's own Registry around a client.
@@ -108,6 +160,7 @@ func TestEachCallOfAnotherRegistryPassesTheSharedLimiter(t *testing.T) {
 	t.Parallel()
 	p := newProgram(t)
 	registry := &countingRegistry{Client: p.client}
-	pgtest.Equal(t, "slots", p.check(t, registry, 0, 0), slots{ordinary: 1})
+	p.check(t, registry, 0)
+	pgtest.Equal(t, "slots", takenSlots(t, p.metrics)["ordinary"], 1)
 	pgtest.Equal(t, "calls", registry.calls.Load(), 1)
 }

@@ -127,13 +127,13 @@ type Check struct {
 	judgedAt     *time.Time
 	acceptAfter  *time.Time // only of a refresh
 	overlay      Overlay
-	ownPages     *pageSpool // see Waiter
+	ownLines     *ownLines
 }
 
 // Close frees the lines that the check holds outside the database, if it has any.
 func (c *Check) Close() {
-	if c.ownPages != nil {
-		c.ownPages.Close()
+	if c.ownLines != nil {
+		c.ownLines.close()
 	}
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,15 +27,16 @@ type intake struct {
 	// afterJudging, if set, is called with each group, and may give more of its lines their verdicts.
 	afterJudging func(context.Context, []*Item) error
 
-	sorter sorter
+	sorter *sorter
 	// seemsStale is set once a group has no fresh answer. Buckets are a fair sample, so the other groups are then not read.
 	seemsStale atomic.Bool
 	// needsRunner is set if some line has no verdict, or holds other codes.
 	needsRunner atomic.Bool
 	lines       int
-	// next is the number of the next page, and given counts the verdicts of those before it.
-	next  int
-	given newVerdicts
+
+	mu      sync.Mutex
+	given   newVerdicts
+	reasons rules.Set
 }
 
 // add takes a line with no verdict.
@@ -43,6 +45,7 @@ func (in *intake) add(item *Item) {
 	if item.Has(rules.Unreadable) {
 		item.SetReasons(rules.SetOf(rules.Unreadable))
 		in.sorter.pass(item, markOf(item))
+		in.count(item)
 		return
 	}
 	in.sorter.add(item)
@@ -100,36 +103,25 @@ func (in *intake) judgeGroup(ctx context.Context, items []*Item) error {
 	if slices.ContainsFunc(items, func(item *Item) bool { return item.pending() || item.Holds > 0 }) {
 		in.needsRunner.Store(true)
 	}
+	in.count(items...)
 	return nil
 }
 
-// nextPages returns some more pages of the judged lines, or none after the last.
-func (in *intake) nextPages() (pages []page, err error) {
-	for len(pages) < pagesAtOnce && in.sorter.linesLeft > 0 {
-		p, err := in.sorter.nextPage(in.next, pageSize)
-		if err != nil {
-			return nil, err
-		}
-		in.next++
-		in.given.add(p.given)
-		pages = append(pages, p)
+// count adds the lines' verdicts and reasons to those of the check.
+func (in *intake) count(items ...*Item) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, item := range items {
+		in.given.count(markOf(item))
+		in.reasons |= rules.SetOf(item.Reasons...)
 	}
-	return pages, nil
 }
 
-// spoolPages puts all the judged lines on pages in a spool.
-func (in *intake) spoolPages(to *pageSpool) error {
-	for {
-		pages, err := in.nextPages()
-		if err != nil || len(pages) == 0 {
-			return err
-		}
-		for _, p := range pages {
-			if err := to.add(p); err != nil {
-				return err
-			}
-		}
-	}
+// takeLines hands the judged lines over to the caller, who must close them.
+func (in *intake) takeLines() *ownLines {
+	lines := &ownLines{in.sorter, in.reasons}
+	in.sorter = new(sorter)
+	return lines
 }
 
 func pendingOf(items []*Item) []*Item {

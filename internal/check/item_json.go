@@ -21,7 +21,7 @@ func encodePage(items []Item) []byte {
 	defer jx.PutEncoder(e)
 	e.ArrStart()
 	for i := range items {
-		items[i].Encode(e)
+		items[i].encode(objectWriter{e: e})
 	}
 	e.ArrEnd()
 	return bytes.Clone(e.Bytes())
@@ -36,8 +36,12 @@ func decodePage(items []Item, text []byte) ([]Item, error) {
 	return items, err
 }
 
-// Encode writes the item as a JSON object.
-func (i *Item) Encode(e *jx.Encoder) { i.encode(objectWriter{e: e}) }
+// jsonLine returns the item's JSON and a line break, in the encoder's buffer.
+func (i *Item) jsonLine(e *jx.Encoder) []byte {
+	e.Reset()
+	i.encode(objectWriter{e: e})
+	return append(e.Bytes(), '\n')
+}
 
 func (i *Item) encode(o objectWriter) {
 	o.e.ObjStart()

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -44,6 +46,7 @@ func TestALongCheckKeepsItsOrderHoweverItsLinesGetTheirVerdicts(t *testing.T) {
 			return nil
 		}))
 		pgtest.Equal(t, what+": lines", seen, len(lines))
+		expectSameJSON(t, f, check)
 		pgtest.Equal(t, what+": counts", check.Counts, rules.Counts{OK: len(codes) - 10, Warn: 10, Bad: 20})
 	}
 
@@ -67,6 +70,23 @@ func TestALongCheckKeepsItsOrderHoweverItsLinesGetTheirVerdicts(t *testing.T) {
 		expect(what, done)
 	}
 	pgtest.Equal(t, "stored pages", pgtest.Value[int](t, f.pool, "SELECT count(*) FROM sverka.check_pages"), 0)
+}
+
+// expectSameJSON compares what WriteJSON gives with the lines that Each gives.
+func expectSameJSON(t *testing.T, f fixture, check *Check) {
+	t.Helper()
+	var (
+		got, want   strings.Builder
+		wantReasons rules.Set
+	)
+	reasons, err := f.WriteJSON(t.Context(), &got, check)
+	pgtest.Must(t, err)
+	pgtest.Must(t, f.Each(t.Context(), check, func(item Item) error {
+		wantReasons |= rules.SetOf(item.Reasons...)
+		return json.NewEncoder(&want).Encode(item)
+	}))
+	pgtest.Equal(t, "reasons", reasons, wantReasons)
+	pgtest.Equal(t, "JSON Lines", got.String(), want.String())
 }
 
 func TestTheTimeoutRunsOnlyWhileTheCheckWaits(t *testing.T) {

@@ -20,6 +20,9 @@ var (
 // pagesAtOnce is the number of pages in one round trip to the database.
 const pagesAtOnce = 4
 
+// pagesFor returns the number of pages that so many lines take.
+func pagesFor(lines int) int { return (lines + pageSize - 1) / pageSize }
+
 // A page is some lines of a check, as they are stored.
 type page struct {
 	number  int
@@ -38,6 +41,14 @@ func (p page) queueInsert(tx *postgres.Tx, checkID string) {
 type newVerdicts struct {
 	rules.Counts
 	anyHolder bool // one of their codes holds others
+}
+
+// count adds the verdict of a line, if that is new.
+func (v *newVerdicts) count(m mark) {
+	if m != stillPending && m != countedBefore {
+		*v.Of(rules.Verdicts[m&^holdsOthers-firstVerdict])++
+		v.anyHolder = v.anyHolder || m&holdsOthers != 0
+	}
 }
 
 func (v *newVerdicts) add(more newVerdicts) {
@@ -60,12 +71,12 @@ type pageSpool struct {
 }
 
 type spooledPage struct {
-	number, pending int
-	offset, size    int64
+	number       int
+	offset, size int64
 }
 
 func (s *pageSpool) add(p page) error {
-	s.pages = append(s.pages, spooledPage{p.number, p.pending, s.Size(), int64(len(p.text))})
+	s.pages = append(s.pages, spooledPage{p.number, s.Size(), int64(len(p.text))})
 	_, err := s.Write(p.text)
 	return err
 }
@@ -77,7 +88,7 @@ func (s *pageSpool) read(i int) (page, error) {
 		return page{}, err
 	}
 	at := s.pages[i]
-	p := page{number: at.number, pending: at.pending, text: make([]byte, at.size)}
+	p := page{number: at.number, text: make([]byte, at.size)}
 	_, err = texts.ReadAt(p.text, at.offset)
 	return p, err
 }

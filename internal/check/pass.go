@@ -46,8 +46,9 @@ func (r *runner) judgePending(ctx context.Context) error {
 	if err := p.sorter.judge(ctx, p.judgeGroup); err != nil {
 		return err
 	}
+	lines := p.sorter.merge()
 	for pages := range slices.Chunk(p.pages, pagesAtOnce) {
-		if err := p.save(ctx, pages); err != nil {
+		if err := p.save(ctx, pages, lines); err != nil {
 			return fmt.Errorf("store verdicts: %w", err)
 		}
 	}
@@ -113,7 +114,7 @@ func (p *pass) showProgress(ctx context.Context, lines int) error {
 }
 
 // save stores those of some pages that have new verdicts, with their counts.
-func (p *pass) save(ctx context.Context, pages []loadedPage) error {
+func (p *pass) save(ctx context.Context, pages []loadedPage, lines *merger) error {
 	id := p.check.ID
 	return postgres.Transact(ctx, p.pool, func(tx *postgres.Tx) error {
 		var (
@@ -121,7 +122,7 @@ func (p *pass) save(ctx context.Context, pages []loadedPage) error {
 			changed, saved int
 		)
 		for _, before := range pages {
-			after, err := p.sorter.nextPage(before.number, before.lines)
+			after, err := lines.nextPage(before.number, before.lines)
 			if err != nil {
 				return err
 			}

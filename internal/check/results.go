@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"github.com/go-faster/jx"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
@@ -63,14 +65,7 @@ func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error
 	pages := make(chan []Item)
 	group.Go(func() error {
 		defer close(pages)
-		for number := range check.allPages() {
-			items, err := c.readPage(ctx, check, number)
-			if err != nil {
-				return err
-			}
-			pages <- items
-		}
-		return nil
+		return c.eachPage(ctx, check, func(items []Item) { pages <- items })
 	})
 	var err error
 	for items := range pages {
@@ -81,6 +76,34 @@ func (c *Checker) Each(ctx context.Context, check *Check, visit func(Item) error
 		}
 	}
 	return cmp.Or(err, group.Wait())
+}
+
+func (c *Checker) eachPage(ctx context.Context, check *Check, visit func([]Item)) error {
+	if check.ownLines != nil {
+		return check.ownLines.eachPage(ctx, visit)
+	}
+	for number := range check.allPages() {
+		items, err := c.readPage(ctx, check, number)
+		if err != nil {
+			return err
+		}
+		visit(items)
+	}
+	return nil
+}
+
+// WriteJSON writes a check's lines as JSON Lines, one at a time, and returns all their reasons.
+func (c *Checker) WriteJSON(ctx context.Context, w io.Writer, check *Check) (reasons rules.Set, err error) {
+	if check.ownLines != nil {
+		return check.ownLines.reasons, check.ownLines.writeJSON(ctx, w)
+	}
+	var line jx.Encoder
+	err = c.Each(ctx, check, func(item Item) error {
+		reasons |= rules.SetOf(item.Reasons...)
+		_, err := w.Write(item.jsonLine(&line))
+		return err
+	})
+	return reasons, err
 }
 
 // A ReasonCount is the number of a check's lines that have a reason.
@@ -149,7 +172,7 @@ func (c *Check) allPages() int {
 	if c.overlay == nil {
 		return c.pages
 	}
-	return c.pages + (len(c.overlay.AddedItems())+pageSize-1)/pageSize
+	return c.pages + pagesFor(len(c.overlay.AddedItems()))
 }
 
 func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Item, error) {
@@ -157,7 +180,7 @@ func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Ite
 		rest := check.overlay.AddedItems()[(number-check.pages)*pageSize:]
 		return slices.Clone(rest[:min(len(rest), pageSize)]), nil
 	}
-	text, err := c.readPageText(ctx, check, number)
+	text, err := c.readText(ctx, "verdicts", readPage, cis.Bucket(check.pagesOf), check.pagesOf, number)
 	if err != nil {
 		return nil, err
 	}
@@ -172,14 +195,6 @@ func (c *Checker) readPage(ctx context.Context, check *Check, number int) ([]Ite
 		check.overlay.AmendItems(items)
 	}
 	return items, nil
-}
-
-func (c *Checker) readPageText(ctx context.Context, check *Check, number int) ([]byte, error) {
-	if check.ownPages != nil {
-		p, err := check.ownPages.read(number)
-		return p.text, err
-	}
-	return c.readText(ctx, "verdicts", readPage, cis.Bucket(check.pagesOf), check.pagesOf, number)
 }
 
 // readText runs a query that has one value. The name is for its errors.

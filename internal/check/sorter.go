@@ -1,11 +1,9 @@
 package check
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -31,16 +29,14 @@ const (
 	orderPart = passedPart + 1
 )
 
-// A sorter has a check's lines judged bucket by bucket, and then puts them on pages in their own order.
+// A sorter has a check's lines judged bucket by bucket, and a merger then reads them in their own order.
 // Each statement thus carries many codes, whose rows lie together. The lines wait outside memory. Close it afterwards.
 type sorter struct {
 	// Each part has JSON, with a line break after each line of the check. In judged, a mark stands before each.
 	waiting, judged files.PartSpool
 	inPart          [passedPart]int
-	linesLeft       int // those that are not on a page yet
-
-	encoder jx.Encoder
-	readers [orderPart + 1]*bufio.Reader
+	lines           int
+	encoder         jx.Encoder
 }
 
 // A mark says what a line adds to its check's counts, so that it need not be decoded for that.
@@ -93,15 +89,12 @@ func (s *sorter) pass(item *Item, m mark) {
 
 func (s *sorter) noteOrder(part int) {
 	s.judged.Append(orderPart, binary.BigEndian.AppendUint16(nil, uint16(part)))
-	s.linesLeft++
+	s.lines++
 }
 
 func appendMarked(text []byte, m mark, item *Item, e *jx.Encoder) []byte {
-	e.Reset()
-	item.Encode(e)
 	text = append(text, byte(m))
-	text = append(text, e.Bytes()...)
-	return append(text, '\n')
+	return append(text, item.jsonLine(e)...)
 }
 
 // judge calls judgeGroup with the lines of some parts at a time, from several goroutines. The lines of one code keep their order.
@@ -180,69 +173,5 @@ func (s *sorter) judgeParts(ctx context.Context, g group, judgeGroup func(contex
 	return nil
 }
 
-// nextPage returns a page with so many of the next lines, or with all that are left. Judging must have ended.
-func (s *sorter) nextPage(number, lines int) (page, error) {
-	const usualLineBytes = 350
-	lines = min(lines, s.linesLeft)
-	p := page{number: number, text: append(make([]byte, 0, lines*usualLineBytes), '[')}
-	parts, err := s.nextParts(lines)
-	for i := 0; i < lines && err == nil; i++ {
-		err = s.readLine(int(parts[i]), &p)
-	}
-	if err != nil {
-		return p, fmt.Errorf("sort the check's lines: %w", err)
-	}
-	p.text[len(p.text)-1] = ']'
-	s.linesLeft -= lines
-	return p, nil
-}
-
-// nextParts returns the parts of so many of the next lines.
-func (s *sorter) nextParts(lines int) ([]uint16, error) {
-	order, err := s.reader(orderPart)
-	if err != nil {
-		return nil, err
-	}
-	parts := make([]uint16, lines)
-	return parts, binary.Read(order, binary.BigEndian, parts)
-}
-
-// reader returns the one reader of a judged part.
-func (s *sorter) reader(part int) (*bufio.Reader, error) {
-	const maxBufferBytes = 4 << 10
-	if s.readers[part] == nil {
-		reader, size, err := s.judged.Reader(part)
-		if err != nil {
-			return nil, err
-		}
-		s.readers[part] = bufio.NewReaderSize(reader, int(min(size, maxBufferBytes)))
-	}
-	return s.readers[part], nil
-}
-
-// readLine adds a part's next line to a page, with a comma after it.
-func (s *sorter) readLine(part int, p *page) error {
-	reader, err := s.reader(part)
-	if err != nil {
-		return err
-	}
-	first, err := reader.ReadByte()
-	for isPart := err == nil; isPart; isPart = errors.Is(err, bufio.ErrBufferFull) {
-		var text []byte
-		text, err = reader.ReadSlice('\n')
-		p.text = append(p.text, text...)
-	}
-	if err != nil {
-		return err
-	}
-	p.text[len(p.text)-1] = ','
-	switch m := mark(first); m {
-	case stillPending:
-		p.pending++
-	case countedBefore:
-	default:
-		*p.given.Of(rules.Verdicts[m&^holdsOthers-firstVerdict])++
-		p.given.anyHolder = p.given.anyHolder || m&holdsOthers != 0
-	}
-	return nil
-}
+// merge starts to read the judged lines from the first. Judging must have ended.
+func (s *sorter) merge() *merger { return &merger{judged: &s.judged, linesLeft: s.lines} }

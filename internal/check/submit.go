@@ -103,6 +103,7 @@ type draft struct {
 	firstCode   Position  // where the first readable line stands
 	takeAccount sync.Once // One line may have several codes.
 	isStored    bool      // the check has a row
+	pages       int
 	digest      hash.Hash
 	goods       []files.Entry // the first entry of each line of goods
 }
@@ -117,7 +118,7 @@ func (c *Checker) newDraft(req Request) *draft {
 		d.check.account = config.DefaultAccount
 	}
 	d.knownOnly = d.check.account == ""
-	d.intake = intake{pool: c.pool, check: &d.check, beforeJudging: d.noteCodes, readsAll: d.knownOnly}
+	d.intake = intake{pool: c.pool, check: &d.check, sorter: new(sorter), beforeJudging: d.noteCodes, readsAll: d.knownOnly}
 	fmt.Fprintf(d.digest, "%q %q %d %q %t %t\n", req.Account, d.check.Owner, req.MaxAge, req.Ref, req.NoTrack, req.OpenBoxes)
 	fmt.Fprintf(d.digest, "%t %q %q\n", req.Side.Receiving, req.Side.From, req.Side.To)
 	return d
@@ -157,25 +158,15 @@ func (d *draft) store(ctx context.Context, entries iter.Seq2[files.Entry, error]
 		return nil, err
 	}
 	if d.req.Waiter != nil && !d.intake.needsRunner.Load() && len(d.goods) == 0 && d.req.Side.From.IsNone() {
-		return d.startWithOwnPages(ctx)
+		return d.startWithOwnLines(ctx)
 	}
-	for {
-		pages, err := d.intake.nextPages()
-		if err != nil {
-			return nil, err
-		}
-		if d.intake.sorter.linesLeft == 0 {
-			return d.start(ctx, pages)
-		}
-		if err := d.send(ctx, pages, func(*postgres.Tx) {}); err != nil {
-			return nil, err
-		}
-	}
+	return d.startWithPages(ctx)
 }
 
 // add takes an entry in as a line.
 func (d *draft) add(entry files.Entry) {
 	item := itemOf(entry)
+	item.Simulated = d.opts.Simulated
 	if entry.Goods != nil {
 		item.Goods = len(d.goods)
 		item.IsBox = item.IsBox || entry.Box
@@ -269,7 +260,7 @@ func (d *draft) start(ctx context.Context, pages []page) (*Check, error) {
 	notes, _ := json.Marshal(cmp.Or(d.req.Notes, new(files.Notes)))
 	err := d.send(ctx, pages, func(tx *postgres.Tx) {
 		tx.Queue(startCheck, pgx.StrictNamedArgs{
-			"id": d.check.ID, "lines": d.intake.lines, "pages": d.intake.next, "idempotency_key": d.req.IdempotencyKey,
+			"id": d.check.ID, "lines": d.intake.lines, "pages": d.pages, "idempotency_key": d.req.IdempotencyKey,
 			"digest": d.digest.Sum(nil), "goods": goods, "notes": string(notes), "needs_stock": !d.req.Side.From.IsNone(),
 		})
 		d.intake.given.queueCount(tx, d.check.ID)
@@ -283,16 +274,30 @@ func (d *draft) start(ctx context.Context, pages []page) (*Check, error) {
 	return &check, err
 }
 
-func (d *draft) startWithOwnPages(ctx context.Context) (check *Check, err error) {
-	pages := &pageSpool{Spool: files.Spool{MaxMemory: 1 << 20}}
-	if err = d.intake.spoolPages(pages); err == nil {
-		check, err = d.start(ctx, nil)
+// startWithPages stores the judged lines, a few pages at a time, and starts the check.
+func (d *draft) startWithPages(ctx context.Context) (*Check, error) {
+	lines := d.intake.sorter.merge()
+	for {
+		pages, err := lines.nextPages(d.pages)
+		if err != nil {
+			return nil, err
+		}
+		d.pages += len(pages)
+		if lines.linesLeft == 0 {
+			return d.start(ctx, pages)
+		}
+		if err := d.send(ctx, pages, func(*postgres.Tx) {}); err != nil {
+			return nil, err
+		}
 	}
+}
+
+func (d *draft) startWithOwnLines(ctx context.Context) (*Check, error) {
+	check, err := d.start(ctx, nil)
 	if err != nil {
-		pages.Close()
 		return nil, err
 	}
-	check.ownPages = pages
+	check.ownLines = d.intake.takeLines()
 	return check, nil
 }
 

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-faster/jx"
-
 	"sverka/internal/check"
 	"sverka/internal/check/delivery"
 	"sverka/internal/code/rules"
@@ -20,17 +18,15 @@ import (
 // printItems prints a check's lines, and returns all their reasons.
 func (a *app) printItems(ctx context.Context, checker *check.Checker, c *check.Check, names []string) (findings report.Findings, err error) {
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
+	if a.json {
+		reasons, err := checker.WriteJSON(ctx, out, c)
+		findings.Add(reasons.List(), c.Outgoing)
+		return findings, cmp.Or(err, out.Flush())
+	}
 	lang := languageOf(c, a.lang)
 	textIfOutgoing := map[bool]itemText{false: newItemText(lang), true: newItemText(lang.toSeller(true))}
-	var line jx.Encoder
 	err = checker.Each(ctx, c, func(item check.Item) (err error) {
 		findings.Add(item.Reasons, item.Outgoing)
-		if a.json {
-			line.Reset()
-			item.Encode(&line)
-			_, _ = out.Write(line.Bytes()) // After an error, the next write fails too.
-			return out.WriteByte('\n')
-		}
 		if len(names) == 1 { // With one input, print a file name only for a file inside an archive.
 			item.File = strings.TrimPrefix(strings.TrimPrefix(item.File, inputName(names[0])), "/")
 		}

@@ -60,7 +60,7 @@ const MaxProductLength = 200
 // Product returns the start of the product's name.
 func (s *State) Product() string {
 	name := s.Text(ProductName)
-	if utf8.RuneCountInString(name) > MaxProductLength {
+	if len(name) > MaxProductLength && utf8.RuneCountInString(name) > MaxProductLength {
 		return string([]rune(name)[:MaxProductLength])
 	}
 	return name
